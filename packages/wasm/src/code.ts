@@ -1,0 +1,138 @@
+import { ByteWriter } from './bytes.ts';
+import { Op, type Type } from './opcodes.ts';
+
+export interface Signature {
+  readonly params: readonly Type[];
+  readonly result?: Type;
+}
+
+/** A function of the module being built, imported or defined. */
+export interface FunctionRef {
+  readonly index: number;
+}
+
+export interface Local {
+  readonly index: number;
+  readonly type: Type;
+}
+
+/** The target of a branch. It is valid while the construct that made it is open. */
+export interface Label {
+  readonly depth: number;
+}
+
+/**
+ * Code that has not been written yet: an `i32` constant, the value of a local, or a function that writes
+ * instructions. Statements are expressions that leave nothing. Using one twice evaluates it twice.
+ */
+export type Expr = number | Local | ((code: Code) => void);
+
+const EMPTY_BLOCK = 0x40;
+
+/** The body of one function, written front to back. */
+export class Code {
+  readonly params: readonly Local[];
+  readonly out = new ByteWriter();
+  private readonly localTypes: Type[] = [];
+  private readonly spareLocals: Local[] = [];
+  private readonly typeIndexOf: (signature: Signature) => number;
+  private depth = 0;
+
+  constructor(signature: Signature, typeIndexOf: (signature: Signature) => number) {
+    this.params = signature.params.map((type, index) => ({ index, type }));
+    this.typeIndexOf = typeIndexOf;
+  }
+
+  /** A new local, zero on entry. */
+  local(type: Type): Local {
+    return { index: this.params.length + this.localTypes.push(type) - 1, type };
+  }
+
+  /** A local to use until {@link release}. Its value on entry is unknown. */
+  borrow(type: Type): Local {
+    const at = this.spareLocals.findLastIndex((local) => local.type === type);
+    return at < 0 ? this.local(type) : this.spareLocals.splice(at, 1)[0];
+  }
+
+  release(local: Local): void {
+    this.spareLocals.push(local);
+  }
+
+  emit(expr: Expr): this {
+    if (typeof expr === 'number') this.out.byte(Op.I32Const).s32(expr);
+    else if (typeof expr === 'function') expr(this);
+    else this.out.byte(Op.LocalGet).u32(expr.index);
+    return this;
+  }
+
+  emitAll(exprs: readonly Expr[]): this {
+    for (const expr of exprs) this.emit(expr);
+    return this;
+  }
+
+  op(op: Op): this {
+    if (op > 0xff) this.out.byte(op >> 8).u32(op & 0xff);
+    else this.out.byte(op);
+    return this;
+  }
+
+  /** A load or store. The alignment hint is always one byte: engines ignore it. */
+  access(op: Op, offset: number): this {
+    this.op(op).out.byte(0).u32(offset);
+    return this;
+  }
+
+  set(local: Local): this {
+    this.out.byte(Op.LocalSet).u32(local.index);
+    return this;
+  }
+
+  tee(local: Local): this {
+    this.out.byte(Op.LocalTee).u32(local.index);
+    return this;
+  }
+
+  /** Opens a `block`, `loop` or `if`, to be closed by {@link end}. */
+  open(op: typeof Op.Block | typeof Op.Loop | typeof Op.If, result?: Type): Label {
+    this.out.byte(op).byte(result ?? EMPTY_BLOCK);
+    return { depth: ++this.depth };
+  }
+
+  end(): this {
+    this.depth--;
+    return this.op(Op.End);
+  }
+
+  br(label: Label): this {
+    this.out.byte(Op.Br).u32(this.depth - label.depth);
+    return this;
+  }
+
+  brIf(label: Label): this {
+    this.out.byte(Op.BrIf).u32(this.depth - label.depth);
+    return this;
+  }
+
+  brTable(labels: readonly Label[], fallback: Label): this {
+    this.out.byte(Op.BrTable).vector(labels, (label) => this.out.u32(this.depth - label.depth));
+    this.out.u32(this.depth - fallback.depth);
+    return this;
+  }
+
+  call(callee: FunctionRef): this {
+    this.out.byte(Op.Call).u32(callee.index);
+    return this;
+  }
+
+  callIndirect(signature: Signature): this {
+    this.out.byte(Op.CallIndirect).u32(this.typeIndexOf(signature)).byte(0);
+    return this;
+  }
+
+  /** The function's entry in the code section, without its size. */
+  encode(): Uint8Array {
+    const entry = new ByteWriter();
+    entry.vector(this.localTypes, (type) => entry.byte(1).byte(type));
+    return entry.bytes(this.out.view()).byte(Op.End).view();
+  }
+}

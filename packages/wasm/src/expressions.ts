@@ -1,0 +1,158 @@
+import type { Expr, FunctionRef, Label, Local, Signature } from './code.ts';
+import { Op, Type } from './opcodes.ts';
+
+/** An instruction without immediates, applied to its operands. */
+export function op(instruction: Op, ...operands: Expr[]): Expr {
+  return (code) => code.emitAll(operands).op(instruction);
+}
+
+const binary =
+  (instruction: Op) =>
+  (left: Expr, right: Expr): Expr =>
+  (code) =>
+    code.emit(left).emit(right).op(instruction);
+
+// Short names are for i32, the type of addresses.
+export const add = binary(Op.I32Add);
+export const sub = binary(Op.I32Sub);
+export const mul = binary(Op.I32Mul);
+export const and = binary(Op.I32And);
+export const or = binary(Op.I32Or);
+export const xor = binary(Op.I32Xor);
+export const shl = binary(Op.I32Shl);
+export const shrU = binary(Op.I32ShrU);
+export const eq = binary(Op.I32Eq);
+export const ne = binary(Op.I32Ne);
+export const ltS = binary(Op.I32LtS);
+export const ltU = binary(Op.I32LtU);
+export const leU = binary(Op.I32LeU);
+export const gtU = binary(Op.I32GtU);
+export const geU = binary(Op.I32GeU);
+
+export function eqz(value: Expr): Expr {
+  return op(Op.I32Eqz, value);
+}
+
+export function i64(value: bigint): Expr {
+  return (code) => code.op(Op.I64Const).out.s64(value);
+}
+
+export function f32(value: number): Expr {
+  return (code) => code.op(Op.F32Const).out.bytes(new Uint8Array(Float32Array.of(value).buffer));
+}
+
+export function f64(value: number): Expr {
+  return (code) => code.op(Op.F64Const).out.bytes(new Uint8Array(Float64Array.of(value).buffer));
+}
+
+/** Evaluates all three operands. */
+export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
+  return op(Op.Select, ifTrue, ifFalse, condition);
+}
+
+/** `offset` is unsigned, and adding it does not wrap. */
+export function load(address: Expr, offset = 0, instruction: Op = Op.I32Load): Expr {
+  return (code) => code.emit(address).access(instruction, offset);
+}
+
+export function store(address: Expr, offset: number, value: Expr, instruction: Op = Op.I32Store): Expr {
+  return (code) => code.emit(address).emit(value).access(instruction, offset);
+}
+
+export function memoryCopy(to: Expr, from: Expr, length: Expr): Expr {
+  return (code) =>
+    code
+      .emit(op(Op.MemoryCopy, to, from, length))
+      .out.byte(0)
+      .byte(0);
+}
+
+export function memoryFill(to: Expr, byte: Expr, length: Expr): Expr {
+  return (code) => code.emit(op(Op.MemoryFill, to, byte, length)).out.byte(0);
+}
+
+export function set(local: Local, value: Expr): Expr {
+  return (code) => code.emit(value).set(local);
+}
+
+export function tee(local: Local, value: Expr): Expr {
+  return (code) => code.emit(value).tee(local);
+}
+
+/** Evaluates `value` once, into a local that `body` may read and write. */
+export function bind(value: Expr, body: (local: Local) => Expr[], type: Type = Type.I32): Expr {
+  return (code) => {
+    code.emit(value);
+    const local = code.borrow(type);
+    code.set(local).emitAll(body(local)).release(local);
+  };
+}
+
+export function seq(...body: Expr[]): Expr {
+  return (code) => code.emitAll(body);
+}
+
+/** A branch to the label leaves the block. */
+export function block(body: (exit: Label) => Expr[], result?: Type): Expr {
+  return (code) => code.emitAll(body(code.open(Op.Block, result))).end();
+}
+
+/** A branch to the label repeats the loop; reaching its end leaves it. */
+export function loop(body: (again: Label) => Expr[]): Expr {
+  return (code) => code.emitAll(body(code.open(Op.Loop))).end();
+}
+
+export function when(condition: Expr, ...body: Expr[]): Expr {
+  return (code) => {
+    code.emit(condition).open(Op.If);
+    code.emitAll(body).end();
+  };
+}
+
+export function ifElse(condition: Expr, ifTrue: Expr, ifFalse: Expr, result?: Type): Expr {
+  return (code) => {
+    code.emit(condition).open(Op.If, result);
+    code.emit(ifTrue).op(Op.Else).emit(ifFalse).end();
+  };
+}
+
+export function whileLoop(condition: Expr, ...body: Expr[]): Expr {
+  return loop((again) => [when(condition, ...body, br(again))]);
+}
+
+export function br(label: Label): Expr {
+  return (code) => code.br(label);
+}
+
+export function brIf(label: Label, condition: Expr): Expr {
+  return (code) => code.emit(condition).brIf(label);
+}
+
+/** Runs the case that `index` picks, and traps if there is none. A case must not reach its end. */
+export function jumpTable(index: Expr, cases: readonly (Expr | undefined)[]): Expr {
+  return (code) => {
+    const trap = code.open(Op.Block);
+    const bodies = [...new Set(cases)].filter((body) => body !== undefined);
+    const labels = new Map(bodies.toReversed().map((body) => [body, code.open(Op.Block)]));
+    const targets = Array.from(cases, (body) => (body === undefined ? trap : (labels.get(body) as Label)));
+    code.emit(index).brTable(targets, trap);
+    for (const body of bodies) code.end().emit(body);
+    code.end().op(Op.Unreachable);
+  };
+}
+
+export function call(callee: FunctionRef, ...args: Expr[]): Expr {
+  return (code) => code.emitAll(args).call(callee);
+}
+
+export function callIndirect(signature: Signature, tableIndex: Expr, ...args: Expr[]): Expr {
+  return (code) => code.emitAll(args).emit(tableIndex).callIndirect(signature);
+}
+
+export function ret(...value: [] | [Expr]): Expr {
+  return op(Op.Return, ...value);
+}
+
+export function drop(value: Expr): Expr {
+  return op(Op.Drop, value);
+}
