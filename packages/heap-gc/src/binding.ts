@@ -1,0 +1,43 @@
+import type { SlotVisitor } from './layout.ts';
+
+export interface CollectionEvent {
+  readonly id: number;
+  /** `young`, `mixed`, `full`, or a collector's own word for a pause, such as `remark`. */
+  readonly kind: string;
+  /** In HotSpot's words, such as `Pause Young`. */
+  readonly name: string;
+  readonly cause: string;
+  readonly usedBefore: number;
+  readonly usedAfter: number;
+  readonly committed: number;
+  /** Milliseconds, on the clock of `performance.now()`. */
+  readonly start: number;
+  readonly duration: number;
+  readonly bytesCopied: number;
+}
+
+/** All that the heap knows of the VM. A root slot is the address of a word outside the heap, and may hold null. */
+export interface Binding {
+  /** Visits each strong root once. */
+  visitRoots(visit: SlotVisitor): void;
+  /**
+   * Visits the roots of class loaders that can be unloaded: all of them, or, given `isLive`, those of the groups that
+   * have become live and were not yet visited since {@link beginTrace}. Returns whether it visited any.
+   */
+  visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean;
+  /** Before a whole-heap trace: clears `reached` in the shapes, and the marks of the groups. */
+  beginTrace(): void;
+  /** After its marking: the VM drops the dead groups. Their shapes stay readable until {@link afterCollection}. */
+  endTrace(): void;
+  /** Replaces each weakly held object by what `update` gives, and forgets it if that is 0. */
+  visitWeakRoots(update: (object: number) => number): void;
+  /** Whether a soft reference keeps its referent while memory lasts. */
+  shouldKeepSoft(reference: number): boolean;
+  /** False once a final reference has been handed over. From then on its referent is a strong field. */
+  isActiveFinal(reference: number): boolean;
+  /** Hands over, at their final addresses, the references that were cleared and the final ones that are due. */
+  enqueueReferences(references: number[]): void;
+  /** Asks the VM to reach a safepoint and collect soon. */
+  requestCollection(): void;
+  afterCollection(event: CollectionEvent): void;
+}

@@ -1,0 +1,43 @@
+const PAGE_BYTES = 65536;
+const MAX_BYTES = 2 ** 32;
+
+/** Linear memory, reserved at once. It never grows, so its views never detach; untouched pages cost nothing. */
+export class Memory {
+  readonly wasm: WebAssembly.Memory;
+  readonly size: number;
+  readonly shared: boolean;
+  readonly u8: Uint8Array;
+  readonly i8: Int8Array;
+  readonly u16: Uint16Array;
+  readonly i16: Int16Array;
+  readonly u32: Uint32Array;
+  readonly i32: Int32Array;
+  readonly f32: Float32Array;
+  readonly f64: Float64Array;
+  readonly i64: BigInt64Array;
+  readonly view: DataView;
+
+  /** Reserves `bytes`, rounded up to whole pages, or wraps a memory that another thread reserved. */
+  constructor(bytes: number | WebAssembly.Memory, shared = false) {
+    if (typeof bytes === 'number') {
+      if (!(bytes > 0 && bytes <= MAX_BYTES)) throw new RangeError(`a memory holds up to 4 GiB, not ${bytes} bytes`);
+      const pages = Math.ceil(bytes / PAGE_BYTES);
+      this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+    } else {
+      this.wasm = bytes;
+    }
+    const buffer = this.wasm.buffer;
+    this.size = buffer.byteLength;
+    this.shared = shared;
+    this.u8 = new Uint8Array(buffer);
+    this.i8 = new Int8Array(buffer);
+    this.u16 = new Uint16Array(buffer);
+    this.i16 = new Int16Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.f64 = new Float64Array(buffer);
+    this.i64 = new BigInt64Array(buffer);
+    this.view = new DataView(buffer);
+  }
+}
