@@ -1,0 +1,2 @@
+export { JdkError, SUPPORTED_JDKS, cacheFolder, findJdk, installedJdks } from './find-jdk.ts';
+export type { JdkLocation } from './find-jdk.ts';

@@ -1,0 +1,78 @@
+import { DamagedSourceError, readRange, readU64, viewOf } from './class-source.ts';
+import type { ClassSource, FoundClass, RandomAccessFile } from './class-source.ts';
+import { inflateExactly } from './inflate.ts';
+import { JImageIndex } from './jimage-index.ts';
+
+const COMPRESSION_MAGIC = 0xcafefafa;
+const COMPRESSION_HEADER_SIZE = 29;
+
+/** A JDK's `lib/modules`. Nothing is read before the first look-up. */
+export class JImage implements ClassSource {
+  readonly #file: RandomAccessFile;
+  readonly #location: string;
+  readonly #packageModules = new Map<string, string | undefined>();
+  #openedIndex: JImageIndex | undefined;
+
+  /** @param location names the file in errors */
+  constructor(file: RandomAccessFile, location = "the JDK's lib/modules") {
+    this.#file = file;
+    this.#location = location;
+  }
+
+  find(className: string): FoundClass | undefined {
+    const slash = className.lastIndexOf('/');
+    const module = slash > 0 ? this.moduleOf(className.slice(0, slash)) : undefined;
+    if (module === undefined) return undefined;
+    const bytes = this.findIn(module, `${className}.class`);
+    return bytes && { bytes, module, location: `jrt:/${module}` };
+  }
+
+  /** Any resource of a module, such as `module-info.class`. */
+  findIn(module: string, path: string): Uint8Array | undefined {
+    const name = `/${module}/${path}`;
+    const resource = this.#index.find(name);
+    if (!resource) return undefined;
+    const stored = readRange(this.#file, this.#location, resource.position, resource.storedSize);
+    return resource.isCompressed ? this.#decompress(name, stored) : stored;
+  }
+
+  /** The module that has a package, which is given in internal form: `java/lang`. */
+  moduleOf(packageName: string): string | undefined {
+    if (!this.#packageModules.has(packageName)) this.#packageModules.set(packageName, this.#findModule(packageName));
+    return this.#packageModules.get(packageName);
+  }
+
+  close(): void {
+    this.#file.close();
+  }
+
+  get #index(): JImageIndex {
+    return (this.#openedIndex ??= new JImageIndex(this.#file, this.#location));
+  }
+
+  /** The entry lists every module with a folder of that name, and whether the folder holds no class. */
+  #findModule(packageName: string): string | undefined {
+    const entry = this.findIn('packages', packageName.replaceAll('/', '.'));
+    if (!entry) return undefined;
+    const view = viewOf(entry);
+    for (let at = 0; at + 8 <= entry.length; at += 8) {
+      const isEmpty = view.getUint32(at, true) !== 0;
+      if (!isEmpty) return this.#index.string(view.getUint32(at + 4, true));
+    }
+    return undefined;
+  }
+
+  #decompress(name: string, stored: Uint8Array): Uint8Array {
+    const header = viewOf(stored);
+    if (stored.length >= COMPRESSION_HEADER_SIZE && header.getUint32(0, true) === COMPRESSION_MAGIC) {
+      const method = this.#index.string(header.getUint32(20, true));
+      if (method !== 'zip') {
+        const cause = `${name} is compressed with ${method}; link the image with zip compression or none`;
+        throw new DamagedSourceError(this.#location, cause);
+      }
+      const bytes = inflateExactly(stored.subarray(COMPRESSION_HEADER_SIZE), readU64(header, 12), 'zlib');
+      if (bytes) return bytes;
+    }
+    throw new DamagedSourceError(this.#location, `${name} does not inflate`);
+  }
+}
