@@ -1,0 +1,36 @@
+export { s2, s4, u2, u4 } from './bytes.ts';
+export { ClassFile, parseClass, type BootstrapMethod, type EnclosingMethod, type InnerClass } from './class-file.ts';
+export { CodeAttribute, type ExceptionHandler, type LineNumber, type LocalVariable } from './code-attribute.ts';
+export {
+  ConstantPool,
+  type DynamicRef,
+  type MemberRef,
+  type MethodHandleRef,
+  type NameAndType,
+} from './constant-pool.ts';
+export { Access, MajorVersion, ReferenceKind, Tag } from './constants.ts';
+export {
+  externalName,
+  parameterSlots,
+  parseMethodDescriptor,
+  slotSize,
+  typeName,
+  type MethodDescriptor,
+} from './descriptors.ts';
+export { ClassFormatError } from './errors.ts';
+export { checkFormat } from './format/check-format.ts';
+export {
+  branchTargets,
+  fallsThrough,
+  instructionLength,
+  localAccess,
+  readSwitch,
+  switchOperands,
+  type LocalAccess,
+  type Switch,
+} from './instructions.ts';
+export { FieldInfo, MethodInfo, RecordComponent, type MethodParameter } from './members.ts';
+export { decodeModifiedUtf8, encodeModifiedUtf8 } from './modified-utf8.ts';
+export { OPCODES, type OpcodeInfo } from './opcode-table.ts';
+export { Opcode, type Mnemonic } from './opcode.ts';
+export { checkVersion, type FormatOptions } from './version.ts';
