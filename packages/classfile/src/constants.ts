@@ -69,3 +69,22 @@ export const MajorVersion = {
   Java16: 60,
   Java17: 61,
 } as const;
+
+/** The element type that `newarray` makes, by its operand (JVMS 6.5). */
+export const ARRAY_TYPES: readonly (string | undefined)[] = [
+  undefined,
+  undefined,
+  undefined,
+  undefined,
+  'Z',
+  'C',
+  'F',
+  'D',
+  'B',
+  'S',
+  'I',
+  'J',
+];
+
+/** The verification types that are a bare tag, by that tag (JVMS 4.7.4). Object and Uninitialized follow them. */
+export const FRAME_ITEMS: readonly string[] = ['top', 'int', 'float', 'double', 'long', 'null', 'uninitializedThis'];

@@ -8,7 +8,7 @@ export {
   type MethodHandleRef,
   type NameAndType,
 } from './constant-pool.ts';
-export { Access, MajorVersion, ReferenceKind, Tag } from './constants.ts';
+export { Access, ARRAY_TYPES, MajorVersion, ReferenceKind, Tag } from './constants.ts';
 export {
   externalName,
   parameterSlots,
@@ -34,3 +34,13 @@ export { decodeModifiedUtf8, encodeModifiedUtf8 } from './modified-utf8.ts';
 export { OPCODES, type OpcodeInfo } from './opcode-table.ts';
 export { Opcode, type Mnemonic } from './opcode.ts';
 export { checkVersion, type FormatOptions } from './version.ts';
+export {
+  describeConstant,
+  disassembleClass,
+  disassembleCode,
+  disassembleMethod,
+  type DisassembledInstruction,
+} from './disassembler.ts';
+export { ClassWriter, type ClassOptions, type FieldOptions, type MethodOptions } from './writer/class-writer.ts';
+export { CodeWriter, type FrameType } from './writer/code-writer.ts';
+export { PoolWriter, type Attributes, type Constant, type Dynamic, type Handle } from './writer/pool-writer.ts';
