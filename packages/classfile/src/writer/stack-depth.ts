@@ -11,7 +11,7 @@ function fixedEffect(opcode: number): number {
   if (opcode >= Opcode.pop && opcode <= Opcode.swap) return SHUFFLE_EFFECTS[opcode - Opcode.pop];
   if (opcode === Opcode.jsr || opcode === Opcode.jsr_w) return 1;
   const { pops = '', pushes = '' } = OPCODES[opcode];
-  return [...pops].reduce((sum, type) => sum - slotSize(type), pushes ? slotSize(pushes) : 0);
+  return [...pops].reduce<number>((sum, type) => sum - slotSize(type), pushes ? slotSize(pushes) : 0);
 }
 
 /** `max_stack` for the code. `effects` has an entry for each instruction: its effect if the opcode does not tell. */
