@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['**/dist', '**/.turbo']),
+  globalIgnores(['**/dist', '**/.turbo', '.cache']),
   js.configs.recommended,
   typescript.configs.recommended,
   {
@@ -18,6 +18,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
     },
   },
+  { files: ['apps/cli/bin/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['{apps,packages}/*/src/**/*.{ts,tsx}'],
     rules: {

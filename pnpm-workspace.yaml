@@ -8,3 +8,6 @@ onlyBuiltDependencies:
 # Its package holds the binary for every platform.
 ignoredBuiltDependencies:
   - koffi
+
+# .npmrc silences npm, and would silence pnpm too.
+loglevel: info

@@ -1,3 +1,4 @@
+import { decodeModifiedUtf8, encodeModifiedUtf8 } from '@tazza/classfile';
 import { DamagedSourceError, readRange, viewOf } from './class-source.ts';
 import type { RandomAccessFile } from './class-source.ts';
 
@@ -41,7 +42,6 @@ export class JImageIndex {
   readonly #bytes: Uint8Array;
   readonly #view: DataView;
   readonly #isBlockRead: Uint8Array;
-  readonly #encoder = new TextEncoder();
 
   constructor(file: RandomAccessFile, location: string) {
     this.#file = file;
@@ -63,7 +63,7 @@ export class JImageIndex {
 
   /** @param name such as `/java.base/java/lang/Object.class` */
   find(name: string): Resource | undefined {
-    const key = this.#encoder.encode(name);
+    const key = encodeModifiedUtf8(name);
     const redirect = this.#int(HEADER_SIZE + 4 * (hash(key, HASH_MULTIPLIER) % this.#tableLength));
     if (redirect === 0) return undefined;
     const slot = redirect < 0 ? -1 - redirect : hash(key, redirect) % this.#tableLength;
@@ -81,7 +81,7 @@ export class JImageIndex {
     const start = this.#strings + offset;
     let end = start;
     while (this.#byte(end) !== 0) end++;
-    return new TextDecoder().decode(this.#bytes.subarray(start, end));
+    return decodeModifiedUtf8(this.#bytes, start, end);
   }
 
   #attributes(start: number): number[] {

@@ -1,0 +1,71 @@
+// Bundles the command line and the VM: node build.js [FOLDER]. The result runs as `node FOLDER/tazza.js`.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import * as lexer from 'es-module-lexer';
+import { build } from 'esbuild';
+
+const here = fileURLToPath(new URL('.', import.meta.url));
+const defaultFolder = join(here, 'dist');
+const folder = resolve(process.argv[2] ?? (process.env.TAZZA_DIST || defaultFolder));
+/** A run that has read the previous `tazza.js` is about to read the bundle that it names. */
+const KEEP_OLD_BUNDLES_MS = 60_000;
+
+async function bundle(entry, options) {
+  const { outputFiles } = await build({
+    absWorkingDir: here,
+    entryPoints: [entry],
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    conditions: ['@tazza/source'],
+    external: ['koffi'],
+    // Inlines constants across modules. Names and lines stay, for profiles and stack traces.
+    minifySyntax: true,
+    legalComments: 'eof',
+    write: false,
+    ...options,
+  }).catch((error) => {
+    if (!error.errors) throw error;
+    process.exit(1); // esbuild has printed them.
+  });
+  return outputFiles[0].text;
+}
+
+/** A script restored from V8's code cache cannot use import(), so `start.ts` lends it a function that does. */
+async function redirectImports(code) {
+  await lexer.init;
+  const calls = lexer.parse(code)[0].filter((found) => found.d >= 0);
+  return calls.reduceRight((text, { ss, d }) => `${text.slice(0, ss)}importModule${text.slice(d)}`, code);
+}
+
+function writeAtomically(name, text) {
+  const temporary = join(folder, `.${process.pid}.tmp`);
+  fs.writeFileSync(temporary, text);
+  fs.renameSync(temporary, join(folder, name));
+}
+
+function removeOldBundles(current) {
+  for (const name of fs.readdirSync(folder)) {
+    if (!/^vm-[0-9a-f]{16}\.js$/.test(name) || name === current) continue;
+    const modified = fs.statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - modified > KEEP_OLD_BUNDLES_MS) fs.rmSync(join(folder, name), { force: true });
+  }
+}
+
+const code = await redirectImports(await bundle('src/main.ts', { define: { 'import.meta.url': 'bundleUrl' } }));
+const id = createHash('sha256').update(code).digest('hex').slice(0, 16);
+const name = `vm-${id}.js`;
+const start = await bundle('src/start.ts', { define: { TAZZA_BUILD_ID: JSON.stringify(id) } });
+
+fs.mkdirSync(folder, { recursive: true });
+if (folder !== defaultFolder && !fs.existsSync(join(folder, 'node_modules'))) {
+  fs.symlinkSync(join(here, 'node_modules'), join(folder, 'node_modules'), 'junction'); // For koffi.
+}
+if (!fs.existsSync(join(folder, 'package.json'))) writeAtomically('package.json', '{ "type": "commonjs" }\n');
+const parameters = 'module, require, importModule, bundleUrl';
+writeAtomically(name, `(function (${parameters}) { "use strict"; const TAZZA_BUILD_ID = "${id}"; ${code}\n})`);
+writeAtomically('tazza.js', start);
+removeOldBundles(name);

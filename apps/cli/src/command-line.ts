@@ -1,0 +1,57 @@
+import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
+import type { Launch, VmOptions } from '@tazza/vm';
+import { extraUsage, usage } from './help.ts';
+import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';
+import { parseLauncherArguments, type Question } from './launcher.ts';
+import { badVmOption, type Stream } from './usage-error.ts';
+import { parseVmArguments } from './vm-arguments.ts';
+import { splitQuoted } from './words.ts';
+
+/** Something to run, or only something to print. */
+export type Command =
+  { jdk: JdkLocation; options: VmOptions; launch: Launch } | { text: string; stream: Stream; status: number };
+
+/**
+ * Reads the command line of `java`, with the environment variables that add to it.
+ * @param note prints a line on standard error
+ * @throws UsageError, JdkError
+ */
+export function parseCommandLine(argv: string[], env: Environment, note: (line: string) => void): Command {
+  let invocation = parseLauncherArguments(argv, env, note);
+  const first = invocation.action;
+  if ('kind' in first && first.kind === 'class' && JDK_TOOLS.has(first.what) && !invocation.hasClassPathOption) {
+    invocation = toolInvocation(first.what, first.args, invocation, env);
+  }
+  const { action, vmArguments, jdk: explicit } = invocation;
+  const locateJdk = (): JdkLocation => findJdk({ explicit, env });
+  if ('about' in action) return { text: answer(action, locateJdk), stream: action.stream, status: action.status };
+
+  const before = optionsIn('JAVA_TOOL_OPTIONS', env, note);
+  const after = optionsIn('_JAVA_OPTIONS', env, note);
+  const options = parseVmArguments([...before, ...vmArguments, ...after], note);
+  const jdk = locateJdk();
+  const { properties } = options;
+  if (!properties.has('java.class.path')) properties.set('java.class.path', '');
+  properties.set('sun.java.launcher', 'SUN_STANDARD');
+  if ('args' in action) {
+    const launcher = action.kind === 'source' ? [sourceLauncher(jdk.feature)] : [];
+    properties.set('sun.java.command', [...launcher, action.what, ...action.args].join(' '));
+  }
+  return { jdk, options, launch: action };
+}
+
+function answer({ about, stream }: Question, locateJdk: () => JdkLocation): string {
+  if (about === 'usage') return usage();
+  if (about === 'extra-usage') return extraUsage();
+  const version = locateJdk().runtimeVersion;
+  return stream === 'stdout' ? `openjdk ${version}` : `openjdk full version "${version}"`;
+}
+
+function optionsIn(variable: string, env: Environment, note: (line: string) => void): string[] {
+  const value = env[variable];
+  if (value === undefined) return [];
+  note(`Picked up ${variable}: ${value}`);
+  const words = splitQuoted(value);
+  if (!words) throw badVmOption(`Unmatched quote in ${variable}`);
+  return words;
+}

@@ -1,0 +1,56 @@
+import { COLLECTOR_FLAGS, FLAGS } from './flags.ts';
+import { JDK_TOOLS } from './jdk-tools.ts';
+
+export function usage(): string {
+  return `Usage: tazza [options] CLASS [arguments]
+       tazza [options] -jar FILE [arguments]
+       tazza [options] -m MODULE[/CLASS] [arguments]
+       tazza [options] FILE.java [arguments]
+       tazza [options] ${[...JDK_TOOLS.keys()].join('|')} [arguments]
+
+Runs a Java program on the Tazza virtual machine. The options are those of java.
+
+  --jdk FOLDER                  the JDK whose class library to use (default: JAVA_HOME, or one that is installed)
+  -cp, --class-path PATH        folders, jars and FOLDER/* wildcards, separated by colons (default: CLASSPATH, or .)
+  -p, --module-path PATH        modules and folders of modules, separated by colons
+  --add-modules MODULE,...      resolve these modules too
+  --list-modules                list the observable modules
+  -d, --describe-module MODULE  describe a module
+  -DNAME=VALUE                  set a system property
+  -XmxSIZE, -XmsSIZE            the largest and the initial heap, written as in -Xmx512m
+  -ea, -da [:CLASS|:PACKAGE...] enable or disable assertions; -esa and -dsa for the JDK's own classes
+  -javaagent:JAR[=OPTIONS]      run an instrumentation agent first
+  --enable-preview              allow classes that use the JDK's preview features
+  --source VERSION              run a source file, whatever its name, at this language version
+  -verbose:class, -verbose:gc   log each class loaded, or each collection
+  @FILE                         read more arguments from a file
+  --version, --show-version     print the version, and exit or go on
+  --help, --help-extra          print this, or the other options`;
+}
+
+export function extraUsage(): string {
+  const row = (option: string, help: string): string => `  ${option.padEnd(42)} ${help}`;
+  return [
+    row('-Xint', 'interpret only'),
+    row('-Xcomp', 'compile each method on its first call'),
+    row('-XssSIZE', "the size of a thread's stack, written as in -Xss4m"),
+    row('-Xshare:off', 'boot the class library, not its snapshot'),
+    row('-Xverify:all|remote|none', 'which classes to verify (default: remote, all but the boot classes)'),
+    row('-Xlog:gc[:file=FILE]', 'log each collection'),
+    row('-Xbootclasspath/a:PATH', "add to the bootstrap loader's path"),
+    row('--add-exports MODULE/PACKAGE=MODULE,...', 'export a package'),
+    row('--add-opens MODULE/PACKAGE=MODULE,...', 'open a package to deep reflection'),
+    row('--add-reads MODULE=MODULE,...', 'let a module read others'),
+    row('--patch-module MODULE=PATH', "add to or replace a module's classes"),
+    row('--limit-modules MODULE,...', 'limit the observable modules'),
+    row('--upgrade-module-path PATH', "modules that replace the JDK's upgradeable ones"),
+    row('--enable-native-access MODULE,...', 'let modules use restricted methods'),
+    '',
+    ...FLAGS.map(([name, type, value, help]) =>
+      row(type === 'boolean' ? `-XX:[+-]${name}` : `-XX:${name}=${value}`, help),
+    ),
+    ...[...COLLECTOR_FLAGS].map(([name, collector]) => row(`-XX:+${name}`, `the same as -XX:GC=${collector}`)),
+    '',
+    "HotSpot's other -XX flags are accepted, and have no effect.",
+  ].join('\n');
+}

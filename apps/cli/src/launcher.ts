@@ -1,0 +1,271 @@
+// The launcher's half of `java`: it finds what to run, and turns its own options into options for the VM.
+import { existsSync } from 'node:fs';
+import type { Environment } from '@tazza/jdk-shim/node';
+import type { Launch } from '@tazza/vm';
+import { UsageError, unsupported, type Stream } from './usage-error.ts';
+import { expandWildcards } from './wildcards.ts';
+import { readArgumentFile, splitQuoted } from './words.ts';
+
+/** What the launcher answers without a VM. */
+export interface Question {
+  about: 'usage' | 'extra-usage' | 'full-version';
+  stream: Stream;
+  status: number;
+}
+
+export interface Invocation {
+  jdk?: string;
+  /** Whether an option, as opposed to CLASSPATH, gave the class path. */
+  hasClassPathOption?: boolean;
+  vmArguments: string[];
+  action: Launch | Question;
+}
+
+/** Options whose value is the next argument: the long name, then what `java` says is missing. */
+const VALUE_OPTIONS = new Map<string, [string, string]>([
+  ['-cp', ['--class-path', 'class path specification']],
+  ['-classpath', ['--class-path', 'class path specification']],
+  ['--class-path', ['--class-path', 'class path specification']],
+  ['-p', ['--module-path', 'module path specification']],
+  ['--module-path', ['--module-path', 'module path specification']],
+  ['--upgrade-module-path', ['--upgrade-module-path', 'module path specification']],
+  ['-m', ['--module', 'module name']],
+  ['--module', ['--module', 'module name']],
+  ['-d', ['--describe-module', 'module name']],
+  ['--describe-module', ['--describe-module', 'module name']],
+  ['--source', ['--source', 'source version']],
+  ['--jdk', ['--jdk', 'the folder of a JDK']],
+  ...[
+    'add-modules',
+    'limit-modules',
+    'add-exports',
+    'add-opens',
+    'add-reads',
+    'patch-module',
+    'enable-native-access',
+  ].map((name): [string, [string, string]] => [`--${name}`, [`--${name}`, 'modules to be specified']]),
+]);
+
+const QUESTIONS = new Map<string, [Question['about'], Stream]>([
+  ['-?', ['usage', 'stderr']],
+  ['-h', ['usage', 'stderr']],
+  ['-help', ['usage', 'stderr']],
+  ['--help', ['usage', 'stdout']],
+  ['-X', ['extra-usage', 'stderr']],
+  ['--help-extra', ['extra-usage', 'stdout']],
+  ['-fullversion', ['full-version', 'stderr']],
+  ['--full-version', ['full-version', 'stdout']],
+]);
+
+/** Older or friendlier spellings of the VM's options. */
+const SPELLINGS = new Map([
+  ['-verbosegc', '-verbose:gc'],
+  ['-noclassgc', '-Xnoclassgc'],
+  ['-noverify', '-Xverify:none'],
+  ['-verify', '-Xverify:all'],
+  ['-verifyremote', '-Xverify:remote'],
+  ['-Xdiag', '-Dsun.java.launcher.diag=true'],
+  ['--show-module-resolution', '-Djdk.module.showModuleResolution=true'],
+]);
+
+export const LAUNCHER_OPTION_NAMES: readonly string[] = [
+  ...VALUE_OPTIONS.keys(),
+  ...QUESTIONS.keys(),
+  ...['-jar', '-version', '--version', '-showversion', '--show-version', '--list-modules', '--show-module-resolution'],
+];
+
+const ENVIRONMENT_VARIABLE = 'JDK_JAVA_OPTIONS';
+
+interface Word {
+  text: string;
+  inEnvironment: boolean;
+  /** The `@file` that it came from. */
+  file?: string;
+}
+
+/** The arguments still to be read. Argument files are opened as they are reached, so never after the main class. */
+class Words {
+  expandsFiles = true;
+  /** The next one last. */
+  readonly #stack: Word[];
+
+  constructor(words: Word[]) {
+    this.#stack = words.reverse();
+  }
+
+  next(): Word | undefined {
+    for (let word; (word = this.#stack.pop());) {
+      const { text, inEnvironment } = word;
+      if (word.file !== undefined || !this.expandsFiles) return word;
+      if (text.startsWith('@@')) return { text: text.slice(1), inEnvironment };
+      if (text.startsWith('@') && text !== '@') {
+        for (const part of readArgumentFile(text.slice(1)).reverse()) {
+          this.#stack.push({ text: part, inEnvironment, file: text });
+        }
+      } else if (text.startsWith('--source') && text.includes(' ')) {
+        // The kernel passes all the options of a #! line as one argument.
+        for (const part of text.trim().split(/\s+/).reverse()) this.#stack.push({ text: part, inEnvironment });
+      } else {
+        return word;
+      }
+    }
+    return undefined;
+  }
+
+  rest(): string[] {
+    return this.#stack.map((word) => word.text).reverse();
+  }
+}
+
+/** Reads `java`'s arguments. The class path goes to the VM as the property `java.class.path`. */
+export function parseLauncherArguments(argv: string[], env: Environment, note: (line: string) => void): Invocation {
+  const parser = new Parser([...environmentWords(env, note), ...argv.map((text) => ({ text, inEnvironment: false }))]);
+  if (env.CLASSPATH !== undefined) parser.setClassPath(env.CLASSPATH);
+  const action = parser.parse();
+  return { jdk: parser.jdk, hasClassPathOption: parser.hasClassPathOption, vmArguments: parser.vmArguments, action };
+}
+
+function environmentWords(env: Environment, note: (line: string) => void): Word[] {
+  const value = env[ENVIRONMENT_VARIABLE];
+  if (value === undefined) return [];
+  note(`NOTE: Picked up ${ENVIRONMENT_VARIABLE}: ${value}`);
+  const words = splitQuoted(value);
+  if (!words) throw new UsageError(`Error: Unmatched quote in environment variable ${ENVIRONMENT_VARIABLE}`);
+  return words.map((text) => ({ text, inEnvironment: true }));
+}
+
+class Parser {
+  readonly vmArguments: string[] = [];
+  jdk: string | undefined;
+  hasClassPathOption = false;
+  readonly #words: Words;
+  #kind: 'jar' | 'module' | 'source' | undefined;
+  #main: string | undefined;
+  #showVersion: Stream | undefined;
+  #moduleQuery: Launch | undefined;
+
+  constructor(words: Word[]) {
+    this.#words = new Words(words);
+  }
+
+  setClassPath(classPath: string): void {
+    this.vmArguments.push(`-Djava.class.path=${expandWildcards(classPath)}`);
+  }
+
+  parse(): Launch | Question {
+    for (let word; this.#main === undefined && (word = this.#words.next());) {
+      if (word.inEnvironment) checkAllowedInEnvironment(word);
+      if (!word.text.startsWith('-')) this.#main = word.text;
+      else {
+        const action = this.#option(word.text);
+        if (action) return action;
+      }
+    }
+    const showVersion = this.#showVersion;
+    if (this.#moduleQuery) return { ...this.#moduleQuery, showVersion };
+    if (this.#main !== undefined) return { ...this.#program(this.#main), showVersion };
+    if (this.#kind === 'jar') throw new UsageError('Error: -jar requires jar file specification');
+    return { about: 'usage', stream: 'stderr', status: 1 };
+  }
+
+  /** Returns the action of an option that ends the command line. */
+  #option(option: string): Launch | Question | undefined {
+    const question = QUESTIONS.get(option);
+    if (question) return { about: question[0], stream: question[1], status: 0 };
+    if (this.#valueOption(option)) return undefined;
+    const stream = option.startsWith('--') ? 'stdout' : 'stderr';
+    switch (option) {
+      case '-version':
+      case '--version':
+        return { kind: 'version', showVersion: stream };
+      case '-showversion':
+      case '--show-version':
+        this.#showVersion = stream;
+        break;
+      case '-jar':
+        this.#setKind('jar', option);
+        break;
+      case '--list-modules':
+        this.#moduleQuery = { kind: 'list-modules' };
+        break;
+      case '--disable-@files':
+        this.#words.expandsFiles = false;
+        break;
+      case '-server':
+      case '-client':
+        break;
+      default:
+        if (/^(--dry-run$|--validate-modules$|-XshowSettings|-Xinternalversion$)/.test(option))
+          throw unsupported(option);
+        if (/^-(mx|ms|ss)\d/.test(option)) this.vmArguments.push(`-X${option.slice(1)}`);
+        else if (!option.startsWith('-splash:')) this.vmArguments.push(SPELLINGS.get(option) ?? option);
+    }
+    return undefined;
+  }
+
+  #valueOption(option: string): boolean {
+    const equals = option.startsWith('--') ? option.indexOf('=') : -1;
+    const known = VALUE_OPTIONS.get(equals < 0 ? option : option.slice(0, equals));
+    if (!known) return false;
+    const [name, missing] = known;
+    const value = equals < 0 ? this.#words.next()?.text : option.slice(equals + 1);
+    if (value === undefined || (equals < 0 && value.startsWith('-')) || (value === '' && name !== '--class-path')) {
+      throw new UsageError(`Error: ${option} requires ${missing}`);
+    }
+    switch (name) {
+      case '--class-path':
+        this.setClassPath(value);
+        this.hasClassPathOption = true;
+        break;
+      case '--module':
+        this.#setKind('module', option);
+        this.vmArguments.push(mainModuleOption(value));
+        this.#main = value;
+        break;
+      case '--describe-module':
+        this.#moduleQuery = { kind: 'describe-module', what: value };
+        break;
+      case '--source':
+        this.#kind = 'source';
+        this.vmArguments.push(`-Djdk.internal.javac.source=${value}`);
+        break;
+      case '--jdk':
+        this.jdk = value;
+        break;
+      default:
+        this.vmArguments.push(`${name}=${value}`);
+    }
+    return true;
+  }
+
+  #setKind(kind: 'jar' | 'module', option: string): void {
+    if (this.#kind === 'source') throw new UsageError(`Error: Option ${option} is not allowed with --source`);
+    this.#kind = kind;
+  }
+
+  #program(what: string): Launch {
+    if (this.#kind === 'jar') {
+      if (!existsSync(what)) throw new UsageError(`Error: Unable to access jarfile ${what}`);
+      this.vmArguments.push(`-Djava.class.path=${what}`);
+    }
+    const hasClassPath = this.vmArguments.some((argument) => argument.startsWith('-Djava.class.path='));
+    if (this.#kind === undefined && !hasClassPath) this.setClassPath('.');
+    const kind = this.#kind ?? (what.endsWith('.java') && existsSync(what) ? 'source' : 'class');
+    if (kind === 'source') this.vmArguments.push('-Dsun.java.launcher.mode=source', '--add-modules=ALL-DEFAULT');
+    return { kind, what, args: this.#words.rest() };
+  }
+}
+
+/** @param entry `module` or `module/class` */
+export function mainModuleOption(entry: string): string {
+  return `-Djdk.module.main=${entry.split('/')[0]}`;
+}
+
+/** The variable may tune a run, but not say what runs. */
+function checkAllowedInEnvironment({ text, file }: Word): void {
+  const where = `in environment variable ${ENVIRONMENT_VARIABLE}`;
+  if (!text.startsWith('-')) throw new UsageError(`Error: Cannot specify main class ${where}`);
+  if (QUESTIONS.has(text) || /^(-jar|-m|--module(=.*)?|--dry-run|--?version)$/.test(text)) {
+    throw new UsageError(`Error: Option ${text}${file ? ` in ${file}` : ''} is not allowed ${where}`);
+  }
+}

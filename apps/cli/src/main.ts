@@ -1,0 +1,28 @@
+import { writeSync } from 'node:fs';
+import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
+import { VmError, runJava } from '@tazza/vm/node';
+import { parseCommandLine } from './command-line.ts';
+import { UsageError, type Stream } from './usage-error.ts';
+
+/** Does what `java` would do with these arguments. */
+export async function main(argv: string[], env: Environment): Promise<{ status: number; ranProgram: boolean }> {
+  try {
+    const command = parseCommandLine(argv, env, (line) => print('stderr', line));
+    if ('text' in command) {
+      print(command.stream, command.text);
+      return { status: command.status, ranProgram: false };
+    }
+    const status = await runJava({ ...command, cacheFolder: cacheFolder(env), buildId: TAZZA_BUILD_ID });
+    return { status, ranProgram: 'args' in command.launch };
+  } catch (error) {
+    if (error instanceof UsageError) print(error.stream, error.message);
+    else if (error instanceof JdkError || error instanceof VmError) print('stderr', `Error: ${error.message}`);
+    else throw error;
+    return { status: 1, ranProgram: false };
+  }
+}
+
+/** Not through `process.stdout`, whose first use makes a pipe non-blocking under the Java program. */
+function print(stream: Stream, text: string): void {
+  writeSync(stream === 'stdout' ? 1 : 2, `${text}\n`);
+}

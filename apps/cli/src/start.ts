@@ -1,0 +1,23 @@
+// Runs the bundle as a script, so that V8's bytecode for it can be kept between runs. Node's own compile cache is
+// missing from Node 20, and holds no function that is compiled on its first call.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Script } from 'node:vm';
+import { cacheFolder } from '@tazza/jdk-shim/node';
+import { readCodeCache, writeCodeCache } from './code-cache.ts';
+import type * as Main from './main.ts';
+
+const filename = join(__dirname, `vm-${TAZZA_BUILD_ID}.js`);
+const cacheFile = join(cacheFolder(process.env), 'code', `${TAZZA_BUILD_ID}-${process.version}-${process.arch}`);
+const cachedData = readCodeCache(cacheFile);
+const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+
+const bundle = { exports: {} as typeof Main };
+script.runInThisContext()(bundle, require, (specifier: string) => import(specifier), pathToFileURL(filename).href);
+
+void bundle.exports.main(process.argv.slice(2), process.env).then(({ status, ranProgram }) => {
+  // Only a whole run has compiled the functions that the next one needs.
+  if (ranProgram && (!cachedData || script.cachedDataRejected)) writeCodeCache(cacheFile, script.createCachedData());
+  process.exit(status);
+});

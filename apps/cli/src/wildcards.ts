@@ -1,0 +1,27 @@
+import { existsSync, opendirSync } from 'node:fs';
+
+/** Replaces each `folder/*` of a class path by the jars in that folder. One that matches nothing stays. */
+export function expandWildcards(classPath: string): string {
+  return classPath
+    .split(':')
+    .map((entry) => {
+      if ((entry !== '*' && !entry.endsWith('/*')) || existsSync(entry)) return entry;
+      const folder = entry.slice(0, -1);
+      const jars = list(folder || '.').filter((name) => /^[^:]*\.(jar|JAR)$/.test(name));
+      return jars.map((name) => folder + name).join(':') || entry;
+    })
+    .join(':');
+}
+
+/** In the file system's order, as `java` has it: where two jars hold one class, the same one must win. */
+function list(folder: string): string[] {
+  const names: string[] = [];
+  try {
+    const directory = opendirSync(folder);
+    for (let entry; (entry = directory.readSync());) names.push(entry.name);
+    directory.closeSync();
+  } catch {
+    // A class path may name what is not there.
+  }
+  return names;
+}

@@ -1,0 +1,28 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** A step that failed. The message says what to do. */
+export class SetupError extends Error {}
+
+/** Standard output belongs to the Java program, so the set-up talks on standard error. */
+export function say(text) {
+  console.error(`tazza: ${text}`);
+}
+
+/** Runs a command at the root, leaving standard input unread, and returns whether it succeeded. */
+export function run([command, ...args], options = {}) {
+  return spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options }).status === 0;
+}
+
+/** What a command prints, or undefined if it is missing or fails. */
+export function outputOf([command, ...args]) {
+  const { status, stdout } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 'pipe', 'ignore'] });
+  return status === 0 ? stdout.toString().trim() : undefined;
+}
+
+/** A command as one would type it. */
+export function quote(command) {
+  return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+}
