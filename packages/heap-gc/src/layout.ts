@@ -50,32 +50,71 @@ export type ShapeKind = (typeof ShapeKind)[keyof typeof ShapeKind];
 
 export type SlotVisitor = (slot: number) => void;
 
+// V8 folds a module's own constants into optimized code, but not the properties of a computed record.
+const { kind: KIND, size: SIZE, elementShift: ELEMENT_SHIFT, extraA: EXTRA_A, extraB: EXTRA_B } = Shape;
+const { referenceCount: REFERENCE_COUNT, referenceOffsets: REFERENCE_OFFSETS } = Shape;
+
 /** The bytes of an array, header included. It can exceed 2^32. */
 export function arraySize(elementShift: number, length: number): number {
-  return Math.ceil((length * (1 << elementShift)) / 8) * 8 + Header.elements;
+  const bytes = length * (1 << elementShift);
+  return bytes + (-bytes & 7) + Header.elements;
 }
 
 export function sizeOf({ u32 }: Memory, object: number): number {
   const shape = u32[object >>> 2];
-  const kind = u32[(shape + Shape.kind) >>> 2];
+  const kind = u32[(shape + KIND) >>> 2];
   if (kind === ShapeKind.PrimitiveArray || kind === ShapeKind.ReferenceArray)
-    return arraySize(u32[(shape + Shape.elementShift) >>> 2], u32[(object + Header.length) >>> 2]);
-  if (kind === ShapeKind.Extended) return u32[(object + u32[(shape + Shape.extraA) >>> 2]) >>> 2];
-  return u32[(shape + Shape.size) >>> 2];
+    return arraySize(u32[(shape + ELEMENT_SHIFT) >>> 2], u32[(object + Header.length) >>> 2]);
+  if (kind === ShapeKind.Extended) return u32[(object + u32[(shape + EXTRA_A) >>> 2]) >>> 2];
+  return u32[(shape + SIZE) >>> 2];
+}
+
+/** Visits the slots of `object` that can hold a reference, but for the referent of a reference object. */
+export function forEachStrongReference({ u32 }: Memory, object: number, visit: SlotVisitor): void {
+  const shape = u32[object >>> 2];
+  const kind = u32[(shape + KIND) >>> 2];
+  if (kind === ShapeKind.PrimitiveArray) return;
+  let run = object + Header.elements;
+  let count = 0;
+  if (kind === ShapeKind.ReferenceArray) {
+    count = u32[(object + Header.length) >>> 2];
+  } else {
+    const first = u32[(shape + REFERENCE_OFFSETS) >>> 2] >>> 2;
+    for (let i = first, end = first + u32[(shape + REFERENCE_COUNT) >>> 2]; i < end; i++) visit(object + u32[i]);
+    if (kind === ShapeKind.Extended) {
+      run = object + u32[(shape + SIZE) >>> 2];
+      count = u32[(object + u32[(shape + EXTRA_B) >>> 2]) >>> 2];
+    }
+  }
+  for (let i = 0; i < count; i++) visit(run + 4 * i);
 }
 
 /** Visits every slot of `object` that can hold a reference, the referent of a reference object included. */
-export function forEachReference({ u32 }: Memory, object: number, visit: SlotVisitor): void {
+export function forEachReference(memory: Memory, object: number, visit: SlotVisitor): void {
+  const { u32 } = memory;
   const shape = u32[object >>> 2];
-  const field = (offset: number): number => u32[(shape + offset) >>> 2];
-  const visitRun = (first: number, count: number): void => {
-    for (let i = 0; i < count; i++) visit(first + 4 * i);
-  };
-  const kind = field(Shape.kind);
-  if (kind === ShapeKind.PrimitiveArray) return;
-  if (kind === ShapeKind.ReferenceArray) return visitRun(object + Header.elements, u32[(object + Header.length) >>> 2]);
-  const offsets = field(Shape.referenceOffsets) >>> 2;
-  for (let i = 0, count = field(Shape.referenceCount); i < count; i++) visit(object + u32[offsets + i]);
-  if (kind === ShapeKind.Extended) visitRun(object + field(Shape.size), u32[(object + field(Shape.extraB)) >>> 2]);
-  else if (kind >= ShapeKind.SoftReference) visit(object + field(Shape.extraA));
+  forEachStrongReference(memory, object, visit);
+  if (u32[(shape + KIND) >>> 2] >= ShapeKind.SoftReference) visit(object + u32[(shape + EXTRA_A) >>> 2]);
+}
+
+/** Where {@link moveObject} has put an object, or 0. */
+export function forwardingAddress({ u32 }: Memory, object: number): number {
+  const word = u32[object >>> 2];
+  return (word & 1) === 0 ? 0 : word - 1;
+}
+
+/** Copies an object, and leaves the address of the copy in place of its shape. */
+export function moveObject({ i32 }: Memory, object: number, copy: number, size: number): void {
+  const from = object >>> 2;
+  const to = copy >>> 2;
+  const words = size >>> 2;
+  if (words > 48) {
+    i32.copyWithin(to, from, from + words);
+  } else {
+    for (let i = 0; i < words; i += 2) {
+      i32[to + i] = i32[from + i];
+      i32[to + i + 1] = i32[from + i + 1];
+    }
+  }
+  i32[from] = copy | 1;
 }

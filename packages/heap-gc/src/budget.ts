@@ -1,0 +1,30 @@
+import { GROWTH_FACTOR, MIN_HEADROOM, RESERVE_BYTES } from './tuning.ts';
+import { alignUp, clamp, MiB } from './units.ts';
+
+/** How much a collector may fill before it must collect. The heap adjusts it after each whole-heap collection. */
+export class Budget {
+  readonly max: number;
+  /** What a space must be able to hold: the maximum and the reserve. */
+  readonly capacity: number;
+  /** The present size of the heap, between the initial size and the maximum. */
+  size: number;
+  /** True during an allocation that may not fail. */
+  overdrawn = false;
+  private readonly initial: number;
+
+  constructor(initial: number, max: number) {
+    this.max = max;
+    this.capacity = alignUp(max + RESERVE_BYTES, MiB);
+    this.size = this.initial = clamp(initial, MiB, max);
+  }
+
+  /** The bytes that may be in use right now. */
+  get limit(): number {
+    return this.overdrawn ? this.capacity : this.size;
+  }
+
+  /** Grows or contracts, to suit `live` bytes and an allocation that is waiting. */
+  resize(live: number, waiting = 0): void {
+    this.size = clamp(alignUp(live * GROWTH_FACTOR + waiting + MIN_HEADROOM, MiB), this.initial, this.max);
+  }
+}

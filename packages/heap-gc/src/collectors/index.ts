@@ -1,0 +1,11 @@
+import type { CollectorDefinition } from '../collector.ts';
+
+export const DEFAULT_COLLECTOR = 'serial';
+
+/** Each is imported on demand, so that start-up loads only one. */
+export const builtInCollectors: Readonly<Record<string, () => Promise<CollectorDefinition>>> = {
+  epsilon: async () => (await import('./epsilon.ts')).default,
+  semispace: async () => (await import('./semispace.ts')).default,
+  'mark-compact': async () => (await import('./mark-compact.ts')).default,
+  serial: async () => (await import('./serial.ts')).default,
+};

@@ -1,0 +1,123 @@
+import { AllocationBuffer, BufferState } from './allocation-buffer.ts';
+import type { Binding, CollectionEvent } from './binding.ts';
+import { Budget } from './budget.ts';
+import type { CollectorDefinition } from './collector.ts';
+import { Header, Shape, ShapeKind } from './layout.ts';
+import type { Memory } from './memory.ts';
+import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
+import { RESERVE_BYTES } from './tuning.ts';
+import { alignDown, alignUp, KiB, MiB } from './units.ts';
+
+export type PauseLabel = Pick<CollectionEvent, 'kind' | 'name' | 'cause'>;
+export type Pause = (label: PauseLabel, work: () => number) => void;
+
+/** A card table for all of memory comes first, so that emitted code is the same for every heap size. */
+const CARD_TABLE_BYTES = 8 * MiB;
+const PRELUDE_BYTES = CARD_TABLE_BYTES + MiB;
+const RESERVATION_UNIT = 64 * KiB;
+/** No multiple of 8, so it is neither a shape nor an object. */
+const POISON = 0xdeadbeea;
+
+/** The bytes from `start` that a heap of `maxSize` needs: its spaces, side tables and reserve. */
+export function reservationFor(collector: CollectorDefinition, maxSize: number): number {
+  const spaces = maxSize + (RESERVE_BYTES + MiB) / (collector.usableFraction ?? 1);
+  return PRELUDE_BYTES + alignUp(Math.max(collector.reservation?.(maxSize) ?? 0, (spaces * 17) / 16 + MiB), MiB);
+}
+
+/** What a collector is given: memory, the VM's binding, a budget, and the services that all collectors share. */
+export class CollectorContext {
+  readonly memory: Memory;
+  readonly binding: Binding;
+  readonly options: HeapOptions;
+  readonly budget: Budget;
+  readonly buffer: AllocationBuffer;
+  /** The bounds of what {@link reserve} hands out. */
+  readonly start: number;
+  readonly end: number;
+  readonly cardTable: number;
+  /** Runs `work`, which returns how many bytes it copied, as one timed and reported pause. */
+  readonly pause: Pause;
+  /** True during the collection that comes before giving up: clear soft references, and defragment if you can. */
+  lastResort = false;
+  /** The reference objects to hand over when this pause ends. */
+  pendingReferences: number[] = [];
+  readonly poisons: boolean;
+  private readonly fillerShapes: number;
+  private reserved: number;
+  private stateUsed: number = BufferState.SIZE;
+
+  constructor(memory: Memory, binding: Binding, options: HeapOptions, pause: Pause) {
+    const { collector, start, maxSize, stress } = options;
+    this.memory = memory;
+    this.binding = binding;
+    this.options = options;
+    this.pause = pause;
+    this.cardTable = start;
+    this.fillerShapes = start + CARD_TABLE_BYTES;
+    this.start = this.reserved = start + PRELUDE_BYTES;
+    // The end of a space must itself be a 32-bit number.
+    this.end = Math.min(start + reservationFor(collector, maxSize), 2 ** 32 - RESERVATION_UNIT);
+    if (this.end > memory.size) throw new RangeError(`a heap of ${maxSize} bytes at ${start} does not fit in memory`);
+    const fraction = collector.usableFraction ?? 1;
+    this.budget = new Budget(options.initialSize * fraction, alignDown(maxSize * fraction, 8));
+    this.buffer = new AllocationBuffer(memory, options.state, this.budget);
+    this.poisons = stress?.poison === true || stress?.verify === true;
+    memory.u32[(this.fillerShapes + Shape.size) >>> 2] = Header.SIZE;
+    memory.u32[(this.fillerShapes + Shape.SIZE + Shape.kind) >>> 2] = ShapeKind.PrimitiveArray;
+    memory.u32[(this.fillerShapes + Shape.SIZE + Shape.elementShift) >>> 2] = 3;
+  }
+
+  /** Hands out zeroed addresses for a space or a table, 64 KiB aligned. They cost nothing until touched. */
+  reserve(bytes: number): number {
+    const address = this.reserved;
+    this.reserved += alignUp(bytes, RESERVATION_UNIT);
+    if (this.reserved > this.end)
+      throw new RangeError(`it reserves ${this.reserved - this.start} bytes, more than its reservation() declares`);
+    return address;
+  }
+
+  /** Hands out zeroed bytes at a low address that does not depend on the heap's size, for emitted code to read. */
+  reserveState(bytes: number): number {
+    const address = this.options.state + this.stateUsed;
+    this.stateUsed += alignUp(bytes, 4);
+    if (this.stateUsed > HEAP_STATE_BYTES) throw new RangeError(`it needs over ${HEAP_STATE_BYTES} bytes of state`);
+    return address;
+  }
+
+  /** The value of `-XX:name=N`. */
+  setting(name: string, fallback: number, min: number, max: number): number {
+    const text = this.options.settings?.[name];
+    if (text === undefined) return fallback;
+    const value = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (!(value >= min && value <= max)) throw new RangeError(`${name} must be from ${min} to ${max}, not '${text}'`);
+    return value;
+  }
+
+  /** Says that a range holds nothing any more. Under stress it is poisoned, so that a stale pointer fails at once. */
+  release(from: number, to: number): void {
+    if (this.poisons) this.memory.u32.fill(POISON, from >>> 2, to >>> 2);
+  }
+
+  /** Makes a range look like one object without references, for whoever walks the space. */
+  fill(from: number, to: number): void {
+    const { u32 } = this.memory;
+    if (to - from === Header.SIZE) {
+      u32[from >>> 2] = this.fillerShapes;
+    } else if (to > from) {
+      u32[from >>> 2] = this.fillerShapes + Shape.SIZE;
+      u32[(from + Header.length) >>> 2] = (to - from - Header.elements) / 8;
+    }
+  }
+
+  /** Passes every reference from outside the heap through `forward`, for a collector that moves after it has traced. */
+  updateRoots(forward: (object: number) => number): void {
+    const { u32 } = this.memory;
+    const update = (slot: number): void => {
+      if (u32[slot >>> 2] !== 0) u32[slot >>> 2] = forward(u32[slot >>> 2]);
+    };
+    this.binding.visitRoots(update);
+    this.binding.visitConditionalRoots(undefined, update);
+    this.binding.visitWeakRoots((object) => object && forward(object));
+    this.pendingReferences = this.pendingReferences.map((reference) => forward(reference));
+  }
+}

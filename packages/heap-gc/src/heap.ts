@@ -1,0 +1,250 @@
+import { type BarrierHook, fastPathsOf } from './barriers.ts';
+import type { Binding } from './binding.ts';
+import type { Collector, InlineAllocator, MemoryPool } from './collector.ts';
+import { CollectorContext, type PauseLabel } from './context.ts';
+import { blame, HeapExhausted } from './errors.ts';
+import type { FastPaths } from './fast-paths.ts';
+import { exportImage, importImage } from './image.ts';
+import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
+import type { Memory } from './memory.ts';
+import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
+import { forEachReachable } from './reachable.ts';
+import { MIN_FREE_FRACTION } from './tuning.ts';
+import { verifyHeap } from './verify.ts';
+
+export interface CollectionRequest {
+  /** For the log, such as `Allocation Failure` or `System.gc()`. */
+  readonly cause: string;
+  /** The allocation that is waiting. */
+  readonly size?: number;
+  readonly full?: boolean;
+}
+
+/** Under stress, one collection in this many is of the whole heap. */
+const STRESS_FULL_PERIOD = 16;
+const NO_INLINE_ALLOCATION: InlineAllocator = { key: 'slow', emit: (_, slow) => slow };
+
+/** The heap as a VM sees it, whichever collector is behind it. */
+export class Heap {
+  readonly fastPaths: FastPaths;
+  readonly collectorName: string;
+  private readonly memory: Memory;
+  private readonly context: CollectorContext;
+  private readonly collector: Collector;
+  private readonly before: BarrierHook | undefined;
+  private readonly after: BarrierHook | undefined;
+  private readonly collectEvery: number | undefined;
+  private allocatedUnderStress = 0;
+  private pauses = 0;
+  /** Set once the reserve is in use, so that only {@link allocateReserved} eats into it. */
+  private collectionIsDue = false;
+  /** Memory that {@link collect} has set aside for the allocation that was waiting. */
+  private promised = 0;
+  private promisedSize = 0;
+
+  constructor(memory: Memory, binding: Binding, options: HeapOptions) {
+    this.memory = memory;
+    this.collectorName = options.collector.name;
+    this.context = new CollectorContext(memory, binding, options, (label, work) => this.pause(label, work));
+    this.collector = this.guard('to start', () => {
+      const collector = options.collector.create(this.context);
+      if (typeof collector?.allocate !== 'function' || typeof collector.used !== 'number')
+        throw new TypeError('create() must return an object with allocate() and used');
+      return collector;
+    });
+    const { allocator = this.context.buffer, barrier } = this.collector;
+    this.before = barrier?.before;
+    this.after = barrier?.after;
+    this.collectEvery = this.collector.collect === undefined ? undefined : options.stress?.collectEvery;
+    this.fastPaths = fastPathsOf(this.collectEvery === undefined ? allocator : NO_INLINE_ALLOCATION, barrier);
+  }
+
+  get used(): number {
+    const { cursor, limit } = this.context.buffer;
+    return this.collector.used - (limit - cursor);
+  }
+
+  get committed(): number {
+    const committed = this.pools().reduce((sum, pool) => sum + pool.committed, 0);
+    return Math.max(Math.min(committed, this.maxSize), this.used);
+  }
+
+  /** The most that objects can fill. */
+  get maxSize(): number {
+    return this.context.budget.max;
+  }
+
+  pools(): MemoryPool[] {
+    const { size, max } = this.context.budget;
+    return this.collector.pools?.() ?? [{ name: 'Heap', used: this.used, committed: Math.max(size, this.used), max }];
+  }
+
+  /** The address of `size` zeroed bytes, or 0 if a collection must come first. It never collects. */
+  allocate(size: number): number {
+    if (size === this.promisedSize) return this.takePromised();
+    if (this.collectionIsDue) return 0;
+    if (this.collectEvery !== undefined && (this.allocatedUnderStress += size) > this.collectEvery) return 0;
+    return this.context.buffer.bump(size) || this.allocateSlowly(size);
+  }
+
+  /** Like {@link allocate}, but it overflows into the reserve and asks for a collection. */
+  allocateReserved(size: number): number {
+    let object = this.allocate(size);
+    if (object !== 0) return object;
+    const { budget, buffer, binding } = this.context;
+    this.collectionIsDue = true;
+    budget.overdrawn = true;
+    object = buffer.bump(size) || this.allocateSlowly(size);
+    budget.overdrawn = false;
+    binding.requestCollection();
+    if (object === 0) throw new HeapExhausted(`no room for ${size} bytes, even in the reserve`);
+    return object;
+  }
+
+  /**
+   * Collects, at a safepoint, with ever more effort until the waiting allocation can succeed. Returns false if memory
+   * has run out: without a `size`, that means that live objects have filled the heap through the reserve.
+   */
+  collect({ cause, size = 0, full = false }: CollectionRequest): boolean {
+    const { collector, context } = this;
+    const stressed = this.collectEvery !== undefined && this.pauses % STRESS_FULL_PERIOD === STRESS_FULL_PERIOD - 1;
+    this.collectionIsDue = false;
+    this.allocatedUnderStress = 0;
+    if (collector.collect === undefined) return this.promise(size);
+    return this.guard('to collect', () => {
+      if (!full && !stressed && collector.collectPartially?.(cause) === true && this.promise(size)) return true;
+      for (const lastResort of [false, true]) {
+        context.lastResort = lastResort;
+        this.collectFully(cause, size);
+        context.lastResort = false;
+        if (this.used + size > this.maxSize * (size === 0 ? 1 : 1 - MIN_FREE_FRACTION)) continue;
+        if (this.promise(size)) return true;
+        context.budget.size = this.maxSize;
+        if (this.promise(size)) return true;
+      }
+      return false;
+    });
+  }
+
+  /** Gives an incremental collector a turn, at a safepoint. It may pause, and move objects. */
+  step(): void {
+    if (this.collector.step !== undefined) this.guard('in a step', () => this.collector.step?.());
+  }
+
+  storeReference(object: number, slot: number, value: number): void {
+    this.before?.run(object, slot, 1);
+    this.memory.u32[slot >>> 2] = value;
+    this.after?.run(object, slot, 1);
+  }
+
+  /** The ranges may overlap. */
+  copyReferences(object: number, toSlot: number, fromSlot: number, count: number): void {
+    this.before?.run(object, toSlot, count);
+    this.memory.u32.copyWithin(toSlot >>> 2, fromSlot >>> 2, (fromSlot >>> 2) + count);
+    this.after?.run(object, toSlot, count);
+  }
+
+  /** Call after copying raw words into an object that has just been allocated. */
+  afterClone(object: number): void {
+    const { after, memory } = this;
+    if (after === undefined) return;
+    if (memory.u32[(memory.u32[object >>> 2] + Shape.kind) >>> 2] === ShapeKind.ReferenceArray)
+      after.run(object, object + Header.elements, memory.u32[(object + Header.length) >>> 2]);
+    else forEachReference(memory, object, (slot) => after.run(object, slot, 1));
+  }
+
+  /** Reads the referent of a reference object, and keeps it alive if a snapshot is being marked. */
+  loadReferent(slot: number): number {
+    this.before?.run(0, slot, 1);
+    return this.memory.u32[slot >>> 2];
+  }
+
+  /** What emitted barriers call. The arguments may arrive signed. */
+  barrierSlowPath(a: number, b: number): void {
+    this.collector.barrier?.slowPath?.(a >>> 0, b >>> 0);
+  }
+
+  /** Visits each object that a root leads to, however weakly. Call it at a safepoint, and do not allocate in `visit`. */
+  forEachObject(visit: (object: number) => void): void {
+    forEachReachable(this.context, visit);
+  }
+
+  /** The reachable objects and the roots, in a form that any collector and heap size can load. */
+  exportImage(): Uint8Array {
+    return exportImage(this.context);
+  }
+
+  /** Call on a new heap, after restoring the memory outside it to what it was at the export. */
+  importImage(bytes: Uint8Array): void {
+    // That restored the exporter's cursor too.
+    const { state } = this.context.options;
+    this.memory.u8.fill(0, state, state + HEAP_STATE_BYTES);
+    importImage(this.context, this.collector, bytes);
+  }
+
+  /** Stops the collector's threads. */
+  dispose(): void {
+    this.collector.dispose?.();
+  }
+
+  private allocateSlowly(size: number): number {
+    if (size > this.context.budget.capacity) return 0;
+    try {
+      return this.collector.allocate(size);
+    } catch (error) {
+      throw blame(this.collectorName, 'to allocate', error);
+    }
+  }
+
+  private promise(size: number): boolean {
+    if (size === 0) return this.used <= this.maxSize;
+    const object = this.context.buffer.bump(size) || this.allocateSlowly(size);
+    if (object === 0) return false;
+    this.context.fill(object, object + size);
+    this.promised = object;
+    this.promisedSize = size;
+    return true;
+  }
+
+  private takePromised(): number {
+    const object = this.promised;
+    this.memory.u8.fill(0, object, object + Math.min(this.promisedSize, Header.elements));
+    this.promisedSize = 0;
+    return object;
+  }
+
+  private collectFully(cause: string, waiting: number): void {
+    const { collector, context } = this;
+    this.pause({ kind: 'full', name: 'Pause Full', cause }, () => {
+      const bytesCopied = collector.collect?.() ?? 0;
+      context.budget.resize(collector.used, waiting > this.maxSize ? 0 : waiting);
+      return bytesCopied;
+    });
+  }
+
+  private pause(label: PauseLabel, work: () => number): void {
+    const { context } = this;
+    const start = performance.now();
+    const usedBefore = this.used;
+    this.promisedSize = 0;
+    context.buffer.clear();
+    const bytesCopied = work();
+    const duration = performance.now() - start;
+    const { used: usedAfter, committed } = this;
+    const id = this.pauses++;
+    const references = context.pendingReferences;
+    context.pendingReferences = [];
+    if (context.options.stress?.verify === true)
+      this.guard(`verification after GC(${id}) ${label.name}`, () => verifyHeap(context));
+    if (references.length > 0) context.binding.enqueueReferences(references);
+    context.binding.afterCollection({ id, ...label, usedBefore, usedAfter, committed, start, duration, bytesCopied });
+  }
+
+  private guard<T>(action: string, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw blame(this.collectorName, action, error);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import type { Collector } from './collector.ts';
+import type { CollectorContext } from './context.ts';
+import { HeapExhausted } from './errors.ts';
+import { COLLECTOR_BITS, forEachReference, Header, sizeOf } from './layout.ts';
+import { forEachReachable } from './reachable.ts';
+
+// An image is 32-bit words: a header, then the sections whose lengths it gives.
+//   objects      side by side, with references as they would be if the first object were at `base`
+//   sizes        the bytes of each object
+//   relocations  the index in `objects` of each non-null reference
+//   roots        pairs of a slot and the offset of its object
+//   weak roots   pairs of an object's address when exported and its offset
+const MAGIC = 0x31485a54;
+const SECTIONS = 5;
+const HEADER_WORDS = 2 + SECTIONS;
+
+export function exportImage(context: CollectorContext): Uint8Array {
+  const { memory, binding, start: base } = context;
+  const offsets = new Map<number, number>();
+  const sizes: number[] = [];
+  let total = 0;
+  forEachReachable(context, (object) => {
+    offsets.set(object, total);
+    sizes.push(sizeOf(memory, object));
+    total += sizeOf(memory, object);
+  });
+  const offsetOf = (object: number): number => offsets.get(object) as number;
+
+  const objects = new Uint32Array(total / 4);
+  const relocations: number[] = [];
+  for (const [object, offset] of offsets) {
+    objects.set(memory.u32.subarray(object / 4, (object + sizeOf(memory, object)) / 4), offset / 4);
+    objects[(offset + Header.status) / 4] &= ~COLLECTOR_BITS;
+    forEachReference(memory, object, (slot) => {
+      const index = (offset + slot - object) / 4;
+      if (objects[index] === 0) return;
+      objects[index] = base + offsetOf(objects[index]);
+      relocations.push(index);
+    });
+  }
+
+  const roots: number[] = [];
+  const weakRoots: number[] = [];
+  const addRoot = (slot: number): void => {
+    if (memory.u32[slot >>> 2] !== 0) roots.push(slot, offsetOf(memory.u32[slot >>> 2]));
+  };
+  binding.visitRoots(addRoot);
+  binding.visitConditionalRoots(undefined, addRoot);
+  binding.visitWeakRoots((object) => {
+    if (object !== 0) weakRoots.push(object, offsetOf(object));
+    return object;
+  });
+
+  const sections = [objects, sizes, relocations, roots, weakRoots];
+  const image = new Uint32Array(sections.reduce((words, { length }) => words + length, HEADER_WORDS));
+  let at = 0;
+  for (const part of [[MAGIC, base, ...sections.map(({ length }) => length)], ...sections]) {
+    image.set(part, at);
+    at += part.length;
+  }
+  return new Uint8Array(image.buffer);
+}
+
+function parse(bytes: Uint8Array): { base: number; sections: Uint32Array[] } {
+  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  const words = new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
+  let at = HEADER_WORDS;
+  const sections = Array.from(words.subarray(2, HEADER_WORDS), (length) => words.subarray(at, (at += length)));
+  if (words[0] !== MAGIC || at * 4 !== bytes.length) throw new RangeError('not a heap image, or a truncated one');
+  return { base: words[1], sections };
+}
+
+/** Loads an image into an empty heap, and points the roots at it. */
+export function importImage(context: CollectorContext, collector: Collector, bytes: Uint8Array): void {
+  const { memory, binding, buffer, budget } = context;
+  const { u32 } = memory;
+  const { base, sections } = parse(bytes);
+  const [objects, sizes, relocations, roots, weakRoots] = sections;
+  const tooSmall = (): Error => new HeapExhausted(`the heap is too small for an image of ${objects.byteLength} bytes`);
+  if (objects.byteLength > budget.max) throw tooSmall();
+  budget.size = Math.max(budget.size, Math.min(2 * objects.byteLength, budget.max));
+
+  let addressOf: (offset: number) => number;
+  if (collector.allocateImage !== undefined) {
+    const start = collector.allocateImage(objects.byteLength);
+    const first = start >>> 2;
+    u32.set(objects, first);
+    // Built-in collectors start where the exporter did, and then there is nothing to do.
+    if (start !== base) for (let i = 0; i < relocations.length; i++) u32[first + relocations[i]] += start - base;
+    addressOf = (offset) => start + offset;
+  } else {
+    const addresses = new Uint32Array(objects.length / 2);
+    addressOf = (offset) => addresses[offset >>> 3];
+    for (let i = 0, offset = 0; i < sizes.length; offset += sizes[i++]) {
+      let object = buffer.bump(sizes[i]) || collector.allocate(sizes[i]);
+      if (object === 0) {
+        budget.overdrawn = true;
+        object = collector.allocate(sizes[i]);
+        budget.overdrawn = false;
+      }
+      if (object === 0) throw tooSmall();
+      addresses[offset >>> 3] = object;
+      for (let word = 0; word < sizes[i] >>> 2; word++) u32[(object >>> 2) + word] = objects[(offset >>> 2) + word];
+    }
+    for (let i = 0, next = 0, offset = 0; next < relocations.length; offset += sizes[i++]) {
+      const object = addressOf(offset);
+      for (; next < relocations.length && relocations[next] * 4 < offset + sizes[i]; next++) {
+        const slot = object + relocations[next] * 4 - offset;
+        u32[slot >>> 2] = addressOf(objects[relocations[next]] - base);
+        collector.barrier?.after?.run(object, slot, 1);
+      }
+    }
+  }
+
+  for (let i = 0; i < roots.length; i += 2) u32[roots[i] >>> 2] = addressOf(roots[i + 1]);
+  // Weak roots usually come in the order of the export, which saves building a map.
+  let next = 0;
+  let byAddress: Map<number, number> | undefined;
+  binding.visitWeakRoots((object) => {
+    if (object === 0) return 0;
+    if (weakRoots[next] === object) return addressOf(weakRoots[(next += 2) - 1]);
+    if (byAddress === undefined) {
+      byAddress = new Map();
+      for (let i = 0; i < weakRoots.length; i += 2) byAddress.set(weakRoots[i], addressOf(weakRoots[i + 1]));
+    }
+    return byAddress.get(object) ?? 0;
+  });
+}

@@ -1,0 +1,34 @@
+import type { CollectorContext } from './context.ts';
+import { forEachReference } from './layout.ts';
+import { Worklist } from './tracing/worklist.ts';
+
+/**
+ * Visits once each object that any root leads to, however weakly, and disturbs nothing. `check` sees every reference
+ * before it is followed, with the slot that holds it (0 for a weak root) and that slot's object (0 for a root).
+ */
+export function forEachReachable(
+  { memory, binding, start, end }: CollectorContext,
+  visit: (object: number) => void,
+  check?: (object: number, slot: number, holder: number) => void,
+): void {
+  const seen = new Uint8Array(Math.ceil((end - start) / 64));
+  const pending = new Worklist();
+  let holder = 0;
+  const reach = (object: number, slot = 0): number => {
+    if (object === 0) return 0;
+    check?.(object, slot, holder);
+    const [index, bit] = [(object - start) >>> 6, 1 << ((object >>> 3) & 7)];
+    if ((seen[index] & bit) === 0) pending.push(object);
+    seen[index] |= bit;
+    return object;
+  };
+  const follow = (slot: number): void => void reach(memory.u32[slot >>> 2], slot);
+  binding.visitRoots(follow);
+  binding.visitConditionalRoots(undefined, follow);
+  binding.visitWeakRoots((object) => reach(object));
+  while (pending.length > 0) {
+    holder = pending.pop();
+    visit(holder);
+    forEachReference(memory, holder, follow);
+  }
+}

@@ -1,0 +1,47 @@
+import type { CollectorContext } from '../context.ts';
+
+/** A range that fills from its start, and is emptied or compacted as a whole. */
+export class BumpSpace {
+  readonly start: number;
+  readonly end: number;
+  /** Where the free part begins. */
+  top: number;
+  private readonly context: CollectorContext;
+
+  /** By default it can hold the largest heap. */
+  constructor(context: CollectorContext, bytes = context.budget.capacity) {
+    this.context = context;
+    this.start = this.top = context.reserve(bytes);
+    this.end = this.start + bytes;
+  }
+
+  get used(): number {
+    return this.top - this.start;
+  }
+
+  contains(address: number): boolean {
+    return address >= this.start && address < this.end;
+  }
+
+  /** Zeroed memory for the program, or 0 if over `limit` bytes would be used. It refills the inline path. */
+  allocate(size: number, limit = this.context.budget.limit): number {
+    const { buffer } = this.context;
+    const object = buffer.refill(size, this.top, Math.min(this.start + limit, this.end));
+    if (object !== 0) this.top = buffer.limit;
+    return object;
+  }
+
+  /** Memory for a copy: not zeroed, and not held to the budget. */
+  take(size: number): number {
+    const address = this.top;
+    if (size > this.end - address) throw new RangeError(`no room to copy ${size} bytes`);
+    this.top = address + size;
+    return address;
+  }
+
+  /** Frees everything from `top` on. */
+  reset(top = this.start): void {
+    this.context.release(top, this.top);
+    this.top = top;
+  }
+}

@@ -1,0 +1,178 @@
+import type { Barrier } from '../barriers.ts';
+import type { Collector, MemoryPool } from '../collector.ts';
+import type { CollectorContext } from '../context.ts';
+import { COLLECTOR_BITS } from '../layout.ts';
+import { Compactor, type Range } from '../tracing/compactor.ts';
+import { CopyBuffer, Evacuator, Zone, ZONE_BYTES } from '../tracing/evacuator.ts';
+import { MarkBitmap, reserveTable } from '../tracing/mark-bitmap.ts';
+import { Marker } from '../tracing/marker.ts';
+import { Trace } from '../tracing/trace.ts';
+import * as Tuning from '../tuning.ts';
+import { alignDown, clamp } from '../units.ts';
+import { CardTable } from './card-table.ts';
+import { OldSpace } from './old-space.ts';
+
+/** From here up an address is no small integer to V8, and JavaScript that handles it slows down. */
+const SMALL_ADDRESSES = 2 ** 31 - ZONE_BYTES;
+
+/**
+ * Two generations in one range: `[old → … gap … eden | survivor | survivor]`. As in Appel's collector, eden is never
+ * larger than the gap, so a scavenge cannot run out of room, and no page beyond the maximum size is ever touched.
+ */
+export class Generations implements Collector {
+  readonly barrier: Barrier;
+  protected readonly context: CollectorContext;
+  protected readonly end: number;
+  protected readonly bitmap: MarkBitmap;
+  protected readonly cards: CardTable;
+  protected readonly old: OldSpace;
+  protected marker: Marker;
+  protected compactor: Compactor;
+  private readonly evacuator: Evacuator;
+  private readonly toSpace = new CopyBuffer(() => false);
+  private readonly tenuringAge: number;
+  private readonly eden = { start: 0, top: 0, end: 0 };
+  private survivors: Range = { from: 0, to: 0 };
+  private survivorCapacity = 0;
+  /** Eden and the survivor spaces are placed when they are first needed, once the budget is known. */
+  private unplaced: 'young' | 'eden' | undefined = 'young';
+  private wantedEden: number;
+  /** With a smaller eden than this, a full collection is the better bargain. */
+  private crampedEden = 0;
+
+  constructor(context: CollectorContext) {
+    const { memory, budget } = context;
+    const start = context.reserve(budget.capacity);
+    this.context = context;
+    this.end = start + budget.capacity;
+    this.bitmap = MarkBitmap.covering(context, start, this.end);
+    this.cards = new CardTable(context, start, this.end, this.bitmap);
+    this.barrier = this.cards.barrier;
+    this.old = new OldSpace(context, this.cards, start, this.end);
+    this.marker = new Marker(memory, this.bitmap);
+    this.compactor = new Compactor(memory, this.bitmap, reserveTable(context, start, this.end, 8), this.cards.starts);
+    this.evacuator = new Evacuator(context, this.cards, this.toSpace, this.old.promotion);
+    this.tenuringAge = context.setting('MaxTenuringThreshold', Tuning.TENURING_THRESHOLD, 0, COLLECTOR_BITS);
+    this.wantedEden = clamp(budget.size / 4, Tuning.MIN_EDEN, Tuning.MAX_EDEN);
+  }
+
+  get used(): number {
+    return this.old.used + this.youngUsed;
+  }
+
+  allocate(size: number): number {
+    const { eden, old } = this;
+    const { budget, buffer } = this.context;
+    if (this.unplaced !== undefined && size <= this.wantedEden / 2) this.placeYoung();
+    if (size <= (eden.end - eden.start) / 2) {
+      const object = buffer.refill(size, eden.top, eden.end);
+      if (object !== 0) eden.top = buffer.limit;
+      if (object !== 0 || !budget.overdrawn) return object;
+    }
+    if (old.used + size > budget.limit) return 0;
+    if (!budget.overdrawn && old.top + size > old.end - Tuning.RESERVE_BYTES) return 0;
+    // Short-lived arrays should come to fit in eden, where they die for free.
+    if (size < Tuning.MODEST_EDEN / 2) this.wantedEden = Math.max(this.wantedEden, 2 * size + ZONE_BYTES);
+    return old.allocate(size);
+  }
+
+  allocateImage(size: number): number {
+    return this.old.allocateImage(size);
+  }
+
+  collectPartially(cause: string): boolean {
+    if (!this.canScavenge) return false;
+    this.context.pause({ kind: 'young', name: 'Pause Young', cause }, () => this.scavenge());
+    return true;
+  }
+
+  collect(): number {
+    const { context, old, eden, bitmap } = this;
+    const ranges = [{ from: old.start, to: old.top }, { from: eden.start, to: eden.top }, this.survivors];
+    for (const { from, to } of ranges) bitmap.clear(from, to);
+    this.marker.begin(new Trace(context, 'whole')).run(this.marker);
+    const { slides, top } = this.compactor.pack(ranges, old.start);
+    const moved = this.compactor.compact(context, slides);
+    for (const { from, to } of ranges.slice(1)) context.release(Math.max(from, top), to);
+    old.reset(top);
+    old.end = this.end;
+    eden.start = eden.top = eden.end = 0;
+    this.survivors = { from: 0, to: 0 };
+    this.unplaced = 'young';
+    return moved;
+  }
+
+  pools(): MemoryPool[] {
+    const { eden, survivors, old } = this;
+    const { size, max } = this.context.budget;
+    const survived = survivors.to - survivors.from;
+    return [
+      { name: 'Eden Space', used: eden.top - eden.start, committed: eden.end - eden.start, max },
+      { name: 'Survivor Space', used: survived, committed: survived, max },
+      { name: 'Tenured Gen', used: old.used, committed: Math.max(size, old.used), max },
+    ];
+  }
+
+  protected get youngUsed(): number {
+    return this.eden.top - this.eden.start + this.survivors.to - this.survivors.from;
+  }
+
+  /** Whether a scavenge is safe, and worth more than a full collection. */
+  protected get canScavenge(): boolean {
+    const { old, eden } = this;
+    if (this.unplaced === 'eden') this.placeYoung();
+    return (
+      eden.end - eden.start > this.crampedEden &&
+      old.used <= this.context.budget.size &&
+      old.top + this.youngUsed <= old.end
+    );
+  }
+
+  /** `onDirty` hears of the cards that it cleans. Returns the bytes copied. */
+  protected scavenge(tenuringAge = this.tenuringAge, onDirty?: (from: number, to: number) => void): number {
+    const { context, evacuator, eden, old, survivors, survivorCapacity } = this;
+    const to = survivors.from === eden.end ? eden.end + survivorCapacity : eden.end;
+    const youngEnd = eden.end + 2 * survivorCapacity;
+    evacuator.setZone(eden.start, youngEnd, Zone.Collected);
+    evacuator.setZone(to, to + survivorCapacity, Zone.Survivor);
+    this.toSpace.set(to, to + Math.min(survivorCapacity, alignDown((eden.end - eden.start) / 4, 8)));
+    old.index();
+    evacuator.evacuate(tenuringAge, () => this.cards.scanDirty(old.start, old.top, evacuator.visitOld, onDirty));
+    old.endPromotion();
+    evacuator.setZone(eden.start, youngEnd, Zone.Old);
+    context.release(eden.start, eden.top);
+    context.release(survivors.from, survivors.to);
+    this.survivors = { from: to, to: this.toSpace.cursor };
+    this.adaptEden(evacuator.bytesCopied + evacuator.overhead);
+    old.end = eden.start = eden.top = eden.end;
+    this.unplaced = 'eden';
+    return evacuator.bytesCopied;
+  }
+
+  /** A small eden stays in the cache and keeps the process small; a large one gives objects time to die. */
+  private adaptEden(cost: number): void {
+    const filled = this.eden.top - this.eden.start;
+    if (filled < this.wantedEden / 2) return;
+    const ceiling = clamp(this.old.used * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
+    if (cost > filled * Tuning.EDEN_GROWTH_COST) this.wantedEden = clamp(ceiling, this.wantedEden, this.wantedEden * 2);
+    else if (cost < filled * Tuning.EDEN_SHRINK_COST) this.wantedEden = Math.max(this.wantedEden / 2, Tuning.MIN_EDEN);
+  }
+
+  private placeYoung(): void {
+    const { eden, old } = this;
+    const isEmpty = this.unplaced === 'young';
+    if (isEmpty) {
+      const needed = old.start + this.context.budget.size + 3 * Tuning.MAX_EDEN;
+      const end = needed < SMALL_ADDRESSES ? Math.min(this.end, SMALL_ADDRESSES) : this.end;
+      const free = end - old.top - Tuning.RESERVE_BYTES;
+      this.survivorCapacity = alignDown(clamp(free / 16, 0, Tuning.MAX_SURVIVOR_SPACE), ZONE_BYTES);
+      eden.end = end - 2 * this.survivorCapacity;
+      this.survivors = { from: eden.end, to: eden.end };
+    }
+    const room = eden.end - old.top - Tuning.RESERVE_BYTES - (this.survivors.to - this.survivors.from);
+    const size = alignDown(clamp(room / 2, 0, this.wantedEden), ZONE_BYTES);
+    if (isEmpty) this.crampedEden = clamp(room / 16, 0, Tuning.MIN_EDEN / 2);
+    old.end = eden.start = eden.top = eden.end - size;
+    this.unplaced = undefined;
+  }
+}

@@ -1,0 +1,34 @@
+import { sizeOf } from '../layout.ts';
+import type { Memory } from '../memory.ts';
+
+export const CARD_SHIFT = 9;
+export const CARD_BYTES = 1 << CARD_SHIFT;
+
+/** For each card of an old space, the object that holds its first byte. A walk of the card starts there. */
+export class ObjectStarts {
+  /** Where the table is: see `reserveTable`. */
+  readonly bias: number;
+  private readonly memory: Memory;
+
+  constructor(memory: Memory, bias: number) {
+    this.memory = memory;
+    this.bias = bias;
+  }
+
+  record(object: number, size: number): void {
+    const last = (object + size - 1) >>> CARD_SHIFT;
+    for (let card = ((object - 1) >>> CARD_SHIFT) + 1; card <= last; card++) this.memory.u32[this.bias + card] = object;
+  }
+
+  recordAll(from: number, to: number): void {
+    for (let object = from, size = 0; object < to; object += size) {
+      size = sizeOf(this.memory, object);
+      this.record(object, size);
+    }
+  }
+
+  /** An object that starts at or below the card of `address`. */
+  before(address: number): number {
+    return this.memory.u32[this.bias + (address >>> CARD_SHIFT)];
+  }
+}

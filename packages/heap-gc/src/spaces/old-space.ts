@@ -1,0 +1,109 @@
+import type { CollectorContext } from '../context.ts';
+import { CopyBuffer } from '../tracing/evacuator.ts';
+import { KiB } from '../units.ts';
+import type { CardTable } from './card-table.ts';
+import { FreeList } from './free-list.ts';
+
+/** Smaller holes wait for a neighbour to die. */
+const MIN_HOLE = 64;
+/** No instance is larger: a class has under 2^16 fields. */
+const MAX_INSTANCE = 512 * KiB;
+
+/** An old generation that can be walked object by object. It fills the holes that a sweep has left, and then grows. */
+export class OldSpace {
+  readonly start: number;
+  /** The end of the last object. */
+  top: number;
+  /** How far it may grow. */
+  end: number;
+  readonly promotion = new CopyBuffer((size) => this.refill(size));
+  private readonly context: CollectorContext;
+  private readonly cards: CardTable;
+  private readonly holes = new FreeList();
+  private promotingAtTop = false;
+  /** The end of an image whose objects the card table has not been told of: most short runs never need it. */
+  private unindexed: number;
+
+  constructor(context: CollectorContext, cards: CardTable, start: number, end: number) {
+    this.context = context;
+    this.cards = cards;
+    this.start = this.top = this.unindexed = start;
+    this.end = end;
+    cards.gap = this.promotion;
+  }
+
+  get used(): number {
+    return this.top - this.start - this.holes.bytes;
+  }
+
+  /** Zeroed memory for the program, or 0. */
+  allocate(size: number): number {
+    const object = this.promotion.take(size);
+    this.endPromotion();
+    if (object === 0) return 0;
+    this.context.memory.u32.fill(0, object >>> 2, (object + size) >>> 2);
+    this.cards.starts.record(object, size);
+    // Compiled code skips the barrier for an instance that it has just allocated.
+    if (size <= MAX_INSTANCE) this.cards.dirtyRange(object, object + size);
+    return object;
+  }
+
+  allocateImage(size: number): number {
+    this.top = this.unindexed = this.start + size;
+    return this.start;
+  }
+
+  /** Call before scanning cards. */
+  index(): void {
+    this.cards.starts.recordAll(this.start, this.unindexed);
+    this.unindexed = this.start;
+  }
+
+  /** Takes back what is left of the promotion buffer. */
+  endPromotion(): void {
+    const { cursor, limit } = this.promotion;
+    if (this.promotingAtTop) this.top = cursor;
+    else if (limit > cursor) this.addHole(cursor, limit);
+    this.promotingAtTop = false;
+    this.promotion.set(0, 0);
+  }
+
+  free(from: number, to: number): void {
+    this.context.release(from, to);
+    if (to === this.top) {
+      this.top = from;
+    } else {
+      this.cards.starts.record(from, to - from);
+      this.addHole(from, to);
+    }
+  }
+
+  /** Call before a sweep, which finds the holes again. */
+  forgetHoles(): void {
+    this.holes.clear();
+  }
+
+  /** After a compaction. */
+  reset(top: number): void {
+    this.context.release(top, this.top);
+    this.cards.clean(this.start, Math.max(top, this.top));
+    this.holes.clear();
+    this.top = top;
+    this.unindexed = this.start;
+  }
+
+  private addHole(from: number, to: number): void {
+    this.context.fill(from, to);
+    if (to - from >= MIN_HOLE) this.holes.add(from, to);
+    else this.cards.starts.record(from, to - from);
+  }
+
+  private refill(size: number): boolean {
+    this.endPromotion();
+    const hole = this.holes.take(size);
+    if (hole === undefined && size > this.end - this.top) return false;
+    this.promotingAtTop = hole === undefined;
+    this.promotion.set(hole?.from ?? this.top, hole?.to ?? this.end);
+    return true;
+  }
+}

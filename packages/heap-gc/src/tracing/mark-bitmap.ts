@@ -1,0 +1,106 @@
+import type { CollectorContext } from '../context.ts';
+import type { Memory } from '../memory.ts';
+
+/** The bytes that one word of a bitmap stands for. */
+export const BITMAP_WORD_SPAN = 256;
+
+export function bitCount(word: number): number {
+  let bits = word - ((word >>> 1) & 0x55555555);
+  bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+  return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** Reserves a table with a word for each `1 << shift` bytes of a range. Entry `address >>> shift` is past the result. */
+export function reserveTable(context: CollectorContext, start: number, end: number, shift: number): number {
+  return (context.reserve(((end - start) / 2 ** shift + 2) * 4) >>> 2) - (start >>> shift);
+}
+
+/**
+ * A bit for every 8 bytes. All the bits of a live object are set, so free memory and the distance that an object slides
+ * can be read from the bitmap alone, and nothing ever looks at a dead object.
+ */
+export class MarkBitmap {
+  /** The word for `address` is `i32[bias + (address >>> 8)]`. */
+  readonly bias: number;
+  private readonly i32: Int32Array;
+
+  constructor(memory: Memory, bias: number) {
+    this.i32 = memory.i32;
+    this.bias = bias;
+  }
+
+  static covering(context: CollectorContext, start: number, end: number): MarkBitmap {
+    return new MarkBitmap(context.memory, reserveTable(context, start, end, 8));
+  }
+
+  isMarked(address: number): boolean {
+    return (this.i32[this.bias + (address >>> 8)] & (1 << (address >>> 3))) !== 0;
+  }
+
+  mark(from: number, size: number): void {
+    const { i32, bias } = this;
+    const last = from + size - 8;
+    const firstWord = bias + (from >>> 8);
+    const lastWord = bias + (last >>> 8);
+    const head = -1 << (from >>> 3);
+    const tail = ~(-2 << (last >>> 3));
+    if (firstWord === lastWord) {
+      i32[firstWord] |= head & tail;
+    } else {
+      i32[firstWord] |= head;
+      if (lastWord > firstWord + 1) i32.fill(-1, firstWord + 1, lastWord);
+      i32[lastWord] |= tail;
+    }
+  }
+
+  /** Marks an object while other threads do the same. Returns false if one of them was first. */
+  markAtomically(from: number, size: number): boolean {
+    const { i32, bias } = this;
+    const last = from + size - 8;
+    const firstWord = bias + (from >>> 8);
+    const lastWord = bias + (last >>> 8);
+    const tail = ~(-2 << (last >>> 3));
+    const head = (-1 << (from >>> 3)) & (firstWord === lastWord ? tail : -1);
+    if ((Atomics.or(i32, firstWord, head) & head) !== 0) return false;
+    if (lastWord > firstWord + 1) i32.fill(-1, firstWord + 1, lastWord);
+    if (lastWord > firstWord) Atomics.or(i32, lastWord, tail);
+    return true;
+  }
+
+  /** Clears the words that cover a range. */
+  clear(from: number, to: number): void {
+    if (to > from) this.i32.fill(0, this.bias + (from >>> 8), this.bias + ((to - 1) >>> 8) + 1);
+  }
+
+  /** The first marked address in a range, or `to`. */
+  nextMarked(from: number, to: number): number {
+    return this.find(from, to, 0);
+  }
+
+  nextUnmarked(from: number, to: number): number {
+    return this.find(from, to, -1);
+  }
+
+  markedBytes(from: number, to: number): number {
+    if (to <= from) return 0;
+    const { i32, bias } = this;
+    const last = (to - 8) >>> 8;
+    let count = 0;
+    for (let word = from >>> 8, mask = -1 << (from >>> 3); word <= last; word++, mask = -1)
+      count += bitCount(i32[bias + word] & (word === last ? mask & ~(-2 << ((to - 8) >>> 3)) : mask));
+    return count * 8;
+  }
+
+  private find(from: number, to: number, invert: number): number {
+    if (from >= to) return to;
+    const { i32, bias } = this;
+    const last = (to - 8) >>> 8;
+    let word = from >>> 8;
+    let bits = (i32[bias + word] ^ invert) & (-1 << (from >>> 3));
+    while (bits === 0) {
+      if (++word > last) return to;
+      bits = i32[bias + word] ^ invert;
+    }
+    return Math.min(word * BITMAP_WORD_SPAN + (31 - Math.clz32(bits & -bits)) * 8, to);
+  }
+}

@@ -1,0 +1,114 @@
+import type { CollectorContext } from '../context.ts';
+import { forEachStrongReference, Shape, ShapeKind, type SlotVisitor } from '../layout.ts';
+
+/** A way of keeping objects alive: by marking them, copying them, or both. */
+export interface Tracer {
+  /** Keeps alive what a slot refers to, and updates the slot if that moves. The slot may hold null. */
+  readonly visit: SlotVisitor;
+  /** Scans the objects kept so far, and those they lead to. */
+  drain(): void;
+  /** Where an object is now, or 0 if it has not been kept. It is also asked about new addresses. */
+  survivor(object: number): number;
+}
+
+/**
+ * One pass from the roots, and all in it that is the same for every collector: class liveness, reference objects,
+ * finalization and weak roots. A `partial` trace covers only some spaces, and takes every class to be alive.
+ */
+export class Trace {
+  private readonly context: CollectorContext;
+  private readonly whole: boolean;
+  private readonly clearsSoft: boolean;
+  private readonly weak: number[] = [];
+  private readonly final: number[] = [];
+  private readonly phantom: number[] = [];
+  private discovering = true;
+
+  constructor(context: CollectorContext, scope: 'whole' | 'partial') {
+    this.context = context;
+    this.whole = scope === 'whole';
+    this.clearsSoft = context.lastResort;
+    if (this.whole) context.binding.beginTrace();
+  }
+
+  run(tracer: Tracer): void {
+    this.visitRoots(tracer);
+    this.finish(tracer);
+  }
+
+  visitRoots({ visit }: Tracer): void {
+    this.context.binding.visitRoots(visit);
+    if (!this.whole) this.context.binding.visitConditionalRoots(undefined, visit);
+  }
+
+  /** Visits the slots that keep other objects alive. Call it once for each live object, at its new address. */
+  scan(object: number, visit: SlotVisitor): void {
+    const { memory } = this.context;
+    const shape = memory.u32[object >>> 2];
+    if (this.whole) memory.u32[(shape + Shape.reached) >>> 2] = 1;
+    forEachStrongReference(memory, object, visit);
+    if (memory.u32[(shape + Shape.kind) >>> 2] >= ShapeKind.SoftReference) this.discover(object, visit);
+  }
+
+  /** Puts off the decision about a reference object's referent, or visits it if it counts as strong. */
+  discover(reference: number, visit: SlotVisitor): void {
+    const { binding, memory } = this.context;
+    const slot = this.referentSlot(reference);
+    if (memory.u32[slot >>> 2] === 0) return;
+    const kind = memory.u32[(memory.u32[reference >>> 2] + Shape.kind) >>> 2];
+    if (!this.discovering) visit(slot);
+    else if (kind === ShapeKind.PhantomReference) this.phantom.push(reference);
+    else if (kind === ShapeKind.FinalReference && binding.isActiveFinal(reference)) this.final.push(reference);
+    else if (kind === ShapeKind.WeakReference) this.weak.push(reference);
+    else if (kind === ShapeKind.SoftReference && (this.clearsSoft || !binding.shouldKeepSoft(reference)))
+      this.weak.push(reference);
+    else visit(slot);
+  }
+
+  /** Visits the roots of the class loaders found alive so far. Returns whether there were new ones. */
+  visitLiveLoaders(tracer: Tracer): boolean {
+    return this.context.binding.visitConditionalRoots((object) => tracer.survivor(object) !== 0, tracer.visit);
+  }
+
+  /** Completes the trace, and then weakens reachability in the order that `java.lang.ref` specifies. */
+  finish(tracer: Tracer): void {
+    const { binding, pendingReferences } = this.context;
+    this.close(tracer);
+    // As in HotSpot, what only a finalizer can reach is kept whole until the next collection.
+    this.discovering = false;
+    this.clearDead(this.weak, tracer);
+    // Decide for all before reviving any: objects that die together are finalized together.
+    for (const reference of this.final) if (this.hasDeadReferent(reference, tracer)) pendingReferences.push(reference);
+    for (const reference of this.final) tracer.visit(this.referentSlot(reference));
+    if (this.final.length > 0) this.close(tracer);
+    this.clearDead(this.phantom, tracer);
+    if (this.whole) binding.endTrace();
+    binding.visitWeakRoots((object) => object && tracer.survivor(object));
+  }
+
+  private close(tracer: Tracer): void {
+    do tracer.drain();
+    while (this.whole && this.visitLiveLoaders(tracer));
+  }
+
+  private clearDead(references: number[], tracer: Tracer): void {
+    for (const reference of references) {
+      if (this.hasDeadReferent(reference, tracer)) {
+        this.context.memory.u32[this.referentSlot(reference) >>> 2] = 0;
+        this.context.pendingReferences.push(reference);
+      } else {
+        tracer.visit(this.referentSlot(reference));
+      }
+    }
+  }
+
+  private hasDeadReferent(reference: number, tracer: Tracer): boolean {
+    const referent = this.context.memory.u32[this.referentSlot(reference) >>> 2];
+    return referent !== 0 && tracer.survivor(referent) === 0;
+  }
+
+  private referentSlot(reference: number): number {
+    const { u32 } = this.context.memory;
+    return reference + u32[(u32[reference >>> 2] + Shape.extraA) >>> 2];
+  }
+}

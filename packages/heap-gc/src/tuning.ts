@@ -1,0 +1,29 @@
+import { KiB, MiB } from './units.ts';
+
+// The knobs of the built-in policies. None of them changes what a program computes.
+
+/** Room past the maximum size, for allocations that may not fail. */
+export const RESERVE_BYTES = 4 * MiB;
+/** Memory is zeroed just ahead of the program, in pieces that stay in the first-level cache. */
+export const ZEROING_CHUNK = 32 * KiB;
+/** After a whole-heap collection the heap is this many times what survived, plus the headroom. */
+export const GROWTH_FACTOR = 2;
+export const MIN_HEADROOM = 32 * MiB;
+/** With less than this part free after a full collection, going on would only thrash. */
+export const MIN_FREE_FRACTION = 0.02;
+
+export const MIN_EDEN = 2 * MiB;
+export const MAX_EDEN = 160 * MiB;
+/** Eden stays below this size, or a multiple of the old generation if that is more. */
+export const MODEST_EDEN = 32 * MiB;
+export const EDEN_PER_OLD_BYTE = 3;
+/** Eden doubles if a scavenge copies more than the first part of it, and halves below the second. */
+export const EDEN_GROWTH_COST = 1 / 128;
+export const EDEN_SHRINK_COST = 1 / 2048;
+export const MAX_SURVIVOR_SPACE = 32 * MiB;
+export const TENURING_THRESHOLD = 3;
+
+/** A concurrent cycle starts when this part of the room left by the last one has been filled. */
+export const CYCLE_TRIGGER = 0.5;
+/** The bytes that a concurrent cycle traces in one slice, at most. */
+export const MAX_SLICE = 256 * KiB;
