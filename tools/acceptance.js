@@ -1,7 +1,7 @@
 // Runs selections of an acceptance suite against HotSpot: node tools/acceptance.js SUITE_FOLDER SELECTIONS_FILE.
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { outputOf, quote, root, run, say } from './setup/shell.js';
+import { outputOf, run, say } from './setup/shell.js';
 import { testJdks } from './test-jdk.js';
 
 const [suite, selectionsFile] = process.argv.slice(2).map((path) => resolve(path));
@@ -31,7 +31,7 @@ if (missing.length > 0) {
 }
 
 const jdks = testJdks();
-const vm = quote([process.execPath, join(root, 'apps/cli/bin/tazza.js')]);
+const vm = 'node apps/cli/bin/tazza.js';
 for (const { release, flags, cases } of selections) {
   const home = jdks.find((jdk) => jdk.feature === release)?.home;
   say(`JDK ${release} ${flags}${home ? '' : ': that JDK is not installed'}`);

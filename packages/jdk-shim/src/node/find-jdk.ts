@@ -9,7 +9,7 @@ export interface JdkLocation {
   home: string;
   /** 25 for 25.0.2. */
   feature: number;
-  /** The value of `java.version`. */
+  /** The version number, such as 25.0.2. */
   version: string;
   /** The value of `java.runtime.version`. */
   runtimeVersion: string;
