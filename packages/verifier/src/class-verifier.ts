@@ -1,0 +1,54 @@
+import { MajorVersion, type ClassFile, type MethodInfo } from '@tazza/classfile';
+import { TypeChecker } from './checking/type-checker.ts';
+import { ClassContext } from './class-context.ts';
+import type { ClassHierarchy } from './hierarchy.ts';
+import { TypeInferrer } from './inference/type-inferrer.ts';
+import { MethodContext } from './method-context.ts';
+import { VerifyError } from './verify-error.ts';
+
+/** Verifies a class that has passed `checkFormat` (JVMS 4.10). Throws `VerifyError`, or what the hierarchy throws. */
+export function verifyClass(file: ClassFile, hierarchy: ClassHierarchy): void {
+  new ClassVerifier(file, hierarchy).run();
+}
+
+/** Verifies one method. In a class of version 50, only this method falls back to type inference. */
+export function verifyMethod(file: ClassFile, method: MethodInfo, hierarchy: ClassHierarchy): void {
+  new ClassVerifier(file, hierarchy, [method]).run();
+}
+
+/** The verification of one class, for a host whose `lookup` throws in order to go and load a class. */
+export class ClassVerifier {
+  private readonly classes: ClassContext;
+  private readonly methods: readonly MethodInfo[];
+  private infers: boolean;
+  private verified = 0;
+
+  constructor(file: ClassFile, hierarchy: ClassHierarchy, methods: readonly MethodInfo[] = file.methods) {
+    this.classes = new ClassContext(file, hierarchy);
+    this.methods = methods;
+    this.infers = file.majorVersion < MajorVersion.Java6;
+  }
+
+  /** Verifies the class. Called again after the hierarchy has thrown, it goes on with the method that it was in. */
+  run(): void {
+    while (this.verified < this.methods.length) {
+      try {
+        this.verify(this.methods[this.verified]);
+        this.verified++;
+      } catch (error) {
+        // A class of version 50 that fails type checking gets a second chance, as a whole (JVMS 4.10).
+        const failsOver = !this.infers && this.classes.file.majorVersion === MajorVersion.Java6;
+        if (!failsOver || !(error instanceof VerifyError)) throw error;
+        this.infers = true;
+        this.verified = 0;
+      }
+    }
+  }
+
+  private verify(method: MethodInfo): void {
+    const { code } = method;
+    if (!code) return;
+    const context = new MethodContext(this.classes, method, code);
+    (this.infers ? new TypeInferrer(context) : new TypeChecker(context)).verify();
+  }
+}
