@@ -9,8 +9,8 @@ import { build } from 'esbuild';
 const here = fileURLToPath(new URL('.', import.meta.url));
 const defaultFolder = join(here, 'dist');
 const folder = resolve(process.argv[2] ?? (process.env.TAZZA_DIST || defaultFolder));
-/** A run that has read the previous `tazza.js` is about to read the bundle that it names. */
-const KEEP_OLD_BUNDLES_MS = 60_000;
+/** A run that started before this build may still need its bundle. */
+const BUNDLES_KEPT = 4;
 
 async function bundle(entry, options) {
   const { outputFiles } = await build({
@@ -47,12 +47,13 @@ function writeAtomically(name, text) {
   fs.renameSync(temporary, join(folder, name));
 }
 
-function removeOldBundles(current) {
-  for (const name of fs.readdirSync(folder)) {
-    if (!/^vm-[0-9a-f]{16}\.js$/.test(name) || name === current) continue;
-    const modified = fs.statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - modified > KEEP_OLD_BUNDLES_MS) fs.rmSync(join(folder, name), { force: true });
-  }
+function removeOldBundles() {
+  const bundles = fs
+    .readdirSync(folder)
+    .filter((name) => /^vm-[0-9a-f]{16}\.js$/.test(name))
+    .map((name) => join(folder, name))
+    .map((path) => ({ path, time: fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+  for (const { path } of bundles.sort((a, b) => b.time - a.time).slice(BUNDLES_KEPT)) fs.rmSync(path, { force: true });
 }
 
 const code = await redirectImports(await bundle('src/main.ts', { define: { 'import.meta.url': 'bundleUrl' } }));
@@ -68,4 +69,4 @@ if (!fs.existsSync(join(folder, 'package.json'))) writeAtomically('package.json'
 const parameters = 'module, require, importModule, bundleUrl';
 writeAtomically(name, `(function (${parameters}) { "use strict"; const TAZZA_BUILD_ID = "${id}"; ${code}\n})`);
 writeAtomically('tazza.js', start);
-removeOldBundles(name);
+removeOldBundles();
