@@ -1,0 +1,70 @@
+import { Access, externalName } from '@tazza/classfile';
+import type { Task } from './errors.ts';
+import type { JavaClass } from './java-class.ts';
+import type { LoaderHost } from './loader-host.ts';
+import type { Field, Method } from './members.ts';
+import type { RuntimeModule } from './modules.ts';
+import { ClassRecord } from './records.ts';
+import type { Resolver } from './resolver.ts';
+
+export type Accessor = Pick<JavaClass, 'externalName' | 'packageName' | 'loader' | 'module'>;
+
+/**
+ * Whether `from` may use the class `target` (JVMS 5.4.4).
+ * Returns true, false for a class that is not public, or the reason why modules forbid it.
+ */
+export function checkClassAccess(host: LoaderHost, from: Accessor, target: JavaClass): boolean | string {
+  const type = target.elementType;
+  if (!type.is(Access.Public)) return from.loader === type.loader && from.packageName === type.packageName;
+  if (from.module === type.module || type.isPrimitive) return true;
+  const reads = from.module.reads(type.module);
+  if (reads && type.module.exports(type.packageName, from.module)) return true;
+
+  const nameOf = (module: RuntimeModule): string =>
+    module.name === undefined ? host.nameOfUnnamedModule(module) : `module ${module.name}`;
+  const [source, destination] = [nameOf(from.module), nameOf(type.module)];
+  const reason = reads
+    ? `${destination} does not export ${externalName(type.packageName)} to ${source}`
+    : `${source} does not read ${destination}`;
+  return `class ${from.externalName} (in ${source}) cannot access class ${type} (in ${destination}) because ${reason}`;
+}
+
+/** JVMS 5.4.4. A class whose claim to a nest does not hold is its own host. */
+export function* nestHostOf(resolver: Resolver, member: JavaClass): Task<JavaClass> {
+  const known = member.word(ClassRecord.nestHost);
+  if (known !== 0) return member.area.classAt(known);
+  let host = member;
+  if (member.hasFile && !member.isHidden && member.file.nestHost !== 0) {
+    try {
+      const claimed = yield* resolver.resolveClass(member, member.file.nestHost);
+      const isListed = (): boolean =>
+        claimed.file.nestMembers.some((index) => claimed.file.pool.className(index) === member.name);
+      if (claimed.hasFile && claimed.isInSamePackage(member) && isListed()) host = claimed;
+    } catch (error) {
+      const loaderHost = resolver.classes.host;
+      if (!loaderHost.isThrowable(error, 'java/lang/Throwable')) throw error;
+      if (loaderHost.isThrowable(error, 'java/lang/VirtualMachineError')) throw error;
+    }
+  }
+  member.setWord(ClassRecord.nestHost, host.address);
+  return host;
+}
+
+/** JVMS 5.4.4. `referenced` is the class that the symbolic reference names. */
+export function* canAccessMember(
+  resolver: Resolver,
+  from: JavaClass,
+  referenced: JavaClass,
+  member: Field | Method,
+): Task<boolean> {
+  const { holder } = member;
+  if (member.is(Access.Public) || holder === from) return true;
+  if (resolver.classes.host.bypassesAccessControl(from)) return true;
+  if (member.is(Access.Private)) return (yield* nestHostOf(resolver, from)) === (yield* nestHostOf(resolver, holder));
+  if (from.isInSamePackage(holder)) return true;
+  if (!member.is(Access.Protected)) return false;
+  // JLS 10.7: an array's clone is public.
+  if (referenced.isArray && member.name === 'clone') return true;
+  if (!from.isSubtypeOf(holder)) return false;
+  return member.isStatic || referenced.isSubtypeOf(from) || from.isSubtypeOf(referenced);
+}

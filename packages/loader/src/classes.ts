@@ -1,0 +1,263 @@
+import {
+  checkFormat,
+  checkVersion,
+  type ClassFile,
+  ClassFormatError,
+  externalName,
+  parseClass,
+} from '@tazza/classfile';
+import { buildArray, buildClass, buildPrimitive } from './class-builder.ts';
+import type { LoaderData } from './class-loader.ts';
+import { LoaderConstraints } from './constraints.ts';
+import { checkSupertypes } from './derivation.ts';
+import { kindOf } from './describe.ts';
+import { JavaError, langError, runNow, type Task } from './errors.ts';
+import { type JavaClass, packageOf, PRIMITIVE_DESCRIPTORS } from './java-class.ts';
+import type { LoaderHost } from './loader-host.ts';
+import type { MethodArea } from './method-area.ts';
+import { ClassRecord, ClassTrait } from './records.ts';
+import type { ClassSource } from './sources/index.ts';
+
+export interface LoadingOptions {
+  /** Where the boot loader looks, in order. A class with a `module` is visible once that module is defined. */
+  bootSources: readonly ClassSource[];
+  maxMajorVersion: number;
+  enablePreview: boolean;
+  verify: 'none' | 'remote' | 'all';
+}
+
+export interface Definition {
+  /** The name that the bytes must declare, or for a hidden class the name that it gets. */
+  name?: string;
+  /** Where the bytes came from, for logs. */
+  source?: string;
+  hidden?: {
+    /** It lives as long as its loader. */
+    isStrong: boolean;
+    nestHost?: JavaClass;
+    isPrivileged: boolean;
+  };
+}
+
+const MAX_DIMENSIONS = 255;
+const MAX_NAME_LENGTH = 0xffff;
+const PRIMITIVE_NAMES = new Map(Object.entries(PRIMITIVE_DESCRIPTORS).map(([name, descriptor]) => [descriptor, name]));
+
+/** Creation and loading of classes (JVMS 5.3). */
+export class Classes {
+  readonly area: MethodArea;
+  readonly host: LoaderHost;
+  readonly options: LoadingOptions;
+  readonly constraints: LoaderConstraints;
+  /** Classes whose supertypes are being loaded, by thread, loader and name. */
+  private readonly deriving = new Set<string>();
+
+  constructor(area: MethodArea, host: LoaderHost, options: LoadingOptions) {
+    this.area = area;
+    this.host = host;
+    this.options = options;
+    this.constraints = new LoaderConstraints(area);
+  }
+
+  /** A class, or array class, of the boot loader. It runs no Java code, so it never waits. */
+  boot(name: string): JavaClass {
+    const { bootLoader } = this.area;
+    return bootLoader.find(name) ?? runNow(this.load(bootLoader, name));
+  }
+
+  /** By its keyword, such as `int`. */
+  primitive(keyword: string): JavaClass {
+    // No class has a dot in its internal name, so the dictionary can hold these too.
+    const key = `.${keyword}`;
+    let type = this.area.bootLoader.find(key);
+    if (!type) {
+      type = buildPrimitive(this.area, keyword);
+      this.area.bootLoader.record(type, key);
+      this.host.classCreated(type, undefined);
+    }
+    return type;
+  }
+
+  arrayOf(component: JavaClass): JavaClass {
+    const known = component.word(ClassRecord.arrayClass);
+    if (known !== 0) return this.area.classAt(known);
+    const object = this.boot('java/lang/Object');
+    const interfaces = [this.boot('java/lang/Cloneable'), this.boot('java/io/Serializable')];
+    const supertypes = this.supertypesOf(component).map((type) => this.arrayOf(type));
+    const array = buildArray(component, object, interfaces, supertypes.length > 0 ? supertypes : [object]);
+    this.host.classCreated(array, undefined);
+    return array;
+  }
+
+  /** The class, or array class, that `loader` is already known to give for that name. */
+  findLoaded(loader: LoaderData, name: string): JavaClass | undefined {
+    if (name[0] !== '[') return name[0] === '.' ? undefined : loader.find(name);
+    const element = this.elementOf(name);
+    const type = typeof element === 'string' ? loader.find(element) : element;
+    return type && this.withDimensionsOf(name, type);
+  }
+
+  /** Undefined if the boot loader has no such class. A user-defined loader throws `ClassNotFoundException` instead. */
+  *tryLoad(loader: LoaderData, name: string): Task<JavaClass | undefined> {
+    if (name[0] === '[') {
+      const element = this.elementOf(name);
+      const type = typeof element === 'string' ? yield* this.tryLoad(loader, element) : element;
+      return type && this.withDimensionsOf(name, type);
+    }
+    if (name.length > MAX_NAME_LENGTH || name.includes('.')) return undefined;
+    const known = loader.find(name);
+    if (known) return known;
+    if (loader.isBoot) return yield* this.loadFromBootSources(name);
+    const loaded = yield* this.host.askLoader(loader, name);
+    if (loaded?.name !== name || loaded.isPrimitive) return undefined;
+    const raced = loader.find(name);
+    if (raced && raced !== loaded) throw this.duplicate(loader, loaded);
+    if (!raced) this.record(loader, loaded);
+    return loaded;
+  }
+
+  /** As resolution needs it: a class that is not found is a `NoClassDefFoundError` (JVMS 5.3). */
+  *load(loader: LoaderData, name: string): Task<JavaClass> {
+    let loaded;
+    try {
+      loaded = yield* this.tryLoad(loader, name);
+    } catch (error) {
+      if (!this.host.isThrowable(error, 'java/lang/ClassNotFoundException')) throw error;
+      throw langError('NoClassDefFoundError', name, error);
+    }
+    if (!loaded) throw langError('NoClassDefFoundError', name);
+    return loaded;
+  }
+
+  /** The type that a field descriptor, or `V`, stands for. */
+  *loadType(loader: LoaderData, descriptor: string): Task<JavaClass> {
+    const keyword = PRIMITIVE_NAMES.get(descriptor);
+    if (keyword) return this.primitive(keyword);
+    return yield* this.load(loader, descriptor[0] === 'L' ? descriptor.slice(1, -1) : descriptor);
+  }
+
+  /** Derives a class from a class file (JVMS 5.3.5). `bytes` must not be a view of the VM's memory. */
+  *define(loader: LoaderData, bytes: Uint8Array, { name: given, source, hidden }: Definition = {}): Task<JavaClass> {
+    const { area, host, options } = this;
+    const isChecked = options.verify === 'all' || (options.verify === 'remote' && !loader.isBoot);
+    const file = this.parse(bytes, given, isChecked);
+    if (!hidden && given !== undefined && given !== file.name) {
+      throw langError('NoClassDefFoundError', `${given} (wrong name: ${file.name})`);
+    }
+    const name = hidden ? `${given ?? file.name}+0x${area.nextId().toString(16).padStart(16, '0')}` : file.name;
+    const packageName = packageOf(name);
+    if (name.startsWith('java/') && !host.isPrivileged(loader)) {
+      const problem = `tried to load prohibited package name: ${externalName(packageName)}`;
+      throw langError('SecurityException', `Class loader (instance of): ${host.nameOfLoader(loader)} ${problem}`);
+    }
+
+    const [superclass, interfaces] = yield* this.loadSupertypes(loader, file, hidden ? name : file.name);
+    const { modules } = area;
+    const module = modules.isStarted
+      ? (modules.ofPackage(loader, packageName) ?? modules.unnamed(loader))
+      : modules.javaBase;
+    if (superclass && (isChecked || source === undefined || !loader.isBoot)) {
+      checkSupertypes(
+        host,
+        file,
+        { externalName: externalName(name), packageName, loader, module },
+        superclass,
+        interfaces,
+      );
+    }
+    yield* host.reserveMetaspace(loader, bytes.length);
+    const duplicate = loader.find(name);
+    if (duplicate) throw this.duplicate(loader, duplicate);
+
+    const isPrivileged = hidden?.isPrivileged || host.isPrivileged(loader);
+    const traits =
+      (hidden ? ClassTrait.Hidden : 0) |
+      (isPrivileged ? ClassTrait.Privileged : 0) |
+      (isChecked ? ClassTrait.NeedsVerification : 0);
+    const data = hidden && !hidden.isStrong ? area.newLoader(0, false, loader) : loader;
+    const outline = { name, accessFlags: file.accessFlags, traits, data, module, superclass, interfaces };
+    const javaClass = buildClass(area, outline, file);
+    if (hidden?.nestHost) {
+      javaClass.setWord(ClassRecord.nestHost, hidden.nestHost.address);
+      data.dependOn(hidden.nestHost.data);
+    }
+    host.classCreated(javaClass, source);
+    if (data !== loader) data.object = javaClass.mirror;
+    if (!hidden) this.record(loader, javaClass);
+    return javaClass;
+  }
+
+  private parse(bytes: Uint8Array, name: string | undefined, isChecked: boolean): ClassFile {
+    try {
+      checkVersion(bytes, name ?? '<Unknown>', this.options);
+      const file = parseClass(bytes);
+      if (isChecked) checkFormat(file, this.options);
+      return file;
+    } catch (error) {
+      throw error instanceof ClassFormatError ? new JavaError(error.javaClass, error.message) : error;
+    }
+  }
+
+  private *loadSupertypes(
+    loader: LoaderData,
+    file: ClassFile,
+    name: string,
+  ): Task<[JavaClass | undefined, JavaClass[]]> {
+    const key = `${this.host.currentThreadId} ${loader.id} ${name}`;
+    if (this.deriving.has(key)) throw langError('ClassCircularityError', name);
+    this.deriving.add(key);
+    try {
+      const interfaces = [];
+      for (const interfaceName of file.interfaces) interfaces.push(yield* this.load(loader, interfaceName));
+      return [file.superName === undefined ? undefined : yield* this.load(loader, file.superName), interfaces];
+    } finally {
+      this.deriving.delete(key);
+    }
+  }
+
+  private *loadFromBootSources(name: string): Task<JavaClass | undefined> {
+    const { bootLoader, modules } = this.area;
+    const module = modules.isStarted ? modules.ofPackage(bootLoader, packageOf(name)) : modules.javaBase;
+    for (const source of this.options.bootSources) {
+      const found = source.find(name);
+      if (!found || found.module !== module?.name) continue;
+      return yield* this.define(bootLoader, found.bytes, { name, source: found.location });
+    }
+    return undefined;
+  }
+
+  private record(loader: LoaderData, javaClass: JavaClass): void {
+    if (!this.constraints.admit(loader, javaClass)) {
+      const wish = `loader ${this.host.nameOfLoader(loader)} wants to load ${kindOf(javaClass)} ${javaClass}`;
+      const conflict = `A different ${kindOf(javaClass)} with the same name was previously loaded by another loader`;
+      throw langError('LinkageError', `loader constraint violation: ${wish}. ${conflict}.`);
+    }
+    loader.record(javaClass);
+  }
+
+  private duplicate(loader: LoaderData, javaClass: JavaClass): JavaError {
+    const what = `duplicate ${kindOf(javaClass)} definition for ${javaClass}`;
+    return langError('LinkageError', `loader ${this.host.nameOfLoader(loader)} attempted ${what}.`);
+  }
+
+  /** The direct supertypes (JLS 4.10), the one that is no interface first. */
+  private supertypesOf(type: JavaClass): JavaClass[] {
+    const inner = type.component ? this.supertypesOf(type.component).map((other) => this.arrayOf(other)) : [];
+    if (inner.length > 0) return inner;
+    return type.superclass ? [type.superclass, ...type.interfaces] : [];
+  }
+
+  /** The primitive type or the class name inside an array class's name; undefined if that is malformed. */
+  private elementOf(arrayName: string): JavaClass | string | undefined {
+    const [, brackets, element] = /^(\[+)(.*)$/s.exec(arrayName) as RegExpExecArray;
+    if (brackets.length > MAX_DIMENSIONS || element === 'V') return undefined;
+    const keyword = PRIMITIVE_NAMES.get(element);
+    return keyword ? this.primitive(keyword) : /^L([^;[.]+);$/.exec(element)?.[1];
+  }
+
+  private withDimensionsOf(arrayName: string, element: JavaClass): JavaClass {
+    let type = element;
+    for (let i = 0; arrayName[i] === '['; i++) type = this.arrayOf(type);
+    return type;
+  }
+}

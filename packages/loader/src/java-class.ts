@@ -1,0 +1,242 @@
+import { Access, type ClassFile, externalName, parseClass } from '@tazza/classfile';
+import { Shape } from '@tazza/heap-gc';
+import type { LoaderData } from './class-loader.ts';
+import { Field, Method } from './members.ts';
+import { RecordView } from './memory/record-view.ts';
+import { readSymbol, readWords } from './memory/tables.ts';
+import type { MethodArea } from './method-area.ts';
+import type { RuntimeModule } from './modules.ts';
+import { ClassRecord, ClassState, ClassTrait } from './records.ts';
+
+export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
+  boolean: 'Z',
+  byte: 'B',
+  char: 'C',
+  short: 'S',
+  int: 'I',
+  long: 'J',
+  float: 'F',
+  double: 'D',
+  void: 'V',
+};
+
+export function packageOf(className: string): string {
+  return className.slice(0, Math.max(className.lastIndexOf('/'), 0));
+}
+
+/** A class, interface, array class or primitive type in the method area. */
+export class JavaClass extends RecordView {
+  readonly area: MethodArea;
+  /** `java/lang/String`, `[I` or `int`. A hidden class has a suffix after a `+`. */
+  readonly name: string;
+  readonly accessFlags: number;
+  /** What it lives and dies with. */
+  readonly data: LoaderData;
+  private parsed: ClassFile | undefined;
+  private fieldViews: Field[] | undefined;
+  private interfaceViews: JavaClass[] | undefined;
+  private readonly methodViews: (Method | undefined)[] = [];
+  private methodsByName: Map<string, number[]> | undefined;
+
+  constructor(area: MethodArea, address: number, file?: ClassFile) {
+    super(area.memory, address);
+    this.area = area;
+    this.parsed = file;
+    this.name = readSymbol(this.memory, this.word(ClassRecord.name));
+    this.accessFlags = this.word(ClassRecord.accessFlags);
+    this.data = area.loaderAt(this.word(ClassRecord.data));
+  }
+
+  /** False for array classes and primitive types. */
+  get hasFile(): boolean {
+    return this.word(ClassRecord.bytes) !== 0;
+  }
+
+  get file(): ClassFile {
+    if (this.parsed) return this.parsed;
+    const start = this.word(ClassRecord.bytes);
+    return (this.parsed = parseClass(this.memory.u8.subarray(start, start + this.word(ClassRecord.byteLength))));
+  }
+
+  /** The defining loader. */
+  get loader(): LoaderData {
+    return this.data.owner;
+  }
+
+  get module(): RuntimeModule {
+    return this.area.modules.at(this.word(ClassRecord.module));
+  }
+
+  get superclass(): JavaClass | undefined {
+    return this.classIn(ClassRecord.superclass);
+  }
+
+  /** The direct superinterfaces. */
+  get interfaces(): readonly JavaClass[] {
+    return (this.interfaceViews ??= this.classesIn(ClassRecord.interfaces));
+  }
+
+  /** All superinterfaces, direct or not. */
+  get allInterfaces(): JavaClass[] {
+    return this.classesIn(ClassRecord.secondaries).filter((type) => type.isInterface && type !== this);
+  }
+
+  get subclasses(): JavaClass[] {
+    const found = [];
+    for (let next = this.classIn(ClassRecord.firstSubclass); next; next = next.classIn(ClassRecord.nextSibling)) {
+      found.push(next);
+    }
+    return found;
+  }
+
+  get component(): JavaClass | undefined {
+    return this.classIn(ClassRecord.component);
+  }
+
+  /** Itself, or for an array class the type inside all its dimensions. */
+  get elementType(): JavaClass {
+    return this.component?.elementType ?? this;
+  }
+
+  get mirrorSlot(): number {
+    return this.word(ClassRecord.mirrorSlot);
+  }
+
+  /** The `Class` object. It holds the static fields, and moves like any other object. */
+  get mirror(): number {
+    return this.memory.u32[this.mirrorSlot >>> 2];
+  }
+
+  get state(): number {
+    return this.word(ClassRecord.state);
+  }
+
+  set state(state: number) {
+    this.setWord(ClassRecord.state, state);
+  }
+
+  get isInitialized(): boolean {
+    return this.state === ClassState.Initialized;
+  }
+
+  get instanceSize(): number {
+    return this.word(Shape.size);
+  }
+
+  get elementShift(): number {
+    return this.word(Shape.elementShift);
+  }
+
+  get isInterface(): boolean {
+    return this.is(Access.Interface);
+  }
+
+  get isArray(): boolean {
+    return this.word(ClassRecord.component) !== 0;
+  }
+
+  get isPrimitive(): boolean {
+    return this.has(ClassTrait.Primitive);
+  }
+
+  get isHidden(): boolean {
+    return this.has(ClassTrait.Hidden);
+  }
+
+  get isRecord(): boolean {
+    return this.superclass?.name === 'java/lang/Record' && this.is(Access.Final) && !!this.file.recordComponents;
+  }
+
+  get packageName(): string {
+    return packageOf(this.elementType.name);
+  }
+
+  /** What `Class.getName` gives. */
+  get externalName(): string {
+    const name = externalName(this.name);
+    return this.elementType.isHidden ? name.replace(/\+(?=[^+]*$)/, '/') : name;
+  }
+
+  get descriptor(): string {
+    if (this.isPrimitive) return PRIMITIVE_DESCRIPTORS[this.name];
+    return this.isArray ? this.name : `L${this.name};`;
+  }
+
+  /** The declared fields, then the hidden ones. */
+  get fields(): readonly Field[] {
+    if (this.fieldViews) return this.fieldViews;
+    const hidden = (this.loader.isBoot && this.area.hiddenFields.get(this.name)) || [];
+    const declarations = this.hasFile ? [...this.file.fields, ...hidden] : [];
+    return (this.fieldViews = declarations.map((declaration, index) => new Field(this, index, declaration)));
+  }
+
+  get methods(): Method[] {
+    return this.hasFile ? this.file.methods.map((_, index) => this.methodAt(index)) : [];
+  }
+
+  is(accessFlag: number): boolean {
+    return (this.accessFlags & accessFlag) !== 0;
+  }
+
+  has(trait: number): boolean {
+    return (this.word(ClassRecord.traits) & trait) !== 0;
+  }
+
+  methodAt(index: number): Method {
+    return (this.methodViews[index] ??= new Method(this, index));
+  }
+
+  /** The first declared method of that name, and of that descriptor if one is given. */
+  declaredMethod(name: string, descriptor?: string): Method | undefined {
+    if (!this.hasFile) return undefined;
+    const { methods } = this.file;
+    if (!this.methodsByName) {
+      this.methodsByName = new Map();
+      for (let index = 0; index < methods.length; index++) {
+        const overloads = this.methodsByName.get(methods[index].name);
+        if (overloads) overloads.push(index);
+        else this.methodsByName.set(methods[index].name, [index]);
+      }
+    }
+    const index = this.methodsByName
+      .get(name)
+      ?.find((at) => descriptor === undefined || methods[at].descriptor === descriptor);
+    return index === undefined ? undefined : this.methodAt(index);
+  }
+
+  /** A field that the class file declares. */
+  declaredField(name: string, descriptor: string): Field | undefined {
+    return this.fields.find((field) => field.name === name && field.descriptor === descriptor && field.info);
+  }
+
+  /** For the VM's own use: the field of that name here or in a superclass, hidden ones included. */
+  fieldNamed(name: string): Field | undefined {
+    return this.fields.find((field) => field.name === name) ?? this.superclass?.fieldNamed(name);
+  }
+
+  /** Whether a reference to an instance of this class may be assigned to `other` (JVMS 6.5, checkcast). */
+  isSubtypeOf(other: JavaClass): boolean {
+    const checkOffset = other.word(ClassRecord.checkOffset);
+    if (this === other || this.word(checkOffset) === other.address) return true;
+    if (checkOffset !== ClassRecord.secondaryCache) return false;
+    return readWords(this.memory, this.word(ClassRecord.secondaries)).includes(other.address);
+  }
+
+  /** JVMS 5.3 */
+  isInSamePackage(other: JavaClass): boolean {
+    return this.loader === other.loader && this.packageName === other.packageName;
+  }
+
+  override toString(): string {
+    return this.externalName;
+  }
+
+  private classIn(offset: number): JavaClass | undefined {
+    const record = this.word(offset);
+    return record === 0 ? undefined : this.area.classAt(record);
+  }
+
+  private classesIn(offset: number): JavaClass[] {
+    return Array.from(readWords(this.memory, this.word(offset)), (record) => this.area.classAt(record));
+  }
+}

@@ -1,0 +1,77 @@
+import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
+import type { JavaClass } from './java-class.ts';
+import { type Field, isReferenceType, sizeShiftOf } from './members.ts';
+import { ClassRecord } from './records.ts';
+
+/** The hidden fields of `java.lang.Class` that tell the heap about a mirror's static fields. */
+export const MIRROR_SIZE_FIELD = 'vmSize';
+export const MIRROR_REFERENCES_FIELD = 'vmStaticReferences';
+
+const REFERENCE_KINDS: ReadonlyMap<string, number> = new Map([
+  ['java/lang/ref/SoftReference', ShapeKind.SoftReference],
+  ['java/lang/ref/WeakReference', ShapeKind.WeakReference],
+  ['java/lang/ref/FinalReference', ShapeKind.FinalReference],
+  ['java/lang/ref/PhantomReference', ShapeKind.PhantomReference],
+]);
+
+function alignUp(offset: number, alignment: number): number {
+  return (offset + alignment - 1) & -alignment;
+}
+
+/** Places fields from `start` on, the widest first so that few bytes go to padding. Returns the end. */
+function place(fields: readonly Field[], start: number): number {
+  const bySize: Field[][] = [[], [], [], []];
+  for (const field of fields) bySize[sizeShiftOf(field.descriptor)].push(field);
+  let end = start;
+  const put = (field: Field, size: number): void => {
+    end = alignUp(end, size);
+    field.holder.memory.u32[(field.holder.word(ClassRecord.fieldOffsets) >>> 2) + field.index] = end;
+    end += size;
+  };
+  const filler = bySize[3].length > 0 && alignUp(end, 4) % 8 !== 0 ? bySize[2].shift() : undefined;
+  if (filler) put(filler, 4);
+  for (let shift = 3; shift >= 0; shift--) for (const field of bySize[shift]) put(field, 1 << shift);
+  return end;
+}
+
+/** Gives each instance field its offset, and describes instances to the heap. */
+export function layOutInstance(javaClass: JavaClass): void {
+  const { superclass, memory, data } = javaClass;
+  javaClass.setWord(ClassRecord.fieldOffsets, data.arena.allocate(javaClass.fields.length * 4));
+  const fields = javaClass.fields.filter((field) => !field.isStatic);
+  const end = place(fields, superclass?.word(ClassRecord.fieldsEnd) ?? Header.SIZE);
+  javaClass.setWord(ClassRecord.fieldsEnd, end);
+  javaClass.setWord(Shape.size, alignUp(end, 8));
+
+  const inherited = (superclass?.word(Shape.referenceOffsets) ?? 0) >>> 2;
+  let offsets = [
+    ...memory.u32.subarray(inherited, inherited + (superclass?.word(Shape.referenceCount) ?? 0)),
+    ...fields.filter((field) => isReferenceType(field.descriptor)).map((field) => field.offset),
+  ];
+  const special = (kind: number, fieldA: string, fieldB: string): void => {
+    javaClass.setWord(Shape.kind, kind);
+    javaClass.setWord(Shape.extraA, javaClass.fieldNamed(fieldA)?.offset ?? 0);
+    javaClass.setWord(Shape.extraB, javaClass.fieldNamed(fieldB)?.offset ?? 0);
+  };
+  const referenceKind = javaClass.loader.isBoot ? REFERENCE_KINDS.get(javaClass.name) : undefined;
+  if (referenceKind !== undefined) {
+    special(referenceKind, 'referent', 'discovered');
+    offsets = offsets.filter((offset) => offset !== javaClass.word(Shape.extraA));
+  } else if (javaClass.loader.isBoot && javaClass.name === 'java/lang/Class') {
+    special(ShapeKind.Extended, MIRROR_SIZE_FIELD, MIRROR_REFERENCES_FIELD);
+  } else if (superclass) {
+    for (const word of [Shape.kind, Shape.extraA, Shape.extraB]) javaClass.setWord(word, superclass.word(word));
+  } else {
+    javaClass.setWord(Shape.kind, ShapeKind.Instance);
+  }
+  javaClass.setWord(Shape.referenceCount, offsets.length);
+  javaClass.setWord(Shape.referenceOffsets, data.arena.newWords(offsets) + 4);
+}
+
+/** Places the static fields in the tail of a mirror that starts at `start`, references first (JVMS 5.4.2). */
+export function layOutStatics(javaClass: JavaClass, start: number): { size: number; references: number } {
+  const statics = javaClass.fields.filter((field) => field.isStatic);
+  const references = statics.filter((field) => isReferenceType(field.descriptor));
+  const primitives = statics.filter((field) => !isReferenceType(field.descriptor));
+  return { size: alignUp(place(primitives, place(references, start)), 8), references: references.length };
+}

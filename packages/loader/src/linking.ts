@@ -1,0 +1,128 @@
+import { Access } from '@tazza/classfile';
+import type * as Verifier from '@tazza/verifier';
+import type { Classes } from './classes.ts';
+import { describeOrigins } from './describe.ts';
+import { JavaError, langError, type Task } from './errors.ts';
+import type { JavaClass } from './java-class.ts';
+import type { Method } from './members.ts';
+import { ClassState, ClassTrait } from './records.ts';
+import { canOverride, trySelect } from './selection.ts';
+
+export type VerifierModule = Pick<typeof Verifier, 'verifyMethod' | 'VerifyError'>;
+
+/** Leaves the verifier, which cannot wait, to go and load a class. */
+class NotLoaded {
+  readonly name: string;
+
+  constructor(name: string) {
+    this.name = name;
+  }
+}
+
+/** Linking (JVMS 5.4): verification, and the loading constraints that preparation imposes. */
+export class Linker {
+  private readonly classes: Classes;
+  private readonly verifier: VerifierModule;
+
+  constructor(classes: Classes, verifier: VerifierModule) {
+    this.classes = classes;
+    this.verifier = verifier;
+  }
+
+  *link(javaClass: JavaClass): Task {
+    // A work list, since a hierarchy may be deeper than the host's stack.
+    const pending = [javaClass];
+    while (pending.length > 0) {
+      const type = pending[pending.length - 1];
+      const supertype = [type.superclass, ...type.interfaces].find((other) => other?.state === ClassState.Loaded);
+      if (supertype) {
+        pending.push(supertype);
+        continue;
+      }
+      pending.pop();
+      if (type.state !== ClassState.Loaded) continue;
+      if (type.has(ClassTrait.NeedsVerification) && !this.classes.host.bypassesAccessControl(type))
+        yield* this.verify(type);
+      if (!type.loader.isBoot && !type.isInterface) this.constrainOverrides(type);
+      // Another thread may have got further while this one loaded classes.
+      if (type.state === ClassState.Loaded) type.state = ClassState.Linked;
+    }
+  }
+
+  private *verify(javaClass: JavaClass): Task {
+    const { file, loader } = javaClass;
+    const infos = new Map<JavaClass, Verifier.ClassInfo>();
+    const infoOf = (type: JavaClass): Verifier.ClassInfo => {
+      let info = infos.get(type);
+      if (info) return info;
+      info = {
+        name: type === javaClass ? file.name : type.name,
+        isInterface: type.isInterface,
+        get superclass() {
+          return type.superclass && infoOf(type.superclass);
+        },
+        samePackageAsCurrent: type.isInSamePackage(javaClass),
+        declaredMemberFlags: (name, descriptor) =>
+          (descriptor[0] === '(' ? type.declaredMethod(name, descriptor) : type.declaredField(name, descriptor))
+            ?.accessFlags,
+      };
+      infos.set(type, info);
+      return info;
+    };
+    const lookup = (name: string): Verifier.ClassInfo => {
+      const type = name === file.name ? javaClass : this.classes.findLoaded(loader, name);
+      if (!type) throw new NotLoaded(name);
+      return infoOf(type);
+    };
+
+    const hierarchy = { lookup };
+    for (let index = 0; index < file.methods.length;) {
+      try {
+        this.verifier.verifyMethod(file, file.methods[index], hierarchy);
+        index++;
+      } catch (error) {
+        if (error instanceof this.verifier.VerifyError) throw new JavaError(error.javaClass, error.message);
+        if (!(error instanceof NotLoaded)) throw error;
+        yield* this.classes.load(loader, error.name);
+      }
+    }
+  }
+
+  /** JVMS 5.4.2. A descriptor that names only the JDK's classes needs no constraint, and most are such. */
+  private constrainOverrides(javaClass: JavaClass): void {
+    const mayDiffer = ({ descriptor, accessFlags }: { descriptor: string; accessFlags: number }): boolean =>
+      (accessFlags & (Access.Static | Access.Private)) === 0 &&
+      /L(?!java\/)[^;]+;/.test(descriptor.replace(/Ljava\/[^;]+;/g, ''));
+    for (let type = javaClass.superclass; type; type = type.superclass) {
+      if (type.loader === javaClass.loader || !type.superclass) continue;
+      for (const { name, descriptor } of javaClass.file.methods.filter(mayDiffer)) {
+        const inherited = name === '<init>' ? undefined : type.declaredMethod(name, descriptor);
+        const method = inherited && (javaClass.declaredMethod(name, descriptor) as Method);
+        if (method && canOverride(method, inherited)) this.constrain(javaClass, method, inherited);
+      }
+    }
+    const isOneLoader = (type: JavaClass | undefined): boolean =>
+      !type?.superclass || (type.loader === javaClass.loader && isOneLoader(type.superclass));
+    for (const type of javaClass.allInterfaces) {
+      if (type.loader === javaClass.loader && isOneLoader(javaClass)) continue;
+      type.file.methods.forEach((info, index) => {
+        if (!mayDiffer(info)) return;
+        const selected = trySelect(javaClass, type.methodAt(index));
+        if (!(selected instanceof JavaError)) this.constrain(javaClass, selected, type.methodAt(index));
+      });
+    }
+  }
+
+  private constrain(javaClass: JavaClass, method: Method, inherited: Method): void {
+    const { constraints, host } = this.classes;
+    const conflict = constraints.impose(method.descriptor, method.holder.loader, inherited.holder.loader);
+    if (conflict === undefined) return;
+    throw langError(
+      'LinkageError',
+      `loader constraint violation for class ${javaClass}: when selecting overriding method '${method}' the class loader ` +
+        `${host.nameOfLoader(method.holder.loader)} of the selected method's type ${method.holder} and the class loader ` +
+        `${host.nameOfLoader(inherited.holder.loader)} for its super type ${inherited.holder} have different Class objects ` +
+        `for the type ${conflict} used in the signature (${describeOrigins(host, method.holder, inherited.holder)})`,
+    );
+  }
+}

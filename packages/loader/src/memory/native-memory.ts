@@ -1,0 +1,131 @@
+import { defineRecord, type Memory } from '@tazza/heap-gc';
+
+const BINS = 32;
+const State = defineRecord(['top', 'lastSize', 'bins']);
+/** The links overlay the payload of a free chunk. */
+const Chunk = defineRecord(['size', 'previousSize', 'next', 'previous']);
+const HEADER = 8;
+const ALIGNMENT = 16;
+const FREE = 1;
+/** How many chunks of a bin are tried before a larger bin, so that allocation stays O(1). */
+const PROBES = 8;
+
+/**
+ * `malloc` for what never moves: the method area, stacks and `Unsafe.allocateMemory`.
+ * Boundary tags and a bin for each power of two. Its own state lies at the start of its range.
+ */
+export class NativeMemory {
+  readonly memory: Memory;
+  private readonly u32: Uint32Array;
+  private readonly state: number;
+  private readonly limit: number;
+
+  /** Takes over `[start, limit)`, which is zero or holds an earlier instance's state. */
+  constructor(memory: Memory, start: number, limit: number) {
+    this.memory = memory;
+    this.u32 = memory.u32;
+    this.state = start;
+    this.limit = limit;
+    if (this.top === 0)
+      this.put(start + State.top, ((start + State.bins + BINS * 4 + ALIGNMENT) & -ALIGNMENT) + HEADER);
+  }
+
+  /** The end of all memory in use. */
+  get top(): number {
+    return this.get(this.state + State.top);
+  }
+
+  /** Uninitialized memory aligned to 16 bytes, or 0 if there is none. */
+  allocate(bytes: number): number {
+    const size = Math.ceil((Math.max(bytes, 1) + HEADER) / ALIGNMENT) * ALIGNMENT;
+    if (size > this.limit) return 0;
+    for (let bin = 31 - Math.clz32(size); bin < BINS; bin++) {
+      let chunk = this.get(this.state + State.bins + bin * 4);
+      for (let probe = 0; chunk !== 0 && probe < PROBES; probe++, chunk = this.get(chunk + Chunk.next)) {
+        if (this.get(chunk + Chunk.size) - FREE >= size) return this.take(chunk, size);
+      }
+    }
+    const chunk = this.top;
+    if (chunk + size > this.limit) return 0;
+    this.put(chunk + Chunk.previousSize, this.get(this.state + State.lastSize));
+    this.put(this.state + State.top, chunk + size);
+    this.setSize(chunk, size, 0);
+    return chunk + HEADER;
+  }
+
+  allocateZeroed(bytes: number): number {
+    const address = this.allocate(bytes);
+    if (address !== 0) this.memory.u8.fill(0, address, address + bytes);
+    return address;
+  }
+
+  /** How many bytes the block at `address` can hold. */
+  capacityOf(address: number): number {
+    return this.get(address - HEADER + Chunk.size) - HEADER;
+  }
+
+  free(address: number): void {
+    if (address === 0) return;
+    let chunk = address - HEADER;
+    let size = this.get(chunk + Chunk.size);
+    const previousSize = this.get(chunk + Chunk.previousSize);
+    if (previousSize !== 0 && this.isFree(chunk - previousSize)) {
+      chunk -= previousSize;
+      size += this.unlink(chunk);
+    }
+    if (chunk + size === this.top) {
+      this.put(this.state + State.top, chunk);
+      this.put(this.state + State.lastSize, this.get(chunk + Chunk.previousSize));
+      return;
+    }
+    if (this.isFree(chunk + size)) size += this.unlink(chunk + size);
+    this.link(chunk, size);
+  }
+
+  private take(chunk: number, size: number): number {
+    const rest = this.unlink(chunk) - size;
+    this.setSize(chunk, size, 0);
+    if (rest > 0) this.link(chunk + size, rest);
+    return chunk + HEADER;
+  }
+
+  private setSize(chunk: number, size: number, flag: number): void {
+    this.put(chunk + Chunk.size, size + flag);
+    this.put(chunk + size === this.top ? this.state + State.lastSize : chunk + size + Chunk.previousSize, size);
+  }
+
+  private isFree(chunk: number): boolean {
+    return (this.get(chunk + Chunk.size) & FREE) !== 0;
+  }
+
+  private binOf(size: number): number {
+    return this.state + State.bins + (31 - Math.clz32(size)) * 4;
+  }
+
+  private link(chunk: number, size: number): void {
+    const head = this.get(this.binOf(size));
+    this.setSize(chunk, size, FREE);
+    this.put(chunk + Chunk.next, head);
+    this.put(chunk + Chunk.previous, 0);
+    if (head !== 0) this.put(head + Chunk.previous, chunk);
+    this.put(this.binOf(size), chunk);
+  }
+
+  /** Returns the chunk's size. */
+  private unlink(chunk: number): number {
+    const size = this.get(chunk + Chunk.size) - FREE;
+    const next = this.get(chunk + Chunk.next);
+    const previous = this.get(chunk + Chunk.previous);
+    this.put(previous === 0 ? this.binOf(size) : previous + Chunk.next, next);
+    if (next !== 0) this.put(next + Chunk.previous, previous);
+    return size;
+  }
+
+  private get(address: number): number {
+    return this.u32[address >>> 2];
+  }
+
+  private put(address: number, value: number): void {
+    this.u32[address >>> 2] = value;
+  }
+}

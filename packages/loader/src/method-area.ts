@@ -1,0 +1,159 @@
+import type { ClassFile } from '@tazza/classfile';
+import { defineRecord, Shape } from '@tazza/heap-gc';
+import { LoaderData, LoaderRecord } from './class-loader.ts';
+import { langError } from './errors.ts';
+import { JavaClass } from './java-class.ts';
+import type { HiddenField, Method } from './members.ts';
+import type { NativeMemory } from './memory/native-memory.ts';
+import { RecordView } from './memory/record-view.ts';
+import { Modules } from './modules.ts';
+import { ClassRecord, MethodRecord } from './records.ts';
+
+export const MethodAreaRecord = defineRecord(['loaders', 'bootLoader', 'lastId', 'committed', 'defined', 'unloaded']);
+const SEAL = 0x7a22a5ea;
+
+/** The method area (JVMS 2.5.4): the records of all loaders, classes and methods, and the views on them. */
+export class MethodArea extends RecordView {
+  readonly native: NativeMemory;
+  readonly hiddenFields: ReadonlyMap<string, readonly HiddenField[]>;
+  readonly bootLoader: LoaderData;
+  readonly modules = new Modules(this);
+  private readonly loaderViews = new Map<number, LoaderData>();
+  private readonly classViews = new Map<number, JavaClass>();
+  private readonly methodViews = new Map<number, Method>();
+
+  /** `address` is a {@link MethodAreaRecord} that is zero, or was restored from a snapshot. */
+  constructor(native: NativeMemory, address: number, hiddenFields: ReadonlyMap<string, readonly HiddenField[]>) {
+    super(native.memory, address);
+    this.native = native;
+    this.hiddenFields = hiddenFields;
+    if (this.word(MethodAreaRecord.bootLoader) === 0) {
+      this.setWord(MethodAreaRecord.bootLoader, this.newLoader(0, true).address);
+    }
+    this.bootLoader = this.loaderAt(this.word(MethodAreaRecord.bootLoader));
+  }
+
+  /** Bytes held by all arenas. */
+  get committed(): number {
+    return this.word(MethodAreaRecord.committed);
+  }
+
+  get definedCount(): number {
+    return this.word(MethodAreaRecord.defined);
+  }
+
+  get unloadedCount(): number {
+    return this.word(MethodAreaRecord.unloaded);
+  }
+
+  /** Newest first, those of hidden classes included. */
+  get loaders(): LoaderData[] {
+    const loaders = [];
+    for (let record = this.word(MethodAreaRecord.loaders); record !== 0;) {
+      const loader = this.loaderAt(record);
+      loaders.push(loader);
+      record = loader.word(LoaderRecord.next);
+    }
+    return loaders;
+  }
+
+  addCommitted(bytes: number): void {
+    this.setWord(MethodAreaRecord.committed, this.committed + bytes);
+  }
+
+  nextId(): number {
+    return ++this.memory.u32[(this.address + MethodAreaRecord.lastId) >>> 2];
+  }
+
+  /** `owner` makes it the private data of a hidden class of that loader. */
+  newLoader(object: number, permanent: boolean, owner?: LoaderData): LoaderData {
+    const address = this.native.allocateZeroed(LoaderRecord.SIZE);
+    if (address === 0) throw langError('OutOfMemoryError', 'Metaspace');
+    const loader = this.loaderAt(address);
+    loader.setWord(LoaderRecord.id, this.nextId());
+    loader.setWord(LoaderRecord.permanent, Number(permanent));
+    loader.setWord(LoaderRecord.keySlot, loader.arena.newRoot(object));
+    loader.setWord(LoaderRecord.owner, (owner ?? loader).address);
+    loader.setWord(LoaderRecord.next, this.word(MethodAreaRecord.loaders));
+    this.setWord(MethodAreaRecord.loaders, address);
+    return loader;
+  }
+
+  loaderAt(address: number): LoaderData {
+    let view = this.loaderViews.get(address);
+    if (!view) this.loaderViews.set(address, (view = new LoaderData(this, address)));
+    return view;
+  }
+
+  classAt(address: number): JavaClass {
+    return this.classViews.get(address) ?? this.adopt(address);
+  }
+
+  /** Makes the view of a new record, with its class file if that is already parsed. */
+  adopt(address: number, file?: ClassFile): JavaClass {
+    const view = new JavaClass(this, address, file);
+    view.setWord(ClassRecord.seal, address ^ SEAL);
+    this.classViews.set(address, view);
+    return view;
+  }
+
+  /** For an address from a profile, which may outlive its class. */
+  liveClassAt(address: number): JavaClass | undefined {
+    const isLive = address !== 0 && this.memory.i32[(address + ClassRecord.seal) >>> 2] === (address ^ SEAL);
+    return isLive ? this.classAt(address) : undefined;
+  }
+
+  methodAt(address: number): Method {
+    let view = this.methodViews.get(address);
+    if (!view) {
+      const { u32 } = this.memory;
+      const holder = this.classAt(u32[(address + MethodRecord.holder) >>> 2]);
+      this.methodViews.set(address, (view = holder.methodAt(u32[(address + MethodRecord.index) >>> 2])));
+    }
+    return view;
+  }
+
+  /** Whether the last trace of the heap met an instance of a class of `loader`, or a frame of one. */
+  wasReached(loader: LoaderData): boolean {
+    return loader.classRecords.some((record) => this.memory.u32[(record + Shape.reached) >>> 2] !== 0);
+  }
+
+  clearReached(loader: LoaderData): void {
+    for (const record of loader.classRecords) this.memory.u32[(record + Shape.reached) >>> 2] = 0;
+  }
+
+  /** Frees loaders that nothing refers to any more, with all their classes (JLS 12.7). */
+  unload(dead: ReadonlySet<LoaderData>): void {
+    const { u32 } = this.memory;
+    const records = new Set([...dead].flatMap((loader) => loader.classRecords));
+    const superclasses = new Set([...records].map((record) => u32[(record + ClassRecord.superclass) >>> 2]));
+    for (const superclass of superclasses) {
+      this.removeFromList(superclass + ClassRecord.firstSubclass, ClassRecord.nextSibling, (item) => records.has(item));
+    }
+    this.removeFromList(this.address + MethodAreaRecord.loaders, LoaderRecord.next, (item) =>
+      dead.has(this.loaderAt(item)),
+    );
+    for (const [address, method] of this.methodViews)
+      if (dead.has(method.holder.data)) this.methodViews.delete(address);
+    for (const record of records) {
+      if (u32[(record + ClassRecord.bytes) >>> 2] !== 0)
+        this.setWord(MethodAreaRecord.unloaded, this.unloadedCount + 1);
+      u32[(record + ClassRecord.seal) >>> 2] = 0;
+      this.classViews.delete(record);
+    }
+    for (const loader of dead) {
+      this.modules.forget(loader);
+      this.loaderViews.delete(loader.address);
+      loader.arena.free();
+      this.native.free(loader.address);
+    }
+  }
+
+  private removeFromList(head: number, nextOffset: number, isDead: (item: number) => boolean): void {
+    const { u32 } = this.memory;
+    for (let slot = head, item; (item = u32[slot >>> 2]) !== 0;) {
+      if (isDead(item)) u32[slot >>> 2] = u32[(item + nextOffset) >>> 2];
+      else slot = item + nextOffset;
+    }
+  }
+}

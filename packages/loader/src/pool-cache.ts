@@ -1,0 +1,45 @@
+import { JavaError } from './errors.ts';
+import type { JavaClass } from './java-class.ts';
+import type { LoaderHost, SavedError } from './loader-host.ts';
+import { readSymbol } from './memory/tables.ts';
+import { ClassRecord } from './records.ts';
+
+/** Marks a word that holds a saved error in place of an address. */
+const FAILED = 1;
+
+/**
+ * The word of the run-time constant pool (JVMS 5.1) for an entry. It is 0 until the entry is resolved, then the
+ * address of a class record, a method record or a root slot.
+ */
+export function poolSlot(javaClass: JavaClass, index: number): number {
+  if (javaClass.word(ClassRecord.pool) === 0) {
+    javaClass.setWord(ClassRecord.pool, javaClass.data.arena.allocate(javaClass.file.pool.count * 4));
+  }
+  return javaClass.word(ClassRecord.pool) + index * 4;
+}
+
+function revive({ className, message, cause }: SavedError): JavaError {
+  return new JavaError(className, message, cause && revive(cause));
+}
+
+/** What resolution left in `slot`, or 0. A failed one fails again in the same way (JVMS 5.4.3). */
+export function outcomeIn({ memory }: JavaClass, slot: number): number {
+  const word = memory.u32[slot >>> 2];
+  if ((word & FAILED) === 0) return word;
+  throw revive(JSON.parse(readSymbol(memory, word - FAILED)) as SavedError);
+}
+
+/** Keeps the first outcome, should threads have raced, and returns that. */
+export function saveOutcome(javaClass: JavaClass, slot: number, address: number): number {
+  javaClass.memory.u32[slot >>> 2] ||= address;
+  return outcomeIn(javaClass, slot);
+}
+
+/** Saves a `LinkageError` and throws it, unless another thread got there first: then that outcome stands. */
+export function saveFailure(host: LoaderHost, javaClass: JavaClass, slot: number, error: unknown): number {
+  if (!host.isThrowable(error, 'java/lang/LinkageError')) throw error;
+  const { u32 } = javaClass.memory;
+  if (u32[slot >>> 2] !== 0) return outcomeIn(javaClass, slot);
+  u32[slot >>> 2] = javaClass.data.arena.newSymbol(JSON.stringify(host.describeThrowable(error))) + FAILED;
+  throw error;
+}
