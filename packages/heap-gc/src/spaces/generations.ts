@@ -70,7 +70,9 @@ export class Generations implements Collector {
       if (object !== 0 || !budget.overdrawn) return object;
     }
     if (old.used + size > budget.limit) return 0;
-    if (!budget.overdrawn && old.top + size > old.end - Tuning.RESERVE_BYTES) return 0;
+    const isInTheWay = (): boolean => old.top + size > old.end - (budget.overdrawn ? 0 : Tuning.RESERVE_BYTES);
+    if (this.youngUsed === 0 && isInTheWay()) this.removeYoung();
+    if (isInTheWay()) return 0;
     // Short-lived arrays should come to fit in eden, where they die for free.
     if (size < Tuning.MODEST_EDEN / 2) this.wantedEden = Math.max(this.wantedEden, 2 * size + ZONE_BYTES);
     return old.allocate(size);
@@ -95,10 +97,7 @@ export class Generations implements Collector {
     const moved = this.compactor.compact(context, slides);
     for (const { from, to } of ranges.slice(1)) context.release(Math.max(from, top), to);
     old.reset(top);
-    old.end = this.end;
-    eden.start = eden.top = eden.end = 0;
-    this.survivors = { from: 0, to: 0 };
-    this.unplaced = 'young';
+    this.removeYoung();
     return moved;
   }
 
@@ -158,11 +157,18 @@ export class Generations implements Collector {
     else if (cost < filled * Tuning.EDEN_SHRINK_COST) this.wantedEden = Math.max(this.wantedEden / 2, Tuning.MIN_EDEN);
   }
 
+  private removeYoung(): void {
+    this.old.end = this.end;
+    this.eden.start = this.eden.top = this.eden.end = 0;
+    this.survivors = { from: 0, to: 0 };
+    this.unplaced = 'young';
+  }
+
   private placeYoung(): void {
     const { eden, old } = this;
     const isEmpty = this.unplaced === 'young';
     if (isEmpty) {
-      const needed = old.start + this.context.budget.size + 3 * Tuning.MAX_EDEN;
+      const needed = Math.max(old.top, old.start + this.context.budget.size) + 3 * Tuning.MAX_EDEN;
       const end = needed < SMALL_ADDRESSES ? Math.min(this.end, SMALL_ADDRESSES) : this.end;
       const free = end - old.top - Tuning.RESERVE_BYTES;
       this.survivorCapacity = alignDown(clamp(free / 16, 0, Tuning.MAX_SURVIVOR_SPACE), ZONE_BYTES);

@@ -1,0 +1,43 @@
+import { call, type Expr, type Local, ModuleBuilder, Type } from '@tazza/wasm';
+import type { Heap } from '../heap.ts';
+import type { Memory } from '../memory.ts';
+
+/** The operations that a VM can either call or inline. Compiled ones return addresses signed. */
+export type HeapOperations = Pick<Heap, 'allocate' | 'storeReference' | 'copyReferences' | 'loadReferent'>;
+
+/** The JIT knows the size of an instance, so a fast path must also work with a constant. */
+export const CONSTANT_SIZE = 24;
+
+/** Compiles a heap's fast paths, as an interpreter or a JIT would. */
+export function compileFastPaths(memory: Memory, heap: Heap): HeapOperations {
+  const module = new ModuleBuilder();
+  const words = (count: number): Type[] => Array<Type>(count).fill(Type.I32);
+  module.importMemory('memory', memory.shared);
+  const allocate = module.importFunction('allocate', { params: words(1), result: Type.I32 });
+  const barrier = module.importFunction('barrier', { params: words(2) });
+  const slow = (a: Expr, b: Expr): Expr => call(barrier, a, b);
+  const define = (name: string, arity: number, result: Type | undefined, body: (...args: Local[]) => Expr): void => {
+    const defined = module.addFunction(name, { params: words(arity), result });
+    defined.code.emit(body(...defined.code.params));
+    module.exportFunction(name, defined);
+  };
+  const paths = heap.fastPaths;
+  define('allocateAny', 1, Type.I32, (size) => paths.allocate(size, call(allocate, size)));
+  define('allocateConstant', 0, Type.I32, () => paths.allocate(CONSTANT_SIZE, call(allocate, CONSTANT_SIZE)));
+  define('storeReference', 3, undefined, (object, slot, value) => paths.storeReference(object, slot, value, slow));
+  define('copyReferences', 4, undefined, (object, to, from, n) => paths.copyReferences(object, to, from, n, slow));
+  define('loadReferent', 1, Type.I32, (slot) => paths.loadReferent(slot, slow));
+  const env = {
+    memory: memory.wasm,
+    allocate: (size: number) => heap.allocate(size),
+    barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
+  };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { env });
+  const compiled = exports as Record<string, (...args: number[]) => number>;
+  return {
+    allocate: (size) => (size === CONSTANT_SIZE ? compiled.allocateConstant() : compiled.allocateAny(size)) >>> 0,
+    storeReference: compiled.storeReference,
+    copyReferences: compiled.copyReferences,
+    loadReferent: (slot) => compiled.loadReferent(slot) >>> 0,
+  };
+}

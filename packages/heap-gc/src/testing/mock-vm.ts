@@ -1,0 +1,188 @@
+import type { Binding, CollectionEvent } from '../binding.ts';
+import type { CollectorDefinition } from '../collector.ts';
+import { reservationFor } from '../context.ts';
+import { Heap } from '../heap.ts';
+import { arraySize, Header, Shape, ShapeKind, type SlotVisitor } from '../layout.ts';
+import { Memory } from '../memory.ts';
+import { HEAP_STATE_BYTES, type HeapOptions } from '../options.ts';
+import { defineRecord } from '../record.ts';
+import { KiB, MiB } from '../units.ts';
+import { compileFastPaths, type HeapOperations } from './compiled-paths.ts';
+
+export type MockOptions = Partial<Omit<HeapOptions, 'collector' | 'state'>>;
+
+/** `flag` is set in a soft reference that the policy keeps, and in a final one that has been handed over. */
+export const Reference = defineRecord(['referent', 'discovered', 'flag', 'padding'], Header.SIZE);
+export const Extended = defineRecord(['totalSize', 'tailReferences', 'field', 'padding'], Header.SIZE);
+
+/** What a class loader is to the heap: a shape and root slots that live while an instance or the first root does. */
+export interface Group {
+  readonly shape: number;
+  readonly slots: readonly number[];
+  visited: boolean;
+}
+
+const STATE = 256;
+const ROOTS = KiB;
+const ROOT_COUNT = 64;
+
+/** The least that can own a heap: root slots, shapes, class loaders and weak roots, with no JVM. */
+export class MockVm implements Binding {
+  readonly memory: Memory;
+  readonly heap: Heap;
+  /** The heap's fast paths, compiled. */
+  readonly inline: HeapOperations;
+  readonly roots = Array.from({ length: ROOT_COUNT }, (_, index) => ROOTS + 4 * index);
+  readonly events: CollectionEvent[] = [];
+  readonly bytes: number;
+  readonly objects: number;
+  groups: Group[] = [];
+  /** A dead entry becomes 0. */
+  weakRoots: number[] = [];
+  collectionRequested = false;
+  /** Called after each pause, with the references that it handed over and the groups that it found dead. */
+  onPause: ((event: CollectionEvent, enqueued: number[], dropped: Group[]) => void) | undefined;
+  private enqueued: number[] = [];
+  private dropped: Group[] = [];
+  private metadata = ROOTS + 4 * ROOT_COUNT;
+
+  constructor(collector: CollectorDefinition, options: MockOptions = {}) {
+    const { start = MiB, maxSize = 8 * MiB, initialSize = MiB } = options;
+    this.memory = new Memory(start + reservationFor(collector, maxSize), options.workers !== undefined);
+    this.heap = new Heap(this.memory, this, { ...options, collector, start, state: STATE, initialSize, maxSize });
+    this.inline = compileFastPaths(this.memory, this.heap);
+    this.bytes = this.defineShape({ kind: ShapeKind.PrimitiveArray });
+    this.objects = this.defineShape({ kind: ShapeKind.ReferenceArray, elementShift: 2 });
+  }
+
+  read(address: number): number {
+    return this.memory.u32[address >>> 2];
+  }
+
+  write(address: number, value: number): void {
+    this.memory.u32[address >>> 2] = value;
+  }
+
+  defineShape(fields: Partial<typeof Shape>, referenceOffsets: number[] = []): number {
+    const shape = this.reserve(Shape.SIZE + 4 * referenceOffsets.length);
+    const all = { ...fields, referenceCount: referenceOffsets.length, referenceOffsets: shape + Shape.SIZE };
+    for (const [name, value] of Object.entries(all)) this.write(shape + Shape[name as keyof typeof Shape], value);
+    this.memory.u32.set(referenceOffsets, (shape + Shape.SIZE) / 4);
+    return shape;
+  }
+
+  defineReferenceShape(kind: ShapeKind): number {
+    const { referent: extraA, discovered: extraB, SIZE: size } = Reference;
+    return this.defineShape({ kind, size, extraA, extraB }, [extraB]);
+  }
+
+  defineExtendedShape(): number {
+    const { totalSize: extraA, tailReferences: extraB, SIZE: size } = Extended;
+    return this.defineShape({ kind: ShapeKind.Extended, size, extraA, extraB }, [Extended.field]);
+  }
+
+  defineGroup(): Group {
+    const slots = this.reserve(8);
+    const group = { shape: this.defineShape({ size: 16 }, [Header.SIZE]), slots: [slots, slots + 4], visited: false };
+    this.groups.push(group);
+    return group;
+  }
+
+  /** Allocates as a VM does, collecting if it must. Returns 0 if memory has run out. */
+  allocate(size: number, operations: HeapOperations = this.inline): number {
+    const object = operations.allocate(size);
+    if (object !== 0 || !this.heap.collect({ cause: 'Allocation Failure', size })) return object;
+    const retried = operations.allocate(size);
+    if (retried === 0) throw new Error(`collect() made room for ${size} bytes, but allocate() then failed`);
+    return retried;
+  }
+
+  newInstance(shape: number): number {
+    const object = this.allocate(this.read(shape + Shape.size));
+    if (object !== 0) this.write(object, shape);
+    return object;
+  }
+
+  newArray(shape: number, length: number): number {
+    const array = this.allocate(arraySize(this.read(shape + Shape.elementShift), length));
+    if (array === 0) return 0;
+    this.write(array, shape);
+    this.write(array + Header.length, length);
+    return array;
+  }
+
+  /** Takes over the memory outside another VM's heap, and an image of that heap. */
+  restore(other: MockVm): void {
+    const image = other.heap.exportImage();
+    this.memory.u8.set(other.memory.u8.subarray(0, Math.max(other.metadata, STATE + HEAP_STATE_BYTES)));
+    this.metadata = other.metadata;
+    this.groups = other.groups;
+    this.weakRoots = [...other.weakRoots];
+    this.heap.importImage(image);
+  }
+
+  visitRoots(visit: SlotVisitor): void {
+    for (const slot of this.roots) visit(slot);
+  }
+
+  visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean {
+    const isDue = ({ visited, shape, slots }: Group): boolean =>
+      isLive === undefined || (!visited && (this.read(shape + Shape.reached) !== 0 || isLive(this.read(slots[0]))));
+    const due = this.groups.filter(isDue);
+    for (const group of due) {
+      group.visited ||= isLive !== undefined;
+      for (const slot of group.slots) visit(slot);
+    }
+    return due.length > 0;
+  }
+
+  beginTrace(): void {
+    for (const group of this.groups) {
+      group.visited = false;
+      this.write(group.shape + Shape.reached, 0);
+    }
+  }
+
+  endTrace(): void {
+    this.dropped.push(...this.groups.filter(({ visited }) => !visited));
+    this.groups = this.groups.filter(({ visited }) => visited);
+  }
+
+  visitWeakRoots(update: (object: number) => number): void {
+    this.weakRoots = this.weakRoots.map((object) => object && update(object));
+  }
+
+  shouldKeepSoft(reference: number): boolean {
+    return this.read(reference + Reference.flag) !== 0;
+  }
+
+  isActiveFinal(reference: number): boolean {
+    return this.read(reference + Reference.flag) === 0;
+  }
+
+  enqueueReferences(references: number[]): void {
+    this.enqueued = references;
+  }
+
+  requestCollection(): void {
+    this.collectionRequested = true;
+  }
+
+  afterCollection(event: CollectionEvent): void {
+    const { enqueued, dropped } = this;
+    this.enqueued = [];
+    this.dropped = [];
+    this.collectionRequested = false;
+    // A collector that walks a dead object of an unloaded class now steps into the middle of something.
+    for (const { shape } of dropped) this.write(shape + Shape.size, 8 * KiB + 8);
+    this.events.push(event);
+    this.onPause?.(event, enqueued, dropped);
+  }
+
+  private reserve(bytes: number): number {
+    const address = this.metadata;
+    this.metadata += bytes + (-bytes & 7);
+    if (this.metadata > MiB) throw new RangeError('the mock VM has run out of metadata');
+    return address;
+  }
+}
