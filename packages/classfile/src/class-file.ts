@@ -1,20 +1,12 @@
 import { Attributed, skipAttributes } from './attributes.ts';
-import { readIndexes, readTable, u2, u4 } from './bytes.ts';
+import { readIndexes, u2, u4 } from './bytes.ts';
 import { ConstantPool } from './constant-pool.ts';
-import { Access, MajorVersion } from './constants.ts';
+import { effectiveClassFlags } from './constants.ts';
 import { ClassFormatError, truncated } from './errors.ts';
+import { findNestingFault, readInnerClasses, type InnerClass } from './inner-classes.ts';
 import { FieldInfo, MethodInfo, RecordComponent } from './members.ts';
 
 export const MAGIC = 0xcafebabe;
-const CLASS_FLAGS = 0x7631;
-
-/** An entry of the InnerClasses attribute. All but the flags are constant-pool indexes; `outer` and `name` may be 0. */
-export interface InnerClass {
-  inner: number;
-  outer: number;
-  name: number;
-  accessFlags: number;
-}
 
 export interface EnclosingMethod {
   classIndex: number;
@@ -41,12 +33,6 @@ export function checkMagic(bytes: Uint8Array, name = ''): void {
   if (magic !== MAGIC) throw new ClassFormatError(`Incompatible magic value ${magic} in class file ${name}`.trimEnd());
 }
 
-/** The class flags that the JVM heeds: no unassigned bits, and an old interface is abstract even if it omits that. */
-export function effectiveClassFlags(flags: number, majorVersion: number, known: number): number {
-  const implied = flags & Access.Interface && majorVersion < MajorVersion.Java6 ? Access.Abstract : 0;
-  return (flags & (majorVersion >= MajorVersion.Java9 ? known | Access.Module : known)) | implied;
-}
-
 /** A class file (JVMS 4.1). Names and attributes are decoded when asked for. */
 export class ClassFile extends Attributed {
   readonly file: ClassFile = this;
@@ -64,15 +50,15 @@ export class ClassFile extends Attributed {
   readonly methods: MethodInfo[] = [];
   private parsedBootstrapMethods: BootstrapMethod[] | undefined;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, pool?: ConstantPool) {
     super();
     checkMagic(bytes);
     this.bytes = bytes;
     this.minorVersion = u2(bytes, 4);
     this.majorVersion = u2(bytes, 6);
-    this.pool = new ConstantPool(bytes);
+    this.pool = pool ?? new ConstantPool(bytes);
     let at = this.pool.end;
-    this.accessFlags = effectiveClassFlags(u2(bytes, at), this.majorVersion, CLASS_FLAGS);
+    this.accessFlags = effectiveClassFlags(u2(bytes, at), this.majorVersion);
     this.thisClass = u2(bytes, at + 2);
     this.superClass = u2(bytes, at + 4);
     at += 8 + 2 * u2(bytes, at + 6);
@@ -121,17 +107,11 @@ export class ClassFile extends Attributed {
     return at ? readIndexes(this.bytes, at) : undefined;
   }
 
+  /** As HotSpot does, this ignores a table that contradicts itself: following it could go round for ever. */
   get innerClasses(): InnerClass[] {
-    const { bytes } = this;
     const offset = this.attributeOffset('InnerClasses');
-    if (!offset) return [];
-    const known = CLASS_FLAGS | Access.Private | Access.Protected | Access.Static;
-    return readTable(bytes, offset, 8, (at) => ({
-      inner: u2(bytes, at),
-      outer: u2(bytes, at + 2),
-      name: u2(bytes, at + 4),
-      accessFlags: effectiveClassFlags(u2(bytes, at + 6), this.majorVersion, known),
-    }));
+    const entries = offset ? readInnerClasses(this.bytes, offset) : [];
+    return findNestingFault(entries, this.pool) ? [] : entries;
   }
 
   get enclosingMethod(): EnclosingMethod | undefined {

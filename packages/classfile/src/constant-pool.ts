@@ -26,7 +26,7 @@ export interface DynamicRef extends NameAndType {
 }
 
 /** The size of an entry after its tag, by tag. Zero marks Utf8, whose size varies, and tags that do not exist. */
-const ENTRY_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
+export const ENTRY_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 
 const COUNT_OFFSET = 8;
 

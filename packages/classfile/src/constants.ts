@@ -70,6 +70,15 @@ export const MajorVersion = {
   Java17: 61,
 } as const;
 
+const CLASS_FLAGS = 0x7631;
+
+/** The class flags that the JVM heeds: no unassigned bits, and an old interface is abstract even if it omits that. */
+export function effectiveClassFlags(flags: number, majorVersion: number, alsoKnown = 0): number {
+  const known = CLASS_FLAGS | alsoKnown | (majorVersion >= MajorVersion.Java9 ? Access.Module : 0);
+  const implied = flags & Access.Interface && majorVersion < MajorVersion.Java6 ? Access.Abstract : 0;
+  return (flags & known) | implied;
+}
+
 /** The element type that `newarray` makes, by its operand (JVMS 6.5). */
 export const ARRAY_TYPES: readonly (string | undefined)[] = [
   undefined,

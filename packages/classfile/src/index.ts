@@ -1,5 +1,5 @@
 export { s2, s4, u2, u4 } from './bytes.ts';
-export { ClassFile, parseClass, type BootstrapMethod, type EnclosingMethod, type InnerClass } from './class-file.ts';
+export { ClassFile, parseClass, type BootstrapMethod, type EnclosingMethod } from './class-file.ts';
 export { CodeAttribute, type ExceptionHandler, type LineNumber, type LocalVariable } from './code-attribute.ts';
 export {
   ConstantPool,
@@ -18,7 +18,8 @@ export {
   type MethodDescriptor,
 } from './descriptors.ts';
 export { ClassFormatError } from './errors.ts';
-export { checkFormat } from './format/check-format.ts';
+export { checkFormat, parseCheckedClass } from './format/check-format.ts';
+export type { InnerClass } from './inner-classes.ts';
 export {
   branchTargets,
   fallsThrough,

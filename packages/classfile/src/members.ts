@@ -4,7 +4,7 @@ import type { ClassFile } from './class-file.ts';
 import { CodeAttribute } from './code-attribute.ts';
 import { Access, MajorVersion } from './constants.ts';
 
-const FIELD_FLAGS = 0x50df;
+export const FIELD_FLAGS = 0x50df;
 const METHOD_FLAGS = 0x1dff;
 
 /** A structure that holds a name, a descriptor and attributes, in that order. */

@@ -12,9 +12,12 @@ export interface FormatOptions {
 
 const PREVIEW = 0xffff;
 
+/** What HotSpot's messages call a class that was defined without a name. */
+export const UNKNOWN_NAME = '<Unknown>';
+
 /** Checks the magic number and the version (JVMS 4.1). Call it before parsing: a newer format may not parse. */
 export function checkVersion(bytes: Uint8Array, name: string | undefined, options: FormatOptions): void {
-  const subject = name ?? '<Unknown>';
+  const subject = name ?? UNKNOWN_NAME;
   checkMagic(bytes, subject);
   const fault = versionFault(subject, u2(bytes, 6), u2(bytes, 4), options);
   if (fault) throw new ClassFormatError(fault, 'java/lang/UnsupportedClassVersionError');

@@ -1,9 +1,9 @@
 import {
-  checkFormat,
   checkVersion,
   type ClassFile,
   ClassFormatError,
   externalName,
+  parseCheckedClass,
   parseClass,
 } from '@tazza/classfile';
 import { buildArray, buildClass, buildPrimitive } from './class-builder.ts';
@@ -189,10 +189,9 @@ export class Classes {
 
   private parse(bytes: Uint8Array, name: string | undefined, isChecked: boolean): ClassFile {
     try {
-      checkVersion(bytes, name ?? '<Unknown>', this.options);
-      const file = parseClass(bytes);
-      if (isChecked) checkFormat(file, this.options);
-      return file;
+      if (isChecked) return parseCheckedClass(bytes, this.options, name);
+      checkVersion(bytes, name, this.options);
+      return parseClass(bytes);
     } catch (error) {
       throw error instanceof ClassFormatError ? new JavaError(error.javaClass, error.message) : error;
     }

@@ -8,7 +8,7 @@ import type { Method } from './members.ts';
 import { ClassState, ClassTrait } from './records.ts';
 import { canOverride, trySelect } from './selection.ts';
 
-export type VerifierModule = Pick<typeof Verifier, 'verifyMethod' | 'VerifyError'>;
+export type VerifierModule = Pick<typeof Verifier, 'ClassVerifier' | 'VerifyError'>;
 
 /** Leaves the verifier, which cannot wait, to go and load a class. */
 class NotLoaded {
@@ -70,16 +70,16 @@ export class Linker {
       return info;
     };
     const lookup = (name: string): Verifier.ClassInfo => {
-      const type = name === file.name ? javaClass : this.classes.findLoaded(loader, name);
+      const type = this.classes.findLoaded(loader, name);
       if (!type) throw new NotLoaded(name);
       return infoOf(type);
     };
 
-    const hierarchy = { lookup };
-    for (let index = 0; index < file.methods.length;) {
+    const hiddenClass = javaClass.isHidden ? infoOf(javaClass) : undefined;
+    const verifier = new this.verifier.ClassVerifier(file, { lookup, hiddenClass });
+    for (;;) {
       try {
-        this.verifier.verifyMethod(file, file.methods[index], hierarchy);
-        index++;
+        return verifier.run();
       } catch (error) {
         if (error instanceof this.verifier.VerifyError) throw new JavaError(error.javaClass, error.message);
         if (!(error instanceof NotLoaded)) throw error;

@@ -22,6 +22,7 @@ export class ClassVerifier {
   private readonly methods: readonly MethodInfo[];
   private infers: boolean;
   private verified = 0;
+  private current: TypeChecker | TypeInferrer | undefined;
 
   constructor(file: ClassFile, hierarchy: ClassHierarchy, methods: readonly MethodInfo[] = file.methods) {
     this.classes = new ClassContext(file, hierarchy);
@@ -29,7 +30,7 @@ export class ClassVerifier {
     this.infers = file.majorVersion < MajorVersion.Java6;
   }
 
-  /** Verifies the class. Called again after the hierarchy has thrown, it goes on with the method that it was in. */
+  /** Verifies the class. Called again after the hierarchy has thrown, it goes on where it stopped. */
   run(): void {
     while (this.verified < this.methods.length) {
       try {
@@ -41,6 +42,7 @@ export class ClassVerifier {
         if (!failsOver || !(error instanceof VerifyError)) throw error;
         this.infers = true;
         this.verified = 0;
+        this.current = undefined;
       }
     }
   }
@@ -48,7 +50,8 @@ export class ClassVerifier {
   private verify(method: MethodInfo): void {
     const { code } = method;
     if (!code) return;
-    const context = new MethodContext(this.classes, method, code);
-    (this.infers ? new TypeInferrer(context) : new TypeChecker(context)).verify();
+    this.current ??= new (this.infers ? TypeInferrer : TypeChecker)(new MethodContext(this.classes, method, code));
+    this.current.verify();
+    this.current = undefined;
   }
 }

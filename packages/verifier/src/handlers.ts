@@ -13,32 +13,45 @@ export interface Handler {
 /** What an entry of a list costs. */
 const ENTRY_STEPS = 2;
 
-/**
- * Checks an exception table against the code (JVMS 4.10.1.6), and gives the handlers that cover each offset.
- * Neighbouring instructions that have the same handlers share one list.
- */
-export function handlersByOffset(
-  context: MethodContext,
-  table: readonly ExceptionHandler[],
-  lengths: Uint16Array,
-  isThrowable: (type: string) => boolean,
-): (readonly Handler[] | undefined)[] {
-  if (table.length === 0) return [];
-  const bounds = [...new Set(table.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
-  const positions = new Map(bounds.map((bci, position) => [bci, position]));
-  const lists = bounds.map((): Handler[] => []);
-  for (const entry of table) {
-    const handler = checkedHandler(context, entry, lengths, isThrowable);
-    for (let position = positions.get(entry.start) as number; bounds[position] < entry.end; position++) {
-      context.spend(ENTRY_STEPS);
-      lists[position].push(handler);
-    }
+/** A method's exception table (JVMS 4.10.1.6). */
+export class ExceptionTable {
+  private readonly context: MethodContext;
+  private readonly entries: readonly ExceptionHandler[];
+  private readonly lengths: Uint16Array;
+  /** The entries checked so far. The hierarchy may throw at any catch type. */
+  private readonly checked: Handler[] = [];
+
+  constructor(context: MethodContext, entries: readonly ExceptionHandler[], lengths: Uint16Array) {
+    this.context = context;
+    this.entries = entries;
+    this.lengths = lengths;
   }
-  const byOffset = new Array<Handler[] | undefined>(lengths.length);
-  lists.forEach((list, position) => {
-    if (list.length > 0) byOffset.fill(list, bounds[position], bounds[position + 1]);
-  });
-  return byOffset;
+
+  /**
+   * Checks the table against the code, and gives the handlers that cover each offset. Neighbouring instructions
+   * that have the same handlers share one list.
+   */
+  byOffset(isThrowable: (type: string) => boolean): (readonly Handler[] | undefined)[] {
+    const { context, entries, lengths, checked } = this;
+    if (entries.length === 0) return [];
+    while (checked.length < entries.length) {
+      checked.push(checkedHandler(context, entries[checked.length], lengths, isThrowable));
+    }
+    const bounds = [...new Set(entries.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
+    const positions = new Map(bounds.map((bci, position) => [bci, position]));
+    const lists = bounds.map((): Handler[] => []);
+    entries.forEach(({ start, end }, index) => {
+      for (let position = positions.get(start) as number; bounds[position] < end; position++) {
+        context.spend(ENTRY_STEPS);
+        lists[position].push(checked[index]);
+      }
+    });
+    const byOffset = new Array<Handler[] | undefined>(lengths.length);
+    lists.forEach((list, position) => {
+      if (list.length > 0) byOffset.fill(list, bounds[position], bounds[position + 1]);
+    });
+    return byOffset;
+  }
 }
 
 function checkedHandler(

@@ -1,6 +1,6 @@
 import { branchTargets, fallsThrough, Opcode, u2 } from '@tazza/classfile';
 import type { Frame } from '../frame.ts';
-import { handlersByOffset, type Handler } from '../handlers.ts';
+import { ExceptionTable, type Handler } from '../handlers.ts';
 import { InstructionRules } from '../instruction-rules.ts';
 import type { Locals, MergeTypes } from '../locals.ts';
 import { depthOf, type Stack } from '../operand-stack.ts';
@@ -17,7 +17,16 @@ const EXCEPTION = 'Stack map does not match the one at exception handler';
 /** Verification by type checking (JVMS 4.10.1): one pass over the code, against the frames that it declares. */
 export class TypeChecker extends InstructionRules {
   protected readonly infers = false;
+  private readonly lengths = findInstructions(this.context);
+  private readonly exceptionTable = new ExceptionTable(this.context, this.context.code.handlers, this.lengths);
+  /** The frame before the current instruction. */
+  private readonly before = this.context.initialFrame();
   private frames = new Map<number, Frame>();
+  private declaredOffsets: number[] | undefined = undefined;
+  private framesPassed = 0;
+  private resumeAt = 0;
+  /** Whether control comes to the current instruction from the one before it. */
+  private isReached = true;
   private handlers: (readonly Handler[] | undefined)[] = [];
   /** What the handlers were last checked with. Most instructions change none of it. */
   private checkedHandlers: readonly Handler[] | undefined = undefined;
@@ -27,34 +36,37 @@ export class TypeChecker extends InstructionRules {
   private edge = FALL_THROUGH;
   private edgeTarget = 0;
 
+  /** If the hierarchy throws, the next call goes on from the same instruction. */
   verify(): void {
-    const { context } = this;
-    const lengths = findInstructions(context);
-    this.handlers = handlersByOffset(context, context.code.handlers, lengths, (type) =>
-      this.isAssignable(type, THROWABLE),
-    );
-    this.checkLocalVariableTables(lengths);
-    const before = context.initialFrame();
-    this.frames = readStackMapTable(context, lengths, before);
+    const { context, lengths, before } = this;
+    const declaredOffsets = (this.declaredOffsets ??= this.readTables());
     this.adopt(before);
-    context.frame = before;
-    const declaredOffsets = [...this.frames.keys()];
-    let reached = true;
-    for (let bci = 0, next = 0; bci < lengths.length; bci += lengths[bci]) {
+    for (let bci = this.resumeAt; bci < lengths.length; this.resumeAt = bci += lengths[bci]) {
       context.bci = bci;
-      if (bci === declaredOffsets[next]) {
-        next++;
-        this.record(before);
-        if (reached) this.flowTo(bci, this.stack, this.thisUninitialized, FALL_THROUGH);
+      this.record(before);
+      if (bci === declaredOffsets[this.framesPassed]) {
+        if (this.isReached) this.flowTo(bci, this.stack, this.thisUninitialized, FALL_THROUGH);
         this.adopt(this.frames.get(bci) as Frame);
-      } else if (!reached) {
+        this.record(before);
+        this.framesPassed++;
+        this.isReached = true;
+      } else if (!this.isReached) {
         context.fail('Expecting a stack map frame', 'Expected stackmap frame at this location.');
       }
-      this.record(before);
-      reached = this.checkInstruction(bci, lengths[bci]);
+      this.isReached = this.checkInstruction(bci, lengths[bci]);
     }
     context.bci = lengths.length;
-    if (reached) context.fail('Control flow falls through code end');
+    if (this.isReached) context.fail('Control flow falls through code end');
+  }
+
+  /** Returns the offsets that have a frame, in order. */
+  private readTables(): number[] {
+    const { context, lengths, before } = this;
+    this.handlers = this.exceptionTable.byOffset((type) => this.isAssignable(type, THROWABLE));
+    this.checkLocalVariableTables(lengths);
+    this.frames = readStackMapTable(context, lengths, before);
+    context.frame = before;
+    return [...this.frames.keys()];
   }
 
   protected isAssignable(from: Type, to: Type): boolean {

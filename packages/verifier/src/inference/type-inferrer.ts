@@ -1,5 +1,5 @@
 import { branchTargets, fallsThrough, localAccess, Opcode, slotSize, u2 } from '@tazza/classfile';
-import { handlersByOffset, type Handler } from '../handlers.ts';
+import { ExceptionTable, type Handler } from '../handlers.ts';
 import { InstructionRules } from '../instruction-rules.ts';
 import { checkedLocalAccess, checkOperands, findInstructions } from '../static-constraints.ts';
 import {
@@ -30,13 +30,25 @@ export class TypeInferrer extends InstructionRules {
   private readonly returns = new Map<number, number>();
   /** Checks of the current instruction that may load classes. HotSpot makes them last, from the deepest operand up. */
   private readonly deferred: (() => void)[] = [];
+  /** HotSpot goes through it backwards. */
+  private exceptionTable: ExceptionTable | undefined = undefined;
+  /** The instruction being visited, or -1 once there are no more. */
+  private current: number | undefined = undefined;
 
+  /** If the hierarchy throws, the next call visits the same instruction again. */
   verify(): void {
-    const { context, frames } = this;
-    for (let bci = 0; bci < this.lengths.length; bci += this.lengths[bci]) this.checkStatically(bci);
-    this.checkExceptionTable();
-    frames.merge(0, { ...context.initialFrame(), subroutines: [] });
-    for (let bci = frames.changed.take(); bci >= 0; bci = frames.changed.take()) this.visit(bci);
+    const { context, frames, lengths } = this;
+    if (!this.exceptionTable) {
+      for (let bci = 0; bci < lengths.length; bci += lengths[bci]) this.checkStatically(bci);
+      this.exceptionTable = new ExceptionTable(context, context.code.handlers.toReversed(), lengths);
+    }
+    if (this.current === undefined) {
+      this.checkExceptionTable(this.exceptionTable);
+      frames.merge(0, { ...context.initialFrame(), subroutines: [] });
+      this.current = frames.changed.take();
+    }
+    this.deferred.length = 0;
+    for (; this.current >= 0; this.current = frames.changed.take()) this.visit(this.current);
   }
 
   protected isAssignable(from: Type, to: Type): boolean {
@@ -80,15 +92,13 @@ export class TypeInferrer extends InstructionRules {
     }
   }
 
-  private checkExceptionTable(): void {
+  private checkExceptionTable(table: ExceptionTable): void {
     const { context } = this;
     const { handlers, maxStack } = context.code;
     if (handlers.length > 0 && maxStack === 0)
       context.fail('Operand stack overflow', 'A handler needs a slot for its exception.');
-    // HotSpot goes through the table backwards, and lets no handler start the method.
-    this.handlers = handlersByOffset(context, handlers.toReversed(), this.lengths, (type) =>
-      this.isAssignable(type, THROWABLE),
-    );
+    this.handlers = table.byOffset((type) => this.isAssignable(type, THROWABLE));
+    // HotSpot lets no handler start the method.
     if (handlers.some(({ handler }) => handler === 0)) context.failFormat('Illegal exception table handler_pc 0');
   }
 
