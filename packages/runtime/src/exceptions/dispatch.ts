@@ -1,0 +1,99 @@
+import { Access } from '@tazza/classfile';
+import { JavaError, langError, type Method, MethodRecord, poolSlot, type Task } from '@tazza/loader';
+import { Globals, Stub } from '../globals.ts';
+import { CODE_SCALE, MethodKind } from '../interfaces.ts';
+import type { Runtime } from '../runtime.ts';
+import { Thrown } from './thrown.ts';
+
+/**
+ * Takes the pending exception one step (JVMS 2.10): into a handler of the top frame, or out of that frame.
+ * Returns false when it has reached compiled code, which carries it on.
+ */
+export function dispatchException(vm: Runtime): boolean {
+  const { thread, memory, tasks } = vm;
+  const { stack } = thread;
+  const { u32 } = memory;
+  const exception = u32[Globals.exception >>> 2];
+  const method = stack.methodOf(stack.top);
+  if (!method) {
+    const stub = stack.pcOf(stack.top);
+    if (stub === Stub.nested) return false;
+    u32[Globals.exception >>> 2] = 0;
+    if (stub === Stub.upcall) tasks.finishCall(exception);
+    else tasks.start(vm.threads.exit(exception));
+    return true;
+  }
+  const bci = stack.bciOf(stack.top);
+  const hasHandlers = bci >= 0 && (method.word(MethodRecord.kind) & MethodKind.Native) === 0;
+  for (const { start, end, handler, catchType } of (hasHandlers && method.code?.handlers) || []) {
+    if (bci < start || bci >= end) continue;
+    const record = catchType === 0 ? 0 : resolvedClass(method, catchType);
+    if (record === undefined) {
+      u32[Globals.exception >>> 2] = 0;
+      enterHandler(vm, method, undefined, 0);
+      tasks.start(resolveCatchType(vm, method, catchType, handler, exception));
+      return true;
+    }
+    if (record !== 0 && !vm.objects.isInstance(exception, vm.area.classAt(record))) continue;
+    u32[Globals.exception >>> 2] = 0;
+    enterHandler(vm, method, handler, exception);
+    vm.events.caught?.(method, handler);
+    return true;
+  }
+  const isBalanced = bci < 0 || exitMonitors(vm, method);
+  stack.pop();
+  if (!isBalanced) {
+    u32[Globals.exception >>> 2] = 0;
+    tasks.raise(langError('IllegalMonitorStateException'), thread.handles.length);
+  }
+  return true;
+}
+
+/** Leaves the monitors of the top frame. Returns false if it held any but that of a synchronized method. */
+export function exitMonitors(vm: Runtime, method: Method): boolean {
+  const { locks } = vm.thread;
+  let isBalanced = true;
+  if (method.word(MethodRecord.kind) & MethodKind.ChecksMonitors) {
+    isBalanced = !vm.monitors.exitToMarker();
+    locks.remove(locks.top);
+  }
+  if (method.is(Access.Synchronized) && locks.topObject !== 0) vm.monitors.exit(locks.topObject);
+  return isBalanced;
+}
+
+/** The record of a class that the constant pool has resolved. */
+function resolvedClass({ holder }: Method, index: number): number | undefined {
+  if (index === holder.file.thisClass) return holder.address;
+  const word = holder.memory.u32[poolSlot(holder, index) >>> 2];
+  return word === 0 || word % 2 !== 0 ? undefined : word;
+}
+
+/** Clears the operand stack, and with a `handler` goes there. */
+function enterHandler(vm: Runtime, method: Method, handler: number | undefined, exception: number): void {
+  const { stack } = vm.thread;
+  stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.localBytes);
+  if (handler === undefined) return;
+  vm.memory.u32[stack.sp >>> 2] = exception;
+  stack.sp += 4;
+  stack.jump(method.word(MethodRecord.code) + handler * CODE_SCALE);
+}
+
+function* resolveCatchType(vm: Runtime, method: Method, index: number, handler: number, exception: number): Task {
+  const thrown = new Thrown(vm.handle(exception));
+  try {
+    yield* vm.resolver.resolveClass(method.holder, index);
+  } catch (error) {
+    if (!(error instanceof JavaError || error instanceof Thrown)) throw error;
+    // As on HotSpot, the new error is thrown from the handler. A handler that covers itself would meet it for ever.
+    const { stack } = vm.thread;
+    const wasThere = stack.bciOf(stack.top) === handler;
+    if (wasThere || vm.classes.host.isThrowable(error, 'java/lang/VirtualMachineError')) {
+      exitMonitors(vm, method);
+      stack.pop();
+    } else {
+      enterHandler(vm, method, handler, 0);
+    }
+    throw error;
+  }
+  throw thrown;
+}

@@ -1,0 +1,103 @@
+import { externalName } from '@tazza/classfile';
+import { type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
+import type { Runtime } from '../runtime.ts';
+import { SAFEPOINT } from '../tasks.ts';
+import { Thrown } from './thrown.ts';
+
+/** Built without a constructor: these are thrown often, or when there is no stack or heap to run one. */
+const BUILT_DIRECTLY = new Set(
+  [
+    'NullPointerException',
+    'ArrayIndexOutOfBoundsException',
+    'ArithmeticException',
+    'ClassCastException',
+    'StackOverflowError',
+    'OutOfMemoryError',
+  ].map((name) => `java/lang/${name}`),
+);
+const DEEPEST_CAUSE = 8;
+
+/** Makes exception objects, and reads them. */
+export class Throwables {
+  private readonly vm: Runtime;
+  private sentinels: { stackTrace: number; suppressed: number } | undefined;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+  }
+
+  /** Throw this from a native to throw an exception object. */
+  wrap(throwable: number): Thrown {
+    return new Thrown(this.vm.handle(throwable));
+  }
+
+  /** The object of a caught `JavaError` or `Thrown`. Anything else is thrown on. */
+  *objectOf(error: unknown): Task<number> {
+    if (error instanceof Thrown) return error.object;
+    if (error instanceof JavaError) return yield* this.create(error);
+    throw error;
+  }
+
+  *create({ className, message, cause }: JavaError): Task<number> {
+    const { vm } = this;
+    if (vm.thread.object === 0) {
+      throw new VmError(`the class library failed to start: ${externalName(className)}: ${message}`);
+    }
+    const type = vm.classes.boot(className);
+    if (BUILT_DIRECTLY.has(className) && cause === undefined && type.isInitialized) {
+      yield SAFEPOINT;
+      return this.buildDirectly(type, message);
+    }
+    const causeObject = vm.handle(cause === undefined ? 0 : yield* this.objectOf(cause));
+    const throwable = yield* message === undefined
+      ? vm.construct(type, '()V')
+      : vm.construct(type, '(Ljava/lang/String;)V', vm.strings.create(message));
+    if (causeObject.object !== 0) vm.objects.set(throwable, 'cause', causeObject.object);
+    return throwable;
+  }
+
+  /** Whether `thrown` is a Java exception of that class of the boot loader, or of a subclass. */
+  is(thrown: unknown, className: string): boolean {
+    const { classes, objects } = this.vm;
+    if (thrown instanceof Thrown) return objects.isInstance(thrown.object, classes.boot(className));
+    return thrown instanceof JavaError && classes.boot(thrown.className).isSubtypeOf(classes.boot(className));
+  }
+
+  /** The class, message and causes of a `JavaError` or a `Thrown`. A program's class gives way to one of the JDK. */
+  describe(thrown: unknown): SavedError {
+    if (thrown instanceof Thrown) return this.describeObject(thrown.object, DEEPEST_CAUSE);
+    const { className, message, cause } = thrown as JavaError;
+    return { className, message, cause: cause === undefined ? undefined : this.describe(cause) };
+  }
+
+  private describeObject(throwable: number, depth: number): SavedError {
+    const { objects, strings } = this.vm;
+    let type = objects.classOf(throwable);
+    while (!type.loader.isBoot || !type.declaredMethod('<init>', '(Ljava/lang/String;)V'))
+      type = type.superclass as JavaClass;
+    const cause = objects.get(throwable, 'cause');
+    return {
+      className: type.name,
+      message: strings.readOptional(objects.get(throwable, 'detailMessage')),
+      cause: cause === 0 || cause === throwable || depth === 0 ? undefined : this.describeObject(cause, depth - 1),
+    };
+  }
+
+  private buildDirectly(type: JavaClass, message: string | undefined): number {
+    const { objects, strings, classes, backtraces, memory } = this.vm;
+    const base = classes.boot('java/lang/Throwable');
+    this.sentinels ??= {
+      stackTrace: objects.fieldOf(base, 'UNASSIGNED_STACK').offset,
+      suppressed: objects.fieldOf(base, 'SUPPRESSED_SENTINEL').offset,
+    };
+    const throwable = objects.newInstance(type);
+    objects.set(throwable, 'detailMessage', strings.create(message));
+    objects.set(throwable, 'cause', throwable);
+    objects.set(throwable, 'stackTrace', memory.u32[(base.mirror + this.sentinels.stackTrace) >>> 2]);
+    objects.set(throwable, 'suppressedExceptions', memory.u32[(base.mirror + this.sentinels.suppressed) >>> 2]);
+    // The state in which the message is still to be computed from the backtrace.
+    if (type.name === 'java/lang/NullPointerException') objects.set(throwable, 'extendedMessageState', 1);
+    backtraces.fill(throwable, false);
+    return throwable;
+  }
+}

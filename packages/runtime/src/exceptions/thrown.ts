@@ -1,0 +1,14 @@
+import type { Handle } from '../heap/handles.ts';
+
+/** A Java exception that has an object. It is valid until the task that caught or made it ends. */
+export class Thrown {
+  private readonly handle: Handle;
+
+  constructor(handle: Handle) {
+    this.handle = handle;
+  }
+
+  get object(): number {
+    return this.handle.object;
+  }
+}

@@ -1,0 +1,169 @@
+import { instructionLength } from '@tazza/classfile';
+import { defineRecord } from '@tazza/heap-gc';
+import { langError, type Method, type MethodArea, MethodRecord } from '@tazza/loader';
+import { Registers, Stub } from '../globals.ts';
+import { CODE_SCALE } from '../interfaces.ts';
+
+/** `pc` is the instruction in progress. `resume` is where the caller goes on when this frame returns. */
+export const FrameRecord = defineRecord(['method', 'pc', 'fp', 'resume']);
+
+export const StackRecord = defineRecord(['base', 'end', 'maxBytes'], Registers.SIZE);
+
+/** Always free above the top frame: compiled code pushes a call's arguments and a stub frame without checking. */
+export const STACK_SLACK = 255 * 4 + 3 * FrameRecord.SIZE;
+const INITIAL_BYTES = 2048 - 16;
+
+/** A frame of a Java method. */
+export interface Frame {
+  readonly method: Method;
+  /** -1 before the first instruction. */
+  readonly bci: number;
+  /** The address of local variable 0, until the thread runs again. */
+  readonly fp: number;
+}
+
+/**
+ * A thread's stack (JVMS 2.5.2), in one block that moves when it grows. Local variables and operands fill it from the
+ * bottom, a callee's arguments overlapping its caller's operands. Frame records fill it from the top.
+ */
+export class JavaStack {
+  /** Where the thread's {@link Registers} are at present. */
+  registers: number;
+  private readonly area: MethodArea;
+  private readonly u32: Uint32Array;
+  private readonly record: number;
+
+  constructor(area: MethodArea, record: number) {
+    this.area = area;
+    this.u32 = area.memory.u32;
+    this.record = record;
+    this.registers = record;
+  }
+
+  get sp(): number {
+    return this.u32[(this.registers + Registers.sp) >>> 2];
+  }
+
+  set sp(sp: number) {
+    this.u32[(this.registers + Registers.sp) >>> 2] = sp;
+  }
+
+  /** The record of the top frame. Its caller's comes next in memory. */
+  get top(): number {
+    return this.u32[(this.registers + Registers.frame) >>> 2];
+  }
+
+  set top(frame: number) {
+    this.u32[(this.registers + Registers.frame) >>> 2] = frame;
+  }
+
+  /** The address after the bottom frame's record. */
+  get end(): number {
+    return this.u32[(this.record + StackRecord.end) >>> 2];
+  }
+
+  get isOverLimit(): boolean {
+    return this.usedBytes > this.u32[(this.record + StackRecord.maxBytes) >>> 2];
+  }
+
+  private get base(): number {
+    return this.u32[(this.record + StackRecord.base) >>> 2];
+  }
+
+  private get usedBytes(): number {
+    return this.sp - this.base + this.end - this.top;
+  }
+
+  create(maxBytes: number): void {
+    this.u32[(this.record + StackRecord.maxBytes) >>> 2] = maxBytes;
+    this.moveTo(INITIAL_BYTES);
+    this.push(0, Stub.root, this.sp, 0);
+  }
+
+  free(): void {
+    this.area.native.free(this.base);
+  }
+
+  /** Undefined for a stub frame. */
+  methodOf(frame: number): Method | undefined {
+    const record = this.u32[(frame + FrameRecord.method) >>> 2];
+    return record === 0 ? undefined : this.area.methodAt(record);
+  }
+
+  pcOf(frame: number): number {
+    return this.u32[(frame + FrameRecord.pc) >>> 2];
+  }
+
+  fpOf(frame: number): number {
+    return this.u32[(frame + FrameRecord.fp) >>> 2];
+  }
+
+  /** -1 before the first instruction. */
+  bciOf(frame: number): number {
+    const code = this.u32[(this.u32[(frame + FrameRecord.method) >>> 2] + MethodRecord.code) >>> 2];
+    const pc = this.pcOf(frame);
+    return pc === 0 || pc < code ? -1 : (pc - code) / CODE_SCALE;
+  }
+
+  /** Where the frame goes on once the call that it is making has returned. */
+  resumeOf(frame: number): number {
+    const bytecode = this.methodOf(frame)?.code?.bytecode;
+    return this.pcOf(frame) + (bytecode ? instructionLength(bytecode, this.bciOf(frame)) * CODE_SCALE : 0);
+  }
+
+  /** Sets the pc of the top frame. */
+  jump(pc: number): void {
+    this.u32[(this.top + FrameRecord.pc) >>> 2] = pc;
+  }
+
+  push(method: number, pc: number, fp: number, resume: number): void {
+    const { u32 } = this;
+    const frame = (this.top -= FrameRecord.SIZE);
+    u32[(frame + FrameRecord.method) >>> 2] = method;
+    u32[(frame + FrameRecord.pc) >>> 2] = pc;
+    u32[(frame + FrameRecord.fp) >>> 2] = fp;
+    u32[(frame + FrameRecord.resume) >>> 2] = resume;
+  }
+
+  pop(): void {
+    this.sp = this.fpOf(this.top);
+    this.top += FrameRecord.SIZE;
+  }
+
+  /** Makes room for `bytes` above the stack pointer, or throws `StackOverflowError`. */
+  ensureRoom(bytes: number, ignoresLimit = false): void {
+    if (this.sp + bytes + STACK_SLACK <= this.top) return;
+    const needed = this.usedBytes + bytes + STACK_SLACK;
+    const limit = this.u32[(this.record + StackRecord.maxBytes) >>> 2];
+    if (needed > limit && !ignoresLimit) throw langError('StackOverflowError');
+    this.moveTo((Math.max(Math.min((this.end - this.base) * 2, limit), needed) + 15) & ~15);
+  }
+
+  /** The frames of Java methods, from the top. Compiled ones are missing, unless the thread is at a safepoint. */
+  *frames(): Generator<Frame> {
+    // By distance from the bottom, since the stack may move while the caller is between two frames.
+    for (let depth = this.end - this.top; depth > 0; depth -= FrameRecord.SIZE) {
+      const frame = this.end - depth;
+      const method = this.methodOf(frame);
+      if (method) yield { method, bci: this.bciOf(frame), fp: this.fpOf(frame) };
+    }
+  }
+
+  private moveTo(size: number): void {
+    const { u32, base, sp, top, end } = this;
+    const newBase = this.area.native.allocate(size);
+    if (newBase === 0) throw langError(base === 0 ? 'OutOfMemoryError' : 'StackOverflowError', 'no memory for a stack');
+    const newEnd = newBase + size;
+    const newTop = newEnd - (end - top);
+    u32.copyWithin(newBase >>> 2, base >>> 2, sp >>> 2);
+    u32.copyWithin(newTop >>> 2, top >>> 2, end >>> 2);
+    for (let frame = newTop; frame < newEnd; frame += FrameRecord.SIZE) {
+      u32[(frame + FrameRecord.fp) >>> 2] += newBase - base;
+    }
+    this.area.native.free(base);
+    u32[(this.record + StackRecord.base) >>> 2] = newBase;
+    u32[(this.record + StackRecord.end) >>> 2] = newEnd;
+    this.sp = newBase + sp - base;
+    this.top = newTop;
+  }
+}

@@ -1,0 +1,63 @@
+import { defineRecord, HEAP_STATE_BYTES } from '@tazza/heap-gc';
+import { MethodAreaRecord } from '@tazza/loader';
+
+/** Memory below this stays zero, so that a load through null or an empty link reads 0. */
+const GLOBALS_START = 1024;
+
+/** What changes with the thread. The running thread has them in {@link Globals}, the others in their records. */
+const REGISTERS = ['sp', 'frame', 'lockBase', 'lockTop', 'lockLimit', 'threadObject', 'thread'] as const;
+export const Registers = defineRecord(REGISTERS);
+
+/** The addresses of the VM's own words. */
+export const Globals = defineRecord(
+  [
+    ...REGISTERS,
+    'status',
+    'fuel', // a slice ends when it falls below zero
+    'exception',
+    'nesting', // how many interpreter activations compiled code has started
+    'hashSeed',
+    'pendingReferences',
+    'internTable',
+    'names',
+    'savedThreads',
+    'classOfClass',
+    // Offsets of the fields that generated code reads.
+    'mirrorClassOffset',
+    'formOffset',
+    'vmentryOffset',
+    'memberTargetOffset',
+    'referentOffset',
+  ],
+  GLOBALS_START,
+);
+
+/** Generated code tests this after every call. */
+export const Status = { Running: 0, Throwing: 1, Unwinding: 2 } as const;
+
+/** A stub frame has no method. Its pc is one of these addresses, where the engine puts an instruction. */
+export const Stub = defineRecord(
+  [
+    'nested', // compiled code called the frame above
+    'upcall', // a task did
+    'root', // the bottom of a thread
+  ],
+  1280,
+);
+
+export const METHOD_AREA_STATE = Stub.SIZE;
+export const HEAP_STATE = (METHOD_AREA_STATE + MethodAreaRecord.SIZE + 63) & -64;
+
+/** Compiled code leaves its live values here when it unwinds. */
+export const SCRATCH = HEAP_STATE + HEAP_STATE_BYTES;
+export const NATIVE_START = 0x10000;
+export const SCRATCH_BYTES = NATIVE_START - SCRATCH;
+
+/** The VM's bits of an object's status word. */
+export const StatusBits = { Locked: 0x10, Contended: 0x20, HASH_SHIFT: 6 } as const;
+
+/** Identity hashes come from this linear congruential generator, here and in generated code. */
+export const HashGenerator = { MULTIPLIER: 1664525, INCREMENT: 1013904223 } as const;
+
+/** A raw `Unsafe` address is this plus an offset in linear memory. Its low 32 bits are zero. */
+export const ADDRESS_BASE = 0x7a00_0000_0000n;

@@ -1,0 +1,187 @@
+import { type Binding, type CollectionEvent, Shape, ShapeKind, type SlotVisitor } from '@tazza/heap-gc';
+import { type JavaError, langError, type LoaderData, type Task } from '@tazza/loader';
+import { ReferenceMaps } from '../frames/reference-maps.ts';
+import { FrameRecord } from '../frames/stack.ts';
+import { Globals, Registers } from '../globals.ts';
+import { BLOCKED, type Blocked } from '../native-methods.ts';
+import type { Runtime } from '../runtime.ts';
+import { SAFEPOINT } from '../tasks.ts';
+import { LockEntry } from '../threads/lock-stack.ts';
+import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
+
+/** HotSpot's `SoftRefLRUPolicyMSPerMB`, per byte. */
+const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
+
+/** The VM's side of garbage collection: when it happens, the roots, reference objects and class unloading. */
+export class Collector implements Binding {
+  readonly referenceMaps = new ReferenceMaps();
+  private readonly vm: Runtime;
+  private readonly u32: Uint32Array;
+  private isRequested = false;
+  /** The loaders that the trace in progress has not found live. */
+  private unreached = new Set<LoaderData>();
+  private dead: ReadonlySet<LoaderData> = new Set();
+  private softClock = 0n;
+  private usedAfterLast = 0;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+  }
+
+  /** Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`. */
+  *allocate(size: number): Task<number> {
+    const object = this.vm.heap.allocate(size);
+    if (object !== 0) return object;
+    yield* this.makeRoom(size);
+    return this.vm.heap.allocateReserved(size);
+  }
+
+  /** Collects so that the next allocation of `size` bytes succeeds, or throws `OutOfMemoryError`. */
+  *makeRoom(size: number): Task {
+    this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
+    yield SAFEPOINT;
+    this.isRequested = false;
+    if (!this.vm.heap.collect({ cause: 'Allocation Failure', size })) throw this.outOfMemory();
+  }
+
+  *collectFully(cause: string): Task {
+    yield SAFEPOINT;
+    this.isRequested = false;
+    this.vm.heap.collect({ cause, full: true });
+  }
+
+  /** Makes the collection that was asked for, if any. No compiled frames may exist. */
+  atSafepoint(): void {
+    if (!this.isRequested) return;
+    this.isRequested = false;
+    // If this fails, so does the program's next allocation, which is the place for the error.
+    this.vm.heap.collect({ cause: 'Allocation Failure' });
+  }
+
+  /** `Reference.waitForReferencePendingList`, as a restartable native. */
+  awaitPendingReferences(): Blocked | undefined {
+    const { thread, scheduler } = this.vm;
+    thread.phase = this.hasPendingReferences ? Phase.None : Phase.AwaitingReferences;
+    if (this.hasPendingReferences) return undefined;
+    scheduler.block(Infinity);
+    return BLOCKED;
+  }
+
+  get hasPendingReferences(): boolean {
+    return this.u32[Globals.pendingReferences >>> 2] !== 0;
+  }
+
+  /** The references that are ready to be enqueued, linked through `discovered`. */
+  takePendingReferences(): number {
+    const first = this.u32[Globals.pendingReferences >>> 2];
+    this.u32[Globals.pendingReferences >>> 2] = 0;
+    return first;
+  }
+
+  requestCollection(): void {
+    this.isRequested = true;
+    this.vm.scheduler.requestUnwind('collection');
+  }
+
+  visitRoots(visit: SlotVisitor): void {
+    const { area, threads, handles } = this.vm;
+    visit(Globals.exception);
+    visit(Globals.pendingReferences);
+    handles.visit(visit);
+    for (const loader of area.loaders) if (loader.isPermanent) loader.arena.visitRoots(visit);
+    for (const thread of threads.all.values()) this.visitThread(thread, visit);
+  }
+
+  visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean {
+    const { area } = this.vm;
+    let visited = false;
+    for (const loader of isLive ? this.unreached : area.loaders) {
+      if (loader.isPermanent || this.dead.has(loader)) continue;
+      if (isLive && !(loader.object !== 0 && isLive(loader.object)) && !area.wasReached(loader)) continue;
+      if (isLive) this.unreached.delete(loader);
+      loader.arena.visitRoots(visit);
+      visited = true;
+    }
+    return visited;
+  }
+
+  beginTrace(): void {
+    const { area } = this.vm;
+    this.unreached = new Set(area.loaders.filter((loader) => !loader.isPermanent));
+    for (const loader of this.unreached) area.clearReached(loader);
+  }
+
+  endTrace(): void {
+    this.dead = this.unreached;
+    this.unreached = new Set();
+  }
+
+  visitWeakRoots(update: (object: number) => number): void {
+    this.vm.strings.updateInterned(update);
+  }
+
+  shouldKeepSoft(reference: number): boolean {
+    const { objects, heap } = this.vm;
+    const age = Number(this.softClock - objects.getLong(reference, 'timestamp'));
+    return age <= (heap.maxSize - this.usedAfterLast) * SOFT_MILLISECONDS_PER_FREE_BYTE;
+  }
+
+  isActiveFinal(reference: number): boolean {
+    return this.vm.objects.get(reference, 'next') === 0;
+  }
+
+  enqueueReferences(references: number[]): void {
+    const { objects, threads, scheduler } = this.vm;
+    for (const reference of references) {
+      if (objects.classOf(reference).word(Shape.kind) === ShapeKind.FinalReference)
+        objects.set(reference, 'next', reference);
+      objects.set(reference, 'discovered', this.takePendingReferences());
+      this.u32[Globals.pendingReferences >>> 2] = reference;
+    }
+    for (const thread of threads.all.values()) {
+      if (thread.phase === Phase.AwaitingReferences) return scheduler.wake(thread);
+    }
+  }
+
+  afterCollection(event: CollectionEvent): void {
+    const { area, objects, scheduler, compiler, events } = this.vm;
+    if (this.dead.size > 0) {
+      compiler?.loadersUnloaded(this.dead);
+      area.unload(this.dead);
+      this.dead = new Set();
+    }
+    this.usedAfterLast = event.usedAfter;
+    const soft = area.bootLoader.find('java/lang/ref/SoftReference');
+    if (soft) objects.setStatic(soft, 'clock', (this.softClock = BigInt(Math.floor(scheduler.now()))));
+    events.collected?.(event);
+  }
+
+  private outOfMemory(): JavaError {
+    this.vm.events.outOfMemory?.();
+    return langError('OutOfMemoryError', 'Java heap space');
+  }
+
+  private visitThread(thread: JavaThread, visit: SlotVisitor): void {
+    const { stack, locks, address } = thread;
+    visit(address + ThreadRecord.object);
+    visit(address + ThreadRecord.blocker);
+    visit(address + ThreadRecord.scopedValueCache);
+    visit(stack.registers + Registers.threadObject);
+    for (let entry = locks.top, { base } = locks; entry > base; entry -= LockEntry.SIZE) visit(entry);
+
+    // A frame ends where the one above begins: the arguments of a call are the callee's.
+    let limit = stack.sp;
+    for (let frame = stack.top, { end } = stack; frame < end; frame += FrameRecord.SIZE) {
+      const method = stack.methodOf(frame);
+      const fp = stack.fpOf(frame);
+      if (method) {
+        method.holder.setWord(Shape.reached, 1);
+        for (const offset of this.referenceMaps.referencesAt(method, stack.bciOf(frame), fp)) {
+          if (fp + offset < limit) visit(fp + offset);
+        }
+      }
+      limit = fp;
+    }
+  }
+}

@@ -1,0 +1,208 @@
+import { arraySize, Header, type Memory, sizeOf } from '@tazza/heap-gc';
+import { type Field, isReferenceType, type JavaClass, langError, runNow, type Task } from '@tazza/loader';
+import { Globals, HashGenerator, StatusBits } from '../globals.ts';
+import type { Runtime } from '../runtime.ts';
+import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';
+
+/** As on HotSpot. */
+const MAX_ARRAY_LENGTH = 2 ** 31 - 3;
+
+interface Place {
+  readonly offset: number;
+  readonly descriptor: string;
+}
+
+/** Allocation, fields and arrays, for the VM's own code. What is not a task never moves an object. */
+export class Objects {
+  private readonly vm: Runtime;
+  private readonly memory: Memory;
+  private readonly places = new WeakMap<JavaClass, Map<string, Place>>();
+  private readonly arrayClasses = new Map<string, JavaClass>();
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.memory = vm.memory;
+  }
+
+  classOf(object: number): JavaClass {
+    return this.vm.area.classAt(this.memory.u32[object >>> 2]);
+  }
+
+  /** False for null. */
+  isInstance(object: number, type: JavaClass): boolean {
+    return object !== 0 && this.classOf(object).isSubtypeOf(type);
+  }
+
+  identityHash(object: number): number {
+    const { u32 } = this.memory;
+    const status = (object + Header.status) >>> 2;
+    while (u32[status] >>> StatusBits.HASH_SHIFT === 0) {
+      const seed = Math.imul(u32[Globals.hashSeed >>> 2], HashGenerator.MULTIPLIER) + HashGenerator.INCREMENT;
+      u32[Globals.hashSeed >>> 2] = seed;
+      u32[status] |= seed & -(1 << StatusBits.HASH_SHIFT);
+    }
+    return u32[status] >>> StatusBits.HASH_SHIFT;
+  }
+
+  /** No constructor runs, and the class is not initialized. */
+  newInstance(type: JavaClass, size = type.instanceSize): number {
+    const object = this.vm.heap.allocateReserved(size);
+    this.memory.u32[object >>> 2] = type.address;
+    return object;
+  }
+
+  /** The array class of the boot loader with that descriptor, such as `[B`. */
+  arrayClass(descriptor: string): JavaClass {
+    let type = this.arrayClasses.get(descriptor);
+    if (!type) {
+      type = runNow(this.vm.classes.load(this.vm.area.bootLoader, descriptor));
+      this.arrayClasses.set(descriptor, type);
+    }
+    return type;
+  }
+
+  /** For a length that the VM chose. `type` is an array class, or a descriptor for {@link arrayClass}. */
+  newArray(type: JavaClass | string, length: number): number {
+    const arrayClass = typeof type === 'string' ? this.arrayClass(type) : type;
+    const array = this.newInstance(arrayClass, arraySize(arrayClass.elementShift, length));
+    this.memory.u32[(array + Header.length) >>> 2] = length;
+    return array;
+  }
+
+  /** For a length that the program chose: it may collect, and throw `OutOfMemoryError`. */
+  *allocateArray(type: JavaClass | string, length: number): Task<number> {
+    const arrayClass = typeof type === 'string' ? this.arrayClass(type) : type;
+    if (length < 0) throw langError('NegativeArraySizeException', String(length));
+    if (length > MAX_ARRAY_LENGTH) throw langError('OutOfMemoryError', 'Requested array size exceeds VM limit');
+    const array = yield* this.vm.collector.allocate(arraySize(arrayClass.elementShift, length));
+    this.memory.u32[array >>> 2] = arrayClass.address;
+    this.memory.u32[(array + Header.length) >>> 2] = length;
+    return array;
+  }
+
+  /** JVMS 6.5, multianewarray */
+  *allocateArrays(type: JavaClass, lengths: readonly number[]): Task<number> {
+    const negative = lengths.find((length) => length < 0);
+    if (negative !== undefined) throw langError('NegativeArraySizeException', String(negative));
+    if (lengths.length === 1) return yield* this.allocateArray(type, lengths[0]);
+    const { handles, thread } = this.vm;
+    const mark = thread.handles.length;
+    const outer = this.vm.handle(yield* this.allocateArray(type, lengths[0]));
+    const rest = lengths.slice(1);
+    for (let i = 0; i < lengths[0]; i++) {
+      const inner = yield* this.allocateArrays(type.component as JavaClass, rest);
+      this.setElement(outer.object, i, inner);
+    }
+    const { object } = outer;
+    handles.release(thread, mark);
+    return object;
+  }
+
+  /** A shallow copy. It may collect. */
+  *clone(object: number): Task<number> {
+    const original = this.vm.handle(object);
+    const size = sizeOf(this.memory, object);
+    const copy = yield* this.vm.collector.allocate(size);
+    this.memory.u32[copy >>> 2] = this.memory.u32[original.object >>> 2];
+    this.memory.u8.copyWithin(copy + Header.SIZE, original.object + Header.SIZE, original.object + size);
+    this.vm.heap.afterClone(copy);
+    return copy;
+  }
+
+  newBytes(bytes: Uint8Array): number {
+    const array = this.newArray('[B', bytes.length);
+    this.memory.u8.set(bytes, array + Header.elements);
+    return array;
+  }
+
+  /** An array of references. */
+  arrayOf(type: JavaClass | string, elements: readonly number[]): number {
+    const array = this.newArray(type, elements.length);
+    elements.forEach((element, index) => this.setElement(array, index, element));
+    return array;
+  }
+
+  length(array: number): number {
+    return this.memory.u32[(array + Header.length) >>> 2];
+  }
+
+  /** A view of a `byte[]`, valid until the next `yield`. */
+  bytes(array: number, offset = 0, length = this.length(array) - offset): Uint8Array {
+    return this.memory.u8.subarray(array + Header.elements + offset, array + Header.elements + offset + length);
+  }
+
+  /** A view of an `int[]`, valid until the next `yield`. */
+  ints(array: number): Int32Array {
+    const start = (array + Header.elements) >>> 2;
+    return this.memory.i32.subarray(start, start + this.length(array));
+  }
+
+  /** A copy of the elements of an array of references. */
+  elements(array: number): number[] {
+    return Array.from(this.ints(array), (element) => element >>> 0);
+  }
+
+  element(array: number, index: number): number {
+    return this.memory.u32[((array + Header.elements) >>> 2) + index];
+  }
+
+  setElement(array: number, index: number, value: number): void {
+    this.vm.heap.storeReference(array, array + Header.elements + index * 4, value);
+  }
+
+  /** Reads the value of that type at an offset in an object. */
+  read(object: number, offset: number, descriptor: string): Value {
+    return readValue(this.memory, object + offset, descriptor);
+  }
+
+  write(object: number, offset: number, descriptor: string, value: Argument): void {
+    if (isReferenceType(descriptor)) this.vm.heap.storeReference(object, object + offset, value as number);
+    else writePrimitive(this.memory, object + offset, descriptor, value);
+  }
+
+  /** An instance field that is no `long`. Of fields with one name the superclass's wins, so a program cannot hide one. */
+  get(object: number, name: string): number {
+    const { offset, descriptor } = this.placeOf(this.classOf(object), name);
+    return readValue(this.memory, object + offset, descriptor) as number;
+  }
+
+  getLong(object: number, name: string): bigint {
+    return this.memory.view.getBigInt64(object + this.placeOf(this.classOf(object), name).offset, true);
+  }
+
+  set(object: number, name: string, value: Argument): void {
+    const { offset, descriptor } = this.placeOf(this.classOf(object), name);
+    this.write(object, offset, descriptor, value);
+  }
+
+  getStatic(type: JavaClass, name: string): Value {
+    const { holder, offset, descriptor } = this.fieldOf(type, name);
+    return this.read(holder.mirror, offset, descriptor);
+  }
+
+  setStatic(type: JavaClass, name: string, value: Argument): void {
+    const { holder, offset, descriptor } = this.fieldOf(type, name);
+    this.write(holder.mirror, offset, descriptor, value);
+  }
+
+  fieldOf(type: JavaClass, name: string): Field {
+    const field = type.fieldNamed(name);
+    if (!field) throw langError('NoSuchFieldError', `${type}.${name}`);
+    return field;
+  }
+
+  private placeOf(type: JavaClass, name: string): Place {
+    let places = this.places.get(type);
+    if (!places) this.places.set(type, (places = new Map()));
+    let place = places.get(name);
+    if (!place) {
+      let field: Field | undefined;
+      for (let holder: JavaClass | undefined = type; holder; holder = holder.superclass) {
+        field = holder.fields.find((candidate) => candidate.name === name && !candidate.isStatic) ?? field;
+      }
+      if (!field) throw langError('NoSuchFieldError', `${type}.${name}`);
+      places.set(name, (place = { offset: field.offset, descriptor: field.descriptor }));
+    }
+    return place;
+  }
+}

@@ -1,0 +1,119 @@
+import { defineRecord, Header } from '@tazza/heap-gc';
+import { firstProbe, fromCodeUnits, hashOf, type JavaClass, langError } from '@tazza/loader';
+import { Globals } from '../globals.ts';
+import type { Runtime } from '../runtime.ts';
+
+const Table = defineRecord(['capacity', 'used']);
+/** `hash` has its low bit set, so an entry whose string has died still differs from an empty one. */
+const Entry = defineRecord(['hash', 'string']);
+const INITIAL_CAPACITY = 4096;
+
+/** `java.lang.String` to and from JavaScript, and the weak table of interned strings (JVMS 5.1). */
+export class Strings {
+  private readonly vm: Runtime;
+  private readonly u32: Uint32Array;
+  private known: { type: JavaClass; value: number; coder: number } | undefined;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+  }
+
+  private get layout(): { type: JavaClass; value: number; coder: number } {
+    if (this.known) return this.known;
+    const type = this.vm.classes.boot('java/lang/String');
+    const offsetOf = (name: string): number => this.vm.objects.fieldOf(type, name).offset;
+    return (this.known = { type, value: offsetOf('value'), coder: offsetOf('coder') });
+  }
+
+  private get table(): number {
+    return this.u32[Globals.internTable >>> 2];
+  }
+
+  /** Null for undefined. */
+  create(text: string | undefined): number {
+    if (text === undefined) return 0;
+    const { objects, memory, heap } = this.vm;
+    const { type, value, coder } = this.layout;
+    const shift = /[^\0-\xff]/.test(text) ? 1 : 0;
+    const bytes = objects.newArray('[B', text.length << shift);
+    const units = shift === 0 ? memory.u8 : memory.u16;
+    for (let i = 0, at = (bytes + Header.elements) >>> shift; i < text.length; i++) units[at + i] = text.charCodeAt(i);
+    const string = objects.newInstance(type);
+    heap.storeReference(string, string + value, bytes);
+    memory.u8[string + coder] = shift;
+    return string;
+  }
+
+  /** Throws `NullPointerException` for null. */
+  read(string: number): string {
+    if (string === 0) throw langError('NullPointerException');
+    const { objects, memory } = this.vm;
+    const { value, coder } = this.layout;
+    const bytes = this.u32[(string + value) >>> 2];
+    if (memory.u8[string + coder] === 0) return fromCodeUnits(objects.bytes(bytes));
+    const start = (bytes + Header.elements) >>> 1;
+    return fromCodeUnits(memory.u16.subarray(start, start + (objects.length(bytes) >>> 1)));
+  }
+
+  readOptional(string: number): string | undefined {
+    return string === 0 ? undefined : this.read(string);
+  }
+
+  /** The canonical string with that text. If there is none it is `candidate`, or else a new one. */
+  intern(text: string, candidate = 0): number {
+    const { u32 } = this;
+    if (u32[(this.table + Table.used) >>> 2] * 3 >= u32[(this.table + Table.capacity) >>> 2] * 2) this.rehash();
+    const hash = (hashOf(text) * 2 + 1) >>> 0;
+    const entry = this.find(hash, text);
+    if (u32[(entry + Entry.hash) >>> 2] === 0) this.fill(entry, hash, candidate || this.create(text));
+    return this.vm.heap.loadReferent(entry + Entry.string);
+  }
+
+  /** Replaces each interned string by what `update` gives. */
+  updateInterned(update: (object: number) => number): void {
+    const { u32, table } = this;
+    const first = (table + Table.SIZE + Entry.string) >>> 2;
+    for (let at = first, end = first + u32[(table + Table.capacity) >>> 2] * 2; at < end; at += 2) {
+      if (u32[at] !== 0) u32[at] = update(u32[at]);
+    }
+  }
+
+  /** The entry that holds `text`, or the empty one where it belongs. */
+  private find(hash: number, text: string | undefined): number {
+    const { u32, table } = this;
+    const capacity = u32[(table + Table.capacity) >>> 2];
+    for (let index = firstProbe(hash, capacity); ; index = (index + 1) & (capacity - 1)) {
+      const entry = table + Table.SIZE + index * Entry.SIZE;
+      const other = u32[(entry + Entry.hash) >>> 2];
+      if (other === 0) return entry;
+      if (other === hash && text !== undefined && this.readOptional(u32[(entry + Entry.string) >>> 2]) === text)
+        return entry;
+    }
+  }
+
+  private fill(entry: number, hash: number, string: number): void {
+    this.u32[(entry + Entry.hash) >>> 2] = hash;
+    this.u32[(entry + Entry.string) >>> 2] = string;
+    this.u32[(this.table + Table.used) >>> 2]++;
+  }
+
+  private rehash(): void {
+    const { u32, table: old } = this;
+    const { native } = this.vm.area;
+    let live = 0;
+    this.updateInterned((string) => (live++, string));
+    const capacity = Math.max(2 ** Math.ceil(Math.log2(live * 2.5)), INITIAL_CAPACITY);
+    const table = native.allocateZeroed(Table.SIZE + capacity * Entry.SIZE);
+    if (table === 0) throw langError('OutOfMemoryError', 'no memory for the table of interned strings');
+    u32[(table + Table.capacity) >>> 2] = capacity;
+    u32[Globals.internTable >>> 2] = table;
+    const end = old + Table.SIZE + u32[(old + Table.capacity) >>> 2] * Entry.SIZE;
+    for (let entry = old + Table.SIZE; entry < end; entry += Entry.SIZE) {
+      const hash = u32[(entry + Entry.hash) >>> 2];
+      const string = u32[(entry + Entry.string) >>> 2];
+      if (string !== 0) this.fill(this.find(hash, undefined), hash, string);
+    }
+    native.free(old);
+  }
+}

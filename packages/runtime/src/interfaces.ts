@@ -1,0 +1,83 @@
+import type { HiddenField, JavaClass, LoaderData, Method, Task } from '@tazza/loader';
+
+/** Bits of `MethodRecord.kind`, which the engine sets when it prepares a method. */
+export const MethodKind = {
+  /** TypeScript runs it. Its frame is at index 0 during the call, and at 1 with the result on its stack. */
+  Native: 1,
+  /** Its locking is not provably structured, so entry pushes a marker on the lock stack (JVMS 2.11.10). */
+  ChecksMonitors: 2,
+} as const;
+
+/** Each bytecode index is this many bytes of prepared code. What lies before index 0 is the method's prologue. */
+export const CODE_SCALE = 4;
+
+/** Runs bytecode. */
+export interface Engine {
+  /** Runs the current thread from its top frame until the status is `Unwinding`. */
+  run(): void;
+  /** Gives the method prepared code, if it has none. */
+  prepare(method: Method): void;
+}
+
+/** Compiles what the engine finds hot. */
+export interface Compiler {
+  methodIsHot(method: Method): void;
+  /** The table index of code that takes over a frame at that loop header, or 0. */
+  loopIsHot(method: Method, bci: number): number;
+  classDefined(javaClass: JavaClass): void;
+  loadersUnloaded(loaders: ReadonlySet<LoaderData>): void;
+  /** A slice has ended, and no compiled code is running. */
+  sliceEnded(): void;
+}
+
+/** How to make a linked call: invoke `method`, with `appendix` as a last argument unless it is null. */
+export interface LinkedCall {
+  method: Method;
+  appendix: number;
+}
+
+/** The parts of linking that `java.lang.invoke` does. The references that they return are not rooted. */
+export interface DynamicLinker {
+  /** Links one `invokedynamic` instruction (JVMS 5.4.3.6). `index` is its entry in the constant pool. */
+  linkCallSite(from: JavaClass, index: number): Task<LinkedCall>;
+  /** Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle`. */
+  linkMethod(from: JavaClass, method: Method, descriptor: string): Task<LinkedCall>;
+  /** Resolves a MethodType, MethodHandle or Dynamic entry, with no caching. A primitive comes boxed. */
+  resolveConstant(from: JavaClass, index: number): Task<number>;
+}
+
+/** What the runtime needs that differs between releases of the class library. */
+export interface Library extends DynamicLinker {
+  /** Sets the Java fields of a new mirror, but for `classLoader` and `module`. */
+  fillMirror(javaClass: JavaClass): void;
+  /** Stores a `ThreadStatus` where `Thread.getState` reads it. */
+  setThreadStatus(threadObject: number, status: number): void;
+  /** Whether the library generated the class to reach members past access control. */
+  bypassesAccessControl(javaClass: JavaClass): boolean;
+}
+
+/** The host's event loop. */
+export interface EventLoop {
+  /** Milliseconds on a clock that never goes back. */
+  now(): number;
+  /** Runs `callback` once pending events have had their turn. */
+  defer(callback: () => void): void;
+  /** Returns a function that cancels it. */
+  setTimer(callback: () => void, milliseconds: number): () => void;
+}
+
+/** The fields that the runtime adds to classes of the library. */
+export const RUNTIME_FIELDS: Readonly<Record<string, readonly HiddenField[]>> = {
+  'java/lang/Class': [
+    { name: 'vmClass', descriptor: 'I' },
+    { name: 'vmSize', descriptor: 'I' },
+    { name: 'vmStaticReferences', descriptor: 'I' },
+  ],
+  'java/lang/ClassLoader': [{ name: 'vmData', descriptor: 'I' }],
+  'java/lang/Module': [{ name: 'vmModule', descriptor: 'I' }],
+  // `vmTarget` is a method's record; `vmIndex` a field's offset.
+  'java/lang/invoke/MemberName': [
+    { name: 'vmTarget', descriptor: 'I' },
+    { name: 'vmIndex', descriptor: 'I' },
+  ],
+};

@@ -1,0 +1,91 @@
+import { externalName } from '@tazza/classfile';
+import {
+  type JavaClass,
+  langError,
+  type LoaderData,
+  type LoaderHost,
+  type RuntimeModule,
+  type SavedError,
+  type Task,
+} from '@tazza/loader';
+import type { Runtime } from './runtime.ts';
+
+/** Metadata may grow by this much, or by as much again, before a collection looks for classes to unload. */
+const METASPACE_STEP = 64 * 2 ** 20;
+
+/** What class loading asks of a running VM. */
+export class RuntimeLoaderHost implements LoaderHost {
+  private readonly vm: Runtime;
+  private collectsAt = METASPACE_STEP;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+  }
+
+  get currentThreadId(): number {
+    return this.vm.thread?.address ?? 0;
+  }
+
+  *askLoader(loader: LoaderData, name: string): Task<JavaClass | undefined> {
+    const { vm } = this;
+    const object = vm.handle(loader.object);
+    // JVMS 5.3.2 leaves locking to the VM. HotSpot locks a loader that is not parallel capable.
+    const isLocked = vm.objects.get(object.object, 'parallelLockMap') === 0;
+    if (isLocked) yield* vm.enterMonitor(object.object);
+    try {
+      const known = loader.find(name);
+      if (known) return known;
+      const loadClass = vm.method('java/lang/ClassLoader', 'loadClass', '(Ljava/lang/String;)Ljava/lang/Class;');
+      const mirror = yield* vm.callVirtual(loadClass, object.object, vm.strings.create(externalName(name)));
+      return mirror === 0 ? undefined : vm.mirrors.classOf(mirror);
+    } finally {
+      if (isLocked) vm.monitors.exit(object.object);
+    }
+  }
+
+  classCreated(javaClass: JavaClass, source: string | undefined): void {
+    const { mirrors, compiler, events } = this.vm;
+    mirrors.create(javaClass);
+    if (!javaClass.hasFile) return;
+    compiler?.classDefined(javaClass);
+    events.classLoaded?.(javaClass, source);
+  }
+
+  *reserveMetaspace(loader: LoaderData, bytes: number): Task {
+    const { area, collector, options } = this.vm;
+    if (loader.isBoot || area.committed + bytes <= Math.min(this.collectsAt, options.maxMetaspaceSize)) return;
+    yield* collector.collectFully('Metadata GC Threshold');
+    this.collectsAt = area.committed + Math.max(area.committed, METASPACE_STEP);
+    if (area.committed + bytes > options.maxMetaspaceSize) throw langError('OutOfMemoryError', 'Metaspace');
+  }
+
+  isThrowable(thrown: unknown, className: string): boolean {
+    return this.vm.throwables.is(thrown, className);
+  }
+
+  describeThrowable(thrown: unknown): SavedError {
+    return this.vm.throwables.describe(thrown);
+  }
+
+  nameOfLoader(loader: LoaderData): string {
+    const { objects, strings } = this.vm;
+    if (loader.isBoot) return "'bootstrap'";
+    return strings.readOptional(objects.get(loader.object, 'nameAndId')) ?? objects.classOf(loader.object).externalName;
+  }
+
+  nameOfUnnamedModule({ object }: RuntimeModule): string {
+    const hash = object === 0 ? 0 : this.vm.objects.identityHash(object);
+    return `unnamed module @0x${hash.toString(16).padStart(8, '0')}`;
+  }
+
+  isPrivileged(loader: LoaderData): boolean {
+    return (
+      loader.isBoot ||
+      (loader.isPermanent && this.vm.objects.classOf(loader.object).name.endsWith('PlatformClassLoader'))
+    );
+  }
+
+  bypassesAccessControl(javaClass: JavaClass): boolean {
+    return this.vm.library.bypassesAccessControl(javaClass);
+  }
+}

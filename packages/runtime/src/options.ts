@@ -1,0 +1,50 @@
+import type { CollectionEvent, HeapOptions, Memory } from '@tazza/heap-gc';
+import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader';
+import type { Engine, EventLoop, Library } from './interfaces.ts';
+import type { Native, NativeTable } from './native-methods.ts';
+import type { Runtime } from './runtime.ts';
+import type { JavaThread } from './threads/thread.ts';
+
+/** The fuel of a slice that lasts some milliseconds. */
+export const DEFAULT_SLICE_FUEL = 4_000_000;
+
+export interface RuntimeOptions {
+  /** Zero, or holding a snapshot's memory below the heap. */
+  readonly memory: Memory;
+  /** All memory from `NATIVE_START` to the heap's `start` is for metadata, stacks and `Unsafe`. */
+  readonly heap: Omit<HeapOptions, 'state'>;
+  readonly loading: LoadingOptions;
+  readonly verifier: VerifierModule;
+  readonly eventLoop: EventLoop;
+  /** Besides `RUNTIME_FIELDS`. */
+  readonly hiddenFields: Readonly<Record<string, readonly HiddenField[]>>;
+  /** Earlier tables win. */
+  readonly natives: readonly NativeTable[];
+  /** Methods with bytecode that run as natives all the same. */
+  readonly replacements: readonly NativeTable[];
+  /** Asked for a native method that no table has. */
+  readonly findNative?: (vm: Runtime, method: Method) => Native | undefined;
+  /** These two are called last in the runtime's constructor, before any class is loaded. */
+  createLibrary(vm: Runtime): Library;
+  createEngine(vm: Runtime): Engine;
+  readonly stackSize: number;
+  readonly maxMetaspaceSize: number;
+  /** 0 for no limit. */
+  readonly maxStackTraceDepth: number;
+  /** Calls and loop iterations use it up. Little of it makes threads switch, and compiled code unwind, often. */
+  readonly sliceFuel: number;
+  /** Prints a line of the VM's own on standard error. */
+  warn(line: string): void;
+}
+
+/** What can be listened to. A listener must not run Java code. */
+export interface RuntimeEvents {
+  classLoaded?(javaClass: JavaClass, source: string | undefined): void;
+  collected?(event: CollectionEvent): void;
+  /** The heap is exhausted, and the VM is at a safepoint. */
+  outOfMemory?(): void;
+  threadStarted?(thread: JavaThread): void;
+  threadEnded?(thread: JavaThread): void;
+  /** The interpreter has entered an exception handler. */
+  caught?(method: Method, handlerBci: number): void;
+}

@@ -1,0 +1,202 @@
+import { Heap, type Memory } from '@tazza/heap-gc';
+import {
+  Classes,
+  type HiddenField,
+  isReferenceType,
+  type JavaClass,
+  langError,
+  Linker,
+  type Method,
+  MethodArea,
+  NativeMemory,
+  Resolver,
+  selectMethod,
+  SymbolTable,
+  type Task,
+} from '@tazza/loader';
+import { Backtraces } from './exceptions/backtrace.ts';
+import { Throwables } from './exceptions/throwables.ts';
+import { type Frame, FrameRecord } from './frames/stack.ts';
+import { Unwinder } from './frames/unwinder.ts';
+import { Globals, HEAP_STATE, METHOD_AREA_STATE, NATIVE_START, Stub } from './globals.ts';
+import { Collector } from './heap/collector.ts';
+import { Handle, Handles } from './heap/handles.ts';
+import { Mirrors } from './heap/mirrors.ts';
+import { Objects } from './heap/objects.ts';
+import { Strings } from './heap/strings.ts';
+import { Initializer } from './initialization.ts';
+import { type Compiler, type Engine, type Library, RUNTIME_FIELDS } from './interfaces.ts';
+import { RuntimeLoaderHost } from './loader-host.ts';
+import { NativeMethods } from './native-methods.ts';
+import type { RuntimeEvents, RuntimeOptions } from './options.ts';
+import { Call, SAFEPOINT, SUSPEND, Tasks } from './tasks.ts';
+import { Monitors } from './threads/monitors.ts';
+import { Scheduler } from './threads/scheduler.ts';
+import type { JavaThread } from './threads/thread.ts';
+import { Threads } from './threads/threads.ts';
+import type { Argument, Value } from './values.ts';
+
+function mergeFields(...tables: Readonly<Record<string, readonly HiddenField[]>>[]): Map<string, HiddenField[]> {
+  const merged = new Map<string, HiddenField[]>();
+  for (const [name, fields] of tables.flatMap(Object.entries))
+    merged.set(name, [...(merged.get(name) ?? []), ...fields]);
+  return merged;
+}
+
+/** One VM: its parts, and what natives and the engine use most. */
+export class Runtime {
+  readonly options: RuntimeOptions;
+  readonly memory: Memory;
+  readonly area: MethodArea;
+  readonly classes: Classes;
+  readonly linker: Linker;
+  readonly resolver: Resolver;
+  readonly collector: Collector;
+  readonly heap: Heap;
+  readonly handles: Handles;
+  readonly objects: Objects;
+  readonly strings: Strings;
+  readonly mirrors = new Mirrors(this);
+  readonly throwables = new Throwables(this);
+  readonly backtraces = new Backtraces(this);
+  readonly threads = new Threads(this);
+  readonly natives = new NativeMethods(this);
+  readonly unwinder = new Unwinder();
+  readonly monitors: Monitors;
+  readonly scheduler: Scheduler;
+  readonly tasks: Tasks;
+  readonly library: Library;
+  readonly engine: Engine;
+  readonly events: RuntimeEvents = {};
+  compiler: Compiler | undefined;
+  /** The running thread. */
+  thread!: JavaThread;
+  private readonly initializer = new Initializer(this);
+  private readonly states = new Map<unknown, unknown>();
+
+  constructor(options: RuntimeOptions) {
+    this.options = options;
+    this.memory = options.memory;
+    const native = new NativeMemory(this.memory, NATIVE_START, options.heap.start);
+    this.area = new MethodArea(native, METHOD_AREA_STATE, mergeFields(RUNTIME_FIELDS, options.hiddenFields));
+    this.classes = new Classes(this.area, new RuntimeLoaderHost(this), options.loading);
+    this.linker = new Linker(this.classes, options.verifier);
+    this.resolver = new Resolver(this.classes);
+    this.scheduler = new Scheduler(this, options.eventLoop);
+    this.collector = new Collector(this);
+    this.heap = new Heap(this.memory, this.collector, { ...options.heap, state: HEAP_STATE });
+    this.handles = new Handles(native);
+    this.objects = new Objects(this);
+    this.strings = new Strings(this);
+    this.monitors = new Monitors(this);
+    this.tasks = new Tasks(this);
+    this.library = options.createLibrary(this);
+    this.engine = options.createEngine(this);
+  }
+
+  /** Keeps track of an object across a `yield`, until the current native or task ends. */
+  handle(object: number): Handle {
+    return this.handles.local(this.thread, object);
+  }
+
+  /** A method of a class of the boot loader. */
+  method(className: string, name: string, descriptor?: string): Method {
+    const method = this.classes.boot(className).declaredMethod(name, descriptor);
+    if (!method) throw langError('NoSuchMethodError', `${className}.${name}${descriptor ?? ''}`);
+    return method;
+  }
+
+  /** What a virtual call of `method` on `receiver` runs. */
+  select(receiver: number, method: Method): Method {
+    if (receiver === 0) throw langError('NullPointerException');
+    return method.isBoundStatically ? method : selectMethod(this.objects.classOf(receiver), method);
+  }
+
+  /** JVMS 5.5 */
+  initialize(javaClass: JavaClass): Task {
+    return this.initializer.initialize(javaClass);
+  }
+
+  /** Runs exactly that method, after initializing its class if it is static. What it throws arrives as a `Thrown`. */
+  *call<T extends Value = number>(method: Method, ...args: Argument[]): Task<T> {
+    if (method.isStatic && !method.holder.isInitialized) yield* this.initializeHolding(method, args);
+    return (yield new Call(method, args)) as T;
+  }
+
+  callVirtual<T extends Value = number>(method: Method, receiver: number, ...args: Argument[]): Task<T> {
+    return this.call(this.select(receiver, method), receiver, ...args);
+  }
+
+  /** `new`, and then the constructor with that descriptor. */
+  *construct(type: JavaClass, descriptor: string, ...args: Argument[]): Task<number> {
+    const constructor = type.declaredMethod('<init>', descriptor);
+    if (!constructor) throw langError('NoSuchMethodError', `${type}.<init>${descriptor}`);
+    if (!type.isInitialized) yield* this.initializeHolding(constructor, args);
+    const instance = this.handle(this.objects.newInstance(type));
+    yield new Call(constructor, [instance.object, ...args]);
+    return instance.object;
+  }
+
+  *enterMonitor(object: number): Task {
+    const handle = this.handle(object);
+    while (!this.monitors.enter(handle.object)) yield SUSPEND;
+  }
+
+  /**
+   * The first frame of the current thread, from the top, that `matches`. `depth` counts from 0 for the running native.
+   * Compiled code is unwound only if the search reaches it; the search then starts again.
+   */
+  *findFrame(matches: (method: Method, depth: number) => boolean): Task<Frame | undefined> {
+    const { stack } = this.thread;
+    for (let frame = stack.top, depth = 0; frame < stack.end; frame += FrameRecord.SIZE) {
+      const method = stack.methodOf(frame);
+      if (method && matches(method, depth++)) return { method, bci: stack.bciOf(frame), fp: stack.fpOf(frame) };
+      if (stack.pcOf(frame) !== Stub.nested) continue;
+      yield SAFEPOINT;
+      return yield* this.findFrame(matches);
+    }
+    return undefined;
+  }
+
+  /** This VM's one instance of a class, for natives that keep state. It is not in a snapshot. */
+  state<T>(type: new (vm: Runtime) => T): T {
+    let state = this.states.get(type) as T | undefined;
+    if (state === undefined) this.states.set(type, (state = new type(this)));
+    return state;
+  }
+
+  /** Gives {@link state} its instance, for a class whose constructor needs more than the VM. */
+  provide<T>(type: abstract new (...args: never[]) => T, state: T): void {
+    this.states.set(type, state);
+  }
+
+  /** The instance given to {@link provide}. */
+  provided<T>(type: abstract new (...args: never[]) => T): T {
+    if (!this.states.has(type)) throw new Error(`this VM was given no ${type.name}`);
+    return this.states.get(type) as T;
+  }
+
+  /** The address of named memory that starts as zero and is kept in a snapshot. */
+  namedMemory(name: string, bytes: number): number {
+    return this.named(name, () => this.area.bootLoader.arena.allocate(bytes));
+  }
+
+  /** A named root that starts as null and is kept in a snapshot. */
+  namedRoot(name: string): Handle {
+    const slot = this.named(name, () => this.area.bootLoader.arena.newRoot(0));
+    return new Handle(this.memory.u32, slot);
+  }
+
+  private named(name: string, create: () => number): number {
+    const names = new SymbolTable(this.area.bootLoader.arena, Globals.names);
+    if (names.get(name) === 0) names.set(name, create());
+    return names.get(name);
+  }
+
+  /** Initializes the method's class, and keeps the references among `args` up to date. */
+  private *initializeHolding({ holder, parameters }: Method, args: Argument[]): Task {
+    const handles = parameters.map((type, i) => (isReferenceType(type) ? this.handle(args[i] as number) : undefined));
+    yield* this.initialize(holder);
+    handles.forEach((handle, i) => handle && (args[i] = handle.object));
+  }
+}

@@ -1,0 +1,76 @@
+import { defineRecord } from '@tazza/heap-gc';
+import { langError, type NativeMemory } from '@tazza/loader';
+import { Registers } from '../globals.ts';
+
+/** An entry with no object is a marker: the bottom of the stack, or of a method that checks its monitors. */
+export const LockEntry = defineRecord(['object', 'isRecursive']);
+const INITIAL_BYTES = 7 * LockEntry.SIZE;
+
+/** The monitors that a thread has entered, one entry for each time. An object's header says only that it is locked. */
+export class LockStack {
+  private readonly native: NativeMemory;
+  private readonly u32: Uint32Array;
+  private readonly home: { readonly registers: number };
+
+  constructor(native: NativeMemory, home: { readonly registers: number }) {
+    this.native = native;
+    this.u32 = native.memory.u32;
+    this.home = home;
+  }
+
+  /** The address of the bottom marker. */
+  get base(): number {
+    return this.u32[(this.home.registers + Registers.lockBase) >>> 2];
+  }
+
+  /** The address of the last entry. */
+  get top(): number {
+    return this.u32[(this.home.registers + Registers.lockTop) >>> 2];
+  }
+
+  get topObject(): number {
+    return this.u32[this.top >>> 2];
+  }
+
+  /** The last entry for `object`, or 0. */
+  find(object: number, stopsAtMarker = false): number {
+    for (let entry = this.top, { base } = this; entry > base; entry -= LockEntry.SIZE) {
+      if (this.u32[entry >>> 2] === object) return entry;
+      if (stopsAtMarker && this.u32[entry >>> 2] === 0) break;
+    }
+    return 0;
+  }
+
+  push(object: number, isRecursive: boolean): void {
+    const { u32, home } = this;
+    if (this.top === u32[(home.registers + Registers.lockLimit) >>> 2]) this.grow();
+    const entry = (u32[(home.registers + Registers.lockTop) >>> 2] += LockEntry.SIZE);
+    u32[entry >>> 2] = object;
+    u32[(entry + LockEntry.isRecursive) >>> 2] = Number(isRecursive);
+  }
+
+  /** Returns whether the thread still holds the monitor. */
+  remove(entry: number): boolean {
+    const { u32, top } = this;
+    const isRecursive = u32[(entry + LockEntry.isRecursive) >>> 2] !== 0;
+    if (entry !== top) u32.copyWithin(entry >>> 2, (entry + LockEntry.SIZE) >>> 2, (top + LockEntry.SIZE) >>> 2);
+    u32[(this.home.registers + Registers.lockTop) >>> 2] = top - LockEntry.SIZE;
+    return isRecursive;
+  }
+
+  free(): void {
+    this.native.free(this.base);
+  }
+
+  private grow(): void {
+    const { u32, base, top, home } = this;
+    const size = Math.max((top - base + LockEntry.SIZE) * 2, INITIAL_BYTES);
+    const newBase = this.native.allocate(size);
+    if (newBase === 0) throw langError('OutOfMemoryError', 'no memory for a monitor');
+    u32.copyWithin(newBase >>> 2, base >>> 2, (top + LockEntry.SIZE) >>> 2);
+    this.native.free(base);
+    u32[(home.registers + Registers.lockBase) >>> 2] = newBase;
+    u32[(home.registers + Registers.lockTop) >>> 2] = newBase + top - base;
+    u32[(home.registers + Registers.lockLimit) >>> 2] = newBase + size - LockEntry.SIZE;
+  }
+}

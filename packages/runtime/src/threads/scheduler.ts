@@ -1,0 +1,201 @@
+import type { Task } from '@tazza/loader';
+import { Globals, Status } from '../globals.ts';
+import type { EventLoop } from '../interfaces.ts';
+import type { Runtime } from '../runtime.ts';
+import { ThreadQueue } from './thread-queue.ts';
+import { type JavaThread, Phase } from './thread.ts';
+import { Timers } from './timers.ts';
+
+/** How long the VM keeps the event loop to itself, in milliseconds. */
+const TURN = 8;
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** Runs threads in turn, for a slice of fuel each, and returns to the event loop in between. */
+export class Scheduler {
+  /** Resolves to the exit status when the VM halts, and rejects if it fails. */
+  readonly halted: Promise<number>;
+  /** Why the running thread must come back to the scheduler, if it must. */
+  unwindCause: string | undefined;
+  private readonly vm: Runtime;
+  private readonly loop: EventLoop;
+  private readonly i32: Int32Array;
+  private readonly ready = new ThreadQueue();
+  private readonly timers = new Timers();
+  private running: JavaThread | undefined;
+  private isRetiring = false;
+  private isHalted = false;
+  private hasTurn = false;
+  private turnEnd = 0;
+  private cancelTimer: (() => void) | undefined;
+  private idleCallbacks: (() => void)[] = [];
+  private settleHalt!: { resolve(status: number): void; reject(error: unknown): void };
+
+  constructor(vm: Runtime, loop: EventLoop) {
+    this.vm = vm;
+    this.loop = loop;
+    this.i32 = vm.memory.i32;
+    this.halted = new Promise((resolve, reject) => (this.settleHalt = { resolve, reject }));
+  }
+
+  /** Whether any thread but the running one could run. */
+  get hasReadyThreads(): boolean {
+    return this.ready.first !== undefined;
+  }
+
+  now(): number {
+    return this.loop.now();
+  }
+
+  /**
+   * Runs a task on an idle thread, which is idle again afterwards. The promise rejects with what the task throws, and
+   * stays pending if the VM halts first: race it with {@link halted}.
+   */
+  run<T>(thread: JavaThread, task: Task<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const finish =
+        <V>(settle: (value: V) => void) =>
+        (value: V): void => {
+          this.block(Infinity);
+          this.turnEnd = 0;
+          settle(value);
+        };
+      thread.resumption = () => this.vm.tasks.start(task, finish(resolve), finish(reject));
+      this.wake(thread);
+    });
+  }
+
+  /** Resolves once no thread can run. */
+  idle(): Promise<void> {
+    this.requestTurn();
+    return new Promise((resolve) => this.idleCallbacks.push(resolve));
+  }
+
+  /** Brings the running thread back here, with no compiled frames, once the slow path in progress has returned. */
+  requestUnwind(cause: string): void {
+    this.unwindCause ??= cause;
+  }
+
+  /** Ends the running thread's slice. */
+  yield(): void {
+    this.i32[Globals.fuel >>> 2] = -1;
+  }
+
+  /** Stops the running thread until {@link wake}, or for `timeout` milliseconds. */
+  block(timeout: number): void {
+    const { thread } = this.vm;
+    thread.isRunnable = false;
+    this.setDeadline(thread, timeout);
+    this.requestUnwind('blocking');
+  }
+
+  /** Takes a thread out of whatever queue it waits in, and lets it run. */
+  wake(thread: JavaThread): void {
+    if (thread.isRunnable) return;
+    thread.isRunnable = true;
+    this.clearDeadline(thread);
+    if (thread === this.running) thread.queue?.remove(thread);
+    else this.ready.add(thread);
+    this.requestTurn();
+  }
+
+  /** Frees the running thread. */
+  retire(): void {
+    this.block(Infinity);
+    this.isRetiring = true;
+  }
+
+  setDeadline(thread: JavaThread, timeout: number): void {
+    if (timeout === Infinity) return;
+    thread.deadline = this.loop.now() + timeout;
+    this.timers.add(thread);
+  }
+
+  clearDeadline(thread: JavaThread): void {
+    this.timers.remove(thread);
+    thread.deadline = Infinity;
+  }
+
+  halt(status: number): void {
+    this.stop();
+    this.settleHalt.resolve(status);
+  }
+
+  fail(error: unknown): void {
+    this.stop();
+    this.settleHalt.reject(error);
+  }
+
+  private stop(): void {
+    this.isHalted = true;
+    this.cancelTimer?.();
+    if (this.running) this.block(Infinity);
+  }
+
+  private requestTurn(): void {
+    if (this.hasTurn || this.isHalted) return;
+    this.hasTurn = true;
+    this.loop.defer(() => this.turn());
+  }
+
+  private turn(): void {
+    this.hasTurn = true;
+    this.cancelTimer?.();
+    this.cancelTimer = undefined;
+    this.turnEnd = this.loop.now() + TURN;
+    try {
+      for (let now; !this.isHalted && (now = this.loop.now()) < this.turnEnd;) {
+        for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
+        if (!this.ready.first) break;
+        this.runSlice(this.ready.first);
+      }
+    } catch (error) {
+      this.running = undefined;
+      this.fail(error);
+    }
+    this.hasTurn = false;
+    if (this.ready.first) this.requestTurn();
+    else if (!this.isHalted) this.sleep();
+  }
+
+  /** There is always a timer, so that a deadlocked program hangs as it does on HotSpot, and does not end in silence. */
+  private sleep(): void {
+    const delay = Math.min((this.timers.earliest?.deadline ?? Infinity) - this.loop.now(), LONGEST_TIMER);
+    if (delay < 1) this.requestTurn();
+    else this.cancelTimer = this.loop.setTimer(() => this.requestTurn(), delay);
+    for (const callback of this.idleCallbacks.splice(0)) callback();
+  }
+
+  private runSlice(thread: JavaThread): void {
+    const { vm, i32 } = this;
+    this.ready.remove(thread);
+    this.running = vm.thread = thread;
+    thread.moveRegistersTo(Globals.sp);
+    if (thread.phase === Phase.Entering) vm.threads.finishBlocking(thread);
+    i32[Globals.fuel >>> 2] = vm.options.sliceFuel;
+    do {
+      this.unwindCause = undefined;
+      i32[Globals.status >>> 2] = Status.Running;
+      const { resumption } = thread;
+      thread.resumption = undefined;
+      if (resumption) vm.tasks.serve(resumption);
+      else if (i32[Globals.exception >>> 2] !== 0) vm.tasks.settle();
+      else vm.engine.run();
+      vm.unwinder.rebuild(thread.stack, vm.memory.u32, this.unwindCause ?? 'end of slice');
+      if (!this.isHalted) vm.collector.atSafepoint();
+      // The pending exception is a register that no other thread may see.
+    } while (
+      thread.isRunnable &&
+      (i32[Globals.fuel >>> 2] >= 0 || thread.resumption || i32[Globals.exception >>> 2] !== 0)
+    );
+    thread.moveRegistersTo(thread.address);
+    this.running = undefined;
+    if (this.isRetiring) vm.threads.free(thread);
+    else if (thread.isRunnable) this.ready.add(thread);
+    this.isRetiring = false;
+    if (i32[Globals.fuel >>> 2] < 0 && !this.isHalted) {
+      vm.heap.step();
+      vm.collector.atSafepoint();
+      vm.compiler?.sliceEnded();
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { JavaThread } from './thread.ts';
+
+/** First in, first out, with removal from anywhere. A thread is in at most one queue. */
+export class ThreadQueue {
+  first: JavaThread | undefined;
+  private last: JavaThread | undefined;
+  private readonly onEmpty: (() => void) | undefined;
+
+  constructor(onEmpty?: () => void) {
+    this.onEmpty = onEmpty;
+  }
+
+  add(thread: JavaThread): void {
+    thread.queue?.remove(thread);
+    thread.queue = this;
+    thread.previous = this.last;
+    if (this.last) this.last.next = thread;
+    else this.first = thread;
+    this.last = thread;
+  }
+
+  remove(thread: JavaThread): void {
+    const { previous, next } = thread;
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    thread.queue = thread.next = thread.previous = undefined;
+    if (!this.first) this.onEmpty?.();
+  }
+}

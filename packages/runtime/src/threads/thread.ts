@@ -1,0 +1,113 @@
+import { defineRecord } from '@tazza/heap-gc';
+import { type MethodArea, RecordView } from '@tazza/loader';
+import { JavaStack, StackRecord } from '../frames/stack.ts';
+import { Registers } from '../globals.ts';
+import type { Activation } from '../tasks.ts';
+import { LockStack } from './lock-stack.ts';
+import type { ThreadQueue } from './thread-queue.ts';
+
+export const ThreadRecord = defineRecord(
+  [
+    'object',
+    'blocker', // the object whose monitor it waits on, or for
+    'scopedValueCache',
+    'phase',
+    'permit',
+    'isDaemon',
+    'savedTimeout', // in a snapshot: the milliseconds left, plus one
+  ],
+  StackRecord.SIZE,
+);
+
+/**
+ * How far a thread has come in a blocking operation. Such an operation returns to the scheduler and runs again from its
+ * start when the thread wakes, so that a blocked thread is nothing but data.
+ */
+export const Phase = {
+  None: 0,
+  Entering: 1,
+  Waiting: 2,
+  /** Its wait timed out or was interrupted, and it needs the monitor back. */
+  Reentering: 3,
+  Notified: 4,
+  Parked: 5,
+  Sleeping: 6,
+  AwaitingReferences: 7,
+} as const;
+
+/** The values of `threadStatus`, which are those of JVMTI. */
+export const ThreadStatus = {
+  Terminated: 0x2,
+  Runnable: 0x5,
+  Blocked: 0x401,
+  Waiting: 0x191,
+  TimedWaiting: 0x1a1,
+  Parked: 0x291,
+  TimedParked: 0x2a1,
+  Sleeping: 0xe1,
+} as const;
+
+/** A green thread. */
+export class JavaThread extends RecordView {
+  readonly stack: JavaStack;
+  readonly locks: LockStack;
+  /** The tasks that wait for a call into Java, one for each `upcall` stub frame. */
+  readonly activations: Activation[] = [];
+  /** The slots of the handles in use. */
+  readonly handles: number[] = [];
+  /** Goes on with a task, before any bytecode runs. */
+  resumption: (() => void) | undefined;
+  isRunnable = false;
+  /** When it wakes at the latest, on the event loop's clock. */
+  deadline = Infinity;
+  timerIndex = -1;
+  queue: ThreadQueue | undefined;
+  next: JavaThread | undefined;
+  previous: JavaThread | undefined;
+
+  constructor(area: MethodArea, address: number) {
+    super(area.memory, address);
+    this.stack = new JavaStack(area, address);
+    this.locks = new LockStack(area.native, this.stack);
+  }
+
+  /** Its `java.lang.Thread`. */
+  get object(): number {
+    return this.word(ThreadRecord.object);
+  }
+
+  /** What `Thread.currentThread` gives: a virtual thread while one is mounted, or else {@link object}. */
+  get currentObject(): number {
+    return this.memory.u32[(this.stack.registers + Registers.threadObject) >>> 2];
+  }
+
+  set currentObject(object: number) {
+    this.memory.u32[(this.stack.registers + Registers.threadObject) >>> 2] = object;
+  }
+
+  get blocker(): number {
+    return this.word(ThreadRecord.blocker);
+  }
+
+  set blocker(object: number) {
+    this.setWord(ThreadRecord.blocker, object);
+  }
+
+  get phase(): number {
+    return this.word(ThreadRecord.phase);
+  }
+
+  set phase(phase: number) {
+    this.setWord(ThreadRecord.phase, phase);
+  }
+
+  get isDaemon(): boolean {
+    return this.word(ThreadRecord.isDaemon) !== 0;
+  }
+
+  moveRegistersTo(address: number): void {
+    const { u32 } = this.memory;
+    for (let at = 0; at < Registers.SIZE; at += 4) u32[(address + at) >>> 2] = u32[(this.stack.registers + at) >>> 2];
+    this.stack.registers = address;
+  }
+}

@@ -1,0 +1,203 @@
+import { langError, type Method, readWords, type Task } from '@tazza/loader';
+import { Thrown } from '../exceptions/thrown.ts';
+import { Globals, Registers, Stub } from '../globals.ts';
+import { BLOCKED, type Blocked } from '../native-methods.ts';
+import type { Runtime } from '../runtime.ts';
+import { SUSPEND } from '../tasks.ts';
+import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
+
+const SMALLEST_STACK = 32 * 1024;
+const LARGEST_STACK = 256 * 1024 * 1024;
+
+/** The life of threads, and the ways in which one can block itself. */
+export class Threads {
+  /** By the address of the record, oldest first. */
+  readonly all = new Map<number, JavaThread>();
+  private readonly vm: Runtime;
+  private nonDaemons = 0;
+  private awaitingLast: JavaThread | undefined;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+  }
+
+  /** An idle thread with no `Thread` object. Give it work with `scheduler.run`. */
+  create(stackSize = 0): JavaThread {
+    const { area, options } = this.vm;
+    const address = area.native.allocateZeroed(ThreadRecord.SIZE);
+    if (address === 0) throw langError('OutOfMemoryError', 'unable to create native thread: possibly out of memory');
+    const thread = new JavaThread(area, address);
+    thread.setWord(Registers.thread, address);
+    thread.setWord(ThreadRecord.isDaemon, 1);
+    thread.stack.create(Math.min(Math.max(stackSize || options.stackSize, SMALLEST_STACK), LARGEST_STACK) & ~15);
+    this.all.set(address, thread);
+    return thread;
+  }
+
+  /** Makes `object` the thread's `Thread`, and alive. The caller sets its status. */
+  attach(thread: JavaThread, object: number, isDaemon: boolean): void {
+    thread.setWord(ThreadRecord.object, object);
+    thread.setWord(ThreadRecord.isDaemon, Number(isDaemon));
+    thread.currentObject = object;
+    this.vm.objects.set(object, 'eetop', thread.address);
+    if (!isDaemon) this.nonDaemons++;
+  }
+
+  /** `Thread.start` */
+  start(object: number, isDaemon: boolean, stackSize = 0): JavaThread {
+    const { vm } = this;
+    const run = vm.select(object, vm.method('java/lang/Thread', 'run', '()V'));
+    const thread = this.create(stackSize);
+    this.attach(thread, object, isDaemon);
+    this.setStatus(thread, ThreadStatus.Runnable);
+    vm.tasks.pushFrame(thread.stack, run, [object], Stub.root);
+    vm.scheduler.wake(thread);
+    vm.events.threadStarted?.(thread);
+    return thread;
+  }
+
+  /** The thread behind a `Thread`, while that is alive. */
+  of(object: number): JavaThread | undefined {
+    return this.all.get(Number(this.vm.objects.getLong(object, 'eetop')));
+  }
+
+  /** Ends the current thread in Java's eyes, after reporting `uncaught` if that is not null. It can still run tasks. */
+  *detach(uncaught: number): Task {
+    const { vm } = this;
+    const { thread } = vm;
+    if (uncaught !== 0) {
+      const failure = yield* this.attempt(vm.method('java/lang/Thread', 'dispatchUncaughtException'), uncaught);
+      if (failure) {
+        const name = vm.strings.read(vm.objects.get(thread.object, 'name'));
+        const type = vm.objects.classOf(failure.object);
+        vm.options.warn(`\nException: ${type} thrown from the UncaughtExceptionHandler in thread "${name}"`);
+      }
+    }
+    yield* this.attempt(vm.method('java/lang/Thread', 'exit', '()V'));
+    yield* vm.enterMonitor(thread.object);
+    vm.events.threadEnded?.(thread);
+    this.setStatus(thread, ThreadStatus.Terminated);
+    vm.objects.set(thread.object, 'eetop', 0);
+    vm.monitors.notify(thread.object, true);
+    vm.monitors.exitToMarker();
+    if (!thread.isDaemon && --this.nonDaemons === 0 && this.awaitingLast) vm.scheduler.wake(this.awaitingLast);
+    thread.setWord(ThreadRecord.isDaemon, 1);
+  }
+
+  /** Ends the current thread, whose `run` has returned or thrown. */
+  *exit(uncaught: number): Task {
+    yield* this.detach(uncaught);
+    this.vm.scheduler.retire();
+  }
+
+  /** Waits until only daemon threads are left. The current thread must have detached. */
+  *awaitNonDaemons(): Task {
+    this.awaitingLast = this.vm.thread;
+    while (this.nonDaemons > 0) yield SUSPEND;
+    this.awaitingLast = undefined;
+  }
+
+  free(thread: JavaThread): void {
+    this.all.delete(thread.address);
+    thread.stack.free();
+    thread.locks.free();
+    this.vm.area.native.free(thread.address);
+  }
+
+  setStatus(thread: JavaThread, status: number): void {
+    if (thread.object !== 0) this.vm.library.setThreadStatus(thread.object, status);
+  }
+
+  finishBlocking(thread: JavaThread): void {
+    thread.phase = Phase.None;
+    thread.blocker = 0;
+    this.setStatus(thread, ThreadStatus.Runnable);
+  }
+
+  /** Reads and clears the current thread's interrupt status. */
+  takeInterrupt(): boolean {
+    const { objects, thread } = this.vm;
+    if (objects.get(thread.object, 'interrupted') === 0) return false;
+    objects.set(thread.object, 'interrupted', 0);
+    return true;
+  }
+
+  /** Wakes a thread whose `interrupted` field the library has set. */
+  interrupt(thread: JavaThread): void {
+    if (thread.phase === Phase.Waiting || thread.phase === Phase.Sleeping) this.vm.scheduler.wake(thread);
+    this.unpark(thread);
+  }
+
+  /** `Thread.sleep`, as a restartable native. */
+  sleep(milliseconds: number): Blocked | undefined {
+    const { thread, scheduler } = this.vm;
+    const hasSlept = thread.phase === Phase.Sleeping;
+    if (hasSlept) this.finishBlocking(thread);
+    if (this.takeInterrupt()) throw langError('InterruptedException', 'sleep interrupted');
+    if (hasSlept) return undefined;
+    if (milliseconds > 0) return this.block(Phase.Sleeping, ThreadStatus.Sleeping, milliseconds);
+    scheduler.yield();
+    return undefined;
+  }
+
+  /** `Unsafe.park`, as a restartable native. `timeout` is in milliseconds, or `Infinity`. */
+  park(timeout: number): Blocked | undefined {
+    const { thread, objects } = this.vm;
+    if (thread.phase === Phase.Parked) this.finishBlocking(thread);
+    else if (thread.word(ThreadRecord.permit) === 0 && timeout > 0 && objects.get(thread.object, 'interrupted') === 0) {
+      return this.block(Phase.Parked, timeout === Infinity ? ThreadStatus.Parked : ThreadStatus.TimedParked, timeout);
+    }
+    thread.setWord(ThreadRecord.permit, 0);
+    return undefined;
+  }
+
+  unpark(thread: JavaThread): void {
+    thread.setWord(ThreadRecord.permit, 1);
+    if (thread.phase === Phase.Parked) this.vm.scheduler.wake(thread);
+  }
+
+  /** Writes down what only TypeScript knows, for a snapshot. No thread may be in a task. */
+  save(): void {
+    const { area, memory, scheduler } = this.vm;
+    for (const thread of this.all.values()) {
+      if (thread.activations.length > 0 || thread.resumption || thread.isRunnable) {
+        throw new Error('a snapshot needs every thread to be idle, or blocked outside any task');
+      }
+      const left = thread.deadline === Infinity ? 0 : Math.max(thread.deadline - scheduler.now(), 0) + 1;
+      thread.setWord(ThreadRecord.savedTimeout, Math.min(left, 2 ** 32 - 1));
+    }
+    memory.u32[Globals.savedThreads >>> 2] = area.bootLoader.arena.newWords([...this.all.keys()]);
+  }
+
+  /** Undoes {@link save} in a new VM, once the heap is back. */
+  restore(): void {
+    const { area, memory, scheduler, monitors } = this.vm;
+    for (const address of readWords(memory, memory.u32[Globals.savedThreads >>> 2])) {
+      const thread = new JavaThread(area, address);
+      this.all.set(address, thread);
+      if (!thread.isDaemon) this.nonDaemons++;
+      const left = thread.word(ThreadRecord.savedTimeout);
+      if (left !== 0) scheduler.setDeadline(thread, left - 1);
+      monitors.restore(thread);
+    }
+  }
+
+  private block(phase: number, status: number, timeout: number): Blocked {
+    const { thread, scheduler } = this.vm;
+    thread.phase = phase;
+    this.setStatus(thread, status);
+    scheduler.block(timeout);
+    return BLOCKED;
+  }
+
+  /** Calls a method of the current `Thread`, and returns what it throws. */
+  private *attempt(method: Method, ...args: number[]): Task<Thrown | undefined> {
+    try {
+      yield* this.vm.call(method, this.vm.thread.object, ...args);
+      return undefined;
+    } catch (error) {
+      if (error instanceof Thrown) return error;
+      throw error;
+    }
+  }
+}
