@@ -1,0 +1,105 @@
+import type { ErrorCode } from './errors.ts';
+import { FileType, OpenFile } from './files.ts';
+
+export type Family = 'IPv4' | 'IPv6' | 'Unix';
+
+/** `address` is numeric, with `%` and a zone where IPv6 needs one. For the Unix family it is a path. */
+export interface Endpoint {
+  readonly address: string;
+  readonly port: number;
+}
+
+export type SocketOption =
+  | 'SO_REUSEADDR'
+  | 'SO_REUSEPORT'
+  | 'SO_BROADCAST'
+  | 'SO_SNDBUF'
+  | 'SO_RCVBUF'
+  | 'SO_KEEPALIVE'
+  | 'SO_OOBINLINE'
+  | 'SO_LINGER' // seconds, or -1
+  | 'TCP_NODELAY'
+  | 'TCP_KEEPIDLE'
+  | 'TCP_KEEPINTVL'
+  | 'TCP_KEEPCNT'
+  | 'TCP_QUICKACK'
+  | 'IP_TOS'
+  | 'IP_DONTFRAGMENT'
+  | 'IP_MULTICAST_TTL'
+  | 'IP_MULTICAST_LOOP';
+
+export abstract class Socket extends OpenFile {
+  abstract readonly family: Family;
+  /** Undefined until it is bound. */
+  abstract readonly local: Endpoint | undefined;
+  /** Undefined until it is connected. */
+  abstract readonly remote: Endpoint | undefined;
+
+  override get type(): number {
+    return FileType.Socket;
+  }
+
+  abstract bind(endpoint: Endpoint): Promise<void>;
+  abstract getOption(option: SocketOption): number;
+  abstract setOption(option: SocketOption, value: number): void;
+}
+
+export abstract class StreamSocket extends Socket {
+  /** Why `connect` failed, once it has. */
+  abstract readonly connectError: ErrorCode | undefined;
+
+  abstract listen(backlog: number): Promise<void>;
+  /** Undefined if no connection is waiting. */
+  abstract accept(): StreamSocket | undefined;
+  /** Resolves once `local` is known. The socket polls as writable when it has connected or failed. */
+  abstract connect(endpoint: Endpoint): Promise<void>;
+  abstract shutDown(direction: 'read' | 'write'): void;
+  abstract sendUrgent(byte: number): void;
+  /** Who is at the other end of a Unix socket. */
+  abstract peerCredentials(): { user: number; group: number };
+}
+
+export interface Datagram {
+  readonly bytes: Uint8Array;
+  readonly from: Endpoint;
+}
+
+export interface Membership {
+  readonly group: string;
+  /** An interface's IPv4 address, or `::%` and its name. Undefined lets the system choose. */
+  readonly on: string | undefined;
+  readonly source: string | undefined;
+}
+
+export abstract class DatagramSocket extends Socket {
+  /** Undefined disconnects. */
+  abstract connect(endpoint: Endpoint | undefined): Promise<void>;
+  /** Undefined if none is waiting. */
+  abstract receive(): Datagram | undefined;
+  abstract send(bytes: Uint8Array, to: Endpoint | undefined): Promise<void>;
+  abstract setMembership(membership: Membership, isMember: boolean): void;
+  /** Named as in {@link Membership}. */
+  abstract setMulticastInterface(on: string): void;
+}
+
+export interface NetworkInterface {
+  readonly name: string;
+  readonly index: number;
+  readonly isLoopback: boolean;
+  readonly isPointToPoint: boolean;
+  readonly supportsMulticast: boolean;
+  readonly mtu: number;
+  readonly hardwareAddress: Uint8Array | undefined;
+  readonly addresses: readonly { readonly address: string; readonly prefixLength: number }[];
+}
+
+export interface Network {
+  streamSocket(family: Family): StreamSocket;
+  datagramSocket(family: Family): DatagramSocket;
+  hostName(): string;
+  /** The numeric addresses of a name. None if the name is unknown. */
+  lookUp(name: string): Promise<string[]>;
+  reverseLookUp(address: string): Promise<string | undefined>;
+  /** Those that are up. */
+  interfaces(): NetworkInterface[];
+}

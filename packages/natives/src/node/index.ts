@@ -1,0 +1,1 @@
+export { NodeHost, type NodeHostOptions } from './node-host.ts';

@@ -1,0 +1,54 @@
+import { constants } from 'node:os';
+import { type ErrorCode, SystemError } from '../host/index.ts';
+import { load } from './lazy.ts';
+
+/** The calls that Node lacks. */
+const PROTOTYPES = {
+  fcntl: 'int fcntl(int, int, ...)',
+  fgetxattr: 'intptr_t fgetxattr(int, const char *, void *, size_t)',
+  flistxattr: 'intptr_t flistxattr(int, void *, size_t)',
+  fremovexattr: 'int fremovexattr(int, const char *)',
+  fsetxattr: 'int fsetxattr(int, const char *, const void *, size_t, int)',
+  futimens: 'int futimens(int, const void *)',
+  getsockopt: 'int getsockopt(int, int, int, void *, void *)',
+  mknod: 'int mknod(const char *, unsigned int, uint64_t)',
+  mmap: 'intptr_t mmap(void *, size_t, int, int, int, int64_t)',
+  msync: 'int msync(void *, size_t, int)',
+  pipe: 'int pipe(void *)',
+  send: 'intptr_t send(int, const void *, size_t, int)',
+  setsockopt: 'int setsockopt(int, int, int, const void *, unsigned int)',
+  tcgetattr: 'int tcgetattr(int, void *)',
+  tcsetattr: 'int tcsetattr(int, int, const void *)',
+  utimensat: 'int utimensat(int, const char *, const void *, int)',
+} as const;
+
+type Name = keyof typeof PROTOTYPES;
+
+export const IS_LINUX = process.platform === 'linux';
+
+/** The C library, through koffi. */
+export class Libc {
+  private readonly functions = new Map<Name, (...args: unknown[]) => number | bigint>();
+  private koffi: typeof import('koffi') | undefined;
+
+  /** Throws the `errno` of a call that returns -1. */
+  call(name: Name, ...args: unknown[]): number {
+    const koffi = (this.koffi ??= loadKoffi(name));
+    let bound = this.functions.get(name);
+    if (!bound) this.functions.set(name, (bound = koffi.load(null).func(PROTOTYPES[name])));
+    const result = Number(bound(...args));
+    if (result !== -1) return result;
+    const errno = koffi.errno();
+    const code = Object.entries(constants.errno).find(([, number]) => number === errno)?.[0] ?? 'EIO';
+    throw Object.assign(new Error(`${code}: ${name}`), { code: code as ErrorCode, syscall: name });
+  }
+}
+
+function loadKoffi(purpose: string): typeof import('koffi') {
+  try {
+    return load('koffi');
+  } catch {
+    process.emitWarning(`Tazza needs its optional package koffi for the system call ${purpose}`);
+    throw new SystemError('ENOSYS');
+  }
+}

@@ -1,0 +1,143 @@
+import os from 'node:os';
+import type { Readable, Writable } from 'node:stream';
+import type { EventLoop } from '@tazza/runtime';
+import {
+  type FileSystem,
+  Host,
+  type Identity,
+  type OpenFile,
+  type Platform,
+  type StandardStream,
+} from '../host/index.ts';
+import { NodeFileSystem } from './file-system.ts';
+import { describePlatform, findTimeZone } from './platform.ts';
+import { Resources } from './resources.ts';
+import { inheritStream, isTerminal, ReadableFile, WritableFile, writeFully } from './standard-streams.ts';
+import { setEcho } from './terminal.ts';
+
+export interface NodeHostOptions {
+  /** Each of these three defaults to the process's own. */
+  readonly stdin?: Readable;
+  readonly stdout?: Writable;
+  readonly stderr?: Writable;
+  readonly environment?: Readonly<Record<string, string>>;
+  /** Whether Java may handle the process's signals, which is how Ctrl-C runs shutdown hooks. The default is true. */
+  readonly handlesSignals?: boolean;
+}
+
+function now(): number {
+  const [seconds, nanoseconds] = process.hrtime();
+  return seconds * 1e3 + nanoseconds / 1e6;
+}
+
+/** The machine that Node runs on, with all that the process may do. */
+export class NodeHost extends Host {
+  readonly eventLoop: EventLoop = {
+    now,
+    defer: (callback) => void setImmediate(callback),
+    setTimer(callback, milliseconds) {
+      const timer = setTimeout(callback, milliseconds);
+      return () => clearTimeout(timer);
+    },
+  };
+  readonly files: FileSystem;
+  private readonly options: NodeHostOptions;
+  private readonly resources = new Resources();
+  /** The wall clock less the monotonic one. */
+  private epoch = 0n;
+
+  constructor(options: NodeHostOptions = {}) {
+    super();
+    this.options = options;
+    this.files = new NodeFileSystem(this.resources);
+  }
+
+  /** `Date` gives whole milliseconds. The monotonic clock gives the rest, and is kept within the same millisecond. */
+  wallClock(): bigint {
+    const elapsed = process.hrtime.bigint();
+    const floor = BigInt(Date.now()) * 1_000_000n;
+    if (this.epoch + elapsed < floor) this.epoch = floor - elapsed;
+    else if (this.epoch + elapsed > floor + 999_999n) this.epoch = floor + 999_999n - elapsed;
+    return this.epoch + elapsed;
+  }
+
+  override currentTimeMillis(): number {
+    return Date.now();
+  }
+
+  monotonicClock(): bigint {
+    return process.hrtime.bigint();
+  }
+
+  processors(): number {
+    return os.availableParallelism();
+  }
+
+  totalMemory(): number {
+    return Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+  }
+
+  platform(): Platform {
+    return describePlatform(this.environment());
+  }
+
+  identity(): Identity {
+    return {
+      pid: process.pid,
+      user: process.getuid?.() ?? 0,
+      group: process.getgid?.() ?? 0,
+      effectiveUser: process.geteuid?.() ?? 0,
+      effectiveGroup: process.getegid?.() ?? 0,
+    };
+  }
+
+  environment(): Readonly<Record<string, string>> {
+    return this.options.environment ?? (process.env as Record<string, string>);
+  }
+
+  timeZone(): string | undefined {
+    return findTimeZone(this.environment());
+  }
+
+  openStandardStream(stream: StandardStream): OpenFile {
+    const { stdin } = this.options;
+    const output = this.givenOutput(stream);
+    if (output) return new WritableFile(output);
+    if (stream !== 0 || !stdin) return inheritStream(this.resources, stream);
+    const input = new ReadableFile(stdin);
+    this.resources.open.add(input);
+    return input;
+  }
+
+  writeLine(stream: 1 | 2, line: string): void {
+    const bytes = Buffer.from(`${line}\n`);
+    const output = this.givenOutput(stream);
+    if (output) output.write(bytes);
+    else writeFully(stream, bytes);
+  }
+
+  override isTerminal(stream: StandardStream): boolean {
+    return !(stream === 0 ? this.options.stdin : this.givenOutput(stream)) && isTerminal(stream);
+  }
+
+  override setEcho(isOn: boolean): boolean {
+    return setEcho(this.resources, isOn);
+  }
+
+  override onSignal(signal: string, handler: () => void): () => void {
+    if (this.options.handlesSignals === false) return super.onSignal(signal, handler);
+    const { open } = this.resources;
+    const subscription = { close: (): void => void (open.delete(subscription), process.off(signal, handler)) };
+    process.on(signal, handler);
+    open.add(subscription);
+    return subscription.close;
+  }
+
+  dispose(): Promise<void> {
+    return this.resources.dispose();
+  }
+
+  private givenOutput(stream: StandardStream): Writable | undefined {
+    return [undefined, this.options.stdout, this.options.stderr][stream];
+  }
+}

@@ -1,0 +1,30 @@
+import { Libc } from './libc.ts';
+
+/** How long the end of a VM waits for a peer to take what was written to it, in milliseconds. */
+const LONGEST_FLUSH = 5000;
+
+export interface Closeable {
+  close(): void;
+}
+
+/** What the parts of one Node host share. */
+export class Resources {
+  readonly libc = new Libc();
+  /** Each takes itself out when it is closed. */
+  readonly open = new Set<Closeable>();
+  private readonly flushing = new Map<Promise<unknown>, () => void>();
+
+  /** Holds up `dispose` until `done`, or until it runs out of patience and calls `abandon`. */
+  flush(done: Promise<unknown>, abandon: () => void): void {
+    this.flushing.set(done, abandon);
+    void done.then(() => this.flushing.delete(done));
+  }
+
+  async dispose(): Promise<void> {
+    for (const resource of [...this.open]) resource.close();
+    if (this.flushing.size === 0) return;
+    const timer = setTimeout(() => this.flushing.forEach((abandon) => abandon()), LONGEST_FLUSH);
+    await Promise.all(this.flushing.keys());
+    clearTimeout(timer);
+  }
+}
