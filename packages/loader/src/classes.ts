@@ -145,13 +145,13 @@ export class Classes {
       throw langError('NoClassDefFoundError', `${given} (wrong name: ${file.name})`);
     }
     const name = hidden ? `${given ?? file.name}+0x${area.nextId().toString(16).padStart(16, '0')}` : file.name;
+    const [superclass, interfaces] = yield* this.loadSupertypes(loader, file, hidden ? name : file.name);
     const packageName = packageOf(name);
     if (name.startsWith('java/') && !host.isPrivileged(loader)) {
       const problem = `tried to load prohibited package name: ${externalName(packageName)}`;
       throw langError('SecurityException', `Class loader (instance of): ${host.nameOfLoader(loader)} ${problem}`);
     }
 
-    const [superclass, interfaces] = yield* this.loadSupertypes(loader, file, hidden ? name : file.name);
     const { modules } = area;
     const module = modules.isStarted
       ? (modules.ofPackage(loader, packageName) ?? modules.unnamed(loader))
@@ -202,13 +202,21 @@ export class Classes {
     file: ClassFile,
     name: string,
   ): Task<[JavaClass | undefined, JavaClass[]]> {
-    const key = `${this.host.currentThreadId} ${loader.id} ${name}`;
+    const keyOf = (className: string): string => `${this.host.currentThreadId} ${loader.id} ${className}`;
+    const key = keyOf(name);
     if (this.deriving.has(key)) throw langError('ClassCircularityError', name);
     this.deriving.add(key);
+    // The loader is not asked for a class that this thread is deriving: it may not know of that class at all.
+    const load = (supertype: string): Task<JavaClass> => {
+      if (this.deriving.has(keyOf(supertype)) && !loader.find(supertype)) {
+        throw langError('ClassCircularityError', supertype);
+      }
+      return this.load(loader, supertype);
+    };
     try {
       const interfaces = [];
-      for (const interfaceName of file.interfaces) interfaces.push(yield* this.load(loader, interfaceName));
-      return [file.superName === undefined ? undefined : yield* this.load(loader, file.superName), interfaces];
+      for (const interfaceName of file.interfaces) interfaces.push(yield* load(interfaceName));
+      return [file.superName === undefined ? undefined : yield* load(file.superName), interfaces];
     } finally {
       this.deriving.delete(key);
     }

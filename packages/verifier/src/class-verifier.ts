@@ -4,7 +4,7 @@ import { ClassContext } from './class-context.ts';
 import type { ClassHierarchy } from './hierarchy.ts';
 import { TypeInferrer } from './inference/type-inferrer.ts';
 import { MethodContext } from './method-context.ts';
-import { VerifyError } from './verify-error.ts';
+import { UnreadableStackMap, VerifyError } from './verify-error.ts';
 
 /** Verifies a class that has passed `checkFormat` (JVMS 4.10). Throws `VerifyError`, or what the hierarchy throws. */
 export function verifyClass(file: ClassFile, hierarchy: ClassHierarchy): void {
@@ -39,7 +39,7 @@ export class ClassVerifier {
       } catch (error) {
         // A class of version 50 that fails type checking gets a second chance, as a whole (JVMS 4.10).
         const failsOver = !this.infers && this.classes.file.majorVersion === MajorVersion.Java6;
-        if (!failsOver || !(error instanceof VerifyError)) throw error;
+        if (!failsOver || !(error instanceof VerifyError) || error instanceof UnreadableStackMap) throw error;
         this.infers = true;
         this.verified = 0;
         this.current = undefined;

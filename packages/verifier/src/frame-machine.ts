@@ -1,9 +1,18 @@
-import { NODE_STEPS } from './budget.ts';
+import { SLOT_STEPS } from './budget.ts';
 import type { Frame } from './frame.ts';
 import type { Locals } from './locals.ts';
 import type { MethodContext } from './method-context.ts';
 import { depthOf, pushed, pushedAll, type Stack } from './operand-stack.ts';
-import { describeType, isReference, isSecondHalf, isWide, secondHalf, TOP, type Type } from './types.ts';
+import {
+  describeType,
+  isReference,
+  isSecondHalf,
+  isUninitialized,
+  isWide,
+  secondHalf,
+  TOP,
+  type Type,
+} from './types.ts';
 
 const BAD_OPERAND = 'Bad type on operand stack';
 
@@ -109,15 +118,15 @@ export abstract class FrameMachine implements Frame {
   /** Replaces the uninitialized types throughout the frame. `slot` is undefined for one on the stack. */
   protected mapUninitialized(replace: (type: Type, slot?: number) => Type): void {
     this.locals = this.context.tree.mapUninitialized(this.locals, replace);
-    const types: Type[] = [];
-    let rest = this.stack;
-    let changed = false;
-    for (; rest?.hasUninitialized; rest = rest.below) {
-      const type = replace(rest.type);
-      changed ||= type !== rest.type;
-      types.push(type);
+    let scanned = 0;
+    let changed = 0;
+    for (let slot = this.stack; slot?.hasUninitialized; slot = slot.below) {
+      scanned++;
+      if (isUninitialized(slot.type) && replace(slot.type) !== slot.type) changed = scanned;
     }
-    this.context.spend(types.length * (changed ? NODE_STEPS / 2 : 1));
-    if (changed) this.stack = pushedAll(rest, types);
+    this.context.spend(scanned + changed * SLOT_STEPS);
+    const types: Type[] = [];
+    while (types.length < changed) types.push(replace(this.popSlot()));
+    this.stack = pushedAll(this.stack, types);
   }
 }

@@ -1,4 +1,5 @@
 import type { ExceptionHandler } from '@tazza/classfile';
+import { ELEMENT_STEPS } from './budget.ts';
 import type { MethodContext } from './method-context.ts';
 import { pushed, type StackSlot } from './operand-stack.ts';
 import { describeType, THROWABLE } from './types.ts';
@@ -9,9 +10,6 @@ export interface Handler {
   /** The stack on entry to it: just the exception. */
   readonly stack: StackSlot;
 }
-
-/** What an entry of a list costs. */
-const ENTRY_STEPS = 2;
 
 /** A method's exception table (JVMS 4.10.1.6). */
 export class ExceptionTable {
@@ -42,7 +40,7 @@ export class ExceptionTable {
     const lists = bounds.map((): Handler[] => []);
     entries.forEach(({ start, end }, index) => {
       for (let position = positions.get(start) as number; bounds[position] < end; position++) {
-        context.spend(ENTRY_STEPS);
+        context.spend(ELEMENT_STEPS);
         lists[position].push(checked[index]);
       }
     });
@@ -64,7 +62,7 @@ function checkedHandler(
   if (!lengths[end] && end !== lengths.length) context.failFormat(`Illegal exception table end_pc ${end}`);
   if (!lengths[handler]) context.failFormat(`Illegal exception table handler_pc ${handler}`);
   const type = catchType ? context.owner.classAt(catchType) : THROWABLE;
-  if (!isThrowable(type)) {
+  if (catchType && !isThrowable(type)) {
     context.bci = handler;
     context.fail(
       `Catch type is not a subclass of Throwable in exception handler ${handler}`,

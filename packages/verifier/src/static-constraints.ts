@@ -67,7 +67,8 @@ function minimumLength(bytecode: Uint8Array, bci: number): number {
 export function checkedLocalAccess(context: MethodContext): LocalAccess | undefined {
   const access = localAccess(context.bytecode, context.bci);
   if (access && access.slot + slotSize(access.type) > context.code.maxLocals) {
-    const message = access.kind === 'store' ? 'Local variable table overflow' : 'Illegal local variable number';
+    const loadsWide = access.kind === 'load' && slotSize(access.type) === 2;
+    const message = loadsWide ? 'get long/double overflows locals' : 'Local variable table overflow';
     context.fail(message, `Local index ${access.slot + slotSize(access.type) - 1} is invalid`);
   }
   return access;

@@ -9,3 +9,6 @@ export class VerifyError extends Error {
     this.javaClass = javaClass;
   }
 }
+
+/** HotSpot gives a class of version 50 no second chance after this. */
+export class UnreadableStackMap extends VerifyError {}

@@ -40,6 +40,9 @@ export function checkAttributes(
       reader.take(length);
       continue;
     }
+    if (name === 'SourceFile' && place.single.includes(name) && length !== 2) {
+      reader.fail('Wrong SourceFile attribute length');
+    }
     const position = place.single.indexOf(name);
     if (position >= 0) {
       if (seen & (1 << position)) reader.fail(`Multiple ${name} attributes${isPlain(name) ? '' : place.suffix}`);

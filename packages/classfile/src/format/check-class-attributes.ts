@@ -47,7 +47,6 @@ export function checkClassAttributes(
     found.set(name, { start: reader.at, length });
     switch (name) {
       case 'SourceFile':
-        if (length !== 2) reader.fail('Wrong SourceFile attribute length');
         reader.index(Tag.Utf8, 'Invalid SourceFile attribute at constant pool index %');
         return true;
       case 'EnclosingMethod':
@@ -57,8 +56,8 @@ export function checkClassAttributes(
         checkBootstrapMethods(reader, length, bootstrapMethods);
         return true;
       case 'NestHost':
-        if (length !== 2) reader.fail('Wrong NestHost attribute length');
         if (found.has('NestMembers')) reader.fail('Conflicting NestMembers and NestHost attributes');
+        if (length !== 2) reader.fail('Wrong NestHost attribute length');
         reader.index(Tag.Class, 'Nest-host class_info_index % has bad constant type');
         return true;
       case 'NestMembers':

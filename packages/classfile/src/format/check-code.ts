@@ -32,10 +32,10 @@ export class CodeChecker {
     const start = reader.take(2);
     this.maxLocals = reader.u2();
     this.codeLength = reader.u4();
+    if (argumentSlots > this.maxLocals) reader.fail("Arguments can't fit into locals");
     if (this.codeLength === 0 || this.codeLength > MAX_CODE_LENGTH) {
       reader.fail(`Invalid method Code length ${this.codeLength}`);
     }
-    if (argumentSlots > this.maxLocals) reader.fail("Arguments can't fit into locals");
     reader.take(this.codeLength);
     this.checkHandlers();
     checkAttributes(reader, CODE, this.readAttribute);

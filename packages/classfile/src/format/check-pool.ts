@@ -10,7 +10,7 @@ import { LEFT_PARENTHESIS, LESS_THAN, type NameChecker } from './name-checker.ts
 
 const BAD_INDEX = 'Invalid constant pool index %';
 
-/** Returns the tag of the last Module or Package entry, or 0. Only a `module-info` may have them. */
+/** Returns the tag of the first Module or Package entry, or 0. Only a `module-info` may have them. */
 export function checkEntries(bytes: Uint8Array, name: string): number {
   const fail = (fault: string): never => {
     throw new ClassFormatError(`${fault} in class file ${name}`);
@@ -26,7 +26,7 @@ export function checkEntries(bytes: Uint8Array, name: string): number {
     const tag = bytes[at++];
     const size = tag === Tag.Utf8 ? 2 + u2(bytes, at) : ENTRY_SIZES[tag];
     if (!size || (tag >= Tag.Module && version < MajorVersion.Java9)) fail(`Unknown constant tag ${tag}`);
-    if (tag >= Tag.Module) moduleTag = tag;
+    if (tag >= Tag.Module) moduleTag ||= tag;
     else if (tag >= Tag.MethodHandle && version < (tag === Tag.Dynamic ? MajorVersion.Java11 : MajorVersion.Java7)) {
       fail(`Class file version does not support constant tag ${tag}`);
     } else if ((tag === Tag.Long || tag === Tag.Double) && ++index === count) {

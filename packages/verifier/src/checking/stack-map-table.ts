@@ -4,6 +4,7 @@ import type { Locals } from '../locals.ts';
 import type { MethodContext } from '../method-context.ts';
 import { pushed, type Stack } from '../operand-stack.ts';
 import { isSecondHalf, slotsOf, TOP, uninitialized, UNINITIALIZED_THIS, type Type } from '../types.ts';
+import { UnreadableStackMap } from '../verify-error.ts';
 
 // The first frame type of each kind (JVMS 4.7.4).
 const SAME_LOCALS_1_STACK_ITEM = 64;
@@ -44,7 +45,10 @@ class StackMapReader {
 
   readFrames(): Map<number, Frame> {
     const frames = new Map<number, Frame>();
-    for (let left = this.u2(), bci = -1; left > 0; left--) {
+    const count = this.u2();
+    if (count === 0) return frames;
+    for (let bci = -1; this.position < this.table.length;) {
+      if (frames.size === count) this.malformed('wrong attribute size');
       const kind = this.u1();
       bci += 1 + (kind < RESERVED ? kind % SAME_LOCALS_1_STACK_ITEM : this.u2());
       const stack = this.readChanges(kind).reduce<Stack>(pushed, undefined);
@@ -53,7 +57,7 @@ class StackMapReader {
       }
       frames.set(bci, { locals: this.locals, stack, thisUninitialized: this.firstThis >= 0 });
     }
-    if (this.position < this.table.length) this.malformed('wrong attribute size');
+    if (frames.size < count) this.malformed('wrong attribute size');
     return frames;
   }
 
@@ -83,7 +87,7 @@ class StackMapReader {
   }
 
   private chop(): void {
-    const type = this.slots.pop() ?? this.malformed('bad chop');
+    const type = this.slots.pop() ?? this.misfit('bad type array size');
     this.locals = this.context.tree.set(this.locals, this.slots.length, TOP);
     if (this.firstThis === this.slots.length) this.firstThis = -1;
     if (isSecondHalf(type)) this.chop();
@@ -93,7 +97,7 @@ class StackMapReader {
     const values: Type[] = [];
     while (values.length < count) values.push(this.readType());
     const slots = slotsOf(values);
-    if (slots.length > room) this.malformed('bad type array size');
+    if (slots.length > room) this.misfit('bad type array size');
     return slots;
   }
 
@@ -106,7 +110,7 @@ class StackMapReader {
     if (tag === ITEM_OBJECT) {
       return owner.file.pool.tag(operand) === Tag.Class ? owner.classAt(operand) : this.malformed('bad class index');
     }
-    if (!this.lengths[operand] || bytecode[operand] !== Opcode.new) this.malformed('bad offset for Uninitialized');
+    if (!this.lengths[operand] || bytecode[operand] !== Opcode.new) this.misfit('bad offset for Uninitialized');
     return uninitialized(operand);
   }
 
@@ -119,6 +123,10 @@ class StackMapReader {
   }
 
   private malformed(fault: string): never {
+    throw new UnreadableStackMap(`StackMapTable format error: ${fault}`, 'java/lang/ClassFormatError');
+  }
+
+  private misfit(fault: string): never {
     this.context.failFormat(`StackMapTable format error: ${fault}`);
   }
 }

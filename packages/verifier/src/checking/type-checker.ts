@@ -62,7 +62,11 @@ export class TypeChecker extends InstructionRules {
   /** Returns the offsets that have a frame, in order. */
   private readTables(): number[] {
     const { context, lengths, before } = this;
-    this.handlers = this.exceptionTable.byOffset((type) => this.isAssignable(type, THROWABLE));
+    this.handlers = this.exceptionTable.byOffset((type) => {
+      // As in HotSpot: catching an OutOfMemoryError must not need the loader.
+      if (type === THROWABLE) context.owner.resolve(type);
+      return this.isAssignable(type, THROWABLE);
+    });
     this.checkLocalVariableTables(lengths);
     this.frames = readStackMapTable(context, lengths, before);
     context.frame = before;

@@ -1,4 +1,4 @@
-import { NODE_STEPS } from '../budget.ts';
+import { SLOT_STEPS } from '../budget.ts';
 import type { Frame } from '../frame.ts';
 import type { Locals } from '../locals.ts';
 import type { MethodContext } from '../method-context.ts';
@@ -76,9 +76,10 @@ export class InferredFrames {
     for (let other = incoming; shared && other && shared !== other; shared = shared.below, other = other.below) {
       pairs.push([shared.type, other.type]);
     }
-    context.spend((pairs.length * NODE_STEPS) / 2);
+    context.spend(4 * pairs.length);
     if (pairs.every(([presentType, incomingType]) => isAssignable(context.owner, incomingType, presentType)))
       return present;
+    context.spend(pairs.length * SLOT_STEPS);
     const types = pairs.map(([presentType, incomingType]) => {
       const type = mergeTypes(context.owner, presentType, incomingType);
       if (type !== TOP) return type;

@@ -1,4 +1,4 @@
-import { NODE_STEPS } from '../budget.ts';
+import { ELEMENT_STEPS, SLOT_STEPS } from '../budget.ts';
 import type { Locals } from '../locals.ts';
 import type { MethodContext } from '../method-context.ts';
 import { INT } from '../types.ts';
@@ -22,7 +22,7 @@ export function markUsed(context: MethodContext, active: Subroutines, slot: numb
 /** Keeps the subroutines that are active on both paths, with the locals used on either. */
 export function mergeSubroutines(context: MethodContext, present: Subroutines, incoming: Subroutines): Subroutines {
   if (present === incoming || present.length === 0) return present;
-  context.spend(incoming.length);
+  context.spend(ELEMENT_STEPS * incoming.length);
   const positions = new Map(incoming.map(({ entry }, position) => [entry, position]));
   const merged: Subroutine[] = [];
   let last = -1;
@@ -41,6 +41,6 @@ function withUsed(subroutine: Subroutine, used: Locals): Subroutine {
 }
 
 function preferSame(context: MethodContext, before: Subroutines, after: Subroutines): Subroutines {
-  context.spend(NODE_STEPS + 4 * before.length);
+  context.spend(SLOT_STEPS + 2 * ELEMENT_STEPS * before.length);
   return after.length === before.length && after.every((each, i) => each === before[i]) ? before : after;
 }

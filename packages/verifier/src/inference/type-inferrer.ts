@@ -1,4 +1,5 @@
 import { branchTargets, fallsThrough, localAccess, Opcode, slotSize, u2 } from '@tazza/classfile';
+import { ELEMENT_STEPS } from '../budget.ts';
 import { ExceptionTable, type Handler } from '../handlers.ts';
 import { InstructionRules } from '../instruction-rules.ts';
 import { checkedLocalAccess, checkOperands, findInstructions } from '../static-constraints.ts';
@@ -7,6 +8,7 @@ import {
   isInitialized,
   isNewObject,
   isReturnAddress,
+  OBJECT,
   offsetOf,
   returnAddress,
   THROWABLE,
@@ -18,6 +20,13 @@ import { InferredFrames, type InferredFrame } from './inferred-frames.ts';
 import { isAssignable } from './merge-types.ts';
 import { markUsed, type Subroutines } from './subroutines.ts';
 
+/** A `jsr`, with the frames from which the one after it was last worked out. */
+interface Caller {
+  readonly bci: number;
+  atCall: InferredFrame | undefined;
+  atReturn: InferredFrame | undefined;
+}
+
 /** Verification by type inference (JVMS 4.10.2): a data-flow analysis, for classes that have no stack maps. */
 export class TypeInferrer extends InstructionRules {
   protected readonly infers = true;
@@ -26,10 +35,12 @@ export class TypeInferrer extends InstructionRules {
   private handlers: (readonly Handler[] | undefined)[] = [];
   private subroutines: Subroutines = [];
   /** The `jsr` instructions that call each subroutine, and its one `ret`, by the subroutine's entry. */
-  private readonly callers = new Map<number, number[]>();
+  private readonly callers = new Map<number, Caller[]>();
   private readonly returns = new Map<number, number>();
   /** Checks of the current instruction that may load classes. HotSpot makes them last, from the deepest operand up. */
   private readonly deferred: (() => void)[] = [];
+  /** How far the static checks have got. */
+  private checked = 0;
   /** HotSpot goes through it backwards. */
   private exceptionTable: ExceptionTable | undefined = undefined;
   /** The instruction being visited, or -1 once there are no more. */
@@ -39,7 +50,9 @@ export class TypeInferrer extends InstructionRules {
   verify(): void {
     const { context, frames, lengths } = this;
     if (!this.exceptionTable) {
-      for (let bci = 0; bci < lengths.length; bci += lengths[bci]) this.checkStatically(bci);
+      // HotSpot has the loader confirm these two superclasses, which its verifier also knows by name.
+      for (const name of [THROWABLE, OBJECT]) if (context.owner.hasSuperclassNamed(name)) context.owner.resolve(name);
+      for (; this.checked < lengths.length; this.checked += lengths[this.checked]) this.checkStatically(this.checked);
       this.exceptionTable = new ExceptionTable(context, context.code.handlers.toReversed(), lengths);
     }
     if (this.current === undefined) {
@@ -83,10 +96,14 @@ export class TypeInferrer extends InstructionRules {
       if (!isJsr(opcode)) continue;
       const callers = this.callers.get(target) ?? [];
       this.callers.set(target, callers);
-      callers.push(bci);
+      callers.push({ bci, atCall: undefined, atReturn: undefined });
     }
+    if (opcode < Opcode.getfield || opcode > Opcode.invokespecial) return;
+    const member = classes.memberAt(u2(bytecode, bci + 1));
+    // HotSpot asks the loader for the superclass now, whatever the receiver turns out to be.
+    classes.needsProtectedCheck(member);
     if (opcode !== Opcode.invokespecial) return;
-    const { owner, name } = classes.memberAt(u2(bytecode, bci + 1));
+    const { owner, name } = member;
     if (name !== '<init>' && owner !== classes.current && !classes.hasSuperclassNamed(owner)) {
       context.fail('Illegal use of nonvirtual function call', `Type ${describeType(owner)} is not a superclass.`);
     }
@@ -134,7 +151,7 @@ export class TypeInferrer extends InstructionRules {
 
   private callSubroutine(entry: number): void {
     const { context, subroutines } = this;
-    context.spend(2 * subroutines.length);
+    context.spend(ELEMENT_STEPS * subroutines.length);
     if (subroutines.some((subroutine) => subroutine.entry === entry)) context.fail('Recursive call to jsr entry');
     this.pushSlot(returnAddress(entry));
     this.dropNewObjects();
@@ -161,17 +178,18 @@ export class TypeInferrer extends InstructionRules {
     this.flowToHandlers(inside);
     const { used } = this.subroutines[level];
     const subroutines = this.subroutines.slice(0, level);
-    const callers = this.callers.get(entry) as number[];
-    context.spend(callers.length + 2 * this.subroutines.length);
-    for (const jsr of callers.toReversed()) {
-      this.following(jsr);
-      const caller = this.frames.at(jsr);
-      if (caller)
-        this.flowPast(jsr, {
-          ...inside,
-          subroutines,
-          locals: context.tree.overlay(caller.locals, inside.locals, used),
-        });
+    const callers = this.callers.get(entry) as Caller[];
+    context.spend(callers.length + ELEMENT_STEPS * this.subroutines.length);
+    const atReturn = this.frames.at(context.bci);
+    for (let i = callers.length - 1; i >= 0; i--) {
+      const caller = callers[i];
+      const next = this.following(caller.bci);
+      const atCall = this.frames.at(caller.bci);
+      if (!atCall || (atCall === caller.atCall && atReturn === caller.atReturn)) continue;
+      const locals = context.tree.overlay(atCall.locals, inside.locals, used);
+      this.frames.merge(next, { ...inside, subroutines, locals });
+      caller.atCall = atCall;
+      caller.atReturn = atReturn;
     }
   }
 
