@@ -47,8 +47,8 @@ export function describeMethod(holder: string | undefined, name: string, descrip
   return `${typeName(returnType)} ${prefix}${name}(${parameters.map(typeName).join(', ')})`;
 }
 
-function hasVmAnnotation(holder: JavaClass, info: FieldInfo | MethodInfo | undefined, type: string): boolean {
-  return info !== undefined && holder.has(ClassTrait.Privileged) && info.annotationTypes.includes(type);
+function vmAnnotationsOf(holder: JavaClass, info: FieldInfo | MethodInfo | undefined): string[] {
+  return info && holder.has(ClassTrait.Privileged) ? info.annotationTypes : [];
 }
 
 export class Field {
@@ -90,7 +90,7 @@ export class Field {
   }
 
   get isStable(): boolean {
-    return hasVmAnnotation(this.holder, this.info, 'Ljdk/internal/vm/annotation/Stable;');
+    return vmAnnotationsOf(this.holder, this.info).includes('Ljdk/internal/vm/annotation/Stable;');
   }
 
   is(flag: number): boolean {
@@ -113,6 +113,7 @@ export class Method extends RecordView {
   readonly returnType: string;
   /** With the receiver. */
   readonly argumentSlots: number;
+  private vmAnnotations: readonly string[] | undefined;
 
   /** Only a view gives the record's address away, so the first view fills the record in. */
   constructor(holder: JavaClass, index: number) {
@@ -182,7 +183,7 @@ export class Method extends RecordView {
   }
 
   hasVmAnnotation(type: string): boolean {
-    return hasVmAnnotation(this.holder, this.info, type);
+    return (this.vmAnnotations ??= vmAnnotationsOf(this.holder, this.info)).includes(type);
   }
 
   override toString(): string {

@@ -41,6 +41,10 @@ export function lookUpMethod(type: JavaClass, name: string, descriptor: string):
   return defaults.length === 1 ? defaults[0] : candidates[0];
 }
 
+function describeMember(member: Field | Method): string {
+  return member.descriptor[0] === '(' ? `method '${member as Method}'` : `field ${member.holder}.${member.name}`;
+}
+
 /** Resolution of symbolic references to classes, fields and methods (JVMS 5.4.3). */
 export class Resolver {
   readonly classes: Classes;
@@ -121,23 +125,33 @@ export class Resolver {
   }
 
   private *checkMember(from: JavaClass, referenced: JavaClass, member: Field | Method): Task {
-    const { host, constraints } = this.classes;
+    if (member.holder === from) return;
+    yield* this.checkMemberAccess(from, referenced, member);
+    this.constrainLoaders(from, member);
+  }
+
+  /** JVMS 5.4.4 */
+  *checkMemberAccess(from: JavaClass, referenced: JavaClass, member: Field | Method): Task {
+    const { host } = this.classes;
     const { holder } = member;
-    if (holder === from) return;
-    const describe = (): string =>
-      member.descriptor[0] === '(' ? `method '${member as Method}'` : `field ${holder}.${member.name}`;
     if (!member.is(Access.Public) && !(yield* canAccessMember(this, from, referenced, member))) {
       const modifiers = (['Abstract', 'Protected', 'Private'] as const)
         .filter((flag) => member.is(Access[flag]))
         .map((flag) => `${flag.toLowerCase()} `);
-      const attempt = `class ${from} tried to access ${modifiers.join('')}${describe()}`;
+      const attempt = `class ${from} tried to access ${modifiers.join('')}${describeMember(member)}`;
       throw langError('IllegalAccessError', `${attempt} (${describeOrigins(host, from, holder)})`);
     }
+  }
+
+  /** JVMS 5.3.4 */
+  constrainLoaders(from: JavaClass, member: Field | Method): void {
+    const { host, constraints } = this.classes;
+    const { holder } = member;
     const conflict = constraints.impose(member.descriptor, from.loader, holder.loader);
     if (conflict === undefined) return;
     throw langError(
       'LinkageError',
-      `loader constraint violation: when resolving ${describe()} the class loader ${host.nameOfLoader(from.loader)} of the ` +
+      `loader constraint violation: when resolving ${describeMember(member)} the class loader ${host.nameOfLoader(from.loader)} of the ` +
         `current class, ${from.name}, and the class loader ${host.nameOfLoader(holder.loader)} for the member's defining ` +
         `class, ${holder.name}, have different Class objects for the type ${conflict} used in the signature ` +
         `(${describeOrigins(host, from, holder)})`,

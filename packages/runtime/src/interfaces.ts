@@ -80,4 +80,5 @@ export const RUNTIME_FIELDS: Readonly<Record<string, readonly HiddenField[]>> = 
     { name: 'vmTarget', descriptor: 'I' },
     { name: 'vmIndex', descriptor: 'I' },
   ],
+  'java/lang/invoke/ResolvedMethodName': [{ name: 'vmTarget', descriptor: 'I' }],
 };

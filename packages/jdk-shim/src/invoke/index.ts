@@ -1,0 +1,1 @@
+export { InvokeLinker } from './invoke-linker.ts';

@@ -1,0 +1,41 @@
+import { langError, type Method, type Task } from '@tazza/loader';
+import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { classArray } from './types.ts';
+
+const METHOD_INVOKE = 'java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;';
+
+/** Whether the method only passes a call on, for reflection or a method handle, and so is nobody's caller. */
+function isTransparent(vm: Runtime, method: Method): boolean {
+  return (
+    (method.name === 'invoke' && method.key === METHOD_INVOKE) ||
+    method.holder.isSubtypeOf(vm.classes.boot('jdk/internal/reflect/MethodAccessorImpl')) ||
+    method.hasVmAnnotation('Ljava/lang/invoke/LambdaForm$Compiled;')
+  );
+}
+
+export const callerNatives: NativeTable = {
+  'jdk/internal/reflect/Reflection': {
+    *getCallerClass(vm): Task<number> {
+      const frame = yield* vm.findFrame((method, depth) => {
+        if (depth === 1 && !method.isCallerSensitive) {
+          throw langError('InternalError', 'CallerSensitive annotation expected at frame 1');
+        }
+        return depth > 1 && !isTransparent(vm, method);
+      });
+      return frame?.method.holder.mirror ?? 0;
+    },
+  },
+
+  'java/lang/SecurityManager': {
+    *getClassContext(vm): Task<number> {
+      yield SAFEPOINT;
+      const callers = [...vm.thread.stack.frames()].filter(
+        ({ method }) => !method.isNative && !isTransparent(vm, method),
+      );
+      return classArray(
+        vm,
+        callers.map(({ method }) => method.holder),
+      );
+    },
+  },
+};

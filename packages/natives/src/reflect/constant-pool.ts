@@ -1,0 +1,84 @@
+import { type ConstantPool, Tag, u2 } from '@tazza/classfile';
+import { type JavaClass, langError, lookUpField, lookUpMethod, type Task } from '@tazza/loader';
+import type { Native, NativeTable, Runtime } from '@tazza/runtime';
+import { reflectField, reflectMethod } from './members.ts';
+import { illegalArgument } from './types.ts';
+
+const METHODS = [Tag.Methodref, Tag.InterfaceMethodref];
+const MEMBERS = [Tag.Fieldref, ...METHODS];
+
+type Reader = (vm: Runtime, pool: ConstantPool, index: number, owner: JavaClass) => ReturnType<Native>;
+
+/** A native that reads an entry with one of those tags, or with any. */
+function entry(tags: readonly number[] | undefined, read: Reader): Native {
+  return (vm, _self: number, mirror: number, index: number) => {
+    const owner = vm.mirrors.classOf(mirror);
+    const { pool } = owner.file;
+    if (index <= 0 || index >= pool.count) throw illegalArgument('Constant pool index out of bounds');
+    if (tags && !tags.includes(pool.tag(index))) throw illegalArgument('Wrong type at constant pool index');
+    return read(vm, pool, index, owner);
+  };
+}
+
+function* classAt(vm: Runtime, owner: JavaClass, index: number, loads: boolean): Task<JavaClass | undefined> {
+  if (loads) return yield* vm.resolver.resolveClass(owner, index);
+  return vm.classes.findLoaded(owner.loader, owner.file.pool.className(index));
+}
+
+function classReader(loads: boolean): Reader {
+  return function* (vm, _pool, index, owner) {
+    return (yield* classAt(vm, owner, index, loads))?.mirror ?? 0;
+  };
+}
+
+function memberReader(loads: boolean): Reader {
+  return function* (vm, pool, index, owner) {
+    const { classIndex, name, descriptor } = pool.memberRef(index);
+    const type = yield* classAt(vm, owner, classIndex, loads);
+    if (!type) return 0;
+    const isField = pool.tag(index) === Tag.Fieldref;
+    const field = isField && lookUpField(type, name, descriptor);
+    if (field) return yield* reflectField(vm, field);
+    const method = !isField && lookUpMethod(type, name, descriptor);
+    if (method) return yield* reflectMethod(vm, method);
+    throw langError('RuntimeException', `Unable to look up ${isField ? 'field' : 'method'} in target class`);
+  };
+}
+
+function stringArray(vm: Runtime, ...texts: string[]): number {
+  return vm.objects.arrayOf(
+    '[Ljava/lang/String;',
+    texts.map((text) => vm.strings.create(text)),
+  );
+}
+
+export const constantPoolNatives: NativeTable = {
+  'jdk/internal/reflect/ConstantPool': {
+    getSize0: (vm, _self: number, mirror: number) => vm.mirrors.classOf(mirror).file.pool.count,
+    getTagAt0: entry(undefined, (_, pool, index) => pool.tag(index)),
+    getIntAt0: entry([Tag.Integer], (_, pool, index) => pool.integer(index)),
+    getLongAt0: entry([Tag.Long], (_, pool, index) => pool.long(index)),
+    getFloatAt0: entry([Tag.Float], (_, pool, index) => pool.float(index)),
+    getDoubleAt0: entry([Tag.Double], (_, pool, index) => pool.double(index)),
+    getStringAt0: entry([Tag.String], (vm, pool, index) => vm.strings.intern(pool.string(index))),
+    getUTF8At0: entry([Tag.Utf8], (vm, pool, index) => vm.strings.create(pool.utf8(index))),
+    getClassAt0: entry([Tag.Class], classReader(true)),
+    getClassAtIfLoaded0: entry([Tag.Class], classReader(false)),
+    getMethodAt0: entry(METHODS, memberReader(true)),
+    getMethodAtIfLoaded0: entry(METHODS, memberReader(false)),
+    getFieldAt0: entry([Tag.Fieldref], memberReader(true)),
+    getFieldAtIfLoaded0: entry([Tag.Fieldref], memberReader(false)),
+    getClassRefIndexAt0: entry(MEMBERS, (_, pool, index) => pool.memberRef(index).classIndex),
+    getNameAndTypeRefIndexAt0: entry([...MEMBERS, Tag.InvokeDynamic], (_, pool, index, owner) =>
+      u2(owner.file.bytes, pool.offset(index) + 2),
+    ),
+    getMemberRefInfoAt0: entry(MEMBERS, (vm, pool, index) => {
+      const { className, name, descriptor } = pool.memberRef(index);
+      return stringArray(vm, className, name, descriptor);
+    }),
+    getNameAndTypeRefInfoAt0: entry([Tag.NameAndType], (vm, pool, index) => {
+      const { name, descriptor } = pool.nameAndType(index);
+      return stringArray(vm, name, descriptor);
+    }),
+  },
+};

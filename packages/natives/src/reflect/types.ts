@@ -1,0 +1,47 @@
+import { type JavaClass, type JavaError, langError, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
+
+export function illegalArgument(message?: string): JavaError {
+  return langError('IllegalArgumentException', message);
+}
+
+export function nonNull(object: number): number {
+  if (object === 0) throw langError('NullPointerException');
+  return object;
+}
+
+export function classArray(vm: Runtime, types: readonly JavaClass[]): number {
+  return vm.objects.arrayOf(
+    '[Ljava/lang/Class;',
+    types.map(({ mirror }) => mirror),
+  );
+}
+
+/** The types that descriptors mean in a class. */
+export function* loadTypes(vm: Runtime, { loader }: JavaClass, descriptors: readonly string[]): Task<JavaClass[]> {
+  const types = [];
+  for (const descriptor of descriptors) types.push(yield* vm.classes.loadType(loader, descriptor));
+  return types;
+}
+
+/** A class of the boot loader that is ready to have instances. */
+export function* initialized(vm: Runtime, name: string): Task<JavaClass> {
+  const type = vm.classes.boot(name);
+  if (!type.isInitialized) yield* vm.initialize(type);
+  return type;
+}
+
+/** An instance with the given fields, built without a constructor. */
+export function instanceWith(vm: Runtime, type: JavaClass, fields: Record<string, number | boolean>): number {
+  const object = vm.objects.newInstance(type);
+  for (const name in fields) vm.objects.set(object, name, fields[name]);
+  return object;
+}
+
+export function bytesOrNull(vm: Runtime, bytes: Uint8Array | undefined): number {
+  return bytes ? vm.objects.newBytes(bytes) : 0;
+}
+
+export function internOrNull(vm: Runtime, text: string | undefined): number {
+  return text === undefined ? 0 : vm.strings.intern(text);
+}
