@@ -1,11 +1,11 @@
-import type { Task } from '@tazza/loader';
-import { type BacktraceEntry, type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import type { Method, Task } from '@tazza/loader';
+import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { describeNullPointer } from './null-pointer.ts';
 import { internOrNull, nonNull } from './types.ts';
 
 const NATIVE_METHOD_LINE = -2;
 
-export function fillStackTraceElement(vm: Runtime, element: number, { method, bci }: BacktraceEntry): void {
+export function fillStackTraceElement(vm: Runtime, element: number, method: Method, bci: number): void {
   const { objects, strings } = vm;
   const { holder } = method;
   const { loader, module } = holder;
@@ -21,7 +21,9 @@ export function fillStackTraceElement(vm: Runtime, element: number, { method, bc
 
 function fillElements(vm: Runtime, elements: number, backtrace: number): void {
   const { entries } = vm.backtraces.read(backtrace);
-  vm.objects.elements(elements).forEach((element, i) => fillStackTraceElement(vm, nonNull(element), entries[i]));
+  vm.objects
+    .elements(elements)
+    .forEach((element, i) => fillStackTraceElement(vm, nonNull(element), entries[i].method, entries[i].bci));
 }
 
 export const stackTraceNatives: NativeTable = {

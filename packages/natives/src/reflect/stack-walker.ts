@@ -135,6 +135,6 @@ export const stackWalkerNatives: NativeTable = {
 
   'java/lang/StackTraceElement': {
     initStackTraceElement: (vm, element: number, info: number) =>
-      fillStackTraceElement(vm, element, { method: methodOf(vm, info), bci: vm.objects.get(info, 'bci') }),
+      fillStackTraceElement(vm, element, methodOf(vm, info), vm.objects.get(info, 'bci')),
   },
 };
