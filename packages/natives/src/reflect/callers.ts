@@ -1,6 +1,5 @@
 import { langError, type Method, type Task } from '@tazza/loader';
-import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
-import { classArray } from './types.ts';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 
 const METHOD_INVOKE = 'java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;';
 
@@ -23,19 +22,6 @@ export const callerNatives: NativeTable = {
         return depth > 1 && !isTransparent(vm, method);
       });
       return frame?.method.holder.mirror ?? 0;
-    },
-  },
-
-  'java/lang/SecurityManager': {
-    *getClassContext(vm): Task<number> {
-      yield SAFEPOINT;
-      const callers = [...vm.thread.stack.frames()].filter(
-        ({ method }) => !method.isNative && !isTransparent(vm, method),
-      );
-      return classArray(
-        vm,
-        callers.map(({ method }) => method.holder),
-      );
     },
   },
 };
