@@ -16,12 +16,16 @@ export const Globals = defineRecord(
     'fuel', // a slice ends when it falls below zero
     'exception',
     'nesting', // how many interpreter activations compiled code has started
+    'hostStack', // the bytes of the host's stack that compiled code may still use
+    'callMask', // the compiler hears of a method when its count has none of these bits
+    'loopMask',
     'hashSeed',
     'pendingReferences',
     'internTable',
     'names',
     'savedThreads',
     'classOfClass',
+    'booleanArrayClass',
     // Offsets of the fields that generated code reads.
     'mirrorClassOffset',
     'formOffset',

@@ -23,7 +23,7 @@ export interface Engine {
 export interface Compiler {
   methodIsHot(method: Method): void;
   /** The table index of code that takes over a frame at that loop header, or 0. */
-  loopIsHot(method: Method, bci: number): number;
+  loopIsHot(method: Method, bci: number, iterations: number): number;
   classDefined(javaClass: JavaClass): void;
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void;
   /** A slice has ended, and no compiled code is running. */

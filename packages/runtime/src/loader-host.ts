@@ -8,6 +8,7 @@ import {
   type SavedError,
   type Task,
 } from '@tazza/loader';
+import { noteLayout } from './library-layout.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Metadata may grow by this much, or by as much again, before a collection looks for classes to unload. */
@@ -46,6 +47,7 @@ export class RuntimeLoaderHost implements LoaderHost {
   classCreated(javaClass: JavaClass, source: string | undefined): void {
     const { mirrors, compiler, events } = this.vm;
     mirrors.create(javaClass);
+    noteLayout(this.vm, javaClass);
     if (!javaClass.hasFile) return;
     compiler?.classDefined(javaClass);
     events.classLoaded?.(javaClass, source);

@@ -1,0 +1,134 @@
+import { type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
+import { Header } from '@tazza/heap-gc';
+import { describeOrigins, type JavaClass, type JavaError, langError, type Method, notImplemented } from '@tazza/loader';
+import { selectMethod, type Task } from '@tazza/loader';
+import { CODE_SCALE, Globals, type Runtime } from '@tazza/runtime';
+import { InterfaceCall, Linked } from './semantics/prepared-code.ts';
+
+const nullPointer = (): JavaError => langError('NullPointerException');
+
+/** Finds out why the interpreter left a linked instruction undone, and throws, or removes the cause, or does it. */
+export class FailedInstructions {
+  private readonly vm: Runtime;
+  private readonly u32: Uint32Array;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+  }
+
+  run(method: Method, bci: number, pc: number): Task | void {
+    const { objects, area, monitors, throwables } = this.vm;
+    const { bytecode } = method.code as CodeAttribute;
+    const opcode = bytecode[bci];
+    const next = pc + instructionLength(bytecode, bci) * CODE_SCALE;
+    const classIn = (word: number): JavaClass => area.classAt(this.u32[(pc >>> 2) + word]);
+    if (opcode >= Opcode.iaload && opcode <= Opcode.saload) throw this.arrayAccessError(0);
+    if (opcode >= Opcode.iastore && opcode <= Opcode.sastore) {
+      throw this.arrayAccessError(opcode === Opcode.lastore || opcode === Opcode.dastore ? 2 : 1);
+    }
+    if (opcode >= Opcode.invokevirtual && opcode <= Opcode.invokeinterface)
+      return this.call(method, u2(bytecode, bci + 1), pc);
+    switch (opcode) {
+      case Opcode.idiv:
+      case Opcode.ldiv:
+      case Opcode.irem:
+      case Opcode.lrem:
+        throw langError('ArithmeticException', '/ by zero');
+      case Opcode.new:
+        return this.produce(0, next, this.allocateInstance(classIn(2)));
+      case Opcode.newarray:
+      case Opcode.anewarray:
+        return this.produce(1, next, objects.allocateArray(classIn(1), this.operand(0) | 0));
+      case Opcode.multianewarray: {
+        const lengths = Array.from({ length: bytecode[bci + 3] }, (_, depth) => this.operand(depth) | 0).reverse();
+        return this.produce(lengths.length, next, objects.allocateArrays(classIn(1), lengths));
+      }
+      case Opcode.checkcast: {
+        const [actual, wanted] = [objects.classOf(this.operand(0)), classIn(1)];
+        const origins = describeOrigins(this.vm.classes.host, actual, wanted);
+        throw langError('ClassCastException', `class ${actual} cannot be cast to class ${wanted} (${origins})`);
+      }
+      case Opcode.athrow:
+        throw throwables.wrap(this.nonNull(0));
+      case Opcode.monitorenter:
+        if (monitors.enter(this.nonNull(0))) this.finish(1, next);
+        return;
+      case Opcode.monitorexit:
+        monitors.exit(this.nonNull(0));
+        return this.finish(1, next);
+      default:
+        throw nullPointer();
+    }
+  }
+
+  /** `depth` counts slots from the top. */
+  private operand(depth: number): number {
+    return this.u32[(this.vm.thread.stack.sp >>> 2) - 1 - depth];
+  }
+
+  private nonNull(depth: number): number {
+    if (this.operand(depth) === 0) throw nullPointer();
+    return this.operand(depth);
+  }
+
+  private finish(popped: number, next: number): void {
+    const { stack } = this.vm.thread;
+    stack.sp -= popped * 4;
+    stack.jump(next);
+  }
+
+  private *produce(popped: number, next: number, allocation: Task<number>): Task {
+    const object = yield* allocation;
+    this.finish(popped - 1, next);
+    this.u32[(this.vm.thread.stack.sp >>> 2) - 1] = object;
+  }
+
+  private *allocateInstance(type: JavaClass): Task<number> {
+    const object = yield* this.vm.collector.allocate(type.instanceSize);
+    this.u32[(object + Header.shape) >>> 2] = type.address;
+    return object;
+  }
+
+  private arrayAccessError(valueSlots: number): JavaError {
+    const { objects } = this.vm;
+    const index = this.operand(valueSlots) | 0;
+    const length = objects.length(this.nonNull(valueSlots + 1));
+    if (index >= 0 && index < length)
+      return langError('ArrayStoreException', objects.classOf(this.operand(0)).externalName);
+    return langError('ArrayIndexOutOfBoundsException', `Index ${index} out of bounds for length ${length}`);
+  }
+
+  /** Unless it throws, it leaves the call ready to be tried again. */
+  private *call({ holder }: Method, index: number, pc: number): Task {
+    const { vm, u32 } = this;
+    const at = pc >>> 2;
+    const operation = u32[at] & 0xff;
+    if (operation === Linked.initializeObject) {
+      const register = vm.method('java/lang/ref/Finalizer', 'register');
+      yield* vm.initialize(register.holder);
+      u32[at + 1] = register.address;
+      return;
+    }
+    const receiverDepth = ((u32[at] >>> 8) & 0xff) - 1;
+    let resolved;
+    if (operation === Linked.linkToDirect || operation === Linked.linkToVirtual || operation === Linked.invokeBasic) {
+      if (operation !== Linked.linkToDirect) this.nonNull(receiverDepth);
+      const target =
+        operation === Linked.linkToVirtual ? u32[(this.nonNull(0) + u32[Globals.memberTargetOffset >>> 2]) >>> 2] : 0;
+      if (target === 0) throw langError('InternalError', 'a method handle has no method to run');
+      resolved = vm.area.methodAt(target);
+    } else {
+      resolved = yield* vm.resolver.resolveMethod(holder, index);
+    }
+    const receiver = vm.objects.classOf(this.nonNull(receiverDepth));
+    const isFiveBytes =
+      operation === Linked.invokeInterface || operation === Linked.invokeVirtual5 || operation === Linked.invokeDirect5;
+    const named =
+      isFiveBytes && u32[at + InterfaceCall.interface] !== 0
+        ? vm.area.classAt(u32[at + InterfaceCall.interface])
+        : undefined;
+    if (named && !receiver.isSubtypeOf(named)) throw notImplemented(receiver, named);
+    selectMethod(receiver, resolved);
+  }
+}

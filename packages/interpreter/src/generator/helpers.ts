@@ -1,0 +1,271 @@
+// The bodies of the functions that both tiers call.
+import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
+import { ClassRecord, MethodRecord } from '@tazza/loader';
+import { FrameRecord, Status, Stub } from '@tazza/runtime';
+import {
+  add,
+  and,
+  bind,
+  call,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+  geU,
+  gtU,
+  i64,
+  ifElse,
+  leU,
+  load,
+} from '@tazza/wasm';
+import {
+  type Local,
+  ltS,
+  ltU,
+  memoryCopy,
+  ne,
+  Op,
+  op,
+  or,
+  ret,
+  seq,
+  set,
+  shl,
+  store,
+  sub,
+  tee,
+  Type,
+  when,
+} from '@tazza/wasm';
+import { whileLoop } from '@tazza/wasm';
+import { Operation } from '../operations.ts';
+import {
+  classOf,
+  elementBase,
+  isInstance,
+  isSubtype,
+  lengthOf,
+  newInstance,
+  refill,
+  storeReference,
+} from '../semantics/objects.ts';
+import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, type Support } from '../semantics/support.ts';
+
+type Body = (...params: Local[]) => Expr[];
+
+const VECTOR = 16;
+/** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */
+const SHORT_COPY = 128;
+/** The host's stack that an activation of the interpreter takes, with the adapters on either side. */
+const ACTIVATION_BYTES = 512;
+
+const increase = (local: Local, by: Expr): Expr => set(local, add(local, by));
+const vectorAt = (address: Expr, index: Expr): Expr => load(add(address, index), 0, Op.V128Load);
+
+/**
+ * The first index below `count` at which `matches` gives a byte with its top bit set, or `count`. It reads up to 15
+ * bytes past the end, which is harmless: memory goes on beyond any object.
+ */
+function search(count: Local, matches: (index: Local) => Expr): Expr[] {
+  return [
+    bind(0, (index) => [
+      bind(0, (mask) => [
+        whileLoop(
+          ltU(index, count),
+          when(
+            tee(mask, op(Op.I8x16Bitmask, matches(index))),
+            increase(index, op(Op.I32Ctz, mask)),
+            ret(op(Op.Select, index, count, ltU(index, count))),
+          ),
+          increase(index, VECTOR),
+        ),
+      ]),
+    ]),
+    count,
+  ];
+}
+
+/** Copies the first and the last `bytes` of a run that is at most twice as long. */
+function copyEnds(to: Local, from: Local, count: Local, bytes: number, type: Type, read: Op, write: Op): Expr {
+  const last = (address: Local): Expr => sub(add(address, count), bytes);
+  return bind(
+    load(last(from), 0, read),
+    (tail) => [store(to, 0, load(from, 0, read), write), store(last(to), 0, tail, write), ret()],
+    type,
+  );
+}
+
+function copyBytes(to: Local, from: Local, count: Local): Expr[] {
+  const overlapsForwards = ltU(sub(to, from), count);
+  return [
+    when(
+      leU(count, 2 * VECTOR),
+      when(geU(count, VECTOR), copyEnds(to, from, count, VECTOR, Type.V128, Op.V128Load, Op.V128Store)),
+      when(geU(count, 8), copyEnds(to, from, count, 8, Type.I64, Op.I64Load, Op.I64Store)),
+      when(geU(count, 4), copyEnds(to, from, count, 4, Type.I32, Op.I32Load, Op.I32Store)),
+      when(geU(count, 2), copyEnds(to, from, count, 2, Type.I32, Op.I32Load16U, Op.I32Store16)),
+      when(count, store(to, 0, load(from, 0, Op.I32Load8U), Op.I32Store8)),
+      ret(),
+    ),
+    when(or(gtU(count, SHORT_COPY), overlapsForwards), memoryCopy(to, from, count), ret()),
+    bind(
+      load(sub(add(from, count), VECTOR), 0, Op.V128Load),
+      (tail) => [
+        set(count, sub(count, VECTOR)),
+        bind(0, (at) => [
+          whileLoop(ltU(at, count), store(add(to, at), 0, vectorAt(from, at), Op.V128Store), increase(at, VECTOR)),
+        ]),
+        store(add(to, count), 0, tail, Op.V128Store),
+      ],
+      Type.V128,
+    ),
+  ];
+}
+
+function arraycopy(support: Support): Body {
+  const refuse = ret(0);
+  const kindOf = (array: Expr): Expr => load(classOf(array), Shape.kind);
+  const slotOf = (array: Expr, index: Expr, shift: Expr): Expr =>
+    add(elementBase(array, index, shift), Header.elements);
+  const eachFits = (from: Local, count: Local, component: Local): Expr =>
+    bind(0, (i) => [
+      whileLoop(
+        ltU(i, count),
+        bind(load(add(from, shl(i, 2))), (value) => [when(eqz(isInstance(value, component, 1)), refuse)]),
+        increase(i, 1),
+      ),
+    ]);
+  return (source, sourceIndex, target, targetIndex, count) => [
+    when(ltS(or(or(sourceIndex, targetIndex), count), 0), refuse),
+    when(geU(sub(kindOf(source), ShapeKind.PrimitiveArray), 2), refuse),
+    when(ne(kindOf(source), kindOf(target)), refuse),
+    when(or(gtU(add(sourceIndex, count), lengthOf(source)), gtU(add(targetIndex, count), lengthOf(target))), refuse),
+    when(
+      eq(kindOf(source), ShapeKind.PrimitiveArray),
+      when(ne(classOf(source), classOf(target)), refuse),
+      bind(load(classOf(source), Shape.elementShift), (shift) => [
+        support.call(
+          'copyBytes',
+          slotOf(target, targetIndex, shift),
+          slotOf(source, sourceIndex, shift),
+          shl(count, shift),
+        ),
+      ]),
+      ret(1),
+    ),
+    set(sourceIndex, slotOf(source, sourceIndex, 2)),
+    set(targetIndex, slotOf(target, targetIndex, 2)),
+    bind(classOf(source), (sourceType) => [
+      bind(classOf(target), (targetType) => [
+        when(
+          eqz(isSubtype(sourceType, targetType)),
+          bind(load(targetType, ClassRecord.component), (component) => [eachFits(sourceIndex, count, component)]),
+        ),
+      ]),
+    ]),
+    when(count, support.heap.copyReferences(target, targetIndex, sourceIndex, count, slowBarrier(support))),
+    1,
+  ];
+}
+
+function clone(support: Support): Body {
+  const copyFields = (object: Local, copy: Local, type: Local, size: Local): Expr =>
+    seq(
+      support.call('copyBytes', add(copy, Header.SIZE), add(object, Header.SIZE), sub(size, Header.SIZE)),
+      // Storing each reference again runs the barrier. A primitive array has none.
+      bind(load(type, Shape.referenceOffsets), (at) => [
+        bind(add(at, shl(load(type, Shape.referenceCount), 2)), (end) => [
+          whileLoop(
+            ltU(at, end),
+            bind(load(add(object, load(at))), (value) => [storeReference(support, copy, add(copy, load(at)), value)]),
+            increase(at, 4),
+          ),
+        ]),
+      ]),
+    );
+  const copyElements = (object: Local, copy: Local): Expr =>
+    bind(lengthOf(object), (count) => [
+      store(copy, Header.length, count),
+      bind(add(copy, Header.elements), (to) => [
+        bind(add(object, Header.elements), (from) => [
+          when(count, support.heap.copyReferences(copy, to, from, count, slowBarrier(support))),
+        ]),
+      ]),
+    ]);
+  return (object) => [
+    bind(classOf(object), (type) => {
+      const arraySize = and(add(shl(lengthOf(object), load(type, Shape.elementShift)), Header.elements + 7), -8);
+      return [
+        bind(ifElse(load(type, ClassRecord.component), arraySize, load(type, Shape.size), Type.I32), (size) => [
+          bind(newInstance(support, type, size, refill(support, size, ret(0))), (copy) => [
+            ifElse(
+              eq(load(type, Shape.kind), ShapeKind.ReferenceArray),
+              copyElements(object, copy),
+              copyFields(object, copy, type, size),
+            ),
+            copy,
+          ]),
+        ]),
+      ];
+    }),
+  ];
+}
+
+function callInterpreted(support: Support, interpret: FunctionRef): Body {
+  return (method, hostStack) => [
+    bind(sub(global('frame'), FrameRecord.SIZE), (frame) => [
+      store(frame, FrameRecord.method, 0),
+      store(frame, FrameRecord.pc, Stub.nested),
+      store(frame, FrameRecord.fp, global('sp')),
+      store(frame, FrameRecord.resume, method),
+      setGlobal('frame', frame),
+    ]),
+    setGlobal('sp', add(global('sp'), load(method, MethodRecord.argumentBytes))),
+    setGlobal('nesting', add(global('nesting'), 1)),
+    bind(global('hostStack'), (outer) => [
+      setGlobal('hostStack', sub(hostStack, ACTIVATION_BYTES)),
+      call(interpret, Operation.invokeNested),
+      setGlobal('hostStack', outer),
+    ]),
+    setGlobal('nesting', sub(global('nesting'), 1)),
+    when(eq(global('status'), Status.Unwinding), support.call('passActivation'), ret()),
+    setGlobal('sp', load(global('frame'), FrameRecord.fp)),
+    setGlobal('frame', add(global('frame'), FrameRecord.SIZE)),
+  ];
+}
+
+/** The ints are big-endian, so the sum runs from the last to the first. */
+function multiplyAdd(out: Local, input: Local, count: Local, factor: Local): Expr[] {
+  const unsignedAt = (address: Local): Expr => load(add(address, count), 0, Op.I64Load32U);
+  return [
+    set(count, shl(count, 2)),
+    bind(
+      i64(0n),
+      (carry) => [
+        whileLoop(
+          count,
+          increase(count, -4),
+          set(carry, op(Op.I64Add, op(Op.I64Add, op(Op.I64Mul, unsignedAt(input), factor), unsignedAt(out)), carry)),
+          store(add(out, count), 0, carry, Op.I64Store32),
+          set(carry, op(Op.I64ShrU, carry, i64(32n))),
+        ),
+        op(Op.I32WrapI64, carry),
+      ],
+      Type.I64,
+    ),
+  ];
+}
+
+export function helperBodies(support: Support, interpret: FunctionRef): Record<keyof typeof HELPER_FUNCTIONS, Body> {
+  return {
+    callInterpreted: callInterpreted(support, interpret),
+    arraycopy: arraycopy(support),
+    copyBytes,
+    clone: clone(support),
+    mismatch: (a, b, count) => search(count, (index) => op(Op.I8x16Ne, vectorAt(a, index), vectorAt(b, index))),
+    findByte: (bytes, count, value) =>
+      search(count, (index) => op(Op.I8x16Eq, vectorAt(bytes, index), op(Op.I8x16Splat, value))),
+    findNegative: (bytes, count) => search(count, (index) => vectorAt(bytes, index)),
+    multiplyAdd,
+  };
+}

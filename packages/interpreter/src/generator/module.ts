@@ -1,0 +1,229 @@
+import { parseMethodDescriptor } from '@tazza/classfile';
+import type { FastPaths } from '@tazza/heap-gc';
+import { MethodRecord } from '@tazza/loader';
+import { FrameRecord, STACK_SLACK, Status, typeLetter } from '@tazza/runtime';
+import {
+  add,
+  and,
+  block,
+  br,
+  brIf,
+  call,
+  callIndirect,
+  type Code,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+} from '@tazza/wasm';
+import {
+  gtU,
+  jumpTable,
+  type Label,
+  load,
+  type Local,
+  loop,
+  ltS,
+  ModuleBuilder,
+  Op,
+  or,
+  ret,
+  select,
+  seq,
+} from '@tazza/wasm';
+import { set, store, sub, tee, Type, when } from '@tazza/wasm';
+import { INTERPRETED_FUEL, OPERATIONS, SlowReason } from '../operations.ts';
+import { WASM_TYPES } from '../semantics/arithmetic.ts';
+import { INTRINSICS } from '../semantics/intrinsics.ts';
+import {
+  ENTRY_SIGNATURE,
+  global,
+  HELPER_FUNCTIONS,
+  HOST_FUNCTIONS,
+  setGlobal,
+  type Support,
+} from '../semantics/support.ts';
+import { callInstructions } from './calls.ts';
+import { Handler, type Instruction, type Machine, SLOT_ACCESS, SP_BIAS } from './handler.ts';
+import { helperBodies } from './helpers.ts';
+import { instructions } from './instructions.ts';
+
+const { I32 } = Type;
+
+export interface GeneratorOptions {
+  readonly heap: FastPaths;
+  readonly isShared: boolean;
+  /** Whether to count for a compiler, and call its code. */
+  readonly profiles: boolean;
+}
+
+/** The operations that are all slow path. */
+const SLOW_ONLY = new Set(['prepare', 'link', 'runSlowly', 'runNative', 'enterSlowly', 'returnSlowly']);
+
+function handlers(machine: Machine, table: Record<string, Instruction>): Expr[] {
+  const slow = br(machine.slow);
+  return OPERATIONS.map((parts) => {
+    if (SLOW_ONLY.has(parts[0])) return slow;
+    return (code: Code) => {
+      const handler = new Handler(machine, code);
+      const fallsThrough = parts.every((part) => {
+        const length = table[part](handler);
+        if (length !== undefined) handler.advance(length);
+        return length !== undefined;
+      });
+      if (fallsThrough) handler.next();
+      handler.release();
+    };
+  });
+}
+
+/**
+ * `interpret(word)` runs the current thread until it leaves a `nested` stub frame, or the status is set. It starts with
+ * `word` in place of the instruction at the pc, unless that is 0. The slow path answers with such a word too.
+ */
+function writeInterpreter(
+  code: Code,
+  support: Support,
+  profiles: boolean,
+  slowPath: FunctionRef,
+  runIntrinsic: FunctionRef,
+): void {
+  const [word] = code.params;
+  const [pc, sp, fp, frame, callee, resume, count, reason, fuel] = Array.from({ length: 9 }, () => code.local(I32));
+  const saveStack = seq(setGlobal('sp', add(sp, SP_BIAS)), setGlobal('frame', frame));
+  const save = seq(store(frame, FrameRecord.pc, pc), saveStack);
+  const restore = seq(
+    set(sp, sub(global('sp'), SP_BIAS)),
+    set(frame, global('frame')),
+    set(fp, load(frame, FrameRecord.fp)),
+    set(pc, load(frame, FrameRecord.pc)),
+  );
+  const isOutOfFuel = seq(setGlobal('fuel', tee(fuel, sub(global('fuel'), INTERPRETED_FUEL))), ltS(fuel, 0));
+  const isDue = (mask: 'callMask' | 'loopMask'): Expr =>
+    profiles ? or(isOutOfFuel, eqz(and(count, global(mask)))) : isOutOfFuel;
+  const slowFor = (why: number, target: Label, argument: Local | 0): Expr =>
+    seq(set(reason, why), set(count, argument), br(target));
+
+  const invoke = (dispatch: Label, invokeCompiled: Label, slowWithReason: Label): Expr[] => [
+    store(frame, FrameRecord.pc, pc),
+    set(sp, sub(sp, load(callee, MethodRecord.argumentBytes))),
+    ...(profiles
+      ? [
+          brIf(invokeCompiled, tee(count, load(callee, MethodRecord.adapter))),
+          store(callee, MethodRecord.invocations, tee(count, add(load(callee, MethodRecord.invocations), 1))),
+        ]
+      : []),
+    set(fp, add(sp, SP_BIAS)),
+    set(frame, sub(frame, FrameRecord.SIZE)),
+    store(frame, FrameRecord.method, callee),
+    store(frame, FrameRecord.fp, fp),
+    store(frame, FrameRecord.resume, resume),
+    set(sp, add(sp, load(callee, MethodRecord.localBytes))),
+    set(pc, load(callee, MethodRecord.start)),
+    when(
+      or(gtU(add(add(fp, load(callee, MethodRecord.frameBytes)), STACK_SLACK), frame), isDue('callMask')),
+      slowFor(SlowReason.Entry, slowWithReason, 0),
+    ),
+    set(word, load(pc)),
+    br(dispatch),
+  ];
+
+  const run = (slow: Label, slowWithReason: Label, invokeCompiled: Label): Expr =>
+    loop((dispatch) => [
+      block((invokeLabel) => [
+        block((backEdge) => {
+          const outOfLine = (expr: Expr): Expr => seq(save, expr, restore);
+          const locals = { word, pc, sp, fp, frame, callee, resume, count };
+          const labels = { dispatch, slow, invoke: invokeLabel, invokeCompiled, backEdge };
+          const inHandler: Support = {
+            heap: support.heap,
+            call: (name, ...args) => outOfLine(support.call(name, ...args)),
+          };
+          const machine = { support: inHandler, profiles, outOfLine, save, ...locals, ...labels };
+          return [
+            jumpTable(and(word, 0xff), handlers(machine, { ...instructions(), ...callInstructions(runIntrinsic) })),
+          ];
+        }),
+        when(isDue('loopMask'), slowFor(SlowReason.BackEdge, slowWithReason, profiles ? count : 0)),
+        set(word, load(pc)),
+        br(dispatch),
+      ]),
+      ...invoke(dispatch, invokeCompiled, slowWithReason),
+    ]);
+
+  code.emit(
+    loop((reload) => [
+      restore,
+      set(word, select(word, word, load(pc))),
+      block((callSlowPath) => [
+        block((slowWithReason) => [
+          block((slow) => [
+            block((invokeCompiled) => [run(slow, slowWithReason, invokeCompiled)]),
+            saveStack,
+            callIndirect(ENTRY_SIGNATURE, count, callee),
+            set(word, 0),
+            when(eqz(global('status')), store(global('frame'), FrameRecord.pc, resume), br(reload)),
+            when(eq(global('status'), Status.Unwinding), ret()),
+            slowFor(SlowReason.Thrown, callSlowPath, 0),
+          ]),
+          set(reason, SlowReason.Instruction),
+          set(count, 0),
+        ]),
+        save,
+      ]),
+      set(word, call(slowPath, reason, count)),
+      brIf(reload, eqz(global('status'))),
+    ]),
+  );
+}
+
+/** `runIntrinsic(index, fp)` leaves the result at `fp` and returns 1, or returns 0. */
+function writeIntrinsics(code: Code, support: Support): void {
+  const [index, fp] = code.params;
+  const context = { ...support, fail: ret(0), outOfMemory: ret(0) };
+  const cases = Array.from(INTRINSICS, ([key, { emit, isStatic }]): Expr => {
+    const { parameters, returnType } = parseMethodDescriptor(key.slice(key.indexOf('(')));
+    const types = [...(isStatic ? [] : ['A']), ...parameters.map(typeLetter)].map((letter) => WASM_TYPES[letter]);
+    return () => {
+      let offset = 0;
+      const args = types.map((type) => {
+        const local = code.borrow(type);
+        code.emit(set(local, load(fp, offset, SLOT_ACCESS[type].load)));
+        offset += SLOT_ACCESS[type].bytes;
+        return local;
+      });
+      const result = emit(context, ...args);
+      code.emit(
+        returnType === 'V' ? result : store(fp, 0, result, SLOT_ACCESS[WASM_TYPES[typeLetter(returnType)]].store),
+      );
+      code.emit(ret(1));
+      for (const local of args) code.release(local);
+    };
+  });
+  code.emit(jumpTable(index, cases)).op(Op.Unreachable);
+}
+
+/** The interpreter's module. It exports `interpret` and the `HELPER_FUNCTIONS`. */
+export function generateInterpreter({ heap, isShared, profiles }: GeneratorOptions): Uint8Array<ArrayBuffer> {
+  const module = new ModuleBuilder();
+  module.importMemory('memory', isShared);
+  module.importTable('table');
+  const functions = new Map<string, FunctionRef>();
+  for (const [name, signature] of Object.entries(HOST_FUNCTIONS))
+    functions.set(name, module.importFunction(name, signature));
+  const slowPath = module.importFunction('slowPath', { params: [I32, I32], result: I32 });
+  const support: Support = { heap, call: (name, ...args) => call(functions.get(name) as FunctionRef, ...args) };
+
+  const interpret = module.addFunction('interpret', { params: [I32] });
+  const runIntrinsic = module.addFunction('runIntrinsic', { params: [I32, I32], result: I32 });
+  const helpers = Object.entries(HELPER_FUNCTIONS).map(([name, signature]) => module.addFunction(name, signature));
+  for (const defined of [interpret, ...helpers]) {
+    functions.set(defined.name, defined);
+    module.exportFunction(defined.name, defined);
+  }
+  const bodies = helperBodies(support, interpret);
+  for (const { name, code } of helpers) code.emitAll(bodies[name as keyof typeof bodies](...code.params));
+  writeIntrinsics(runIntrinsic.code, support);
+  writeInterpreter(interpret.code, support, profiles, slowPath, runIntrinsic);
+  return module.encode();
+}

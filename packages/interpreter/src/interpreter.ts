@@ -1,0 +1,96 @@
+import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
+import { type Engine, Globals, type Runtime, Stub } from '@tazza/runtime';
+import { generateInterpreter } from './generator/module.ts';
+import { InstructionLinker } from './link.ts';
+import { Operation } from './operations.ts';
+import { prepare } from './prepare.ts';
+import { Linked, wordIndexOf } from './semantics/prepared-code.ts';
+import type { CompilerSupport, HOST_FUNCTIONS, SupportFunction } from './semantics/support.ts';
+import { SlowPath } from './slow-path.ts';
+
+export interface InterpreterOptions {
+  /** Whether to count calls, branches and receivers, and to call compiled code. A compiler needs this. */
+  readonly profiles: boolean;
+  /** Keeps the generated module. A key covers all that it depends on but the build of the VM. */
+  readonly cache?: {
+    get(key: string): Uint8Array | undefined;
+    set(key: string, bytes: Uint8Array): void;
+  };
+}
+
+/** What compiled code may use of the host's stack. V8 has about twice that, and slow paths need their share. */
+const HOST_STACK_BYTES = 400_000;
+/** Until a compiler asks to hear of hot code. */
+const NEVER = 0x3fffffff;
+
+function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown> {
+  const { heap, area } = vm;
+  return {
+    allocate: (size: number) => heap.allocate(size),
+    barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
+    release: (object: number) => vm.monitors.release(object >>> 0),
+    remainder: (a: number, b: number) => a % b,
+    passActivation: () => vm.unwinder.passActivation(),
+    select(type: number, resolved: number) {
+      try {
+        return selectMethod(area.classAt(type), area.methodAt(resolved)).address;
+      } catch (error) {
+        if (error instanceof JavaError) return 0;
+        throw error;
+      }
+    },
+  };
+}
+
+/** The bytecode interpreter: a generated WebAssembly module, and its slow paths. */
+export class Interpreter implements Engine, CompilerSupport {
+  readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
+  readonly functions: Readonly<Record<SupportFunction, unknown>>;
+  private readonly vm: Runtime;
+  private readonly interpret: (word: number) => void;
+
+  constructor(vm: Runtime, { profiles, cache }: InterpreterOptions) {
+    const { memory, heap } = vm;
+    this.vm = vm;
+    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles]);
+    let bytes = cache?.get(key);
+    if (!bytes) {
+      bytes = generateInterpreter({ heap: heap.fastPaths, isShared: memory.shared, profiles });
+      cache?.set(key, bytes);
+    }
+    const slowPath = new SlowPath(vm);
+    const host = hostFunctions(vm);
+    const env = { ...host, memory: memory.wasm, table: this.table, slowPath: slowPath.run.bind(slowPath) };
+    const module = new WebAssembly.Module(bytes as Uint8Array<ArrayBuffer>);
+    const { exports } = new WebAssembly.Instance(module, { env: env as WebAssembly.ModuleImports });
+    this.interpret = exports.interpret as (word: number) => void;
+    this.functions = { ...host, ...exports } as Record<SupportFunction, unknown>;
+
+    const { u32 } = memory;
+    u32[Stub.nested >>> 2] = Operation.leave;
+    u32[Stub.upcall >>> 2] = u32[Stub.root >>> 2] = Operation.runSlowly;
+    u32[Globals.callMask >>> 2] = u32[Globals.loopMask >>> 2] = NEVER;
+    u32[Globals.hostStack >>> 2] = HOST_STACK_BYTES;
+  }
+
+  run(): void {
+    this.interpret(0);
+  }
+
+  prepare(method: Method): void {
+    if (method.word(MethodRecord.start) === 0) prepare(method, method.isNative || this.vm.natives.isReplaced(method));
+  }
+
+  linkIfLoaded(method: Method, bci: number): void {
+    if ((this.vm.memory.u32[wordIndexOf(method, bci)] & 0xff) !== Linked.link) return;
+    const linker = new InstructionLinker(this.vm, method, bci);
+    if (!linker.isLocal) return;
+    const task = linker.link();
+    try {
+      if (!task.next().done) task.return();
+    } catch (error) {
+      // The instruction throws it again if it ever runs.
+      if (!(error instanceof JavaError)) throw error;
+    }
+  }
+}

@@ -1,0 +1,218 @@
+import {
+  Access,
+  ARRAY_TYPES,
+  type CodeAttribute,
+  MajorVersion,
+  Opcode,
+  parameterSlots,
+  Tag,
+  u2,
+} from '@tazza/classfile';
+import {
+  type Field,
+  type JavaClass,
+  langError,
+  type Method,
+  MethodRecord,
+  outcomeIn,
+  saveFailure,
+} from '@tazza/loader';
+import { selectSpecial, type Task } from '@tazza/loader';
+import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
+import { fuse, Operation } from './operations.ts';
+import { storageKind } from './semantics/objects.ts';
+import { InterfaceCall, Linked, wordIndexOf } from './semantics/prepared-code.ts';
+
+/** The words of a linked instruction. */
+type Words = number[];
+
+const LOADED_AS = { Z: 'B', B: 'B', C: 'C', S: 'S', I: 'I', F: 'I', A: 'I', J: 'J', D: 'J' };
+const STORED_AS = { Z: 'Z', B: 'B', C: 'S', S: 'S', I: 'I', F: 'I', A: 'A', J: 'J', D: 'J' };
+/** The word of an `invokedynamic` that keeps the error of a failed attempt. */
+const FAILURE_WORD = 3;
+
+const BUILT_IN_HANDLE_METHODS: ReadonlyMap<string, number> = new Map([
+  ['invokeBasic', Linked.invokeBasic],
+  ['linkToStatic', Linked.linkToDirect],
+  ['linkToSpecial', Linked.linkToDirect],
+  ['linkToVirtual', Linked.linkToVirtual],
+  ['linkToInterface', Linked.linkToVirtual],
+]);
+
+/** The first word of an instruction that initializes `type` (JVMS 5.5). */
+function initializing(type: JavaClass, operation: number): number {
+  return type.isInitialized ? operation : Linked.checkInitialized | (operation << 8);
+}
+
+/** Resolves what one instruction names, with the linking exceptions of JVMS 6.5, and rewrites it. */
+export class InstructionLinker {
+  private readonly vm: Runtime;
+  private readonly method: Method;
+  private readonly from: JavaClass;
+  private readonly bci: number;
+  private readonly bytecode: Uint8Array;
+  private readonly opcode: number;
+  private readonly index: number;
+
+  constructor(vm: Runtime, method: Method, bci: number) {
+    this.vm = vm;
+    this.method = method;
+    this.from = method.holder;
+    this.bci = bci;
+    this.bytecode = (method.code as CodeAttribute).bytecode;
+    this.opcode = this.bytecode[bci];
+    this.index =
+      this.opcode === Opcode.ldc || this.opcode === Opcode.newarray
+        ? this.bytecode[bci + 1]
+        : u2(this.bytecode, bci + 1);
+  }
+
+  /** Whether linking would load no class and run no Java code, but for what access checks may need. */
+  get isLocal(): boolean {
+    const { from, opcode, index } = this;
+    if (opcode === Opcode.newarray) return true;
+    const { pool } = from.file;
+    const tag = pool.tag(index);
+    const isMember = tag === Tag.Fieldref || tag === Tag.Methodref || tag === Tag.InterfaceMethodref;
+    if (!isMember && tag !== Tag.Class) return tag === Tag.String;
+    const name = isMember ? pool.memberRef(index).className : pool.className(index);
+    if (name === 'java/lang/invoke/MethodHandle' || name === 'java/lang/invoke/VarHandle') return false;
+    return name === from.file.name || this.vm.classes.findLoaded(from.loader, name) !== undefined;
+  }
+
+  *link(): Task {
+    const { u32 } = this.vm.memory;
+    const at = wordIndexOf(this.method, this.bci);
+    const words = yield* this.resolve(at);
+    // Another thread may have linked it meanwhile, and a call site keeps its first target (JVMS 6.5).
+    if (!words || (u32[at] & 0xff) !== Linked.link) return;
+    const previous = at - (u32[at] >>> 8);
+    u32.set(words, at);
+    if (previous !== at) u32[previous] = (u32[previous] & ~0xff) | fuse(u32[previous] & 0xff, words[0] & 0xff);
+  }
+
+  private *resolve(at: number): Task<Words | undefined> {
+    const { vm, from, index, opcode } = this;
+    if (opcode <= Opcode.ldc2_w) return yield* this.constant();
+    if (opcode <= Opcode.putfield) return this.fieldAccess(yield* vm.resolver.resolveField(from, index));
+    if (opcode <= Opcode.invokeinterface) return yield* this.call();
+    if (opcode === Opcode.invokedynamic) return yield* this.callSite(at);
+    if (opcode === Opcode.newarray) {
+      const array = vm.objects.arrayClass(`[${ARRAY_TYPES[index]}`);
+      return [Operation.newArray2 | (array.elementShift << 16), array.address];
+    }
+    const type = yield* vm.resolver.resolveClass(from, index);
+    switch (opcode) {
+      case Opcode.new:
+        if (type.is(Access.Abstract | Access.Interface)) throw langError('InstantiationError', type.externalName);
+        if (type.name === 'java/lang/Class') throw langError('IllegalAccessError', type.externalName);
+        return [initializing(type, Operation.new), type.instanceSize, type.address];
+      case Opcode.anewarray:
+        return [Operation.newArray3 | (2 << 16), vm.classes.arrayOf(type).address];
+      case Opcode.multianewarray:
+        return [Operation.runSlowly, type.address];
+      default:
+        return [opcode === Opcode.checkcast ? Operation.checkcast : Operation.instanceof, type.address];
+    }
+  }
+
+  private *constant(): Task<Words> {
+    const { vm, from, index, opcode } = this;
+    const slot = yield* constantSlot(vm, from, index);
+    const type = constantType(from.file.pool, index);
+    if (type === 'A') return [opcode === Opcode.ldc ? Linked.pushRoot2 : Linked.pushRoot3, slot];
+    const box = vm.memory.u32[slot >>> 2];
+    const { offset, descriptor } = vm.objects.fieldOf(vm.objects.classOf(box), 'value');
+    const bits = vm.objects.read(box, offset, type === 'I' ? descriptor : 'I') as number;
+    if (opcode === Opcode.ldc2_w) return [Operation.pushWide3, bits, vm.objects.read(box, offset + 4, 'I') as number];
+    return [opcode === Opcode.ldc ? Operation.pushInt2 : Operation.pushInt3, bits];
+  }
+
+  private fieldAccess(field: Field): Words {
+    const { from, method, opcode } = this;
+    const isStatic = opcode <= Opcode.putstatic;
+    const isPut = opcode === Opcode.putstatic || opcode === Opcode.putfield;
+    const staticness = isStatic ? 'static' : 'non-static';
+    const name = (): string => `${from.file.pool.memberRef(this.index).className.replaceAll('/', '.')}.${field.name}`;
+    if (field.isStatic !== isStatic)
+      throw langError('IncompatibleClassChangeError', `Expected ${staticness} field ${name()}`);
+    if (isPut && field.is(Access.Final)) {
+      const initializer = isStatic ? '<clinit>' : '<init>';
+      const attempt = (): string => `Update to ${staticness} final field ${name()} attempted from a different`;
+      if (field.holder !== from)
+        throw langError('IllegalAccessError', `${attempt()} class (${from}) than the field's declaring class`);
+      if (method.name !== initializer && from.file.majorVersion >= MajorVersion.Java9) {
+        throw langError(
+          'IllegalAccessError',
+          `${attempt()} method (${method.name}) than the initializer method ${initializer} `,
+        );
+      }
+    }
+    const kind = (isPut ? STORED_AS : LOADED_AS)[storageKind(field.descriptor)];
+    const operation = Operation[`${isPut ? 'put' : 'get'}${isStatic ? 'static' : 'field'}${kind}`];
+    return isStatic
+      ? [initializing(field.holder, operation), field.offset, field.holder.address]
+      : [operation, field.offset];
+  }
+
+  private *call(): Task<Words> {
+    const { vm, from, index, opcode } = this;
+    const { classIndex, descriptor } = from.file.pool.memberRef(index);
+    const resolved = yield* vm.resolver.resolveMethod(from, index);
+    const named = yield* vm.resolver.resolveClass(from, classIndex);
+    if (resolved.isStatic !== (opcode === Opcode.invokestatic)) {
+      const expected = { [Opcode.invokestatic]: 'Expected static', [Opcode.invokevirtual]: 'Expecting non-static' }[
+        opcode
+      ];
+      throw langError(
+        'IncompatibleClassChangeError',
+        `${expected ?? 'Expected instance not static'} method '${resolved}'`,
+      );
+    }
+    const slots = (parameterSlots(descriptor) + (resolved.isStatic ? 0 : 1)) << 8;
+    if (resolved.isSignaturePolymorphic) {
+      const builtIn = BUILT_IN_HANDLE_METHODS.get(resolved.name);
+      if (builtIn !== undefined) return [builtIn | slots];
+      return this.linkedCall(Linked.invokeLinked | slots, yield* vm.library.linkMethod(from, resolved, descriptor));
+    }
+    if (resolved.isStatic)
+      return [initializing(resolved.holder, Linked.invokeStatic), resolved.address, resolved.holder.address];
+    if (opcode === Opcode.invokespecial) {
+      if (resolved.name === '<init>' && !resolved.holder.superclass) return [Linked.initializeObject | slots];
+      return [Linked.invokeDirect | slots, selectSpecial(from, named, resolved).address];
+    }
+    const vtableOffset = resolved.word(MethodRecord.vtableOffset) << 16;
+    const imtOffset = resolved.word(MethodRecord.imtOffset) << 16;
+    if (opcode === Opcode.invokevirtual) {
+      if (resolved.isBoundStatically) return [Linked.invokeDirect | slots, resolved.address];
+      return vtableOffset !== 0
+        ? [Linked.invokeVirtual | slots | vtableOffset]
+        : [Linked.invokeThroughImt | slots | imtOffset, 0, resolved.address];
+    }
+    const words = [Linked.invokeInterface | slots | imtOffset, 0, 0, 0, 0];
+    if (resolved.isBoundStatically) words.splice(0, 2, Linked.invokeDirect5 | slots, resolved.address);
+    else if (vtableOffset !== 0) words[0] = Linked.invokeVirtual5 | slots | vtableOffset;
+    words[InterfaceCall.method] = resolved.address;
+    words[InterfaceCall.interface] = named === resolved.holder && !resolved.isBoundStatically ? 0 : named.address;
+    return words;
+  }
+
+  private *callSite(at: number): Task<Words | undefined> {
+    const { vm, from } = this;
+    const failure = (at + FAILURE_WORD) * 4;
+    outcomeIn(from, failure);
+    try {
+      const linked = yield* vm.library.linkCallSite(from, this.index);
+      outcomeIn(from, failure);
+      return this.linkedCall(Linked.invokeLinked5, linked);
+    } catch (error) {
+      if ((vm.memory.u32[at] & 0xff) === Linked.link) saveFailure(vm.classes.host, from, failure, error);
+      return undefined;
+    }
+  }
+
+  private linkedCall(first: number, { method, appendix }: LinkedCall): Words {
+    this.from.data.dependOn(method.holder.data);
+    return [first, method.address, appendix === 0 ? 0 : this.from.data.arena.newRoot(appendix)];
+  }
+}

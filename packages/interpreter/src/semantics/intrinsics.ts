@@ -1,0 +1,347 @@
+import { Access } from '@tazza/classfile';
+import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
+import { ClassRecord, ClassState, ClassTrait, type Method } from '@tazza/loader';
+import { ADDRESS_BASE } from '@tazza/runtime';
+import { add, and, bind, eq, eqz, type Expr, geU, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
+import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import {
+  classOf,
+  classOfMirror,
+  elementBase,
+  identityHash,
+  isInstance,
+  isSubtype,
+  isTooLongToInline,
+  lengthOf,
+  mirrorOf,
+  newArray,
+  newInstance,
+  refill,
+  STORAGE,
+  type StorageKind,
+  storeReference,
+} from './objects.ts';
+import { global, setGlobal, slowBarrier, type Support } from './support.ts';
+
+export interface IntrinsicContext extends Support {
+  /** Leaves the call to the method's own code. Nothing may have changed yet. */
+  readonly fail: Expr;
+  /** The same, because the heap must be collected. */
+  readonly outOfMemory: Expr;
+}
+
+/** A fast path that stands for a method of the class library in both tiers. */
+export interface Intrinsic {
+  /**
+   * `pure`: the same arguments give the same result. `reads`: it depends on memory, or makes an object.
+   * `arrays`: it changes elements of arrays. `writes`: it may change anything, or orders memory.
+   */
+  readonly effect: 'pure' | 'reads' | 'arrays' | 'writes';
+  /** The one Wasm instruction that does it, if there is one. */
+  readonly op?: Op;
+  /** The arguments, with the receiver, are constants or locals. The receiver is not null. */
+  readonly emit: (context: IntrinsicContext, ...args: Expr[]) => Expr;
+}
+
+type Emit = Intrinsic['emit'];
+const pure = (emit: Emit): Intrinsic => ({ effect: 'pure', emit });
+const reads = (emit: Emit): Intrinsic => ({ effect: 'reads', emit });
+const writes = (emit: Emit): Intrinsic => ({ effect: 'writes', emit });
+const changesArrays = (emit: Emit): Intrinsic => ({ effect: 'arrays', emit });
+const plain = (instruction: Op): Intrinsic => ({ ...pure((_, ...args) => op(instruction, ...args)), op: instruction });
+const countLong = (instruction: Op): Intrinsic => pure((_, value) => op(Op.I32WrapI64, op(instruction, value)));
+const hasBits = (mirror: Expr, word: number, bits: number): Expr => ne(and(load(classOfMirror(mirror), word), bits), 0);
+const elements = (array: Expr, index: Expr, shift = 0): Expr => add(elementBase(array, index, shift), Header.elements);
+
+/** Whether `[offset, offset + count)` is not within the array, or that is null. */
+const isOutside = (array: Expr, offset: Expr, count: Expr): Expr =>
+  or(or(eqz(array), ltS(or(offset, count), 0)), gtU(add(offset, count), lengthOf(array)));
+
+const OBJECT = 'Ljava/lang/Object;';
+const CLASS = 'Ljava/lang/Class;';
+/** A spinning thread waits for one that cannot run until this slice ends. */
+const SPIN_FUEL = 200_000;
+
+/** An `Unsafe` access to an object or to linear memory. Other addresses are the host's. */
+function atAddress({ fail }: IntrinsicContext, base: Expr, offset: Expr, access: (address: Expr) => Expr): Expr {
+  const isForeign = op(Op.I64Ne, op(Op.I64ShrU, offset, i64(32n)), i64(ADDRESS_BASE >> 32n));
+  return seq(
+    when(eqz(base), when(isForeign, fail)),
+    bind(add(base, op(Op.I32WrapI64, offset)), (address) => [access(address)]),
+  );
+}
+
+/** The types of `Unsafe`'s accessors, by the word in their names. */
+export const UNSAFE_KINDS: Readonly<Record<string, StorageKind>> = {
+  Boolean: 'Z',
+  Byte: 'B',
+  Char: 'C',
+  Short: 'S',
+  Int: 'I',
+  Long: 'J',
+  Float: 'F',
+  Double: 'D',
+  Reference: 'A',
+};
+
+/** Threads are green, so every access is atomic and in order. */
+function unsafeIntrinsics(): Record<string, Intrinsic> {
+  const table: Record<string, Intrinsic> = {};
+  for (const [name, kind] of Object.entries(UNSAFE_KINDS)) {
+    const storage = STORAGE[kind];
+    const type = kind === 'A' ? OBJECT : kind;
+    const read = (address: Expr): Expr =>
+      kind === 'Z' ? ne(load(address, 0, storage.load), 0) : load(address, 0, storage.load);
+    const write = (context: IntrinsicContext, base: Expr, address: Expr, value: Expr): Expr =>
+      kind === 'A'
+        ? ifElse(base, storeReference(context, base, address, value), context.fail)
+        : store(address, 0, value, storage.store);
+    const get = reads((context, _, base, offset) => atAddress(context, base, offset, read));
+    const put = writes((context, _, base, offset, value) =>
+      atAddress(context, base, offset, (at) => write(context, base, at, value)),
+    );
+    const isUnaligned = kind === 'C' || kind === 'S' || kind === 'I' || kind === 'J';
+    for (const suffix of isUnaligned ? ['', 'Volatile', 'Unaligned'] : ['', 'Volatile']) {
+      table[`get${name}${suffix}(${OBJECT}J)${type}`] = get;
+      table[`put${name}${suffix}(${OBJECT}J${type})V`] = put;
+    }
+    if (kind !== 'I' && kind !== 'J' && kind !== 'A') continue;
+    const exchange = (result: (old: Expr, isEqual: Expr) => Expr): Intrinsic =>
+      writes((context, _, base, offset, expected, value) =>
+        atAddress(context, base, offset, (at) =>
+          bind(
+            read(at),
+            (old) => {
+              const isEqual = op(kind === 'J' ? Op.I64Eq : Op.I32Eq, old, expected);
+              return [when(isEqual, write(context, base, at, value)), result(old, isEqual)];
+            },
+            storage.type,
+          ),
+        ),
+      );
+    table[`compareAndSet${name}(${OBJECT}J${type}${type})Z`] = exchange((_, isEqual) => isEqual);
+    table[`compareAndExchange${name}(${OBJECT}J${type}${type})${type}`] = exchange((old) => old);
+  }
+  for (const fence of ['full', 'load', 'store', 'storeStore']) table[`${fence}Fence()V`] = pure(() => seq());
+  table[`allocateInstance(${CLASS})${OBJECT}`] = reads((context, _, mirror) =>
+    seq(
+      when(eqz(mirror), context.fail),
+      bind(classOfMirror(mirror), (type) => [
+        when(ne(load(type, ClassRecord.state), ClassState.Initialized), context.fail),
+        when(and(load(type, ClassRecord.accessFlags), Access.Abstract | Access.Interface), context.fail),
+        when(eq(load(type, Shape.kind), ShapeKind.Extended), context.fail),
+        bind(load(type, Shape.size), (size) => [
+          newInstance(context, type, size, refill(context, size, context.outOfMemory)),
+        ]),
+      ]),
+    ),
+  );
+  return table;
+}
+
+const readReferent = reads((context, reference) =>
+  bind(add(reference, global('referentOffset')), (slot) => [context.heap.loadReferent(slot, slowBarrier(context))]),
+);
+const refersTo = reads((_, reference, object) => eq(load(add(reference, global('referentOffset'))), object));
+
+const findLatin1 = (context: IntrinsicContext, bytes: Expr, character: Expr, from: Expr, to: Expr): Expr =>
+  bind(sub(to, from), (count) => [
+    when(or(isOutside(bytes, from, count), gtU(character, 0xff)), context.fail),
+    bind(context.call('findByte', elements(bytes, from), count, character), (at) => [
+      select(eq(at, count), -1, add(at, from)),
+    ]),
+  ]);
+
+const MATH = {
+  'sqrt(D)D': plain(Op.F64Sqrt),
+  'floor(D)D': plain(Op.F64Floor),
+  'ceil(D)D': plain(Op.F64Ceil),
+  'rint(D)D': plain(Op.F64Nearest),
+  'abs(D)D': plain(Op.F64Abs),
+  'abs(F)F': plain(Op.F32Abs),
+  'min(DD)D': plain(Op.F64Min),
+  'max(DD)D': plain(Op.F64Max),
+  'min(FF)F': plain(Op.F32Min),
+  'max(FF)F': plain(Op.F32Max),
+  // Every caller shares the branch profile of these, so it says nothing of any one.
+  'min(II)I': pure((_, a, b) => select(ltS(a, b), a, b)),
+  'max(II)I': pure((_, a, b) => select(ltS(a, b), b, a)),
+  'min(JJ)J': pure((_, a, b) => select(op(Op.I64LtS, a, b), a, b)),
+  'max(JJ)J': pure((_, a, b) => select(op(Op.I64LtS, a, b), b, a)),
+  'abs(I)I': pure((_, a) => select(ltS(a, 0), sub(0, a), a)),
+};
+
+const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {
+  'java/lang/Object': {
+    [`getClass()${CLASS}`]: pure((_, object) => mirrorOf(classOf(object))),
+    'hashCode()I': reads((_, object) => identityHash(object)),
+    [`clone()${OBJECT}`]: reads((context, object) =>
+      seq(
+        when(eqz(and(load(classOf(object), ClassRecord.traits), ClassTrait.Cloneable)), context.fail),
+        when(and(load(classOf(object), ClassRecord.traits), ClassTrait.HasFinalizer), context.fail),
+        when(
+          or(
+            gtU(load(classOf(object), Shape.kind), ShapeKind.ReferenceArray),
+            and(ne(load(classOf(object), ClassRecord.component), 0), isTooLongToInline(lengthOf(object))),
+          ),
+          context.fail,
+        ),
+        bind(context.call('clone', object), (copy) => [when(eqz(copy), context.outOfMemory), copy]),
+      ),
+    ),
+  },
+  'java/lang/System': {
+    [`identityHashCode(${OBJECT})I`]: reads((_, object) => ifElse(object, identityHash(object), 0, Type.I32)),
+    [`arraycopy(${OBJECT}I${OBJECT}II)V`]: changesArrays((context, ...args) =>
+      when(eqz(context.call('arraycopy', ...args)), context.fail),
+    ),
+  },
+  'java/lang/Class': {
+    [`isInstance(${OBJECT})Z`]: pure((_, mirror, object) =>
+      bind(classOfMirror(mirror), (type) => [isInstance(object, type, 0)]),
+    ),
+    [`isAssignableFrom(${CLASS})Z`]: pure(({ fail }, mirror, other) =>
+      seq(
+        when(eqz(other), fail),
+        bind(classOfMirror(mirror), (target) => [bind(classOfMirror(other), (type) => [isSubtype(type, target)])]),
+      ),
+    ),
+    'isArray()Z': pure((_, mirror) => hasBits(mirror, ClassRecord.component, -1)),
+    'isInterface()Z': pure((_, mirror) => hasBits(mirror, ClassRecord.accessFlags, Access.Interface)),
+    'isPrimitive()Z': pure((_, mirror) => hasBits(mirror, ClassRecord.traits, ClassTrait.Primitive)),
+    'isHidden()Z': pure((_, mirror) => hasBits(mirror, ClassRecord.traits, ClassTrait.Hidden)),
+    [`getSuperclass()${CLASS}`]: pure((_, mirror) =>
+      select(
+        hasBits(mirror, ClassRecord.accessFlags, Access.Interface),
+        0,
+        mirrorOf(load(classOfMirror(mirror), ClassRecord.superclass)),
+      ),
+    ),
+  },
+  'java/lang/Thread': {
+    'currentThread()Ljava/lang/Thread;': reads(() => global('threadObject')),
+    'onSpinWait()V': writes(() => setGlobal('fuel', sub(global('fuel'), SPIN_FUEL))),
+  },
+  'java/lang/ref/Reference': {
+    [`get()${OBJECT}`]: readReferent,
+    [`refersTo0(${OBJECT})Z`]: refersTo,
+  },
+  'java/lang/ref/PhantomReference': { [`refersTo0(${OBJECT})Z`]: refersTo },
+  'java/lang/reflect/Array': {
+    [`getLength(${OBJECT})I`]: pure(({ fail }, array) =>
+      seq(when(eqz(load(classOf(array), ClassRecord.component)), fail), lengthOf(array)),
+    ),
+    [`newArray(${CLASS}I)${OBJECT}`]: reads((context, mirror, length) =>
+      seq(
+        when(or(eqz(mirror), isTooLongToInline(length)), context.fail),
+        bind(load(classOfMirror(mirror), ClassRecord.arrayClass), (type) => [
+          when(eqz(type), context.outOfMemory),
+          newArray(context, type, load(type, Shape.elementShift), length, (size) =>
+            refill(context, size, context.outOfMemory),
+          ),
+        ]),
+      ),
+    ),
+  },
+  'java/lang/Float': {
+    'floatToRawIntBits(F)I': plain(Op.I32ReinterpretF32),
+    'intBitsToFloat(I)F': plain(Op.F32ReinterpretI32),
+  },
+  'java/lang/Double': {
+    'doubleToRawLongBits(D)J': plain(Op.I64ReinterpretF64),
+    'longBitsToDouble(J)D': plain(Op.F64ReinterpretI64),
+  },
+  'java/lang/Integer': {
+    'numberOfLeadingZeros(I)I': plain(Op.I32Clz),
+    'numberOfTrailingZeros(I)I': plain(Op.I32Ctz),
+    'bitCount(I)I': plain(Op.I32Popcnt),
+    'rotateLeft(II)I': plain(Op.I32Rotl),
+    'rotateRight(II)I': plain(Op.I32Rotr),
+  },
+  'java/lang/Long': {
+    'numberOfLeadingZeros(J)I': countLong(Op.I64Clz),
+    'numberOfTrailingZeros(J)I': countLong(Op.I64Ctz),
+    'bitCount(J)I': countLong(Op.I64Popcnt),
+    'rotateLeft(JI)J': pure((_, value, distance) => op(Op.I64Rotl, value, op(Op.I64ExtendI32U, distance))),
+    'rotateRight(JI)J': pure((_, value, distance) => op(Op.I64Rotr, value, op(Op.I64ExtendI32U, distance))),
+  },
+  'java/lang/Math': MATH,
+  'java/lang/StrictMath': MATH,
+  // The library checks the bounds before it calls these two.
+  'java/lang/StringUTF16': {
+    'getChar([BI)C': reads((_, bytes, index) => load(elementBase(bytes, index, 1), Header.elements, Op.I32Load16U)),
+    'putChar([BII)V': changesArrays((_, bytes, index, value) =>
+      store(elementBase(bytes, index, 1), Header.elements, value, Op.I32Store16),
+    ),
+  },
+  'java/lang/StringLatin1': {
+    'equals([B[B)Z': reads((context, a, b) =>
+      bind(lengthOf(a), (length) => [
+        when(or(eqz(a), eqz(b)), context.fail),
+        ifElse(
+          eq(length, lengthOf(b)),
+          eq(context.call('mismatch', elements(a, 0), elements(b, 0), length), length),
+          0,
+          Type.I32,
+        ),
+      ]),
+    ),
+    'indexOfChar([BIII)I': reads(findLatin1),
+  },
+  'java/lang/StringCoding': {
+    'countPositives([BII)I': reads((context, bytes, offset, count) =>
+      seq(
+        when(isOutside(bytes, offset, count), context.fail),
+        context.call('findNegative', elements(bytes, offset), count),
+      ),
+    ),
+  },
+  'jdk/internal/util/ArraysSupport': {
+    // With no mismatch the result is the complement of how many elements are left to compare.
+    [`vectorizedMismatch(${OBJECT}J${OBJECT}JII)I`]: reads((context, a, aOffset, b, bOffset, length, shift) =>
+      seq(
+        when(geU(length, 2 ** 28), context.fail),
+        atAddress(context, a, aOffset, (first) =>
+          atAddress(context, b, bOffset, (second) =>
+            bind(shrU(context.call('mismatch', first, second, shl(length, shift)), shift), (at) => [
+              select(eq(at, length), ~0, at),
+            ]),
+          ),
+        ),
+      ),
+    ),
+  },
+  'java/math/BigInteger': {
+    'implMulAdd([I[IIII)I': changesArrays((context, out, input, offset, length, factor) =>
+      bind(sub(sub(lengthOf(out), offset), length), (start) => [
+        when(or(isOutside(out, start, length), isOutside(input, 0, length)), context.fail),
+        context.call(
+          'multiplyAdd',
+          elements(out, start, 2),
+          elements(input, 0, 2),
+          length,
+          op(Op.I64ExtendI32U, factor),
+        ),
+      ]),
+    ),
+  },
+  'jdk/internal/misc/Unsafe': unsafeIntrinsics(),
+};
+
+const WITH_RECEIVERS = /\/(Object|Class|Reference|PhantomReference|Unsafe)$/;
+
+/** By `Method.key`. The order numbers them in prepared code. */
+export const INTRINSICS: ReadonlyMap<string, Intrinsic & { readonly isStatic: boolean }> = new Map(
+  Object.entries(BY_CLASS).flatMap(([holder, methods]) => {
+    const isStatic = !WITH_RECEIVERS.test(holder);
+    return Object.entries(methods).map(
+      ([method, intrinsic]) => [`${holder}.${method}`, { ...intrinsic, isStatic }] as const,
+    );
+  }),
+);
+
+export function intrinsicOf({ holder, name, descriptor }: Method): Intrinsic | undefined {
+  return holder.loader.isBoot && Object.hasOwn(BY_CLASS, holder.name)
+    ? BY_CLASS[holder.name][name + descriptor]
+    : undefined;
+}

@@ -1,0 +1,75 @@
+import type { FastPaths, SlowBarrier } from '@tazza/heap-gc';
+import type { Method } from '@tazza/loader';
+import { Globals } from '@tazza/runtime';
+import { type Expr, load, type Signature, store, Type } from '@tazza/wasm';
+
+const { I32, I64, F64 } = Type;
+
+/** Functions in TypeScript that generated code calls. None of them collects, throws or runs Java code. */
+export const HOST_FUNCTIONS = {
+  /** Zeroed memory, or 0 if the heap must be collected first. */
+  allocate: { params: [I32], result: I32 },
+  barrier: { params: [I32, I32] },
+  /** Hands a contended monitor on. */
+  release: { params: [I32] },
+  remainder: { params: [F64, F64], result: F64 },
+  /** The method that a class selects for a resolved one, or 0 if selection fails. */
+  select: { params: [I32, I32], result: I32 },
+  passActivation: { params: [] },
+} as const satisfies Record<string, Signature>;
+
+/** Functions of the interpreter's module that both tiers call. */
+export const HELPER_FUNCTIONS = {
+  /** Runs a method whose arguments are at the stack pointer, and leaves its result there. */
+  callInterpreted: { params: [I32, I32] },
+  /** Returns 0, having copied nothing, if `System.arraycopy` would throw. */
+  arraycopy: { params: [I32, I32, I32, I32, I32], result: I32 },
+  /** `memmove`, quick for short runs. */
+  copyBytes: { params: [I32, I32, I32] },
+  /** A shallow copy, or 0 if the heap must be collected first. */
+  clone: { params: [I32], result: I32 },
+  /** The first of `count` bytes at which two runs differ, or `count`. */
+  mismatch: { params: [I32, I32, I32], result: I32 },
+  /** The first of `count` bytes that has that value, or `count`. */
+  findByte: { params: [I32, I32, I32], result: I32 },
+  /** The first of `count` bytes that is negative, or `count`. */
+  findNegative: { params: [I32, I32], result: I32 },
+  /** `BigInteger.implMulAdd` on addresses: adds a run of ints times a factor to another, and returns the carry. */
+  multiplyAdd: { params: [I32, I32, I32, I64], result: I32 },
+} as const satisfies Record<string, Signature>;
+
+export type SupportFunction = keyof typeof HOST_FUNCTIONS | keyof typeof HELPER_FUNCTIONS;
+
+/** What generated code has to work with. */
+export interface Support {
+  readonly heap: FastPaths;
+  call(name: SupportFunction, ...args: Expr[]): Expr;
+}
+
+export function slowBarrier(support: Support): SlowBarrier {
+  return (a, b) => support.call('barrier', a, b);
+}
+
+export function global(name: keyof typeof Globals): Expr {
+  return load(0, Globals[name]);
+}
+
+export function setGlobal(name: keyof typeof Globals, value: Expr): Expr {
+  return store(0, Globals[name], value);
+}
+
+/**
+ * How the interpreter enters compiled code: the function takes a method's record, finds the arguments (or, at a loop
+ * header, the whole frame) at the stack pointer, and pushes the result in their place.
+ */
+export const ENTRY_SIGNATURE: Signature = { params: [I32] };
+
+/** What a compiler needs from the interpreter. */
+export interface CompilerSupport {
+  /** `MethodRecord.adapter` and `entry` index this. Slot 0 stays empty. */
+  readonly table: WebAssembly.Table;
+  readonly functions: Readonly<Record<SupportFunction, unknown>>;
+  prepare(method: Method): void;
+  /** Links an instruction that has not run, if that needs no class loading and does not fail. */
+  linkIfLoaded(method: Method, bci: number): void;
+}

@@ -1,0 +1,122 @@
+import { Access, type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
+import { langError, type Method, MethodRecord, type Task } from '@tazza/loader';
+import { CODE_SCALE, exitMonitors, Globals, MethodKind, type Runtime, Stub } from '@tazza/runtime';
+import { FailedInstructions } from './failed-instructions.ts';
+import { InstructionLinker } from './link.ts';
+import { Operation, SlowReason } from './operations.ts';
+
+/** All that the interpreter leaves to TypeScript. */
+export class SlowPath {
+  private readonly vm: Runtime;
+  private readonly u32: Uint32Array;
+  private readonly failed: FailedInstructions;
+  /** The word to run in place of the one at the pc. */
+  private override = 0;
+  private readonly work = (reason: number, count: number): Task | void => this.dispatch(reason, count);
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+    this.failed = new FailedInstructions(vm);
+  }
+
+  run(reason: number, count: number): number {
+    this.override = 0;
+    this.vm.tasks.serve(this.work, reason, count);
+    return this.override;
+  }
+
+  private dispatch(reason: number, count: number): Task | void {
+    if (reason === SlowReason.Thrown) return;
+    const { vm } = this;
+    const { stack } = vm.thread;
+    const pc = stack.pcOf(stack.top);
+    if (pc === Stub.upcall) return vm.tasks.finishCall(0);
+    if (pc === Stub.root) return vm.threads.exit(0);
+    const word = this.u32[pc >>> 2];
+    if (reason === SlowReason.Instruction && word === Operation.runNative) return vm.natives.run();
+    const method = stack.methodOf(stack.top) as Method;
+    if (reason === SlowReason.Entry) return this.enter(method);
+    if (reason === SlowReason.BackEdge) return this.loop(method, count);
+    switch (word & 0xff) {
+      case Operation.prepare:
+        if (method.isAbstract) throw langError('AbstractMethodError', `'${method}'`);
+        vm.engine.prepare(method);
+        stack.jump(method.word(MethodRecord.start));
+        return this.offerToCompiler(method);
+      case Operation.link:
+        return this.link(method, stack.bciOf(stack.top), pc);
+      case Operation.checkInitialized:
+        return vm.initialize(vm.area.classAt(this.u32[(pc >>> 2) + 2]));
+      case Operation.lockReceiver:
+      case Operation.lockClass:
+      case Operation.enterSlowly:
+        return this.runPrologue(method);
+      case Operation.unlockAndReturn:
+      case Operation.returnSlowly:
+        return this.leave(method, word);
+      default:
+        return this.failed.run(method, stack.bciOf(stack.top), pc);
+    }
+  }
+
+  private link(method: Method, bci: number, pc: number): Task | void {
+    const { stack } = this.vm.thread;
+    const { bytecode } = method.code as CodeAttribute;
+    const isTypeTest = bytecode[bci] === Opcode.checkcast || bytecode[bci] === Opcode.instanceof;
+    const linker = new InstructionLinker(this.vm, method, bci);
+    // JVMS 6.5: a test of null does not resolve the class. Null is also the 0 that `instanceof` gives.
+    if (!isTypeTest || this.u32[(stack.sp >>> 2) - 1] !== 0) return linker.link();
+    stack.jump(pc + instructionLength(bytecode, bci) * CODE_SCALE);
+  }
+
+  /** Returns whether the slice is over. */
+  private poll(): boolean {
+    const isOver = this.vm.memory.i32[Globals.fuel >>> 2] < 0;
+    if (isOver) this.vm.scheduler.requestUnwind('end of slice');
+    return isOver;
+  }
+
+  private enter(method: Method): void {
+    const { stack } = this.vm.thread;
+    stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.argumentBytes);
+    stack.ensureRoom(method.word(MethodRecord.frameBytes));
+    stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.localBytes);
+    if (!this.poll() && method.word(MethodRecord.start) !== 0) this.offerToCompiler(method);
+  }
+
+  private offerToCompiler(method: Method): void {
+    this.vm.compiler?.methodIsHot(method);
+    this.enterCompiled(method.word(MethodRecord.adapter));
+  }
+
+  private loop(method: Method, count: number): void {
+    const { compiler, thread } = this.vm;
+    if (!this.poll() && compiler)
+      this.enterCompiled(compiler.loopIsHot(method, thread.stack.bciOf(thread.stack.top), count));
+  }
+
+  private enterCompiled(tableIndex: number): void {
+    if (tableIndex !== 0) this.override = Operation.enterCompiled | (tableIndex << 8);
+  }
+
+  private runPrologue(method: Method): void {
+    const { thread, monitors } = this.vm;
+    const { stack } = thread;
+    const fp = stack.fpOf(stack.top);
+    if (method.is(Access.Synchronized) && !monitors.enter(method.isStatic ? method.holder.mirror : this.u32[fp >>> 2]))
+      return;
+    if (method.word(MethodRecord.kind) & MethodKind.ChecksMonitors) thread.locks.push(0, true);
+    // What an earlier frame left must not pass for a return address.
+    this.u32.fill(0, (fp + method.word(MethodRecord.argumentBytes)) >>> 2, stack.sp >>> 2);
+    stack.jump(method.word(MethodRecord.code));
+  }
+
+  private leave(method: Method, word: number): void {
+    if (!exitMonitors(this.vm, method)) {
+      this.vm.thread.stack.pop();
+      throw langError('IllegalMonitorStateException');
+    }
+    this.override = (word & 0xffff0000) | ((word >>> 8) & 0xff);
+  }
+}
