@@ -52,6 +52,10 @@ export interface Library extends DynamicLinker {
   fillMirror(javaClass: JavaClass): void;
   /** Stores a `ThreadStatus` where `Thread.getState` reads it. */
   setThreadStatus(threadObject: number, status: number): void;
+  /** Gives the current thread, which has none, a daemon `Thread` in the system group. */
+  attachSystemThread(name: string): Task;
+  /** Gives the current thread, which has none, a daemon `Thread` in the system's group. */
+  attachSystemThread(name: string): Task;
   /** Whether the library generated the class to reach members past access control. */
   bypassesAccessControl(javaClass: JavaClass): boolean;
 }

@@ -75,7 +75,7 @@ export interface ExtendedAttributes {
  * the call. What a subclass does not override fails as it does on a descriptor of the wrong kind.
  */
 export abstract class OpenFile {
-  /** The path that it was opened by, if any. */
+  /** A path that leads to it, if there is one. */
   path: string | undefined;
   private listeners: Set<() => void> | undefined;
 

@@ -34,7 +34,7 @@ export class NodeFileSystem implements FileSystem {
   open(path: string, options: OpenOptions): OpenFile {
     const fd = fs.openSync(path, flagsOf(options), options.mode ?? 0o666);
     const file = wrapDescriptor(this.resources, fd, options.read === true, options.append);
-    file.path = path;
+    file.path = IS_LINUX ? `/proc/self/fd/${fd}` : path;
     return file;
   }
 
@@ -123,10 +123,13 @@ export class NodeFileSystem implements FileSystem {
       if (name === null) return;
       if (name === basename(path) && !names.has(name) && !exists(name)) {
         if (!exists('.')) listener('gone', '');
-      } else if (event === 'change') listener('modified', name);
-      else if (!names.has(name)) (names.add(name), listener('created', name));
-      else if (!exists(name)) (names.delete(name), listener('deleted', name));
-      else listener('created', name);
+      } else if (event === 'change') {
+        listener('modified', name);
+      } else {
+        const isGone = names.has(name) && !exists(name);
+        names[isGone ? 'delete' : 'add'](name);
+        listener(isGone ? 'deleted' : 'created', name);
+      }
     });
     watcher.on('error', () => listener('gone', ''));
     const resource = { close: (): void => void (this.resources.open.delete(resource), watcher.close()) };

@@ -1,0 +1,222 @@
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
+import { nothingToDo } from '../core/common.ts';
+import { linearAddress, rawBytes } from '../core/raw-memory.ts';
+import { FileType, type OpenFile } from '../host/index.ts';
+import { DESCRIPTOR_LIMIT, Descriptors, fdOf, fileAt, fileOf, transferred } from './descriptors.ts';
+import { asIoException, awaiting, type Methods, translatedAll, type Translation, withRenamed } from './failures.ts';
+import { longsOf } from './arrays.ts';
+import { mappingMethods } from './mappings.ts';
+import { newPipe } from './pipes.ts';
+import { availableAt } from './streams.ts';
+
+/** `sun.nio.ch.IOStatus` */
+export const IoStatus = { End: -1, Unavailable: -2, Interrupted: -3, Unsupported: -4 } as const;
+
+const LockResult = { NotLocked: -1, Locked: 0, Interrupted: 2 } as const;
+const LONGEST_LOCK = 2n ** 63n - 1n;
+/** How often a lock that another process holds is tried again, in milliseconds. */
+const LOCK_POLL = 10;
+const IOVEC_BYTES = 16;
+const MOST_IOVECS = 1024;
+const LARGEST_INT = 2 ** 31 - 1;
+const BLOCK_SIZE = 4096;
+
+/** A wait that a signal ends has a status of its own. Other failures go to `translate`. */
+export function withStatus(translate: Translation): Translation {
+  return (code, vm) => (code === 'EINTR' ? IoStatus.Interrupted : translate(code, vm));
+}
+
+/** The buffers that an array of `struct iovec` describes. */
+export function vectors(vm: Runtime, address: bigint, count: number): Uint8Array[] {
+  const { view } = vm.memory;
+  const start = linearAddress(vm, address, count * IOVEC_BYTES);
+  return Array.from({ length: count }, (_, i) =>
+    rawBytes(vm, view.getBigInt64(start + i * IOVEC_BYTES, true), view.getInt32(start + i * IOVEC_BYTES + 8, true)),
+  );
+}
+
+export function gather(buffers: readonly Uint8Array[]): Uint8Array {
+  const all = new Uint8Array(buffers.reduce((sum, { length }) => sum + length, 0));
+  buffers.reduce((at, buffer) => (all.set(buffer, at), at + buffer.length), 0);
+  return all;
+}
+
+/** Moves buffer after buffer until one moves short. */
+function transferEach(buffers: readonly Uint8Array[], move: (buffer: Uint8Array) => number): number {
+  let total = 0;
+  for (const buffer of buffers.filter(({ length }) => length > 0)) {
+    const count = move(buffer);
+    if (count <= 0) return total || count;
+    total += count;
+    if (count < buffer.length) break;
+  }
+  return total;
+}
+
+function reading(vm: Runtime, descriptor: number, read: (file: OpenFile) => number): number | Task<number> {
+  const attempt = (file: OpenFile): number | undefined => {
+    const count = read(file);
+    return count === 0 ? IoStatus.End : transferred(count);
+  };
+  return vm.state(Descriptors).perform(fdOf(vm, descriptor), attempt, IoStatus.Unavailable);
+}
+
+function writing(vm: Runtime, descriptor: number, write: (file: OpenFile) => number): number | Task<number> {
+  return vm.state(Descriptors).perform(fdOf(vm, descriptor), (file) => transferred(write(file)), IoStatus.Unavailable);
+}
+
+/** Small buffers go out together, so that a socket sends a header and its body in one packet. */
+function writeVectors(file: OpenFile, buffers: readonly Uint8Array[]): number {
+  const isSmall = buffers.reduce((sum, { length }) => sum + length, 0) <= 65536;
+  return transferEach(isSmall ? [gather(buffers)] : buffers, (buffer) => file.write(buffer));
+}
+
+export const readMethods: Methods = {
+  read0: (vm, fd: number, address: bigint, length: number) =>
+    reading(vm, fd, (file) => file.read(rawBytes(vm, address, length))),
+  readv0: (vm, fd: number, address: bigint, count: number) =>
+    reading(vm, fd, (file) => transferEach(vectors(vm, address, count), (buffer) => file.read(buffer))),
+};
+
+export const writeMethods: Methods = {
+  write0: (vm, fd: number, address: bigint, length: number) =>
+    writing(vm, fd, (file) => file.write(rawBytes(vm, address, length))),
+  writev0: (vm, fd: number, address: bigint, count: number) =>
+    writing(vm, fd, (file) => writeVectors(file, vectors(vm, address, count))),
+};
+
+function seek(vm: Runtime, descriptor: number, position: bigint): number {
+  const file = fileOf(vm, descriptor);
+  if (position >= 0n) file.seek(Number(position));
+  return file.position();
+}
+
+function* lock(
+  vm: Runtime,
+  descriptor: number,
+  waits: number,
+  position: bigint,
+  size: bigint,
+  isShared: number,
+): Task<number> {
+  const fd = fdOf(vm, descriptor);
+  while (!fileAt(vm, fd).tryLock(isShared ? 'shared' : 'exclusive', position, size === LONGEST_LOCK ? 0n : size)) {
+    if (!waits) return LockResult.NotLocked;
+    if (!(yield* vm.state(Descriptors).wait([], LOCK_POLL))) return LockResult.Interrupted;
+  }
+  return LockResult.Locked;
+}
+
+function* force(vm: Runtime, descriptor: number, withMetadata: number): Task<number> {
+  yield* awaiting(fileOf(vm, descriptor).force(withMetadata !== 0));
+  return 0;
+}
+
+/** Empties a pipe that is used for waking, or takes one byte from it. */
+function drain(vm: Runtime, fd: number, most: number): number {
+  const buffer = new Uint8Array(Math.min(most, 256));
+  let total = 0;
+  for (let count; total < most && (count = fileAt(vm, fd).read(buffer)) > 0;) total += count;
+  return total;
+}
+
+function makePipe(vm: Runtime, isBlocking: number): bigint {
+  const [source, sink] = newPipe().map((end) => vm.state(Descriptors).add(end, isBlocking !== 0));
+  return (BigInt(source) << 32n) | BigInt(sink);
+}
+
+function identify(vm: Runtime, descriptor: number): { dev: bigint; ino: bigint } {
+  return fileOf(vm, descriptor).status();
+}
+
+function closeDescriptor(vm: Runtime, fd: number): void {
+  if (fd !== -1) vm.state(Descriptors).close(fd);
+}
+
+export const closeMethods: Methods = {
+  init: nothingToDo,
+  close0: (vm, descriptor: number) => closeDescriptor(vm, fdOf(vm, descriptor)),
+  preClose0: (vm, descriptor: number) => vm.state(Descriptors).preClose(fdOf(vm, descriptor)),
+  dup0: (vm, from: number, to: number) => vm.state(Descriptors).duplicateTo(fdOf(vm, from), fdOf(vm, to)),
+};
+
+const fileDispatcher = translatedAll(withStatus(asIoException), {
+  ...readMethods,
+  ...writeMethods,
+  ...closeMethods,
+  ...mappingMethods,
+  init0: nothingToDo,
+  closeIntFD: closeDescriptor,
+  pread0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
+    reading(vm, fd, (file) => file.read(rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52))),
+  pwrite0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
+    writing(vm, fd, (file) => file.write(rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52))),
+  seek0: seek,
+  size0: (vm, fd: number) => fileOf(vm, fd).status().size,
+  truncate0: (vm, fd: number, size: bigint) => (fileOf(vm, fd).truncate(Number(size)), 0),
+  force0: force,
+  lock0: lock,
+  release0: (vm, fd: number, position: bigint, size: bigint) =>
+    void fileOf(vm, fd).tryLock('none', position, size === LONGEST_LOCK ? 0n : size),
+  available0: (vm, fd: number) => availableAt(vm, fdOf(vm, fd)),
+  isOther0: (vm, fd: number) => ![FileType.Regular, FileType.Directory as number].includes(fileOf(vm, fd).type),
+  // Direct I/O is a matter of speed. The library checks alignment all the same.
+  setDirect0: () => BLOCK_SIZE,
+  // The library then copies through a buffer.
+  transferTo0: () => IoStatus.Unsupported,
+  transferFrom0: () => IoStatus.Unsupported,
+  canTransferToFromOverlappedMap0: () => true,
+});
+
+export const channelNatives: NativeTable = {
+  'sun/nio/ch/FileDispatcherImpl': fileDispatcher,
+  'sun/nio/ch/UnixFileDispatcherImpl': fileDispatcher,
+  'sun/nio/ch/UnixDispatcher': translatedAll(asIoException, closeMethods),
+  'sun/nio/ch/FileChannelImpl': {
+    initIDs: mappingMethods.allocationGranularity0,
+    unmap0: mappingMethods.unmap0,
+    map0: (vm, channel: number, ...rest: never[]) =>
+      fileDispatcher.map0(vm, vm.objects.get(channel, 'fd') as never, ...rest),
+    transferTo0: () => IoStatus.Unsupported,
+    maxDirectTransferSize0: () => LARGEST_INT,
+  },
+  'sun/nio/ch/FileKey': translatedAll(asIoException, {
+    initIDs: nothingToDo,
+    'init(Ljava/io/FileDescriptor;)V'(vm, key: number, descriptor: number) {
+      const { dev, ino } = identify(vm, descriptor);
+      vm.objects.set(key, 'st_dev', dev);
+      vm.objects.set(key, 'st_ino', ino);
+    },
+    'init(Ljava/io/FileDescriptor;[J)V'(vm, descriptor: number, into: number) {
+      const { dev, ino } = identify(vm, descriptor);
+      longsOf(vm, into).set([dev, ino]);
+    },
+  }),
+  'sun/nio/ch/IOUtil': translatedAll(asIoException, {
+    initIDs: nothingToDo,
+    fdVal: fdOf,
+    setfdVal: (vm, descriptor: number, fd: number) => vm.objects.set(descriptor, 'fd', fd),
+    configureBlocking: (vm, descriptor: number, isBlocking: number) =>
+      void (vm.state(Descriptors).get(fdOf(vm, descriptor)).isBlocking = isBlocking !== 0),
+    fdLimit: () => DESCRIPTOR_LIMIT,
+    iovMax: () => MOST_IOVECS,
+    writevMax: () => LARGEST_INT,
+    makePipe,
+    write1: (vm, fd: number, byte: number) =>
+      transferred(fileAt(vm, fd).write(Uint8Array.of(byte))) ?? IoStatus.Unavailable,
+    drain: (vm, fd: number) => drain(vm, fd, Infinity) > 0,
+    drain1: (vm, fd: number) => drain(vm, fd, 1),
+  }),
+  'sun/nio/ch/NativeThread': {
+    init: nothingToDo,
+    supportPendingSignals0: () => false,
+    ...withRenamed({
+      current: (vm) => vm.thread.address,
+      signal(vm, address: bigint) {
+        const thread = vm.threads.all.get(Number(address));
+        if (thread) vm.state(Descriptors).signal(thread);
+      },
+    }),
+  },
+};

@@ -1,0 +1,34 @@
+import type { NativeTable, Runtime } from '@tazza/runtime';
+import { channelNatives } from './channels.ts';
+import { checksumNatives } from './checksums.ts';
+import { Descriptors } from './descriptors.ts';
+import { environmentNatives } from './environment.ts';
+import { fileSystemNatives } from './file-system.ts';
+import { mappingNatives, Mappings } from './mappings.ts';
+import { signalNatives, Signals } from './signals.ts';
+import { streamNatives } from './streams.ts';
+import { unixCallNatives } from './unix-calls.ts';
+import { zipNatives, ZipStreams } from './zip.ts';
+
+/** The natives that reach the world outside the VM, through its `Host`. */
+export const ioNatives: readonly NativeTable[] = [
+  streamNatives,
+  fileSystemNatives,
+  unixCallNatives,
+  channelNatives,
+  mappingNatives,
+  zipNatives,
+  checksumNatives,
+  signalNatives,
+  environmentNatives,
+];
+
+/** Whether Java holds an open file or the like, which a snapshot cannot keep. */
+export function holdsHostResources(vm: Runtime): boolean {
+  return vm.state(Descriptors).isInUse || vm.state(ZipStreams).size > 0 || vm.state(Mappings).regions.size > 0;
+}
+
+/** Handles again the signals that the VM handled when its snapshot was taken. */
+export function restoreIo(vm: Runtime): void {
+  vm.state(Signals).restore();
+}

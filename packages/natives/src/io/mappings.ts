@@ -1,0 +1,75 @@
+import { langError } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
+import { nothingToDo } from '../core/common.ts';
+import { linearAddress, rawAddress } from '../core/raw-memory.ts';
+import { MAP_ALIGNMENT, type Mapping } from '../host/index.ts';
+import { fileOf } from './descriptors.ts';
+import { asIoException, type Methods, translated } from './failures.ts';
+
+const MODES = ['read', 'write', 'private'] as const;
+
+interface Region {
+  /** What was allocated, which starts before the mapping so that the mapping can be aligned. */
+  readonly block: number;
+  readonly length: number;
+  readonly mapping: Mapping;
+}
+
+/** The files that are mapped, by where each starts in linear memory. */
+export class Mappings {
+  readonly regions = new Map<number, Region>();
+}
+
+function alignUp(value: number): number {
+  return Math.ceil(value / MAP_ALIGNMENT) * MAP_ALIGNMENT;
+}
+
+function map(vm: Runtime, descriptor: number, mode: number, position: bigint, size: bigint): bigint {
+  const { native } = vm.area;
+  const file = fileOf(vm, descriptor);
+  const length = alignUp(Number(size));
+  const block = length + MAP_ALIGNMENT < vm.memory.size ? native.allocate(length + MAP_ALIGNMENT) : 0;
+  // The library answers this by collecting, and trying once more.
+  if (block === 0) throw langError('OutOfMemoryError', 'Map failed');
+  const start = alignUp(block);
+  try {
+    const mapping = file.map(vm.memory.u8.subarray(start, start + length), Number(position), MODES[mode]);
+    vm.state(Mappings).regions.set(start, { block, length, mapping });
+  } catch (error) {
+    native.free(block);
+    throw error;
+  }
+  return rawAddress(start);
+}
+
+function unmap(vm: Runtime, address: bigint): number {
+  const { regions } = vm.state(Mappings);
+  const start = linearAddress(vm, address, 0);
+  const { block, mapping } = regions.get(start) as Region;
+  regions.delete(start);
+  mapping.unmap();
+  vm.area.native.free(block);
+  return 0;
+}
+
+function force(vm: Runtime, _descriptor: number, address: bigint): void {
+  const at = linearAddress(vm, address, 0);
+  for (const [start, { length, mapping }] of vm.state(Mappings).regions) {
+    if (at >= start && at < start + length) mapping.force();
+  }
+}
+
+export const mappingMethods: Methods = { allocationGranularity0: () => MAP_ALIGNMENT, map0: map, unmap0: unmap };
+
+export const mappingNatives: NativeTable = {
+  'java/nio/MappedMemoryUtils': {
+    registerNatives: nothingToDo,
+    force0: translated(asIoException, force),
+    // The specification makes all three hints. After `load0` the library touches every page itself.
+    isLoaded0: () => true,
+    load0: nothingToDo,
+    unload0: nothingToDo,
+  },
+  // The library then reads the image as it does any file.
+  'jdk/internal/jimage/NativeImageBuffer': { getNativeMap: () => 0 },
+};
