@@ -11,12 +11,14 @@ export const BufferState = defineRecord(['cursor', 'limit']);
 /** The zeroed memory from which emitted code allocates by bumping a cursor. It is emptied before every pause. */
 export class AllocationBuffer implements InlineAllocator {
   readonly key: string;
+  private readonly memory: Memory;
   private readonly u32: Uint32Array;
   private readonly state: number;
   private readonly budget: Budget;
 
   constructor(memory: Memory, state: number, budget: Budget) {
     this.key = `bump@${state}`;
+    this.memory = memory;
     this.u32 = memory.u32;
     this.state = state;
     this.budget = budget;
@@ -40,7 +42,8 @@ export class AllocationBuffer implements InlineAllocator {
 
   /**
    * Allocates `size` bytes from the free range `from`..`end`, and takes a little more for emitted code: the range is
-   * then used up to {@link limit}. Returns 0 if they do not fit.
+   * then used up to {@link limit}. Returns 0 if they do not fit. A range that starts at the limit extends the
+   * buffer, so {@link clear} first if no object may lie across that boundary.
    */
   refill(size: number, from: number, end: number): number {
     const object = from === this.limit ? this.cursor : from;
@@ -49,7 +52,7 @@ export class AllocationBuffer implements InlineAllocator {
       from,
       Math.min(object + size + (this.budget.overdrawn ? 0 : ZEROING_CHUNK), alignDown(end, 8)),
     );
-    this.u32.fill(0, from >>> 2, limit >>> 2);
+    this.memory.zero(from, limit);
     this.set(object + size, limit);
     return object;
   }

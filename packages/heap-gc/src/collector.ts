@@ -40,11 +40,13 @@ export interface Collector {
 /** The default export of a collector's module. */
 export interface CollectorDefinition {
   readonly name: string;
+  /** The file or package that it was loaded from, for messages. */
+  readonly origin?: string;
   /** The part of `-Xmx` that objects can fill: 0.5 for a collector that keeps half to copy into. */
   readonly usableFraction?: number;
-  /** The bytes it will `reserve`, if more than its spaces at full size and a sixteenth for side tables. */
-  reservation?(maxSize: number): number;
-  /** Whether it can use worker threads, given shared memory. */
+  /** The bytes it will `reserve` beyond its spaces at full size, a sixteenth for side tables, and two markers. */
+  extraReservation?(maxSize: number): number;
+  /** Whether it wants shared memory and `HeapOptions.workers`. It must also work without them. */
   readonly usesWorkers?: boolean;
   create(context: CollectorContext): Collector;
 }

@@ -2,6 +2,7 @@ import { AllocationBuffer, BufferState } from './allocation-buffer.ts';
 import type { Binding, CollectionEvent } from './binding.ts';
 import { Budget } from './budget.ts';
 import type { CollectorDefinition } from './collector.ts';
+import { blame } from './errors.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
@@ -14,6 +15,8 @@ export type Pause = (label: PauseLabel, work: () => number) => void;
 /** A card table for all of memory comes first, so that emitted code is the same for every heap size. */
 const CARD_TABLE_BYTES = 8 * MiB;
 const PRELUDE_BYTES = CARD_TABLE_BYTES + MiB;
+/** The stacks of two tracers, and the rounding of small tables. */
+const TRACER_BYTES = 6 * MiB;
 const RESERVATION_UNIT = 64 * KiB;
 /** No multiple of 8, so it is neither a shape nor an object. */
 const POISON = 0xdeadbeea;
@@ -21,7 +24,13 @@ const POISON = 0xdeadbeea;
 /** The bytes from `start` that a heap of `maxSize` needs: its spaces, side tables and reserve. */
 export function reservationFor(collector: CollectorDefinition, maxSize: number): number {
   const spaces = maxSize + (RESERVE_BYTES + MiB) / (collector.usableFraction ?? 1);
-  return PRELUDE_BYTES + alignUp(Math.max(collector.reservation?.(maxSize) ?? 0, (spaces * 17) / 16 + MiB), MiB);
+  try {
+    const extra = collector.extraReservation?.(maxSize) ?? 0;
+    if (!Number.isFinite(extra) || extra < 0) throw new RangeError(`extraReservation() returned ${extra}`);
+    return PRELUDE_BYTES + alignUp((spaces * 17) / 16 + TRACER_BYTES + extra, MiB);
+  } catch (error) {
+    throw blame(collector, 'to start', error);
+  }
 }
 
 /** What a collector is given: memory, the VM's binding, a budget, and the services that all collectors share. */
@@ -42,6 +51,8 @@ export class CollectorContext {
   /** The reference objects to hand over when this pause ends. */
   pendingReferences: number[] = [];
   readonly poisons: boolean;
+  /** If true, no decision may depend on a clock or on the timing of threads. */
+  readonly isDeterministic: boolean;
   private readonly fillerShapes: number;
   private reserved: number;
   private stateUsed: number = BufferState.SIZE;
@@ -61,6 +72,7 @@ export class CollectorContext {
     const fraction = collector.usableFraction ?? 1;
     this.budget = new Budget(options.initialSize * fraction, alignDown(maxSize * fraction, 8));
     this.buffer = new AllocationBuffer(memory, options.state, this.budget);
+    this.isDeterministic = options.settings?.Deterministic === 'true';
     this.poisons = stress?.poison === true || stress?.verify === true;
     memory.u32[(this.fillerShapes + Shape.size) >>> 2] = Header.SIZE;
     memory.u32[(this.fillerShapes + Shape.SIZE + Shape.kind) >>> 2] = ShapeKind.PrimitiveArray;
@@ -72,7 +84,7 @@ export class CollectorContext {
     const address = this.reserved;
     this.reserved += alignUp(bytes, RESERVATION_UNIT);
     if (this.reserved > this.end)
-      throw new RangeError(`it reserves ${this.reserved - this.start} bytes, more than its reservation() declares`);
+      throw new RangeError(`it reserves ${this.reserved - this.start} bytes, more than its extraReservation() allows`);
     return address;
   }
 

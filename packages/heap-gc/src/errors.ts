@@ -8,8 +8,13 @@ export class CollectorError extends Error {
   override readonly name = 'CollectorError';
 }
 
-export function blame(collector: string, action: string, cause: unknown): CollectorError {
+export function blame(
+  { name, origin }: { name: string; origin?: string },
+  action: string,
+  cause: unknown,
+): CollectorError {
   if (cause instanceof CollectorError) return cause;
   const reason = cause instanceof Error ? cause.message : String(cause);
+  const collector = origin === undefined ? name : `${name} (${origin})`;
   return new CollectorError(`collector ${collector} failed ${action}: ${reason}`, { cause });
 }

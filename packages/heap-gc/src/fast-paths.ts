@@ -1,4 +1,4 @@
-import type { Expr } from '@tazza/wasm';
+import { drop, type Expr, ModuleBuilder, seq, Type } from '@tazza/wasm';
 
 /** Builds a call of `heap.barrierSlowPath(a, b)`. */
 export type SlowBarrier = (a: Expr, b: Expr) => Expr;
@@ -16,4 +16,20 @@ export interface FastPaths {
   loadReferent(slot: Expr, slow: SlowBarrier): Expr;
   /** False if stores into a small instance that has just been allocated may skip the barrier. */
   readonly freshObjectsNeedBarrier: boolean;
+}
+
+/** Throws unless each path is valid code, so that a plug-in's fault is not found in the middle of the interpreter. */
+export function checkFastPaths(paths: FastPaths): void {
+  const module = new ModuleBuilder();
+  module.importMemory('memory');
+  const { code } = module.addFunction('paths', { params: [Type.I32] });
+  const [any] = code.params;
+  const slow: SlowBarrier = (a, b) => seq(drop(a), drop(b));
+  code.emitAll([
+    drop(paths.allocate(any, any)),
+    paths.storeReference(any, any, any, slow),
+    paths.copyReferences(any, any, any, any, slow),
+    drop(paths.loadReferent(any, slow)),
+  ]);
+  new WebAssembly.Module(module.encode());
 }

@@ -3,7 +3,7 @@ import type { Binding } from './binding.ts';
 import type { Collector, InlineAllocator, MemoryPool } from './collector.ts';
 import { CollectorContext, type PauseLabel } from './context.ts';
 import { blame, HeapExhausted } from './errors.ts';
-import type { FastPaths } from './fast-paths.ts';
+import { checkFastPaths, type FastPaths } from './fast-paths.ts';
 import { exportImage, importImage } from './image.ts';
 import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory } from './memory.ts';
@@ -57,6 +57,7 @@ export class Heap {
     this.after = barrier?.after;
     this.collectEvery = this.collector.collect === undefined ? undefined : options.stress?.collectEvery;
     this.fastPaths = fastPathsOf(this.collectEvery === undefined ? allocator : NO_INLINE_ALLOCATION, barrier);
+    if (options.collector.origin !== undefined) this.guard('to emit code', () => checkFastPaths(this.fastPaths));
   }
 
   get used(): number {
@@ -132,16 +133,24 @@ export class Heap {
   }
 
   storeReference(object: number, slot: number, value: number): void {
-    this.before?.run(object, slot, 1);
-    this.memory.u32[slot >>> 2] = value;
-    this.after?.run(object, slot, 1);
+    try {
+      this.before?.run(object, slot, 1);
+      this.memory.u32[slot >>> 2] = value;
+      this.after?.run(object, slot, 1);
+    } catch (error) {
+      throw this.blame('in its barrier', error);
+    }
   }
 
   /** The ranges may overlap. */
   copyReferences(object: number, toSlot: number, fromSlot: number, count: number): void {
-    this.before?.run(object, toSlot, count);
-    this.memory.u32.copyWithin(toSlot >>> 2, fromSlot >>> 2, (fromSlot >>> 2) + count);
-    this.after?.run(object, toSlot, count);
+    try {
+      this.before?.run(object, toSlot, count);
+      this.memory.u32.copyWithin(toSlot >>> 2, fromSlot >>> 2, (fromSlot >>> 2) + count);
+      this.after?.run(object, toSlot, count);
+    } catch (error) {
+      throw this.blame('in its barrier', error);
+    }
   }
 
   /** Call after copying raw words into an object that has just been allocated. */
@@ -161,7 +170,11 @@ export class Heap {
 
   /** What emitted barriers call. The arguments may arrive signed. */
   barrierSlowPath(a: number, b: number): void {
-    this.collector.barrier?.slowPath?.(a >>> 0, b >>> 0);
+    try {
+      this.collector.barrier?.slowPath?.(a >>> 0, b >>> 0);
+    } catch (error) {
+      throw this.blame('in its barrier', error);
+    }
   }
 
   /** Visits each object that a root leads to, however weakly. Call it at a safepoint, and do not allocate in `visit`. */
@@ -179,7 +192,11 @@ export class Heap {
     // That restored the exporter's cursor too.
     const { state } = this.context.options;
     this.memory.u8.fill(0, state, state + HEAP_STATE_BYTES);
-    importImage(this.context, this.collector, bytes);
+    try {
+      importImage(this.context, this.collector, bytes);
+    } catch (error) {
+      throw error instanceof HeapExhausted ? error : this.blame('to load an image', error);
+    }
   }
 
   /** Stops the collector's threads. */
@@ -190,9 +207,12 @@ export class Heap {
   private allocateSlowly(size: number): number {
     if (size > this.context.budget.capacity) return 0;
     try {
-      return this.collector.allocate(size);
+      const object = this.collector.allocate(size);
+      const { start, end } = this.context;
+      if (object === 0 || (object % 8 === 0 && object >= start && object + size <= end)) return object;
+      throw new RangeError(`allocate() returned ${object}, which is neither 0 nor an 8-aligned address in the heap`);
     } catch (error) {
-      throw blame(this.collectorName, 'to allocate', error);
+      throw this.blame('to allocate', error);
     }
   }
 
@@ -244,7 +264,11 @@ export class Heap {
     try {
       return work();
     } catch (error) {
-      throw blame(this.collectorName, action, error);
+      throw this.blame(action, error);
     }
+  }
+
+  private blame(action: string, error: unknown): Error {
+    return blame(this.context.options.collector, action, error);
   }
 }

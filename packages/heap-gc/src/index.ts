@@ -6,12 +6,24 @@ export { CollectorError, HeapExhausted } from './errors.ts';
 export type { FastPaths, SlowBarrier } from './fast-paths.ts';
 export { type CollectionRequest, Heap } from './heap.ts';
 export * from './layout.ts';
+export { formatLogHeader, formatLogLine } from './log.ts';
 export { Memory } from './memory.ts';
 export { HEAP_STATE_BYTES, type HeapOptions, type StressOptions, type WorkerHost } from './options.ts';
 export { defineRecord, type RecordLayout } from './record.ts';
 
 // For a collector.
+export * as wasm from '@tazza/wasm';
 export { type Barrier, type BarrierHook, rememberingBarrier, SnapshotBarrier } from './barriers.ts';
 export type { Collector, CollectorDefinition, InlineAllocator, MemoryPool } from './collector.ts';
+export { Crew } from './kernels/crew.ts';
 export { BumpSpace } from './spaces/bump-space.ts';
+export { CardTable } from './spaces/card-table.ts';
+export { Generations } from './spaces/generations.ts';
+export { PageSpace } from './spaces/page-space.ts';
+export { type Region, type RegionKind, RegionSpace } from './spaces/region-space.ts';
+export { Compactor, type Range, type Slide } from './tracing/compactor.ts';
+export { CopyBuffer, Evacuator, Zone } from './tracing/evacuator.ts';
+export { MarkBitmap } from './tracing/mark-bitmap.ts';
+export { Marker } from './tracing/marker.ts';
 export { Trace, type Tracer } from './tracing/trace.ts';
+export { Worklist } from './tracing/worklist.ts';

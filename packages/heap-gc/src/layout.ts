@@ -7,6 +7,9 @@ import { defineRecord } from './record.ts';
  */
 export const Header = { shape: 0, status: 4, SIZE: 8, length: 8, elements: 16 } as const;
 
+/** No instance is larger: a class has under 2^16 fields. */
+export const MAX_INSTANCE_BYTES = 1 << 19;
+
 /** The bits of the status word that are the collector's. The others are the VM's, and survive every move. */
 export const COLLECTOR_BITS = 0xf;
 

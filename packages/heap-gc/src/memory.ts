@@ -1,5 +1,18 @@
+import { memoryFill, ModuleBuilder, Type } from '@tazza/wasm';
+
 const PAGE_BYTES = 65536;
 const MAX_BYTES = 2 ** 32;
+
+type Fill = (address: number, bytes: number) => void;
+
+function compileFill(memory: WebAssembly.Memory): Fill {
+  const builder = new ModuleBuilder();
+  builder.importMemory('memory', true);
+  const fill = builder.addFunction('zero', { params: [Type.I32, Type.I32] });
+  fill.code.emit(memoryFill(fill.code.params[0], 0, fill.code.params[1]));
+  builder.exportFunction('zero', fill);
+  return new WebAssembly.Instance(new WebAssembly.Module(builder.encode()), { env: { memory } }).exports.zero as Fill;
+}
 
 /** Linear memory, reserved at once. It never grows, so its views never detach; untouched pages cost nothing. */
 export class Memory {
@@ -16,6 +29,7 @@ export class Memory {
   readonly f64: Float64Array;
   readonly i64: BigInt64Array;
   readonly view: DataView;
+  private fillShared: Fill | undefined;
 
   /** Reserves `bytes`, rounded up to whole pages, or wraps a memory that another thread reserved. */
   constructor(bytes: number | WebAssembly.Memory, shared = false) {
@@ -39,5 +53,11 @@ export class Memory {
     this.f64 = new Float64Array(buffer);
     this.i64 = new BigInt64Array(buffer);
     this.view = new DataView(buffer);
+  }
+
+  /** Clears whole words. V8 fills a shared typed array one element at a time, which is seven times as slow. */
+  zero(from: number, to: number): void {
+    if (this.shared) (this.fillShared ??= compileFill(this.wasm))(from, to - from);
+    else this.u32.fill(0, from / 4, to / 4);
   }
 }

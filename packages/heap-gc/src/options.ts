@@ -6,8 +6,8 @@ export const HEAP_STATE_BYTES = 256;
 export interface WorkerHost {
   /** How many threads can run at once, the caller's included. */
   readonly parallelism: number;
-  /** Starts a thread that passes `data` to `runCollectorWorker`. Returns a function that stops it. */
-  start(data: unknown): () => void;
+  /** Starts a thread that evaluates `source` to a function and calls it with `data`. Returns what stops the thread. */
+  start(source: string, data: unknown): () => void;
 }
 
 export interface StressOptions {

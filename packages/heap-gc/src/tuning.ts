@@ -23,7 +23,28 @@ export const EDEN_SHRINK_COST = 1 / 2048;
 export const MAX_SURVIVOR_SPACE = 32 * MiB;
 export const TENURING_THRESHOLD = 3;
 
+export const DEFAULT_MAX_THREADS = 8;
+export const MAX_THREADS = 16;
+
 /** A concurrent cycle starts when this part of the room left by the last one has been filled. */
 export const CYCLE_TRIGGER = 0.5;
-/** The bytes that a concurrent cycle traces in one slice, at most. */
-export const MAX_SLICE = 256 * KiB;
+/** The bytes that a concurrent cycle works through when it is given a turn. */
+export const CYCLE_SLICE = 256 * KiB;
+/** The least and the most that it works through for each byte that the program allocates. */
+export const MIN_CYCLE_PACE = 1;
+export const MAX_CYCLE_PACE = 32;
+
+export const DEFAULT_PAUSE_GOAL = 200;
+/** The part of the pause goal that is planned with. The rest absorbs errors of prediction. */
+export const PAUSE_SHARE = 0.7;
+export const MIN_REGION = 64 * KiB;
+export const MAX_REGION = MiB;
+export const MIN_REGION_COUNT = 256;
+/** A region that is fuller than this is not worth evacuating. */
+export const MAX_CANDIDATE_OCCUPANCY = 0.85;
+/** The candidates of one cycle are spread over at most this many mixed collections. */
+export const MAX_MIXED_COLLECTIONS = 32;
+
+/** Immix evacuates a block that has this many holes, or is at most this full. */
+export const FRAGMENTED_HOLES = 8;
+export const SPARSE_BLOCK = 0.25;

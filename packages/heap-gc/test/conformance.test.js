@@ -1,9 +1,15 @@
 import { describe, test } from 'vitest';
 import { builtInCollectors } from '../src/index.ts';
+import { nodeWorkers } from '../src/node/index.ts';
 import { conformanceChecks } from '../src/testing/index.ts';
 
 const collecting = Object.keys(builtInCollectors).filter((name) => name !== 'epsilon');
 
 describe.each(collecting)('%s', (name) => {
   test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors[name]()));
+});
+
+describe('parallel on three threads', () => {
+  const options = { workers: nodeWorkers(), settings: { ParallelGCThreads: '3' } };
+  test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors.parallel(), options));
 });

@@ -6,6 +6,11 @@ export const DEFAULT_COLLECTOR = 'serial';
 export const builtInCollectors: Readonly<Record<string, () => Promise<CollectorDefinition>>> = {
   epsilon: async () => (await import('./epsilon.ts')).default,
   semispace: async () => (await import('./semispace.ts')).default,
+  'mark-sweep': async () => (await import('./mark-sweep.ts')).default,
   'mark-compact': async () => (await import('./mark-compact.ts')).default,
+  immix: async () => (await import('./immix.ts')).default,
   serial: async () => (await import('./serial.ts')).default,
+  parallel: async () => (await import('./parallel.ts')).default,
+  cms: async () => (await import('./cms.ts')).default,
+  g1: async () => (await import('./g1.ts')).default,
 };

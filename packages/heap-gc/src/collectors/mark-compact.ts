@@ -1,18 +1,14 @@
 import type { CollectorDefinition } from '../collector.ts';
 import { BumpSpace } from '../spaces/bump-space.ts';
 import { Compactor } from '../tracing/compactor.ts';
-import { MarkBitmap, reserveTable } from '../tracing/mark-bitmap.ts';
-import { Marker } from '../tracing/marker.ts';
-import { Trace } from '../tracing/trace.ts';
+import { MarkBitmap } from '../tracing/mark-bitmap.ts';
 
 /** Marks the live objects and slides them together, keeping their order. */
 const markCompact: CollectorDefinition = {
   name: 'mark-compact',
   create(context) {
     const space = new BumpSpace(context);
-    const bitmap = MarkBitmap.covering(context, space.start, space.end);
-    const marker = new Marker(context.memory, bitmap);
-    const compactor = new Compactor(context.memory, bitmap, reserveTable(context, space.start, space.end, 8));
+    const compactor = new Compactor(context, new MarkBitmap(context, space.start, space.end));
     return {
       get used() {
         return space.used;
@@ -20,10 +16,10 @@ const markCompact: CollectorDefinition = {
       allocate: (size) => space.allocate(size),
       allocateImage: (size) => space.take(size),
       collect() {
-        bitmap.clear(space.start, space.top);
-        marker.begin(new Trace(context, 'whole')).run(marker);
-        const { slides, top } = compactor.pack([{ from: space.start, to: space.top }], space.start);
-        const moved = compactor.compact(context, slides);
+        const ranges = [{ from: space.start, to: space.top }];
+        compactor.mark(ranges);
+        const { slides, top } = compactor.pack(ranges, space.start);
+        const moved = compactor.compact(slides);
         space.reset(top);
         return moved;
       },

@@ -1,19 +1,15 @@
 import type { Barrier } from '../barriers.ts';
 import type { Collector, MemoryPool } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
+import { Crew } from '../kernels/crew.ts';
 import { COLLECTOR_BITS } from '../layout.ts';
 import { Compactor, type Range } from '../tracing/compactor.ts';
 import { CopyBuffer, Evacuator, Zone, ZONE_BYTES } from '../tracing/evacuator.ts';
-import { MarkBitmap, reserveTable } from '../tracing/mark-bitmap.ts';
-import { Marker } from '../tracing/marker.ts';
-import { Trace } from '../tracing/trace.ts';
+import { MarkBitmap } from '../tracing/mark-bitmap.ts';
 import * as Tuning from '../tuning.ts';
 import { alignDown, clamp } from '../units.ts';
 import { CardTable } from './card-table.ts';
 import { OldSpace } from './old-space.ts';
-
-/** From here up an address is no small integer to V8, and JavaScript that handles it slows down. */
-const SMALL_ADDRESSES = 2 ** 31 - ZONE_BYTES;
 
 /**
  * Two generations in one range: `[old → … gap … eden | survivor | survivor]`. As in Appel's collector, eden is never
@@ -26,8 +22,8 @@ export class Generations implements Collector {
   protected readonly bitmap: MarkBitmap;
   protected readonly cards: CardTable;
   protected readonly old: OldSpace;
-  protected marker: Marker;
-  protected compactor: Compactor;
+  private readonly crew: Crew;
+  private readonly compactor: Compactor;
   private readonly evacuator: Evacuator;
   private readonly toSpace = new CopyBuffer(() => false);
   private readonly tenuringAge: number;
@@ -40,18 +36,18 @@ export class Generations implements Collector {
   /** With a smaller eden than this, a full collection is the better bargain. */
   private crampedEden = 0;
 
-  constructor(context: CollectorContext) {
-    const { memory, budget } = context;
+  constructor(context: CollectorContext, threads = 1) {
+    const { budget } = context;
     const start = context.reserve(budget.capacity);
     this.context = context;
     this.end = start + budget.capacity;
-    this.bitmap = MarkBitmap.covering(context, start, this.end);
-    this.cards = new CardTable(context, start, this.end, this.bitmap);
-    this.barrier = this.cards.barrier;
-    this.old = new OldSpace(context, this.cards, start, this.end);
-    this.marker = new Marker(memory, this.bitmap);
-    this.compactor = new Compactor(memory, this.bitmap, reserveTable(context, start, this.end, 8), this.cards.starts);
-    this.evacuator = new Evacuator(context, this.cards, this.toSpace, this.old.promotion);
+    const crew = (this.crew = new Crew(context, threads));
+    this.bitmap = new MarkBitmap(context, start, this.end);
+    const cards = (this.cards = new CardTable(context, start, this.end));
+    this.barrier = cards.barrier;
+    this.old = new OldSpace(context, cards, start, this.end);
+    this.compactor = new Compactor(context, this.bitmap, cards.starts, crew);
+    this.evacuator = new Evacuator(context, { crew, cards, survivors: this.toSpace, old: this.old.promotion });
     this.tenuringAge = context.setting('MaxTenuringThreshold', Tuning.TENURING_THRESHOLD, 0, COLLECTOR_BITS);
     this.wantedEden = clamp(budget.size / 4, Tuning.MIN_EDEN, Tuning.MAX_EDEN);
   }
@@ -89,12 +85,11 @@ export class Generations implements Collector {
   }
 
   collect(): number {
-    const { context, old, eden, bitmap } = this;
+    const { context, old, eden, compactor } = this;
     const ranges = [{ from: old.start, to: old.top }, { from: eden.start, to: eden.top }, this.survivors];
-    for (const { from, to } of ranges) bitmap.clear(from, to);
-    this.marker.begin(new Trace(context, 'whole')).run(this.marker);
-    const { slides, top } = this.compactor.pack(ranges, old.start);
-    const moved = this.compactor.compact(context, slides);
+    compactor.mark(ranges);
+    const { slides, top } = compactor.pack(ranges, old.start);
+    const moved = compactor.compact(slides);
     for (const { from, to } of ranges.slice(1)) context.release(Math.max(from, top), to);
     old.reset(top);
     this.removeYoung();
@@ -112,6 +107,10 @@ export class Generations implements Collector {
     ];
   }
 
+  dispose(): void {
+    this.crew.dispose();
+  }
+
   protected get youngUsed(): number {
     return this.eden.top - this.eden.start + this.survivors.to - this.survivors.from;
   }
@@ -123,7 +122,7 @@ export class Generations implements Collector {
     return (
       eden.end - eden.start > this.crampedEden &&
       old.used <= this.context.budget.size &&
-      old.top + this.youngUsed <= old.end
+      old.top + this.evacuator.roomFor(this.youngUsed) <= old.end
     );
   }
 
@@ -136,13 +135,17 @@ export class Generations implements Collector {
     evacuator.setZone(to, to + survivorCapacity, Zone.Survivor);
     this.toSpace.set(to, to + Math.min(survivorCapacity, alignDown((eden.end - eden.start) / 4, 8)));
     old.index();
-    evacuator.evacuate(tenuringAge, () => this.cards.scanDirty(old.start, old.top, evacuator.visitOld, onDirty));
+    const dirty = this.cards.takeDirtyRuns(old.start, old.top, (from, end) => {
+      onDirty?.(from, end);
+      evacuator.addOldRange(from, end);
+    });
+    evacuator.evacuate(tenuringAge);
     old.endPromotion();
     evacuator.setZone(eden.start, youngEnd, Zone.Old);
     context.release(eden.start, eden.top);
     context.release(survivors.from, survivors.to);
     this.survivors = { from: to, to: this.toSpace.cursor };
-    this.adaptEden(evacuator.bytesCopied + evacuator.overhead);
+    this.adaptEden(evacuator.bytesCopied + evacuator.overhead + dirty / 4 + old.used / 8192);
     old.end = eden.start = eden.top = eden.end;
     this.unplaced = 'eden';
     return evacuator.bytesCopied;
@@ -168,11 +171,9 @@ export class Generations implements Collector {
     const { eden, old } = this;
     const isEmpty = this.unplaced === 'young';
     if (isEmpty) {
-      const needed = Math.max(old.top, old.start + this.context.budget.size) + 3 * Tuning.MAX_EDEN;
-      const end = needed < SMALL_ADDRESSES ? Math.min(this.end, SMALL_ADDRESSES) : this.end;
-      const free = end - old.top - Tuning.RESERVE_BYTES;
+      const free = this.end - old.top - Tuning.RESERVE_BYTES;
       this.survivorCapacity = alignDown(clamp(free / 16, 0, Tuning.MAX_SURVIVOR_SPACE), ZONE_BYTES);
-      eden.end = end - 2 * this.survivorCapacity;
+      eden.end = this.end - 2 * this.survivorCapacity;
       this.survivors = { from: eden.end, to: eden.end };
     }
     const room = eden.end - old.top - Tuning.RESERVE_BYTES - (this.survivors.to - this.survivors.from);

@@ -20,6 +20,12 @@ export class ObjectStarts {
     for (let card = ((object - 1) >>> CARD_SHIFT) + 1; card <= last; card++) this.memory.u32[this.bias + card] = object;
   }
 
+  /** For what is left of a filler: its other cards lead to an earlier object, and nothing dirties them. */
+  recordEnd(from: number, to: number): void {
+    const card = (to - 1) >>> CARD_SHIFT;
+    if (card * CARD_BYTES >= from) this.memory.u32[this.bias + card] = from;
+  }
+
   recordAll(from: number, to: number): void {
     for (let object = from, size = 0; object < to; object += size) {
       size = sizeOf(this.memory, object);

@@ -1,13 +1,11 @@
 import type { CollectorContext } from '../context.ts';
+import { MAX_INSTANCE_BYTES } from '../layout.ts';
 import { CopyBuffer } from '../tracing/evacuator.ts';
-import { KiB } from '../units.ts';
 import type { CardTable } from './card-table.ts';
 import { FreeList } from './free-list.ts';
 
 /** Smaller holes wait for a neighbour to die. */
 const MIN_HOLE = 64;
-/** No instance is larger: a class has under 2^16 fields. */
-const MAX_INSTANCE = 512 * KiB;
 
 /** An old generation that can be walked object by object. It fills the holes that a sweep has left, and then grows. */
 export class OldSpace {
@@ -16,6 +14,8 @@ export class OldSpace {
   top: number;
   /** How far it may grow. */
   end: number;
+  /** The free bytes that a sweep has yet to come to. */
+  unswept = 0;
   readonly promotion = new CopyBuffer((size) => this.refill(size));
   private readonly context: CollectorContext;
   private readonly cards: CardTable;
@@ -29,11 +29,10 @@ export class OldSpace {
     this.cards = cards;
     this.start = this.top = this.unindexed = start;
     this.end = end;
-    cards.gap = this.promotion;
   }
 
   get used(): number {
-    return this.top - this.start - this.holes.bytes;
+    return this.top - this.start - this.holes.bytes - this.unswept;
   }
 
   /** Zeroed memory for the program, or 0. */
@@ -41,10 +40,10 @@ export class OldSpace {
     const object = this.promotion.take(size);
     this.endPromotion();
     if (object === 0) return 0;
-    this.context.memory.u32.fill(0, object >>> 2, (object + size) >>> 2);
+    this.context.memory.zero(object, object + size);
     this.cards.starts.record(object, size);
     // Compiled code skips the barrier for an instance that it has just allocated.
-    if (size <= MAX_INSTANCE) this.cards.dirtyRange(object, object + size);
+    if (size <= MAX_INSTANCE_BYTES) this.cards.dirtyRange(object, object + size);
     return object;
   }
 
@@ -70,6 +69,7 @@ export class OldSpace {
 
   free(from: number, to: number): void {
     this.context.release(from, to);
+    this.unswept -= to - from;
     if (to === this.top) {
       this.top = from;
     } else {
@@ -78,8 +78,9 @@ export class OldSpace {
     }
   }
 
-  /** Call before a sweep, which finds the holes again. */
-  forgetHoles(): void {
+  /** A sweep finds the holes again, among the `free` bytes that it will pass to {@link free}. */
+  beginSweep(free: number): void {
+    this.unswept = free;
     this.holes.clear();
   }
 
@@ -88,14 +89,15 @@ export class OldSpace {
     this.context.release(top, this.top);
     this.cards.clean(this.start, Math.max(top, this.top));
     this.holes.clear();
+    this.unswept = 0;
     this.top = top;
     this.unindexed = this.start;
   }
 
   private addHole(from: number, to: number): void {
     this.context.fill(from, to);
+    this.cards.starts.recordEnd(from, to);
     if (to - from >= MIN_HOLE) this.holes.add(from, to);
-    else this.cards.starts.record(from, to - from);
   }
 
   private refill(size: number): boolean {

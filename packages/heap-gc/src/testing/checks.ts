@@ -82,7 +82,7 @@ function refer(vm: MockVm, index: number, kind: ShapeKind, flag = 0): void {
 /** What every collector that collects must pass. */
 export const conformanceChecks: readonly ConformanceCheck[] = [
   randomProgram('keeps a random graph', { maxSize: 4 * MiB }, 0),
-  randomProgram('keeps a random graph above 2^31', { start: 2 ** 32 - 64 * MiB, maxSize: 4 * MiB }, 1),
+  randomProgram('keeps a random graph above 2^31', { start: 2 ** 32 - 128 * MiB, maxSize: 4 * MiB }, 1),
   randomProgram(
     'keeps a random graph under stress',
     { maxSize: 4 * MiB, stress: { collectEvery: 32 * KiB, verify: true } },

@@ -226,6 +226,8 @@ export class Mutator {
   private clone(): void {
     const found = this.walk();
     if (found === undefined || found.node.kind > ShapeKind.ReferenceArray) return;
+    // A copy of a class loader would not be one.
+    if (found.node.group !== undefined && found.node.shape !== found.node.group.shape) return;
     const [{ node, object }, copy] = this.holding(found, found.node);
     this.vm.memory.u8.copyWithin(copy.object + Header.SIZE, object + Header.SIZE, object + node.size);
     this.vm.heap.afterClone(copy.object);

@@ -1,40 +1,71 @@
 import type { CollectorContext } from '../context.ts';
-import { forEachReference, Header, Shape, ShapeKind, sizeOf } from '../layout.ts';
-import type { Memory } from '../memory.ts';
+import { Crew, type Kernel } from '../kernels/crew.ts';
+import { LANDMARK_SHIFT } from '../kernels/mark.ts';
+import { buildMove, buildUpdate } from '../kernels/relocate.ts';
 import type { ObjectStarts } from '../spaces/object-starts.ts';
-import { bitCount, type MarkBitmap } from './mark-bitmap.ts';
-
-const { kind: KIND, size: SIZE, referenceCount: REFERENCE_COUNT, referenceOffsets: REFERENCE_OFFSETS } = Shape;
+import { bitCount, type MarkBitmap, reserveTable } from './mark-bitmap.ts';
+import { Marker } from './marker.ts';
+import { Trace } from './trace.ts';
 
 export interface Range {
   readonly from: number;
   readonly to: number;
 }
 
-/** A range whose marked objects end up side by side from `destination` on, which is not above `from`. */
+/**
+ * A range whose marked objects end up side by side from `destination` on, which is not above `from`. Objects of two
+ * slides may not start in the same 256 bytes.
+ */
 export interface Slide extends Range {
   readonly destination: number;
 }
 
 /**
- * Sliding compaction in the manner of Kermany and Petrank's Compressor. A table says where each 256 bytes go and the
- * bitmap gives the rest, so an object needs no room for a forwarding address.
+ * Marking and sliding compaction, in the manner of Kermany and Petrank's Compressor. A table says where each 256 bytes
+ * go and the bitmap gives the rest, so an object needs no room for a forwarding address.
  */
 export class Compactor {
-  /** Where the table is: see `reserveTable`. */
-  readonly bias: number;
-  /** Nothing below this address moves. */
-  firstMoved = 0;
-  private readonly memory: Memory;
+  private readonly context: CollectorContext;
   private readonly bitmap: MarkBitmap;
-  private readonly starts: ObjectStarts | undefined;
+  private readonly crew: Crew;
+  private readonly marker: Marker;
+  private readonly destinations: number;
+  /** Places at which the threads can share out a range. */
+  private readonly landmarks: number | undefined;
+  private readonly update: Kernel;
+  private readonly move: Kernel;
+  /** The first address that moves, the next destination, and the bytes moved. */
+  private readonly words: number;
+  private firstMoved = 0;
 
-  /** `starts`, if given, is told the new place of every object. */
-  constructor(memory: Memory, bitmap: MarkBitmap, bias: number, starts?: ObjectStarts) {
-    this.memory = memory;
+  /** It covers what the bitmap does. `starts`, if given, is told the new place of every object. */
+  constructor(context: CollectorContext, bitmap: MarkBitmap, starts?: ObjectStarts, crew = new Crew(context)) {
+    this.context = context;
     this.bitmap = bitmap;
-    this.bias = bias;
-    this.starts = starts;
+    this.crew = crew;
+    this.destinations = reserveTable(context, bitmap.start, bitmap.end, 8);
+    if (crew.isParallel) this.landmarks = reserveTable(context, bitmap.start, bitmap.end, LANDMARK_SHIFT);
+    this.marker = new Marker(context, bitmap, { crew, landmarks: this.landmarks });
+    this.words = crew.reserveWords();
+    const tables = {
+      bitmap: bitmap.bias,
+      destinations: this.destinations,
+      firstMoved: this.words,
+      starts: starts?.bias,
+    };
+    crew.add((this.update = { name: 'update', build: (slice) => buildUpdate(slice, tables) }));
+    crew.add((this.move = { name: 'move', build: (slice) => buildMove(slice, tables, this.words + 4) }));
+  }
+
+  /** Traces the whole heap, whose objects lie in `ranges`. */
+  mark(ranges: readonly Range[]): void {
+    const { context, landmarks, marker } = this;
+    for (const { from, to } of ranges) {
+      this.bitmap.clear(from, to);
+      if (landmarks !== undefined && to > from)
+        context.memory.u32.fill(0, landmarks + (from >>> LANDMARK_SHIFT), landmarks + (to >>> LANDMARK_SHIFT) + 1);
+    }
+    marker.begin(new Trace(context, 'whole')).run(marker);
   }
 
   /** Lines up the marked objects of ascending ranges from `destination` on. Also gives where they will end. */
@@ -49,87 +80,57 @@ export class Compactor {
   }
 
   /** Moves the marked objects and updates every reference. The slides ascend. Returns the bytes moved. */
-  compact(context: CollectorContext, slides: readonly Slide[]): number {
-    this.firstMoved = 2 ** 32;
+  compact(allSlides: readonly Slide[]): number {
+    const { crew, words } = this;
+    const { u32 } = this.context.memory;
+    const slides = allSlides.filter(({ from, to }) => to > from);
+    this.firstMoved = 2 ** 32 - 1;
     for (const slide of slides) this.plan(slide);
-    context.updateRoots((object) => this.forward(object));
-    this.updateAll(slides);
-    return slides.reduce((moved, slide) => moved + this.move(slide), 0);
-  }
-
-  /** Updates the slots of the marked objects that start in a range. `from` is not inside an object. */
-  update(from: number, to: number): void {
-    const { memory, bitmap, starts } = this;
-    const { u32 } = memory;
-    let object = bitmap.nextMarked(from, to);
-    while (object < to) {
-      const shape = u32[object >>> 2];
-      const kind = u32[(shape + KIND) >>> 2];
-      const size = kind === ShapeKind.Instance ? u32[(shape + SIZE) >>> 2] : sizeOf(memory, object);
-      if (kind === ShapeKind.Instance) {
-        const first = u32[(shape + REFERENCE_OFFSETS) >>> 2] >>> 2;
-        for (let i = first, end = first + u32[(shape + REFERENCE_COUNT) >>> 2]; i < end; i++)
-          this.updateSlot(object + u32[i]);
-      } else if (kind === ShapeKind.ReferenceArray) {
-        const elements = object + Header.elements;
-        for (let i = 0, length = u32[(object + Header.length) >>> 2]; i < length; i++)
-          this.updateSlot(elements + 4 * i);
-      } else if (kind !== ShapeKind.PrimitiveArray) {
-        forEachReference(memory, object, this.visit);
-      }
-      starts?.record(this.forward(object), size);
-      object += size;
-      if (!bitmap.isMarked(object)) object = bitmap.nextMarked(object, to);
+    u32.set([this.firstMoved, 0, 0], words >>> 2);
+    this.context.updateRoots((object) => this.forward(object));
+    for (const slide of slides.toReversed()) this.shareOut(slide);
+    crew.drain(this.update);
+    for (const { from, to, destination } of slides) {
+      u32[(words + 4) >>> 2] = destination;
+      crew.push(from, to);
+      crew.advance(this.move, Infinity);
     }
+    return u32[(words + 8) >>> 2];
   }
 
-  protected updateAll(slides: readonly Slide[]): void {
-    for (const { from, to } of slides) this.update(from, to);
+  private shareOut({ from, to }: Range): void {
+    const { crew, landmarks } = this;
+    let end = to;
+    for (let part = to >>> LANDMARK_SHIFT; landmarks !== undefined && part > from >>> LANDMARK_SHIFT; part--) {
+      const object = this.context.memory.u32[landmarks + part];
+      if (object === 0 || object >= end) continue;
+      crew.push(object, end);
+      end = object;
+    }
+    crew.push(from, end);
   }
 
   private forward(object: number): number {
     if (object < this.firstMoved) return object;
-    const { i32 } = this.memory;
+    const { i32 } = this.context.memory;
     const word = object >>> 8;
-    return (i32[this.bias + word] + 8 * bitCount(i32[this.bitmap.bias + word] & ~(-1 << (object >>> 3)))) >>> 0;
+    const before = bitCount(i32[this.bitmap.bias + word] & ~(-1 << (object >>> 3)));
+    return (i32[this.destinations + word] + 8 * before) >>> 0;
   }
-
-  private updateSlot(slot: number): void {
-    const { u32 } = this.memory;
-    const object = u32[slot >>> 2];
-    if (object >= this.firstMoved) u32[slot >>> 2] = this.forward(object);
-  }
-
-  private readonly visit = (slot: number): void => this.updateSlot(slot);
 
   private plan({ from, to, destination }: Slide): void {
-    if (to <= from) return;
-    const { i32 } = this.memory;
+    const { destinations } = this;
+    const { i32 } = this.context.memory;
     const bits = this.bitmap.bias;
     const firstMoved = destination === from ? this.bitmap.nextUnmarked(from, to) : from;
     if (firstMoved < to) this.firstMoved = Math.min(this.firstMoved, firstMoved);
     let next = (destination - 8 * bitCount(i32[bits + (from >>> 8)] & ~(-1 << (from >>> 3)))) | 0;
     for (let word = from >>> 8, last = (to - 8) >>> 8; word <= last; word++) {
-      i32[this.bias + word] = next;
-      next = (next + 8 * bitCount(i32[bits + word])) | 0;
+      const marks = i32[bits + word];
+      // An entry that nothing will read is left alone, so that its page stays untouched.
+      if (marks === 0) continue;
+      i32[destinations + word] = next;
+      next = (next + 8 * bitCount(marks)) | 0;
     }
-  }
-
-  private move({ from, to, destination }: Slide): number {
-    const { bitmap } = this;
-    const { i32 } = this.memory;
-    let moved = 0;
-    let next = destination;
-    for (let run = bitmap.nextMarked(from, to); run < to;) {
-      const end = bitmap.nextUnmarked(run, to);
-      if (next !== run) {
-        if (end - run > 128) i32.copyWithin(next >>> 2, run >>> 2, end >>> 2);
-        else for (let i = run >>> 2, j = next >>> 2; i < end >>> 2; i++, j++) i32[j] = i32[i];
-        moved += end - run;
-      }
-      next += end - run;
-      run = bitmap.nextMarked(end, to);
-    }
-    return moved;
   }
 }

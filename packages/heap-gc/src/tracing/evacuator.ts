@@ -1,21 +1,25 @@
 import type { CollectorContext } from '../context.ts';
-import { COLLECTOR_BITS, forwardingAddress, Header, moveObject, Shape, ShapeKind, sizeOf } from '../layout.ts';
-import type { Memory } from '../memory.ts';
+import type { Crew, Kernel } from '../kernels/crew.ts';
+import {
+  BUFFER_BYTES,
+  buildEvacuate,
+  MAX_CARD_TASK,
+  SMALL_OBJECT,
+  TAG,
+  Zone,
+  ZONE_SHIFT,
+} from '../kernels/evacuate.ts';
+import { Lane } from '../kernels/lane.ts';
+import { forwardingAddress } from '../layout.ts';
 import type { CardTable } from '../spaces/card-table.ts';
-import type { ObjectStarts } from '../spaces/object-starts.ts';
 import { Trace, type Tracer } from './trace.ts';
 import { Worklist } from './worklist.ts';
 
-const { kind: KIND, size: SIZE, referenceCount: REFERENCE_COUNT, referenceOffsets: REFERENCE_OFFSETS } = Shape;
-const ZONE_SHIFT = 16;
+export { Zone };
 /** The spaces that an evacuator tells apart are aligned to this. */
 export const ZONE_BYTES = 1 << ZONE_SHIFT;
 /** What visiting a root costs, in bytes copied. */
-const ROOT_COST = 8;
-
-/** `Remembered` is old, but references into it are reported, so that it can be collected later. */
-export const Zone = { Old: 0, Remembered: 1, Survivor: 2, Collected: 3 } as const;
-export type Zone = (typeof Zone)[keyof typeof Zone];
+const ROOT_COST = 32;
 
 /** Where copies go. */
 export class CopyBuffer {
@@ -41,125 +45,149 @@ export class CopyBuffer {
   }
 }
 
+export interface EvacuatorOptions {
+  readonly crew: Crew;
+  readonly cards: CardTable;
+  /** Several threads use only what one refill gives. */
+  readonly survivors: CopyBuffer;
+  readonly old: CopyBuffer;
+  /** Hears of each old slot that refers into a remembered zone, from outside that object's aligned region. */
+  readonly remembering?: { readonly regionBytes: number; remember(slot: number): void };
+}
+
 /**
  * Copies the live objects out of the collected zones, depth first: to a survivor space until they are old enough or it
  * is full, and then to the old generation. The caller makes sure that the old generation has room for them all.
  */
 export class Evacuator implements Tracer {
-  /** Told of each old slot that refers into a remembered zone. */
-  remember: ((slot: number, object: number) => void) | undefined;
   bytesCopied = 0;
   /** The work of the last evacuation apart from copying, in bytes that take as long to copy. */
   overhead = 0;
   private readonly context: CollectorContext;
-  private readonly memory: Memory;
-  private readonly cards: CardTable;
-  private readonly starts: ObjectStarts;
-  private readonly survivors: CopyBuffer;
-  private readonly old: CopyBuffer;
-  private readonly zones = new Uint8Array(2 ** (32 - ZONE_SHIFT));
-  private readonly copies = new Worklist();
-  private trace: Trace;
-  private tenuringAge = 0;
+  private readonly options: EvacuatorOptions;
+  private readonly crew: Crew;
+  private readonly kernel: Kernel;
+  private readonly zones: number;
+  /** Where the kernel finds the two buffers: in the lane of a single thread, or else where all can reach them. */
+  private readonly spaces: number;
+  private readonly references = new Worklist();
+  private unusedFrom: number | undefined;
+  private trace: Trace | undefined;
 
-  constructor(context: CollectorContext, cards: CardTable, survivors: CopyBuffer, old: CopyBuffer) {
+  constructor(context: CollectorContext, options: EvacuatorOptions) {
+    const { crew, cards, remembering } = options;
     this.context = context;
-    this.memory = context.memory;
-    this.cards = cards;
-    this.starts = cards.starts;
-    this.survivors = survivors;
-    this.old = old;
-    this.trace = new Trace(context, 'partial');
+    this.options = options;
+    this.crew = crew;
+    this.zones = context.reserve(2 ** (32 - ZONE_SHIFT));
+    this.spaces = crew.isParallel ? crew.reserveWords() : crew.lanes[0];
+    const { zones, spaces } = this;
+    const regionBytes = remembering?.regionBytes ?? 0;
+    this.kernel = {
+      name: 'evacuate',
+      build: (slice) =>
+        buildEvacuate(slice, { zones, spaces, regionBytes, cards: context.cardTable, starts: cards.starts.bias }),
+      report: (word) => this.report(word),
+      assist: (field, size) => this.take(field, size),
+    };
+    crew.add(this.kernel);
+  }
+
+  /** The room that the old generation needs, to take in `bytes` of objects. */
+  roomFor(bytes: number): number {
+    const { isParallel, lanes } = this.crew;
+    return isParallel ? bytes * (1 + (2 * SMALL_OBJECT) / BUFFER_BYTES) + (lanes.length + 1) * BUFFER_BYTES : bytes;
   }
 
   setZone(from: number, to: number, zone: Zone): void {
-    this.zones.fill(zone, from / ZONE_BYTES, Math.ceil(to / ZONE_BYTES));
+    this.context.memory.u8.fill(zone, this.zones + from / ZONE_BYTES, this.zones + Math.ceil(to / ZONE_BYTES));
   }
 
-  /** `scanOld` passes the old slots that may refer into the collected zones to {@link visitOld}. */
-  evacuate(tenuringAge: number, scanOld: () => number): void {
-    this.trace = new Trace(this.context, 'partial');
-    this.tenuringAge = tenuringAge;
-    this.bytesCopied = 0;
-    this.overhead = scanOld() / 4;
+  /** Has the next evacuation take the objects in a range of the old generation for roots. `from` starts a card. */
+  readonly addOldRange = (from: number, to: number): void => {
+    for (let start = from; start < to; start += MAX_CARD_TASK)
+      this.crew.push(start + TAG, Math.min(start + MAX_CARD_TASK, to));
+  };
+
+  /** Between evacuations: passes a range's slots to `remember`. */
+  scanForRemembered(from: number, to: number): void {
+    this.addOldRange(from, to);
+    this.crew.drain(this.kernel);
+  }
+
+  evacuate(tenuringAge: number): void {
+    const { context, crew, spaces } = this;
+    const { u32 } = context.memory;
+    const { survivors, old } = this.options;
+    if (crew.isParallel) old.refill(BUFFER_BYTES);
+    for (const lane of crew.lanes) u32.set([tenuringAge, 0], (lane + Lane.tenuringAge) >>> 2);
+    u32.set([survivors.cursor, survivors.limit, old.cursor, old.limit], (spaces + Lane.survivorCursor) >>> 2);
+    this.overhead = 0;
+    this.trace = new Trace(context, 'partial');
     this.trace.run(this);
+    survivors.cursor = u32[(spaces + Lane.survivorCursor) >>> 2];
+    old.cursor = u32[(spaces + Lane.oldCursor) >>> 2];
+    this.bytesCopied = 0;
+    for (const lane of crew.lanes) {
+      this.bytesCopied += u32[(lane + Lane.copied) >>> 2];
+      if (crew.isParallel) this.giveUp(u32[(lane + Lane.oldCursor) >>> 2], u32[(lane + Lane.oldLimit) >>> 2]);
+      u32.fill(0, (lane + Lane.survivorCursor) >>> 2, ((lane + Lane.oldLimit) >>> 2) + 1);
+    }
   }
 
   readonly visit = (slot: number): void => {
-    const { start, end } = this.context;
     this.overhead += ROOT_COST;
-    this.update(slot, slot >= start && slot < end && this.zones[slot >>> ZONE_SHIFT] !== Zone.Survivor);
+    if (this.zoneOf(this.context.memory.u32[slot >>> 2]) === Zone.Old) return;
+    this.crew.push(slot, 0);
+    this.crew.advance(this.kernel, 1);
   };
 
-  readonly visitOld = (slot: number): void => this.update(slot, true);
-
   survivor(object: number): number {
-    return this.zones[object >>> ZONE_SHIFT] === Zone.Collected ? forwardingAddress(this.memory, object) : object;
+    return this.zoneOf(object) === Zone.Collected ? forwardingAddress(this.context.memory, object) : object;
   }
 
   drain(): void {
-    while (this.copies.length > 0) this.scanCopies();
+    const { crew, references, trace } = this;
+    do {
+      crew.drain(this.kernel);
+      while (references.length > 0) trace?.discover(references.pop(), this.visit);
+    } while (crew.hasTasks);
   }
 
-  /** Returns now and then, so that V8 can swap in optimized code. */
-  private scanCopies(): void {
-    const { copies, zones } = this;
-    const { u32 } = this.memory;
-    for (let left = 1024; left > 0 && copies.length > 0; left--) {
-      const object = copies.pop();
-      const shape = u32[object >>> 2];
-      const kind = u32[(shape + KIND) >>> 2];
-      const isOld = zones[object >>> ZONE_SHIFT] !== Zone.Survivor;
-      if (kind === ShapeKind.Instance) {
-        const first = u32[(shape + REFERENCE_OFFSETS) >>> 2] >>> 2;
-        for (let i = first, end = first + u32[(shape + REFERENCE_COUNT) >>> 2]; i < end; i++)
-          this.update(object + u32[i], isOld);
-      } else if (kind === ShapeKind.ReferenceArray) {
-        const first = (object + Header.elements) >>> 2;
-        for (let i = first, end = first + u32[(object + Header.length) >>> 2]; i < end; i++)
-          if (u32[i] !== 0) this.update(i * 4, isOld);
-      } else {
-        this.trace.scan(object, this.visit);
-      }
+  private zoneOf(address: number): number {
+    return this.context.memory.u8[this.zones + (address >>> ZONE_SHIFT)];
+  }
+
+  private report(word: number): void {
+    const { start, end } = this.context;
+    if ((word & TAG) !== 0) {
+      this.references.push(word - TAG);
+    } else if (!this.crew.isParallel) {
+      if (word >= start && word < end) this.options.remembering?.remember(word);
+    } else if (this.unusedFrom === undefined) {
+      this.unusedFrom = word;
+    } else {
+      this.giveUp(this.unusedFrom, word);
+      this.unusedFrom = undefined;
     }
   }
 
-  private update(slot: number, isOld: boolean): void {
-    const { u32 } = this.memory;
-    let object = u32[slot >>> 2];
-    let zone = this.zones[object >>> ZONE_SHIFT];
-    if (zone === Zone.Old) return;
-    if (zone === Zone.Collected) {
-      const word = u32[object >>> 2];
-      object = (word & 1) === 0 ? this.copy(object, word) : word - 1;
-      u32[slot >>> 2] = object;
-      if (!isOld) return;
-      zone = this.zones[object >>> ZONE_SHIFT];
-    }
-    if (!isOld) return;
-    if (zone === Zone.Survivor) this.cards.dirty(slot);
-    else if (zone === Zone.Remembered) this.remember?.(slot, object);
+  /** Keeps the old generation walkable across the end of a thread's buffer. */
+  private giveUp(from: number, to: number): void {
+    if (to === from) return;
+    this.context.fill(from, to);
+    this.options.cards.starts.record(from, to - from);
   }
 
-  private copy(object: number, shape: number): number {
-    const { memory } = this;
-    const { u32, i32 } = memory;
-    const kind = u32[(shape + KIND) >>> 2];
-    const size = kind === ShapeKind.Instance ? u32[(shape + SIZE) >>> 2] : sizeOf(memory, object);
-    const status = i32[(object + Header.status) >>> 2];
-    let copy = (status & COLLECTOR_BITS) < this.tenuringAge ? this.survivors.take(size) : 0;
-    let aged = status + 1;
-    if (copy === 0) {
-      copy = this.old.take(size);
-      if (copy === 0) throw new Error(`no room to promote ${size} bytes`);
-      this.starts.record(copy, size);
-      // The greatest age keeps an old object old when its region is collected.
-      aged = status | COLLECTOR_BITS;
-    }
-    moveObject(memory, object, copy, size);
-    i32[(copy + Header.status) >>> 2] = aged;
-    this.bytesCopied += size;
-    if (kind !== ShapeKind.PrimitiveArray) this.copies.push(copy);
-    return copy;
+  private take(field: number, size: number): number {
+    const { u32 } = this.context.memory;
+    const buffer = field === Lane.oldCursor ? this.options.old : this.options.survivors;
+    const cursor = (this.spaces + field) >>> 2;
+    buffer.cursor = u32[cursor];
+    const address = buffer.take(size);
+    if (address === 0 && field === Lane.oldCursor) throw new Error(`no room to promote ${size} bytes`);
+    u32[cursor] = buffer.cursor;
+    u32[cursor + 1] = buffer.limit;
+    return address;
   }
 }

@@ -1,5 +1,4 @@
 import type { CollectorContext } from '../context.ts';
-import type { Memory } from '../memory.ts';
 
 /** The bytes that one word of a bitmap stands for. */
 export const BITMAP_WORD_SPAN = 256;
@@ -22,15 +21,15 @@ export function reserveTable(context: CollectorContext, start: number, end: numb
 export class MarkBitmap {
   /** The word for `address` is `i32[bias + (address >>> 8)]`. */
   readonly bias: number;
+  readonly start: number;
+  readonly end: number;
   private readonly i32: Int32Array;
 
-  constructor(memory: Memory, bias: number) {
-    this.i32 = memory.i32;
-    this.bias = bias;
-  }
-
-  static covering(context: CollectorContext, start: number, end: number): MarkBitmap {
-    return new MarkBitmap(context.memory, reserveTable(context, start, end, 8));
+  constructor(context: CollectorContext, start: number, end: number) {
+    this.i32 = context.memory.i32;
+    this.start = start;
+    this.end = end;
+    this.bias = reserveTable(context, start, end, 8);
   }
 
   isMarked(address: number): boolean {
@@ -53,20 +52,6 @@ export class MarkBitmap {
     }
   }
 
-  /** Marks an object while other threads do the same. Returns false if one of them was first. */
-  markAtomically(from: number, size: number): boolean {
-    const { i32, bias } = this;
-    const last = from + size - 8;
-    const firstWord = bias + (from >>> 8);
-    const lastWord = bias + (last >>> 8);
-    const tail = ~(-2 << (last >>> 3));
-    const head = (-1 << (from >>> 3)) & (firstWord === lastWord ? tail : -1);
-    if ((Atomics.or(i32, firstWord, head) & head) !== 0) return false;
-    if (lastWord > firstWord + 1) i32.fill(-1, firstWord + 1, lastWord);
-    if (lastWord > firstWord) Atomics.or(i32, lastWord, tail);
-    return true;
-  }
-
   /** Clears the words that cover a range. */
   clear(from: number, to: number): void {
     if (to > from) this.i32.fill(0, this.bias + (from >>> 8), this.bias + ((to - 1) >>> 8) + 1);
@@ -79,6 +64,15 @@ export class MarkBitmap {
 
   nextUnmarked(from: number, to: number): number {
     return this.find(from, to, -1);
+  }
+
+  /** Visits each unmarked part of a range. */
+  forEachGap(from: number, to: number, visit: (from: number, to: number) => void): void {
+    for (let gap = this.nextUnmarked(from, to); gap < to;) {
+      const end = this.nextMarked(gap, to);
+      visit(gap, end);
+      gap = this.nextUnmarked(end, to);
+    }
   }
 
   markedBytes(from: number, to: number): number {

@@ -1,0 +1,256 @@
+import type { Barrier } from '../../barriers.ts';
+import type { Collector, MemoryPool } from '../../collector.ts';
+import type { CollectorContext } from '../../context.ts';
+import { Crew } from '../../kernels/crew.ts';
+import { COLLECTOR_BITS, MAX_INSTANCE_BYTES } from '../../layout.ts';
+import { type Region, type RegionKind, RegionSpace } from '../../spaces/region-space.ts';
+import { CopyBuffer, Evacuator, Zone } from '../../tracing/evacuator.ts';
+import { Pacer } from '../../tracing/pacer.ts';
+import * as Tuning from '../../tuning.ts';
+import { alignUp, clamp, MiB } from '../../units.ts';
+import { Candidates } from './candidates.ts';
+import { Cycle } from './cycle.ts';
+import { PauseModel } from './pause-model.ts';
+
+/** Regions beyond the maximum size, so that even a full heap has some to copy into. */
+export const headroomFor = (maxSize: number): number => clamp(alignUp(maxSize / 16, MiB), 2 * MiB, 64 * MiB);
+
+/** Detlefs, Flood, Heller and Printezis's collector. */
+export class GarbageFirst implements Collector {
+  readonly barrier: Barrier;
+  private readonly context: CollectorContext;
+  private readonly crew: Crew;
+  private readonly space: RegionSpace;
+  private readonly evacuator: Evacuator;
+  private readonly candidates: Candidates;
+  private readonly cycle: Cycle;
+  private readonly pacer: Pacer;
+  private readonly model: PauseModel;
+  private readonly tenuringAge: number;
+  private readonly survivors: CopyBuffer = new CopyBuffer(() => this.refill(this.survivors, 'survivor'));
+  private readonly promotion: CopyBuffer = new CopyBuffer(() => this.refill(this.promotion, 'old'));
+  private eden: Region | undefined;
+  private edenTarget: number = Tuning.MIN_EDEN;
+  private survivorsLeft = 0;
+  private hasEdenRunOut = false;
+
+  constructor(context: CollectorContext) {
+    const { u32 } = context.memory;
+    this.context = context;
+    const crew = (this.crew = new Crew(context));
+    const { cards, regionBytes } = (this.space = new RegionSpace(context, crew, headroomFor(context.budget.max)));
+    this.candidates = new Candidates(this.space);
+    const remembering = { regionBytes, remember: (slot: number) => this.candidates.remember(slot, u32[slot >>> 2]) };
+    this.evacuator = new Evacuator(context, {
+      crew,
+      cards,
+      survivors: this.survivors,
+      old: this.promotion,
+      remembering,
+    });
+    this.cycle = new Cycle(context, this.space, this.evacuator, this.candidates);
+    this.pacer = new Pacer(context.budget);
+    this.model = new PauseModel(context);
+    this.tenuringAge = context.setting('MaxTenuringThreshold', Tuning.TENURING_THRESHOLD, 0, COLLECTOR_BITS);
+    const snapshot = this.cycle.barrier;
+    this.barrier = {
+      key: `${snapshot.key}+${cards.barrier.key}`,
+      before: snapshot.before,
+      after: cards.barrier.after,
+      slowPath: (slot, count) => snapshot.slowPath(slot, count),
+      skipsFreshObjects: true,
+    };
+  }
+
+  get used(): number {
+    const { count, counts, regionBytes } = this.space;
+    const unfilled = this.eden === undefined ? 0 : this.space.endOf(this.eden) - this.eden.top;
+    return (count - counts.free) * regionBytes - unfilled - (this.promotion.limit - this.promotion.cursor);
+  }
+
+  allocate(size: number): number {
+    const { space, context } = this;
+    this.work(Math.max(size, Tuning.ZEROING_CHUNK) * this.pacer.pace);
+    if (size > space.regionBytes / 2) return this.allocateHumongous(size);
+    for (;;) {
+      const { eden } = this;
+      const object = eden === undefined ? 0 : context.buffer.refill(size, eden.top, space.endOf(eden));
+      if (eden !== undefined && object !== 0) {
+        eden.top = context.buffer.limit;
+        return object;
+      }
+      const mayGrow = this.bytesIn('eden') < this.edenTarget && this.hasRoomFor(space.regionBytes, space.regionBytes);
+      this.hasEdenRunOut = !mayGrow;
+      const region = mayGrow || context.budget.overdrawn ? this.take('eden') : undefined;
+      if (region === undefined) return 0;
+      this.eden = region;
+      context.buffer.clear();
+    }
+  }
+
+  collectPartially(cause: string): boolean {
+    const { cycle, context } = this;
+    if (cycle.phase === 'remark') this.pauseToRemark();
+    if (this.youngBytes > this.copyRoom(0)) return false;
+    const startsCycle = cycle.phase === 'idle' && this.pacer.isDue(this.oldBytes);
+    const isMixed = cycle.phase === 'mixed';
+    const name = `Pause Young (${startsCycle ? 'Concurrent Start' : isMixed ? 'Mixed' : 'Normal'})`;
+    context.pause(
+      {
+        kind: isMixed ? 'mixed' : 'young',
+        name,
+        cause: cause === 'Allocation Failure' ? 'G1 Evacuation Pause' : cause,
+      },
+      () => {
+        this.evacuate(startsCycle ? 0 : this.tenuringAge);
+        if (startsCycle) {
+          this.promotion.set(0, 0);
+          this.pacer.begin(this.oldBytes);
+          cycle.begin();
+        }
+        return this.evacuator.bytesCopied;
+      },
+    );
+    this.work(0);
+    // With hardly any room for an eden, pause would follow pause.
+    const cramped = Math.min(Tuning.MIN_EDEN, context.budget.max / 32);
+    return this.hasRoomFor(cramped, cramped);
+  }
+
+  step(): void {
+    if (this.cycle.phase === 'remark') this.pauseToRemark();
+    else this.work(Tuning.CYCLE_SLICE);
+  }
+
+  collect(): number {
+    this.cycle.abandon();
+    this.eden = undefined;
+    this.promotion.set(0, 0);
+    const moved = this.space.compact();
+    this.pacer.end(this.used);
+    return moved;
+  }
+
+  pools(): MemoryPool[] {
+    const { size, max } = this.context.budget;
+    const [survived, old] = [this.bytesIn('survivor'), this.oldBytes];
+    const eden = this.used - survived - old;
+    return [
+      { name: 'G1 Eden Space', used: eden, committed: Math.max(this.edenTarget, eden), max },
+      { name: 'G1 Survivor Space', used: survived, committed: survived, max },
+      { name: 'G1 Old Gen', used: old, committed: Math.max(size, old), max },
+    ];
+  }
+
+  private bytesIn(kind: RegionKind): number {
+    return this.space.counts[kind] * this.space.regionBytes;
+  }
+
+  private get youngBytes(): number {
+    return this.bytesIn('eden') + this.bytesIn('survivor');
+  }
+
+  private get oldBytes(): number {
+    const { cursor, limit } = this.promotion;
+    return this.bytesIn('old') + this.bytesIn('humongous') + this.bytesIn('tail') - (limit - cursor);
+  }
+
+  /** The bytes that surely fit in the free regions but `spoken` for: each that is given up is over half full. */
+  private copyRoom(spoken: number): number {
+    return (this.bytesIn('free') - spoken) / 2 - this.space.regionBytes;
+  }
+
+  /** Whether `bytes` more, of which `young` are young, leave the next pause enough to copy into. */
+  private hasRoomFor(bytes: number, young: number): boolean {
+    return this.used + bytes <= this.context.budget.max && this.youngBytes + young <= this.copyRoom(bytes);
+  }
+
+  private take(kind: RegionKind, size = 0): Region | undefined {
+    const region = this.space.take(kind, size);
+    if (region !== undefined) this.cycle.adopt(region);
+    return region;
+  }
+
+  private allocateHumongous(size: number): number {
+    const { context, space } = this;
+    if (!context.budget.overdrawn) {
+      if (!this.hasRoomFor(size, 0)) return 0;
+      // The pause that this brings about starts a cycle, which alone can free humongous objects.
+      if (this.cycle.phase === 'idle' && this.oldBytes + size > context.budget.size) return 0;
+    }
+    const region = this.take('humongous', size);
+    if (region === undefined) return 0;
+    context.memory.zero(region.start, region.top);
+    space.cards.starts.record(region.start, size);
+    // Compiled code skips the barrier for an instance that it has just allocated.
+    if (size <= MAX_INSTANCE_BYTES) space.cards.dirtyRange(region.start, region.top);
+    this.pacer.makeRoom(this.oldBytes);
+    return region.start;
+  }
+
+  private work(bytes: number): void {
+    const { cycle } = this;
+    cycle.advance(bytes);
+    if (cycle.phase !== 'mixed' || !this.candidates.isEmpty) return;
+    cycle.phase = 'idle';
+    this.pacer.end(cycle.live);
+  }
+
+  private pauseToRemark(): void {
+    this.context.pause({ kind: 'remark', name: 'Pause Remark', cause: '' }, () => {
+      this.cycle.remark();
+      return 0;
+    });
+  }
+
+  private refill(buffer: CopyBuffer, kind: 'survivor' | 'old'): boolean {
+    if (kind === 'survivor' && this.survivorsLeft-- <= 0) return false;
+    const region = this.take(kind);
+    if (region === undefined) return false;
+    this.publish(buffer);
+    buffer.set(region.start, this.space.endOf(region));
+    if (kind === 'survivor') this.evacuator.setZone(buffer.cursor, buffer.limit, Zone.Survivor);
+    return true;
+  }
+
+  /** Tells a buffer's region how far it has been filled. */
+  private publish({ cursor, limit }: CopyBuffer): void {
+    if (limit !== 0) this.space.regionOf(limit - 1).top = cursor;
+  }
+
+  private evacuate(tenuringAge: number): void {
+    const { space, evacuator, model, crew, youngBytes } = this;
+    const [start, spent] = [performance.now(), crew.spent];
+    const old =
+      this.cycle.phase === 'mixed'
+        ? this.candidates.take(model.workPerPause - model.youngWork(youngBytes), this.copyRoom(0) - youngBytes)
+        : { taken: [], work: 0 };
+    const collected = new Set([...space.ofKind('eden', 'survivor'), ...old.taken.map(({ region }) => region)]);
+    for (const region of collected) evacuator.setZone(region.start, space.endOf(region), Zone.Collected);
+    for (const { cards } of old.taken) for (const card of cards.view()) space.cards.dirty(card);
+    for (const region of space.ofKind('old', 'humongous'))
+      if (!collected.has(region)) space.cards.takeDirtyRuns(region.start, region.top, evacuator.addOldRange);
+    this.survivorsLeft = Math.ceil(Math.min(this.edenTarget / 4, Tuning.MAX_SURVIVOR_SPACE) / space.regionBytes);
+    evacuator.evacuate(tenuringAge);
+    this.publish(this.survivors);
+    this.publish(this.promotion);
+    this.survivors.set(0, 0);
+    for (const region of [...collected, ...space.ofKind('survivor')])
+      evacuator.setZone(region.start, space.endOf(region), Zone.Old);
+    for (const region of collected) space.free(region);
+    this.eden = undefined;
+    this.pacer.makeRoom(this.oldBytes);
+    if (!this.hasEdenRunOut) return;
+    this.hasEdenRunOut = false;
+    model.record(performance.now() - start, crew.spent - spent, old.work, youngBytes);
+    this.resizeEden();
+  }
+
+  private resizeEden(): void {
+    const { model } = this;
+    const share = this.candidates.isEmpty ? 1 : 0.5;
+    const affordable = (share * model.workPerPause) / model.youngWork(1) - this.bytesIn('survivor');
+    const ceiling = clamp(this.oldBytes * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
+    this.edenTarget = Math.max(Math.min(affordable, ceiling, 2 * this.edenTarget), Tuning.MIN_EDEN / 2);
+  }
+}

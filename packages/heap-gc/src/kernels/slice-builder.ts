@@ -1,0 +1,166 @@
+import { add, and, block, br, brIf, call, type DefinedFunction, eq, eqz, type Expr } from '@tazza/wasm';
+import { type FunctionRef, geU, gtU, ifElse, type Label, load, type Local, loop, ltS } from '@tazza/wasm';
+import { type ModuleBuilder, ne, seq, set, shl, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
+import { Header, Shape, ShapeKind } from '../layout.ts';
+import { Lane, LaneSize } from './lane.ts';
+
+/** A longer run of slots is split, so that a slice stays short and another thread can take a share. */
+const RUN_BYTES = 2048;
+
+/** The threads proposal's instructions on an `i32`. */
+export const Atomic = { Load: 0x10, Or: 0x33, CompareExchange: 0x48 } as const;
+
+export function atomic(instruction: (typeof Atomic)[keyof typeof Atomic], ...operands: Expr[]): Expr {
+  return (code) => code.emitAll(operands).out.bytes([0xfe, instruction, 2, 0]);
+}
+
+export function increase(local: Local, amount: Expr): Expr {
+  return set(local, add(local, amount));
+}
+
+/** The address of the word for `address` in a table from `reserveTable`. */
+export function tableEntry(bias: number, address: Expr, shift: number): Expr {
+  return add(shl(shrU(address, shift), 2), (bias * 4) | 0);
+}
+
+/** `layout.sizeOf`, as code. */
+export function objectSize(object: Local, shape: Local, kind: Local): Expr {
+  const arrayBytes = shl(load(object, Header.length), load(shape, Shape.elementShift));
+  return ifElse(
+    gtU(sub(kind, ShapeKind.PrimitiveArray), ShapeKind.Extended - ShapeKind.PrimitiveArray),
+    load(shape, Shape.size),
+    ifElse(
+      eq(kind, ShapeKind.Extended),
+      load(add(object, load(shape, Shape.extraA))),
+      and(add(arrayBytes, Header.elements + 7), -8),
+      Type.I32,
+    ),
+    Type.I32,
+  );
+}
+
+export interface SlotActions {
+  readonly slot: (slot: Local) => Expr;
+  /** For the elements of an array or the tail of an extended object. It may change both locals. */
+  readonly run: (from: Local, to: Local) => Expr;
+  /** For a reference object, after its strong fields. */
+  readonly reference: (referentSlot: Local) => Expr;
+}
+
+/** Writes a kernel's `Slice` function. It returns often, which also lets V8 swap in optimized code. */
+export class SliceBuilder {
+  readonly module: ModuleBuilder;
+  readonly function: DefinedFunction;
+  readonly isParallel: boolean;
+  readonly lane: Local;
+  private readonly budget: Local;
+  private readonly top: Local;
+  private readonly assistant: FunctionRef | undefined;
+
+  constructor(module: ModuleBuilder, name: string, isParallel: boolean, assistant: FunctionRef | undefined) {
+    this.module = module;
+    this.function = module.addFunction(name, { params: [Type.I32, Type.I32], result: Type.I32 });
+    this.isParallel = isParallel;
+    this.assistant = assistant;
+    [this.lane, this.budget] = this.function.code.params;
+    [this.top] = this.locals(1);
+  }
+
+  locals(count: number): Local[] {
+    return Array.from({ length: count }, () => this.function.code.local(Type.I32));
+  }
+
+  /** Ends the function with its loop. Each task must {@link spend} something. */
+  forEachTask(body: (first: Local, second: Local, done: Label) => Expr[]): void {
+    const { lane, top, budget } = this;
+    const [first, second] = this.locals(2);
+    const nextTask = (exit: Label): Expr =>
+      loop((again) => [
+        // An empty stack wraps around, to above the limit.
+        brIf(exit, geU(sub(sub(top, lane), 8), LaneSize.stackLimit)),
+        brIf(exit, ltS(budget, 1)),
+        increase(top, -8),
+        set(first, load(top, LaneSize.stackOffset)),
+        set(second, load(top, LaneSize.stackOffset + 4)),
+        block((done) => body(first, second, done)),
+        br(again),
+      ]);
+    this.function.code.emitAll([
+      set(top, add(lane, load(lane, Lane.depth))),
+      block((exit) => [nextTask(exit)]),
+      store(lane, Lane.depth, sub(top, lane)),
+      budget,
+    ]);
+  }
+
+  push(first: Expr, second: Expr): Expr {
+    const { top } = this;
+    return seq(store(top, LaneSize.stackOffset, first), store(top, LaneSize.stackOffset + 4, second), increase(top, 8));
+  }
+
+  spend(amount: Expr): Expr {
+    return set(this.budget, sub(this.budget, amount));
+  }
+
+  /** Passes a word to the kernel's `report`. It costs budget, which keeps one slice's reports within their room. */
+  report(word: Expr): Expr {
+    return seq(this.reportFrom(this.lane, word), this.spend(16));
+  }
+
+  /** The same for another function, which calls it far less often than the budget is spent. */
+  reportFrom(lane: Local, word: Expr): Expr {
+    const reported = load(lane, Lane.reported);
+    return seq(store(add(lane, reported), LaneSize.reportOffset, word), store(lane, Lane.reported, add(reported, 4)));
+  }
+
+  assist(a: Expr, b: Expr): Expr {
+    return call(this.assistant as FunctionRef, a, b);
+  }
+
+  /** Visits a run of slots from the last to the first, so that the first is popped first. */
+  eachInRun(from: Local, to: Local, visit: SlotActions['slot']): Expr {
+    return seq(this.spend(add(sub(to, from), 4)), whileLoop(gtU(to, from), increase(to, -4), visit(to)));
+  }
+
+  /** Visits the start of a run, and leaves the rest as tasks of a start and an end. */
+  splitRun(from: Local, to: Local, visit: SlotActions['slot']): Expr {
+    const [middle] = this.locals(1);
+    return seq(
+      whileLoop(
+        gtU(sub(to, from), RUN_BYTES),
+        set(middle, add(from, shl(shrU(sub(to, from), 3), 2))),
+        this.push(middle, to),
+        set(to, middle),
+      ),
+      this.eachInRun(from, to, visit),
+    );
+  }
+
+  /** `layout.forEachReference`, as code. */
+  eachSlot(object: Local, shape: Local, kind: Local, actions: SlotActions): Expr {
+    const [first, offset, slot, from, to] = this.locals(5);
+    const setRun = (start: Expr, count: Expr): Expr =>
+      seq(set(from, add(object, start)), set(to, add(from, shl(count, 2))));
+    return block((done) => [
+      brIf(done, eq(kind, ShapeKind.PrimitiveArray)),
+      ifElse(
+        eq(kind, ShapeKind.ReferenceArray),
+        setRun(Header.elements, load(object, Header.length)),
+        seq(
+          set(first, load(shape, Shape.referenceOffsets)),
+          set(offset, add(first, shl(load(shape, Shape.referenceCount), 2))),
+          whileLoop(ne(offset, first), increase(offset, -4), set(slot, add(object, load(offset))), actions.slot(slot)),
+          brIf(done, eqz(kind)),
+          when(
+            ne(kind, ShapeKind.Extended),
+            set(slot, add(object, load(shape, Shape.extraA))),
+            actions.reference(slot),
+            br(done),
+          ),
+          setRun(load(shape, Shape.size), load(add(object, load(shape, Shape.extraB)))),
+        ),
+      ),
+      actions.run(from, to),
+    ]);
+  }
+}

@@ -1,0 +1,2 @@
+export { loadCollector } from './load-collector.ts';
+export { nodeWorkers } from './workers.ts';

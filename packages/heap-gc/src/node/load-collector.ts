@@ -1,0 +1,80 @@
+import { statSync } from 'node:fs';
+import { register } from 'node:module';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { CollectorDefinition } from '../collector.ts';
+import { builtInCollectors } from '../collectors/index.ts';
+import { blame, CollectorError } from '../errors.ts';
+
+const PATH = /^(\.{0,2}[/\\]|[a-z]:[/\\])/i;
+const SCRIPT = /\.[cm]?[jt]s$/;
+const FROM_FOLDER = 'tazza-collector:';
+const UNKNOWN = 'TAZZA_UNKNOWN_COLLECTOR';
+
+const moduleUrl = (source: string): string => `data:text/javascript,${encodeURIComponent(source)}`;
+
+/**
+ * Teaches Node's resolver two things: to look a package up from the user's folder, and to give the VM's own
+ * `@tazza/heap-gc` to a module that has none installed. Nothing that resolved before changes.
+ */
+async function registerHooks(): Promise<void> {
+  const api = await import('../index.ts');
+  const names = Object.keys(api).join();
+  const standIn = moduleUrl(`export let ${names}; export default (api) => { ({ ${names} } = api); };`);
+  (await import(standIn)).default(api);
+  register(
+    moduleUrl(`export async function resolve(specifier, context, next) {
+      if (specifier === '@tazza/heap-gc')
+        return next(specifier, context).catch(() => ({ url: ${JSON.stringify(standIn)}, shortCircuit: true }));
+      if (!specifier.startsWith('${FROM_FOLDER}')) return next(specifier, context);
+      const [name, parentURL] = JSON.parse(decodeURIComponent(specifier.slice(${FROM_FOLDER.length})));
+      return next(name, { ...context, parentURL }).catch((error) => {
+        throw /^Cannot find package|^Invalid module/.test(error.message) ? new Error('${UNKNOWN}') : error;
+      });
+    }`),
+  );
+}
+
+function urlOf(specifier: string, folder: string): string {
+  if (specifier.startsWith('file:')) return specifier;
+  const path = resolve(folder, specifier);
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  if (isFile && (PATH.test(specifier) || SCRIPT.test(specifier))) return pathToFileURL(path).href;
+  if (PATH.test(specifier)) throw new Error(`${path} is not a file`);
+  return FROM_FOLDER + encodeURIComponent(JSON.stringify([specifier, pathToFileURL(join(folder, '/')).href]));
+}
+
+function faultOf(exported: Partial<CollectorDefinition> | undefined): string | undefined {
+  if (typeof exported?.create !== 'function') return 'its default export must be an object with a name and create()';
+  if (typeof exported.name !== 'string' || exported.name === '') return 'its default export has no name';
+  const { usableFraction = 1 } = exported;
+  if (!(usableFraction > 0 && usableFraction <= 1)) return 'its usableFraction must be above 0 and at most 1';
+  return undefined;
+}
+
+/** A built-in collector by name, or the default export of a file or a package, as seen from `folder`. */
+export async function loadCollector(specifier: string, folder = process.cwd()): Promise<CollectorDefinition> {
+  if (Object.hasOwn(builtInCollectors, specifier)) return builtInCollectors[specifier]();
+  let exported: CollectorDefinition;
+  try {
+    const url = urlOf(specifier, resolve(folder));
+    await registerHooks();
+    exported = (await import(url)).default;
+  } catch (error) {
+    if (!(error instanceof Error && error.message === UNKNOWN)) throw blame({ name: specifier }, 'to load', error);
+    const names = Object.keys(builtInCollectors).join(', ');
+    throw new CollectorError(
+      `unknown collector '${specifier}': choose one of ${names}, a file or an installed package`,
+    );
+  }
+  const fault = faultOf(exported);
+  if (fault !== undefined) throw new CollectorError(`${specifier} is not a collector: ${fault}`);
+  return {
+    name: exported.name,
+    origin: specifier,
+    usableFraction: exported.usableFraction,
+    usesWorkers: exported.usesWorkers,
+    extraReservation: (maxSize) => exported.extraReservation?.(maxSize) ?? 0,
+    create: (context) => exported.create(context),
+  };
+}

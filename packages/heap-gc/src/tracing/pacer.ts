@@ -1,0 +1,34 @@
+import type { Budget } from '../budget.ts';
+import { CYCLE_TRIGGER, MAX_CYCLE_PACE, MIN_CYCLE_PACE } from '../tuning.ts';
+import { clamp } from '../units.ts';
+
+/** Decides when a concurrent cycle starts, and how fast it must go to end before the heap is full. */
+export class Pacer {
+  /** The bytes to work through for each byte allocated. */
+  pace = MIN_CYCLE_PACE;
+  private readonly budget: Budget;
+  private live = 0;
+
+  constructor(budget: Budget) {
+    this.budget = budget;
+  }
+
+  isDue(used: number): boolean {
+    return used > this.live + (this.budget.size - this.live) * CYCLE_TRIGGER;
+  }
+
+  /** A cycle passes over the old generation twice, and should leave half of the room unused. */
+  begin(used: number): void {
+    this.pace = clamp((4 * used) / Math.max(this.budget.max - used, 1), MIN_CYCLE_PACE, MAX_CYCLE_PACE);
+  }
+
+  /** The heap grows rather than stop the program for a full collection. */
+  makeRoom(used: number): void {
+    this.budget.size = clamp(used, this.budget.size, this.budget.max);
+  }
+
+  end(live: number): void {
+    this.live = live;
+    this.budget.resize(live);
+  }
+}
