@@ -158,7 +158,11 @@ export class InstructionLinker {
   private *call(): Task<Words> {
     const { vm, from, index, opcode } = this;
     const { classIndex, descriptor } = from.file.pool.memberRef(index);
-    const resolved = yield* vm.resolver.resolveMethod(from, index);
+    const resolved = yield* vm.resolver.resolveMethod(
+      from,
+      index,
+      opcode === Opcode.invokestatic || opcode === Opcode.invokespecial,
+    );
     const named = yield* vm.resolver.resolveClass(from, classIndex);
     if (resolved.isStatic !== (opcode === Opcode.invokestatic)) {
       const expected = { [Opcode.invokestatic]: 'Expected static', [Opcode.invokevirtual]: 'Expecting non-static' }[

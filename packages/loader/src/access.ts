@@ -29,23 +29,36 @@ export function checkClassAccess(host: LoaderHost, from: Accessor, target: JavaC
   return `class ${from.externalName} (in ${source}) cannot access class ${type} (in ${destination}) because ${reason}`;
 }
 
+/** The host that the class names, or why that claim does not hold. */
+export function* claimedNestHost(resolver: Resolver, member: JavaClass): Task<JavaClass | string> {
+  if (!member.hasFile || member.isHidden || member.file.nestHost === 0) return member;
+  const { host } = resolver.classes;
+  let claimed;
+  try {
+    claimed = yield* resolver.resolveClass(member, member.file.nestHost);
+  } catch (error) {
+    if (!host.isThrowable(error, 'java/lang/Throwable') || host.isThrowable(error, 'java/lang/VirtualMachineError'))
+      throw error;
+    const { className, message } = host.describeThrowable(error);
+    const hostName = externalName(member.file.pool.className(member.file.nestHost));
+    return `Nest host resolution of ${member} with host ${hostName} failed: ${externalName(className)}${message ? `: ${message}` : ''}`;
+  }
+  const isListed =
+    claimed.hasFile && claimed.file.nestMembers.some((index) => claimed.file.pool.className(index) === member.name);
+  if (isListed && claimed.isInSamePackage(member)) return claimed;
+  const reason = claimed.isInSamePackage(member)
+    ? 'current type is not listed as a nest member'
+    : 'types are in different packages';
+  const describe = (type: JavaClass): string => `${type} (loader: ${host.nameOfLoader(type.loader)})`;
+  return `Type ${describe(member)} is not a nest member of type ${describe(claimed)}: ${reason}`;
+}
+
 /** JVMS 5.4.4. A class whose claim to a nest does not hold is its own host. */
 export function* nestHostOf(resolver: Resolver, member: JavaClass): Task<JavaClass> {
   const known = member.word(ClassRecord.nestHost);
   if (known !== 0) return member.area.classAt(known);
-  let host = member;
-  if (member.hasFile && !member.isHidden && member.file.nestHost !== 0) {
-    try {
-      const claimed = yield* resolver.resolveClass(member, member.file.nestHost);
-      const isListed = (): boolean =>
-        claimed.file.nestMembers.some((index) => claimed.file.pool.className(index) === member.name);
-      if (claimed.hasFile && claimed.isInSamePackage(member) && isListed()) host = claimed;
-    } catch (error) {
-      const loaderHost = resolver.classes.host;
-      if (!loaderHost.isThrowable(error, 'java/lang/Throwable')) throw error;
-      if (loaderHost.isThrowable(error, 'java/lang/VirtualMachineError')) throw error;
-    }
-  }
+  const claim = yield* claimedNestHost(resolver, member);
+  const host = typeof claim === 'string' ? member : claim;
   member.setWord(ClassRecord.nestHost, host.address);
   return host;
 }

@@ -9,8 +9,8 @@ import {
 import { buildArray, buildClass, buildPrimitive } from './class-builder.ts';
 import type { LoaderData } from './class-loader.ts';
 import { LoaderConstraints } from './constraints.ts';
-import { checkSupertypes } from './derivation.ts';
-import { kindOf } from './describe.ts';
+import { checkIsInterface, checkSupertypes } from './derivation.ts';
+import { describeOrigin, exactKindOf } from './describe.ts';
 import { JavaError, langError, runNow, type Task } from './errors.ts';
 import { type JavaClass, packageOf, PRIMITIVE_DESCRIPTORS } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';
@@ -215,7 +215,8 @@ export class Classes {
     };
     try {
       const interfaces = [];
-      for (const interfaceName of file.interfaces) interfaces.push(yield* load(interfaceName));
+      for (const interfaceName of file.interfaces)
+        interfaces.push(checkIsInterface(this.host, file, yield* load(interfaceName)));
       return [file.superName === undefined ? undefined : yield* load(file.superName), interfaces];
     } finally {
       this.deriving.delete(key);
@@ -234,17 +235,23 @@ export class Classes {
   }
 
   private record(loader: LoaderData, javaClass: JavaClass): void {
-    if (!this.constraints.admit(loader, javaClass)) {
-      const wish = `loader ${this.host.nameOfLoader(loader)} wants to load ${kindOf(javaClass)} ${javaClass}`;
-      const conflict = `A different ${kindOf(javaClass)} with the same name was previously loaded by another loader`;
-      throw langError('LinkageError', `loader constraint violation: ${wish}. ${conflict}.`);
+    const { host } = this;
+    const rival = this.constraints.admit(loader, javaClass);
+    if (rival) {
+      const wish = `loader ${host.nameOfLoader(loader)} wants to load ${exactKindOf(javaClass)} ${javaClass}`;
+      const conflict = `A different ${exactKindOf(rival)} with the same name was previously loaded by ${host.nameOfLoader(rival.loader)}`;
+      throw langError(
+        'LinkageError',
+        `loader constraint violation: ${wish}. ${conflict}. (${describeOrigin(host, rival, true)})`,
+      );
     }
     loader.record(javaClass);
   }
 
   private duplicate(loader: LoaderData, javaClass: JavaClass): JavaError {
-    const what = `duplicate ${kindOf(javaClass)} definition for ${javaClass}`;
-    return langError('LinkageError', `loader ${this.host.nameOfLoader(loader)} attempted ${what}.`);
+    const what = `duplicate ${exactKindOf(javaClass)} definition for ${javaClass}`;
+    const origin = describeOrigin(this.host, javaClass, true);
+    return langError('LinkageError', `loader ${this.host.nameOfLoader(loader)} attempted ${what}. (${origin})`);
   }
 
   /** The direct supertypes (JLS 4.10), the one that is no interface first. */

@@ -26,14 +26,16 @@ export class LoaderConstraints {
     return undefined;
   }
 
-  /** Notes that `loader` is about to be recorded for `javaClass`. False if that breaks a constraint. */
-  admit(loader: LoaderData, javaClass: JavaClass): boolean {
+  /** Notes that `loader` is about to be recorded for `javaClass`, or returns the class that a constraint demands instead. */
+  admit(loader: LoaderData, javaClass: JavaClass): JavaClass | undefined {
     const set = this.setOf(loader, javaClass.name);
-    if (set === 0) return true;
+    if (set === 0) return undefined;
     const definer = this.definerOf(set);
-    if (definer !== 0 && definer !== javaClass.loader.id) return false;
+    if (definer !== 0 && definer !== javaClass.loader.id) {
+      return this.area.loaders.find(({ id }) => id === definer)?.find(javaClass.name);
+    }
     this.area.memory.u32[(set + Constraint.definerId) >>> 2] = javaClass.loader.id;
-    return true;
+    return undefined;
   }
 
   private unite(name: string, first: LoaderData, second: LoaderData): boolean {

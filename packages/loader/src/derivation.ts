@@ -1,5 +1,6 @@
 import { Access, type ClassFile, externalName } from '@tazza/classfile';
 import { type Accessor, checkClassAccess } from './access.ts';
+import { describeOrigin, describeOrigins } from './describe.ts';
 import { langError } from './errors.ts';
 import type { JavaClass } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';
@@ -8,15 +9,26 @@ function incompatible(message: string): never {
   throw langError('IncompatibleClassChangeError', message);
 }
 
-function checkPermitted(file: ClassFile, derived: Accessor, supertype: JavaClass, verb: string): void {
-  const { permittedSubclasses, pool } = supertype.file;
+function checkPermitted(host: LoaderHost, file: ClassFile, derived: Accessor, sealed: JavaClass): void {
+  const { permittedSubclasses, pool } = sealed.file;
   if (!permittedSubclasses) return;
-  const isInSamePackage = derived.loader === supertype.loader && derived.packageName === supertype.packageName;
-  const isPermitted =
-    derived.module === supertype.module &&
-    ((file.accessFlags & Access.Public) !== 0 || isInSamePackage) &&
-    permittedSubclasses.some((index) => pool.className(index) === file.name);
-  if (!isPermitted) incompatible(`class ${derived.externalName} cannot ${verb} ${supertype}`);
+  const name = derived.externalName;
+  if (derived.module !== sealed.module) {
+    const where = ({ module, loader }: Accessor): string =>
+      `is in module '${module.name ?? 'unnamed module'}' with loader ${host.nameOfLoader(loader)}`;
+    incompatible(
+      `Failed same module check: subclass ${name} ${where(derived)}, and sealed class ${sealed} ${where(sealed)}`,
+    );
+  }
+  if ((file.accessFlags & Access.Public) === 0 && derived.packageName !== sealed.packageName) {
+    const where = ({ packageName, loader }: Accessor): string =>
+      `is in package '${externalName(packageName) || 'unnamed'}' with classloader ${host.nameOfLoader(loader)}`;
+    const places = `subclass ${name} ${where(derived)}, and sealed class ${sealed} ${where(sealed)}`;
+    incompatible(`Failed same package check: non-public ${places}`);
+  }
+  if (!permittedSubclasses.some((index) => pool.className(index) === name.replaceAll('.', '/'))) {
+    incompatible(`Failed listed permitted subclass check: class ${name} is not a permitted subclass of ${sealed}`);
+  }
 }
 
 function checkAccessible(host: LoaderHost, derived: Accessor, supertype: JavaClass, role: string): void {
@@ -25,8 +37,8 @@ function checkAccessible(host: LoaderHost, derived: Accessor, supertype: JavaCla
   const abstract = supertype.is(Access.Abstract) && !supertype.isInterface ? 'abstract ' : '';
   const message =
     access === false
-      ? `class ${derived.externalName} cannot access its ${abstract}${role} ${supertype}`
-      : `${role} access check failed: ${access}`;
+      ? `class ${derived.externalName} cannot access its ${abstract}${role} ${supertype} (${describeOrigins(host, derived, supertype)})`
+      : `${role}${supertype.isInterface ? '' : ' access'} check failed: ${access}`;
   throw langError('IllegalAccessError', message);
 }
 
@@ -44,7 +56,14 @@ function checkFinalMethods(file: ClassFile, derived: Accessor, superclass: JavaC
   }
 }
 
-/** The checks of JVMS 5.3.5, steps 3 and 4, on a class that is about to be defined. */
+/** JVMS 5.3.5, step 4 */
+export function checkIsInterface(host: LoaderHost, file: ClassFile, type: JavaClass): JavaClass {
+  if (type.isInterface) return type;
+  const problem = `can not implement ${type}, because it is not an interface`;
+  incompatible(`class ${externalName(file.name)} ${problem} (${describeOrigin(host, type)})`);
+}
+
+/** The other checks of JVMS 5.3.5, steps 3 and 4, on a class that is about to be defined. */
 export function checkSupertypes(
   host: LoaderHost,
   file: ClassFile,
@@ -53,16 +72,12 @@ export function checkSupertypes(
   interfaces: readonly JavaClass[],
 ): void {
   const name = externalName(file.name);
-  for (const type of interfaces) {
-    if (!type.isInterface) incompatible(`class ${name} can not implement ${type}, because it is not an interface`);
-  }
   if (superclass.isInterface) incompatible(`class ${name} has interface ${superclass} as super class`);
   if (superclass.is(Access.Final)) incompatible(`class ${name} cannot inherit from final class ${superclass}`);
-  checkPermitted(file, derived, superclass, 'inherit from sealed class');
+  checkPermitted(host, file, derived, superclass);
   checkAccessible(host, derived, superclass, 'superclass');
-  const verb = (file.accessFlags & Access.Interface) === 0 ? 'implement' : 'extend';
   for (const type of interfaces) {
-    checkPermitted(file, derived, type, `${verb} sealed interface`);
+    checkPermitted(host, file, derived, type);
     checkAccessible(host, derived, type, 'superinterface');
   }
   checkFinalMethods(file, derived, superclass);

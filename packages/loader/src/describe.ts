@@ -1,20 +1,33 @@
+import { Access } from '@tazza/classfile';
+import type { Accessor } from './access.ts';
 import type { JavaClass } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';
 
-function whereIs(host: LoaderHost, javaClass: JavaClass): string {
-  const { module, loader } = javaClass;
+function whereIs(host: LoaderHost, { module, loader }: Accessor, withParent: boolean): string {
   // HotSpot leaves out the version of the JDK's own modules.
   const version = module.version === undefined || module.location?.startsWith('jrt:/') ? '' : `@${module.version}`;
   const moduleName = module.name === undefined ? 'unnamed module' : `module ${module.name}${version}`;
-  return `${moduleName} of loader ${host.nameOfLoader(loader)}`;
+  const parent = withParent && !loader.isPermanent ? `, parent loader ${host.nameOfLoader(host.parentOf(loader))}` : '';
+  return `${moduleName} of loader ${host.nameOfLoader(loader)}${parent}`;
 }
 
-/** The end of HotSpot's messages about two classes: their modules and loaders. */
-export function describeOrigins(host: LoaderHost, first: JavaClass, second: JavaClass): string {
-  if (first.module === second.module) return `${first} and ${second} are in ${whereIs(host, first)}`;
-  return `${first} is in ${whereIs(host, first)}; ${second} is in ${whereIs(host, second)}`;
+/** The end of HotSpot's messages about a class: its module and loader. */
+export function describeOrigin(host: LoaderHost, type: Accessor, withParent = false): string {
+  return `${type.externalName} is in ${whereIs(host, type, withParent)}`;
+}
+
+export function describeOrigins(host: LoaderHost, first: Accessor, second: Accessor, withParents = false): string {
+  if (first.module !== second.module) {
+    return `${describeOrigin(host, first, withParents)}; ${describeOrigin(host, second, withParents)}`;
+  }
+  return `${first.externalName} and ${second.externalName} are in ${whereIs(host, first, withParents)}`;
 }
 
 export function kindOf(javaClass: JavaClass): string {
   return javaClass.isInterface ? 'interface' : 'class';
+}
+
+/** As {@link kindOf}, for the messages that set abstract classes apart. */
+export function exactKindOf(javaClass: JavaClass): string {
+  return javaClass.is(Access.Abstract) && !javaClass.isInterface ? 'abstract class' : kindOf(javaClass);
 }

@@ -1,7 +1,7 @@
 import { Access } from '@tazza/classfile';
 import type * as Verifier from '@tazza/verifier';
 import type { Classes } from './classes.ts';
-import { describeOrigins } from './describe.ts';
+import { describeOrigins, exactKindOf } from './describe.ts';
 import { JavaError, langError, type Task } from './errors.ts';
 import type { JavaClass } from './java-class.ts';
 import type { Method } from './members.ts';
@@ -117,12 +117,18 @@ export class Linker {
     const { constraints, host } = this.classes;
     const conflict = constraints.impose(method.descriptor, method.holder.loader, inherited.holder.loader);
     if (conflict === undefined) return;
+    const [own, other] = [method.holder, inherited.holder];
+    const [ownLoader, otherLoader] = [own, other].map(({ loader }) => `the class loader ${host.nameOfLoader(loader)}`);
+    const difference = `have different Class objects for the type ${conflict} used in the signature`;
     throw langError(
       'LinkageError',
-      `loader constraint violation for class ${javaClass}: when selecting overriding method '${method}' the class loader ` +
-        `${host.nameOfLoader(method.holder.loader)} of the selected method's type ${method.holder} and the class loader ` +
-        `${host.nameOfLoader(inherited.holder.loader)} for its super type ${inherited.holder} have different Class objects ` +
-        `for the type ${conflict} used in the signature (${describeOrigins(host, method.holder, inherited.holder)})`,
+      other.isInterface
+        ? `loader constraint violation in interface itable initialization for class ${javaClass}: when selecting method ` +
+            `'${inherited}' ${otherLoader} for super interface ${other}, and ${ownLoader} of the selected method's ` +
+            `${exactKindOf(own)}, ${own} ${difference} (${describeOrigins(host, other, own, true)})`
+        : `loader constraint violation for class ${javaClass}: when selecting overriding method '${method}' ${ownLoader} ` +
+            `of the selected method's type ${own}, and ${otherLoader} for its super type ${other} ${difference} ` +
+            `(${describeOrigins(host, own, other, true)})`,
     );
   }
 }

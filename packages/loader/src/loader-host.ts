@@ -17,6 +17,8 @@ export interface LoaderHost {
   describeThrowable(thrown: unknown): SavedError;
   /** As in HotSpot's messages: `'app'`, or `MyLoader @1b6d3586`. */
   nameOfLoader(loader: LoaderData): string;
+  /** The loader that a user-defined one names as its parent. */
+  parentOf(loader: LoaderData): LoaderData;
   /** As in HotSpot's messages: `unnamed module @0x1b6d3586`. */
   nameOfUnnamedModule(module: RuntimeModule): string;
   /** Whether the VM honours annotations in the loader's classes: the boot and platform loaders. */

@@ -1,7 +1,7 @@
-import { Access, Tag, typeName } from '@tazza/classfile';
-import { canAccessMember, checkClassAccess } from './access.ts';
+import { Access, externalName, Tag, typeName } from '@tazza/classfile';
+import { canAccessMember, checkClassAccess, claimedNestHost } from './access.ts';
 import type { Classes } from './classes.ts';
-import { describeOrigins, kindOf } from './describe.ts';
+import { describeOrigins, exactKindOf, kindOf } from './describe.ts';
 import { langError, type Task } from './errors.ts';
 import type { JavaClass } from './java-class.ts';
 import { describeMethod, type Field, type Method } from './members.ts';
@@ -39,10 +39,6 @@ export function lookUpMethod(type: JavaClass, name: string, descriptor: string):
   const candidates = superinterfaceMethods(type, name, descriptor);
   const defaults = defaultMethodsAmong(candidates);
   return defaults.length === 1 ? defaults[0] : candidates[0];
-}
-
-function describeMember(member: Field | Method): string {
-  return member.descriptor[0] === '(' ? `method '${member as Method}'` : `field ${member.holder}.${member.name}`;
 }
 
 /** Resolution of symbolic references to classes, fields and methods (JVMS 5.4.3). */
@@ -88,7 +84,8 @@ export class Resolver {
     return yield* this.linkField(from, yield* this.resolveClass(from, classIndex), name, descriptor);
   }
 
-  *resolveMethod(from: JavaClass, index: number): Task<Method> {
+  /** `isDirect` is for `invokestatic` and `invokespecial`, which take either kind of reference. */
+  *resolveMethod(from: JavaClass, index: number, isDirect = false): Task<Method> {
     const slot = poolSlot(from, index);
     const record = outcomeIn(from, slot);
     if (record !== 0) return from.area.methodAt(record);
@@ -96,8 +93,12 @@ export class Resolver {
     const { classIndex, name, descriptor } = pool.memberRef(index);
     const type = yield* this.resolveClass(from, classIndex);
     if (type.isInterface !== (pool.tag(index) === Tag.InterfaceMethodref)) {
-      const expected = type.isInterface ? 'class' : 'interface';
-      throw langError('IncompatibleClassChangeError', `Found ${kindOf(type)} ${type}, but ${expected} was expected`);
+      throw langError(
+        'IncompatibleClassChangeError',
+        isDirect
+          ? `Method '${describeMethod(type.name, name, descriptor)}' must be ${type.isInterface ? 'Interface' : ''}Methodref constant`
+          : `Found ${kindOf(type)} ${type}, but ${type.isInterface ? 'class' : 'interface'} was expected`,
+      );
     }
     const method = yield* this.linkMethod(from, type, name, descriptor);
     saveOutcome(from, slot, method.address);
@@ -110,51 +111,67 @@ export class Resolver {
     if (!field) {
       throw langError('NoSuchFieldError', `Class ${type} does not have member field '${typeName(descriptor)} ${name}'`);
     }
-    if (from) yield* this.checkMember(from, type, field);
+    if (from) yield* this.checkMember(from, type, field, descriptor);
     return field;
   }
 
   /** Method resolution once the class is known. Without `from`, access and loaders are not checked. */
   *linkMethod(from: JavaClass | undefined, type: JavaClass, name: string, descriptor: string): Task<Method> {
     const method = lookUpMethod(type, name, descriptor);
-    if (!method || (name === '<init>' && method.holder !== type)) {
-      throw langError('NoSuchMethodError', `'${describeMethod(type.name, name, descriptor)}'`);
+    if (!method) throw langError('NoSuchMethodError', `'${describeMethod(type.name, name, descriptor)}'`);
+    if (name === '<init>' && method.holder !== type) {
+      throw langError(
+        'NoSuchMethodError',
+        `${type}: method '${describeMethod(undefined, name, descriptor)}' not found`,
+      );
     }
-    if (from) yield* this.checkMember(from, type, method);
+    if (from) yield* this.checkMember(from, type, method, descriptor);
     return method;
   }
 
-  private *checkMember(from: JavaClass, referenced: JavaClass, member: Field | Method): Task {
+  private *checkMember(from: JavaClass, referenced: JavaClass, member: Field | Method, descriptor: string): Task {
     if (member.holder === from) return;
-    yield* this.checkMemberAccess(from, referenced, member);
-    this.constrainLoaders(from, member);
+    yield* this.checkMemberAccess(from, referenced, member, descriptor);
+    this.constrainLoaders(from, referenced, member);
   }
 
-  /** JVMS 5.4.4 */
-  *checkMemberAccess(from: JavaClass, referenced: JavaClass, member: Field | Method): Task {
-    const { host } = this.classes;
-    const { holder } = member;
-    if (!member.is(Access.Public) && !(yield* canAccessMember(this, from, referenced, member))) {
-      const modifiers = (['Abstract', 'Protected', 'Private'] as const)
-        .filter((flag) => member.is(Access[flag]))
-        .map((flag) => `${flag.toLowerCase()} `);
-      const attempt = `class ${from} tried to access ${modifiers.join('')}${describeMember(member)}`;
-      throw langError('IllegalAccessError', `${attempt} (${describeOrigins(host, from, holder)})`);
-    }
+  /** JVMS 5.4.4. A signature-polymorphic method is named by the `descriptor` of the reference. */
+  *checkMemberAccess(from: JavaClass, referenced: JavaClass, member: Field | Method, descriptor: string): Task {
+    if (member.is(Access.Public) || (yield* canAccessMember(this, from, referenced, member))) return;
+    const { holder, name } = member;
+    const modifiers = (['Abstract', 'Protected', 'Private'] as const)
+      .filter((flag) => member.is(Access[flag]))
+      .map((flag) => `${flag.toLowerCase()} `);
+    const what =
+      descriptor[0] === '(' ? `method '${describeMethod(holder.name, name, descriptor)}'` : `field ${holder}.${name}`;
+    const claims = member.is(Access.Private)
+      ? [yield* claimedNestHost(this, from), yield* claimedNestHost(this, holder)]
+      : [];
+    const faults = claims.filter((claim) => typeof claim === 'string').join(', ');
+    const details = `(${describeOrigins(this.classes.host, from, holder)})${faults && `, (${faults})`}`;
+    throw langError('IllegalAccessError', `class ${from} tried to access ${modifiers.join('')}${what} ${details}`);
   }
 
   /** JVMS 5.3.4 */
-  constrainLoaders(from: JavaClass, member: Field | Method): void {
+  constrainLoaders(from: JavaClass, referenced: JavaClass, member: Field | Method): void {
     const { host, constraints } = this.classes;
-    const { holder } = member;
-    const conflict = constraints.impose(member.descriptor, from.loader, holder.loader);
+    const { holder, name, descriptor } = member;
+    const conflict = constraints.impose(descriptor, from.loader, holder.loader);
     if (conflict === undefined) return;
+    const type = externalName(descriptor.replace(/^L(.*);$/s, '$1'));
+    const [what, owner, difference] =
+      descriptor[0] === '('
+        ? [
+            `${referenced.isInterface ? 'interface ' : ''}method '${describeMethod(referenced.name, name, descriptor)}'`,
+            "method's defining class",
+            `the type ${conflict} used in the signature`,
+          ]
+        : [`field "${name}" of type ${type},`, `field's defining ${exactKindOf(holder)}`, `type ${type}`];
     throw langError(
       'LinkageError',
-      `loader constraint violation: when resolving ${describeMember(member)} the class loader ${host.nameOfLoader(from.loader)} of the ` +
-        `current class, ${from.name}, and the class loader ${host.nameOfLoader(holder.loader)} for the member's defining ` +
-        `class, ${holder.name}, have different Class objects for the type ${conflict} used in the signature ` +
-        `(${describeOrigins(host, from, holder)})`,
+      `loader constraint violation: when resolving ${what} the class loader ${host.nameOfLoader(from.loader)} of the ` +
+        `current class, ${from}, and the class loader ${host.nameOfLoader(holder.loader)} for the ${owner}, ${holder}, ` +
+        `have different Class objects for ${difference} (${describeOrigins(host, from, holder, true)})`,
     );
   }
 }

@@ -1,5 +1,5 @@
 import { Access } from '@tazza/classfile';
-import { kindOf } from './describe.ts';
+import { exactKindOf } from './describe.ts';
 import { JavaError, langError } from './errors.ts';
 import type { JavaClass } from './java-class.ts';
 import { describeMethod, type Method } from './members.ts';
@@ -35,13 +35,11 @@ export function defaultMethodsAmong(methods: readonly Method[]): Method[] {
 
 function abstractMethodError(receiver: JavaClass, resolved: Method, selected: Method | undefined): JavaError {
   const modifier = resolved.isAbstract ? 'abstract ' : '';
-  const kind =
-    resolved.holder.is(Access.Abstract) && !resolved.holder.isInterface ? 'abstract class' : kindOf(resolved.holder);
   const other = selected && selected !== resolved ? ` Selected method is 'abstract ${selected}'.` : '';
   return langError(
     'AbstractMethodError',
     `Receiver class ${receiver} does not define or inherit an implementation of the resolved method ` +
-      `'${modifier}${describeMethod(undefined, resolved.name, resolved.descriptor)}' of ${kind} ${resolved.holder}.${other}`,
+      `'${modifier}${describeMethod(undefined, resolved.name, resolved.descriptor)}' of ${exactKindOf(resolved.holder)} ${resolved.holder}.${other}`,
   );
 }
 

@@ -75,6 +75,10 @@ export class RuntimeLoaderHost implements LoaderHost {
     return strings.readOptional(objects.get(loader.object, 'nameAndId')) ?? objects.classOf(loader.object).externalName;
   }
 
+  parentOf({ object }: LoaderData): LoaderData {
+    return this.vm.mirrors.loaderOf(this.vm.objects.get(object, 'parent'));
+  }
+
   nameOfUnnamedModule({ object }: RuntimeModule): string {
     const hash = object === 0 ? 0 : this.vm.objects.identityHash(object);
     return `unnamed module @0x${hash.toString(16).padStart(8, '0')}`;

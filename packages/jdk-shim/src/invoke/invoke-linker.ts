@@ -1,5 +1,5 @@
 import { parseMethodDescriptor, ReferenceKind, Tag } from '@tazza/classfile';
-import { type JavaClass, langError, type Method, type Task } from '@tazza/loader';
+import { describeMethod, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import { boxConstant, classArray, linkMember } from '@tazza/natives';
 import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime';
 
@@ -15,7 +15,7 @@ export class InvokeLinker implements DynamicLinker {
 
   *linkCallSite(from: JavaClass, index: number): Task<LinkedCall> {
     const appendix = this.newAppendixBox();
-    return this.linkedCall(from, yield* this.bootstrap('linkCallSite', from, index, appendix), appendix);
+    return this.linkedCall(yield* this.bootstrap('linkCallSite', from, index, appendix), appendix);
   }
 
   *linkMethod(from: JavaClass, { holder, name }: Method, descriptor: string): Task<LinkedCall> {
@@ -30,7 +30,7 @@ export class InvokeLinker implements DynamicLinker {
       type,
       appendix.object,
     ];
-    return this.linkedCall(from, yield* vm.call(this.upcall('linkMethod'), ...args), appendix);
+    return this.linkedCall(yield* vm.call(this.upcall('linkMethod'), ...args), appendix);
   }
 
   resolveConstant(from: JavaClass, index: number): Task<number> {
@@ -48,11 +48,9 @@ export class InvokeLinker implements DynamicLinker {
     return this.vm.handle(this.vm.objects.newArray(OBJECTS, 1));
   }
 
-  /** The method of a lambda form lives in a class that can be unloaded, so the site must keep that alive. */
-  private linkedCall(from: JavaClass, memberName: number, appendix: Handle): LinkedCall {
+  private linkedCall(memberName: number, appendix: Handle): LinkedCall {
     const { area, objects } = this.vm;
     const method = area.methodAt(objects.get(memberName, 'vmTarget'));
-    from.data.dependOn(method.holder.data);
     return { method, appendix: objects.element(appendix.object, 0) };
   }
 
@@ -84,7 +82,7 @@ export class InvokeLinker implements DynamicLinker {
       const [found, expected] = type.isInterface ? ['', 'Interface'] : ['Interface', ''];
       throw langError(
         'IncompatibleClassChangeError',
-        `Inconsistent constant pool data in classfile for class ${type.name}. Method '${name}${descriptor}' at index ` +
+        `Inconsistent constant pool data in classfile for class ${type.name}. Method '${describeMethod(undefined, name, descriptor)}' at index ` +
           `${index} is CONSTANT_${found}MethodRef and should be CONSTANT_${expected}MethodRef`,
       );
     }

@@ -29,7 +29,7 @@ export function* linkMember(
   yield* vm.linker.link(holder);
   if (kind <= ReferenceKind.PutStatic) {
     const field = yield* resolver.linkField(undefined, holder, name, descriptor);
-    if (caller && constrainsLoaders) resolver.constrainLoaders(caller, field);
+    if (caller && constrainsLoaders) resolver.constrainLoaders(caller, type, field);
     return field;
   }
 
@@ -40,8 +40,8 @@ export function* linkMember(
     incompatible(`Found class ${holder}, but interface was expected`);
   }
   const method = yield* resolver.linkMethod(undefined, holder, name, descriptor);
-  if (caller) yield* resolver.checkMemberAccess(caller, type, method);
-  if (caller && constrainsLoaders) resolver.constrainLoaders(caller, method);
+  if (caller) yield* resolver.checkMemberAccess(caller, type, method, descriptor);
+  if (caller && constrainsLoaders) resolver.constrainLoaders(caller, type, method);
   if (kind === ReferenceKind.InvokeStatic) {
     if (!method.isStatic) incompatible(`Expected static method '${method}'`);
   } else if (method.isStatic) {
