@@ -1,11 +1,9 @@
 // What counts as a difference between two verdicts, and the ones that README.md explains.
 import { classfile } from './packages.js';
 
-/** The common superclasses of the types that generated methods use. */
-const MERGED = ['java/util/AbstractList'];
-
 /** The verifier's errors about a method, which may be worded differently. */
 const ABOUT_METHOD = /^\(class: | in method '|^StackMapTable |\nException Details:/;
+const CHANGED_IN_25 = /wrong attribute size|^Method "<(cl)?init>" in class .* has illegal signature/;
 
 /** Undefined if the verdicts agree. */
 export function differenceOf(ours, theirs) {
@@ -19,7 +17,9 @@ export function differenceOf(ours, theirs) {
 }
 
 /** The name under which README.md explains a difference, if it does. `judge` is Tazza's. */
-export function explain({ kind, ours, theirs, bytes }, judge) {
+export function explain({ kind, ours, theirs, bytes }, judge, jdk) {
+  if (kind === 'crash') return undefined;
+  if (jdk.feature < 25 && CHANGED_IN_25.test(theirs.message ?? '')) return 'Older JDKs';
   if (kind === 'only HotSpot refuses') {
     if (theirs.message.startsWith('Illegal class file encountered')) return 'Dead subroutines';
     if (theirs.message.includes(' does not export ')) return 'Modules';
@@ -30,9 +30,9 @@ export function explain({ kind, ours, theirs, bytes }, judge) {
     if (isCut) return 'Truncated MethodParameters';
   } else if (kind === 'other loads') {
     const isInferred = classfile.u2(bytes, 6) <= classfile.MajorVersion.Java6;
-    const isMerged = (name) => ours.loaded.includes(name) || MERGED.includes(name);
+    const isKnown = (name) => ours.loaded.includes(name) || ours.superclasses.includes(name);
     const isSubset = ours.loaded.every((name) => theirs.loaded.includes(name));
-    if (isInferred && isSubset && theirs.loaded.every(isMerged)) return 'Merged superclasses';
+    if (isInferred && isSubset && theirs.loaded.every(isKnown)) return 'Superclasses by name';
   } else if (kind === 'another error') {
     if (ours.message.startsWith('Bad instruction\n') && ABOUT_METHOD.test(theirs.message)) return 'Internal opcodes';
     const isAboutInterface = /^(ClassCircularity|NoClassDefFound|IncompatibleClassChange)Error$/.test(theirs.error);

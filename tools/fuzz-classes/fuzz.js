@@ -1,9 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { differenceOf, explain } from './differences.js';
 import { generateClass } from './generate.js';
-import { hotSpotJudge } from './hotspot.js';
+import { hotSpotJudge, inTemporaryFolder } from './hotspot.js';
 import { mutate } from './mutate.js';
 import { Random } from './random.js';
 import { compileSeeds, readJars } from './seeds.js';
@@ -21,8 +18,7 @@ const BATCH = 10_000;
  * @param {string} [options.seed]
  */
 export function fuzz({ jdk, jars = [], count, seed = '1' }) {
-  const folder = mkdtempSync(join(tmpdir(), 'tazza-fuzz-'));
-  try {
+  return inTemporaryFolder((folder) => {
     const classPath = jars.length > 0 ? readJars(jdk.home, jars) : compileSeeds(jdk.home, folder);
     const seeds = [...classPath].map(([origin, bytes]) => ({ origin, bytes, changes: [] }));
     const caseAt = (number) => {
@@ -36,13 +32,11 @@ export function fuzz({ jdk, jars = [], count, seed = '1' }) {
       return { origin, ...mutate(bytes, random) };
     };
     const judges = [tazzaJudge(jdk, classPath), hotSpotJudge(jdk.home, classPath, folder)];
-    return compare(count ?? seeds.length, caseAt, ...judges);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+    return compare(jdk, count ?? seeds.length, caseAt, ...judges);
+  });
 }
 
-function compare(count, caseAt, tazza, hotSpot) {
+function compare(jdk, count, caseAt, tazza, hotSpot) {
   const verdicts = {};
   const differences = [];
   for (let first = 0; first < count; first += BATCH) {
@@ -54,7 +48,7 @@ function compare(count, caseAt, tazza, hotSpot) {
       const kind = differenceOf(ours, theirs);
       if (!kind) return;
       const difference = { number: first + i, ...cases[i], kind, ours, theirs };
-      differences.push({ ...difference, explanation: explain(difference, tazza) });
+      differences.push({ ...difference, explanation: explain(difference, tazza, jdk) });
     });
   }
   return { verdicts, differences };

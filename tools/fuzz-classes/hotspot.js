@@ -1,6 +1,7 @@
 // The oracle.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -37,6 +38,20 @@ export function hotSpotJudge(home, classPath, folder) {
     }
     return verdicts;
   };
+}
+
+/** Judges classes that need only the JDK. */
+export function judgeOnHotSpot(home, classes) {
+  return inTemporaryFolder((folder) => hotSpotJudge(home, new Map(), folder)(classes));
+}
+
+export function inTemporaryFolder(work) {
+  const folder = mkdtempSync(join(tmpdir(), 'tazza-fuzz-'));
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 function writeItems(path, items) {

@@ -20,6 +20,7 @@ export function createLoader({ home, feature }, verify, overrides) {
     *reserveMetaspace() {},
     isThrowable: (thrown, className) => thrown.className === className,
     nameOfLoader: () => 'Judge',
+    parentOf: () => area.bootLoader,
     isPrivileged: (data) => data.isBoot,
     bypassesAccessControl: () => false,
     currentThreadId: 1,
@@ -63,13 +64,18 @@ export function tazzaJudge(jdk, classPath) {
       readEverything(defined.file);
       asked = [];
       runNow(linker.link(defined));
-      return { loaded: [...asked] };
+      const known = [defined, ...asked.map((name) => data.find(name))];
+      return { loaded: [...asked], superclasses: known.flatMap(superclassNames) };
     } catch (error) {
       return refusal(error);
     } finally {
       classes.area.unload(new Set([data]));
     }
   };
+}
+
+function superclassNames({ superclass }) {
+  return superclass ? [superclass.name, ...superclassNames(superclass)] : [];
 }
 
 /** Once a class has passed the format checks, no accessor may throw. */

@@ -83,10 +83,19 @@ export class Classes {
     if (known !== 0) return this.area.classAt(known);
     const object = this.boot('java/lang/Object');
     const interfaces = [this.boot('java/lang/Cloneable'), this.boot('java/io/Serializable')];
-    const supertypes = this.supertypesOf(component).map((type) => this.arrayOf(type));
-    const array = buildArray(component, object, interfaces, supertypes.length > 0 ? supertypes : [object]);
-    this.host.classCreated(array, undefined);
-    return array;
+    // The arrays of its supertypes come first. A work list, since a hierarchy may be deeper than the host's stack.
+    const lacksArray = (type: JavaClass): boolean => type.word(ClassRecord.arrayClass) === 0;
+    for (const pending = [component]; pending.length > 0;) {
+      const direct = this.supertypesOf(pending[pending.length - 1]);
+      const missing = direct.find(lacksArray);
+      if (missing) {
+        pending.push(missing);
+        continue;
+      }
+      const supertypes = direct.length > 0 ? direct.map((type) => this.arrayOf(type)) : [object];
+      this.host.classCreated(buildArray(pending.pop() as JavaClass, object, interfaces, supertypes), undefined);
+    }
+    return this.arrayOf(component);
   }
 
   /** The class, or array class, that `loader` is already known to give for that name. */

@@ -20,6 +20,9 @@ export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
   void: 'V',
 };
 
+/** A class with more fields than this looks them up in a map. */
+const FIELDS_TO_SCAN = 64;
+
 export function packageOf(className: string): string {
   return className.slice(0, Math.max(className.lastIndexOf('/'), 0));
 }
@@ -34,6 +37,7 @@ export class JavaClass extends RecordView {
   readonly data: LoaderData;
   private parsed: ClassFile | undefined;
   private fieldViews: Field[] | undefined;
+  private fieldsByKey: Map<string, Field> | undefined;
   private interfaceViews: JavaClass[] | undefined;
   private readonly methodViews: (Method | undefined)[] = [];
   private methodsByName: Map<string, number[]> | undefined;
@@ -206,7 +210,14 @@ export class JavaClass extends RecordView {
 
   /** A field that the class file declares. */
   declaredField(name: string, descriptor: string): Field | undefined {
-    return this.fields.find((field) => field.name === name && field.descriptor === descriptor && field.info);
+    const { fields } = this;
+    if (fields.length <= FIELDS_TO_SCAN) {
+      return fields.find((field) => field.name === name && field.descriptor === descriptor && field.info);
+    }
+    this.fieldsByKey ??= new Map(
+      fields.filter(({ info }) => info).map((field) => [`${field.name}.${field.descriptor}`, field]),
+    );
+    return this.fieldsByKey.get(`${name}.${descriptor}`);
   }
 
   /** For the VM's own use: the field of that name here or in a superclass, hidden ones included. */

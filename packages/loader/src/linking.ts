@@ -101,10 +101,12 @@ export class Linker {
         if (method && canOverride(method, inherited)) this.constrain(javaClass, method, inherited);
       }
     }
-    const isOneLoader = (type: JavaClass | undefined): boolean =>
-      !type?.superclass || (type.loader === javaClass.loader && isOneLoader(type.superclass));
+    let isOneLoader = true;
+    for (let type = javaClass.superclass; type?.superclass; type = type.superclass) {
+      isOneLoader &&= type.loader === javaClass.loader;
+    }
     for (const type of javaClass.allInterfaces) {
-      if (type.loader === javaClass.loader && isOneLoader(javaClass)) continue;
+      if (type.loader === javaClass.loader && isOneLoader) continue;
       type.file.methods.forEach((info, index) => {
         if (!mayDiffer(info)) return;
         const selected = trySelect(javaClass, type.methodAt(index));
