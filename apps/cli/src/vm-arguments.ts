@@ -133,8 +133,9 @@ class Parser {
       case '-Xloggc':
         return applyLogOption(options, `gc:file=${value ?? ''}`);
       case '-javaagent':
-        if (value) return void options.agents.push(value);
-        throw badVmOption('-javaagent needs a jar: -javaagent:JAR[=OPTIONS]');
+        if (!value) throw badVmOption('-javaagent needs a jar: -javaagent:JAR[=OPTIONS]');
+        this.#modules.read('--add-modules=java.instrument');
+        return void options.agents.push(value);
       case '-Xbootclasspath/a':
         return void options.bootClassPath.push(...(value ?? '').split(':').filter(Boolean));
       case '-Xbootclasspath':

@@ -139,7 +139,7 @@ export class InstructionLinker {
     if (isPut && field.is(Access.Final)) {
       const initializer = isStatic ? '<clinit>' : '<init>';
       const attempt = (): string => `Update to ${staticness} final field ${name()} attempted from a different`;
-      if (field.holder !== from)
+      if (field.holder !== from.current)
         throw langError('IllegalAccessError', `${attempt()} class (${from}) than the field's declaring class`);
       if (method.name !== initializer && from.file.majorVersion >= MajorVersion.Java9) {
         throw langError(
@@ -183,7 +183,7 @@ export class InstructionLinker {
       return [initializing(resolved.holder, Linked.invokeStatic), resolved.address, resolved.holder.address];
     if (opcode === Opcode.invokespecial) {
       if (resolved.name === '<init>' && !resolved.holder.superclass) return [Linked.initializeObject | slots];
-      return [Linked.invokeDirect | slots, selectSpecial(from, named, resolved).address];
+      return [Linked.invokeDirect | slots, selectSpecial(from.current, named, resolved).address];
     }
     const vtableOffset = resolved.word(MethodRecord.vtableOffset) << 16;
     const imtOffset = resolved.word(MethodRecord.imtOffset) << 16;

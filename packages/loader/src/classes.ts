@@ -31,6 +31,10 @@ export interface Definition {
   name?: string;
   /** Where the bytes came from, for logs. */
   source?: string;
+  /** Holds the `ProtectionDomain`, for agents. */
+  domain?: { readonly object: number };
+  /** If the class is defined meanwhile, that is the result and no error. */
+  mayRace?: boolean;
   hidden?: {
     /** It lives as long as its loader. */
     isStrong: boolean;
@@ -49,6 +53,8 @@ export class Classes {
   readonly host: LoaderHost;
   readonly options: LoadingOptions;
   readonly constraints: LoaderConstraints;
+  /** Agents rewrite class files with this. They do not see hidden classes, or those that the VM needs at once. */
+  transform: ((loader: LoaderData, bytes: Uint8Array, definition: Definition) => Task<Uint8Array>) | undefined;
   /** Classes whose supertypes are being loaded, by thread, loader and name. */
   private readonly deriving = new Set<string>();
 
@@ -62,7 +68,15 @@ export class Classes {
   /** A class, or array class, of the boot loader. It runs no Java code, so it never waits. */
   boot(name: string): JavaClass {
     const { bootLoader } = this.area;
-    return bootLoader.find(name) ?? runNow(this.load(bootLoader, name));
+    const known = bootLoader.find(name);
+    if (known) return known;
+    const { transform } = this;
+    this.transform = undefined;
+    try {
+      return runNow(this.load(bootLoader, name));
+    } finally {
+      this.transform = transform;
+    }
   }
 
   /** By its keyword, such as `int`. */
@@ -145,10 +159,13 @@ export class Classes {
     return yield* this.load(loader, descriptor[0] === 'L' ? descriptor.slice(1, -1) : descriptor);
   }
 
-  /** Derives a class from a class file (JVMS 5.3.5). `bytes` must not be a view of the VM's memory. */
-  *define(loader: LoaderData, bytes: Uint8Array, { name: given, source, hidden }: Definition = {}): Task<JavaClass> {
+  /** Derives a class from a class file (JVMS 5.3.5). `original` must not be a view of the VM's memory. */
+  *define(loader: LoaderData, original: Uint8Array, definition: Definition = {}): Task<JavaClass> {
+    const { name: given, source, hidden } = definition;
+    const bytes = this.transform && !hidden ? yield* this.transform(loader, original, definition) : original;
     const { area, host, options } = this;
-    const isChecked = options.verify === 'all' || (options.verify === 'remote' && !loader.isBoot);
+    const isChecked =
+      options.verify === 'all' || (options.verify === 'remote' && (!loader.isBoot || bytes !== original));
     const file = this.parse(bytes, given, isChecked);
     if (!hidden && given !== undefined && given !== file.name) {
       throw langError('NoClassDefFoundError', `${given} (wrong name: ${file.name})`);
@@ -176,6 +193,7 @@ export class Classes {
     }
     yield* host.reserveMetaspace(loader, bytes.length);
     const duplicate = loader.find(name);
+    if (duplicate && definition.mayRace) return duplicate;
     if (duplicate) throw this.duplicate(loader, duplicate);
 
     const isPrivileged = hidden?.isPrivileged || host.isPrivileged(loader);
@@ -196,7 +214,7 @@ export class Classes {
     return javaClass;
   }
 
-  private parse(bytes: Uint8Array, name: string | undefined, isChecked: boolean): ClassFile {
+  parse(bytes: Uint8Array, name: string | undefined, isChecked: boolean): ClassFile {
     try {
       if (isChecked) return parseCheckedClass(bytes, this.options, name);
       checkVersion(bytes, name, this.options);
@@ -238,7 +256,7 @@ export class Classes {
     for (const source of this.options.bootSources) {
       const found = source.find(name);
       if (!found || found.module !== module?.name) continue;
-      return yield* this.define(bootLoader, found.bytes, { name, source: found.location });
+      return yield* this.define(bootLoader, found.bytes, { name, source: found.location, mayRace: true });
     }
     return undefined;
   }

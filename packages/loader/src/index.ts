@@ -16,6 +16,7 @@ export { MethodArea, MethodAreaRecord } from './method-area.ts';
 export { type ExportTarget, type ModuleDefinition, Modules, RuntimeModule } from './modules.ts';
 export { outcomeIn, poolSlot, saveFailure, saveOutcome } from './pool-cache.ts';
 export { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from './records.ts';
+export { alignWith, ClassVersion, redefine } from './redefinition.ts';
 export { lookUpField, lookUpMethod, Resolver } from './resolver.ts';
 export { notImplemented, selectMethod, selectSpecial, trySelect } from './selection.ts';
 export * from './sources/index.ts';

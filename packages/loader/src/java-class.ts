@@ -62,6 +62,11 @@ export class JavaClass extends RecordView {
     return (this.parsed = parseClass(this.memory.u8.subarray(start, start + this.word(ClassRecord.byteLength))));
   }
 
+  /** Itself, unless this is a view of a class as it was before a redefinition. */
+  get current(): JavaClass {
+    return this;
+  }
+
   /** The defining loader. */
   get loader(): LoaderData {
     return this.data.owner;
@@ -176,6 +181,13 @@ export class JavaClass extends RecordView {
 
   get methods(): Method[] {
     return this.hasFile ? this.file.methods.map((_, index) => this.methodAt(index)) : [];
+  }
+
+  /** Forgets what it has read from the class file that `file` replaces. */
+  adoptFile(file: ClassFile): void {
+    this.parsed = file;
+    this.fieldViews = undefined;
+    this.methodViews.length = 0;
   }
 
   is(accessFlag: number): boolean {

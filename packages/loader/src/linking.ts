@@ -49,7 +49,8 @@ export class Linker {
     }
   }
 
-  private *verify(javaClass: JavaClass): Task {
+  /** JVMS 5.4.1 */
+  *verify(javaClass: JavaClass): Task {
     const { file, loader } = javaClass;
     const infos = new Map<JavaClass, Verifier.ClassInfo>();
     const infoOf = (type: JavaClass): Verifier.ClassInfo => {

@@ -113,6 +113,11 @@ export class MethodArea extends RecordView {
     return view;
   }
 
+  /** Makes these the views of their records. */
+  adoptMethods(methods: readonly Method[]): void {
+    for (const method of methods) this.methodViews.set(method.address, method);
+  }
+
   /** Whether the last trace of the heap met an instance of a class of `loader`, or a frame of one. */
   wasReached(loader: LoaderData): boolean {
     return loader.classRecords.some((record) => this.memory.u32[(record + Shape.reached) >>> 2] !== 0);

@@ -52,7 +52,7 @@ export class Resolver {
   /** JVMS 5.4.3.1 */
   *resolveClass(from: JavaClass, index: number): Task<JavaClass> {
     // A hidden class has no name by which a loader could find it.
-    if (index === from.file.thisClass) return from;
+    if (index === from.file.thisClass) return from.current;
     const slot = poolSlot(from, index);
     let record = outcomeIn(from, slot);
     if (record === 0) {
@@ -81,7 +81,7 @@ export class Resolver {
 
   *resolveField(from: JavaClass, index: number): Task<Field> {
     const { classIndex, name, descriptor } = from.file.pool.memberRef(index);
-    return yield* this.linkField(from, yield* this.resolveClass(from, classIndex), name, descriptor);
+    return yield* this.linkField(from.current, yield* this.resolveClass(from, classIndex), name, descriptor);
   }
 
   /** `isDirect` is for `invokestatic` and `invokespecial`, which take either kind of reference. */
@@ -100,7 +100,7 @@ export class Resolver {
           : `Found ${kindOf(type)} ${type}, but ${type.isInterface ? 'class' : 'interface'} was expected`,
       );
     }
-    const method = yield* this.linkMethod(from, type, name, descriptor);
+    const method = yield* this.linkMethod(from.current, type, name, descriptor);
     saveOutcome(from, slot, method.address);
     return method;
   }

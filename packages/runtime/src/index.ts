@@ -11,6 +11,7 @@ export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
 export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable } from './native-methods.ts';
 export { DEFAULT_SLICE_FUEL, type RuntimeEvents, type RuntimeOptions } from './options.ts';
+export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';
 export { SAFEPOINT, SUSPEND } from './tasks.ts';
 export { LockEntry } from './threads/lock-stack.ts';

@@ -25,6 +25,8 @@ export interface Compiler {
   /** The table index of code that takes over a frame at that loop header, or 0. */
   loopIsHot(method: Method, bci: number, iterations: number): number;
   classDefined(javaClass: JavaClass): void;
+  /** An agent is about to redefine them: all code that holds or inlines their methods must go. */
+  classesWillChange(classes: ReadonlySet<JavaClass>): void;
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void;
   /** A slice has ended, and no compiled code is running. */
   sliceEnded(): void;

@@ -73,7 +73,7 @@ function failedAction(code: CodeAttribute, bci: number): string | undefined {
 class Expressions {
   private readonly method: Method;
   private readonly code: CodeAttribute;
-  private readonly states: Map<number, OperandSources>;
+  readonly states: Map<number, OperandSources>;
 
   constructor(method: Method, code: CodeAttribute, goal: number) {
     this.method = method;
@@ -104,7 +104,7 @@ class Expressions {
         return String(s2(code.bytecode, bci + 1));
       case Opcode.iaload:
       case Opcode.aaload:
-        return `${this.describe(bci, 1, steps - 1) ?? '...'}[${this.describe(bci, 0, steps) ?? '...'}]`;
+        return `${this.describe(bci, 1, steps - 1) ?? '<array>'}[${this.describe(bci, 0, steps) ?? '...'}]`;
       case Opcode.getstatic:
         return `${className(memberAt(code, bci).className)}.${memberAt(code, bci).name}`;
       case Opcode.getfield: {
@@ -134,9 +134,11 @@ class Expressions {
 /** The message of a `NullPointerException` that the instruction at `bci` threw, if it can have. */
 export function describeNullPointer(method: Method, bci: number): string | undefined {
   const { code } = method;
-  const action = code && failedAction(code, bci);
-  if (!action) return undefined;
+  if (!code) return undefined;
   const expressions = new Expressions(method, code, bci);
+  // After a redefinition, the index may be no instruction's.
+  const action = expressions.states.has(bci) && failedAction(code, bci);
+  if (!action) return undefined;
   const depth = stackEffect(code.file.pool, code.bytecode, bci).pops - 1;
   const culprit = expressions.describe(bci, depth, MAX_STEPS);
   if (culprit === undefined) return `Cannot ${action}`;

@@ -1,5 +1,5 @@
 import { arraySize, Header, type Memory, sizeOf } from '@tazza/heap-gc';
-import { type Field, isReferenceType, type JavaClass, langError, runNow, type Task } from '@tazza/loader';
+import { type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader';
 import { Globals, HashGenerator, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';
@@ -55,7 +55,7 @@ export class Objects {
   arrayClass(descriptor: string): JavaClass {
     let type = this.arrayClasses.get(descriptor);
     if (!type) {
-      type = runNow(this.vm.classes.load(this.vm.area.bootLoader, descriptor));
+      type = this.vm.classes.boot(descriptor);
       this.arrayClasses.set(descriptor, type);
     }
     return type;

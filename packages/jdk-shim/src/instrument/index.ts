@@ -1,0 +1,3 @@
+export { BootSearchPath } from './agents.ts';
+export { instrumentNatives } from './natives.ts';
+export { startAgent } from './start-agent.ts';
