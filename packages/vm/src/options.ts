@@ -1,3 +1,6 @@
+import { DEFAULT_COLLECTOR } from '@tazza/heap-gc';
+import type { Assertions } from '@tazza/natives';
+
 /** How a VM is set up: what the options of `java` say, parsed. Sizes are in bytes. */
 export interface VmOptions {
   /** From `-D` and the launcher: `java.class.path`, `sun.java.command`, `jdk.module.*` and so on. */
@@ -29,13 +32,6 @@ export interface VmOptions {
   flags: Map<string, string>;
 }
 
-export interface Assertions {
-  user: boolean;
-  system: boolean;
-  /** In command-line order, so the last match wins. Names have dots; the unnamed package is the empty name. */
-  directives: { name: string; isPackage: boolean; enabled: boolean }[];
-}
-
 /** What the VM is started for. */
 export type Launch = {
   /** Where to print the version first: `java` uses standard error for `-version`, standard output for `--version`. */
@@ -44,3 +40,21 @@ export type Launch = {
   | { kind: 'class' | 'jar' | 'module' | 'source'; what: string; args: string[] }
   | { kind: 'version' | 'list-modules' | 'describe-module'; what?: string }
 );
+
+/** What `java` does when it is given no option. */
+export function defaultOptions(): VmOptions {
+  return {
+    properties: new Map(),
+    vmArguments: [],
+    collector: DEFAULT_COLLECTOR,
+    mode: 'mixed',
+    share: true,
+    verify: 'remote',
+    enablePreview: false,
+    assertions: { user: false, system: false, directives: [] },
+    bootClassPath: [],
+    agents: [],
+    verboseClass: false,
+    flags: new Map(),
+  };
+}

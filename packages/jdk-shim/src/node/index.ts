@@ -1,4 +1,4 @@
 export { JdkError, SUPPORTED_JDKS, cacheFolder, findJdk, installedJdks } from './find-jdk.ts';
 export type { JdkLocation } from './find-jdk.ts';
 export type { Environment } from './find-jdk.ts';
-export { sourceLauncher } from './source-launcher.ts';
+export { sourceLauncher } from '../source-launcher.ts';

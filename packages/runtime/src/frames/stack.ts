@@ -12,6 +12,8 @@ export const StackRecord = defineRecord(['base', 'end', 'maxBytes'], Registers.S
 /** Always free above the top frame: compiled code pushes a call's arguments and a stub frame without checking. */
 export const STACK_SLACK = 255 * 4 + 3 * FrameRecord.SIZE;
 const INITIAL_BYTES = 2048 - 16;
+const SMALLEST_LIMIT = 32 * 1024;
+const LARGEST_LIMIT = 256 * 1024 * 1024;
 
 /** A frame of a Java method. */
 export interface Frame {
@@ -75,9 +77,14 @@ export class JavaStack {
   }
 
   create(maxBytes: number): void {
-    this.u32[(this.record + StackRecord.maxBytes) >>> 2] = maxBytes;
+    this.setLimit(maxBytes);
     this.moveTo(INITIAL_BYTES);
     this.push(0, Stub.root, this.sp, 0);
+  }
+
+  setLimit(maxBytes: number): void {
+    this.u32[(this.record + StackRecord.maxBytes) >>> 2] =
+      Math.min(Math.max(maxBytes, SMALLEST_LIMIT), LARGEST_LIMIT) & ~15;
   }
 
   free(): void {

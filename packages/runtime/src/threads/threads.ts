@@ -6,9 +6,6 @@ import type { Runtime } from '../runtime.ts';
 import { SUSPEND } from '../tasks.ts';
 import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 
-const SMALLEST_STACK = 32 * 1024;
-const LARGEST_STACK = 256 * 1024 * 1024;
-
 /** The life of threads, and the ways in which one can block itself. */
 export class Threads {
   /** By the address of the record, oldest first. */
@@ -29,7 +26,7 @@ export class Threads {
     const thread = new JavaThread(area, address);
     thread.setWord(Registers.thread, address);
     thread.setWord(ThreadRecord.isDaemon, 1);
-    thread.stack.create(Math.min(Math.max(stackSize || options.stackSize, SMALLEST_STACK), LARGEST_STACK) & ~15);
+    thread.stack.create(stackSize || options.stackSize);
     this.all.set(address, thread);
     return thread;
   }

@@ -1,0 +1,72 @@
+// What the `java` command does once the VM is up. The library's LauncherHelper finds and checks the main class.
+import { type JavaClass, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
+import { mainThreadGroup } from './boot.ts';
+import { attachCurrentThread } from './threads.ts';
+
+const HELPER = 'sun/launcher/LauncherHelper';
+const MODES = { class: 1, jar: 2, module: 3, source: 4 } as const;
+export type LaunchMode = keyof typeof MODES;
+
+/** JLS 12.1.4. Before 21 every `main` is static and has a parameter. */
+function kindOfMain({ classes, objects }: Runtime): { isStatic: boolean; hasParameter: boolean } {
+  const helper = classes.boot(HELPER);
+  const read = (name: string): number | undefined =>
+    helper.fieldNamed(name) && (objects.getStatic(helper, name) as number);
+  const type = read('mainType') ?? 0;
+  return { isStatic: (read('isStaticMain') ?? ~type & 1) !== 0, hasParameter: (read('noArgMain') ?? type & 2) === 0 };
+}
+
+/** Decodes an argument as the platform's encoding says, which the C launcher leaves to the library too. */
+function* platformString(vm: Runtime, text: string): Task<number> {
+  if (/^[\0-\x7f]*$/.test(text)) return vm.strings.create(text);
+  return yield* vm.call(
+    vm.method(HELPER, 'makePlatformString'),
+    true,
+    vm.objects.newBytes(new TextEncoder().encode(text)),
+  );
+}
+
+/** If there is no such class, or it has no `main`, the library says so and exits. */
+export function* loadMainClass(vm: Runtime, mode: LaunchMode, what: string): Task<JavaClass> {
+  const name = yield* platformString(vm, what);
+  return vm.mirrors.classOf(yield* vm.call(vm.method(HELPER, 'checkAndLoadMain'), true, MODES[mode], name));
+}
+
+export function* callMain(vm: Runtime, mainClass: JavaClass, args: readonly string[]): Task {
+  const { isStatic, hasParameter } = kindOfMain(vm);
+  const array = vm.handle(yield* vm.objects.allocateArray('[Ljava/lang/String;', args.length));
+  for (const [index, argument] of args.entries()) {
+    const string = yield* platformString(vm, argument);
+    vm.objects.setElement(array.object, index, string);
+  }
+  yield* vm.initialize(mainClass);
+  const main: Method | undefined = lookUpMethod(mainClass, 'main', hasParameter ? '([Ljava/lang/String;)V' : '()V');
+  if (main?.isStatic !== isStatic) throw new VmError(`the method main of ${mainClass} cannot be called`);
+  const receiver = isStatic ? 0 : yield* vm.construct(mainClass, '()V');
+  const parameters = hasParameter ? [array.object] : [];
+  yield* isStatic ? vm.call(main, ...parameters) : vm.callVirtual(main, receiver, ...parameters);
+}
+
+export function printVersion(vm: Runtime, toStandardError: boolean): Task<unknown> {
+  return vm.call(vm.method('java/lang/VersionProps', 'print', '(Z)V'), toStandardError);
+}
+
+export function listModules(vm: Runtime): Task<unknown> {
+  return vm.call(vm.method(HELPER, 'listModules'));
+}
+
+export function* describeModule(vm: Runtime, name: string): Task {
+  yield* vm.call(vm.method(HELPER, 'describeModule'), yield* platformString(vm, name));
+}
+
+/**
+ * Ends the main thread, reporting `uncaught` if that is not null. Then it waits for the other threads that are not
+ * daemons, and runs the shutdown hooks (JLS 12.8).
+ */
+export function* shutDown(vm: Runtime, uncaught: number): Task {
+  yield* vm.threads.detach(uncaught);
+  yield* vm.threads.awaitNonDaemons();
+  yield* attachCurrentThread(vm, mainThreadGroup(vm), 'DestroyJavaVM', true);
+  yield* vm.call(vm.method('java/lang/Shutdown', 'shutdown'));
+}

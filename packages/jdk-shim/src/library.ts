@@ -1,0 +1,57 @@
+import type { HiddenField, JavaClass, Task } from '@tazza/loader';
+import { classModifiers } from '@tazza/natives';
+import type { Library, Runtime } from '@tazza/runtime';
+import { mainThreadGroup } from './boot.ts';
+import { mainThreadGroup } from './boot.ts';
+import { InvokeLinker } from './invoke/index.ts';
+import { attachCurrentThread, threadFields } from './threads.ts';
+
+/** What HotSpot injects into the classes of that release, and later releases declare. */
+export function hiddenFieldsOf(feature: number): Record<string, HiddenField[]> {
+  if (feature >= 25) return {};
+  return {
+    'java/lang/Class': [
+      { name: 'protectionDomain', descriptor: 'Ljava/security/ProtectionDomain;' },
+      { name: 'signers', descriptor: '[Ljava/lang/Object;' },
+    ],
+  };
+}
+
+/** OpenJDK's class library, as the runtime sees it. */
+export class OpenJdkLibrary extends InvokeLinker implements Library {
+  readonly #vm: Runtime;
+  #mirrorsHaveModifiers: boolean | undefined;
+
+  constructor(vm: Runtime) {
+    super(vm);
+    this.#vm = vm;
+  }
+
+  fillMirror(javaClass: JavaClass): void {
+    const { objects } = this.#vm;
+    const { mirror, component } = javaClass;
+    if (component) objects.set(mirror, 'componentType', component.mirror);
+    if (!(this.#mirrorsHaveModifiers ??= objects.classOf(mirror).fieldNamed('modifiers') !== undefined)) return;
+    objects.set(mirror, 'modifiers', classModifiers(javaClass));
+    objects.set(mirror, 'primitive', javaClass.isPrimitive);
+  }
+
+  setThreadStatus(threadObject: number, status: number): void {
+    const fields = threadFields(this.#vm, threadObject);
+    if (fields !== 0) this.#vm.objects.set(fields, 'threadStatus', status);
+  }
+
+  *attachSystemThread(name: string): Task {
+    const vm = this.#vm;
+    yield* attachCurrentThread(vm, vm.objects.get(mainThreadGroup(vm), 'parent'), name, true);
+    vm.objects.set(threadFields(vm, vm.thread.object), 'daemon', true);
+  }
+
+  /** Up to 21, the accessors that core reflection and serialization generate. */
+  bypassesAccessControl(javaClass: JavaClass): boolean {
+    for (let type: JavaClass | undefined = javaClass; type; type = type.superclass) {
+      if (type.name === 'jdk/internal/reflect/MagicAccessorImpl') return type.loader.isBoot;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,107 @@
+import { type Host, type Locale, stringArray } from '@tazza/natives';
+import type { NativeTable, Runtime } from '@tazza/runtime';
+
+/** A JDK whose class library a VM runs. */
+export interface Jdk {
+  /** The value of `java.home`. */
+  home: string;
+  /** 25 for 25.0.2. */
+  feature: number;
+  /** The value of `java.runtime.version`. */
+  runtimeVersion: string;
+}
+
+const LIBRARY_PATH = '/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib';
+
+/** What the library makes the system properties from. Give it to a VM with `vm.provide`. */
+export class PropertySources {
+  /** The VM's own properties and those of the command line. */
+  readonly vm: Map<string, string>;
+  /** By the name that `SystemProps.Raw` gives each, such as `user_dir`. */
+  readonly platform: Record<string, string | undefined>;
+
+  constructor(vm: Map<string, string>, platform: Record<string, string | undefined>) {
+    this.vm = vm;
+    this.platform = platform;
+  }
+
+  static of(jdk: Jdk, host: Host, given: Iterable<[string, string]>): PropertySources {
+    return new PropertySources(
+      new Map([...Object.entries(vmProperties(jdk, host)), ...given]),
+      platformProperties(jdk, host),
+    );
+  }
+}
+
+function vmProperties({ home, feature, runtimeVersion }: Jdk, host: Host): Record<string, string> {
+  const libraryPath = host.environment().LD_LIBRARY_PATH;
+  return {
+    'java.home': home,
+    'java.class.path': '',
+    'java.library.path': libraryPath ? `${libraryPath}:${LIBRARY_PATH}` : LIBRARY_PATH,
+    'sun.boot.library.path': `${home}/lib`,
+    'java.vm.name': 'Tazza',
+    'java.vm.vendor': 'Tazza',
+    'java.vm.version': runtimeVersion,
+    'java.vm.specification.name': 'Java Virtual Machine Specification',
+    'java.vm.specification.vendor': 'Oracle Corporation',
+    'java.vm.specification.version': String(feature),
+    'jdk.debug': 'release',
+    // The library then reads resources from the image one by one. Mapping all of it would copy it into memory.
+    'jdk.image.map.all': 'false',
+  };
+}
+
+function localeProperties(
+  category: string,
+  { language, country, variant }: Locale,
+): Record<string, string | undefined> {
+  return { [`${category}_language`]: language, [`${category}_country`]: country, [`${category}_variant`]: variant };
+}
+
+function platformProperties({ feature }: Jdk, host: Host): Record<string, string | undefined> {
+  const platform = host.platform();
+  const terminalEncoding = (stream: 1 | 2): string | undefined =>
+    feature < 19 && host.isTerminal(stream) ? platform.encoding : undefined;
+  return {
+    ...localeProperties('display', platform.displayLocale),
+    ...localeProperties('format', platform.formatLocale),
+    file_separator: '/',
+    path_separator: ':',
+    line_separator: '\n',
+    // Before 25 the locale's encoding has the name of the property that it used to decide.
+    file_encoding: platform.encoding,
+    native_encoding: platform.encoding,
+    sun_jnu_encoding: platform.pathEncoding,
+    sun_stdout_encoding: terminalEncoding(1),
+    sun_stderr_encoding: terminalEncoding(2),
+    java_io_tmpdir: platform.temporaryDirectory,
+    os_name: platform.osName,
+    os_arch: platform.osArch,
+    os_version: platform.osVersion,
+    sun_arch_data_model: '64',
+    sun_cpu_endian: 'little',
+    sun_io_unicode_encoding: 'UnicodeLittle',
+    user_dir: platform.workingDirectory,
+    user_home: platform.userHome,
+    user_name: platform.userName,
+  };
+}
+
+/** Each value's index is a constant of the class, and differs between releases. */
+function platformPropertyArray(vm: Runtime): number {
+  const raw = vm.classes.boot('jdk/internal/util/SystemProps$Raw');
+  const constant = (name: string): number => vm.objects.getStatic(raw, name) as number;
+  const values = new Array<string | undefined>(constant('FIXED_LENGTH')).fill(undefined);
+  for (const [name, value] of Object.entries(vm.provided(PropertySources).platform)) {
+    if (raw.fieldNamed(`_${name}_NDX`)) values[constant(`_${name}_NDX`)] = value;
+  }
+  return stringArray(vm, values);
+}
+
+export const propertyNatives: NativeTable = {
+  'jdk/internal/util/SystemProps$Raw': {
+    platformProperties: platformPropertyArray,
+    vmProperties: (vm) => stringArray(vm, [...vm.provided(PropertySources).vm].flat()),
+  },
+};

@@ -1,0 +1,83 @@
+// What a start-up snapshot may hold, and how one is fitted to the run that restores it.
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
+import { PropertySources } from './properties.ts';
+
+/** The library may read a property of these families as it starts, so a snapshot is good for one value only. */
+const LIBRARY_PROPERTY = /^(java|javax|jdk|sun|com\.sun|org\.openjdk|os|user|file|line|path|native|std(in|out|err))\./;
+
+/** These differ in most runs. {@link adaptSnapshot} puts right all that depends on them. */
+const ADAPTED = new Set(['java.class.path', 'sun.java.command', 'java.vm.info']);
+
+/** With these, the module system or the system class loader runs the user's code or reads the user's files. */
+const OUTSIDE_INPUT =
+  /^(jdk\.module\.(path|upgrade\.path|patch\.|showModuleResolution)|java\.(system\.class\.loader|security\.manager|io\.tmpdir)$)/;
+
+export interface SnapshotPlan {
+  /** Whether the snapshot is taken after `bootModules`. If not, it is taken after `bootCore`. */
+  hasModules: boolean;
+  /** What the snapshot is booted with. They belong in its key. */
+  properties: PropertySources;
+}
+
+export function planSnapshot({ vm, platform }: PropertySources): SnapshotPlan {
+  const hasModules = ![...vm.keys()].some((name) => OUTSIDE_INPUT.test(name));
+  const isFixed = ([name]: [string, string]): boolean =>
+    LIBRARY_PROPERTY.test(name) && !ADAPTED.has(name) && (hasModules || !name.startsWith('jdk.module.'));
+  return {
+    hasModules,
+    properties: new PropertySources(new Map([...vm].filter(isFixed)), { ...platform, user_dir: '/' }),
+  };
+}
+
+export function staticOf({ classes, objects }: Runtime, className: string, field: string): number {
+  return objects.getStatic(classes.boot(className), field) as number;
+}
+
+function* putProperty(vm: Runtime, name: string, value: string): Task {
+  const put = vm.method('java/util/Map', 'put');
+  const [key, text] = [name, value].map((part) => vm.handle(vm.strings.create(part)));
+  yield* vm.callVirtual(put, staticOf(vm, 'java/lang/System', 'props'), key.object, text.object);
+  yield* vm.callVirtual(put, staticOf(vm, 'jdk/internal/misc/VM', 'savedProps'), key.object, text.object);
+}
+
+/** Every part of the library that knows the working directory holds one string, so that string gets new contents. */
+function* setWorkingDirectory(vm: Runtime, path: string): Task {
+  const { objects } = vm;
+  const string = staticOf(vm, 'jdk/internal/util/StaticProperty', 'USER_DIR');
+  const contents = vm.strings.create(path);
+  for (const field of ['value', 'coder', 'hash', 'hashIsZero'])
+    objects.set(string, field, objects.get(contents, field));
+
+  // But for the default file system, which keeps bytes. Its constructor runs again.
+  if (!vm.area.bootLoader.find('sun/nio/fs/DefaultFileSystemProvider')?.isInitialized) return;
+  const provider = staticOf(vm, 'sun/nio/fs/DefaultFileSystemProvider', 'INSTANCE');
+  const constructor = vm.method('sun/nio/fs/UnixFileSystem', '<init>');
+  const args = [provider, string].slice(0, constructor.parameters.length);
+  yield* vm.call(constructor, objects.get(provider, 'theFileSystem'), ...args);
+}
+
+export function newClassPath(vm: Runtime, path: string | undefined): Task<number> {
+  const type = vm.classes.boot('jdk/internal/loader/URLClassPath');
+  return vm.construct(type, '(Ljava/lang/String;Z)V', vm.strings.create(path), false);
+}
+
+function setDirectMemoryLimit({ area, classes, objects, heap }: Runtime): void {
+  objects.setStatic(classes.boot('jdk/internal/misc/VM'), 'directMemory', heap.maxSize);
+  const bits = area.bootLoader.find('java/nio/Bits');
+  if (bits?.isInitialized) objects.setStatic(bits, 'MAX_MEMORY', heap.maxSize);
+}
+
+/** Makes a restored VM what it would be had it booted with the properties that it was provided. */
+export function* adaptSnapshot(vm: Runtime, { hasModules, properties: fixed }: SnapshotPlan): Task {
+  const { vm: wanted, platform } = vm.provided(PropertySources);
+  for (const [name, value] of wanted) if (!fixed.vm.has(name)) yield* putProperty(vm, name, value);
+  if (!wanted.has('user.dir')) yield* setWorkingDirectory(vm, platform.user_dir as string);
+  if (Number(wanted.get('sun.nio.MaxDirectMemorySize') || -1) < 0) setDirectMemoryLimit(vm);
+  if (hasModules) {
+    // An empty path is the working directory, unless the program is a module.
+    const path = wanted.get('java.class.path') || (wanted.has('jdk.module.main') ? undefined : '');
+    const classPath = yield* newClassPath(vm, path);
+    vm.objects.set(staticOf(vm, 'jdk/internal/loader/ClassLoaders', 'APP_LOADER'), 'ucp', classPath);
+  }
+}

@@ -1,0 +1,42 @@
+import { langError, type Task } from '@tazza/loader';
+import { type NativeTable, type Runtime, ThreadStatus } from '@tazza/runtime';
+
+const NORM_PRIORITY = 5;
+
+class ThreadLayout {
+  readonly holderOffset: number | undefined;
+
+  constructor(vm: Runtime) {
+    this.holderOffset = vm.classes.boot('java/lang/Thread').fieldNamed('holder')?.offset;
+  }
+}
+
+/** The object with a thread's `threadStatus`, `daemon` and `stackSize`. From 21 on it is null until the constructor has run. */
+export function threadFields(vm: Runtime, thread: number): number {
+  const { holderOffset } = vm.state(ThreadLayout);
+  return holderOffset === undefined ? thread : vm.memory.u32[(thread + holderOffset) >>> 2];
+}
+
+/** Gives the current thread a new `Thread`, which is its own parent. */
+export function* attachCurrentThread(vm: Runtime, group: number, name: string, isDaemon: boolean): Task {
+  const { objects, threads, thread } = vm;
+  const type = vm.classes.boot('java/lang/Thread');
+  const object = objects.newInstance(type);
+  if (threadFields(vm, object) === object) objects.set(object, 'priority', NORM_PRIORITY);
+  threads.attach(thread, object, isDaemon);
+  const constructor = vm.method(type.name, '<init>', '(Ljava/lang/ThreadGroup;Ljava/lang/String;)V');
+  yield* vm.call(constructor, object, group, vm.strings.create(name));
+  // Up to 17 a group lists its threads.
+  const add = vm.classes.boot('java/lang/ThreadGroup').declaredMethod('add', '(Ljava/lang/Thread;)V');
+  threads.setStatus(thread, ThreadStatus.Runnable);
+  if (add && name !== 'main') yield* vm.call(add, objects.get(thread.object, 'group'), thread.object);
+}
+
+function start(vm: Runtime, thread: number): void {
+  const { objects, threads } = vm;
+  if (threads.of(thread)) throw langError('IllegalThreadStateException');
+  const fields = threadFields(vm, thread);
+  threads.start(thread, objects.get(fields, 'daemon') !== 0, Math.max(Number(objects.getLong(fields, 'stackSize')), 0));
+}
+
+export const threadNatives: NativeTable = { 'java/lang/Thread': { start0: start } };

@@ -1,0 +1,125 @@
+import { type CollectorDefinition, Memory, type WorkerHost } from '@tazza/heap-gc';
+import { Interpreter } from '@tazza/interpreter';
+import {
+  BootSearchPath,
+  hiddenFieldsOf,
+  type Jdk,
+  OpenJdkLibrary,
+  PropertySources,
+  replacements,
+  shimNatives,
+} from '@tazza/jdk-shim';
+import type { ClassSource } from '@tazza/loader';
+import { Host, natives, Settings } from '@tazza/natives';
+import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime';
+import * as verifier from '@tazza/verifier';
+import { type Layout, planLayout } from './layout.ts';
+import type { VmOptions } from './options.ts';
+
+/** Keeps what can be made again. It must forget all of it when the VM's build changes. */
+export interface Cache {
+  /** Undefined if the entry is missing or damaged. */
+  get(key: string): Uint8Array | undefined;
+  set(key: string, bytes: Uint8Array): void;
+  /** Lends `work` an empty folder of the host's file system. Resolves to undefined if nothing can be written. */
+  withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T | undefined>;
+}
+
+/** What a VM is made of. */
+export interface VmParts {
+  options: VmOptions;
+  jdk: Jdk & {
+    /** Changes whenever the class library does. Without it there is no snapshot. */
+    fingerprint?: string;
+  };
+  /** Where the boot loader looks, in order. */
+  bootSources: readonly ClassSource[];
+  /** Opens a folder or a jar that an agent adds to those. */
+  openSource?: (path: string) => ClassSource | undefined;
+  collector: CollectorDefinition;
+  host: Host;
+  cache?: Cache;
+  workers?: WorkerHost;
+  /** Takes each line of the log of collections. The default is standard output. */
+  writeGcLog?: (line: string) => void;
+}
+
+/** HotSpot's defaults on 64-bit Linux. */
+const DEFAULT_STACK_SIZE = 2 ** 20;
+const DEFAULT_STACK_TRACE_DEPTH = 1024;
+/** JVMS 4.1: release 1 had version 45. */
+const VERSION_OFFSET = 44;
+const MODE_NAMES = { mixed: 'mixed mode', interpreted: 'interpreted mode', compiled: 'compiled mode' } as const;
+
+function count({ flags }: VmOptions, flag: string): number | undefined {
+  return flags.has(flag) ? Number(flags.get(flag)) : undefined;
+}
+
+export function processorsOf({ options, host }: VmParts): number {
+  return Math.max(count(options, 'ActiveProcessorCount') ?? 0, 0) || host.processors();
+}
+
+export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySources {
+  const own: [string, string][] = [['java.vm.info', MODE_NAMES[options.mode]]];
+  if (options.maxDirectMemorySize !== undefined)
+    own.push(['sun.nio.MaxDirectMemorySize', String(options.maxDirectMemorySize)]);
+  if (options.bootClassPath.length > 0) own.push(['jdk.boot.class.path.append', options.bootClassPath.join(':')]);
+  return PropertySources.of(jdk, host, [...own, ...options.properties]);
+}
+
+export function layoutOf({ options, collector, host }: VmParts): Layout {
+  return planLayout(options, collector, host.totalMemory(), (text) => host.writeLine(2, `Tazza VM warning: ${text}`));
+}
+
+/** A VM that has run nothing. `nativeImage` is the memory below the heap, from a snapshot. */
+export function assemble(
+  parts: VmParts,
+  layout: Layout,
+  properties: PropertySources,
+  nativeImage?: Uint8Array,
+): Runtime {
+  const { options, jdk, collector, host, cache, workers } = parts;
+  const { flags } = options;
+  const memory = new Memory(layout.memorySize, collector.usesWorkers === true && workers !== undefined);
+  if (nativeImage) memory.u8.set(nativeImage);
+  const bootSources = [...parts.bootSources];
+  const runtime = new Runtime({
+    memory,
+    heap: {
+      collector,
+      start: layout.heapStart,
+      initialSize: layout.initialSize,
+      maxSize: layout.maxSize,
+      stress: {
+        collectEvery: count(options, 'StressGC'),
+        verify: flags.get('VerifyAfterGC') === 'true',
+        poison: flags.has('StressGC'),
+      },
+      settings: Object.fromEntries(flags),
+      workers,
+    },
+    loading: {
+      bootSources,
+      maxMajorVersion: jdk.feature + VERSION_OFFSET,
+      enablePreview: options.enablePreview,
+      verify: options.verify,
+    },
+    verifier,
+    eventLoop: host.eventLoop,
+    hiddenFields: hiddenFieldsOf(jdk.feature),
+    natives: [...shimNatives, ...natives],
+    replacements,
+    createLibrary: (vm) => new OpenJdkLibrary(vm),
+    createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),
+    stackSize: options.stackSize ?? DEFAULT_STACK_SIZE,
+    maxMetaspaceSize: options.maxMetaspaceSize ?? Infinity,
+    maxStackTraceDepth: count(options, 'MaxJavaStackTraceDepth') ?? DEFAULT_STACK_TRACE_DEPTH,
+    sliceFuel: Math.min(count(options, 'StressUnwind') ?? DEFAULT_SLICE_FUEL, DEFAULT_SLICE_FUEL),
+    warn: (line) => host.writeLine(2, line),
+  });
+  runtime.provide(Host, host);
+  if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));
+  runtime.provide(PropertySources, properties);
+  runtime.provide(Settings, { ...options, processors: processorsOf(parts) });
+  return runtime;
+}

@@ -1,0 +1,86 @@
+import { openSync, statSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { CollectorError } from '@tazza/heap-gc';
+import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
+import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
+import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader';
+import { openClassPathEntry, openFile } from '@tazza/loader/node';
+import { NodeHost } from '@tazza/natives/node';
+import type { VmParts } from '../assemble.ts';
+import type { Launch, VmOptions } from '../options.ts';
+import { createVm } from '../vm.ts';
+import { FileCache } from './file-cache.ts';
+
+export interface JavaCommand {
+  jdk: Jdk;
+  options: VmOptions;
+  launch: Launch;
+  /** Where to keep the interpreter and snapshots, and what tells this build of the VM from others. */
+  cacheFolder?: string;
+  buildId?: string;
+}
+
+function openPath(entries: readonly string[]): ClassSource[] {
+  return entries.map(openClassPathEntry).filter((source) => source !== undefined);
+}
+
+/** The boot loader's modules are the VM's to patch. The library does so for the others. */
+function patchesOf({ properties }: VmOptions): ClassSource[] {
+  return [...properties]
+    .filter(([name]) => name.startsWith('jdk.module.patch.'))
+    .flatMap(([, value]) => {
+      const [, module, path] = /^([^=]*)=?(.*)$/s.exec(value) as RegExpExecArray;
+      return openPath(path.split(':')).map((source) => ({
+        find(className: string) {
+          const found = source.find(className);
+          return found && { ...found, module };
+        },
+      }));
+    });
+}
+
+function openLog(file: string): (line: string) => void {
+  try {
+    const fd = openSync(file, file.startsWith('/dev/') ? 'a' : 'w');
+    return (line) => void writeSync(fd, `${line}\n`);
+  } catch (error) {
+    throw new VmError(`cannot open the log file ${file} (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
+async function partsOf({ jdk, options, cacheFolder, buildId }: JavaCommand): Promise<VmParts> {
+  const path = join(jdk.home, 'lib/modules');
+  const { size, mtimeMs, ino } = statSync(path);
+  const collector = await loadCollector(options.collector);
+  return {
+    options,
+    jdk: { ...jdk, fingerprint: `${size} ${mtimeMs} ${ino}` },
+    bootSources: [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)],
+    openSource: openClassPathEntry,
+    collector,
+    host: new NodeHost(),
+    cache: cacheFolder && buildId ? new FileCache(join(cacheFolder, 'vm'), buildId) : undefined,
+    workers: collector.usesWorkers ? nodeWorkers() : undefined,
+    writeGcLog: options.gcLog?.file === undefined ? undefined : openLog(options.gcLog.file),
+  };
+}
+
+/**
+ * Runs a program in this process, on its standard streams, and resolves to the exit status.
+ * @throws VmError if the VM cannot start or go on
+ */
+export async function runJava(command: JavaCommand): Promise<number> {
+  try {
+    const vm = await createVm(await partsOf(command));
+    try {
+      return await vm.launch(command.launch);
+    } finally {
+      await vm.dispose();
+    }
+  } catch (error) {
+    if (error instanceof BootLayerError) return 1;
+    throw error instanceof CollectorError || error instanceof DamagedSourceError
+      ? new VmError(error.message, { cause: error })
+      : error;
+  }
+}

@@ -1,0 +1,103 @@
+// The start-up snapshot: the memory below the heap, and an image of the heap that any collector can load.
+import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
+import { bootCore, bootModules, type SnapshotPlan, warmUp } from '@tazza/jdk-shim';
+import { holdsHostResources, Host, restoreIo } from '@tazza/natives';
+import type { JavaThread, Runtime } from '@tazza/runtime';
+import { assemble, layoutOf, processorsOf, type VmParts } from './assemble.ts';
+import { defaultOptions, type VmOptions } from './options.ts';
+import { step } from './steps.ts';
+
+export interface Snapshot {
+  native: Uint8Array;
+  heap: Uint8Array;
+}
+
+const HEADER_BYTES = 8;
+const BUILDER_HEAP = 64 * 2 ** 20;
+/** A snapshot holds more objects than a cold boot leaves, and a heap below this has no room to spare for them. */
+const SMALLEST_HEAP = 8 * 2 ** 20;
+
+/** The options that leave a mark on the class library as it starts. */
+function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flags'> {
+  const { verify, enablePreview, assertions, flags } = parts.options;
+  const directives = assertions.directives.filter(({ name }) => /^(javax?|jdk|sun)(\.|$)/.test(name));
+  return {
+    verify,
+    enablePreview,
+    assertions: { user: false, system: assertions.system, directives },
+    flags: new Map([
+      ['ActiveProcessorCount', String(processorsOf(parts))],
+      ['Finalization', flags.get('Finalization') ?? 'true'],
+    ]),
+  };
+}
+
+/** A signal must not reach a VM that is about to be dropped. */
+function withoutSignals(host: Host): Host {
+  return Object.create(host, { onSignal: { value: Host.prototype.onSignal } }) as Host;
+}
+
+/** Boots a VM of its own, so that the snapshot owes nothing to the collector, the mode or the flags of this run. */
+async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, folder: string): Promise<Uint8Array> {
+  const options: VmOptions = {
+    ...defaultOptions(),
+    ...bootOptions(parts),
+    mode: 'interpreted',
+    maxHeapSize: BUILDER_HEAP,
+  };
+  const own = {
+    ...parts,
+    options,
+    host: withoutSignals(parts.host),
+    collector: await builtInCollectors[DEFAULT_COLLECTOR](),
+  };
+  const vm = assemble(own, layoutOf(own), properties);
+  const main = vm.threads.create();
+  await step(vm, main, bootCore(vm));
+  if (hasModules) await step(vm, main, bootModules(vm));
+  if (hasModules) await step(vm, main, warmUp(vm, folder));
+  await step(vm, main, vm.collector.collectFully('Snapshot'));
+  await vm.scheduler.idle();
+  if (holdsHostResources(vm)) throw new Error('a snapshot cannot hold an open file');
+  vm.threads.save();
+  vm.scheduler.halt(0);
+
+  const heap = vm.heap.exportImage();
+  const nativeBytes = vm.area.native.top;
+  const bytes = new Uint8Array(HEADER_BYTES + nativeBytes + heap.length);
+  new DataView(bytes.buffer).setUint32(0, nativeBytes, true);
+  bytes.set(vm.memory.u8.subarray(0, nativeBytes), HEADER_BYTES);
+  bytes.set(heap, HEADER_BYTES + nativeBytes);
+  return bytes;
+}
+
+/** The snapshot for this run, built first if the cache has none. Undefined if the run must boot cold. */
+export async function findSnapshot(parts: VmParts, plan: SnapshotPlan): Promise<Snapshot | undefined> {
+  const { options, jdk, cache } = parts;
+  // The fingerprint says nothing of classes from elsewhere.
+  const hasOtherClasses = parts.bootSources.length > 1 || options.bootClassPath.length > 0;
+  if (!options.share || !cache || jdk.fingerprint === undefined || hasOtherClasses) return undefined;
+  if ((options.maxHeapSize ?? Infinity) < SMALLEST_HEAP) return undefined;
+
+  const key = JSON.stringify(['snapshot', jdk.fingerprint, plan, bootOptions(parts)], (_, value: unknown) =>
+    value instanceof Map ? [...value].sort() : value,
+  );
+  let bytes = cache.get(key);
+  if (!bytes) {
+    bytes = await cache.withScratchFolder((folder) => build(parts, plan, folder));
+    if (!bytes) return undefined;
+    cache.set(key, bytes);
+  }
+  const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return { native: bytes.subarray(HEADER_BYTES, end), heap: bytes.subarray(end) };
+}
+
+/** Completes a VM that was assembled on the snapshot's memory, and returns its main thread. */
+export function restore(vm: Runtime, { heap }: Snapshot): JavaThread {
+  vm.heap.importImage(heap);
+  vm.threads.restore();
+  restoreIo(vm);
+  for (const thread of vm.threads.all.values()) thread.stack.setLimit(vm.options.stackSize);
+  const [main] = vm.threads.all.values();
+  return main;
+}

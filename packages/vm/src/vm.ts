@@ -1,0 +1,91 @@
+import {
+  adaptSnapshot,
+  planSnapshot,
+  bootCore,
+  bootModules,
+  callMain,
+  describeModule,
+  listModules,
+  loadMainClass,
+  printVersion,
+  shutDown,
+  sourceLauncher,
+  startAgent,
+} from '@tazza/jdk-shim';
+import type { Task } from '@tazza/loader';
+import type { JavaThread, Runtime } from '@tazza/runtime';
+import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
+import { attachLogs } from './logs.ts';
+import type { Launch } from './options.ts';
+import { findSnapshot, restore } from './snapshot.ts';
+import { fatal, step } from './steps.ts';
+
+/** A Java virtual machine whose class library has started. */
+export class Vm {
+  readonly runtime: Runtime;
+  private readonly parts: VmParts;
+  private readonly main: JavaThread;
+
+  constructor(parts: VmParts, runtime: Runtime, main: JavaThread) {
+    this.parts = parts;
+    this.runtime = runtime;
+    this.main = main;
+  }
+
+  /** Does what the `java` command does, and resolves to its exit status. The VM has halted by then. */
+  launch(launch: Launch): Promise<number> {
+    const { scheduler } = this.runtime;
+    scheduler.run(this.main, this.runMain(launch)).then(
+      (status) => scheduler.halt(status),
+      (error: unknown) => scheduler.fail(fatal(this.runtime, 'the VM failed to shut down', error)),
+    );
+    return scheduler.halted;
+  }
+
+  /** Stops every thread, and closes all that the program left open. */
+  async dispose(): Promise<void> {
+    this.runtime.scheduler.halt(0);
+    this.runtime.heap.dispose();
+    await this.parts.host.dispose();
+  }
+
+  private *runMain(launch: Launch): Task<number> {
+    const vm = this.runtime;
+    let uncaught = 0;
+    try {
+      if (launch.showVersion) yield* printVersion(vm, launch.showVersion === 'stderr');
+      if (launch.kind === 'list-modules') yield* listModules(vm);
+      else if (launch.kind === 'describe-module') yield* describeModule(vm, launch.what ?? '');
+      else if ('args' in launch) {
+        const isSource = launch.kind === 'source';
+        const mainClass = yield* loadMainClass(
+          vm,
+          launch.kind,
+          isSource ? sourceLauncher(this.parts.jdk.feature) : launch.what,
+        );
+        yield* callMain(vm, mainClass, isSource ? [launch.what, ...launch.args] : launch.args);
+      }
+    } catch (error) {
+      uncaught = yield* vm.throwables.objectOf(error);
+    }
+    yield* shutDown(vm, uncaught);
+    return uncaught === 0 ? 0 : 1;
+  }
+}
+
+/** Makes a VM and starts its class library, from a snapshot if it can. */
+export async function createVm(parts: VmParts): Promise<Vm> {
+  const layout = layoutOf(parts);
+  const properties = propertySourcesOf(parts);
+  const plan = planSnapshot(properties);
+  const snapshot = parts.options.flags.has('Deterministic') ? await findSnapshot(parts, plan) : undefined;
+  const runtime = assemble(parts, layout, properties, snapshot?.native);
+  const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
+  attachLogs(runtime, parts);
+  await step(runtime, main, snapshot ? adaptSnapshot(runtime, plan) : bootCore(runtime));
+  if (!snapshot || !plan.hasModules) await step(runtime, main, bootModules(runtime));
+  for (const agent of parts.options.agents) {
+    await step(runtime, main, startAgent(runtime, agent), `the agent ${agent} failed`);
+  }
+  return new Vm(parts, runtime, main);
+}

@@ -1,0 +1,37 @@
+// Each program must print the same and end the same on Tazza as on HotSpot: in every mode on the first JDK, and in the
+// default mode on the others.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { testJdks } from '../../../tools/test-jdk.js';
+import { listPrograms, MODES, Workbench } from './harness.js';
+
+const bench = new Workbench();
+beforeAll(() => bench.build());
+afterAll(() => bench.remove());
+
+for (const [index, jdk] of testJdks().entries()) {
+  describe(`JDK ${jdk.feature}`, () => {
+    const programs = listPrograms().filter(({ minJdk, maxJdk }) => minJdk <= jdk.feature && jdk.feature <= maxJdk);
+    let classes;
+    beforeAll(async () => {
+      const options = programs.flatMap(({ javac = [] }) => javac);
+      classes = await bench.compile(
+        jdk,
+        programs.map(({ source }) => source),
+        options,
+      );
+    });
+
+    for (const { name, flags, args, input, status, modes } of programs) {
+      const command = () => [...flags, '-cp', classes, name, ...args];
+      let expected;
+      for (const mode of index === 0 ? modes : modes.slice(0, 1)) {
+        test(`${name}, ${mode}`, async () => {
+          expected ??= bench.hotspot(jdk, command(), { input });
+          const actual = await bench.tazza(jdk, [...MODES[mode], ...command()], { input });
+          expect(await expected, 'on HotSpot').toMatchObject({ status, stdout: expect.stringMatching(/./) });
+          expect(actual).toEqual(await expected);
+        });
+      }
+    }
+  });
+}
