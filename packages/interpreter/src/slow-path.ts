@@ -1,5 +1,5 @@
 import { Access, type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
-import { langError, type Method, MethodRecord, type Task } from '@tazza/loader';
+import { ClassRecord, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import { CODE_SCALE, exitMonitors, Globals, MethodKind, type Runtime, Stub } from '@tazza/runtime';
 import { FailedInstructions } from './failed-instructions.ts';
 import { InstructionLinker } from './link.ts';
@@ -46,8 +46,12 @@ export class SlowPath {
         return this.offerToCompiler(method);
       case Operation.link:
         return this.link(method, stack.bciOf(stack.top), pc);
-      case Operation.checkInitialized:
-        return vm.initialize(vm.area.classAt(this.u32[(pc >>> 2) + 2]));
+      case Operation.checkInitialized: {
+        const type = vm.area.classAt(this.u32[(pc >>> 2) + 2]);
+        // In the class's own initializer the check passes, and it is the instruction behind it that has failed.
+        const hasPassed = type.word(ClassRecord.initializer) === vm.thread.address;
+        return hasPassed ? this.failed.run(method, stack.bciOf(stack.top), pc) : vm.initialize(type);
+      }
       case Operation.lockReceiver:
       case Operation.lockClass:
       case Operation.enterSlowly:
