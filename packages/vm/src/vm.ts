@@ -78,7 +78,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   const layout = layoutOf(parts);
   const properties = propertySourcesOf(parts);
   const plan = planSnapshot(properties);
-  const snapshot = parts.options.flags.has('Deterministic') ? await findSnapshot(parts, plan) : undefined;
+  const snapshot = await findSnapshot(parts, plan);
   const runtime = assemble(parts, layout, properties, snapshot?.native);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   attachLogs(runtime, parts);

@@ -16,7 +16,7 @@ function isModifiable(type: JavaClass): boolean {
 function modifiable(vm: Runtime, mirror: number): JavaClass {
   if (mirror === 0) throw langError('NullPointerException');
   const type = vm.mirrors.classOf(mirror);
-  if (!isModifiable(type)) throw new JavaError('java/lang/instrument/UnmodifiableClassException', 'Invalid class');
+  if (!isModifiable(type)) throw new JavaError('java/lang/instrument/UnmodifiableClassException');
   return type;
 }
 

@@ -1,5 +1,6 @@
 import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
+import { classModifiers } from '../reflect/index.ts';
 import { assertionsAreDesired } from './assertions.ts';
 import { classArgument, internalName, nothingToDo } from './common.ts';
 
@@ -50,6 +51,7 @@ export const classNatives: NativeTable = {
     isInstance: (vm, mirror: number, object: number) => vm.objects.isInstance(object, vm.mirrors.classOf(mirror)),
     isAssignableFrom: (vm, mirror: number, other: number) =>
       classArgument(vm, other).isSubtypeOf(vm.mirrors.classOf(mirror)),
+    getModifiers: query(classModifiers),
     isArray: query((type) => type.isArray),
     isHidden: query((type) => type.isHidden),
     isInterface: query((type) => type.isInterface),
