@@ -8,7 +8,7 @@ export const RESERVE_BYTES = 4 * MiB;
 export const ZEROING_CHUNK = 32 * KiB;
 /** After a whole-heap collection the heap is this many times what survived, plus the headroom. */
 export const GROWTH_FACTOR = 2;
-export const MIN_HEADROOM = 32 * MiB;
+export const MIN_HEADROOM = 64 * MiB;
 /** With less than this part free after a full collection, going on would only thrash. */
 export const MIN_FREE_FRACTION = 0.02;
 
@@ -22,6 +22,8 @@ export const EDEN_GROWTH_COST = 1 / 128;
 export const EDEN_SHRINK_COST = 1 / 2048;
 export const MAX_SURVIVOR_SPACE = 32 * MiB;
 export const TENURING_THRESHOLD = 3;
+/** While more than this part of the young generation survives, it is promoted without a stay in a survivor space. */
+export const TENURE_AT_ONCE = 0.7;
 
 export const DEFAULT_MAX_THREADS = 8;
 export const MAX_THREADS = 16;
@@ -34,6 +36,9 @@ export const CYCLE_SLICE = 256 * KiB;
 export const MIN_CYCLE_PACE = 1;
 export const MAX_CYCLE_PACE = 32;
 
+/** How often `cms` empties the young generation and precleans, to keep the remark pause short. */
+export const MAX_PRECLEANINGS = 4;
+
 export const DEFAULT_PAUSE_GOAL = 200;
 /** The part of the pause goal that is planned with. The rest absorbs errors of prediction. */
 export const PAUSE_SHARE = 0.7;
@@ -43,7 +48,11 @@ export const MIN_REGION_COUNT = 256;
 /** A region that is fuller than this is not worth evacuating. */
 export const MAX_CANDIDATE_OCCUPANCY = 0.85;
 /** The candidates of one cycle are spread over at most this many mixed collections. */
-export const MAX_MIXED_COLLECTIONS = 32;
+export const MAX_MIXED_COLLECTIONS = 64;
+export const MAX_REMEMBERED_SLOTS = 8 * MiB;
+/** Dirty cards are looked at this often, and refined if they would take more than this part of a pause. */
+export const REFINEMENT_PERIOD = 128 * KiB;
+export const REFINEMENT_SHARE = 0.15;
 
 /** Immix evacuates a block that has this many holes, or is at most this full. */
 export const FRAGMENTED_HOLES = 8;

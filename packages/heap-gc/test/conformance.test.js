@@ -9,6 +9,11 @@ describe.each(collecting)('%s', (name) => {
   test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors[name]()));
 });
 
+describe('g1 with so short a goal that it refines cards', () => {
+  const options = { seed: 2, settings: { MaxGCPauseMillis: '1', Deterministic: 'true' } };
+  test.each(conformanceChecks.slice(0, 3))('$name', async ({ run }) => run(await builtInCollectors.g1(), options));
+});
+
 describe('parallel on three threads', () => {
   const options = { workers: nodeWorkers(), settings: { ParallelGCThreads: '3' } };
   test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors.parallel(), options));

@@ -8,8 +8,10 @@ import { BITMAP_WORD_SPAN } from '../tracing/mark-bitmap.ts';
 import { Marker } from '../tracing/marker.ts';
 import { Pacer } from '../tracing/pacer.ts';
 import { Trace } from '../tracing/trace.ts';
-import { CYCLE_SLICE, ZEROING_CHUNK } from '../tuning.ts';
+import { CYCLE_SLICE, MAX_PRECLEANINGS, MIN_EDEN, ZEROING_CHUNK } from '../tuning.ts';
 import { alignUp } from '../units.ts';
+
+const PRECLEAN_STRIDE = 128 * CARD_BYTES;
 
 /**
  * Printezis and Detlefs's mostly concurrent collector. It marks by incremental update: whatever the program writes to
@@ -28,6 +30,7 @@ class ConcurrentMarkSweep extends Generations {
   /** The bitmap is this cycle's up to here. */
   private cleared = 0;
   private live = 0;
+  private precleanings = 0;
 
   constructor(context: CollectorContext) {
     super(context);
@@ -84,11 +87,17 @@ class ConcurrentMarkSweep extends Generations {
     this.coverOld();
     this.trace.visitRoots(marker);
     this.pacer.begin(old.used);
+    this.precleanings = 0;
     this.phase = 'marking';
     return copied;
   }
 
   private pauseToRemark(): void {
+    if (this.youngUsed > MIN_EDEN && ++this.precleanings < MAX_PRECLEANINGS) {
+      // Too much would be left to mark in the pause: promote it, and mark it while the program goes on.
+      this.context.pause({ kind: 'young', name: 'Pause Young', cause: 'CMS Final Remark' }, () => this.scavenge(0));
+      return this.enter('precleaning');
+    }
     this.context.pause({ kind: 'remark', name: 'Pause Remark', cause: '' }, () => {
       const { old } = this;
       const copied = this.scavenge(0);
@@ -127,9 +136,11 @@ class ConcurrentMarkSweep extends Generations {
     if (this.phase === 'marking') {
       this.enter('precleaning');
     } else if (this.cursor < this.cursorEnd) {
-      const end = Math.min(alignUp(this.cursor + 4 * bytes, CARD_BYTES), this.cursorEnd);
-      this.modUnion.takeDirtyRuns(this.cursor, Math.min(alignUp(end, CARD_BYTES), this.old.top), this.rescan);
-      this.cursor = end;
+      for (let left = bytes; left > 0 && this.cursor < this.cursorEnd; left -= PRECLEAN_STRIDE / 64) {
+        const end = Math.min(this.cursor + PRECLEAN_STRIDE, this.old.top);
+        left -= this.modUnion.takeDirtyRuns(this.cursor, end, this.rescan) / 4;
+        this.cursor = end;
+      }
     } else {
       this.phase = 'remark';
     }

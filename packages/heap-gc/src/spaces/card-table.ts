@@ -32,6 +32,20 @@ export class Cards {
     this.memory.u8.fill(0, this.table + (from >>> CARD_SHIFT), this.table + Math.ceil(to / CARD_BYTES));
   }
 
+  /** Estimates the bytes under dirty cards in a range, from one card in 61. */
+  sampleDirty(from: number, to: number): number {
+    const { u8 } = this.memory;
+    const stride = 61;
+    let count = 0;
+    for (
+      let card = this.table + (from >>> CARD_SHIFT), end = this.table + (to >>> CARD_SHIFT);
+      card < end;
+      card += stride
+    )
+      count += u8[card];
+    return count * stride * CARD_BYTES;
+  }
+
   /** Calls `visit` with the bounds of each run of dirty cards in a range, which it cleans first. Returns their bytes. */
   takeDirtyRuns(from: number, to: number, visit: (from: number, to: number) => void): number {
     const { u8, i32 } = this.memory;

@@ -35,6 +35,7 @@ export class Generations implements Collector {
   private wantedEden: number;
   /** With a smaller eden than this, a full collection is the better bargain. */
   private crampedEden = 0;
+  private mostlySurvives = false;
 
   constructor(context: CollectorContext, threads = 1) {
     const { budget } = context;
@@ -127,7 +128,10 @@ export class Generations implements Collector {
   }
 
   /** `onDirty` hears of the cards that it cleans. Returns the bytes copied. */
-  protected scavenge(tenuringAge = this.tenuringAge, onDirty?: (from: number, to: number) => void): number {
+  protected scavenge(
+    tenuringAge = this.mostlySurvives ? 0 : this.tenuringAge,
+    onDirty?: (from: number, to: number) => void,
+  ): number {
     const { context, evacuator, eden, old, survivors, survivorCapacity } = this;
     const to = survivors.from === eden.end ? eden.end + survivorCapacity : eden.end;
     const youngEnd = eden.end + 2 * survivorCapacity;
@@ -140,6 +144,7 @@ export class Generations implements Collector {
       evacuator.addOldRange(from, end);
     });
     evacuator.evacuate(tenuringAge);
+    this.mostlySurvives = evacuator.bytesCopied > this.youngUsed * Tuning.TENURE_AT_ONCE;
     old.endPromotion();
     evacuator.setZone(eden.start, youngEnd, Zone.Old);
     context.release(eden.start, eden.top);

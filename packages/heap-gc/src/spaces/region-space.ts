@@ -15,6 +15,8 @@ export interface Region {
   kind: RegionKind;
   /** The end of its last object. That of a humongous object can lie in a tail. */
   top: number;
+  /** The space's epoch when its kind last changed. */
+  epoch: number;
 }
 
 /** A heap of equal regions, each of which can be of either generation. */
@@ -27,6 +29,8 @@ export class RegionSpace {
   readonly regions: Region[] = [];
   readonly count: number;
   readonly counts: Record<RegionKind, number>;
+  /** Counts the times that a region has been taken or freed, since {@link resetEpochs}. */
+  epoch = 0;
   private readonly context: CollectorContext;
   private readonly compactor: Compactor;
   private lowestFree = 0;
@@ -77,6 +81,12 @@ export class RegionSpace {
     this.lowestFree = Math.min(this.lowestFree, (region.start - this.start) / this.regionBytes);
   }
 
+  /** Call while nothing remembers an epoch, to keep them small. */
+  resetEpochs(): void {
+    this.epoch = 0;
+    for (const region of this.regions) region.epoch = 0;
+  }
+
   /** Collects the whole heap, and slides what lives into the lowest regions, as old. Returns the bytes moved. */
   compact(): number {
     const { bitmap, regionBytes, context } = this;
@@ -87,7 +97,7 @@ export class RegionSpace {
     const open = (kind: RegionKind): Region => {
       const last = filled.at(-1);
       const start = last === undefined ? this.start : this.endOf(last);
-      filled.push({ start, top: start, kind });
+      filled.push({ start, top: start, kind, epoch: 0 });
       return filled[filled.length - 1];
     };
     for (const { start, top, kind } of sources) {
@@ -139,7 +149,7 @@ export class RegionSpace {
   private regionAt(index: number): Region {
     while (this.regions.length <= index) {
       const start = this.start + this.regions.length * this.regionBytes;
-      this.regions.push({ start, top: start, kind: 'free' });
+      this.regions.push({ start, top: start, kind: 'free', epoch: 0 });
     }
     return this.regions[index];
   }
@@ -152,10 +162,12 @@ export class RegionSpace {
   }
 
   private setKinds(first: Region, kind: RegionKind, tailKind: RegionKind): void {
+    this.epoch++;
     for (let start = first.start, end = this.endOf(first); start < end; start += this.regionBytes) {
       const region = this.regionOf(start);
       this.counts[region.kind]--;
       region.kind = region === first ? kind : tailKind;
+      region.epoch = this.epoch;
       this.counts[region.kind]++;
     }
   }

@@ -100,6 +100,26 @@ export const conformanceChecks: readonly ConformanceCheck[] = [
     mutator.run(steps / 4);
   }),
 
+  check('sees every reference of a bulk copy', {}, (vm) => {
+    const [, target, source] = vm.roots;
+    const length = KiB;
+    const last = (root: number): number => vm.read(root) + Header.elements + 4 * (length - 1);
+    for (const operations of [vm.inline, vm.heap]) {
+      vm.write(target, vm.newArray(vm.objects, length));
+      vm.heap.collect(FULL);
+      vm.write(source, vm.newArray(vm.objects, length));
+      buildList(vm, 16, 10);
+      operations.storeReference(vm.read(source), last(source), vm.read(vm.roots[0]));
+      const [to, from] = [vm.read(target), vm.read(source)];
+      operations.copyReferences(to, to + Header.elements, from + Header.elements, length);
+      for (const root of [vm.roots[0], source]) vm.write(root, 0);
+      vm.heap.collect({ cause: 'Allocation Failure' });
+      vm.write(vm.roots[0], vm.read(last(target)));
+      ensureList(vm, 10);
+      vm.write(vm.roots[0], 0);
+    }
+  }),
+
   check('grows for a long list, and contracts after it', { maxSize: 256 * MiB, stress: {} }, (vm) => {
     const length = 300_000;
     ensure(buildList(vm, 64, length) === length, 'out of memory in a heap that is mostly free');

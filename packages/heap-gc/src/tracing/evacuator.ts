@@ -109,9 +109,13 @@ export class Evacuator implements Tracer {
       this.crew.push(start + TAG, Math.min(start + MAX_CARD_TASK, to));
   };
 
-  /** Between evacuations: passes a range's slots to `remember`. */
-  scanForRemembered(from: number, to: number): void {
-    this.addOldRange(from, to);
+  /** The same for one old slot, unless that is itself being collected. */
+  readonly addOldSlot = (slot: number): void => {
+    if (this.zoneOf(slot) !== Zone.Collected) this.crew.push(slot, 0);
+  };
+
+  /** Between evacuations: passes the slots of the ranges that were added to `remember`. */
+  refine(): void {
     this.crew.drain(this.kernel);
   }
 

@@ -14,7 +14,9 @@ export class Pacer {
   }
 
   isDue(used: number): boolean {
-    return used > this.live + (this.budget.size - this.live) * CYCLE_TRIGGER;
+    const { size, max } = this.budget;
+    // Near the maximum, the young generation and the cycle's own floating garbage need their share.
+    return used - this.live > Math.min(size - this.live, (max - this.live) / 2) * CYCLE_TRIGGER;
   }
 
   /** A cycle passes over the old generation twice, and should leave half of the room unused. */

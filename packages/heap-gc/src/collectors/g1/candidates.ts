@@ -1,25 +1,30 @@
-import { CARD_BYTES } from '../../spaces/object-starts.ts';
 import type { Region, RegionSpace } from '../../spaces/region-space.ts';
-import { Worklist } from '../../tracing/worklist.ts';
-import { MAX_MIXED_COLLECTIONS } from '../../tuning.ts';
+import { type Evacuator, Zone } from '../../tracing/evacuator.ts';
+import { MAX_MIXED_COLLECTIONS, MAX_REMEMBERED_SLOTS } from '../../tuning.ts';
+import { RememberedSet } from './remembered-set.ts';
+
+/** What a remembered slot costs in a pause, in the units of a kernel's budget. It is seldom in the cache. */
+export const SLOT_WORK = 64;
 
 export interface Candidate {
   readonly region: Region;
   readonly live: number;
-  /** Its remembered set: the cards of other old regions that have referred into it. */
-  readonly cards: Worklist;
+  readonly slots: RememberedSet;
 }
 
-const workOf = ({ live, cards }: Candidate): number => live + cards.length * CARD_BYTES;
+const workOf = ({ live, slots }: Candidate): number => live + slots.size * SLOT_WORK;
 
-/** The old regions that mixed collections will evacuate. Only these have remembered sets. */
+/** The old regions that mixed collections will evacuate. Of the old regions, only these have remembered sets. */
 export class Candidates {
   private readonly space: RegionSpace;
+  private readonly evacuator: Evacuator;
   private readonly byRegion = new Map<Region, Candidate>();
   private added = 0;
+  private remembered = 0;
 
-  constructor(space: RegionSpace) {
+  constructor(space: RegionSpace, evacuator: Evacuator) {
     this.space = space;
+    this.evacuator = evacuator;
   }
 
   get isEmpty(): boolean {
@@ -27,18 +32,24 @@ export class Candidates {
   }
 
   add(region: Region, live: number): void {
-    this.byRegion.set(region, { region, live, cards: new Worklist() });
+    this.byRegion.set(region, { region, live, slots: new RememberedSet(this.space) });
+    this.evacuator.setZone(region.start, this.space.endOf(region), Zone.Remembered);
     this.added = this.byRegion.size;
   }
 
   clear(): void {
-    this.byRegion.clear();
+    for (const candidate of this.byRegion.values()) this.remove(candidate);
   }
 
-  remember(slot: number, object: number): void {
-    const cards = this.byRegion.get(this.space.regionOf(object))?.cards;
-    const card = slot - (slot % CARD_BYTES);
-    if (cards !== undefined && (cards.length === 0 || cards.items[cards.length - 1] !== card)) cards.push(card);
+  /** A region that too much refers to is left for a later cycle. */
+  remember(slot: number, region: Region): void {
+    const candidate = this.byRegion.get(region);
+    if (candidate === undefined) return;
+    const { slots } = candidate;
+    this.remembered -= slots.size;
+    slots.add(slot);
+    this.remembered += slots.size;
+    if (slots.size > this.space.regionBytes / 8 || this.remembered > MAX_REMEMBERED_SLOTS) this.remove(candidate);
   }
 
   /** Removes the cheapest, garbage first: as many as `work` pays for and `room` bytes can take in. */
@@ -50,8 +61,14 @@ export class Candidates {
       if ((live += candidate.live) > room || (!isOwed && spent + workOf(candidate) > work)) break;
       spent += workOf(candidate);
       taken.push(candidate);
-      this.byRegion.delete(candidate.region);
+      this.remove(candidate);
     }
     return { taken, work: spent };
+  }
+
+  private remove({ region, slots }: Candidate): void {
+    this.byRegion.delete(region);
+    this.remembered -= slots.size;
+    this.evacuator.setZone(region.start, this.space.endOf(region), Zone.Old);
   }
 }

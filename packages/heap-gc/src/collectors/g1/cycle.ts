@@ -53,8 +53,13 @@ export class Cycle {
 
   /** Call for each region that comes into use. */
   adopt(region: Region): void {
-    if (this.phase === 'marking' || this.phase === 'remark')
+    if (this.phase !== 'idle' && this.phase !== 'mixed')
       this.space.bitmap.mark(region.start, this.space.endOf(region) - region.start);
+  }
+
+  /** Whether a slot is in a dead object that rebuilding has yet to overwrite. */
+  isDoomed(slot: number): boolean {
+    return this.phase === 'rebuilding' && !this.space.bitmap.isMarked(slot);
   }
 
   advance(bytes: number): void {
@@ -79,7 +84,6 @@ export class Cycle {
         this.dead.push(region);
       } else if (region.kind === 'old' && live < space.regionBytes * MAX_CANDIDATE_OCCUPANCY) {
         this.candidates.add(region, live);
-        this.evacuator.setZone(region.start, space.endOf(region), Zone.Remembered);
       }
     }
     const dead = new Set(this.dead);
@@ -112,7 +116,8 @@ export class Cycle {
         context.fill(from, to);
         space.cards.starts.record(from, to - from);
       });
-      if (!this.candidates.isEmpty) this.evacuator.scanForRemembered(region.start, region.top);
+      if (!this.candidates.isEmpty) this.evacuator.addOldRange(region.start, region.top);
+      this.evacuator.refine();
       this.credit -= (region.top - region.start) / (this.candidates.isEmpty ? 16 : 2);
     }
   }

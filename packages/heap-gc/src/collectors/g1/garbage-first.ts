@@ -8,9 +8,10 @@ import { CopyBuffer, Evacuator, Zone } from '../../tracing/evacuator.ts';
 import { Pacer } from '../../tracing/pacer.ts';
 import * as Tuning from '../../tuning.ts';
 import { alignUp, clamp, MiB } from '../../units.ts';
-import { Candidates } from './candidates.ts';
+import { Candidates, SLOT_WORK } from './candidates.ts';
 import { Cycle } from './cycle.ts';
 import { PauseModel } from './pause-model.ts';
+import { RememberedSet } from './remembered-set.ts';
 
 /** Regions beyond the maximum size, so that even a full heap has some to copy into. */
 export const headroomFor = (maxSize: number): number => clamp(alignUp(maxSize / 16, MiB), 2 * MiB, 64 * MiB);
@@ -23,6 +24,8 @@ export class GarbageFirst implements Collector {
   private readonly space: RegionSpace;
   private readonly evacuator: Evacuator;
   private readonly candidates: Candidates;
+  /** What refinement has found under dirty cards that refers to young objects. */
+  private readonly youngSlots: RememberedSet;
   private readonly cycle: Cycle;
   private readonly pacer: Pacer;
   private readonly model: PauseModel;
@@ -33,14 +36,16 @@ export class GarbageFirst implements Collector {
   private edenTarget: number = Tuning.MIN_EDEN;
   private survivorsLeft = 0;
   private hasEdenRunOut = false;
+  private mostlySurvives = false;
+  private allocatedSincePause = 0;
+  private nextRefinement = 0;
 
   constructor(context: CollectorContext) {
-    const { u32 } = context.memory;
     this.context = context;
     const crew = (this.crew = new Crew(context));
     const { cards, regionBytes } = (this.space = new RegionSpace(context, crew, headroomFor(context.budget.max)));
-    this.candidates = new Candidates(this.space);
-    const remembering = { regionBytes, remember: (slot: number) => this.candidates.remember(slot, u32[slot >>> 2]) };
+    this.youngSlots = new RememberedSet(this.space);
+    const remembering = { regionBytes, remember: (slot: number) => this.remember(slot) };
     this.evacuator = new Evacuator(context, {
       crew,
       cards,
@@ -48,6 +53,7 @@ export class GarbageFirst implements Collector {
       old: this.promotion,
       remembering,
     });
+    this.candidates = new Candidates(this.space, this.evacuator);
     this.cycle = new Cycle(context, this.space, this.evacuator, this.candidates);
     this.pacer = new Pacer(context.budget);
     this.model = new PauseModel(context);
@@ -69,23 +75,14 @@ export class GarbageFirst implements Collector {
   }
 
   allocate(size: number): number {
-    const { space, context } = this;
+    const { space } = this;
     this.work(Math.max(size, Tuning.ZEROING_CHUNK) * this.pacer.pace);
-    if (size > space.regionBytes / 2) return this.allocateHumongous(size);
-    for (;;) {
-      const { eden } = this;
-      const object = eden === undefined ? 0 : context.buffer.refill(size, eden.top, space.endOf(eden));
-      if (eden !== undefined && object !== 0) {
-        eden.top = context.buffer.limit;
-        return object;
-      }
-      const mayGrow = this.bytesIn('eden') < this.edenTarget && this.hasRoomFor(space.regionBytes, space.regionBytes);
-      this.hasEdenRunOut = !mayGrow;
-      const region = mayGrow || context.budget.overdrawn ? this.take('eden') : undefined;
-      if (region === undefined) return 0;
-      this.eden = region;
-      context.buffer.clear();
-    }
+    // Failing is the quickest way to a safepoint.
+    if (this.cycle.phase === 'remark' && this.allocatedSincePause > 0 && !this.context.budget.overdrawn) return 0;
+    if (this.allocatedSincePause > this.nextRefinement) this.refine();
+    const object = size > space.regionBytes / 2 ? this.allocateHumongous(size) : this.allocateYoung(size);
+    this.allocatedSincePause += Math.max(size, Tuning.ZEROING_CHUNK);
+    return object;
   }
 
   collectPartially(cause: string): boolean {
@@ -102,7 +99,7 @@ export class GarbageFirst implements Collector {
         cause: cause === 'Allocation Failure' ? 'G1 Evacuation Pause' : cause,
       },
       () => {
-        this.evacuate(startsCycle ? 0 : this.tenuringAge);
+        this.evacuate(startsCycle || this.mostlySurvives ? 0 : this.tenuringAge);
         if (startsCycle) {
           this.promotion.set(0, 0);
           this.pacer.begin(this.oldBytes);
@@ -120,10 +117,13 @@ export class GarbageFirst implements Collector {
   step(): void {
     if (this.cycle.phase === 'remark') this.pauseToRemark();
     else this.work(Tuning.CYCLE_SLICE);
+    this.refine();
   }
 
   collect(): number {
     this.cycle.abandon();
+    this.youngSlots.clear();
+    this.allocatedSincePause = this.nextRefinement = 0;
     this.eden = undefined;
     this.promotion.set(0, 0);
     const moved = this.space.compact();
@@ -171,12 +171,33 @@ export class GarbageFirst implements Collector {
     return region;
   }
 
+  private allocateYoung(size: number): number {
+    const { space, context } = this;
+    for (;;) {
+      const { eden } = this;
+      const object = eden === undefined ? 0 : context.buffer.refill(size, eden.top, space.endOf(eden));
+      if (eden !== undefined && object !== 0) {
+        eden.top = context.buffer.limit;
+        return object;
+      }
+      const mayGrow = this.bytesIn('eden') < this.edenTarget && this.hasRoomFor(space.regionBytes, space.regionBytes);
+      this.hasEdenRunOut = !mayGrow;
+      const region = mayGrow || context.budget.overdrawn ? this.take('eden') : undefined;
+      if (region === undefined) return 0;
+      this.eden = region;
+      this.evacuator.setZone(region.start, space.endOf(region), Zone.Remembered);
+      context.buffer.clear();
+    }
+  }
+
   private allocateHumongous(size: number): number {
     const { context, space } = this;
     if (!context.budget.overdrawn) {
       if (!this.hasRoomFor(size, 0)) return 0;
-      // The pause that this brings about starts a cycle, which alone can free humongous objects.
-      if (this.cycle.phase === 'idle' && this.oldBytes + size > context.budget.size) return 0;
+      // Only a cycle can free humongous objects, and only pauses bring the next one about.
+      const { phase } = this.cycle;
+      const isOverdue = (phase === 'idle' || phase === 'mixed') && this.pacer.isDue(this.oldBytes + size);
+      if (isOverdue && this.allocatedSincePause > 0) return 0;
     }
     const region = this.take('humongous', size);
     if (region === undefined) return 0;
@@ -194,6 +215,31 @@ export class GarbageFirst implements Collector {
     if (cycle.phase !== 'mixed' || !this.candidates.isEmpty) return;
     cycle.phase = 'idle';
     this.pacer.end(cycle.live);
+  }
+
+  /** Turns dirty cards into remembered slots now, if there are too many to leave to the next pause. */
+  private refine(): void {
+    const { space, evacuator, model } = this;
+    this.nextRefinement = this.allocatedSincePause + Tuning.REFINEMENT_PERIOD;
+    const allowed = model.workPerPause * Tuning.REFINEMENT_SHARE;
+    if (this.oldBytes < allowed || this.youngSlots.size > Tuning.MAX_REMEMBERED_SLOTS) return;
+    // An instance may still be getting the stores that skip the barrier.
+    const isSettled = ({ kind, start, top }: Region): boolean =>
+      kind === 'old' || (kind === 'humongous' && top - start > MAX_INSTANCE_BYTES);
+    let dirty = 0;
+    for (const region of space.regions)
+      if (isSettled(region)) dirty += space.cards.sampleDirty(region.start, region.top);
+    this.nextRefinement += Math.min(this.oldBytes / 1024, Tuning.MIN_EDEN);
+    if (dirty < allowed) return;
+    for (const { start, top } of space.regions.filter(isSettled))
+      space.cards.takeDirtyRuns(start, top, evacuator.addOldRange);
+    evacuator.refine();
+  }
+
+  private remember(slot: number): void {
+    const region = this.space.regionOf(this.context.memory.u32[slot >>> 2]);
+    if (region.kind !== 'old') this.youngSlots.add(slot);
+    else if (!this.cycle.isDoomed(slot)) this.candidates.remember(slot, region);
   }
 
   private pauseToRemark(): void {
@@ -225,9 +271,14 @@ export class GarbageFirst implements Collector {
       this.cycle.phase === 'mixed'
         ? this.candidates.take(model.workPerPause - model.youngWork(youngBytes), this.copyRoom(0) - youngBytes)
         : { taken: [], work: 0 };
+    const oldLive = old.taken.reduce((bytes, { live }) => bytes + live, 0);
     const collected = new Set([...space.ofKind('eden', 'survivor'), ...old.taken.map(({ region }) => region)]);
     for (const region of collected) evacuator.setZone(region.start, space.endOf(region), Zone.Collected);
-    for (const { cards } of old.taken) for (const card of cards.view()) space.cards.dirty(card);
+    const sets = [this.youngSlots, ...old.taken.map(({ slots }) => slots)];
+    const slotWork = sets.reduce((work, { size }) => work + size * SLOT_WORK, 0);
+    for (const set of sets) set.forEach(evacuator.addOldSlot);
+    this.youngSlots.clear();
+    if (this.candidates.isEmpty) space.resetEpochs();
     for (const region of space.ofKind('old', 'humongous'))
       if (!collected.has(region)) space.cards.takeDirtyRuns(region.start, region.top, evacuator.addOldRange);
     this.survivorsLeft = Math.ceil(Math.min(this.edenTarget / 4, Tuning.MAX_SURVIVOR_SPACE) / space.regionBytes);
@@ -235,14 +286,17 @@ export class GarbageFirst implements Collector {
     this.publish(this.survivors);
     this.publish(this.promotion);
     this.survivors.set(0, 0);
-    for (const region of [...collected, ...space.ofKind('survivor')])
-      evacuator.setZone(region.start, space.endOf(region), Zone.Old);
+    for (const region of space.ofKind('survivor'))
+      evacuator.setZone(region.start, space.endOf(region), Zone.Remembered);
+    for (const region of collected) evacuator.setZone(region.start, space.endOf(region), Zone.Old);
     for (const region of collected) space.free(region);
     this.eden = undefined;
+    this.allocatedSincePause = this.nextRefinement = 0;
     this.pacer.makeRoom(this.oldBytes);
     if (!this.hasEdenRunOut) return;
     this.hasEdenRunOut = false;
-    model.record(performance.now() - start, crew.spent - spent, old.work, youngBytes);
+    this.mostlySurvives = evacuator.bytesCopied - oldLive > youngBytes * Tuning.TENURE_AT_ONCE;
+    model.record(performance.now() - start, crew.spent - spent + slotWork, old.work, youngBytes);
     this.resizeEden();
   }
 

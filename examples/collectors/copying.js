@@ -1,0 +1,48 @@
+// Cheney's copying collector. Run a program on it: tazza -XX:GC=./copying.js Main
+import { BumpSpace, forwardingAddress, moveObject, sizeOf, Trace } from '@tazza/heap-gc';
+
+/** Copies what is alive in the `sources` to the end of `target`. Returns the bytes copied. */
+function evacuate({ memory }, trace, sources, target) {
+  const isCondemned = (object) => sources.some((space) => space.contains(object));
+  const first = target.top;
+  let scanned = first;
+
+  function visit(slot) {
+    const object = memory.u32[slot >>> 2];
+    if (!isCondemned(object)) return;
+    if (forwardingAddress(memory, object) === 0) {
+      const size = sizeOf(memory, object);
+      moveObject(memory, object, target.take(size), size);
+    }
+    memory.u32[slot >>> 2] = forwardingAddress(memory, object);
+  }
+
+  trace.run({
+    visit,
+    drain() {
+      for (; scanned < target.top; scanned += sizeOf(memory, scanned)) trace.scan(scanned, visit);
+    },
+    survivor: (object) => (isCondemned(object) ? forwardingAddress(memory, object) : object),
+  });
+  for (const space of sources) space.reset();
+  return target.top - first;
+}
+
+export default {
+  name: 'copying',
+  usableFraction: 0.5,
+  create(context) {
+    let current = new BumpSpace(context);
+    let spare = new BumpSpace(context);
+    return {
+      get used() {
+        return current.used;
+      },
+      allocate: (size) => current.allocate(size),
+      collect() {
+        [current, spare] = [spare, current];
+        return evacuate(context, new Trace(context, 'whole'), [spare], current);
+      },
+    };
+  },
+};
