@@ -33,6 +33,8 @@ export class Generations implements Collector {
   /** Eden and the survivor spaces are placed when they are first needed, once the budget is known. */
   private unplaced: 'young' | 'eden' | undefined = 'young';
   private wantedEden: number;
+  /** As it was last placed. */
+  private edenSize = 0;
   /** With a smaller eden than this, a full collection is the better bargain. */
   private crampedEden = 0;
   private mostlySurvives = false;
@@ -94,6 +96,9 @@ export class Generations implements Collector {
     for (const { from, to } of ranges.slice(1)) context.release(Math.max(from, top), to);
     old.reset(top);
     this.removeYoung();
+    // The young generation contracts with the heap.
+    this.wantedEden = Math.min(this.wantedEden, this.edenCeiling);
+    this.edenSize = Math.min(this.edenSize, this.wantedEden);
     return moved;
   }
 
@@ -102,7 +107,7 @@ export class Generations implements Collector {
     const { size, max } = this.context.budget;
     const survived = survivors.to - survivors.from;
     return [
-      { name: 'Eden Space', used: eden.top - eden.start, committed: eden.end - eden.start, max },
+      { name: 'Eden Space', used: eden.top - eden.start, committed: this.edenSize, max },
       { name: 'Survivor Space', used: survived, committed: survived, max },
       { name: 'Tenured Gen', used: old.used, committed: Math.max(size, old.used), max },
     ];
@@ -156,11 +161,15 @@ export class Generations implements Collector {
     return evacuator.bytesCopied;
   }
 
+  private get edenCeiling(): number {
+    return clamp(this.old.used * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
+  }
+
   /** A small eden stays in the cache and keeps the process small; a large one gives objects time to die. */
   private adaptEden(cost: number): void {
     const filled = this.eden.top - this.eden.start;
     if (filled < this.wantedEden / 2) return;
-    const ceiling = clamp(this.old.used * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
+    const ceiling = this.edenCeiling;
     if (cost > filled * Tuning.EDEN_GROWTH_COST) this.wantedEden = clamp(ceiling, this.wantedEden, this.wantedEden * 2);
     else if (cost < filled * Tuning.EDEN_SHRINK_COST) this.wantedEden = Math.max(this.wantedEden / 2, Tuning.MIN_EDEN);
   }
@@ -184,6 +193,7 @@ export class Generations implements Collector {
     const room = eden.end - old.top - Tuning.RESERVE_BYTES - (this.survivors.to - this.survivors.from);
     const size = alignDown(clamp(room / 2, 0, this.wantedEden), ZONE_BYTES);
     if (isEmpty) this.crampedEden = clamp(room / 16, 0, Tuning.MIN_EDEN / 2);
+    this.edenSize = size;
     old.end = eden.start = eden.top = eden.end - size;
     this.unplaced = undefined;
   }
