@@ -18,14 +18,14 @@ export class FailedInstructions {
   }
 
   run(method: Method, bci: number, pc: number): Task | void {
-    const { objects, area, monitors, throwables } = this.vm;
+    const { objects, area, monitors } = this.vm;
     const { bytecode } = method.code as CodeAttribute;
     const opcode = bytecode[bci];
     const next = pc + instructionLength(bytecode, bci) * CODE_SCALE;
     const classIn = (word: number): JavaClass => area.classAt(this.u32[(pc >>> 2) + word]);
-    if (opcode >= Opcode.iaload && opcode <= Opcode.saload) throw this.arrayAccessError(0);
+    if (opcode >= Opcode.iaload && opcode <= Opcode.saload) return this.raise(this.arrayAccessError(0));
     if (opcode >= Opcode.iastore && opcode <= Opcode.sastore) {
-      throw this.arrayAccessError(opcode === Opcode.lastore || opcode === Opcode.dastore ? 2 : 1);
+      return this.raise(this.arrayAccessError(opcode === Opcode.lastore || opcode === Opcode.dastore ? 2 : 1));
     }
     if (opcode >= Opcode.invokevirtual && opcode <= Opcode.invokeinterface)
       return this.call(method, u2(bytecode, bci + 1), pc);
@@ -34,7 +34,7 @@ export class FailedInstructions {
       case Opcode.ldiv:
       case Opcode.irem:
       case Opcode.lrem:
-        throw langError('ArithmeticException', '/ by zero');
+        return this.raise(langError('ArithmeticException', '/ by zero'));
       case Opcode.new:
         return this.produce(0, next, this.allocateInstance(classIn(2)));
       case Opcode.newarray:
@@ -47,10 +47,13 @@ export class FailedInstructions {
       case Opcode.checkcast: {
         const [actual, wanted] = [objects.classOf(this.operand(0)), classIn(1)];
         const origins = describeOrigins(this.vm.classes.host, actual, wanted);
-        throw langError('ClassCastException', `class ${actual} cannot be cast to class ${wanted} (${origins})`);
+        return this.raise(
+          langError('ClassCastException', `class ${actual} cannot be cast to class ${wanted} (${origins})`),
+        );
       }
       case Opcode.athrow:
-        throw throwables.wrap(this.nonNull(0));
+        this.u32[Globals.exception >>> 2] = this.nonNull(0);
+        return;
       case Opcode.monitorenter:
         if (monitors.enter(this.nonNull(0))) this.finish(1, next);
         return;
@@ -58,8 +61,13 @@ export class FailedInstructions {
         monitors.exit(this.nonNull(0));
         return this.finish(1, next);
       default:
-        throw nullPointer();
+        return this.raise(nullPointer());
     }
+  }
+
+  /** A `throw` in JavaScript takes microseconds. */
+  private raise(error: JavaError): void {
+    this.vm.tasks.raise(error, this.vm.thread.handles.length);
   }
 
   /** `depth` counts slots from the top. */
