@@ -81,12 +81,12 @@ export abstract class Host {
     return () => {};
   }
 
-  network(): Promise<Network> {
-    return Promise.reject(new SystemError('EACCES'));
+  network(): Network {
+    throw new SystemError('EACCES');
   }
 
-  processes(): Promise<Processes> {
-    return Promise.reject(new SystemError('EACCES'));
+  processes(): Processes {
+    throw new SystemError('EACCES');
   }
 
   /** Closes all that is open. What has been written has been handed to the system once this resolves. */

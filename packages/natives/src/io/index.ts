@@ -5,9 +5,16 @@ import { Descriptors } from './descriptors.ts';
 import { environmentNatives } from './environment.ts';
 import { fileSystemNatives } from './file-system.ts';
 import { mappingNatives, Mappings } from './mappings.ts';
+import { datagramNatives } from './net/datagrams.ts';
+import { interfaceNatives } from './net/interfaces.ts';
+import { nameNatives } from './net/names.ts';
+import { socketNatives } from './net/sockets.ts';
+import { processNatives } from './processes.ts';
+import { selectorNatives } from './selectors.ts';
 import { signalNatives, Signals } from './signals.ts';
 import { streamNatives } from './streams.ts';
 import { unixCallNatives } from './unix-calls.ts';
+import { watchNatives } from './watch.ts';
 import { zipNatives, ZipStreams } from './zip.ts';
 
 /** The natives that reach the world outside the VM, through its `Host`. */
@@ -20,6 +27,13 @@ export const ioNatives: readonly NativeTable[] = [
   zipNatives,
   checksumNatives,
   signalNatives,
+  processNatives,
+  selectorNatives,
+  watchNatives,
+  socketNatives,
+  datagramNatives,
+  nameNatives,
+  interfaceNatives,
   environmentNatives,
 ];
 

@@ -1,7 +1,6 @@
 import type { Task } from '@tazza/loader';
 import { type JavaThread, type NativeTable, type Runtime, Thrown } from '@tazza/runtime';
 import { Host } from '../host/index.ts';
-import { awaiting } from './failures.ts';
 
 /** By their numbers on Linux, from 1. */
 const NAMES =
@@ -50,10 +49,10 @@ export class Signals {
     return before;
   }
 
-  *raise(signal: number): Task {
+  raise(signal: number): void {
     if (this.dispositions[signal] !== Disposition.Default) return this.deliver(signal);
     const host = this.vm.provided(Host);
-    (yield* awaiting(host.processes())).kill(host.identity().pid, `SIG${NAMES[signal - 1]}`);
+    host.processes().kill(host.identity().pid, `SIG${NAMES[signal - 1]}`);
   }
 
   private deliver(signal: number): void {

@@ -5,12 +5,16 @@ import {
   type FileSystem,
   Host,
   type Identity,
+  type Network,
+  type Processes,
   type OpenFile,
   type Platform,
   type StandardStream,
 } from '../host/index.ts';
 import { NodeFileSystem } from './file-system.ts';
+import { NodeNetwork } from './network.ts';
 import { describePlatform, findTimeZone } from './platform.ts';
+import { NodeProcesses } from './processes.ts';
 import { Resources } from './resources.ts';
 import { inheritStream, isTerminal, ReadableFile, WritableFile, writeFully } from './standard-streams.ts';
 import { setEcho } from './terminal.ts';
@@ -131,6 +135,14 @@ export class NodeHost extends Host {
     process.on(signal, handler);
     open.add(subscription);
     return subscription.close;
+  }
+
+  override network(): Network {
+    return new NodeNetwork(this.resources);
+  }
+
+  override processes(): Processes {
+    return new NodeProcesses(this.resources, this.environment());
   }
 
   dispose(): Promise<void> {

@@ -35,8 +35,8 @@ export class PipeFile extends NodeFile {
     if (fd === 0) this.stream = process.stdin;
     else if (isTerminal) this.stream = new (load('node:tty').ReadStream)(fd);
     else this.stream = new (load('node:net').Socket)({ fd, readable: true, writable: false });
-    // Node makes the descriptor of a pipe non-blocking, but opens a terminal anew.
-    const direct = isTerminal || this.awaitsWriter ? undefined : fd;
+    // Node opens a terminal anew, and a child that inherits standard input makes it blocking again.
+    const direct = fd === 0 || isTerminal || this.awaitsWriter ? undefined : fd;
     return (this.reader = new StreamInput(this.stream, direct, () => this.notify()));
   }
 

@@ -90,7 +90,7 @@ export class ReadableFile extends OpenFile {
 
 /** Standard output or error to a stream of the embedder's, which the VM never ends. */
 export class WritableFile extends OpenFile {
-  private readonly stream: Writable;
+  readonly stream: Writable;
   private readonly wake = (): void => this.notify();
 
   constructor(stream: Writable) {

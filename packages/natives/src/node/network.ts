@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import { attempt } from '../host/errors.ts';
+import type { DatagramSocket, Family, Network, NetworkInterface, StreamSocket } from '../host/index.ts';
+import { NodeDatagramSocket } from './datagram-socket.ts';
+import { load } from './lazy.ts';
+import type { Resources } from './resources.ts';
+import { NodeStreamSocket } from './stream-socket.ts';
+
+const Flag = { PointToPoint: 0x10, Multicast: 0x1000 } as const;
+const ETHERNET_MTU = 1500;
+
+/** What Linux tells of an interface beyond what Node does. */
+function attributeOf(name: string, attribute: string): number | undefined {
+  return attempt(() => Number(fs.readFileSync(`/sys/class/net/${name}/${attribute}`, 'latin1')));
+}
+
+export class NodeNetwork implements Network {
+  private readonly resources: Resources;
+
+  constructor(resources: Resources) {
+    this.resources = resources;
+  }
+
+  streamSocket(family: Family): StreamSocket {
+    return new NodeStreamSocket(this.resources, family);
+  }
+
+  datagramSocket(family: Family): DatagramSocket {
+    return new NodeDatagramSocket(this.resources, family);
+  }
+
+  hostName(): string {
+    return os.hostname();
+  }
+
+  async lookUp(name: string): Promise<string[]> {
+    const found = await load('node:dns')
+      .promises.lookup(name, { all: true, verbatim: true })
+      .catch(() => []);
+    return found.map(({ address }) => address);
+  }
+
+  async reverseLookUp(address: string): Promise<string | undefined> {
+    return (
+      await load('node:dns')
+        .promises.lookupService(address, 0)
+        .catch(() => undefined)
+    )?.hostname;
+  }
+
+  interfaces(): NetworkInterface[] {
+    return Object.entries(os.networkInterfaces()).map(([name, addresses = []], position) => {
+      const { internal, mac } = addresses[0];
+      const flags = attributeOf(name, 'flags') ?? (internal ? 0 : Flag.Multicast);
+      return {
+        name,
+        index: attributeOf(name, 'ifindex') ?? position + 1,
+        isLoopback: internal,
+        isPointToPoint: (flags & Flag.PointToPoint) !== 0,
+        supportsMulticast: (flags & Flag.Multicast) !== 0,
+        mtu: attributeOf(name, 'mtu') ?? ETHERNET_MTU,
+        hardwareAddress: /[1-9a-f]/.test(mac) ? Buffer.from(mac.replaceAll(':', ''), 'hex') : undefined,
+        addresses: addresses.map(({ address, cidr }) => ({ address, prefixLength: Number(cidr?.split('/')[1] ?? 0) })),
+      };
+    });
+  }
+}

@@ -1,0 +1,223 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import type { AddressInfo, Server, Socket } from 'node:net';
+import { attempt, codeOf, type ErrorCode } from '../host/errors.ts';
+import {
+  type Endpoint,
+  type Family,
+  Ready,
+  type SocketOption,
+  StreamSocket,
+  SystemError,
+  WOULD_BLOCK,
+} from '../host/index.ts';
+import { load } from './lazy.ts';
+import { IS_LINUX } from './libc.ts';
+import type { Resources } from './resources.ts';
+import { descriptorOf, SocketOptions } from './socket-options.ts';
+import { StreamInput } from './stream-input.ts';
+
+/** Node listens as it binds, before Java has named a backlog. */
+const BACKLOG = 4096;
+/** The most that is left with Node while the system has no room. */
+const HANDED_OVER = 16384;
+const MSG_OOB = 1;
+const [SOL_SOCKET, SO_PEERCRED] = [1, 17];
+const UNNAMED: Endpoint = { address: '', port: 0 };
+
+/** TCP, or a Unix socket. It becomes a server of Node when it is bound, and a socket of Node when it connects. */
+export class NodeStreamSocket extends StreamSocket {
+  readonly family: Family;
+  local: Endpoint | undefined;
+  remote: Endpoint | undefined;
+  connectError: ErrorCode | undefined;
+  private readonly resources: Resources;
+  private readonly options: SocketOptions;
+  private server: Server | undefined;
+  /** Defined once it listens. */
+  private accepted: NodeStreamSocket[] | undefined;
+  private stream: Socket | undefined;
+  private input: StreamInput | undefined;
+  private isInputShut = false;
+  private isWatched = false;
+
+  constructor(resources: Resources, family: Family, options = new SocketOptions()) {
+    super();
+    this.resources = resources;
+    this.family = family;
+    this.options = options;
+    resources.open.add(this);
+  }
+
+  async bind(endpoint: Endpoint): Promise<void> {
+    if (this.local) throw new SystemError('EINVAL');
+    const server = load('node:net').createServer({ allowHalfOpen: true, pauseOnConnect: true }, (stream) =>
+      this.admit(stream),
+    );
+    const where = this.family === 'Unix' ? { path: endpoint.address } : { host: endpoint.address, port: endpoint.port };
+    const reusePort = this.options.get('SO_REUSEPORT') !== 0;
+    this.server = server.listen({ ...where, backlog: BACKLOG, exclusive: true, reusePort });
+    await once(server, 'listening').catch((error) => {
+      this.server = undefined;
+      // libuv reports a missing directory as a lack of permission.
+      const isMissing = this.family === 'Unix' && !fs.existsSync(endpoint.address.replace(/[^/]*$/, '') || '.');
+      throw isMissing ? new SystemError('ENOENT') : error;
+    });
+    // A failure to accept, for want of descriptors, loses that connection alone.
+    server.on('error', () => {});
+    this.local = this.family === 'Unix' ? endpoint : (server.address() as AddressInfo);
+  }
+
+  async listen(): Promise<void> {
+    if (!this.server) await this.bind({ address: this.family === 'IPv6' ? '::' : '0.0.0.0', port: 0 });
+    this.accepted ??= [];
+  }
+
+  accept(): StreamSocket | undefined {
+    if (!this.accepted) throw new SystemError('EINVAL');
+    return this.accepted.shift();
+  }
+
+  async connect({ address, port }: Endpoint): Promise<void> {
+    if (this.stream) throw new SystemError(this.remote ? 'EISCONN' : 'EALREADY');
+    const { local, family } = this;
+    this.closeServer();
+    const isSpecific = local && local.address !== '::' && local.address !== '0.0.0.0';
+    const from = local && { localAddress: isSpecific ? local.address : undefined, localPort: local.port };
+    const where = family === 'Unix' ? { path: address } : { host: address, port, ...from };
+    const stream = (this.stream = load('node:net').connect({ ...where, allowHalfOpen: true }));
+    stream.on('error', (error) => {
+      if (!this.input) this.connectError = codeOf(error);
+      this.notify();
+    });
+    stream.once('connect', () => this.attach(stream, { address, port }));
+    await new Promise(setImmediate);
+    if (family !== 'Unix' && !stream.destroyed) this.local = stream.address() as AddressInfo;
+  }
+
+  override read(into: Uint8Array): number {
+    if (!this.input) throw new SystemError('ENOTCONN');
+    const count = this.input.read(into);
+    return count === WOULD_BLOCK && this.isInputShut ? 0 : count;
+  }
+
+  override available(): number {
+    return this.input?.available() ?? 0;
+  }
+
+  override write(bytes: Uint8Array): number {
+    const { stream } = this;
+    if (!stream?.writable || !this.input) throw new SystemError('EPIPE');
+    if (stream.writableLength > 0) return WOULD_BLOCK;
+    const fd = descriptorOf(stream);
+    try {
+      if (fd !== undefined) return fs.writeSync(fd, bytes);
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') throw error;
+    }
+    // Node says when there is room again only to one that has given it something to write.
+    const part = Buffer.from(bytes.subarray(0, HANDED_OVER));
+    stream.write(part, () => this.notify());
+    return part.length;
+  }
+
+  override poll(): number {
+    const { accepted, stream, input } = this;
+    if (accepted) return accepted.length > 0 ? Ready.In : 0;
+    if (!stream) return Ready.Out | Ready.HangUp;
+    if (this.connectError || stream.errored) return Ready.In | Ready.Out | Ready.Error | Ready.HangUp;
+    if (!input) return 0;
+    return (input.isReady || this.isInputShut ? Ready.In : 0) | (stream.writableLength === 0 ? Ready.Out : 0);
+  }
+
+  shutDown(direction: 'read' | 'write'): void {
+    if (direction === 'read') this.isInputShut = true;
+    else this.stream?.end();
+    this.notify();
+  }
+
+  sendUrgent(byte: number): void {
+    this.resources.libc.call('send', descriptorOf(this.stream) ?? -1, Uint8Array.of(byte), 1, MSG_OOB);
+  }
+
+  peerCredentials(): { user: number; group: number } {
+    if (!IS_LINUX) throw new SystemError('ENOTSUP');
+    const fd = descriptorOf(this.stream);
+    if (fd === undefined) throw new SystemError('ENOTCONN');
+    const ucred = new Int32Array(3);
+    this.resources.libc.call('getsockopt', fd, SOL_SOCKET, SO_PEERCRED, ucred, Int32Array.of(ucred.byteLength));
+    return { user: ucred[1], group: ucred[2] };
+  }
+
+  getOption(option: SocketOption): number {
+    return this.options.get(option);
+  }
+
+  setOption(option: SocketOption, value: number): void {
+    this.options.chosen.set(option, value);
+    if (this.input) this.applyOption(option);
+  }
+
+  close(): void {
+    const { stream, resources } = this;
+    if (!resources.open.delete(this)) return;
+    this.closeServer();
+    for (const waiting of this.accepted?.splice(0) ?? []) waiting.close();
+    if (!stream || stream.destroyed) return;
+    if (this.options.get('SO_LINGER') === 0 && this.input && this.family !== 'Unix' && !stream.writableEnded) {
+      stream.resetAndDestroy();
+    } else if (stream.writableLength === 0) {
+      stream.destroy();
+    } else {
+      stream.destroySoon();
+      resources.flush(new Promise((resolve) => stream.once('close', resolve)), () => stream.destroy());
+    }
+  }
+
+  protected override setWatched(isWatched: boolean): void {
+    this.isWatched = isWatched;
+    this.input?.setWanted(isWatched);
+  }
+
+  private admit(stream: Socket): void {
+    // The peer may be gone already, and a socket that is only bound takes no connections.
+    const isUnix = this.family === 'Unix';
+    if (!this.accepted || (!isUnix && stream.remoteAddress === undefined)) return void stream.destroy();
+    const socket = new NodeStreamSocket(this.resources, this.family, new SocketOptions(this.options));
+    socket.stream = stream;
+    socket.local = isUnix ? this.local : (stream.address() as AddressInfo);
+    socket.attach(
+      stream,
+      isUnix ? UNNAMED : { address: stream.remoteAddress as string, port: stream.remotePort as number },
+    );
+    this.accepted.push(socket);
+    this.notify();
+  }
+
+  private attach(stream: Socket, remote: Endpoint): void {
+    this.remote = remote;
+    this.input = new StreamInput(stream, descriptorOf(stream), () => this.notify());
+    this.input.setWanted(this.isWatched);
+    for (const option of this.options.chosen.keys()) attempt(() => this.applyOption(option));
+    this.notify();
+  }
+
+  private applyOption(option: SocketOption): void {
+    const { stream, options } = this;
+    if (option === 'TCP_NODELAY') stream?.setNoDelay(options.get(option) !== 0);
+    else if (option === 'SO_KEEPALIVE' && !IS_LINUX) stream?.setKeepAlive(options.get(option) !== 0);
+    else options.apply(this.resources.libc, descriptorOf(stream), this.family, option);
+  }
+
+  /** Node removes a Unix socket's file as it closes, and Java does not, so a second link to it stands by. */
+  private closeServer(): void {
+    const { server } = this;
+    if (!server) return;
+    this.server = undefined;
+    const path = this.family === 'Unix' ? this.local?.address : undefined;
+    const spare = `${path}.${process.pid}`;
+    const isKept = path !== undefined && attempt(() => (fs.linkSync(path, spare), true));
+    server.close();
+    if (isKept) attempt(() => fs.renameSync(spare, path));
+  }
+}
