@@ -41,6 +41,8 @@ class ConcurrentMarkSweep extends Generations {
   }
 
   override allocate(size: number): number {
+    // Failing is the quickest way to a safepoint.
+    if (this.phase === 'remark' && !this.context.budget.overdrawn) return 0;
     if (this.phase !== 'idle') {
       this.work(Math.max(size, ZEROING_CHUNK) * this.pacer.pace);
       this.pacer.makeRoom(this.old.used + size);

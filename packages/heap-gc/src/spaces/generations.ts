@@ -11,6 +11,9 @@ import { alignDown, clamp } from '../units.ts';
 import { CardTable } from './card-table.ts';
 import { OldSpace } from './old-space.ts';
 
+/** From here up an address is no small integer to V8, and the VM's JavaScript slows down. */
+const SMALL_ADDRESSES = 2 ** 31 - ZONE_BYTES;
+
 /**
  * Two generations in one range: `[old → … gap … eden | survivor | survivor]`. As in Appel's collector, eden is never
  * larger than the gap, so a scavenge cannot run out of room, and no page beyond the maximum size is ever touched.
@@ -185,9 +188,11 @@ export class Generations implements Collector {
     const { eden, old } = this;
     const isEmpty = this.unplaced === 'young';
     if (isEmpty) {
-      const free = this.end - old.top - Tuning.RESERVE_BYTES;
+      const needed = Math.max(old.top, old.start + this.context.budget.size) + 3 * Tuning.MAX_EDEN;
+      const end = needed < SMALL_ADDRESSES ? Math.min(this.end, SMALL_ADDRESSES) : this.end;
+      const free = end - old.top - Tuning.RESERVE_BYTES;
       this.survivorCapacity = alignDown(clamp(free / 16, 0, Tuning.MAX_SURVIVOR_SPACE), ZONE_BYTES);
-      eden.end = this.end - 2 * this.survivorCapacity;
+      eden.end = end - 2 * this.survivorCapacity;
       this.survivors = { from: eden.end, to: eden.end };
     }
     const room = eden.end - old.top - Tuning.RESERVE_BYTES - (this.survivors.to - this.survivors.from);

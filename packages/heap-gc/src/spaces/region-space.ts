@@ -50,7 +50,7 @@ export class RegionSpace {
   }
 
   regionOf(address: number): Region {
-    return this.regionAt(Math.floor((address - this.start) / this.regionBytes));
+    return this.regionAt((address - this.start) >>> (31 - Math.clz32(this.regionBytes)));
   }
 
   ofKind(...kinds: RegionKind[]): Region[] {

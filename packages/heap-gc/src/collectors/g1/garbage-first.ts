@@ -180,7 +180,9 @@ export class GarbageFirst implements Collector {
         eden.top = context.buffer.limit;
         return object;
       }
-      const mayGrow = this.bytesIn('eden') < this.edenTarget && this.hasRoomFor(space.regionBytes, space.regionBytes);
+      // A mixed collection gets as much room for old regions as for young ones.
+      const young = space.regionBytes + (this.candidates.isEmpty ? 0 : this.bytesIn('eden'));
+      const mayGrow = this.bytesIn('eden') < this.edenTarget && this.hasRoomFor(space.regionBytes, young);
       this.hasEdenRunOut = !mayGrow;
       const region = mayGrow || context.budget.overdrawn ? this.take('eden') : undefined;
       if (region === undefined) return 0;
