@@ -20,6 +20,7 @@ export function differenceOf(ours, theirs) {
 export function explain({ kind, ours, theirs, bytes }, judge, jdk) {
   if (kind === 'crash') return undefined;
   if (jdk.feature < 25 && CHANGED_IN_25.test(theirs.message ?? '')) return 'Older JDKs';
+  if (jdk.feature < 21 && /^Illegal class name ".*\/"/.test(ours.message ?? '')) return 'Older JDKs';
   if (kind === 'only HotSpot refuses') {
     if (theirs.message.startsWith('Illegal class file encountered')) return 'Dead subroutines';
     if (theirs.message.includes(' does not export ')) return 'Modules';
