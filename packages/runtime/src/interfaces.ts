@@ -56,8 +56,6 @@ export interface Library extends DynamicLinker {
   setThreadStatus(threadObject: number, status: number): void;
   /** Gives the current thread, which has none, a daemon `Thread` in the system group. */
   attachSystemThread(name: string): Task;
-  /** Gives the current thread, which has none, a daemon `Thread` in the system's group. */
-  attachSystemThread(name: string): Task;
   /** Whether the library generated the class to reach members past access control. */
   bypassesAccessControl(javaClass: JavaClass): boolean;
 }
@@ -66,6 +64,8 @@ export interface Library extends DynamicLinker {
 export interface EventLoop {
   /** Milliseconds on a clock that never goes back. */
   now(): number;
+  /** For a clock that does not run by itself: the VM has worked or waited for about that long. */
+  advance?(milliseconds: number): void;
   /** Runs `callback` once pending events have had their turn. */
   defer(callback: () => void): void;
   /** Returns a function that cancels it. */

@@ -9,12 +9,13 @@ import {
   replacements,
   shimNatives,
 } from '@tazza/jdk-shim';
-import type { ClassSource } from '@tazza/loader';
+import { type ClassSource, VmError } from '@tazza/loader';
 import { Host, natives, Settings } from '@tazza/natives';
 import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
 import { type Layout, planLayout } from './layout.ts';
 import type { VmOptions } from './options.ts';
+import { withVirtualTime } from './virtual-time.ts';
 
 /** Keeps what can be made again. It must forget all of it when the VM's build changes. */
 export interface Cache {
@@ -71,6 +72,15 @@ export function layoutOf({ options, collector, host }: VmParts): Layout {
   return planLayout(options, collector, host.totalMemory(), (text) => host.writeLine(2, `Tazza VM warning: ${text}`));
 }
 
+function reserve({ memorySize }: Layout, isShared: boolean): Memory {
+  try {
+    return new Memory(memorySize, isShared);
+  } catch (cause) {
+    const size = `${Math.ceil(memorySize / 2 ** 20)} MiB`;
+    throw new VmError(`could not reserve ${size} of address space; try a smaller -Xmx, or lift ulimit -v`, { cause });
+  }
+}
+
 /** A VM that has run nothing. `nativeImage` is the memory below the heap, from a snapshot. */
 export function assemble(
   parts: VmParts,
@@ -78,9 +88,10 @@ export function assemble(
   properties: PropertySources,
   nativeImage?: Uint8Array,
 ): Runtime {
-  const { options, jdk, collector, host, cache, workers } = parts;
+  const { options, jdk, collector, cache, workers } = parts;
   const { flags } = options;
-  const memory = new Memory(layout.memorySize, collector.usesWorkers === true && workers !== undefined);
+  const host = flags.get('Deterministic') === 'true' ? withVirtualTime(parts.host) : parts.host;
+  const memory = reserve(layout, collector.usesWorkers === true && workers !== undefined);
   if (nativeImage) memory.u8.set(nativeImage);
   const bootSources = [...parts.bootSources];
   const runtime = new Runtime({

@@ -27,6 +27,7 @@ function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flag
     assertions: { user: false, system: assertions.system, directives },
     flags: new Map([
       ['ActiveProcessorCount', String(processorsOf(parts))],
+      ['Deterministic', flags.get('Deterministic') ?? 'false'],
       ['Finalization', flags.get('Finalization') ?? 'true'],
     ]),
   };

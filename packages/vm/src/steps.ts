@@ -3,9 +3,24 @@ import { HeapExhausted } from '@tazza/heap-gc';
 import { JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
 import { type JavaThread, type Runtime, Thrown } from '@tazza/runtime';
 
+/** An agent or a system class loader has ended the VM before it could run a program. */
+export class HaltedEarly extends VmError {
+  readonly status: number;
+
+  constructor(status: number) {
+    super(`the VM halted with status ${status} while it started`);
+    this.status = status;
+  }
+}
+
 /** Puts a Java exception that nothing can catch into words. */
 export function fatal(vm: Runtime, what: string, error: unknown): unknown {
-  if (error instanceof HeapExhausted) return new VmError(`${what}: the heap is too small`);
+  if (error instanceof HeapExhausted) return new VmError(`${what}: the heap is exhausted`);
+  if (error instanceof WebAssembly.RuntimeError) {
+    return new VmError(`${what}: ${error.message}, perhaps through Unsafe or a class that was not verified`, {
+      cause: error,
+    });
+  }
   if (!(error instanceof Thrown || error instanceof JavaError)) return error;
   const lines = [what];
   for (let cause: SavedError | undefined = vm.throwables.describe(error); cause; cause = cause.cause) {
@@ -28,7 +43,7 @@ export async function step(
   failure = 'the class library failed to start',
 ): Promise<void> {
   const halted = vm.scheduler.halted.then((status) => {
-    throw new VmError(`the VM halted with status ${status} before it had started`);
+    throw new HaltedEarly(status);
   });
   try {
     await Promise.race([vm.scheduler.run(main, task), halted]);

@@ -1,12 +1,12 @@
 import {
   adaptSnapshot,
-  planSnapshot,
   bootCore,
   bootModules,
   callMain,
   describeModule,
   listModules,
   loadMainClass,
+  planSnapshot,
   printVersion,
   shutDown,
   sourceLauncher,
@@ -15,7 +15,8 @@ import {
 import type { Task } from '@tazza/loader';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
-import { attachLogs } from './logs.ts';
+import { attachCompiler } from './compiler.ts';
+import { attachLogs, printUnwinds } from './logs.ts';
 import type { Launch } from './options.ts';
 import { findSnapshot, restore } from './snapshot.ts';
 import { fatal, step } from './steps.ts';
@@ -33,13 +34,20 @@ export class Vm {
   }
 
   /** Does what the `java` command does, and resolves to its exit status. The VM has halted by then. */
-  launch(launch: Launch): Promise<number> {
-    const { scheduler } = this.runtime;
+  async launch(launch: Launch): Promise<number> {
+    const { runtime, parts } = this;
+    const { scheduler } = runtime;
     scheduler.run(this.main, this.runMain(launch)).then(
       (status) => scheduler.halt(status),
-      (error: unknown) => scheduler.fail(fatal(this.runtime, 'the VM failed to shut down', error)),
+      (error: unknown) => scheduler.fail(error),
     );
-    return scheduler.halted;
+    try {
+      return await scheduler.halted;
+    } catch (error) {
+      throw fatal(runtime, 'the VM cannot go on', error);
+    } finally {
+      if (parts.options.flags.get('PrintUnwinds') === 'true') printUnwinds(runtime, parts);
+    }
   }
 
   /** Stops every thread, and closes all that the program left open. */
@@ -82,6 +90,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   const runtime = assemble(parts, layout, properties, snapshot?.native);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   attachLogs(runtime, parts);
+  if (parts.options.mode !== 'interpreted' && process.env.JIT) attachCompiler(runtime, parts);
   await step(runtime, main, snapshot ? adaptSnapshot(runtime, plan) : bootCore(runtime));
   if (!snapshot || !plan.hasModules) await step(runtime, main, bootModules(runtime));
   for (const agent of parts.options.agents) {

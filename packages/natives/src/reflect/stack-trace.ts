@@ -1,5 +1,6 @@
 import type { Method, Task } from '@tazza/loader';
 import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { Settings } from '../core/settings.ts';
 import { describeNullPointer } from './null-pointer.ts';
 import { internOrNull, nonNull } from './types.ts';
 
@@ -48,6 +49,7 @@ export const stackTraceNatives: NativeTable = {
   'java/lang/NullPointerException': {
     getExtendedNPEMessage(vm, self: number): number {
       const { entries, hasHiddenTop } = vm.backtraces.read(vm.objects.get(self, 'backtrace'));
+      if (vm.provided(Settings).flags.get('ShowCodeDetailsInExceptionMessages') === 'false') return 0;
       if (hasHiddenTop || entries.length === 0) return 0;
       return vm.strings.create(describeNullPointer(entries[0].method, entries[0].bci));
     },

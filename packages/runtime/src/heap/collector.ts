@@ -21,12 +21,15 @@ export class Collector implements Binding {
   /** The loaders that the trace in progress has not found live. */
   private unreached = new Set<LoaderData>();
   private dead: ReadonlySet<LoaderData> = new Set();
+  /** Soft references age by the time since this, so that they do not age while they lie in a snapshot. */
+  private readonly startTime: number;
   private softClock = 0n;
   private usedAfterLast = 0;
 
   constructor(vm: Runtime) {
     this.vm = vm;
     this.u32 = vm.memory.u32;
+    this.startTime = vm.scheduler.now();
   }
 
   /** Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`. */
@@ -153,7 +156,7 @@ export class Collector implements Binding {
     }
     this.usedAfterLast = event.usedAfter;
     const soft = area.bootLoader.find('java/lang/ref/SoftReference');
-    if (soft) objects.setStatic(soft, 'clock', (this.softClock = BigInt(Math.floor(scheduler.now()))));
+    if (soft) objects.setStatic(soft, 'clock', (this.softClock = BigInt(Math.floor(scheduler.now() - this.startTime))));
     events.collected?.(event);
   }
 

@@ -8,6 +8,7 @@ import { Timers } from './timers.ts';
 
 /** How long the VM keeps the event loop to itself, in milliseconds. */
 const TURN = 8;
+const FUEL_PER_MILLISECOND = 1_000_000;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs threads in turn, for a slice of fuel each, and returns to the event loop in between. */
@@ -160,8 +161,12 @@ export class Scheduler {
   /** There is always a timer, so that a deadlocked program hangs as it does on HotSpot, and does not end in silence. */
   private sleep(): void {
     const delay = Math.min((this.timers.earliest?.deadline ?? Infinity) - this.loop.now(), LONGEST_TIMER);
-    if (delay < 1) this.requestTurn();
-    else this.cancelTimer = this.loop.setTimer(() => this.requestTurn(), delay);
+    if (delay < 1) {
+      this.loop.advance?.(delay);
+      this.requestTurn();
+    } else {
+      this.cancelTimer = this.loop.setTimer(() => this.requestTurn(), delay);
+    }
     for (const callback of this.idleCallbacks.splice(0)) callback();
   }
 
@@ -188,6 +193,7 @@ export class Scheduler {
       (i32[Globals.fuel >>> 2] >= 0 || thread.resumption || i32[Globals.exception >>> 2] !== 0)
     );
     thread.moveRegistersTo(thread.address);
+    this.loop.advance?.((vm.options.sliceFuel - i32[Globals.fuel >>> 2]) / FUEL_PER_MILLISECOND);
     this.running = undefined;
     if (this.isRetiring) vm.threads.free(thread);
     else if (thread.isRunnable) this.ready.add(thread);

@@ -8,6 +8,7 @@ import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { NodeHost } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
+import { HaltedEarly } from '../steps.ts';
 import { createVm } from '../vm.ts';
 import { FileCache } from './file-cache.ts';
 
@@ -79,6 +80,7 @@ export async function runJava(command: JavaCommand): Promise<number> {
     }
   } catch (error) {
     if (error instanceof BootLayerError) return 1;
+    if (error instanceof HaltedEarly) return error.status;
     throw error instanceof CollectorError || error instanceof DamagedSourceError
       ? new VmError(error.message, { cause: error })
       : error;
