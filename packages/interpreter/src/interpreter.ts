@@ -1,5 +1,5 @@
 import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
-import { type Engine, Globals, type Runtime, Stub } from '@tazza/runtime';
+import { type Engine, Globals, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
 import { Operation } from './operations.ts';
@@ -27,6 +27,8 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
   const { heap, area } = vm;
   return {
     allocate: (size: number) => heap.allocate(size),
+    newArrays: (type: number, count: number) =>
+      vm.objects.tryNewArrays(area.classAt(type), vm.memory.i32.subarray(SCRATCH >>> 2, (SCRATCH >>> 2) + count)),
     barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
     release: (object: number) => vm.monitors.release(object >>> 0),
     remainder: (a: number, b: number) => a % b,

@@ -90,7 +90,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   const runtime = assemble(parts, layout, properties, snapshot?.native);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   attachLogs(runtime, parts);
-  if (parts.options.mode !== 'interpreted' && process.env.JIT) attachCompiler(runtime, parts);
+  if (parts.options.mode !== 'interpreted') attachCompiler(runtime, parts);
   await step(runtime, main, snapshot ? adaptSnapshot(runtime, plan) : bootCore(runtime));
   if (!snapshot || !plan.hasModules) await step(runtime, main, bootModules(runtime));
   for (const agent of parts.options.agents) {

@@ -9,6 +9,8 @@ const { I32, I64, F64 } = Type;
 export const HOST_FUNCTIONS = {
   /** Zeroed memory, or 0 if the heap must be collected first. */
   allocate: { params: [I32], result: I32 },
+  /** `multianewarray` with that many lengths at `SCRATCH`. It gives 0 if it would have to collect or throw. */
+  newArrays: { params: [I32, I32], result: I32 },
   barrier: { params: [I32, I32] },
   /** Hands a contended monitor on. */
   release: { params: [I32] },

@@ -98,6 +98,21 @@ export class Objects {
     return object;
   }
 
+  /** Like {@link allocateArrays}, but it gives 0 where that would collect or throw. */
+  tryNewArrays(type: JavaClass, lengths: Int32Array): number {
+    if (lengths.some((length) => length < 0 || length > MAX_ARRAY_LENGTH)) return 0;
+    const array = this.vm.heap.allocate(arraySize(type.elementShift, lengths[0]));
+    if (array === 0) return 0;
+    this.memory.u32[array >>> 2] = type.address;
+    this.memory.u32[(array + Header.length) >>> 2] = lengths[0];
+    for (let i = 0, rest = lengths.subarray(1); rest.length > 0 && i < lengths[0]; i++) {
+      const inner = this.tryNewArrays(type.component as JavaClass, rest);
+      if (inner === 0) return 0;
+      this.setElement(array, i, inner);
+    }
+    return array;
+  }
+
   /** A shallow copy. It may collect. */
   *clone(object: number): Task<number> {
     const original = this.vm.handle(object);

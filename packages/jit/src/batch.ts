@@ -1,0 +1,105 @@
+import {
+  type CompilerSupport,
+  ENTRY_SIGNATURE,
+  HELPER_FUNCTIONS,
+  HOST_FUNCTIONS,
+  type Support,
+} from '@tazza/interpreter/semantics';
+import type { Runtime } from '@tazza/runtime';
+import { call, type DefinedFunction, type FunctionRef, ModuleBuilder, type Signature, Type } from '@tazza/wasm';
+import { writeEntryAdapter, writeInterpreterAdapter } from './emit/adapters.ts';
+
+const TABLE_GROWTH = 256;
+
+/** The slots of the function table, and the adapters in it. */
+export class CodeTable {
+  readonly adapters = new Map<string, number>();
+  private readonly table: WebAssembly.Table;
+  private readonly free: number[] = [];
+
+  constructor(table: WebAssembly.Table) {
+    this.table = table;
+  }
+
+  reserve(): number {
+    if (this.free.length === 0) {
+      const first = this.table.grow(TABLE_GROWTH);
+      for (let index = first + TABLE_GROWTH - 1; index >= first; index--) this.free.push(index);
+    }
+    return this.free.pop() as number;
+  }
+
+  release(index: number): void {
+    this.table.set(index, null);
+    this.free.push(index);
+  }
+}
+
+/** One Wasm module in the making, for the methods that are compiled together. */
+export class Batch {
+  readonly support: Support;
+  readonly unwind: FunctionRef;
+  private readonly vm: Runtime;
+  private readonly table: CodeTable;
+  private readonly module = new ModuleBuilder();
+  private readonly indices: number[] = [];
+
+  constructor(vm: Runtime, table: CodeTable) {
+    const { module } = this;
+    this.vm = vm;
+    this.table = table;
+    module.importMemory('memory', vm.memory.shared);
+    module.importTable('table');
+    const signatures = Object.entries({ ...HOST_FUNCTIONS, ...HELPER_FUNCTIONS });
+    const functions = new Map(signatures.map(([name, signature]) => [name, module.importFunction(name, signature)]));
+    this.unwind = module.importFunction('unwind', { params: [Type.I32] });
+    this.support = {
+      heap: vm.heap.fastPaths,
+      call: (name, ...args) => call(functions.get(name) as FunctionRef, ...args),
+    };
+  }
+
+  /** A function that {@link install} puts in the table at `index`. */
+  add(name: string, signature: Signature): { index: number; defined: DefinedFunction } {
+    const index = this.table.reserve();
+    const defined = this.module.addFunction(name, signature);
+    this.module.exportFunction(String(index), defined);
+    this.indices.push(index);
+    return { index, defined };
+  }
+
+  entryAdapter(signature: Signature): number {
+    return this.adapter('enter', signature, ENTRY_SIGNATURE, ({ code }) => writeEntryAdapter(code, signature));
+  }
+
+  interpreterAdapter(signature: Signature): number {
+    return this.adapter('interpret', signature, signature, ({ code }) =>
+      writeInterpreterAdapter(code, signature, this.support),
+    );
+  }
+
+  /** Returns the module's bytes. */
+  install({ table, functions }: CompilerSupport, unwind: (site: number) => void): Uint8Array {
+    const bytes = this.module.encode();
+    const env = { ...functions, memory: this.vm.memory.wasm, table, unwind } as WebAssembly.ModuleImports;
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env });
+    for (const index of this.indices) table.set(index, exports[index]);
+    return bytes;
+  }
+
+  private adapter(
+    direction: string,
+    { params, result }: Signature,
+    own: Signature,
+    write: (defined: DefinedFunction) => void,
+  ): number {
+    const name = `${direction} ${params.join()}:${result}`;
+    let known = this.table.adapters.get(name);
+    if (known === undefined) {
+      const { index, defined } = this.add(name, own);
+      write(defined);
+      this.table.adapters.set(name, (known = index));
+    }
+    return known;
+  }
+}

@@ -1,0 +1,66 @@
+import { ENTRY_SIGNATURE } from '@tazza/interpreter/semantics';
+import type { Method } from '@tazza/loader';
+import type { Assumptions } from './assumptions.ts';
+import type { Batch } from './batch.ts';
+import { signatureOf } from './emit/adapters.ts';
+import { FunctionWriter } from './emit/function-writer.ts';
+import type { Node } from './graph/ir.ts';
+import { optimize } from './optimize/index.ts';
+import { type Environment, GraphBuilder } from './parse/graph-builder.ts';
+import { parseLoop, parseMethod } from './parse/index.ts';
+import type { Site } from './sites.ts';
+
+/** The code of a method, or of the rest of it from one loop header. */
+export interface CompiledCode {
+  readonly method: Method;
+  readonly loopBci: number | undefined;
+  /** In the function table. */
+  readonly index: number;
+  readonly assumptions: Assumptions;
+  readonly nodeCount: number;
+  readonly byteCount: number;
+  /** The roots of the objects that it takes as constants. */
+  readonly roots: readonly number[];
+}
+
+export interface Request {
+  readonly method: Method;
+  readonly loopBci: number | undefined;
+  readonly speculates: boolean;
+  /** Numbers a site. */
+  register(site: Site): number;
+}
+
+/** Compiles one method into a batch. */
+export function compile(
+  environment: Environment,
+  batch: Batch,
+  { method, loopBci, speculates, register }: Request,
+): CompiledCode {
+  const builder = new GraphBuilder(environment, speculates);
+  const { graph, assumptions } = builder;
+  const entry = loopBci === undefined ? parseMethod(builder, method) : void parseLoop(builder, method, loopBci);
+  optimize(graph, environment.optimizations);
+
+  // Code never holds an object's address, which a collection would change.
+  const roots = new Map<Node, number>();
+  const rootOf = (object: Node): number => {
+    if (!roots.has(object)) roots.set(object, method.holder.data.arena.newRoot(object.value));
+    return roots.get(object) as number;
+  };
+  const signature = entry ? signatureOf(method) : ENTRY_SIGNATURE;
+  const { index, defined } = batch.add(entry ? method.key : `${method.key}@${loopBci}`, signature);
+  const { support, unwind } = batch;
+  const host = { support, unwind, rootOf, register, interpreterAdapter: batch.interpreterAdapter.bind(batch) };
+  new FunctionWriter(graph, method, entry, defined, host).write(signature.result);
+  const nodeCount = graph.blocks.reduce((sum, { nodes }) => sum + nodes.length, 0);
+  return {
+    method,
+    loopBci,
+    index,
+    assumptions,
+    nodeCount,
+    byteCount: defined.code.out.length,
+    roots: [...roots.values()],
+  };
+}

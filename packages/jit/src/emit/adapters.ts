@@ -1,0 +1,72 @@
+// Calls between the tiers. Compiled code takes its arguments, then its method's record, then what is left of the host's
+// stack. So a method that is not compiled can be called in the same way, through an adapter for its signature.
+import { global, setGlobal, STORAGE, type Support, WASM_TYPES } from '@tazza/interpreter/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { Status, typeLetter } from '@tazza/runtime';
+import {
+  add,
+  bind,
+  callIndirect,
+  type Code,
+  eq,
+  type Expr,
+  load,
+  type Op,
+  seq,
+  type Signature,
+  store,
+  Type,
+  when,
+} from '@tazza/wasm';
+import { STORES } from './exits.ts';
+
+const LOADS = {
+  [Type.I32]: STORAGE.I.load,
+  [Type.I64]: STORAGE.J.load,
+  [Type.F32]: STORAGE.F.load,
+  [Type.F64]: STORAGE.D.load,
+} as Record<Type, Op>;
+
+export function signatureFor(argumentTypes: readonly Type[], result: Type | undefined): Signature {
+  return { params: [...argumentTypes, Type.I32, Type.I32], result };
+}
+
+export function signatureOf({ isStatic, parameters, returnType }: Method): Signature {
+  const types = [...(isStatic ? [] : ['L']), ...parameters].map((type) => WASM_TYPES[typeLetter(type)]);
+  return signatureFor(types, WASM_TYPES[typeLetter(returnType)]);
+}
+
+function bytesOf(type: Type): number {
+  return type === Type.I64 || type === Type.F64 ? 8 : 4;
+}
+
+/** Calls `access` for each argument, with its offset in a frame. */
+function mapArguments({ params }: Signature, access: (type: Type, offset: number, index: number) => Expr): Expr[] {
+  let end = 0;
+  return params.slice(0, -2).map((type, index) => access(type, (end += bytesOf(type)) - bytesOf(type), index));
+}
+
+/** Pushes a result on the thread's stack, which may have moved while it was computed. */
+export function pushResult(value: Expr, type: Type): Expr {
+  const push = (result: Expr): Expr =>
+    seq(store(global('sp'), 0, result, STORES[type]), setGlobal('sp', add(global('sp'), bytesOf(type))));
+  return bind(value, (result) => [when(eq(global('status'), Status.Running), push(result))], type);
+}
+
+/** From the interpreter into compiled code. It has the `ENTRY_SIGNATURE`. */
+export function writeEntryAdapter(code: Code, signature: Signature): void {
+  const [method] = code.params;
+  const args = mapArguments(signature, (type, offset) => load(global('sp'), offset, LOADS[type]));
+  const call = callIndirect(signature, load(method, MethodRecord.entry), ...args, method, global('hostStack'));
+  code.emit(signature.result === undefined ? call : pushResult(call, signature.result));
+}
+
+/** From compiled code into the interpreter. */
+export function writeInterpreterAdapter(code: Code, signature: Signature, support: Support): void {
+  const { params } = code;
+  code.emitAll(
+    mapArguments(signature, (type, offset, index) => store(global('sp'), offset, params[index], STORES[type])),
+  );
+  code.emit(support.call('callInterpreted', ...params.slice(-2)));
+  if (signature.result !== undefined) code.emit(load(global('sp'), 0, LOADS[signature.result]));
+}

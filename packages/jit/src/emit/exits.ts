@@ -1,0 +1,156 @@
+import { Access } from '@tazza/classfile';
+import { STORAGE } from '@tazza/interpreter/semantics';
+import type { JavaClass } from '@tazza/loader';
+import { SCRATCH, SCRATCH_BYTES } from '@tazza/runtime';
+import { type Code, type Expr, type Label, type Local, Op, set, store, Type } from '@tazza/wasm';
+import { type Exit, type FrameState, type Graph, Kind, type Node, type Slots } from '../graph/ir.ts';
+import { isWide } from '../parse/frame.ts';
+import { type FrameRecipe, type ObjectRecipe, type Recipe, type Site, Source } from '../sites.ts';
+
+export const STORES = {
+  [Type.I32]: STORAGE.I.store,
+  [Type.I64]: STORAGE.J.store,
+  [Type.F32]: STORAGE.F.store,
+  [Type.F64]: STORAGE.D.store,
+} as Record<Type, Op>;
+
+export interface ExitHost {
+  valueOf(node: Node): Expr;
+  /** The address of a root that holds the object. */
+  rootOf(object: Node): number;
+  /** Gives the site its number. */
+  register(site: Site): number;
+}
+
+/** Whether an exception must stop in one of the frames, for a handler or a monitor. */
+function interceptsExceptions(top: FrameState): boolean {
+  for (let state: FrameState | undefined = top; state; state = state.caller) {
+    const { method, bci } = state;
+    if (method.is(Access.Synchronized) || method.code?.handlers.some(({ start, end }) => bci >= start && bci < end))
+      return true;
+  }
+  return false;
+}
+
+/**
+ * The code of a function's exits, which follows its body. An exit names its site and goes on to its frame state. Each
+ * state stores its own values and goes on to its caller's, so inlined code shares what its callers have to save.
+ */
+export class ExitWriter {
+  private readonly code: Code;
+  private readonly host: ExitHost;
+  /** What goes on to each state; undefined stands for the end of them all. */
+  private readonly children = new Map<FrameState | undefined, (Exit | FrameState)[]>();
+  private readonly order: (Exit | FrameState)[] = [];
+  private readonly labels = new Map<Exit | FrameState | undefined, Label>();
+  private readonly frames = new Map<FrameState, { recipe: FrameRecipe; stores: Expr[] }>();
+
+  /** Opens a block for each exit and state, around the body that is about to be written. */
+  constructor(graph: Graph, entry: Exit | undefined, code: Code, host: ExitHost) {
+    this.code = code;
+    this.host = host;
+    const exits = new Set([entry]);
+    for (const { nodes, terminator } of graph.blocks) {
+      for (const { exit, memoryExit } of nodes) if (exit ?? memoryExit) exits.add(exit).add(memoryExit);
+      if (terminator.kind === 'exit') exits.add(terminator.exit);
+    }
+    for (const exit of exits) if (exit) this.adopt(exit.state, exit);
+    const visit = (state: FrameState | undefined): void => {
+      for (const child of this.children.get(state) ?? []) {
+        if ('slots' in child) visit(child);
+        this.order.push(child);
+      }
+    };
+    visit(undefined);
+    if (this.order.length > 0)
+      for (const item of [undefined, ...this.order.toReversed()]) this.labels.set(item, code.open(Op.Block));
+  }
+
+  labelOf(exit: Exit): Label {
+    return this.labels.get(exit) as Label;
+  }
+
+  /** Writes them all. Returns whether there were any: they then run on, with twice the site's number in `site`, plus one if an exception just passes through. */
+  write(site: Local): boolean {
+    const { code, order } = this;
+    order.forEach((item, index) => {
+      code.end();
+      if ('slots' in item) code.emitAll(this.frameOf(item).stores);
+      else this.writeExit(item, site);
+      const next = 'slots' in item ? item.caller : item.state;
+      if (next !== order[index + 1]) code.br(this.labels.get(next) as Label);
+    });
+    if (order.length > 0) code.end();
+    return order.length > 0;
+  }
+
+  private adopt(state: FrameState | undefined, child: Exit | FrameState): void {
+    if (this.children.get(state)?.push(child)) return;
+    this.children.set(state, [child]);
+    if (state) this.adopt(state.caller, state);
+  }
+
+  private writeExit({ state, cause, key, virtuals }: Exit, site: Local): void {
+    const frame = this.frameOf(state).recipe;
+    const objects: ObjectRecipe[] = [];
+    const stores: Expr[] = [];
+    let base = frame.base + frame.size;
+    for (const [{ id, javaClass }, fields] of virtuals ?? []) {
+      const recipe = this.recipeOf(
+        [...fields.values()].flatMap((value) => [value, undefined]),
+        base,
+        stores,
+      );
+      objects.push({ ...recipe, id, type: javaClass as JavaClass, fields: [...fields.keys()] });
+      base += recipe.size;
+    }
+    const passesExceptions = (cause === 'call' || cause === 'throw') && !interceptsExceptions(state);
+    this.code
+      .emitAll(stores)
+      .emit(set(site, this.host.register({ cause, key, frame, objects }) * 2 + Number(passesExceptions)));
+  }
+
+  private frameOf(state: FrameState): { recipe: FrameRecipe; stores: Expr[] } {
+    let frame = this.frames.get(state);
+    if (!frame) {
+      const caller = state.caller && this.frameOf(state.caller).recipe;
+      const stores: Expr[] = [];
+      const { base, size, steps } = this.recipeOf(state.slots, caller ? caller.base + caller.size : 0, stores);
+      this.frames.set(
+        state,
+        (frame = { recipe: { base, size, steps, method: state.method, bci: state.bci, caller }, stores }),
+      );
+    }
+    return frame;
+  }
+
+  private recipeOf(slots: Slots, base: number, stores: Expr[]): Recipe {
+    if ((base + slots.length) * 4 > SCRATCH_BYTES)
+      throw new RangeError('an exit has more values than the scratch area');
+    const steps: number[] = [];
+    slots.forEach((node, slot) => {
+      if (!node) return;
+      if (node.kind === Kind.Object) {
+        steps.push(slot, Source.Root, this.host.rootOf(node));
+      } else if (node.kind === Kind.New && !node.block) {
+        steps.push(slot, Source.Virtual, node.id);
+      } else if (node.kind !== Kind.Constant) {
+        stores.push(store(0, SCRATCH + (base + slot) * 4, this.host.valueOf(node), STORES[node.type as Type]));
+        steps.push(slot, Source.Scratch, 0);
+        if (isWide(node)) steps.push(slot + 1, Source.Scratch, 0);
+      } else if (isWide(node)) {
+        steps.push(
+          slot,
+          Source.Constant,
+          Number(BigInt.asIntN(32, node.wide)),
+          slot + 1,
+          Source.Constant,
+          Number(node.wide >> 32n),
+        );
+      } else if (node.value !== 0) {
+        steps.push(slot, Source.Constant, node.value);
+      }
+    });
+    return { base, size: slots.length, steps };
+  }
+}

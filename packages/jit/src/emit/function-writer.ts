@@ -1,0 +1,328 @@
+import {
+  elementBase,
+  global,
+  type IntrinsicContext,
+  isInstance,
+  isSubtype,
+  classOf,
+} from '@tazza/interpreter/semantics';
+import {
+  newInstance,
+  refill,
+  setGlobal,
+  STORAGE,
+  type Storage,
+  storeReference,
+  type Support,
+} from '@tazza/interpreter/semantics';
+import { ClassRecord, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
+import { Status } from '@tazza/runtime';
+import {
+  add,
+  and,
+  bind,
+  br,
+  call,
+  type Code,
+  type DefinedFunction,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+  i64,
+} from '@tazza/wasm';
+import {
+  type Label,
+  load,
+  type Local,
+  ltS,
+  Op,
+  op,
+  or,
+  ret,
+  select,
+  seq,
+  set,
+  type Signature,
+  store,
+  sub,
+} from '@tazza/wasm';
+import { tee, Type, when } from '@tazza/wasm';
+import {
+  type Block,
+  type Exit,
+  type Graph,
+  Kind,
+  type Loop,
+  type Lowering,
+  type Node,
+  type Terminator,
+} from '../graph/ir.ts';
+import { pushResult, signatureFor } from './adapters.ts';
+import { Allocation } from './allocation.ts';
+import { type ExitHost, ExitWriter } from './exits.ts';
+
+/** What a function takes from its module. */
+export interface FunctionHost extends Omit<ExitHost, 'valueOf'> {
+  readonly support: Support;
+  /** Takes the local `site` of {@link ExitWriter.write}. */
+  readonly unwind: FunctionRef;
+  /** The table index of the adapter into the interpreter. */
+  interpreterAdapter(signature: Signature): number;
+}
+
+/** An estimate of a frame on the host's stack, for V8's baseline code, which has the larger ones. */
+const FRAME_BYTES = 80;
+const BYTES_PER_LOCAL = 8;
+/** A switch with more keys between its cases than this many for each becomes a search. */
+const SPARSEST_TABLE = 6;
+
+function constantOf(type: Type | undefined, value: number, wide: bigint): Expr {
+  if (type === Type.I32) return value;
+  if (type === Type.F32) return op(Op.F32ReinterpretI32, value);
+  return type === Type.I64 ? i64(wide) : op(Op.F64ReinterpretI64, i64(wide));
+}
+
+/** Writes a graph as one Wasm function. */
+export class FunctionWriter {
+  private readonly graph: Graph;
+  private readonly method: Method;
+  private readonly self: DefinedFunction;
+  private readonly code: Code;
+  private readonly host: FunctionHost;
+  /** Undefined for code that is entered at a loop header, and has the `ENTRY_SIGNATURE`. */
+  private readonly entry: Exit | undefined;
+  private readonly allocation: Allocation;
+  private readonly hostStack: Local;
+  private readonly labels = new Map<Block, Label>();
+  private exits!: ExitWriter;
+
+  constructor(graph: Graph, method: Method, entry: Exit | undefined, self: DefinedFunction, host: FunctionHost) {
+    this.graph = graph;
+    this.method = method;
+    this.entry = entry;
+    this.self = self;
+    this.code = self.code;
+    this.host = host;
+    this.allocation = new Allocation(graph, this.code);
+    this.hostStack = entry ? this.code.params[this.code.params.length - 1] : this.code.local(Type.I32);
+  }
+
+  write(result: Type | undefined): void {
+    const { code, graph, host, hostStack } = this;
+    // Without a call it cannot recurse, and whoever loops around it pays.
+    const entry = graph.blocks.some(({ nodes }) => nodes.some(({ kind }) => kind === Kind.Call))
+      ? this.entry
+      : undefined;
+    this.exits = new ExitWriter(graph, entry, code, { ...host, valueOf: (node) => this.valueOf(node) });
+    const frameBytes = FRAME_BYTES + BYTES_PER_LOCAL * (this.allocation.localCount + code.params.length);
+    if (!this.entry) code.emit(set(hostStack, sub(global('hostStack'), frameBytes)));
+    if (entry) {
+      const left = tee(hostStack, sub(hostStack, frameBytes));
+      code.emit(bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), ltS(or(fuel, left), 0)]));
+      code.brIf(this.exits.labelOf(entry));
+    }
+    this.writeBlocks(0, graph.blocks.length - 1, undefined);
+    code.op(Op.Unreachable);
+
+    const site = code.local(Type.I32);
+    if (!this.exits.write(site)) return;
+    code.emit(when(eqz(and(site, eq(global('status'), Status.Throwing))), call(host.unwind, site)));
+    if (result !== undefined) code.emit(constantOf(result, 0, 0n));
+  }
+
+  /** A Wasm block ends before each block that is branched to, and they all open where the loop around them does. */
+  private writeBlocks(first: number, last: number, loop: Loop | undefined): void {
+    const { code, labels } = this;
+    const { blocks } = this.graph;
+    const members: Block[] = [];
+    for (
+      let index = first;
+      index <= last;
+      index = blocks[index].loop === loop ? index + 1 : (blocks[index].loop as Loop).last + 1
+    ) {
+      members.push(blocks[index]);
+    }
+    const isBranchedTo = (block: Block): boolean =>
+      block.index !== first &&
+      block.loop?.header !== block &&
+      block.predecessors.some((from) => !this.fallsInto(from, block));
+    for (const block of members.toReversed()) if (isBranchedTo(block)) labels.set(block, code.open(Op.Block));
+    for (const block of members) {
+      if (isBranchedTo(block)) code.end();
+      if (block.loop && block.loop !== loop) {
+        labels.set(block, code.open(Op.Loop));
+        this.writeBlocks(block.index, block.loop.last, block.loop);
+        code.end();
+        continue;
+      }
+      for (const node of block.nodes) if (!this.allocation.inlines(node)) this.writeNode(node);
+      this.writeTerminator(block, block.terminator);
+    }
+  }
+
+  private fallsInto(from: Block, to: Block): boolean {
+    return to.index === from.index + 1 && from.terminator.kind !== 'switch';
+  }
+
+  private writeEdge(from: Block, to: Block, mayFall: boolean): void {
+    const { code, allocation } = this;
+    const position = to.predecessors.indexOf(from);
+    // The operand stack holds all the new values before any phi changes.
+    const moves = to.phis.filter((phi) => allocation.localOf(phi) !== allocation.localOf(phi.inputs[position]));
+    for (const phi of moves) code.emit(this.valueOf(phi.inputs[position]));
+    for (const phi of moves.toReversed()) code.set(allocation.localOf(phi) as Local);
+    if (!mayFall || !this.fallsInto(from, to)) code.br(this.labels.get(to) as Label);
+  }
+
+  private writeEdgeIf(condition: Expr, from: Block, to: Block): void {
+    const { code } = this;
+    code.emit(condition);
+    if (to.phis.length === 0) {
+      code.brIf(this.labels.get(to) as Label);
+      return;
+    }
+    code.open(Op.If);
+    this.writeEdge(from, to, false);
+    code.end();
+  }
+
+  private writeTerminator(block: Block, terminator: Terminator): void {
+    const { code } = this;
+    const [first, second] = block.successors;
+    switch (terminator.kind) {
+      case 'goto':
+        return this.writeEdge(block, first, true);
+      case 'branch': {
+        const isInverted = this.fallsInto(block, first);
+        this.writeEdgeIf(
+          isInverted ? this.negationOf(terminator.value) : this.valueOf(terminator.value),
+          block,
+          isInverted ? second : first,
+        );
+        return this.writeEdge(block, isInverted ? first : second, true);
+      }
+      case 'switch':
+        return this.writeSwitch(block, terminator);
+      case 'exit':
+        code.br(this.exits.labelOf(terminator.exit));
+        return;
+      case 'return': {
+        const { value } = terminator;
+        if (value) code.emit(this.entry ? this.valueOf(value) : pushResult(this.valueOf(value), value.type as Type));
+        code.emit(ret());
+      }
+    }
+  }
+
+  private writeSwitch(block: Block, { value, keys, cases, defaultCase }: Terminator & { kind: 'switch' }): void {
+    const { code } = this;
+    const withMoves = block.successors.filter(({ phis }) => phis.length > 0);
+    const labels = block.successors.map((to) =>
+      to.phis.length > 0 ? code.open(Op.Block) : (this.labels.get(to) as Label),
+    );
+    const key = this.valueOf(value);
+    const search = (from: number, to: number): void => {
+      const span = to === from ? 0 : keys[to - 1] - keys[from] + 1;
+      if (span <= (to - from) * SPARSEST_TABLE) {
+        const table = new Array<Label>(span).fill(labels[defaultCase]);
+        for (let index = from; index < to; index++) table[keys[index] - keys[from]] = labels[cases[index]];
+        code.emit(sub(key, keys[from] ?? 0)).brTable(table, labels[defaultCase]);
+        return;
+      }
+      const middle = (from + to) >>> 1;
+      code.emit(ltS(key, keys[middle])).open(Op.If);
+      search(from, middle);
+      code.end();
+      search(middle, to);
+    };
+    search(0, keys.length);
+    for (const to of withMoves.toReversed()) {
+      code.end();
+      this.writeEdge(block, to, false);
+    }
+  }
+
+  private valueOf(node: Node): Expr {
+    if (node.kind === Kind.Constant) return constantOf(node.type, node.value, node.wide);
+    if (node.kind === Kind.Object) return load(0, this.host.rootOf(node));
+    return this.allocation.inlines(node) ? this.expressionOf(node) : (this.allocation.localOf(node) as Local);
+  }
+
+  private negationOf(node: Node): Expr {
+    return node.is(Op.I32Eqz) && this.allocation.inlines(node) ? this.valueOf(node.inputs[0]) : eqz(this.valueOf(node));
+  }
+
+  private writeNode(node: Node): void {
+    const { code } = this;
+    if (node.kind === Kind.Guard) {
+      code.emit(this.negationOf(node.inputs[0])).brIf(this.exits.labelOf(node.exit as Exit));
+      return;
+    }
+    code.emit(this.expressionOf(node));
+    const local = this.allocation.localOf(node);
+    if (local) code.set(local);
+    else if (node.type !== undefined) code.op(Op.Drop);
+    if (node.kind === Kind.Call) code.emit(global('status')).brIf(this.exits.labelOf(node.exit as Exit));
+  }
+
+  private contextOf({ exit, memoryExit }: Node): IntrinsicContext {
+    const { heap, call: callSupport } = this.host.support;
+    const leave = (to: Exit | undefined): Expr => (to ? br(this.exits.labelOf(to)) : op(Op.Unreachable));
+    return { heap, call: callSupport, fail: leave(exit), outOfMemory: leave(memoryExit) };
+  }
+
+  private expressionOf(node: Node): Expr {
+    const inputs = node.inputs.map((input) => this.valueOf(input));
+    switch (node.kind) {
+      case Kind.Operation:
+        return op(node.op, ...inputs);
+      case Kind.Macro:
+        return (node.lower as Lowering)(this.contextOf(node), ...inputs);
+      case Kind.InstanceOf:
+        return this.typeTest(inputs[0], node.target as JavaClass, node.value as 0 | 1);
+      case Kind.Load: {
+        const { shift, load: access } = node.storage as Storage;
+        return load(inputs.length === 1 ? inputs[0] : elementBase(inputs[0], inputs[1], shift), node.value, access);
+      }
+      case Kind.Store:
+        return this.store(node, inputs);
+      case Kind.New: {
+        const { address, instanceSize } = node.javaClass as JavaClass;
+        const context = this.contextOf(node);
+        return newInstance(context, address, instanceSize, refill(context, instanceSize, context.outOfMemory));
+      }
+      default:
+        return this.call(node, inputs);
+    }
+  }
+
+  private typeTest(object: Expr, target: JavaClass, ifNull: 0 | 1): Expr {
+    const checkOffset = target.word(ClassRecord.checkOffset);
+    if (checkOffset === ClassRecord.secondaryCache) return isInstance(object, target.address, ifNull, checkOffset);
+    // Null has the class 0, whose display is empty.
+    const isMatch = isSubtype(classOf(object), target.address, checkOffset);
+    return ifNull === 0 ? isMatch : or(isMatch, eqz(object));
+  }
+
+  private store(node: Node, [object, ...rest]: Expr[]): Expr {
+    const { support } = this.host;
+    const storage = node.storage as Storage;
+    const value = rest.pop() as Expr;
+    const base = rest.length === 0 ? object : elementBase(object, rest[0], storage.shift);
+    const isFresh = node.inputs[0].kind === Kind.New && !support.heap.freshObjectsNeedBarrier;
+    if (storage !== STORAGE.A || isFresh) return store(base, node.value, value, storage.store);
+    return storeReference(support, object, add(base, node.value), value);
+  }
+
+  private call(node: Node, [target, ...args]: Expr[]): Expr {
+    if (target === this.method.address && this.entry) return call(this.self, ...args, target, this.hostStack);
+    const signature = signatureFor(
+      node.inputs.slice(1).map(({ type }) => type as Type),
+      node.type,
+    );
+    const adapter = this.host.interpreterAdapter(signature);
+    const entry = bind(load(target, MethodRecord.entry), (index) => [select(index, index, adapter)]);
+    return seq(...args, target, this.hostStack, entry, (code) => code.callIndirect(signature));
+  }
+}

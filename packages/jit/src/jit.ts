@@ -1,0 +1,303 @@
+import type { CompilerSupport } from '@tazza/interpreter/semantics';
+import { type JavaClass, langError, type LoaderData, type Method, MethodRecord } from '@tazza/loader';
+import { type Compiler, Globals, type Runtime, Status } from '@tazza/runtime';
+import { Batch, CodeTable } from './batch.ts';
+import { compile, type CompiledCode } from './compile.ts';
+import { signatureOf } from './emit/adapters.ts';
+import { MethodFacts } from './method-facts.ts';
+import type { Environment } from './parse/graph-builder.ts';
+import { type Site, unwindSite } from './sites.ts';
+import { type Optimizations, Tuning } from './tuning.ts';
+
+export interface JitOptions {
+  /** Calls after which a method is compiled. With 0, all code is compiled, and an application's before it first runs. */
+  readonly threshold?: number;
+  readonly optimizations?: Partial<Optimizations>;
+  /** Why a method may not be compiled, if it may not. */
+  readonly exclude?: (method: Method) => string | undefined;
+  readonly listener?: JitListener;
+}
+
+export interface JitListener {
+  compiled?(code: CompiledCode): void;
+  declined?(method: Method, reason: string): void;
+  invalidated?(code: CompiledCode, reason: string): void;
+  installed?(module: Uint8Array): void;
+}
+
+interface Installed {
+  readonly code: CompiledCode;
+  readonly sites: number[];
+  failures: number;
+}
+
+/** What has become of a method. */
+class History {
+  compilations = 0;
+  isDeclined = false;
+  /** The count of calls at which it is next compiled; for a method in the queue, at which the queue is. */
+  dueAt: number;
+  /** By loop header; undefined stands for the whole method. */
+  readonly installed = new Map<number | undefined, Installed>();
+  /** The counts of iterations at which loops are next compiled. */
+  readonly loopsDueAt = new Map<number, number>();
+
+  constructor(dueAt: number) {
+    this.dueAt = dueAt;
+  }
+}
+
+const ALL_OPTIMIZATIONS: Optimizations = {
+  inline: true,
+  eliminateAllocations: true,
+  rangeCheckElimination: true,
+  loopInvariantCodeMotion: true,
+  onStackReplacement: true,
+  pruneBranches: true,
+};
+
+/** With a threshold of 0, how many calls a method of the JDK waits for others to share its module. */
+const EAGER_PATIENCE = 12;
+
+/** A mask with which a counter is looked at about four times on its way to `count`. */
+function maskFor(count: number): number {
+  return count < 8 ? 0 : Math.min(2 ** Math.floor(Math.log2(count / 4)), 256) - 1;
+}
+
+/** Decides what to compile and when, and drops code whose assumptions no longer hold. */
+export class Jit implements Compiler {
+  private readonly vm: Runtime;
+  private readonly u32: Uint32Array;
+  private readonly options: JitOptions;
+  private readonly threshold: number;
+  private readonly environment: Environment;
+  private readonly table: CodeTable;
+  private facts = new WeakMap<Method, MethodFacts>();
+  private readonly histories = new WeakMap<Method, History>();
+  private readonly queue = new Set<Method>();
+  private readonly failedGuesses = new Set<number>();
+  private readonly sites: ({ site: Site; owner: Installed } | undefined)[] = [];
+  private readonly freeSites: number[] = [];
+  private readonly all = new Set<Installed>();
+  /** The code that counts on methods of a class not being overridden. */
+  private readonly dependents = new Map<JavaClass, Set<Installed>>();
+  /** Code whose frames may still be unwinding, so its sites must stay. */
+  private readonly dropped: Installed[] = [];
+  /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
+  private wantsLoop = false;
+
+  constructor(vm: Runtime, support: CompilerSupport, options: JitOptions = {}) {
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+    this.options = options;
+    this.threshold = options.threshold ?? Tuning.callThreshold;
+    this.table = new CodeTable(support.table);
+    const optimizations = { ...ALL_OPTIMIZATIONS, ...options.optimizations };
+    const { failedGuesses } = this;
+    const factsOf = (method: Method): MethodFacts => this.factsOf(method);
+    this.environment = { vm, support, optimizations, failedGuesses, factsOf, compilesEverything: this.threshold === 0 };
+    this.u32[Globals.callMask >>> 2] = maskFor(this.threshold);
+    this.u32[Globals.loopMask >>> 2] = maskFor(Math.max(this.threshold * Tuning.loopFactor, 32));
+  }
+
+  methodIsHot(method: Method): void {
+    const calls = method.word(MethodRecord.invocations);
+    if (calls >= this.threshold && calls >= this.historyOf(method).dueAt) this.request(method);
+  }
+
+  loopIsHot(method: Method, bci: number, iterations: number): number {
+    const isWanted = this.wantsLoop;
+    this.wantsLoop = false;
+    if (iterations < this.threshold * Tuning.loopFactor && !isWanted) return 0;
+    const history = this.historyOf(method);
+    if (history.isDeclined) return 0;
+    if (!history.installed.has(bci)) {
+      // A method that is called again and again is worth more than one of its loops.
+      const isCalledOften = method.word(MethodRecord.invocations) > 2;
+      if (isCalledOften && history.compilations === 0) this.request(method);
+      const dueAt = history.loopsDueAt.get(bci) ?? this.threshold * Tuning.osrFactor;
+      if (!this.environment.optimizations.onStackReplacement || (iterations < dueAt && !isWanted)) return 0;
+      if (isCalledOften && !history.installed.has(undefined)) this.queue.add(method);
+      history.loopsDueAt.set(bci, iterations + this.threshold);
+      this.flush({ method, bci });
+    }
+    return history.installed.get(bci)?.code.index ?? 0;
+  }
+
+  sliceEnded(): void {
+    for (const { code, sites } of this.dropped.splice(0)) {
+      for (const site of sites) this.sites[site] = undefined;
+      this.freeSites.push(...sites);
+      for (const root of code.roots) this.u32[root >>> 2] = 0;
+      this.table.release(code.index);
+    }
+    if (this.queue.size > 0) this.flush();
+  }
+
+  classDefined(javaClass: JavaClass): void {
+    for (let type = javaClass.superclass; type; type = type.superclass) {
+      for (const installed of this.dependents.get(type) ?? []) {
+        const isBroken = installed.code.assumptions.notOverridden.some(
+          ({ type: root, method }) => root === type && javaClass.declaredMethod(method.name, method.descriptor),
+        );
+        if (!isBroken) continue;
+        this.invalidate(installed, `${javaClass} overrides a method`);
+        this.vm.scheduler.requestUnwind('class defined');
+      }
+    }
+  }
+
+  classesWillChange(): void {
+    for (const installed of this.all) this.invalidate(installed, 'class redefined');
+    this.queue.clear();
+    this.facts = new WeakMap();
+  }
+
+  loadersUnloaded(loaders: ReadonlySet<LoaderData>): void {
+    for (const installed of this.all) {
+      if ([...installed.code.assumptions.loaders].some((loader) => loaders.has(loader)))
+        this.invalidate(installed, 'class unloaded');
+    }
+    for (const method of this.queue) if (loaders.has(method.holder.data)) this.queue.delete(method);
+    const queued = [...this.queue];
+    this.queue.clear();
+    // The roots of what was dropped are about to be freed.
+    this.sliceEnded();
+    for (const method of queued) this.queue.add(method);
+  }
+
+  private factsOf(method: Method): MethodFacts {
+    let facts = this.facts.get(method);
+    if (!facts) this.facts.set(method, (facts = new MethodFacts(method, this.environment.support)));
+    return facts;
+  }
+
+  private historyOf(method: Method): History {
+    let history = this.histories.get(method);
+    if (!history) this.histories.set(method, (history = new History(this.threshold)));
+    return history;
+  }
+
+  private request(method: Method): void {
+    const history = this.historyOf(method);
+    if (history.isDeclined || history.installed.has(undefined)) return;
+    const isUrgent = this.queue.has(method) || (this.threshold === 0 && !method.holder.module.name);
+    this.queue.add(method);
+    history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE);
+    if (isUrgent || this.queue.size >= Tuning.batchSize) this.flush();
+  }
+
+  private whyDeclined(method: Method, loopBci: number | undefined): string | undefined {
+    const { obstacle, intrinsic } = this.factsOf(method);
+    if (this.historyOf(method).compilations >= Tuning.maxCompilations) return 'compiled too often';
+    const isIntrinsic = intrinsic && loopBci === undefined && !this.failedGuesses.has(method.address >>> 2);
+    return this.options.exclude?.(method) ?? (isIntrinsic ? undefined : obstacle);
+  }
+
+  /** Compiles the queue, and a loop, into one module. */
+  private flush(loop?: { method: Method; bci: number }): void {
+    const { vm, environment, options } = this;
+    const batch = new Batch(vm, this.table);
+    const made: Installed[] = [];
+    const wanted = [...Array.from(this.queue, (method) => ({ method, bci: undefined })), ...(loop ? [loop] : [])];
+    this.queue.clear();
+    for (const { method, bci } of wanted) {
+      const history = this.historyOf(method);
+      const reason = history.isDeclined ? undefined : this.whyDeclined(method, bci);
+      if (reason !== undefined) options.listener?.declined?.(method, reason);
+      history.isDeclined ||= reason !== undefined;
+      if (!history.isDeclined && !history.installed.has(bci)) made.push(this.compile(batch, method, bci, history));
+    }
+    if (made.length === 0) return;
+    const adapters = made.map(({ code }) =>
+      code.loopBci === undefined ? batch.entryAdapter(signatureOf(code.method)) : 0,
+    );
+    const bytes = batch.install(environment.support, (site) => this.unwind(site >>> 1));
+    options.listener?.installed?.(bytes);
+    made.forEach((installed, index) => this.install(installed, adapters[index]));
+  }
+
+  private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
+    const registered = new Map<number, Site>();
+    const register = (site: Site): number => {
+      const number = this.freeSites.pop() ?? this.sites.push(undefined) - 1;
+      registered.set(number, site);
+      return number;
+    };
+    const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
+    const code = compile(this.environment, batch, { method, loopBci, speculates, register });
+    const owner = { code, sites: [...registered.keys()], failures: 0 };
+    for (const [number, site] of registered) this.sites[number] = { site, owner };
+    if (loopBci === undefined) this.factsOf(method).compiledNodes = code.nodeCount;
+    return owner;
+  }
+
+  private install(installed: Installed, adapter: number): void {
+    const { method, loopBci, index, assumptions } = installed.code;
+    this.all.add(installed);
+    this.historyOf(method).installed.set(loopBci, installed);
+    for (const { type } of assumptions.notOverridden) {
+      if (!this.dependents.get(type)?.add(installed)) this.dependents.set(type, new Set([installed]));
+    }
+    if (loopBci === undefined) {
+      method.setWord(MethodRecord.entry, index);
+      method.setWord(MethodRecord.adapter, adapter);
+    }
+    this.options.listener?.compiled?.(installed.code);
+  }
+
+  /** The caller must see to it that compiled code unwinds before it runs on. */
+  private invalidate(installed: Installed, reason: string): void {
+    if (!this.all.delete(installed)) return;
+    const { method, loopBci, assumptions } = installed.code;
+    const history = this.historyOf(method);
+    history.installed.delete(loopBci);
+    for (const { type } of assumptions.notOverridden) {
+      const dependents = this.dependents.get(type);
+      if (dependents?.delete(installed) && dependents.size === 0) this.dependents.delete(type);
+    }
+    if (loopBci === undefined) {
+      method.setWord(MethodRecord.entry, 0);
+      method.setWord(MethodRecord.adapter, 0);
+      // It runs in the interpreter for a while, so that the next code covers more than the one new path.
+      history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE) * history.compilations;
+    }
+    this.dropped.push(installed);
+    this.options.listener?.invalidated?.(installed.code, reason);
+  }
+
+  /** Compiled code has left through a site, and has put its values in the scratch area. */
+  private unwind(number: number): void {
+    const { vm, u32 } = this;
+    const { site, owner } = this.sites[number] as { site: Site; owner: Installed };
+    const isOutOfFuel = vm.memory.i32[Globals.fuel >>> 2] < 0;
+    const isThrowing = u32[Globals.status >>> 2] === Status.Throwing;
+    const entryCause = isOutOfFuel ? 'end of slice' : 'deep recursion';
+    vm.scheduler.requestUnwind(isThrowing ? 'exception handler' : site.cause === 'entry' ? entryCause : site.cause);
+    u32[Globals.status >>> 2] = Status.Unwinding;
+    unwindSite(vm, site);
+    this.learn(site, owner);
+  }
+
+  private learn({ cause, key }: Site, owner: Installed): void {
+    const { u32 } = this;
+    const { thread } = this.vm;
+    if (cause === 'entry') {
+      thread.resumption = () => {
+        if (thread.stack.isOverLimit) throw langError('StackOverflowError');
+      };
+    } else if (cause === 'outer loop' && key !== 0) {
+      u32[key] |= u32[Globals.loopMask >>> 2];
+      this.wantsLoop = true;
+    } else if (cause === 'hoisted guard' || cause === 'failed intrinsic') {
+      this.failedGuesses.add(key);
+      this.invalidate(owner, cause);
+    } else if (cause === 'failed guard') {
+      // The interpreter has yet to see what failed, so this finds what earlier failures showed. Exceptions fail guards
+      // for ever without changing a profile, so it looks ever less often.
+      const failures = ++owner.failures;
+      const looks = failures < 16 || (failures & (failures - 1)) === 0 || failures % 1024 === 0;
+      if (looks && owner.code.assumptions.areOutdated(u32)) this.invalidate(owner, 'a new path was taken');
+    }
+  }
+}

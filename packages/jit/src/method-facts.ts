@@ -1,0 +1,53 @@
+import { type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
+import { type CompilerSupport, type Intrinsic, intrinsicOf } from '@tazza/interpreter/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { MethodKind } from '@tazza/runtime';
+import { ControlFlow } from './parse/control-flow.ts';
+import { Liveness } from './parse/liveness.ts';
+import { Tuning } from './tuning.ts';
+
+const ANNOTATIONS = 'Ljdk/internal/vm/annotation/';
+
+function whyNotParsed(method: Method): string | undefined {
+  const kind = method.word(MethodRecord.kind);
+  if (kind & MethodKind.Native) return 'native method';
+  const { bytecode } = method.code as CodeAttribute;
+  if (bytecode.length > Tuning.hugeMethodBytes) return `more than ${Tuning.hugeMethodBytes} bytes of code`;
+  if (method.word(MethodRecord.frameBytes) > Tuning.hugeFrameSlots * 4)
+    return `more than ${Tuning.hugeFrameSlots} variables and operands`;
+  for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) {
+    if (bytecode[bci] === Opcode.jsr || bytecode[bci] === Opcode.jsr_w) return 'subroutines (jsr)';
+  }
+  return kind & MethodKind.ChecksMonitors ? 'unbalanced monitors' : undefined;
+}
+
+/** What the compiler has worked out about a method that is not abstract. */
+export class MethodFacts {
+  /** Why its bytecode cannot be compiled, if it cannot. */
+  readonly obstacle: string | undefined;
+  readonly intrinsic: Intrinsic | undefined;
+  readonly isForcedInline: boolean;
+  readonly isNeverInlined: boolean;
+  /** The size of the graph of its own compiled code. */
+  compiledNodes = 0;
+  private readonly code: CodeAttribute;
+  private cachedLiveness: Liveness | undefined;
+  private cachedFlow: ControlFlow | undefined;
+
+  constructor(method: Method, support: CompilerSupport) {
+    support.prepare(method);
+    this.code = method.code as CodeAttribute;
+    this.obstacle = whyNotParsed(method);
+    this.intrinsic = intrinsicOf(method);
+    this.isForcedInline = method.hasVmAnnotation(`${ANNOTATIONS}ForceInline;`);
+    this.isNeverInlined = method.hasVmAnnotation(`${ANNOTATIONS}DontInline;`);
+  }
+
+  get liveness(): Liveness {
+    return (this.cachedLiveness ??= new Liveness(this.code));
+  }
+
+  flowFrom(bci: number): ControlFlow {
+    return bci === 0 ? (this.cachedFlow ??= new ControlFlow(this.code, 0)) : new ControlFlow(this.code, bci);
+  }
+}

@@ -1,0 +1,142 @@
+import { Shape, ShapeKind } from '@tazza/heap-gc';
+import { ClassTrait, Field } from '@tazza/loader';
+import type { Type } from '@tazza/wasm';
+import { actual, type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
+
+/** The fields of an object that have been assigned. A map is replaced, never changed, so blocks can share it. */
+type Fields = ReadonlyMap<Field, Node>;
+type Objects = Map<Node, Fields>;
+
+function baseOf(node: Node): Node | undefined {
+  return (node.kind === Kind.Load || node.kind === Kind.Store) && node.alias instanceof Field
+    ? node.inputs[0]
+    : undefined;
+}
+
+/** The allocations that are only read, written and named in exits. */
+function findCaptured({ blocks }: Graph): Set<Node> {
+  const captured = new Set<Node>();
+  for (const { nodes } of blocks) {
+    for (const node of nodes) {
+      const type = node.kind === Kind.New ? node.javaClass : undefined;
+      if (type?.word(Shape.kind) === ShapeKind.Instance && !type.has(ClassTrait.HasFinalizer)) captured.add(node);
+    }
+  }
+  if (captured.size === 0) return captured;
+  for (const { phis, nodes, terminator } of blocks) {
+    for (const phi of phis) for (const input of phi.inputs) captured.delete(input);
+    for (const node of nodes)
+      for (let i = baseOf(node) ? 1 : 0; i < node.inputs.length; i++) captured.delete(node.inputs[i]);
+    if ('value' in terminator && terminator.value) captured.delete(terminator.value);
+  }
+  return captured;
+}
+
+/** Turns the fields of captured objects into SSA values. */
+class ScalarReplacement {
+  private readonly graph: Graph;
+  private readonly captured: ReadonlySet<Node>;
+  private readonly atEnd = new Map<Block, Objects>();
+  /** Phis of loop headers, which get their other inputs last. */
+  private readonly unfinished: { phi: Node; object: Node; field: Field }[] = [];
+
+  constructor(graph: Graph, captured: ReadonlySet<Node>) {
+    this.graph = graph;
+    this.captured = captured;
+  }
+
+  run(): void {
+    for (const block of this.graph.blocks) {
+      const objects = this.enter(block);
+      this.atEnd.set(block, objects);
+      block.nodes = block.nodes.filter((node) => this.visit(node, objects));
+      if (block.terminator.kind === 'exit') this.describe(block.terminator.exit, objects);
+      // Guards may yet be hoisted to the end of a preheader.
+      const loop = block.successors[0]?.loop;
+      if (loop?.preheader === block) this.describe(loop.exit, objects);
+    }
+    for (const { phi, object, field } of this.unfinished) {
+      for (const latch of (phi.block as Block).predecessors.slice(1))
+        phi.inputs.push(this.valueAtEnd(latch, object, field, phi.type as Type));
+    }
+    for (const object of this.captured) object.block = undefined;
+  }
+
+  private valueAtEnd(block: Block, object: Node, field: Field, type: Type): Node {
+    return this.atEnd.get(block)?.get(object)?.get(field) ?? this.graph.zero(type);
+  }
+
+  private phi(block: Block, inputs: Node[]): Node {
+    const phi = this.graph.node(Kind.Phi, inputs[0].type, inputs);
+    (phi.block = block).phis.push(phi);
+    return phi;
+  }
+
+  private enter(block: Block): Objects {
+    const { predecessors, loop } = block;
+    const objects = new Map(this.atEnd.get(predecessors[0]));
+    if (loop?.header === block) {
+      for (const store of this.graph.blocks.slice(block.index, loop.last + 1).flatMap(({ nodes }) => nodes)) {
+        const [object, value] = store.inputs;
+        const fields = store.kind === Kind.Store ? objects.get(object) : undefined;
+        const field = store.alias as Field;
+        if (!fields || fields.get(field)?.block === block) continue;
+        const phi = this.phi(block, [fields.get(field) ?? this.graph.zero(value.type as Type)]);
+        objects.set(object, new Map(fields).set(field, phi));
+        this.unfinished.push({ phi, object, field });
+      }
+    } else if (predecessors.length > 1) {
+      for (const [object, first] of objects) {
+        const all = predecessors.map((from) => this.atEnd.get(from)?.get(object));
+        if (all.includes(undefined)) objects.delete(object);
+        else if (all.some((fields) => fields !== first))
+          objects.set(object, this.merge(block, object, all as Fields[]));
+      }
+    }
+    return objects;
+  }
+
+  private merge(block: Block, object: Node, all: Fields[]): Fields {
+    const merged = new Map(all.flatMap((fields) => [...fields]));
+    for (const [field, value] of merged) {
+      const inputs = block.predecessors.map((from) => this.valueAtEnd(from, object, field, value.type as Type));
+      if (inputs.some((input) => input !== value)) merged.set(field, this.phi(block, inputs));
+    }
+    return merged;
+  }
+
+  /** Returns whether the node stays. */
+  private visit(node: Node, objects: Objects): boolean {
+    if (this.captured.has(node)) {
+      objects.set(node, new Map());
+      return false;
+    }
+    const base = baseOf(node);
+    const fields = base && objects.get(base);
+    if (!base || !fields) {
+      this.describe(node.exit, objects);
+      this.describe(node.memoryExit, objects);
+      return true;
+    }
+    const field = node.alias as Field;
+    if (node.kind === Kind.Load) node.replacement = fields.get(field) ?? this.graph.zero(node.type as Type);
+    else objects.set(base, new Map(fields).set(field, actual(node.inputs[1])));
+    return false;
+  }
+
+  /** The guards that share an exit have no store between them, so any of them gives the same description. */
+  private describe(exit: Exit | undefined, objects: Objects): void {
+    if (!exit || objects.size === 0) return;
+    forEachExitValue(exit, (node) => {
+      const fields = objects.get(node);
+      if (fields && !exit.virtuals?.has(node)) (exit.virtuals ??= new Map()).set(node, new Map(fields));
+    });
+  }
+}
+
+/** Removes the allocations that no other code can see. Returns whether there were any. Uses must be up to date. */
+export function eliminateAllocations(graph: Graph): boolean {
+  const captured = findCaptured(graph);
+  if (captured.size > 0) new ScalarReplacement(graph, captured).run();
+  return captured.size > 0;
+}

@@ -1,0 +1,19 @@
+import type { Graph } from '../graph/ir.ts';
+import type { Optimizations } from '../tuning.ts';
+import { eliminateAllocations } from './escape-analysis.ts';
+import { Optimizer } from './optimizer.ts';
+import { findLoops, removeDeadCode, removeTrivialPhis } from './structure.ts';
+
+/** An object that only a removed one held can be removed in the next round. */
+const ESCAPE_ROUNDS = 4;
+
+export function optimize(graph: Graph, options: Optimizations): void {
+  findLoops(graph);
+  for (let round = 0; ; round++) {
+    removeTrivialPhis(graph);
+    new Optimizer(graph, options).run();
+    removeTrivialPhis(graph);
+    removeDeadCode(graph);
+    if (!options.eliminateAllocations || round === ESCAPE_ROUNDS || !eliminateAllocations(graph)) return;
+  }
+}

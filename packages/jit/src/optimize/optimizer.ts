@@ -1,0 +1,194 @@
+import { Field } from '@tazza/loader';
+import { Op, Type } from '@tazza/wasm';
+import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
+import { Simplifier } from '../graph/simplifier.ts';
+import { Lowerings } from '../lowerings.ts';
+import { type Optimizations, Tuning } from '../tuning.ts';
+import { asCountedLoop, type CountedLoop, offsetFromVariable } from './counted-loops.ts';
+import { MemoryVersions } from './memory-versions.ts';
+import { isInvariant, updateInputs } from './structure.ts';
+
+/**
+ * Simplifies a whole graph again, now that its loops are known. It also removes repeated loads, moves invariant code and
+ * guards out of loops, and replaces the bounds checks of counted loops by one before the loop.
+ */
+export class Optimizer extends Simplifier {
+  private readonly options: Optimizations;
+  private readonly memory: MemoryVersions;
+  private readonly counted = new Map<Loop, CountedLoop>();
+  /** Objects whose type or length a loop tests. Reading one ahead of that test could read anything. */
+  private readonly tested = new Map<Loop, Set<Node>>();
+  /** Set while nodes are made for a preheader. */
+  private forcedPlace: Block | undefined;
+
+  constructor(graph: Graph, options: Optimizations) {
+    super(graph);
+    this.options = options;
+    this.memory = new MemoryVersions(graph);
+    for (const loop of graph.loops) this.tested.set(loop, new Set());
+  }
+
+  run(): void {
+    for (const block of this.graph.blocks) {
+      const { nodes, terminator } = block;
+      block.nodes = [];
+      this.memory.enter(block);
+      this.enter(block);
+      for (const node of nodes) this.visit(node);
+      if (terminator.kind === 'goto' || terminator.kind === 'exit' || !terminator.value) continue;
+      this.noteTest((terminator.value = actual(terminator.value)), block);
+    }
+    for (const counted of this.counted.values()) this.payInAdvance(counted);
+  }
+
+  override assume(condition: Node, truth: boolean, block: Block): void {
+    super.assume(condition, truth, block);
+    const { loop } = block;
+    if (!loop || !condition.is(Op.I32LtS) || this.counted.has(loop) || !this.options.rangeCheckElimination) return;
+    const counted = asCountedLoop(loop, condition, truth, block);
+    if (counted && this.preventOverflow(counted)) this.counted.set(loop, counted);
+  }
+
+  protected override choosePlace(node: Node): Block {
+    if (this.forcedPlace) return this.forcedPlace;
+    let place = this.block;
+    while (place.loop && this.canHoist(node, place.loop, place)) {
+      if (node.kind === Kind.Guard) node.exit = place.loop.exit;
+      place = place.loop.preheader;
+    }
+    if (node.kind === Kind.Guard) this.noteTest(node.inputs[0], place);
+    return place;
+  }
+
+  private visit(node: Node): void {
+    updateInputs(node);
+    node.length &&= actual(node.length);
+    if (node.kind === Kind.Load && node.alias) node.version = this.memory.versionOf(node.alias);
+    if (node.kind === Kind.Guard && this.removeBoundsCheck(node.inputs[0])) return;
+    const result = this.add(node);
+    if (result !== node) node.replacement = result;
+    this.memory.pass(node);
+    if (node.kind === Kind.Store) this.forward(node);
+  }
+
+  /** Lets a load that follows a store use the value stored. A narrow element may have lost bits. */
+  private forward({ inputs, alias, value, storage }: Node): void {
+    if (!(alias instanceof Field) && (storage?.shift ?? 0) < 2) return;
+    const load = this.graph.node(Kind.Load, storage?.type, inputs.slice(0, -1));
+    load.value = value;
+    load.alias = alias;
+    load.version = this.memory.versionOf(alias);
+    load.block = this.block;
+    load.replacement = inputs[inputs.length - 1];
+    this.remember(load);
+  }
+
+  private noteTest({ subject }: Node, block: Block): void {
+    for (let { loop } = block; loop && subject; loop = loop.parent) this.tested.get(loop)?.add(actual(subject));
+  }
+
+  private isUsual(block: Block, loop: Loop): boolean {
+    return block.successors.length > 0 && block.frequency >= loop.header.frequency * Tuning.hoistFrequency;
+  }
+
+  private canHoist(node: Node, loop: Loop, from: Block): boolean {
+    if (!this.options.loopInvariantCodeMotion || node.canTrap || !this.isUsual(from, loop)) return false;
+    if (!node.inputs.every((input) => isInvariant(input, loop))) return false;
+    const isTested = (input: Node): boolean => this.tested.get(loop)?.has(input) === true;
+    switch (node.kind) {
+      case Kind.Operation:
+      case Kind.InstanceOf:
+        return true;
+      case Kind.Guard:
+        return loop.exit !== undefined && node.exit?.cause !== 'outer loop' && node.inputs[0].kind !== Kind.Constant;
+      case Kind.Load:
+        return node.alias === undefined || (!this.memory.isChangedIn(loop, node.alias) && !isTested(node.inputs[0]));
+      case Kind.Macro:
+        return node.effect === 'pure' && !node.exit && !node.inputs.some(isTested);
+      default:
+        return false;
+    }
+  }
+
+  /** Adds a guard to the preheader. Its condition is built there too. */
+  private guardBefore(loop: Loop, condition: () => Node): void {
+    this.forcedPlace = loop.preheader;
+    const guard = this.graph.node(Kind.Guard, undefined, [condition()]);
+    guard.exit = loop.exit;
+    this.add(guard);
+    this.forcedPlace = undefined;
+  }
+
+  /** Sums in 64 bits, where nothing wraps. It makes new nodes, since ones in the loop must not be reused before it. */
+  private sum(a: Node, b: Node | number): Node {
+    const widen = (node: Node): Node => this.fresh(Op.I64ExtendI32S, Type.I64, node);
+    return this.fresh(Op.I64Add, Type.I64, widen(a), typeof b === 'number' ? this.long(b) : widen(b));
+  }
+
+  private fresh(op: Op, type: Type, ...inputs: Node[]): Node {
+    const node = this.graph.node(Kind.Operation, type, inputs);
+    node.op = op;
+    (node.block = this.forcedPlace as Block).nodes.push(node);
+    return node;
+  }
+
+  private long(value: number): Node {
+    return this.graph.constant(Type.I64, BigInt(value));
+  }
+
+  /** Makes sure that the variable cannot step past the limit and wrap around. */
+  private preventOverflow({ loop, step, limit, isInclusive }: CountedLoop): boolean {
+    if (Math.abs(step) === 1 && !isInclusive) return true;
+    const fits = (value: number): boolean => value === (value | 0);
+    if (limit.isIntConstant) return fits(limit.value + step);
+    if (!loop.exit) return false;
+    this.guardBefore(loop, () => {
+      const next = this.sum(limit, step);
+      return step > 0
+        ? this.fresh(Op.I64LtS, Type.I32, next, this.long(2 ** 31))
+        : this.fresh(Op.I64GeS, Type.I32, next, this.long(-(2 ** 31)));
+    });
+    return true;
+  }
+
+  private removeBoundsCheck(condition: Node): boolean {
+    const { loop } = this.block;
+    const counted = loop && this.counted.get(loop);
+    if (!counted || !loop.exit || !condition.is(Op.I32LtU) || this.truthOf(condition) !== undefined) return false;
+    const [index, length] = condition.inputs;
+    const offset = offsetFromVariable(counted, index, this.graph.int(0));
+    if (!offset || !isInvariant(length, loop) || !this.isAvailable(counted.body) || !this.isUsual(this.block, loop))
+      return false;
+    const { variable, step, limit, isInclusive } = counted;
+    const first = actual(variable.inputs[0]);
+    this.guardBefore(loop, () => {
+      const toLast = isInclusive ? 0 : -Math.sign(step);
+      const ends = [
+        this.sum(first, offset),
+        this.fresh(Op.I64Add, Type.I64, this.sum(limit, offset), this.long(toLast)),
+      ];
+      const [low, high] = step > 0 ? ends : ends.reverse();
+      const test = (op: Op, a: Node, b: Node): Node => this.fresh(op, Type.I32, a, b);
+      const fits = test(Op.I32And, test(Op.I64GeS, low, this.long(0)), test(Op.I64LtS, high, this.sum(length, 0)));
+      return test(Op.I32Or, fits, test(Op.I64LtS, high, low));
+    });
+    this.assume(condition, true, this.block);
+    this.noteTest(condition, this.block);
+    return true;
+  }
+
+  /** An innermost loop that ends only by its count pays its fuel once, and is not pre-empted. */
+  private payInAdvance({ loop, variable, step, limit }: CountedLoop): void {
+    const { graph } = this;
+    const blocks = graph.blocks.slice(loop.header.index, loop.last + 1);
+    const exits = blocks.flatMap(({ successors }) => successors.filter((successor) => !loop.contains(successor)));
+    if (!loop.poll || exits.length > 1 || blocks.some((block) => block.loop !== loop)) return;
+    loop.header.nodes = loop.header.nodes.filter((node) => node !== loop.poll);
+    loop.poll = undefined;
+    const ends = [actual(variable.inputs[0]), limit];
+    const payment = graph.node(Kind.Macro, undefined, step > 0 ? ends : ends.reverse());
+    payment.lower = Lowerings.payForLoop;
+    payment.effect = 'thread';
+    (payment.block = loop.preheader).nodes.push(payment);
+  }
+}

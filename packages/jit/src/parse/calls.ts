@@ -1,0 +1,212 @@
+// Finds the method that a call runs: by what is known of the receiver, the class hierarchy or the profile.
+import { Opcode, parameterSlots, parseMethodDescriptor, u2 } from '@tazza/classfile';
+import { InterfaceCall, Linked, MANY_CLASSES } from '@tazza/interpreter/semantics';
+import { ClassTrait, type JavaClass, JavaError, type Method, MethodRecord, poolSlot, trySelect } from '@tazza/loader';
+import { Globals } from '@tazza/runtime';
+import { Type } from '@tazza/wasm';
+import { Kind, type Node } from '../graph/ir.ts';
+import { Lowerings } from '../lowerings.ts';
+import type { Frame } from './frame.ts';
+import { type GraphBuilder, Join } from './graph-builder.ts';
+import { requireInitialized } from './heap-access.ts';
+import { callDirectly, callThrough } from './inlining.ts';
+
+/** Larger hierarchies are not searched. */
+const MOST_SUBCLASSES = 48;
+
+function selectIn(type: JavaClass, resolved: Method): Method | undefined {
+  const selected = trySelect(type, resolved);
+  return selected instanceof JavaError ? undefined : selected;
+}
+
+/** The method that `type` and all its loaded subclasses select, if they agree. */
+function uniqueTarget(type: JavaClass, resolved: Method): Method | undefined {
+  const method = type.isInterface || type.isArray ? undefined : selectIn(type, resolved);
+  if (!method || method.holder.isInterface) return undefined;
+  if (method.isBoundStatically) return method;
+  const subclasses = type.subclasses;
+  for (const subclass of subclasses) {
+    if (subclasses.length > MOST_SUBCLASSES || subclass.declaredMethod(method.name, method.descriptor))
+      return undefined;
+    subclasses.push(...subclass.subclasses);
+  }
+  return method;
+}
+
+class CallParser {
+  private readonly b: GraphBuilder;
+  private readonly frame: Frame;
+  private readonly u32: Uint32Array;
+  private readonly index: number;
+  private readonly args: Node[];
+  private readonly returnType: string;
+
+  constructor(b: GraphBuilder, frame: Frame, opcode: number) {
+    const { pool } = frame.method.holder.file;
+    this.b = b;
+    this.frame = frame;
+    this.u32 = b.vm.memory.u32;
+    this.index = u2(frame.bytecode, frame.bci + 1);
+    const { descriptor } = opcode === Opcode.invokedynamic ? pool.dynamic(this.index) : pool.memberRef(this.index);
+    const hasReceiver = opcode !== Opcode.invokestatic && opcode !== Opcode.invokedynamic;
+    this.args = frame.popSlots(parameterSlots(descriptor) + Number(hasReceiver));
+    this.returnType = parseMethodDescriptor(descriptor).returnType;
+  }
+
+  parse(): Node | undefined {
+    const { b, frame, args } = this;
+    const { area } = b.vm;
+    const operation = frame.word(0) & 0xff;
+    switch (operation) {
+      case Linked.checkInitialized:
+      case Linked.invokeStatic:
+        requireInitialized(b, area.classAt(frame.word(2)));
+        return this.direct(area.methodAt(frame.word(1)));
+      case Linked.invokeDirect:
+      case Linked.invokeDirect5:
+        b.guard(args[0]);
+        if (operation === Linked.invokeDirect5) this.checkInterface();
+        return this.direct(area.methodAt(frame.word(1)));
+      case Linked.initializeObject:
+        return this.initializeObject();
+      case Linked.invokeLinked:
+      case Linked.invokeLinked5:
+        if (operation === Linked.invokeLinked) b.guard(args[0]);
+        if (frame.word(2) !== 0) args.push(b.object(this.u32[frame.word(2) >>> 2]));
+        return this.direct(area.methodAt(frame.word(1)));
+      case Linked.invokeBasic:
+        return this.invokeBasic();
+      case Linked.linkToDirect:
+      case Linked.linkToVirtual:
+        return this.linkTo(operation === Linked.linkToVirtual);
+      default: {
+        const resolved = area.methodAt(this.u32[poolSlot(frame.method.holder, this.index) >>> 2]);
+        const isFiveBytes = operation === Linked.invokeInterface || operation === Linked.invokeVirtual5;
+        return this.virtual(resolved, operation !== Linked.invokeThroughImt, isFiveBytes);
+      }
+    }
+  }
+
+  private direct(method: Method): Node | undefined {
+    return callDirectly(this.b, this.frame, method, this.args);
+  }
+
+  private checkInterface(): void {
+    const { b, frame, args } = this;
+    const named = frame.word(InterfaceCall.interface);
+    if (named !== 0) b.guard(b.instanceOf(args[0], b.vm.area.classAt(named), 0));
+  }
+
+  /** The interpreter registers an object that has a finalizer. */
+  private initializeObject(): undefined {
+    const { b, frame, args } = this;
+    if (b.exactClassOf(args[0])?.has(ClassTrait.HasFinalizer) === false) return undefined;
+    b.assumptions.noteWord(this.u32, frame.wordIndex + 1);
+    b.guard(b.not(b.macro(Lowerings.hasFinalizer, Type.I32, 'pure', [b.classOf(args[0])])));
+    return undefined;
+  }
+
+  private fieldAt(object: number, offset: number): number {
+    return object === 0 ? 0 : this.u32[(object + this.u32[offset >>> 2]) >>> 2];
+  }
+
+  private invokeBasic(): Node | undefined {
+    const { b, args } = this;
+    const [handle] = args;
+    if (
+      handle.kind === Kind.Object &&
+      handle.javaClass?.isSubtypeOf(b.vm.classes.boot('java/lang/invoke/MethodHandle'))
+    ) {
+      const member = this.fieldAt(this.fieldAt(handle.value, Globals.formOffset), Globals.vmentryOffset);
+      const target = this.fieldAt(member, Globals.memberTargetOffset);
+      if (target !== 0) return this.direct(b.vm.area.methodAt(target));
+    }
+    b.guard(handle);
+    return this.through(b.macro(Lowerings.targetOfHandle, Type.I32, 'reads', [handle]), true);
+  }
+
+  private linkTo(selects: boolean): Node | undefined {
+    const { b, args } = this;
+    const member = args.pop() as Node;
+    const isKnown = member.kind === Kind.Object && member.javaClass?.name === 'java/lang/invoke/MemberName';
+    const record = isKnown ? this.fieldAt(member.value, Globals.memberTargetOffset) : 0;
+    if (record !== 0) {
+      const method = b.vm.area.methodAt(record);
+      if (!method.isStatic) b.guard(args[0]);
+      return selects && !method.isBoundStatically ? this.virtual(method, false, false) : this.direct(method);
+    }
+    const target = b.macro(Lowerings.targetOfMember, Type.I32, 'reads', [member]);
+    if (!selects) return this.through(target, true);
+    b.guard(target);
+    b.guard(args[0]);
+    return this.through(
+      b.macro(Lowerings.selectAny, Type.I32, 'reads', [args[0], target], b.exitFor('failed guard')),
+      false,
+    );
+  }
+
+  private through(target: Node, mayBeNull: boolean): Node | undefined {
+    if (mayBeNull) this.b.guard(target);
+    return callThrough(this.b, this.frame, target, this.args, this.returnType);
+  }
+
+  private virtual(resolved: Method, hasProfile: boolean, checksInterface: boolean): Node | undefined {
+    const { b, args } = this;
+    const [receiver] = args;
+    const exact = b.exactClassOf(receiver);
+    const bound = exact ?? b.boundOf(receiver, resolved.holder);
+    const known = exact ? selectIn(exact, resolved) : uniqueTarget(bound, resolved);
+    const seen = known || !hasProfile ? [] : this.receiversSeen(bound, resolved);
+    if (seen.length > 0) return this.guess(seen);
+    b.guard(receiver);
+    if (checksInterface) this.checkInterface();
+    if (known) {
+      if (!exact && !known.isBoundStatically) b.assumptions.notOverridden.push({ type: bound, method: known });
+      return this.direct(known);
+    }
+    b.assumptions.noteClass(resolved.holder);
+    const vtableOffset = resolved.word(MethodRecord.vtableOffset);
+    const offset = b.graph.int(vtableOffset || resolved.word(MethodRecord.imtOffset));
+    const inputs = [b.classOf(receiver), b.graph.int(resolved.address), offset];
+    const lower = vtableOffset === 0 ? Lowerings.selectByImt : Lowerings.selectByVtable;
+    return this.through(b.macro(lower, Type.I32, 'pure', inputs, b.exitFor('failed guard')), false);
+  }
+
+  /** The one or two classes that have been receivers here, each with its method. */
+  private receiversSeen(bound: JavaClass, resolved: Method): [JavaClass, Method][] {
+    const { b, frame } = this;
+    if (!b.speculates || frame.word(2) === MANY_CLASSES) return [];
+    const seen: [JavaClass, Method][] = [];
+    for (const record of [frame.word(1), frame.word(2)]) {
+      const type = b.vm.area.liveClassAt(record);
+      const method = type?.isSubtypeOf(bound) ? selectIn(type, resolved) : undefined;
+      if (type && method) seen.push([type, method]);
+    }
+    if (seen.length > 0) b.assumptions.noteWord(this.u32, frame.wordIndex + 2);
+    return seen;
+  }
+
+  private guess([[type, method], ...others]: [JavaClass, Method][]): Node | undefined {
+    const { b, args } = this;
+    const isMatch = b.hasClass(args[0], type);
+    if (others.length === 0) {
+      b.guard(isMatch);
+      return this.direct(method);
+    }
+    const [matched, unmatched, done] = [new Join(), new Join(), new Join()];
+    b.end({ kind: 'branch', value: isMatch }, [matched, unmatched]);
+    b.addEdge(matched, [], b.frequency / 2);
+    b.addEdge(unmatched, [], b.frequency / 2);
+    for (const join of [matched, unmatched]) {
+      b.start(join);
+      const result = join === matched ? this.direct(method) : this.guess(others);
+      if (b.isReachable) b.goto(done, [result]);
+    }
+    return done.edges.length === 0 ? undefined : b.start(done)[0];
+  }
+}
+
+export function parseCall(b: GraphBuilder, frame: Frame, opcode: number): void {
+  const result = new CallParser(b, frame, opcode).parse();
+  if (result && b.isReachable) frame.push(result);
+}

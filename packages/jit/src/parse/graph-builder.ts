@@ -1,0 +1,241 @@
+import { Header } from '@tazza/heap-gc';
+import { type CompilerSupport, STORAGE, type Storage } from '@tazza/interpreter/semantics';
+import type { JavaClass, LoaderData, Method } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
+import { Op, Type } from '@tazza/wasm';
+import { Assumptions } from '../assumptions.ts';
+import {
+  type Alias,
+  Block,
+  type Effect,
+  type Exit,
+  type ExitCause,
+  type FrameState,
+  Graph,
+  Kind,
+} from '../graph/ir.ts';
+import type { Lowering, Node, Slots, Terminator } from '../graph/ir.ts';
+import { isLeafClass, Simplifier } from '../graph/simplifier.ts';
+import type { MethodFacts } from '../method-facts.ts';
+import type { Optimizations } from '../tuning.ts';
+
+/** What a compilation reads besides the method. */
+export interface Environment {
+  readonly vm: Runtime;
+  readonly support: CompilerSupport;
+  readonly optimizations: Optimizations;
+  /** Whether to link and compile code that has never run. */
+  readonly compilesEverything: boolean;
+  /** The addresses of instructions at which a guess has failed. */
+  readonly failedGuesses: ReadonlySet<number>;
+  factsOf(method: Method): MethodFacts;
+}
+
+interface Edge {
+  readonly values: Slots;
+  readonly checkpoint: FrameState | undefined;
+  readonly frequency: number;
+}
+
+/** A block that edges lead to, before it is built. */
+export class Join {
+  readonly block = new Block();
+  readonly edges: Edge[] = [];
+}
+
+/** Builds a graph front to back, in Java's terms. */
+export class GraphBuilder extends Simplifier {
+  readonly environment: Environment;
+  readonly vm: Runtime;
+  readonly assumptions = new Assumptions();
+  /** Whether guards may rest on profiles. */
+  readonly speculates: boolean;
+  /** False after a terminator, until a block starts. */
+  isReachable = true;
+  frequency = 1;
+  /** A state with no side effect since. The interpreter can go on from there, so every guard until the next one does. */
+  checkpoint: FrameState | undefined;
+  /** The state before the instruction being parsed. */
+  currentState!: () => FrameState;
+  /** Final fields of objects that this code allocates. */
+  readonly initializedFields = new Map<Node, Map<Alias, Node>>();
+
+  constructor(environment: Environment, speculates: boolean) {
+    super(new Graph());
+    this.environment = environment;
+    this.vm = environment.vm;
+    this.speculates = speculates;
+    this.open(new Block());
+  }
+
+  /** Ends the block. Each of the `joins` must then be given its edge. */
+  end(terminator: Terminator, joins: readonly Join[] = []): void {
+    this.block.terminator = terminator;
+    this.block.successors = joins.map(({ block }) => block);
+    this.isReachable = false;
+  }
+
+  addEdge(join: Join, values: Slots, frequency = this.frequency): void {
+    join.block.predecessors.push(this.block);
+    join.edges.push({ values, checkpoint: this.checkpoint, frequency });
+  }
+
+  goto(join: Join, values: Slots): void {
+    this.end({ kind: 'goto' }, [join]);
+    this.addEdge(join, values);
+  }
+
+  /** Goes on in a block that has all its forward edges, with the values that they bring. */
+  start({ block, edges }: Join, isLoopHeader = false): Slots {
+    const [first] = edges;
+    this.isReachable = true;
+    this.frequency = edges.reduce((sum, { frequency }) => sum + frequency, 0);
+    this.checkpoint = edges.every(({ checkpoint }) => checkpoint === first.checkpoint) ? first.checkpoint : undefined;
+    const continues =
+      edges.length === 1 && block.predecessors[0] === this.block && this.block.terminator.kind === 'goto';
+    if (!continues || isLoopHeader) this.open(block);
+    if (edges.length === 1) return first.values.slice();
+    return first.values.map((value, slot) => {
+      if (edges.every(({ values }) => values[slot] === value)) return value;
+      const inputs = edges.map(({ values }) => values[slot]);
+      return value && inputs.every((input) => input?.type === value.type)
+        ? this.mergingPhi(inputs as Node[])
+        : undefined;
+    });
+  }
+
+  phi(inputs: Node[]): Node {
+    const phi = this.graph.node(Kind.Phi, inputs[0].type, inputs);
+    phi.block = this.block;
+    this.block.phis.push(phi);
+    return phi;
+  }
+
+  exitFor(cause: ExitCause): Exit {
+    return (this.checkpoint ??= this.currentState()).exitFor(cause);
+  }
+
+  /** Leaves the instruction, and its exception if it throws one, to the interpreter unless `condition` holds. */
+  guard(condition: Node, exit?: Exit): void {
+    if (this.truthOf(condition) === true) return;
+    const guard = this.graph.node(Kind.Guard, undefined, [condition]);
+    guard.exit = exit ?? this.exitFor('failed guard');
+    this.add(guard);
+  }
+
+  leave(exit = this.exitFor('failed guard')): void {
+    this.end({ kind: 'exit', exit });
+  }
+
+  macro(lower: Lowering, type: Type | undefined, effect: Effect, inputs: Node[], exit?: Exit, memoryExit?: Exit): Node {
+    const node = this.graph.node(Kind.Macro, type, inputs);
+    node.lower = lower;
+    node.effect = effect;
+    node.exit = exit;
+    node.memoryExit = memoryExit;
+    if (effect !== 'pure' && effect !== 'reads') this.checkpoint = undefined;
+    return this.add(node);
+  }
+
+  load(inputs: Node[], offset: number, storage: Storage, alias: Alias): Node {
+    return this.add(this.access(Kind.Load, storage.type, inputs, offset, storage, alias));
+  }
+
+  store(inputs: Node[], offset: number, storage: Storage, alias: Alias): void {
+    this.add(this.access(Kind.Store, undefined, inputs, offset, storage, alias));
+    this.checkpoint = undefined;
+  }
+
+  classOf(object: Node): Node {
+    return this.headerWord(object, Header.shape);
+  }
+
+  lengthOf(array: Node): Node {
+    return this.headerWord(array, Header.length);
+  }
+
+  /** False for null. */
+  hasClass(object: Node, type: JavaClass): Node {
+    this.assumptions.noteClass(type);
+    return this.int(Op.I32Eq, this.classOf(object), this.classConstant(type));
+  }
+
+  instanceOf(object: Node, target: JavaClass, ifNull: 0 | 1): Node {
+    this.assumptions.noteClass(target);
+    const node = this.graph.node(Kind.InstanceOf, Type.I32, [object]);
+    node.target = target;
+    node.value = ifNull;
+    node.subject = object;
+    return this.add(node);
+  }
+
+  /** A constant for an object of the heap, or null. */
+  object(address: number): Node {
+    if (address === 0) return this.graph.int(0);
+    const type = this.vm.objects.classOf(address);
+    this.assumptions.noteClass(type);
+    const node = this.graph.object(address, type);
+    if (type.isArray) node.length = this.graph.int(this.vm.objects.length(address));
+    return node;
+  }
+
+  /** Gives a new node the type that a descriptor declares, if the verifier enforces that and the class is loaded. */
+  declare(node: Node, descriptor: string, loader: LoaderData): Node {
+    if (descriptor.length === 1 || node.javaClass || node.kind === Kind.Constant) return node;
+    const name = descriptor[0] === 'L' ? descriptor.slice(1, -1) : descriptor;
+    // Asking for an array class would create it.
+    const type = descriptor[0] === 'L' ? loader.find(name) : undefined;
+    return type && !type.isInterface ? this.narrow(node, type) : node;
+  }
+
+  narrow(node: Node, type: JavaClass, isExact = isLeafClass(type)): Node {
+    this.assumptions.noteClass(type);
+    node.javaClass = type;
+    node.isExact = isExact;
+    return node;
+  }
+
+  private open(block: Block): void {
+    const { blocks } = this.graph;
+    let [dominator] = block.predecessors;
+    for (const predecessor of block.predecessors)
+      while (!dominator.dominates(predecessor)) dominator = dominator.dominator as Block;
+    block.dominator = dominator;
+    block.depth = dominator ? dominator.depth + 1 : 0;
+    block.frequency = this.frequency;
+    block.index = blocks.push(block) - 1;
+    this.enter(block);
+  }
+
+  private mergingPhi(inputs: Node[]): Node {
+    const phi = this.phi(inputs);
+    const objects = inputs.filter(({ kind }) => kind !== Kind.Constant);
+    phi.isNonNull = inputs.every(({ isNonNull }) => isNonNull);
+    if (objects.length > 0 && objects.every(({ javaClass }) => javaClass === objects[0].javaClass)) {
+      phi.javaClass = objects[0].javaClass;
+      phi.isExact = objects.every(({ isExact }) => isExact);
+    }
+    return phi;
+  }
+
+  private headerWord(object: Node, offset: number): Node {
+    const node = this.access(Kind.Load, Type.I32, [object], offset, STORAGE.I, undefined);
+    node.subject = object;
+    return this.add(node);
+  }
+
+  private access(
+    kind: number,
+    type: Type | undefined,
+    inputs: Node[],
+    offset: number,
+    storage: Storage,
+    alias: Alias,
+  ): Node {
+    const node = this.graph.node(kind, type, inputs);
+    node.value = offset;
+    node.storage = storage;
+    node.alias = alias;
+    return node;
+  }
+}

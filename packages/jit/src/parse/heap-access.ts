@@ -1,0 +1,137 @@
+// Fields, arrays and allocation.
+import { Access } from '@tazza/classfile';
+import { Header } from '@tazza/heap-gc';
+import { LONGEST_INLINE_ARRAY, STORAGE, type StorageKind, storageKind } from '@tazza/interpreter/semantics';
+import type { Field, JavaClass } from '@tazza/loader';
+import { Op, Type } from '@tazza/wasm';
+import { Kind, type Node } from '../graph/ir.ts';
+import { Lowerings } from '../lowerings.ts';
+import type { GraphBuilder } from './graph-builder.ts';
+
+/** As on HotSpot: the classes of the library whose final fields nothing changes. */
+const TRUSTED_CLASSES =
+  /^(java\/lang\/(invoke\/|(String|Integer|Long|Short|Byte|Character|Boolean|Float|Double)$)|sun\/invoke\/|jdk\/internal\/(reflect|foreign)\/|java\/util\/concurrent\/atomic\/\w+FieldUpdater)/;
+
+/** `System.setOut` and its like change final fields (JLS 17.5.4). */
+function isWriteProtected({ holder, name }: Field): boolean {
+  return holder.name === 'java/lang/System' && (name === 'in' || name === 'out' || name === 'err');
+}
+
+function neverChanges(field: Field): boolean {
+  if (!field.is(Access.Final)) return false;
+  if (field.isStatic) return field.holder.isInitialized && !isWriteProtected(field);
+  return field.isTrustedFinal || (field.holder.loader.isBoot && TRUSTED_CLASSES.test(field.holder.name));
+}
+
+function constantAt(b: GraphBuilder, address: number, kind: StorageKind): Node {
+  const { objects } = b.vm;
+  if (kind === 'A') return b.object(objects.read(address, 0, 'L') as number);
+  return b.graph.constant(STORAGE[kind].type, objects.read(address, 0, kind === 'F' ? 'I' : kind === 'D' ? 'J' : kind));
+}
+
+/** A `@Stable` variable is constant once it is no longer zero. */
+function stableAt(b: GraphBuilder, address: number, kind: StorageKind): Node | undefined {
+  const node = constantAt(b, address, kind);
+  if (node.kind === Kind.Constant && node.value === 0 && node.wide === 0n) return undefined;
+  return node;
+}
+
+function foldField(b: GraphBuilder, object: Node, field: Field): Node | undefined {
+  if (object.kind !== Kind.Object || !(field.isStatic || object.javaClass?.isSubtypeOf(field.holder))) return undefined;
+  const kind = storageKind(field.descriptor);
+  if (!field.isStable) return neverChanges(field) ? constantAt(b, object.value + field.offset, kind) : undefined;
+  const node = (neverChanges(field) ? constantAt : stableAt)(b, object.value + field.offset, kind);
+  if (node?.kind === Kind.Object && field.descriptor[0] === '[') node.isStable = true;
+  return node;
+}
+
+/** For a static field the object is the holder's mirror. */
+export function loadField(b: GraphBuilder, object: Node, field: Field): Node {
+  b.guard(object);
+  const known = foldField(b, object, field) ?? b.initializedFields.get(object)?.get(field);
+  if (known) return known;
+  const value = b.load([object], field.offset, STORAGE[storageKind(field.descriptor)], field);
+  return b.declare(value, field.descriptor, field.holder.loader);
+}
+
+/** What a variable of that kind holds once `value` is stored in it. */
+export function narrow(b: GraphBuilder, value: Node, kind: string): Node {
+  if (kind === 'Z') return b.int(Op.I32And, value, b.graph.int(1));
+  if (kind === 'C') return b.int(Op.I32And, value, b.graph.int(0xffff));
+  return kind === 'B' ? b.int(Op.I32Extend8S, value) : kind === 'S' ? b.int(Op.I32Extend16S, value) : value;
+}
+
+/** `isOnlyStore` says that a constructor of javac's is assigning it, so no other store to a final field follows. */
+export function storeField(b: GraphBuilder, object: Node, field: Field, given: Node, isOnlyStore: boolean): void {
+  const kind = storageKind(field.descriptor);
+  const value = narrow(b, given, kind);
+  b.guard(object);
+  b.store([object, value], field.offset, STORAGE[kind], field);
+  if (!isOnlyStore || object.kind !== Kind.New || !field.is(Access.Final)) return;
+  if (!b.initializedFields.get(object)?.set(field, value)) b.initializedFields.set(object, new Map([[field, value]]));
+}
+
+function checkIndex(b: GraphBuilder, array: Node, index: Node): void {
+  b.guard(b.int(Op.I32LtU, index, b.lengthOf(array)));
+}
+
+export function loadElement(b: GraphBuilder, array: Node, index: Node, kind: StorageKind): Node {
+  const storage = STORAGE[kind];
+  if (array.isStable && index.isIntConstant && index.value >= 0 && index.value < (array.length as Node).value) {
+    const known = stableAt(b, array.value + Header.elements + index.value * (1 << storage.shift), kind);
+    if (known) return known;
+  }
+  checkIndex(b, array, index);
+  const element = b.load([array, index], Header.elements, storage, storage);
+  const component = kind === 'A' ? array.javaClass?.component : undefined;
+  return component && !component.elementType.isInterface ? b.narrow(element, component) : element;
+}
+
+export function storeElement(b: GraphBuilder, array: Node, index: Node, given: Node, kind: StorageKind): void {
+  checkIndex(b, array, index);
+  const component = b.exactClassOf(array)?.component;
+  let value = given;
+  if (kind === 'A' && b.truthOf(value) !== false) {
+    b.guard(
+      component ? b.instanceOf(value, component, 1) : b.macro(Lowerings.canStore, Type.I32, 'pure', [array, value]),
+    );
+  } else if (kind === 'B' && component?.name !== 'byte' && !(value.isIntConstant && value.value >>> 0 < 2)) {
+    value = component ? narrow(b, value, 'Z') : b.macro(Lowerings.narrowForArray, Type.I32, 'pure', [array, value]);
+  }
+  b.store([array, index, value], Header.elements, STORAGE[kind], STORAGE[kind]);
+}
+
+/** JVMS 5.5 */
+export function requireInitialized(b: GraphBuilder, type: JavaClass): void {
+  b.assumptions.noteClass(type);
+  if (!type.isInitialized) b.guard(b.macro(Lowerings.mayUse, Type.I32, 'reads', [b.classConstant(type)]));
+}
+
+export function newInstance(b: GraphBuilder, type: JavaClass): Node {
+  const node = b.narrow(b.graph.node(Kind.New, Type.I32, []), type, true);
+  node.isNonNull = true;
+  node.memoryExit = b.exitFor('collection');
+  return b.add(node);
+}
+
+export function newArray(b: GraphBuilder, type: JavaClass, length: Node): Node {
+  const { graph } = b;
+  b.guard(b.int(Op.I32LtU, length, graph.int(LONGEST_INLINE_ARRAY)));
+  const inputs = [b.classConstant(type), graph.int(type.elementShift), length];
+  const array = b.narrow(
+    b.macro(Lowerings.newArray, Type.I32, 'reads', inputs, undefined, b.exitFor('collection')),
+    type,
+    true,
+  );
+  array.isNonNull = true;
+  array.length = length;
+  return array;
+}
+
+/** JVMS 6.5, multianewarray */
+export function newArrays(b: GraphBuilder, type: JavaClass, lengths: Node[]): Node {
+  const inputs = [b.classConstant(type), ...lengths];
+  const array = b.macro(Lowerings.newArrays, Type.I32, 'reads', inputs, b.exitFor('collection'));
+  array.isNonNull = true;
+  return b.narrow(array, type, true);
+}

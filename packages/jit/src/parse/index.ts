@@ -1,0 +1,53 @@
+import { STORAGE, type StorageKind, WASM_TYPES } from '@tazza/interpreter/semantics';
+import type { Method } from '@tazza/loader';
+import { SlotType, typeLetter } from '@tazza/runtime';
+import { Type } from '@tazza/wasm';
+import { type Exit, FrameState, Kind, type Node } from '../graph/ir.ts';
+import { Lowerings } from '../lowerings.ts';
+import { Frame, toSlots } from './frame.ts';
+import type { GraphBuilder } from './graph-builder.ts';
+import { parseBody } from './inlining.ts';
+import { callIntrinsic } from './library-calls.ts';
+import { MethodParser } from './method-parser.ts';
+
+const SLOT_KINDS = Object.keys(SlotType) as StorageKind[];
+
+function parameter({ graph }: GraphBuilder, type: Type): Node {
+  const node = graph.node(Kind.Parameter, type, []);
+  node.value = graph.parameters.push(node) - 1;
+  return node;
+}
+
+/** Builds the graph of a method. Returns the exit that is taken when it may not even start. */
+export function parseMethod(b: GraphBuilder, method: Method): Exit {
+  const facts = b.environment.factsOf(method);
+  const { holder } = method;
+  b.assumptions.noteClass(holder);
+  const args = [];
+  if (!method.isStatic) {
+    const receiver = parameter(b, Type.I32);
+    receiver.isNonNull = true;
+    args.push(holder.isInterface ? receiver : b.narrow(receiver, holder));
+  }
+  for (const type of method.parameters)
+    args.push(b.declare(parameter(b, WASM_TYPES[typeLetter(type)]), type, holder.loader));
+  const entry = (b.checkpoint = new FrameState(method, -1, toSlots(args), undefined));
+
+  const intrinsic = callIntrinsic(b, undefined, method, facts.intrinsic, args);
+  if (intrinsic) b.end({ kind: 'return', value: intrinsic.result });
+  else parseBody(b, new Frame(method, facts, undefined), args);
+  return entry.exitFor('entry');
+}
+
+/** Builds the graph of code that takes over an interpreter frame at the loop header `bci`. */
+export function parseLoop(b: GraphBuilder, method: Method, bci: number): void {
+  const frame = new Frame(method, b.environment.factsOf(method), undefined);
+  b.assumptions.noteClass(method.holder);
+  const fp = b.macro(Lowerings.stackPointer, Type.I32, 'reads', []);
+  const [types] = b.vm.collector.referenceMaps.typesOf(method).at(bci);
+  const slots = types.map((type, slot) => {
+    const storage = STORAGE[SLOT_KINDS[type]];
+    return type === SlotType.None ? undefined : b.load([fp], slot * 4, storage, storage);
+  });
+  new MethodParser(b, frame, bci).parse(slots);
+}

@@ -1,0 +1,80 @@
+import { Access } from '@tazza/classfile';
+import { WASM_TYPES } from '@tazza/interpreter/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { typeLetter } from '@tazza/runtime';
+import { Exit, Kind, type Node } from '../graph/ir.ts';
+import { Lowerings } from '../lowerings.ts';
+import type { MethodFacts } from '../method-facts.ts';
+import { Tuning } from '../tuning.ts';
+import { Frame, toSlots } from './frame.ts';
+import type { GraphBuilder } from './graph-builder.ts';
+import { callIntrinsic } from './library-calls.ts';
+import { MethodParser } from './method-parser.ts';
+
+function shouldInline(b: GraphBuilder, caller: Frame, method: Method, facts: MethodFacts): boolean {
+  if (!b.environment.optimizations.inline || facts.obstacle !== undefined || facts.isNeverInlined) return false;
+  const bytes = method.code?.bytecode.length ?? 0;
+  const { nodeCount } = b.graph;
+  let activations = 0;
+  let depth = 0;
+  let slots = 0;
+  for (let frame: Frame | undefined = caller; frame; frame = frame.caller?.frame) {
+    if (frame.method === method) activations++;
+    if (!frame.facts.isForcedInline) depth++;
+    slots += frame.top;
+  }
+  if (slots > Tuning.hugeFrameSlots) return false;
+  if (caller.depth >= Tuning.forcedInlineDepth || nodeCount > Tuning.forcedInlineNodes) return false;
+  if (facts.isForcedInline && (b.frequency > 0 || bytes <= Tuning.warmBytes)) return true;
+  if (depth >= Tuning.inlineDepth || activations > Number(bytes <= Tuning.warmBytes)) return false;
+  // Building an exception unwinds for its stack trace, so the code after that would never run.
+  if (method.name === '<init>' && method.holder.isSubtypeOf(b.vm.classes.boot('java/lang/Throwable'))) return false;
+  const isSmall = facts.compiledNodes <= Tuning.compiledNodes;
+  if (bytes <= Tuning.trivialBytes && isSmall) return true;
+  if (nodeCount > Tuning.inlineNodes || !isSmall || method.word(MethodRecord.invocations) === 0) return false;
+  return bytes <= Tuning.warmBytes
+    ? b.frequency >= Tuning.warmFrequency
+    : bytes <= Tuning.hotBytes && b.frequency >= Tuning.hotFrequency;
+}
+
+/** Enters a method: its monitor, if it has one, and its code. */
+export function parseBody(b: GraphBuilder, frame: Frame, args: readonly Node[]): Node | undefined {
+  const { method } = frame;
+  if (method.is(Access.Synchronized)) {
+    const object = method.isStatic ? b.object(method.holder.mirror) : args[0];
+    b.macro(Lowerings.lock, undefined, 'thread', [object], b.exitFor('failed guard'));
+  }
+  const slots = toSlots(args);
+  while (slots.length < frame.localCount) slots.push(undefined);
+  return new MethodParser(b, frame, 0).parse(slots);
+}
+
+/** Calls the method whose record is `target`. */
+export function callThrough(
+  b: GraphBuilder,
+  caller: Frame,
+  target: Node,
+  args: readonly Node[],
+  returnType: string,
+): Node | undefined {
+  const call = b.graph.node(Kind.Call, WASM_TYPES[typeLetter(returnType)], [target, ...args]);
+  call.exit = new Exit(caller.stateDuring(), 'call');
+  b.add(call);
+  b.checkpoint = undefined;
+  return returnType === 'V' ? undefined : call;
+}
+
+/** Calls, inlines or stands in for exactly that method. A receiver has been checked. */
+export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, args: readonly Node[]): Node | undefined {
+  b.assumptions.noteClass(method.holder);
+  if (!method.isAbstract) {
+    const facts = b.environment.factsOf(method);
+    const intrinsic = callIntrinsic(b, caller, method, facts.intrinsic, args);
+    if (intrinsic) return intrinsic.result;
+    if (shouldInline(b, caller, method, facts)) {
+      return parseBody(b, new Frame(method, facts, { frame: caller, state: caller.stateDuring() }), args);
+    }
+  }
+  const result = callThrough(b, caller, b.graph.int(method.address), args, method.returnType);
+  return result && b.declare(result, method.returnType, method.holder.loader);
+}

@@ -1,0 +1,87 @@
+// What the runtime needs to turn a compiled frame back into interpreter frames.
+import { type Field, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
+import { type Runtime, SCRATCH } from '@tazza/runtime';
+import type { ExitCause } from './graph/ir.ts';
+
+/** Where the word of a slot comes from. A slot with no source is zero. */
+export const Source = {
+  /** Compiled code has stored it at the same place in the scratch area. */
+  Scratch: 0,
+  Constant: 1,
+  /** The address of a root. */
+  Root: 2,
+  /** The id of an object to be allocated. */
+  Virtual: 3,
+} as const;
+
+export interface Recipe {
+  /** The word of the scratch area for slot 0. */
+  readonly base: number;
+  readonly size: number;
+  /** Three numbers for each word: its slot, its {@link Source}, and what that needs. */
+  readonly steps: readonly number[];
+}
+
+export interface FrameRecipe extends Recipe {
+  readonly method: Method;
+  readonly bci: number;
+  readonly caller: FrameRecipe | undefined;
+}
+
+/** Each field takes two slots. */
+export interface ObjectRecipe extends Recipe {
+  readonly id: number;
+  readonly type: JavaClass;
+  readonly fields: readonly Field[];
+}
+
+export interface Site {
+  readonly cause: ExitCause;
+  readonly key: number;
+  readonly frame: FrameRecipe;
+  readonly objects: readonly ObjectRecipe[];
+}
+
+function follow(
+  vm: Runtime,
+  { base, steps }: Recipe,
+  size: number,
+  objects: ReadonlyMap<number, number> | undefined,
+): Int32Array {
+  const { i32 } = vm.memory;
+  const slots = new Int32Array(size);
+  for (let at = 0; at < steps.length; at += 3) {
+    const slot = steps[at];
+    const source = steps[at + 1];
+    const operand = steps[at + 2];
+    if (source === Source.Scratch) slots[slot] = i32[(SCRATCH >>> 2) + base + slot];
+    else if (source === Source.Constant) slots[slot] = operand;
+    else slots[slot] = source === Source.Root ? i32[operand >>> 2] : (objects?.get(operand) as number);
+  }
+  return slots;
+}
+
+function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number, number> {
+  const { objects, memory } = vm;
+  const addresses = new Map(recipes.map(({ id, type }) => [id, objects.newInstance(type)]));
+  for (const recipe of recipes) {
+    const object = addresses.get(recipe.id) as number;
+    const slots = follow(vm, recipe, recipe.size, addresses);
+    recipe.fields.forEach(({ offset, descriptor }, index) => {
+      const isWide = descriptor === 'J' || descriptor === 'D';
+      objects.write(object, offset, isWide || descriptor === 'F' ? 'I' : descriptor, slots[2 * index] >>> 0);
+      if (isWide) memory.i32[(object + offset + 4) >>> 2] = slots[2 * index + 1];
+    });
+  }
+  return addresses;
+}
+
+/** Hands the runtime the frames of compiled code that has just left through `site`. */
+export function unwindSite(vm: Runtime, site: Site): void {
+  const objects = site.objects.length === 0 ? undefined : materialize(vm, site.objects);
+  for (let frame: FrameRecipe | undefined = site.frame; frame; frame = frame.caller) {
+    const { method, bci } = frame;
+    const size = Math.max(frame.size, method.word(MethodRecord.localBytes) / 4);
+    vm.unwinder.add({ method, bci, slots: follow(vm, frame, size, objects) });
+  }
+}

@@ -1,0 +1,47 @@
+/** Knobs that change only speed. */
+export const Tuning = {
+  /** Calls after which a method is compiled. */
+  callThreshold: 1024,
+  /** Iterations of one loop after which its method is compiled, as a multiple of that. */
+  loopFactor: 6,
+  /** The same, after which a running loop is compiled. */
+  osrFactor: 24,
+  /** Methods that share a module, since making one is dear. */
+  batchSize: 24,
+  /** As on HotSpot, longer methods stay interpreted. */
+  hugeMethodBytes: 8000,
+  hugeFrameSlots: 1000,
+
+  /** A branch is pruned only if its other side was taken this often. */
+  pruningCount: 24,
+  /** After this many compilations a method's branches are not pruned, and its receivers not guessed. */
+  speculativeCompilations: 6,
+  maxCompilations: 64,
+
+  trivialBytes: 14,
+  warmBytes: 40,
+  hotBytes: 325,
+  /** Calls for each call of the method being compiled. */
+  warmFrequency: 0.02,
+  hotFrequency: 0.3,
+  inlineDepth: 14,
+  forcedInlineDepth: 60,
+  /** The size of a graph at which inlining stops: of ordinary methods, and of those that ask for it. */
+  inlineNodes: 1500,
+  forcedInlineNodes: 6000,
+  /** A method whose own code came to more nodes than this is called, not inlined. */
+  compiledNodes: 400,
+
+  /** Code leaves a loop only if it runs in this share of the iterations. */
+  hoistFrequency: 0.25,
+} as const;
+
+/** Optimizations that can be switched off, to measure them or to find a fault. */
+export interface Optimizations {
+  readonly inline: boolean;
+  readonly eliminateAllocations: boolean;
+  readonly rangeCheckElimination: boolean;
+  readonly loopInvariantCodeMotion: boolean;
+  readonly onStackReplacement: boolean;
+  readonly pruneBranches: boolean;
+}
