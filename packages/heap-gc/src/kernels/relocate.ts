@@ -84,7 +84,7 @@ export function buildUpdate(slice: SliceBuilder, tables: RelocationTables): void
   const [shape, kind, size, start, child, scratch, bound] = slice.locals(7);
   const update = (slot: Local): Expr =>
     seq(set(child, load(slot)), when(geU(child, bound), store(slot, 0, forward(tables, child))));
-  const run = (from: Local, to: Local): Expr => whileLoop(ltU(from, to), update(from), increase(from, 4));
+  const run = (from: Local, to: Local): Expr => slice.eachInRun(from, to, update);
 
   slice.function.code.emit(set(bound, load(tables.firstMoved)));
   slice.forEachTask((object, end, done) => [

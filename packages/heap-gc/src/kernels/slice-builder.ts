@@ -1,11 +1,13 @@
 import { add, and, block, br, brIf, call, type DefinedFunction, eq, eqz, type Expr } from '@tazza/wasm';
 import { type FunctionRef, geU, gtU, ifElse, type Label, load, type Local, loop, ltS } from '@tazza/wasm';
-import { type ModuleBuilder, ne, seq, set, shl, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
+import { type ModuleBuilder, ne, op, Op, seq, set, shl, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
 import { Header, Shape, ShapeKind } from '../layout.ts';
 import { Lane, LaneSize } from './lane.ts';
 
 /** A longer run of slots is split, so that a slice stays short and another thread can take a share. */
 const RUN_BYTES = 2048;
+/** Nulls are skipped this many bytes at a time: large arrays are often sparse. */
+const GROUP_BYTES = 64;
 
 /** The threads proposal's instructions on an `i32`. */
 export const Atomic = { Load: 0x10, Or: 0x33, CompareExchange: 0x48 } as const;
@@ -119,7 +121,26 @@ export class SliceBuilder {
 
   /** Visits a run of slots from the last to the first, so that the first is popped first. */
   eachInRun(from: Local, to: Local, visit: SlotActions['slot']): Expr {
-    return seq(this.spend(add(sub(to, from), 4)), whileLoop(gtU(to, from), increase(to, -4), visit(to)));
+    const [groupStart] = this.locals(1);
+    const isAllNull = op(
+      Op.I64Eqz,
+      Array.from({ length: GROUP_BYTES / 8 }, (_, i) => load(groupStart, 8 * i, Op.I64Load)).reduce((a, b) =>
+        op(Op.I64Or, a, b),
+      ),
+    );
+    return seq(
+      this.spend(add(sub(to, from), 4)),
+      loop((again) => [
+        set(groupStart, from),
+        when(
+          geU(sub(to, from), GROUP_BYTES),
+          set(groupStart, sub(to, GROUP_BYTES)),
+          when(isAllNull, set(to, groupStart), br(again)),
+        ),
+        whileLoop(gtU(to, groupStart), increase(to, -4), visit(to)),
+        brIf(again, gtU(to, from)),
+      ]),
+    );
   }
 
   /** Visits the start of a run, and leaves the rest as tasks of a start and an end. */

@@ -130,7 +130,7 @@ export class Compactor {
       // An entry that nothing will read is left alone, so that its page stays untouched.
       if (marks === 0) continue;
       i32[destinations + word] = next;
-      next = (next + 8 * bitCount(marks)) | 0;
+      next = (next + (marks === -1 ? 256 : 8 * bitCount(marks))) | 0;
     }
   }
 }

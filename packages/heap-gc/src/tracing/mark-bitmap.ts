@@ -79,9 +79,14 @@ export class MarkBitmap {
     if (to <= from) return 0;
     const { i32, bias } = this;
     const last = (to - 8) >>> 8;
-    let count = 0;
-    for (let word = from >>> 8, mask = -1 << (from >>> 3); word <= last; word++, mask = -1)
-      count += bitCount(i32[bias + word] & (word === last ? mask & ~(-2 << ((to - 8) >>> 3)) : mask));
+    const first = from >>> 8;
+    // Whole words, less what lies outside the range at both ends.
+    let count =
+      -bitCount(i32[bias + first] & ~(-1 << (from >>> 3))) - bitCount(i32[bias + last] & (-2 << ((to - 8) >>> 3)));
+    for (let word = bias + first, end = bias + last; word <= end; word++) {
+      const marks = i32[word];
+      if (marks !== 0) count += marks === -1 ? 32 : bitCount(marks);
+    }
     return count * 8;
   }
 
