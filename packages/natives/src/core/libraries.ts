@@ -3,7 +3,21 @@ import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from './common.ts';
 
 /** The JDK's native libraries whose methods this package has, so that no file is opened for them. */
-export const BUILT_IN_LIBRARIES: readonly string[] = ['java', 'jimage', 'net', 'nio', 'zip', 'extnet', 'instrument'];
+export const BUILT_IN_LIBRARIES: readonly string[] = [
+  'management',
+  'management_ext',
+  'prefs',
+  'jaas',
+  'rmi',
+  'awt',
+  'java',
+  'jimage',
+  'net',
+  'nio',
+  'zip',
+  'extnet',
+  'instrument',
+];
 
 const JNI_VERSION_1_8 = 0x10008;
 

@@ -59,8 +59,6 @@ export const systemNatives: NativeTable = {
     getgid: (vm) => vm.provided(Host).identity().group,
     getegid: (vm) => vm.provided(Host).identity().effectiveGroup,
   },
-  // The value that stands for a load average that cannot be had.
-  'jdk/internal/misc/Unsafe': { getLoadAverage0: () => -1 },
   'jdk/internal/misc/PreviewFeatures': { isPreviewEnabled: (vm) => vm.options.loading.enablePreview },
   'jdk/internal/vm/VMSupport': {
     getVMTemporaryDirectory: (vm) => vm.strings.create(vm.provided(Host).platform().temporaryDirectory),

@@ -15,7 +15,7 @@ function sleep(unitsPerMillisecond: number, problem: string): (vm: Runtime, time
 }
 
 /** A virtual thread has a thread of the VM to itself, but is not listed. */
-function getThreads(vm: Runtime): number {
+export function getThreads(vm: Runtime): number {
   const { objects, threads } = vm;
   const isListed = (object: number): boolean =>
     object !== 0 &&
@@ -42,7 +42,7 @@ function* findScopedValueBindings(vm: Runtime): Task<number> {
   return frame ? vm.memory.u32[(frame.fp >>> 2) + 1] : 0;
 }
 
-function stackTraceOf(vm: Runtime, thread: JavaThread | undefined): number {
+export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined): number {
   if (!thread) return 0;
   const frames = [...thread.stack.frames()].filter(({ method }) => !method.isHidden);
   const type = vm.classes.boot('java/lang/StackTraceElement');

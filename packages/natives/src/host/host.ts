@@ -33,6 +33,18 @@ export interface Identity {
   readonly group: number;
   readonly effectiveUser: number;
   readonly effectiveGroup: number;
+  readonly groups: readonly number[];
+}
+
+/** What the process and the machine are using. Times are nanoseconds and sizes bytes. -1 stands for unknown. */
+export interface Usage {
+  /** When the VM began, in milliseconds since 1970. */
+  readonly startTime: number;
+  readonly processCpuTime: number;
+  /** Summed over all processors. */
+  readonly machineBusyTime: number;
+  readonly machineTotalTime: number;
+  readonly freeMemory: number;
 }
 
 /** 0 is input, 1 output and 2 error. */
@@ -65,6 +77,16 @@ export abstract class Host {
 
   currentTimeMillis(): number {
     return Number(this.wallClock() / 1_000_000n);
+  }
+
+  usage(): Usage {
+    const unknown = { processCpuTime: -1, machineBusyTime: -1, machineTotalTime: -1, freeMemory: -1 };
+    return { startTime: Math.floor(performance.timeOrigin), ...unknown };
+  }
+
+  /** Over the last 1, 5 and 15 minutes, or none if the host cannot tell. */
+  loadAverages(): number[] {
+    return [];
   }
 
   isTerminal(_stream: StandardStream): boolean {

@@ -1,4 +1,5 @@
 import { Header } from '@tazza/heap-gc';
+import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 
 /** A view of a `long[]`, valid until the next `yield`. */
@@ -11,4 +12,19 @@ export function newInts(vm: Runtime, values: readonly number[]): number {
   const array = vm.objects.newArray('[I', values.length);
   vm.objects.ints(array).set(values);
   return array;
+}
+
+/** Makes an array of the class `element`, with what `create` makes of each item. */
+export function* newArrayFrom<T>(
+  vm: Runtime,
+  element: string,
+  items: readonly T[],
+  create: (item: T) => Task<number>,
+): Task<number> {
+  const array = vm.handle(vm.objects.newArray(`[L${element};`, items.length));
+  for (const [index, item] of items.entries()) {
+    const value = yield* create(item);
+    vm.objects.setElement(array.object, index, value);
+  }
+  return array.object;
 }

@@ -4,11 +4,16 @@ import { checksumNatives } from './checksums.ts';
 import { Descriptors } from './descriptors.ts';
 import { environmentNatives } from './environment.ts';
 import { fileSystemNatives } from './file-system.ts';
+import { memoryBeanNatives } from './management/memory.ts';
+import { runtimeBeanNatives } from './management/runtime.ts';
+import { systemBeanNatives } from './management/system.ts';
+import { threadBeanNatives } from './management/threads.ts';
 import { mappingNatives, Mappings } from './mappings.ts';
 import { datagramNatives } from './net/datagrams.ts';
 import { interfaceNatives } from './net/interfaces.ts';
 import { nameNatives } from './net/names.ts';
 import { socketNatives } from './net/sockets.ts';
+import { otherModuleNatives } from './other-modules.ts';
 import { processNatives } from './processes.ts';
 import { selectorNatives } from './selectors.ts';
 import { signalNatives, Signals } from './signals.ts';
@@ -35,6 +40,11 @@ export const ioNatives: readonly NativeTable[] = [
   nameNatives,
   interfaceNatives,
   environmentNatives,
+  runtimeBeanNatives,
+  systemBeanNatives,
+  memoryBeanNatives,
+  threadBeanNatives,
+  otherModuleNatives,
 ];
 
 /** Whether Java holds an open file or the like, which a snapshot cannot keep. */

@@ -10,6 +10,7 @@ import {
   type OpenFile,
   type Platform,
   type StandardStream,
+  type Usage,
 } from '../host/index.ts';
 import { NodeFileSystem } from './file-system.ts';
 import { NodeNetwork } from './network.ts';
@@ -92,6 +93,7 @@ export class NodeHost extends Host {
       group: process.getgid?.() ?? 0,
       effectiveUser: process.geteuid?.() ?? 0,
       effectiveGroup: process.getegid?.() ?? 0,
+      groups: process.getgroups?.() ?? [],
     };
   }
 
@@ -118,6 +120,23 @@ export class NodeHost extends Host {
     const output = this.givenOutput(stream);
     if (output) output.write(bytes);
     else writeFully(stream, bytes);
+  }
+
+  override usage(): Usage {
+    const { user, system } = process.cpuUsage();
+    const times = os.cpus().map((cpu) => cpu.times);
+    const busy = times.reduce((sum, { user, nice, sys, irq }) => sum + user + nice + sys + irq, 0);
+    return {
+      ...super.usage(),
+      processCpuTime: (user + system) * 1e3,
+      machineBusyTime: busy * 1e6,
+      machineTotalTime: times.reduce((sum, { idle }) => sum + idle, busy) * 1e6,
+      freeMemory: Math.min(os.freemem(), this.totalMemory()),
+    };
+  }
+
+  override loadAverages(): number[] {
+    return os.loadavg();
   }
 
   override isTerminal(stream: StandardStream): boolean {

@@ -15,6 +15,11 @@ const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
 /** The VM's side of garbage collection: when it happens, the roots, reference objects and class unloading. */
 export class Collector implements Binding {
   readonly referenceMaps = new ReferenceMaps();
+  /** How many pauses there have been of each kind, and their milliseconds. */
+  readonly pauses = new Map<string, { count: number; time: number }>();
+  unloadedClasses = 0;
+  /** When the last one ended, on the scheduler's clock. */
+  lastFullCollection = 0;
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
   private isRequested = false;
@@ -151,9 +156,13 @@ export class Collector implements Binding {
     const { area, objects, scheduler, compiler, events } = this.vm;
     if (this.dead.size > 0) {
       compiler?.loadersUnloaded(this.dead);
+      for (const loader of this.dead) this.unloadedClasses += loader.classRecords.length;
       area.unload(this.dead);
       this.dead = new Set();
     }
+    const { count, time } = this.pauses.get(event.kind) ?? { count: 0, time: 0 };
+    this.pauses.set(event.kind, { count: count + 1, time: time + event.duration });
+    if (event.kind === 'full') this.lastFullCollection = scheduler.now();
     this.usedAfterLast = event.usedAfter;
     const soft = area.bootLoader.find('java/lang/ref/SoftReference');
     if (soft) objects.setStatic(soft, 'clock', (this.softClock = BigInt(Math.floor(scheduler.now() - this.startTime))));

@@ -17,6 +17,8 @@ export class Scheduler {
   readonly halted: Promise<number>;
   /** Why the running thread must come back to the scheduler, if it must. */
   unwindCause: string | undefined;
+  /** When the running thread's slice began. */
+  sliceStart = 0;
   private readonly vm: Runtime;
   private readonly loop: EventLoop;
   private readonly i32: Int32Array;
@@ -147,7 +149,10 @@ export class Scheduler {
       for (let now; !this.isHalted && (now = this.loop.now()) < this.turnEnd;) {
         for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
         if (!this.ready.first) break;
-        this.runSlice(this.ready.first);
+        const thread = this.ready.first;
+        this.sliceStart = now;
+        this.runSlice(thread);
+        thread.runTime += this.loop.now() - now;
       }
     } catch (error) {
       this.running = undefined;

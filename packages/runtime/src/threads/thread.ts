@@ -60,6 +60,10 @@ export class JavaThread extends RecordView {
   isRunnable = false;
   /** When it wakes at the latest, on the event loop's clock. */
   deadline = Infinity;
+  /** The milliseconds that it has run, and how often it has been blocked on a monitor or has waited. */
+  runTime = 0;
+  blockedCount = 0;
+  waitedCount = 0;
   timerIndex = -1;
   queue: ThreadQueue | undefined;
   next: JavaThread | undefined;

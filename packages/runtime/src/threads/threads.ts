@@ -10,6 +10,9 @@ import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 export class Threads {
   /** By the address of the record, oldest first. */
   readonly all = new Map<number, JavaThread>();
+  /** How many have ended, and the most that there have been at once. */
+  ended = 0;
+  peak = 0;
   private readonly vm: Runtime;
   private nonDaemons = 0;
   private awaitingLast: JavaThread | undefined;
@@ -27,7 +30,7 @@ export class Threads {
     thread.setWord(Registers.thread, address);
     thread.setWord(ThreadRecord.isDaemon, 1);
     thread.stack.create(stackSize || options.stackSize);
-    this.all.set(address, thread);
+    this.peak = Math.max(this.peak, this.all.set(address, thread).size);
     return thread;
   }
 
@@ -96,12 +99,15 @@ export class Threads {
 
   free(thread: JavaThread): void {
     this.all.delete(thread.address);
+    this.ended++;
     thread.stack.free();
     thread.locks.free();
     this.vm.area.native.free(thread.address);
   }
 
   setStatus(thread: JavaThread, status: number): void {
+    if (status === ThreadStatus.Blocked) thread.blockedCount++;
+    else if (status > ThreadStatus.Runnable) thread.waitedCount++;
     if (thread.object !== 0) this.vm.library.setThreadStatus(thread.object, status);
   }
 

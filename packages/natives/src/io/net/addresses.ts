@@ -88,21 +88,6 @@ export function* newSocketAddress(vm: Runtime, { address, port }: Endpoint): Tas
   );
 }
 
-/** Makes an array of the class `element`, with what `create` makes of each item. */
-export function* newArrayFrom<T>(
-  vm: Runtime,
-  element: string,
-  items: readonly T[],
-  create: (item: T) => Task<number>,
-): Task<number> {
-  const array = vm.handle(vm.objects.newArray(`[L${element};`, items.length));
-  for (const [index, item] of items.entries()) {
-    const value = yield* create(item);
-    vm.objects.setElement(array.object, index, value);
-  }
-  return array.object;
-}
-
 /** Whether the host has IPv6, and the program has not asked to do without. */
 export function* usesIpv6(vm: Runtime): Task<boolean> {
   const property = vm.strings.create('java.net.preferIPv4Stack');

@@ -2,15 +2,8 @@ import { JavaError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import type { NetworkInterface } from '../../host/index.ts';
-import {
-  type Address,
-  interfacesOf,
-  newAddress,
-  newArrayFrom,
-  parseAddress,
-  readAddress,
-  usesIpv6,
-} from './addresses.ts';
+import { newArrayFrom } from '../arrays.ts';
+import { type Address, interfacesOf, newAddress, parseAddress, readAddress, usesIpv6 } from './addresses.ts';
 
 type Binding = NetworkInterface['addresses'][number];
 

@@ -3,6 +3,7 @@ import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import { attempt } from '../../host/errors.ts';
 import { Ready } from '../../host/index.ts';
+import { newArrayFrom } from '../arrays.ts';
 import { Descriptors } from '../descriptors.ts';
 import { awaiting, type Methods, translated } from '../failures.ts';
 import { readLines } from '../file-system.ts';
@@ -12,7 +13,6 @@ import {
   formatAddress,
   networkOf,
   newAddress,
-  newArrayFrom,
   parseAddress,
   usesIpv6,
 } from './addresses.ts';
