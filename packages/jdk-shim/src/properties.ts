@@ -11,7 +11,13 @@ export interface Jdk {
   runtimeVersion: string;
 }
 
-const LIBRARY_PATH = '/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib';
+/** HotSpot has this built in. Debian's build adds the folders in which its packages put JNI libraries. */
+function defaultLibraryPath(home: string): string {
+  const debian = /^\/usr\/lib\/jvm\/java-\d+-openjdk-(amd64|arm64)$/.exec(home);
+  if (!debian) return '/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib';
+  const lib = `/lib/${debian[1] === 'amd64' ? 'x86_64' : 'aarch64'}-linux-gnu`;
+  return `/usr/java/packages/lib:/usr${lib}/jni:${lib}:/usr${lib}:/usr/lib/jni:/lib:/usr/lib`;
+}
 
 /** What the library makes the system properties from. Give it to a VM with `vm.provide`. */
 export class PropertySources {
@@ -34,11 +40,10 @@ export class PropertySources {
 }
 
 function vmProperties({ home, feature, runtimeVersion }: Jdk, host: Host): Record<string, string> {
-  const libraryPath = host.environment().LD_LIBRARY_PATH;
   return {
     'java.home': home,
     'java.class.path': '',
-    'java.library.path': libraryPath ? `${libraryPath}:${LIBRARY_PATH}` : LIBRARY_PATH,
+    'java.library.path': [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(home)].filter(Boolean).join(':'),
     'sun.boot.library.path': `${home}/lib`,
     'java.vm.name': 'Tazza',
     'java.vm.vendor': 'Tazza',

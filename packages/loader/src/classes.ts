@@ -24,6 +24,8 @@ export interface LoadingOptions {
   maxMajorVersion: number;
   enablePreview: boolean;
   verify: 'none' | 'remote' | 'all';
+  /** `--finalization=disabled` */
+  ignoresFinalizers?: boolean;
 }
 
 export interface Definition {
@@ -204,6 +206,8 @@ export class Classes {
     const data = hidden && !hidden.isStrong ? area.newLoader(0, false, loader) : loader;
     const outline = { name, accessFlags: file.accessFlags, traits, data, module, superclass, interfaces };
     const javaClass = buildClass(area, outline, file);
+    if (options.ignoresFinalizers)
+      javaClass.setWord(ClassRecord.traits, javaClass.word(ClassRecord.traits) & ~ClassTrait.HasFinalizer);
     if (hidden?.nestHost) {
       javaClass.setWord(ClassRecord.nestHost, hidden.nestHost.address);
       data.dependOn(hidden.nestHost.data);

@@ -114,6 +114,7 @@ export function assemble(
       maxMajorVersion: jdk.feature + VERSION_OFFSET,
       enablePreview: options.enablePreview,
       verify: options.verify,
+      ignoresFinalizers: flags.get('Finalization') === 'false',
     },
     verifier,
     eventLoop: host.eventLoop,

@@ -77,7 +77,7 @@ function* defineForLookup(
   const type = yield* define(vm, held[0].object, bytes, held[1].object, { name, hidden });
   const mirror = vm.handle(type.mirror);
   vm.objects.set(mirror.object, 'classData', held[2].object);
-  if (type.packageName !== lookup.packageName) {
+  if ((!hidden || hidden.nestHost) && type.packageName !== lookup.packageName) {
     throw langError('IllegalArgumentException', 'Lookup class and defined class are in different packages');
   }
   yield* initializes ? vm.initialize(type) : vm.linker.link(type);

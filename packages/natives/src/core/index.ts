@@ -8,6 +8,7 @@ import { moduleNatives } from './module.ts';
 import { numberNatives } from './numbers.ts';
 import { objectNatives } from './object.ts';
 import { referenceNatives } from './references.ts';
+import { strictMathNatives } from './strict-math.ts';
 import { systemNatives } from './system.ts';
 import { threadNatives } from './thread.ts';
 import { unsafeNatives } from './unsafe.ts';
@@ -25,6 +26,7 @@ export const coreNatives: readonly NativeTable[] = [
   threadNatives,
   unsafeNatives,
   numberNatives,
+  strictMathNatives,
   referenceNatives,
   callerNatives,
   libraryNatives,

@@ -16,7 +16,7 @@ function checkPackages(vm: Runtime, loader: LoaderData, name: string, packages: 
   );
   for (const packageName of packages) {
     if (/^java(\/|$)/.test(packageName) && !classes.host.isPrivileged(loader)) {
-      const loaderName = vm.objects.classOf(loader.object).externalName;
+      const loaderName = classes.host.nameOfLoader(loader);
       illegalArgument(
         `Class loader (instance of): ${loaderName} tried to define prohibited package name: ${externalName(packageName)}`,
       );
@@ -24,7 +24,7 @@ function checkPackages(vm: Runtime, loader: LoaderData, name: string, packages: 
     const other = area.modules.ofPackage(loader, packageName);
     if (!other && !inUnnamed.has(packageName)) continue;
     const where = other ? `another module, ${other.name},` : 'the unnamed module';
-    const message = `Package ${externalName(packageName)} for module ${name} is already in ${where} defined to the class loader`;
+    const message = `Package ${packageName} for module ${name} is already in ${where} defined to the class loader`;
     throw langError('IllegalStateException', message);
   }
 }

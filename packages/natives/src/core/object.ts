@@ -1,18 +1,13 @@
-import { ClassTrait, type JavaClass, langError, type Task } from '@tazza/loader';
+import { ClassTrait, langError, type Task } from '@tazza/loader';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
 import type { Blocked, NativeTable, Runtime } from '@tazza/runtime';
-import { Settings } from './settings.ts';
 
 /** Hands a new object to the finalizer thread if its class overrides `finalize` (JLS 12.6). Returns the object. */
 export function* registerFinalizer(vm: Runtime, object: number): Task<number> {
-  if (!needsFinalizer(vm, vm.objects.classOf(object))) return object;
+  if (!vm.objects.classOf(object).has(ClassTrait.HasFinalizer)) return object;
   const handle = vm.handle(object);
   yield* vm.call(vm.method('java/lang/ref/Finalizer', 'register'), object);
   return handle.object;
-}
-
-function needsFinalizer(vm: Runtime, type: JavaClass): boolean {
-  return type.has(ClassTrait.HasFinalizer) && vm.provided(Settings).flags.get('Finalization') !== 'false';
 }
 
 function* clone(vm: Runtime, object: number): Task<number> {

@@ -1,7 +1,6 @@
 import { Shape } from '@tazza/heap-gc';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from './common.ts';
-import { Settings } from './settings.ts';
 
 /** The referent's word is read and cleared without a barrier, which would keep it alive. */
 function referentIndex({ objects }: Runtime, reference: number): number {
@@ -24,7 +23,7 @@ export const referenceNatives: NativeTable = {
   },
   'java/lang/ref/PhantomReference': referent,
   'java/lang/ref/Finalizer': {
-    isFinalizationEnabled: (vm) => vm.provided(Settings).flags.get('Finalization') !== 'false',
+    isFinalizationEnabled: (vm) => !vm.options.loading.ignoresFinalizers,
     reportComplete: nothingToDo,
   },
 };
