@@ -1,9 +1,16 @@
-import { type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
+import { Access, type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import { describeOrigins, type JavaClass, type JavaError, langError, type Method, notImplemented } from '@tazza/loader';
-import { selectMethod, type Task } from '@tazza/loader';
-import { CODE_SCALE, Globals, type Runtime } from '@tazza/runtime';
+import { MethodRecord, selectForClass, selectMethod, type Task } from '@tazza/loader';
+import { CODE_SCALE, FrameRecord, Globals, type Runtime } from '@tazza/runtime';
 import { InterfaceCall, Linked } from './semantics/prepared-code.ts';
+
+const HANDLE_CALLS: readonly number[] = [
+  Linked.invokeBasic,
+  Linked.linkToStatic,
+  Linked.linkToSpecial,
+  Linked.linkToVirtual,
+];
 
 const nullPointer = (): JavaError => langError('NullPointerException');
 
@@ -107,7 +114,7 @@ export class FailedInstructions {
     return langError('ArrayIndexOutOfBoundsException', `Index ${index} out of bounds for length ${length}`);
   }
 
-  /** Unless it throws, it leaves the call ready to be tried again. */
+  /** Unless it throws, it makes the call or leaves it ready to be tried again. */
   private *call({ holder }: Method, index: number, pc: number): Task {
     const { vm, u32 } = this;
     const at = pc >>> 2;
@@ -120,8 +127,8 @@ export class FailedInstructions {
     }
     const receiverDepth = ((u32[at] >>> 8) & 0xff) - 1;
     let resolved;
-    if (operation === Linked.linkToDirect || operation === Linked.linkToVirtual || operation === Linked.invokeBasic) {
-      if (operation !== Linked.linkToDirect) this.nonNull(receiverDepth);
+    if (HANDLE_CALLS.includes(operation)) {
+      if (operation !== Linked.linkToStatic) this.nonNull(receiverDepth);
       const target =
         operation === Linked.linkToVirtual ? u32[(this.nonNull(0) + u32[Globals.memberTargetOffset >>> 2]) >>> 2] : 0;
       if (target === 0) throw langError('InternalError', 'a method handle has no method to run');
@@ -137,6 +144,20 @@ export class FailedInstructions {
         ? vm.area.classAt(u32[at + InterfaceCall.interface])
         : undefined;
     if (named && !receiver.isSubtypeOf(named)) throw notImplemented(receiver, named);
-    selectMethod(receiver, resolved);
+    const isVirtual =
+      operation === Linked.invokeThroughImt ||
+      (operation === Linked.linkToVirtual && holder.file.pool.memberRef(index).name === 'linkToVirtual');
+    const selected = isVirtual && resolved.holder.isInterface ? selectForClass(receiver, resolved) : undefined;
+    // An interface call must refuse a method that is not public, so that cannot be in the IMT, which both kinds read.
+    if (selected && !selected.is(Access.Public)) this.enter(selected, receiverDepth, pc + 3 * CODE_SCALE);
+    else selectMethod(receiver, resolved);
+  }
+
+  private enter(method: Method, receiverDepth: number, resume: number): void {
+    const { stack } = this.vm.thread;
+    stack.ensureRoom(method.word(MethodRecord.frameBytes) + FrameRecord.SIZE);
+    const fp = stack.sp - (receiverDepth + 1) * 4;
+    stack.push(method.address, method.word(MethodRecord.start), fp, resume);
+    stack.sp = fp + method.word(MethodRecord.localBytes);
   }
 }

@@ -17,7 +17,7 @@ import {
   outcomeIn,
   saveFailure,
 } from '@tazza/loader';
-import { selectSpecial, type Task } from '@tazza/loader';
+import { checkStaticness, selectSpecial, type Task } from '@tazza/loader';
 import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { fuse, Operation } from './operations.ts';
 import { storageKind } from './semantics/objects.ts';
@@ -33,8 +33,8 @@ const FAILURE_WORD = 3;
 
 const BUILT_IN_HANDLE_METHODS: ReadonlyMap<string, number> = new Map([
   ['invokeBasic', Linked.invokeBasic],
-  ['linkToStatic', Linked.linkToDirect],
-  ['linkToSpecial', Linked.linkToDirect],
+  ['linkToStatic', Linked.linkToStatic],
+  ['linkToSpecial', Linked.linkToSpecial],
   ['linkToVirtual', Linked.linkToVirtual],
   ['linkToInterface', Linked.linkToVirtual],
 ]);
@@ -164,15 +164,7 @@ export class InstructionLinker {
       opcode === Opcode.invokestatic || opcode === Opcode.invokespecial,
     );
     const named = yield* vm.resolver.resolveClass(from, classIndex);
-    if (resolved.isStatic !== (opcode === Opcode.invokestatic)) {
-      const expected = { [Opcode.invokestatic]: 'Expected static', [Opcode.invokevirtual]: 'Expecting non-static' }[
-        opcode
-      ];
-      throw langError(
-        'IncompatibleClassChangeError',
-        `${expected ?? 'Expected instance not static'} method '${resolved}'`,
-      );
-    }
+    checkStaticness(named, resolved, opcode === Opcode.invokestatic);
     const slots = (parameterSlots(descriptor) + (resolved.isStatic ? 0 : 1)) << 8;
     if (resolved.isSignaturePolymorphic) {
       const builtIn = BUILT_IN_HANDLE_METHODS.get(resolved.name);

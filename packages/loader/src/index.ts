@@ -17,6 +17,6 @@ export { type ExportTarget, type ModuleDefinition, Modules, RuntimeModule } from
 export { outcomeIn, poolSlot, saveFailure, saveOutcome } from './pool-cache.ts';
 export { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from './records.ts';
 export { alignWith, ClassVersion, redefine } from './redefinition.ts';
-export { lookUpField, lookUpMethod, Resolver } from './resolver.ts';
-export { notImplemented, selectMethod, selectSpecial, trySelect } from './selection.ts';
+export { checkStaticness, lookUpField, lookUpMethod, Resolver } from './resolver.ts';
+export { notImplemented, selectForClass, selectMethod, selectSpecial, trySelect } from './selection.ts';
 export * from './sources/index.ts';

@@ -71,8 +71,8 @@ export function alignWith(old: ClassFile, file: ClassFile): ClassFile {
 
   const byKey = new Map(file.methods.map((method) => [keyOf(method), method]));
   const methods = old.methods.map((method) => byKey.get(keyOf(method)));
-  if (methods.filter(Boolean).length < byKey.size) refuse('add a method');
   if (methods.includes(undefined)) refuse('delete a method');
+  if (methods.length < byKey.size) refuse('add a method');
   const bytes = file.bytes.slice();
   let at = file.methods.length > 0 ? startOf(file.methods[0]) : 0;
   (methods as MethodInfo[]).forEach((method, index) => {

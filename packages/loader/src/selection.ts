@@ -52,16 +52,27 @@ function selectDefault(type: JavaClass, resolved: Method): Method | JavaError {
 }
 
 /** The method that `invokevirtual` or `invokeinterface` runs (JVMS 5.4.6), or the error that it throws. */
-export function trySelect(receiver: JavaClass, resolved: Method): Method | JavaError {
+export function trySelect(
+  receiver: JavaClass,
+  resolved: Method,
+  mustBePublic = resolved.holder.isInterface,
+): Method | JavaError {
   if (!receiver.isSubtypeOf(resolved.holder)) return notImplemented(receiver, resolved.holder);
   if (resolved.is(Access.Private)) return resolved;
   for (let type: JavaClass | undefined = receiver; type; type = type.superclass) {
     const method = type.declaredMethod(resolved.name, resolved.descriptor);
     if (!method || (method !== resolved && !canOverride(method, resolved))) continue;
-    if (resolved.holder.isInterface && !method.is(Access.Public)) return langError('IllegalAccessError', `'${method}'`);
+    if (mustBePublic && !method.is(Access.Public)) return langError('IllegalAccessError', `'${method}'`);
     return method.isAbstract ? abstractMethodError(receiver, resolved, method) : method;
   }
   return selectDefault(receiver, resolved);
+}
+
+/** What `invokevirtual` runs for a method that a class inherits from an interface. It need not be public. */
+export function selectForClass(receiver: JavaClass, resolved: Method): Method {
+  const selected = trySelect(receiver, resolved, false);
+  if (selected instanceof JavaError) throw selected;
+  return selected;
 }
 
 export function notImplemented(receiver: JavaClass, type: JavaClass): JavaError {

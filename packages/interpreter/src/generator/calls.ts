@@ -109,7 +109,11 @@ function invocations(): Table {
     invokeLinked: linked(3),
     invokeLinked5: linked(5),
     invokeBasic: (h) => invoke(h, checked(h, objects.targetOfHandle(checked(h, receiverOf(h)))), 3),
-    linkToDirect: (h) => invoke(h, checked(h, objects.targetOfMember(h.pop())), 3),
+    linkToStatic: (h) => invoke(h, checked(h, objects.targetOfMember(h.pop())), 3),
+    linkToSpecial: (h) => {
+      h.bailIf(eqz(receiverOf(h)));
+      invoke(h, checked(h, objects.targetOfMember(h.pop())), 3);
+    },
     linkToVirtual: (h) => {
       const type = receiverClass(h);
       invoke(h, checked(h, selectFor(type, checked(h, objects.targetOfMember(h.pop())))), 3);

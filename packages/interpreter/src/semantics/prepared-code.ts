@@ -27,14 +27,15 @@ export const Linked = {
   invokeLinked: 10,
   invokeLinked5: 11,
   invokeBasic: 12,
-  linkToDirect: 13,
+  linkToStatic: 13,
   linkToVirtual: 14,
   /** `Object.<init>`, which does nothing but register an object that has a finalizer. Word 1 is the method for that. */
   initializeObject: 15,
   /** Word 1 is a root. */
   pushRoot2: 16,
   pushRoot3: 17,
-  COUNT: 18,
+  linkToSpecial: 18,
+  COUNT: 19,
 } as const;
 
 /** In a receiver profile: more classes were seen than it has room for. */

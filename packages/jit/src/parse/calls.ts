@@ -76,7 +76,10 @@ class CallParser {
         return this.direct(area.methodAt(frame.word(1)));
       case Linked.invokeBasic:
         return this.invokeBasic();
-      case Linked.linkToDirect:
+      case Linked.linkToSpecial:
+        b.guard(args[0]);
+        return this.linkTo(false);
+      case Linked.linkToStatic:
       case Linked.linkToVirtual:
         return this.linkTo(operation === Linked.linkToVirtual);
       default: {

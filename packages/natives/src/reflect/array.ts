@@ -84,7 +84,7 @@ export const arrayNatives: NativeTable = {
     multiNewArray(vm, mirror: number, dimensions: number): Task<number> {
       const lengths = Array.from(vm.objects.ints(nonNull(dimensions)));
       const component = vm.mirrors.classOf(nonNull(mirror));
-      if (lengths.length === 0 || lengths.length > MAX_DIMENSIONS) throw illegalArgument('Wrong number of dimensions');
+      if (lengths.length === 0 || lengths.length > MAX_DIMENSIONS) throw illegalArgument();
       lengths.forEach(checkLength);
       return vm.objects.allocateArrays(withDimensions(vm, component, lengths.length), lengths);
     },

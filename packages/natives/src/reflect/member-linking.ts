@@ -1,5 +1,13 @@
 import { ReferenceKind } from '@tazza/classfile';
-import { type Field, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
+import {
+  checkStaticness,
+  type Field,
+  type JavaClass,
+  langError,
+  type Method,
+  selectSpecial,
+  type Task,
+} from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 
 /** The symbolic reference behind a method handle. */
@@ -42,12 +50,6 @@ export function* linkMember(
   const method = yield* resolver.linkMethod(undefined, holder, name, descriptor);
   if (caller) yield* resolver.checkMemberAccess(caller, type, method, descriptor);
   if (caller && constrainsLoaders) resolver.constrainLoaders(caller, type, method);
-  if (kind === ReferenceKind.InvokeStatic) {
-    if (!method.isStatic) incompatible(`Expected static method '${method}'`);
-  } else if (method.isStatic) {
-    if (kind === ReferenceKind.InvokeInterface) incompatible(`Expected instance not static method '${method}'`);
-    incompatible(`${kind === ReferenceKind.InvokeVirtual ? 'Expecting' : 'Expected'} non-static method '${method}'`);
-  }
-  if (kind === ReferenceKind.InvokeSpecial && method.isAbstract) throw langError('AbstractMethodError', `'${method}'`);
-  return method;
+  checkStaticness(holder, method, kind === ReferenceKind.InvokeStatic);
+  return kind === ReferenceKind.InvokeSpecial ? selectSpecial(caller ?? holder, holder, method) : method;
 }

@@ -1,6 +1,6 @@
 // `MemberName` is how `java.lang.invoke` names a field or a method to the VM.
 
-import { ReferenceKind } from '@tazza/classfile';
+import { Access, ReferenceKind } from '@tazza/classfile';
 import { Field, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { box } from './boxes.ts';
@@ -57,7 +57,11 @@ export function bindMethod(
   referenced = method.holder,
   isSpecial = false,
 ): void {
-  let { holder } = method;
+  const inObject =
+    method.holder.isInterface && method.holder.superclass?.declaredMethod(method.name, method.descriptor);
+  // Every class has the public methods of Object, whatever interface repeats them.
+  const target = inObject && inObject.is(Access.Public) && method.isAbstract ? inObject : method;
+  let { holder } = target;
   let kind: number = ReferenceKind.InvokeVirtual;
   if (method.isStatic) kind = ReferenceKind.InvokeStatic;
   else if (isSpecial || method.isBoundStatically) kind = ReferenceKind.InvokeSpecial;
@@ -69,7 +73,7 @@ export function bindMethod(
     (method.isCallerSensitive ? MemberFlag.CallerSensitive : 0);
   vm.objects.set(memberName, 'flags', flags | (kind << KIND_SHIFT));
   vm.objects.set(memberName, 'clazz', holder.mirror);
-  vm.objects.set(memberName, 'vmTarget', method.isSignaturePolymorphic ? 0 : method.address);
+  vm.objects.set(memberName, 'vmTarget', method.isSignaturePolymorphic ? 0 : target.address);
 }
 
 function* resolve(vm: Runtime, self: number, callerMirror: number, mode: number): Task<number> {
@@ -109,8 +113,22 @@ function setTarget(vm: Runtime, callSite: number, target: number): void {
   vm.objects.set(callSite, 'target', target);
 }
 
-function refuseReflectiveCall(): never {
-  throw langError('UnsupportedOperationException', 'cannot reflectively invoke MethodHandle');
+function refusal(what: string): () => never {
+  return () => {
+    throw langError('UnsupportedOperationException', `${what} cannot be invoked reflectively`);
+  };
+}
+
+function accessModes(): string[] {
+  const orders = (stem: string, ...others: string[]): string[] => ['', ...others].map((order) => stem + order);
+  const updates = ['Set', 'Add', 'BitwiseOr', 'BitwiseAnd', 'BitwiseXor'].map((update) => `getAnd${update}`);
+  return [
+    ...orders('get', 'Volatile', 'Acquire', 'Opaque'),
+    ...orders('set', 'Volatile', 'Release', 'Opaque'),
+    'compareAndSet',
+    ...orders('weakCompareAndSet', 'Plain', 'Acquire', 'Release'),
+    ...['compareAndExchange', ...updates].flatMap((stem) => orders(stem, 'Acquire', 'Release')),
+  ];
 }
 
 export const memberNameNatives: NativeTable = {
@@ -172,7 +190,10 @@ export const memberNameNatives: NativeTable = {
   },
 
   'java/lang/invoke/MethodHandle': {
-    invoke: refuseReflectiveCall,
-    invokeExact: refuseReflectiveCall,
+    invoke: refusal('MethodHandle.invoke'),
+    invokeExact: refusal('MethodHandle.invokeExact'),
   },
+  'java/lang/invoke/VarHandle': Object.fromEntries(
+    accessModes().map((mode) => [mode, refusal('VarHandle access mode methods')]),
+  ),
 };

@@ -3,6 +3,7 @@
 import {
   type CodeAttribute,
   externalName,
+  instructionLength,
   localAccess,
   type MemberRef,
   Opcode,
@@ -73,7 +74,7 @@ function failedAction(code: CodeAttribute, bci: number): string | undefined {
 class Expressions {
   private readonly method: Method;
   private readonly code: CodeAttribute;
-  readonly states: Map<number, OperandSources>;
+  private readonly states: Map<number, OperandSources>;
 
   constructor(method: Method, code: CodeAttribute, goal: number) {
     this.method = method;
@@ -131,14 +132,19 @@ class Expressions {
   }
 }
 
+/** The index in a backtrace may be that of code which an agent has since replaced. */
+function startsInstruction({ bytecode }: CodeAttribute, bci: number): boolean {
+  let at = 0;
+  while (at < bci && at < bytecode.length) at += instructionLength(bytecode, at);
+  return at === bci;
+}
+
 /** The message of a `NullPointerException` that the instruction at `bci` threw, if it can have. */
 export function describeNullPointer(method: Method, bci: number): string | undefined {
   const { code } = method;
-  if (!code) return undefined;
-  const expressions = new Expressions(method, code, bci);
-  // After a redefinition, the index may be no instruction's.
-  const action = expressions.states.has(bci) && failedAction(code, bci);
+  const action = code && startsInstruction(code, bci) && failedAction(code, bci);
   if (!action) return undefined;
+  const expressions = new Expressions(method, code, bci);
   const depth = stackEffect(code.file.pool, code.bytecode, bci).pops - 1;
   const culprit = expressions.describe(bci, depth, MAX_STEPS);
   if (culprit === undefined) return `Cannot ${action}`;

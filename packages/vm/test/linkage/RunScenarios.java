@@ -27,7 +27,9 @@ public class RunScenarios {
 
     static String describe(Throwable error) {
         String text = error.toString().replaceAll("@(0x)?[0-9a-f]+", "@");
-        if (error instanceof VerifyError) text = error.getClass().getName();
+        // HotSpot words a failed selection by the path that it took.
+        boolean isSelection = error instanceof AbstractMethodError || text.matches(".*IllegalAccessError(: '.*)?");
+        if (isSelection || error instanceof VerifyError) text = error.getClass().getName();
         return error.getCause() == null ? text : text + " <- " + describe(error.getCause());
     }
 
@@ -58,7 +60,7 @@ public class RunScenarios {
                     String first = outcome(child, index);
                     String second = outcome(child, index);
                     out.append(name).append(' ').append(index).append(": ").append(first);
-                    out.append(first.equals(second) ? "" : " THEN " + second).append('\n');
+                    out.append(first.split(" <- ")[0].equals(second.split(" <- ")[0]) ? "" : " THEN " + second).append('\n');
                 }
             }
         }

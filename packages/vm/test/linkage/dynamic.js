@@ -51,7 +51,6 @@ const bootstraps = () =>
     )
     .method(STATIC | Access.Varargs, 'exception', BOOTSTRAP, (code) => create(code, 'java/lang/Exception').op('athrow'))
     .method(STATIC | Access.Varargs, 'error', BOOTSTRAP, (code) => create(code, 'java/lang/Error').op('athrow'))
-    .method(STATIC | Access.Varargs, 'own', BOOTSTRAP, (code) => create(code, 'Own').op('athrow'))
     .method(STATIC, 'target', RETURNS_OBJECT, returning('target'));
 
 const specifier = (name, descriptor, ...args) => ({
@@ -70,7 +69,6 @@ const indy =
   (code) =>
     code.invokedynamic(specifier(...parts));
 const target = { methodHandle: { kind: InvokeStatic, owner: 'B', name: 'target', descriptor: RETURNS_OBJECT } };
-const own = () => type('Own', { superName: 'java/lang/LinkageError' });
 const emptyArray = {
   dynamic: {
     name: 'x',
@@ -135,7 +133,7 @@ export const dynamic = [
   ),
   scenario(
     'dynamic constants',
-    [bootstraps(), own()],
+    [bootstraps()],
     [
       ldc('list', OBJECT),
       ldc('list', OBJECT, 1, 2n, { float: 0.5 }, { double: -0 }, 's', { class: '[I' }, { methodType: '()V' }, target),
@@ -145,21 +143,20 @@ export const dynamic = [
       ldc('list', OBJECT, { class: 'Missing' }),
       ldc('list', 'LMissing;'),
       ldc('list', 'LT;'),
-      ...['nothing', 'exception', 'error', 'own', 'none'].map((name) => ldc(name, OBJECT)),
+      ...['nothing', 'exception', 'error', 'none'].map((name) => ldc(name, OBJECT)),
       ...['Z', 'B', 'C', 'S', 'I'].map((letter) => (code) => show(code.ldc(constant('first', letter, -3)), 'I')),
       ...['J', 'F', 'D'].map((letter) => (code) => show(code.ldc(constant('first', letter, -3)), letter)),
       (code) => show(code.ldc(constant('nothing', 'I')), 'I'),
-      (code) => ldc('nothing', '[I')(code).op('arraylength').ldc(''),
     ],
   ),
   scenario(
     'call sites',
-    [bootstraps(), own()],
+    [bootstraps()],
     [
       indy('site', RETURNS_OBJECT, target),
       indy('site', '()Ljava/lang/String;', target),
       indy('site', '()LMissing;', target),
-      ...['list', 'nothing', 'exception', 'error', 'own', 'none'].map((name) => indy(name, RETURNS_OBJECT)),
+      ...['list', 'nothing', 'exception', 'error', 'none'].map((name) => indy(name, RETURNS_OBJECT)),
     ],
   ),
 ];

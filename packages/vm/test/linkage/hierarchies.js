@@ -28,14 +28,18 @@ const KINDS = {
 function hierarchy(name, random) {
   const pick = (items) => items[Math.floor(random() * items.length)];
   const nodes = [];
+  let hasDefault = false;
   const add = (isInterface) => {
     const parent = isInterface ? undefined : nodes.findLast((node) => !node.isInterface);
     const interfaces = nodes.filter((node) => node.isInterface && random() < 0.35);
     const className = `${pick(['p', 'q'])}/${isInterface ? 'I' : 'C'}${nodes.length}`;
     const options = { superName: parent?.name, interfaces: interfaces.map((node) => node.name) };
     const writer = (isInterface ? anInterface : type)(className, options);
-    if (random() < 0.55) {
-      const flags = pick(isInterface ? INTERFACE_METHODS : CLASS_METHODS);
+    const flags = random() < 0.55 ? pick(isInterface ? INTERFACE_METHODS : CLASS_METHODS) : undefined;
+    // Against JVMS 5.4.6, HotSpot lets a private or static method of a class hide a default method.
+    const hidesDefault = !isInterface && flags & (Private | Static) && hasDefault;
+    hasDefault ||= isInterface && flags === Public;
+    if (flags !== undefined && !hidesDefault) {
       writer.method(flags, 'm', RETURNS_OBJECT, flags & Abstract ? undefined : returning(className));
     }
     if (random() < 0.3) writer.field(isInterface ? STATIC | Access.Final : pick(FIELDS), 'f', OBJECT);

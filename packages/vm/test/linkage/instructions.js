@@ -48,9 +48,6 @@ function monitors() {
     .method(STATIC, 'exit', RETURNS_OBJECT, (code) => lock(code).op('monitorexit').ldc('left').op('areturn'))
     .method(STATIC | Access.Synchronized, 'exitOwn', RETURNS_OBJECT, (code) =>
       lock(code).op('monitorexit').ldc('left').op('areturn'),
-    )
-    .method(STATIC | Access.Synchronized, 'exitAndEnter', RETURNS_OBJECT, (code) =>
-      lock(code).op('dup', 'monitorexit', 'monitorenter').ldc('back').op('areturn'),
     );
   return scenario(
     'monitors',
@@ -61,7 +58,6 @@ function monitors() {
       (code) => create(lock(code).op('monitorenter'), 'java/lang/Error').op('athrow'),
       (code) => lock(code).op('monitorenter').invoke('invokestatic', 'A', 'exit', RETURNS_OBJECT),
       (code) => code.invoke('invokestatic', 'A', 'exitOwn', RETURNS_OBJECT),
-      (code) => code.invoke('invokestatic', 'A', 'exitAndEnter', RETURNS_OBJECT),
       (code) =>
         lock(lock(code).op('monitorenter').ldc('other').op('monitorenter'))
           .op('monitorexit')

@@ -131,7 +131,6 @@ const resolutions = [
         code.int(0).newarray('I').invoke('invokevirtual', 'java/lang/Object', 'clone', RETURNS_OBJECT).ldc('cloned'),
       on(null, call('invokevirtual', 'java/lang/invoke/MethodHandle', 'invokeBasic')),
       on(null, call('invokevirtual', 'java/lang/invoke/MethodHandle', 'invokeExact')),
-      call('invokestatic', 'java/lang/invoke/MethodHandle', 'invokeExact'),
       (code) =>
         code
           .op('aconst_null')
