@@ -4,6 +4,7 @@ import { checksumNatives } from './checksums.ts';
 import { Descriptors } from './descriptors.ts';
 import { environmentNatives } from './environment.ts';
 import { fileSystemNatives } from './file-system.ts';
+import { imageNatives } from './images.ts';
 import { memoryBeanNatives } from './management/memory.ts';
 import { runtimeBeanNatives } from './management/runtime.ts';
 import { systemBeanNatives } from './management/system.ts';
@@ -45,6 +46,7 @@ export const ioNatives: readonly NativeTable[] = [
   memoryBeanNatives,
   threadBeanNatives,
   otherModuleNatives,
+  imageNatives,
 ];
 
 /** Whether Java holds an open file or the like, which a snapshot cannot keep. */

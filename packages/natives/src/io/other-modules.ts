@@ -1,6 +1,5 @@
 // The few natives of the modules that programs use without a screen.
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../core/common.ts';
 import { codeOf, errorNumber } from '../host/errors.ts';
 import { Host, SystemError } from '../host/index.ts';
 import { longsOf, newInts } from './arrays.ts';
@@ -33,26 +32,6 @@ function getUnixInfo(vm: Runtime, system: number): void {
   for (const [name, value] of Object.entries(fields)) vm.objects.set(system, name, value);
 }
 
-/** Their `initIDs` only tells C where fields are. */
-const IMAGE_CLASSES = [
-  ...['Color', 'Dimension', 'Event', 'Font', 'FontMetrics', 'Insets', 'Rectangle', 'Toolkit'].map(
-    (name) => `java/awt/${name}`,
-  ),
-  ...[
-    'BufferedImage',
-    'ColorModel',
-    'IndexColorModel',
-    'Kernel',
-    'Raster',
-    'SampleModel',
-    'SinglePixelPackedSampleModel',
-  ].map((name) => `java/awt/image/${name}`),
-  ...['ByteComponentRaster', 'BytePackedRaster', 'IntegerComponentRaster', 'ShortComponentRaster'].map(
-    (name) => `sun/awt/image/${name}`,
-  ),
-  ...['Disposer', 'SurfaceData', 'pipe/Region', 'pipe/SpanClipRenderer'].map((name) => `sun/java2d/${name}`),
-];
-
 export const otherModuleNatives: NativeTable = {
   'java/util/prefs/FileSystemPreferences': {
     lockFile0: lockPreferences,
@@ -65,8 +44,4 @@ export const otherModuleNatives: NativeTable = {
   'sun/rmi/transport/GC': {
     maxObjectInspectionAge: (vm) => Math.floor(vm.scheduler.now() - vm.collector.lastFullCollection),
   },
-  ...Object.fromEntries(IMAGE_CLASSES.map((name) => [name, { initIDs: nothingToDo }])),
-  // With no loops of C registered, Java 2D draws with the general ones that it has in Java.
-  'sun/java2d/loops/GraphicsPrimitiveMgr': { initIDs: nothingToDo, registerNativeLoops: nothingToDo },
-  'sun/awt/image/BufImgSurfaceData': { initIDs: nothingToDo, initRaster: nothingToDo },
 };

@@ -72,6 +72,7 @@ function pathAt(vm: Runtime, fd: number, address: bigint): string {
 }
 
 function* openAt(vm: Runtime, fd: number, path: bigint, flags: number, mode: number): Task<number> {
+  yield* vm.initialize(vm.classes.boot('sun/nio/fs/UnixConstants'));
   const file = yield* openFile(vm, pathAt(vm, fd, path), vm.state(OpenFlags).decode(flags, mode));
   return vm.state(Descriptors).add(file);
 }

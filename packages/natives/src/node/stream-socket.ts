@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import type { AddressInfo, Server, Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { attempt, codeOf, type ErrorCode } from '../host/errors.ts';
 import {
   type Endpoint,
@@ -11,21 +12,22 @@ import {
   SystemError,
   WOULD_BLOCK,
 } from '../host/index.ts';
+import { bindHandle, type BoundHandle } from './bound-handle.ts';
 import { load } from './lazy.ts';
 import { IS_LINUX } from './libc.ts';
 import type { Resources } from './resources.ts';
 import { descriptorOf, SocketOptions } from './socket-options.ts';
 import { StreamInput } from './stream-input.ts';
 
-/** Node listens as it binds, before Java has named a backlog. */
-const BACKLOG = 4096;
+/** Connections are taken only between the VM's turns, so more of them gather than on HotSpot. */
+const SMALLEST_BACKLOG = 511;
 /** The most that is left with Node while the system has no room. */
 const HANDED_OVER = 16384;
 const MSG_OOB = 1;
 const [SOL_SOCKET, SO_PEERCRED] = [1, 17];
 const UNNAMED: Endpoint = { address: '', port: 0 };
 
-/** TCP, or a Unix socket. It becomes a server of Node when it is bound, and a socket of Node when it connects. */
+/** TCP, or a Unix socket. It becomes a server of Node when it listens, and a socket of Node when it connects. */
 export class NodeStreamSocket extends StreamSocket {
   readonly family: Family;
   local: Endpoint | undefined;
@@ -33,6 +35,7 @@ export class NodeStreamSocket extends StreamSocket {
   connectError: ErrorCode | undefined;
   private readonly resources: Resources;
   private readonly options: SocketOptions;
+  private handle: BoundHandle | undefined;
   private server: Server | undefined;
   /** Defined once it listens. */
   private accepted: NodeStreamSocket[] | undefined;
@@ -51,26 +54,20 @@ export class NodeStreamSocket extends StreamSocket {
 
   async bind(endpoint: Endpoint): Promise<void> {
     if (this.local) throw new SystemError('EINVAL');
-    const server = load('node:net').createServer({ allowHalfOpen: true, pauseOnConnect: true }, (stream) =>
-      this.admit(stream),
-    );
-    const where = this.family === 'Unix' ? { path: endpoint.address } : { host: endpoint.address, port: endpoint.port };
-    const reusePort = this.options.get('SO_REUSEPORT') !== 0;
-    this.server = server.listen({ ...where, backlog: BACKLOG, exclusive: true, reusePort });
-    await once(server, 'listening').catch((error) => {
-      this.server = undefined;
-      // libuv reports a missing directory as a lack of permission.
-      const isMissing = this.family === 'Unix' && !fs.existsSync(endpoint.address.replace(/[^/]*$/, '') || '.');
-      throw isMissing ? new SystemError('ENOENT') : error;
-    });
-    // A failure to accept, for want of descriptors, loses that connection alone.
-    server.on('error', () => {});
-    this.local = this.family === 'Unix' ? endpoint : (server.address() as AddressInfo);
+    if (this.family !== 'Unix') {
+      [this.handle, this.local] = bindHandle(endpoint, this.options.get('SO_REUSEPORT') !== 0);
+      return;
+    }
+    // libuv reports a missing directory as a lack of permission.
+    if (!fs.existsSync(dirname(endpoint.address))) throw new SystemError('ENOENT');
+    await this.serve({ path: endpoint.address, exclusive: true }, 0);
+    this.local = endpoint;
   }
 
-  async listen(): Promise<void> {
-    if (!this.server) await this.bind({ address: this.family === 'IPv6' ? '::' : '0.0.0.0', port: 0 });
+  async listen(backlog: number): Promise<void> {
+    if (!this.local) await this.bind({ address: this.family === 'IPv6' ? '::' : '0.0.0.0', port: 0 });
     this.accepted ??= [];
+    if (this.handle) await this.serve(this.takeHandle(), backlog);
   }
 
   accept(): StreamSocket | undefined {
@@ -80,12 +77,11 @@ export class NodeStreamSocket extends StreamSocket {
 
   async connect({ address, port }: Endpoint): Promise<void> {
     if (this.stream) throw new SystemError(this.remote ? 'EISCONN' : 'EALREADY');
-    const { local, family } = this;
+    const { family } = this;
     this.closeServer();
-    const isSpecific = local && local.address !== '::' && local.address !== '0.0.0.0';
-    const from = local && { localAddress: isSpecific ? local.address : undefined, localPort: local.port };
-    const where = family === 'Unix' ? { path: address } : { host: address, port, ...from };
-    const stream = (this.stream = load('node:net').connect({ ...where, allowHalfOpen: true }));
+    const options = { allowHalfOpen: true, handle: this.takeHandle() };
+    const stream = (this.stream = new (load('node:net').Socket)(options));
+    stream.connect(family === 'Unix' ? { path: address } : { host: this.spell(address, options.handle), port });
     stream.on('error', (error) => {
       if (!this.input) this.connectError = codeOf(error);
       this.notify();
@@ -161,6 +157,7 @@ export class NodeStreamSocket extends StreamSocket {
   close(): void {
     const { stream, resources } = this;
     if (!resources.open.delete(this)) return;
+    this.takeHandle()?.close();
     this.closeServer();
     for (const waiting of this.accepted?.splice(0) ?? []) waiting.close();
     if (!stream || stream.destroyed) return;
@@ -177,6 +174,26 @@ export class NodeStreamSocket extends StreamSocket {
   protected override setWatched(isWatched: boolean): void {
     this.isWatched = isWatched;
     this.input?.setWanted(isWatched);
+  }
+
+  private async serve(where: object | undefined, backlog: number): Promise<void> {
+    const options = { allowHalfOpen: true, pauseOnConnect: true };
+    const server = load('node:net').createServer(options, (stream) => this.admit(stream));
+    this.server = server.listen(where, Math.max(backlog, SMALLEST_BACKLOG));
+    await once(server, 'listening');
+    // A failure to accept, for want of descriptors, loses that connection alone.
+    server.on('error', () => {});
+  }
+
+  private takeHandle(): BoundHandle | undefined {
+    const { handle } = this;
+    this.handle = undefined;
+    return handle;
+  }
+
+  /** A socket that is bound to an IPv6 address reaches an IPv4 one in its mapped form. */
+  private spell(address: string, handle: BoundHandle | undefined): string {
+    return handle && this.local?.address.includes(':') && !address.includes(':') ? `::ffff:${address}` : address;
   }
 
   private admit(stream: Socket): void {
