@@ -6,7 +6,7 @@ import { blame } from './errors.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
-import { RESERVE_BYTES } from './tuning.ts';
+import { FREE_TABLE_BYTES, RESERVE_BYTES } from './tuning.ts';
 import { alignDown, alignUp, KiB, MiB } from './units.ts';
 
 export type PauseLabel = Pick<CollectionEvent, 'kind' | 'name' | 'cause'>;
@@ -69,8 +69,9 @@ export class CollectorContext {
     // The end of a space must itself be a 32-bit number.
     this.end = Math.min(start + reservationFor(collector, maxSize), 2 ** 32 - RESERVATION_UNIT);
     if (this.end > memory.size) throw new RangeError(`a heap of ${maxSize} bytes at ${start} does not fit in memory`);
+    const tables = Math.max(maxSize / 16 - FREE_TABLE_BYTES, 0);
     const fraction = collector.usableFraction ?? 1;
-    this.budget = new Budget(options.initialSize * fraction, alignDown(maxSize * fraction, 8));
+    this.budget = new Budget(options.initialSize * fraction, alignDown((maxSize - tables) * fraction, 8));
     this.buffer = new AllocationBuffer(memory, options.state, this.budget);
     this.isDeterministic = options.settings?.Deterministic === 'true';
     this.poisons = stress?.poison === true || stress?.verify === true;

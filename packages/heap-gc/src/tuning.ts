@@ -4,6 +4,8 @@ import { KiB, MiB } from './units.ts';
 
 /** Room past the maximum size, for allocations that may not fail. */
 export const RESERVE_BYTES = 4 * MiB;
+/** Side tables take up to a sixteenth of the heap's size. What passes this much counts against the maximum. */
+export const FREE_TABLE_BYTES = 64 * MiB;
 /** Memory is zeroed just ahead of the program, in pieces that stay in the first-level cache. */
 export const ZEROING_CHUNK = 32 * KiB;
 /** After a whole-heap collection the heap is this many times what survived, plus the headroom. */

@@ -43,6 +43,11 @@ test('epsilon fills the heap once', async () => {
   expect([arrays, vm.events]).toEqual([8, []]);
 });
 
+test('only a heap of over 1 GiB pays for its side tables', async () => {
+  const usable = async (maxSize) => (await start('serial', { maxSize: maxSize * MiB })).heap.maxSize / MiB;
+  expect([await usable(1024), await usable(3072)]).toEqual([1024, 2944]);
+});
+
 test('mark-sweep moves nothing, and reuses the cells of the dead', async () => {
   const vm = await start('mark-sweep');
   const { all, set } = table(vm, 2048, 32);
