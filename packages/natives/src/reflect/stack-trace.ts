@@ -1,5 +1,5 @@
-import type { Method, Task } from '@tazza/loader';
-import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import type { Method } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Settings } from '../core/settings.ts';
 import { describeNullPointer } from './null-pointer.ts';
 import { internOrNull, nonNull } from './types.ts';
@@ -29,11 +29,9 @@ function fillElements(vm: Runtime, elements: number, backtrace: number): void {
 
 export const stackTraceNatives: NativeTable = {
   'java/lang/Throwable': {
-    *fillInStackTrace(vm, self: number): Task<number> {
-      const throwable = vm.handle(self);
-      yield SAFEPOINT;
-      vm.backtraces.fill(throwable.object);
-      return throwable.object;
+    fillInStackTrace(vm, throwable: number): number {
+      vm.backtraces.fill(throwable);
+      return throwable;
     },
   },
 
