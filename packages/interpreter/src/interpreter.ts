@@ -1,5 +1,5 @@
 import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
-import { type Engine, Globals, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
+import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
 import { Operation } from './operations.ts';
@@ -18,8 +18,6 @@ export interface InterpreterOptions {
   };
 }
 
-/** What compiled code may use of the host's stack. V8 has about twice that, and slow paths need their share. */
-const HOST_STACK_BYTES = 400_000;
 /** Until a compiler asks to hear of hot code. */
 const NEVER = 0x3fffffff;
 
@@ -72,7 +70,7 @@ export class Interpreter implements Engine, CompilerSupport {
     u32[Stub.nested >>> 2] = Operation.leave;
     u32[Stub.upcall >>> 2] = u32[Stub.root >>> 2] = Operation.runSlowly;
     u32[Globals.callMask >>> 2] = u32[Globals.loopMask >>> 2] = NEVER;
-    u32[Globals.hostStack >>> 2] = HOST_STACK_BYTES;
+    u32[Globals.hostStack >>> 2] = HostStack.BUDGET;
   }
 
   run(): void {

@@ -162,8 +162,8 @@ function writeBody(words: Int32Array, method: Method, bytecode: Uint8Array, retu
 export function prepare(method: Method, isNative: boolean): void {
   const code = isNative ? undefined : method.code;
   const length = code?.bytecode.length ?? 2;
-  const address =
-    method.holder.data.arena.allocate((PROLOGUE_WORDS + length) * CODE_SCALE) + PROLOGUE_WORDS * CODE_SCALE;
+  const size = (PROLOGUE_WORDS + length + (code?.handlers.length ?? 0)) * CODE_SCALE;
+  const address = method.holder.data.arena.allocate(size) + PROLOGUE_WORDS * CODE_SCALE;
   const { i32 } = method.memory;
   const words = i32.subarray(address >>> 2, (address >>> 2) + length);
   const { checksMonitors = false, hasSubroutines = false } = code ? survey(code) : {};

@@ -5,7 +5,7 @@ import type { Batch } from './batch.ts';
 import { signatureOf } from './emit/adapters.ts';
 import { FunctionWriter } from './emit/function-writer.ts';
 import type { Node } from './graph/ir.ts';
-import { optimize } from './optimize/index.ts';
+import { optimize, tidy } from './optimize/index.ts';
 import { type Environment, GraphBuilder } from './parse/graph-builder.ts';
 import { parseLoop, parseMethod } from './parse/index.ts';
 import type { Site } from './sites.ts';
@@ -14,6 +14,9 @@ import type { Site } from './sites.ts';
 export interface CompiledCode {
   readonly method: Method;
   readonly loopBci: number | undefined;
+  readonly isQuick: boolean;
+  readonly sites: ReadonlyMap<number, Site>;
+  readonly frameUnits: number;
   /** In the function table. */
   readonly index: number;
   readonly assumptions: Assumptions;
@@ -27,20 +30,23 @@ export interface Request {
   readonly method: Method;
   readonly loopBci: number | undefined;
   readonly speculates: boolean;
-  /** Numbers a site. */
-  register(site: Site): number;
+  /** Asks for quick code. See `GraphBuilder.heatLimit`. */
+  readonly heatLimit: number | undefined;
+  reserveSite(): number;
 }
 
 /** Compiles one method into a batch. */
 export function compile(
   environment: Environment,
   batch: Batch,
-  { method, loopBci, speculates, register }: Request,
+  { method, loopBci, speculates, heatLimit, reserveSite }: Request,
 ): CompiledCode {
-  const builder = new GraphBuilder(environment, speculates);
+  const builder = new GraphBuilder(environment, speculates, heatLimit);
   const { graph, assumptions } = builder;
   const entry = loopBci === undefined ? parseMethod(builder, method) : void parseLoop(builder, method, loopBci);
-  optimize(graph, environment.optimizations);
+  const isQuick = heatLimit !== undefined;
+  if (isQuick) tidy(graph);
+  else optimize(graph, environment.optimizations);
 
   // Code never holds an object's address, which a collection would change.
   const roots = new Map<Node, number>();
@@ -51,14 +57,27 @@ export function compile(
   const signature = entry ? signatureOf(method) : ENTRY_SIGNATURE;
   const { index, defined } = batch.add(entry ? method.key : `${method.key}@${loopBci}`, signature);
   const { support, unwind } = batch;
-  const host = { support, unwind, rootOf, register, interpreterAdapter: batch.interpreterAdapter.bind(batch) };
-  new FunctionWriter(graph, method, entry, defined, host).write(signature.result);
+  const sites = new Map<number, Site>();
+  const register = sites.set.bind(sites);
+  const host = {
+    support,
+    unwind,
+    rootOf,
+    reserveSite,
+    register,
+    interpreterAdapter: batch.interpreterAdapter.bind(batch),
+  };
+  const writer = new FunctionWriter(graph, method, entry, defined, host);
+  writer.write(signature.result);
   const nodeCount = graph.blocks.reduce((sum, { nodes }) => sum + nodes.length, 0);
   return {
     method,
     loopBci,
+    isQuick,
     index,
     assumptions,
+    sites,
+    frameUnits: writer.frameUnits,
     nodeCount,
     byteCount: defined.code.out.length,
     roots: [...roots.values()],

@@ -1,12 +1,13 @@
 import type { CompilerSupport } from '@tazza/interpreter/semantics';
 import { type JavaClass, langError, type LoaderData, type Method, MethodRecord } from '@tazza/loader';
-import { type Compiler, Globals, type Runtime, Status } from '@tazza/runtime';
+import { type CompiledCall, type Compiler, Globals, type Runtime, Status } from '@tazza/runtime';
 import { Batch, CodeTable } from './batch.ts';
 import { compile, type CompiledCode } from './compile.ts';
 import { signatureOf } from './emit/adapters.ts';
+import type { ExitCause } from './graph/ir.ts';
 import { MethodFacts } from './method-facts.ts';
 import type { Environment } from './parse/graph-builder.ts';
-import { type Site, unwindSite } from './sites.ts';
+import { passException, type Site, unwindSite } from './sites.ts';
 import { type Optimizations, Tuning } from './tuning.ts';
 
 export interface JitOptions {
@@ -27,7 +28,6 @@ export interface JitListener {
 
 interface Installed {
   readonly code: CompiledCode;
-  readonly sites: number[];
   failures: number;
 }
 
@@ -35,6 +35,8 @@ interface Installed {
 class History {
   compilations = 0;
   isDeclined = false;
+  /** Whether it has earned every optimization. */
+  isHot = false;
   /** The count of calls at which it is next compiled; for a method in the queue, at which the queue is. */
   dueAt: number;
   /** By loop header; undefined stands for the whole method. */
@@ -76,7 +78,7 @@ export class Jit implements Compiler {
   private readonly histories = new WeakMap<Method, History>();
   private readonly queue = new Set<Method>();
   private readonly failedGuesses = new Set<number>();
-  private readonly sites: ({ site: Site; owner: Installed } | undefined)[] = [];
+  private readonly sites: ((CompiledCall & { site: Site; owner: Installed }) | undefined)[] = [undefined];
   private readonly freeSites: number[] = [];
   private readonly all = new Set<Installed>();
   /** The code that counts on methods of a class not being overridden. */
@@ -95,7 +97,15 @@ export class Jit implements Compiler {
     const optimizations = { ...ALL_OPTIMIZATIONS, ...options.optimizations };
     const { failedGuesses } = this;
     const factsOf = (method: Method): MethodFacts => this.factsOf(method);
-    this.environment = { vm, support, optimizations, failedGuesses, factsOf, compilesEverything: this.threshold === 0 };
+    this.environment = {
+      vm,
+      support,
+      optimizations,
+      failedGuesses,
+      factsOf,
+      overridden: new WeakMap(),
+      compilesEverything: this.threshold === 0,
+    };
     this.u32[Globals.callMask >>> 2] = maskFor(this.threshold);
     this.u32[Globals.loopMask >>> 2] = maskFor(Math.max(this.threshold * Tuning.loopFactor, 32));
   }
@@ -117,6 +127,7 @@ export class Jit implements Compiler {
       if (isCalledOften && history.compilations === 0) this.request(method);
       const dueAt = history.loopsDueAt.get(bci) ?? this.threshold * Tuning.osrFactor;
       if (!this.environment.optimizations.onStackReplacement || (iterations < dueAt && !isWanted)) return 0;
+      history.isHot = true;
       if (isCalledOften && !history.installed.has(undefined)) this.queue.add(method);
       history.loopsDueAt.set(bci, iterations + this.threshold);
       this.flush({ method, bci });
@@ -125,13 +136,16 @@ export class Jit implements Compiler {
   }
 
   sliceEnded(): void {
-    for (const { code, sites } of this.dropped.splice(0)) {
-      for (const site of sites) this.sites[site] = undefined;
-      this.freeSites.push(...sites);
+    for (const { code } of this.dropped.splice(0)) {
+      for (const site of code.sites.keys()) this.sites[site] = void this.freeSites.push(site);
       for (const root of code.roots) this.u32[root >>> 2] = 0;
       this.table.release(code.index);
     }
     if (this.queue.size > 0) this.flush();
+  }
+
+  callAt(site: number): CompiledCall {
+    return this.sites[site] as CompiledCall;
   }
 
   classDefined(javaClass: JavaClass): void {
@@ -218,17 +232,14 @@ export class Jit implements Compiler {
   }
 
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
-    const registered = new Map<number, Site>();
-    const register = (site: Site): number => {
-      const number = this.freeSites.pop() ?? this.sites.push(undefined) - 1;
-      registered.set(number, site);
-      return number;
-    };
+    const reserveSite = (): number => this.freeSites.pop() ?? this.sites.push(undefined) - 1;
     const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
-    const code = compile(this.environment, batch, { method, loopBci, speculates, register });
-    const owner = { code, sites: [...registered.keys()], failures: 0 };
-    for (const [number, site] of registered) this.sites[number] = { site, owner };
-    if (loopBci === undefined) this.factsOf(method).compiledNodes = code.nodeCount;
+    const heatLimit = history.isHot || this.threshold === 0 ? undefined : this.threshold * Tuning.heatFactor;
+    const code = compile(this.environment, batch, { method, loopBci, speculates, heatLimit, reserveSite });
+    const owner = { code, failures: 0 };
+    for (const [number, site] of code.sites)
+      this.sites[number] = { site, owner, frame: site.frame, frameUnits: code.frameUnits };
+    if (loopBci === undefined && !code.isQuick) this.factsOf(method).compiledNodes = code.nodeCount;
     return owner;
   }
 
@@ -273,19 +284,26 @@ export class Jit implements Compiler {
     const isOutOfFuel = vm.memory.i32[Globals.fuel >>> 2] < 0;
     const isThrowing = u32[Globals.status >>> 2] === Status.Throwing;
     const entryCause = isOutOfFuel ? 'end of slice' : 'deep recursion';
+    if (isThrowing && passException(vm, site)) return;
     vm.scheduler.requestUnwind(isThrowing ? 'exception handler' : site.cause === 'entry' ? entryCause : site.cause);
     u32[Globals.status >>> 2] = Status.Unwinding;
     unwindSite(vm, site);
-    this.learn(site, owner);
+    this.learn(isThrowing ? 'failed guard' : site.cause, site.key, owner);
   }
 
-  private learn({ cause, key }: Site, owner: Installed): void {
+  private learn(cause: ExitCause, key: number, owner: Installed): void {
     const { u32 } = this;
     const { thread } = this.vm;
     if (cause === 'entry') {
       thread.resumption = () => {
         if (thread.stack.isOverLimit) throw langError('StackOverflowError');
       };
+    } else if (cause === 'hot') {
+      const { method } = owner.code;
+      this.historyOf(method).isHot = true;
+      this.invalidate(owner, 'it is hot');
+      this.historyOf(method).dueAt = method.word(MethodRecord.invocations) + this.threshold;
+      this.queue.add(method);
     } else if (cause === 'outer loop' && key !== 0) {
       u32[key] |= u32[Globals.loopMask >>> 2];
       this.wantsLoop = true;

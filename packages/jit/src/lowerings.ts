@@ -37,6 +37,9 @@ import type { IntrinsicContext } from '@tazza/interpreter/semantics';
 /** A counted loop pays for at most this many iterations. */
 const DEAREST_LOOP = 1 << 20;
 
+/** More than any function takes of the `HostStack`. */
+const MOST_FRAME_UNITS = 2048;
+
 /** `found` is 0 until a class has selected the method. */
 function orSelect(context: IntrinsicContext, found: Expr, type: Expr, resolved: Expr): Expr {
   return bind(found, (method) => [
@@ -51,6 +54,13 @@ export const Lowerings = {
   poll: ({ fail }) => bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), when(ltS(fuel, 0), fail)]),
   payForLoop: (_, from, to) =>
     bind(sub(to, from), (count) => [when(ltS(from, to), spend(select(gtU(count, DEAREST_LOOP), DEAREST_LOOP, count)))]),
+  /** Counts in quick code. */
+  warm: (_, method) => store(method, MethodRecord.heat, add(load(method, MethodRecord.heat), 1)),
+  heatOf: (_, method) => load(method, MethodRecord.heat),
+  hasHostStack: () => ltS(MOST_FRAME_UNITS, global('hostStack')),
+  status: () => global('status'),
+  exception: () => global('exception'),
+  catch: () => seq(setGlobal('exception', 0), setGlobal('status', Status.Running)),
   stackPointer: () => global('sp'),
 
   mayUse: (_, type) =>

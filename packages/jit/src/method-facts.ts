@@ -1,7 +1,7 @@
 import { type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
 import { type CompilerSupport, type Intrinsic, intrinsicOf } from '@tazza/interpreter/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
-import { MethodKind } from '@tazza/runtime';
+import { handlerCounter, MethodKind } from '@tazza/runtime';
 import { ControlFlow } from './parse/control-flow.ts';
 import { Liveness } from './parse/liveness.ts';
 import { Tuning } from './tuning.ts';
@@ -26,10 +26,12 @@ export class MethodFacts {
   /** Why its bytecode cannot be compiled, if it cannot. */
   readonly obstacle: string | undefined;
   readonly intrinsic: Intrinsic | undefined;
+  readonly qualifiedName: string;
   readonly isForcedInline: boolean;
   readonly isNeverInlined: boolean;
   /** The size of the graph of its own compiled code. */
   compiledNodes = 0;
+  private readonly method: Method;
   private readonly code: CodeAttribute;
   private cachedLiveness: Liveness | undefined;
   private cachedFlow: ControlFlow | undefined;
@@ -38,6 +40,8 @@ export class MethodFacts {
     support.prepare(method);
     this.code = method.code as CodeAttribute;
     this.obstacle = whyNotParsed(method);
+    this.method = method;
+    this.qualifiedName = `${method.holder.name}.${method.name}`;
     this.intrinsic = intrinsicOf(method);
     this.isForcedInline = method.hasVmAnnotation(`${ANNOTATIONS}ForceInline;`);
     this.isNeverInlined = method.hasVmAnnotation(`${ANNOTATIONS}DontInline;`);
@@ -48,6 +52,10 @@ export class MethodFacts {
   }
 
   flowFrom(bci: number): ControlFlow {
-    return bci === 0 ? (this.cachedFlow ??= new ControlFlow(this.code, 0)) : new ControlFlow(this.code, bci);
+    const { method, code } = this;
+    const used = code.handlers.filter((_, index) => method.memory.u32[handlerCounter(method, index) >>> 2] !== 0);
+    return bci === 0 && used.length === 0
+      ? (this.cachedFlow ??= new ControlFlow(code, 0, used))
+      : new ControlFlow(code, bci, used);
   }
 }

@@ -1,6 +1,7 @@
 // What the runtime needs to turn a compiled frame back into interpreter frames.
+import { Access } from '@tazza/classfile';
 import { type Field, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
-import { type Runtime, SCRATCH } from '@tazza/runtime';
+import { findHandler, Globals, type Runtime, SCRATCH } from '@tazza/runtime';
 import type { ExitCause } from './graph/ir.ts';
 
 /** Where the word of a slot comes from. A slot with no source is zero. */
@@ -74,6 +75,18 @@ function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number,
     });
   }
   return addresses;
+}
+
+/** Takes the pending exception out of a site's frames, unless one may catch it. Returns whether it did. */
+export function passException(vm: Runtime, { frame: innermost }: Site): boolean {
+  const exception = vm.memory.u32[Globals.exception >>> 2];
+  let monitors = 0;
+  for (let frame: FrameRecipe | undefined = innermost; frame; frame = frame.caller) {
+    if (findHandler(vm, frame.method, frame.bci, exception) >= 0) return false;
+    if (frame.method.is(Access.Synchronized)) monitors++;
+  }
+  for (; monitors > 0; monitors--) vm.monitors.exit(vm.thread.locks.topObject);
+  return true;
 }
 
 /** Hands the runtime the frames of compiled code that has just left through `site`. */

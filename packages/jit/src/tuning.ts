@@ -2,6 +2,8 @@
 export const Tuning = {
   /** Calls after which a method is compiled. */
   callThreshold: 1024,
+  /** Calls and iterations in its quick code after which it is compiled again with every optimization, as a multiple. */
+  heatFactor: 24,
   /** Iterations of one loop after which its method is compiled, as a multiple of that. */
   loopFactor: 6,
   /** The same, after which a running loop is compiled. */
@@ -25,6 +27,7 @@ export const Tuning = {
   warmFrequency: 0.02,
   hotFrequency: 0.3,
   inlineDepth: 14,
+  quickInlineDepth: 2,
   forcedInlineDepth: 60,
   /** The size of a graph at which inlining stops: of ordinary methods, and of those that ask for it. */
   inlineNodes: 1500,

@@ -113,6 +113,7 @@ export class Method extends RecordView {
   readonly returnType: string;
   /** With the receiver. */
   readonly argumentSlots: number;
+  private hidden: boolean | undefined;
   private vmAnnotations: readonly string[] | undefined;
 
   /** Only a view gives the record's address away, so the first view fills the record in. */
@@ -170,7 +171,7 @@ export class Method extends RecordView {
 
   /** Stack traces leave it out. */
   get isHidden(): boolean {
-    return this.holder.isHidden || this.hasVmAnnotation('Ljdk/internal/vm/annotation/Hidden;');
+    return (this.hidden ??= this.holder.isHidden || this.hasVmAnnotation('Ljdk/internal/vm/annotation/Hidden;'));
   }
 
   /** The key of tables of natives and intrinsics: `java/lang/Object.hashCode()I`. */

@@ -76,6 +76,6 @@ export const MethodRecord = defineRecord([
   'index',
   'vtableOffset', // 0 for a method that is selected through the IMT, or not at all
   'imtOffset',
-  'loopEntries', // a list of compiled entries at loop headers
+  'heat', // calls and iterations in quickly compiled code
   'kind', // how the interpreter runs it
 ]);

@@ -16,7 +16,7 @@ export const Globals = defineRecord(
     'fuel', // a slice ends when it falls below zero
     'exception',
     'nesting', // how many interpreter activations compiled code has started
-    'hostStack', // the bytes of the host's stack that compiled code may still use
+    'hostStack', // what compiled code may still use of the host's stack; see HostStack
     'callMask', // the compiler hears of a method when its count has none of these bits
     'loopMask',
     'hashSeed',
@@ -55,7 +55,14 @@ export const HEAP_STATE = (METHOD_AREA_STATE + MethodAreaRecord.SIZE + 63) & -64
 /** Compiled code leaves its live values here when it unwinds. */
 export const SCRATCH = HEAP_STATE + HEAP_STATE_BYTES;
 export const NATIVE_START = 0x10000;
-export const SCRATCH_BYTES = NATIVE_START - SCRATCH;
+
+/**
+ * Compiled code counts down its share of the host's stack, about half of what V8 has, in units of `UNIT` bytes. Before a
+ * call it notes the call's site at `CALL_SITES` plus that count, where the interpreter notes 0. So a stack can be walked
+ * without unwinding it.
+ */
+export const HostStack = { UNIT: 16, BUDGET: 25_000, ACTIVATION: 32, CALL_SITES: NATIVE_START - 25_008 } as const;
+export const SCRATCH_BYTES = HostStack.CALL_SITES - SCRATCH;
 
 /** The VM's bits of an object's status word. */
 export const StatusBits = { Locked: 0x10, Contended: 0x20, HASH_SHIFT: 6 } as const;

@@ -1,6 +1,6 @@
 export { constantSlot } from './constants.ts';
 export type { Backtrace, BacktraceEntry } from './exceptions/backtrace.ts';
-export { exitMonitors } from './exceptions/dispatch.ts';
+export { exitMonitors, findHandler, resolvedClass } from './exceptions/dispatch.ts';
 export { Thrown } from './exceptions/thrown.ts';
 export { argumentTypes, FrameTypes, SlotType } from './frames/frame-types.ts';
 export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLetter } from './frames/stack-effects.ts';

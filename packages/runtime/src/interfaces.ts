@@ -1,4 +1,4 @@
-import type { HiddenField, JavaClass, LoaderData, Method, Task } from '@tazza/loader';
+import { type HiddenField, type JavaClass, type LoaderData, type Method, MethodRecord, type Task } from '@tazza/loader';
 
 /** Bits of `MethodRecord.kind`, which the engine sets when it prepares a method. */
 export const MethodKind = {
@@ -10,6 +10,25 @@ export const MethodKind = {
 
 /** Each bytecode index is this many bytes of prepared code. What lies before index 0 is the method's prologue. */
 export const CODE_SCALE = 4;
+
+/** The address of the word, after a method's prepared code, that counts how often a handler has caught an exception. */
+export function handlerCounter(method: Method, handlerIndex: number): number {
+  return method.word(MethodRecord.code) + ((method.code?.bytecode.length ?? 0) + handlerIndex) * CODE_SCALE;
+}
+
+/** A call in progress in compiled code. */
+export interface CompiledCall {
+  /** Its method, and those that it is inlined into. */
+  readonly frame: InlinedFrame;
+  /** What its function takes of the `HostStack`. */
+  readonly frameUnits: number;
+}
+
+export interface InlinedFrame {
+  readonly method: Method;
+  readonly bci: number;
+  readonly caller: InlinedFrame | undefined;
+}
 
 /** Runs bytecode. */
 export interface Engine {
@@ -24,6 +43,8 @@ export interface Compiler {
   methodIsHot(method: Method): void;
   /** The table index of code that takes over a frame at that loop header, or 0. */
   loopIsHot(method: Method, bci: number, iterations: number): number;
+  /** What compiled code means by a word that it has put at `HostStack.CALL_SITES`. */
+  callAt(site: number): CompiledCall;
   classDefined(javaClass: JavaClass): void;
   /** An agent is about to redefine them: all code that holds or inlines their methods must go. */
   classesWillChange(classes: ReadonlySet<JavaClass>): void;

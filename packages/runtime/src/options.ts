@@ -45,6 +45,4 @@ export interface RuntimeEvents {
   outOfMemory?(): void;
   threadStarted?(thread: JavaThread): void;
   threadEnded?(thread: JavaThread): void;
-  /** The interpreter has entered an exception handler. */
-  caught?(method: Method, handlerBci: number): void;
 }

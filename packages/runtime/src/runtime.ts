@@ -16,9 +16,10 @@ import {
 } from '@tazza/loader';
 import { Backtraces } from './exceptions/backtrace.ts';
 import { Throwables } from './exceptions/throwables.ts';
-import { type Frame, FrameRecord } from './frames/stack.ts';
+import type { Frame } from './frames/stack.ts';
 import { Unwinder } from './frames/unwinder.ts';
-import { Globals, HEAP_STATE, METHOD_AREA_STATE, NATIVE_START, Stub } from './globals.ts';
+import { walkStack } from './frames/walk.ts';
+import { Globals, HEAP_STATE, METHOD_AREA_STATE, NATIVE_START } from './globals.ts';
 import { Collector } from './heap/collector.ts';
 import { Handle, Handles } from './heap/handles.ts';
 import { Mirrors } from './heap/mirrors.ts';
@@ -142,20 +143,17 @@ export class Runtime {
     while (!this.monitors.enter(handle.object)) yield SUSPEND;
   }
 
-  /**
-   * The first frame of the current thread, from the top, that `matches`. `depth` counts from 0 for the running native.
-   * Compiled code is unwound only if the search reaches it; the search then starts again.
-   */
+  /** The first method on the current thread's stack that `matches`. `depth` counts from 0 for the running native. */
+  findMethod(matches: (method: Method, depth: number) => boolean): Method | undefined {
+    return this.firstFrame(matches)?.method;
+  }
+
+  /** The same, for a frame whose variables are to be read. If that is compiled it is unwound, and the search repeated. */
   *findFrame(matches: (method: Method, depth: number) => boolean): Task<Frame | undefined> {
-    const { stack } = this.thread;
-    for (let frame = stack.top, depth = 0; frame < stack.end; frame += FrameRecord.SIZE) {
-      const method = stack.methodOf(frame);
-      if (method && matches(method, depth++)) return { method, bci: stack.bciOf(frame), fp: stack.fpOf(frame) };
-      if (stack.pcOf(frame) !== Stub.nested) continue;
-      yield SAFEPOINT;
-      return yield* this.findFrame(matches);
-    }
-    return undefined;
+    const frame = this.firstFrame(matches);
+    if (frame?.fp !== 0) return frame;
+    yield SAFEPOINT;
+    return this.firstFrame(matches);
   }
 
   /** This VM's one instance of a class, for natives that keep state. It is not in a snapshot. */
@@ -185,6 +183,13 @@ export class Runtime {
   namedRoot(name: string): Handle {
     const slot = this.named(name, () => this.area.bootLoader.arena.newRoot(0));
     return new Handle(this.memory.u32, slot);
+  }
+
+  private firstFrame(matches: (method: Method, depth: number) => boolean): Frame | undefined {
+    let found;
+    let depth = 0;
+    walkStack(this, (method, bci, fp) => matches(method, depth++) && Boolean((found = { method, bci, fp })));
+    return found;
   }
 
   private named(name: string, create: () => number): number {

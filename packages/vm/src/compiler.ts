@@ -19,7 +19,7 @@ function compilationLog({ host }: VmParts): JitListener {
     print(at ? '%' : ' ', `${nameOf(method)}${at} (${method.code?.bytecode.length ?? 0} bytes)   ${outcome}`);
   };
   return {
-    compiled: (code) => describe(code, `${code.byteCount} bytes of Wasm`),
+    compiled: (code) => describe(code, `${code.byteCount} bytes of Wasm${code.isQuick ? ', quick' : ''}`),
     invalidated: (code, reason) => describe(code, `made not entrant: ${reason}`),
     declined: (method, reason) => print(' ', `${nameOf(method)}   declined: ${reason}`),
   };

@@ -1,7 +1,7 @@
 // The bodies of the functions that both tiers call.
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, MethodRecord } from '@tazza/loader';
-import { FrameRecord, Status, Stub } from '@tazza/runtime';
+import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime';
 import {
   add,
   and,
@@ -56,8 +56,6 @@ type Body = (...params: Local[]) => Expr[];
 const VECTOR = 16;
 /** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */
 const SHORT_COPY = 128;
-/** The host's stack that an activation of the interpreter takes, with the adapters on either side. */
-const ACTIVATION_BYTES = 512;
 
 const increase = (local: Local, by: Expr): Expr => set(local, add(local, by));
 const vectorAt = (address: Expr, index: Expr): Expr => load(add(address, index), 0, Op.V128Load);
@@ -223,7 +221,8 @@ function callInterpreted(support: Support, interpret: FunctionRef): Body {
     setGlobal('sp', add(global('sp'), load(method, MethodRecord.argumentBytes))),
     setGlobal('nesting', add(global('nesting'), 1)),
     bind(global('hostStack'), (outer) => [
-      setGlobal('hostStack', sub(hostStack, ACTIVATION_BYTES)),
+      setGlobal('hostStack', sub(hostStack, HostStack.ACTIVATION)),
+      store(hostStack, HostStack.CALL_SITES - HostStack.ACTIVATION, 0),
       call(interpret, Operation.invokeNested),
       setGlobal('hostStack', outer),
     ]),

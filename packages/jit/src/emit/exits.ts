@@ -18,8 +18,9 @@ export interface ExitHost {
   valueOf(node: Node): Expr;
   /** The address of a root that holds the object. */
   rootOf(object: Node): number;
-  /** Gives the site its number. */
-  register(site: Site): number;
+  /** A number for a site, which is not 0. */
+  reserveSite(): number;
+  register(number: number, site: Site): void;
 }
 
 /** Whether an exception must stop in one of the frames, for a handler or a monitor. */
@@ -43,6 +44,7 @@ export class ExitWriter {
   private readonly children = new Map<FrameState | undefined, (Exit | FrameState)[]>();
   private readonly order: (Exit | FrameState)[] = [];
   private readonly labels = new Map<Exit | FrameState | undefined, Label>();
+  private readonly sites = new Map<Exit, number>();
   private readonly frames = new Map<FrameState, { recipe: FrameRecipe; stores: Expr[] }>();
 
   /** Opens a block for each exit and state, around the body that is about to be written. */
@@ -64,6 +66,11 @@ export class ExitWriter {
     visit(undefined);
     if (this.order.length > 0)
       for (const item of [undefined, ...this.order.toReversed()]) this.labels.set(item, code.open(Op.Block));
+  }
+
+  siteOf(exit: Exit): number {
+    if (!this.sites.has(exit)) this.sites.set(exit, this.host.reserveSite());
+    return this.sites.get(exit) as number;
   }
 
   labelOf(exit: Exit): Label {
@@ -90,7 +97,8 @@ export class ExitWriter {
     if (state) this.adopt(state.caller, state);
   }
 
-  private writeExit({ state, cause, key, virtuals }: Exit, site: Local): void {
+  private writeExit(exit: Exit, site: Local): void {
+    const { state, cause, key, virtuals } = exit;
     const frame = this.frameOf(state).recipe;
     const objects: ObjectRecipe[] = [];
     const stores: Expr[] = [];
@@ -105,9 +113,8 @@ export class ExitWriter {
       base += recipe.size;
     }
     const passesExceptions = (cause === 'call' || cause === 'throw') && !interceptsExceptions(state);
-    this.code
-      .emitAll(stores)
-      .emit(set(site, this.host.register({ cause, key, frame, objects }) * 2 + Number(passesExceptions)));
+    this.host.register(this.siteOf(exit), { cause, key, frame, objects });
+    this.code.emitAll(stores).emit(set(site, this.siteOf(exit) * 2 + Number(passesExceptions)));
   }
 
   private frameOf(state: FrameState): { recipe: FrameRecipe; stores: Expr[] } {

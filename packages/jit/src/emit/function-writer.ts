@@ -16,7 +16,7 @@ import {
   type Support,
 } from '@tazza/interpreter/semantics';
 import { ClassRecord, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
-import { Status } from '@tazza/runtime';
+import { HostStack, Status } from '@tazza/runtime';
 import {
   add,
   and,
@@ -108,6 +108,12 @@ export class FunctionWriter {
     this.hostStack = entry ? this.code.params[this.code.params.length - 1] : this.code.local(Type.I32);
   }
 
+  /** What the function takes of the `HostStack`. */
+  get frameUnits(): number {
+    const bytes = FRAME_BYTES + BYTES_PER_LOCAL * (this.allocation.localCount + this.code.params.length);
+    return Math.ceil(bytes / HostStack.UNIT / 4) * 4;
+  }
+
   write(result: Type | undefined): void {
     const { code, graph, host, hostStack } = this;
     // Without a call it cannot recurse, and whoever loops around it pays.
@@ -115,12 +121,13 @@ export class FunctionWriter {
       ? this.entry
       : undefined;
     this.exits = new ExitWriter(graph, entry, code, { ...host, valueOf: (node) => this.valueOf(node) });
-    const frameBytes = FRAME_BYTES + BYTES_PER_LOCAL * (this.allocation.localCount + code.params.length);
-    if (!this.entry) code.emit(set(hostStack, sub(global('hostStack'), frameBytes)));
     if (entry) {
-      const left = tee(hostStack, sub(hostStack, frameBytes));
-      code.emit(bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), ltS(or(fuel, left), 0)]));
+      const left = tee(hostStack, sub(hostStack, this.frameUnits));
+      const isOut = (fuel: Expr): Expr => ltS(or(fuel, sub(left, HostStack.ACTIVATION)), 0);
+      code.emit(bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), isOut(fuel)]));
       code.brIf(this.exits.labelOf(entry));
+    } else if (!this.entry) {
+      code.emit(set(hostStack, sub(global('hostStack'), this.frameUnits)));
     }
     this.writeBlocks(0, graph.blocks.length - 1, undefined);
     code.op(Op.Unreachable);
@@ -259,11 +266,15 @@ export class FunctionWriter {
       code.emit(this.negationOf(node.inputs[0])).brIf(this.exits.labelOf(node.exit as Exit));
       return;
     }
+    if (node.kind === Kind.Call)
+      code.emit(store(this.hostStack, HostStack.CALL_SITES, this.exits.siteOf(node.exit as Exit)));
     code.emit(this.expressionOf(node));
     const local = this.allocation.localOf(node);
     if (local) code.set(local);
     else if (node.type !== undefined) code.op(Op.Drop);
-    if (node.kind === Kind.Call) code.emit(global('status')).brIf(this.exits.labelOf(node.exit as Exit));
+    if (node.kind !== Kind.Call) return;
+    code.emit(node.value === 0 ? global('status') : eq(global('status'), Status.Unwinding));
+    code.brIf(this.exits.labelOf(node.exit as Exit));
   }
 
   private contextOf({ exit, memoryExit }: Node): IntrinsicContext {

@@ -26,7 +26,7 @@ export const Kind = {
   New: 9,
   /** Takes `exit` if the input is zero. */
   Guard: 10,
-  /** The first input is the method's record, the others are its arguments. */
+  /** The first input is the method's record, the others are its arguments. If `value` is 1 it leaves exceptions to the code after it. */
   Call: 11,
 } as const;
 
@@ -135,6 +135,7 @@ export type ExitCause =
   | 'call'
   | 'throw'
   | 'entry'
+  | 'hot'
   | 'end of slice'
   | 'collection'
   | 'failed guard'

@@ -7,6 +7,13 @@ import { findLoops, removeDeadCode, removeTrivialPhis } from './structure.ts';
 /** An object that only a removed one held can be removed in the next round. */
 const ESCAPE_ROUNDS = 4;
 
+/** The least that a graph needs before it is written. */
+export function tidy(graph: Graph): void {
+  findLoops(graph);
+  removeTrivialPhis(graph);
+  removeDeadCode(graph);
+}
+
 export function optimize(graph: Graph, options: Optimizations): void {
   findLoops(graph);
   for (let round = 0; ; round++) {

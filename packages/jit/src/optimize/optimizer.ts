@@ -178,11 +178,16 @@ export class Optimizer extends Simplifier {
   }
 
   /** An innermost loop that ends only by its count pays its fuel once, and is not pre-empted. */
-  private payInAdvance({ loop, variable, step, limit }: CountedLoop): void {
+  private payInAdvance({ loop, variable, step, limit, body }: CountedLoop): void {
     const { graph } = this;
     const blocks = graph.blocks.slice(loop.header.index, loop.last + 1);
     const exits = blocks.flatMap(({ successors }) => successors.filter((successor) => !loop.contains(successor)));
-    if (!loop.poll || exits.length > 1 || blocks.some((block) => block.loop !== loop)) return;
+    if (
+      !loop.poll ||
+      exits.some((exit) => !body.predecessors[0].successors.includes(exit)) ||
+      blocks.some((block) => block.loop !== loop)
+    )
+      return;
     loop.header.nodes = loop.header.nodes.filter((node) => node !== loop.poll);
     loop.poll = undefined;
     const ends = [actual(variable.inputs[0]), limit];

@@ -7,7 +7,7 @@ import { Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { Frame } from './frame.ts';
-import { type GraphBuilder, Join } from './graph-builder.ts';
+import { type Environment, type GraphBuilder, Join } from './graph-builder.ts';
 import { requireInitialized } from './heap-access.ts';
 import { callDirectly, callThrough } from './inlining.ts';
 
@@ -20,14 +20,17 @@ function selectIn(type: JavaClass, resolved: Method): Method | undefined {
 }
 
 /** The method that `type` and all its loaded subclasses select, if they agree. */
-function uniqueTarget(type: JavaClass, resolved: Method): Method | undefined {
+function uniqueTarget({ overridden }: Environment, type: JavaClass, resolved: Method): Method | undefined {
   const method = type.isInterface || type.isArray ? undefined : selectIn(type, resolved);
   if (!method || method.holder.isInterface) return undefined;
   if (method.isBoundStatically) return method;
+  if (overridden.get(type)?.has(method)) return undefined;
   const subclasses = type.subclasses;
   for (const subclass of subclasses) {
-    if (subclasses.length > MOST_SUBCLASSES || subclass.declaredMethod(method.name, method.descriptor))
+    if (subclasses.length > MOST_SUBCLASSES || subclass.declaredMethod(method.name, method.descriptor)) {
+      if (!overridden.get(type)?.add(method)) overridden.set(type, new Set([method]));
       return undefined;
+    }
     subclasses.push(...subclass.subclasses);
   }
   return method;
@@ -158,7 +161,7 @@ class CallParser {
     const [receiver] = args;
     const exact = b.exactClassOf(receiver);
     const bound = exact ?? b.boundOf(receiver, resolved.holder);
-    const known = exact ? selectIn(exact, resolved) : uniqueTarget(bound, resolved);
+    const known = exact ? selectIn(exact, resolved) : uniqueTarget(b.environment, bound, resolved);
     const seen = known || !hasProfile ? [] : this.receiversSeen(bound, resolved);
     if (seen.length > 0) return this.guess(seen);
     b.guard(receiver);

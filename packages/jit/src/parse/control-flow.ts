@@ -1,6 +1,7 @@
 import {
   branchTargets,
   type CodeAttribute,
+  type ExceptionHandler,
   fallsThrough,
   instructionLength,
   localAccess,
@@ -44,16 +45,19 @@ export class BytecodeBlock {
 }
 
 /**
- * The blocks of a method that can be reached from `entry` with no exception. From a loop header, the edges that repeat
+ * The blocks of a method that can be reached from `entry`, and through those handlers. From a loop header, the edges that repeat
  * an enclosing loop are left out: the interpreter takes them, and enters that loop's own code.
  */
 export class ControlFlow {
   /** Each after those that lead to it, but by a back edge. The blocks of a loop are consecutive. */
   readonly order: BytecodeBlock[] = [];
+  readonly handlers: readonly ExceptionHandler[];
   private readonly bytecode: Uint8Array;
   private readonly blocks = new Map<number, BytecodeBlock>();
 
-  constructor({ bytecode }: CodeAttribute, entry: number) {
+  constructor({ bytecode }: CodeAttribute, entry: number, handlers: readonly ExceptionHandler[]) {
+    this.handlers = handlers;
+    for (const { handler } of handlers) this.blocks.set(handler, new BytecodeBlock(handler));
     this.bytecode = bytecode;
     this.blocks.set(0, new BytecodeBlock(0));
     for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) {
@@ -86,6 +90,12 @@ export class ControlFlow {
       if (!fallsThrough(bytecode[bci]) || isBooleanIdiom(bytecode, bci)) break;
       bci += instructionLength(bytecode, bci);
       if (this.blocks.has(bci)) targets.push(bci);
+    }
+    for (const { start, end, handler } of this.handlers) {
+      for (let bci = block.start; bci <= block.last; bci += instructionLength(bytecode, bci)) {
+        const isCall = bytecode[bci] >= Opcode.invokevirtual && bytecode[bci] <= Opcode.invokedynamic;
+        if (bci >= start && bci < end && (isCall || bytecode[bci] === Opcode.athrow)) targets.push(handler);
+      }
     }
     for (const target of new Set(targets)) {
       const successor = this.at(target);

@@ -1,4 +1,4 @@
-import type { CodeAttribute } from '@tazza/classfile';
+import type { CodeAttribute, ExceptionHandler } from '@tazza/classfile';
 import { wordIndexOf } from '@tazza/interpreter/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
 import { Type } from '@tazza/wasm';
@@ -19,6 +19,14 @@ export function toSlots(values: readonly Node[]): Slots {
   return slots;
 }
 
+/** The way into the handlers of a method. */
+export interface Catcher {
+  /** Whether the handler is compiled, and the instruction in hand may go there. */
+  canEnter(handler: ExceptionHandler): boolean;
+  /** Ends the block. */
+  enter(handler: ExceptionHandler, exception: Node): void;
+}
+
 /** The local variables and operands of a method while it is parsed. */
 export class Frame {
   readonly method: Method;
@@ -28,6 +36,8 @@ export class Frame {
   /** The frame that this one is inlined into, and its state during the call. */
   readonly caller: { readonly frame: Frame; readonly state: FrameState } | undefined;
   readonly depth: number;
+  /** Set by its parser. */
+  catcher!: Catcher;
   bci = 0;
   /** Popping leaves a slot as it is, so that the state before an instruction lasts until it pushes its result. */
   slots: Slots = [];

@@ -28,6 +28,8 @@ export interface Environment {
   readonly compilesEverything: boolean;
   /** The addresses of instructions at which a guess has failed. */
   readonly failedGuesses: ReadonlySet<number>;
+  /** For a class, methods that a subclass is known to override. */
+  readonly overridden: WeakMap<JavaClass, Set<Method>>;
   factsOf(method: Method): MethodFacts;
 }
 
@@ -50,6 +52,8 @@ export class GraphBuilder extends Simplifier {
   readonly assumptions = new Assumptions();
   /** Whether guards may rest on profiles. */
   readonly speculates: boolean;
+  /** Set for quick code, which inlines little and counts up to this before it asks to be compiled again. */
+  readonly heatLimit: number | undefined;
   /** False after a terminator, until a block starts. */
   isReachable = true;
   frequency = 1;
@@ -60,8 +64,9 @@ export class GraphBuilder extends Simplifier {
   /** Final fields of objects that this code allocates. */
   readonly initializedFields = new Map<Node, Map<Alias, Node>>();
 
-  constructor(environment: Environment, speculates: boolean) {
+  constructor(environment: Environment, speculates: boolean, heatLimit: number | undefined) {
     super(new Graph());
+    this.heatLimit = heatLimit;
     this.environment = environment;
     this.vm = environment.vm;
     this.speculates = speculates;

@@ -1,7 +1,7 @@
 import { STORAGE, type StorageKind, WASM_TYPES } from '@tazza/interpreter/semantics';
 import type { Method } from '@tazza/loader';
 import { SlotType, typeLetter } from '@tazza/runtime';
-import { Type } from '@tazza/wasm';
+import { Op, Type } from '@tazza/wasm';
 import { type Exit, FrameState, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import { Frame, toSlots } from './frame.ts';
@@ -33,7 +33,16 @@ export function parseMethod(b: GraphBuilder, method: Method): Exit {
     args.push(b.declare(parameter(b, WASM_TYPES[typeLetter(type)]), type, holder.loader));
   const entry = (b.checkpoint = new FrameState(method, -1, toSlots(args), undefined));
 
-  const intrinsic = callIntrinsic(b, undefined, method, facts.intrinsic, args);
+  if (b.heatLimit !== undefined && !facts.intrinsic) {
+    const record = b.graph.int(method.address);
+    b.guard(
+      b.int(Op.I32LtS, b.macro(Lowerings.heatOf, Type.I32, 'reads', [record]), b.graph.int(b.heatLimit)),
+      entry.exitFor('hot'),
+    );
+    b.macro(Lowerings.warm, undefined, 'thread', [record]);
+    b.checkpoint = entry;
+  }
+  const intrinsic = callIntrinsic(b, undefined, method, facts, args);
   if (intrinsic) b.end({ kind: 'return', value: intrinsic.result });
   else parseBody(b, new Frame(method, facts, undefined), args);
   return entry.exitFor('entry');
@@ -49,5 +58,8 @@ export function parseLoop(b: GraphBuilder, method: Method, bci: number): void {
     const storage = STORAGE[SLOT_KINDS[type]];
     return type === SlotType.None ? undefined : b.load([fp], slot * 4, storage, storage);
   });
+  frame.reset(slots.slice());
+  frame.begin(bci);
+  b.guard(b.macro(Lowerings.hasHostStack, Type.I32, 'reads', []), frame.stateBefore().exitFor('entry'));
   new MethodParser(b, frame, bci).parse(slots);
 }

@@ -6,6 +6,7 @@ import { Exit, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { MethodFacts } from '../method-facts.ts';
 import { Tuning } from '../tuning.ts';
+import { catchFromCall, hasCompiledHandler } from './exceptions.ts';
 import { Frame, toSlots } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { callIntrinsic } from './library-calls.ts';
@@ -27,8 +28,7 @@ function shouldInline(b: GraphBuilder, caller: Frame, method: Method, facts: Met
   if (caller.depth >= Tuning.forcedInlineDepth || nodeCount > Tuning.forcedInlineNodes) return false;
   if (facts.isForcedInline && (b.frequency > 0 || bytes <= Tuning.warmBytes)) return true;
   if (depth >= Tuning.inlineDepth || activations > Number(bytes <= Tuning.warmBytes)) return false;
-  // Building an exception unwinds for its stack trace, so the code after that would never run.
-  if (method.name === '<init>' && method.holder.isSubtypeOf(b.vm.classes.boot('java/lang/Throwable'))) return false;
+  if (b.heatLimit !== undefined) return bytes <= Tuning.trivialBytes && caller.depth < Tuning.quickInlineDepth;
   const isSmall = facts.compiledNodes <= Tuning.compiledNodes;
   if (bytes <= Tuning.trivialBytes && isSmall) return true;
   if (nodeCount > Tuning.inlineNodes || !isSmall || method.word(MethodRecord.invocations) === 0) return false;
@@ -61,6 +61,10 @@ export function callThrough(
   call.exit = new Exit(caller.stateDuring(), 'call');
   b.add(call);
   b.checkpoint = undefined;
+  if (hasCompiledHandler(b, caller)) {
+    call.value = 1;
+    catchFromCall(b, caller);
+  }
   return returnType === 'V' ? undefined : call;
 }
 
@@ -69,7 +73,7 @@ export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, arg
   b.assumptions.noteClass(method.holder);
   if (!method.isAbstract) {
     const facts = b.environment.factsOf(method);
-    const intrinsic = callIntrinsic(b, caller, method, facts.intrinsic, args);
+    const intrinsic = callIntrinsic(b, caller, method, facts, args);
     if (intrinsic) return intrinsic.result;
     if (shouldInline(b, caller, method, facts)) {
       return parseBody(b, new Frame(method, facts, { frame: caller, state: caller.stateDuring() }), args);

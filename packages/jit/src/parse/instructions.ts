@@ -1,12 +1,13 @@
 // The instructions that do not branch.
 import { localAccess, Opcode, OPCODES, s2, u2 } from '@tazza/classfile';
 import { ARITHMETIC, type Arithmetic, ARRAY_KINDS, Linked, WASM_TYPES } from '@tazza/interpreter/semantics';
-import { type Field, type JavaClass, lookUpField, poolSlot } from '@tazza/loader';
-import { constantType, SHUFFLES } from '@tazza/runtime';
+import { type Field, type JavaClass, lookUpField } from '@tazza/loader';
+import { constantType, resolvedClass, SHUFFLES } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
-import { Exit, Kind, type Node } from '../graph/ir.ts';
+import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import { parseCall } from './calls.ts';
+import { dispatchException } from './exceptions.ts';
 import { type Frame, isWide } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import * as heap from './heap-access.ts';
@@ -67,15 +68,10 @@ function accessVariable(b: GraphBuilder, frame: Frame, slot: number, kind: strin
   if (isWide(value)) slots[slot + 1] = undefined;
 }
 
-/** The class of a constant-pool entry that has been resolved. */
-export function resolvedClass(from: JavaClass, index: number): JavaClass {
-  return index === from.file.thisClass ? from : from.area.classAt(from.memory.u32[poolSlot(from, index) >>> 2]);
-}
-
 function accessField(b: GraphBuilder, frame: Frame, opcode: number): void {
   const { holder, name: methodName } = frame.method;
   const { classIndex, name, descriptor } = holder.file.pool.memberRef(u2(frame.bytecode, frame.bci + 1));
-  const field = lookUpField(resolvedClass(holder, classIndex), name, descriptor) as Field;
+  const field = lookUpField(resolvedClass(holder, classIndex) as JavaClass, name, descriptor) as Field;
   const value = opcode === Opcode.putstatic || opcode === Opcode.putfield ? frame.pop() : undefined;
   if (field.isStatic) heap.requireInitialized(b, field.holder);
   const object = field.isStatic ? b.object(field.holder.mirror) : frame.pop();
@@ -135,7 +131,7 @@ function parseWithObject(b: GraphBuilder, frame: Frame, opcode: number): void {
     b.macro(Lowerings.unlock, undefined, 'thread', []);
   } else {
     b.macro(Lowerings.raise, undefined, 'thread', [object]);
-    b.leave(new Exit(frame.stateDuring(), 'throw'));
+    dispatchException(b, frame, object);
   }
 }
 

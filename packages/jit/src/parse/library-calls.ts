@@ -8,6 +8,7 @@ import { Code, Op, seq, Type } from '@tazza/wasm';
 import { isClassWord } from '../graph/folding.ts';
 import { Exit, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
+import type { MethodFacts } from '../method-facts.ts';
 import type { Frame } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { newArray, newInstance } from './heap-access.ts';
@@ -38,56 +39,58 @@ const withClass =
 const asks = (question: (type: JavaClass) => boolean): Rule =>
   withClass(({ b }, type) => b.graph.int(Number(question(type))));
 
-const RULES: Readonly<Record<string, Rule | undefined>> = {
-  'java/lang/Object.getClass': ({ b }, object) => {
-    const word = b.classOf(object);
-    if (!isClassWord(word)) return b.object((word.target as JavaClass).mirror);
-    const mirror = b.macro(Lowerings.mirror, Type.I32, 'pure', [word]);
-    mirror.isNonNull = true;
-    return b.narrow(mirror, b.vm.classes.boot('java/lang/Class'));
-  },
-  'java/lang/Class.isInstance': withClass(({ b }, type, object) =>
-    type.isPrimitive ? undefined : b.instanceOf(object, type, 0),
-  ),
-  'java/lang/Class.cast': withClass(({ b, failure }, type, object) => {
-    if (type.isPrimitive) return undefined;
-    b.guard(b.instanceOf(object, type, 1), failure());
-    return object;
+const RULES = new Map(
+  Object.entries<Rule>({
+    'java/lang/Object.getClass': ({ b }, object) => {
+      const word = b.classOf(object);
+      if (!isClassWord(word)) return b.object((word.target as JavaClass).mirror);
+      const mirror = b.macro(Lowerings.mirror, Type.I32, 'pure', [word]);
+      mirror.isNonNull = true;
+      return b.narrow(mirror, b.vm.classes.boot('java/lang/Class'));
+    },
+    'java/lang/Class.isInstance': withClass(({ b }, type, object) =>
+      type.isPrimitive ? undefined : b.instanceOf(object, type, 0),
+    ),
+    'java/lang/Class.cast': withClass(({ b, failure }, type, object) => {
+      if (type.isPrimitive) return undefined;
+      b.guard(b.instanceOf(object, type, 1), failure());
+      return object;
+    }),
+    'java/lang/Class.isAssignableFrom': withClass(({ b }, type, mirror) => {
+      const other = classIn(b, mirror);
+      return other && b.graph.int(Number(other.isSubtypeOf(type)));
+    }),
+    'java/lang/Class.isArray': asks((type) => type.isArray),
+    'java/lang/Class.isPrimitive': asks((type) => type.isPrimitive),
+    'java/lang/Class.isInterface': asks((type) => type.isInterface),
+    'java/lang/reflect/Array.newArray': withClass(({ b }, type, length) =>
+      type.word(ClassRecord.arrayClass) === 0 ? undefined : newArray(b, b.vm.classes.arrayOf(type), length),
+    ),
+    'jdk/internal/misc/Unsafe.allocateInstance': ({ b }, _, mirror) => {
+      const type = classIn(b, mirror);
+      const isPlain =
+        type?.isInitialized &&
+        !type.is(Access.Abstract | Access.Interface) &&
+        type.word(Shape.kind) === ShapeKind.Instance;
+      return type && isPlain ? newInstance(b, type) : undefined;
+    },
+    'jdk/internal/util/Preconditions.checkIndex': ({ b, failure }, index, length) => {
+      if (index.type !== Type.I32) return undefined;
+      const exit = failure();
+      b.guard(b.not(b.int(Op.I32LtS, length, b.graph.int(0))), exit);
+      b.guard(b.int(Op.I32LtU, index, length), exit);
+      return index;
+    },
+    'java/lang/invoke/MethodHandleImpl.isCompileConstant': ({ b }, object) =>
+      b.graph.int(Number(object.kind === Kind.Object)),
+    // The caller-sensitive method is inlined, so its caller is known, unless that is a frame that the search skips.
+    'jdk/internal/reflect/Reflection.getCallerClass': ({ b, caller }) => {
+      const holder = caller?.method.isCallerSensitive ? caller.caller?.frame.method.holder : undefined;
+      const maySkip = !holder || /^(java\/lang\/(invoke|reflect)|jdk\/internal\/reflect)\//.test(holder.name);
+      return maySkip ? undefined : b.object(holder.mirror);
+    },
   }),
-  'java/lang/Class.isAssignableFrom': withClass(({ b }, type, mirror) => {
-    const other = classIn(b, mirror);
-    return other && b.graph.int(Number(other.isSubtypeOf(type)));
-  }),
-  'java/lang/Class.isArray': asks((type) => type.isArray),
-  'java/lang/Class.isPrimitive': asks((type) => type.isPrimitive),
-  'java/lang/Class.isInterface': asks((type) => type.isInterface),
-  'java/lang/reflect/Array.newArray': withClass(({ b }, type, length) =>
-    type.word(ClassRecord.arrayClass) === 0 ? undefined : newArray(b, b.vm.classes.arrayOf(type), length),
-  ),
-  'jdk/internal/misc/Unsafe.allocateInstance': ({ b }, _, mirror) => {
-    const type = classIn(b, mirror);
-    const isPlain =
-      type?.isInitialized &&
-      !type.is(Access.Abstract | Access.Interface) &&
-      type.word(Shape.kind) === ShapeKind.Instance;
-    return type && isPlain ? newInstance(b, type) : undefined;
-  },
-  'jdk/internal/util/Preconditions.checkIndex': ({ b, failure }, index, length) => {
-    if (index.type !== Type.I32) return undefined;
-    const exit = failure();
-    b.guard(b.not(b.int(Op.I32LtS, length, b.graph.int(0))), exit);
-    b.guard(b.int(Op.I32LtU, index, length), exit);
-    return index;
-  },
-  'java/lang/invoke/MethodHandleImpl.isCompileConstant': ({ b }, object) =>
-    b.graph.int(Number(object.kind === Kind.Object)),
-  // The caller-sensitive method is inlined, so its caller is known, unless that is a frame that the search skips.
-  'jdk/internal/reflect/Reflection.getCallerClass': ({ b, caller }) => {
-    const holder = caller?.method.isCallerSensitive ? caller.caller?.frame.method.holder : undefined;
-    const maySkip = !holder || /^(java\/lang\/(invoke|reflect)|jdk\/internal\/reflect)\//.test(holder.name);
-    return maySkip ? undefined : b.object(holder.mirror);
-  },
-};
+);
 
 const waysOut = new WeakMap<Intrinsic, { fails: boolean; allocates: boolean }>();
 
@@ -117,11 +120,11 @@ export function callIntrinsic(
   b: GraphBuilder,
   caller: Frame | undefined,
   method: Method,
-  intrinsic: Intrinsic | undefined,
+  { intrinsic, qualifiedName }: MethodFacts,
   args: readonly Node[],
 ): { result: Node | undefined } | undefined {
   if (!method.holder.loader.isBoot) return undefined;
-  const rule = RULES[`${method.holder.name}.${method.name}`];
+  const rule = RULES.get(qualifiedName);
   if (!rule && !intrinsic) return undefined;
   const key = caller?.wordIndex ?? method.address >>> 2;
   if (b.environment.failedGuesses.has(key)) return undefined;

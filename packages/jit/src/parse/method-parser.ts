@@ -1,4 +1,4 @@
-import { Access, branchTargets, instructionLength, Opcode, readSwitch } from '@tazza/classfile';
+import { Access, branchTargets, type ExceptionHandler, instructionLength, Opcode, readSwitch } from '@tazza/classfile';
 import { Branch, conditionOf, Switch, SwitchCase, wordIndexOf } from '@tazza/interpreter/semantics';
 import { ClassTrait, MethodRecord } from '@tazza/loader';
 import { Op } from '@tazza/wasm';
@@ -6,7 +6,7 @@ import { Exit, Loop, type Node, type Slots } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import { Tuning } from '../tuning.ts';
 import { BOOLEAN_IDIOM_LENGTH, type BytecodeBlock, type ControlFlow, isBooleanIdiom } from './control-flow.ts';
-import type { Frame } from './frame.ts';
+import type { Catcher, Frame } from './frame.ts';
 import { type GraphBuilder, Join } from './graph-builder.ts';
 import { narrow } from './heap-access.ts';
 import { parseInstruction } from './instructions.ts';
@@ -22,7 +22,7 @@ interface Way {
 const ITERATIONS_PER_ENTRY = 32;
 
 /** Turns the control flow of one method, or of one inlined call of it, into blocks. */
-export class MethodParser {
+export class MethodParser implements Catcher {
   private readonly b: GraphBuilder;
   private readonly frame: Frame;
   private readonly u32: Uint32Array;
@@ -38,6 +38,7 @@ export class MethodParser {
   constructor(b: GraphBuilder, frame: Frame, entry: number) {
     this.b = b;
     this.frame = frame;
+    frame.catcher = this;
     this.u32 = b.vm.memory.u32;
     this.flow = frame.facts.flowFrom(entry);
     const entries = entry === 0 ? 0 : this.countOf(this.flow.order[0]) / ITERATIONS_PER_ENTRY;
@@ -56,6 +57,16 @@ export class MethodParser {
     }
     b.currentState = outerState;
     return this.returns.edges.length === 0 ? undefined : b.start(this.returns)[0];
+  }
+
+  canEnter(entry: ExceptionHandler): boolean {
+    return this.flow.handlers.includes(entry) && !this.isLeft({ target: entry.handler, counter: 0 });
+  }
+
+  enter({ handler }: ExceptionHandler, exception: Node): void {
+    const { b, frame } = this;
+    b.end({ kind: 'goto' }, [this.joinOf(this.flow.at(handler))]);
+    this.addEdge(handler, b.frequency, [...frame.liveSlots(handler, frame.localCount), exception]);
   }
 
   private joinOf(block: BytecodeBlock): Join {
@@ -105,6 +116,11 @@ export class MethodParser {
     b.graph.loops.push(loop);
     const state = frame.stateBefore();
     loop.poll = b.macro(Lowerings.poll, undefined, 'thread', [], state.exitFor('end of slice'));
+    if (b.heatLimit !== undefined) {
+      let root = frame;
+      while (root.caller) root = root.caller.frame;
+      b.macro(Lowerings.warm, undefined, 'thread', [b.graph.int(root.method.address)]);
+    }
     b.checkpoint = state;
   }
 
@@ -138,10 +154,9 @@ export class MethodParser {
     return exit;
   }
 
-  private addEdge(target: number, frequency?: number): void {
-    const { b, frame } = this;
+  private addEdge(target: number, frequency?: number, values = this.frame.liveSlots(target)): void {
+    const { b } = this;
     const join = this.joinOf(this.flow.at(target));
-    const values = frame.liveSlots(target);
     b.addEdge(join, values, frequency);
     this.loopSlots.get(join)?.forEach((phi, slot) => phi?.inputs.push(values[slot] as Node));
   }

@@ -1,4 +1,4 @@
-import { langError, type Method, type Task } from '@tazza/loader';
+import { langError, type Method } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 
 const METHOD_INVOKE = 'java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;';
@@ -14,14 +14,14 @@ function isTransparent(vm: Runtime, method: Method): boolean {
 
 export const callerNatives: NativeTable = {
   'jdk/internal/reflect/Reflection': {
-    *getCallerClass(vm): Task<number> {
-      const frame = yield* vm.findFrame((method, depth) => {
+    getCallerClass(vm): number {
+      const caller = vm.findMethod((method, depth) => {
         if (depth === 1 && !method.isCallerSensitive) {
           throw langError('InternalError', 'CallerSensitive annotation expected at frame 1');
         }
         return depth > 1 && !isTransparent(vm, method);
       });
-      return frame?.method.holder.mirror ?? 0;
+      return caller?.holder.mirror ?? 0;
     },
   },
 };

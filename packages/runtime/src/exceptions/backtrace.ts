@@ -1,6 +1,6 @@
-import { ShapeKind, Shape } from '@tazza/heap-gc';
+import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import type { JavaClass, Method } from '@tazza/loader';
-import { FrameRecord } from '../frames/stack.ts';
+import { walkStack } from '../frames/walk.ts';
 import type { Runtime } from '../runtime.ts';
 
 export interface BacktraceEntry {
@@ -20,39 +20,32 @@ export interface Backtrace {
  */
 export class Backtraces {
   private readonly vm: Runtime;
-  private readonly hidden = new WeakMap<Method, boolean>();
 
   constructor(vm: Runtime) {
     this.vm = vm;
   }
 
-  /** Records the current thread's stack, which must be at a safepoint, without the frames that build `throwable`. */
+  /** Records the current thread's stack, without the frames that build `throwable`. */
   fill(throwable: number, isInConstructor = true): void {
-    const { objects, thread, options } = this.vm;
-    const { stack } = thread;
+    const { objects, options, memory } = this.vm;
     const type = objects.classOf(throwable);
     const words = [0];
-    const mortal = new Set<JavaClass>();
+    let mortal: Set<JavaClass> | undefined;
     const limit = 1 + 2 * (options.maxStackTraceDepth || Infinity);
-    let skipped: string | undefined = isInConstructor ? 'fillInStackTrace' : undefined;
-    for (let frame = stack.top, { end } = stack; frame < end && words.length < limit; frame += FrameRecord.SIZE) {
-      const method = stack.methodOf(frame);
-      if (!method) continue;
-      if (skipped !== undefined) {
-        const isOwn: boolean = method.name === '<init>' || method.name === skipped;
-        skipped = isOwn && type.isSubtypeOf(method.holder) ? method.name : undefined;
-        if (skipped !== undefined) continue;
-      }
-      if (this.isHidden(method)) {
+    let isOwn = isInConstructor;
+    walkStack(this.vm, (method, bci) => {
+      isOwn &&= (method.name === '<init>' || method.name === 'fillInStackTrace') && type.isSubtypeOf(method.holder);
+      if (isOwn) return false;
+      if (method.isHidden) {
         if (words.length === 1) words[0] = 1;
-        continue;
+        return false;
       }
-      words.push(method.address, Math.max(stack.bciOf(frame), 0));
-      if (!method.holder.data.isPermanent) mortal.add(method.holder);
-    }
+      if (!method.holder.data.isPermanent) (mortal ??= new Set()).add(method.holder);
+      return words.push(method.address, Math.max(bci, 0)) >= limit;
+    });
     let backtrace = objects.newArray('[I', words.length);
-    objects.ints(backtrace).set(words);
-    if (mortal.size > 0) {
+    for (let i = 0, at = (backtrace + Header.elements) >>> 2; i < words.length; i++) memory.u32[at + i] = words[i];
+    if (mortal) {
       backtrace = objects.arrayOf('[Ljava/lang/Object;', [backtrace, ...Array.from(mortal, ({ mirror }) => mirror)]);
     }
     objects.set(throwable, 'backtrace', backtrace);
@@ -67,11 +60,5 @@ export class Backtraces {
     const entries = [];
     for (let at = 1; at < words.length; at += 2) entries.push({ method: area.methodAt(words[at]), bci: words[at + 1] });
     return { entries, hasHiddenTop: words[0] !== 0 };
-  }
-
-  private isHidden(method: Method): boolean {
-    let isHidden = this.hidden.get(method);
-    if (isHidden === undefined) this.hidden.set(method, (isHidden = method.isHidden));
-    return isHidden;
   }
 }

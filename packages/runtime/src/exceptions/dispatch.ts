@@ -1,7 +1,7 @@
-import { Access } from '@tazza/classfile';
-import { JavaError, langError, type Method, MethodRecord, poolSlot, type Task } from '@tazza/loader';
+import { Access, type CodeAttribute } from '@tazza/classfile';
+import { type JavaClass, JavaError, langError, type Method, MethodRecord, poolSlot, type Task } from '@tazza/loader';
 import { Globals, Stub } from '../globals.ts';
-import { CODE_SCALE, MethodKind } from '../interfaces.ts';
+import { CODE_SCALE, handlerCounter, MethodKind } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';
 import { Thrown } from './thrown.ts';
 
@@ -25,19 +25,17 @@ export function dispatchException(vm: Runtime): boolean {
   }
   const bci = stack.bciOf(stack.top);
   const hasHandlers = bci >= 0 && (method.word(MethodRecord.kind) & MethodKind.Native) === 0;
-  for (const { start, end, handler, catchType } of (hasHandlers && method.code?.handlers) || []) {
-    if (bci < start || bci >= end) continue;
-    const record = catchType === 0 ? 0 : resolvedClass(method, catchType);
-    if (record === undefined) {
-      u32[Globals.exception >>> 2] = 0;
+  const index = hasHandlers ? findHandler(vm, method, bci, exception) : -1;
+  if (index >= 0) {
+    const { handler, catchType } = (method.code as CodeAttribute).handlers[index];
+    u32[Globals.exception >>> 2] = 0;
+    if (catchType !== 0 && !resolvedClass(method.holder, catchType)) {
       enterHandler(vm, method, undefined, 0);
       tasks.start(resolveCatchType(vm, method, catchType, handler, exception));
-      return true;
+    } else {
+      u32[handlerCounter(method, index) >>> 2]++;
+      enterHandler(vm, method, handler, exception);
     }
-    if (record !== 0 && !vm.objects.isInstance(exception, vm.area.classAt(record))) continue;
-    u32[Globals.exception >>> 2] = 0;
-    enterHandler(vm, method, handler, exception);
-    vm.events.caught?.(method, handler);
     return true;
   }
   const isBalanced = bci < 0 || exitMonitors(vm, method);
@@ -61,11 +59,23 @@ export function exitMonitors(vm: Runtime, method: Method): boolean {
   return isBalanced;
 }
 
-/** The record of a class that the constant pool has resolved. */
-function resolvedClass({ holder }: Method, index: number): number | undefined {
-  if (index === holder.file.thisClass) return holder.address;
-  const word = holder.memory.u32[poolSlot(holder, index) >>> 2];
-  return word === 0 || word % 2 !== 0 ? undefined : word;
+/** The class of a constant-pool entry, if that has been resolved. */
+export function resolvedClass(from: JavaClass, index: number): JavaClass | undefined {
+  if (index === from.file.thisClass) return from.current;
+  const word = from.memory.u32[poolSlot(from, index) >>> 2];
+  return word === 0 || word % 2 !== 0 ? undefined : from.area.classAt(word);
+}
+
+/** The index of the first handler that catches the exception at `bci`, or whose class is not yet resolved; or -1. */
+export function findHandler({ objects }: Runtime, { code, holder }: Method, bci: number, exception: number): number {
+  const { handlers } = code as CodeAttribute;
+  for (let index = 0; index < handlers.length; index++) {
+    const { start, end, catchType } = handlers[index];
+    if (bci < start || bci >= end) continue;
+    const type = catchType === 0 ? undefined : resolvedClass(holder, catchType);
+    if (!type || objects.isInstance(exception, type)) return index;
+  }
+  return -1;
 }
 
 /** Clears the operand stack, and with a `handler` goes there. */

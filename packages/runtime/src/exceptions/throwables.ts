@@ -1,7 +1,6 @@
 import { externalName } from '@tazza/classfile';
 import { type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
 import type { Runtime } from '../runtime.ts';
-import { SAFEPOINT } from '../tasks.ts';
 import { Thrown } from './thrown.ts';
 
 /** Built without a constructor: these are thrown often, or when there is no stack or heap to run one. */
@@ -45,7 +44,6 @@ export class Throwables {
     }
     const type = vm.classes.boot(className);
     if (BUILT_DIRECTLY.has(className) && cause === undefined && type.isInitialized) {
-      yield SAFEPOINT;
       return this.buildDirectly(type, message);
     }
     const causeObject = vm.handle(cause === undefined ? 0 : yield* this.objectOf(cause));

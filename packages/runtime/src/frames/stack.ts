@@ -1,13 +1,13 @@
 import { instructionLength } from '@tazza/classfile';
 import { defineRecord } from '@tazza/heap-gc';
-import { langError, type Method, type MethodArea, MethodRecord } from '@tazza/loader';
+import { langError, type Method, type MethodArea, MethodRecord, VmError } from '@tazza/loader';
 import { Registers, Stub } from '../globals.ts';
 import { CODE_SCALE } from '../interfaces.ts';
 
 /** `pc` is the instruction in progress. `resume` is where the caller goes on when this frame returns. */
 export const FrameRecord = defineRecord(['method', 'pc', 'fp', 'resume']);
 
-export const StackRecord = defineRecord(['base', 'end', 'maxBytes'], Registers.SIZE);
+export const StackRecord = defineRecord(['base', 'end', 'maxBytes', 'unpackedBytes'], Registers.SIZE);
 
 /** Always free above the top frame: compiled code pushes a call's arguments and a stub frame without checking. */
 export const STACK_SLACK = 255 * 4 + 3 * FrameRecord.SIZE;
@@ -78,7 +78,7 @@ export class JavaStack {
 
   create(maxBytes: number): void {
     this.setLimit(maxBytes);
-    this.moveTo(INITIAL_BYTES);
+    if (!this.moveTo(INITIAL_BYTES)) throw langError('OutOfMemoryError', 'no memory for a stack');
     this.push(0, Stub.root, this.sp, 0);
   }
 
@@ -143,7 +143,21 @@ export class JavaStack {
     const needed = this.usedBytes + bytes + STACK_SLACK;
     const limit = this.u32[(this.record + StackRecord.maxBytes) >>> 2];
     if (needed > limit && !ignoresLimit) throw langError('StackOverflowError');
-    this.moveTo((Math.max(Math.min((this.end - this.base) * 2, limit), needed) + 15) & ~15);
+    const size = (Math.max(Math.min((this.end - this.base) * 2, limit), needed) + 15) & ~15;
+    if (!this.moveTo(size)) throw langError('StackOverflowError', 'no memory for a stack');
+  }
+
+  /** Gives up the free room of a thread that is not running. It must {@link unpack} before it runs again. */
+  pack(): void {
+    const size = this.end - this.base;
+    if (this.moveTo(this.usedBytes)) this.u32[(this.record + StackRecord.unpackedBytes) >>> 2] = size;
+  }
+
+  unpack(): void {
+    const at = (this.record + StackRecord.unpackedBytes) >>> 2;
+    if (this.u32[at] === 0) return;
+    if (!this.moveTo(this.u32[at])) throw new VmError('there is no memory left for the stack of a thread');
+    this.u32[at] = 0;
   }
 
   /** The frames of Java methods, from the top. Compiled ones are missing, unless the thread is at a safepoint. */
@@ -156,10 +170,11 @@ export class JavaStack {
     }
   }
 
-  private moveTo(size: number): void {
+  /** Returns false if there is no memory. */
+  private moveTo(size: number): boolean {
     const { u32, base, sp, top, end } = this;
     const newBase = this.area.native.allocate(size);
-    if (newBase === 0) throw langError(base === 0 ? 'OutOfMemoryError' : 'StackOverflowError', 'no memory for a stack');
+    if (newBase === 0) return false;
     const newEnd = newBase + size;
     const newTop = newEnd - (end - top);
     u32.copyWithin(newBase >>> 2, base >>> 2, sp >>> 2);
@@ -172,5 +187,6 @@ export class JavaStack {
     u32[(this.record + StackRecord.end) >>> 2] = newEnd;
     this.sp = newBase + sp - base;
     this.top = newTop;
+    return true;
   }
 }

@@ -179,6 +179,7 @@ export class Scheduler {
     const { vm, i32 } = this;
     this.ready.remove(thread);
     this.running = vm.thread = thread;
+    thread.stack.unpack();
     thread.moveRegistersTo(Globals.sp);
     if (thread.phase === Phase.Entering) vm.threads.finishBlocking(thread);
     i32[Globals.fuel >>> 2] = vm.options.sliceFuel;
@@ -202,6 +203,7 @@ export class Scheduler {
     this.running = undefined;
     if (this.isRetiring) vm.threads.free(thread);
     else if (thread.isRunnable) this.ready.add(thread);
+    else if (vm.threads.areMany) thread.stack.pack();
     this.isRetiring = false;
     if (i32[Globals.fuel >>> 2] < 0 && !this.isHalted) {
       vm.heap.step();

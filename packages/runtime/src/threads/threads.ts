@@ -6,6 +6,11 @@ import type { Runtime } from '../runtime.ts';
 import { SUSPEND } from '../tasks.ts';
 import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 
+/** With more threads than this, one that blocks keeps only the part of its stack that is in use. */
+const MANY_THREADS = 20_000;
+/** What must then stay free, for those stacks to be unpacked into. */
+const SPARE_BYTES = 16 * 2 ** 20;
+
 /** The life of threads, and the ways in which one can block itself. */
 export class Threads {
   /** By the address of the record, oldest first. */
@@ -21,10 +26,15 @@ export class Threads {
     this.vm = vm;
   }
 
+  get areMany(): boolean {
+    return this.all.size > MANY_THREADS;
+  }
+
   /** An idle thread with no `Thread` object. Give it work with `scheduler.run`. */
   create(stackSize = 0): JavaThread {
     const { area, options } = this.vm;
-    const address = area.native.allocateZeroed(ThreadRecord.SIZE);
+    const address =
+      !this.areMany || area.native.hasRoomFor(SPARE_BYTES) ? area.native.allocateZeroed(ThreadRecord.SIZE) : 0;
     if (address === 0) throw langError('OutOfMemoryError', 'unable to create native thread: possibly out of memory');
     const thread = new JavaThread(area, address);
     thread.setWord(Registers.thread, address);
