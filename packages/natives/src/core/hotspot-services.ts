@@ -15,6 +15,10 @@ function newCounter(vm: Runtime, bytes: Uint8Array, size: number): Task<number> 
   return vm.construct(type, type.declaredMethod('<init>', '(JJ)V') ? '(JJ)V' : '(JI)V', rawAddress(address), size);
 }
 
+function refuseAttach(): never {
+  throw langError('IllegalArgumentException', 'this VM shares no performance counters');
+}
+
 export const hotspotServiceNatives: NativeTable = {
   // Class data sharing
   'jdk/internal/misc/CDS': {
@@ -41,6 +45,8 @@ export const hotspotServiceNatives: NativeTable = {
       value: number,
       size: number,
     ) => (nonNull(name), newCounter(vm, vm.objects.bytes(nonNull(value)), size)),
+    attach: refuseAttach,
+    attach0: refuseAttach,
     highResCounter: (vm) => BigInt(Math.floor(vm.scheduler.now() * 1e6)),
     highResFrequency: () => 1_000_000_000n,
   },

@@ -8,8 +8,10 @@ import { moduleNatives } from './module.ts';
 import { numberNatives } from './numbers.ts';
 import { objectNatives } from './object.ts';
 import { referenceNatives } from './references.ts';
+import { serializationNatives } from './serialization.ts';
 import { strictMathNatives } from './strict-math.ts';
 import { systemNatives } from './system.ts';
+import { threadControlNatives } from './thread-control.ts';
 import { threadNatives } from './thread.ts';
 import { unsafeNatives } from './unsafe.ts';
 
@@ -24,6 +26,8 @@ export const coreNatives: readonly NativeTable[] = [
   moduleNatives,
   systemNatives,
   threadNatives,
+  threadControlNatives,
+  serializationNatives,
   unsafeNatives,
   numberNatives,
   strictMathNatives,

@@ -186,6 +186,8 @@ export const streamNatives: NativeTable = {
   }),
   'java/io/Console': {
     istty: (vm) => vm.provided(Host).isTerminal(0) && vm.provided(Host).isTerminal(1),
+    ttyStatus: (vm) =>
+      ([0, 1, 2] as const).reduce<number>((bits, fd) => bits | (Number(vm.provided(Host).isTerminal(fd)) << fd), 0),
     encoding: () => 0,
     echo: setEcho,
   },

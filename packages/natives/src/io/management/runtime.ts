@@ -57,7 +57,15 @@ function keepVerbose(isOn: boolean, wanted: number): void {
     throw langError('UnsupportedOperationException', 'verbose output cannot be changed while the VM runs');
 }
 
+function* initAgentProperties(vm: Runtime, properties: number): Task<number> {
+  const result = vm.handle(properties);
+  const texts = ['sun.jvm.args', vm.provided(Settings).vmArguments.join(' ')].map((text) => vm.strings.create(text));
+  yield* vm.call(vm.method('java/util/Properties', 'setProperty'), properties, ...texts);
+  return result.object;
+}
+
 export const runtimeBeanNatives: NativeTable = {
+  'jdk/internal/vm/VMSupport': { initAgentProperties },
   'sun/management/VMManagementImpl': {
     getVersion0: (vm) => vm.strings.create(VERSION),
     initOptionalSupportFields(vm) {

@@ -1,9 +1,10 @@
-import type { Task } from '@tazza/loader';
+import type { JavaClass, Task } from '@tazza/loader';
 import { type JavaThread, LockEntry, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { getThreads, stackTraceOf } from '../../core/thread.ts';
 import { longsOf, newArrayFrom, newInts } from '../arrays.ts';
 
 const THREAD_INFO = 'java/lang/management/ThreadInfo';
+const SNAPSHOT = 'jdk/internal/vm/ThreadSnapshot';
 const CONSTRUCTOR =
   '(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V';
 const OBJECTS = '[Ljava/lang/Object;';
@@ -21,6 +22,13 @@ function liveThreads(vm: Runtime): JavaThread[] {
 /** 0 is the current thread. */
 function withId(vm: Runtime, id: bigint): JavaThread | undefined {
   return id === 0n ? vm.thread : liveThreads(vm).find(({ object }) => vm.objects.getLong(object, 'tid') === id);
+}
+
+function statusOf({ objects }: Runtime, { object }: JavaThread): number {
+  return objects.get(
+    objects.classOf(object).fieldNamed('holder') ? objects.get(object, 'holder') : object,
+    'threadStatus',
+  );
 }
 
 /** The monitor that a thread waits on or for, or else what it is parked on. */
@@ -73,14 +81,11 @@ function* describe(
   const synchronizers = withSynchronizers ? heldSynchronizers(vm, thread) : [];
   const monitors = withMonitors ? heldMonitors(vm, thread) : [];
   const frames = depth === 0 ? [] : objects.elements(stackTraceOf(vm, thread)).slice(0, depth < 0 ? Infinity : depth);
-  const fields = objects.classOf(thread.object).fieldNamed('holder')
-    ? objects.get(thread.object, 'holder')
-    : thread.object;
   return yield* vm.construct(
     type,
     CONSTRUCTOR,
     thread.object,
-    objects.get(fields, 'threadStatus'),
+    statusOf(vm, thread),
     awaited(vm, thread),
     ownerOf(vm, thread)?.object ?? 0,
     thread.blockedCount,
@@ -115,6 +120,31 @@ function* getThreadInfo(vm: Runtime, ids: number, depth: number, into: number): 
   const result = vm.handle(into);
   const infos = vm.objects.elements(yield* dumpThreads(vm, ids, 0, 0, depth));
   infos.forEach((info, index) => vm.objects.setElement(result.object, index, info));
+}
+
+/** One thread of a dump by `HotSpotDiagnosticMXBean.dumpThreads`. */
+function* takeSnapshot(vm: Runtime, object: number): Task<number> {
+  const { objects, classes } = vm;
+  const handle = vm.handle(object);
+  const lockType = classes.boot(`${SNAPSHOT}$ThreadLock`);
+  for (const type of [classes.boot('java/lang/StackTraceElement'), lockType]) yield* vm.initialize(type);
+  yield SAFEPOINT;
+  const thread = vm.threads.of(handle.object);
+  if (!thread) return 0;
+  const create = (type: JavaClass, fields: Record<string, number>): number => {
+    const instance = objects.newInstance(type);
+    for (const [name, value] of Object.entries(fields)) objects.set(instance, name, value);
+    return instance;
+  };
+  const locks = heldMonitors(vm, thread).map((obj) => create(lockType, { obj, depth: UNKNOWN }));
+  return create(classes.boot(SNAPSHOT), {
+    name: objects.get(thread.object, 'name'),
+    threadStatus: statusOf(vm, thread),
+    stackTrace: stackTraceOf(vm, thread),
+    locks: objects.arrayOf(`[L${lockType.name};`, locks),
+    blockerObject: awaited(vm, thread),
+    blockerTypeOrdinal: thread.phase === Phase.Parked ? 0 : thread.phase === Phase.Waiting ? 2 : 1,
+  });
 }
 
 /** The threads that wait, through any number of others, for themselves. */
@@ -153,6 +183,7 @@ function cpuTimes(vm: Runtime, ids: number, into: number): void {
 
 export const threadBeanNatives: NativeTable = {
   'sun/management/VMManagementImpl': { isThreadCpuTimeEnabled: (vm) => vm.state(CpuTiming).isEnabled },
+  [SNAPSHOT]: { create: takeSnapshot },
   'sun/management/ThreadImpl': {
     getThreads,
     getThreadInfo1: getThreadInfo,

@@ -160,6 +160,8 @@ const asReadFailure: Translation = (code, vm) => {
   return asIoException(code, vm);
 };
 
+const refuseSdp = (vm: Runtime): ReturnType<Translation> => asSocketException('EAFNOSUPPORT', vm);
+
 /** The getter and the setter of an option of `jdk.net`. */
 function extendedOption(name: string, option: SocketOption): Methods {
   return {
@@ -239,6 +241,8 @@ export const socketNatives: NativeTable = {
     soType0: () => -1,
     close0: (vm, fd: number) => vm.state(Descriptors).close(fd),
   }),
+  // As on a kernel without the Sockets Direct Protocol.
+  'sun/net/sdp/SdpSupport': { create0: refuseSdp, convert0: refuseSdp },
   'jdk/net/LinuxSocketOptions': translatedAll(asSocketException, {
     ...extendedOption('TcpKeepAliveTime', 'TCP_KEEPIDLE'),
     ...extendedOption('TcpKeepAliveIntvl', 'TCP_KEEPINTVL'),

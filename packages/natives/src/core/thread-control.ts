@@ -1,0 +1,66 @@
+// `Thread.stop`, `suspend` and `resume`, which JDK 17 still has.
+import type { Task } from '@tazza/loader';
+import { BLOCKED, type JavaThread, type NativeTable, Phase, type Runtime, SUSPEND } from '@tazza/runtime';
+import { nonNull } from './common.ts';
+import { Host } from '../host/index.ts';
+
+/** How soon to look again at a thread that is in a native method, in milliseconds. */
+const RETRY = 10;
+
+class Suspended {
+  readonly threads = new WeakSet<JavaThread>();
+  /** Those that would have run since. The others have nothing to be woken from. */
+  readonly held = new WeakSet<JavaThread>();
+}
+
+/** Has another thread run `task` before it goes on. As on HotSpot, one in a native method finishes that first. */
+function interpose(vm: Runtime, thread: JavaThread, task: () => Task, wakes: boolean): void {
+  if (vm.threads.all.get(thread.address) !== thread) return;
+  if (thread.resumption || (!thread.isRunnable && thread.phase === Phase.None)) {
+    vm.provided(Host).eventLoop.setTimer(() => interpose(vm, thread, task, wakes), RETRY);
+    return;
+  }
+  thread.resumption = task;
+  if (wakes) vm.scheduler.wake(thread);
+}
+
+function stop(vm: Runtime, object: number, throwable: number): void {
+  const thread = vm.threads.of(object);
+  if (thread === vm.thread) throw vm.throwables.wrap(nonNull(throwable));
+  if (!thread) return;
+  const held = vm.handles.global(nonNull(throwable));
+  function* throwThere(): Task {
+    const thrown = vm.throwables.wrap(held.object);
+    vm.handles.free(held.slot);
+    // A thread in `wait` takes its monitor back first.
+    const isInWait = [Phase.Waiting, Phase.Reentering, Phase.Notified as number].includes(vm.thread.phase);
+    while (isInWait && vm.monitors.wait(vm.thread.blocker, Infinity) === BLOCKED) yield SUSPEND;
+    vm.threads.finishBlocking(vm.thread);
+    throw thrown;
+  }
+  interpose(vm, thread, throwThere, true);
+}
+
+function suspend(vm: Runtime, object: number): Task | void {
+  const { threads, held } = vm.state(Suspended);
+  const thread = vm.threads.of(object);
+  if (!thread || threads.has(thread)) return;
+  threads.add(thread);
+  function* stayPut(): Task {
+    while (threads.has(vm.thread)) {
+      held.add(vm.thread);
+      yield SUSPEND;
+    }
+  }
+  return thread === vm.thread ? stayPut() : interpose(vm, thread, stayPut, false);
+}
+
+function resume(vm: Runtime, object: number): void {
+  const thread = vm.threads.of(object);
+  const { threads, held } = vm.state(Suspended);
+  if (thread && threads.delete(thread) && held.delete(thread)) vm.scheduler.wake(thread);
+}
+
+export const threadControlNatives: NativeTable = {
+  'java/lang/Thread': { stop0: stop, suspend0: suspend, resume0: resume },
+};

@@ -1,0 +1,66 @@
+/** The native methods that the library does not call on this VM, by the start of their names. */
+export const UNREACHABLE = [
+  {
+    reason: 'the library is told that there are no continuations, and gives each virtual thread a thread of the VM',
+    methods: [
+      'jdk/internal/vm/Continuation.',
+      'java/lang/VirtualThread.',
+      'java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(',
+    ],
+  },
+  {
+    reason: 'the library is told that there is no foreign linker, so Linker.nativeLinker() refuses',
+    methods: [
+      'jdk/internal/foreign/abi/',
+      'jdk/internal/invoke/NativeEntryPoint.',
+      'jdk/internal/loader/RawNativeLibraries.unload0(',
+    ],
+  },
+  {
+    reason: 'the library is told that class data sharing is off',
+    methods: ['jdk/internal/misc/CDS.', 'java/lang/invoke/LambdaProxyClassArchive.'],
+  },
+  {
+    reason: "the library is told that container support is off; the host's figures respect a container's limits",
+    methods: ['jdk/internal/platform/CgroupMetrics.'],
+  },
+  {
+    reason: 'the library is told that cache lines cannot be written back',
+    methods: ['jdk/internal/misc/Unsafe.writeback'],
+  },
+  {
+    reason: 'bootstrap arguments are always pushed, never pulled',
+    methods: ['java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments('],
+  },
+  {
+    reason: 'nothing in java.base calls it',
+    methods: [
+      'java/lang/invoke/MethodHandleNatives.getMembers(',
+      'jdk/internal/misc/Unsafe.getUncompressedObject(',
+      'sun/nio/ch/IOUtil.randomBytes(',
+    ],
+  },
+  {
+    reason: 'Perf.attach refuses, so there is nothing to detach',
+    methods: ['jdk/internal/perf/Perf.detach('],
+  },
+  {
+    reason: 'the library is told that there are no desktop proxy settings',
+    methods: ['sun/net/spi/DefaultProxySelector.getSystemProxies('],
+  },
+  {
+    reason: 'the library is told that standard input is no socket, so System.inheritedChannel() is null',
+    methods: ['sun/nio/ch/InheritedChannel.'],
+  },
+  {
+    reason:
+      'the socket classes before JDK 13, which only jdk.net.usePlainSocketImpl and its datagram twin select. Those are not supported',
+    methods: [
+      'java/net/AbstractPlain',
+      'java/net/Plain',
+      'java/net/SocketCleanable.',
+      'java/net/SocketInputStream.',
+      'java/net/SocketOutputStream.',
+    ],
+  },
+];
