@@ -6,6 +6,8 @@ import { attachCurrentThread } from './threads.ts';
 
 const HELPER = 'sun/launcher/LauncherHelper';
 const MODES = { class: 1, jar: 2, module: 3, source: 4 } as const;
+/** The bits of `mainType` in 21. */
+const MainType = { NoParameter: 1, Instance: 2 } as const;
 export type LaunchMode = keyof typeof MODES;
 
 /** JLS 12.1.4. Before 21 every `main` is static and has a parameter. */
@@ -14,7 +16,10 @@ function kindOfMain({ classes, objects }: Runtime): { isStatic: boolean; hasPara
   const read = (name: string): number | undefined =>
     helper.fieldNamed(name) && (objects.getStatic(helper, name) as number);
   const type = read('mainType') ?? 0;
-  return { isStatic: (read('isStaticMain') ?? ~type & 1) !== 0, hasParameter: (read('noArgMain') ?? type & 2) === 0 };
+  return {
+    isStatic: (read('isStaticMain') ?? ~type & MainType.Instance) !== 0,
+    hasParameter: (read('noArgMain') ?? type & MainType.NoParameter) === 0,
+  };
 }
 
 /** Decodes an argument as the platform's encoding says, which the C launcher leaves to the library too. */

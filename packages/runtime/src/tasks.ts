@@ -126,7 +126,7 @@ export class Tasks {
       try {
         result = isError ? activation.task.throw(input) : activation.task.next(input);
       } catch (error) {
-        if (activation.onError) activation.onError(error);
+        if (activation.onError) activation.onError(this.releaseAllBut(error, activation.mark));
         else this.raise(error, activation.mark);
         return;
       }
@@ -144,6 +144,13 @@ export class Tasks {
         input = error;
       }
     }
+  }
+
+  /** Releases the handles of a task that has failed. Its exception gets a new one. */
+  private releaseAllBut(error: unknown, mark: number): unknown {
+    const exception = error instanceof Thrown ? error.object : 0;
+    this.vm.handles.release(this.vm.thread, mark);
+    return exception === 0 ? error : new Thrown(this.vm.handle(exception));
   }
 
   /** Returns false if the task can go on at once. */

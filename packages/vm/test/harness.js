@@ -45,10 +45,11 @@ export function listPrograms() {
     });
 }
 
-/** A fresh build of the command, with a cache and a folder of its own. */
+/** A fresh build of the command, in a folder of its own. */
 export class Workbench {
   folder = mkdtempSync(join(tmpdir(), 'tazza vm tést '));
-  cache = join(this.folder, 'cache');
+  /** Shared by all test files, which then build each snapshot once. */
+  cache = fileURLToPath(new URL('../node_modules/.cache/tazza', import.meta.url));
 
   build() {
     return succeed(process.execPath, [BUILD, join(this.folder, 'dist')]);

@@ -59,6 +59,13 @@ export class NativeMemory {
     return address;
   }
 
+  hasRoomFor(bytes: number): boolean {
+    if (this.top + bytes + 2 * ALIGNMENT <= this.limit) return true;
+    const address = this.allocate(bytes);
+    this.free(address);
+    return address !== 0;
+  }
+
   /** How many bytes the block at `address` can hold. */
   capacityOf(address: number): number {
     return this.get(address - HEADER + Chunk.size) - HEADER;

@@ -42,9 +42,10 @@ function* findScopedValueBindings(vm: Runtime): Task<number> {
   return frame ? vm.memory.u32[(frame.fp >>> 2) + 1] : 0;
 }
 
-export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined): number {
+/** A dump of threads has the hidden frames too, as on HotSpot. */
+export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsHidden = true): number {
   if (!thread) return 0;
-  const frames = [...thread.stack.frames()].filter(({ method }) => !method.isHidden);
+  const frames = [...thread.stack.frames()].filter(({ method }) => showsHidden || !method.isHidden);
   const type = vm.classes.boot('java/lang/StackTraceElement');
   const elements = frames.slice(0, vm.options.maxStackTraceDepth || Infinity).map(({ method, bci }) => {
     const element = vm.objects.newInstance(type);
@@ -58,7 +59,7 @@ function* getStackTrace(vm: Runtime, object: number): Task<number> {
   const thread = vm.handle(object);
   yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
   yield SAFEPOINT;
-  return stackTraceOf(vm, vm.threads.of(thread.object));
+  return stackTraceOf(vm, vm.threads.of(thread.object), false);
 }
 
 function* dumpThreads(vm: Runtime, array: number): Task<number> {

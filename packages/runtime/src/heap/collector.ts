@@ -1,7 +1,7 @@
 import { type Binding, type CollectionEvent, Shape, ShapeKind, type SlotVisitor } from '@tazza/heap-gc';
 import { type JavaError, langError, type LoaderData, type Task } from '@tazza/loader';
 import { ReferenceMaps } from '../frames/reference-maps.ts';
-import { FrameRecord } from '../frames/stack.ts';
+import { FrameRecord, type JavaStack } from '../frames/stack.ts';
 import { Globals, Registers } from '../globals.ts';
 import { BLOCKED, type Blocked } from '../native-methods.ts';
 import type { Runtime } from '../runtime.ts';
@@ -11,6 +11,9 @@ import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
 
 /** HotSpot's `SoftRefLRUPolicyMSPerMB`, per byte. */
 const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
+
+/** JVMS 4.9.1 */
+const LAST_VERSION_WITH_SUBROUTINES = 50;
 
 /** The VM's side of garbage collection: when it happens, the roots, reference objects and class unloading. */
 export class Collector implements Binding {
@@ -98,7 +101,8 @@ export class Collector implements Binding {
     visit(Globals.pendingReferences);
     handles.visit(visit);
     for (const loader of area.loaders) if (loader.isPermanent) loader.arena.visitRoots(visit);
-    for (const thread of threads.all.values()) this.visitThread(thread, visit);
+    const known = new Map<number, readonly number[]>();
+    for (const thread of threads.all.values()) this.visitThread(thread, visit, known);
   }
 
   visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean {
@@ -174,7 +178,8 @@ export class Collector implements Binding {
     return langError('OutOfMemoryError', 'Java heap space');
   }
 
-  private visitThread(thread: JavaThread, visit: SlotVisitor): void {
+  /** `known` has the references of the frames met so far, by pc. Many threads stand at the same few. */
+  private visitThread(thread: JavaThread, visit: SlotVisitor, known: Map<number, readonly number[]>): void {
     const { stack, locks, address } = thread;
     visit(address + ThreadRecord.object);
     visit(address + ThreadRecord.blocker);
@@ -185,15 +190,21 @@ export class Collector implements Binding {
     // A frame ends where the one above begins: the arguments of a call are the callee's.
     let limit = stack.sp;
     for (let frame = stack.top, { end } = stack; frame < end; frame += FrameRecord.SIZE) {
-      const method = stack.methodOf(frame);
       const fp = stack.fpOf(frame);
-      if (method) {
-        method.holder.setWord(Shape.reached, 1);
-        for (const offset of this.referenceMaps.referencesAt(method, stack.bciOf(frame), fp)) {
-          if (fp + offset < limit) visit(fp + offset);
-        }
-      }
+      const offsets = known.get(stack.pcOf(frame)) ?? this.meetFrame(stack, frame, known);
+      for (let i = 0; i < offsets.length && fp + offsets[i] < limit; i++) visit(fp + offsets[i]);
       limit = fp;
     }
+  }
+
+  private meetFrame(stack: JavaStack, frame: number, known: Map<number, readonly number[]>): readonly number[] {
+    const method = stack.methodOf(frame);
+    const pc = stack.pcOf(frame);
+    method?.holder.setWord(Shape.reached, 1);
+    const offsets = method ? this.referenceMaps.referencesAt(method, stack.bciOf(frame), stack.fpOf(frame)) : [];
+    // A method that is not yet prepared has no pc, and in a subroutine the map depends on the caller.
+    if (pc !== 0 && !(method && method.holder.file.majorVersion <= LAST_VERSION_WITH_SUBROUTINES))
+      known.set(pc, offsets);
+    return offsets;
   }
 }

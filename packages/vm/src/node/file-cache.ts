@@ -12,7 +12,8 @@ import { join } from 'node:path';
 import { hashOf } from '@tazza/loader';
 import type { Cache } from '../assemble.ts';
 
-const FILES_KEPT = 32;
+/** About twenty snapshots. */
+const BYTES_KEPT = 192 * 2 ** 20;
 /** A file is a checksum of the rest, the lengths of its key and its value, the value, and the key. */
 const HEADER_BYTES = 16;
 
@@ -84,11 +85,16 @@ export class FileCache implements Cache {
     return join(this.folder, `${this.buildId}-${(hashOf(key) >>> 0).toString(16)}`);
   }
 
+  /** Removes the oldest entries. */
   private evict(): void {
-    const files = readdirSync(this.folder)
-      .map((name) => join(this.folder, name))
-      .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
-    for (const { path } of files.sort((a, b) => b.time - a.time).slice(FILES_KEPT - 1))
-      rmSync(path, { recursive: true, force: true });
+    const files = readdirSync(this.folder).flatMap((name) => {
+      const path = join(this.folder, name);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats ? { path, size: stats.size, time: stats.mtimeMs } : [];
+    });
+    let total = 0;
+    for (const { path, size } of files.sort((a, b) => b.time - a.time)) {
+      if ((total += size) > BYTES_KEPT) rmSync(path, { recursive: true, force: true });
+    }
   }
 }

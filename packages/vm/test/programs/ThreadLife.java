@@ -60,7 +60,7 @@ public class ThreadLife {
             blocked = startUntil(Thread.State.BLOCKED, "enter", () -> { synchronized (LOCK) { count++; } });
             blocked.interrupt();
             Thread.sleep(5);
-            System.out.println(blocked.getState() + " " + Thread.getAllStackTraces().get(blocked)[0].getClassName());
+            System.out.println(blocked.getState() + " " + Thread.getAllStackTraces().get(blocked).length + " " + blocked.getStackTrace().length);
         }
         blocked.join();
 

@@ -1,0 +1,29 @@
+import { builtInCollectors, reservationFor } from '@tazza/heap-gc';
+import { expect, test } from 'vitest';
+import { planLayout } from '../src/layout.ts';
+
+const MiB = 2 ** 20;
+const GiB = 2 ** 30;
+
+async function plan(name, options, machineMemory) {
+  const collector = await builtInCollectors[name]();
+  const warnings = [];
+  const layout = planLayout(options, collector, machineMemory, (text) => warnings.push(text));
+  expect(layout.heapStart % MiB).toBe(0);
+  expect(layout.heapStart + reservationFor(collector, layout.maxSize)).toBeLessThanOrEqual(layout.memorySize);
+  expect(layout.memorySize).toBeLessThanOrEqual(4 * GiB);
+  return { ...layout, warnings };
+}
+
+test('the default heap is a quarter of the machine, up to 2 GiB, and no less than -Xms', async () => {
+  expect(await plan('serial', {}, 2 * GiB)).toMatchObject({ maxSize: 512 * MiB, warnings: [] });
+  expect(await plan('serial', {}, 64 * GiB)).toMatchObject({ maxSize: 2 * GiB, warnings: [] });
+  expect(await plan('serial', { initialHeapSize: GiB }, 2 * GiB)).toMatchObject({ initialSize: GiB, maxSize: GiB });
+});
+
+test.each(Object.keys(builtInCollectors))('%s can have 3 GiB, and more is lowered with a warning', async (name) => {
+  expect(await plan(name, { maxHeapSize: 3 * GiB }, GiB)).toMatchObject({ maxSize: 3 * GiB, warnings: [] });
+  const { maxSize, initialSize, warnings } = await plan(name, { maxHeapSize: 16 * GiB, initialHeapSize: 8 * GiB }, GiB);
+  expect(warnings).toEqual([expect.stringContaining(`lowered to ${maxSize / MiB} MiB`)]);
+  expect(initialSize).toBe(maxSize);
+});

@@ -1,0 +1,104 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { testJdks } from '../../../tools/test-jdk.js';
+import { Workbench } from './harness.js';
+
+const SOURCE = fileURLToPath(new URL('launch/Environment.java', import.meta.url));
+const jdks = testJdks();
+const bench = new Workbench();
+bench.cache = join(bench.folder, 'cache');
+let classes;
+beforeAll(async () => {
+  [classes] = await Promise.all([bench.compile(jdks[0], [SOURCE], ['--release', '17']), bench.build()]);
+});
+afterAll(() => bench.remove());
+
+/** The cache also holds the interpreter, which is small. */
+function snapshots() {
+  const folder = join(bench.cache, 'vm');
+  return readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path).size > 2 ** 20);
+}
+
+async function equalsColdBoot(jdk, flags, options) {
+  const run = (share) => bench.tazza(jdk, ['-Xint', share, ...flags, 'Environment'], options);
+  const [warm, cold] = await Promise.all([run('-Xshare:auto'), run('-Xshare:off')]);
+  expect(cold).toMatchObject({ status: 0, stdout: expect.stringContaining('\ndepth ') });
+  expect(warm).toEqual(cold);
+}
+
+test('is built once, and again when it is damaged', async () => {
+  const run = () => bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random']);
+  const first = await run();
+  const [file] = snapshots();
+  const { ino } = statSync(file);
+  const second = await run();
+  expect(statSync(file).ino).toBe(ino);
+  const [before, after] = [first, second].map(({ stdout }) => stdout.split(' '));
+  expect(before).toHaveLength(3);
+  before.forEach((value, index) => expect(after[index], 'the snapshot froze a seed').not.toBe(value));
+
+  const bytes = readFileSync(file);
+  bytes[bytes.length >> 1] ^= 1;
+  for (const damaged of [bytes, bytes.subarray(0, 4099)]) {
+    writeFileSync(file, damaged);
+    expect(await run()).toMatchObject({ status: 0, stderr: '' });
+    expect(readFileSync(file).equals(damaged)).toBe(false);
+  }
+});
+
+test('serves any class path, folder, heap, stack, collector and property of the program', async () => {
+  const before = snapshots();
+  const flags = ['-Xmx48m', '-Xss3m', '-XX:GC=mark-compact', '-Dmine=ü', '-ea'];
+  await equalsColdBoot(jdks[0], flags, { cwd: classes, env: { TZ: 'Asia/Tokyo', GREETING: 'hello' } });
+  expect(snapshots()).toEqual(before);
+});
+
+test.each(jdks.slice(1))('equals a cold boot on JDK $feature', (jdk) =>
+  equalsColdBoot(jdk, ['-Xmx48m', '-cp', classes], { cwd: bench.newFolder() }),
+);
+
+test('equals a cold boot when the library reads the options', async () => {
+  const flags = [
+    '-Duser.dir=/usr',
+    '-Dfile.encoding=ISO-8859-1',
+    '-XX:MaxDirectMemorySize=1m',
+    '--limit-modules=java.sql',
+  ];
+  const options = { cwd: bench.newFolder(), env: { LC_ALL: 'de_DE.UTF-8' } };
+  await equalsColdBoot(jdks[0], [...flags, '-XX:ActiveProcessorCount=7', '-cp', classes], options);
+});
+
+test('does not hold the module path', async () => {
+  const cwd = bench.newFolder();
+  mkdirSync(join(cwd, 'modules'));
+  const flags = ['-Xmx48m', '-p', 'modules', '-cp', classes];
+  await equalsColdBoot(jdks[0], flags, { cwd });
+  writeFileSync(join(cwd, 'modules/broken.jar'), 'no jar');
+  const { status, stdout } = await bench.tazza(jdks[0], [...flags, 'Environment'], { cwd });
+  expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('broken.jar') });
+});
+
+test('is done without where the cache cannot be written', async () => {
+  const env = { TAZZA_CACHE_DIR: join(classes, 'Environment.class/cache') };
+  expect(await bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random'], { env })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+});
+
+test('leaves the properties as HotSpot has them', async () => {
+  const cwd = bench.newFolder();
+  const ownNames = /^(java\.vm\.(?!spec)|jdk\.image\.map\.all|sun\.management\.compiler|depth |direct )/;
+  const command = ['-cp', classes, 'Environment'];
+  const [actual, expected] = (
+    await Promise.all([
+      bench.tazza(jdks[0], ['-Xmx48m', ...command], { cwd }),
+      bench.hotspot(jdks[0], ['-Xmx48m', ...command], { cwd }),
+    ])
+  ).map(({ stdout }) => stdout.split('\n').filter((line) => !ownNames.test(line)));
+  expect(actual).toEqual(expected);
+});
