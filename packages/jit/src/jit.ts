@@ -60,6 +60,8 @@ const ALL_OPTIMIZATIONS: Optimizations = {
 
 /** With a threshold of 0, how many calls a method of the JDK waits for others to share its module. */
 const EAGER_PATIENCE = 12;
+/** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
+const LOWEST_QUICK_THRESHOLD = 40;
 
 /** A mask with which a counter is looked at about four times on its way to `count`. */
 function maskFor(count: number): number {
@@ -234,7 +236,8 @@ export class Jit implements Compiler {
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
     const reserveSite = (): number => this.freeSites.pop() ?? this.sites.push(undefined) - 1;
     const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
-    const heatLimit = history.isHot || this.threshold === 0 ? undefined : this.threshold * Tuning.heatFactor;
+    const isQuick = !history.isHot && this.threshold >= LOWEST_QUICK_THRESHOLD;
+    const heatLimit = isQuick ? this.threshold * Tuning.heatFactor : undefined;
     const code = compile(this.environment, batch, { method, loopBci, speculates, heatLimit, reserveSite });
     const owner = { code, failures: 0 };
     for (const [number, site] of code.sites)

@@ -8,9 +8,9 @@ type Fields = ReadonlyMap<Field, Node>;
 type Objects = Map<Node, Fields>;
 
 function baseOf(node: Node): Node | undefined {
-  return (node.kind === Kind.Load || node.kind === Kind.Store) && node.alias instanceof Field
-    ? node.inputs[0]
-    : undefined;
+  if ((node.kind !== Kind.Load && node.kind !== Kind.Store) || !(node.alias instanceof Field)) return undefined;
+  // Behind a cast that must fail, code may name a field that the object does not have.
+  return node.inputs[0].javaClass?.isSubtypeOf(node.alias.holder) ? node.inputs[0] : undefined;
 }
 
 /** The allocations that are only read, written and named in exits. */

@@ -1,3 +1,4 @@
+import { STORAGE } from '@tazza/interpreter/semantics';
 import { Field } from '@tazza/loader';
 import { Op, Type } from '@tazza/wasm';
 import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
@@ -16,7 +17,7 @@ export class Optimizer extends Simplifier {
   private readonly options: Optimizations;
   private readonly memory: MemoryVersions;
   private readonly counted = new Map<Loop, CountedLoop>();
-  /** Objects whose type or length a loop tests. Reading one ahead of that test could read anything. */
+  /** The objects and indexes that a loop tests. Reading through one ahead of that test could read anything. */
   private readonly tested = new Map<Loop, Set<Node>>();
   /** Set while nodes are made for a preheader. */
   private forcedPlace: Block | undefined;
@@ -83,8 +84,18 @@ export class Optimizer extends Simplifier {
     this.remember(load);
   }
 
-  private noteTest({ subject }: Node, block: Block): void {
+  private noteTest(condition: Node, block: Block): void {
+    // A bounds check need not name its array, whose length may have been folded.
+    const subject = condition.is(Op.I32LtU) ? condition.inputs[0] : condition.subject;
     for (let { loop } = block; loop && subject; loop = loop.parent) this.tested.get(loop)?.add(actual(subject));
+  }
+
+  /** Code behind a type test that was folded to false never runs, but its loads would if they left the loop. */
+  private isOfAnotherClass({ inputs: [object], alias }: Node): boolean {
+    const type = this.exactClassOf(object);
+    if (!type) return false;
+    if (alias instanceof Field) return !alias.isStatic && !type.isSubtypeOf(alias.holder);
+    return !type.component || (alias === STORAGE.A) === type.component.isPrimitive;
   }
 
   private isUsual(block: Block, loop: Loop): boolean {
@@ -102,7 +113,10 @@ export class Optimizer extends Simplifier {
       case Kind.Guard:
         return loop.exit !== undefined && node.exit?.cause !== 'outer loop' && node.inputs[0].kind !== Kind.Constant;
       case Kind.Load:
-        return node.alias === undefined || (!this.memory.isChangedIn(loop, node.alias) && !isTested(node.inputs[0]));
+        if (node.alias === undefined) return true;
+        return (
+          !this.memory.isChangedIn(loop, node.alias) && !node.inputs.some(isTested) && !this.isOfAnotherClass(node)
+        );
       case Kind.Macro:
         return node.effect === 'pure' && !node.exit && !node.inputs.some(isTested);
       default:
@@ -173,7 +187,6 @@ export class Optimizer extends Simplifier {
       return test(Op.I32Or, fits, test(Op.I64LtS, high, low));
     });
     this.assume(condition, true, this.block);
-    this.noteTest(condition, this.block);
     return true;
   }
 

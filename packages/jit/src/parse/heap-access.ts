@@ -17,8 +17,13 @@ function isWriteProtected({ holder, name }: Field): boolean {
   return holder.name === 'java/lang/System' && (name === 'in' || name === 'out' || name === 'err');
 }
 
+/** The VM changes it, though it is final. */
+function isCallSiteTarget({ holder, name }: Field): boolean {
+  return name === 'target' && holder.name === 'java/lang/invoke/CallSite';
+}
+
 function neverChanges(field: Field): boolean {
-  if (!field.is(Access.Final)) return false;
+  if (!field.is(Access.Final) || isCallSiteTarget(field)) return false;
   if (field.isStatic) return field.holder.isInitialized && !isWriteProtected(field);
   return field.isTrustedFinal || (field.holder.loader.isBoot && TRUSTED_CLASSES.test(field.holder.name));
 }
@@ -51,7 +56,17 @@ export function loadField(b: GraphBuilder, object: Node, field: Field): Node {
   const known = foldField(b, object, field) ?? b.initializedFields.get(object)?.get(field);
   if (known) return known;
   const value = b.load([object], field.offset, STORAGE[storageKind(field.descriptor)], field);
+  if (isCallSiteTarget(field) && b.speculates && object.kind === Kind.Object)
+    return guessTarget(b, object, field, value);
   return b.declare(value, field.descriptor, field.holder.loader);
+}
+
+/** Takes a call site's present target for a constant, until it changes. */
+function guessTarget(b: GraphBuilder, site: Node, field: Field, loaded: Node): Node {
+  if (!site.javaClass?.isSubtypeOf(field.holder)) return loaded;
+  const target = constantAt(b, site.value + field.offset, 'A');
+  b.guard(b.int(Op.I32Eq, loaded, target), b.exitFor('failed intrinsic'));
+  return target;
 }
 
 /** What a variable of that kind holds once `value` is stored in it. */
@@ -67,7 +82,7 @@ export function storeField(b: GraphBuilder, object: Node, field: Field, given: N
   const value = narrow(b, given, kind);
   b.guard(object);
   b.store([object, value], field.offset, STORAGE[kind], field);
-  if (!isOnlyStore || object.kind !== Kind.New || !field.is(Access.Final)) return;
+  if (!isOnlyStore || object.kind !== Kind.New || !field.is(Access.Final) || isCallSiteTarget(field)) return;
   if (!b.initializedFields.get(object)?.set(field, value)) b.initializedFields.set(object, new Map([[field, value]]));
 }
 
