@@ -27,6 +27,8 @@ public class RunScenarios {
 
     static String describe(Throwable error) {
         String text = error.toString().replaceAll("@(0x)?[0-9a-f]+", "@");
+        // Among conflicting default methods, resolution may pick any (JVMS 5.4.3.3).
+        text = text.replaceAll("(?<=Expected static method ).* [pq]\\..*", "");
         // HotSpot words a failed selection by the path that it took.
         boolean isSelection = error instanceof AbstractMethodError || text.matches(".*IllegalAccessError(: '.*)?");
         if (isSelection || error instanceof VerifyError) text = error.getClass().getName();
