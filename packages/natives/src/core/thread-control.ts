@@ -11,6 +11,17 @@ class Suspended {
   readonly threads = new WeakSet<JavaThread>();
   /** Those that would have run since. The others have nothing to be woken from. */
   readonly held = new WeakSet<JavaThread>();
+  readonly stayPut: () => Task;
+
+  constructor(vm: Runtime) {
+    const { threads, held } = this;
+    this.stayPut = function* (): Task {
+      while (threads.has(vm.thread)) {
+        held.add(vm.thread);
+        yield SUSPEND;
+      }
+    };
+  }
 }
 
 /** Has another thread run `task` before it goes on. As on HotSpot, one in a native method finishes that first. */
@@ -42,23 +53,19 @@ function stop(vm: Runtime, object: number, throwable: number): void {
 }
 
 function suspend(vm: Runtime, object: number): Task | void {
-  const { threads, held } = vm.state(Suspended);
+  const { threads, stayPut } = vm.state(Suspended);
   const thread = vm.threads.of(object);
   if (!thread || threads.has(thread)) return;
   threads.add(thread);
-  function* stayPut(): Task {
-    while (threads.has(vm.thread)) {
-      held.add(vm.thread);
-      yield SUSPEND;
-    }
-  }
   return thread === vm.thread ? stayPut() : interpose(vm, thread, stayPut, false);
 }
 
 function resume(vm: Runtime, object: number): void {
   const thread = vm.threads.of(object);
-  const { threads, held } = vm.state(Suspended);
-  if (thread && threads.delete(thread) && held.delete(thread)) vm.scheduler.wake(thread);
+  const { threads, held, stayPut } = vm.state(Suspended);
+  if (!thread || !threads.delete(thread)) return;
+  if (held.delete(thread)) vm.scheduler.wake(thread);
+  else if (thread.resumption === stayPut) thread.resumption = undefined;
 }
 
 export const threadControlNatives: NativeTable = {

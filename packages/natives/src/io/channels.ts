@@ -2,9 +2,17 @@ import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawBytes } from '../core/raw-memory.ts';
-import { FileType, type OpenFile } from '../host/index.ts';
+import { FileType, type OpenFile, SystemError } from '../host/index.ts';
 import { DESCRIPTOR_LIMIT, Descriptors, fdOf, fileAt, fileOf, transferred } from './descriptors.ts';
-import { asIoException, awaiting, type Methods, translatedAll, type Translation, withRenamed } from './failures.ts';
+import {
+  asIoException,
+  awaiting,
+  type Methods,
+  translated,
+  translatedAll,
+  type Translation,
+  withRenamed,
+} from './failures.ts';
 import { longsOf } from './arrays.ts';
 import { mappingMethods } from './mappings.ts';
 import { newPipe } from './pipes.ts';
@@ -20,6 +28,7 @@ const LOCK_POLL = 10;
 const IOVEC_BYTES = 16;
 const MOST_IOVECS = 1024;
 const LARGEST_INT = 2 ** 31 - 1;
+const GATHERED = 65536;
 const BLOCK_SIZE = 4096;
 
 /** A wait that a signal ends has a status of its own. Other failures go to `translate`. */
@@ -62,14 +71,30 @@ function reading(vm: Runtime, descriptor: number, read: (file: OpenFile) => numb
   return vm.state(Descriptors).perform(fdOf(vm, descriptor), attempt, IoStatus.Unavailable);
 }
 
-function writing(vm: Runtime, descriptor: number, write: (file: OpenFile) => number): number | Task<number> {
-  return vm.state(Descriptors).perform(fdOf(vm, descriptor), (file) => transferred(write(file)), IoStatus.Unavailable);
-}
-
-/** Small buffers go out together, so that a socket sends a header and its body in one packet. */
-function writeVectors(file: OpenFile, buffers: readonly Uint8Array[]): number {
-  const isSmall = buffers.reduce((sum, { length }) => sum + length, 0) <= 65536;
-  return transferEach(isSmall ? [gather(buffers)] : buffers, (buffer) => file.write(buffer));
+/** A blocking write takes all the bytes unless it is cut short, and then says how many it took. */
+function write(vm: Runtime, descriptor: number, given: Uint8Array[], position?: number): number | Task<number> {
+  const descriptors = vm.state(Descriptors);
+  const fd = fdOf(vm, descriptor);
+  const { isBlocking } = descriptors.get(fd);
+  const length = given.reduce((sum, buffer) => sum + buffer.length, 0);
+  // Small buffers go out together, so that a socket sends a header and its body in one packet.
+  const buffers = given.length > 1 && length <= GATHERED ? [gather(given)] : given;
+  let [done, index] = [0, 0];
+  const attempt = (file: OpenFile): number | undefined => {
+    while (done < length) {
+      while (buffers[index].length === 0) index++;
+      const count = file.write(buffers[index], position === undefined ? undefined : position + done);
+      if (count < 0) return done > 0 && !isBlocking ? done : undefined;
+      buffers[index] = buffers[index].subarray(count);
+      done += count;
+    }
+    return done;
+  };
+  const partial: Translation = (code) => {
+    if (done === 0) throw new SystemError(code);
+    return done;
+  };
+  return translated(partial, () => descriptors.perform(fd, attempt, IoStatus.Unavailable))(vm) as number | Task<number>;
 }
 
 export const readMethods: Methods = {
@@ -80,10 +105,8 @@ export const readMethods: Methods = {
 };
 
 export const writeMethods: Methods = {
-  write0: (vm, fd: number, address: bigint, length: number) =>
-    writing(vm, fd, (file) => file.write(rawBytes(vm, address, length))),
-  writev0: (vm, fd: number, address: bigint, count: number) =>
-    writing(vm, fd, (file) => writeVectors(file, vectors(vm, address, count))),
+  write0: (vm, fd: number, address: bigint, length: number) => write(vm, fd, [rawBytes(vm, address, length)]),
+  writev0: (vm, fd: number, address: bigint, count: number) => write(vm, fd, vectors(vm, address, count)),
 };
 
 function seek(vm: Runtime, descriptor: number, position: bigint): number {
@@ -151,7 +174,7 @@ const fileDispatcher = translatedAll(withStatus(asIoException), {
   pread0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
     reading(vm, fd, (file) => file.read(rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52))),
   pwrite0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
-    writing(vm, fd, (file) => file.write(rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52))),
+    write(vm, fd, [rawBytes(vm, address, length)], Math.min(Number(position), 2 ** 52)),
   seek0: seek,
   size0: (vm, fd: number) => fileOf(vm, fd).status().size,
   truncate0: (vm, fd: number, size: bigint) => (fileOf(vm, fd).truncate(Number(size)), 0),

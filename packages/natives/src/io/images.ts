@@ -51,6 +51,11 @@ function multiply(a: number, b: number): number {
   return Math.round((a * b) / 255);
 }
 
+/** By a reciprocal with 24 bits of fraction, which decides halves as the JDK's own loops do. */
+function divide(a: number, b: number): number {
+  return Math.round((a * Math.round((255 * 2 ** 24) / b)) / 2 ** 24);
+}
+
 /** Colours are not premultiplied. `coverage` says how much of the pixel the shape covers. */
 function blend(source: number, target: number, rule: number, extraAlpha: number, coverage: number): number {
   const sourceAlpha = multiply(extraAlpha, source >>> 24);
@@ -64,7 +69,7 @@ function blend(source: number, target: number, rule: number, extraAlpha: number,
   let pixel = alpha << 24;
   for (let shift = 0; shift < 24 && alpha > 0; shift += 8) {
     const sum = multiply(sourceShare, (source >>> shift) & 255) + multiply(targetShare, (target >>> shift) & 255);
-    pixel |= Math.min(Math.round((sum * 255) / alpha), 255) << shift;
+    pixel |= Math.min(divide(sum, alpha), 255) << shift;
   }
   return pixel;
 }

@@ -79,7 +79,7 @@ export class NodeStreamSocket extends StreamSocket {
     if (this.stream) throw new SystemError(this.remote ? 'EISCONN' : 'EALREADY');
     const { family } = this;
     this.closeServer();
-    const options = { allowHalfOpen: true, handle: this.takeHandle() };
+    const options = { allowHalfOpen: true, manualStart: true, handle: this.takeHandle() };
     const stream = (this.stream = new (load('node:net').Socket)(options));
     stream.connect(family === 'Unix' ? { path: address } : { host: this.spell(address, options.handle), port });
     stream.on('error', (error) => {

@@ -1,6 +1,7 @@
 import type { MemoryPool } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { NATIVE_START, type NativeTable, type Runtime } from '@tazza/runtime';
+import { nothingToDo } from '../../core/common.ts';
 import { newArrayFrom } from '../arrays.ts';
 
 const METASPACE = 'Metaspace';
@@ -108,6 +109,12 @@ export const memoryBeanNatives: NativeTable = {
     resetPeakUsage0: (vm, pool: number) => void vm.state(Peaks).byName.delete(nameOf(vm, pool)),
     // Null is the answer of a pool that does not record this.
     getCollectionUsage0: () => 0,
+  },
+  // Pools are not measured around each collection, and null is the answer where there is no such information.
+  'com/sun/management/internal/GcInfoBuilder': {
+    getNumGcExtAttributes: () => 0,
+    fillGcAttributeInfo: nothingToDo,
+    getLastGcInfo0: () => 0,
   },
   'sun/management/GarbageCollectorImpl': {
     getCollectionCount: (vm, collector: number) => pauseTotal(vm, collector, 'count'),

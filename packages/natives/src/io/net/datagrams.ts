@@ -63,11 +63,13 @@ function receive(
     const datagram = file.receive();
     if (!datagram) return undefined;
     onArrival?.(datagram);
-    return buffers.reduce((count, buffer) => {
+    const taken = buffers.reduce((count, buffer) => {
       const part = datagram.bytes.subarray(count, count + buffer.length);
       buffer.set(part);
       return count + part.length;
     }, 0);
+    // As on HotSpot, an empty datagram looks like the end to `read`, though not to `receive`.
+    return taken === 0 && !onArrival ? IoStatus.End : taken;
   };
   return vm.state(Descriptors).perform(fdOf(vm, descriptor), take, IoStatus.Unavailable);
 }
