@@ -36,12 +36,7 @@ export function fatal(vm: Runtime, what: string, error: unknown): unknown {
 }
 
 /** Runs a step of the start on the main thread. */
-export async function step(
-  vm: Runtime,
-  main: JavaThread,
-  task: Task,
-  failure = 'the class library failed to start',
-): Promise<void> {
+export async function step(vm: Runtime, main: JavaThread, task: Task): Promise<void> {
   const halted = vm.scheduler.halted.then((status) => {
     throw new HaltedEarly(status);
   });
@@ -49,6 +44,6 @@ export async function step(
     await Promise.race([vm.scheduler.run(main, task), halted]);
   } catch (error) {
     vm.scheduler.halt(1);
-    throw fatal(vm, failure, error);
+    throw fatal(vm, 'the class library failed to start', error);
   }
 }

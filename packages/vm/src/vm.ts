@@ -61,6 +61,7 @@ export class Vm {
     const vm = this.runtime;
     let uncaught = 0;
     try {
+      for (const agent of this.parts.options.agents) yield* startAgent(vm, agent);
       if (launch.showVersion) yield* printVersion(vm, launch.showVersion === 'stderr');
       if (launch.kind === 'list-modules') yield* listModules(vm);
       else if (launch.kind === 'describe-module') yield* describeModule(vm, launch.what ?? '');
@@ -93,8 +94,5 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   if (parts.options.mode !== 'interpreted') attachCompiler(runtime, parts);
   await step(runtime, main, snapshot ? adaptSnapshot(runtime, plan) : bootCore(runtime));
   if (!snapshot || !plan.hasModules) await step(runtime, main, bootModules(runtime));
-  for (const agent of parts.options.agents) {
-    await step(runtime, main, startAgent(runtime, agent), `the agent ${agent} failed`);
-  }
   return new Vm(parts, runtime, main);
 }

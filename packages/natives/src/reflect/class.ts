@@ -44,14 +44,5 @@ export const classNatives: NativeTable = {
       return instanceWith(vm, poolClass, { constantPoolOop: type.mirror });
     },
   },
-  'java/io/ObjectStreamClass': {
-    initNative(): void {},
-    /** HotSpot looks the method up through JNI, which initializes the class. */
-    *hasStaticInitializer(vm, mirror: number): Task<boolean> {
-      const type = vm.mirrors.classOf(mirror);
-      yield* vm.initialize(type);
-      return type.declaredMethod('<clinit>', '()V') !== undefined;
-    },
-  },
   'jdk/internal/reflect/Reflection': { getClassAccessFlags: accessFlagsOf },
 };

@@ -1,6 +1,7 @@
 import type { Method } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Settings } from '../core/settings.ts';
+import { Settings } from '../core/settings.ts';
 import { describeNullPointer } from './null-pointer.ts';
 import { internOrNull, nonNull } from './types.ts';
 
@@ -46,6 +47,7 @@ export const stackTraceNatives: NativeTable = {
 
   'java/lang/NullPointerException': {
     getExtendedNPEMessage(vm, self: number): number {
+      if (vm.provided(Settings).flags.get('ShowCodeDetailsInExceptionMessages') === 'false') return 0;
       const { entries, hasHiddenTop } = vm.backtraces.read(vm.objects.get(self, 'backtrace'));
       if (vm.provided(Settings).flags.get('ShowCodeDetailsInExceptionMessages') === 'false') return 0;
       if (hasHiddenTop || entries.length === 0) return 0;
