@@ -3,7 +3,7 @@ import { instrumentNatives } from './instrument/index.ts';
 import { propertyNatives } from './properties.ts';
 import { threadNatives } from './threads.ts';
 
-export { bootCore, BootLayerError, bootModules } from './boot.ts';
+export { bootCore, BootLayerError, bootModules, mainThreadGroup } from './boot.ts';
 export { BootSearchPath, startAgent } from './instrument/index.ts';
 export { callMain, describeModule, listModules, loadMainClass, printVersion, shutDown } from './launcher.ts';
 export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
@@ -11,6 +11,7 @@ export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
 export { adaptSnapshot, planSnapshot, type SnapshotPlan } from './snapshot.ts';
 export { sourceLauncher } from './source-launcher.ts';
+export { attachCurrentThread } from './threads.ts';
 export { warmUp } from './warm-up.ts';
 
 /** The natives whose work depends on the release. */

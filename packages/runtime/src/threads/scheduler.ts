@@ -19,6 +19,8 @@ export class Scheduler {
   unwindCause: string | undefined;
   /** When the running thread's slice began. */
   sliceStart = 0;
+  /** How the VM has ended, once it has. */
+  ending: { status: number } | { error: unknown } | undefined;
   private readonly vm: Runtime;
   private readonly loop: EventLoop;
   private readonly i32: Int32Array;
@@ -31,6 +33,9 @@ export class Scheduler {
   private turnEnd = 0;
   private cancelTimer: (() => void) | undefined;
   private idleCallbacks: (() => void)[] = [];
+  private sliceCallback: (() => void) | undefined;
+  private fuelLeft = Infinity;
+  private outOfFuel: (() => unknown) | undefined;
   private settleHalt!: { resolve(status: number): void; reject(error: unknown): void };
 
   constructor(vm: Runtime, loop: EventLoop) {
@@ -43,6 +48,10 @@ export class Scheduler {
   /** Whether any thread but the running one could run. */
   get hasReadyThreads(): boolean {
     return this.ready.first !== undefined;
+  }
+
+  get isInSlice(): boolean {
+    return this.running !== undefined;
   }
 
   now(): number {
@@ -67,6 +76,40 @@ export class Scheduler {
     });
   }
 
+  /**
+   * Runs one slice without waiting for the event loop: that of a blocked `thread` which has been given a resumption, or
+   * else that of the next ready thread. Returns false if there is none. No slice may be in progress.
+   */
+  runNow(thread?: JavaThread): boolean {
+    if (this.isHalted) return false;
+    if (thread) {
+      thread.isRunnable = true;
+      this.ready.add(thread);
+    } else {
+      for (let due; (due = this.timers.earliest) && due.deadline <= this.loop.now();) this.wake(due);
+      this.requestTurn();
+    }
+    const next = thread ?? this.ready.first;
+    try {
+      if (next) this.runSlice(next);
+    } catch (error) {
+      this.running = undefined;
+      this.fail(error);
+    }
+    return next !== undefined;
+  }
+
+  /** Calls back once the running thread, which must block, has left its slice. The callback may use {@link runNow}. */
+  afterSlice(callback: () => void): void {
+    this.sliceCallback = callback;
+  }
+
+  /** Makes the VM fail at the end of the slice in which it has used that much more fuel. */
+  limitFuel(fuel: number, makeError: () => unknown): void {
+    this.fuelLeft = fuel;
+    this.outOfFuel = makeError;
+  }
+
   /** Resolves once no thread can run. */
   idle(): Promise<void> {
     this.requestTurn();
@@ -80,6 +123,7 @@ export class Scheduler {
 
   /** Ends the running thread's slice. */
   yield(): void {
+    this.fuelLeft += this.i32[Globals.fuel >>> 2] + 1;
     this.i32[Globals.fuel >>> 2] = -1;
   }
 
@@ -119,11 +163,13 @@ export class Scheduler {
   }
 
   halt(status: number): void {
+    this.ending ??= { status };
     this.stop();
     this.settleHalt.resolve(status);
   }
 
   fail(error: unknown): void {
+    this.ending ??= { error };
     this.stop();
     this.settleHalt.reject(error);
   }
@@ -210,5 +256,11 @@ export class Scheduler {
       vm.collector.atSafepoint();
       vm.compiler?.sliceEnded();
     }
+    if (this.outOfFuel && (this.fuelLeft -= vm.options.sliceFuel - i32[Globals.fuel >>> 2]) < 0) {
+      this.fail(this.outOfFuel());
+    }
+    const { sliceCallback } = this;
+    this.sliceCallback = undefined;
+    if (!this.isHalted) sliceCallback?.();
   }
 }

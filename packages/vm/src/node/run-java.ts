@@ -19,6 +19,7 @@ export interface JavaCommand {
   /** Where to keep the interpreter and snapshots, and what tells this build of the VM from others. */
   cacheFolder?: string;
   buildId?: string;
+  beforeCompiling?: VmParts['beforeCompiling'];
 }
 
 function openPath(entries: readonly string[]): ClassSource[] {
@@ -49,7 +50,7 @@ function openLog(file: string): (line: string) => void {
   }
 }
 
-async function partsOf({ jdk, options, cacheFolder, buildId }: JavaCommand): Promise<VmParts> {
+export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
   const collector = await loadCollector(options.collector);
@@ -72,7 +73,7 @@ async function partsOf({ jdk, options, cacheFolder, buildId }: JavaCommand): Pro
  */
 export async function runJava(command: JavaCommand): Promise<number> {
   try {
-    const vm = await createVm(await partsOf(command));
+    const vm = await createVm({ ...(await partsOf(command)), beforeCompiling: command.beforeCompiling });
     try {
       return await vm.launch(command.launch);
     } finally {
