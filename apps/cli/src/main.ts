@@ -5,14 +5,23 @@ import { parseCommandLine } from './command-line.ts';
 import { UsageError, type Stream } from './usage-error.ts';
 
 /** Does what `java` would do with these arguments. */
-export async function main(argv: string[], env: Environment): Promise<{ status: number; ranProgram: boolean }> {
+export async function main(
+  argv: string[],
+  env: Environment,
+  beforeCompiling?: () => void,
+): Promise<{ status: number; ranProgram: boolean }> {
   try {
     const command = parseCommandLine(argv, env, (line) => print('stderr', line));
     if ('text' in command) {
       print(command.stream, command.text);
       return { status: command.status, ranProgram: false };
     }
-    const status = await runJava({ ...command, cacheFolder: cacheFolder(env), buildId: TAZZA_BUILD_ID });
+    const status = await runJava({
+      ...command,
+      beforeCompiling,
+      cacheFolder: cacheFolder(env),
+      buildId: TAZZA_BUILD_ID,
+    });
     return { status, ranProgram: 'args' in command.launch };
   } catch (error) {
     if (error instanceof UsageError) print(error.stream, error.message);

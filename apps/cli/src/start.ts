@@ -7,6 +7,7 @@ import { Script } from 'node:vm';
 import { cacheFolder } from '@tazza/jdk-shim/node';
 import { readCodeCache, writeCodeCache } from './code-cache.ts';
 import type * as Main from './main.ts';
+import { tuneV8 } from './v8-flags.ts';
 
 const filename = join(__dirname, `vm-${TAZZA_BUILD_ID}.js`);
 const cacheFile = join(cacheFolder(process.env), 'code', `${TAZZA_BUILD_ID}-${process.version}-${process.arch}`);
@@ -16,8 +17,14 @@ const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData
 const bundle = { exports: {} as typeof Main };
 script.runInThisContext()(bundle, require, (specifier: string) => import(specifier), pathToFileURL(filename).href);
 
-void bundle.exports.main(process.argv.slice(2), process.env).then(({ status, ranProgram }) => {
+let isTuned = false;
+const beforeCompiling = (): void => tuneV8((isTuned = true));
+
+void bundle.exports.main(process.argv.slice(2), process.env, beforeCompiling).then(({ status, ranProgram }) => {
   // Only a whole run has compiled the functions that the next one needs.
-  if (ranProgram && (!cachedData || script.cachedDataRejected)) writeCodeCache(cacheFile, script.createCachedData());
+  if (ranProgram && (!cachedData || script.cachedDataRejected)) {
+    if (isTuned) tuneV8(false);
+    writeCodeCache(cacheFile, script.createCachedData());
+  }
   process.exit(status);
 });

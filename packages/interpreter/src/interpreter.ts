@@ -1,4 +1,4 @@
-import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
+import { JavaError, type Method, MethodRecord } from '@tazza/loader';
 import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
@@ -31,14 +31,6 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
     release: (object: number) => vm.monitors.release(object >>> 0),
     remainder: (a: number, b: number) => a % b,
     passActivation: () => vm.unwinder.passActivation(),
-    select(type: number, resolved: number) {
-      try {
-        return selectMethod(area.classAt(type), area.methodAt(resolved)).address;
-      } catch (error) {
-        if (error instanceof JavaError) return 0;
-        throw error;
-      }
-    },
   };
 }
 

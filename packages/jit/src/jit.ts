@@ -17,6 +17,8 @@ export interface JitOptions {
   /** Why a method may not be compiled, if it may not. */
   readonly exclude?: (method: Method) => string | undefined;
   readonly listener?: JitListener;
+  /** Called once, before the first module is made. */
+  readonly beforeCompiling?: () => void;
 }
 
 export interface JitListener {
@@ -89,6 +91,7 @@ export class Jit implements Compiler {
   private readonly dropped: Installed[] = [];
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
+  private hasInstalled = false;
 
   constructor(vm: Runtime, support: CompilerSupport, options: JitOptions = {}) {
     this.vm = vm;
@@ -228,6 +231,8 @@ export class Jit implements Compiler {
     const adapters = made.map(({ code }) =>
       code.loopBci === undefined ? batch.entryAdapter(signatureOf(code.method)) : 0,
     );
+    if (!this.hasInstalled) options.beforeCompiling?.();
+    this.hasInstalled = true;
     const bytes = batch.install(environment.support, (site) => this.unwind(site >>> 1));
     options.listener?.installed?.(bytes);
     made.forEach((installed, index) => this.install(installed, adapters[index]));

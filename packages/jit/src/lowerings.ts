@@ -26,7 +26,6 @@ import {
   or,
   select,
   seq,
-  set,
   store,
   sub,
   Type,
@@ -40,12 +39,9 @@ const DEAREST_LOOP = 1 << 20;
 /** More than any function takes of the `HostStack`. */
 const MOST_FRAME_UNITS = 2048;
 
-/** `found` is 0 until a class has selected the method. */
-function orSelect(context: IntrinsicContext, found: Expr, type: Expr, resolved: Expr): Expr {
-  return bind(found, (method) => [
-    when(eqz(method), set(method, context.call('select', type, resolved)), when(eqz(method), context.fail)),
-    method,
-  ]);
+/** `found` is 0 until the interpreter has made the class select the method. */
+function selected({ fail }: IntrinsicContext, found: Expr): Expr {
+  return bind(found, (method) => [when(eqz(method), fail), method]);
 }
 
 const spend = (fuel: Expr): Expr => setGlobal('fuel', sub(global('fuel'), fuel));
@@ -80,21 +76,14 @@ export const Lowerings = {
       bind(context.call('newArrays', type, lengths.length), (array) => [when(eqz(array), context.fail), array]),
     ),
 
-  selectByVtable: (context, type, resolved, offset) => orSelect(context, load(type, offset as number), type, resolved),
+  selectByVtable: (context, type, _, offset) => selected(context, load(type, offset as number)),
   selectByImt: (context, type, resolved, offset) =>
-    orSelect(context, lookUpImt(load(type, offset as number), resolved), type, resolved),
+    selected(context, lookUpImt(load(type, offset as number), resolved)),
   selectAny: (context, receiver, resolved) =>
     bind(classOf(receiver), (type) => {
       const offset = load(resolved, MethodRecord.vtableOffset);
       const bucket = load(add(type, load(resolved, MethodRecord.imtOffset)));
-      return [
-        orSelect(
-          context,
-          ifElse(offset, load(add(type, offset)), lookUpImt(bucket, resolved), Type.I32),
-          type,
-          resolved,
-        ),
-      ];
+      return [selected(context, ifElse(offset, load(add(type, offset)), lookUpImt(bucket, resolved), Type.I32))];
     }),
   targetOfHandle: (_, handle) => targetOfHandle(handle),
   targetOfMember: (_, member) => targetOfMember(member),

@@ -1,13 +1,13 @@
 /** Knobs that change only speed. */
 export const Tuning = {
   /** Calls after which a method is compiled. */
-  callThreshold: 1024,
+  callThreshold: 2048,
   /** Calls and iterations in its quick code after which it is compiled again with every optimization, as a multiple. */
-  heatFactor: 24,
+  heatFactor: 64,
   /** Iterations of one loop after which its method is compiled, as a multiple of that. */
-  loopFactor: 6,
+  loopFactor: 4,
   /** The same, after which a running loop is compiled. */
-  osrFactor: 24,
+  osrFactor: 20,
   /** Methods that share a module, since making one is dear. */
   batchSize: 24,
   /** As on HotSpot, longer methods stay interpreted. */

@@ -6,6 +6,7 @@ import { JavaClass } from './java-class.ts';
 import type { HiddenField, Method } from './members.ts';
 import type { NativeMemory } from './memory/native-memory.ts';
 import { RecordView } from './memory/record-view.ts';
+import { ViewMap } from './memory/view-map.ts';
 import { Modules } from './modules.ts';
 import { ClassRecord, MethodRecord } from './records.ts';
 
@@ -19,8 +20,8 @@ export class MethodArea extends RecordView {
   readonly bootLoader: LoaderData;
   readonly modules = new Modules(this);
   private readonly loaderViews = new Map<number, LoaderData>();
-  private readonly classViews = new Map<number, JavaClass>();
-  private readonly methodViews = new Map<number, Method>();
+  private readonly classViews = new ViewMap<JavaClass>();
+  private readonly methodViews = new ViewMap<Method>();
 
   /** `address` is a {@link MethodAreaRecord} that is zero, or was restored from a snapshot. */
   constructor(native: NativeMemory, address: number, hiddenFields: ReadonlyMap<string, readonly HiddenField[]>) {

@@ -41,6 +41,8 @@ export interface VmParts {
   host: Host;
   cache?: Cache;
   workers?: WorkerHost;
+  /** Called once, before the JIT first gives the engine a module. */
+  beforeCompiling?: () => void;
   /** Takes each line of the log of collections. The default is standard output. */
   writeGcLog?: (line: string) => void;
 }

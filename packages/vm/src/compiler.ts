@@ -46,6 +46,7 @@ export function attachCompiler(runtime: Runtime, parts: VmParts): void {
       if (only !== undefined && !nameOf(method).includes(only)) return 'not named by CompileOnly';
       return excluded !== undefined && nameOf(method).includes(excluded) ? 'named by CompileExclude' : undefined;
     },
+    beforeCompiling: parts.beforeCompiling,
     listener: flags.get('PrintCompilation') === 'true' ? compilationLog(parts) : undefined,
   });
 }

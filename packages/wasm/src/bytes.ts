@@ -2,7 +2,7 @@ const utf8 = new TextEncoder();
 
 /** A growing buffer that knows the encodings of the WebAssembly binary format (core specification, 5.2). */
 export class ByteWriter {
-  private buffer = new Uint8Array(1024);
+  private buffer = new Uint8Array(64);
   length = 0;
 
   byte(value: number): this {
@@ -58,7 +58,7 @@ export class ByteWriter {
 
   private reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
-    const larger = new Uint8Array(Math.max(this.buffer.length * 2, this.length + count));
+    const larger = new Uint8Array(Math.max(this.buffer.length * 2, 1024, this.length + count));
     larger.set(this.buffer);
     this.buffer = larger;
   }

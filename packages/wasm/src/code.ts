@@ -37,6 +37,10 @@ export class Code {
   private readonly spareLocals: Local[] = [];
   private readonly typeIndexOf: (signature: Signature) => number;
   private depth = 0;
+  /** For each open construct, the position of an `if`, negated once its `else` has begun; or else undefined. */
+  private readonly conditionals: (number | undefined)[] = [];
+  /** By the position of a branch, whether it is likely to be taken. */
+  private readonly hints = new Map<number, boolean>();
 
   constructor(signature: Signature, typeIndexOf: (signature: Signature) => number) {
     this.params = signature.params.map((type, index) => ({ index, type }));
@@ -94,12 +98,26 @@ export class Code {
 
   /** Opens a `block`, `loop` or `if`, to be closed by {@link end}. */
   open(op: typeof Op.Block | typeof Op.Loop | typeof Op.If, result?: Type): Label {
+    this.conditionals.push(op === Op.If ? this.out.length : undefined);
     this.out.byte(op).byte(result ?? EMPTY_BLOCK);
     return { depth: ++this.depth };
   }
 
+  else(): this {
+    this.conditionals.push(-(this.conditionals.pop() as number));
+    return this.op(Op.Else);
+  }
+
+  /** Tells the engine that the arm of the innermost construct, if that is an `if`, seldom runs. */
+  markCold(): this {
+    const position = this.conditionals.at(-1);
+    if (position !== undefined) this.hints.set(Math.abs(position), position < 0);
+    return this;
+  }
+
   end(): this {
     this.depth--;
+    this.conditionals.pop();
     return this.op(Op.End);
   }
 
@@ -108,7 +126,8 @@ export class Code {
     return this;
   }
 
-  brIf(label: Label): this {
+  brIf(label: Label, isCold = false): this {
+    if (isCold) this.hints.set(this.out.length, false);
     this.out.byte(Op.BrIf).u32(this.depth - label.depth);
     return this;
   }
@@ -131,8 +150,19 @@ export class Code {
 
   /** The function's entry in the code section, without its size. */
   encode(): Uint8Array {
+    return this.encodeLocals().bytes(this.out.view()).byte(Op.End).view();
+  }
+
+  /** Offsets in that entry, ascending, each with whether the branch there is likely. */
+  branchHints(): [number, boolean][] {
+    const start = this.encodeLocals().length;
+    return Array.from(this.hints, ([position, isLikely]): [number, boolean] => [start + position, isLikely]).sort(
+      (a, b) => a[0] - b[0],
+    );
+  }
+
+  private encodeLocals(): ByteWriter {
     const entry = new ByteWriter();
-    entry.vector(this.localTypes, (type) => entry.byte(1).byte(type));
-    return entry.bytes(this.out.view()).byte(Op.End).view();
+    return entry.vector(this.localTypes, (type) => entry.byte(1).byte(type));
   }
 }

@@ -112,8 +112,13 @@ export function when(condition: Expr, ...body: Expr[]): Expr {
 export function ifElse(condition: Expr, ifTrue: Expr, ifFalse: Expr, result?: Type): Expr {
   return (code) => {
     code.emit(condition).open(Op.If, result);
-    code.emit(ifTrue).op(Op.Else).emit(ifFalse).end();
+    code.emit(ifTrue).else().emit(ifFalse).end();
   };
+}
+
+/** As an arm of an `if`, code that seldom runs. Engines keep it out of the way of the rest. */
+export function cold(body: Expr): Expr {
+  return (code) => code.markCold().emit(body);
 }
 
 export function whileLoop(condition: Expr, ...body: Expr[]): Expr {

@@ -75,6 +75,14 @@ export class ModuleBuilder {
     );
     section(Section.Function, this.functions, (out, { type }) => out.u32(type));
     section(Section.Export, this.exports, (out, { name, index }) => out.name(name).byte(Kind.Function).u32(index));
+    // An engine that does not know branch hints skips them.
+    const hints = new ByteWriter().name('metadata.code.branch_hint');
+    hints.vector(this.functions, ({ index, code }) =>
+      hints
+        .u32(index)
+        .vector(code.branchHints(), ([offset, isLikely]) => hints.u32(offset).byte(1).byte(Number(isLikely))),
+    );
+    module.byte(Section.Custom).sized(hints.view());
     section(Section.Code, this.functions, (out, { code }) => out.sized(code.encode()));
 
     const names = new ByteWriter();

@@ -9,6 +9,7 @@ import {
   block,
   br,
   brIf,
+  cold,
   eq,
   eqz,
   type Expr,
@@ -120,7 +121,9 @@ function isSecondary(type: Expr, target: Expr): Expr {
 export function isSubtype(type: Expr, target: Expr, checkOffset?: number): Expr {
   if (checkOffset !== undefined) {
     const isHit = eq(load(type, checkOffset), target);
-    return checkOffset === ClassRecord.secondaryCache ? ifElse(isHit, 1, isSecondary(type, target), Type.I32) : isHit;
+    return checkOffset === ClassRecord.secondaryCache
+      ? ifElse(isHit, 1, cold(isSecondary(type, target)), Type.I32)
+      : isHit;
   }
   return bind(load(target, ClassRecord.checkOffset), (offset) => [
     ifElse(
@@ -163,7 +166,7 @@ export function isTooLongToInline(length: Expr): Expr {
 
 /** Asks the heap for more, and runs `fail` if it must be collected first. */
 export function refill(support: Support, size: Expr, fail: Expr): Expr {
-  return bind(support.call('allocate', size), (memory) => [when(eqz(memory), fail), memory]);
+  return cold(bind(support.call('allocate', size), (memory) => [when(eqz(memory), fail), memory]));
 }
 
 /** The method that the class has selected for an interface method, or 0 if it has not yet. */
@@ -213,7 +216,7 @@ export function exitMonitor(contended: (object: Expr) => Expr): Expr {
     when(
       eqz(load(top, LockEntry.isRecursive)),
       bind(load(top, LockEntry.object), (object) => [
-        when(and(load(object, Header.status), StatusBits.Contended), contended(object)),
+        when(and(load(object, Header.status), StatusBits.Contended), cold(contended(object))),
         store(object, Header.status, and(load(object, Header.status), ~StatusBits.Locked)),
       ]),
     ),

@@ -1,7 +1,7 @@
 import type { FastPaths, SlowBarrier } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
 import { Globals } from '@tazza/runtime';
-import { type Expr, load, type Signature, store, Type } from '@tazza/wasm';
+import { cold, type Expr, load, type Signature, store, Type } from '@tazza/wasm';
 
 const { I32, I64, F64 } = Type;
 
@@ -15,8 +15,6 @@ export const HOST_FUNCTIONS = {
   /** Hands a contended monitor on. */
   release: { params: [I32] },
   remainder: { params: [F64, F64], result: F64 },
-  /** The method that a class selects for a resolved one, or 0 if selection fails. */
-  select: { params: [I32, I32], result: I32 },
   passActivation: { params: [] },
 } as const satisfies Record<string, Signature>;
 
@@ -49,7 +47,7 @@ export interface Support {
 }
 
 export function slowBarrier(support: Support): SlowBarrier {
-  return (a, b) => support.call('barrier', a, b);
+  return (a, b) => cold(support.call('barrier', a, b));
 }
 
 export function global(name: keyof typeof Globals): Expr {

@@ -23,6 +23,7 @@ import {
   bind,
   br,
   call,
+  cold,
   type Code,
   type DefinedFunction,
   eq,
@@ -76,6 +77,8 @@ const FRAME_BYTES = 80;
 const BYTES_PER_LOCAL = 8;
 /** A switch with more keys between its cases than this many for each becomes a search. */
 const SPARSEST_TABLE = 6;
+/** A branch that is taken less often than this is cold. */
+const COLD_SHARE = 0.06;
 
 function constantOf(type: Type | undefined, value: number, wide: bigint): Expr {
   if (type === Type.I32) return value;
@@ -125,7 +128,7 @@ export class FunctionWriter {
       const left = tee(hostStack, sub(hostStack, this.frameUnits));
       const isOut = (fuel: Expr): Expr => ltS(or(fuel, sub(left, HostStack.ACTIVATION)), 0);
       code.emit(bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), isOut(fuel)]));
-      code.brIf(this.exits.labelOf(entry));
+      code.brIf(this.exits.labelOf(entry), true);
     } else if (!this.entry) {
       code.emit(set(hostStack, sub(global('hostStack'), this.frameUnits)));
     }
@@ -169,7 +172,13 @@ export class FunctionWriter {
   }
 
   private fallsInto(from: Block, to: Block): boolean {
-    return to.index === from.index + 1 && from.terminator.kind !== 'switch';
+    return to.index === from.index + 1 && from.terminator.kind !== 'switch' && !this.isCold(from, to);
+  }
+
+  /** The exit of a loop is not, though it is rare beside the header: what follows a cold block is taken for cold. */
+  private isCold(from: Block, to: Block): boolean {
+    const isRare = to.frequency < Math.min(from.frequency, from.loop?.preheader.frequency ?? Infinity) * COLD_SHARE;
+    return isRare && from.terminator.kind === 'branch' && to.predecessors.length === 1;
   }
 
   private writeEdge(from: Block, to: Block, mayFall: boolean): void {
@@ -184,12 +193,14 @@ export class FunctionWriter {
 
   private writeEdgeIf(condition: Expr, from: Block, to: Block): void {
     const { code } = this;
+    const isCold = this.isCold(from, to);
     code.emit(condition);
     if (to.phis.length === 0) {
-      code.brIf(this.labels.get(to) as Label);
+      code.brIf(this.labels.get(to) as Label, isCold);
       return;
     }
     code.open(Op.If);
+    if (isCold) code.markCold();
     this.writeEdge(from, to, false);
     code.end();
   }
@@ -201,7 +212,8 @@ export class FunctionWriter {
       case 'goto':
         return this.writeEdge(block, first, true);
       case 'branch': {
-        const isInverted = this.fallsInto(block, first);
+        // A cold successor is branched to even if it comes next, since only the taken side can be marked.
+        const isInverted = this.isCold(block, second) || (this.fallsInto(block, first) && !this.isCold(block, first));
         this.writeEdgeIf(
           isInverted ? this.negationOf(terminator.value) : this.valueOf(terminator.value),
           block,
@@ -263,7 +275,7 @@ export class FunctionWriter {
   private writeNode(node: Node): void {
     const { code } = this;
     if (node.kind === Kind.Guard) {
-      code.emit(this.negationOf(node.inputs[0])).brIf(this.exits.labelOf(node.exit as Exit));
+      code.emit(this.negationOf(node.inputs[0])).brIf(this.exits.labelOf(node.exit as Exit), true);
       return;
     }
     if (node.kind === Kind.Call)
@@ -274,12 +286,12 @@ export class FunctionWriter {
     else if (node.type !== undefined) code.op(Op.Drop);
     if (node.kind !== Kind.Call) return;
     code.emit(node.value === 0 ? global('status') : eq(global('status'), Status.Unwinding));
-    code.brIf(this.exits.labelOf(node.exit as Exit));
+    code.brIf(this.exits.labelOf(node.exit as Exit), true);
   }
 
   private contextOf({ exit, memoryExit }: Node): IntrinsicContext {
     const { heap, call: callSupport } = this.host.support;
-    const leave = (to: Exit | undefined): Expr => (to ? br(this.exits.labelOf(to)) : op(Op.Unreachable));
+    const leave = (to: Exit | undefined): Expr => (to ? cold(br(this.exits.labelOf(to))) : op(Op.Unreachable));
     return { heap, call: callSupport, fail: leave(exit), outOfMemory: leave(memoryExit) };
   }
 

@@ -1,0 +1,15 @@
+import type * as V8 from 'node:v8';
+
+/**
+ * Sets V8 up for the JIT's code, or puts it back. It waits for the first compilation, because any change of flags makes
+ * V8 reject cached bytecode, Node's own included. V8 complains of a flag that it lacks, hence the versions.
+ */
+export function tuneV8(isOn: boolean): void {
+  const { setFlagsFromString } = module.require('node:v8') as typeof V8;
+  const release = parseInt(process.versions.node);
+  const set = (name: string, value: boolean): void => setFlagsFromString(`--${value ? '' : 'no-'}${name}`);
+  // Tells its register allocator which paths are exits.
+  if (release <= 24) set('experimental-wasm-branch-hinting', isOn);
+  // The JIT has done the inlining, and V8's own makes its baseline code count every call.
+  if (release === 24) set('wasm-inlining', !isOn);
+}
