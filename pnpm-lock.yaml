@@ -107,6 +107,10 @@ importers:
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm
+    devDependencies:
+      '@tazza/verifier':
+        specifier: workspace:^
+        version: link:../verifier
 
   packages/jdk-shim:
     dependencies:
