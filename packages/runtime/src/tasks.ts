@@ -40,6 +40,9 @@ export interface Activation {
 function translate(error: unknown): unknown {
   if (error instanceof HeapExhausted) return langError('OutOfMemoryError', 'Java heap space');
   if (error instanceof RangeError && error.message.includes('call stack')) return langError('StackOverflowError');
+  if (error instanceof RangeError && /string length|allocation failed/.test(error.message)) {
+    return langError('OutOfMemoryError', 'too large for the JavaScript engine');
+  }
   return error;
 }
 

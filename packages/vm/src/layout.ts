@@ -7,6 +7,8 @@ const ADDRESS_SPACE = 4 * GiB;
 /** Below the heap lie classes, stacks and direct buffers. They get the first figure, and never less than the second. */
 const NATIVE_BYTES = GiB;
 const LEAST_NATIVE_BYTES = 256 * MiB;
+/** Addresses of classes and methods then reach JavaScript as positive numbers. */
+const MOST_NATIVE_BYTES = 2 * GiB;
 const LARGEST_DEFAULT_HEAP = 2 * GiB;
 const DEFAULT_INITIAL_HEAP = 32 * MiB;
 
@@ -27,7 +29,7 @@ function largestHeap(collector: CollectorDefinition): number {
 }
 
 export function planLayout(
-  { maxHeapSize, initialHeapSize = 0 }: Pick<VmOptions, 'maxHeapSize' | 'initialHeapSize'>,
+  { maxHeapSize, initialHeapSize = 0, maxDirectMemorySize = 0 }: Partial<VmOptions>,
   collector: CollectorDefinition,
   machineMemory: number,
   warn: (text: string) => void,
@@ -38,7 +40,8 @@ export function planLayout(
     warn(`the maximum heap size is lowered to ${maxSize / MiB} MiB, the most that 32-bit memory can hold`);
   }
   const reservation = Math.ceil(reservationFor(collector, maxSize) / MiB) * MiB;
-  const heapStart = Math.min(NATIVE_BYTES, ADDRESS_SPACE - reservation);
+  const nativeBytes = Math.max(NATIVE_BYTES, Math.ceil(maxDirectMemorySize / MiB) * MiB + LEAST_NATIVE_BYTES);
+  const heapStart = Math.min(nativeBytes, MOST_NATIVE_BYTES, ADDRESS_SPACE - reservation);
   const initialSize = Math.min(initialHeapSize || DEFAULT_INITIAL_HEAP, maxSize);
   return { memorySize: heapStart + reservation, heapStart, initialSize, maxSize };
 }

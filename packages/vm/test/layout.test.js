@@ -21,6 +21,12 @@ test('the default heap is a quarter of the machine, up to 2 GiB, and no less tha
   expect(await plan('serial', { initialHeapSize: GiB }, 2 * GiB)).toMatchObject({ initialSize: GiB, maxSize: GiB });
 });
 
+test('a large limit on direct memory gets more room', async () => {
+  const { heapStart } = await plan('serial', { maxHeapSize: 256 * MiB, maxDirectMemorySize: 1500 * MiB }, 8 * GiB);
+  expect(heapStart).toBeGreaterThan(1500 * MiB);
+  await plan('serial', { maxDirectMemorySize: 64 * GiB }, 8 * GiB);
+});
+
 test.each(Object.keys(builtInCollectors))('%s can have 3 GiB, and more is lowered with a warning', async (name) => {
   expect(await plan(name, { maxHeapSize: 3 * GiB }, GiB)).toMatchObject({ maxSize: 3 * GiB, warnings: [] });
   const { maxSize, initialSize, warnings } = await plan(name, { maxHeapSize: 16 * GiB, initialHeapSize: 8 * GiB }, GiB);
