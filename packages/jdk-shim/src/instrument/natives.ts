@@ -44,7 +44,7 @@ function isInitiatedBy(loader: LoaderData, { elementType }: JavaClass): boolean 
 export const instrumentNatives: NativeTable = {
   [INSTRUMENTATION]: {
     jarFile: (vm, _: number, agent: bigint) => vm.strings.create(agentOf(vm, agent).jar),
-    loadAgent0: (vm, jar: number) => runAgent(vm, vm.strings.read(jar), true),
+    loadAgent0: (vm, jar: number) => runAgent(vm, vm.strings.read(jar), true, ''),
     isModifiableClass0: (vm, _: number, _agent: bigint, mirror: number) => isModifiable(vm.mirrors.classOf(mirror)),
     isRetransformClassesSupported0: (vm, _: number, agent: bigint) => agentOf(vm, agent).canRetransform,
     getObjectSize0: (vm, _: number, _agent: bigint, object: number) => BigInt(sizeOf(vm.memory, object)),

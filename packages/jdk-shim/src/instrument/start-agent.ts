@@ -56,7 +56,10 @@ export function* runAgent(vm: Runtime, jar: string, isLauncherAgent: boolean, op
     manifest = yield* readManifest(vm, jar);
   } catch (error) {
     if (!vm.throwables.is(error, 'java/io/IOException')) throw error;
-    throw new VmError(`cannot open the agent ${jar}: ${vm.throwables.describe(error).message}`);
+    const isMissing = vm.throwables.is(error, 'java/nio/file/NoSuchFileException');
+    throw new VmError(
+      `cannot open the agent ${jar}: ${isMissing ? 'no such file' : (vm.throwables.describe(error).message ?? 'it cannot be read')}`,
+    );
   }
   const attribute = isLauncherAgent ? 'Launcher-Agent-Class' : 'Premain-Class';
   const className = manifest[attribute];

@@ -94,7 +94,22 @@ const emptyArray = {
   },
 };
 
+/** A class whose constant is its own static argument. That index ends the file. */
+function circular() {
+  const writer = type('Circular').method(STATIC, 'get', RETURNS_OBJECT, (code) =>
+    ldc('first', OBJECT, 0)(code).op('areturn'),
+  );
+  const bytes = Buffer.from(writer.toBytes());
+  bytes.writeUInt16BE(writer.pool.constant(constant('first', OBJECT, 0)), bytes.length - 2);
+  return { name: writer.name, toBytes: () => bytes };
+}
+
 export const dynamic = [
+  scenario(
+    'circular constant',
+    [bootstraps(), circular()],
+    [(code) => code.invoke('invokestatic', 'Circular', 'get', RETURNS_OBJECT)],
+  ),
   scenario(
     'method types',
     [type('p/Closed', { accessFlags: 0 })],
