@@ -8,7 +8,7 @@ const ADLER_MODULUS = 65521;
 const ADLER_RUN = 3800;
 
 /** CRC-32 (RFC 1952), eight bytes at a time: table k gives the effect of a byte that k zero bytes follow. */
-class Crc32 {
+export class Crc32 {
   private readonly tables = new Int32Array(8 * 256);
 
   constructor() {
@@ -42,7 +42,7 @@ class Crc32 {
 }
 
 /** RFC 1950 */
-function adler32(start: number, bytes: Uint8Array): number {
+export function adler32(start: number, bytes: Uint8Array): number {
   let low = start & 0xffff;
   let high = start >>> 16;
   for (let i = 0; i < bytes.length;) {

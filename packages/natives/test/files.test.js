@@ -1,0 +1,94 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { expect, test } from 'vitest';
+import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/host/index.ts';
+import { fill, readAll, setUp, when } from './support.js';
+
+const CREATE = { read: true, write: true, create: true };
+
+test('a file keeps its position apart from positional reads and writes', () => {
+  const { host, folder } = setUp();
+  const file = host.files.open(join(folder, 'a'), CREATE);
+  file.write(Buffer.from('hello'));
+  file.write(Buffer.from('J'), 0);
+  file.write(Buffer.from('!'));
+  file.seek(1);
+  const bytes = Buffer.alloc(3);
+  expect([file.read(bytes), bytes.toString(), file.position(), file.available()]).toEqual([3, 'ell', 4, 2]);
+  expect(fs.readFileSync(join(folder, 'a'), 'utf8')).toBe('Jello!');
+});
+
+test('times are set to the nanosecond, and before 1970', () => {
+  const { host, folder } = setUp();
+  host.files.setTimes(folder, 1_234_567_890_123_456_789n, -5_000_000_000n, true);
+  expect(host.files.status(folder, true)).toMatchObject({
+    atimeNs: 1_234_567_890_123_456_789n,
+    mtimeNs: -5_000_000_000n,
+  });
+});
+
+test('a mapping and its file show the same bytes, until it is unmapped', () => {
+  const { host, folder } = setUp();
+  const path = join(folder, 'a');
+  fs.writeFileSync(path, 'abc');
+  const memory = new Uint8Array(new WebAssembly.Memory({ initial: 2 }).buffer, MAP_ALIGNMENT);
+  const mapping = host.files.open(path, CREATE).map(memory, 0, 'write');
+  memory[0] = 0x41;
+  fs.appendFileSync(path, 'd');
+  expect([fs.readFileSync(path, 'utf8'), Buffer.from(memory.slice(0, 4)).toString()]).toEqual(['Abcd', 'Abcd']);
+  mapping.unmap();
+  memory.fill(0x42);
+  expect(fs.readFileSync(path, 'utf8')).toBe('Abcd');
+});
+
+test('a lock holds against other processes until it is released', () => {
+  const { host, folder } = setUp();
+  const file = host.files.open(join(folder, 'a'), CREATE);
+  const locks = () => execFileSync('cat', ['/proc/locks'], { encoding: 'utf8' });
+  const ours = new RegExp(`POSIX +ADVISORY +WRITE +${process.pid} \\S+:${file.status().ino} 10 29`);
+  expect(file.tryLock('exclusive', 10n, 20n)).toBe(true);
+  expect(locks()).toMatch(ours);
+  file.tryLock('none', 10n, 20n);
+  expect(locks()).not.toMatch(ours);
+});
+
+test('a named pipe waits for its writer, says when it is full, and loses nothing', async () => {
+  const { host, folder } = setUp();
+  const path = join(folder, 'pipe');
+  execFileSync('mkfifo', [path]);
+  const reader = host.files.open(path, { read: true });
+  expect(reader.read(new Uint8Array(1))).toBe(WOULD_BLOCK);
+  const writer = host.files.open(path, { write: true });
+  const written = fill(writer);
+  writer.close();
+  expect((await readAll(reader)).length).toBe(written);
+});
+
+test('a watch tells creation from deletion, however brief the life between', async () => {
+  const { host, folder } = setUp();
+  const changes = [];
+  host.files.watch(folder, (change, name) => changes.push(`${change} ${name}`));
+  fs.mkdirSync(join(folder, 'é'));
+  fs.rmdirSync(join(folder, 'é'));
+  await expect.poll(() => changes, { timeout: 20_000 }).toEqual(['created é', 'deleted é']);
+});
+
+test("the embedder's streams stand in for the standard ones", async () => {
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const { host } = setUp({ stdin, stdout });
+  stdin.end('typed');
+  expect(String(await readAll(host.openStandardStream(0)))).toBe('typed');
+  const output = host.openStandardStream(1);
+  fill(output);
+  stdout.resume();
+  expect(await when(output, () => (output.poll() ? output.write(Buffer.from('more')) : undefined))).toBe(4);
+});
+
+test('dispose closes what was left open', async () => {
+  const { host, folder } = setUp();
+  const { fd } = host.files.open(join(folder, 'a'), CREATE);
+  await host.dispose();
+  expect(() => fs.fstatSync(fd)).toThrow('EBADF');
+});
