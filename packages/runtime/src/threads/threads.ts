@@ -6,7 +6,7 @@ import type { Runtime } from '../runtime.ts';
 import { SUSPEND } from '../tasks.ts';
 import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 
-/** With more threads than this, one that blocks keeps only the part of its stack that is in use. */
+/** With more threads than this, one that waits keeps only the part of its stack that is in use. */
 const MANY_THREADS = 20_000;
 /** What must then stay free, for those stacks to be unpacked into. */
 const SPARE_BYTES = 16 * 2 ** 20;
@@ -61,6 +61,7 @@ export class Threads {
     this.attach(thread, object, isDaemon);
     this.setStatus(thread, ThreadStatus.Runnable);
     vm.tasks.pushFrame(thread.stack, run, [object], Stub.root);
+    if (this.areMany) thread.stack.pack();
     vm.scheduler.wake(thread);
     vm.events.threadStarted?.(thread);
     return thread;
