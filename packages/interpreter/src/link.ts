@@ -17,7 +17,7 @@ import {
   outcomeIn,
   saveFailure,
 } from '@tazza/loader';
-import { checkStaticness, selectSpecial, type Task } from '@tazza/loader';
+import { checkStaticness, ClassVersion, selectSpecial, type Task } from '@tazza/loader';
 import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { fuse, Operation } from './operations.ts';
 import { storageKind } from './semantics/objects.ts';
@@ -57,7 +57,8 @@ export class InstructionLinker {
   constructor(vm: Runtime, method: Method, bci: number) {
     this.vm = vm;
     this.method = method;
-    this.from = method.holder;
+    // An agent may redefine the class while linking waits for Java code.
+    this.from = vm.classes.transform ? new ClassVersion(method.holder) : method.holder;
     this.bci = bci;
     this.bytecode = (method.code as CodeAttribute).bytecode;
     this.opcode = this.bytecode[bci];

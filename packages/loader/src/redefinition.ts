@@ -13,20 +13,23 @@ import { ClassRecord, MethodRecord } from './records.ts';
 /** The words of a class's record that belong to one class file. */
 const VERSIONED = [ClassRecord.bytes, ClassRecord.byteLength, ClassRecord.methods, ClassRecord.pool];
 
-/** A class with another class file than its present one. */
+/** A class with one class file and constant pool, whatever redefinitions come. */
 export class ClassVersion extends JavaClass {
-  private readonly own: ReadonlyMap<number, number> | undefined;
+  private readonly own: Map<number, number> | undefined;
 
-  /** It has method records of its own, which start as copies. */
-  constructor(javaClass: JavaClass, file: ClassFile) {
+  constructor(javaClass: JavaClass, file = javaClass.file) {
     super(javaClass.area, javaClass.address, file);
     poolSlot(javaClass, 0);
-    const size = file.methods.length * MethodRecord.SIZE;
-    const [from, to] = [javaClass.word(ClassRecord.methods), this.data.arena.allocate(size)];
+    this.own = new Map(VERSIONED.map((offset) => [offset, javaClass.word(offset)]));
+  }
+
+  /** Gives it method records of its own, which start as copies. */
+  withOwnMethods(): this {
+    const size = this.file.methods.length * MethodRecord.SIZE;
+    const [from, to] = [this.word(ClassRecord.methods), this.data.arena.allocate(size)];
     this.memory.u8.copyWithin(to, from, from + size);
-    this.own = new Map(
-      VERSIONED.map((offset) => [offset, offset === ClassRecord.methods ? to : javaClass.word(offset)]),
-    );
+    this.own?.set(ClassRecord.methods, to);
+    return this;
   }
 
   override get current(): JavaClass {
@@ -100,7 +103,7 @@ export function redefine(
 ): Map<number, Method> {
   const { area, data, memory } = javaClass;
   const replaced = javaClass.methods.filter((method) => !keeps(method));
-  const former = new ClassVersion(javaClass, javaClass.file);
+  const former = new ClassVersion(javaClass).withOwnMethods();
   const bytes = data.arena.allocate(file.bytes.length);
   memory.u8.set(file.bytes, bytes);
   javaClass.setWord(ClassRecord.bytes, bytes);

@@ -20,7 +20,7 @@ export function* redefineClasses(vm: Runtime, definitions: readonly (readonly [J
   for (const [javaClass, bytes] of definitions) {
     const file = alignWith(javaClass.file, vm.classes.parse(bytes, undefined, true));
     yield* vm.linker.link(javaClass);
-    yield* vm.linker.verify(new ClassVersion(javaClass, file));
+    yield* vm.linker.verify(new ClassVersion(javaClass, file).withOwnMethods());
     files.set(javaClass, file);
   }
   yield SAFEPOINT;

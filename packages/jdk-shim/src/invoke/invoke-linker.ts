@@ -86,7 +86,7 @@ export class InvokeLinker implements DynamicLinker {
           `${index} is CONSTANT_${found}MethodRef and should be CONSTANT_${expected}MethodRef`,
       );
     }
-    yield* linkMember(vm, from, { kind, type, name, descriptor });
+    yield* linkMember(vm, from.current, { kind, type, name, descriptor });
     const typeObject = yield* this.typeObject(from, descriptor);
     const args = [from.mirror, kind, type.mirror, vm.strings.intern(name), typeObject];
     return yield* vm.call(this.upcall('linkMethodHandleConstant'), ...args);

@@ -1,5 +1,13 @@
 import { langError, type Task } from '@tazza/loader';
-import { type Blocked, type JavaThread, type NativeTable, type Runtime, SAFEPOINT, ThreadRecord } from '@tazza/runtime';
+import {
+  BLOCKED,
+  type Blocked,
+  type JavaThread,
+  type NativeTable,
+  type Runtime,
+  SAFEPOINT,
+  ThreadRecord,
+} from '@tazza/runtime';
 import { fillStackTraceElement } from '../reflect/index.ts';
 import { nonNull, nothingToDo } from './common.ts';
 import { rawAddress } from './raw-memory.ts';
@@ -103,4 +111,12 @@ export const threadNatives: NativeTable = {
   },
   // The library then gives each virtual thread a thread of the VM, and those are cheap here.
   'jdk/internal/vm/ContinuationSupport': { isSupported0: () => false },
+  // This class has no instances then, but a stack walk on a virtual thread initializes it.
+  'java/lang/VirtualThread': {
+    registerNatives: nothingToDo,
+    takeVirtualThreadListToUnblock(vm): Blocked {
+      vm.scheduler.block(Infinity);
+      return BLOCKED;
+    },
+  },
 };

@@ -45,7 +45,7 @@ export function* reflectMethod(vm: Runtime, method: Method): Task<number> {
   const result = yield* vm.classes.loadType(holder.loader, method.returnType);
   const exceptions = [];
   for (const index of info.exceptions) {
-    exceptions.push(yield* vm.classes.load(holder.loader, holder.file.pool.className(index)));
+    exceptions.push(yield* vm.classes.load(holder.loader, info.file.pool.className(index)));
   }
   const type = yield* initialized(vm, isConstructor ? 'java/lang/reflect/Constructor' : 'java/lang/reflect/Method');
   const executable = instanceWith(vm, type, {

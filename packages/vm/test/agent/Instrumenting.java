@@ -35,6 +35,10 @@ public class Instrumenting {
         return text.getBytes(StandardCharsets.ISO_8859_1);
     }
 
+    static byte[] bytesOf(String name) throws Exception {
+        return Instrumenting.class.getResourceAsStream(name + ".class").readAllBytes();
+    }
+
     public static void premain(String options, Instrumentation given) {
         instrumentation = given;
         System.out.println(List.of(options, given.isRedefineClassesSupported(), given.isRetransformClassesSupported()));
@@ -42,6 +46,7 @@ public class Instrumenting {
             @Override public byte[] transform(Module module, ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
                 if (name.equals("java/util/concurrent/Phaser")) return edit(bytes, " parties = ", " members = ");
                 if (name.equals("java/util/OptionalInt")) return old == null ? null : edit(bytes, "OptionalInt.empty", "OptionalInt.blank");
+                if (name.equals("Trigger")) attempt(() -> given.redefineClasses(new ClassDefinition(VersionA.class, edit(bytesOf("VersionB"), "VersionB", "VersionA"))));
                 if (!name.endsWith("$Wall")) return null;
                 seen.add(module.isNamed() + " " + loader.getName() + " " + old + " " + (domain != null));
                 return edit(bytes, "gray", replacement);
@@ -69,7 +74,7 @@ public class Instrumenting {
             System.out.println(List.of(wall.get(), view.get(), get.invoke(wall), Wall.class.getAnnotation(Deprecated.class).since()));
         }
 
-        byte[] original = Instrumenting.class.getResourceAsStream("Instrumenting$Wall.class").readAllBytes();
+        byte[] original = bytesOf("Instrumenting$Wall");
         Consumer<byte[]> redefine = bytes -> attempt(() -> instrumentation.redefineClasses(new ClassDefinition(Wall.class, bytes)));
         redefine.accept(edit(original, "\0\5first", "\0\5?????", "\0\5other", "\0\5first", "\0\5?????", "\0\5other"));
         System.out.println(Wall.first() + ", " + Wall.during(() -> {}));
@@ -80,6 +85,7 @@ public class Instrumenting {
         redefine.accept(Arrays.copyOf(original, 100));
         attempt(() -> instrumentation.retransformClasses(int[].class));
         System.out.println(seen);
+        System.out.println(VersionA.run() + ", " + VersionA.run());
 
         System.out.println(new java.util.concurrent.Phaser().toString().replaceAll(".*\\[", "["));
         instrumentation.retransformClasses(OptionalInt.class);
@@ -89,4 +95,19 @@ public class Instrumenting {
         System.out.println(instrumentation.getObjectSize(new long[100]) - instrumentation.getObjectSize(new long[0]));
         System.out.println(instrumentation.isModifiableClass(redefine.getClass()));
     }
+}
+
+/** It is redefined, with another constant pool, in the middle of linking its call site. */
+class VersionA {
+    private static String own() { return "own"; }
+    static String run() { Supplier<String> supplier = Trigger::get; return supplier.get().concat(own()); }
+}
+
+class VersionB {
+    private static String own() { return Long.toString(1L << 40); }
+    static String run() { Supplier<Object> supplier = Object::new; return "new".concat(own()); }
+}
+
+class Trigger {
+    static String get() { return "old "; }
 }

@@ -73,6 +73,10 @@ public class StackWalking {
         attempt(() -> MethodHandles.class.getMethod("lookup").invoke(null));
         print(MethodHandles.lookup().findStatic(MethodHandles.class, "lookup", MethodType.methodType(MethodHandles.Lookup.class)).invoke());
         attempt(() -> Arrays.toString(Thread.currentThread().getStackTrace()));
+        if (Runtime.version().feature() >= 21) {
+            Runnable task = () -> print(StackWalker.getInstance().walk(frames -> frames.limit(1).toList()));
+            ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task)).join();
+        }
         StackTraceElement top = new Throwable().getStackTrace()[0];
         print(Arrays.asList(top.getClassLoaderName(), top.getModuleName(), top.getModuleVersion(), top.getFileName()));
         try {
