@@ -30,6 +30,7 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
     barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
     release: (object: number) => vm.monitors.release(object >>> 0),
     remainder: (a: number, b: number) => a % b,
+    unwind: (site: number) => vm.compiler?.unwind(site),
     passActivation: () => vm.unwinder.passActivation(),
   };
 }
@@ -56,7 +57,7 @@ export class Interpreter implements Engine, CompilerSupport {
     const module = new WebAssembly.Module(bytes as Uint8Array<ArrayBuffer>);
     const { exports } = new WebAssembly.Instance(module, { env: env as WebAssembly.ModuleImports });
     this.interpret = exports.interpret as (word: number) => void;
-    this.functions = { ...host, ...exports } as Record<SupportFunction, unknown>;
+    this.functions = exports as Record<SupportFunction, unknown>;
 
     const { u32 } = memory;
     u32[Stub.nested >>> 2] = Operation.leave;

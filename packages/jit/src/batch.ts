@@ -6,7 +6,7 @@ import {
   type Support,
 } from '@tazza/interpreter/semantics';
 import type { Runtime } from '@tazza/runtime';
-import { call, type DefinedFunction, type FunctionRef, ModuleBuilder, type Signature, Type } from '@tazza/wasm';
+import { call, type DefinedFunction, type FunctionRef, ModuleBuilder, type Signature } from '@tazza/wasm';
 import { writeEntryAdapter, writeInterpreterAdapter } from './emit/adapters.ts';
 
 const TABLE_GROWTH = 256;
@@ -38,7 +38,6 @@ export class CodeTable {
 /** One Wasm module in the making, for the methods that are compiled together. */
 export class Batch {
   readonly support: Support;
-  readonly unwind: FunctionRef;
   private readonly vm: Runtime;
   private readonly table: CodeTable;
   private readonly module = new ModuleBuilder();
@@ -52,7 +51,6 @@ export class Batch {
     module.importTable('table');
     const signatures = Object.entries({ ...HOST_FUNCTIONS, ...HELPER_FUNCTIONS });
     const functions = new Map(signatures.map(([name, signature]) => [name, module.importFunction(name, signature)]));
-    this.unwind = module.importFunction('unwind', { params: [Type.I32] });
     this.support = {
       heap: vm.heap.fastPaths,
       call: (name, ...args) => call(functions.get(name) as FunctionRef, ...args),
@@ -79,9 +77,9 @@ export class Batch {
   }
 
   /** Returns the module's bytes. */
-  install({ table, functions }: CompilerSupport, unwind: (site: number) => void): Uint8Array {
+  install({ table, functions }: CompilerSupport): Uint8Array {
     const bytes = this.module.encode();
-    const env = { ...functions, memory: this.vm.memory.wasm, table, unwind } as WebAssembly.ModuleImports;
+    const env = { ...functions, memory: this.vm.memory.wasm, table } as WebAssembly.ModuleImports;
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env });
     for (const index of this.indices) table.set(index, exports[index]);
     return bytes;

@@ -56,12 +56,11 @@ export function compile(
   };
   const signature = entry ? signatureOf(method) : ENTRY_SIGNATURE;
   const { index, defined } = batch.add(entry ? method.key : `${method.key}@${loopBci}`, signature);
-  const { support, unwind } = batch;
+  const { support } = batch;
   const sites = new Map<number, Site>();
   const register = sites.set.bind(sites);
   const host = {
     support,
-    unwind,
     rootOf,
     reserveSite,
     register,

@@ -61,7 +61,7 @@ const ALL_OPTIMIZATIONS: Optimizations = {
 };
 
 /** With a threshold of 0, how many calls a method of the JDK waits for others to share its module. */
-const EAGER_PATIENCE = 12;
+const EAGER_PATIENCE = 48;
 /** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
 const LOWEST_QUICK_THRESHOLD = 40;
 
@@ -197,10 +197,14 @@ export class Jit implements Compiler {
     return history;
   }
 
+  private isEager({ holder }: Method): boolean {
+    return this.threshold === 0 && !holder.module.location?.startsWith('jrt:');
+  }
+
   private request(method: Method): void {
     const history = this.historyOf(method);
     if (history.isDeclined || history.installed.has(undefined)) return;
-    const isUrgent = this.queue.has(method) || (this.threshold === 0 && !method.holder.module.name);
+    const isUrgent = this.queue.has(method) || this.isEager(method);
     this.queue.add(method);
     history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE);
     if (isUrgent || this.queue.size >= Tuning.batchSize) this.flush();
@@ -233,7 +237,7 @@ export class Jit implements Compiler {
     );
     if (!this.hasInstalled) options.beforeCompiling?.();
     this.hasInstalled = true;
-    const bytes = batch.install(environment.support, (site) => this.unwind(site >>> 1));
+    const bytes = batch.install(environment.support);
     options.listener?.installed?.(bytes);
     made.forEach((installed, index) => this.install(installed, adapters[index]));
   }
@@ -241,8 +245,9 @@ export class Jit implements Compiler {
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
     const reserveSite = (): number => this.freeSites.pop() ?? this.sites.push(undefined) - 1;
     const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
-    const isQuick = !history.isHot && this.threshold >= LOWEST_QUICK_THRESHOLD;
-    const heatLimit = isQuick ? this.threshold * Tuning.heatFactor : undefined;
+    const patience = this.threshold || EAGER_PATIENCE;
+    const isQuick = !history.isHot && !this.isEager(method) && patience >= LOWEST_QUICK_THRESHOLD;
+    const heatLimit = isQuick ? patience * Tuning.heatFactor : undefined;
     const code = compile(this.environment, batch, { method, loopBci, speculates, heatLimit, reserveSite });
     const owner = { code, failures: 0 };
     for (const [number, site] of code.sites)
@@ -286,7 +291,7 @@ export class Jit implements Compiler {
   }
 
   /** Compiled code has left through a site, and has put its values in the scratch area. */
-  private unwind(number: number): void {
+  unwind(number: number): void {
     const { vm, u32 } = this;
     const { site, owner } = this.sites[number] as { site: Site; owner: Installed };
     const isOutOfFuel = vm.memory.i32[Globals.fuel >>> 2] < 0;

@@ -45,6 +45,8 @@ export interface Compiler {
   loopIsHot(method: Method, bci: number, iterations: number): number;
   /** What compiled code means by a word that it has put at `HostStack.CALL_SITES`. */
   callAt(site: number): CompiledCall;
+  /** Compiled code is leaving through a site. */
+  unwind(site: number): void;
   classDefined(javaClass: JavaClass): void;
   /** An agent is about to redefine them: all code that holds or inlines their methods must go. */
   classesWillChange(classes: ReadonlySet<JavaClass>): void;

@@ -203,7 +203,7 @@ function writeIntrinsics(code: Code, support: Support): void {
   code.emit(jumpTable(index, cases)).op(Op.Unreachable);
 }
 
-/** The interpreter's module. It exports `interpret` and the `HELPER_FUNCTIONS`. */
+/** The interpreter's module. It exports `interpret`, the `HELPER_FUNCTIONS` and the `HOST_FUNCTIONS`. */
 export function generateInterpreter({ heap, isShared, profiles }: GeneratorOptions): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
   module.importMemory('memory', isShared);
@@ -220,6 +220,12 @@ export function generateInterpreter({ heap, isShared, profiles }: GeneratorOptio
   for (const defined of [interpret, ...helpers]) {
     functions.set(defined.name, defined);
     module.exportFunction(defined.name, defined);
+  }
+  // Node 20 compiles a wrapper for each JavaScript function that a module imports, so compiled code imports these.
+  for (const [name, signature] of Object.entries(HOST_FUNCTIONS)) {
+    const relay = module.addFunction(name, signature);
+    relay.code.emit(call(functions.get(name) as FunctionRef, ...relay.code.params));
+    module.exportFunction(name, relay);
   }
   const bodies = helperBodies(support, interpret);
   for (const { name, code } of helpers) code.emitAll(bodies[name as keyof typeof bodies](...code.params));

@@ -15,6 +15,7 @@ export const HOST_FUNCTIONS = {
   /** Hands a contended monitor on. */
   release: { params: [I32] },
   remainder: { params: [F64, F64], result: F64 },
+  unwind: { params: [I32] },
   passActivation: { params: [] },
 } as const satisfies Record<string, Signature>;
 

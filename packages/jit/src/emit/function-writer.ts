@@ -29,7 +29,7 @@ import {
   eq,
   eqz,
   type Expr,
-  type FunctionRef,
+  shrU,
   i64,
 } from '@tazza/wasm';
 import {
@@ -66,8 +66,6 @@ import { type ExitHost, ExitWriter } from './exits.ts';
 /** What a function takes from its module. */
 export interface FunctionHost extends Omit<ExitHost, 'valueOf'> {
   readonly support: Support;
-  /** Takes the local `site` of {@link ExitWriter.write}. */
-  readonly unwind: FunctionRef;
   /** The table index of the adapter into the interpreter. */
   interpreterAdapter(signature: Signature): number;
 }
@@ -137,7 +135,7 @@ export class FunctionWriter {
 
     const site = code.local(Type.I32);
     if (!this.exits.write(site)) return;
-    code.emit(when(eqz(and(site, eq(global('status'), Status.Throwing))), call(host.unwind, site)));
+    code.emit(when(eqz(and(site, eq(global('status'), Status.Throwing))), host.support.call('unwind', shrU(site, 1))));
     if (result !== undefined) code.emit(constantOf(result, 0, 0n));
   }
 
