@@ -1,7 +1,6 @@
 import type { Method } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Settings } from '../core/settings.ts';
-import { Settings } from '../core/settings.ts';
 import { describeNullPointer } from './null-pointer.ts';
 import { internOrNull, nonNull } from './types.ts';
 
@@ -49,7 +48,6 @@ export const stackTraceNatives: NativeTable = {
     getExtendedNPEMessage(vm, self: number): number {
       if (vm.provided(Settings).flags.get('ShowCodeDetailsInExceptionMessages') === 'false') return 0;
       const { entries, hasHiddenTop } = vm.backtraces.read(vm.objects.get(self, 'backtrace'));
-      if (vm.provided(Settings).flags.get('ShowCodeDetailsInExceptionMessages') === 'false') return 0;
       if (hasHiddenTop || entries.length === 0) return 0;
       return vm.strings.create(describeNullPointer(entries[0].method, entries[0].bci));
     },
