@@ -32,7 +32,7 @@ export function extraUsage(): string {
   const row = (option: string, help: string): string => `  ${option.padEnd(42)} ${help}`;
   return [
     row('-Xint', 'interpret only'),
-    row('-Xcomp', 'compile each method on its first call'),
+    row('-Xcomp', "compile the program's methods before they run"),
     row('-XssSIZE', "the size of a thread's stack, written as in -Xss4m"),
     row('-Xshare:off', 'boot the class library, not its snapshot'),
     row('-Xverify:all|remote|none', 'which classes to verify (default: remote, all but the boot classes)'),

@@ -11,7 +11,7 @@ import { passException, type Site, unwindSite } from './sites.ts';
 import { type Optimizations, Tuning } from './tuning.ts';
 
 export interface JitOptions {
-  /** Calls after which a method is compiled. With 0, all code is compiled, and an application's before it first runs. */
+  /** Calls after which a method is compiled. With 0, an application's methods are compiled before they first run. */
   readonly threshold?: number;
   readonly optimizations?: Partial<Optimizations>;
   /** Why a method may not be compiled, if it may not. */
@@ -60,8 +60,8 @@ const ALL_OPTIMIZATIONS: Optimizations = {
   pruneBranches: true,
 };
 
-/** With a threshold of 0, how many calls a method of the JDK waits for others to share its module. */
-const EAGER_PATIENCE = 48;
+/** The threshold for the JDK's methods when it is 0 for the rest. Starting any program runs thousands of them once. */
+const EAGER_PATIENCE = 64;
 /** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
 const LOWEST_QUICK_THRESHOLD = 40;
 
@@ -193,7 +193,8 @@ export class Jit implements Compiler {
 
   private historyOf(method: Method): History {
     let history = this.histories.get(method);
-    if (!history) this.histories.set(method, (history = new History(this.threshold)));
+    if (!history)
+      this.histories.set(method, (history = new History(this.isEager(method) ? 0 : this.threshold || EAGER_PATIENCE)));
     return history;
   }
 
@@ -206,7 +207,7 @@ export class Jit implements Compiler {
     if (history.isDeclined || history.installed.has(undefined)) return;
     const isUrgent = this.queue.has(method) || this.isEager(method);
     this.queue.add(method);
-    history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE);
+    history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE * 8);
     if (isUrgent || this.queue.size >= Tuning.batchSize) this.flush();
   }
 
