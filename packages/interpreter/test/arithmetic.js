@@ -1,6 +1,6 @@
 // The arithmetic of JVMS 6.5 in JavaScript, as an oracle for every tier.
 import { Opcode, OPCODES } from '@tazza/classfile';
-import { STATIC, type } from './fake-vm.js';
+import { PREFIXES, STATIC, type } from './fake-vm.js';
 
 const FLOATS = [0, -0, 1, -1.5, 2.5, 0.1, 7, 2 ** 31, -(2 ** 31) - 300, 2 ** 63, 1e-45, 3e38, Infinity, -Infinity, NaN];
 
@@ -47,8 +47,6 @@ function convert(value, letter) {
   const wrapped = BigInt.asIntN(bitsOf(letter), BigInt(whole));
   return letter === 'I' ? Number(wrapped) : wrapped;
 }
-
-export const PREFIXES = { I: 'i', J: 'l', F: 'f', D: 'd', A: 'a' };
 
 /** For each instruction, lists of operands and the result of each. */
 export const INSTRUCTIONS = OPCODES.slice(Opcode.iadd, Opcode.dcmpg + 1)

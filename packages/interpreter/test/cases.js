@@ -230,6 +230,19 @@ add(
   },
 );
 
+add(
+  'before version 53, any method of its class may assign a final field',
+  '(I)I',
+  (code) => {
+    code.op('iload_0').field('putstatic', 'T', 'x', 'I').field('getstatic', 'T', 'x', 'I').op('ireturn');
+  },
+  [
+    [1, 1],
+    [2, 2],
+  ],
+  { main: type('T').field(STATIC | Access.Final, 'x', 'I') },
+);
+
 const UNBALANCED = 'IllegalMonitorStateException';
 const withTwoObjects = (rest) => (code) => rest(create(create(code, 'T').op('astore_1'), 'T').op('astore_2'));
 

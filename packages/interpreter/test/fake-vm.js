@@ -1,5 +1,5 @@
 // An interpreter with no JDK: a few classes that have only what the runtime reads, and the classes of a test.
-import { Access, ClassWriter } from '@tazza/classfile';
+import { Access, ClassWriter, slotSize } from '@tazza/classfile';
 import { builtInCollectors, Memory, reservationFor } from '@tazza/heap-gc';
 import { Runtime, Thrown } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
@@ -7,6 +7,10 @@ import { Interpreter } from '../src/index.ts';
 
 export const STATIC = Access.Public | Access.Static;
 export const OBJECT = 'Ljava/lang/Object;';
+/** Of the mnemonics for each type. */
+export const PREFIXES = { I: 'i', J: 'l', F: 'f', D: 'd', A: 'a' };
+/** The package of the classes through which a test calls its methods. */
+export const CALLER = 'caller';
 const MiB = 2 ** 20;
 const THROWABLE = 'java/lang/Throwable';
 const THROWN = `NullPointerException ArrayIndexOutOfBoundsException ArithmeticException ClassCastException
@@ -75,7 +79,7 @@ export class FakeVm {
   }
 
   constructor(writers, collector, { profiles = false, sliceFuel = 1_000_000, collectEvery } = {}) {
-    const classes = new Map([...library(), ...writers].map((writer) => [writer.name, writer]));
+    const classes = (this.classes = new Map([...library(), ...writers].map((writer) => [writer.name, writer])));
     const find = (name) =>
       classes.has(name) ? { bytes: classes.get(name).toBytes(), module: 'java.base', location: 'test' } : undefined;
     const stress = { collectEvery, verify: true, poison: true };
@@ -109,8 +113,8 @@ export class FakeVm {
   /** Calls a static method, such as `T.f`, with each list of arguments. An exception gives its simple name. */
   callEach(name, argumentLists) {
     const { runtime } = this;
+    const method = this.#callerOf(runtime.method(...name.split('.')));
     return this.run(function* () {
-      const method = runtime.method(...name.split('.'));
       const results = [];
       for (const args of argumentLists) {
         try {
@@ -126,6 +130,18 @@ export class FakeVm {
 
   async call(name, ...args) {
     return (await this.callEach(name, [args]))[0];
+  }
+
+  /** Only a call from bytecode is counted, and enters compiled code. */
+  #callerOf({ holder, name, descriptor, parameters, returnType }) {
+    const caller = type(`${CALLER}/${holder.name}/${name}`).method(STATIC, 'call', descriptor, (code) => {
+      let slot = 0;
+      for (const letter of parameters)
+        code.local(`${PREFIXES[letter]}load`, (slot += slotSize(letter)) - slotSize(letter));
+      code.invoke('invokestatic', holder.name, name, descriptor).op(`${PREFIXES[returnType]}return`);
+    });
+    this.classes.set(caller.name, caller);
+    return this.runtime.method(caller.name, 'call');
   }
 
   get heldMonitors() {

@@ -51,7 +51,7 @@ export function compile(
   // Code never holds an object's address, which a collection would change.
   const roots = new Map<Node, number>();
   const rootOf = (object: Node): number => {
-    if (!roots.has(object)) roots.set(object, method.holder.data.arena.newRoot(object.value));
+    if (!roots.has(object)) roots.set(object, (object.owner ?? method.holder.data).arena.newRoot(object.value));
     return roots.get(object) as number;
   };
   const signature = entry ? signatureOf(method) : ENTRY_SIGNATURE;

@@ -1,7 +1,7 @@
 // The compiler's SSA form. No object moves and no other thread runs until compiled code unwinds, so a reference is a
 // plain i32, and `volatile` and monitors do not order memory.
 import type { IntrinsicContext, Storage } from '@tazza/interpreter/semantics';
-import type { Field, JavaClass, Method } from '@tazza/loader';
+import type { Field, JavaClass, LoaderData, Method } from '@tazza/loader';
 import { type Expr, Op, Type } from '@tazza/wasm';
 
 export const Kind = {
@@ -71,6 +71,8 @@ export class Node {
   length: Node | undefined = undefined;
   /** For a constant array: its elements, once set, never change. */
   isStable = false;
+  /** For a constant object: a loader that can be unloaded, which alone keeps it alive for the code. */
+  owner: LoaderData | undefined = undefined;
   /** For a condition: the object whose type or length it tests. */
   subject: Node | undefined = undefined;
 
@@ -195,6 +197,8 @@ export class Loop {
   readonly exit: Exit | undefined;
   /** The node that pays fuel for an iteration. */
   poll: Node | undefined = undefined;
+  /** Whether it reads a volatile field, and so may be waiting for another thread. */
+  mayWait = false;
   last = -1;
   parent: Loop | undefined = undefined;
 

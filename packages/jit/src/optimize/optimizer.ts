@@ -1,3 +1,4 @@
+import { Access } from '@tazza/classfile';
 import { STORAGE } from '@tazza/interpreter/semantics';
 import { Field } from '@tazza/loader';
 import { Op, Type } from '@tazza/wasm';
@@ -65,6 +66,8 @@ export class Optimizer extends Simplifier {
     updateInputs(node);
     node.length &&= actual(node.length);
     if (node.kind === Kind.Load && node.alias) node.version = this.memory.versionOf(node.alias);
+    const { loop } = this.block;
+    if (loop && node.kind === Kind.Load && node.alias instanceof Field) loop.mayWait ||= node.alias.is(Access.Volatile);
     if (node.kind === Kind.Guard && this.removeBoundsCheck(node.inputs[0])) return;
     const result = this.add(node);
     if (result !== node) node.replacement = result;
@@ -197,6 +200,7 @@ export class Optimizer extends Simplifier {
     const exits = blocks.flatMap(({ successors }) => successors.filter((successor) => !loop.contains(successor)));
     if (
       !loop.poll ||
+      loop.mayWait ||
       exits.some((exit) => !body.predecessors[0].successors.includes(exit)) ||
       blocks.some((block) => block.loop !== loop)
     )

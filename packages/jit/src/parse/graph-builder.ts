@@ -61,8 +61,10 @@ export class GraphBuilder extends Simplifier {
   checkpoint: FrameState | undefined;
   /** The state before the instruction being parsed. */
   currentState!: () => FrameState;
+  /** The innermost loader that can be unloaded, among those of the inlined methods being parsed. */
+  mortalLoader: LoaderData | undefined;
   /** Final fields of objects that this code allocates. */
-  readonly initializedFields = new Map<Node, Map<Alias, Node>>();
+  readonly initializedFields = new Map<Node, Map<Alias, { value: Node; block: Block }>>();
 
   constructor(environment: Environment, speculates: boolean, heatLimit: number | undefined) {
     super(new Graph());
@@ -180,6 +182,9 @@ export class GraphBuilder extends Simplifier {
     const type = this.vm.objects.classOf(address);
     this.assumptions.noteClass(type);
     const node = this.graph.object(address, type);
+    const { data } = type.name === 'java/lang/Class' ? this.vm.mirrors.classOf(address) : type;
+    if (!data.isPermanent) this.assumptions.loaders.add(data);
+    node.owner ??= data.isPermanent ? this.mortalLoader : data;
     if (type.isArray) node.length = this.graph.int(this.vm.objects.length(address));
     return node;
   }

@@ -1,5 +1,5 @@
 // Fields, arrays and allocation.
-import { Access } from '@tazza/classfile';
+import { Access, instructionLength, MajorVersion, Opcode, u2 } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import { LONGEST_INLINE_ARRAY, STORAGE, type StorageKind, storageKind } from '@tazza/interpreter/semantics';
 import type { Field, JavaClass } from '@tazza/loader';
@@ -22,9 +22,27 @@ function isCallSiteTarget({ holder, name }: Field): boolean {
   return name === 'target' && holder.name === 'java/lang/invoke/CallSite';
 }
 
+const reassigned = new WeakMap<JavaClass, Set<string>>();
+
+/** Before version 53, any method of its class may assign a static final field (JVMS 6.5, putstatic). */
+function isReassigned({ holder, name }: Field): boolean {
+  const { majorVersion, methods, pool } = holder.file;
+  if (majorVersion >= MajorVersion.Java9) return false;
+  let names = reassigned.get(holder);
+  if (!names) {
+    reassigned.set(holder, (names = new Set()));
+    for (const method of methods) {
+      const bytecode = method.name === '<clinit>' ? undefined : method.code?.bytecode;
+      for (let bci = 0; bytecode && bci < bytecode.length; bci += instructionLength(bytecode, bci))
+        if (bytecode[bci] === Opcode.putstatic) names.add(pool.memberRef(u2(bytecode, bci + 1)).name);
+    }
+  }
+  return names.has(name);
+}
+
 function neverChanges(field: Field): boolean {
   if (!field.is(Access.Final) || isCallSiteTarget(field)) return false;
-  if (field.isStatic) return field.holder.isInitialized && !isWriteProtected(field);
+  if (field.isStatic) return field.holder.isInitialized && !isWriteProtected(field) && !isReassigned(field);
   return field.isTrustedFinal || (field.holder.loader.isBoot && TRUSTED_CLASSES.test(field.holder.name));
 }
 
@@ -53,7 +71,9 @@ function foldField(b: GraphBuilder, object: Node, field: Field): Node | undefine
 /** For a static field the object is the holder's mirror. */
 export function loadField(b: GraphBuilder, object: Node, field: Field): Node {
   b.guard(object);
-  const known = foldField(b, object, field) ?? b.initializedFields.get(object)?.get(field);
+  const stored = b.initializedFields.get(object)?.get(field);
+  // An object may have a call of a constructor on each of several paths.
+  const known = stored?.block.dominates(b.block) ? stored.value : foldField(b, object, field);
   if (known) return known;
   const value = b.load([object], field.offset, STORAGE[storageKind(field.descriptor)], field);
   if (isCallSiteTarget(field) && b.speculates && object.kind === Kind.Object)
@@ -83,7 +103,8 @@ export function storeField(b: GraphBuilder, object: Node, field: Field, given: N
   b.guard(object);
   b.store([object, value], field.offset, STORAGE[kind], field);
   if (!isOnlyStore || object.kind !== Kind.New || !field.is(Access.Final) || isCallSiteTarget(field)) return;
-  if (!b.initializedFields.get(object)?.set(field, value)) b.initializedFields.set(object, new Map([[field, value]]));
+  const stored = { value, block: b.block };
+  if (!b.initializedFields.get(object)?.set(field, stored)) b.initializedFields.set(object, new Map([[field, stored]]));
 }
 
 function checkIndex(b: GraphBuilder, array: Node, index: Node): void {

@@ -49,6 +49,10 @@ export class MethodParser implements Catcher {
   parse(slots: Slots): Node | undefined {
     const { b, frame } = this;
     const outerState = b.currentState;
+    const outerLoader = b.mortalLoader;
+    const { data, loader } = frame.method.holder;
+    // The boot loader's hidden classes are lambda forms, which outlive the handles that they serve.
+    if (!data.isPermanent && !loader.isBoot) b.mortalLoader = data;
     b.currentState = () => frame.stateBefore();
     b.goto(this.joinOf(this.flow.order[0]), slots);
     for (const block of this.flow.order) {
@@ -56,6 +60,7 @@ export class MethodParser implements Catcher {
       if (join) this.parseBlock(block, join);
     }
     b.currentState = outerState;
+    b.mortalLoader = outerLoader;
     return this.returns.edges.length === 0 ? undefined : b.start(this.returns)[0];
   }
 
