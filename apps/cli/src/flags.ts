@@ -16,12 +16,14 @@ export const FLAGS: readonly (readonly [name: string, type: FlagType, value: str
   ['MaxDirectMemorySize', 'count', 'SIZE', 'limit the memory for direct buffers'],
   ['HeapDumpOnOutOfMemoryError', 'boolean', '', 'write a heap dump when the heap is exhausted'],
   ['HeapDumpPath', 'text', 'PATH', 'the file or folder for that dump'],
+  ['GCEventsFile', 'text', 'PATH', 'write a line of JSON for each pause'],
   ['StressGC', 'count', 'BYTES', 'collect whenever this much has been allocated'],
   ['VerifyAfterGC', 'boolean', '', 'check the whole heap after each collection'],
 
   ['ShowCodeDetailsInExceptionMessages', 'boolean', '', 'say what was null in a NullPointerException (default: on)'],
   ['MaxJavaStackTraceDepth', 'count', 'N', 'how many frames a stack trace keeps'],
-  ['Deterministic', 'boolean', '', 'schedule threads the same way in every run'],
+  ['Deterministic', 'boolean', '', 'repeat the same schedule, hashes and clocks in every run'],
+  ['ActiveProcessorCount', 'integer', 'N', 'how many processors the program sees'],
   ['StressUnwind', 'count', 'N', 'end each time slice after this much fuel'],
   ['PrintUnwinds', 'boolean', '', 'at exit, count the unwinds of compiled frames by cause'],
 

@@ -9,7 +9,7 @@ export { callMain, describeModule, listModules, loadMainClass, printVersion, shu
 export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
 export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
-export { adaptSnapshot, planSnapshot, type SnapshotPlan } from './snapshot.ts';
+export { adaptSnapshot, planSnapshots, type SnapshotPlan } from './snapshot.ts';
 export { sourceLauncher } from './source-launcher.ts';
 export { attachCurrentThread } from './threads.ts';
 export { warmUp } from './warm-up.ts';

@@ -20,8 +20,13 @@ export interface SnapshotPlan {
   properties: PropertySources;
 }
 
-export function planSnapshot({ vm, platform }: PropertySources): SnapshotPlan {
-  const hasModules = ![...vm.keys()].some((name) => OUTSIDE_INPUT.test(name));
+/** The snapshots that could serve a run, the most complete first. */
+export function planSnapshots(sources: PropertySources): SnapshotPlan[] {
+  const hasOutsideInput = [...sources.vm.keys()].some((name) => OUTSIDE_INPUT.test(name));
+  return (hasOutsideInput ? [false] : [true, false]).map((hasModules) => plan(sources, hasModules));
+}
+
+function plan({ vm, platform }: PropertySources, hasModules: boolean): SnapshotPlan {
   const isFixed = ([name]: [string, string]): boolean =>
     LIBRARY_PROPERTY.test(name) && !ADAPTED.has(name) && (hasModules || !name.startsWith('jdk.module.'));
   return {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { planSnapshot, PropertySources } from '../src/index.ts';
+import { planSnapshots, PropertySources } from '../src/index.ts';
 
 function plan(properties, workingDirectory = '/here') {
-  return planSnapshot(new PropertySources(new Map(Object.entries(properties)), { user_dir: workingDirectory }));
+  return planSnapshots(new PropertySources(new Map(Object.entries(properties)), { user_dir: workingDirectory }))[0];
 }
 
 test("the class path, the working directory and the program's own properties do not affect a snapshot", () => {

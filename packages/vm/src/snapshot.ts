@@ -1,13 +1,15 @@
 // The start-up snapshot: the memory below the heap, and an image of the heap that any collector can load.
 import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
-import { bootCore, bootModules, type SnapshotPlan, warmUp } from '@tazza/jdk-shim';
-import { holdsHostResources, Host, restoreIo } from '@tazza/natives';
+import { bootCore, bootModules, planSnapshots, type PropertySources, type SnapshotPlan, warmUp } from '@tazza/jdk-shim';
+import { VmError } from '@tazza/loader';
+import { holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
-import { assemble, layoutOf, processorsOf, type VmParts } from './assemble.ts';
+import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
 import { step } from './steps.ts';
 
 export interface Snapshot {
+  plan: SnapshotPlan;
   native: Uint8Array;
   heap: Uint8Array;
 }
@@ -33,12 +35,28 @@ function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flag
   };
 }
 
-/** A signal must not reach a VM that is about to be dropped. */
-function withoutSignals(host: Host): Host {
-  return Object.create(host, { onSignal: { value: Host.prototype.onSignal } }) as Host;
+/** Standard streams that only count what they are given. */
+class Sink extends OpenFile {
+  written = 0;
+
+  override write({ length }: Uint8Array): number {
+    this.written += length;
+    return length;
+  }
+
+  close(): void {}
 }
 
-/** Boots a VM of its own, so that the snapshot owes nothing to the collector, the mode or the flags of this run. */
+/** A VM that is about to be dropped must neither print nor take a signal. */
+function confine(host: Host, sink: Sink): Host {
+  const own: Partial<Host> = { onSignal: Host.prototype.onSignal, openStandardStream: () => sink };
+  return Object.assign(Object.create(host) as Host, own);
+}
+
+/**
+ * Boots a VM of its own, so that the snapshot owes nothing to the collector, the mode or the flags of this run.
+ * The result is empty if the library fails or warns: every run must then see that for itself.
+ */
 async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, folder: string): Promise<Uint8Array> {
   const options: VmOptions = {
     ...defaultOptions(),
@@ -46,23 +64,30 @@ async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, f
     mode: 'interpreted',
     maxHeapSize: BUILDER_HEAP,
   };
+  const sink = new Sink();
   const own = {
     ...parts,
     options,
-    host: withoutSignals(parts.host),
+    host: confine(parts.host, sink),
     collector: await builtInCollectors[DEFAULT_COLLECTOR](),
   };
   const vm = assemble(own, layoutOf(own), properties);
   const main = vm.threads.create();
-  await step(vm, main, bootCore(vm));
-  if (hasModules) await step(vm, main, bootModules(vm));
-  if (hasModules) await step(vm, main, warmUp(vm, folder));
-  await step(vm, main, vm.collector.collectFully('Snapshot'));
-  await vm.scheduler.idle();
-  if (holdsHostResources(vm)) throw new Error('a snapshot cannot hold an open file');
-  vm.threads.save();
-  vm.scheduler.halt(0);
+  try {
+    await step(vm, main, bootCore(vm));
+    if (hasModules) await step(vm, main, bootModules(vm));
+    if (hasModules) await step(vm, main, warmUp(vm, folder));
+    await step(vm, main, vm.collector.collectFully('Snapshot'));
+    await vm.scheduler.idle();
+  } catch (error) {
+    if (error instanceof VmError) return new Uint8Array();
+    throw error;
+  } finally {
+    vm.scheduler.halt(0);
+  }
+  if (sink.written > 0 || holdsHostResources(vm)) return new Uint8Array();
 
+  vm.threads.save();
   const heap = vm.heap.exportImage();
   const nativeBytes = vm.area.native.top;
   const bytes = new Uint8Array(HEADER_BYTES + nativeBytes + heap.length);
@@ -72,25 +97,38 @@ async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, f
   return bytes;
 }
 
+async function bytesFor(parts: VmParts, cache: Cache, plan: SnapshotPlan): Promise<Uint8Array | undefined> {
+  const key = JSON.stringify(['snapshot', parts.jdk.fingerprint, plan, bootOptions(parts)], (_, value: unknown) =>
+    value instanceof Map ? [...value].sort() : value,
+  );
+  const known = cache.get(key);
+  if (known) return known;
+  try {
+    const bytes = await cache.withScratchFolder((folder) => build(parts, plan, folder));
+    if (bytes) cache.set(key, bytes);
+    return bytes;
+  } catch (error) {
+    // The disk is full, say.
+    if (error instanceof SystemError) return undefined;
+    throw error;
+  }
+}
+
 /** The snapshot for this run, built first if the cache has none. Undefined if the run must boot cold. */
-export async function findSnapshot(parts: VmParts, plan: SnapshotPlan): Promise<Snapshot | undefined> {
+export async function findSnapshot(parts: VmParts, properties: PropertySources): Promise<Snapshot | undefined> {
   const { options, jdk, cache } = parts;
   // The fingerprint says nothing of classes from elsewhere.
   const hasOtherClasses = parts.bootSources.length > 1 || options.bootClassPath.length > 0;
   if (!options.share || !cache || jdk.fingerprint === undefined || hasOtherClasses) return undefined;
   if ((options.maxHeapSize ?? Infinity) < SMALLEST_HEAP) return undefined;
 
-  const key = JSON.stringify(['snapshot', jdk.fingerprint, plan, bootOptions(parts)], (_, value: unknown) =>
-    value instanceof Map ? [...value].sort() : value,
-  );
-  let bytes = cache.get(key);
-  if (!bytes) {
-    bytes = await cache.withScratchFolder((folder) => build(parts, plan, folder));
-    if (!bytes) return undefined;
-    cache.set(key, bytes);
+  for (const plan of planSnapshots(properties)) {
+    const bytes = await bytesFor(parts, cache, plan);
+    if (!bytes?.length) continue;
+    const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+    return { plan, native: bytes.subarray(HEADER_BYTES, end), heap: bytes.subarray(end) };
   }
-  const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  return { native: bytes.subarray(HEADER_BYTES, end), heap: bytes.subarray(end) };
+  return undefined;
 }
 
 /** Completes a VM that was assembled on the snapshot's memory, and returns its main thread. */

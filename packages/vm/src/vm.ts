@@ -6,7 +6,6 @@ import {
   describeModule,
   listModules,
   loadMainClass,
-  planSnapshot,
   printVersion,
   shutDown,
   sourceLauncher,
@@ -86,13 +85,12 @@ export class Vm {
 export async function createVm(parts: VmParts): Promise<Vm> {
   const layout = layoutOf(parts);
   const properties = propertySourcesOf(parts);
-  const plan = planSnapshot(properties);
-  const snapshot = await findSnapshot(parts, plan);
+  const snapshot = await findSnapshot(parts, properties);
   const runtime = assemble(parts, layout, properties, snapshot?.native);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   attachLogs(runtime, parts);
   if (parts.options.mode !== 'interpreted') attachCompiler(runtime, parts);
-  await step(runtime, main, snapshot ? adaptSnapshot(runtime, plan) : bootCore(runtime));
-  if (!snapshot || !plan.hasModules) await step(runtime, main, bootModules(runtime));
+  await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
+  if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));
   return new Vm(parts, runtime, main);
 }

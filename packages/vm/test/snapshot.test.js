@@ -82,6 +82,13 @@ test('does not hold the module path', async () => {
   expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('broken.jar') });
 });
 
+test('does not swallow what the library prints as it starts', async () => {
+  const command = ['--add-opens=no.such.module/p=ALL-UNNAMED', '-cp', classes, 'Environment', 'random'];
+  const { stderr } = await bench.hotspot(jdks[0], command);
+  expect(stderr).toMatch(/^WARNING/);
+  for (let run = 0; run < 2; run++) expect(await bench.tazza(jdks[0], command)).toMatchObject({ status: 0, stderr });
+});
+
 test('is done without where the cache cannot be written', async () => {
   const env = { TAZZA_CACHE_DIR: join(classes, 'Environment.class/cache') };
   expect(await bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random'], { env })).toMatchObject({
