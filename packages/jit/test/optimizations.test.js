@@ -1,0 +1,210 @@
+// Each optimization shows in the code's exits, its size or what it allocates, and gives way when its guess fails.
+import { Access } from '@tazza/classfile';
+import { describe, expect, test } from 'vitest';
+import { create, STATIC, type } from '../../interpreter/test/fake-vm.js';
+import { compilingVm, repeat, TIERS } from './fake-vm.js';
+
+const AIOOBE = 'ArrayIndexOutOfBoundsException';
+
+/** Calls `T.f` with `args` until it is compiled. */
+async function warm(classes, args, options) {
+  const vm = await compilingVm(classes, options);
+  await vm.callEach('T.f', repeat(150, [args]));
+  const code = vm.compiled.findLast(({ method, loopBci }) => method.name === 'f' && loopBci === undefined);
+  const sites = [...code.sites.values()];
+  return Object.assign(vm, { code, sites, exits: (cause) => sites.filter((site) => site.cause === cause).length });
+}
+
+/** With an optimization, and without it. */
+const both = (name, classes, args) =>
+  Promise.all([true, false].map((isOn) => warm(classes, args, { optimizations: { [name]: isOn } })));
+
+const main = (descriptor, body, options) => type('T', options).method(STATIC, 'f', descriptor, body);
+const returning = (writer, value) => writer.method(Access.Public, 'g', '()I', (code) => code.int(value).op('ireturn'));
+
+/** `f(n, k)` sums a term for each `i` below `n`, in variable 2, with an array of ten sevens in a static field. */
+function summing(term) {
+  const body = (code) => {
+    code.op('iconst_0', 'istore_2', 'iconst_0', 'istore_3');
+    code.label('top').op('iload_2', 'iload_0').jump('if_icmpge', 'end');
+    term(code.field('getstatic', 'T', 'array', '[I')).op('iload_3', 'iadd', 'istore_3');
+    code.iinc(2, 1).jump('goto', 'top').label('end').op('iload_3', 'ireturn');
+  };
+  return main('(II)I', body, { statics: { array: '[I' } }).method(STATIC, '<clinit>', '()V', (code) => {
+    code.int(10).newarray('I');
+    for (let index = 0; index < 10; index++) code.op('dup').int(index).int(7).op('iastore');
+    code.field('putstatic', 'T', 'array', '[I').op('return');
+  });
+}
+
+test('a small callee is inlined, and its frame is rebuilt when it fails', async () => {
+  const classes = [
+    main('(I)I', (code) =>
+      code.op('iconst_1', 'iload_0').invoke('invokestatic', 'T', 'g', '(I)I').op('iadd', 'ireturn'),
+    ).method(STATIC, 'g', '(I)I', (code) => {
+      code.iinc(0, 0).op('iconst_1').newarray('I').op('dup', 'iconst_0', 'iconst_5', 'iastore');
+      code.op('iload_0', 'iaload', 'ireturn');
+    }),
+  ];
+  const [on, off] = await both('inline', classes, [0]);
+  expect([on.exits('call'), off.exits('call')]).toEqual([0, 1]);
+  expect(on.sites.map(({ frame }) => `${frame.method.name} in ${frame.caller?.method.name}`)).toContain('g in f');
+  expect(await on.callEach('T.f', [[0], [1]])).toEqual([6, AIOOBE]);
+});
+
+describe('a virtual call', () => {
+  const classes = [
+    main(
+      '(I)I',
+      (code) => code.field('getstatic', 'T', 'receiver', 'LA;').invoke('invokevirtual', 'A', 'g', '()I').op('ireturn'),
+      { statics: { receiver: 'LA;' } },
+    ).method(STATIC, '<clinit>', '()V', (code) =>
+      create(code, 'A').field('putstatic', 'T', 'receiver', 'LA;').op('return'),
+    ),
+    type('Switch').method(STATIC, 'toB', '()I', (code) =>
+      create(code, 'B').field('putstatic', 'T', 'receiver', 'LA;').op('iconst_0', 'ireturn'),
+    ),
+    returning(type('A'), 1),
+    returning(type('B', { superName: 'A' }), 2),
+  ];
+
+  test('is bound by the class hierarchy, until a class overrides the method', async () => {
+    const vm = await warm(classes, [0]);
+    expect(vm.exits('call')).toBe(0);
+    expect(vm.code.assumptions.notOverridden.map(({ method }) => method.key)).toEqual(['A.g()I']);
+    await vm.call('Switch.toB');
+    expect(vm.invalidated).toEqual(['f: B overrides a method']);
+    expect(await vm.call('T.f', 0)).toBe(2);
+  });
+
+  test('is bound by its profile, until another class comes', async () => {
+    const vm = await compilingVm(classes);
+    vm.runtime.classes.boot('B');
+    await vm.callEach('T.f', repeat(150, [[0]]));
+    const { sites, assumptions } = vm.compiled.find(({ method }) => method.name === 'f');
+    expect([...sites.values()].map(({ cause }) => cause)).toEqual(['failed guard']);
+    expect(assumptions.notOverridden).toEqual([]);
+    await vm.call('Switch.toB');
+    expect(await vm.callEach('T.f', repeat(5, [[0]]))).toEqual([2, 2, 2, 2, 2]);
+    expect(vm.invalidated).toEqual(['f: a new path was taken']);
+  });
+});
+
+test('a branch that was never taken is left out, until it is', async () => {
+  const classes = [
+    main('(I)I', (code) => {
+      code.op('iload_0').jump('ifeq', 'usual').op('iload_0', 'dup', 'imul', 'iload_0', 'iadd', 'ireturn');
+      code.label('usual').op('iconst_m1', 'ireturn');
+    }),
+  ];
+  const [on, off] = await both('pruneBranches', classes, [0]);
+  expect([on.exits('failed guard'), off.exits('failed guard')]).toEqual([1, 0]);
+  expect(await on.callEach('T.f', repeat(300, [[3], [0]]))).toEqual(repeat(300, [12, -1]));
+  expect(on.invalidated).toEqual(['f: a new path was taken']);
+  expect(on.compiled.at(-1).sites.size).toBe(0);
+});
+
+describe.each([
+  ['the bounds check of a counted loop', 'rangeCheckElimination', 'iload_2', [11, 0], AIOOBE],
+  ['an invariant bounds check', 'loopInvariantCodeMotion', 'iload_1', [0, -(2 ** 27)], 0],
+])('%s', (_, name, index, failing, result) => {
+  const classes = [summing((code) => code.op(index, 'iaload'))];
+
+  test('leaves the loop', async () => {
+    const [on, off] = await both(name, classes, [3, 0]);
+    expect([on.exits('hoisted guard'), on.exits('failed guard')]).toEqual([1, 0]);
+    expect([off.exits('hoisted guard'), off.exits('failed guard')]).toEqual([0, 1]);
+    expect(await on.callEach('T.f', [[10, 9]])).toEqual([70]);
+    expect(on.invalidated).toEqual([]);
+  });
+
+  test('goes back into it once it has failed', async () => {
+    const vm = await warm(classes, [3, 0]);
+    expect(await vm.callEach('T.f', repeat(150, [failing, [2, 1]]))).toEqual(repeat(150, [result, 14]));
+    expect(vm.invalidated).toEqual(['f: hoisted guard']);
+    expect(vm.compiled.filter(({ loopBci }) => loopBci === undefined)).toHaveLength(2);
+  });
+});
+
+test('a counted loop needs no check for the end of its slice, unless it reads a volatile field', async () => {
+  const reading = (flags) => summing((code) => code.op('pop').field('getstatic', 'T', 'x', 'I')).field(flags, 'x', 'I');
+  const [plain, waiting] = await Promise.all([STATIC, STATIC | Access.Volatile].map((f) => warm([reading(f)], [3, 0])));
+  expect([plain.exits('end of slice'), waiting.exits('end of slice')]).toEqual([0, 1]);
+});
+
+test('objects that do not escape are not allocated, and are rebuilt if the code deoptimizes', async () => {
+  const body = (code) => {
+    create(create(code, 'T').op('astore_1'), 'T').op('astore_2');
+    code.op('aload_1', 'aload_2').field('putfield', 'T', 'inner', 'LT;');
+    code
+      .op('aload_2', 'iload_0', 'i2l')
+      .ldc(2n ** 40n)
+      .op('ladd')
+      .field('putfield', 'T', 'x', 'J');
+    code.op('iload_0').jump('ifeq', 'end').op('aload_2', 'lconst_1').field('putfield', 'T', 'y', 'J');
+    code.label('end').op('aload_1').field('getfield', 'T', 'inner', 'LT;').field('getfield', 'T', 'y', 'J');
+    code.op('aload_2').field('getfield', 'T', 'x', 'J').op('ladd', 'lreturn');
+  };
+  const classes = [main('(I)J', body, { fields: { inner: 'LT;', x: 'J', y: 'J' } })];
+  const [on, off] = await both('eliminateAllocations', classes, [0]);
+  expect(on.exits('collection')).toBe(0);
+  expect(off.exits('collection')).toBeGreaterThan(0);
+  expect(on.sites.map(({ objects }) => objects.length)).toEqual([2]);
+  expect(await on.callEach('T.f', [[0], [5]])).toEqual([2n ** 40n, 2n ** 40n + 6n]);
+});
+
+test.each([
+  ['constants', (code) => code.int(6).int(7).op('imul', 'iload_0', 'iload_0', 'isub', 'pop'), 0, 42],
+  ['a static final field', (code) => code.field('getstatic', 'T', 'fixed', 'I').op('iconst_1', 'iadd'), 0, 10],
+  ['a repeated expression', (code) => code.op('iload_0', 'dup', 'imul', 'iload_0', 'dup', 'imul', 'iadd'), 2, 18],
+  [
+    'a repeated load',
+    (code) => code.field('getstatic', 'T', 'x', 'I').field('getstatic', 'T', 'x', 'I').op('ior'),
+    2,
+    0,
+  ],
+  [
+    'a load after a store',
+    (code) => code.op('iload_0').field('putstatic', 'T', 'x', 'I').field('getstatic', 'T', 'x', 'I'),
+    1,
+    3,
+  ],
+  ['the length of a new array', (code) => code.int(4).newarray('I').op('arraylength'), 0, 4],
+  ['a cast of a new object', (code) => create(code, 'T').type('checkcast', 'T').type('instanceof', 'T'), 0, 1],
+])('%s: what is known is not computed', async (_, body, nodeCount, result) => {
+  const writer = main('(I)I', (code) => body(code).op('ireturn'), { statics: { x: 'I' } });
+  const vm = await warm([writer.field(STATIC | Access.Final, 'fixed', 'I', { constantValue: 9 })], [3]);
+  expect(vm.code.nodeCount).toBe(nodeCount);
+  expect(await vm.call('T.f', 3)).toBe(result);
+});
+
+test('a long loop is entered while it runs', async () => {
+  const classes = [summing((code) => code.op('iload_1', 'iaload'))];
+  for (const onStackReplacement of [true, false]) {
+    const vm = await compilingVm(classes, { optimizations: { onStackReplacement } });
+    expect(await vm.call('T.f', 100_000, 0)).toBe(700_000);
+    expect(vm.compiled.map(({ loopBci }) => loopBci)).toEqual(onStackReplacement ? [4] : []);
+  }
+});
+
+test('quick code gives way to optimized code once it is hot', async () => {
+  const vm = await warm([summing((code) => code.op('iload_2', 'iaload'))], [3, 0], { threshold: TIERS.quick });
+  expect([vm.code.isQuick, vm.exits('hoisted guard')]).toEqual([true, 0]);
+  expect(await vm.callEach('T.f', repeat(2000, [[10, 0]]))).toEqual(repeat(2000, [70]));
+  expect(vm.invalidated).toEqual(['f: it is hot']);
+  expect(vm.compiled.at(-1).isQuick).toBe(false);
+});
+
+test('a handler that has been used catches without unwinding', async () => {
+  const failure = 'java/lang/Throwable';
+  const writer = main('(I)I', (code) => {
+    code.label('start').invoke('invokestatic', 'T', 'g', '()I').label('end').op('ireturn');
+    code.label('handler').op('pop', 'iload_0', 'ireturn').handler('start', 'end', 'handler', failure);
+  }).method(STATIC, 'g', '()I', (code) => create(code, failure).op('athrow'));
+  for (const vm of await both('inline', [writer], [1])) {
+    const { counts } = vm.runtime.unwinder;
+    counts.clear();
+    expect(await vm.callEach('T.f', [[4], [5]])).toEqual([4, 5]);
+    expect(counts).toEqual(new Map());
+  }
+});
