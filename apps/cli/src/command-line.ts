@@ -1,9 +1,10 @@
 import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
 import type { Launch, VmOptions } from '@tazza/vm';
+import { declareJars } from '@tazza/vm/node';
 import { extraUsage, usage } from './help.ts';
 import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';
 import { parseLauncherArguments, type Question } from './launcher.ts';
-import { badVmOption, type Stream } from './usage-error.ts';
+import { badVmOption, type Stream, UsageError } from './usage-error.ts';
 import { parseVmArguments } from './vm-arguments.ts';
 import { splitQuoted } from './words.ts';
 
@@ -23,8 +24,12 @@ export function parseCommandLine(argv: string[], env: Environment, note: (line: 
     invocation = toolInvocation(first.what, first.args, invocation, env);
   }
   const { action, vmArguments, jdk: explicit } = invocation;
-  const locateJdk = (): JdkLocation => findJdk({ explicit, env });
+  const locateJdk = (): JdkLocation => findJdk({ explicit, env, from: import.meta.url });
   if ('about' in action) return { text: answer(action, locateJdk), stream: action.stream, status: action.status };
+  if (action.kind === 'class' && action.what === 'types' && action === first && !invocation.hasClassPathOption) {
+    if (action.args.length === 0) throw new UsageError('Usage: tazza types JAR... > FILE.d.ts');
+    return { text: declareJars(action.args, locateJdk()), stream: 'stdout', status: 0 };
+  }
 
   const before = optionsIn('JAVA_TOOL_OPTIONS', env, note);
   const after = optionsIn('_JAVA_OPTIONS', env, note);

@@ -7,10 +7,11 @@ export function usage(): string {
        tazza [options] -m MODULE[/CLASS] [arguments]
        tazza [options] FILE.java [arguments]
        tazza [options] ${[...JDK_TOOLS.keys()].join('|')} [arguments]
+       tazza types JAR...
 
 Runs a Java program on the Tazza virtual machine. The options are those of java.
 
-  --jdk FOLDER                  the JDK whose class library to use (default: JAVA_HOME, or one that is installed)
+  --jdk FOLDER, --jdk bundled   the JDK whose class library to use (default: JAVA_HOME, or one that is installed)
   -cp, --class-path PATH        folders, jars and FOLDER/* wildcards, separated by colons (default: CLASSPATH, or .)
   -p, --module-path PATH        modules and folders of modules, separated by colons
   --add-modules MODULE,...      resolve these modules too

@@ -1,5 +1,5 @@
-import { writeSync } from 'node:fs';
 import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
+import { writeFully } from '@tazza/natives/node';
 import { VmError, runJava } from '@tazza/vm/node';
 import { parseCommandLine } from './command-line.ts';
 import { UsageError, type Stream } from './usage-error.ts';
@@ -11,6 +11,10 @@ export async function main(
   beforeCompiling?: () => void,
 ): Promise<{ status: number; ranProgram: boolean }> {
   try {
+    if (argv[0] === 'gc-lab') {
+      const { gcLab } = await import('./gc-lab/index.ts');
+      return { status: await gcLab(argv.slice(1), env, (text) => print('stdout', text)), ranProgram: false };
+    }
     const command = parseCommandLine(argv, env, (line) => print('stderr', line));
     if ('text' in command) {
       print(command.stream, command.text);
@@ -33,5 +37,5 @@ export async function main(
 
 /** Not through `process.stdout`, whose first use makes a pipe non-blocking under the Java program. */
 function print(stream: Stream, text: string): void {
-  writeSync(stream === 'stdout' ? 1 : 2, `${text}\n`);
+  writeFully(stream === 'stdout' ? 1 : 2, Buffer.from(`${text}\n`));
 }

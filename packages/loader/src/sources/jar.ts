@@ -39,6 +39,10 @@ export class JarSource implements ClassSource {
     return bytes && { bytes, location: this.#location };
   }
 
+  names(): string[] {
+    return [...(this.#directory ??= this.#readDirectory()).headers.keys()];
+  }
+
   /** The contents of any entry. */
   entry(name: string): Uint8Array | undefined {
     const { view, headers, prefix } = (this.#directory ??= this.#readDirectory());

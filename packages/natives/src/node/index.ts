@@ -1,1 +1,2 @@
 export { NodeHost, type NodeHostOptions } from './node-host.ts';
+export { writeFully } from './standard-streams.ts';

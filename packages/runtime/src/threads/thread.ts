@@ -110,8 +110,10 @@ export class JavaThread extends RecordView {
   }
 
   moveRegistersTo(address: number): void {
-    const { u32 } = this.memory;
-    for (let at = 0; at < Registers.SIZE; at += 4) u32[(address + at) >>> 2] = u32[(this.stack.registers + at) >>> 2];
+    const { i32 } = this.memory;
+    const from = this.stack.registers >>> 2;
+    const to = address >>> 2;
+    for (let i = 0, count = Registers.SIZE >>> 2; i < count; i++) i32[to + i] = i32[from + i];
     this.stack.registers = address;
   }
 }

@@ -1,2 +1,3 @@
 export { VmError } from '@tazza/loader';
+export { declareJars } from './declare-jars.ts';
 export { type JavaCommand, runJava } from './run-java.ts';

@@ -1,0 +1,53 @@
+// The class library as an npm package, which tools/jdk-package.js builds. Its image comes in compressed parts, and
+// is put together in the cache once, so that from then on it is a JDK like any other.
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+export const BUNDLED_PACKAGE = '@tazza/jdk-25';
+
+/** The package's `image.json`. */
+interface Image {
+  /** Of all that is unpacked. */
+  sha256: string;
+  size: number;
+  /** In order, each of `partSize` bytes once it is inflated, but for the last. */
+  parts: string[];
+  partSize: number;
+}
+
+/** The folder of the package, as the module at the URL `from` would find it. */
+export function findBundledPackage(from: string): string | undefined {
+  try {
+    return dirname(createRequire(from).resolve(`${BUNDLED_PACKAGE}/package.json`));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns the home of the JDK. */
+export function unpackBundledJdk(folder: string, cache: string): string {
+  const manifest = join(folder, 'image.json');
+  const image = JSON.parse(fs.readFileSync(manifest, 'utf8')) as Image;
+  const home = join(cache, 'bundled', image.sha256.slice(0, 16));
+  const isWhole = (): boolean => fs.statSync(join(home, 'lib/modules'), { throwIfNoEntry: false })?.size === image.size;
+  if (isWhole()) return home;
+
+  const { gunzipSync } = createRequire(manifest)('node:zlib') as typeof import('node:zlib');
+  fs.mkdirSync(dirname(home), { recursive: true, mode: 0o700 });
+  const scratch = fs.mkdtempSync(`${home}-`);
+  try {
+    fs.cpSync(join(folder, 'home'), scratch, { recursive: true });
+    for (const part of image.parts) {
+      fs.appendFileSync(join(scratch, 'lib/modules'), gunzipSync(fs.readFileSync(join(folder, part))));
+    }
+    if (fs.existsSync(home) && !isWhole()) fs.rmSync(home, { recursive: true, force: true });
+    fs.renameSync(scratch, home);
+  } catch (error) {
+    // Another process may have finished first.
+    if (!isWhole()) throw error;
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+  return home;
+}

@@ -1,0 +1,146 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+// The embedding API as its users see it. It imports nothing, so that its declarations stand alone.
+
+/** Whether calls into Java return promises. */
+export type Mode = 'async' | 'sync';
+
+export type Returned<M extends Mode, T> = M extends 'sync' ? T : Promise<T>;
+
+/** Stands for what no declaration describes. `tazza types` writes declarations. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type Untyped = any;
+
+/** A handle to a Java object. `using` releases it, and so does dropping it. */
+export interface JavaHandle extends Disposable {
+  /** Reads a public field, even one that has the name of a method. */
+  $get(field: string): Untyped;
+  $set(field: string, value: unknown): void;
+}
+
+/** A Java object whose methods and fields are not declared. */
+export interface JavaObject extends JavaHandle {
+  /** The same handle, with calls that return their results. */
+  readonly $sync: JavaObject;
+  /** The same handle, with calls that return promises. */
+  readonly $async: JavaObject;
+  [member: string]: Untyped;
+}
+
+/** A Java class whose static members and constructors are not declared. */
+export interface JavaClass<M extends Mode = 'async'> {
+  new (...args: unknown[]): Returned<M, Untyped>;
+  /** Its `java.lang.Class`. */
+  readonly class: JavaObject;
+  readonly $sync: JavaClass<'sync'>;
+  readonly $async: JavaClass<'async'>;
+  [member: string]: Untyped;
+}
+
+/** The classes that `loadClass` knows the types of, by name. The output of `tazza types` adds to it. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars
+export interface JavaClasses<M extends Mode> {}
+
+export type JavaFunction = (this: Untyped, ...args: Untyped[]) => unknown;
+
+/** The ways into Java. What they give, and all that comes from that, has the same mode. */
+export interface Java<M extends Mode> {
+  /** Loads and initializes a class of the class path or the JDK, such as `java.util.Map$Entry`. */
+  loadClass<Name extends keyof JavaClasses<M>>(name: Name): Returned<M, JavaClasses<M>[Name]>;
+  loadClass(nameOrClass: string | JavaHandle): Returned<M, JavaClass<M>>;
+  /** A Java object that implements an interface by calling a function, or the methods of an object. */
+  implement(interfaceName: string, implementation: JavaFunction | object): Returned<M, Untyped>;
+  /** Gives bodies to `native` methods. A key is a name, or names one overload: `add(int, int)`. */
+  defineNatives(className: string, methods: Readonly<Record<string, JavaFunction>>): Returned<M, void>;
+}
+
+/** A JVM inside this program. It keeps the event loop alive only while a call is in progress. */
+export interface JavaVm extends Java<'async'>, AsyncDisposable {
+  /** For calls that do not block. */
+  readonly sync: Java<'sync'>;
+  /** Resolves to the exit status when the VM ends, and rejects if it fails or is aborted. */
+  readonly exited: Promise<number>;
+  /** Runs a program as `java` does, to the end of its threads and its shutdown hooks. That ends the VM. */
+  run(mainClass: string, args?: readonly string[]): Promise<number>;
+  /** Java's `==`. */
+  isSame(a: JavaHandle, b: JavaHandle): boolean;
+  /** Stops every thread, without shutdown hooks, and frees the VM's memory, files and sockets. */
+  dispose(): Promise<void>;
+}
+
+/** What Java may reach. Whatever is not granted is denied, but for reading the JDK and the class path. */
+export interface Policy {
+  /** Files and folders that Java may read. */
+  read?: readonly string[];
+  /** Files and folders that Java may read and change. */
+  write?: readonly string[];
+  network?: boolean;
+  /** A child process is not confined. */
+  processes?: boolean;
+}
+
+export interface Output {
+  write(bytes: Uint8Array): unknown;
+}
+
+export interface CreateVmOptions {
+  /** Jars and folders. The default is none. */
+  classPath?: string | readonly string[];
+  /** The folder of a JDK, or `bundled`. The default is what the `tazza` command would pick. */
+  jdk?: string;
+  /** The name of a built-in collector, a file or a package. */
+  collector?: string;
+  /** In bytes. */
+  maxHeapSize?: number;
+  /** In bytes, for each thread. */
+  stackSize?: number;
+  properties?: Readonly<Record<string, string>>;
+  /** The default is the process's, or none under a policy. */
+  environment?: Readonly<Record<string, string>>;
+  /** Each stream defaults to the process's. Under a policy, input defaults to none. */
+  stdin?: string | Uint8Array | AsyncIterable<string | Uint8Array>;
+  stdout?: Output;
+  stderr?: Output;
+  /** A `Host` of `@tazza/natives`, in place of the machine. It excludes the streams, `environment` and `policy`. */
+  host?: object;
+  policy?: Policy;
+  /** Ends the VM once it has used about this much. Calls and turns of loops use it up. */
+  fuel?: number;
+  /** Ends the VM. Calls in progress reject with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** A Java exception. `name` is its class, and `stack` has Java's frames above JavaScript's. */
+export class JavaException extends Error {
+  /** The `Throwable`. It is missing if the VM had no memory or stack left to hand it over. */
+  declare readonly javaObject: JavaObject | undefined;
+
+  constructor(className: string, message: string, javaObject: JavaObject | undefined, options?: { cause: unknown }) {
+    super(message, options);
+    Object.defineProperties(this, {
+      name: { value: className, writable: true, configurable: true },
+      javaObject: { value: javaObject },
+    });
+  }
+}
+
+/** The VM ended before the call, or during it. */
+export class VmExitedError extends Error {
+  override readonly name: string = 'VmExitedError';
+  /** The exit status. It is undefined after `dispose`. */
+  readonly status: number | undefined;
+
+  constructor(status: number | undefined) {
+    super(status === undefined ? 'the VM has been disposed' : `the VM has exited with status ${status}`);
+    this.status = status;
+  }
+}
+
+/** A synchronous call had to wait. It goes on in the background, and its result is dropped. */
+export class WouldBlockError extends Error {
+  override readonly name: string = 'WouldBlockError';
+}
+
+/** The VM has used up its `fuel`. */
+export class OutOfFuelError extends Error {
+  override readonly name: string = 'OutOfFuelError';
+}

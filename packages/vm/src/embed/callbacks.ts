@@ -1,0 +1,115 @@
+// Java methods whose bodies are JavaScript. An interface is implemented by a generated class of native methods.
+import { Access, ClassWriter } from '@tazza/classfile';
+import { type JavaClass, langError, type Method, type Task } from '@tazza/loader';
+import type { Argument, Native, Runtime, Value } from '@tazza/runtime';
+import type { JavaFunction, Mode } from './api.ts';
+import type { Bridge } from './bridge.ts';
+import { bytesOf } from './conversions.ts';
+import { Givens } from './given.ts';
+import { ID_FIELD } from './kept.ts';
+import { isNamedBy, listSignatures } from './members.ts';
+
+interface Implementations {
+  /** By the mode, and the names of the default methods that they override. */
+  readonly classes: Map<string, JavaClass>;
+  /** One value gives one object, so that Java can find a listener again to remove it. */
+  readonly ids: Record<Mode, WeakMap<object, number>>;
+}
+
+export class Callbacks {
+  private readonly bridge: Bridge;
+  private readonly vm: Runtime;
+  private readonly byInterface = new WeakMap<JavaClass, Implementations>();
+
+  constructor(bridge: Bridge) {
+    this.bridge = bridge;
+    this.vm = bridge.vm;
+  }
+
+  /** The target must fit the interface. */
+  *implement(type: JavaClass, target: object, mode: Mode): Task<number> {
+    const { vm } = this;
+    const { kept, overloads } = this.bridge;
+    let known = this.byInterface.get(type);
+    known ??= { classes: new Map(), ids: { sync: new WeakMap(), async: new WeakMap() } };
+    this.byInterface.set(type, known);
+    const existing = yield* kept.ownerOf(known.ids[mode].get(target));
+    if (existing !== 0) return existing;
+
+    const { required, optional } = overloads.methodsOf(type);
+    const overridden = optional.filter(
+      ({ name }) => typeof target !== 'function' && typeof Reflect.get(target, name) === 'function',
+    );
+    const key = [mode, ...overridden.map(({ name }) => name)].join();
+    const implementation = known.classes.get(key) ?? (yield* this.generate(type, [...required, ...overridden], mode));
+    known.classes.set(key, implementation);
+    const object = vm.handle(vm.objects.newInstance(implementation));
+    known.ids[mode].set(target, yield* kept.add(object, target));
+    return object.object;
+  }
+
+  defineNatives(type: JavaClass, bodies: readonly [string, JavaFunction][], mode: Mode): void {
+    const natives = type.methods.filter((method) => method.isNative);
+    const bindings = bodies.flatMap(([key, body]) => {
+      const methods = natives.filter((method) => (key.includes('(') ? isNamedBy(method, key) : method.name === key));
+      if (methods.length > 0) return methods.map((method) => ({ method, body }));
+      throw new TypeError(`${type} has no native method ${key}. It has:${listSignatures(natives) || ' none'}`);
+    });
+    for (const { method, body } of bindings) {
+      const native = this.nativeOf(method, mode, (receiver) =>
+        body.bind(receiver === 0 ? undefined : this.bridge.views.wrap(receiver, mode)),
+      );
+      this.vm.natives.bind(method, native);
+    }
+  }
+
+  private *generate(type: JavaClass, methods: readonly Method[], mode: Mode): Task<JavaClass> {
+    const { bridge, vm } = this;
+    // Beside an interface of the class path, which need not be public.
+    const isBeside = type.module.name === undefined && !type.loader.isBoot;
+    const name = bridge.newClassName(isBeside ? `${type.name}$JavaScript` : 'tazza/embed/JavaScript');
+    const writer = new ClassWriter(name, { interfaces: [type.name] }).field(Access.Private, ID_FIELD, 'I');
+    for (const method of methods) writer.method(Access.Public | Access.Native, method.name, method.descriptor);
+    const generated = yield* bridge.define(writer, isBeside || !type.loader.isPermanent ? type.loader : undefined);
+    for (const method of generated.methods) {
+      const native = this.nativeOf(method, mode, (receiver) => {
+        const target = bridge.kept.valueOf(receiver) as JavaFunction | Record<string, JavaFunction> | undefined;
+        if (!target) throw langError('IllegalStateException', 'the JavaScript side of this object has been freed');
+        return typeof target === 'function' ? target : (...args) => target[method.name](...args);
+      });
+      vm.natives.bind(method, native);
+    }
+    return generated;
+  }
+
+  private nativeOf(method: Method, mode: Mode, bodyOf: (receiver: number) => JavaFunction): Native {
+    return (_vm: Runtime, ...values: Value[]) =>
+      this.call(method, mode, bodyOf(method.isStatic ? 0 : (values.shift() as number)), values);
+  }
+
+  private *call(method: Method, mode: Mode, body: JavaFunction, values: Value[]): Task<Argument | undefined> {
+    const { bridge, vm } = this;
+    const { conversions, exceptions } = bridge;
+    const args = values.map((value, i) => conversions.toJs(value, method.parameters[i], mode));
+    const arrays = args.flatMap((copy, i) =>
+      ArrayBuffer.isView(copy) ? [{ copy, original: vm.handle(values[i] as number) }] : [],
+    );
+    const { hasFailed, value } = yield* bridge.calls.callOut(() => body(...args));
+    for (const { copy, original } of arrays) {
+      if (copy.byteLength > 0) conversions.contentsOf(original.object).set(bytesOf(copy));
+    }
+    if (hasFailed) throw vm.throwables.wrap(yield* exceptions.toJava(value));
+    if (method.returnType === 'V') return undefined;
+
+    const type = yield* vm.classes.loadType(method.holder.loader, method.returnType);
+    let result: Givens | undefined;
+    try {
+      result = new Givens(bridge, [type.isPrimitive ? value : (value ?? null)]);
+      return yield* conversions.checkedToJava(result.values[0], type, mode, `the result of ${method.name}`);
+    } catch (error) {
+      throw error instanceof Error ? vm.throwables.wrap(yield* exceptions.toJava(error)) : error;
+    } finally {
+      result?.release();
+    }
+  }
+}

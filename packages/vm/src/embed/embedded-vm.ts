@@ -1,0 +1,159 @@
+import type { Task } from '@tazza/loader';
+import type { Vm } from '../vm.ts';
+import {
+  type Java,
+  type JavaFunction,
+  type JavaHandle,
+  type JavaVm,
+  type Mode,
+  OutOfFuelError,
+  VmExitedError,
+} from './api.ts';
+import { Bridge } from './bridge.ts';
+import { Givens } from './given.ts';
+import { refOf, Session } from './handles.ts';
+import { listSignatures } from './members.ts';
+import { Fit } from './overloads.ts';
+
+export interface EmbedOptions {
+  /** Told when the first call begins and when the last one ends. */
+  keepAlive?: (isBusy: boolean) => void;
+  /** Called once the VM has ended and its host is disposed. */
+  onEnd?: () => void;
+  fuel?: number;
+  signal?: AbortSignal;
+}
+
+function checkName(name: unknown, what: string): asserts name is string {
+  if (typeof name !== 'string') throw new TypeError(`${what} must be a string, not ${typeof name}`);
+}
+
+function loadClass(bridge: Bridge, mode: Mode, what: unknown): Task<unknown> {
+  const { vm, refs, views } = bridge;
+  const ref = refOf(what);
+  if (ref?.className !== 'java.lang.Class') checkName(what, 'the name of a class');
+  const mirror = ref && vm.handles.global(refs.objectOf(ref));
+  return (function* () {
+    const type = mirror ? vm.mirrors.classOf(mirror.object) : yield* bridge.load(what as string);
+    const view = views.classOf(type, mode);
+    if (mirror) vm.handles.free(mirror.slot);
+    if (type.hasFile) yield* vm.initialize(type);
+    return view;
+  })();
+}
+
+function implement(bridge: Bridge, mode: Mode, name: unknown, target: unknown): Task<unknown> {
+  checkName(name, 'the name of an interface');
+  const givens = new Givens(bridge, [target]);
+  givens.release();
+  const [given] = givens.values;
+  return (function* () {
+    const type = yield* bridge.load(name);
+    if (!type.isInterface) throw new TypeError(`${name} is not an interface`);
+    if (!('target' in given) || bridge.overloads.fit(given, type) === Fit.None) {
+      const methods = listSignatures(bridge.overloads.methodsOf(type).required);
+      throw new TypeError(`an implementation of ${name} needs the methods:${methods}`);
+    }
+    return bridge.views.wrap(yield* bridge.callbacks.implement(type, given.target, mode), mode);
+  })();
+}
+
+function defineNatives(bridge: Bridge, mode: Mode, name: unknown, methods: unknown): Task<unknown> {
+  checkName(name, 'the name of a class');
+  const bodies = Object.entries(methods ?? {});
+  if (bodies.length === 0 || bodies.some(([, body]) => typeof body !== 'function')) {
+    throw new TypeError('the native methods must be an object of functions');
+  }
+  return (function* () {
+    bridge.callbacks.defineNatives(yield* bridge.load(name), bodies as [string, JavaFunction][], mode);
+  })();
+}
+
+function javaOf<M extends Mode>(session: Session, mode: M): Java<M> {
+  const entry = (taskOf: (bridge: Bridge, mode: Mode, a: unknown, b: unknown) => Task<unknown>): unknown => {
+    const enter = (a: unknown, b: unknown): unknown => session.open().run(taskOf(session.open(), mode, a, b), mode);
+    return mode === 'sync' ? enter : async (a: unknown, b: unknown) => await enter(a, b);
+  };
+  return { loadClass: entry(loadClass), implement: entry(implement), defineNatives: entry(defineNatives) } as Java<M>;
+}
+
+/** What only a running VM has. */
+interface Running {
+  launch?: (mainClass: string, args: string[]) => Promise<number>;
+}
+
+/** Resolves to the exit status once the VM has ended and let go of everything. */
+async function supervise(vm: Vm, session: Session, running: Running, options: EmbedOptions): Promise<number> {
+  const bridge = session.open();
+  const { scheduler } = vm.runtime;
+  const { signal, fuel } = options;
+  const abort = (): void => (session.close(signal?.reason), scheduler.fail(signal?.reason));
+  signal?.addEventListener('abort', abort);
+  if (signal?.aborted) abort();
+  if (fuel !== undefined) scheduler.limitFuel(fuel, () => new OutOfFuelError(`the VM has used its ${fuel} of fuel`));
+  try {
+    return await scheduler.halted;
+  } catch (error) {
+    throw bridge.explain(error);
+  } finally {
+    signal?.removeEventListener('abort', abort);
+    running.launch = undefined;
+    try {
+      bridge.checkRunning();
+    } catch (ending) {
+      bridge.calls.rejectAll(ending);
+    }
+    await vm.dispose();
+    options.onEnd?.();
+  }
+}
+
+function facadeOf(session: Session, running: Running, exited: Promise<number>): JavaVm {
+  const ended = exited.then(
+    () => {},
+    () => {},
+  );
+  const dispose = (): Promise<void> => {
+    const scheduler = session.bridge?.vm.scheduler;
+    if (!scheduler?.ending) session.close(new VmExitedError(undefined));
+    scheduler?.halt(0);
+    return ended;
+  };
+  const objectOf = (handle: JavaHandle): number => {
+    const ref = refOf(handle);
+    if (!ref) throw new TypeError('isSame compares two Java objects');
+    return session.open().refs.objectOf(ref);
+  };
+  return {
+    ...javaOf(session, 'async'),
+    sync: javaOf(session, 'sync'),
+    exited,
+    async run(mainClass, args = []) {
+      checkName(mainClass, 'the main class');
+      if (!Array.isArray(args)) throw new TypeError('the arguments must be an array of strings');
+      for (const argument of args) checkName(argument, 'an argument');
+      session.open();
+      const { launch } = running;
+      if (!launch) throw new Error('this VM is already running a program');
+      running.launch = undefined;
+      // However the program ends, so does the VM, and `exited` tells how.
+      launch(mainClass, [...args]).catch(() => {});
+      const status = await exited;
+      if (session.wasDisposed) throw new VmExitedError(undefined);
+      return status;
+    },
+    isSame: (a, b) => objectOf(a) === objectOf(b),
+    dispose,
+    [Symbol.asyncDispose]: dispose,
+  };
+}
+
+/** Hands a VM that has just started over to JavaScript. */
+export function embed(vm: Vm, options: EmbedOptions = {}): JavaVm {
+  const session = new Session();
+  const { calls } = (session.bridge = new Bridge(vm.runtime, session, options.keepAlive ?? (() => {})));
+  const running: Running = {
+    launch: (what, args) => calls.withMainThread(() => vm.launch({ kind: 'class', what, args })),
+  };
+  return facadeOf(session, running, supervise(vm, session, running, options));
+}

@@ -1,0 +1,61 @@
+import type { CreateVmOptions, Policy } from '../../embed/api.ts';
+
+type Rule = [description: string, test: (value: never) => boolean];
+
+const isString = (value: unknown): boolean => typeof value === 'string';
+const isObject = (value: unknown): value is Record<PropertyKey, unknown> => typeof value === 'object' && value !== null;
+const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
+
+const STRING: Rule = ['a string', isString];
+const PATHS: Rule = ['an array of paths', isStrings];
+const BOOLEAN: Rule = ['true or false', (value) => typeof value === 'boolean'];
+const OBJECT: Rule = ['an object', isObject];
+const TABLE: Rule = ['an object of strings', (value) => isObject(value) && isStrings(Object.values(value))];
+const OUTPUT: Rule = ['an object with a method write', (value: unknown) => isObject(value) && 'write' in value];
+const atLeast = (least: number): Rule => [
+  `a whole number, at least ${least}`,
+  (value) => Number.isInteger(value) && value >= least,
+];
+
+const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
+  classPath: ['a path or an array of paths', (value) => isString(value) || isStrings(value)],
+  jdk: STRING,
+  collector: STRING,
+  maxHeapSize: atLeast(4 * 2 ** 20),
+  stackSize: atLeast(2 ** 15),
+  properties: TABLE,
+  environment: TABLE,
+  stdin: [
+    'a string, bytes or a stream',
+    (value: unknown) =>
+      isString(value) || value instanceof Uint8Array || (isObject(value) && Symbol.asyncIterator in value),
+  ],
+  stdout: OUTPUT,
+  stderr: OUTPUT,
+  host: ['a Host', (value: unknown) => isObject(value) && 'eventLoop' in value],
+  policy: OBJECT,
+  fuel: atLeast(1),
+  signal: ['an AbortSignal', (value: unknown) => value instanceof AbortSignal],
+};
+
+const POLICY: Record<keyof Policy, Rule> = { read: PATHS, write: PATHS, network: BOOLEAN, processes: BOOLEAN };
+
+function check(what: string, given: unknown, rules: Record<string, Rule>): void {
+  if (!isObject(given) || Array.isArray(given)) throw new TypeError(`${what} must be an object`);
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(rules, name)) {
+      throw new TypeError(`${name} is not among ${what}: ${Object.keys(rules).join(', ')}`);
+    }
+    const [description, test] = rules[name];
+    if (value !== undefined && !test(value as never)) throw new TypeError(`${name} must be ${description}`);
+  }
+}
+
+export function checkOptions(options: CreateVmOptions): void {
+  check('the options of createVm', options, OPTIONS);
+  if (options.policy) check('the settings of a policy', options.policy, POLICY);
+  const excluded = (['stdin', 'stdout', 'stderr', 'environment', 'policy'] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (options.host && excluded) throw new TypeError(`host and ${excluded} exclude each other`);
+}

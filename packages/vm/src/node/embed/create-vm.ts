@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
+import type { Host } from '@tazza/natives';
+import type { VmParts } from '../../assemble.ts';
+import type { CreateVmOptions, JavaVm } from '../../embed/api.ts';
+import { embed } from '../../embed/embedded-vm.ts';
+import { defaultOptions, type VmOptions } from '../../options.ts';
+import { createVm as start } from '../../vm.ts';
+import { partsOf } from '../run-java.ts';
+import { checkOptions } from './check-options.ts';
+import { EmbeddedHost } from './embedded-host.ts';
+
+/** `SecureRandom` reads these. */
+const DEVICES = ['/dev/random', '/dev/urandom'];
+/** An empty class path would mean the working directory. */
+const NO_CLASS_PATH = '/dev/null/none';
+
+function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
+  if (host) return [classPath].flat();
+  return [classPath].flat().map((entry) => {
+    const path = resolve(entry);
+    if (path.includes(':')) throw new TypeError(`${path} has a colon: give a class path as an array of entries`);
+    if (!existsSync(path)) throw new Error(`the class path entry ${path} does not exist`);
+    return path;
+  });
+}
+
+function vmOptionsOf(given: CreateVmOptions, classPath: readonly string[]): VmOptions {
+  const options = defaultOptions();
+  const path = classPath.join(':') || NO_CLASS_PATH;
+  return {
+    ...options,
+    properties: new Map([['java.class.path', path], ...Object.entries(given.properties ?? {})]),
+    collector: given.collector ?? options.collector,
+    maxHeapSize: given.maxHeapSize,
+    stackSize: given.stackSize,
+  };
+}
+
+function closeSources({ bootSources }: VmParts): void {
+  for (const source of bootSources) (source as { close?(): void }).close?.();
+}
+
+/**
+ * Starts a JVM inside this process.
+ * @param buildId tells this build of the VM from others. Without it nothing is cached, and each start is slow.
+ */
+export async function createVm(options: CreateVmOptions = {}, buildId?: string): Promise<JavaVm> {
+  checkOptions(options);
+  const { policy, signal, fuel } = options;
+  signal?.throwIfAborted();
+  const classPath = classPathOf(options);
+  const { env } = process;
+  const jdk = findJdk({ explicit: options.jdk, env, from: import.meta.url });
+  const parts = await partsOf({
+    jdk,
+    options: vmOptionsOf(options, classPath),
+    cacheFolder: cacheFolder(env),
+    buildId,
+  });
+  const own = options.host ? undefined : new EmbeddedHost(options);
+  const host = own ?? (options.host as Host);
+  try {
+    const vm = await start({ ...parts, host });
+    if (policy) {
+      const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
+      const read = [...absolute(policy.read), ...classPath, ...DEVICES];
+      own?.confine(policy, { read, write: absolute(policy.write), jdk: jdk.home });
+    }
+    signal?.throwIfAborted();
+    own?.keepAlive(false);
+    return embed(vm, { fuel, signal, keepAlive: (isBusy) => own?.keepAlive(isBusy), onEnd: () => closeSources(parts) });
+  } catch (error) {
+    await host.dispose();
+    closeSources(parts);
+    throw error;
+  }
+}

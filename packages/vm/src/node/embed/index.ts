@@ -1,0 +1,2 @@
+export * from '../../embed/api.ts';
+export { createVm } from './create-vm.ts';

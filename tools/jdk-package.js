@@ -1,0 +1,108 @@
+// Builds the package @tazza/jdk-25 from a Linux JDK 25: node tools/jdk-package.js JDK FOLDER [--source URL]
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs, promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+
+const FEATURE = 25;
+/** Small enough to fetch for one class, large enough to compress well. */
+const PART_SIZE = 2 ** 18;
+/** What the class library reads from its home, but for the image. Native code, fonts and sources stay behind. */
+const HOME = ['release', 'conf', 'lib/security', 'lib/jfr', 'lib/tzdb.dat', 'lib/ct.sym', 'lib/jrt-fs.jar'];
+const LICENCES = ['LICENSE', 'ASSEMBLY_EXCEPTION', 'ADDITIONAL_LICENSE_INFO'];
+
+/** Through links, because npm leaves those out of a package. */
+function filesAt(path) {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats ? [path] : [];
+  return fs
+    .readdirSync(path)
+    .sort()
+    .flatMap((name) => filesAt(join(path, name)));
+}
+
+function readme(release, source) {
+  return `# @tazza/jdk-${FEATURE}
+
+The class library of OpenJDK ${release.JAVA_RUNTIME_VERSION ?? release.JAVA_VERSION} for Linux, for the Tazza JVM. Installed beside \`tazza\`, it is used
+when the machine has no JDK that Tazza supports, and with \`--jdk bundled\`.
+
+\`home/\` has the JDK's configuration files. Its \`lib/modules\` is unchanged, but cut into the gzip files of \`modules/\`,
+which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a reader can fetch only what it uses.
+
+## Licence and source
+
+This package is under the GNU General Public License, version 2, with the Classpath exception: see \`LICENSE\`,
+\`ASSEMBLY_EXCEPTION\` and \`ADDITIONAL_LICENSE_INFO\`. The notices of each module are in \`legal/\`.
+
+${
+  source
+    ? `The complete corresponding source, with its build scripts, is at <${source}>.`
+    : `This copy is for its builder's own use, and is marked private. Whoever distributes it must also offer the complete
+source and build scripts of this very build. OpenJDK's own are at <https://github.com/openjdk/jdk${FEATURE}u>.`
+}
+`;
+}
+
+/**
+ * @param {string} jdk the JDK's home
+ * @param {string} folder must be empty or absent
+ * @param {{ source?: string }} [options] where the JDK's complete source is. Without it npm refuses to publish.
+ */
+export async function buildJdkPackage(jdk, folder, { source } = {}) {
+  const needed = ['release', 'lib/modules', ...LICENCES.map((name) => `legal/java.base/${name}`)];
+  const missing = needed.find((path) => !fs.existsSync(join(jdk, path)));
+  if (missing) throw new Error(`${jdk} has no ${missing}`);
+  const fields = fs.readFileSync(join(jdk, 'release'), 'utf8').matchAll(/^(\w+)="(.*)"/gm);
+  const release = Object.fromEntries([...fields].map(([, name, value]) => [name, value]));
+  if (parseInt(release.JAVA_VERSION) !== FEATURE || release.OS_NAME !== 'Linux') {
+    throw new Error(`${jdk} is JDK ${release.JAVA_VERSION} for ${release.OS_NAME}, not JDK ${FEATURE} for Linux`);
+  }
+  if (filesAt(folder).length > 0) throw new Error(`${folder} is not empty`);
+
+  const write = (path, contents) => {
+    fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
+    fs.writeFileSync(join(folder, path), contents);
+  };
+  const modules = fs.readFileSync(join(jdk, 'lib/modules'));
+  const hash = createHash('sha256').update(modules);
+  for (const file of HOME.flatMap((path) => filesAt(join(jdk, path)))) {
+    const [path, contents] = [join('home', relative(jdk, file)), fs.readFileSync(file)];
+    hash.update(path).update(contents);
+    write(path, contents);
+  }
+  for (const file of filesAt(join(jdk, 'legal'))) write(relative(jdk, file), fs.readFileSync(file));
+  for (const name of LICENCES) write(name, fs.readFileSync(join(jdk, 'legal/java.base', name)));
+
+  const parts = Array.from({ length: Math.ceil(modules.length / PART_SIZE) }, (_, index) => `modules/${index}.gz`);
+  const compress = (index) => promisify(gzip)(modules.subarray(index * PART_SIZE, (index + 1) * PART_SIZE));
+  await Promise.all(parts.map(async (part, index) => write(part, await compress(index))));
+
+  const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
+  const { version } = JSON.parse(fs.readFileSync(new URL('../apps/cli/package.json', import.meta.url), 'utf8'));
+  write('image.json', json({ sha256: hash.digest('hex'), size: modules.length, partSize: PART_SIZE, parts }));
+  write('README.md', readme(release, source));
+  write(
+    'package.json',
+    json({
+      name: `@tazza/jdk-${FEATURE}`,
+      version,
+      description: `The class library of OpenJDK ${release.JAVA_VERSION}, for the Tazza JVM`,
+      license: 'GPL-2.0-only WITH Classpath-exception-2.0',
+      private: source ? undefined : true,
+    }),
+  );
+}
+
+if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
+  try {
+    const { positionals, values } = parseArgs({ allowPositionals: true, options: { source: { type: 'string' } } });
+    if (positionals.length !== 2) throw new Error('Usage: node tools/jdk-package.js JDK FOLDER [--source URL]');
+    await buildJdkPackage(positionals[0], positionals[1], values);
+  } catch (error) {
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}
