@@ -6,6 +6,7 @@ export function usage(): string {
        tazza [options] -jar FILE [arguments]
        tazza [options] -m MODULE[/CLASS] [arguments]
        tazza [options] FILE.java [arguments]
+       tazza gc-lab [--gc NAME,...] [--heap SIZE,...] [--out FOLDER] -- JAVA_ARGS
        tazza [options] ${[...JDK_TOOLS.keys()].join('|')} [arguments]
        tazza types JAR...
 

@@ -11,6 +11,7 @@ import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm } from '../vm.ts';
 import { FileCache } from './file-cache.ts';
+import { attachHeapReports } from './heap-reports.ts';
 
 export interface JavaCommand {
   jdk: Jdk;
@@ -73,8 +74,10 @@ export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaC
  */
 export async function runJava(command: JavaCommand): Promise<number> {
   try {
-    const vm = await createVm({ ...(await partsOf(command)), beforeCompiling: command.beforeCompiling });
+    const parts = { ...(await partsOf(command)), beforeCompiling: command.beforeCompiling };
+    const vm = await createVm(parts);
     try {
+      attachHeapReports(vm.runtime, parts);
       return await vm.launch(command.launch);
     } finally {
       await vm.dispose();

@@ -1,0 +1,174 @@
+import { Header } from '@tazza/heap-gc';
+import { type Field, type JavaClass, sizeShiftOf } from '@tazza/loader';
+import { Globals, type JavaThread, type Runtime } from '@tazza/runtime';
+import { type ByteSink, HprofWriter, RecordTag } from './hprof-writer.ts';
+
+const Item = {
+  FrameRoot: 0x03,
+  ClassRoot: 0x05,
+  ThreadRoot: 0x08,
+  Class: 0x20,
+  Instance: 0x21,
+  ObjectArray: 0x22,
+  PrimitiveArray: 0x23,
+  OtherRoot: 0xff,
+} as const;
+
+/** HPROF's numbers for types, by the first letter of a descriptor. */
+const TYPES: Readonly<Record<string, number>> = { L: 2, '[': 2, Z: 4, C: 5, F: 6, D: 7, B: 8, S: 9, I: 10, J: 11 };
+/** The trace with no frames, which stands for an unknown place of allocation. */
+const NO_TRACE = 1;
+const NATIVE_LINE = -3;
+
+const sizeOf = ({ descriptor }: Field): number => 1 << sizeShiftOf(descriptor);
+const totalSize = (fields: readonly Field[]): number => fields.reduce((sum, field) => sum + sizeOf(field), 0);
+
+/** The fields that the class file declares. */
+function fieldsOf({ fields }: JavaClass, isStatic: boolean): Field[] {
+  return fields.filter((field) => field.info && field.isStatic === isStatic);
+}
+
+class HeapDump {
+  private readonly vm: Runtime;
+  private readonly out: HprofWriter;
+  private readonly serials = new Map<JavaClass, number>();
+  /** An instance's fields in the order of the dump: its class's, then those of each superclass. */
+  private readonly layouts = new Map<JavaClass, { fields: Field[]; size: number }>();
+  private frameCount = 0;
+
+  constructor(vm: Runtime, out: HprofWriter) {
+    this.vm = vm;
+    this.out = out;
+  }
+
+  write(): void {
+    const { area, threads, heap } = this.vm;
+    const { out } = this;
+    const classes = area.loaders.flatMap(({ classRecords }) => classRecords.map((record) => area.classAt(record)));
+    const dumped = classes.filter(({ isPrimitive, mirror }) => !isPrimitive && mirror !== 0);
+    const alive = [...threads.all.values()].filter(({ object }) => object !== 0);
+    // Readers expect every name, class and trace before the heap.
+    for (const type of dumped) this.declareClass(type);
+    out.record(RecordTag.Trace, 12).u4(NO_TRACE, 0, 0);
+    alive.forEach((thread, index) => this.writeTrace(thread, index + 1));
+
+    for (const type of dumped) this.writeClass(type);
+    heap.forEachObject((object) => this.writeObject(object));
+    alive.forEach((thread, index) => this.writeThreadRoots(thread, index + 1));
+    for (const { mirror, data } of dumped) if (data.isPermanent) out.item(Item.ClassRoot, 4).u4(mirror);
+    this.writeOtherRoots(new Set(dumped.map(({ mirror }) => mirror)));
+    out.record(RecordTag.HeapEnd, 0).flush();
+  }
+
+  private declareClass(type: JavaClass): void {
+    const { out, serials } = this;
+    for (const { name } of type.fields) out.name(name);
+    const name = out.name(type.name);
+    serials.set(type, serials.size + 1);
+    out.record(RecordTag.LoadClass, 16).u4(serials.size, type.mirror, NO_TRACE, name);
+  }
+
+  private writeTrace({ stack }: JavaThread, serial: number): void {
+    const { out } = this;
+    const ids = Array.from(stack.frames(), ({ method, bci }) => {
+      const { holder, name, descriptor, code } = method;
+      const names = [name, descriptor, holder.file.sourceFile ?? 'Unknown Source'].map((text) => out.name(text));
+      const line = code ? code.lineNumberAt(Math.max(bci, 0)) : NATIVE_LINE;
+      out.record(RecordTag.Frame, 24).u4(++this.frameCount, ...names, this.serials.get(holder.current) ?? 0, line);
+      return this.frameCount;
+    });
+    out.record(RecordTag.Trace, 12 + 4 * ids.length).u4(NO_TRACE + serial, serial, ids.length);
+    for (const id of ids) out.u4(id);
+  }
+
+  private writeClass(type: JavaClass): void {
+    const { out } = this;
+    const { u8 } = this.vm.memory;
+    const [statics, fields] = [fieldsOf(type, true), fieldsOf(type, false)];
+    out.item(Item.Class, 42 + 5 * (statics.length + fields.length) + totalSize(statics));
+    // Signers, the protection domain and two reserved words follow the loader.
+    out.u4(
+      type.mirror,
+      NO_TRACE,
+      type.superclass?.mirror ?? 0,
+      type.loader.object,
+      0,
+      0,
+      0,
+      0,
+      this.layoutOf(type).size,
+    );
+    out.u2(0).u2(statics.length);
+    for (const field of statics) {
+      out
+        .u4(out.name(field.name))
+        .u1(TYPES[field.descriptor[0]])
+        .values(u8, type.mirror + field.offset, sizeOf(field));
+    }
+    out.u2(fields.length);
+    for (const { name, descriptor } of fields) out.u4(out.name(name)).u1(TYPES[descriptor[0]]);
+  }
+
+  private layoutOf(type: JavaClass): { fields: Field[]; size: number } {
+    let layout = this.layouts.get(type);
+    if (!layout) {
+      const fields = [];
+      for (let holder: JavaClass | undefined = type; holder; holder = holder.superclass)
+        fields.push(fieldsOf(holder, false));
+      this.layouts.set(type, (layout = { fields: fields.flat(), size: totalSize(fields.flat()) }));
+    }
+    return layout;
+  }
+
+  private writeObject(object: number): void {
+    const { objects, mirrors, memory } = this.vm;
+    const { out } = this;
+    const type = objects.classOf(object);
+    const { component } = type;
+    if (component) {
+      const [length, size] = [objects.length(object), 1 << type.elementShift];
+      if (component.isPrimitive)
+        out
+          .item(Item.PrimitiveArray, 13 + length * size)
+          .u4(object, NO_TRACE, length)
+          .u1(TYPES[component.descriptor]);
+      else out.item(Item.ObjectArray, 16 + length * size).u4(object, NO_TRACE, length, type.mirror);
+      out.values(memory.u8, object + Header.elements, size, length);
+    } else if (type.address !== memory.u32[Globals.classOfClass >>> 2] || mirrors.classOf(object).isPrimitive) {
+      const { fields, size } = this.layoutOf(type);
+      out.item(Item.Instance, 16 + size).u4(object, NO_TRACE, type.mirror, size);
+      for (const field of fields) out.values(memory.u8, object + field.offset, sizeOf(field));
+    }
+  }
+
+  private writeThreadRoots({ object, stack }: JavaThread, serial: number): void {
+    const { collector, memory } = this.vm;
+    this.out.item(Item.ThreadRoot, 12).u4(object, serial, NO_TRACE + serial);
+    let limit = stack.sp;
+    let depth = 0;
+    for (const { method, bci, fp } of stack.frames()) {
+      for (const offset of collector.referenceMaps.referencesAt(method, bci, fp)) {
+        const root = fp + offset < limit ? memory.u32[(fp + offset) >>> 2] : 0;
+        if (root !== 0) this.out.item(Item.FrameRoot, 12).u4(root, serial, depth);
+      }
+      limit = fp;
+      depth++;
+    }
+  }
+
+  /** Handles and resolved constants. */
+  private writeOtherRoots(classes: ReadonlySet<number>): void {
+    const { area, handles, memory } = this.vm;
+    const visit = (slot: number): void => {
+      const root = memory.u32[slot >>> 2];
+      if (root !== 0 && !classes.has(root)) this.out.item(Item.OtherRoot, 4).u4(root);
+    };
+    handles.visit(visit);
+    for (const { isPermanent, arena } of area.loaders) if (isPermanent) arena.visitRoots(visit);
+  }
+}
+
+/** Writes the reachable objects, the classes and the threads' stacks as HPROF. The VM must be at a safepoint. */
+export function writeHeapDump(vm: Runtime, sink: ByteSink, timeMillis = Date.now()): void {
+  new HeapDump(vm, new HprofWriter(sink, timeMillis)).write();
+}

@@ -1,0 +1,2 @@
+export { writeHeapDump } from './heap-dump.ts';
+export type { ByteSink } from './hprof-writer.ts';
