@@ -1,5 +1,6 @@
 // Each optimization shows in the code's exits, its size or what it allocates, and gives way when its guess fails.
 import { Access } from '@tazza/classfile';
+import { Globals } from '@tazza/runtime';
 import { describe, expect, test } from 'vitest';
 import { create, STATIC, type } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, repeat, TIERS } from './fake-vm.js';
@@ -130,6 +131,33 @@ test('a counted loop needs no check for the end of its slice, unless it reads a 
   const reading = (flags) => summing((code) => code.op('pop').field('getstatic', 'T', 'x', 'I')).field(flags, 'x', 'I');
   const [plain, waiting] = await Promise.all([STATIC, STATIC | Access.Volatile].map((f) => warm([reading(f)], [3, 0])));
   expect([plain.exits('end of slice'), waiting.exits('end of slice')]).toEqual([0, 1]);
+});
+
+test('a counted loop that makes a call keeps that check, since a callee with no calls has none', async () => {
+  const writer = summing((code) => code.op('pop').invoke('invokestatic', 'T', 'g', '()I'));
+  writer.method(STATIC, 'g', '()I', (code) => code.op('iconst_1', 'ireturn'));
+  const vm = await warm([writer], [3, 0], { optimizations: { inline: false } });
+  expect(vm.exits('end of slice')).toBe(1);
+});
+
+test('a load from far inside an object stays behind its null check', async () => {
+  const fields = Object.fromEntries(Array.from({ length: 400 }, (_, index) => [`x${index}`, 'LBig;']));
+  const big = type('Big', { fields, statics: { instance: 'LBig;' } });
+  // Through null, this field would be read from one of the VM's own words.
+  const { runtime } = await compilingVm([big]);
+  const { name } = runtime.classes.boot('Big').fields.find(({ offset }) => offset === Globals.hashSeed);
+  big.method(STATIC, '<clinit>', '()V', (code) => {
+    create(code, 'Big').op('dup', 'dup').field('putfield', 'Big', name, 'LBig;');
+    code.field('putstatic', 'Big', 'instance', 'LBig;').op('return');
+  });
+  const writer = summing((code) => {
+    code.op('pop').field('getstatic', 'Big', 'instance', 'LBig;').field('getfield', 'Big', name, 'LBig;');
+    return code.field('getfield', 'Big', name, 'LBig;').type('instanceof', 'Big');
+  });
+  const vm = await warm([writer, big], [3, 0]);
+  vm.runtime.memory.i32[Globals.hashSeed >>> 2] = -(2 ** 20);
+  vm.runtime.objects.setStatic(vm.runtime.classes.boot('Big'), 'instance', 0);
+  expect(await vm.callEach('T.f', repeat(300, [[0, 0]]))).toEqual(repeat(300, [0]));
 });
 
 test('objects that do not escape are not allocated, and are rebuilt if the code deoptimizes', async () => {

@@ -1,6 +1,7 @@
 import { Access } from '@tazza/classfile';
 import { STORAGE } from '@tazza/interpreter/semantics';
 import { Field } from '@tazza/loader';
+import { Globals } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
 import { Simplifier } from '../graph/simplifier.ts';
@@ -9,6 +10,9 @@ import { type Optimizations, Tuning } from '../tuning.ts';
 import { asCountedLoop, type CountedLoop, offsetFromVariable } from './counted-loops.ts';
 import { MemoryVersions } from './memory-versions.ts';
 import { isInvariant, updateInputs } from './structure.ts';
+
+/** Memory is zero up to the first global, so a load through null may come before its null check. */
+const NULL_PAGE_BYTES = Globals.sp;
 
 /**
  * Simplifies a whole graph again, now that its loops are known. It also removes repeated loads, moves invariant code and
@@ -117,6 +121,7 @@ export class Optimizer extends Simplifier {
         return loop.exit !== undefined && node.exit?.cause !== 'outer loop' && node.inputs[0].kind !== Kind.Constant;
       case Kind.Load:
         if (node.alias === undefined) return true;
+        if (node.value >= NULL_PAGE_BYTES && !node.inputs[0].isNonNull) return false;
         return (
           !this.memory.isChangedIn(loop, node.alias) && !node.inputs.some(isTested) && !this.isOfAnotherClass(node)
         );
@@ -193,7 +198,7 @@ export class Optimizer extends Simplifier {
     return true;
   }
 
-  /** An innermost loop that ends only by its count pays its fuel once, and is not pre-empted. */
+  /** An innermost loop that makes no call and ends only by its count pays its fuel once, and is not pre-empted. */
   private payInAdvance({ loop, variable, step, limit, body }: CountedLoop): void {
     const { graph } = this;
     const blocks = graph.blocks.slice(loop.header.index, loop.last + 1);
@@ -202,7 +207,7 @@ export class Optimizer extends Simplifier {
       !loop.poll ||
       loop.mayWait ||
       exits.some((exit) => !body.predecessors[0].successors.includes(exit)) ||
-      blocks.some((block) => block.loop !== loop)
+      blocks.some((block) => block.loop !== loop || block.nodes.some(({ kind }) => kind === Kind.Call))
     )
       return;
     loop.header.nodes = loop.header.nodes.filter((node) => node !== loop.poll);
