@@ -34,9 +34,8 @@ describe.each(jdks)('as java on JDK $feature', (jdk) => {
     [['Missing']],
   ])('%j', (args) => likeJava(jdk, args));
 
-  test.runIf(jdk.feature === 21)('an instance main as a preview', () =>
-    likeJava(jdk, ['--enable-preview', 'Mains$Instance']),
-  );
+  if (jdk.feature === 21)
+    test('an instance main as a preview', () => likeJava(jdk, ['--enable-preview', 'Mains$Instance']));
 });
 
 test.each([
