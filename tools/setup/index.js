@@ -38,11 +38,12 @@ function install() {
 
 function build() {
   const packages = readdirSync(join(root, 'packages')).map((name) => `packages/${name}/src`);
-  const sources = describe([...packages, 'apps/cli/src', 'apps/cli/build.js', 'pnpm-lock.yaml']);
+  const scripts = ['apps/cli/build.js', 'apps/cli/build-api.js'];
+  const sources = describe([...packages, 'apps/cli/src', ...scripts, 'pnpm-lock.yaml']);
   const state = () => sources + describe(['apps/cli/dist/tazza.js']);
   if (readStamp('build') === state()) return;
   say('building');
-  if (!run([process.execPath, 'apps/cli/build.js', 'apps/cli/dist'])) {
+  if (!scripts.every((script) => run([process.execPath, script, 'apps/cli/dist']))) {
     throw new SetupError('the build failed; its messages are above.');
   }
   writeStamp('build', state());
