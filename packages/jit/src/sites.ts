@@ -48,9 +48,10 @@ function follow(
   { base, steps }: Recipe,
   size: number,
   objects: ReadonlyMap<number, number> | undefined,
-): Int32Array {
+): number[] {
   const { i32 } = vm.memory;
-  const slots = new Int32Array(size);
+  const slots: number[] = [];
+  while (slots.length < size) slots.push(0);
   for (let at = 0; at < steps.length; at += 3) {
     const slot = steps[at];
     const source = steps[at + 1];

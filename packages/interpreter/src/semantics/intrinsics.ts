@@ -1,7 +1,7 @@
 import { Access } from '@tazza/classfile';
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, ClassState, ClassTrait, type Method } from '@tazza/loader';
-import { ADDRESS_BASE } from '@tazza/runtime';
+import { ADDRESS_BASE, ThreadRecord } from '@tazza/runtime';
 import { add, and, bind, eq, eqz, type Expr, geU, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
 import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import {
@@ -61,6 +61,7 @@ const OBJECT = 'Ljava/lang/Object;';
 const CLASS = 'Ljava/lang/Class;';
 /** A spinning thread waits for one that cannot run until this slice ends. */
 const SPIN_FUEL = 200_000;
+const LONGEST_INLINE_COPY = 1n << 30n;
 
 /** An `Unsafe` access to an object or to linear memory. Other addresses are the host's. */
 function atAddress({ fail }: IntrinsicContext, base: Expr, offset: Expr, access: (address: Expr) => Expr): Expr {
@@ -123,6 +124,15 @@ function unsafeIntrinsics(): Record<string, Intrinsic> {
     table[`compareAndExchange${name}(${OBJECT}J${type}${type})${type}`] = exchange((old) => old);
   }
   for (const fence of ['full', 'load', 'store', 'storeStore']) table[`${fence}Fence()V`] = pure(() => seq());
+  // The library has checked that both ranges are in primitive arrays, or outside the heap.
+  table[`copyMemory0(${OBJECT}J${OBJECT}JJ)V`] = writes((context, _, fromBase, fromOffset, toBase, toOffset, count) =>
+    seq(
+      when(op(Op.I64GtU, count, i64(LONGEST_INLINE_COPY)), context.fail),
+      atAddress(context, fromBase, fromOffset, (from) =>
+        atAddress(context, toBase, toOffset, (to) => context.call('copyBytes', to, from, op(Op.I32WrapI64, count))),
+      ),
+    ),
+  );
   table[`allocateInstance(${CLASS})${OBJECT}`] = reads((context, _, mirror) =>
     seq(
       when(eqz(mirror), context.fail),
@@ -220,6 +230,8 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
   },
   'java/lang/Thread': {
     'currentThread()Ljava/lang/Thread;': reads(() => global('threadObject')),
+    'currentCarrierThread()Ljava/lang/Thread;': reads(() => load(global('thread'), ThreadRecord.object)),
+    'scopedValueCache()[Ljava/lang/Object;': reads(() => load(global('thread'), ThreadRecord.scopedValueCache)),
     'onSpinWait()V': writes(() => setGlobal('fuel', sub(global('fuel'), SPIN_FUEL))),
   },
   'java/lang/ref/Reference': {

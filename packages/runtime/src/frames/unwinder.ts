@@ -9,7 +9,14 @@ export interface UnwoundFrame {
   /** -1 before the first instruction. */
   readonly bci: number;
   /** The local variables, then the operands. A call in progress has taken its arguments. */
-  readonly slots: Int32Array;
+  readonly slots: readonly number[];
+}
+
+/** A few words are far cheaper in an array than in a typed array. Signed, so that they stay small integers. */
+function copyWords(u32: Uint32Array, start: number, end: number): number[] {
+  const words = [];
+  for (let at = start >>> 2; at < end >>> 2; at++) words.push(u32[at] | 0);
+  return words;
 }
 
 /** Collects compiled frames as they unwind, and then puts them on the stack as interpreter frames. */
@@ -46,8 +53,8 @@ export class Unwinder {
     for (let left = stubs; left > 0; lowest += FrameRecord.SIZE) if (stack.pcOf(lowest) === Stub.nested) left--;
     const oldSp = stack.sp;
     const start = stubs === 0 ? oldSp : stack.fpOf(lowest - FrameRecord.SIZE);
-    const records = u32.slice(stack.top >>> 2, lowest >>> 2);
-    const slots = u32.slice(start >>> 2, oldSp >>> 2);
+    const records = copyWords(u32, stack.top, lowest);
+    const slots = copyWords(u32, start, oldSp);
     stack.top = lowest;
     stack.sp = start;
     const words = FrameRecord.SIZE >>> 2;
@@ -59,7 +66,7 @@ export class Unwinder {
       }
       const from = records[at + (FrameRecord.fp >>> 2)] - start;
       const to = (at === 0 ? oldSp : records[at - words + (FrameRecord.fp >>> 2)]) - start;
-      this.push(stack, u32, records[at + (FrameRecord.method >>> 2)], pc, slots.subarray(from >>> 2, to >>> 2));
+      this.push(stack, u32, records[at + (FrameRecord.method >>> 2)], pc, slots.slice(from >>> 2, to >>> 2));
     }
     this.pushGroup(stack, u32);
   }
@@ -77,10 +84,10 @@ export class Unwinder {
     }
   }
 
-  private push(stack: JavaStack, u32: Uint32Array, method: number, pc: number, slots: ArrayLike<number>): void {
+  private push(stack: JavaStack, u32: Uint32Array, method: number, pc: number, slots: readonly number[]): void {
     const fp = stack.sp;
     stack.push(method, pc, fp, method === 0 ? 0 : stack.resumeOf(stack.top));
-    u32.set(slots, fp >>> 2);
+    for (let i = 0; i < slots.length; i++) u32[(fp >>> 2) + i] = slots[i];
     stack.sp = fp + slots.length * 4;
   }
 }
