@@ -98,14 +98,21 @@ function bootClasses({ area }: Runtime): JavaClass[] {
   return area.bootLoader.classRecords.map((record) => area.classAt(record)).filter((type) => type.hasFile);
 }
 
+/** Undefined for a class that was generated, such as a proxy: its package is no system package. */
+function locationOf(vm: Runtime, type: JavaClass): string | undefined {
+  if (type.module.location !== undefined) return type.module.location;
+  return vm.options.loading.bootSources.map((source) => source.find(type.name)).find(Boolean)?.location;
+}
+
 function getSystemPackageLocation(vm: Runtime, nameObject: number): number {
   const name = vm.strings.read(nameObject);
-  const type = bootClasses(vm).find(({ packageName }) => packageName === name);
-  if (!type) return 0;
-  const location =
-    type.module.location ??
-    vm.options.loading.bootSources.map((source) => source.find(type.name)).find(Boolean)?.location;
-  return vm.strings.create(location);
+  const type = bootClasses(vm).find((candidate) => candidate.packageName === name && locationOf(vm, candidate));
+  return vm.strings.create(type && locationOf(vm, type));
+}
+
+function getSystemPackageNames(vm: Runtime): number {
+  const located = bootClasses(vm).filter((type) => type.packageName !== '' && locationOf(vm, type));
+  return stringArray(vm, [...new Set(located.map(({ packageName }) => packageName))]);
 }
 
 export const classLoaderNatives: NativeTable = {
@@ -153,8 +160,7 @@ export const classLoaderNatives: NativeTable = {
   },
   'jdk/internal/loader/BootLoader': {
     getSystemPackageLocation,
-    getSystemPackageNames: (vm) =>
-      stringArray(vm, [...new Set(bootClasses(vm).map(({ packageName }) => packageName))].filter(Boolean)),
+    getSystemPackageNames,
     setBootLoaderUnnamedModule0: (vm, module: number) =>
       vm.mirrors.bindModule(vm.area.modules.unnamed(vm.area.bootLoader), module),
   },
