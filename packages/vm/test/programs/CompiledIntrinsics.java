@@ -1,0 +1,156 @@
+// test: {"flags": ["-XX:CompileThreshold=30"]}
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Array;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Random;
+
+/** What the compiler knows of the library: first for inputs that work, then for some that fail. */
+public class CompiledIntrinsics implements Cloneable {
+  interface Probe {
+    Object run(int n, boolean isWild) throws Throwable;
+  }
+
+  static final Random RANDOM = new Random(1);
+  static final Class<?>[] TYPES = {
+    String.class, Runnable.class, int[].class, Object[][].class, Object.class, Integer.class, int.class, void.class, null
+  };
+  static final Object[] OBJECTS = {"text", new int[2], new String[1][1], 5, new Thread(), null};
+  static final VarHandle COUNT, LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  static final VarHandle ELEMENTS = MethodHandles.arrayElementVarHandle(Object[].class);
+  static final MethodHandle LENGTH, GUARDED, CONSTRUCTOR;
+
+  static {
+    try {
+      MethodHandles.Lookup lookup = MethodHandles.lookup();
+      COUNT = lookup.findVarHandle(CompiledIntrinsics.class, "count", int.class);
+      LENGTH = lookup.findVirtual(CharSequence.class, "length", MethodType.methodType(int.class));
+      CONSTRUCTOR = lookup.findConstructor(CompiledIntrinsics.class, MethodType.methodType(void.class));
+      MethodHandle fallback = MethodHandles.dropArguments(MethodHandles.constant(int.class, -1), 0, Throwable.class);
+      GUARDED = MethodHandles.catchException(LENGTH, Throwable.class, fallback);
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  int count = 1;
+
+  static int below(int bound, boolean isWild) {
+    if (isWild && RANDOM.nextInt(8) == 0) return RANDOM.nextBoolean() ? -1 : bound + RANDOM.nextInt(3);
+    return RANDOM.nextInt(bound);
+  }
+
+  static byte[] bytes(int length) {
+    byte[] bytes = new byte[length];
+    for (int i = 0; i < length; i++) bytes[i] = (byte) (i + 1);
+    return bytes;
+  }
+
+  static Class<?> type(boolean isWild) {
+    return TYPES[RANDOM.nextInt(isWild ? TYPES.length : 3)];
+  }
+
+  static Object object(boolean isWild) {
+    return OBJECTS[RANDOM.nextInt(isWild ? OBJECTS.length : 1)];
+  }
+
+  static void probe(String name, Probe probe) {
+    long sum = 0;
+    for (int n = 0; n < 600; n++) {
+      Object result;
+      try {
+        result = probe.run(n, n >= 300);
+      } catch (Throwable e) {
+        result = e.getClass().getName();
+      }
+      sum = sum * 31 + Arrays.deepHashCode(new Object[] {result});
+    }
+    System.out.println(name + " " + sum);
+  }
+
+  public static void main(String[] args) {
+    probe("overlapping copies", (n, isWild) -> {
+      byte[] bytes = bytes(220);
+      System.arraycopy(bytes, below(40, isWild), bytes, below(40, isWild), below(180, isWild));
+      return bytes;
+    });
+    probe("copies of references", (n, isWild) -> {
+      Object[] from = {"a", "b", object(isWild), "d"};
+      String[] to = new String[4];
+      try {
+        System.arraycopy(isWild && n % 5 == 0 ? object(true) : from, 0, to, below(2, isWild), 3);
+      } catch (ArrayStoreException e) {
+        to[3] = "stopped";
+      }
+      return to;
+    });
+    probe("mismatch", (n, isWild) -> {
+      byte[] a = bytes(1 + n % 70), b = a.clone();
+      if (n % 3 > 0) b[RANDOM.nextInt(b.length)] = 0;
+      double[] x = new double[1 + n % 9], y = x.clone();
+      x[0] = Double.NaN;
+      y[0] = Double.longBitsToDouble(0x7ff8000000000001L);
+      y[y.length - 1] = isWild ? -0.0 : 0.0;
+      return new int[] {Arrays.mismatch(a, below(1, isWild), a.length, b, 0, b.length), Arrays.mismatch(x, y)};
+    });
+    probe("strings", (n, isWild) -> {
+      byte[] bytes = bytes(1 + n % 60);
+      if (isWild) bytes[RANDOM.nextInt(bytes.length)] = (byte) 0xe9;
+      String latin1 = new String(bytes, StandardCharsets.ISO_8859_1), utf8 = new String(bytes, StandardCharsets.UTF_8);
+      int at = latin1.indexOf(below(64, isWild) + (n % 7 == 0 ? 256 : 0), below(20, isWild));
+      return new Object[] {at, latin1.equals(utf8), utf8.charAt(below(1, isWild)), utf8.toUpperCase()};
+    });
+    probe("big integers", (n, isWild) -> {
+      BigInteger a = new BigInteger(40 + n, RANDOM), modulus = new BigInteger(200, RANDOM).setBit(0);
+      return a.multiply(a).modPow(BigInteger.valueOf(n), modulus).toByteArray();
+    });
+    probe("classes", (n, isWild) -> {
+      Class<?> type = type(isWild);
+      Object object = object(isWild);
+      return new Object[] {
+        type.isInstance(object), type.isArray(), type.isInterface(), type.isPrimitive(), "" + type.getSuperclass(),
+        type.isAssignableFrom(type(isWild)), CharSequence.class.cast(object), object.getClass().getName()
+      };
+    });
+    probe("reflected arrays", (n, isWild) -> {
+      Object array = Array.newInstance(type(isWild), below(5, isWild));
+      int[] ints = (int[]) Array.newInstance(int.class, below(5, isWild));
+      return new Object[] {array.getClass().getName(), ints, Array.getLength(n % 4 == 0 && isWild ? object(true) : array)};
+    });
+    probe("indexes", (n, isWild) -> Objects.checkIndex(below(9, isWild), 9 - (isWild ? 10 * below(2, true) : 0)));
+    probe("clones", (n, isWild) -> {
+      CompiledIntrinsics original = (CompiledIntrinsics) CONSTRUCTOR.invokeExact();
+      original.count = n;
+      CompiledIntrinsics copy = (CompiledIntrinsics) original.clone();
+      original.count++;
+      return copy.count * 1000 + original.count;
+    });
+    probe("variable handles", (n, isWild) -> {
+      CompiledIntrinsics holder = isWild && n % 9 == 0 ? null : new CompiledIntrinsics();
+      int before = holder == null ? 0 : holder.count;
+      boolean isSet = COUNT.compareAndSet(holder, n % 2, n);
+      byte[] bytes = bytes(16);
+      LONGS.set(bytes, below(8, isWild), (long) n << 20);
+      Object[] strings = new String[2];
+      ELEMENTS.setVolatile(strings, below(2, isWild), object(isWild));
+      return new Object[] {before, isSet, holder.count, bytes[6], bytes, strings};
+    });
+    probe("method handles", (n, isWild) -> {
+      CharSequence text = !isWild || n % 3 == 0 ? "text" : n % 3 == 1 ? new StringBuilder("builder") : null;
+      return (int) GUARDED.invokeExact(text) * 100 + (int) LENGTH.invoke(object(isWild));
+    });
+    ByteBuffer direct = ByteBuffer.allocateDirect(32);
+    probe("buffers", (n, isWild) -> {
+      ByteBuffer buffer = n % 2 == 0 || !isWild ? direct : ByteBuffer.allocate(32);
+      buffer.putLong(below(24, isWild), n * 0x0102030405060708L).putFloat(below(28, isWild), n);
+      return new int[] {buffer.getInt(below(28, isWild)), buffer.getChar(n % 30), buffer.getShort(n % 30)};
+    });
+  }
+}
