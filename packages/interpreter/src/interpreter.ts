@@ -1,4 +1,4 @@
-import { JavaError, type Method, MethodRecord } from '@tazza/loader';
+import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
 import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
@@ -30,6 +30,14 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
     barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
     release: (object: number) => vm.monitors.release(object >>> 0),
     remainder: (a: number, b: number) => a % b,
+    select(type: number, resolved: number) {
+      try {
+        return selectMethod(area.classAt(type), area.methodAt(resolved)).address;
+      } catch (error) {
+        if (error instanceof JavaError) return 0;
+        throw error;
+      }
+    },
     unwind: (site: number) => vm.compiler?.unwind(site),
     passActivation: () => vm.unwinder.passActivation(),
   };

@@ -16,6 +16,8 @@ import {
   add,
   and,
   bind,
+  cold,
+  set,
   eq,
   eqz,
   type Expr,
@@ -39,9 +41,12 @@ const DEAREST_LOOP = 1 << 20;
 /** More than any function takes of the `HostStack`. */
 const MOST_FRAME_UNITS = 2048;
 
-/** `found` is 0 until the interpreter has made the class select the method. */
-function selected({ fail }: IntrinsicContext, found: Expr): Expr {
-  return bind(found, (method) => [when(eqz(method), fail), method]);
+/** `found` is 0 until a class has selected the method. */
+function selected(context: IntrinsicContext, found: Expr, type: Expr, resolved: Expr): Expr {
+  return bind(found, (method) => [
+    when(eqz(method), cold(set(method, context.call('select', type, resolved))), when(eqz(method), context.fail)),
+    method,
+  ]);
 }
 
 const spend = (fuel: Expr): Expr => setGlobal('fuel', sub(global('fuel'), fuel));
@@ -76,14 +81,21 @@ export const Lowerings = {
       bind(context.call('newArrays', type, lengths.length), (array) => [when(eqz(array), context.fail), array]),
     ),
 
-  selectByVtable: (context, type, _, offset) => selected(context, load(type, offset as number)),
+  selectByVtable: (context, type, resolved, offset) => selected(context, load(type, offset as number), type, resolved),
   selectByImt: (context, type, resolved, offset) =>
-    selected(context, lookUpImt(load(type, offset as number), resolved)),
+    selected(context, lookUpImt(load(type, offset as number), resolved), type, resolved),
   selectAny: (context, receiver, resolved) =>
     bind(classOf(receiver), (type) => {
       const offset = load(resolved, MethodRecord.vtableOffset);
       const bucket = load(add(type, load(resolved, MethodRecord.imtOffset)));
-      return [selected(context, ifElse(offset, load(add(type, offset)), lookUpImt(bucket, resolved), Type.I32))];
+      return [
+        selected(
+          context,
+          ifElse(offset, load(add(type, offset)), lookUpImt(bucket, resolved), Type.I32),
+          type,
+          resolved,
+        ),
+      ];
     }),
   targetOfHandle: (_, handle) => targetOfHandle(handle),
   targetOfMember: (_, member) => targetOfMember(member),

@@ -15,6 +15,8 @@ export const HOST_FUNCTIONS = {
   /** Hands a contended monitor on. */
   release: { params: [I32] },
   remainder: { params: [F64, F64], result: F64 },
+  /** The method that a class selects for a resolved one, or 0 if selection fails. */
+  select: { params: [I32, I32], result: I32 },
   unwind: { params: [I32] },
   passActivation: { params: [] },
 } as const satisfies Record<string, Signature>;
