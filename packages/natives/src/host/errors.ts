@@ -81,6 +81,8 @@ export class SystemError extends Error {
 export function codeOf(error: unknown): ErrorCode {
   const { code, syscall } = (error ?? {}) as { code?: unknown; syscall?: unknown };
   if (typeof code === 'string' && Object.hasOwn(ERRORS, code)) return code as ErrorCode;
+  // Node checks some arguments itself that the system would have refused.
+  if (/^ERR_(OUT_OF_RANGE|INVALID_ARG_VALUE|SOCKET_)/.test(String(code))) return 'EINVAL';
   if (syscall === undefined) throw error;
   return 'EIO';
 }

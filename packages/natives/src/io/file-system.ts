@@ -6,14 +6,24 @@ import { asIoException, translatedAll, withRenamed } from './failures.ts';
 
 const Attribute = { Exists: 1, Regular: 2, Directory: 4 } as const;
 const NANOS_PER_MILLI = 1_000_000n;
+const LONE_SURROGATE = /\p{Surrogate}/gu;
 const LONGEST_NAME = 255;
 
 export function filesOf(vm: Runtime): FileSystem {
   return vm.provided(Host).files;
 }
 
+/** `java.io` can neither name nor show a file whose name is not UTF-8. */
+export function readPath(vm: Runtime, string: number): string {
+  return vm.strings.read(string).replace(LONE_SURROGATE, '?');
+}
+
+function shown(name: string): string {
+  return name.replace(LONE_SURROGATE, '\ufffd');
+}
+
 function pathOf(vm: Runtime, file: number): string {
-  return vm.strings.read(vm.objects.get(nonNull(file), 'path'));
+  return readPath(vm, vm.objects.get(nonNull(file), 'path'));
 }
 
 function statusOf(vm: Runtime, file: number): FileStatus | undefined {
@@ -41,7 +51,7 @@ function canonicalize(files: FileSystem, path: string): string {
 }
 
 function createFileExclusively(vm: Runtime, _: number, name: number): boolean {
-  const path = vm.strings.read(name);
+  const path = readPath(vm, name);
   try {
     if (path !== '/') filesOf(vm).open(path, { read: true, write: true, create: true, exclusive: true }).close();
     return path !== '/';
@@ -107,7 +117,7 @@ export const fileSystemNatives: NativeTable = {
     getNameMax0: () => LONGEST_NAME,
     ...translatedAll(asIoException, {
       canonicalize0: (vm, _: number, path: number) =>
-        vm.strings.create(canonicalize(filesOf(vm), vm.strings.read(path))),
+        vm.strings.create(shown(canonicalize(filesOf(vm), readPath(vm, path)))),
       ...withRenamed({ createFileExclusively }),
     }),
     // `java.io.File` answers every failure with false, zero or null.
@@ -126,7 +136,7 @@ export const fileSystemNatives: NativeTable = {
           filesOf(vm).rename(pathOf(vm, from), pathOf(vm, to)),
           true
         ),
-        list: (vm, _: number, file: number) => stringArray(vm, filesOf(vm).list(pathOf(vm, file))),
+        list: (vm, _: number, file: number) => stringArray(vm, filesOf(vm).list(pathOf(vm, file)).map(shown)),
         setReadOnly: (vm, _: number, file: number) => changeMode(vm, file, 0o222, false),
         setPermission: (vm, _: number, file: number, access: number, enable: number, ownerOnly: number) =>
           changeMode(vm, file, access * (ownerOnly ? 0o100 : 0o111), enable !== 0),

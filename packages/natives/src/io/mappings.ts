@@ -2,10 +2,13 @@ import { langError } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawAddress } from '../core/raw-memory.ts';
-import { MAP_ALIGNMENT, type Mapping } from '../host/index.ts';
+import { attempt } from '../host/errors.ts';
+import { type FileStatus, MAP_ALIGNMENT, type Mapping, type OpenFile } from '../host/index.ts';
 import { fileOf } from './descriptors.ts';
 import { asIoException, type Methods, translated } from './failures.ts';
+import { filesOf } from './file-system.ts';
 
+const LARGEST_INDEX = 8 * 2 ** 20;
 const MODES = ['read', 'write', 'private'] as const;
 
 interface Region {
@@ -18,10 +21,29 @@ interface Region {
 /** The files that are mapped, by where each starts in linear memory. */
 export class Mappings {
   readonly regions = new Map<number, Region>();
+  /** The JDK's image, once the library is about to open it. */
+  image: FileStatus | undefined;
 }
 
 function alignUp(value: number): number {
   return Math.ceil(value / MAP_ALIGNMENT) * MAP_ALIGNMENT;
+}
+
+/** The image never changes, so a copy of its index will do, and finding a resource needs no host that can map. */
+function copyOfImage(vm: Runtime, file: OpenFile, memory: Uint8Array, position: number): Mapping | undefined {
+  const { image } = vm.state(Mappings);
+  const { dev, ino } = file.status();
+  if (dev !== image?.dev || ino !== image.ino || memory.length > LARGEST_INDEX) return undefined;
+  for (let done = 0, count = 1; count > 0 && done < memory.length; done += count) {
+    count = file.read(memory.subarray(done), position + done);
+  }
+  return { force: nothingToDo, unmap: nothingToDo };
+}
+
+/** Null makes the library read the image as it does any file. */
+function getNativeMap(vm: Runtime, path: number): number {
+  vm.state(Mappings).image = attempt(() => filesOf(vm).status(vm.strings.read(path), true));
+  return 0;
 }
 
 function map(vm: Runtime, descriptor: number, mode: number, position: bigint, size: bigint): bigint {
@@ -33,7 +55,9 @@ function map(vm: Runtime, descriptor: number, mode: number, position: bigint, si
   if (block === 0) throw langError('OutOfMemoryError', 'Map failed');
   const start = alignUp(block);
   try {
-    const mapping = file.map(vm.memory.u8.subarray(start, start + length), Number(position), MODES[mode]);
+    const memory = vm.memory.u8.subarray(start, start + length);
+    const copy = MODES[mode] === 'read' ? copyOfImage(vm, file, memory, Number(position)) : undefined;
+    const mapping = copy ?? file.map(memory, Number(position), MODES[mode]);
     vm.state(Mappings).regions.set(start, { block, length, mapping });
   } catch (error) {
     native.free(block);
@@ -70,6 +94,5 @@ export const mappingNatives: NativeTable = {
     load0: nothingToDo,
     unload0: nothingToDo,
   },
-  // The library then reads the image as it does any file.
-  'jdk/internal/jimage/NativeImageBuffer': { getNativeMap: () => 0 },
+  'jdk/internal/jimage/NativeImageBuffer': { getNativeMap },
 };

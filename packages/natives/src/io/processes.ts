@@ -3,11 +3,11 @@ import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo, stringArray } from '../core/common.ts';
 import { attempt, describeError, type ErrorCode, errorNumber } from '../host/errors.ts';
 import { type Command, Host, type ProcessStatus } from '../host/index.ts';
+import { decodeName } from '../host/names.ts';
 import { users } from './accounts.ts';
 import { longsOf } from './arrays.ts';
 import { Descriptors, fileAt } from './descriptors.ts';
 import { awaiting, ioError, translated } from './failures.ts';
-import { decode } from './text.ts';
 
 const NOT_A_CHILD = -2;
 const NANOS_PER_MILLI = 1_000_000;
@@ -19,7 +19,7 @@ class Children {
 
 /** The strings in a block of C strings. */
 function texts(vm: Runtime, block: number, count: number): string[] {
-  return block === 0 ? [] : decode(vm.objects.bytes(block)).split('\0').slice(0, count);
+  return block === 0 ? [] : decodeName(vm.objects.bytes(block)).split('\0').slice(0, count);
 }
 
 function* forkAndExec(

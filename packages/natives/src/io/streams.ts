@@ -5,6 +5,7 @@ import { attempt, codeOf, describeError } from '../host/errors.ts';
 import { FileType, Host, type OpenFile, type OpenOptions, SystemError } from '../host/index.ts';
 import { Descriptors, fdOf, fileAt, fileOf, transferred } from './descriptors.ts';
 import { asIoException, awaiting, ioError, translated, translatedAll, withRenamed } from './failures.ts';
+import { readPath } from './file-system.ts';
 
 const RandomAccessMode = { ReadWrite: 2, Sync: 4, DataSync: 8 } as const;
 const LARGEST_INT = 2 ** 31 - 1;
@@ -27,7 +28,7 @@ export function* openFile(vm: Runtime, path: string, options: OpenOptions): Task
 
 function* open(vm: Runtime, stream: number, name: number, options: OpenOptions): Task {
   const descriptor = vm.handle(vm.objects.get(stream, 'fd'));
-  const path = vm.strings.read(name).replace(/(?<=.)\/+$/, '');
+  const path = readPath(vm, name).replace(/(?<=.)\/+$/, '');
   try {
     const file = yield* openFile(vm, path, options);
     if (file.type === FileType.Directory) {

@@ -4,12 +4,13 @@ import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawBytes } from '../core/raw-memory.ts';
 import { describeErrorNumber, errorNumber } from '../host/errors.ts';
 import { type FileStatus, FileType, Host, type OpenOptions, SystemError } from '../host/index.ts';
+import { encodeName } from '../host/names.ts';
 import { type Account, groups, users } from './accounts.ts';
 import { completed, Descriptors, fileAt, Registry, transferred } from './descriptors.ts';
 import { type Methods, type Translation, translatedAll, withRenamed } from './failures.ts';
 import { filesOf, readLines } from './file-system.ts';
 import { openFile, writeFully } from './streams.ts';
-import { encode, newByteString, readCString } from './text.ts';
+import { newByteString, readCString } from './text.ts';
 
 const AT_FDCWD = -100;
 const AT_SYMLINK_NOFOLLOW = 0x100;
@@ -255,7 +256,7 @@ const calls: Methods = {
   getpwnam0: (vm, name: bigint) => idOf(vm, users(vm), name),
   getgrnam0: (vm, name: bigint) => idOf(vm, groups(vm), name),
   flistxattr: (vm, fd: number, address: bigint, size: number) =>
-    giveBytes(vm, encode([...fileAt(vm, fd).extendedAttributes().list(), ''].join('\0')), address, size),
+    giveBytes(vm, encodeName([...fileAt(vm, fd).extendedAttributes().list(), ''].join('\0')), address, size),
   fgetxattr0: (vm, fd: number, name: bigint, address: bigint, size: number) =>
     giveBytes(vm, fileAt(vm, fd).extendedAttributes().get(readCString(vm, name)), address, size),
   fsetxattr0: (vm, fd: number, name: bigint, address: bigint, size: number) =>

@@ -1,13 +1,14 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { type DirectoryChange, type FileSystem, OpenFile, Ready, SystemError, WOULD_BLOCK } from '../host/index.ts';
+import { encodeName } from '../host/names.ts';
 import { newInts } from './arrays.ts';
 import { Descriptors, fileAt } from './descriptors.ts';
 import { translatedAll } from './failures.ts';
 import { filesOf } from './file-system.ts';
 import { newPipe } from './pipes.ts';
 import { fileAs } from './selectors.ts';
-import { encode, readCString } from './text.ts';
+import { readCString } from './text.ts';
 import { asUnixException } from './unix-calls.ts';
 
 /** `IN_MODIFY`, `IN_CREATE`, `IN_DELETE` and `IN_IGNORED` */
@@ -81,7 +82,7 @@ class Inotify extends OpenFile {
   private report({ id, mask }: Watch, change: DirectoryChange, name: string): void {
     if (change === 'gone') this.remove(id);
     else if ((mask & MASKS[change]) === 0 || this.events.length > MOST_EVENTS) return;
-    const bytes = encode(name);
+    const bytes = encodeName(name);
     const length = name === '' ? 0 : (bytes.length + 4) & ~3;
     const event = new Uint8Array(Event.name + length);
     new Int32Array(event.buffer).set([

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { attempt } from '../host/errors.ts';
 import type { DirectoryChange, FileStatus, FileSystem, OpenFile, OpenOptions, Space } from '../host/index.ts';
+import { decodeName, encodeName, hasStrayBytes } from '../host/names.ts';
 import { IS_LINUX } from './libc.ts';
 import { timespecs, wholeSeconds } from './node-file.ts';
 import type { Resources } from './resources.ts';
@@ -9,6 +10,14 @@ import { wrapDescriptor } from './standard-streams.ts';
 
 const AT_FDCWD = IS_LINUX ? -100 : -2;
 const AT_SYMLINK_NOFOLLOW = IS_LINUX ? 0x100 : 0x20;
+
+function spell(path: string): string | Buffer {
+  return hasStrayBytes(path) ? Buffer.from(encodeName(path)) : path;
+}
+
+function cString(path: string): Uint8Array {
+  return encodeName(`${path}\0`);
+}
 
 function flagsOf(options: OpenOptions): number {
   const { constants } = fs;
@@ -32,7 +41,7 @@ export class NodeFileSystem implements FileSystem {
   }
 
   open(path: string, options: OpenOptions): OpenFile {
-    const fd = fs.openSync(path, flagsOf(options), options.mode ?? 0o666);
+    const fd = fs.openSync(spell(path), flagsOf(options), options.mode ?? 0o666);
     const file = wrapDescriptor(this.resources, fd, options.read === true, options.append);
     file.path = IS_LINUX ? `/proc/self/fd/${fd}` : path;
     return file;
@@ -40,19 +49,19 @@ export class NodeFileSystem implements FileSystem {
 
   status(path: string, followLinks: boolean): FileStatus | undefined {
     const options = { bigint: true, throwIfNoEntry: false } as const;
-    return followLinks ? fs.statSync(path, options) : fs.lstatSync(path, options);
+    return followLinks ? fs.statSync(spell(path), options) : fs.lstatSync(spell(path), options);
   }
 
   access(path: string, mode: number): void {
-    fs.accessSync(path, mode);
+    fs.accessSync(spell(path), mode);
   }
 
   /** In the directory's own order, as Java has it. `readdirSync` would sort. */
   list(path: string): string[] {
-    const directory = fs.opendirSync(path, { bufferSize: 256 });
+    const directory = fs.opendirSync(spell(path), { bufferSize: 256, encoding: 'buffer' as BufferEncoding });
     try {
       const names = [];
-      for (let entry; (entry = directory.readSync());) names.push(entry.name);
+      for (let entry; (entry = directory.readSync());) names.push(decodeName(entry.name as unknown as Buffer));
       return names;
     } finally {
       directory.closeSync();
@@ -60,58 +69,58 @@ export class NodeFileSystem implements FileSystem {
   }
 
   realPath(path: string): string {
-    return fs.realpathSync.native(path);
+    return decodeName(fs.realpathSync.native(spell(path), 'buffer'));
   }
 
   readLink(path: string): string {
-    return fs.readlinkSync(path);
+    return decodeName(fs.readlinkSync(spell(path), 'buffer'));
   }
 
   makeDirectory(path: string, mode: number): void {
-    fs.mkdirSync(path, mode);
+    fs.mkdirSync(spell(path), mode);
   }
 
   makeNode(path: string, mode: number, device: bigint): void {
-    this.resources.libc.call('mknod', path, mode, device);
+    this.resources.libc.call('mknod', cString(path), mode, device);
   }
 
   removeDirectory(path: string): void {
-    fs.rmdirSync(path);
+    fs.rmdirSync(spell(path));
   }
 
   unlink(path: string): void {
-    fs.unlinkSync(path);
+    fs.unlinkSync(spell(path));
   }
 
   rename(from: string, to: string): void {
-    fs.renameSync(from, to);
+    fs.renameSync(spell(from), spell(to));
   }
 
   link(existing: string, path: string): void {
-    fs.linkSync(existing, path);
+    fs.linkSync(spell(existing), spell(path));
   }
 
   symbolicLink(target: string, path: string): void {
-    fs.symlinkSync(target, path);
+    fs.symlinkSync(spell(target), spell(path));
   }
 
   setMode(path: string, mode: number): void {
-    fs.chmodSync(path, mode);
+    fs.chmodSync(spell(path), mode);
   }
 
   setOwner(path: string, user: number, group: number, followLinks: boolean): void {
-    (followLinks ? fs.chownSync : fs.lchownSync)(path, user, group);
+    (followLinks ? fs.chownSync : fs.lchownSync)(spell(path), user, group);
   }
 
   setTimes(path: string, accessed: bigint, modified: bigint, followLinks: boolean): void {
     const seconds = wholeSeconds(accessed, modified);
     const flags = followLinks ? 0 : AT_SYMLINK_NOFOLLOW;
-    if (seconds) (followLinks ? fs.utimesSync : fs.lutimesSync)(path, seconds[0], seconds[1]);
-    else this.resources.libc.call('utimensat', AT_FDCWD, path, timespecs(accessed, modified), flags);
+    if (seconds) (followLinks ? fs.utimesSync : fs.lutimesSync)(spell(path), seconds[0], seconds[1]);
+    else this.resources.libc.call('utimensat', AT_FDCWD, cString(path), timespecs(accessed, modified), flags);
   }
 
   space(path: string): Space {
-    const { bsize, blocks, bfree, bavail } = fs.statfsSync(path, { bigint: true });
+    const { bsize, blocks, bfree, bavail } = fs.statfsSync(spell(path), { bigint: true });
     return { blockSize: bsize, blocks, free: bfree, usable: bavail };
   }
 

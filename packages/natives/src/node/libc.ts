@@ -11,7 +11,7 @@ const PROTOTYPES = {
   fsetxattr: 'int fsetxattr(int, const char *, const void *, size_t, int)',
   futimens: 'int futimens(int, const void *)',
   getsockopt: 'int getsockopt(int, int, int, void *, void *)',
-  mknod: 'int mknod(const char *, unsigned int, uint64_t)',
+  mknod: 'int mknod(const void *, unsigned int, uint64_t)',
   mmap: 'intptr_t mmap(void *, size_t, int, int, int, int64_t)',
   msync: 'int msync(void *, size_t, int)',
   pipe: 'int pipe(void *)',
@@ -19,7 +19,7 @@ const PROTOTYPES = {
   setsockopt: 'int setsockopt(int, int, int, const void *, unsigned int)',
   tcgetattr: 'int tcgetattr(int, void *)',
   tcsetattr: 'int tcsetattr(int, int, const void *)',
-  utimensat: 'int utimensat(int, const char *, const void *, int)',
+  utimensat: 'int utimensat(int, const void *, const void *, int)',
 } as const;
 
 type Name = keyof typeof PROTOTYPES;

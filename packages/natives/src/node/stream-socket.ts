@@ -197,15 +197,16 @@ export class NodeStreamSocket extends StreamSocket {
   }
 
   private admit(stream: Socket): void {
-    // The peer may be gone already, and a socket that is only bound takes no connections.
+    // A Unix socket that is only bound takes no connections.
+    if (!this.accepted) return void stream.destroy();
     const isUnix = this.family === 'Unix';
-    if (!this.accepted || (!isUnix && stream.remoteAddress === undefined)) return void stream.destroy();
     const socket = new NodeStreamSocket(this.resources, this.family, new SocketOptions(this.options));
     socket.stream = stream;
     socket.local = isUnix ? this.local : (stream.address() as AddressInfo);
+    // Node cannot name a peer that has already reset the connection.
     socket.attach(
       stream,
-      isUnix ? UNNAMED : { address: stream.remoteAddress as string, port: stream.remotePort as number },
+      isUnix ? UNNAMED : { address: stream.remoteAddress ?? '0.0.0.0', port: stream.remotePort ?? 0 },
     );
     this.accepted.push(socket);
     this.notify();

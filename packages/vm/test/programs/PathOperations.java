@@ -48,6 +48,9 @@ public class PathOperations {
             Files.move(Path.of("a"), Path.of("z"));
             stream.move(Path.of("f"), stream, Path.of("g"));
         }
+        Path latin = Files.createDirectory(Path.of("latin"));
+        new ProcessBuilder("sh", "-c", "echo text > latin/$(printf 'caf\\351')").start().waitFor();
+        show("not UTF-8", () -> Files.readAllLines(Files.list(latin).findAny().get().toRealPath()) + latin.toFile().list()[0]);
         show("walk", () -> Files.walk(Path.of("z")).sorted().toList());
     }
 

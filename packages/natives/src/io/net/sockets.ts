@@ -10,11 +10,12 @@ import {
   StreamSocket,
   SystemError,
 } from '../../host/index.ts';
+import { decodeName } from '../../host/names.ts';
 import { IoStatus, readMethods, withStatus, writeMethods } from '../channels.ts';
 import { completed, Descriptors, fdOf, fileOf } from '../descriptors.ts';
 import { asIoException, type Methods, translated, translatedAll, type Translation } from '../failures.ts';
 import { ALWAYS_POLLED, fileAs, POLLNVAL } from '../selectors.ts';
-import { decode, newByteString } from '../text.ts';
+import { newByteString } from '../text.ts';
 import {
   formatAddress,
   networkOf,
@@ -70,7 +71,7 @@ function endpointOf(vm: Runtime, { family }: Socket, inetAddress: number, port: 
 function unixEndpoint(vm: Runtime, path: number): Endpoint {
   if (vm.objects.length(path) > LONGEST_UNIX_PATH)
     throw new JavaError('java/net/SocketException', 'Unix domain path too long');
-  return { address: decode(vm.objects.bytes(path)), port: 0 };
+  return { address: decodeName(vm.objects.bytes(path)), port: 0 };
 }
 
 function* bind(socket: Socket, endpoint: Endpoint): Task {
