@@ -31,6 +31,10 @@ const { outputFiles } = await build({
   conditions: ['@tazza/source'],
   external: ['koffi'],
   define: { TAZZA_BUILD_ID: JSON.stringify(PLACEHOLDER) },
+  // For the libraries that are CommonJS.
+  banner: {
+    js: `import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);`,
+  },
   minifySyntax: true,
   legalComments: 'eof',
   sourcemap: true,

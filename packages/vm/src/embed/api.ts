@@ -73,6 +73,8 @@ export interface Policy {
   read?: readonly string[];
   /** Files and folders that Java may read and change. */
   write?: readonly string[];
+  /** Gives Java an empty file system in memory, in place of all that is not granted. */
+  memory?: boolean;
   network?: boolean;
   /** A child process is not confined. */
   processes?: boolean;

@@ -345,6 +345,29 @@ describe('a policy', () => {
     expect([existsSync(at('created')), readFileSync(at('in/a'), 'utf8')]).toEqual([false, 'in/a']);
   });
 
+  test('can keep all other files in memory', async () => {
+    const at = (name) => join(fixture.folder, name);
+    writeFileSync(at('on disk'), '');
+    const { sync } = await newVm({ policy: { memory: true } });
+    const [Files, Path] = ['Files', 'Path'].map((name) => sync.loadClass(`java.nio.file.${name}`));
+    const [folder, first, second] = ['a/b', 'a/b/first', 'a/b/secönd'].map((name) => Path.of(at(name)));
+    Files.createDirectories(folder);
+    Files.writeString(first, 'one');
+    Files.writeString(first, ' two', sync.loadClass('java.nio.file.StandardOpenOption').APPEND);
+    Files.copy(first, second);
+    Files.delete(first);
+    Files.move(second, first);
+    const file = new (sync.loadClass('java.io.RandomAccessFile'))(`${first}`, 'rw');
+    file.seek(8);
+    file.write(33);
+    file.close();
+    expect([Files.readString(first), [...Files.list(folder)].map(String)]).toEqual(['one two\0!', [`${first}`]]);
+    expect(Files.size(Files.createTempFile('a', 'b'))).toBe(0n);
+    expect(() => Files.delete(folder)).toThrow(expect.objectContaining({ name: expect.stringContaining('NotEmpty') }));
+    expect([Files.exists(Path.of(at('on disk'))), existsSync(at('a'))]).toEqual([false, false]);
+    expect(sync.loadClass('demo.Sample').same(1)).toBe(1);
+  });
+
   test('denies the network, processes and the environment, unless they are granted', async () => {
     const server = createServer((socket) => socket.destroy());
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));

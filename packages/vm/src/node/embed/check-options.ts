@@ -38,7 +38,13 @@ const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
   signal: ['an AbortSignal', (value: unknown) => value instanceof AbortSignal],
 };
 
-const POLICY: Record<keyof Policy, Rule> = { read: PATHS, write: PATHS, network: BOOLEAN, processes: BOOLEAN };
+const POLICY: Record<keyof Policy, Rule> = {
+  read: PATHS,
+  write: PATHS,
+  memory: BOOLEAN,
+  network: BOOLEAN,
+  processes: BOOLEAN,
+};
 
 function check(what: string, given: unknown, rules: Record<string, Rule>): void {
   if (!isObject(given) || Array.isArray(given)) throw new TypeError(`${what} must be an object`);

@@ -62,11 +62,12 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   const own = options.host ? undefined : new EmbeddedHost(options);
   const host = own ?? (options.host as Host);
   try {
-    const vm = await start({ ...parts, host });
+    // Agents alone need `openSource`, which reads files past the host.
+    const vm = await start({ ...parts, host, openSource: undefined });
     if (policy) {
       const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
       const read = [...absolute(policy.read), ...classPath, ...DEVICES];
-      own?.confine(policy, { read, write: absolute(policy.write), jdk: jdk.home });
+      await own?.confine(policy, { read, write: absolute(policy.write), jdk: jdk.home });
     }
     signal?.throwIfAborted();
     own?.keepAlive(false);

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { type FileSystem, Host, type Network, type Processes } from '@tazza/natives';
 import { NodeHost } from '@tazza/natives/node';
@@ -58,9 +59,15 @@ export class EmbeddedHost extends NodeHost {
   }
 
   /** Comes after the start, which may have to write a snapshot. */
-  confine(policy: Policy, grants: Grants): void {
+  async confine(policy: Policy, grants: Grants): Promise<void> {
     this.policy = { ...policy };
     this.files = new ConfinedFiles(this.files, grants);
+    if (!policy.memory) return;
+    const { withMemoryFiles } = await import('./memory-files.ts');
+    const named = [grants.jdk, ...grants.read, ...grants.write];
+    const real = named.filter((path) => existsSync(path)).map((path) => realpathSync(path));
+    const { workingDirectory, temporaryDirectory, userHome } = this.platform();
+    this.files = withMemoryFiles(this.files, [...named, ...real], [workingDirectory, temporaryDirectory, userHome]);
   }
 
   override network(): Network {
