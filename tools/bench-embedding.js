@@ -47,10 +47,10 @@ const benchmarks = {
   },
   async handles() {
     const JavaObject = (await createVm()).sync.loadClass('java.lang.Object');
-    for (let made = 1; made <= 1e6; made++) {
+    for (let made = 1; made <= 4e6; made++) {
       new JavaObject();
       if (made % 1000 === 0) await setImmediate();
-      if (made % 125_000 === 0) console.log(`${made} handles: ${resident()}`);
+      if (made % 500_000 === 0) console.log(`${made} handles: ${resident()}`);
     }
   },
 };

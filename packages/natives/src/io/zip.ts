@@ -20,6 +20,11 @@ export class ZipStreams extends Registry<ZStream> {
   pako!: Pako;
 }
 
+/** Spares the first stream its wait for the event loop. */
+export async function preloadZip(vm: Runtime): Promise<void> {
+  vm.state(ZipStreams).pako ??= await import('pako');
+}
+
 function* open(vm: Runtime, initialize: (pako: Pako, stream: ZStream) => number): Task<bigint> {
   const streams = vm.state(ZipStreams);
   streams.pako ??= yield* awaiting(import('pako'));

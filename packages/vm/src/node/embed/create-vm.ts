@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
-import type { Host } from '@tazza/natives';
+import { type Host, preloadZip } from '@tazza/natives';
 import type { VmParts } from '../../assemble.ts';
 import type { CreateVmOptions, JavaVm } from '../../embed/api.ts';
 import { embed } from '../../embed/embedded-vm.ts';
@@ -64,6 +64,8 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   try {
     // Agents alone need `openSource`, which reads files past the host.
     const vm = await start({ ...parts, host, openSource: undefined });
+    // A synchronous call may be the first to read a jar.
+    await preloadZip(vm.runtime);
     if (policy) {
       const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
       const read = [...absolute(policy.read), ...classPath, ...DEVICES];
