@@ -1,0 +1,58 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Workbench } from '../../packages/vm/test/harness.js';
+import { compare } from '../diff-test/compare.js';
+import { generate } from '../diff-test/generate.js';
+import { Batch, MODES } from '../diff-test/run.js';
+import { shrink } from '../diff-test/shrink.js';
+import { render } from '../diff-test/tree.js';
+import { testJdks } from '../test-jdk.js';
+
+const COUNT = 30;
+const bench = new Workbench();
+const tools = { jdk: testJdks()[0], folder: bench.folder, tazza: join(bench.folder, 'dist/tazza.js') };
+const run = (tazza, mode) => [...compare({ ...tools, tazza }, { seed: 'quick', count: COUNT, modes: { mode } })][0];
+
+beforeAll(() => bench.build());
+afterAll(() => bench.remove());
+
+test.each(Object.keys(MODES))("generated programs give HotSpot's results: %s", { timeout: 600_000 }, (mode) => {
+  const { differences, events } = run(tools.tazza, MODES[mode]);
+  expect(differences).toEqual([]);
+  if (mode === 'interpreted') return expect(events.compiled).toBe(0);
+  expect(events.compiled).toBe(COUNT);
+  expect(events.deoptimized).toBeGreaterThan(COUNT / 3);
+  if (mode !== 'quick') expect(events.optimized).toBeGreaterThan(COUNT * 0.8);
+});
+
+test('a wrong result and a crash are each blamed on one program', () => {
+  const fake = join(bench.folder, 'fake.cjs');
+  writeFileSync(
+    fake,
+    `const folder = process.argv.at(-3);
+    const lines = require('node:fs').readFileSync(folder + '/hotspot.txt', 'utf8').split('\\n');
+    for (let number = Number(process.argv.at(-1)); number < ${COUNT}; number++) {
+      if (number === 7) throw new Error('broken');
+      console.log(number === 20 ? 'result 0' : lines[number]);
+    }`,
+  );
+  expect(run(fake, []).differences).toMatchObject([
+    { number: 7, actual: expect.stringMatching(/^crash: .*broken/s) },
+    { number: 20, actual: 'result 0' },
+  ]);
+});
+
+test('a program depends on its key alone', () => {
+  expect(render(generate('a'))).toBe(render(generate('a')));
+  expect(render(generate('a'))).not.toBe(render(generate('b')));
+});
+
+test('shrinking keeps the failure, and a program that compiles', () => {
+  const fails = (text) => /loop\d+: /.test(text);
+  const trees = ['a', 'b', 'c', 'd'].map(generate).filter((tree) => fails(render(tree)));
+  const small = trees.map((tree) => shrink(tree, (texts) => texts.map(fails)));
+  expect(small.map((text) => text.match(/loop\d+: /g).length)).toContain(1);
+  for (const [index, text] of small.entries()) expect(text.length).toBeLessThan(render(trees[index]).length * 0.8);
+  expect(new Batch(tools, small).expected).toHaveLength(trees.length);
+});
