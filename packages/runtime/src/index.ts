@@ -7,6 +7,7 @@ export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLet
 export { type Frame, FrameRecord, JavaStack, STACK_SLACK } from './frames/stack.ts';
 export type { UnwoundFrame } from './frames/unwinder.ts';
 export * from './globals.ts';
+export type { Pause } from './heap/collector.ts';
 export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
 export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable } from './native-methods.ts';

@@ -5,6 +5,7 @@ import { Descriptors } from './descriptors.ts';
 import { environmentNatives } from './environment.ts';
 import { fileSystemNatives } from './file-system.ts';
 import { imageNatives } from './images.ts';
+import { collectionBeanNatives } from './management/collections.ts';
 import { memoryBeanNatives } from './management/memory.ts';
 import { runtimeBeanNatives } from './management/runtime.ts';
 import { systemBeanNatives } from './management/system.ts';
@@ -44,6 +45,7 @@ export const ioNatives: readonly NativeTable[] = [
   runtimeBeanNatives,
   systemBeanNatives,
   memoryBeanNatives,
+  collectionBeanNatives,
   threadBeanNatives,
   otherModuleNatives,
   imageNatives,

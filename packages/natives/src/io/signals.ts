@@ -1,6 +1,6 @@
-import type { Task } from '@tazza/loader';
-import { type JavaThread, type NativeTable, type Runtime, Thrown } from '@tazza/runtime';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Host } from '../host/index.ts';
+import { ServiceThread } from './service-thread.ts';
 
 /** By their numbers on Linux, from 1. */
 const NAMES =
@@ -16,11 +16,11 @@ export class Signals {
   /** By signal number. The boot sets some, so they are in memory that a snapshot keeps. */
   private readonly dispositions: Uint8Array;
   private readonly cancels = new Map<number, () => void>();
-  private dispatcher: JavaThread | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly dispatcher: ServiceThread;
 
   constructor(vm: Runtime) {
     this.vm = vm;
+    this.dispatcher = new ServiceThread(vm, 'Signal Dispatcher');
     const address = vm.namedMemory('signal dispositions', NAMES.length + 1);
     this.dispositions = vm.memory.u8.subarray(address, address + NAMES.length + 1);
   }
@@ -57,22 +57,8 @@ export class Signals {
 
   private deliver(signal: number): void {
     if (this.dispositions[signal] !== Disposition.Java) return;
-    const { scheduler, threads } = this.vm;
-    this.queue = this.queue
-      .then(() => scheduler.run((this.dispatcher ??= threads.create()), this.dispatch(signal)))
-      .catch((error) => scheduler.fail(error));
-  }
-
-  private *dispatch(signal: number): Task {
-    const { vm } = this;
-    try {
-      if (vm.thread.object === 0) yield* vm.library.attachSystemThread('Signal Dispatcher');
-      yield* vm.call(vm.method('jdk/internal/misc/Signal', 'dispatch'), signal);
-    } catch (error) {
-      if (!(error instanceof Thrown)) throw error;
-      const type = vm.objects.classOf(error.object);
-      vm.options.warn(`Exception ${type} occurred dispatching signal SIG${NAMES[signal - 1]} to handler`);
-    }
+    const task = this.vm.call(this.vm.method('jdk/internal/misc/Signal', 'dispatch'), signal);
+    this.dispatcher.run(task, `dispatching signal SIG${NAMES[signal - 1]} to handler`);
   }
 }
 

@@ -1,4 +1,12 @@
-import { type Binding, type CollectionEvent, Shape, ShapeKind, type SlotVisitor } from '@tazza/heap-gc';
+import {
+  type Binding,
+  type CollectionEvent,
+  type Heap,
+  type MemoryPool,
+  Shape,
+  ShapeKind,
+  type SlotVisitor,
+} from '@tazza/heap-gc';
 import { type JavaError, langError, type LoaderData, type Task } from '@tazza/loader';
 import { ReferenceMaps } from '../frames/reference-maps.ts';
 import { FrameRecord, type JavaStack } from '../frames/stack.ts';
@@ -15,16 +23,31 @@ const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
 
+export interface Pause {
+  readonly event: CollectionEvent;
+  /** From 1, among full collections or among the others. */
+  readonly number: number;
+  readonly before: readonly MemoryPool[];
+  readonly after: readonly MemoryPool[];
+}
+
 /** The VM's side of garbage collection: when it happens, the roots, reference objects and class unloading. */
 export class Collector implements Binding {
   readonly referenceMaps = new ReferenceMaps();
-  /** How many pauses there have been of each kind, and their milliseconds. */
-  readonly pauses = new Map<string, { count: number; time: number }>();
+  /** The last full collection and the last other pause, and the milliseconds that all like it have taken. */
+  readonly pauses: Record<'full' | 'partial', { last?: Pause; time: number }> = {
+    full: { time: 0 },
+    partial: { time: 0 },
+  };
+  /** It must not run Java code. */
+  onPause: ((extent: 'full' | 'partial', pause: Pause) => void) | undefined;
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
+  /** As they were before the pause in progress. */
+  private pools: readonly MemoryPool[] = [];
   private isRequested = false;
   /** The loaders that the trace in progress has not found live. */
   private unreached = new Set<LoaderData>();
@@ -53,13 +76,13 @@ export class Collector implements Binding {
     this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
     yield SAFEPOINT;
     this.isRequested = false;
-    if (!this.vm.heap.collect({ cause: 'Allocation Failure', size })) throw this.outOfMemory();
+    if (!this.collect({ cause: 'Allocation Failure', size })) throw this.outOfMemory();
   }
 
   *collectFully(cause: string): Task {
     yield SAFEPOINT;
     this.isRequested = false;
-    this.vm.heap.collect({ cause, full: true });
+    this.collect({ cause, full: true });
   }
 
   /** Makes the collection that was asked for, if any. No compiled frames may exist. */
@@ -67,7 +90,13 @@ export class Collector implements Binding {
     if (!this.isRequested) return;
     this.isRequested = false;
     // If this fails, so does the program's next allocation, which is the place for the error.
-    this.vm.heap.collect({ cause: 'Allocation Failure' });
+    this.collect({ cause: 'Allocation Failure' });
+  }
+
+  /** Gives an incremental collector its turn, in which it may pause. */
+  step(): void {
+    this.pools = this.vm.heap.pools();
+    this.vm.heap.step();
   }
 
   /** `Reference.waitForReferencePendingList`, as a restartable native. */
@@ -164,13 +193,27 @@ export class Collector implements Binding {
       area.unload(this.dead);
       this.dead = new Set();
     }
-    const { count, time } = this.pauses.get(event.kind) ?? { count: 0, time: 0 };
-    this.pauses.set(event.kind, { count: count + 1, time: time + event.duration });
+    this.record(event);
     if (event.kind === 'full') this.lastFullCollection = scheduler.now();
     this.usedAfterLast = event.usedAfter;
     const soft = area.bootLoader.find('java/lang/ref/SoftReference');
     if (soft) objects.setStatic(soft, 'clock', (this.softClock = BigInt(Math.floor(scheduler.now() - this.startTime))));
     events.collected?.(event);
+  }
+
+  private collect(request: Parameters<Heap['collect']>[0]): boolean {
+    this.pools = this.vm.heap.pools();
+    return this.vm.heap.collect(request);
+  }
+
+  private record(event: CollectionEvent): void {
+    const extent = event.kind === 'full' ? 'full' : 'partial';
+    const totals = this.pauses[extent];
+    const before = this.pools;
+    this.pools = this.vm.heap.pools();
+    totals.last = { event, number: (totals.last?.number ?? 0) + 1, before, after: this.pools };
+    totals.time += event.duration;
+    this.onPause?.(extent, totals.last);
   }
 
   private outOfMemory(): JavaError {

@@ -252,7 +252,7 @@ export class Scheduler {
     else if (vm.threads.areMany) thread.stack.pack();
     this.isRetiring = false;
     if (i32[Globals.fuel >>> 2] < 0 && !this.isHalted) {
-      vm.heap.step();
+      vm.collector.step();
       vm.collector.atSafepoint();
       vm.compiler?.sliceEnded();
     }

@@ -19,6 +19,10 @@ public class ManagementBeans {
 
     static long collections() { return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(bean -> bean.getCollectionCount()).sum(); }
 
+    static byte[] garbage;
+
+    static long total(Map<String, MemoryUsage> pools) { return pools.values().stream().mapToLong(MemoryUsage::getUsed).sum(); }
+
     static Thread daemon(String name, Runnable work) {
         var thread = new Thread(work, name);
         thread.setDaemon(true);
@@ -45,7 +49,17 @@ public class ManagementBeans {
 
     public static void main(String[] args) throws Exception {
         long before = collections();
+        var causes = new java.util.concurrent.LinkedBlockingQueue<String>();
+        for (var bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+            ((NotificationEmitter) bean).addNotificationListener((event, unused) -> {
+                var info = com.sun.management.GarbageCollectionNotificationInfo.from((javax.management.openmbean.CompositeData) event.getUserData());
+                if (info.getGcCause().equals("System.gc()")) causes.add(info.getGcAction() + " " + (total(info.getGcInfo().getMemoryUsageAfterGc()) < total(info.getGcInfo().getMemoryUsageBeforeGc())));
+            }, null, null);
+        }
+        garbage = new byte[5_000_000];
+        garbage = null;
         System.gc();
+        show("announced", causes::take);
         show("collected", () -> collections() > before);
         show("pools", () -> ManagementFactory.getMemoryPoolMXBeans().stream().allMatch(pool -> pool.getPeakUsage().getUsed() >= 0 && pool.getMemoryManagerNames().length > 0));
         deadlock();

@@ -1,18 +1,17 @@
 import type { MemoryPool } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { NATIVE_START, type NativeTable, type Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../core/common.ts';
 import { newArrayFrom } from '../arrays.ts';
 
 const METASPACE = 'Metaspace';
 const METASPACE_MANAGER = 'Metaspace Manager';
 const HELPER = 'sun/management/ManagementFactoryHelper';
-const COLLECTOR = 'com/sun/management/internal/GarbageCollectorExtImpl';
+export const COLLECTOR = 'com/sun/management/internal/GarbageCollectorExtImpl';
 /** As a threshold, this says that the pool has none. */
 const UNSUPPORTED = -1n;
 
 /** All that lies outside the heap counts as one pool: metadata, stacks and direct buffers. */
-function metaspace(vm: Runtime): MemoryPool {
+export function metaspace(vm: Runtime): MemoryPool {
   const used = vm.area.native.top - NATIVE_START;
   return { name: METASPACE, used, committed: used, max: -1 };
 }
@@ -42,7 +41,7 @@ function nameOf(vm: Runtime, bean: number): string {
   return vm.strings.read(vm.objects.get(bean, 'name'));
 }
 
-function newUsage(vm: Runtime, { used, committed, max }: Omit<MemoryPool, 'name'>): Task<number> {
+export function newUsage(vm: Runtime, { used, committed, max }: Omit<MemoryPool, 'name'>): Task<number> {
   const size = Math.max(committed, used);
   return vm.construct(
     vm.classes.boot('java/lang/management/MemoryUsage'),
@@ -83,10 +82,21 @@ function managerBeans(vm: Runtime, names: readonly string[]): Task<number> {
   );
 }
 
-function pauseTotal(vm: Runtime, collector: number, what: 'count' | 'time'): number {
-  const isFull = nameOf(vm, collector).endsWith(' full');
-  const counted = [...vm.collector.pauses].filter(([kind]) => (kind === 'full') === isFull);
-  return Math.floor(counted.reduce((sum, [, totals]) => sum + totals[what], 0));
+export function* collectorBean(vm: Runtime, isFull: boolean): Task<number> {
+  return vm.objects.element(yield* managerBeans(vm, [collectorNames(vm)[Number(isFull)]]), 0);
+}
+
+export function isFullCollector(vm: Runtime, collector: number): boolean {
+  return nameOf(vm, collector) === collectorNames(vm)[1];
+}
+
+/** Null for a pool that no collector manages. */
+function usageAfterCollection(vm: Runtime, pool: number): Task<number> | number {
+  const name = nameOf(vm, pool);
+  if (name === METASPACE) return 0;
+  const [full, partial] = [vm.collector.pauses.full.last, vm.collector.pauses.partial.last];
+  const last = (full?.event.id ?? -1) > (partial?.event.id ?? -1) ? full : partial;
+  return newUsage(vm, last?.after.find((candidate) => candidate.name === name) ?? { used: 0, committed: 0, max: -1 });
 }
 
 export const memoryBeanNatives: NativeTable = {
@@ -107,17 +117,6 @@ export const memoryBeanNatives: NativeTable = {
     getPeakUsage0: (vm, pool: number) =>
       newUsage(vm, vm.state(Peaks).byName.get(observe(vm, nameOf(vm, pool)).name) as MemoryPool),
     resetPeakUsage0: (vm, pool: number) => void vm.state(Peaks).byName.delete(nameOf(vm, pool)),
-    // Null is the answer of a pool that does not record this.
-    getCollectionUsage0: () => 0,
-  },
-  // Pools are not measured around each collection, and null is the answer where there is no such information.
-  'com/sun/management/internal/GcInfoBuilder': {
-    getNumGcExtAttributes: () => 0,
-    fillGcAttributeInfo: nothingToDo,
-    getLastGcInfo0: () => 0,
-  },
-  'sun/management/GarbageCollectorImpl': {
-    getCollectionCount: (vm, collector: number) => pauseTotal(vm, collector, 'count'),
-    getCollectionTime: (vm, collector: number) => pauseTotal(vm, collector, 'time'),
+    getCollectionUsage0: usageAfterCollection,
   },
 };

@@ -11,6 +11,7 @@ const VERSION = '4.0';
 const SUPPORTED = [
   'currentThreadCpuTimeSupport',
   'otherThreadCpuTimeSupport',
+  'gcNotificationSupport',
   'objectMonitorUsageSupport',
   'synchronizerUsageSupport',
 ];

@@ -14,6 +14,7 @@ import { decodeName } from '../../host/names.ts';
 import { IoStatus, readMethods, withStatus, writeMethods } from '../channels.ts';
 import { completed, Descriptors, fdOf, fileOf } from '../descriptors.ts';
 import { asIoException, type Methods, translated, translatedAll, type Translation } from '../failures.ts';
+import { filesOf } from '../file-system.ts';
 import { ALWAYS_POLLED, fileAs, POLLNVAL } from '../selectors.ts';
 import { newByteString } from '../text.ts';
 import {
@@ -239,6 +240,8 @@ export const socketNatives: NativeTable = {
   'sun/nio/ch/InheritedChannel': translatedAll(asIoException, {
     initIDs: nothingToDo,
     dup: (vm, fd: number) => vm.state(Descriptors).duplicate(fd),
+    open0: (vm, path: number) =>
+      vm.state(Descriptors).add(filesOf(vm).open(vm.strings.read(path), { read: true, write: true })),
     soType0: () => -1,
     close0: (vm, fd: number) => vm.state(Descriptors).close(fd),
   }),
