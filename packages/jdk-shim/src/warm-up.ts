@@ -1,5 +1,5 @@
 // A small program that runs before a snapshot is taken, so that what nearly every program needs is loaded and linked:
-// the launcher, the class path, lambdas, streams, string concatenation, printing and the end of a thread. It must
+// the launcher, the class path, lambdas, streams, concatenation, reflection, printing and the end of a thread. It must
 // initialize no class that reads the clock, the environment or the time zone.
 import { Access, ClassWriter, type CodeWriter, type Handle, ReferenceKind } from '@tazza/classfile';
 import type { Task } from '@tazza/loader';
@@ -49,12 +49,18 @@ function lambda(
     else if (descriptor.endsWith('Z')) inner.op('iconst_1', 'ireturn');
     else inner.ldc('text').op('areturn');
   });
+  const args = [{ methodType: descriptor }, { methodHandle: body }, { methodType: descriptor }];
   pushSamples(code, captured);
   code.invokedynamic({
     name,
     descriptor: `(${captured.join('')})L${type};`,
-    bootstrap: bootstrap('LambdaMetafactory', 'metafactory', `${TYPE}Ljava/lang/invoke/MethodHandle;${TYPE}`),
-    args: [{ methodType: descriptor }, { methodHandle: body }, { methodType: descriptor }],
+    // The VM links the usual kind itself. The other warms up the library's method handles and bytecode generator.
+    ...(captured.length === 0
+      ? {
+          bootstrap: bootstrap('LambdaMetafactory', 'metafactory', `${TYPE}Ljava/lang/invoke/MethodHandle;${TYPE}`),
+          args,
+        }
+      : { bootstrap: bootstrap('LambdaMetafactory', 'altMetafactory', `[${OBJECT}`), args: [...args, 0] }),
   });
 }
 
@@ -69,23 +75,23 @@ function concatenate(code: CodeWriter, types: readonly string[]): void {
   code.op('pop');
 }
 
+function reflect(code: CodeWriter): void {
+  const [type, constructor, method] = ['Class', 'reflect/Constructor', 'reflect/Method'].map(
+    (name) => `java/lang/${name}`,
+  );
+  code.ldc({ class: NAME }).ldc('run0').op('aconst_null');
+  code.invoke('invokevirtual', type, 'getDeclaredMethod', `(${STRING}[L${type};)L${method};`).op('aconst_null', 'dup');
+  code.invoke('invokevirtual', method, 'invoke', `(${OBJECT}[${OBJECT})${OBJECT}`).op('pop');
+  code.ldc({ class: 'java/lang/Object' }).op('aconst_null');
+  code.invoke('invokevirtual', type, 'getConstructor', `([L${type};)L${constructor};`).op('aconst_null');
+  code.invoke('invokevirtual', constructor, 'newInstance', `([${OBJECT})${OBJECT}`).op('pop');
+}
+
 function writeMain(writer: ClassWriter, code: CodeWriter): void {
-  for (const types of [
-    [STRING],
-    ['I'],
-    ['J'],
-    ['Z'],
-    ['C'],
-    ['D'],
-    [STRING, STRING],
-    [STRING, 'I'],
-    ['I', STRING],
-    ['I', 'I'],
-    [STRING, STRING, STRING],
-  ]) {
-    concatenate(code, types);
-  }
-  for (const captured of [[STRING], [STRING, STRING], ['I']]) {
+  concatenate(code, [STRING]);
+  concatenate(code, [STRING, 'I', 'J', 'Z', 'C', 'D']);
+  reflect(code);
+  for (const captured of [[], [STRING], ['I', STRING]]) {
     lambda(writer, code, 'java/lang/Runnable', 'run', '()V', captured);
     code.invoke('invokeinterface', 'java/lang/Runnable', 'run', '()V');
   }

@@ -1,11 +1,15 @@
-import { parseMethodDescriptor, ReferenceKind, Tag } from '@tazza/classfile';
+import { ReferenceKind, Tag } from '@tazza/classfile';
 import { describeMethod, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import { boxConstant, classArray, linkMember } from '@tazza/natives';
 import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime';
+import { resolveType } from './call-sites.ts';
+import { linkConcatenation, planConcatenation } from './concatenation.ts';
+import { linkLambda } from './lambda-class.ts';
+import { planLambda } from './lambda-plan.ts';
 
 const OBJECTS = '[Ljava/lang/Object;';
 
-/** Links call sites and constants by calling up into `MethodHandleNatives`. */
+/** Links ordinary lambdas and concatenations itself, and all else by calling up into `MethodHandleNatives`. */
 export class InvokeLinker implements DynamicLinker {
   private readonly vm: Runtime;
 
@@ -14,6 +18,11 @@ export class InvokeLinker implements DynamicLinker {
   }
 
   *linkCallSite(from: JavaClass, index: number): Task<LinkedCall> {
+    const { vm } = this;
+    const lambda = yield* this.unlessItFails(planLambda(vm, from, index));
+    if (lambda) return yield* linkLambda(vm, from, lambda);
+    const concatenation = yield* this.unlessItFails(planConcatenation(vm, from, index));
+    if (concatenation) return yield* linkConcatenation(vm, from, concatenation);
     const appendix = this.newAppendixBox();
     return this.linkedCall(yield* this.bootstrap('linkCallSite', from, index, appendix), appendix);
   }
@@ -40,6 +49,16 @@ export class InvokeLinker implements DynamicLinker {
     return this.bootstrap('linkDynamicConstant', from, index);
   }
 
+  /** The library's way meets the same error, and reports it as HotSpot does. */
+  private *unlessItFails<T>(plan: Task<T>): Task<T | undefined> {
+    try {
+      return yield* plan;
+    } catch (error) {
+      if (this.vm.throwables.is(error, 'java/lang/Throwable')) return undefined;
+      throw error;
+    }
+  }
+
   private upcall(name: string): Method {
     return this.vm.method('java/lang/invoke/MethodHandleNatives', name);
   }
@@ -58,17 +77,10 @@ export class InvokeLinker implements DynamicLinker {
   private *typeObject(from: JavaClass, descriptor: string): Task<number> {
     const { vm } = this;
     const isMethod = descriptor[0] === '(';
-    const { parameters, returnType } = isMethod
-      ? parseMethodDescriptor(descriptor)
-      : { parameters: [], returnType: descriptor };
-    const types = [];
-    for (const name of [...parameters, returnType]) {
-      const type = yield* vm.classes.loadType(from.loader, name);
-      vm.resolver.checkAccess(from, type);
-      types.push(type);
-    }
-    const { mirror } = types.pop() as JavaClass;
-    return isMethod ? yield* vm.call(this.upcall('findMethodHandleType'), mirror, classArray(vm, types)) : mirror;
+    const { parameters, result } = yield* resolveType(vm, from, isMethod ? descriptor : `()${descriptor}`);
+    return isMethod
+      ? yield* vm.call(this.upcall('findMethodHandleType'), result.mirror, classArray(vm, parameters))
+      : result.mirror;
   }
 
   /** JVMS 5.4.3.5 */

@@ -107,6 +107,9 @@ function visible<T extends Field | Method>(members: readonly T[], publicOnly: nu
   return members.filter((member) => member.info && (!publicOnly || member.is(Access.Public)));
 }
 
+/** The method that the VM adds to the class of a lambda. Reflection does not show it. */
+export const LAMBDA_FACTORY = 'vm$instance';
+
 export const memberNatives: NativeTable = {
   'java/lang/Class': {
     *getDeclaredFields0(vm, mirror: number, publicOnly: number): Task<number> {
@@ -115,7 +118,8 @@ export const memberNatives: NativeTable = {
     },
 
     *getDeclaredMethods0(vm, mirror: number, publicOnly: number): Task<number> {
-      const methods = (yield* linked(vm, mirror)).methods.filter(({ name }) => name[0] !== '<');
+      const { methods: all, isHidden } = yield* linked(vm, mirror);
+      const methods = all.filter(({ name }) => name[0] !== '<' && !(isHidden && name === LAMBDA_FACTORY));
       return yield* reflectAll(vm, 'Method', visible(methods, publicOnly), reflectMethod);
     },
 
