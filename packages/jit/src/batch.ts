@@ -85,6 +85,13 @@ export class Batch {
     return bytes;
   }
 
+  /** Gives back the slots of a module that will not be installed. */
+  abandon(): void {
+    const { table, indices } = this;
+    for (const [name, index] of table.adapters) if (indices.includes(index)) table.adapters.delete(name);
+    for (const index of indices) table.release(index);
+  }
+
   private adapter(
     direction: string,
     { params, result }: Signature,

@@ -28,6 +28,12 @@ export interface JitListener {
   installed?(module: Uint8Array): void;
 }
 
+interface Wanted {
+  readonly method: Method;
+  /** A loop header. */
+  readonly bci: number | undefined;
+}
+
 interface Installed {
   readonly code: CompiledCode;
   failures: number;
@@ -219,28 +225,46 @@ export class Jit implements Compiler {
   }
 
   /** Compiles the queue, and a loop, into one module. */
-  private flush(loop?: { method: Method; bci: number }): void {
-    const { vm, environment, options } = this;
-    const batch = new Batch(vm, this.table);
-    const made: Installed[] = [];
+  private flush(loop?: Wanted): void {
     const wanted = [...Array.from(this.queue, (method) => ({ method, bci: undefined })), ...(loop ? [loop] : [])];
     this.queue.clear();
     for (const { method, bci } of wanted) {
-      const history = this.historyOf(method);
-      const reason = history.isDeclined ? undefined : this.whyDeclined(method, bci);
-      if (reason !== undefined) options.listener?.declined?.(method, reason);
-      history.isDeclined ||= reason !== undefined;
-      if (!history.isDeclined && !history.installed.has(bci)) made.push(this.compile(batch, method, bci, history));
+      const reason = this.historyOf(method).isDeclined ? undefined : this.whyDeclined(method, bci);
+      if (reason !== undefined) this.decline(method, reason);
     }
-    if (made.length === 0) return;
-    const adapters = made.map(({ code }) =>
-      code.loopBci === undefined ? batch.entryAdapter(signatureOf(code.method)) : 0,
+    this.compileAll(
+      wanted.filter(
+        ({ method, bci }) => !this.historyOf(method).isDeclined && !this.historyOf(method).installed.has(bci),
+      ),
     );
-    if (!this.hasInstalled) options.beforeCompiling?.();
-    this.hasInstalled = true;
-    const bytes = batch.install(environment.support);
-    options.listener?.installed?.(bytes);
-    made.forEach((installed, index) => this.install(installed, adapters[index]));
+  }
+
+  private decline(method: Method, reason: string): void {
+    this.historyOf(method).isDeclined = true;
+    this.options.listener?.declined?.(method, reason);
+  }
+
+  private compileAll(wanted: readonly Wanted[]): void {
+    if (wanted.length === 0) return;
+    const batch = new Batch(this.vm, this.table);
+    let made, adapters, bytes;
+    try {
+      made = wanted.map(({ method, bci }) => this.compile(batch, method, bci, this.historyOf(method)));
+      adapters = wanted.map(({ method, bci }) => (bci === undefined ? batch.entryAdapter(signatureOf(method)) : 0));
+      if (!this.hasInstalled) this.options.beforeCompiling?.();
+      this.hasInstalled = true;
+      bytes = batch.install(this.environment.support);
+    } catch (error) {
+      // The interpreter can still run it, so the program goes on.
+      batch.abandon();
+      if (wanted.length > 1) return wanted.forEach((one) => this.compileAll([one]));
+      const [{ method }] = wanted;
+      const reason = `the compiler failed (${(error as Error).message})`;
+      this.vm.options.warn(`Tazza VM warning: ${method} stays interpreted: ${reason}`);
+      return this.decline(method, reason);
+    }
+    this.options.listener?.installed?.(bytes);
+    for (const [index, installed] of made.entries()) this.install(installed, adapters[index]);
   }
 
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
