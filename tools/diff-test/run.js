@@ -74,6 +74,8 @@ export class Batch {
       const ended = spawnSync(process.execPath, [...command, results.length], { ...SETTINGS, timeout });
       results.push(...resultsIn(ended.stdout));
       log += ended.stdout;
+      // The VM survives a fault in its compiler, so no result would show one.
+      if (ended.stderr?.includes('the compiler failed')) throw new Error(ended.stderr);
       if (results.length < this.expected.length) results.push(`crash: ${ended.error?.message ?? ended.stderr}`);
     }
     return { results, log };
