@@ -38,6 +38,7 @@ export function unpackBundledJdk(folder: string, cache: string): string {
   const scratch = fs.mkdtempSync(`${home}-`);
   try {
     fs.cpSync(join(folder, 'home'), scratch, { recursive: true });
+    fs.mkdirSync(join(scratch, 'lib'), { recursive: true });
     for (const part of image.parts) {
       fs.appendFileSync(join(scratch, 'lib/modules'), gunzipSync(fs.readFileSync(join(folder, part))));
     }

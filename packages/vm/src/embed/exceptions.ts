@@ -77,7 +77,7 @@ export class Exceptions {
   *toJava(thrown: unknown): Task<number> {
     const { bridge, vm } = this;
     const ref = refOf(thrown instanceof JavaException ? thrown.javaObject : thrown);
-    if (ref?.session === bridge.session && ref.slot !== 0) {
+    if (ref?.session === bridge.session && ref.root) {
       const object = bridge.refs.objectOf(ref);
       if (vm.objects.isInstance(object, vm.classes.boot(THROWABLE))) return object;
     }

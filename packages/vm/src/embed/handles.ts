@@ -1,3 +1,4 @@
+import { externalName } from '@tazza/classfile';
 import type { Runtime } from '@tazza/runtime';
 import { VmExitedError } from './api.ts';
 import type { Bridge } from './bridge.ts';
@@ -28,17 +29,26 @@ export class Session {
 /** The key under which a Java object or class has its {@link Ref}. */
 export const REF = Symbol('ref');
 
+/** A slot that follows a Java object. The slot is freed once this has been collected. */
+interface Root {
+  readonly slot: number;
+}
+
 /** JavaScript's hold on a Java object. */
 export class Ref {
   readonly session: Session;
-  readonly className: string;
-  /** The root that follows the object, or 0 once it is released. */
-  slot: number;
+  /** Undefined once it is released. */
+  root: Root | undefined;
+  private readonly internalName: string;
 
-  constructor(session: Session, className: string, slot: number) {
+  constructor(session: Session, internalName: string, root: Root) {
     this.session = session;
-    this.className = className;
-    this.slot = slot;
+    this.internalName = internalName;
+    this.root = root;
+  }
+
+  get className(): string {
+    return externalName(this.internalName);
   }
 }
 
@@ -46,11 +56,20 @@ export function refOf(value: unknown): Ref | undefined {
   return (value as { [REF]?: Ref } | null | undefined)?.[REF];
 }
 
+const FIRST_NUDGE = 2 ** 16;
+/** V8 starts a full collection when memory outside its heap has grown by 64 MiB. */
+const BALLAST_BYTES = 80 * 2 ** 20;
+
 /** The roots that JavaScript holds. */
 export class Refs {
   private readonly vm: Runtime;
   private readonly session: Session;
   private readonly dropped: FinalizationRegistry<number>;
+  /** Released roots stay registered and are used again: a registration that can be undone is far larger. */
+  private readonly spare: Root[] = [];
+  private count = 0;
+  private nudgesAt = FIRST_NUDGE;
+  private ballast: ArrayBuffer | undefined;
 
   constructor(vm: Runtime, session: Session) {
     this.vm = vm;
@@ -58,27 +77,46 @@ export class Refs {
     this.dropped = registryFor(session);
   }
 
-  create(object: number, className: string): Ref {
-    const ref = new Ref(this.session, className, this.vm.handles.global(object).slot);
-    this.dropped.register(ref, ref.slot, ref);
-    return ref;
+  create(object: number, internalName: string): Ref {
+    const root = this.spare.pop() ?? this.newRoot();
+    this.vm.memory.u32[root.slot >>> 2] = object;
+    return new Ref(this.session, internalName, root);
   }
 
   objectOf(ref: Ref): number {
     if (ref.session !== this.session) throw new TypeError(`this ${ref.className} belongs to another VM`);
-    if (ref.slot === 0) throw new TypeError(`the handle to this ${ref.className} has been disposed`);
-    return this.vm.memory.u32[ref.slot >>> 2];
+    if (!ref.root) throw new TypeError(`the handle to this ${ref.className} has been disposed`);
+    return this.vm.memory.u32[ref.root.slot >>> 2];
   }
 
   release(ref: Ref): void {
-    if (ref.slot === 0) return;
-    this.dropped.unregister(ref);
-    this.vm.handles.free(ref.slot);
-    ref.slot = 0;
+    if (!ref.root) return;
+    this.vm.memory.u32[ref.root.slot >>> 2] = 0;
+    this.spare.push(ref.root);
+    ref.root = undefined;
+  }
+
+  /** JavaScript has collected the root of that slot. */
+  forget(slot: number): void {
+    this.vm.handles.free(slot);
+    this.nudgesAt = Math.min(this.nudgesAt, Math.max(--this.count * 2, FIRST_NUDGE));
+    this.ballast = undefined;
+  }
+
+  private newRoot(): Root {
+    // Only a full collection finds dropped roots. Their registrations count as live in it, so V8 would put off each
+    // one longer than the last. A buffer that is never touched takes no memory, and brings the next one on.
+    if (++this.count >= this.nudgesAt) {
+      this.nudgesAt = this.count * 2;
+      this.ballast = new ArrayBuffer(BALLAST_BYTES);
+    }
+    const root = { slot: this.vm.handles.global(0).slot };
+    this.dropped.register(root, root.slot);
+    return root;
   }
 }
 
 /** Apart from {@link Refs}, so that a registry with work left to do holds no VM. */
 function registryFor(session: Session): FinalizationRegistry<number> {
-  return new FinalizationRegistry((slot) => session.bridge?.vm.handles.free(slot));
+  return new FinalizationRegistry((slot) => session.bridge?.refs.forget(slot));
 }

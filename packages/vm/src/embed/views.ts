@@ -41,7 +41,7 @@ export class Views {
   /** A new handle to an object that is not null. */
   wrap(object: number, mode: Mode): object {
     const type = this.vm.objects.classOf(object);
-    return this.instanceOf(type, this.bridge.refs.create(object, type.externalName), mode);
+    return this.instanceOf(type, this.bridge.refs.create(object, type.name), mode);
   }
 
   classOf(type: JavaClass, mode: Mode): object {
@@ -130,7 +130,7 @@ export class Views {
     for (const [key, methods] of members.methods) define(key, { value: this.functionOf(view, methods) });
     mixIn(target, facades.commonFacade(session, index, isStatic ? `class ${name}` : name));
     if (isStatic) {
-      mixIn(target, facades.classFacade(session, index, new Ref(session, 'java.lang.Class', mirror.slot)));
+      mixIn(target, facades.classFacade(session, index, new Ref(session, 'java/lang/Class', { slot: mirror.slot })));
     } else {
       mixIn(target, facades.objectFacade(session));
       const is = (...names: string[]): boolean => type.allInterfaces.some((other) => names.includes(other.name));
