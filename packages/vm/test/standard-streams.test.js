@@ -16,6 +16,7 @@ public class Streams {
                 System.out.write(new byte[1_000_000]);
                 Runtime.getRuntime().halt(0);
             }
+            case "channel" -> System.out.println(System.inheritedChannel());
             case "copy" -> System.in.transferTo(System.out);
             case "until closed" -> { while (!System.out.checkError()) System.out.println("y"); System.err.println("closed"); }
             case "leave a reader" -> {
@@ -55,6 +56,7 @@ test.each([
     `${JAVA} flood | { until [ -e alive ]; do sleep 0.1; done; wc -c; }`,
     '1000000\n',
   ],
+  ['a file is no inherited channel', `${JAVA} channel < /dev/null`, 'null\n'],
   ['pipes', `seq 200000 | ${JAVA} copy | tail -n 1`, '200000\n'],
   [
     'files go on from where other processes left them',

@@ -1,4 +1,4 @@
-// Java 2D has general loops in Java for all its drawing, which rest on one native: blending ARGB pixels.
+// Java 2D has general loops in Java for most of its drawing, which rest on one native: blending ARGB pixels.
 import { langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nonNull, nothingToDo } from '../core/common.ts';
@@ -125,11 +125,19 @@ function* registerLoops(vm: Runtime): Task {
   const [surfaces, composites] = [classes.boot(`${LOOPS}/SurfaceType`), classes.boot(`${LOOPS}/CompositeType`)];
   yield* vm.initialize(surfaces);
   yield* vm.initialize(composites);
-  const [argb, anyAlpha] = [objects.getStatic(surfaces, 'IntArgb'), objects.getStatic(composites, 'AnyAlpha')];
   const descriptor = `(JL${surfaces.name};L${composites.name};L${surfaces.name};)V`;
-  const loop = yield* vm.construct(classes.boot(`${LOOPS}/MaskBlit`), descriptor, 1n, argb, anyAlpha, argb);
-  const type = `[L${LOOPS}/GraphicsPrimitive;`;
-  yield* vm.call(vm.method(`${LOOPS}/GraphicsPrimitiveMgr`, 'register', `(${type})V`), objects.arrayOf(type, [loop]));
+  const arrayType = `[L${LOOPS}/GraphicsPrimitive;`;
+  const register = vm.method(`${LOOPS}/GraphicsPrimitiveMgr`, 'register', `(${arrayType})V`);
+  // There is no native for the second. Scaling an image then fails by that name, and not on a null.
+  for (const [name, rule, target] of [
+    ['MaskBlit', 'AnyAlpha', 'IntArgb'],
+    ['TransformHelper', 'SrcNoEa', 'IntArgbPre'],
+  ]) {
+    const [from, to] = ['IntArgb', target].map((surface) => objects.getStatic(surfaces, surface));
+    const composite = objects.getStatic(composites, rule);
+    const loop = yield* vm.construct(classes.boot(`${LOOPS}/${name}`), descriptor, 1n, from, composite, to);
+    yield* vm.call(register, objects.arrayOf(arrayType, [loop]));
+  }
 }
 
 export const imageNatives: NativeTable = {

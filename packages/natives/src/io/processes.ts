@@ -55,8 +55,10 @@ function* forkAndExec(
 }
 
 function cannotStart(code: ErrorCode, vm: Runtime): never {
-  // The wording changed in the release that took the Security Manager's natives away.
-  const isRecent = !vm.classes.boot('java/security/AccessController').declaredMethod('getStackAccessControlContext');
+  // 17.0.15 has the older wording; 21.0.10 and 25 have the newer.
+  const version = vm.objects.getStatic(vm.classes.boot('java/lang/VersionProps'), 'VERSION_NUMBER') as number;
+  const [feature, , update = 0] = vm.strings.read(version).split('.').map(Number);
+  const isRecent = feature > 21 || (feature === 21 && update >= 10);
   const [number, text] = [errorNumber(code), describeError(code)];
   throw ioError(isRecent ? `Exec failed, error: ${number} (${text}) ` : `error=${number}, ${text}`);
 }

@@ -13,7 +13,8 @@ public class ChildProcesses {
     static void show(String label, Check check) {
         Object result;
         try { result = check.run(); } catch (Exception e) { result = e; }
-        System.out.println(label + ": " + result);
+        // Updates of one release word a failure to start in two ways.
+        System.out.println(label + ": " + String.valueOf(result).replaceFirst("Exec failed, error: (\\d+) \\((.*)\\) ", "error=$1, $2"));
     }
 
     static ProcessBuilder shell(String script) { return new ProcessBuilder("sh", "-c", script); }

@@ -125,7 +125,6 @@ public class LoopbackSockets {
         show("localhost", () -> InetAddress.getByName("localhost"));
         var loopback = NetworkInterface.getByInetAddress(InetAddress.getLoopbackAddress());
         show("interface", () -> Arrays.asList(loopback, loopback.getIndex(), loopback.getMTU(), loopback.isLoopback(), loopback.getHardwareAddress(), loopback.getInterfaceAddresses()));
-        show("inherited", System::inheritedChannel);
         streams();
         selecting();
         datagrams();
