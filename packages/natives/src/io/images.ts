@@ -129,11 +129,11 @@ function* registerLoops(vm: Runtime): Task {
   const arrayType = `[L${LOOPS}/GraphicsPrimitive;`;
   const register = vm.method(`${LOOPS}/GraphicsPrimitiveMgr`, 'register', `(${arrayType})V`);
   // There is no native for the second. Scaling an image then fails by that name, and not on a null.
-  for (const [name, rule, target] of [
-    ['MaskBlit', 'AnyAlpha', 'IntArgb'],
-    ['TransformHelper', 'SrcNoEa', 'IntArgbPre'],
+  for (const [name, source, rule, target] of [
+    ['MaskBlit', 'IntArgb', 'AnyAlpha', 'IntArgb'],
+    ['TransformHelper', 'Any', 'SrcNoEa', 'IntArgbPre'],
   ]) {
-    const [from, to] = ['IntArgb', target].map((surface) => objects.getStatic(surfaces, surface));
+    const [from, to] = [source, target].map((surface) => objects.getStatic(surfaces, surface));
     const composite = objects.getStatic(composites, rule);
     const loop = yield* vm.construct(classes.boot(`${LOOPS}/${name}`), descriptor, 1n, from, composite, to);
     yield* vm.call(register, objects.arrayOf(arrayType, [loop]));
