@@ -68,6 +68,8 @@ const ALL_OPTIMIZATIONS: Optimizations = {
 
 /** The threshold for the JDK's methods when it is 0 for the rest. Starting any program runs thousands of them once. */
 const EAGER_PATIENCE = 64;
+/** After this many modules it is the threshold for all: on Node 20 each module keeps a copy of the function table. */
+const EAGER_MODULES = 1000;
 /** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
 const LOWEST_QUICK_THRESHOLD = 40;
 
@@ -97,7 +99,7 @@ export class Jit implements Compiler {
   private readonly dropped: Installed[] = [];
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
-  private hasInstalled = false;
+  private moduleCount = 0;
 
   constructor(vm: Runtime, support: CompilerSupport, options: JitOptions = {}) {
     this.vm = vm;
@@ -205,7 +207,7 @@ export class Jit implements Compiler {
   }
 
   private isEager({ holder }: Method): boolean {
-    return this.threshold === 0 && !holder.module.location?.startsWith('jrt:');
+    return this.threshold === 0 && this.moduleCount < EAGER_MODULES && !holder.module.location?.startsWith('jrt:');
   }
 
   private request(method: Method): void {
@@ -251,9 +253,9 @@ export class Jit implements Compiler {
     try {
       made = wanted.map(({ method, bci }) => this.compile(batch, method, bci, this.historyOf(method)));
       adapters = wanted.map(({ method, bci }) => (bci === undefined ? batch.entryAdapter(signatureOf(method)) : 0));
-      if (!this.hasInstalled) this.options.beforeCompiling?.();
-      this.hasInstalled = true;
+      if (this.moduleCount === 0) this.options.beforeCompiling?.();
       bytes = batch.install(this.environment.support);
+      this.moduleCount++;
     } catch (error) {
       // The interpreter can still run it, so the program goes on.
       batch.abandon();

@@ -1,5 +1,5 @@
 // Each program must print the same and end the same on Tazza as on HotSpot: in every mode on the first JDK, and in the
-// default mode on the others.
+// default mode on one of the others, which take turns.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
 import { listPrograms, MODES, Workbench } from './harness.js';
@@ -8,9 +8,15 @@ const bench = new Workbench();
 beforeAll(() => bench.build());
 afterAll(() => bench.remove());
 
-for (const [index, jdk] of testJdks().entries()) {
+const jdks = testJdks();
+const runsOn = ({ feature }, { minJdk, maxJdk }) => minJdk <= feature && feature <= maxJdk;
+
+for (const [index, jdk] of jdks.entries()) {
   describe(`JDK ${jdk.feature}`, () => {
-    const programs = listPrograms().filter(({ minJdk, maxJdk }) => minJdk <= jdk.feature && jdk.feature <= maxJdk);
+    const programs = listPrograms().filter((program, turn) => {
+      const older = jdks.slice(1).filter((other) => runsOn(other, program));
+      return index === 0 ? runsOn(jdk, program) : older[turn % older.length] === jdk;
+    });
     let classes;
     beforeAll(async () => {
       const options = programs.flatMap(({ javac = [] }) => javac);

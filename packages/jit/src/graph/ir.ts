@@ -38,6 +38,8 @@ export type Alias = Field | Storage | undefined;
 
 export type Lowering = (context: IntrinsicContext, ...inputs: Expr[]) => Expr;
 
+const LONGEST_REMOVABLE_ARRAY = 64;
+
 export class Node {
   readonly id: number;
   readonly kind: number;
@@ -89,6 +91,8 @@ export class Node {
 
   /** Whether it may go if nothing uses its value. */
   get isRemovable(): boolean {
+    // Programs ask for a large array to see whether it fits. As on HotSpot, only a small one may go.
+    if (this.length && !(this.length.isIntConstant && this.length.value <= LONGEST_REMOVABLE_ARRAY)) return false;
     if (this.kind === Kind.Macro) return (this.effect === 'pure' || this.effect === 'reads') && !this.exit;
     return this.kind !== Kind.Store && this.kind !== Kind.Guard && this.kind !== Kind.Call;
   }
