@@ -25,6 +25,8 @@ export class Budget {
 
   /** Grows or contracts, to suit `live` bytes and an allocation that is waiting. */
   resize(live: number, waiting = 0): void {
-    this.size = clamp(alignUp(live * GROWTH_FACTOR + waiting + MIN_HEADROOM, MiB), this.initial, this.max);
+    // Even a small heap must be able to contract.
+    const headroom = Math.min(MIN_HEADROOM, this.max / 4);
+    this.size = clamp(alignUp(live * GROWTH_FACTOR + waiting + headroom, MiB), this.initial, this.max);
   }
 }

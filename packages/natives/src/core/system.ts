@@ -42,7 +42,8 @@ export const systemNatives: NativeTable = {
   'java/lang/Runtime': {
     availableProcessors: (vm) => vm.provided(Settings).processors,
     maxMemory: ({ heap }) => heap.maxSize,
-    totalMemory: ({ heap }) => heap.committed,
+    // An exhausted heap has overflowed into the VM's reserve, which the program knows nothing of.
+    totalMemory: ({ heap }) => Math.min(heap.committed, heap.maxSize),
     freeMemory: ({ heap }) => heap.committed - heap.used,
     gc,
   },

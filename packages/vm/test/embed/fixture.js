@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -14,6 +14,7 @@ export async function buildFixture() {
   const classes = join(folder, 'clässes here');
   process.env.TAZZA_CACHE_DIR = join(folder, 'cache');
   execFileSync(process.execPath, [path('../../../../apps/cli/build-api.js'), dist]);
+  symlinkSync(path('../../../../apps/cli/node_modules/koffi'), join(folder, 'node_modules/koffi'));
   const compiled = join(folder, 'compiled');
   execFileSync(join(testJdk(), 'bin/javac'), ['-d', compiled, path('Sample.java')]);
   renameSync(compiled, classes);
