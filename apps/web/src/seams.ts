@@ -1,0 +1,76 @@
+// All that the Watch panels know of the rest of the site.
+import type { ReadonlySignal, Signal } from '@preact/signals';
+import type { Vm, VmParts } from '@tazza/vm';
+import type { ComponentType } from 'preact';
+import type { Contents, Settings } from './project/project.ts';
+import type { RunSpec } from './run/protocol.ts';
+
+/** `line` counts from 1. `path` is that of a file of the project, such as `Main.java` or `shop/Cart.java`. */
+export interface SourceLine {
+  path: string;
+  line: number;
+}
+
+export interface Example {
+  id: string;
+  title: string;
+  /** Its heading in the list. */
+  group: string;
+  /** Shown above the editor: what to do, and what to look for. */
+  guide?: string;
+  files(): Promise<Record<string, Contents>>;
+  settings?: Partial<Settings>;
+  /** The Watch panel that opens with it. */
+  panel?: string;
+}
+
+/** What the panels ask of a run that is about to start. */
+export interface WatchRequest {
+  /** `-XX` flags, such as `Deterministic: 'true'`. */
+  flags?: Record<string, string>;
+  /** Overrides the project's setting. */
+  jit?: boolean;
+  /** Cloned for the worker's side. */
+  data?: unknown;
+}
+
+/** One execution of the program. Its VM can be read after it has exited, until the next run or Stop. */
+export interface Run {
+  readonly spec: RunSpec;
+  readonly state: ReadonlySignal<'starting' | 'running' | 'exited' | 'stopped' | 'failed'>;
+  /** The line to the worker's side. The first call attaches that side, unless the run began with a request. */
+  connect(): MessagePort;
+}
+
+export interface WatchHost {
+  /** Changes when a program has been compiled and is about to start. */
+  readonly run: ReadonlySignal<Run | undefined>;
+  readonly breakpoints: Signal<readonly SourceLine[]>;
+  /** The editor shows and marks this line. */
+  readonly currentLine: Signal<SourceLine | undefined>;
+  /** The open panel. Undefined closes the Watch area. */
+  readonly panel: Signal<string | undefined>;
+  /** Compiles and runs, as the button does. `request` stands in for what {@link Watch.requestFor} would give. */
+  start(request?: WatchRequest): Promise<void>;
+  /** Runs the last run's classes again, on the same files, input and random bytes. */
+  replay(request: WatchRequest): void;
+  stop(): void;
+}
+
+export interface Watch {
+  /** Fills the Watch area, while that is open. */
+  readonly Panels: ComponentType;
+  /** Asked when Run is pressed. Undefined leaves the run alone, at full speed. */
+  requestFor(): WatchRequest | undefined;
+}
+
+/** What the worker's side gets. Before the launch, the program waits until `attach` has resolved. */
+export interface WatchTarget {
+  readonly vm: Vm;
+  readonly parts: VmParts;
+  readonly spec: RunSpec;
+  readonly port: MessagePort;
+  /** False if the panels were opened in the middle of a run, or after it. */
+  readonly isBeforeLaunch: boolean;
+  readonly data: unknown;
+}

@@ -1,0 +1,3 @@
+import type { Example } from '../seams.ts';
+
+export const guidedExamples: readonly Example[] = [];
