@@ -1,3 +1,4 @@
+import { Opcode } from '@tazza/classfile';
 import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
 import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
 import { generateInterpreter } from './generator/module.ts';
@@ -7,6 +8,7 @@ import { prepare } from './prepare.ts';
 import { Linked, wordIndexOf } from './semantics/prepared-code.ts';
 import type { CompilerSupport, HOST_FUNCTIONS, SupportFunction } from './semantics/support.ts';
 import { SlowPath } from './slow-path.ts';
+import { monitorDepths } from './structured-locking.ts';
 
 export interface InterpreterOptions {
   /** Whether to count calls, branches and receivers, and to call compiled code. A compiler needs this. */
@@ -76,6 +78,10 @@ export class Interpreter implements Engine, CompilerSupport {
 
   run(): void {
     this.interpret(0);
+  }
+
+  monitorDepth({ code }: Method, bci: number): number {
+    return code?.bytecode.includes(Opcode.monitorenter) ? (monitorDepths(code)?.[bci] ?? 0) : 0;
   }
 
   prepare(method: Method): void {

@@ -15,7 +15,7 @@ import { BINARY_BRANCHES, fuse, Operation, UNARY_BRANCHES } from './operations.t
 import { conditionOf } from './semantics/arithmetic.ts';
 import { intrinsicOf, INTRINSICS } from './semantics/intrinsics.ts';
 import { Switch, SwitchCase } from './semantics/prepared-code.ts';
-import { hasStructuredLocking } from './structured-locking.ts';
+import { monitorDepths } from './structured-locking.ts';
 
 const PROLOGUE_WORDS = 2;
 const INTRINSIC_NUMBERS = new Map(Array.from(INTRINSICS.keys(), (key, index) => [key, index]));
@@ -141,7 +141,7 @@ function survey(code: CodeAttribute): { checksMonitors: boolean; hasSubroutines:
     hasMonitors ||= opcode === Opcode.monitorenter || opcode === Opcode.monitorexit;
     hasSubroutines ||= opcode === Opcode.jsr || opcode === Opcode.jsr_w;
   }
-  return { checksMonitors: hasMonitors && !hasStructuredLocking(code), hasSubroutines };
+  return { checksMonitors: hasMonitors && !monitorDepths(code), hasSubroutines };
 }
 
 function writeBody(words: Int32Array, method: Method, bytecode: Uint8Array, returning: number): void {

@@ -23,6 +23,7 @@ export class SlowPath {
   run(reason: number, count: number): number {
     this.override = 0;
     this.vm.tasks.serve(this.work, reason, count);
+    this.vm.scheduler.sample?.();
     return this.override;
   }
 

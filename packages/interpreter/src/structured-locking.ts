@@ -9,8 +9,11 @@ export function canThrow(opcode: number): boolean {
   return (opcode >= Opcode.getstatic && opcode <= Opcode.monitorexit) || opcode === Opcode.multianewarray;
 }
 
-/** Whether every way out of a method leaves as many monitors as it entered (JVMS 2.11.10). javac's code does. */
-export function hasStructuredLocking({ bytecode, handlers }: CodeAttribute): boolean {
+/**
+ * How many monitors a method has entered before each instruction. Undefined unless every way out leaves as many as it
+ * entered (JVMS 2.11.10), as in javac's code.
+ */
+export function monitorDepths({ bytecode, handlers }: CodeAttribute): Int32Array | undefined {
   const depths = new Int32Array(bytecode.length).fill(-1);
   const pending: number[] = [];
   const reach = (bci: number, depth: number): boolean => {
@@ -22,19 +25,19 @@ export function hasStructuredLocking({ bytecode, handlers }: CodeAttribute): boo
   for (let bci; (bci = pending.pop()) !== undefined;) {
     const opcode = bytecode[bci];
     const depth = depths[bci];
-    if (opcode === Opcode.jsr || opcode === Opcode.jsr_w) return false;
-    if (opcode >= Opcode.ireturn && opcode <= Opcode.return && depth !== 0) return false;
+    if (opcode === Opcode.jsr || opcode === Opcode.jsr_w) return undefined;
+    if (opcode >= Opcode.ireturn && opcode <= Opcode.return && depth !== 0) return undefined;
     let escapes = canThrow(opcode);
     for (const { start, end, handler, catchType } of handlers) {
       if (!escapes || bci < start || bci >= end) continue;
-      if (!reach(handler, depth)) return false;
+      if (!reach(handler, depth)) return undefined;
       escapes = catchType !== 0;
     }
-    if (escapes && depth !== 0) return false;
+    if (escapes && depth !== 0) return undefined;
     const after = depth + Number(opcode === Opcode.monitorenter) - Number(opcode === Opcode.monitorexit);
     const successors = branchTargets(bytecode, bci);
     if (fallsThrough(opcode)) successors.push(bci + instructionLength(bytecode, bci));
-    if (!successors.every((successor) => reach(successor, after))) return false;
+    if (!successors.every((successor) => reach(successor, after))) return undefined;
   }
-  return true;
+  return depths;
 }

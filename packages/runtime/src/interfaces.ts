@@ -1,4 +1,5 @@
 import { type HiddenField, type JavaClass, type LoaderData, type Method, MethodRecord, type Task } from '@tazza/loader';
+import type { JavaThread } from './threads/thread.ts';
 
 /** Bits of `MethodRecord.kind`, which the engine sets when it prepares a method. */
 export const MethodKind = {
@@ -36,6 +37,14 @@ export interface Engine {
   run(): void;
   /** Gives the method prepared code, if it has none. */
   prepare(method: Method): void;
+  /** How many `monitorenter`s a frame has yet to undo at that instruction, unless the method `ChecksMonitors`. */
+  monitorDepth(method: Method, bci: number): number;
+}
+
+/** Keeps accounts by thread. It must not run Java code. */
+export interface SliceObserver {
+  sliceStarted?(thread: JavaThread): void;
+  sliceEnded?(thread: JavaThread): void;
 }
 
 /** Compiles what the engine finds hot. */

@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import { Globals, Status } from '../globals.ts';
-import type { EventLoop } from '../interfaces.ts';
+import type { EventLoop, SliceObserver } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';
 import { ThreadQueue } from './thread-queue.ts';
 import { type JavaThread, Phase } from './thread.ts';
@@ -17,8 +17,11 @@ export class Scheduler {
   readonly halted: Promise<number>;
   /** Why the running thread must come back to the scheduler, if it must. */
   unwindCause: string | undefined;
-  /** When the running thread's slice began. */
-  sliceStart = 0;
+  /** When the running thread's slice began. Undefined in one that {@link runNow} runs. */
+  sliceStart: number | undefined;
+  readonly observers: SliceObserver[] = [];
+  /** A profiler's chance to look at the running thread: after each slow path, and whenever compiled code has unwound. */
+  sample: (() => void) | undefined;
   /** How the VM has ended, once it has. */
   ending: { status: number } | { error: unknown } | undefined;
   private readonly vm: Runtime;
@@ -52,6 +55,11 @@ export class Scheduler {
 
   get isInSlice(): boolean {
     return this.running !== undefined;
+  }
+
+  /** Whether the running thread can wait for the event loop without holding up a caller of {@link runNow}. */
+  get isInTurn(): boolean {
+    return this.sliceStart !== undefined;
   }
 
   now(): number {
@@ -90,6 +98,7 @@ export class Scheduler {
       this.requestTurn();
     }
     const next = thread ?? this.ready.first;
+    this.sliceStart = undefined;
     try {
       if (next) this.runSlice(next);
     } catch (error) {
@@ -228,6 +237,7 @@ export class Scheduler {
     thread.stack.unpack();
     thread.moveRegistersTo(Globals.sp);
     if (thread.phase === Phase.Entering) vm.threads.finishBlocking(thread);
+    for (const observer of this.observers) observer.sliceStarted?.(thread);
     i32[Globals.fuel >>> 2] = vm.options.sliceFuel;
     do {
       this.unwindCause = undefined;
@@ -238,12 +248,14 @@ export class Scheduler {
       else if (i32[Globals.exception >>> 2] !== 0) vm.tasks.settle();
       else vm.engine.run();
       vm.unwinder.rebuild(thread.stack, vm.memory.u32, this.unwindCause ?? 'end of slice');
+      this.sample?.();
       if (!this.isHalted) vm.collector.atSafepoint();
       // The pending exception is a register that no other thread may see.
     } while (
       thread.isRunnable &&
       (i32[Globals.fuel >>> 2] >= 0 || thread.resumption || i32[Globals.exception >>> 2] !== 0)
     );
+    for (const observer of this.observers) observer.sliceEnded?.(thread);
     thread.moveRegistersTo(thread.address);
     this.loop.advance?.((vm.options.sliceFuel - i32[Globals.fuel >>> 2]) / FUEL_PER_MILLISECOND);
     this.running = undefined;

@@ -10,14 +10,16 @@ import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 const MANY_THREADS = 20_000;
 /** What must then stay free, for those stacks to be unpacked into. */
 const SPARE_BYTES = 16 * 2 ** 20;
+const VIRTUAL_THREAD = 'java/lang/ThreadBuilders$BoundVirtualThread';
 
 /** The life of threads, and the ways in which one can block itself. */
 export class Threads {
   /** By the address of the record, oldest first. */
   readonly all = new Map<number, JavaThread>();
-  /** How many have ended, and the most that there have been at once. */
-  ended = 0;
-  peak = 0;
+  /** Of platform threads: those that are alive, all that have ever been, and the most at once. */
+  readonly counts = { live: 0, started: 0, peak: 0 };
+  /** Told of each `ThreadStatus` that a thread takes. It must not run Java code. */
+  onStatus: ((thread: JavaThread, status: number) => void) | undefined;
   private readonly vm: Runtime;
   private nonDaemons = 0;
   private awaitingLast: JavaThread | undefined;
@@ -40,7 +42,7 @@ export class Threads {
     thread.setWord(Registers.thread, address);
     thread.setWord(ThreadRecord.isDaemon, 1);
     thread.stack.create(stackSize || options.stackSize);
-    this.peak = Math.max(this.peak, this.all.set(address, thread).size);
+    this.all.set(address, thread);
     return thread;
   }
 
@@ -51,6 +53,12 @@ export class Threads {
     thread.currentObject = object;
     this.vm.objects.set(object, 'eetop', thread.address);
     if (!isDaemon) this.nonDaemons++;
+    this.count(thread);
+  }
+
+  /** The platform threads that are alive, oldest first. A virtual thread has a thread of the VM too, but is not one. */
+  listed(): JavaThread[] {
+    return [...this.all.values()].filter((thread) => this.isListed(thread));
   }
 
   /** `Thread.start` */
@@ -88,6 +96,7 @@ export class Threads {
     yield* vm.enterMonitor(thread.object);
     vm.events.threadEnded?.(thread);
     this.setStatus(thread, ThreadStatus.Terminated);
+    if (this.isListed(thread)) this.counts.live--;
     vm.objects.set(thread.object, 'eetop', 0);
     vm.monitors.notify(thread.object, true);
     vm.monitors.exitToMarker();
@@ -110,7 +119,6 @@ export class Threads {
 
   free(thread: JavaThread): void {
     this.all.delete(thread.address);
-    this.ended++;
     thread.stack.free();
     thread.locks.free();
     this.vm.area.native.free(thread.address);
@@ -119,6 +127,7 @@ export class Threads {
   setStatus(thread: JavaThread, status: number): void {
     if (status === ThreadStatus.Blocked) thread.blockedCount++;
     else if (status > ThreadStatus.Runnable) thread.waitedCount++;
+    this.onStatus?.(thread, status);
     if (thread.object !== 0) this.vm.library.setThreadStatus(thread.object, status);
   }
 
@@ -193,7 +202,19 @@ export class Threads {
       const left = thread.word(ThreadRecord.savedTimeout);
       if (left !== 0) scheduler.setDeadline(thread, left - 1);
       monitors.restore(thread);
+      this.count(thread);
     }
+  }
+
+  private isListed({ object }: JavaThread): boolean {
+    return object !== 0 && this.vm.objects.classOf(object).name !== VIRTUAL_THREAD && this.of(object) !== undefined;
+  }
+
+  private count(thread: JavaThread): void {
+    const { counts } = this;
+    if (!this.isListed(thread)) return;
+    counts.started++;
+    counts.peak = Math.max(counts.peak, ++counts.live);
   }
 
   private block(phase: number, status: number, timeout: number): Blocked {

@@ -87,8 +87,8 @@ export const runtimeBeanNatives: NativeTable = {
     getLiveThreadCount: (vm) => vm.objects.length(getThreads(vm)),
     getDaemonThreadCount: (vm) =>
       vm.objects.elements(getThreads(vm)).filter((object) => vm.threads.of(object)?.isDaemon).length,
-    getPeakThreadCount: ({ threads }) => Math.max(threads.peak, threads.all.size),
-    getTotalThreadCount: ({ threads }) => threads.ended + threads.all.size,
+    getPeakThreadCount: ({ threads }) => threads.counts.peak,
+    getTotalThreadCount: ({ threads }) => threads.counts.started,
   },
   'sun/management/ClassLoadingImpl': {
     setVerboseClass: (vm, wanted: number) => keepVerbose(vm.events.classLoaded !== undefined, wanted),

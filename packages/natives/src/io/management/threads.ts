@@ -173,7 +173,8 @@ function findDeadlocked(vm: Runtime, withSynchronizers: boolean): number {
 function cpuTime(vm: Runtime, id: bigint): bigint {
   const thread = withId(vm, id);
   if (!thread) return -1n;
-  const current = thread === vm.thread ? vm.scheduler.now() - vm.scheduler.sliceStart : 0;
+  const { sliceStart } = vm.scheduler;
+  const current = thread === vm.thread && sliceStart !== undefined ? vm.scheduler.now() - sliceStart : 0;
   return BigInt(Math.floor((thread.runTime + current) * 1e6));
 }
 
@@ -190,7 +191,7 @@ export const threadBeanNatives: NativeTable = {
     dumpThreads0: dumpThreads,
     findMonitorDeadlockedThreads0: (vm) => findDeadlocked(vm, false),
     findDeadlockedThreads0: (vm) => findDeadlocked(vm, true),
-    resetPeakThreadCount0: ({ threads }) => void (threads.peak = 0),
+    resetPeakThreadCount0: ({ threads }) => void (threads.counts.peak = threads.counts.live),
     setThreadCpuTimeEnabled0: (vm, isOn: number) => void (vm.state(CpuTiming).isEnabled = isOn !== 0),
     getThreadTotalCpuTime0: cpuTime,
     getThreadUserCpuTime0: cpuTime,
