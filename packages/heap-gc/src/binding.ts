@@ -39,5 +39,7 @@ export interface Binding {
   enqueueReferences(references: number[]): void;
   /** Asks the VM to reach a safepoint and collect soon. */
   requestCollection(): void;
+  /** A pause begins. The heap is as the program left it. */
+  beforeCollection?(): void;
   afterCollection(event: CollectionEvent): void;
 }

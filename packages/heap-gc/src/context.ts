@@ -6,6 +6,7 @@ import { blame } from './errors.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
+import type { SpaceOutline } from './outline.ts';
 import { FREE_TABLE_BYTES, RESERVE_BYTES } from './tuning.ts';
 import { alignDown, alignUp, KiB, MiB } from './units.ts';
 
@@ -53,6 +54,8 @@ export class CollectorContext {
   readonly poisons: boolean;
   /** If true, no decision may depend on a clock or on the timing of threads. */
   readonly isDeterministic: boolean;
+  /** Each space adds a function here, which is called only when someone draws a map of the heap. */
+  readonly outlines: (() => SpaceOutline[])[] = [];
   private readonly fillerShapes: number;
   private reserved: number;
   private stateUsed: number = BufferState.SIZE;

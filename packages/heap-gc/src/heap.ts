@@ -8,6 +8,7 @@ import { exportImage, importImage } from './image.ts';
 import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
+import type { SpaceOutline } from './outline.ts';
 import { forEachReachable } from './reachable.ts';
 import { MIN_FREE_FRACTION } from './tuning.ts';
 import { verifyHeap } from './verify.ts';
@@ -78,6 +79,12 @@ export class Heap {
   pools(): MemoryPool[] {
     const { size, max } = this.context.budget;
     return this.collector.pools?.() ?? [{ name: 'Heap', used: this.used, committed: Math.max(size, this.used), max }];
+  }
+
+  /** The spaces that the collector is made of, by address. One that it lays out by itself may be missing. */
+  outline(): SpaceOutline[] {
+    const spaces = this.guard('to outline its spaces', () => this.context.outlines.flatMap((outline) => outline()));
+    return spaces.sort((a, b) => a.from - b.from);
   }
 
   /** The address of `size` zeroed bytes, or 0 if a collection must come first. It never collects. */
@@ -244,6 +251,7 @@ export class Heap {
 
   private pause(label: PauseLabel, work: () => number): void {
     const { context } = this;
+    context.binding.beforeCollection?.();
     const start = performance.now();
     const usedBefore = this.used;
     this.promisedSize = 0;

@@ -9,6 +9,7 @@ export * from './layout.ts';
 export { formatLogHeader, formatLogLine } from './log.ts';
 export { Memory } from './memory.ts';
 export { HEAP_STATE_BYTES, type HeapOptions, type StressOptions, type WorkerHost } from './options.ts';
+export type { Generation, SpaceOutline, TakenRange } from './outline.ts';
 export { defineRecord, type RecordLayout } from './record.ts';
 
 // For a collector.

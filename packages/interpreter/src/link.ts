@@ -15,7 +15,9 @@ import {
   type Method,
   MethodRecord,
   outcomeIn,
+  poolSlot,
   saveFailure,
+  saveOutcome,
 } from '@tazza/loader';
 import { checkStaticness, ClassVersion, selectSpecial, type Task } from '@tazza/loader';
 import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
@@ -201,6 +203,7 @@ export class InstructionLinker {
     try {
       const linked = yield* vm.library.linkCallSite(from, this.index);
       outcomeIn(from, failure);
+      saveOutcome(from, poolSlot(from, this.index), linked.method.address);
       return this.linkedCall(Linked.invokeLinked5, linked);
     } catch (error) {
       if ((vm.memory.u32[at] & 0xff) === Linked.link) saveFailure(vm.classes.host, from, failure, error);

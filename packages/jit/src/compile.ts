@@ -1,5 +1,6 @@
 import { ENTRY_SIGNATURE } from '@tazza/interpreter/semantics';
 import type { Method } from '@tazza/loader';
+import type { CallDecision } from '@tazza/runtime';
 import type { Assumptions } from './assumptions.ts';
 import type { Batch } from './batch.ts';
 import { signatureOf } from './emit/adapters.ts';
@@ -20,6 +21,8 @@ export interface CompiledCode {
   /** In the function table. */
   readonly index: number;
   readonly assumptions: Assumptions;
+  /** Known only if the VM's `compilation` event has a listener. */
+  readonly calls: readonly CallDecision[] | undefined;
   readonly nodeCount: number;
   readonly byteCount: number;
   /** The roots of the objects that it takes as constants. */
@@ -75,6 +78,7 @@ export function compile(
     isQuick,
     index,
     assumptions,
+    calls: builder.calls,
     sites,
     frameUnits: writer.frameUnits,
     nodeCount,

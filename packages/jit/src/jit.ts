@@ -72,6 +72,8 @@ const EAGER_PATIENCE = 64;
 const EAGER_MODULES = 1000;
 /** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
 const LOWEST_QUICK_THRESHOLD = 40;
+/** Why quick code is dropped for full code. */
+const PROMOTION = 'it is hot';
 
 /** A mask with which a counter is looked at about four times on its way to `count`. */
 function maskFor(count: number): number {
@@ -244,6 +246,7 @@ export class Jit implements Compiler {
   private decline(method: Method, reason: string): void {
     this.historyOf(method).isDeclined = true;
     this.options.listener?.declined?.(method, reason);
+    this.vm.events.compilation?.({ kind: 'declined', method, reason });
   }
 
   private compileAll(wanted: readonly Wanted[]): void {
@@ -266,7 +269,7 @@ export class Jit implements Compiler {
       return this.decline(method, reason);
     }
     this.options.listener?.installed?.(bytes);
-    for (const [index, installed] of made.entries()) this.install(installed, adapters[index]);
+    for (const [index, installed] of made.entries()) this.install(installed, adapters[index], bytes);
   }
 
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
@@ -283,8 +286,8 @@ export class Jit implements Compiler {
     return owner;
   }
 
-  private install(installed: Installed, adapter: number): void {
-    const { method, loopBci, index, assumptions } = installed.code;
+  private install(installed: Installed, adapter: number, module: Uint8Array): void {
+    const { method, loopBci, index, assumptions, isQuick, calls = [], byteCount } = installed.code;
     this.all.add(installed);
     this.historyOf(method).installed.set(loopBci, installed);
     for (const { type } of assumptions.notOverridden) {
@@ -295,6 +298,16 @@ export class Jit implements Compiler {
       method.setWord(MethodRecord.adapter, adapter);
     }
     this.options.listener?.compiled?.(installed.code);
+    this.vm.events.compilation?.({
+      kind: 'compiled',
+      method,
+      loopBci,
+      isQuick,
+      calls,
+      module,
+      exportName: String(index),
+      byteCount,
+    });
   }
 
   /** The caller must see to it that compiled code unwinds before it runs on. */
@@ -315,6 +328,7 @@ export class Jit implements Compiler {
     }
     this.dropped.push(installed);
     this.options.listener?.invalidated?.(installed.code, reason);
+    this.vm.events.compilation?.({ kind: reason === PROMOTION ? 'promoted' : 'deoptimized', method, loopBci, reason });
   }
 
   /** Compiled code has left through a site, and has put its values in the scratch area. */
@@ -341,7 +355,7 @@ export class Jit implements Compiler {
     } else if (cause === 'hot') {
       const { method } = owner.code;
       this.historyOf(method).isHot = true;
-      this.invalidate(owner, 'it is hot');
+      this.invalidate(owner, PROMOTION);
       this.historyOf(method).dueAt = method.word(MethodRecord.invocations) + this.threshold;
       this.queue.add(method);
     } else if (cause === 'outer loop' && key !== 0) {

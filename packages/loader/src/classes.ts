@@ -7,6 +7,7 @@ import {
   parseClass,
 } from '@tazza/classfile';
 import { buildArray, buildClass, buildPrimitive } from './class-builder.ts';
+import { reportingFailure } from './class-listener.ts';
 import type { LoaderData } from './class-loader.ts';
 import { LoaderConstraints } from './constraints.ts';
 import { checkIsInterface, checkSupertypes } from './derivation.ts';
@@ -133,7 +134,7 @@ export class Classes {
     const known = loader.find(name);
     if (known) return known;
     if (loader.isBoot) return yield* this.loadFromBootSources(name);
-    const loaded = yield* this.host.askLoader(loader, name);
+    const loaded = yield* this.observed(loader, name, this.host.askLoader(loader, name));
     if (loaded?.name !== name || loaded.isPrimitive) return undefined;
     const raced = loader.find(name);
     if (raced && raced !== loaded) throw this.duplicate(loader, loaded);
@@ -162,7 +163,16 @@ export class Classes {
   }
 
   /** Derives a class from a class file (JVMS 5.3.5). `original` must not be a view of the VM's memory. */
-  *define(loader: LoaderData, original: Uint8Array, definition: Definition = {}): Task<JavaClass> {
+  define(loader: LoaderData, original: Uint8Array, definition: Definition = {}): Task<JavaClass> {
+    return this.observed(loader, definition.name, this.derive(loader, original, definition));
+  }
+
+  private observed<T>(loader: LoaderData, name: string | undefined, task: Task<T>): Task<T> {
+    const { listener } = this.area;
+    return listener ? reportingFailure(task, (error) => listener.loadingFailed(loader, name, error)) : task;
+  }
+
+  private *derive(loader: LoaderData, original: Uint8Array, definition: Definition): Task<JavaClass> {
     const { name: given, source, hidden } = definition;
     const bytes = this.transform && !hidden ? yield* this.transform(loader, original, definition) : original;
     const { area, host, options } = this;
@@ -215,6 +225,7 @@ export class Classes {
     host.classCreated(javaClass, source);
     if (data !== loader) data.object = javaClass.mirror;
     if (!hidden) this.record(loader, javaClass);
+    area.listener?.loaded(javaClass, source);
     return javaClass;
   }
 

@@ -1,4 +1,5 @@
 export { checkClassAccess, nestHostOf } from './access.ts';
+export type { ClassListener } from './class-listener.ts';
 export { LoaderData, LoaderRecord } from './class-loader.ts';
 export { Classes, type Definition, type LoadingOptions } from './classes.ts';
 export { describeOrigins } from './describe.ts';

@@ -1,5 +1,6 @@
 import { Access } from '@tazza/classfile';
 import type * as Verifier from '@tazza/verifier';
+import { reportingFailure } from './class-listener.ts';
 import type { Classes } from './classes.ts';
 import { describeOrigins, exactKindOf } from './describe.ts';
 import { JavaError, langError, type Task } from './errors.ts';
@@ -41,11 +42,15 @@ export class Linker {
       }
       pending.pop();
       if (type.state !== ClassState.Loaded) continue;
-      if (type.has(ClassTrait.NeedsVerification) && !this.classes.host.bypassesAccessControl(type))
-        yield* this.verify(type);
+      if (type.has(ClassTrait.NeedsVerification) && !this.classes.host.bypassesAccessControl(type)) {
+        yield* reportingFailure(this.verify(type), (error) => type.area.listener?.failed(type, 'verification', error));
+        type.area.listener?.reached(type, 'verified');
+      }
       if (!type.loader.isBoot && !type.isInterface) this.constrainOverrides(type);
       // Another thread may have got further while this one loaded classes.
-      if (type.state === ClassState.Loaded) type.state = ClassState.Linked;
+      if (type.state !== ClassState.Loaded) continue;
+      type.state = ClassState.Linked;
+      type.area.listener?.reached(type, 'prepared');
     }
   }
 

@@ -1,5 +1,6 @@
 import type { ClassFile } from '@tazza/classfile';
 import { defineRecord, Shape } from '@tazza/heap-gc';
+import type { ClassListener } from './class-listener.ts';
 import { LoaderData, LoaderRecord } from './class-loader.ts';
 import { langError } from './errors.ts';
 import { JavaClass } from './java-class.ts';
@@ -19,6 +20,7 @@ export class MethodArea extends RecordView {
   readonly hiddenFields: ReadonlyMap<string, readonly HiddenField[]>;
   readonly bootLoader: LoaderData;
   readonly modules = new Modules(this);
+  listener: ClassListener | undefined;
   private readonly loaderViews = new Map<number, LoaderData>();
   private readonly classViews = new ViewMap<JavaClass>();
   private readonly methodViews = new ViewMap<Method>();

@@ -9,7 +9,8 @@ const FAILED = 1;
 
 /**
  * The word of the run-time constant pool (JVMS 5.1) for an entry. It is 0 until the entry is resolved, then the
- * address of a class record, a method record or a root slot.
+ * address of a class record, a method record or a root slot. A field has the record of the class that declares it, and
+ * a call site the method that its first instruction was linked to.
  */
 export function poolSlot(javaClass: JavaClass, index: number): number {
   if (javaClass.word(ClassRecord.pool) === 0) {
@@ -31,7 +32,11 @@ export function outcomeIn({ memory }: JavaClass, slot: number): number {
 
 /** Keeps the first outcome, should threads have raced, and returns that. */
 export function saveOutcome(javaClass: JavaClass, slot: number, address: number): number {
-  javaClass.memory.u32[slot >>> 2] ||= address;
+  const { u32 } = javaClass.memory;
+  if (u32[slot >>> 2] === 0) {
+    u32[slot >>> 2] = address;
+    javaClass.area.listener?.resolved(javaClass, slot);
+  }
   return outcomeIn(javaClass, slot);
 }
 
@@ -41,5 +46,6 @@ export function saveFailure(host: LoaderHost, javaClass: JavaClass, slot: number
   const { u32 } = javaClass.memory;
   if (u32[slot >>> 2] !== 0) return outcomeIn(javaClass, slot);
   u32[slot >>> 2] = javaClass.data.arena.newSymbol(JSON.stringify(host.describeThrowable(error))) + FAILED;
+  javaClass.area.listener?.resolved(javaClass, slot);
   throw error;
 }

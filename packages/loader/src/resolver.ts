@@ -91,7 +91,12 @@ export class Resolver {
 
   *resolveField(from: JavaClass, index: number): Task<Field> {
     const { classIndex, name, descriptor } = from.file.pool.memberRef(index);
-    return yield* this.linkField(from.current, yield* this.resolveClass(from, classIndex), name, descriptor);
+    const slot = poolSlot(from, index);
+    const holder = outcomeIn(from, slot);
+    if (holder !== 0) return from.area.classAt(holder).declaredField(name, descriptor) as Field;
+    const field = yield* this.linkField(from.current, yield* this.resolveClass(from, classIndex), name, descriptor);
+    saveOutcome(from, slot, field.holder.address);
+    return field;
   }
 
   /** `isDirect` is for `invokestatic` and `invokespecial`, which take either kind of reference. */

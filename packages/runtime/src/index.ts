@@ -1,3 +1,4 @@
+export type { CallDecision, CompilationEvent } from './compilation-events.ts';
 export { constantSlot } from './constants.ts';
 export type { Backtrace, BacktraceEntry } from './exceptions/backtrace.ts';
 export { exitMonitors, findHandler, resolvedClass } from './exceptions/dispatch.ts';

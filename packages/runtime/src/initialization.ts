@@ -32,6 +32,7 @@ export class Initializer {
 
     javaClass.state = ClassState.Initializing;
     javaClass.setWord(ClassRecord.initializer, vm.thread.address);
+    vm.area.listener?.reached(javaClass, 'initializing');
     let isInBody = false;
     try {
       this.assignConstants(javaClass);
@@ -45,9 +46,11 @@ export class Initializer {
       if (method) yield new Call(method, []);
     } catch (error) {
       if (!(error instanceof JavaError || error instanceof Thrown)) throw error;
+      vm.area.listener?.failed(javaClass, 'initialization', error);
       yield* this.fail(javaClass, error, isInBody);
     }
     this.finish(javaClass, ClassState.Initialized);
+    vm.area.listener?.reached(javaClass, 'initialized');
   }
 
   /** Step 7: the superinterfaces that declare a method with a body, each after its own. */

@@ -1,5 +1,6 @@
 import type { CollectionEvent, HeapOptions, Memory } from '@tazza/heap-gc';
 import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader';
+import type { CompilationEvent } from './compilation-events.ts';
 import type { Engine, EventLoop, Library } from './interfaces.ts';
 import type { Native, NativeTable } from './native-methods.ts';
 import type { Runtime } from './runtime.ts';
@@ -40,7 +41,10 @@ export interface RuntimeOptions {
 /** What can be listened to. A listener must not run Java code. */
 export interface RuntimeEvents {
   classLoaded?(javaClass: JavaClass, source: string | undefined): void;
+  /** A pause is about to begin, and the VM is at a safepoint. */
+  collecting?(): void;
   collected?(event: CollectionEvent): void;
+  compilation?(event: CompilationEvent): void;
   /** The heap is exhausted, and the VM is at a safepoint. */
   outOfMemory?(): void;
   threadStarted?(thread: JavaThread): void;

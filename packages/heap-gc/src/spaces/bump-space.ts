@@ -1,4 +1,5 @@
 import type { CollectorContext } from '../context.ts';
+import { clamp } from '../units.ts';
 
 /** A range that fills from its start, and is emptied or compacted as a whole. */
 export class BumpSpace {
@@ -13,6 +14,11 @@ export class BumpSpace {
     this.context = context;
     this.start = this.top = context.reserve(bytes);
     this.end = this.start + bytes;
+    const name = `Space ${context.outlines.length + 1}`;
+    context.outlines.push(() => {
+      const { start: from, top, end } = this;
+      return [{ name, from, to: clamp(from + context.budget.size, top, end), taken: [{ from, to: top }] }];
+    });
   }
 
   get used(): number {

@@ -5,6 +5,13 @@ export class FreeList {
   bytes = 0;
   private readonly bins: number[][] = Array.from({ length: 32 }, () => []);
 
+  get ranges(): Range[] {
+    const ranges = [];
+    for (const bin of this.bins)
+      for (let at = 0; at < bin.length; at += 2) ranges.push({ from: bin[at], to: bin[at + 1] });
+    return ranges;
+  }
+
   add(from: number, to: number): void {
     this.bins[31 - Math.clz32(to - from)].push(from, to);
     this.bytes += to - from;

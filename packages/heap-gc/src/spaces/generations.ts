@@ -3,6 +3,7 @@ import type { Collector, MemoryPool } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { Crew } from '../kernels/crew.ts';
 import { COLLECTOR_BITS } from '../layout.ts';
+import type { SpaceOutline } from '../outline.ts';
 import { Compactor, type Range } from '../tracing/compactor.ts';
 import { CopyBuffer, Evacuator, Zone, ZONE_BYTES } from '../tracing/evacuator.ts';
 import { MarkBitmap } from '../tracing/mark-bitmap.ts';
@@ -56,6 +57,7 @@ export class Generations implements Collector {
     this.evacuator = new Evacuator(context, { crew, cards, survivors: this.toSpace, old: this.old.promotion });
     this.tenuringAge = context.setting('MaxTenuringThreshold', Tuning.TENURING_THRESHOLD, 0, COLLECTOR_BITS);
     this.wantedEden = clamp(budget.size / 4, Tuning.MIN_EDEN, Tuning.MAX_EDEN);
+    context.outlines.push(() => this.outline());
   }
 
   get used(): number {
@@ -162,6 +164,26 @@ export class Generations implements Collector {
     old.end = eden.start = eden.top = eden.end;
     this.unplaced = 'eden';
     return evacuator.bytesCopied;
+  }
+
+  private outline(): SpaceOutline[] {
+    const { old, eden, survivors } = this;
+    const oldEnd = clamp(
+      old.start + this.context.budget.size,
+      old.top,
+      eden.end === 0 ? old.end : eden.end - this.edenSize,
+    );
+    const spaces: SpaceOutline[] = [{ name: 'Old', from: old.start, to: Math.max(oldEnd, old.top), taken: old.taken }];
+    if (eden.end === 0) return spaces;
+    const taken = [{ from: eden.start, to: eden.top, generation: 'eden' } as const];
+    spaces.push({ name: 'Eden', from: Math.max(eden.end - this.edenSize, old.top), to: eden.end, taken });
+    for (const number of [0, 1]) {
+      const from = eden.end + number * this.survivorCapacity;
+      const top = survivors.from === from ? survivors.to : from;
+      const to = Math.max(from + Math.min(this.survivorCapacity, this.edenSize / 4), top);
+      spaces.push({ name: `Survivor ${number}`, from, to, taken: [{ from, to: top, generation: 'survivor' }] });
+    }
+    return spaces;
   }
 
   private get edenCeiling(): number {

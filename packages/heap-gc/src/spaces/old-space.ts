@@ -1,5 +1,6 @@
 import type { CollectorContext } from '../context.ts';
 import { MAX_INSTANCE_BYTES } from '../layout.ts';
+import { type TakenRange, without } from '../outline.ts';
 import { CopyBuffer } from '../tracing/evacuator.ts';
 import type { CardTable } from './card-table.ts';
 import { FreeList } from './free-list.ts';
@@ -33,6 +34,10 @@ export class OldSpace {
 
   get used(): number {
     return this.top - this.start - this.holes.bytes - this.unswept;
+  }
+
+  get taken(): TakenRange[] {
+    return without({ from: this.start, to: this.top, generation: 'old' }, this.holes.ranges);
   }
 
   /** Zeroed memory for the program, or 0. */

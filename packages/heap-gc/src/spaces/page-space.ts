@@ -1,9 +1,10 @@
 import type { CollectorContext } from '../context.ts';
 import { PAGE_SHIFT } from '../kernels/mark.ts';
+import { without } from '../outline.ts';
 import type { Range } from '../tracing/compactor.ts';
 import { MarkBitmap } from '../tracing/mark-bitmap.ts';
 import { RESERVE_BYTES } from '../tuning.ts';
-import { alignUp } from '../units.ts';
+import { alignUp, clamp } from '../units.ts';
 import { FreeList } from './free-list.ts';
 
 export const PAGE_BYTES = 1 << PAGE_SHIFT;
@@ -24,6 +25,11 @@ export class PageSpace {
     this.start = this.top = context.reserve(context.budget.capacity + headroom);
     this.end = this.start + context.budget.capacity + headroom;
     this.bitmap = new MarkBitmap(context, this.start, this.end);
+    context.outlines.push(() => {
+      const { start: from, top, end } = this;
+      const taken = without({ from, to: top }, this.free.ranges);
+      return [{ name: 'Pages', from, to: clamp(from + context.budget.size, top, end), taken }];
+    });
   }
 
   /** The bytes in runs that have been taken. */

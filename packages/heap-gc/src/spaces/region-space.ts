@@ -1,5 +1,6 @@
 import type { CollectorContext } from '../context.ts';
 import { sizeOf } from '../layout.ts';
+import type { SpaceOutline } from '../outline.ts';
 import type { Crew } from '../kernels/crew.ts';
 import { Compactor, type Slide } from '../tracing/compactor.ts';
 import { BITMAP_WORD_SPAN, MarkBitmap } from '../tracing/mark-bitmap.ts';
@@ -47,6 +48,7 @@ export class RegionSpace {
     this.bitmap = new MarkBitmap(context, this.start, end);
     this.cards = new CardTable(context, this.start, end);
     this.compactor = new Compactor(context, this.bitmap, this.cards.starts, crew);
+    context.outlines.push(() => [this.outline()]);
   }
 
   regionOf(address: number): Region {
@@ -129,6 +131,15 @@ export class RegionSpace {
     context.release(free, end);
     this.lowestFree = 0;
     return moved;
+  }
+
+  private outline(): SpaceOutline {
+    const { start, regionBytes, regions } = this;
+    const taken = regions.flatMap(({ kind, start: from, top: to }) =>
+      kind === 'free' || kind === 'tail' ? [] : [{ from, to, generation: kind }],
+    );
+    const size = Math.max(regions.length * regionBytes, alignUp(this.context.budget.size, regionBytes));
+    return { name: 'Regions', from: start, to: start + size, taken };
   }
 
   /** The last place at which a slide can end, with at most `room` marked bytes before it. More than that follow. */

@@ -1,7 +1,7 @@
 import { Header } from '@tazza/heap-gc';
 import { type CompilerSupport, STORAGE, type Storage } from '@tazza/interpreter/semantics';
 import type { JavaClass, LoaderData, Method } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { CallDecision, Runtime } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { Assumptions } from '../assumptions.ts';
 import {
@@ -50,6 +50,8 @@ export class GraphBuilder extends Simplifier {
   readonly environment: Environment;
   readonly vm: Runtime;
   readonly assumptions = new Assumptions();
+  /** Kept only while someone listens. */
+  readonly calls: CallDecision[] | undefined;
   /** Whether guards may rest on profiles. */
   readonly speculates: boolean;
   /** Set for quick code, which inlines little and counts up to this before it asks to be compiled again. */
@@ -72,6 +74,7 @@ export class GraphBuilder extends Simplifier {
     this.environment = environment;
     this.vm = environment.vm;
     this.speculates = speculates;
+    this.calls = this.vm.events.compilation && [];
     this.open(new Block());
   }
 

@@ -74,8 +74,15 @@ export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, arg
   if (!method.isAbstract) {
     const facts = b.environment.factsOf(method);
     const intrinsic = callIntrinsic(b, caller, method, facts, args);
+    const isInlined = !intrinsic && shouldInline(b, caller, method, facts);
+    b.calls?.push({
+      callee: method,
+      bci: caller.bci,
+      depth: caller.depth,
+      outcome: intrinsic ? 'intrinsic' : isInlined ? 'inlined' : 'called',
+    });
     if (intrinsic) return intrinsic.result;
-    if (shouldInline(b, caller, method, facts)) {
+    if (isInlined) {
       return parseBody(b, new Frame(method, facts, { frame: caller, state: caller.stateDuring() }), args);
     }
   }

@@ -185,6 +185,10 @@ export class Collector implements Binding {
     }
   }
 
+  beforeCollection(): void {
+    this.vm.events.collecting?.();
+  }
+
   afterCollection(event: CollectionEvent): void {
     const { area, objects, scheduler, compiler, events } = this.vm;
     if (this.dead.size > 0) {
