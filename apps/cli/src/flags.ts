@@ -27,6 +27,14 @@ export const FLAGS: readonly (readonly [name: string, type: FlagType, value: str
   ['StressUnwind', 'count', 'N', 'end each time slice after this much fuel'],
   ['PrintUnwinds', 'boolean', '', 'at exit, count the unwinds of compiled frames by cause'],
 
+  ['PrintConcurrentLocks', 'boolean', '', "list java.util.concurrent's locks in the thread dump of SIGQUIT"],
+  ['PrintClassHistogram', 'boolean', '', 'follow that dump with a count of the objects of each class'],
+  ['DisableAttachMechanism', 'boolean', '', 'keep jcmd, jstack, jmap and jinfo out'],
+  ['CpuProfile', 'boolean', '', 'the same as --cpu-prof'],
+  ['CpuProfileDir', 'text', 'FOLDER', 'the same as --cpu-prof-dir'],
+  ['CpuProfileName', 'text', 'FILE', 'the same as --cpu-prof-name'],
+  ['CpuProfileInterval', 'count', 'N', 'the same as --cpu-prof-interval'],
+
   ['PrintCompilation', 'boolean', '', 'name each method that the JIT compiles or declines'],
   ['CompileThreshold', 'count', 'N', 'how often a method runs before it is compiled'],
   ['CompileOnly', 'text', 'TEXT', 'compile only methods whose names contain this'],
@@ -36,6 +44,7 @@ export const FLAGS: readonly (readonly [name: string, type: FlagType, value: str
   ['RangeCheckElimination', 'boolean', '', 'remove bounds checks that cannot fail (default: on)'],
   ['LoopInvariantCodeMotion', 'boolean', '', 'hoist checks and loads out of loops (default: on)'],
   ['UseOnStackReplacement', 'boolean', '', 'enter compiled code in the middle of a loop (default: on)'],
+  ['UseCountedLoopSafepoints', 'boolean', '', 'let a thread be stopped inside an innermost counted loop'],
   ['PruneBranches', 'boolean', '', 'leave out branches that were never taken (default: on)'],
 ];
 

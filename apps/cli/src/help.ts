@@ -25,6 +25,7 @@ Runs a Java program on the Tazza virtual machine. The options are those of java.
   --enable-preview              allow classes that use the JDK's preview features
   --source VERSION              run a source file, whatever its name, at this language version
   -verbose:class, -verbose:gc   log each class loaded, or each collection
+  --cpu-prof                    sample Java stacks into a .cpuprofile; see also --help-extra
   @FILE                         read more arguments from a file
   --version, --show-version     print the version, and exit or go on
   --help, --help-extra          print this, or the other options`;
@@ -39,6 +40,10 @@ export function extraUsage(): string {
     row('-Xshare:off', 'boot the class library, not its snapshot'),
     row('-Xverify:all|remote|none', 'which classes to verify (default: remote, all but the boot classes)'),
     row('-Xlog:gc[:file=FILE]', 'log each collection'),
+    row('-Xrs', 'leave SIGQUIT to the system, and print no thread dump'),
+    row('--cpu-prof-dir FOLDER', 'where --cpu-prof writes (default: the working directory)'),
+    row('--cpu-prof-name FILE', "the profile's name, in which %p is the process id"),
+    row('--cpu-prof-interval N', 'the microseconds between samples (default: 1000)'),
     row('-Xbootclasspath/a:PATH', "add to the bootstrap loader's path"),
     row('--add-exports MODULE/PACKAGE=MODULE,...', 'export a package'),
     row('--add-opens MODULE/PACKAGE=MODULE,...', 'open a package to deep reflection'),

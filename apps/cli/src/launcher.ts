@@ -34,6 +34,9 @@ const VALUE_OPTIONS = new Map<string, [string, string]>([
   ['-d', ['--describe-module', 'module name']],
   ['--describe-module', ['--describe-module', 'module name']],
   ['--source', ['--source', 'source version']],
+  ['--cpu-prof-dir', ['-XX:CpuProfileDir', 'a folder']],
+  ['--cpu-prof-name', ['-XX:CpuProfileName', 'a file name']],
+  ['--cpu-prof-interval', ['-XX:CpuProfileInterval', 'a number of microseconds']],
   ['--jdk', ['--jdk', 'the folder of a JDK']],
   ...[
     'add-modules',
@@ -59,6 +62,7 @@ const QUESTIONS = new Map<string, [Question['about'], Stream]>([
 
 /** Older or friendlier spellings of the VM's options. */
 const SPELLINGS = new Map([
+  ['--cpu-prof', '-XX:+CpuProfile'],
   ['-verbosegc', '-verbose:gc'],
   ['-noclassgc', '-Xnoclassgc'],
   ['-noverify', '-Xverify:none'],
@@ -72,6 +76,7 @@ export const LAUNCHER_OPTION_NAMES: readonly string[] = [
   ...VALUE_OPTIONS.keys(),
   ...QUESTIONS.keys(),
   ...['-jar', '-version', '--version', '-showversion', '--show-version', '--list-modules', '--show-module-resolution'],
+  '--cpu-prof',
 ];
 
 const ENVIRONMENT_VARIABLE = 'JDK_JAVA_OPTIONS';

@@ -1,5 +1,6 @@
 // The VM's half of `java`: options in the form that JNI_CreateJavaVM takes, each a single argument.
 import { readFileSync } from 'node:fs';
+import { wantsManagementAgent } from '@tazza/jdk-shim/node';
 import type { VmOptions } from '@tazza/vm';
 import { COLLECTOR_FLAGS, parseFlag, parseSize } from './flags.ts';
 import { LAUNCHER_OPTION_NAMES } from './launcher.ts';
@@ -164,6 +165,7 @@ class Parser {
     options.maxMetaspaceSize = size('MaxMetaspaceSize');
     if (flags.has('MaxDirectMemorySize')) options.maxDirectMemorySize = Number(flags.get('MaxDirectMemorySize'));
     if (flags.get('PrintGC') === 'true' || flags.get('PrintGCDetails') === 'true') options.gcLog ??= {};
+    if (wantsManagementAgent(options.properties)) this.#modules.read('--add-modules=jdk.management.agent');
     checkSizes(options);
     return options;
   }

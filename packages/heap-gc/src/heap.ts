@@ -4,6 +4,7 @@ import type { Collector, InlineAllocator, MemoryPool } from './collector.ts';
 import { CollectorContext, type PauseLabel } from './context.ts';
 import { blame, HeapExhausted } from './errors.ts';
 import { checkFastPaths, type FastPaths } from './fast-paths.ts';
+import { type HotSpotNames, hotSpotNames } from './hotspot-names.ts';
 import { exportImage, importImage } from './image.ts';
 import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory } from './memory.ts';
@@ -74,6 +75,10 @@ export class Heap {
   /** The most that objects can fill. */
   get maxSize(): number {
     return this.context.budget.max;
+  }
+
+  get hotSpotNames(): HotSpotNames {
+    return hotSpotNames(this.collectorName, Boolean(this.collector.collectPartially ?? this.collector.step));
   }
 
   pools(): MemoryPool[] {

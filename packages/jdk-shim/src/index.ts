@@ -7,6 +7,7 @@ export { bootCore, BootLayerError, bootModules, mainThreadGroup } from './boot.t
 export { BootSearchPath, startAgent } from './instrument/index.ts';
 export { callMain, describeModule, listModules, loadMainClass, printVersion, shutDown } from './launcher.ts';
 export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
+export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
 export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
 export { adaptSnapshot, planSnapshots, type SnapshotPlan } from './snapshot.ts';

@@ -7,7 +7,10 @@ import { PropertySources } from './properties.ts';
 const LIBRARY_PROPERTY = /^(java|javax|jdk|sun|com\.sun|org\.openjdk|os|user|file|line|path|native|std(in|out|err))\./;
 
 /** These differ in most runs. {@link adaptSnapshot} puts right all that depends on them. */
-const ADAPTED = new Set(['java.class.path', 'sun.java.command', 'java.vm.info']);
+const ADAPTED = new Set(['java.class.path', 'sun.java.command', 'java.vm.info', 'sun.management.compiler']);
+
+/** The start reads none of these. They hold ports and passwords, which have no place in a cache. */
+const READ_LATER = /^(com\.sun\.management|java\.rmi|javax\.net\.ssl)\./;
 
 /** With these, the module system or the system class loader runs the user's code or reads the user's files. */
 const OUTSIDE_INPUT =
@@ -28,7 +31,10 @@ export function planSnapshots(sources: PropertySources): SnapshotPlan[] {
 
 function plan({ vm, platform }: PropertySources, hasModules: boolean): SnapshotPlan {
   const isFixed = ([name]: [string, string]): boolean =>
-    LIBRARY_PROPERTY.test(name) && !ADAPTED.has(name) && (hasModules || !name.startsWith('jdk.module.'));
+    LIBRARY_PROPERTY.test(name) &&
+    !ADAPTED.has(name) &&
+    !READ_LATER.test(name) &&
+    (hasModules || !name.startsWith('jdk.module.'));
   return {
     hasModules,
     properties: new PropertySources(new Map([...vm].filter(isFixed)), { ...platform, user_dir: '/' }),

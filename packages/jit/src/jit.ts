@@ -64,6 +64,7 @@ const ALL_OPTIMIZATIONS: Optimizations = {
   loopInvariantCodeMotion: true,
   onStackReplacement: true,
   pruneBranches: true,
+  prepayLoops: true,
 };
 
 /** The threshold for the JDK's methods when it is 0 for the rest. Starting any program runs thousands of them once. */
@@ -82,6 +83,7 @@ function maskFor(count: number): number {
 
 /** Decides what to compile and when, and drops code whose assumptions no longer hold. */
 export class Jit implements Compiler {
+  readonly totals = { time: 0, codeBytes: 0 };
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
   private readonly options: JitOptions;
@@ -236,11 +238,13 @@ export class Jit implements Compiler {
       const reason = this.historyOf(method).isDeclined ? undefined : this.whyDeclined(method, bci);
       if (reason !== undefined) this.decline(method, reason);
     }
+    const start = performance.now();
     this.compileAll(
       wanted.filter(
         ({ method, bci }) => !this.historyOf(method).isDeclined && !this.historyOf(method).installed.has(bci),
       ),
     );
+    this.totals.time += performance.now() - start;
   }
 
   private decline(method: Method, reason: string): void {
@@ -289,6 +293,7 @@ export class Jit implements Compiler {
   private install(installed: Installed, adapter: number, module: Uint8Array): void {
     const { method, loopBci, index, assumptions, isQuick, calls = [], byteCount } = installed.code;
     this.all.add(installed);
+    this.totals.codeBytes += installed.code.byteCount;
     this.historyOf(method).installed.set(loopBci, installed);
     for (const { type } of assumptions.notOverridden) {
       if (!this.dependents.get(type)?.add(installed)) this.dependents.set(type, new Set([installed]));
@@ -313,6 +318,7 @@ export class Jit implements Compiler {
   /** The caller must see to it that compiled code unwinds before it runs on. */
   private invalidate(installed: Installed, reason: string): void {
     if (!this.all.delete(installed)) return;
+    this.totals.codeBytes -= installed.code.byteCount;
     const { method, loopBci, assumptions } = installed.code;
     const history = this.historyOf(method);
     history.installed.delete(loopBci);

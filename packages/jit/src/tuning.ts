@@ -47,4 +47,6 @@ export interface Optimizations {
   readonly loopInvariantCodeMotion: boolean;
   readonly onStackReplacement: boolean;
   readonly pruneBranches: boolean;
+  /** Whether an innermost counted loop pays its fuel in advance, and so runs to its end. */
+  readonly prepayLoops: boolean;
 }

@@ -8,7 +8,7 @@ export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLet
 export { type Frame, FrameRecord, JavaStack, STACK_SLACK } from './frames/stack.ts';
 export type { UnwoundFrame } from './frames/unwinder.ts';
 export * from './globals.ts';
-export type { Pause } from './heap/collector.ts';
+export type { Pause } from './heap/pauses.ts';
 export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
 export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable } from './native-methods.ts';
@@ -16,6 +16,7 @@ export { DEFAULT_SLICE_FUEL, type RuntimeEvents, type RuntimeOptions } from './o
 export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';
 export { SAFEPOINT, SUSPEND } from './tasks.ts';
+export { LockGraph } from './threads/lock-graph.ts';
 export { LockEntry } from './threads/lock-stack.ts';
 export { JavaThread, Phase, ThreadRecord, ThreadStatus } from './threads/thread.ts';
 export { type Argument, readSlot, readValue, type Value, writePrimitive, writeSlot } from './values.ts';

@@ -49,6 +49,8 @@ export interface SliceObserver {
 
 /** Compiles what the engine finds hot. */
 export interface Compiler {
+  /** The milliseconds that it has worked, and the size of the code in use. */
+  readonly totals: { readonly time: number; readonly codeBytes: number };
   methodIsHot(method: Method): void;
   /** The table index of code that takes over a frame at that loop header, or 0. */
   loopIsHot(method: Method, bci: number, iterations: number): number;

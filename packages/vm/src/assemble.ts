@@ -64,6 +64,7 @@ export function processorsOf({ options, host }: VmParts): number {
 
 export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySources {
   const own: [string, string][] = [['java.vm.info', MODE_NAMES[options.mode]]];
+  if (options.mode !== 'interpreted') own.push(['sun.management.compiler', 'Tazza JIT']);
   if (options.maxDirectMemorySize !== undefined)
     own.push(['sun.nio.MaxDirectMemorySize', String(options.maxDirectMemorySize)]);
   if (options.bootClassPath.length > 0) own.push(['jdk.boot.class.path.append', options.bootClassPath.join(':')]);
@@ -93,7 +94,8 @@ export function assemble(
   const { options, jdk, collector, cache, workers } = parts;
   const { flags } = options;
   const host = flags.get('Deterministic') === 'true' ? withVirtualTime(parts.host) : parts.host;
-  const memory = reserve(layout, collector.usesWorkers === true && workers !== undefined);
+  const hasWorkers = (collector.usesWorkers === true && workers !== undefined) || flags.get('CpuProfile') === 'true';
+  const memory = reserve(layout, hasWorkers);
   if (nativeImage) memory.u8.set(nativeImage);
   const bootSources = [...parts.bootSources];
   const runtime = new Runtime({

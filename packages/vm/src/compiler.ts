@@ -41,6 +41,8 @@ export function attachCompiler(runtime: Runtime, parts: VmParts): void {
       loopInvariantCodeMotion: isOn('LoopInvariantCodeMotion'),
       onStackReplacement: isOn('UseOnStackReplacement'),
       pruneBranches: isOn('PruneBranches'),
+      // A sample is taken where fuel is paid.
+      prepayLoops: (flags.get('UseCountedLoopSafepoints') ?? flags.get('CpuProfile')) !== 'true',
     },
     exclude(method) {
       if (only !== undefined && !nameOf(method).includes(only)) return 'not named by CompileOnly';

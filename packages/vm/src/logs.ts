@@ -3,22 +3,62 @@ import type { JavaClass } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from './assemble.ts';
 
-/** `-verbose:class` and `-Xlog:gc`, in the format of HotSpot's unified logging. */
-export function attachLogs({ area, events, heap }: Runtime, { options, host, writeGcLog }: VmParts): void {
-  const print = (line: string): void => host.writeLine(1, line);
-  if (options.gcLog) {
-    const start = performance.now();
-    const write = writeGcLog ?? print;
-    write(formatLogHeader(heap.collectorName));
-    events.collected = (event) => write(formatLogLine(event, start));
+/** `-verbose:class` and `-Xlog:gc`, in the format of HotSpot's unified logging. A log listens from when it is first on. */
+export class Logs {
+  readonly #vm: Runtime;
+  readonly #print: (line: string) => void;
+  readonly #writeGcLog: (line: string) => void;
+  readonly #start = performance.now();
+  #classes: boolean | undefined;
+  #collections: boolean | undefined;
+
+  constructor(vm: Runtime, { options, host, writeGcLog }: VmParts) {
+    this.#vm = vm;
+    this.#print = (line) => host.writeLine(1, line);
+    this.#writeGcLog = writeGcLog ?? this.#print;
+    if (options.gcLog) {
+      this.collections = true;
+      this.#writeGcLog(formatLogHeader(vm.heap.collectorName));
+    }
+    if (options.verboseClass) {
+      this.classes = true;
+      const restored = vm.area.bootLoader.classRecords.reverse().map((record) => vm.area.classAt(record));
+      for (const type of restored) if (type.hasFile) this.#logClass(type, 'shared objects file');
+    }
   }
-  if (options.verboseClass) {
-    const start = performance.now();
-    const log = (type: JavaClass, source = '__JVM_DefineClass__'): void =>
-      print(`[${((performance.now() - start) / 1000).toFixed(3)}s][info][class,load] ${type} source: ${source}`);
-    events.classLoaded = log;
-    const restored = area.bootLoader.classRecords.reverse().map((record) => area.classAt(record));
-    for (const type of restored) if (type.hasFile) log(type, 'shared objects file');
+
+  get classes(): boolean {
+    return this.#classes === true;
+  }
+
+  set classes(isOn: boolean) {
+    const { events } = this.#vm;
+    const { classLoaded } = events;
+    if (this.#classes === undefined) {
+      events.classLoaded = (type, source) => {
+        classLoaded?.(type, source);
+        if (this.#classes) this.#logClass(type, source);
+      };
+    }
+    this.#classes = isOn;
+  }
+
+  get collections(): boolean {
+    return this.#collections === true;
+  }
+
+  set collections(isOn: boolean) {
+    if (this.#collections === undefined) {
+      this.#vm.collector.pauses.listeners.push(({ event }) => {
+        if (this.#collections) this.#writeGcLog(formatLogLine(event, this.#start));
+      });
+    }
+    this.#collections = isOn;
+  }
+
+  #logClass(type: JavaClass, source = '__JVM_DefineClass__'): void {
+    const seconds = ((performance.now() - this.#start) / 1000).toFixed(3);
+    this.#print(`[${seconds}s][info][class,load] ${type} source: ${source}`);
   }
 }
 

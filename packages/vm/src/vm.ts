@@ -10,12 +10,16 @@ import {
   shutDown,
   sourceLauncher,
   startAgent,
+  startManagementAgent,
+  wantsManagementAgent,
 } from '@tazza/jdk-shim';
 import type { Task } from '@tazza/loader';
+import { Diagnostics } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
 import { attachCompiler } from './compiler.ts';
-import { attachLogs, printUnwinds } from './logs.ts';
+import { VmDiagnostics } from './diagnostics.ts';
+import { printUnwinds } from './logs.ts';
 import type { Launch } from './options.ts';
 import { findSnapshot, restore } from './snapshot.ts';
 import { fatal, step } from './steps.ts';
@@ -61,6 +65,7 @@ export class Vm {
     let uncaught = 0;
     try {
       for (const agent of this.parts.options.agents) yield* startAgent(vm, agent);
+      if (wantsManagementAgent(this.parts.options.properties) && !(yield* startManagementAgent(vm))) return 1;
       if (launch.showVersion) yield* printVersion(vm, launch.showVersion === 'stderr');
       if (launch.kind === 'list-modules') yield* listModules(vm);
       else if (launch.kind === 'describe-module') yield* describeModule(vm, launch.what ?? '');
@@ -88,7 +93,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   const snapshot = await findSnapshot(parts, properties);
   const runtime = assemble(parts, layout, properties, snapshot?.native);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
-  attachLogs(runtime, parts);
+  runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
   if (parts.options.mode !== 'interpreted') attachCompiler(runtime, parts);
   await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
   if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));

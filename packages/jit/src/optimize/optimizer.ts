@@ -44,7 +44,7 @@ export class Optimizer extends Simplifier {
       if (terminator.kind === 'goto' || terminator.kind === 'exit' || !terminator.value) continue;
       this.noteTest((terminator.value = actual(terminator.value)), block);
     }
-    for (const counted of this.counted.values()) this.payInAdvance(counted);
+    if (this.options.prepayLoops) for (const counted of this.counted.values()) this.payInAdvance(counted);
   }
 
   override assume(condition: Node, truth: boolean, block: Block): void {

@@ -5,6 +5,7 @@ import { nothingToDo } from './common.ts';
 /** The JDK's native libraries whose methods this package has, so that no file is opened for them. */
 export const BUILT_IN_LIBRARIES: readonly string[] = [
   'management',
+  'management_agent',
   'management_ext',
   'prefs',
   'jaas',

@@ -10,6 +10,8 @@ export abstract class Settings {
   abstract readonly vmArguments: readonly string[];
   abstract readonly assertions: Assertions;
   abstract readonly processors: number;
-  /** Every `-XX` flag by name. */
-  abstract readonly flags: ReadonlyMap<string, string>;
+  /** The system properties that the VM was started with. */
+  abstract readonly properties: ReadonlyMap<string, string>;
+  /** Every `-XX` flag by name. The management beans change some. */
+  abstract readonly flags: Map<string, string>;
 }

@@ -22,16 +22,10 @@ function sleep(unitsPerMillisecond: number, problem: string): (vm: Runtime, time
   };
 }
 
-/** A virtual thread has a thread of the VM to itself, but is not listed. */
-export function getThreads(vm: Runtime): number {
-  const { objects, threads } = vm;
-  const isListed = (object: number): boolean =>
-    object !== 0 &&
-    threads.of(object) !== undefined &&
-    objects.classOf(object).name !== 'java/lang/ThreadBuilders$BoundVirtualThread';
+export function getThreads({ objects, threads }: Runtime): number {
   return objects.arrayOf(
     '[Ljava/lang/Thread;',
-    Array.from(threads.all.values(), ({ object }) => object).filter(isListed),
+    threads.listed().map(({ object }) => object),
   );
 }
 

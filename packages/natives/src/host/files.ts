@@ -50,6 +50,7 @@ export interface OpenOptions {
   readonly mode?: number;
 }
 
+export type Transfer = 'read' | 'write';
 export type LockKind = 'shared' | 'exclusive' | 'none';
 export type MapMode = 'read' | 'write' | 'private';
 
@@ -57,7 +58,7 @@ export type MapMode = 'read' | 'write' | 'private';
 export const MAP_ALIGNMENT = 65536;
 
 export interface Mapping {
-  force(): void;
+  force(): void | Promise<void>;
   /** Makes the memory ordinary again. */
   unmap(): void;
 }
@@ -87,6 +88,16 @@ export abstract class OpenFile {
   /** The count written, or {@link WOULD_BLOCK}. */
   write(_bytes: Uint8Array, _position?: number): number {
     throw new SystemError('EBADF');
+  }
+
+  /** Whether a `read` or `write` of that many bytes is likely to wait for a disk, so that {@link transfer} is better. */
+  isSlow(_kind: Transfer, _length: number): boolean {
+    return false;
+  }
+
+  /** `read` or `write`, on another thread. It may keep `bytes` until it settles. */
+  transfer(_kind: Transfer, _bytes: Uint8Array, _position?: number): Promise<number> {
+    throw new SystemError('ENOTSUP');
   }
 
   /** How many bytes `read` could give at once. */

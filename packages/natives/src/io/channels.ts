@@ -16,6 +16,7 @@ import {
 import { longsOf } from './arrays.ts';
 import { mappingMethods } from './mappings.ts';
 import { newPipe } from './pipes.ts';
+import { goesAside, readAside, transferAside } from './slow-transfers.ts';
 import { availableAt } from './streams.ts';
 
 /** `sun.nio.ch.IOStatus` */
@@ -45,8 +46,12 @@ export function vectors(vm: Runtime, address: bigint, count: number): Uint8Array
   );
 }
 
+function totalLength(buffers: readonly Uint8Array[]): number {
+  return buffers.reduce((sum, { length }) => sum + length, 0);
+}
+
 export function gather(buffers: readonly Uint8Array[]): Uint8Array {
-  const all = new Uint8Array(buffers.reduce((sum, { length }) => sum + length, 0));
+  const all = new Uint8Array(totalLength(buffers));
   buffers.reduce((at, buffer) => (all.set(buffer, at), at + buffer.length), 0);
   return all;
 }
@@ -71,12 +76,34 @@ function reading(vm: Runtime, descriptor: number, read: (file: OpenFile) => numb
   return vm.state(Descriptors).perform(fdOf(vm, descriptor), attempt, IoStatus.Unavailable);
 }
 
+function read(vm: Runtime, descriptor: number, into: Uint8Array, position?: number): number | Task<number> {
+  if (into.length > 0 && goesAside(vm, fileOf(vm, descriptor), 'read', into.length))
+    return readAside(vm, fdOf(vm, descriptor), () => into, position);
+  return reading(vm, descriptor, (file) => file.read(into, position));
+}
+
+function* readEachAside(vm: Runtime, fd: number, buffers: readonly Uint8Array[]): Task<number> {
+  let total = 0;
+  for (const buffer of buffers) {
+    const count = yield* transferAside(vm, fd, 'read', () => buffer);
+    total += count;
+    if (count < buffer.length) break;
+  }
+  return total || IoStatus.End;
+}
+
+function scatter(vm: Runtime, descriptor: number, buffers: readonly Uint8Array[]): number | Task<number> {
+  if (goesAside(vm, fileOf(vm, descriptor), 'read', totalLength(buffers)))
+    return readEachAside(vm, fdOf(vm, descriptor), buffers);
+  return reading(vm, descriptor, (file) => transferEach(buffers, (buffer) => file.read(buffer)));
+}
+
 /** A blocking write takes all the bytes unless it is cut short, and then says how many it took. */
 function write(vm: Runtime, descriptor: number, given: Uint8Array[], position?: number): number | Task<number> {
   const descriptors = vm.state(Descriptors);
   const fd = fdOf(vm, descriptor);
-  const { isBlocking } = descriptors.get(fd);
-  const length = given.reduce((sum, buffer) => sum + buffer.length, 0);
+  const { file: target, isBlocking } = descriptors.get(fd);
+  const length = totalLength(given);
   // Small buffers go out together, so that a socket sends a header and its body in one packet.
   const buffers = given.length > 1 && length <= GATHERED ? [gather(given)] : given;
   let [done, index] = [0, 0];
@@ -94,14 +121,28 @@ function write(vm: Runtime, descriptor: number, given: Uint8Array[], position?: 
     if (done === 0) throw new SystemError(code);
     return done;
   };
-  return translated(partial, () => descriptors.perform(fd, attempt, IoStatus.Unavailable))(vm) as number | Task<number>;
+  function* aside(): Task<number> {
+    for (const buffer of buffers) {
+      const place = position === undefined ? undefined : position + done;
+      yield* transferAside(
+        vm,
+        fd,
+        'write',
+        () => buffer,
+        place,
+        (count) => (done += count),
+      );
+    }
+    return done;
+  }
+  const start = (): number | Task<number> =>
+    goesAside(vm, target, 'write', length) ? aside() : descriptors.perform(fd, attempt, IoStatus.Unavailable);
+  return translated(partial, start)(vm) as number | Task<number>;
 }
 
 export const readMethods: Methods = {
-  read0: (vm, fd: number, address: bigint, length: number) =>
-    reading(vm, fd, (file) => file.read(rawBytes(vm, address, length))),
-  readv0: (vm, fd: number, address: bigint, count: number) =>
-    reading(vm, fd, (file) => transferEach(vectors(vm, address, count), (buffer) => file.read(buffer))),
+  read0: (vm, fd: number, address: bigint, length: number) => read(vm, fd, rawBytes(vm, address, length)),
+  readv0: (vm, fd: number, address: bigint, count: number) => scatter(vm, fd, vectors(vm, address, count)),
 };
 
 export const writeMethods: Methods = {
@@ -172,7 +213,7 @@ const fileDispatcher = translatedAll(withStatus(asIoException), {
   init0: nothingToDo,
   closeIntFD: closeDescriptor,
   pread0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
-    reading(vm, fd, (file) => file.read(rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52))),
+    read(vm, fd, rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52)),
   pwrite0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
     write(vm, fd, [rawBytes(vm, address, length)], Math.min(Number(position), 2 ** 52)),
   seek0: seek,

@@ -5,11 +5,7 @@ import { Descriptors } from './descriptors.ts';
 import { environmentNatives } from './environment.ts';
 import { fileSystemNatives } from './file-system.ts';
 import { imageNatives } from './images.ts';
-import { collectionBeanNatives } from './management/collections.ts';
-import { memoryBeanNatives } from './management/memory.ts';
-import { runtimeBeanNatives } from './management/runtime.ts';
-import { systemBeanNatives } from './management/system.ts';
-import { threadBeanNatives } from './management/threads.ts';
+import { managementNatives } from './management/index.ts';
 import { mappingNatives, Mappings } from './mappings.ts';
 import { datagramNatives } from './net/datagrams.ts';
 import { interfaceNatives } from './net/interfaces.ts';
@@ -23,6 +19,9 @@ import { streamNatives } from './streams.ts';
 import { unixCallNatives } from './unix-calls.ts';
 import { watchNatives } from './watch.ts';
 import { zipNatives, ZipStreams } from './zip.ts';
+
+export { Diagnostics } from './management/diagnostics.ts';
+export { handleQuitSignal } from './management/quit-signal.ts';
 
 /** The natives that reach the world outside the VM, through its `Host`. */
 export const ioNatives: readonly NativeTable[] = [
@@ -42,11 +41,7 @@ export const ioNatives: readonly NativeTable[] = [
   nameNatives,
   interfaceNatives,
   environmentNatives,
-  runtimeBeanNatives,
-  systemBeanNatives,
-  memoryBeanNatives,
-  collectionBeanNatives,
-  threadBeanNatives,
+  ...managementNatives,
   otherModuleNatives,
   imageNatives,
 ];

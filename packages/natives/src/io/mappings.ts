@@ -1,11 +1,11 @@
-import { langError } from '@tazza/loader';
+import { langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawAddress } from '../core/raw-memory.ts';
 import { attempt } from '../host/errors.ts';
 import { type FileStatus, MAP_ALIGNMENT, type Mapping, type OpenFile } from '../host/index.ts';
 import { fileOf } from './descriptors.ts';
-import { asIoException, type Methods, translated } from './failures.ts';
+import { asIoException, awaiting, type Methods, translated } from './failures.ts';
 import { filesOf } from './file-system.ts';
 
 const LARGEST_INDEX = 8 * 2 ** 20;
@@ -76,10 +76,10 @@ function unmap(vm: Runtime, address: bigint): number {
   return 0;
 }
 
-function force(vm: Runtime, _descriptor: number, address: bigint): void {
+function* force(vm: Runtime, _descriptor: number, address: bigint): Task {
   const at = linearAddress(vm, address, 0);
   for (const [start, { length, mapping }] of vm.state(Mappings).regions) {
-    if (at >= start && at < start + length) mapping.force();
+    if (at >= start && at < start + length) return yield* awaiting(Promise.resolve(mapping.force()));
   }
 }
 

@@ -6,6 +6,7 @@ import { FileType, Host, type OpenFile, type OpenOptions, SystemError } from '..
 import { Descriptors, fdOf, fileAt, fileOf, transferred } from './descriptors.ts';
 import { asIoException, awaiting, ioError, translated, translatedAll, withRenamed } from './failures.ts';
 import { readPath } from './file-system.ts';
+import { goesAside, readAside, transferAside } from './slow-transfers.ts';
 
 const RandomAccessMode = { ReadWrite: 2, Sync: 4, DataSync: 8 } as const;
 const LARGEST_INT = 2 ** 31 - 1;
@@ -76,16 +77,24 @@ function readBytes(vm: Runtime, stream: number, array: number, offset: number, l
   checkBounds(vm, array, offset, length);
   if (length === 0) return 0;
   const handle = vm.handle(array);
-  return vm.state(Descriptors).perform(streamFd(vm, stream), (file) => {
-    const count = file.read(vm.objects.bytes(handle.object, offset, length));
+  return readSome(vm, streamFd(vm, stream), length, () => vm.objects.bytes(handle.object, offset, length));
+}
+
+/** The count, or -1 at the end. `bytes` is asked again after each wait, since an array may have moved. */
+export function readSome(vm: Runtime, fd: number, length: number, bytes: () => Uint8Array): number | Task<number> {
+  const descriptors = vm.state(Descriptors);
+  if (goesAside(vm, descriptors.get(fd).file, 'read', length)) return readAside(vm, fd, bytes);
+  return descriptors.perform(fd, (file) => {
+    const count = file.read(bytes());
     return count === 0 ? -1 : transferred(count);
   });
 }
 
-/** `bytes` is asked again after each wait, since an array may have moved. */
 export function writeFully(vm: Runtime, fd: number, length: number, bytes: () => Uint8Array): number | Task<number> {
+  const descriptors = vm.state(Descriptors);
+  if (goesAside(vm, descriptors.get(fd).file, 'write', length)) return transferAside(vm, fd, 'write', bytes);
   let done = 0;
-  return vm.state(Descriptors).perform(fd, (file) => {
+  return descriptors.perform(fd, (file) => {
     while (done < length) {
       const count = file.write(done === 0 ? bytes() : bytes().subarray(done));
       if (count < 0) return undefined;

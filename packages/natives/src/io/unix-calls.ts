@@ -9,7 +9,7 @@ import { type Account, groups, users } from './accounts.ts';
 import { completed, Descriptors, fileAt, Registry, transferred } from './descriptors.ts';
 import { type Methods, type Translation, translatedAll, withRenamed } from './failures.ts';
 import { filesOf, readLines } from './file-system.ts';
-import { openFile, writeFully } from './streams.ts';
+import { openFile, readSome, writeFully } from './streams.ts';
 import { newByteString, readCString } from './text.ts';
 
 const AT_FDCWD = -100;
@@ -175,8 +175,8 @@ function* copy(vm: Runtime, to: number, from: number, cancel: bigint): Task {
   const descriptors = vm.state(Descriptors);
   const chunk = new Uint8Array(Math.min(Math.max(Number(fileAt(vm, from).status().size), 8192), COPY_CHUNK));
   for (;;) {
-    const count = yield* completed(descriptors.perform(from, (file) => transferred(file.read(chunk))));
-    if (count === 0) return;
+    const count = yield* completed(readSome(vm, from, chunk.length, () => chunk));
+    if (count < 0) return;
     yield* completed(writeFully(vm, to, count, () => chunk.subarray(0, count)));
     if (count === COPY_CHUNK) yield* descriptors.wait([], 0);
     if (cancel !== 0n && vm.memory.i32[linearAddress(vm, cancel, 4) >>> 2] !== 0)

@@ -4,7 +4,7 @@ import { attempt } from '../host/errors.ts';
 import type { DirectoryChange, FileStatus, FileSystem, OpenFile, OpenOptions, Space } from '../host/index.ts';
 import { decodeName, encodeName, hasStrayBytes } from '../host/names.ts';
 import { IS_LINUX } from './libc.ts';
-import { timespecs, wholeSeconds } from './node-file.ts';
+import { SeekableFile, timespecs, wholeSeconds } from './node-file.ts';
 import type { Resources } from './resources.ts';
 import { wrapDescriptor } from './standard-streams.ts';
 
@@ -43,6 +43,7 @@ export class NodeFileSystem implements FileSystem {
   open(path: string, options: OpenOptions): OpenFile {
     const fd = fs.openSync(spell(path), flagsOf(options), options.mode ?? 0o666);
     const file = wrapDescriptor(this.resources, fd, options.read === true, options.append);
+    if (file instanceof SeekableFile) file.isSynchronous = options.sync !== undefined;
     file.path = IS_LINUX ? `/proc/self/fd/${fd}` : path;
     return file;
   }

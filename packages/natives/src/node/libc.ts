@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import type { KoffiFunction } from 'koffi';
 import { type ErrorCode, SystemError } from '../host/index.ts';
 import { load } from './lazy.ts';
 
@@ -28,19 +29,41 @@ export const IS_LINUX = process.platform === 'linux';
 
 /** The C library, through koffi. */
 export class Libc {
-  private readonly functions = new Map<Name, (...args: unknown[]) => number | bigint>();
+  private readonly functions = new Map<Name, KoffiFunction>();
   private koffi: typeof import('koffi') | undefined;
+
+  /** For a caller that can do without. */
+  isAvailable(): boolean {
+    try {
+      this.koffi ??= load('koffi');
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** On another thread, whose `errno` is out of reach. So a call that fails is made once more on this one. */
+  async callInBackground(name: Name, ...args: unknown[]): Promise<void> {
+    const result = await new Promise((resolve, reject) =>
+      this.bind(name).async(...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value))),
+    );
+    if (Number(result) === -1) this.call(name, ...args);
+  }
 
   /** Throws the `errno` of a call that returns -1. */
   call(name: Name, ...args: unknown[]): number {
+    const result = Number(this.bind(name)(...args));
+    if (result !== -1) return result;
+    const errno = this.koffi?.errno();
+    const code = Object.entries(constants.errno).find(([, number]) => number === errno)?.[0] ?? 'EIO';
+    throw Object.assign(new Error(`${code}: ${name}`), { code: code as ErrorCode, syscall: name });
+  }
+
+  private bind(name: Name): KoffiFunction {
     const koffi = (this.koffi ??= loadKoffi(name));
     let bound = this.functions.get(name);
     if (!bound) this.functions.set(name, (bound = koffi.load(null).func(PROTOTYPES[name])));
-    const result = Number(bound(...args));
-    if (result !== -1) return result;
-    const errno = koffi.errno();
-    const code = Object.entries(constants.errno).find(([, number]) => number === errno)?.[0] ?? 'EIO';
-    throw Object.assign(new Error(`${code}: ${name}`), { code: code as ErrorCode, syscall: name });
+    return bound;
   }
 }
 

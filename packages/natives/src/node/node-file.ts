@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { codeOf } from '../host/errors.ts';
+import { attempt, codeOf } from '../host/errors.ts';
 import {
   type ExtendedAttributes,
   type FileStatus,
@@ -9,6 +9,7 @@ import {
   type Mapping,
   OpenFile,
   SystemError,
+  type Transfer,
 } from '../host/index.ts';
 import { IS_LINUX } from './libc.ts';
 import type { Resources } from './resources.ts';
@@ -19,6 +20,11 @@ const Protection = { Read: 1, ReadWrite: 3 } as const;
 const MapFlag = { Shared: 1, Private: 2, Fixed: 0x10, Anonymous: IS_LINUX ? 0x20 : 0x1000 } as const;
 const MS_SYNC = IS_LINUX ? 4 : 0x10;
 const LARGEST_ATTRIBUTE = 65536;
+/** A transfer of this size takes a millisecond or more even from the system's cache. */
+const LARGE_TRANSFER = 4 * 2 ** 20;
+/** A call that takes this many milliseconds has waited for a disk. Its file then counts as slow for ten times as long. */
+const STALL = 20;
+const STALL_FACTOR = 10;
 const NANOSECONDS = 1_000_000_000n;
 
 /** Undefined unless Node can set these times exactly: it takes seconds as a double, and none before 1970. */
@@ -42,6 +48,9 @@ export abstract class NodeFile extends OpenFile {
   readonly fd: number;
   protected readonly resources: Resources;
   private readonly fileType: number;
+  /** The calls in progress on Node's threads. The descriptor's number must not be used again until they end. */
+  private pending = 0;
+  private closesLater = false;
 
   constructor(resources: Resources, fd: number, type: number) {
     super();
@@ -61,7 +70,7 @@ export abstract class NodeFile extends OpenFile {
 
   override force(withMetadata: boolean): Promise<void> {
     const sync = withMetadata ? fs.fsync : fs.fdatasync;
-    return new Promise((resolve, reject) => sync(this.fd, (error) => (error ? reject(error) : resolve())));
+    return this.inBackground((done) => sync(this.fd, (error) => done(error, undefined)));
   }
 
   override setMode(mode: number): void {
@@ -80,13 +89,27 @@ export abstract class NodeFile extends OpenFile {
 
   /** The process's standard streams outlive the VM. */
   close(): void {
-    if (this.resources.open.delete(this) && this.fd > 2) fs.closeSync(this.fd);
+    if (!this.resources.open.delete(this) || this.fd <= 2) return;
+    if (this.pending > 0) this.closesLater = true;
+    else fs.closeSync(this.fd);
+  }
+
+  protected inBackground<T>(start: (done: (error: Error | null, result: T) => void) => void): Promise<T> {
+    this.pending++;
+    return new Promise<T>((resolve, reject) =>
+      start((error, result) => (error ? reject(error) : resolve(result))),
+    ).finally(() => {
+      if (--this.pending === 0 && this.closesLater) attempt(() => fs.closeSync(this.fd));
+    });
   }
 }
 
 /** A file, a directory, or a device that never makes a reader wait. */
 export class SeekableFile extends NodeFile {
+  /** Whether each write waits for the disk. */
+  isSynchronous = false;
   private readonly appends: boolean;
+  private slowUntil = 0;
   /** Node has no `lseek`, so the position is kept here. */
   private offset = 0;
   /** Until the first seek the system's own position serves, which an inherited file shares with other processes. */
@@ -102,14 +125,36 @@ export class SeekableFile extends NodeFile {
   }
 
   override read(into: Uint8Array, position?: number): number {
-    const count = fs.readSync(this.fd, into, 0, into.length, position ?? (this.isSequential ? null : this.offset));
-    if (position === undefined) this.offset += count;
-    return count;
+    const start = performance.now();
+    const count = fs.readSync(this.fd, into, 0, into.length, this.placeOf(position));
+    return this.finish(start, count, position);
   }
 
   override write(bytes: Uint8Array, position?: number): number {
-    const count = fs.writeSync(this.fd, bytes, 0, bytes.length, position ?? (this.isSequential ? null : this.offset));
-    if (position === undefined) this.offset += count;
+    const start = performance.now();
+    const count = fs.writeSync(this.fd, bytes, 0, bytes.length, this.placeOf(position));
+    return this.finish(start, count, position);
+  }
+
+  override isSlow(kind: Transfer, length: number): boolean {
+    if (this.slowUntil !== 0 && this.slowUntil < performance.now()) this.slowUntil = 0;
+    return length >= LARGE_TRANSFER || this.slowUntil !== 0 || (kind === 'write' && this.isSynchronous);
+  }
+
+  override async transfer(kind: Transfer, bytes: Uint8Array, position?: number): Promise<number> {
+    const place = this.placeOf(position);
+    let count = 0;
+    // Another thread's write may come before this one ends, and must go after it.
+    if (position === undefined) this.offset += bytes.length;
+    try {
+      count = await this.inBackground<number>((done) =>
+        kind === 'read'
+          ? fs.read(this.fd, bytes, 0, bytes.length, place, done)
+          : fs.write(this.fd, bytes, 0, bytes.length, place, done),
+      );
+    } finally {
+      if (position === undefined) this.offset = Math.max(this.offset - bytes.length + count, 0);
+    }
     return count;
   }
 
@@ -156,7 +201,7 @@ export class SeekableFile extends NodeFile {
     const blank = MapFlag.Private | MapFlag.Anonymous | MapFlag.Fixed;
     libc.call('mmap', memory, memory.length, protection, sharing | MapFlag.Fixed, this.fd, position);
     const mapping = {
-      force: () => void libc.call('msync', memory, memory.length, MS_SYNC),
+      force: () => libc.callInBackground('msync', memory, memory.length, MS_SYNC),
       unmap: () => mapping.close(),
       close: () =>
         void (open.delete(mapping) && libc.call('mmap', memory, memory.length, Protection.ReadWrite, blank, -1, 0)),
@@ -180,5 +225,16 @@ export class SeekableFile extends NodeFile {
       set: (name, value) => void libc.call('fsetxattr', fd, name, value, value.length, 0),
       remove: (name) => void libc.call('fremovexattr', fd, name),
     };
+  }
+
+  private placeOf(position: number | undefined): number | null {
+    return position ?? (this.isSequential ? null : this.offset);
+  }
+
+  private finish(start: number, count: number, position: number | undefined): number {
+    const now = performance.now();
+    if (now - start >= STALL) this.slowUntil = now + (now - start) * STALL_FACTOR;
+    if (position === undefined) this.offset += count;
+    return count;
   }
 }

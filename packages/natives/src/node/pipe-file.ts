@@ -52,7 +52,7 @@ export class PipeFile extends NodeFile {
   override write(bytes: Uint8Array, position?: number): number {
     if (position !== undefined) throw new SystemError('ESPIPE');
     try {
-      const count = fs.writeSync(this.fd, bytes);
+      const count = this.writeNow(bytes);
       this.retries = 0;
       return count;
     } catch (error) {
@@ -75,6 +75,10 @@ export class PipeFile extends NodeFile {
     if (!this.stream || this.fd === 0) return super.close();
     this.resources.open.delete(this);
     this.stream.destroy();
+  }
+
+  protected writeNow(bytes: Uint8Array): number {
+    return fs.writeSync(this.fd, bytes);
   }
 
   protected override setWatched(isWatched: boolean): void {

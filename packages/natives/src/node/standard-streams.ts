@@ -9,6 +9,12 @@ import { PipeFile } from './pipe-file.ts';
 import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
 
+const DEV_TTY = 0x500;
+const MSG_DONTWAIT = 0x40;
+/** What an empty socket takes without waiting, and what each write costs of that besides its bytes. */
+const SURE_ROOM = 64 * 1024;
+const BYTES_PER_WRITE = 768;
+
 export function isTerminal(fd: number): boolean {
   return attempt(() => fs.fstatSync(fd).isCharacterDevice()) === true && load('node:tty').isatty(fd);
 }
@@ -31,19 +37,43 @@ export class ReopenedPipe extends PipeFile {
   /** The descriptor for child processes to inherit. */
   readonly original: number;
 
-  constructor(resources: Resources, fd: number, original: number) {
-    super(resources, fd, FileType.Pipe, false);
+  constructor(resources: Resources, fd: number, type: number, original: number) {
+    super(resources, fd, type, false);
     this.original = original;
   }
 }
 
-export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
-  // A second opening of a pipe can be non-blocking without changing the first, which other processes share.
-  if (stream !== 0 && IS_LINUX && fs.fstatSync(stream).isFIFO()) {
-    const fd = attempt(() => fs.openSync(`/proc/self/fd/${stream}`, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK));
-    if (fd !== undefined) return new ReopenedPipe(resources, fd, stream);
+/** A socket cannot be opened again, but each `send` can refuse to wait. That needs koffi, so a brief output does without. */
+class InheritedSocket extends PipeFile {
+  private room = SURE_ROOM;
+  private canSend: boolean | undefined;
+
+  protected override writeNow(bytes: Uint8Array): number {
+    const { libc } = this.resources;
+    this.room -= bytes.length + BYTES_PER_WRITE;
+    if (this.room >= 0 || !(this.canSend ??= libc.isAvailable())) return super.writeNow(bytes);
+    return libc.call('send', this.fd, bytes, bytes.length, MSG_DONTWAIT);
   }
-  return wrapDescriptor(resources, stream, stream === 0);
+}
+
+/** By Linux's numbers of devices: a console or serial line, or the program's side of a pseudo-terminal. */
+function isTerminalDevice(device: number): boolean {
+  const major = (device >>> 8) & 0xfff;
+  return major === 4 || (major >= 136 && major <= 143) || device === DEV_TTY;
+}
+
+export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
+  if (stream === 0 || !IS_LINUX) return wrapDescriptor(resources, stream, stream === 0);
+  const { mode, rdev } = fs.fstatSync(stream);
+  const type = mode & FileType.MASK;
+  if (type === FileType.Socket) return new InheritedSocket(resources, stream, type, false);
+  // A second opening can be non-blocking without changing the first, which other processes share.
+  if (type === FileType.Pipe || (type === FileType.CharacterDevice && isTerminalDevice(rdev))) {
+    const { O_WRONLY, O_NONBLOCK, O_NOCTTY } = fs.constants;
+    const fd = attempt(() => fs.openSync(`/proc/self/fd/${stream}`, O_WRONLY | O_NONBLOCK | O_NOCTTY));
+    if (fd !== undefined) return new ReopenedPipe(resources, fd, type, stream);
+  }
+  return wrapDescriptor(resources, stream, false);
 }
 
 /** Blocks the whole process while a pipe is full. A stream that is closed or broken takes nothing. */

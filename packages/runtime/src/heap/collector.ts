@@ -16,6 +16,7 @@ import type { Runtime } from '../runtime.ts';
 import { SAFEPOINT } from '../tasks.ts';
 import { LockEntry } from '../threads/lock-stack.ts';
 import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
+import { Pauses } from './pauses.ts';
 
 /** HotSpot's `SoftRefLRUPolicyMSPerMB`, per byte. */
 const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
@@ -23,24 +24,10 @@ const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
 
-export interface Pause {
-  readonly event: CollectionEvent;
-  /** From 1, among full collections or among the others. */
-  readonly number: number;
-  readonly before: readonly MemoryPool[];
-  readonly after: readonly MemoryPool[];
-}
-
 /** The VM's side of garbage collection: when it happens, the roots, reference objects and class unloading. */
 export class Collector implements Binding {
   readonly referenceMaps = new ReferenceMaps();
-  /** The last full collection and the last other pause, and the milliseconds that all like it have taken. */
-  readonly pauses: Record<'full' | 'partial', { last?: Pause; time: number }> = {
-    full: { time: 0 },
-    partial: { time: 0 },
-  };
-  /** It must not run Java code. */
-  onPause: ((extent: 'full' | 'partial', pause: Pause) => void) | undefined;
+  readonly pauses = new Pauses();
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
@@ -211,13 +198,9 @@ export class Collector implements Binding {
   }
 
   private record(event: CollectionEvent): void {
-    const extent = event.kind === 'full' ? 'full' : 'partial';
-    const totals = this.pauses[extent];
     const before = this.pools;
     this.pools = this.vm.heap.pools();
-    totals.last = { event, number: (totals.last?.number ?? 0) + 1, before, after: this.pools };
-    totals.time += event.duration;
-    this.onPause?.(extent, totals.last);
+    this.pauses.add(event, before, this.pools);
   }
 
   private outOfMemory(): JavaError {

@@ -64,6 +64,8 @@ export class JavaThread extends RecordView {
   runTime = 0;
   blockedCount = 0;
   waitedCount = 0;
+  /** When it became a platform thread, on the event loop's clock. */
+  startTime = 0;
   timerIndex = -1;
   queue: ThreadQueue | undefined;
   next: JavaThread | undefined;

@@ -213,6 +213,7 @@ export class Threads {
   private count(thread: JavaThread): void {
     const { counts } = this;
     if (!this.isListed(thread)) return;
+    thread.startTime = this.vm.scheduler.now();
     counts.started++;
     counts.peak = Math.max(counts.peak, ++counts.live);
   }

@@ -49,10 +49,12 @@ function recordEvents({ events }: Runtime, path: string): void {
 
 /** `-XX:+HeapDumpOnOutOfMemoryError` and `-XX:GCEventsFile`. */
 export function attachHeapReports(runtime: Runtime, { options: { flags }, host }: VmParts): void {
-  let wantsDump = flags.get('HeapDumpOnOutOfMemoryError') === 'true';
+  let hasDumped = false;
   runtime.events.outOfMemory = () => {
-    if (wantsDump) dumpHeap(runtime, flags.get('HeapDumpPath') ?? '', (line) => host.writeLine(1, line));
-    wantsDump = false;
+    // A management bean may have changed the flags.
+    if (hasDumped || flags.get('HeapDumpOnOutOfMemoryError') !== 'true') return;
+    hasDumped = true;
+    dumpHeap(runtime, flags.get('HeapDumpPath') ?? '', (line) => host.writeLine(1, line));
   };
   const path = flags.get('GCEventsFile');
   if (path !== undefined) recordEvents(runtime, path);

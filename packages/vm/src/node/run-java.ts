@@ -5,11 +5,13 @@ import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
 import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
+import { handleQuitSignal } from '@tazza/natives';
 import { NodeHost } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm } from '../vm.ts';
+import { startCpuProfile } from './cpu-profile.ts';
 import { FileCache } from './file-cache.ts';
 import { attachHeapReports } from './heap-reports.ts';
 
@@ -76,10 +78,14 @@ export async function runJava(command: JavaCommand): Promise<number> {
   try {
     const parts = { ...(await partsOf(command)), beforeCompiling: command.beforeCompiling };
     const vm = await createVm(parts);
+    let endProfile;
     try {
       attachHeapReports(vm.runtime, parts);
+      handleQuitSignal(vm.runtime);
+      if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
       return await vm.launch(command.launch);
     } finally {
+      endProfile?.();
       await vm.dispose();
     }
   } catch (error) {

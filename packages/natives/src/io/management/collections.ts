@@ -5,19 +5,27 @@ import { nothingToDo } from '../../core/common.ts';
 import { Host } from '../../host/index.ts';
 import { newArrayFrom } from '../arrays.ts';
 import { ServiceThread } from '../service-thread.ts';
-import { collectorBean, COLLECTOR, isFullCollector, metaspace, newUsage } from './memory.ts';
+import { COLLECTOR, managerBean, managerOf, newUsage } from './memory.ts';
+import { type Extent, type Manager, managers, nonHeapPools } from './pools.ts';
 
 const BUILDER = 'com/sun/management/internal/GcInfoBuilder';
 const USAGE = 'java/lang/management/MemoryUsage';
 
-function extentOf(vm: Runtime, collector: number): 'full' | 'partial' {
-  return isFullCollector(vm, collector) ? 'full' : 'partial';
+export class NotificationThread extends ServiceThread {
+  constructor(vm: Runtime) {
+    super(vm, 'Notification Thread');
+  }
 }
 
+function extentOf(vm: Runtime, collector: number): Extent {
+  return managerOf(vm, collector).extent as Extent;
+}
+
+/** The pools outside the heap are as they are now: no pause notes them. */
 function* newInfo(vm: Runtime, builder: number, { event, number, before, after }: Pause): Task<number> {
   const held = vm.handle(builder);
   const usages = (pools: readonly MemoryPool[]): Task<number> =>
-    newArrayFrom(vm, USAGE, [metaspace(vm), ...pools], (pool) => newUsage(vm, pool));
+    newArrayFrom(vm, USAGE, [...nonHeapPools(vm), ...pools], (pool) => newUsage(vm, pool));
   const [first, second] = [vm.handle(yield* usages(before)), vm.handle(yield* usages(after))];
   const start = performance.timeOrigin + event.start - vm.provided(Host).usage().startTime;
   return yield* vm.construct(
@@ -33,25 +41,26 @@ function* newInfo(vm: Runtime, builder: number, { event, number, before, after }
   );
 }
 
-function* announce(vm: Runtime, pause: Pause): Task {
-  const isFull = pause.event.kind === 'full';
-  const bean = vm.handle(yield* collectorBean(vm, isFull));
+function* announce(vm: Runtime, manager: Manager, pause: Pause): Task {
+  const bean = vm.handle(yield* managerBean(vm, manager));
   const builder = yield* vm.call(vm.method(COLLECTOR, 'getGcInfoBuilder'), bean.object);
   const info = yield* newInfo(vm, builder, pause);
-  const texts = [`end of ${isFull ? 'major' : 'minor'} GC`, pause.event.cause].map((text) => vm.strings.create(text));
-  const [time, name] = [vm.provided(Host).currentTimeMillis(), vm.objects.get(bean.object, 'name')];
-  yield* vm.call(vm.method(COLLECTOR, 'createGCNotification'), bean.object, time, name, ...texts, info);
+  const action = `end of ${manager.extent === 'full' ? 'major' : 'minor'} GC`;
+  const texts = [manager.name, action, pause.event.cause || 'No GC'].map((text) => vm.strings.create(text));
+  const time = vm.provided(Host).currentTimeMillis();
+  yield* vm.call(vm.method(COLLECTOR, 'createGCNotification'), bean.object, time, ...texts, info);
 }
 
 /** The collectors whose beans have listeners. */
 class Notifications {
-  readonly enabled = new Set<string>();
+  readonly enabled = new Set<Extent>();
 
   constructor(vm: Runtime) {
-    const thread = new ServiceThread(vm, 'Notification Thread');
-    vm.collector.onPause = (extent, pause) => {
-      if (this.enabled.has(extent)) thread.run(announce(vm, pause), 'announcing a collection');
-    };
+    vm.collector.pauses.listeners.push((pause) => {
+      const manager = managers(vm).find(({ extent }) => extent === pause.extent);
+      if (manager && this.enabled.has(pause.extent))
+        vm.state(NotificationThread).run(announce(vm, manager, pause), 'announcing a collection');
+    });
   }
 }
 

@@ -1,61 +1,31 @@
 import type { MemoryPool } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import { NATIVE_START, type NativeTable, type Runtime } from '@tazza/runtime';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { newArrayFrom } from '../arrays.ts';
+import { allPools, isHeapPool, isYoungPool, type Manager, managers, nonHeapPools, poolNamed } from './pools.ts';
 
-const METASPACE = 'Metaspace';
-const METASPACE_MANAGER = 'Metaspace Manager';
 const HELPER = 'sun/management/ManagementFactoryHelper';
 export const COLLECTOR = 'com/sun/management/internal/GarbageCollectorExtImpl';
-/** As a threshold, this says that the pool has none. */
-const UNSUPPORTED = -1n;
+/** As a pool's first threshold, each says whether it can have one. */
+const Threshold = { Unsupported: -1n, Off: 0n } as const;
 
-/** All that lies outside the heap counts as one pool: metadata, stacks and direct buffers. */
-export function metaspace(vm: Runtime): MemoryPool {
-  const used = vm.area.native.top - NATIVE_START;
-  return { name: METASPACE, used, committed: used, max: -1 };
-}
-
-function pools(vm: Runtime): MemoryPool[] {
-  return [metaspace(vm), ...vm.heap.pools()];
-}
-
-/** One bean counts the full collections, and another all other pauses. */
-function collectorNames(vm: Runtime): string[] {
-  return ['partial', 'full'].map((extent) => `${vm.heap.collectorName} ${extent}`);
-}
-
-/** A pool's peak is the most that it has been seen to hold. */
-class Peaks {
-  readonly byName = new Map<string, MemoryPool>();
-}
-
-function observe(vm: Runtime, name: string): MemoryPool {
-  const pool = pools(vm).find((candidate) => candidate.name === name) as MemoryPool;
-  const { byName } = vm.state(Peaks);
-  if (pool.used >= (byName.get(name)?.used ?? 0)) byName.set(name, pool);
-  return pool;
-}
-
-function nameOf(vm: Runtime, bean: number): string {
+export function nameOf(vm: Runtime, bean: number): string {
   return vm.strings.read(vm.objects.get(bean, 'name'));
 }
 
-export function newUsage(vm: Runtime, { used, committed, max }: Omit<MemoryPool, 'name'>): Task<number> {
+export function managerOf(vm: Runtime, bean: number): Manager {
+  return managers(vm).find(({ name }) => name === nameOf(vm, bean)) as Manager;
+}
+
+export function newUsage(vm: Runtime, { used, committed, max }: Omit<MemoryPool, 'name'>, init = -1): Task<number> {
   const size = Math.max(committed, used);
-  return vm.construct(
-    vm.classes.boot('java/lang/management/MemoryUsage'),
-    '(JJJJ)V',
-    -1,
-    used,
-    size,
-    max < 0 ? -1 : Math.max(max, size),
-  );
+  const type = vm.classes.boot('java/lang/management/MemoryUsage');
+  return vm.construct(type, '(JJJJ)V', init, used, size, max < 0 ? -1 : Math.max(max, size));
 }
 
 /** There is one bean for each name, however it is reached. */
-function* bean(vm: Runtime, name: string, create: (name: number) => Task<number>): Task<number> {
-  const root = vm.namedRoot(`management bean ${name}`);
+function* bean(vm: Runtime, key: string, name: string, create: (name: number) => Task<number>): Task<number> {
+  const root = vm.namedRoot(`${key} ${name}`);
   if (root.object === 0) {
     const created = yield* create(vm.strings.create(name));
     root.object ||= created;
@@ -63,60 +33,75 @@ function* bean(vm: Runtime, name: string, create: (name: number) => Task<number>
   return root.object;
 }
 
-function poolBeans(vm: Runtime, chosen: readonly MemoryPool[]): Task<number> {
-  return newArrayFrom(vm, 'java/lang/management/MemoryPoolMXBean', chosen, ({ name }) =>
-    bean(vm, name, (text) =>
-      vm.call(vm.method(HELPER, 'createMemoryPool'), text, name !== METASPACE, UNSUPPORTED, UNSUPPORTED),
-    ),
-  );
+/** As on HotSpot, a young pool has no usage threshold, which is how many programs find the old one. */
+function poolBeans(vm: Runtime, names: readonly string[]): Task<number> {
+  return newArrayFrom(vm, 'java/lang/management/MemoryPoolMXBean', names, (name) => {
+    const usage = isYoungPool(vm, name) ? Threshold.Unsupported : Threshold.Off;
+    const collection = isHeapPool(name) ? Threshold.Off : Threshold.Unsupported;
+    return bean(vm, 'memory pool', name, (text) =>
+      vm.call(vm.method(HELPER, 'createMemoryPool'), text, isHeapPool(name), usage, collection),
+    );
+  });
 }
 
-function managerBeans(vm: Runtime, names: readonly string[]): Task<number> {
+export function managerBean(vm: Runtime, { name, extent }: Manager): Task<number> {
   const isExtended = vm.area.bootLoader.find('com/sun/management/internal/PlatformMBeanProviderImpl') !== undefined;
-  return newArrayFrom(vm, 'java/lang/management/MemoryManagerMXBean', names, (name) =>
-    bean(vm, name, (text) =>
-      name === METASPACE_MANAGER
-        ? vm.call(vm.method(HELPER, 'createMemoryManager'), text)
-        : vm.call(vm.method(isExtended ? COLLECTOR : HELPER, 'createGarbageCollector'), text, 0),
-    ),
+  return bean(vm, 'memory manager', name, (text) =>
+    extent
+      ? vm.call(vm.method(isExtended ? COLLECTOR : HELPER, 'createGarbageCollector'), text, 0)
+      : vm.call(vm.method(HELPER, 'createMemoryManager'), text),
   );
 }
 
-export function* collectorBean(vm: Runtime, isFull: boolean): Task<number> {
-  return vm.objects.element(yield* managerBeans(vm, [collectorNames(vm)[Number(isFull)]]), 0);
+function managerBeans(vm: Runtime, chosen: readonly Manager[]): Task<number> {
+  return newArrayFrom(vm, 'java/lang/management/MemoryManagerMXBean', chosen, (manager) => managerBean(vm, manager));
 }
 
-export function isFullCollector(vm: Runtime, collector: number): boolean {
-  return nameOf(vm, collector) === collectorNames(vm)[1];
+function totalUsage(vm: Runtime, _: number, isHeap: number): Task<number> {
+  const { heap, options } = vm;
+  const used = isHeap ? heap.used : nonHeapPools(vm).reduce((sum, pool) => sum + pool.used, 0);
+  return isHeap
+    ? newUsage(vm, { used, committed: heap.committed, max: heap.maxSize }, options.heap.initialSize)
+    : newUsage(vm, { used, committed: used, max: -1 });
+}
+
+/** The collector notes each pool of the heap before each pause, and this notes a pool whenever it is asked for. */
+function observe(vm: Runtime, poolBean: number): MemoryPool {
+  const pool = poolNamed(vm, nameOf(vm, poolBean));
+  vm.collector.pauses.notePeak(pool);
+  return pool;
 }
 
 /** Null for a pool that no collector manages. */
-function usageAfterCollection(vm: Runtime, pool: number): Task<number> | number {
-  const name = nameOf(vm, pool);
-  if (name === METASPACE) return 0;
-  const [full, partial] = [vm.collector.pauses.full.last, vm.collector.pauses.partial.last];
-  const last = (full?.event.id ?? -1) > (partial?.event.id ?? -1) ? full : partial;
-  return newUsage(vm, last?.after.find((candidate) => candidate.name === name) ?? { used: 0, committed: 0, max: -1 });
+function usageAfterCollection(vm: Runtime, poolBean: number): Task<number> | number {
+  const pool = observe(vm, poolBean);
+  if (!isHeapPool(pool.name)) return 0;
+  return newUsage(vm, vm.collector.pauses.afterCollection.get(pool.name) ?? { ...pool, used: 0, committed: 0 });
 }
 
 export const memoryBeanNatives: NativeTable = {
   'sun/management/MemoryImpl': {
-    getMemoryPools0: (vm) => poolBeans(vm, pools(vm)),
-    getMemoryManagers0: (vm) => managerBeans(vm, [METASPACE_MANAGER, ...collectorNames(vm)]),
-    getMemoryUsage0: (vm, _: number, isHeap: number) =>
-      newUsage(vm, isHeap ? { used: vm.heap.used, committed: vm.heap.committed, max: vm.heap.maxSize } : metaspace(vm)),
+    getMemoryPools0: (vm) =>
+      poolBeans(
+        vm,
+        allPools(vm).map(({ name }) => name),
+      ),
+    getMemoryManagers0: (vm) => managerBeans(vm, managers(vm)),
+    getMemoryUsage0: totalUsage,
   },
   'sun/management/MemoryManagerImpl': {
-    getMemoryPools0: (vm, manager: number) =>
-      poolBeans(vm, nameOf(vm, manager) === METASPACE_MANAGER ? [metaspace(vm)] : vm.heap.pools()),
+    getMemoryPools0: (vm, manager: number) => poolBeans(vm, managerOf(vm, manager).pools),
   },
   'sun/management/MemoryPoolImpl': {
     getMemoryManagers0: (vm, pool: number) =>
-      managerBeans(vm, nameOf(vm, pool) === METASPACE ? [METASPACE_MANAGER] : collectorNames(vm)),
-    getUsage0: (vm, pool: number) => newUsage(vm, observe(vm, nameOf(vm, pool))),
+      managerBeans(
+        vm,
+        managers(vm).filter(({ pools }) => pools.includes(nameOf(vm, pool))),
+      ),
+    getUsage0: (vm, pool: number) => newUsage(vm, observe(vm, pool)),
     getPeakUsage0: (vm, pool: number) =>
-      newUsage(vm, vm.state(Peaks).byName.get(observe(vm, nameOf(vm, pool)).name) as MemoryPool),
-    resetPeakUsage0: (vm, pool: number) => void vm.state(Peaks).byName.delete(nameOf(vm, pool)),
+      newUsage(vm, vm.collector.pauses.peaks.get(observe(vm, pool).name) as MemoryPool),
+    resetPeakUsage0: (vm, pool: number) => void vm.collector.pauses.peaks.set(nameOf(vm, pool), observe(vm, pool)),
     getCollectionUsage0: usageAfterCollection,
   },
 };

@@ -1,124 +1,90 @@
 import type { JavaClass, Task } from '@tazza/loader';
-import { type JavaThread, LockEntry, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { type JavaThread, LockGraph, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { getThreads, stackTraceOf } from '../../core/thread.ts';
 import { longsOf, newArrayFrom, newInts } from '../arrays.ts';
+import { Contention, threadsWithIds } from './thread-accounts.ts';
 
 const THREAD_INFO = 'java/lang/management/ThreadInfo';
 const SNAPSHOT = 'jdk/internal/vm/ThreadSnapshot';
 const CONSTRUCTOR =
   '(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V';
 const OBJECTS = '[Ljava/lang/Object;';
-/** A time that is not measured, or a monitor whose frame is not known. */
-const UNKNOWN = -1;
+/** The flag of `ThreadInfo.isInNative`, beside a thread's status. */
+const IN_NATIVE = 0x400000;
 
-class CpuTiming {
-  isEnabled = true;
+interface Wanted {
+  /** How many frames, or -1 for all. */
+  readonly depth: number;
+  readonly withMonitors: boolean;
+  readonly withSynchronizers: boolean;
 }
 
-function liveThreads(vm: Runtime): JavaThread[] {
-  return vm.objects.elements(getThreads(vm)).map((object) => vm.threads.of(object) as JavaThread);
-}
-
-/** 0 is the current thread. */
-function withId(vm: Runtime, id: bigint): JavaThread | undefined {
-  return id === 0n ? vm.thread : liveThreads(vm).find(({ object }) => vm.objects.getLong(object, 'tid') === id);
+export function newInstanceWith(vm: Runtime, type: JavaClass, fields: Record<string, number | boolean>): number {
+  const instance = vm.objects.newInstance(type);
+  for (const [name, value] of Object.entries(fields)) vm.objects.set(instance, name, value);
+  return instance;
 }
 
 function statusOf({ objects }: Runtime, { object }: JavaThread): number {
-  return objects.get(
-    objects.classOf(object).fieldNamed('holder') ? objects.get(object, 'holder') : object,
-    'threadStatus',
+  const fields = objects.classOf(object).fieldNamed('holder') ? objects.get(object, 'holder') : object;
+  return fields === 0 ? 0 : objects.get(fields, 'threadStatus');
+}
+
+/** Whether a native method waits for the host. */
+function isInNative({ isRunnable, phase, stack }: JavaThread): boolean {
+  return !isRunnable && phase === Phase.None && stack.methodOf(stack.top)?.isNative === true;
+}
+
+/** Reads a thread without running Java, and returns what makes its `ThreadInfo` later. */
+function capture(vm: Runtime, locks: LockGraph, thread: JavaThread, wanted: Wanted): () => Task<number> {
+  const { objects } = vm;
+  const depth = wanted.depth < 0 ? Infinity : wanted.depth;
+  const frames = depth === 0 ? [] : objects.elements(stackTraceOf(vm, thread)).slice(0, depth);
+  const monitors = (wanted.withMonitors ? locks.monitorsOf(thread) : []).filter(
+    (monitor) => monitor.depth < frames.length && vm.monitors.holds(thread, monitor.object),
   );
+  const { blocked, waited } = vm.state(Contention).timesOf(thread);
+  const status = statusOf(vm, thread) | (isInNative(thread) ? IN_NATIVE : 0);
+  const counts = [thread.blockedCount, blocked, thread.waitedCount, waited];
+  const references = vm.handle(
+    objects.arrayOf(OBJECTS, [
+      thread.object,
+      locks.awaitedBy(thread),
+      locks.holderOfAwaited(thread)?.object ?? 0,
+      objects.arrayOf('[Ljava/lang/StackTraceElement;', frames),
+      objects.arrayOf(
+        OBJECTS,
+        monitors.map(({ object }) => object),
+      ),
+      newInts(
+        vm,
+        monitors.map((monitor) => monitor.depth),
+      ),
+      objects.arrayOf(OBJECTS, wanted.withSynchronizers ? locks.synchronizersOf(thread) : []),
+    ]),
+  );
+  return () => {
+    const [object, lock, owner, ...arrays] = objects.elements(references.object);
+    return vm.construct(vm.classes.boot(THREAD_INFO), CONSTRUCTOR, object, status, lock, owner, ...counts, ...arrays);
+  };
 }
 
-/** The monitor that a thread waits on or for, or else what it is parked on. */
-function awaited(vm: Runtime, thread: JavaThread): number {
-  return thread.phase === Phase.Parked ? vm.objects.get(thread.object, 'parkBlocker') : thread.blocker;
-}
-
-/** The `Thread` that holds a lock of `java.util.concurrent`, if `object` is one. */
-function exclusiveOwner(vm: Runtime, object: number): number {
-  const type = vm.classes.boot('java/util/concurrent/locks/AbstractOwnableSynchronizer');
-  return vm.objects.isInstance(object, type) ? vm.objects.get(object, 'exclusiveOwnerThread') : 0;
-}
-
-function ownerOf(vm: Runtime, thread: JavaThread): JavaThread | undefined {
-  const lock = awaited(vm, thread);
-  if (lock === 0) return undefined;
-  if (thread.phase !== Phase.Parked)
-    return [...vm.threads.all.values()].find((other) => vm.monitors.holds(other, lock));
-  const owner = exclusiveOwner(vm, lock);
-  return owner === 0 ? undefined : vm.threads.of(owner);
-}
-
-function heldMonitors(vm: Runtime, thread: JavaThread): number[] {
-  const objects = [];
-  for (let entry = thread.locks.top; entry > thread.locks.base; entry -= LockEntry.SIZE)
-    objects.push(vm.memory.u32[entry >>> 2]);
-  return objects.filter((object) => object !== 0 && vm.monitors.holds(thread, object));
-}
-
-function heldSynchronizers(vm: Runtime, thread: JavaThread): number[] {
-  const held: number[] = [];
-  vm.heap.forEachObject((object) => void (exclusiveOwner(vm, object) === thread.object && held.push(object)));
-  return held;
-}
-
-/** Everything is read at one safepoint, before any Java runs. */
-function* describe(
-  vm: Runtime,
-  id: bigint,
-  depth: number,
-  withMonitors: boolean,
-  withSynchronizers: boolean,
-): Task<number> {
-  const { objects, classes } = vm;
-  const type = classes.boot(THREAD_INFO);
-  yield* vm.initialize(classes.boot('java/lang/StackTraceElement'));
+/** All threads are read at one safepoint, so that they agree on who holds what. Null `ids` stands for all. */
+function* describe(vm: Runtime, ids: number, wanted: Wanted): Task<number> {
+  const given = ids === 0 ? undefined : [...longsOf(vm, ids)];
+  yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
   yield SAFEPOINT;
-  const thread = withId(vm, id);
-  if (!thread) return 0;
-  const synchronizers = withSynchronizers ? heldSynchronizers(vm, thread) : [];
-  const monitors = withMonitors ? heldMonitors(vm, thread) : [];
-  const frames = depth === 0 ? [] : objects.elements(stackTraceOf(vm, thread)).slice(0, depth < 0 ? Infinity : depth);
-  return yield* vm.construct(
-    type,
-    CONSTRUCTOR,
-    thread.object,
-    statusOf(vm, thread),
-    awaited(vm, thread),
-    ownerOf(vm, thread)?.object ?? 0,
-    thread.blockedCount,
-    UNKNOWN,
-    thread.waitedCount,
-    UNKNOWN,
-    objects.arrayOf('[Ljava/lang/StackTraceElement;', frames),
-    objects.arrayOf(OBJECTS, monitors),
-    newInts(
-      vm,
-      monitors.map(() => UNKNOWN),
-    ),
-    objects.arrayOf(OBJECTS, synchronizers),
-  );
-}
-
-function dumpThreads(
-  vm: Runtime,
-  ids: number,
-  withMonitors: number,
-  withSynchronizers: number,
-  depth: number,
-): Task<number> {
-  const wanted =
-    ids === 0 ? liveThreads(vm).map(({ object }) => vm.objects.getLong(object, 'tid')) : [...longsOf(vm, ids)];
-  return newArrayFrom(vm, THREAD_INFO, wanted, (id) =>
-    describe(vm, id, depth, withMonitors !== 0, withSynchronizers !== 0),
-  );
+  const locks = new LockGraph(vm);
+  const threads = given ? threadsWithIds(vm, given) : vm.threads.listed();
+  const captured = threads.map((thread) => thread && capture(vm, locks, thread, wanted));
+  return yield* newArrayFrom(vm, THREAD_INFO, captured, function* (create) {
+    return create ? yield* create() : 0;
+  });
 }
 
 function* getThreadInfo(vm: Runtime, ids: number, depth: number, into: number): Task {
   const result = vm.handle(into);
-  const infos = vm.objects.elements(yield* dumpThreads(vm, ids, 0, 0, depth));
+  const infos = vm.objects.elements(yield* describe(vm, ids, { depth, withMonitors: false, withSynchronizers: false }));
   infos.forEach((info, index) => vm.objects.setElement(result.object, index, info));
 }
 
@@ -131,71 +97,46 @@ function* takeSnapshot(vm: Runtime, object: number): Task<number> {
   yield SAFEPOINT;
   const thread = vm.threads.of(handle.object);
   if (!thread) return 0;
-  const create = (type: JavaClass, fields: Record<string, number>): number => {
-    const instance = objects.newInstance(type);
-    for (const [name, value] of Object.entries(fields)) objects.set(instance, name, value);
-    return instance;
-  };
-  const locks = heldMonitors(vm, thread).map((obj) => create(lockType, { obj, depth: UNKNOWN }));
-  return create(classes.boot(SNAPSHOT), {
+  const locks = new LockGraph(vm);
+  // This dump leaves hidden frames out, so they do not count towards a depth.
+  const frames = [...thread.stack.frames()];
+  const shownAbove = (depth: number): number => frames.slice(0, depth).filter(({ method }) => !method.isHidden).length;
+  const held = locks
+    .monitorsOf(thread)
+    .filter((monitor) => vm.monitors.holds(thread, monitor.object))
+    .map(({ object: obj, depth }) =>
+      newInstanceWith(vm, lockType, { obj, depth: depth < 0 ? depth : shownAbove(depth) }),
+    );
+  return newInstanceWith(vm, classes.boot(SNAPSHOT), {
     name: objects.get(thread.object, 'name'),
     threadStatus: statusOf(vm, thread),
-    stackTrace: stackTraceOf(vm, thread),
-    locks: objects.arrayOf(`[L${lockType.name};`, locks),
-    blockerObject: awaited(vm, thread),
+    stackTrace: stackTraceOf(vm, thread, false),
+    locks: objects.arrayOf(`[L${lockType.name};`, held),
+    blockerObject: locks.awaitedBy(thread),
     blockerTypeOrdinal: thread.phase === Phase.Parked ? 0 : thread.phase === Phase.Waiting ? 2 : 1,
   });
 }
 
-/** The threads that wait, through any number of others, for themselves. */
 function findDeadlocked(vm: Runtime, withSynchronizers: boolean): number {
-  const isStuck = ({ phase }: JavaThread): boolean =>
-    phase !== Phase.Waiting && (withSynchronizers || phase !== Phase.Parked);
-  const next = new Map(
-    liveThreads(vm)
-      .filter(isStuck)
-      .map((thread) => [thread, ownerOf(vm, thread)]),
-  );
-  const found = [...next.keys()].filter((start) => {
-    let thread = next.get(start);
-    for (let steps = next.size; thread && thread !== start && steps > 0; steps--) thread = next.get(thread);
-    return thread === start;
-  });
-  return found.length === 0
-    ? 0
-    : vm.objects.arrayOf(
-        '[Ljava/lang/Thread;',
-        found.map(({ object }) => object),
-      );
-}
-
-/** The time that a thread has had the VM to itself, in nanoseconds. */
-function cpuTime(vm: Runtime, id: bigint): bigint {
-  const thread = withId(vm, id);
-  if (!thread) return -1n;
-  const { sliceStart } = vm.scheduler;
-  const current = thread === vm.thread && sliceStart !== undefined ? vm.scheduler.now() - sliceStart : 0;
-  return BigInt(Math.floor((thread.runTime + current) * 1e6));
-}
-
-function cpuTimes(vm: Runtime, ids: number, into: number): void {
-  longsOf(vm, into).set(longsOf(vm, ids).map((id) => cpuTime(vm, id)));
+  const found = new LockGraph(vm).deadlocks(withSynchronizers).flatMap((cycle) => cycle.map(({ object }) => object));
+  return found.length === 0 ? 0 : vm.objects.arrayOf('[Ljava/lang/Thread;', found);
 }
 
 export const threadBeanNatives: NativeTable = {
-  'sun/management/VMManagementImpl': { isThreadCpuTimeEnabled: (vm) => vm.state(CpuTiming).isEnabled },
   [SNAPSHOT]: { create: takeSnapshot },
+  'sun/management/VMManagementImpl': {
+    getLiveThreadCount: ({ threads }) => threads.counts.live,
+    getDaemonThreadCount: ({ threads }) => threads.listed().filter(({ isDaemon }) => isDaemon).length,
+    getPeakThreadCount: ({ threads }) => threads.counts.peak,
+    getTotalThreadCount: ({ threads }) => threads.counts.started,
+  },
   'sun/management/ThreadImpl': {
     getThreads,
     getThreadInfo1: getThreadInfo,
-    dumpThreads0: dumpThreads,
+    dumpThreads0: (vm, ids: number, withMonitors: number, withSynchronizers: number, depth: number) =>
+      describe(vm, ids, { depth, withMonitors: withMonitors !== 0, withSynchronizers: withSynchronizers !== 0 }),
     findMonitorDeadlockedThreads0: (vm) => findDeadlocked(vm, false),
     findDeadlockedThreads0: (vm) => findDeadlocked(vm, true),
     resetPeakThreadCount0: ({ threads }) => void (threads.counts.peak = threads.counts.live),
-    setThreadCpuTimeEnabled0: (vm, isOn: number) => void (vm.state(CpuTiming).isEnabled = isOn !== 0),
-    getThreadTotalCpuTime0: cpuTime,
-    getThreadUserCpuTime0: cpuTime,
-    getThreadTotalCpuTime1: cpuTimes,
-    getThreadUserCpuTime1: cpuTimes,
   },
 };

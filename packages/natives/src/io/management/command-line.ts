@@ -1,0 +1,68 @@
+// The syntax of diagnostic commands, with HotSpot's messages.
+import { langError, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
+
+/** One whose name starts with `-` is an option, given as `-name` or `-name=value`. The others go by position. */
+export interface Parameter {
+  readonly name: string;
+  readonly type: 'BOOLEAN' | 'STRING';
+  readonly description: string;
+  readonly isMandatory?: boolean;
+}
+
+export type Arguments = Readonly<Record<string, string | undefined>>;
+
+export interface Command {
+  readonly description: string;
+  readonly impact: 'Low' | 'Medium' | 'High';
+  readonly parameters?: readonly Parameter[];
+  /** Whether only a tool on the same machine may run it, and not a client of the bean. */
+  readonly isLocal?: boolean;
+  /** A boolean is `true` or undefined. */
+  run(vm: Runtime, args: Arguments): string | Task<string>;
+}
+
+export const isOption = ({ name }: Parameter): boolean => name.startsWith('-');
+
+/** Quotes keep spaces in a word. */
+export function splitWords(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+export function parseArguments({ parameters = [] }: Command, words: readonly string[]): Arguments {
+  const refuse = (message: string): never => {
+    throw langError('IllegalArgumentException', message);
+  };
+  const args: Record<string, string | undefined> = {};
+  const positional = parameters.filter((parameter) => !isOption(parameter));
+  for (const word of words) {
+    const [key, text] = word.split(/=(.*)/s) as [string, string?];
+    const option = parameters.find((parameter) => isOption(parameter) && parameter.name === key);
+    if (!option) {
+      args[positional.shift()?.name ?? refuse(`Unknown argument '${key}' in diagnostic command.`)] = word;
+    } else if (option.type === 'STRING') {
+      args[key] = text;
+    } else if (/^(true|false)?$/i.test(text ?? '')) {
+      args[key] = text?.toLowerCase() === 'false' ? undefined : 'true';
+    } else {
+      refuse(`Boolean parsing error in command argument '${key}'. Could not parse: ${text}.\n`);
+    }
+  }
+  const missing = positional.find(({ isMandatory }) => isMandatory);
+  return missing ? refuse(`The argument '${missing.name}' is mandatory.`) : args;
+}
+
+export function formatHelp(name: string, { description, impact, parameters = [] }: Command): string {
+  const [options, others] = [parameters.filter(isOption), parameters.filter((parameter) => !isOption(parameter))];
+  const places = others.map((other) => (other.isMandatory ? ` <${other.name}>` : ` [<${other.name}>]`));
+  const section = (title: string, listed: Parameter[]): string[] => {
+    const rows = listed.map(
+      (one) => `\t${one.name} : ${one.isMandatory ? '' : '[optional] '}${one.description} (${one.type})`,
+    );
+    return rows.length === 0 ? [] : ['', title, ...rows];
+  };
+  const syntax = `Syntax : ${name}${options.length > 0 ? ' [options]' : ''}${places.join('')}`;
+  const lines = [name, description, '', `Impact: ${impact}`, '', syntax];
+  return `${[...lines, ...section('Arguments:', others), ...section('Options:', options)].join('\n')}\n`;
+}

@@ -1,0 +1,25 @@
+import type { NativeTable } from '@tazza/runtime';
+import { collectionBeanNatives } from './collections.ts';
+import { commandBeanNatives } from './command-bean.ts';
+import { flagNatives } from './flags.ts';
+import { heapDumpNatives } from './heap-dump.ts';
+import { memoryBeanNatives } from './memory.ts';
+import { runtimeBeanNatives } from './runtime.ts';
+import { systemBeanNatives } from './system.ts';
+import { threadAccountNatives } from './thread-accounts.ts';
+import { threadBeanNatives } from './threads.ts';
+import { thresholdNatives } from './thresholds.ts';
+
+/** The natives behind the platform's MXBeans. */
+export const managementNatives: readonly NativeTable[] = [
+  runtimeBeanNatives,
+  systemBeanNatives,
+  memoryBeanNatives,
+  thresholdNatives,
+  collectionBeanNatives,
+  threadBeanNatives,
+  threadAccountNatives,
+  flagNatives,
+  heapDumpNatives,
+  commandBeanNatives,
+];

@@ -1,0 +1,22 @@
+import type { Runtime } from '@tazza/runtime';
+import { Settings } from '../../core/settings.ts';
+import { Host } from '../../host/index.ts';
+import { AttachListener } from './attach.ts';
+import { describeHeap } from './commands.ts';
+import { Diagnostics } from './diagnostics.ts';
+
+/**
+ * Has SIGQUIT print a thread dump on standard output, unless a tool has sent it in order to attach. The host tells of
+ * a signal between two slices, which is a safepoint.
+ */
+export function handleQuitSignal(vm: Runtime): void {
+  const host = vm.provided(Host);
+  const isOn = (flag: string): boolean => vm.provided(Settings).flags.get(flag) === 'true';
+  if (isOn('ReduceSignalUsage')) return;
+  host.onSignal('SIGQUIT', () => {
+    if (!isOn('DisableAttachMechanism') && vm.state(AttachListener).startIfAsked()) return;
+    const diagnostics = vm.provided(Diagnostics);
+    host.writeLine(1, `${diagnostics.threadDump(isOn('PrintConcurrentLocks'))}Heap\n${describeHeap(vm)}`);
+    if (isOn('PrintClassHistogram')) host.writeLine(1, diagnostics.classHistogram());
+  });
+}

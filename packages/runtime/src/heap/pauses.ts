@@ -1,0 +1,42 @@
+import type { CollectionEvent, MemoryPool } from '@tazza/heap-gc';
+
+export interface Pause {
+  readonly event: CollectionEvent;
+  readonly extent: 'full' | 'partial';
+  /** From 1, among the pauses of its extent. */
+  readonly number: number;
+  readonly before: readonly MemoryPool[];
+  readonly after: readonly MemoryPool[];
+}
+
+/** The record of the collector's pauses. */
+export class Pauses {
+  /** The last of each extent, and the milliseconds that all like it have taken. */
+  readonly full: { last?: Pause; time: number } = { time: 0 };
+  readonly partial: { last?: Pause; time: number } = { time: 0 };
+  /** By name, each pool at its fullest, and as the last pause that collected it left it. */
+  readonly peaks = new Map<string, MemoryPool>();
+  readonly afterCollection = new Map<string, MemoryPool>();
+  /** They must not run Java code. */
+  readonly listeners: ((pause: Pause) => void)[] = [];
+  freedBytes = 0;
+
+  add(event: CollectionEvent, before: readonly MemoryPool[], after: readonly MemoryPool[]): void {
+    const extent = event.kind === 'full' ? 'full' : 'partial';
+    const totals = this[extent];
+    const pause = (totals.last = { event, extent, number: (totals.last?.number ?? 0) + 1, before, after } as const);
+    totals.time += event.duration;
+    this.freedBytes += event.usedBefore - event.usedAfter;
+    for (const pool of [...before, ...after]) this.notePeak(pool);
+    for (const [index, pool] of after.entries()) {
+      // The last pool is the oldest, which most partial pauses only add to.
+      const wasCollected = extent === 'full' || index < after.length - 1 || pool.used < (before.at(index)?.used ?? 0);
+      if (wasCollected) this.afterCollection.set(pool.name, pool);
+    }
+    for (const listener of this.listeners) listener(pause);
+  }
+
+  notePeak(pool: MemoryPool): void {
+    if (pool.used >= (this.peaks.get(pool.name)?.used ?? 0)) this.peaks.set(pool.name, pool);
+  }
+}
