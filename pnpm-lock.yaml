@@ -180,6 +180,9 @@ importers:
 
   packages/inspect:
     dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../heap-gc
@@ -229,6 +232,12 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
+
+  packages/jdwp:
+    dependencies:
+      '@tazza/inspect':
+        specifier: workspace:^
+        version: link:../inspect
 
   packages/jit:
     dependencies:
@@ -323,6 +332,9 @@ importers:
       '@tazza/jdk-shim':
         specifier: workspace:^
         version: link:../jdk-shim
+      '@tazza/jdwp':
+        specifier: workspace:^
+        version: link:../jdwp
       '@tazza/jit':
         specifier: workspace:^
         version: link:../jit

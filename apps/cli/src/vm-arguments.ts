@@ -4,6 +4,7 @@ import { wantsManagementAgent } from '@tazza/jdk-shim/node';
 import type { VmOptions } from '@tazza/vm';
 import { COLLECTOR_FLAGS, parseFlag, parseSize } from './flags.ts';
 import { LAUNCHER_OPTION_NAMES } from './launcher.ts';
+import { applyDebugOption } from './debug-option.ts';
 import { applyLogOption } from './log-option.ts';
 import { ModuleOptions, isReservedProperty, MODULE_OPTION_NAMES } from './module-options.ts';
 import { suggest } from './suggest.ts';
@@ -145,8 +146,11 @@ class Parser {
       case '-Xverify':
         throw badVmOption(`Unrecognized verification option: ${option}`);
       case '-agentlib':
-      case '-agentpath':
+        if (!/^jdwp(=|$)/.test(value ?? '')) throw unsupported(option);
+        return applyDebugOption(options, value?.slice('jdwp='.length) ?? '');
       case '-Xrunjdwp':
+        return applyDebugOption(options, value ?? '');
+      case '-agentpath':
         throw unsupported(option);
     }
     if (option.startsWith('--illegal-access='))

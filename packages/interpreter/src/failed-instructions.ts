@@ -59,8 +59,7 @@ export class FailedInstructions {
         );
       }
       case Opcode.athrow:
-        this.u32[Globals.exception >>> 2] = this.nonNull(0);
-        return;
+        return this.vm.tasks.throw(this.nonNull(0));
       case Opcode.monitorenter:
         if (monitors.enter(this.nonNull(0))) this.finish(1, next);
         return;

@@ -48,28 +48,17 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
 /** The bytecode interpreter: a generated WebAssembly module, and its slow paths. */
 export class Interpreter implements Engine, CompilerSupport {
   readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
-  readonly functions: Readonly<Record<SupportFunction, unknown>>;
+  functions!: Readonly<Record<SupportFunction, unknown>>;
   private readonly vm: Runtime;
-  private readonly interpret: (word: number) => void;
+  private readonly options: InterpreterOptions;
+  private interpret!: (word: number) => void;
 
-  constructor(vm: Runtime, { profiles, cache }: InterpreterOptions) {
-    const { memory, heap } = vm;
+  constructor(vm: Runtime, options: InterpreterOptions) {
     this.vm = vm;
-    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles]);
-    let bytes = cache?.get(key);
-    if (!bytes) {
-      bytes = generateInterpreter({ heap: heap.fastPaths, isShared: memory.shared, profiles });
-      cache?.set(key, bytes);
-    }
-    const slowPath = new SlowPath(vm);
-    const host = hostFunctions(vm);
-    const env = { ...host, memory: memory.wasm, table: this.table, slowPath: slowPath.run.bind(slowPath) };
-    const module = new WebAssembly.Module(bytes as Uint8Array<ArrayBuffer>);
-    const { exports } = new WebAssembly.Instance(module, { env: env as WebAssembly.ModuleImports });
-    this.interpret = exports.interpret as (word: number) => void;
-    this.functions = exports as Record<SupportFunction, unknown>;
+    this.options = options;
+    this.instantiate(false);
 
-    const { u32 } = memory;
+    const { u32 } = vm.memory;
     u32[Stub.nested >>> 2] = Operation.leave;
     u32[Stub.upcall >>> 2] = u32[Stub.root >>> 2] = Operation.runSlowly;
     u32[Globals.callMask >>> 2] = u32[Globals.loopMask >>> 2] = NEVER;
@@ -88,6 +77,10 @@ export class Interpreter implements Engine, CompilerSupport {
     if (method.word(MethodRecord.start) === 0) prepare(method, method.isNative || this.vm.natives.isReplaced(method));
   }
 
+  enableProbes(): void {
+    this.instantiate(true);
+  }
+
   linkIfLoaded(method: Method, bci: number): void {
     if ((this.vm.memory.u32[wordIndexOf(method, bci)] & 0xff) !== Linked.link) return;
     const linker = new InstructionLinker(this.vm, method, bci);
@@ -99,5 +92,24 @@ export class Interpreter implements Engine, CompilerSupport {
       // The instruction throws it again if it ever runs.
       if (!(error instanceof JavaError)) throw error;
     }
+  }
+
+  private instantiate(probes: boolean): void {
+    const { vm } = this;
+    const { memory, heap } = vm;
+    const { profiles, cache } = this.options;
+    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles, probes]);
+    let bytes = cache?.get(key);
+    if (!bytes) {
+      bytes = generateInterpreter({ heap: heap.fastPaths, isShared: memory.shared, profiles, probes });
+      cache?.set(key, bytes);
+    }
+    const slowPath = new SlowPath(vm);
+    const host = hostFunctions(vm);
+    const env = { ...host, memory: memory.wasm, table: this.table, slowPath: slowPath.run.bind(slowPath) };
+    const module = new WebAssembly.Module(bytes as Uint8Array<ArrayBuffer>);
+    const { exports } = new WebAssembly.Instance(module, { env: env as WebAssembly.ModuleImports });
+    this.interpret = exports.interpret as (word: number) => void;
+    this.functions = exports as Record<SupportFunction, unknown>;
   }
 }

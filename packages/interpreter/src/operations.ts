@@ -74,6 +74,8 @@ export const SlowReason = {
   BackEdge: 2,
   /** Compiled code has thrown an exception. */
   Thrown: 3,
+  /** A debugger wants to hear of the instruction at the pc, which has not begun. */
+  Probe: 4,
 } as const;
 
 /** What a call or a loop iteration costs in the interpreter, where compiled code pays 1. */

@@ -1,6 +1,6 @@
 import { Access, type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
 import { ClassRecord, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
-import { CODE_SCALE, exitMonitors, Globals, MethodKind, type Runtime, Stub } from '@tazza/runtime';
+import { CODE_SCALE, exitMonitors, Globals, MethodKind, type Runtime, Stub, ThreadRecord } from '@tazza/runtime';
 import { FailedInstructions } from './failed-instructions.ts';
 import { InstructionLinker } from './link.ts';
 import { Operation, SlowReason } from './operations.ts';
@@ -31,6 +31,7 @@ export class SlowPath {
     if (reason === SlowReason.Thrown) return;
     const { vm } = this;
     const { stack } = vm.thread;
+    if (reason === SlowReason.Probe) return this.probe();
     const pc = stack.pcOf(stack.top);
     if (pc === Stub.upcall) return vm.tasks.finishCall(0);
     if (pc === Stub.root) return vm.threads.exit(0);
@@ -63,6 +64,13 @@ export class SlowPath {
       default:
         return this.failed.run(method, stack.bciOf(stack.top), pc);
     }
+  }
+
+  private probe(): void {
+    const { stack } = this.vm.thread;
+    const method = stack.methodOf(stack.top);
+    const bci = method ? stack.bciOf(stack.top) : -1;
+    if (method && bci >= 0) this.vm.supervisor?.instructionReached(method, bci);
   }
 
   private link(method: Method, bci: number, pc: number): Task | void {
@@ -102,7 +110,9 @@ export class SlowPath {
   }
 
   private enterCompiled(tableIndex: number): void {
-    if (tableIndex !== 0) this.override = Operation.enterCompiled | (tableIndex << 8);
+    const { thread } = this.vm;
+    const isTraced = thread.stack.end - thread.stack.top <= thread.word(ThreadRecord.tracedBytes);
+    if (tableIndex !== 0 && !isTraced) this.override = Operation.enterCompiled | (tableIndex << 8);
   }
 
   private runPrologue(method: Method): void {

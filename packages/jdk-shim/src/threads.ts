@@ -30,6 +30,7 @@ export function* attachCurrentThread(vm: Runtime, group: number, name: string, i
   const add = vm.classes.boot('java/lang/ThreadGroup').declaredMethod('add', '(Ljava/lang/Thread;)V');
   threads.setStatus(thread, ThreadStatus.Runnable);
   if (add && name !== 'main') yield* vm.call(add, objects.get(thread.object, 'group'), thread.object);
+  vm.supervisor?.threadStarted(thread);
 }
 
 function start(vm: Runtime, thread: number): void {

@@ -184,6 +184,19 @@ export class Jit implements Compiler {
     this.facts = new WeakMap();
   }
 
+  discardCode(method?: Method): void {
+    for (const installed of this.all) {
+      const { code } = installed;
+      if (method && code.method !== method && !code.assumptions.callees.has(method)) continue;
+      this.historyOf(code.method).compilations--;
+      this.invalidate(installed, 'debugger');
+    }
+    if (method) return;
+    this.facts = new WeakMap();
+    // They call the interpreter that was.
+    this.table.adapters.clear();
+  }
+
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void {
     for (const installed of this.all) {
       if ([...installed.code.assumptions.loaders].some((loader) => loaders.has(loader)))
@@ -199,7 +212,9 @@ export class Jit implements Compiler {
 
   private factsOf(method: Method): MethodFacts {
     let facts = this.facts.get(method);
-    if (!facts) this.facts.set(method, (facts = new MethodFacts(method, this.environment.support)));
+    if (facts) return facts;
+    facts = new MethodFacts(method, this.environment.support, this.vm.supervisor !== undefined);
+    this.facts.set(method, facts);
     return facts;
   }
 
@@ -232,7 +247,8 @@ export class Jit implements Compiler {
 
   /** Compiles the queue, and a loop, into one module. */
   private flush(loop?: Wanted): void {
-    const wanted = [...Array.from(this.queue, (method) => ({ method, bci: undefined })), ...(loop ? [loop] : [])];
+    const all = [...Array.from(this.queue, (method) => ({ method, bci: undefined })), ...(loop ? [loop] : [])];
+    const wanted = all.filter(({ method }) => method.word(MethodRecord.probes) === 0);
     this.queue.clear();
     for (const { method, bci } of wanted) {
       const reason = this.historyOf(method).isDeclined ? undefined : this.whyDeclined(method, bci);

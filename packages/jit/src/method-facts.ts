@@ -2,6 +2,7 @@ import { type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile'
 import { type CompilerSupport, type Intrinsic, intrinsicOf } from '@tazza/interpreter/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
 import { handlerCounter, MethodKind } from '@tazza/runtime';
+import { AssignedVariables } from './parse/assigned-variables.ts';
 import { ControlFlow } from './parse/control-flow.ts';
 import { Liveness } from './parse/liveness.ts';
 import { Tuning } from './tuning.ts';
@@ -33,21 +34,22 @@ export class MethodFacts {
   compiledNodes = 0;
   private readonly method: Method;
   private readonly code: CodeAttribute;
-  private cachedLiveness: Liveness | undefined;
+  private cachedLiveness: Pick<Liveness, 'isLive'> | undefined;
   private cachedFlow: ControlFlow | undefined;
 
-  constructor(method: Method, support: CompilerSupport) {
+  constructor(method: Method, support: CompilerSupport, keepsVariables = false) {
     support.prepare(method);
     this.code = method.code as CodeAttribute;
     this.obstacle = whyNotParsed(method);
     this.method = method;
+    if (keepsVariables) this.cachedLiveness = new AssignedVariables(method);
     this.qualifiedName = `${method.holder.name}.${method.name}`;
     this.intrinsic = intrinsicOf(method);
     this.isForcedInline = method.hasVmAnnotation(`${ANNOTATIONS}ForceInline;`);
     this.isNeverInlined = method.hasVmAnnotation(`${ANNOTATIONS}DontInline;`);
   }
 
-  get liveness(): Liveness {
+  get liveness(): Pick<Liveness, 'isLive'> {
     return (this.cachedLiveness ??= new Liveness(this.code));
   }
 

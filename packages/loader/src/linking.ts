@@ -51,6 +51,7 @@ export class Linker {
       if (type.state !== ClassState.Loaded) continue;
       type.state = ClassState.Linked;
       type.area.listener?.reached(type, 'prepared');
+      this.classes.host.classLinked?.(type);
     }
   }
 

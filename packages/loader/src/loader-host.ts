@@ -9,6 +9,7 @@ export interface LoaderHost {
   askLoader(loader: LoaderData, name: string): Task<JavaClass | undefined>;
   /** Makes the mirror of a new class and tells whoever listens. */
   classCreated(javaClass: JavaClass, source: string | undefined): void;
+  classLinked?(javaClass: JavaClass): void;
   /** Makes room for a class, or throws `OutOfMemoryError`. */
   reserveMetaspace(loader: LoaderData, bytes: number): Task;
   /** Whether `thrown` is a Java exception of that class or a subclass. */

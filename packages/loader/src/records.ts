@@ -78,4 +78,5 @@ export const MethodRecord = defineRecord([
   'imtOffset',
   'heat', // calls and iterations in quickly compiled code
   'kind', // how the interpreter runs it
+  'probes', // a byte for each bytecode index, set where a debugger wants to hear of it; or 0
 ]);

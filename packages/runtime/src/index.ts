@@ -5,8 +5,9 @@ export { exitMonitors, findHandler, resolvedClass } from './exceptions/dispatch.
 export { Thrown } from './exceptions/thrown.ts';
 export { argumentTypes, FrameTypes, SlotType } from './frames/frame-types.ts';
 export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLetter } from './frames/stack-effects.ts';
-export { type Frame, FrameRecord, JavaStack, STACK_SLACK } from './frames/stack.ts';
+export { type Frame, FrameRecord, JavaStack, STACK_SLACK, StackRecord } from './frames/stack.ts';
 export type { UnwoundFrame } from './frames/unwinder.ts';
+export { walkStack } from './frames/walk.ts';
 export * from './globals.ts';
 export type { Pause } from './heap/pauses.ts';
 export { Handle } from './heap/handles.ts';
@@ -15,6 +16,7 @@ export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable
 export { DEFAULT_SLICE_FUEL, type RuntimeEvents, type RuntimeOptions } from './options.ts';
 export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';
+export { PROBE_PADDING, type Supervisor } from './supervisor.ts';
 export { SAFEPOINT, SUSPEND } from './tasks.ts';
 export { LockGraph } from './threads/lock-graph.ts';
 export { LockEntry } from './threads/lock-stack.ts';

@@ -37,6 +37,8 @@ export interface Engine {
   run(): void;
   /** Gives the method prepared code, if it has none. */
   prepare(method: Method): void;
+  /** From now on it tells the `Supervisor` of instructions, at some cost. No slice may be in progress. */
+  enableProbes(): void;
   /** How many `monitorenter`s a frame has yet to undo at that instruction, unless the method `ChecksMonitors`. */
   monitorDepth(method: Method, bci: number): number;
 }
@@ -61,6 +63,11 @@ export interface Compiler {
   classDefined(javaClass: JavaClass): void;
   /** An agent is about to redefine them: all code that holds or inlines their methods must go. */
   classesWillChange(classes: ReadonlySet<JavaClass>): void;
+  /**
+   * Drops the code that holds or inlines `method`, or else all code, for a `Supervisor`. While the VM has one, new code
+   * keeps every local variable, leaves `athrow` to the interpreter, and holds no method that has probes.
+   */
+  discardCode(method?: Method): void;
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void;
   /** A slice has ended, and no compiled code is running. */
   sliceEnded(): void;

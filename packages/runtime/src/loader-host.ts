@@ -53,6 +53,10 @@ export class RuntimeLoaderHost implements LoaderHost {
     events.classLoaded?.(javaClass, source);
   }
 
+  classLinked(javaClass: JavaClass): void {
+    this.vm.supervisor?.classLinked(javaClass);
+  }
+
   *reserveMetaspace(loader: LoaderData, bytes: number): Task {
     const { area, collector, options } = this.vm;
     if (loader.isBoot || area.committed + bytes <= Math.min(this.collectsAt, options.maxMetaspaceSize)) return;

@@ -28,9 +28,11 @@ export function* redefineClasses(vm: Runtime, definitions: readonly (readonly [J
   const { u32 } = vm.memory;
   const standIns = new Map<number, number>();
   for (const [javaClass, file] of files) {
+    vm.supervisor?.classWillChange(javaClass);
     const moved = redefine(javaClass, file, (method) => (method.word(MethodRecord.kind) & MethodKind.Native) !== 0);
     for (const [address, standIn] of moved) standIns.set(address, standIn.address);
     noteRedefinition(vm, javaClass);
+    vm.supervisor?.classChanged(javaClass);
   }
   for (const { stack } of vm.threads.all.values()) {
     for (let frame = stack.top; frame < stack.end; frame += FrameRecord.SIZE) {

@@ -30,6 +30,7 @@ import { type Compiler, type Engine, type Library, RUNTIME_FIELDS } from './inte
 import { RuntimeLoaderHost } from './loader-host.ts';
 import { NativeMethods } from './native-methods.ts';
 import type { RuntimeEvents, RuntimeOptions } from './options.ts';
+import type { Supervisor } from './supervisor.ts';
 import { Call, SAFEPOINT, SUSPEND, Tasks } from './tasks.ts';
 import { Monitors } from './threads/monitors.ts';
 import { Scheduler } from './threads/scheduler.ts';
@@ -70,6 +71,7 @@ export class Runtime {
   readonly engine: Engine;
   readonly events: RuntimeEvents = {};
   compiler: Compiler | undefined;
+  supervisor: Supervisor | undefined;
   /** The running thread. */
   thread!: JavaThread;
   private readonly initializer = new Initializer(this);

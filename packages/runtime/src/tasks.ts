@@ -107,16 +107,22 @@ export class Tasks {
     stack.sp = fp + method.word(MethodRecord.localBytes);
   }
 
+  /** Makes an object the pending exception. */
+  throw(exception: number): void {
+    this.u32[Globals.exception >>> 2] = exception;
+    this.vm.supervisor?.exceptionThrown(exception);
+  }
+
   /** Makes `error` the pending exception, and releases the handles from `mark` on. */
   raise(thrown: unknown, mark: number): void {
-    const { vm, u32 } = this;
+    const { vm } = this;
     const error = translate(thrown);
     if (error instanceof JavaError) {
-      this.start(vm.throwables.create(error), (object) => (u32[Globals.exception >>> 2] = object), undefined, mark);
+      this.start(vm.throwables.create(error), (object) => this.throw(object), undefined, mark);
       return;
     }
     if (!(error instanceof Thrown)) throw error;
-    u32[Globals.exception >>> 2] = error.object;
+    this.throw(error.object);
     vm.handles.release(vm.thread, mark);
   }
 

@@ -1,4 +1,5 @@
 import { DEFAULT_COLLECTOR } from '@tazza/heap-gc';
+import type { JdwpOptions } from '@tazza/jdwp';
 import type { Assertions } from '@tazza/natives';
 
 /** How a VM is set up: what the options of `java` say, parsed. Sizes are in bytes. */
@@ -25,6 +26,8 @@ export interface VmOptions {
   bootClassPath: string[];
   /** What follows each `-javaagent:`, that is `JAR` or `JAR=OPTIONS`. */
   agents: string[];
+  /** From `-agentlib:jdwp`. It needs Node. */
+  debugAgent?: JdwpOptions;
   verboseClass: boolean;
   /** Set to log collections: to a file, or else to standard output. */
   gcLog?: { file?: string };

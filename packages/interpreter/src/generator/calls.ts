@@ -185,7 +185,9 @@ function entries(runIntrinsic: FunctionRef): Table {
     lockClass: (h) => lock(h, objects.mirrorOf(load(methodOf(h), MethodRecord.holder))),
     // The operand numbers the intrinsic. If that fails, the method's own code follows.
     runIntrinsic: (h) => {
-      const succeeded = h.hold(h.machine.outOfLine(call(runIntrinsic, h.operand, h.machine.fp)));
+      const attempt = h.machine.outOfLine(call(runIntrinsic, h.operand, h.machine.fp));
+      const hasProbes = load(methodOf(h), MethodRecord.probes);
+      const succeeded = h.hold(h.machine.probes ? ifElse(hasProbes, 0, attempt, Type.I32) : attempt);
       h.emit(when(succeeded, popFrame(h, load(methodOf(h), MethodRecord.resultBytes))));
       return 1;
     },

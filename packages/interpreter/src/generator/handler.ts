@@ -21,6 +21,11 @@ export interface Machine {
   readonly callee: Local;
   readonly resume: Local;
   readonly count: Local;
+  /** Whether a debugger can hear of instructions. */
+  readonly probes: boolean;
+  /** Goes on with `word`, which is the next instruction. */
+  readonly arrive: Label;
+  /** Runs `word` as a further part of the same instruction. */
   readonly dispatch: Label;
   readonly slow: Label;
   /** Calls `callee` with the arguments on the stack, to go on at `resume`. */
@@ -151,8 +156,8 @@ export class Handler {
 
   /** Goes on at `target`. Call {@link flush} first. */
   jump(target: Expr): Expr {
-    const { pc, word, dispatch } = this.machine;
-    return seq(target === pc ? seq() : set(pc, target), set(word, load(pc)), br(dispatch));
+    const { pc, word, arrive } = this.machine;
+    return seq(target === pc ? seq() : set(pc, target), set(word, load(pc)), br(arrive));
   }
 
   /** Goes on with the next instruction. */

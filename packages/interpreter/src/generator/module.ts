@@ -47,6 +47,7 @@ import { callInstructions } from './calls.ts';
 import { Handler, type Instruction, type Machine, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 import { helperBodies } from './helpers.ts';
 import { instructions } from './instructions.ts';
+import { isTraced, isWatched, REPORTED } from './probes.ts';
 
 const { I32 } = Type;
 
@@ -55,6 +56,8 @@ export interface GeneratorOptions {
   readonly isShared: boolean;
   /** Whether to count for a compiler, and call its code. */
   readonly profiles: boolean;
+  /** Whether to look, before each instruction, if a debugger wants to hear of it. */
+  readonly probes?: boolean;
 }
 
 /** The operations that are all slow path. */
@@ -66,7 +69,7 @@ function handlers(machine: Machine, table: Record<string, Instruction>): Expr[] 
     if (SLOW_ONLY.has(parts[0])) return slow;
     return (code: Code) => {
       const handler = new Handler(machine, code);
-      const fallsThrough = parts.every((part) => {
+      const fallsThrough = (machine.probes ? parts.slice(0, 1) : parts).every((part) => {
         const length = table[part](handler);
         if (length !== undefined) handler.advance(length);
         return length !== undefined;
@@ -84,7 +87,7 @@ function handlers(machine: Machine, table: Record<string, Instruction>): Expr[] 
 function writeInterpreter(
   code: Code,
   support: Support,
-  profiles: boolean,
+  { profiles, probes = false }: GeneratorOptions,
   slowPath: FunctionRef,
   runIntrinsic: FunctionRef,
 ): void {
@@ -96,7 +99,7 @@ function writeInterpreter(
     set(sp, sub(global('sp'), SP_BIAS)),
     set(frame, global('frame')),
     set(fp, load(frame, FrameRecord.fp)),
-    set(pc, load(frame, FrameRecord.pc)),
+    set(pc, probes ? and(load(frame, FrameRecord.pc), ~REPORTED) : load(frame, FrameRecord.pc)),
   );
   const isOutOfFuel = seq(setGlobal('fuel', tee(fuel, sub(global('fuel'), INTERPRETED_FUEL))), ltS(fuel, 0));
   const isDue = (mask: 'callMask' | 'loopMask'): Expr =>
@@ -104,12 +107,13 @@ function writeInterpreter(
   const slowFor = (why: number, target: Label, argument: Local | 0): Expr =>
     seq(set(reason, why), set(count, argument), br(target));
 
-  const invoke = (dispatch: Label, invokeCompiled: Label, slowWithReason: Label): Expr[] => [
+  const adapter = tee(count, load(callee, MethodRecord.adapter));
+  const invoke = (arrive: Label, invokeCompiled: Label, slowWithReason: Label): Expr[] => [
     store(frame, FrameRecord.pc, pc),
     set(sp, sub(sp, load(callee, MethodRecord.argumentBytes))),
     ...(profiles
       ? [
-          brIf(invokeCompiled, tee(count, load(callee, MethodRecord.adapter))),
+          brIf(invokeCompiled, probes ? select(isTraced(sub(frame, FrameRecord.SIZE)), 0, adapter) : adapter),
           store(callee, MethodRecord.invocations, tee(count, add(load(callee, MethodRecord.invocations), 1))),
         ]
       : []),
@@ -125,35 +129,49 @@ function writeInterpreter(
       slowFor(SlowReason.Entry, slowWithReason, 0),
     ),
     set(word, load(pc)),
-    br(dispatch),
+    br(arrive),
   ];
 
+  // `reason` is free here, so it says whether the instruction is new: a slow path may have left it to be tried again.
+  const dispatching = (slowWithReason: Label, body: (arrive: Label, dispatch: Label) => Expr[]): Expr =>
+    probes
+      ? loop((arrive) => [
+          when(
+            reason,
+            when(isWatched(frame, pc, count), set(pc, or(pc, REPORTED)), slowFor(SlowReason.Probe, slowWithReason, 0)),
+          ),
+          set(reason, 1),
+          loop((dispatch) => body(arrive, dispatch)),
+        ])
+      : loop((dispatch) => body(dispatch, dispatch));
+
   const run = (slow: Label, slowWithReason: Label, invokeCompiled: Label): Expr =>
-    loop((dispatch) => [
+    dispatching(slowWithReason, (arrive, dispatch) => [
       block((invokeLabel) => [
         block((backEdge) => {
           const outOfLine = (expr: Expr): Expr => seq(save, expr, restore);
           const locals = { word, pc, sp, fp, frame, callee, resume, count };
-          const labels = { dispatch, slow, invoke: invokeLabel, invokeCompiled, backEdge };
+          const labels = { arrive, dispatch, slow, invoke: invokeLabel, invokeCompiled, backEdge };
           const inHandler: Support = {
             heap: support.heap,
             call: (name, ...args) => outOfLine(support.call(name, ...args)),
           };
-          const machine = { support: inHandler, profiles, outOfLine, save, ...locals, ...labels };
+          const machine = { support: inHandler, profiles, probes, outOfLine, save, ...locals, ...labels };
           return [
             jumpTable(and(word, 0xff), handlers(machine, { ...instructions(), ...callInstructions(runIntrinsic) })),
           ];
         }),
         when(isDue('loopMask'), slowFor(SlowReason.BackEdge, slowWithReason, profiles ? count : 0)),
         set(word, load(pc)),
-        br(dispatch),
+        br(arrive),
       ]),
-      ...invoke(dispatch, invokeCompiled, slowWithReason),
+      ...invoke(arrive, invokeCompiled, slowWithReason),
     ]);
 
   code.emit(
     loop((reload) => [
       restore,
+      probes ? set(reason, eqz(or(word, and(load(frame, FrameRecord.pc), REPORTED)))) : seq(),
       set(word, select(word, word, load(pc))),
       block((callSlowPath) => [
         block((slowWithReason) => [
@@ -166,6 +184,7 @@ function writeInterpreter(
             when(eq(global('status'), Status.Unwinding), ret()),
             slowFor(SlowReason.Thrown, callSlowPath, 0),
           ]),
+          probes ? set(pc, or(pc, REPORTED)) : seq(),
           set(reason, SlowReason.Instruction),
           set(count, 0),
         ]),
@@ -204,7 +223,8 @@ function writeIntrinsics(code: Code, support: Support): void {
 }
 
 /** The interpreter's module. It exports `interpret`, the `HELPER_FUNCTIONS` and the `HOST_FUNCTIONS`. */
-export function generateInterpreter({ heap, isShared, profiles }: GeneratorOptions): Uint8Array<ArrayBuffer> {
+export function generateInterpreter(options: GeneratorOptions): Uint8Array<ArrayBuffer> {
+  const { heap, isShared } = options;
   const module = new ModuleBuilder();
   module.importMemory('memory', isShared);
   module.importTable('table');
@@ -230,6 +250,6 @@ export function generateInterpreter({ heap, isShared, profiles }: GeneratorOptio
   const bodies = helperBodies(support, interpret);
   for (const { name, code } of helpers) code.emitAll(bodies[name as keyof typeof bodies](...code.params));
   writeIntrinsics(runIntrinsic.code, support);
-  writeInterpreter(interpret.code, support, profiles, slowPath, runIntrinsic);
+  writeInterpreter(interpret.code, support, options, slowPath, runIntrinsic);
   return module.encode();
 }

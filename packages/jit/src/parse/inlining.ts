@@ -71,7 +71,8 @@ export function callThrough(
 /** Calls, inlines or stands in for exactly that method. A receiver has been checked. */
 export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, args: readonly Node[]): Node | undefined {
   b.assumptions.noteClass(method.holder);
-  if (!method.isAbstract) {
+  if (!method.isAbstract && method.word(MethodRecord.probes) === 0) {
+    if (b.vm.supervisor) b.assumptions.callees.add(method);
     const facts = b.environment.factsOf(method);
     const intrinsic = callIntrinsic(b, caller, method, facts, args);
     const isInlined = !intrinsic && shouldInline(b, caller, method, facts);

@@ -129,6 +129,8 @@ function parseWithObject(b: GraphBuilder, frame: Frame, opcode: number): void {
   } else if (opcode === Opcode.monitorexit) {
     b.guard(b.macro(Lowerings.isLastMonitor, Type.I32, 'reads', [object]));
     b.macro(Lowerings.unlock, undefined, 'thread', []);
+  } else if (b.vm.supervisor) {
+    b.leave();
   } else {
     b.macro(Lowerings.raise, undefined, 'thread', [object]);
     dispatchException(b, frame, object);

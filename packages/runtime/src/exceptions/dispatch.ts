@@ -105,5 +105,5 @@ function* resolveCatchType(vm: Runtime, method: Method, index: number, handler: 
     }
     throw error;
   }
-  throw thrown;
+  vm.memory.u32[Globals.exception >>> 2] = thrown.object;
 }

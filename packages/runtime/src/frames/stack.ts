@@ -4,7 +4,10 @@ import { langError, type Method, type MethodArea, MethodRecord, VmError } from '
 import { Registers, Stub } from '../globals.ts';
 import { CODE_SCALE } from '../interfaces.ts';
 
-/** `pc` is the instruction in progress. `resume` is where the caller goes on when this frame returns. */
+/**
+ * `pc` is the instruction in progress. Under a debugger its low bit says that the instruction has been reported, so that
+ * trying it again is silent. `resume` is where the caller goes on when this frame returns.
+ */
 export const FrameRecord = defineRecord(['method', 'pc', 'fp', 'resume']);
 
 export const StackRecord = defineRecord(['base', 'end', 'maxBytes', 'unpackedBytes'], Registers.SIZE);
@@ -98,7 +101,15 @@ export class JavaStack {
   }
 
   pcOf(frame: number): number {
-    return this.u32[(frame + FrameRecord.pc) >>> 2];
+    return this.u32[(frame + FrameRecord.pc) >>> 2] & ~1;
+  }
+
+  isReported(frame: number): boolean {
+    return (this.u32[(frame + FrameRecord.pc) >>> 2] & 1) !== 0;
+  }
+
+  markReported(frame: number): void {
+    this.u32[(frame + FrameRecord.pc) >>> 2] |= 1;
   }
 
   fpOf(frame: number): number {

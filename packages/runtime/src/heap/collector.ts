@@ -28,6 +28,8 @@ const LAST_VERSION_WITH_SUBROUTINES = 50;
 export class Collector implements Binding {
   readonly referenceMaps = new ReferenceMaps();
   readonly pauses = new Pauses();
+  /** Each replaces the objects that it holds weakly by what `update` gives, which is 0 for a dead one. */
+  readonly weakTables = new Set<(update: (object: number) => number) => void>();
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
@@ -147,6 +149,7 @@ export class Collector implements Binding {
 
   visitWeakRoots(update: (object: number) => number): void {
     this.vm.strings.updateInterned(update);
+    for (const table of this.weakTables) table(update);
   }
 
   shouldKeepSoft(reference: number): boolean {
@@ -180,6 +183,7 @@ export class Collector implements Binding {
     const { area, objects, scheduler, compiler, events } = this.vm;
     if (this.dead.size > 0) {
       compiler?.loadersUnloaded(this.dead);
+      this.vm.supervisor?.loadersUnloaded(this.dead);
       for (const loader of this.dead) this.unloadedClasses += loader.classRecords.length;
       area.unload(this.dead);
       this.dead = new Set();

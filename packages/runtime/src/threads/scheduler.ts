@@ -24,13 +24,19 @@ export class Scheduler {
   sample: (() => void) | undefined;
   /** How the VM has ended, once it has. */
   ending: { status: number } | { error: unknown } | undefined;
+  /** No thread runs and no timer fires, until this is cleared and {@link requestTurn} called. */
+  isPaused = false;
   private readonly vm: Runtime;
   private readonly loop: EventLoop;
   private readonly i32: Int32Array;
   private readonly ready = new ThreadQueue();
+  /** Those with `savedFuel`. They go first. */
+  private readonly interrupted = new ThreadQueue();
   private readonly timers = new Timers();
   private running: JavaThread | undefined;
   private isRetiring = false;
+  private isInterrupting = false;
+  private wasPaused = false;
   private isHalted = false;
   private hasTurn = false;
   private turnEnd = 0;
@@ -97,7 +103,7 @@ export class Scheduler {
       for (let due; (due = this.timers.earliest) && due.deadline <= this.loop.now();) this.wake(due);
       this.requestTurn();
     }
-    const next = thread ?? this.ready.first;
+    const next = thread ?? this.interrupted.firstNotHeld ?? this.ready.firstNotHeld;
     this.sliceStart = undefined;
     try {
       if (next) this.runSlice(next);
@@ -128,6 +134,12 @@ export class Scheduler {
   /** Brings the running thread back here, with no compiled frames, once the slow path in progress has returned. */
   requestUnwind(cause: string): void {
     this.unwindCause ??= cause;
+  }
+
+  /** Takes the running thread off before its next instruction. It later goes on as if nothing had happened. */
+  interrupt(): void {
+    this.isInterrupting = true;
+    this.requestUnwind('debugger');
   }
 
   /** Ends the running thread's slice. */
@@ -183,28 +195,29 @@ export class Scheduler {
     this.settleHalt.reject(error);
   }
 
+  /** Looks for threads to run once pending events have had their turn. */
+  requestTurn(): void {
+    if (this.hasTurn || this.isHalted) return;
+    this.hasTurn = true;
+    this.loop.defer(() => this.turn());
+  }
+
   private stop(): void {
     this.isHalted = true;
     this.cancelTimer?.();
     if (this.running) this.block(Infinity);
   }
 
-  private requestTurn(): void {
-    if (this.hasTurn || this.isHalted) return;
-    this.hasTurn = true;
-    this.loop.defer(() => this.turn());
-  }
-
   private turn(): void {
     this.hasTurn = true;
     this.cancelTimer?.();
     this.cancelTimer = undefined;
-    this.turnEnd = this.loop.now() + TURN;
+    // On a virtual clock, turns then end where they would have without the pause.
+    if (!this.wasPaused) this.turnEnd = this.loop.now() + TURN;
     try {
-      for (let now; !this.isHalted && (now = this.loop.now()) < this.turnEnd;) {
-        for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
-        if (!this.ready.first) break;
-        const thread = this.ready.first;
+      for (let now; !this.isHalted && !this.isPaused && (now = this.loop.now()) < this.turnEnd;) {
+        const thread = this.interrupted.firstNotHeld ?? this.nextReady(now);
+        if (!thread) break;
         this.sliceStart = now;
         this.runSlice(thread);
         thread.runTime += this.loop.now() - now;
@@ -214,8 +227,15 @@ export class Scheduler {
       this.fail(error);
     }
     this.hasTurn = false;
-    if (this.ready.first) this.requestTurn();
-    else if (!this.isHalted) this.sleep();
+    this.wasPaused = this.isPaused;
+    if (this.isPaused || this.isHalted) return;
+    if (this.ready.firstNotHeld || this.interrupted.firstNotHeld) this.requestTurn();
+    else this.sleep();
+  }
+
+  private nextReady(now: number): JavaThread | undefined {
+    for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
+    return this.ready.firstNotHeld;
   }
 
   /** There is always a timer, so that a deadlocked program hangs as it does on HotSpot, and does not end in silence. */
@@ -232,13 +252,15 @@ export class Scheduler {
 
   private runSlice(thread: JavaThread): void {
     const { vm, i32 } = this;
-    this.ready.remove(thread);
+    thread.queue?.remove(thread);
     this.running = vm.thread = thread;
     thread.stack.unpack();
     thread.moveRegistersTo(Globals.sp);
     if (thread.phase === Phase.Entering) vm.threads.finishBlocking(thread);
     for (const observer of this.observers) observer.sliceStarted?.(thread);
-    i32[Globals.fuel >>> 2] = vm.options.sliceFuel;
+    i32[Globals.fuel >>> 2] = thread.savedFuel ?? vm.options.sliceFuel;
+    if (thread.savedFuel === undefined) vm.supervisor?.sliceBegins(thread);
+    thread.savedFuel = undefined;
     do {
       this.unwindCause = undefined;
       i32[Globals.status >>> 2] = Status.Running;
@@ -253,12 +275,28 @@ export class Scheduler {
       // The pending exception is a register that no other thread may see.
     } while (
       thread.isRunnable &&
-      (i32[Globals.fuel >>> 2] >= 0 || thread.resumption || i32[Globals.exception >>> 2] !== 0)
+      (i32[Globals.exception >>> 2] !== 0 ||
+        (!this.isInterrupting && (i32[Globals.fuel >>> 2] >= 0 || thread.resumption)))
     );
     for (const observer of this.observers) observer.sliceEnded?.(thread);
     thread.moveRegistersTo(thread.address);
-    this.loop.advance?.((vm.options.sliceFuel - i32[Globals.fuel >>> 2]) / FUEL_PER_MILLISECOND);
     this.running = undefined;
+    if (this.isInterrupting && thread.isRunnable) {
+      thread.savedFuel = i32[Globals.fuel >>> 2];
+      this.interrupted.add(thread);
+    } else {
+      this.endSlice(thread);
+    }
+    this.isInterrupting = false;
+    vm.supervisor?.sliceLeft(thread);
+    const { sliceCallback } = this;
+    this.sliceCallback = undefined;
+    if (!this.isHalted) sliceCallback?.();
+  }
+
+  private endSlice(thread: JavaThread): void {
+    const { vm, i32 } = this;
+    this.loop.advance?.((vm.options.sliceFuel - i32[Globals.fuel >>> 2]) / FUEL_PER_MILLISECOND);
     if (this.isRetiring) vm.threads.free(thread);
     else if (thread.isRunnable) this.ready.add(thread);
     else if (vm.threads.areMany) thread.stack.pack();
@@ -271,8 +309,5 @@ export class Scheduler {
     if (this.outOfFuel && (this.fuelLeft -= vm.options.sliceFuel - i32[Globals.fuel >>> 2]) < 0) {
       this.fail(this.outOfFuel());
     }
-    const { sliceCallback } = this;
-    this.sliceCallback = undefined;
-    if (!this.isHalted) sliceCallback?.();
   }
 }

@@ -10,6 +10,12 @@ export class ThreadQueue {
     this.onEmpty = onEmpty;
   }
 
+  get firstNotHeld(): JavaThread | undefined {
+    let thread = this.first;
+    while (thread?.isHeld) thread = thread.next;
+    return thread;
+  }
+
   add(thread: JavaThread): void {
     thread.queue?.remove(thread);
     thread.queue = this;

@@ -14,6 +14,7 @@ export const ThreadRecord = defineRecord(
     'phase',
     'permit',
     'isDaemon',
+    'tracedBytes', // a debugger hears of every instruction in the frames whose records lie this near the stack's end
     'savedTimeout', // in a snapshot: the milliseconds left, plus one
   ],
   StackRecord.SIZE,
@@ -58,6 +59,10 @@ export class JavaThread extends RecordView {
   /** Goes on with a task, before any bytecode runs. */
   resumption: (() => void) | undefined;
   isRunnable = false;
+  /** A debugger keeps it from running. It keeps its place in the queue. */
+  isHeld = false;
+  /** What is left of a slice that has been interrupted. */
+  savedFuel: number | undefined;
   /** When it wakes at the latest, on the event loop's clock. */
   deadline = Infinity;
   /** The milliseconds that it has run, and how often it has been blocked on a monitor or has waited. */

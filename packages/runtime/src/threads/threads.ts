@@ -72,6 +72,7 @@ export class Threads {
     if (this.areMany) thread.stack.pack();
     vm.scheduler.wake(thread);
     vm.events.threadStarted?.(thread);
+    vm.supervisor?.threadStarted(thread);
     return thread;
   }
 
@@ -95,6 +96,7 @@ export class Threads {
     yield* this.attempt(vm.method('java/lang/Thread', 'exit', '()V'));
     yield* vm.enterMonitor(thread.object);
     vm.events.threadEnded?.(thread);
+    vm.supervisor?.threadEnded(thread);
     this.setStatus(thread, ThreadStatus.Terminated);
     if (this.isListed(thread)) this.counts.live--;
     vm.objects.set(thread.object, 'eetop', 0);

@@ -1,3 +1,4 @@
+export { JDWP_HELP, JdwpStartError, parseJdwpOptions } from '@tazza/jdwp';
 export { VmError } from '@tazza/loader';
 export { declareJars } from './declare-jars.ts';
 export { type JavaCommand, runJava } from './run-java.ts';

@@ -12,6 +12,7 @@ import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm } from '../vm.ts';
 import { startCpuProfile } from './cpu-profile.ts';
+import { withDebugAgent } from './debug-agent.ts';
 import { FileCache } from './file-cache.ts';
 import { attachHeapReports } from './heap-reports.ts';
 
@@ -83,7 +84,9 @@ export async function runJava(command: JavaCommand): Promise<number> {
       attachHeapReports(vm.runtime, parts);
       handleQuitSignal(vm.runtime);
       if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
-      return await vm.launch(command.launch);
+      const launch = (): Promise<number> => vm.launch(command.launch);
+      const { debugAgent } = command.options;
+      return await (debugAgent ? withDebugAgent(vm.runtime, parts, debugAgent, launch) : launch());
     } finally {
       endProfile?.();
       await vm.dispose();

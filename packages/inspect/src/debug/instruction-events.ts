@@ -1,0 +1,88 @@
+// What the running thread is about to do, read from its top frame.
+import { type CodeAttribute, Opcode, slotSize, u2 } from '@tazza/classfile';
+import { type Field, type JavaClass, lookUpField, type Method } from '@tazza/loader';
+import { readSlot, resolvedClass, type Runtime, walkStack } from '@tazza/runtime';
+import type { Inspector } from '../inspector.ts';
+import { runsNatively } from '../stack-frame.ts';
+import type { JavaValue } from '../values.ts';
+import type { Location } from './events.ts';
+
+export function locationOf(method: Method, bci: number): Location {
+  return { method, bci: runsNatively(method) ? -1 : Math.max(bci, 0) };
+}
+
+/** A native frame is at index 1 once it has its result. */
+export function isReturn(method: Method, bci: number): boolean {
+  if (runsNatively(method)) return bci === 1;
+  const opcode = (method.code as CodeAttribute).bytecode[bci];
+  return opcode >= Opcode.ireturn && opcode <= Opcode.return;
+}
+
+/** The operand of that type which has `skipped` slots above it. */
+function operand({ vm, values }: Inspector, descriptor: string, skipped = 0): JavaValue {
+  const address = vm.thread.stack.sp - 4 * (skipped + slotSize(descriptor));
+  return values.wrap(descriptor, readSlot(vm.memory, address, descriptor));
+}
+
+export function returnedValue(inspector: Inspector, { returnType }: Method): JavaValue | undefined {
+  return returnType === 'V' ? undefined : operand(inspector, returnType);
+}
+
+/** The object and the new value, if the field instruction at that location is about to use `field`. */
+export function fieldUse(
+  inspector: Inspector,
+  { method, bci }: Location,
+  field: Field,
+): { object: number; value: JavaValue | undefined } | undefined {
+  const { holder } = method;
+  const { bytecode } = method.code as CodeAttribute;
+  const { classIndex, className, name, descriptor } = holder.file.pool.memberRef(u2(bytecode, bci + 1));
+  const isWrite = bytecode[bci] === Opcode.putfield || bytecode[bci] === Opcode.putstatic;
+  const receiver = field.isStatic ? undefined : operand(inspector, 'L', isWrite ? slotSize(descriptor) : 0);
+  const object = receiver?.type === 'L' ? receiver.id : 0;
+  if (receiver && object === 0) return undefined;
+  // An instruction that has never run may name a class that its loader has yet to be asked for.
+  const named =
+    resolvedClass(holder, classIndex) ??
+    holder.loader.find(className) ??
+    subclassNamed(field.holder.current, className);
+  const meant = named && lookUpField(named, name, descriptor);
+  if (meant?.holder !== field.holder || meant.index !== field.index) return undefined;
+  return { object, value: isWrite ? operand(inspector, descriptor) : undefined };
+}
+
+function subclassNamed(type: JavaClass, name: string): JavaClass | undefined {
+  const pending = [type];
+  for (const other of pending) {
+    if (other.name === name) return other;
+    pending.push(...other.subclasses);
+  }
+  return undefined;
+}
+
+/**
+ * Where the running thread throws an exception, which is never in a native method, and the handler that will have it
+ * (JVMS 2.10). It loads no class.
+ */
+export function throwLocations(vm: Runtime, exception: number): { thrown?: Location; caught?: Location } {
+  const actual = vm.objects.classOf(exception);
+  const isCaughtBy = (holder: JavaClass, index: number): boolean => {
+    const resolved = resolvedClass(holder, index);
+    if (resolved) return actual.isSubtypeOf(resolved);
+    let type: JavaClass | undefined = actual;
+    while (type && type.name !== holder.file.pool.className(index)) type = type.superclass;
+    return type !== undefined;
+  };
+  const found: { thrown?: Location; caught?: Location } = {};
+  walkStack(vm, (method, bci) => {
+    if (runsNatively(method)) return false;
+    found.thrown ??= locationOf(method, bci);
+    const entry = (method.code as CodeAttribute).handlers.find(
+      ({ start, end, catchType }) =>
+        bci >= start && bci < end && (catchType === 0 || isCaughtBy(method.holder, catchType)),
+    );
+    if (entry) found.caught = { method, bci: entry.handler };
+    return entry !== undefined;
+  });
+  return found;
+}

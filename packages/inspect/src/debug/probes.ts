@@ -1,0 +1,89 @@
+import { type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
+import { type Field, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
+import { PROBE_PADDING, type Runtime } from '@tazza/runtime';
+import { InspectionError } from '../errors.ts';
+import type { Location } from './events.ts';
+
+function instructionsOf({ bytecode }: CodeAttribute): number[] {
+  const starts = [];
+  for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) starts.push(bci);
+  return starts;
+}
+
+export function checkLocation({ method, bci }: Location): void {
+  if (!method.code || !instructionsOf(method.code).includes(bci))
+    throw new InspectionError('no such location', `${method} has no instruction at ${bci}`);
+}
+
+/** In each method that has code for the line, the first of it. */
+export function lineLocations(type: JavaClass, sourceFile: string, line: number): Location[] {
+  if (type.file.sourceFile !== sourceFile) return [];
+  return type.methods.flatMap((method) => {
+    const starts = (method.code?.lineNumbers ?? []).filter((entry) => entry.line === line).map(({ start }) => start);
+    return starts.length === 0 ? [] : [{ method, bci: Math.min(...starts) }];
+  });
+}
+
+/** The instructions that may read or write the field. Which field they mean is known only when they run. */
+export function fieldLocations({ file, methods }: JavaClass, field: Field, isWrite: boolean): Location[] {
+  const opcode = (field.isStatic ? Opcode.getstatic : Opcode.getfield) + Number(isWrite);
+  return methods.flatMap((method) => {
+    const { code } = method;
+    const names = (bci: number): boolean =>
+      code?.bytecode[bci] === opcode && file.pool.memberRef(u2(code.bytecode, bci + 1)).name === field.name;
+    return (code ? instructionsOf(code) : []).filter(names).map((bci) => ({ method, bci }));
+  });
+}
+
+const NONE: ReadonlySet<never> = new Set();
+
+/** The instructions that the interpreter reports, each with those who asked for it. */
+export class Probes<Owner> {
+  private readonly vm: Runtime;
+  private readonly byMethod = new Map<Method, Map<number, Set<Owner>>>();
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+  }
+
+  at(method: Method, bci: number): ReadonlySet<Owner> {
+    return this.byMethod.get(method)?.get(bci) ?? NONE;
+  }
+
+  add({ method, bci }: Location, owner: Owner): void {
+    const { area, memory, compiler } = this.vm;
+    let owners = this.byMethod.get(method);
+    if (!owners) {
+      // A native frame has two instructions, whatever bytecode it stands in for.
+      const table = area.native.allocateZeroed(PROBE_PADDING + (method.code as CodeAttribute).bytecode.length + 1);
+      if (table === 0) throw new InspectionError('out of memory', 'there is no memory for a breakpoint');
+      method.setWord(MethodRecord.probes, table + PROBE_PADDING);
+      this.byMethod.set(method, (owners = new Map()));
+      compiler?.discardCode(method);
+    }
+    owners.set(bci, (owners.get(bci) ?? new Set<Owner>()).add(owner));
+    memory.u8[method.word(MethodRecord.probes) + bci] = 1;
+  }
+
+  remove(owner: Owner): void {
+    for (const [method, byIndex] of this.byMethod) {
+      for (const [bci, owners] of byIndex) {
+        if (!owners.delete(owner) || owners.size > 0) continue;
+        byIndex.delete(bci);
+        this.vm.memory.u8[method.word(MethodRecord.probes) + bci] = 0;
+      }
+      if (byIndex.size === 0) this.free(method);
+    }
+  }
+
+  /** For classes whose code is about to go. */
+  clear(isGone: (type: JavaClass) => boolean): void {
+    for (const method of this.byMethod.keys()) if (isGone(method.holder)) this.free(method);
+  }
+
+  private free(method: Method): void {
+    this.vm.area.native.free(method.word(MethodRecord.probes) - PROBE_PADDING);
+    method.setWord(MethodRecord.probes, 0);
+    this.byMethod.delete(method);
+  }
+}

@@ -1,0 +1,62 @@
+import type { JavaClass } from '@tazza/loader';
+import type { JavaThread, Runtime } from '@tazza/runtime';
+import { InspectionError } from './errors.ts';
+import { InspectedThread } from './inspected-thread.ts';
+import { ObjectIds } from './object-ids.ts';
+import { InspectedObjects } from './objects.ts';
+import { Values } from './values.ts';
+
+/** Reads and sets what is in a VM, between two slices. It runs no Java code, and reading changes nothing. */
+export class Inspector {
+  readonly vm: Runtime;
+  readonly ids: ObjectIds;
+  readonly values: Values;
+  readonly objects: InspectedObjects;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.ids = new ObjectIds(vm);
+    this.values = new Values(vm, this.ids);
+    this.objects = new InspectedObjects(vm, this.ids, this.values);
+  }
+
+  /** Those that are alive, oldest first. */
+  threads(): InspectedThread[] {
+    const { threads } = this.vm;
+    return [...threads.all.values()]
+      .filter((thread) => thread.object !== 0 && threads.of(thread.object) === thread)
+      .map((thread) => this.viewOf(thread));
+  }
+
+  /** The thread whose `Thread` object has that id. */
+  thread(id: number): InspectedThread {
+    if (this.objects.isA(id, 'java/lang/Thread')) return new InspectedThread(this, id);
+    throw new InspectionError('wrong type', `${this.objects.classOf(id)} is no Thread`);
+  }
+
+  viewOf(thread: JavaThread): InspectedThread {
+    return new InspectedThread(this, this.ids.idOf(thread.object));
+  }
+
+  /** The ids of the `Module` objects that the VM knows. */
+  modules(): number[] {
+    const { vm, ids, objects } = this;
+    const isDefined = (id: number): boolean => vm.objects.get(ids.require(id), 'vmModule') !== 0;
+    return objects.instancesOf(vm.classes.boot('java/lang/Module')).filter(isDefined);
+  }
+
+  /** The classes that the `ClassLoader` with that id has defined or initiated (JVMS 5.3). */
+  classesVisibleTo(loaderId: number): JavaClass[] {
+    const loader = this.vm.mirrors.loaderOf(this.ids.addressOf(loaderId));
+    return this.classes().filter(
+      ({ elementType }) => elementType.isPrimitive || loader.find(elementType.name) === elementType,
+    );
+  }
+
+  /** The loaded classes, interfaces and array classes. */
+  classes(): JavaClass[] {
+    const { area } = this.vm;
+    const all = area.loaders.flatMap(({ classRecords }) => classRecords).map((record) => area.classAt(record));
+    return all.filter((type) => !type.isPrimitive);
+  }
+}

@@ -1,0 +1,35 @@
+import { Debugger, type Inspector } from '@tazza/inspect';
+import { type Connection, Session, type Target } from './session.ts';
+
+/** A VM's end of JDWP. It serves one debugger at a time, over any transport. */
+export class JdwpAgent {
+  private readonly debugger: Debugger;
+  private readonly target: Target;
+  private session: Session | undefined;
+
+  /** Make it before the program starts: from then on compiled code keeps the variables that a debugger may want. */
+  constructor(inspector: Inspector, target: Target) {
+    this.debugger = new Debugger(inspector, (hits) => this.session?.events.report(hits));
+    this.target = target;
+  }
+
+  get isAttached(): boolean {
+    return this.session?.isEnded === false;
+  }
+
+  attach(connection: Connection): Pick<Session, 'receive' | 'drained' | 'end'> {
+    if (this.isAttached) throw new Error('a debugger is already attached');
+    return (this.session = new Session(this.debugger, this.target, connection));
+  }
+
+  /** Tells a debugger that has attached before the program that the VM is about to run it. */
+  reportStart(suspends: boolean): void {
+    const main = this.debugger.inspector.threads().find(({ isDaemon }) => !isDaemon);
+    if (main && this.isAttached) this.session?.events.reportStart(main, suspends);
+  }
+
+  /** Call it when the VM has halted. It resolves once the debugger has let go. */
+  async reportDeath(): Promise<void> {
+    await this.session?.reportDeath();
+  }
+}

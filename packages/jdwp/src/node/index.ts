@@ -1,0 +1,1 @@
+export { type Console, SocketTransport } from './socket-transport.ts';
