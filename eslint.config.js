@@ -18,6 +18,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
     },
   },
+  { files: ['apps/web/**', 'examples/vite/**'], languageOptions: { globals: globals.browser } },
   { files: ['apps/cli/bin/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['{apps,packages}/*/src/**/*.{ts,tsx}'],

@@ -1,27 +1,14 @@
 // Builds the package @tazza/jdk-25 from a Linux JDK 25: node tools/jdk-package.js JDK FOLDER [--source URL]
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs, promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { parseArgs } from 'node:util';
+import { importSource } from './import-source.js';
+
+const { packJdk } = await importSource(new URL('../packages/jdk-shim/src/node/pack-jdk.ts', import.meta.url));
 
 const FEATURE = 25;
-/** Small enough to fetch for one class, large enough to compress well. */
-const PART_SIZE = 2 ** 18;
-/** What the class library reads from its home, but for the image. Native code, fonts and sources stay behind. */
-const HOME = ['release', 'conf', 'lib/security', 'lib/jfr', 'lib/tzdb.dat', 'lib/ct.sym', 'lib/jrt-fs.jar'];
 const LICENCES = ['LICENSE', 'ASSEMBLY_EXCEPTION', 'ADDITIONAL_LICENSE_INFO'];
-
-/** Through links, because npm leaves those out of a package. */
-function filesAt(path) {
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return stats ? [path] : [];
-  return fs
-    .readdirSync(path)
-    .sort()
-    .flatMap((name) => filesAt(join(path, name)));
-}
 
 function readme(release, source) {
   return `# @tazza/jdk-${FEATURE}
@@ -30,7 +17,7 @@ The class library of OpenJDK ${release.JAVA_RUNTIME_VERSION ?? release.JAVA_VERS
 when the machine has no JDK that Tazza supports, and with \`--jdk bundled\`.
 
 \`home/\` has the JDK's configuration files. Its \`lib/modules\` is unchanged, but cut into the gzip files of \`modules/\`,
-which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a reader can fetch only what it uses.
+which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a browser can fetch only what it uses.
 
 ## Licence and source
 
@@ -60,29 +47,15 @@ export async function buildJdkPackage(jdk, folder, { source } = {}) {
   if (parseInt(release.JAVA_VERSION) !== FEATURE || release.OS_NAME !== 'Linux') {
     throw new Error(`${jdk} is JDK ${release.JAVA_VERSION} for ${release.OS_NAME}, not JDK ${FEATURE} for Linux`);
   }
-  if (filesAt(folder).length > 0) throw new Error(`${folder} is not empty`);
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) throw new Error(`${folder} is not empty`);
 
-  const write = (path, contents) => {
-    fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
-    fs.writeFileSync(join(folder, path), contents);
-  };
-  const modules = fs.readFileSync(join(jdk, 'lib/modules'));
-  const hash = createHash('sha256').update(modules);
-  for (const file of HOME.flatMap((path) => filesAt(join(jdk, path)))) {
-    const [path, contents] = [join('home', relative(jdk, file)), fs.readFileSync(file)];
-    hash.update(path).update(contents);
-    write(path, contents);
-  }
-  for (const file of filesAt(join(jdk, 'legal'))) write(relative(jdk, file), fs.readFileSync(file));
+  const runtimeVersion = release.JAVA_RUNTIME_VERSION ?? release.JAVA_VERSION;
+  await packJdk({ home: jdk, feature: FEATURE, runtimeVersion }, folder);
+  const write = (name, contents) => fs.writeFileSync(join(folder, name), contents);
   for (const name of LICENCES) write(name, fs.readFileSync(join(jdk, 'legal/java.base', name)));
-
-  const parts = Array.from({ length: Math.ceil(modules.length / PART_SIZE) }, (_, index) => `modules/${index}.gz`);
-  const compress = (index) => promisify(gzip)(modules.subarray(index * PART_SIZE, (index + 1) * PART_SIZE));
-  await Promise.all(parts.map(async (part, index) => write(part, await compress(index))));
 
   const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
   const { version } = JSON.parse(fs.readFileSync(new URL('../apps/cli/package.json', import.meta.url), 'utf8'));
-  write('image.json', json({ sha256: hash.digest('hex'), size: modules.length, partSize: PART_SIZE, parts }));
   write('README.md', readme(release, source));
   write(
     'package.json',

@@ -1,7 +1,7 @@
-// Bundles the embedding API, with its declarations and source map: node build-api.js [FOLDER].
+// Bundles the embedding API, for Node and for browsers, and the Vite plug-in: node build-api.js [FOLDER].
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import ts from 'typescript';
@@ -20,37 +20,46 @@ function declarationsOf(path) {
   return outputText;
 }
 
-const { outputFiles } = await build({
-  absWorkingDir: here,
-  entryPoints: ['src/api.ts'],
-  outfile: join(folder, 'api.mjs'),
-  bundle: true,
+const FOR_NODE = {
   platform: 'node',
-  format: 'esm',
   target: 'node20',
-  conditions: ['@tazza/source'],
   external: ['koffi'],
-  define: { TAZZA_BUILD_ID: JSON.stringify(PLACEHOLDER) },
   // For the libraries that are CommonJS.
   banner: {
     js: `import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);`,
   },
-  minifySyntax: true,
-  legalComments: 'eof',
-  sourcemap: true,
-  write: false,
-}).catch((error) => {
-  if (!error.errors) throw error;
-  process.exit(1); // esbuild has printed them.
-});
+};
 
-const [code, map] = ['.mjs', '.map'].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
-const id = createHash('sha256').update(code).digest('hex').slice(0, PLACEHOLDER.length);
+/** The files of one entry point, by name. */
+async function bundle(name, options) {
+  const { outputFiles } = await build({
+    absWorkingDir: here,
+    entryPoints: [`src/${name}.ts`],
+    outfile: join(folder, `${name}.mjs`),
+    bundle: true,
+    format: 'esm',
+    conditions: ['@tazza/source'],
+    define: { TAZZA_BUILD_ID: JSON.stringify(PLACEHOLDER) },
+    minifySyntax: true,
+    legalComments: 'eof',
+    write: false,
+    ...options,
+  }).catch((error) => {
+    if (!error.errors) throw error;
+    process.exit(1); // esbuild has printed them.
+  });
+  const code = outputFiles.find(({ path }) => path.endsWith('.mjs')).text;
+  const id = createHash('sha256').update(code).digest('hex').slice(0, PLACEHOLDER.length);
+  return Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text.replaceAll(PLACEHOLDER, id)]));
+}
+
 const own = declarationsOf('src/api.ts').replace(/^.* from '@tazza\/vm\/embed';\n/gm, '');
 const files = {
   'api.d.mts': declarationsOf('../../packages/vm/src/embed/api.ts') + own,
-  'api.mjs.map': map,
-  'api.mjs': code.replaceAll(PLACEHOLDER, id),
+  'vite.d.mts': declarationsOf('src/vite.ts'),
+  ...(await bundle('api', { ...FOR_NODE, sourcemap: true })),
+  ...(await bundle('vite', FOR_NODE)),
+  ...(await bundle('browser', { platform: 'browser', target: 'es2023' })),
 };
 fs.mkdirSync(folder, { recursive: true });
 for (const [name, text] of Object.entries(files)) {

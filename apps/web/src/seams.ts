@@ -55,6 +55,7 @@ export interface WatchHost {
   /** Runs the last run's classes again, on the same files, input and random bytes. */
   replay(request: WatchRequest): void;
   stop(): void;
+  openExample(example: Example): Promise<void>;
 }
 
 export interface Watch {

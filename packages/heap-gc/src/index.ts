@@ -1,5 +1,6 @@
 // For a VM.
 export type { Binding, CollectionEvent } from './binding.ts';
+export { checkCollector } from './check-collector.ts';
 export { builtInCollectors, DEFAULT_COLLECTOR } from './collectors/index.ts';
 export { type CollectorContext, type PauseLabel, reservationFor } from './context.ts';
 export { CollectorError, HeapExhausted } from './errors.ts';

@@ -8,6 +8,7 @@ export { BootSearchPath, startAgent } from './instrument/index.ts';
 export { callMain, describeModule, listModules, loadMainClass, printVersion, shutDown } from './launcher.ts';
 export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
 export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
+export { type PackedJdk, partFile } from './packed-jdk.ts';
 export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
 export { adaptSnapshot, planSnapshots, type SnapshotPlan } from './snapshot.ts';

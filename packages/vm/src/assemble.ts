@@ -41,6 +41,8 @@ export interface VmParts {
   host: Host;
   cache?: Cache;
   workers?: WorkerHost;
+  /** The bytes to reserve for classes, stacks and direct buffers. The default is 1 GiB. */
+  nativeSize?: number;
   /** Called once, before the JIT first gives the engine a module. */
   beforeCompiling?: () => void;
   /** Takes each line of the log of collections. The default is standard output. */
@@ -71,8 +73,10 @@ export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySour
   return PropertySources.of(jdk, host, [...own, ...options.properties]);
 }
 
-export function layoutOf({ options, collector, host }: VmParts): Layout {
-  return planLayout(options, collector, host.totalMemory(), (text) => host.writeLine(2, `Tazza VM warning: ${text}`));
+export function layoutOf({ options, collector, host, nativeSize }: VmParts): Layout {
+  return planLayout({ ...options, nativeSize }, collector, host.totalMemory(), (text) =>
+    host.writeLine(2, `Tazza VM warning: ${text}`),
+  );
 }
 
 function reserve({ memorySize }: Layout, isShared: boolean): Memory {

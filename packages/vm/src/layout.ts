@@ -20,6 +20,8 @@ export interface Layout {
   maxSize: number;
 }
 
+type Sizes = Partial<VmOptions> & { nativeSize?: number };
+
 function largestHeap(collector: CollectorDefinition): number {
   let fits = 0;
   for (let step = ADDRESS_SPACE / 2; step >= MiB; step /= 2) {
@@ -29,7 +31,7 @@ function largestHeap(collector: CollectorDefinition): number {
 }
 
 export function planLayout(
-  { maxHeapSize, initialHeapSize = 0, maxDirectMemorySize = 0 }: Partial<VmOptions>,
+  { maxHeapSize, initialHeapSize = 0, maxDirectMemorySize = 0, nativeSize = NATIVE_BYTES }: Sizes,
   collector: CollectorDefinition,
   machineMemory: number,
   warn: (text: string) => void,
@@ -40,7 +42,7 @@ export function planLayout(
     warn(`the maximum heap size is lowered to ${maxSize / MiB} MiB, the most that 32-bit memory can hold`);
   }
   const reservation = Math.ceil(reservationFor(collector, maxSize) / MiB) * MiB;
-  const nativeBytes = Math.max(NATIVE_BYTES, Math.ceil(maxDirectMemorySize / MiB) * MiB + LEAST_NATIVE_BYTES);
+  const nativeBytes = Math.max(nativeSize, Math.ceil(maxDirectMemorySize / MiB) * MiB + LEAST_NATIVE_BYTES);
   const heapStart = Math.min(nativeBytes, MOST_NATIVE_BYTES, ADDRESS_SPACE - reservation);
   const initialSize = Math.min(initialHeapSize || DEFAULT_INITIAL_HEAP, maxSize);
   return { memorySize: heapStart + reservation, heapStart, initialSize, maxSize };

@@ -28,3 +28,8 @@ export const DEFAULT_SETTINGS: Settings = {
   jit: true,
   args: '',
 };
+
+export function newProject(name: string, files: Project['files'], settings?: Partial<Settings>): Project {
+  const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
+  return { id, name, files, main: undefined, settings: { ...DEFAULT_SETTINGS, ...settings } };
+}

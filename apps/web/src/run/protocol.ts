@@ -1,11 +1,15 @@
 // The messages between the page and its workers.
 import type { Launch } from '@tazza/vm';
+import type { Group } from '@tazza/vm/browser';
 import type { Contents, Settings } from '../project/project.ts';
 import type { WatchRequest } from '../seams.ts';
 
 /** The working directory of a program, which holds the project's files. */
 export const PROJECT_FOLDER = '/home/user/project';
 export const CLASSES_FOLDER = '/home/user/classes';
+
+/** The terminal drops older text. */
+export const KEPT_CHARACTERS = 100_000;
 
 export type Files<T = Contents> = Readonly<Record<string, T>>;
 
@@ -23,9 +27,8 @@ export interface RunSpec {
 }
 
 export interface CompileJob {
-  /** Sources and jars. */
+  /** Sources, jars and class files. */
   readonly files: Files;
-  readonly classes: Files<Uint8Array>;
 }
 
 export interface Compiled {
@@ -41,15 +44,26 @@ export type Output = [stream: Stream, text: string];
 /** Null ends the input. */
 export type Input = string | null;
 
+export interface RunMessage {
+  readonly type: 'run';
+  readonly spec: RunSpec;
+  readonly request: WatchRequest | undefined;
+  /** Comes with a request. */
+  readonly port: MessagePort | undefined;
+  readonly typed: readonly Input[];
+}
+
 export type ToWorker =
-  | { type: 'prepare'; library: string; groups: readonly string[] }
+  | { type: 'open'; library: string; groups: readonly Group[] }
+  | { type: 'download'; group: Group | 'everything' }
   | { type: 'compile'; job: CompileJob }
-  | { type: 'run'; spec: RunSpec; request: WatchRequest | undefined; port: MessagePort | undefined; typed: Input[] }
+  | RunMessage
   | { type: 'input'; text: Input }
   | { type: 'watch'; port: MessagePort };
 
 export type FromWorker =
   | { type: 'progress'; loaded: number; total: number }
+  | { type: 'downloaded'; problem: string | undefined }
   | { type: 'compiled'; result: Compiled }
   | { type: 'started' }
   | { type: 'output'; output: Output[] }

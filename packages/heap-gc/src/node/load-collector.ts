@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { register } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { checkCollector } from '../check-collector.ts';
 import type { CollectorDefinition } from '../collector.ts';
 import { builtInCollectors } from '../collectors/index.ts';
 import { blame, CollectorError } from '../errors.ts';
@@ -44,14 +45,6 @@ function urlOf(specifier: string, folder: string): string {
   return FROM_FOLDER + encodeURIComponent(JSON.stringify([specifier, pathToFileURL(join(folder, '/')).href]));
 }
 
-function faultOf(exported: Partial<CollectorDefinition> | undefined): string | undefined {
-  if (typeof exported?.create !== 'function') return 'its default export must be an object with a name and create()';
-  if (typeof exported.name !== 'string' || exported.name === '') return 'its default export has no name';
-  const { usableFraction = 1 } = exported;
-  if (!(usableFraction > 0 && usableFraction <= 1)) return 'its usableFraction must be above 0 and at most 1';
-  return undefined;
-}
-
 /** A built-in collector by name, or the default export of a file or a package, as seen from `folder`. */
 export async function loadCollector(specifier: string, folder = process.cwd()): Promise<CollectorDefinition> {
   if (Object.hasOwn(builtInCollectors, specifier)) return builtInCollectors[specifier]();
@@ -67,14 +60,5 @@ export async function loadCollector(specifier: string, folder = process.cwd()): 
       `unknown collector '${specifier}': choose one of ${names}, a file or an installed package`,
     );
   }
-  const fault = faultOf(exported);
-  if (fault !== undefined) throw new CollectorError(`${specifier} is not a collector: ${fault}`);
-  return {
-    name: exported.name,
-    origin: specifier,
-    usableFraction: exported.usableFraction,
-    usesWorkers: exported.usesWorkers,
-    extraReservation: (maxSize) => exported.extraReservation?.(maxSize) ?? 0,
-    create: (context) => exported.create(context),
-  };
+  return checkCollector(exported, specifier);
 }

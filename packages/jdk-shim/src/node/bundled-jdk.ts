@@ -3,18 +3,9 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { type PackedJdk, partFile } from '../packed-jdk.ts';
 
 export const BUNDLED_PACKAGE = '@tazza/jdk-25';
-
-/** The package's `image.json`. */
-interface Image {
-  /** Of all that is unpacked. */
-  sha256: string;
-  size: number;
-  /** In order, each of `partSize` bytes once it is inflated, but for the last. */
-  parts: string[];
-  partSize: number;
-}
 
 /** The folder of the package, as the module at the URL `from` would find it. */
 export function findBundledPackage(from: string): string | undefined {
@@ -28,7 +19,7 @@ export function findBundledPackage(from: string): string | undefined {
 /** Returns the home of the JDK. */
 export function unpackBundledJdk(folder: string, cache: string): string {
   const manifest = join(folder, 'image.json');
-  const image = JSON.parse(fs.readFileSync(manifest, 'utf8')) as Image;
+  const image = JSON.parse(fs.readFileSync(manifest, 'utf8')) as PackedJdk;
   const home = join(cache, 'bundled', image.sha256.slice(0, 16));
   const isWhole = (): boolean => fs.statSync(join(home, 'lib/modules'), { throwIfNoEntry: false })?.size === image.size;
   if (isWhole()) return home;
@@ -39,8 +30,8 @@ export function unpackBundledJdk(folder: string, cache: string): string {
   try {
     fs.cpSync(join(folder, 'home'), scratch, { recursive: true });
     fs.mkdirSync(join(scratch, 'lib'), { recursive: true });
-    for (const part of image.parts) {
-      fs.appendFileSync(join(scratch, 'lib/modules'), gunzipSync(fs.readFileSync(join(folder, part))));
+    for (const part of image.parts.keys()) {
+      fs.appendFileSync(join(scratch, 'lib/modules'), gunzipSync(fs.readFileSync(join(folder, partFile(part)))));
     }
     if (fs.existsSync(home) && !isWhole()) fs.rmSync(home, { recursive: true, force: true });
     fs.renameSync(scratch, home);

@@ -85,9 +85,9 @@ export interface Output {
 }
 
 export interface CreateVmOptions {
-  /** Jars and folders. The default is none. */
+  /** Jars and folders. The default is none. In a browser, an entry that is not in `files` is the URL of a jar. */
   classPath?: string | readonly string[];
-  /** The folder of a JDK, or `bundled`. The default is what the `tazza` command would pick. */
+  /** The folder of a JDK, or `bundled`. The default is what the `tazza` command would pick. In a browser, a URL. */
   jdk?: string;
   /** The name of a built-in collector, a file or a package. */
   collector?: string;
@@ -104,6 +104,11 @@ export interface CreateVmOptions {
   stderr?: Output;
   /** A `Host` of `@tazza/natives`, in place of the machine. It excludes the streams, `environment` and `policy`. */
   host?: object;
+  /** In a browser: the contents of files by their paths, which may start at the working directory. */
+  files?: Readonly<Record<string, string | Uint8Array>>;
+  /** In a browser: told how many bytes of the class library have come, out of those asked for so far. */
+  onProgress?: (loaded: number, total: number) => void;
+  /** In Node. */
   policy?: Policy;
   /** Ends the VM once it has used about this much. Calls and turns of loops use it up. */
   fuel?: number;

@@ -4,17 +4,15 @@ import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
 import { type Host, preloadZip } from '@tazza/natives';
 import type { VmParts } from '../../assemble.ts';
 import type { CreateVmOptions, JavaVm } from '../../embed/api.ts';
+import { checkOptions } from '../../embed/check-options.ts';
 import { embed } from '../../embed/embedded-vm.ts';
-import { defaultOptions, type VmOptions } from '../../options.ts';
+import { vmOptionsOf } from '../../embed/vm-options.ts';
 import { createVm as start } from '../../vm.ts';
 import { partsOf } from '../run-java.ts';
-import { checkOptions } from './check-options.ts';
 import { EmbeddedHost } from './embedded-host.ts';
 
 /** `SecureRandom` reads these. */
 const DEVICES = ['/dev/random', '/dev/urandom'];
-/** An empty class path would mean the working directory. */
-const NO_CLASS_PATH = '/dev/null/none';
 
 function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
   if (host) return [classPath].flat();
@@ -26,18 +24,6 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
   });
 }
 
-function vmOptionsOf(given: CreateVmOptions, classPath: readonly string[]): VmOptions {
-  const options = defaultOptions();
-  const path = classPath.join(':') || NO_CLASS_PATH;
-  return {
-    ...options,
-    properties: new Map([['java.class.path', path], ...Object.entries(given.properties ?? {})]),
-    collector: given.collector ?? options.collector,
-    maxHeapSize: given.maxHeapSize,
-    stackSize: given.stackSize,
-  };
-}
-
 function closeSources({ bootSources }: VmParts): void {
   for (const source of bootSources) (source as { close?(): void }).close?.();
 }
@@ -47,7 +33,7 @@ function closeSources({ bootSources }: VmParts): void {
  * @param buildId tells this build of the VM from others. Without it nothing is cached, and each start is slow.
  */
 export async function createVm(options: CreateVmOptions = {}, buildId?: string): Promise<JavaVm> {
-  checkOptions(options);
+  checkOptions(options, 'Node');
   const { policy, signal, fuel } = options;
   signal?.throwIfAborted();
   const classPath = classPathOf(options);

@@ -66,8 +66,7 @@ export class EmbeddedHost extends NodeHost {
     const { withMemoryFiles } = await import('./memory-files.ts');
     const named = [grants.jdk, ...grants.read, ...grants.write];
     const real = named.filter((path) => existsSync(path)).map((path) => realpathSync(path));
-    const { workingDirectory, temporaryDirectory, userHome } = this.platform();
-    this.files = withMemoryFiles(this.files, [...named, ...real], [workingDirectory, temporaryDirectory, userHome]);
+    this.files = withMemoryFiles(this, [...named, ...real]);
   }
 
   override network(): Network {

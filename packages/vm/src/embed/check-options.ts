@@ -1,4 +1,4 @@
-import type { CreateVmOptions, Policy } from '../../embed/api.ts';
+import type { CreateVmOptions, Policy } from './api.ts';
 
 type Rule = [description: string, test: (value: never) => boolean];
 
@@ -33,6 +33,11 @@ const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
   stdout: OUTPUT,
   stderr: OUTPUT,
   host: ['a Host', (value: unknown) => isObject(value) && 'eventLoop' in value],
+  files: [
+    'an object of strings and bytes',
+    (value) => isObject(value) && Object.values(value).every((data) => isString(data) || data instanceof Uint8Array),
+  ],
+  onProgress: ['a function', (value) => typeof value === 'function'],
   policy: OBJECT,
   fuel: atLeast(1),
   signal: ['an AbortSignal', (value: unknown) => value instanceof AbortSignal],
@@ -46,6 +51,8 @@ const POLICY: Record<keyof Policy, Rule> = {
   processes: BOOLEAN,
 };
 
+const ABSENT = { Node: ['files', 'onProgress'], 'a browser': ['policy'] } as const;
+
 function check(what: string, given: unknown, rules: Record<string, Rule>): void {
   if (!isObject(given) || Array.isArray(given)) throw new TypeError(`${what} must be an object`);
   for (const [name, value] of Object.entries(given)) {
@@ -57,8 +64,10 @@ function check(what: string, given: unknown, rules: Record<string, Rule>): void 
   }
 }
 
-export function checkOptions(options: CreateVmOptions): void {
+export function checkOptions(options: CreateVmOptions, place: keyof typeof ABSENT): void {
   check('the options of createVm', options, OPTIONS);
+  const absent = ABSENT[place].find((name) => options[name] !== undefined);
+  if (absent) throw new TypeError(`there is no option ${absent} in ${place}`);
   if (options.policy) check('the settings of a policy', options.policy, POLICY);
   const excluded = (['stdin', 'stdout', 'stderr', 'environment', 'policy'] as const).find(
     (name) => options[name] !== undefined,

@@ -1,0 +1,34 @@
+// What `import tazza from 'tazza/vite'` gives.
+import fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import sirv from 'sirv';
+import type { Plugin } from 'vite';
+import { provideWebLibrary, type WebLibrary } from './web-library.ts';
+
+export interface TazzaOptions {
+  /** The folder of a JDK, or `bundled`. The default is what the `tazza` command would pick. */
+  jdk?: string;
+}
+
+/** Serves the class library with the page, and puts it in the build, where `createVm` finds it. */
+export default function tazza({ jdk }: TazzaOptions = {}): Plugin {
+  let library: WebLibrary;
+  let path: string;
+  return {
+    name: 'tazza',
+    async config({ build }, { command, isPreview }) {
+      if (isPreview) return undefined;
+      library = await provideWebLibrary(jdk);
+      // In a build it lies beside the scripts, so that it is found under any base.
+      path = command === 'build' ? join(build?.assetsDir ?? 'assets', library.name) : `/@tazza/${library.name}`;
+      return { define: { TAZZA_JDK: JSON.stringify(`${command === 'build' ? library.name : path}/`) } };
+    },
+    configureServer({ middlewares }) {
+      for (const folder of library.folders) middlewares.use(path, sirv(folder, { dev: true }));
+    },
+    writeBundle({ dir = '.' }) {
+      if (this.environment.config.consumer !== 'client') return;
+      for (const folder of library.folders.toReversed()) fs.cpSync(folder, resolve(dir, path), { recursive: true });
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { effect } from '@preact/signals';
+import { render } from 'preact';
+import { keepForOffline } from './offline.ts';
+import { Workers } from './run/workers.ts';
+import './theme.css';
+import { App } from './ui/app.tsx';
+import './ui/site.css';
+import { restoreTheme } from './ui/theme.ts';
+import { Workbench } from './workbench.ts';
+
+/** Where the plug-in of `tazza/vite` has put the class library. */
+declare const TAZZA_JDK: string;
+
+/** In milliseconds. A visitor who stays this long will want the compiler; one who only drops a jar in does not. */
+const PREPARE_AFTER = 3000;
+
+restoreTheme();
+const library = new URL(TAZZA_JDK, import.meta.url);
+const workbench = new Workbench(new Workers(library, keepForOffline()));
+const { workspace, runner } = workbench;
+
+void workbench.begin().then(() => {
+  const root = document.getElementById('root') as HTMLElement;
+  root.replaceChildren();
+  render(<App workbench={workbench} library={library} />, root);
+  setTimeout(() => runner.prepare(), PREPARE_AFTER);
+
+  const savedAtFirst = workspace.saved.value;
+  effect(() => void (workspace.saved.value !== savedAtFirst && workbench.forgetLink()));
+  addEventListener('hashchange', () => void workbench.openLink());
+  addEventListener('beforeunload', (event) => workspace.hasLostChanges && event.preventDefault());
+});

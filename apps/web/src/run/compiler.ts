@@ -1,0 +1,56 @@
+import type { Compiled, Files } from './protocol.ts';
+import type { VmWorker, Workers } from './workers.ts';
+
+function isSameSet(a: Files, b: Files): boolean {
+  const paths = Object.keys(a);
+  return paths.length === Object.keys(b).length && paths.every((path) => a[path] === b[path]);
+}
+
+/** javac, in a worker that lasts from one run to the next. */
+export class Compiler {
+  private readonly workers: Workers;
+  private worker: VmWorker | undefined;
+  /** In the order in which the worker will answer. */
+  private waiting: { resolve(result: Compiled): void; reject(error: Error): void }[] = [];
+  private last: { files: Files; result: Promise<Compiled> } | undefined;
+
+  constructor(workers: Workers) {
+    this.workers = workers;
+  }
+
+  compile(all: Files): Promise<Compiled> {
+    const files = Object.fromEntries(Object.entries(all).filter(([path]) => /\.(java|class|jar)$/.test(path)));
+    if (this.last && isSameSet(this.last.files, files)) return this.last.result;
+    (this.worker ??= this.start()).send({ type: 'compile', job: { files } });
+    const result = new Promise<Compiled>((resolve, reject) => this.waiting.push({ resolve, reject }));
+    this.last = { files, result };
+    return result;
+  }
+
+  /** The first compilation takes far longer than the rest, so one is done before it is needed. */
+  warmUp(files: Files): void {
+    if (!this.worker) this.compile(files).catch(() => {});
+  }
+
+  /** Ends a compilation that is going on. */
+  cancel(): void {
+    if (this.waiting.length > 0) this.discard('it was stopped');
+  }
+
+  private start(): VmWorker {
+    const worker = this.workers.start(['start', 'compiler']);
+    // What is downloaded is kept, so that most programs will run offline.
+    worker.send({ type: 'download', group: 'common' });
+    worker.onMessage = (message) => {
+      if (message.type === 'compiled') this.waiting.shift()?.resolve(message.result);
+      if (message.type === 'failed') this.discard(message.message);
+    };
+    return worker;
+  }
+
+  private discard(reason: string): void {
+    this.worker?.end();
+    this.worker = this.last = undefined;
+    for (const { reject } of this.waiting.splice(0)) reject(new Error(reason));
+  }
+}

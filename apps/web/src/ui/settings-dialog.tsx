@@ -1,0 +1,148 @@
+import { useSignal } from '@preact/signals';
+import { builtInCollectors } from '@tazza/heap-gc';
+import { zipSync } from 'fflate';
+import type { JSX } from 'preact';
+import { COPYING_COLLECTOR } from '../examples/index.ts';
+import { bytesOf, formatSize } from '../project/contents.ts';
+import type { Props } from './app.tsx';
+import { Dialog } from './dialog.tsx';
+import { saveAs } from './file-bar.tsx';
+
+const HEAP_SIZES = [8, 16, 32, 64, 128, 256, 512, 1024].map((size) => size * 2 ** 20);
+const STACK_SIZES = [128, 256, 512, 1024, 4096, 16384, 65536].map((size) => size * 2 ** 10);
+const OWN_COLLECTOR = 'collector.js';
+
+function SizePicker(props: { id: string; sizes: number[]; value: number; set(size: number): void }): JSX.Element {
+  const { id, sizes, value, set } = props;
+  return (
+    <select id={id} value={value} onChange={(event) => set(Number(event.currentTarget.value))}>
+      {[...new Set([...sizes, value])]
+        .sort((a, b) => a - b)
+        .map((size) => (
+          <option key={size} value={size}>
+            {formatSize(size)}
+          </option>
+        ))}
+    </select>
+  );
+}
+
+function Offline({ workbench: { workers }, library }: Props & { library: URL }): JSX.Element {
+  const outcome = useSignal('');
+  const progress = workers.progress.value;
+  const download = async (): Promise<void> => {
+    outcome.value = '';
+    outcome.value = await workers.downloadEverything().then(
+      () => 'The whole class library has been downloaded.',
+      (error: Error) => `Error: ${error.message}`,
+    );
+  };
+  return (
+    <>
+      <h3>Offline</h3>
+      <p class="hint">
+        The site keeps the compiler, the common classes and whatever else a program has used. The class library is
+        OpenJDK’s, under <a href={new URL('legal/java.base/ASSEMBLY_EXCEPTION', library).href}>its own licence</a>.
+      </p>
+      <div class="row">
+        <button disabled={progress !== undefined} onClick={download}>
+          Fetch the whole library
+        </button>
+        {progress && <progress aria-label="Class library" value={progress.loaded} max={progress.total} />}
+        <span class="hint" role="status">
+          {outcome}
+        </span>
+      </div>
+    </>
+  );
+}
+
+export function SettingsDialog(props: Props & { library: URL; onClose(): void }): JSX.Element {
+  const { workbench, library, onClose } = props;
+  const { workspace, notices } = workbench;
+  const { id, name, files, settings } = workspace.project.value;
+  const scripts = Object.keys(files).filter((path) => path.endsWith('.js'));
+  const closeAnd = (action: () => unknown) => (): void => (onClose(), void notices.attempt(action));
+  const editCollector = (): void => {
+    const path = scripts.find((script) => script === settings.collector) ?? OWN_COLLECTOR;
+    if (!scripts.includes(path)) workspace.create(path, COPYING_COLLECTOR);
+    workspace.select(path);
+    workspace.configure({ collector: path });
+  };
+  const downloadProject = (): void => {
+    const entries = Object.entries(files).map(([path, contents]) => [path, bytesOf(contents)]);
+    saveAs(`${name}.zip`, zipSync(Object.fromEntries(entries), { level: 0 }));
+  };
+  return (
+    <Dialog title="Settings" onClose={onClose}>
+      <h3>Virtual machine</h3>
+      <div class="fields">
+        <label for="collector">Collector</label>
+        <div class="row">
+          <select
+            id="collector"
+            value={settings.collector}
+            onChange={(event) => workspace.configure({ collector: event.currentTarget.value })}
+          >
+            {[...new Set([...Object.keys(builtInCollectors), ...scripts, settings.collector])].map((collector) => (
+              <option key={collector}>{collector}</option>
+            ))}
+          </select>
+          <button onClick={closeAnd(editCollector)}>Write your own</button>
+        </div>
+        <label for="heap">Heap size</label>
+        <SizePicker
+          id="heap"
+          sizes={HEAP_SIZES}
+          value={settings.heapSize}
+          set={(heapSize) => workspace.configure({ heapSize })}
+        />
+        <label for="stack">Stack size</label>
+        <SizePicker
+          id="stack"
+          sizes={STACK_SIZES}
+          value={settings.stackSize}
+          set={(stackSize) => workspace.configure({ stackSize })}
+        />
+        <label for="jit">JIT</label>
+        <div class="row">
+          <input
+            id="jit"
+            type="checkbox"
+            checked={settings.jit}
+            onChange={(event) => workspace.configure({ jit: event.currentTarget.checked })}
+          />
+          <span class="hint">Compile hot methods to WebAssembly</span>
+        </div>
+        <label for="args">Arguments</label>
+        <input
+          id="args"
+          spellcheck={false}
+          placeholder='one "two words"'
+          value={settings.args}
+          onInput={(event) => workspace.configure({ args: event.currentTarget.value })}
+        />
+      </div>
+      <h3>Project</h3>
+      <div class="fields">
+        <label for="name">Name</label>
+        <input
+          id="name"
+          defaultValue={name}
+          onChange={(event) => workspace.change({ name: event.currentTarget.value.trim() || name })}
+        />
+      </div>
+      <div class="row">
+        <button onClick={downloadProject}>Download as a zip</button>
+        <button
+          class="danger"
+          disabled={!workspace.saved.value.some((saved) => saved.id === id)}
+          onClick={closeAnd(() => workbench.deleteProject())}
+        >
+          Delete project
+        </button>
+      </div>
+      <Offline workbench={workbench} library={library} />
+    </Dialog>
+  );
+}

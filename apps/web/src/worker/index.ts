@@ -1,0 +1,44 @@
+// A worker has one job for its life: to keep javac, to run one program, or only to download.
+import { type Group, openLibrary, type RemoteLibrary } from '@tazza/vm/browser';
+import type { FromWorker, ToWorker } from '../run/protocol.ts';
+import { Javac } from './javac.ts';
+import { Program } from './program.ts';
+
+const post = (message: FromWorker): void => postMessage(message);
+
+let library: Promise<RemoteLibrary>;
+let javac: Javac | undefined;
+let program: Program | undefined;
+
+async function open(url: string, groups: readonly Group[]): Promise<RemoteLibrary> {
+  const onProgress = (loaded: number, total: number): void => post({ type: 'progress', loaded, total });
+  const opened = await openLibrary(new URL(url), { onProgress, isOwnBuild: true });
+  await opened.preload(groups);
+  return opened;
+}
+
+async function handle(message: ToWorker): Promise<unknown> {
+  switch (message.type) {
+    case 'open':
+      return (library = open(message.library, message.groups));
+    case 'download': {
+      const download = (await library).preload([message.group]);
+      const problem = await download.catch((error: Error) => error.message);
+      return post({ type: 'downloaded', problem: problem ?? undefined });
+    }
+    case 'compile':
+      return post({ type: 'compiled', result: await (javac ??= new Javac(library)).compile(message.job) });
+    case 'run':
+      return (program = new Program(message, post)).run(await library);
+    case 'input':
+      return program?.type(message.text);
+    case 'watch':
+      return program?.watch(message.port);
+  }
+}
+
+onmessage = ({ data }: MessageEvent<ToWorker>) =>
+  handle(data).catch((error: unknown) => {
+    program?.flush();
+    post({ type: 'failed', message: error instanceof Error ? error.message : String(error) });
+  });

@@ -1,0 +1,73 @@
+import type { RandomAccessFile } from '@tazza/loader';
+import type { FileSource } from '@tazza/natives/browser';
+import type { Cache } from '../assemble.ts';
+import { download, DownloadError, Downloads, type Progress } from './downloads.ts';
+import type { Group, Manifest, Piece } from './manifest.ts';
+import { partOf, RemoteImage } from './remote-image.ts';
+
+/** A class library as a VM in a browser reads it. */
+export interface Library {
+  readonly feature: number;
+  readonly runtimeVersion: string;
+  /** `lib/modules` */
+  readonly image: RandomAccessFile;
+  /** The other files of the JDK's home. */
+  readonly files: ReadonlyMap<string, FileSource>;
+  readonly cache: Cache;
+}
+
+export interface RemoteLibrary extends Library {
+  /** Downloads what would otherwise be fetched, a piece at a time, while the VM waits. */
+  preload(groups: readonly (Group | 'everything')[]): Promise<void>;
+}
+
+export interface LibraryOptions {
+  onProgress?: Progress;
+  /** Whether the folder is known to come from this build of the VM. If not, its snapshots are left alone. */
+  isOwnBuild?: boolean;
+}
+
+async function manifestAt(url: URL): Promise<Manifest> {
+  const text = new TextDecoder().decode(await download(url));
+  let manifest: Partial<Manifest> | null;
+  try {
+    manifest = JSON.parse(text) as Manifest;
+  } catch {
+    throw new DownloadError(url, 'the server has no class library there');
+  }
+  if (manifest?.format !== 1) throw new DownloadError(url, 'it is for another version of Tazza');
+  return manifest as Manifest;
+}
+
+/** Opens a folder on a server: one that the Vite plug-in wrote, or a copy of `@tazza/jdk-25`. */
+export async function openLibrary(url: URL, { onProgress, isOwnBuild }: LibraryOptions = {}): Promise<RemoteLibrary> {
+  const folder = new URL(url.href.replace(/\/?$/, '/'));
+  const manifest = await manifestAt(new URL('image.json', folder));
+  const downloads = new Downloads(folder, onProgress);
+  const cached = new Map(Object.entries((isOwnBuild && manifest.cache) || {}));
+  const home = new Map(
+    Object.entries(manifest.files).map(([path, size]) => [path, { file: `home/${path}`, size, isPacked: false }]),
+  );
+  const sourceOf = (piece: Piece): FileSource => ({
+    size: piece.size,
+    read: (position, length) => downloads.read(piece).subarray(position, position + length),
+  });
+  const parts = manifest.parts.map((_, index) => partOf(manifest, index));
+  const pieces = [...cached.values(), ...(manifest.bundles ?? []), ...home.values(), ...parts];
+  return {
+    feature: manifest.feature,
+    runtimeVersion: manifest.runtimeVersion,
+    image: new RemoteImage(manifest, (piece) => downloads.read(piece)),
+    files: new Map([...home].map(([path, piece]) => [path, sourceOf(piece)])),
+    cache: {
+      get: (key) => cached.get(key) && downloads.read(cached.get(key) as Piece),
+      set() {},
+      // Building a snapshot that is not kept would take longer than a cold start.
+      withScratchFolder: async () => undefined,
+    },
+    preload(groups) {
+      const wanted = new Set(groups.flatMap((group) => manifest.groups?.[group as Group] ?? []));
+      return downloads.preload(pieces.filter(({ file }) => groups.includes('everything') || wanted.has(file)));
+    },
+  };
+}

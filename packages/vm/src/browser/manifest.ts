@@ -1,0 +1,29 @@
+import type { PackedJdk } from '@tazza/jdk-shim';
+
+/** What a VM needs to start, what javac needs besides, and what else most programs use. */
+export type Group = 'start' | 'compiler' | 'common';
+
+/** A file to download. */
+export interface Piece {
+  readonly file: string;
+  readonly size: number;
+  /** Whether it is compressed with gzip. */
+  readonly isPacked: boolean;
+}
+
+/** Ranges of `lib/modules` that are read together, joined in one file. */
+export interface Bundle extends Piece {
+  /** The position and the length of each. */
+  readonly ranges: readonly number[];
+}
+
+/** What the Vite plug-in adds to a packed JDK, so that a page downloads little more than it reads. */
+export interface StartUpData {
+  readonly bundles: readonly Bundle[];
+  /** Snapshots and interpreters by their keys. They suit only the build of the VM that made them. */
+  readonly cache: Readonly<Record<string, Piece>>;
+  /** The files of each group. No file is in two. */
+  readonly groups: Readonly<Record<Group, readonly string[]>>;
+}
+
+export type Manifest = PackedJdk & Partial<StartUpData>;

@@ -1,0 +1,31 @@
+import type { CollectorDefinition } from '@tazza/heap-gc';
+import { JImage } from '@tazza/loader';
+import type { BrowserHost } from '@tazza/natives/browser';
+import type { VmParts } from '../assemble.ts';
+import type { VmOptions } from '../options.ts';
+import type { Library } from './library.ts';
+
+const JAVA_HOME = '/opt/jdk';
+/** Phones refuse a large reservation. */
+const NATIVE_SIZE = 256 * 2 ** 20;
+
+/** Puts the library among the host's files, and gives what `createVm` of `@tazza/vm` takes. */
+export function browserParts(
+  { feature, runtimeVersion, image, files, cache }: Library,
+  host: BrowserHost,
+  options: VmOptions,
+  collector: CollectorDefinition,
+): VmParts {
+  for (const [path, source] of files) host.files.put(`${JAVA_HOME}/${path}`, source);
+  host.files.put(`${JAVA_HOME}/lib/modules`, image);
+  return {
+    options,
+    // The cache belongs to this one library.
+    jdk: { home: JAVA_HOME, feature, runtimeVersion, fingerprint: '' },
+    bootSources: [new JImage(image)],
+    collector,
+    host,
+    cache,
+    nativeSize: NATIVE_SIZE,
+  };
+}

@@ -1,0 +1,67 @@
+import { partFile } from '@tazza/jdk-shim';
+import type { RandomAccessFile } from '@tazza/loader';
+import type { Manifest, Piece } from './manifest.ts';
+
+/** A range of the image, and where a piece has it. */
+interface Extent {
+  readonly position: number;
+  readonly end: number;
+  readonly piece: Piece;
+  readonly offset: number;
+}
+
+export function partOf({ parts }: Manifest, index: number): Piece {
+  return { file: partFile(index), size: parts[index], isPacked: true };
+}
+
+/** A JDK's `lib/modules`, read from a bundle where one has the bytes, and else from the part that does. */
+export class RemoteImage implements RandomAccessFile {
+  readonly size: number;
+  private readonly manifest: Manifest;
+  private readonly bytesOf: (piece: Piece) => Uint8Array;
+  /** In order. No two overlap. */
+  private readonly bundled: Extent[] = [];
+
+  constructor(manifest: Manifest, bytesOf: (piece: Piece) => Uint8Array) {
+    this.size = manifest.size;
+    this.manifest = manifest;
+    this.bytesOf = bytesOf;
+    for (const piece of manifest.bundles ?? []) {
+      for (let i = 0, offset = 0; i < piece.ranges.length; offset += piece.ranges[i + 1], i += 2) {
+        this.bundled.push({ position: piece.ranges[i], end: piece.ranges[i] + piece.ranges[i + 1], piece, offset });
+      }
+    }
+    this.bundled.sort((a, b) => a.position - b.position);
+  }
+
+  read(position: number, length: number): Uint8Array {
+    const end = Math.min(position + length, this.size);
+    let joined: Uint8Array | undefined;
+    for (let at = position; at < end;) {
+      const extent = this.extentAt(at);
+      const start = extent.offset + at - extent.position;
+      const bytes = this.bytesOf(extent.piece).subarray(start, start + Math.min(extent.end, end) - at);
+      if (bytes.length === end - position) return bytes;
+      (joined ??= new Uint8Array(end - position)).set(bytes, at - position);
+      at = extent.end;
+    }
+    return joined ?? new Uint8Array();
+  }
+
+  close(): void {}
+
+  private extentAt(at: number): Extent {
+    let [low, high] = [0, this.bundled.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.bundled[middle].end <= at) low = middle + 1;
+      else high = middle;
+    }
+    const next = this.bundled.at(low);
+    if (next && next.position <= at) return next;
+    const { partSize } = this.manifest;
+    const index = Math.floor(at / partSize);
+    const end = Math.min((index + 1) * partSize, next?.position ?? Infinity);
+    return { position: index * partSize, end, piece: partOf(this.manifest, index), offset: 0 };
+  }
+}

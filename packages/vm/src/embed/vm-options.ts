@@ -1,0 +1,17 @@
+import { defaultOptions, type VmOptions } from '../options.ts';
+import type { CreateVmOptions } from './api.ts';
+
+/** An empty class path would mean the working directory. */
+const NO_CLASS_PATH = '/dev/null/none';
+
+export function vmOptionsOf(given: CreateVmOptions, classPath: readonly string[]): VmOptions {
+  const options = defaultOptions();
+  const path = classPath.join(':') || NO_CLASS_PATH;
+  return {
+    ...options,
+    properties: new Map([['java.class.path', path], ...Object.entries(given.properties ?? {})]),
+    collector: given.collector ?? options.collector,
+    maxHeapSize: given.maxHeapSize,
+    stackSize: given.stackSize,
+  };
+}

@@ -1,0 +1,90 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { builtInCollectors } from '@tazza/heap-gc';
+import type { PackedJdk } from '@tazza/jdk-shim';
+import { bytesFile, type RandomAccessFile, VmError } from '@tazza/loader';
+import { BrowserHost, type FileSource } from '@tazza/natives/browser';
+import type { Library } from '../../browser/library.ts';
+import { browserParts } from '../../browser/parts.ts';
+import { defaultOptions, type Launch, type VmOptions } from '../../options.ts';
+import { createVm, type Vm } from '../../vm.ts';
+import type { Range } from './ranges.ts';
+
+/** What some VMs have read. */
+export interface Reads {
+  readonly ranges: Range[];
+  readonly files: Set<string>;
+  readonly cacheKeys: Set<string>;
+}
+
+const FOLDER = '/home/user';
+
+/** Runs VMs as a browser does, on a JDK that is on the disk, and notes what they read. */
+export class Recorder {
+  readonly modules: Uint8Array;
+  readonly image: RandomAccessFile;
+  readonly cache = new Map<string, Uint8Array>();
+  private readonly home: string;
+  private readonly packed: PackedJdk;
+  private reads: Reads = { ranges: [], files: new Set(), cacheKeys: new Set() };
+  /** The working directory, which goes from each VM to the next. */
+  private files: Map<string, string | Uint8Array>;
+
+  constructor(home: string, packed: PackedJdk, files: Record<string, string>) {
+    this.home = home;
+    this.packed = packed;
+    this.files = new Map(Object.entries(files));
+    this.modules = fs.readFileSync(join(home, 'lib/modules'));
+    const file = bytesFile(this.modules);
+    this.image = { ...file, read: (at, length) => (this.reads.ranges.push([at, at + length]), file.read(at, length)) };
+  }
+
+  async record(work: () => Promise<unknown>): Promise<Reads> {
+    this.reads = { ranges: [], files: new Set(), cacheKeys: new Set() };
+    await work();
+    return this.reads;
+  }
+
+  async withVm<T>(given: Partial<VmOptions>, work: (vm: Vm, output: () => string) => Promise<T>): Promise<T> {
+    const chunks: Uint8Array[] = [];
+    const keep = (bytes: Uint8Array): void => void chunks.push(bytes);
+    const host = new BrowserHost({ workingDirectory: FOLDER, stdout: keep, stderr: keep });
+    try {
+      for (const [path, contents] of this.files) host.files.put(path, contents);
+      const options = { ...defaultOptions(), ...given };
+      const collector = await builtInCollectors[options.collector]();
+      const vm = await createVm(browserParts(this.libraryFor(host), host, options, collector));
+      const result = await work(vm, () => Buffer.concat(chunks).toString()).finally(() => vm.dispose());
+      this.files = host.files.readTree(FOLDER);
+      return result;
+    } finally {
+      await host.dispose();
+    }
+  }
+
+  run(launch: Launch & { what: string }, classPath = '.', given: Partial<VmOptions> = {}): Promise<void> {
+    return this.withVm({ ...given, properties: new Map([['java.class.path', classPath]]) }, async (vm, output) => {
+      if ((await vm.launch(launch)) !== 0) throw new VmError(`${launch.what} failed on ${this.home}:\n${output()}`);
+    });
+  }
+
+  private libraryFor(host: BrowserHost): Library {
+    const sourceOf = (path: string, size: number): FileSource => ({
+      size,
+      read: (at, length) => (
+        this.reads.files.add(path),
+        fs.readFileSync(join(this.home, path)).subarray(at, at + length)
+      ),
+    });
+    return {
+      ...this.packed,
+      image: this.image,
+      files: new Map(Object.entries(this.packed.files).map(([path, size]) => [path, sourceOf(path, size)])),
+      cache: {
+        get: (key) => (this.reads.cacheKeys.add(key), this.cache.get(key)),
+        set: (key, bytes) => void this.cache.set(key, bytes),
+        withScratchFolder: (work) => (host.files.makeDirectories('/tmp/scratch'), work('/tmp/scratch')),
+      },
+    };
+  }
+}

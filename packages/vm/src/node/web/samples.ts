@@ -1,0 +1,63 @@
+// The programs that are compiled and run to learn which parts of the class library belong together.
+
+const HELLO = `
+public class Hello {
+    public static void main(String[] args) {
+        Runnable greet = () -> System.out.println("Hello, " + args.length);
+        greet.run();
+    }
+}`;
+
+/** Whatever is found by name, such as a provider or a resource, is in no list of packages: it has to be used. */
+const COMMON = `
+import java.io.*;
+import java.nio.file.*;
+import java.time.*;
+import java.time.format.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.jar.*;
+import java.util.stream.*;
+
+public class Common {
+    record Point(int x, double y) {}
+    enum Suit { CLUBS, HEARTS }
+
+    public static void main(String[] args) throws Exception {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+        manifest.getMainAttributes().putValue("Main-Class", "Hello");
+        try (var jar = new JarOutputStream(new FileOutputStream("hello.jar"), manifest)) {
+            jar.putNextEntry(new JarEntry("Hello.class"));
+            jar.write(Files.readAllBytes(Path.of("Hello.class")));
+        }
+        try (var jar = FileSystems.newFileSystem(Path.of("hello.jar"))) {
+            Files.readAllBytes(jar.getPath("Hello.class"));
+        }
+        switch (Suit.valueOf("CLUBS")) {
+            case CLUBS -> System.out.printf("%s %,.2f %tc%n", new Point(1, 2), new Scanner("1").nextDouble(), new Date());
+            default -> throw new AssertionError();
+        }
+        System.out.println(Stream.of("a", "b").collect(Collectors.groupingBy(String::length)));
+        System.out.println(ZonedDateTime.now().format(DateTimeFormatter.ofLocalizedDateTime(FormatStyle.FULL)));
+        System.out.println(java.text.NumberFormat.getCurrencyInstance().format(1) + UUID.randomUUID());
+        System.out.println(CompletableFuture.supplyAsync(() -> java.util.random.RandomGenerator.getDefault()).get());
+        java.security.MessageDigest.getInstance("SHA-256").digest();
+        java.util.logging.Logger.getGlobal().info("logged");
+        java.lang.management.ManagementFactory.getThreadMXBean().findDeadlockedThreads();
+        java.lang.management.ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
+    }
+}`;
+
+export const SAMPLES = { 'Hello.java': HELLO, 'Common.java': COMMON };
+
+/** The folders of the image that are in the group `common` whole, with those under them. */
+export const COMMON_FOLDERS = [
+  ...['io', 'lang', 'math', 'nio', 'text', 'time', 'util'].map((name) => `java.base/java/${name}`),
+  ...['classfile', 'misc', 'ref', 'reflect', 'util', 'math', 'vm'].map((name) => `java.base/jdk/internal/${name}`),
+  ...['invoke', 'launcher', 'nio/fs', 'reflect'].map((name) => `java.base/sun/${name}`),
+  ...['code', 'comp', 'file', 'jvm', 'main', 'parser', 'tree', 'util'].map(
+    (name) => `jdk.compiler/com/sun/tools/javac/${name}`,
+  ),
+  'jdk.compiler/com/sun/source/tree',
+];
