@@ -1,11 +1,17 @@
-// `npm run web -- [--port N] [--jdk FOLDER] [--no-serve]`: builds the site into apps/web/dist, and serves it.
+// `npm run web -- [--port N] [--jdk FOLDER] [--out FOLDER] [--no-serve]`: builds the site, and serves it.
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setUp } from './setup/index.js';
 import { SetupError, root, say } from './setup/shell.js';
 
-const USAGE = 'Usage: npm run web -- [--port N] [--jdk FOLDER] [--no-serve]';
-const OPTIONS = { port: { type: 'string', default: '8080' }, jdk: { type: 'string' }, 'no-serve': { type: 'boolean' } };
+const USAGE = 'Usage: npm run web -- [--port N] [--jdk FOLDER] [--out FOLDER] [--no-serve]';
+const OPTIONS = {
+  port: { type: 'string', default: '8080' },
+  jdk: { type: 'string' },
+  out: { type: 'string' },
+  'no-serve': { type: 'boolean' },
+};
 
 function readOptions() {
   try {
@@ -32,8 +38,11 @@ try {
   const options = readOptions();
   await setUp({ needsJdk: false });
   // npm runs a script at the root, wherever it was typed.
-  const jdk = options.jdk ? resolve(process.env.INIT_CWD ?? '', options.jdk) : await defaultJdk();
-  const folder = join(root, 'apps/web/dist');
+  const typed = (path) => path && resolve(process.env.INIT_CWD ?? '', path);
+  const jdk = typed(options.jdk) ?? (await defaultJdk());
+  const folder = typed(options.out) ?? join(root, 'apps/web/dist');
+  // The build empties its folder.
+  if (options.out && existsSync(folder) && readdirSync(folder).length > 0) throw new Error(`${folder} is not empty`);
   say('building the site');
   await (await import('../apps/web/build.js')).buildSite({ folder, jdk });
   if (options['no-serve']) console.log(folder);
