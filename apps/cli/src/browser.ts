@@ -8,5 +8,7 @@ declare const TAZZA_JDK: string | undefined;
 
 /** Starts a JVM inside this page or worker. */
 export function createVm(options?: CreateVmOptions): Promise<JavaVm> {
-  return create(options, typeof TAZZA_JDK === 'string' ? new URL(TAZZA_JDK, import.meta.url) : undefined);
+  // Vite takes `new URL(text, import.meta.url)` for a file to bundle.
+  const { url } = import.meta;
+  return create(options, typeof TAZZA_JDK === 'string' ? new URL(TAZZA_JDK, url) : undefined);
 }

@@ -15,7 +15,9 @@ declare const TAZZA_JDK: string;
 const PREPARE_AFTER = 3000;
 
 restoreTheme();
-const library = new URL(TAZZA_JDK, import.meta.url);
+// Vite takes `new URL(text, import.meta.url)` for a file to bundle.
+const { url } = import.meta;
+const library = new URL(TAZZA_JDK, url);
 const workbench = new Workbench(new Workers(library, keepForOffline()));
 const { workspace, runner } = workbench;
 

@@ -59,7 +59,9 @@ export class JavaClass extends RecordView {
   get file(): ClassFile {
     if (this.parsed) return this.parsed;
     const start = this.word(ClassRecord.bytes);
-    return (this.parsed = parseClass(this.memory.u8.subarray(start, start + this.word(ClassRecord.byteLength))));
+    const bytes = this.memory.u8.subarray(start, start + this.word(ClassRecord.byteLength));
+    if (bytes[0] === 0) this.area.refill?.(bytes);
+    return (this.parsed = parseClass(bytes));
   }
 
   /** Itself, unless this is a view of a class as it was before a redefinition. */

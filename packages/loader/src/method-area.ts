@@ -21,6 +21,8 @@ export class MethodArea extends RecordView {
   readonly bootLoader: LoaderData;
   readonly modules = new Modules(this);
   listener: ClassListener | undefined;
+  /** Puts back a class file that a snapshot left out. Its place starts with a zero, as no class file does. */
+  refill: ((place: Uint8Array) => void) | undefined;
   private readonly loaderViews = new Map<number, LoaderData>();
   private readonly classViews = new ViewMap<JavaClass>();
   private readonly methodViews = new ViewMap<Method>();

@@ -43,6 +43,8 @@ export interface VmParts {
   workers?: WorkerHost;
   /** The bytes to reserve for classes, stacks and direct buffers. The default is 1 GiB. */
   nativeSize?: number;
+  /** For a cache whose snapshots leave class files out: fills the place of one. */
+  refillClass?: (place: Uint8Array) => void;
   /** Called once, before the JIT first gives the engine a module. */
   beforeCompiling?: () => void;
   /** Takes each line of the log of collections. The default is standard output. */
@@ -137,6 +139,7 @@ export function assemble(
     sliceFuel: Math.min(count(options, 'StressUnwind') ?? DEFAULT_SLICE_FUEL, DEFAULT_SLICE_FUEL),
     warn: (line) => host.writeLine(2, line),
   });
+  runtime.area.refill = parts.refillClass;
   runtime.provide(Host, host);
   if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));
   runtime.provide(PropertySources, properties);

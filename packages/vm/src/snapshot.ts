@@ -114,6 +114,11 @@ async function bytesFor(parts: VmParts, cache: Cache, plan: SnapshotPlan): Promi
   }
 }
 
+export function splitSnapshot(bytes: Uint8Array): Omit<Snapshot, 'plan'> {
+  const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return { native: bytes.subarray(HEADER_BYTES, end), heap: bytes.subarray(end) };
+}
+
 /** The snapshot for this run, built first if the cache has none. Undefined if the run must boot cold. */
 export async function findSnapshot(parts: VmParts, properties: PropertySources): Promise<Snapshot | undefined> {
   const { options, jdk, cache } = parts;
@@ -124,9 +129,7 @@ export async function findSnapshot(parts: VmParts, properties: PropertySources):
 
   for (const plan of planSnapshots(properties)) {
     const bytes = await bytesFor(parts, cache, plan);
-    if (!bytes?.length) continue;
-    const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-    return { plan, native: bytes.subarray(HEADER_BYTES, end), heap: bytes.subarray(end) };
+    if (bytes?.length) return { plan, ...splitSnapshot(bytes) };
   }
   return undefined;
 }

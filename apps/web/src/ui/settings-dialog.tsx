@@ -1,5 +1,4 @@
 import { useSignal } from '@preact/signals';
-import { builtInCollectors } from '@tazza/heap-gc';
 import { zipSync } from 'fflate';
 import type { JSX } from 'preact';
 import { COPYING_COLLECTOR } from '../examples/index.ts';
@@ -8,6 +7,8 @@ import type { Props } from './app.tsx';
 import { Dialog } from './dialog.tsx';
 import { saveAs } from './file-bar.tsx';
 
+/** Importing their table would put the code of each in the page, which a worker alone needs. */
+const COLLECTORS = ['serial', 'parallel', 'cms', 'g1', 'immix', 'semispace', 'mark-sweep', 'mark-compact', 'epsilon'];
 const HEAP_SIZES = [8, 16, 32, 64, 128, 256, 512, 1024].map((size) => size * 2 ** 20);
 const STACK_SIZES = [128, 256, 512, 1024, 4096, 16384, 65536].map((size) => size * 2 ** 10);
 const OWN_COLLECTOR = 'collector.js';
@@ -84,7 +85,7 @@ export function SettingsDialog(props: Props & { library: URL; onClose(): void })
             value={settings.collector}
             onChange={(event) => workspace.configure({ collector: event.currentTarget.value })}
           >
-            {[...new Set([...Object.keys(builtInCollectors), ...scripts, settings.collector])].map((collector) => (
+            {[...new Set([...COLLECTORS, ...scripts, settings.collector])].map((collector) => (
               <option key={collector}>{collector}</option>
             ))}
           </select>

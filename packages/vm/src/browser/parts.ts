@@ -3,6 +3,7 @@ import { JImage } from '@tazza/loader';
 import type { BrowserHost } from '@tazza/natives/browser';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';
+import { refill } from './hollow-class.ts';
 import type { Library } from './library.ts';
 
 const JAVA_HOME = '/opt/jdk';
@@ -27,5 +28,6 @@ export function browserParts(
     host,
     cache,
     nativeSize: NATIVE_SIZE,
+    refillClass: (place) => refill(place, image),
   };
 }

@@ -51,13 +51,17 @@ public class Common {
 
 export const SAMPLES = { 'Hello.java': HELLO, 'Common.java': COMMON };
 
-/** The folders of the image that are in the group `common` whole, with those under them. */
-export const COMMON_FOLDERS = [
-  ...['io', 'lang', 'math', 'nio', 'text', 'time', 'util'].map((name) => `java.base/java/${name}`),
-  ...['classfile', 'misc', 'ref', 'reflect', 'util', 'math', 'vm'].map((name) => `java.base/jdk/internal/${name}`),
-  ...['invoke', 'launcher', 'nio/fs', 'reflect'].map((name) => `java.base/sun/${name}`),
-  ...['code', 'comp', 'file', 'jvm', 'main', 'parser', 'tree', 'util'].map(
-    (name) => `jdk.compiler/com/sun/tools/javac/${name}`,
-  ),
-  'jdk.compiler/com/sun/source/tree',
-];
+/** The packages that are in the group `common` whole. */
+export const COMMON_PACKAGES = [
+  ...['io', 'math', 'nio', 'nio/charset', 'nio/file', 'nio/file/attribute', 'text'],
+  ...['lang', 'lang/annotation', 'lang/invoke', 'lang/ref', 'lang/reflect', 'lang/runtime'],
+  ...['time', 'time/format', 'time/temporal', 'time/zone'],
+  ...['util', 'util/function', 'util/random', 'util/regex', 'util/stream'],
+  ...['util/concurrent', 'util/concurrent/atomic', 'util/concurrent/locks'],
+]
+  .map((name) => `java.base/java/${name}`)
+  .concat(
+    ['math', 'misc', 'reflect', 'util', 'vm'].map((name) => `java.base/jdk/internal/${name}`),
+    ['code', 'comp', 'file', 'jvm', 'parser', 'tree', 'util'].map((name) => `jdk.compiler/com/sun/tools/javac/${name}`),
+    ['java.base/sun/nio/fs', 'jdk.compiler/com/sun/source/tree'],
+  );

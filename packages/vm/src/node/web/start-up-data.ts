@@ -4,12 +4,14 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { PackedJdk } from '@tazza/jdk-shim';
 import { JImage } from '@tazza/loader';
+import { hollow } from '../../browser/hollow-class.ts';
 import type { Bundle, Group, Manifest, Piece } from '../../browser/manifest.ts';
 import { embed } from '../../embed/embedded-vm.ts';
-import type { Launch } from '../../options.ts';
+import type { Launch, VmOptions } from '../../options.ts';
+import { splitSnapshot } from '../../snapshot.ts';
 import { deal, type Range, subtract } from './ranges.ts';
 import { type Reads, Recorder } from './recorder.ts';
-import { COMMON_FOLDERS, SAMPLES } from './samples.ts';
+import { COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
 /** As with the parts of the image: small enough to fetch for one class. */
 const BUNDLE_SIZE = 2 ** 18;
@@ -18,16 +20,16 @@ const main = (what: string, ...args: string[]): Launch & { what: string } => ({ 
 const javac = (...args: string[]): Launch & { what: string } => main('com.sun.tools.javac.Main', '-g', ...args);
 
 /** Only the library can list its image. */
-function readFolders(recorder: Recorder): Promise<void> {
+function readPackages(recorder: Recorder): Promise<void> {
   const image = new JImage(recorder.image);
   return recorder.withVm({}, async (vm) => {
     const { sync } = embed(vm);
     const [Files, Path, URI] = ['nio.file.Files', 'nio.file.Path', 'net.URI'].map((name) =>
       sync.loadClass(`java.${name}`),
     );
-    for (const folder of COMMON_FOLDERS) {
+    for (const folder of COMMON_PACKAGES) {
       const root = Path.of(URI.create(`jrt:/${folder}`));
-      for (const path of Files.exists(root) ? Files.walk(root) : []) {
+      for (const path of Files.exists(root) ? Files.list(root) : []) {
         const [, , module, ...names] = String(path).split('/');
         image.findIn(module, names.join('/'));
       }
@@ -35,20 +37,44 @@ function readFolders(recorder: Recorder): Promise<void> {
   });
 }
 
+/**
+ * Most of a snapshot is class files that a small program never reads, so they are left to the image.
+ * Returns where that has them.
+ */
+async function buildSnapshot(recorder: Recorder, options: Partial<VmOptions>): Promise<Range[]> {
+  const image = new JImage(recorder.image);
+  const ranges: Range[] = [];
+  await recorder.withVm(options, async ({ runtime: { area } }) => {
+    const [, bytes] = [...recorder.cache].findLast(([key]) => key.startsWith('["snapshot"')) as [string, Uint8Array];
+    const snapshot = splitSnapshot(bytes);
+    for (const type of area.bootLoader.classRecords.map((record) => area.classAt(record))) {
+      const original = type.hasFile ? image.find(type.name)?.bytes : undefined;
+      // A compressed image has no such range.
+      if (original?.buffer !== recorder.modules.buffer) continue;
+      const place = snapshot.native.subarray(type.file.bytes.byteOffset).subarray(0, original.length);
+      if (Buffer.compare(place, original) !== 0) continue;
+      const position = original.byteOffset - recorder.modules.byteOffset;
+      hollow(place, position);
+      ranges.push([position, position + original.length]);
+    }
+  });
+  return ranges;
+}
+
 async function recordGroups(recorder: Recorder): Promise<Record<Group, Reads>> {
-  // What it takes to build the snapshots is in no group.
   const deterministic = { flags: new Map([['Deterministic', 'true']]) };
-  for (const options of [{}, deterministic]) await recorder.withVm(options, async () => {});
+  const leftOut = [...(await buildSnapshot(recorder, {})), ...(await buildSnapshot(recorder, deterministic))];
 
   const compiler = await recorder.record(() => recorder.run(javac(...Object.keys(SAMPLES))));
   const common = await recorder.record(async () => {
     await recorder.run(main('Common'), '.', deterministic);
-    await readFolders(recorder);
+    await readPackages(recorder);
   });
   const start = await recorder.record(async () => {
     await recorder.run(main('Hello'));
     await recorder.run({ kind: 'jar', what: 'hello.jar', args: [] }, 'hello.jar');
   });
+  common.ranges.push(...leftOut);
   return { start, compiler, common };
 }
 
