@@ -11,9 +11,10 @@ export { startManagementAgent, wantsManagementAgent } from './management-agent.t
 export { type PackedJdk, partFile } from './packed-jdk.ts';
 export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
-export { adaptSnapshot, planSnapshots, type SnapshotPlan } from './snapshot.ts';
+export { adaptSnapshot, holdsSurroundings, planSnapshots, type SnapshotPlan } from './snapshot.ts';
 export { sourceLauncher } from './source-launcher.ts';
 export { attachCurrentThread } from './threads.ts';
+export { warmCompiler } from './warm-compiler.ts';
 export { warmUp } from './warm-up.ts';
 
 /** The natives whose work depends on the release. */

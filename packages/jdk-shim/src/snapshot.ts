@@ -1,5 +1,6 @@
 // What a start-up snapshot may hold, and how one is fitted to the run that restores it.
 import type { Task } from '@tazza/loader';
+import { reopenImage } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 import { PropertySources } from './properties.ts';
 
@@ -16,17 +17,45 @@ const READ_LATER = /^(com\.sun\.management|java\.rmi|javax\.net\.ssl)\./;
 const OUTSIDE_INPUT =
   /^(jdk\.module\.(path|upgrade\.path|patch\.|showModuleResolution)|java\.(system\.class\.loader|security\.manager|io\.tmpdir)$)/;
 
+/** Initializing one of these reads the environment, the time zone, or the clock for a seed. */
+const READS_SURROUNDINGS = [
+  'java/lang/ProcessEnvironment',
+  'java/util/TimeZone',
+  'java/util/concurrent/ThreadLocalRandom',
+  'java/lang/Math$RandomNumberGeneratorHolder',
+  'java/security/SecureRandom',
+];
+
+/** Whether the VM knows something that differs from run to run, and so makes no snapshot. */
+export function holdsSurroundings({ area }: Runtime): boolean {
+  return READS_SURROUNDINGS.some((name) => area.bootLoader.find(name)?.isInitialized);
+}
+
 export interface SnapshotPlan {
   /** Whether the snapshot is taken after `bootModules`. If not, it is taken after `bootCore`. */
   hasModules: boolean;
+  /** Whether it is taken after `warmCompiler` too. */
+  hasCompiler: boolean;
   /** What the snapshot is booted with. They belong in its key. */
   properties: PropertySources;
 }
 
-/** The snapshots that could serve a run, the most complete first. */
-export function planSnapshots(sources: PropertySources): SnapshotPlan[] {
-  const hasOutsideInput = [...sources.vm.keys()].some((name) => OUTSIDE_INPUT.test(name));
-  return (hasOutsideInput ? [false] : [true, false]).map((hasModules) => plan(sources, hasModules));
+/**
+ * Whether the run starts with javac. That looks services up on the class path and keeps what it finds, so a snapshot of
+ * it serves only a class path that has none.
+ */
+function runsCompiler({ vm }: PropertySources, exists: (path: string) => boolean): boolean {
+  const isSource = vm.get('sun.java.launcher.mode') === 'source' && !vm.has('jdk.internal.javac.source');
+  if (!isSource && vm.get('jdk.module.main') !== 'jdk.compiler') return false;
+  return /^\.?$/.test(vm.get('java.class.path') ?? '') && !vm.has('user.dir') && !exists('META-INF/services');
+}
+
+/** The snapshots that could serve a run, the most complete first. `exists` looks in the working directory. */
+export function planSnapshots(sources: PropertySources, exists: (path: string) => boolean): SnapshotPlan[] {
+  const core = plan(sources, false);
+  if ([...sources.vm.keys()].some((name) => OUTSIDE_INPUT.test(name))) return [core];
+  const modules = plan(sources, true);
+  return runsCompiler(sources, exists) ? [{ ...modules, hasCompiler: true }, modules, core] : [modules, core];
 }
 
 function plan({ vm, platform }: PropertySources, hasModules: boolean): SnapshotPlan {
@@ -37,6 +66,7 @@ function plan({ vm, platform }: PropertySources, hasModules: boolean): SnapshotP
     (hasModules || !name.startsWith('jdk.module.'));
   return {
     hasModules,
+    hasCompiler: false,
     properties: new PropertySources(new Map([...vm].filter(isFixed)), { ...platform, user_dir: '/' }),
   };
 }
@@ -82,6 +112,7 @@ function setDirectMemoryLimit({ area, classes, objects, heap }: Runtime): void {
 /** Makes a restored VM what it would be had it booted with the properties that it was provided. */
 export function* adaptSnapshot(vm: Runtime, { hasModules, properties: fixed }: SnapshotPlan): Task {
   const { vm: wanted, platform } = vm.provided(PropertySources);
+  reopenImage(vm, `${wanted.get('java.home')}/lib/modules`);
   for (const [name, value] of wanted) if (!fixed.vm.has(name)) yield* putProperty(vm, name, value);
   if (!wanted.has('user.dir')) yield* setWorkingDirectory(vm, platform.user_dir as string);
   if (Number(wanted.get('sun.nio.MaxDirectMemorySize') || -1) < 0) setDirectMemoryLimit(vm);

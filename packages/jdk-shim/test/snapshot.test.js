@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import { planSnapshots, PropertySources } from '../src/index.ts';
 
-function plan(properties, workingDirectory = '/here') {
-  return planSnapshots(new PropertySources(new Map(Object.entries(properties)), { user_dir: workingDirectory }))[0];
+function plan(properties, workingDirectory = '/here', exists = () => false) {
+  return planSnapshots(
+    new PropertySources(new Map(Object.entries(properties)), { user_dir: workingDirectory }),
+    exists,
+  )[0];
 }
 
 test("the class path, the working directory and the program's own properties do not affect a snapshot", () => {
@@ -28,3 +31,12 @@ test.each(['jdk.module.path', 'jdk.module.patch.0', 'java.system.class.loader'])
     expect(properties.vm.has('jdk.module.main')).toBe(false);
   },
 );
+
+test('a run of javac gets a snapshot of it, unless the class path may offer it services', () => {
+  const source = { 'sun.java.launcher.mode': 'source' };
+  expect(plan(source).hasCompiler).toBe(true);
+  expect(plan({ 'jdk.module.main': 'jdk.compiler' }).hasCompiler).toBe(true);
+  expect(plan({}).hasCompiler).toBe(false);
+  expect(plan({ ...source, 'java.class.path': 'a.jar' }).hasCompiler).toBe(false);
+  expect(plan(source, '/here', (path) => path === 'META-INF/services').hasCompiler).toBe(false);
+});

@@ -6,6 +6,7 @@ import { reflectionNatives } from './reflect/index.ts';
 export * from './core/index.ts';
 export * from './host/index.ts';
 export * from './io/index.ts';
+export { closeImage, reopenImage } from './io/kept-image.ts';
 export { preloadZip } from './io/zip.ts';
 export * from './reflect/index.ts';
 

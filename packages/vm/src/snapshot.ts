@@ -1,8 +1,17 @@
 // The start-up snapshot: the memory below the heap, and an image of the heap that any collector can load.
 import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
-import { bootCore, bootModules, planSnapshots, type PropertySources, type SnapshotPlan, warmUp } from '@tazza/jdk-shim';
+import {
+  bootCore,
+  bootModules,
+  holdsSurroundings,
+  planSnapshots,
+  type PropertySources,
+  type SnapshotPlan,
+  warmCompiler,
+  warmUp,
+} from '@tazza/jdk-shim';
 import { VmError } from '@tazza/loader';
-import { holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives';
+import { attempt, holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
@@ -18,6 +27,7 @@ const HEADER_BYTES = 8;
 const BUILDER_HEAP = 64 * 2 ** 20;
 /** A snapshot holds more objects than a cold boot leaves, and a heap below this has no room to spare for them. */
 const SMALLEST_HEAP = 8 * 2 ** 20;
+const SMALLEST_HEAP_FOR_COMPILER = 32 * 2 ** 20;
 
 /** The options that leave a mark on the class library as it starts. */
 function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flags'> {
@@ -57,7 +67,11 @@ function confine(host: Host, sink: Sink): Host {
  * Boots a VM of its own, so that the snapshot owes nothing to the collector, the mode or the flags of this run.
  * The result is empty if the library fails or warns: every run must then see that for itself.
  */
-async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, folder: string): Promise<Uint8Array> {
+async function build(
+  parts: VmParts,
+  { hasModules, hasCompiler, properties }: SnapshotPlan,
+  folder: string,
+): Promise<Uint8Array> {
   const options: VmOptions = {
     ...defaultOptions(),
     ...bootOptions(parts),
@@ -77,6 +91,7 @@ async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, f
     await step(vm, main, bootCore(vm));
     if (hasModules) await step(vm, main, bootModules(vm));
     if (hasModules) await step(vm, main, warmUp(vm, folder));
+    if (hasCompiler) await step(vm, main, warmCompiler(vm, parts.jdk.feature, folder));
     await step(vm, main, vm.collector.collectFully('Snapshot'));
     await vm.scheduler.idle();
   } catch (error) {
@@ -85,7 +100,7 @@ async function build(parts: VmParts, { hasModules, properties }: SnapshotPlan, f
   } finally {
     vm.scheduler.halt(0);
   }
-  if (sink.written > 0 || holdsHostResources(vm)) return new Uint8Array();
+  if (sink.written > 0 || holdsHostResources(vm) || holdsSurroundings(vm)) return new Uint8Array();
 
   vm.threads.save();
   const heap = vm.heap.exportImage();
@@ -127,7 +142,10 @@ export async function findSnapshot(parts: VmParts, properties: PropertySources):
   if (!options.share || !cache || jdk.fingerprint === undefined || hasOtherClasses) return undefined;
   if ((options.maxHeapSize ?? Infinity) < SMALLEST_HEAP) return undefined;
 
-  for (const plan of planSnapshots(properties)) {
+  const exists = (path: string): boolean => attempt(() => parts.host.files.status(path, true)) !== undefined;
+  const suitsCompiler = options.agents.length === 0 && (options.maxHeapSize ?? Infinity) >= SMALLEST_HEAP_FOR_COMPILER;
+  for (const plan of planSnapshots(properties, exists)) {
+    if (plan.hasCompiler && !suitsCompiler) continue;
     const bytes = await bytesFor(parts, cache, plan);
     if (bytes?.length) return { plan, ...splitSnapshot(bytes) };
   }

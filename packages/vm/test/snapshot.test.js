@@ -109,3 +109,18 @@ test('leaves the properties as HotSpot has them', async () => {
   ).map(({ stdout }) => stdout.split('\n').filter((line) => !ownNames.test(line)));
   expect(actual).toEqual(expected);
 });
+
+test('of javac leaves nothing of its sample, and takes the environment from the run', async () => {
+  const cwd = bench.newFolder();
+  const body = `System.out.println(System.getenv("GREETING") + System.getProperty("jdk.launcher.sourcefile")
+    + java.util.TimeZone.getDefault().getID() + Object.class.getResource("Void.class").openStream().read());`;
+  writeFileSync(
+    join(cwd, 'Sample.java'),
+    `class Sample { public static void main(String[] a) throws Exception { ${body} } }`,
+  );
+  const options = { cwd, env: { TZ: 'Asia/Tokyo', GREETING: 'hello' } };
+  const expected = await bench.hotspot(jdks[0], ['Sample.java'], options);
+  expect(expected.stdout).toBe('helloSample.javaAsia/Tokyo202\n');
+  expect(await bench.tazza(jdks[0], ['Sample.java'], options)).toEqual(expected);
+  expect(snapshots().some((path) => readFileSync(path).includes('com/sun/tools/javac/comp/Attr'))).toBe(true);
+});

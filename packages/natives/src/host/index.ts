@@ -1,4 +1,4 @@
-export { type ErrorCode, SystemError } from './errors.ts';
+export { attempt, type ErrorCode, SystemError } from './errors.ts';
 export * from './files.ts';
 export * from './host.ts';
 export * from './network.ts';
