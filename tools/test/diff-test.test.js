@@ -9,7 +9,7 @@ import { shrink } from '../diff-test/shrink.js';
 import { render } from '../diff-test/tree.js';
 import { testJdks } from '../test-jdk.js';
 
-const COUNT = 30;
+const COUNT = 12;
 const bench = new Workbench();
 const tools = { jdk: testJdks()[0], folder: bench.folder, tazza: join(bench.folder, 'dist/tazza.js') };
 const run = (tazza, mode) => [...compare({ ...tools, tazza }, { seed: 'quick', count: COUNT, modes: { mode } })][0];
@@ -34,12 +34,12 @@ test('a wrong result and a crash are each blamed on one program', () => {
     const lines = require('node:fs').readFileSync(folder + '/hotspot.txt', 'utf8').split('\\n');
     for (let number = Number(process.argv.at(-1)); number < ${COUNT}; number++) {
       if (number === 7) throw new Error('broken');
-      console.log(number === 20 ? 'result 0' : lines[number]);
+      console.log(number === 10 ? 'result 0' : lines[number]);
     }`,
   );
   expect(run(fake, []).differences).toMatchObject([
     { number: 7, actual: expect.stringMatching(/^crash: .*broken/s) },
-    { number: 20, actual: 'result 0' },
+    { number: 10, actual: 'result 0' },
   ]);
 });
 

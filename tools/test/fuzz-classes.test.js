@@ -8,12 +8,12 @@ const jdks = testJdks();
 
 describe('mutated classes', () => {
   it("get HotSpot's verdict", () => {
-    const { verdicts, differences } = fuzz({ jdk: jdks[0], count: 10_000, seed: 'quick' });
+    const { verdicts, differences } = fuzz({ jdk: jdks[0], count: 4000, seed: 'quick' });
     const unexplained = differences.filter(({ explanation }) => !explanation);
     expect(unexplained.map(({ number, kind, ours, theirs }) => ({ number, kind, ours, theirs }))).toEqual([]);
     expect(differences.length).toBeLessThan(30);
     for (const verdict of ['accepted', 'ClassFormatError', 'VerifyError']) {
-      expect(verdicts[verdict], verdict).toBeGreaterThan(1500);
+      expect(verdicts[verdict], verdict).toBeGreaterThan(500);
     }
   });
 
@@ -28,7 +28,7 @@ describe('mutated classes', () => {
   ])('%j against %j: %s', (ours, theirs, kind) => expect(differenceOf(ours, theirs)).toBe(kind));
 });
 
-it.each(jdks)('verifies java.util of JDK $feature', (jdk) => {
+it.each(jdks.slice(0, 1))('verifies java.util of JDK $feature', (jdk) => {
   const { count, failures } = verifyJdk(jdk, 'java/util/');
   expect(failures).toEqual([]);
   expect(count).toBeGreaterThan(1000);

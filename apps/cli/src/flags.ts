@@ -45,6 +45,8 @@ export const FLAGS: readonly (readonly [name: string, type: FlagType, value: str
   ['LoopInvariantCodeMotion', 'boolean', '', 'hoist checks and loads out of loops (default: on)'],
   ['UseOnStackReplacement', 'boolean', '', 'enter compiled code in the middle of a loop (default: on)'],
   ['UseCountedLoopSafepoints', 'boolean', '', 'let a thread be stopped inside an innermost counted loop'],
+  ['EliminateLocks', 'boolean', '', 'do not enter a monitor that is held over no call (default: on)'],
+  ['UnrollLoops', 'boolean', '', 'unroll short loops with a known count (default: on)'],
   ['PruneBranches', 'boolean', '', 'leave out branches that were never taken (default: on)'],
 ];
 

@@ -90,8 +90,9 @@ test('g1 copies less in each pause for a shorter goal, and can do so without a c
     table(vm, 200_000, 128).churn(500_000);
     return vm.events.map(({ bytesCopied }) => bytesCopied);
   };
-  expect(await copied('2')).toEqual(await copied('2'));
-  expect(Math.max(...(await copied('2')))).toBeLessThan(Math.max(...(await copied('200'))) / 2);
+  const inShortPauses = await copied('2');
+  expect(await copied('2')).toEqual(inShortPauses);
+  expect(Math.max(...inShortPauses)).toBeLessThan(Math.max(...(await copied('200'))) / 2);
 });
 
 test('a setting out of range is named', async () => {

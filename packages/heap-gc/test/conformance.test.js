@@ -3,10 +3,11 @@ import { builtInCollectors } from '../src/index.ts';
 import { nodeWorkers } from '../src/node/index.ts';
 import { conformanceChecks } from '../src/testing/index.ts';
 
+const steps = Number(process.env.STEPS ?? 10_000);
 const collecting = Object.keys(builtInCollectors).filter((name) => name !== 'epsilon');
 
 describe.each(collecting)('%s', (name) => {
-  test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors[name]()));
+  test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors[name](), { steps }));
 });
 
 describe('g1 with so short a goal that it refines cards', () => {
@@ -15,6 +16,6 @@ describe('g1 with so short a goal that it refines cards', () => {
 });
 
 describe('parallel on three threads', () => {
-  const options = { workers: nodeWorkers(), settings: { ParallelGCThreads: '3' } };
+  const options = { steps, workers: nodeWorkers(), settings: { ParallelGCThreads: '3' } };
   test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors.parallel(), options));
 });

@@ -60,6 +60,8 @@ class History {
 const ALL_OPTIMIZATIONS: Optimizations = {
   inline: true,
   eliminateAllocations: true,
+  eliminateLocks: true,
+  unrollLoops: true,
   rangeCheckElimination: true,
   loopInvariantCodeMotion: true,
   onStackReplacement: true,

@@ -1,22 +1,28 @@
 // The macros that only compiled code needs.
+import { Header } from '@tazza/heap-gc';
 import {
   classOf,
+  elementBase,
   enterMonitor,
   exitMonitor,
   global,
   isLastMonitor,
   lookUpImt,
   mirrorOf,
+  unlessOwnedOrFree,
 } from '@tazza/interpreter/semantics';
 import { canStore, narrowForArray, newArray, refill, setGlobal } from '@tazza/interpreter/semantics';
 import { targetOfHandle, targetOfMember } from '@tazza/interpreter/semantics';
-import { ClassRecord, ClassState, ClassTrait, MethodRecord } from '@tazza/loader';
+import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader';
 import { SCRATCH, Status } from '@tazza/runtime';
 import {
   add,
   and,
   bind,
+  block,
+  br,
   cold,
+  ne,
   set,
   eq,
   eqz,
@@ -28,6 +34,7 @@ import {
   or,
   select,
   seq,
+  shl,
   store,
   sub,
   Type,
@@ -71,10 +78,18 @@ export const Lowerings = {
     ),
   hasFinalizer: (_, type) => and(load(type, ClassRecord.traits), ClassTrait.HasFinalizer),
   mirror: (_, type) => mirrorOf(type),
-  canStore: (_, array, value) => canStore(array, value),
+  canStore: (context, array, value) => canStore(array, value, context),
+  /** The value is known to suit an array of class `usual`. */
+  canStoreUsually: (context, array, value, usual) =>
+    ifElse(eq(classOf(array), usual), 1, canStore(array, value, context), Type.I32),
   narrowForArray: (_, array, value) => narrowForArray(array, value, global('booleanArrayClass')),
   newArray: (context, type, shift, length) =>
     newArray(context, type, shift, length, (size) => refill(context, size, context.outOfMemory)),
+  /** `System.arraycopy` between primitive arrays of one type, whose ranges have been checked. */
+  copyElements: (context, from, fromIndex, to, toIndex, count, shift) => {
+    const at = (array: Expr, index: Expr): Expr => add(elementBase(array, index, shift), Header.elements);
+    return context.call('copyBytes', at(to, toIndex), at(from, fromIndex), shl(count, shift));
+  },
   newArrays: (context, type, ...lengths) =>
     seq(
       ...lengths.map((length, index) => store(0, SCRATCH + index * 4, length)),
@@ -83,7 +98,22 @@ export const Lowerings = {
 
   selectByVtable: (context, type, resolved, offset) => selected(context, load(type, offset as number), type, resolved),
   selectByImt: (context, type, resolved, offset) =>
-    selected(context, lookUpImt(load(type, offset as number), resolved), type, resolved),
+    bind(load(type, offset as number), (entry) => {
+      const isOther = ne(load(entry, ImtEntry.resolved), resolved);
+      const search = bind(context.call('selectByImt', type, resolved), (found) => [
+        when(eqz(found), context.fail),
+        found,
+      ]);
+      return [
+        block(
+          (done) => [
+            when(isOther, set(entry, load(entry, ImtEntry.next)), when(isOther, cold(search), br(done))),
+            load(entry, ImtEntry.selected),
+          ],
+          Type.I32,
+        ),
+      ];
+    }),
   selectAny: (context, receiver, resolved) =>
     bind(classOf(receiver), (type) => {
       const offset = load(resolved, MethodRecord.vtableOffset);
@@ -100,7 +130,9 @@ export const Lowerings = {
   targetOfHandle: (_, handle) => targetOfHandle(handle),
   targetOfMember: (_, member) => targetOfMember(member),
 
-  lock: ({ fail }, object) => enterMonitor(object, fail),
+  lock: (context, object) => enterMonitor(object, context.fail, context),
+  requireFreeMonitor: (context, object) =>
+    unlessOwnedOrFree(object, load(object, Header.status), context.fail, context),
   isLastMonitor: (_, object) => isLastMonitor(object),
   unlock: (context) => exitMonitor((object) => context.call('release', object)),
   raise: (_, exception) => seq(setGlobal('exception', exception), setGlobal('status', Status.Throwing)),

@@ -41,6 +41,8 @@ export interface Site {
   readonly key: number;
   readonly frame: FrameRecipe;
   readonly objects: readonly ObjectRecipe[];
+  /** The objects whose monitors are yet to be entered. */
+  readonly locks: Recipe | undefined;
 }
 
 function follow(
@@ -93,6 +95,8 @@ export function passException(vm: Runtime, { frame: innermost }: Site): boolean 
 /** Hands the runtime the frames of compiled code that has just left through `site`. */
 export function unwindSite(vm: Runtime, site: Site): void {
   const objects = site.objects.length === 0 ? undefined : materialize(vm, site.objects);
+  if (site.locks)
+    for (const object of follow(vm, site.locks, site.locks.size, objects)) vm.monitors.enter(object >>> 0);
   for (let frame: FrameRecipe | undefined = site.frame; frame; frame = frame.caller) {
     const { method, bci } = frame;
     const size = Math.max(frame.size, method.word(MethodRecord.localBytes) / 4);

@@ -35,6 +35,10 @@ export const Tuning = {
   /** A method whose own code came to more nodes than this is called, not inlined. */
   compiledNodes: 400,
 
+  /** A loop is unrolled in full up to this many iterations, and this many bytes of code in all of them. */
+  unrolledIterations: 16,
+  unrolledBytes: 600,
+
   /** Code leaves a loop only if it runs in this share of the iterations. */
   hoistFrequency: 0.25,
 } as const;
@@ -43,6 +47,8 @@ export const Tuning = {
 export interface Optimizations {
   readonly inline: boolean;
   readonly eliminateAllocations: boolean;
+  readonly eliminateLocks: boolean;
+  readonly unrollLoops: boolean;
   readonly rangeCheckElimination: boolean;
   readonly loopInvariantCodeMotion: boolean;
   readonly onStackReplacement: boolean;

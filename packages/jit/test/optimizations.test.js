@@ -236,3 +236,31 @@ test('a handler that has been used catches without unwinding', async () => {
     expect(counts).toEqual(new Map());
   }
 });
+
+test('a monitor that is held over no call is entered only if the code leaves', async () => {
+  const body = (code) => {
+    create(code, 'T').op('dup', 'astore_1', 'monitorenter');
+    code.label('start').op('iload_0').jump('ifeq', 'usual').iinc(0, 10);
+    code.label('usual').op('aload_1', 'monitorexit').label('end').op('iload_0', 'ireturn');
+    code.label('any').op('aload_1', 'monitorexit').label('after').op('athrow');
+    code.handler('start', 'end', 'any').handler('any', 'after', 'any');
+  };
+  const [on, off] = await both('eliminateLocks', [main('(I)I', body)], [0]);
+  expect([on.exits('collection'), off.exits('collection')]).toEqual([0, 1]);
+  expect(on.sites.map(({ locks }) => locks?.size)).toEqual([1]);
+  expect(await on.callEach('T.f', [[0], [5]])).toEqual([0, 15]);
+  expect(on.heldMonitors).toBe(0);
+});
+
+test('a short loop with a known count is unrolled, and can be left in any iteration', async () => {
+  const body = (code) => {
+    code.op('iconst_0', 'istore_1', 'iconst_0', 'istore_2');
+    code.label('top').op('iload_1', 'iconst_5').jump('if_icmpge', 'end');
+    code.op('iload_0', 'iload_1').jump('if_icmpne', 'usual').iinc(2, 100).iinc(1, 1);
+    code.label('usual').op('iload_2', 'iload_1', 'iadd', 'istore_2').iinc(1, 1).jump('goto', 'top');
+    code.label('end').op('iload_2', 'ireturn');
+  };
+  const [on, off] = await both('unrollLoops', [main('(I)I', body)], [-1]);
+  expect([on.exits('failed guard'), off.exits('failed guard')]).toEqual([5, 1]);
+  expect(await on.callEach('T.f', repeat(200, [[-1], [0], [3]]))).toEqual(repeat(200, [10, 110, 107]));
+});

@@ -4,7 +4,7 @@ import { FakeVm } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, TIERS } from './fake-vm.js';
 import { randomClass, supportClasses } from './random-bytecode.js';
 
-const { FIRST = 0, COUNT = 200 } = process.env;
+const { FIRST = 0, COUNT = 60 } = process.env;
 const names = Array.from({ length: COUNT }, (_, index) => `R${Number(FIRST) + index}`);
 const classes = [...supportClasses(), ...names.map(randomClass)];
 

@@ -8,7 +8,7 @@ import { RecordView } from './memory/record-view.ts';
 import { pushToList, readWords } from './memory/tables.ts';
 import { type MethodArea, MethodAreaRecord } from './method-area.ts';
 import type { RuntimeModule } from './modules.ts';
-import { ClassRecord, ClassState, ClassTrait, DISPLAY_LENGTH, MethodRecord } from './records.ts';
+import { ClassRecord, ClassState, ClassTrait, DISPLAY_LENGTH, MethodRecord, SECONDARY_SLOTS } from './records.ts';
 
 export interface ClassOutline {
   name: string;
@@ -61,11 +61,14 @@ function setSupertypes(type: JavaClass, parent: JavaClass | undefined, others: r
   const depth = display.indexOf(0);
   if (depth < 0 || type.elementType.isInterface) {
     secondaries.add(type.address);
-    type.setWord(ClassRecord.checkOffset, ClassRecord.secondaryCache);
+    // Interfaces that one class implements are often loaded together, so they take the slots in turn.
+    const turn = memory.u32[(type.area.address + MethodAreaRecord.secondaryTypes) >>> 2]++;
+    type.setWord(ClassRecord.checkOffset, ClassRecord.secondarySlots + (turn % SECONDARY_SLOTS) * 4);
   } else {
     display[depth] = type.address;
     type.setWord(ClassRecord.checkOffset, ClassRecord.display + depth * 4);
   }
+  for (const record of secondaries) type.setWord(memory.u32[(record + ClassRecord.checkOffset) >>> 2], record);
   type.setWord(ClassRecord.secondaries, type.data.arena.newWords([...secondaries]));
 }
 

@@ -243,7 +243,7 @@ export class JavaClass extends RecordView {
   isSubtypeOf(other: JavaClass): boolean {
     const checkOffset = other.word(ClassRecord.checkOffset);
     if (this === other || this.word(checkOffset) === other.address) return true;
-    if (checkOffset !== ClassRecord.secondaryCache) return false;
+    if (checkOffset < ClassRecord.secondarySlots || this.word(checkOffset) === 0) return false;
     return readWords(this.memory, this.word(ClassRecord.secondaries)).includes(other.address);
   }
 

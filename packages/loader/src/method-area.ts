@@ -11,7 +11,15 @@ import { ViewMap } from './memory/view-map.ts';
 import { Modules } from './modules.ts';
 import { ClassRecord, MethodRecord } from './records.ts';
 
-export const MethodAreaRecord = defineRecord(['loaders', 'bootLoader', 'lastId', 'committed', 'defined', 'unloaded']);
+export const MethodAreaRecord = defineRecord([
+  'loaders',
+  'bootLoader',
+  'lastId',
+  'committed',
+  'defined',
+  'unloaded',
+  'secondaryTypes',
+]);
 const SEAL = 0x7a22a5ea;
 
 /** The method area (JVMS 2.5.4): the records of all loaders, classes and methods, and the views on them. */

@@ -2,12 +2,12 @@ import { defineRecord, Shape } from '@tazza/heap-gc';
 
 /** Depth of the superclass chain that a subtype check covers with one load. */
 export const DISPLAY_LENGTH = 8;
-export const IMT_LENGTH = 16;
+export const IMT_LENGTH = 32;
+export const SECONDARY_SLOTS = 16;
 
 const classWords = defineRecord(
   [
-    'checkOffset', // where a subtype's record names this class: in its display, or else in `secondaryCache`
-    'secondaryCache',
+    'checkOffset', // where a subtype's record names this class: in its display, or else in `secondarySlots`
     'secondaries', // counted words: the supertypes that are not in the display
     'component',
     'mirrorSlot',
@@ -41,10 +41,12 @@ const classWords = defineRecord(
 export const ClassRecord = {
   ...classWords,
   display: classWords.SIZE,
+  /** Each secondary supertype has its slot here, unless another has taken that. So an empty slot rules a type out. */
+  secondarySlots: classWords.SIZE + DISPLAY_LENGTH * 4,
   /** Buckets of {@link ImtEntry}, filled as interface calls need them. */
-  imt: classWords.SIZE + DISPLAY_LENGTH * 4,
+  imt: classWords.SIZE + (DISPLAY_LENGTH + SECONDARY_SLOTS) * 4,
   /** Method records, or 0 until a call first selects one. */
-  vtable: classWords.SIZE + (DISPLAY_LENGTH + IMT_LENGTH) * 4,
+  vtable: classWords.SIZE + (DISPLAY_LENGTH + SECONDARY_SLOTS + IMT_LENGTH) * 4,
 } as const;
 
 export const ImtEntry = defineRecord(['resolved', 'selected', 'next']);

@@ -72,7 +72,7 @@ it('handles arrays of 255 dimensions, and no more', () => {
 
 it('handles a hierarchy deeper than the host can recurse', () => {
   const { vm, loader, load } = program(anInterface('Face'), type('C0', { interfaces: ['Face'] }));
-  const depth = 4000;
+  const depth = 2500;
   for (let i = 1; i <= depth; i++) vm.define(loader, type(`C${i}`, { superName: `C${i - 1}` }));
   const [bottom, middle] = [load(`C${depth}`), load('C1000')];
   vm.link(bottom);

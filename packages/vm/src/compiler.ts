@@ -37,6 +37,8 @@ export function attachCompiler(runtime: Runtime, parts: VmParts): void {
     optimizations: {
       inline: isOn('Inline'),
       eliminateAllocations: isOn('EliminateAllocations'),
+      eliminateLocks: isOn('EliminateLocks'),
+      unrollLoops: isOn('UnrollLoops'),
       rangeCheckElimination: isOn('RangeCheckElimination'),
       loopInvariantCodeMotion: isOn('LoopInvariantCodeMotion'),
       onStackReplacement: isOn('UseOnStackReplacement'),

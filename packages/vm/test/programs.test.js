@@ -1,5 +1,5 @@
-// Each program must print the same and end the same on Tazza as on HotSpot: in every mode on the first JDK, and in the
-// default mode on one of the others, which take turns.
+// Each program must print the same and end the same on Tazza as on HotSpot: in each of its modes on the first JDK, and in
+// the first of them on one of the others, which take turns. Unless `ALL_MODES` is set, it gets only two of those runs.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
 import { listPrograms, MODES, Workbench } from './harness.js';
@@ -10,6 +10,13 @@ afterAll(() => bench.remove());
 
 const jdks = testJdks();
 const runsOn = ({ feature }, { minJdk, maxJdk }) => minJdk <= feature && feature <= maxJdk;
+
+/** The last mode, which stresses the VM most; and the first, if no other JDK runs that. */
+function modesOnFirst(program) {
+  if (process.env.ALL_MODES) return program.modes;
+  const isRunElsewhere = jdks.slice(1).some((jdk) => runsOn(jdk, program));
+  return [...new Set([...(isRunElsewhere ? [] : [program.modes[0]]), program.modes.at(-1)])];
+}
 
 for (const [index, jdk] of jdks.entries()) {
   describe(`JDK ${jdk.feature}`, () => {
@@ -27,10 +34,11 @@ for (const [index, jdk] of jdks.entries()) {
       );
     });
 
-    for (const { name, flags, args, input, status, modes } of programs) {
+    for (const program of programs) {
+      const { name, flags, args, input, status, modes } = program;
       const command = () => [...flags, '-cp', classes, name, ...args];
       let expected;
-      for (const mode of index === 0 ? modes : modes.slice(0, 1)) {
+      for (const mode of index === 0 ? modesOnFirst(program) : modes.slice(0, 1)) {
         test(`${name}, ${mode}`, async () => {
           expected ??= bench.hotspot(jdk, command(), { input });
           const actual = await bench.tazza(jdk, [...MODES[mode], ...command()], { input });

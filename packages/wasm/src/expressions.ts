@@ -45,6 +45,20 @@ export function f64(value: number): Expr {
   return (code) => code.op(Op.F64Const).out.bytes(new Uint8Array(Float64Array.of(value).buffer));
 }
 
+const SIMD_PREFIX = 0xfd;
+const V128_CONST = 0x0c;
+const I32X4_EXTRACT_LANE = 0x1b;
+
+/** A vector of four `i32`s. */
+export function v128(...lanes: [number, number, number, number]): Expr {
+  return (code) => code.out.bytes([SIMD_PREFIX, V128_CONST, ...new Uint8Array(Int32Array.from(lanes).buffer)]);
+}
+
+/** One of the four `i32`s of a vector. */
+export function lane(vector: Expr, index: number): Expr {
+  return (code) => code.emit(vector).out.bytes([SIMD_PREFIX, I32X4_EXTRACT_LANE, index]);
+}
+
 /** Evaluates all three operands. */
 export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
   return op(Op.Select, ifTrue, ifFalse, condition);

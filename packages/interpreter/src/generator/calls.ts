@@ -49,7 +49,7 @@ function checked(h: Handler, value: Expr): Local {
 function seeReceiver(h: Handler, type: Local, length: number): void {
   if (length === 5) {
     const named = h.hold(h.word(InterfaceCall.interface));
-    h.emit(when(named, when(eqz(objects.isSubtype(type, named, ClassRecord.secondaryCache)), h.bail)));
+    h.emit(when(named, when(eqz(objects.isSubtype(type, named)), h.bail)));
   }
   if (!h.machine.profiles) return;
   const second = when(ne(h.word(2), type), h.setWord(2, select(h.word(2), MANY_CLASSES, type)));

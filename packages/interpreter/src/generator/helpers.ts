@@ -2,123 +2,30 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, MethodRecord } from '@tazza/loader';
 import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime';
-import {
-  add,
-  and,
-  bind,
-  call,
-  eq,
-  eqz,
-  type Expr,
-  type FunctionRef,
-  geU,
-  gtU,
-  i64,
-  ifElse,
-  leU,
-  load,
-} from '@tazza/wasm';
-import {
-  type Local,
-  ltS,
-  ltU,
-  memoryCopy,
-  ne,
-  Op,
-  op,
-  or,
-  ret,
-  seq,
-  set,
-  shl,
-  store,
-  sub,
-  tee,
-  Type,
-  when,
-} from '@tazza/wasm';
+import { add, and, bind, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, i64, ifElse, load } from '@tazza/wasm';
+import { type Local, ltS, ltU, ne, Op, op, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
 import { whileLoop } from '@tazza/wasm';
 import { Operation } from '../operations.ts';
 import {
   classOf,
   elementBase,
+  identityHash,
   isInstance,
   isSubtype,
   lengthOf,
+  lookUpImt,
   newInstance,
   refill,
+  searchSecondaries,
   storeReference,
+  unlessOwned,
 } from '../semantics/objects.ts';
 import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, type Support } from '../semantics/support.ts';
+import { vectorHelpers } from './vector-helpers.ts';
 
 type Body = (...params: Local[]) => Expr[];
 
-const VECTOR = 16;
-/** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */
-const SHORT_COPY = 128;
-
 const increase = (local: Local, by: Expr): Expr => set(local, add(local, by));
-const vectorAt = (address: Expr, index: Expr): Expr => load(add(address, index), 0, Op.V128Load);
-
-/**
- * The first index below `count` at which `matches` gives a byte with its top bit set, or `count`. It reads up to 15
- * bytes past the end, which is harmless: memory goes on beyond any object.
- */
-function search(count: Local, matches: (index: Local) => Expr): Expr[] {
-  return [
-    bind(0, (index) => [
-      bind(0, (mask) => [
-        whileLoop(
-          ltU(index, count),
-          when(
-            tee(mask, op(Op.I8x16Bitmask, matches(index))),
-            increase(index, op(Op.I32Ctz, mask)),
-            ret(op(Op.Select, index, count, ltU(index, count))),
-          ),
-          increase(index, VECTOR),
-        ),
-      ]),
-    ]),
-    count,
-  ];
-}
-
-/** Copies the first and the last `bytes` of a run that is at most twice as long. */
-function copyEnds(to: Local, from: Local, count: Local, bytes: number, type: Type, read: Op, write: Op): Expr {
-  const last = (address: Local): Expr => sub(add(address, count), bytes);
-  return bind(
-    load(last(from), 0, read),
-    (tail) => [store(to, 0, load(from, 0, read), write), store(last(to), 0, tail, write), ret()],
-    type,
-  );
-}
-
-function copyBytes(to: Local, from: Local, count: Local): Expr[] {
-  const overlapsForwards = ltU(sub(to, from), count);
-  return [
-    when(
-      leU(count, 2 * VECTOR),
-      when(geU(count, VECTOR), copyEnds(to, from, count, VECTOR, Type.V128, Op.V128Load, Op.V128Store)),
-      when(geU(count, 8), copyEnds(to, from, count, 8, Type.I64, Op.I64Load, Op.I64Store)),
-      when(geU(count, 4), copyEnds(to, from, count, 4, Type.I32, Op.I32Load, Op.I32Store)),
-      when(geU(count, 2), copyEnds(to, from, count, 2, Type.I32, Op.I32Load16U, Op.I32Store16)),
-      when(count, store(to, 0, load(from, 0, Op.I32Load8U), Op.I32Store8)),
-      ret(),
-    ),
-    when(or(gtU(count, SHORT_COPY), overlapsForwards), memoryCopy(to, from, count), ret()),
-    bind(
-      load(sub(add(from, count), VECTOR), 0, Op.V128Load),
-      (tail) => [
-        set(count, sub(count, VECTOR)),
-        bind(0, (at) => [
-          whileLoop(ltU(at, count), store(add(to, at), 0, vectorAt(from, at), Op.V128Store), increase(at, VECTOR)),
-        ]),
-        store(add(to, count), 0, tail, Op.V128Store),
-      ],
-      Type.V128,
-    ),
-  ];
-}
 
 function arraycopy(support: Support): Body {
   const refuse = ret(0);
@@ -259,12 +166,16 @@ export function helperBodies(support: Support, interpret: FunctionRef): Record<k
   return {
     callInterpreted: callInterpreted(support, interpret),
     arraycopy: arraycopy(support),
-    copyBytes,
+    ...vectorHelpers(support),
     clone: clone(support),
-    mismatch: (a, b, count) => search(count, (index) => op(Op.I8x16Ne, vectorAt(a, index), vectorAt(b, index))),
-    findByte: (bytes, count, value) =>
-      search(count, (index) => op(Op.I8x16Eq, vectorAt(bytes, index), op(Op.I8x16Splat, value))),
-    findNegative: (bytes, count) => search(count, (index) => vectorAt(bytes, index)),
     multiplyAdd,
+    isSecondary: (type, target) => [searchSecondaries(type, target)],
+    selectByImt: (type, resolved) => [
+      bind(lookUpImt(load(add(type, load(resolved, MethodRecord.imtOffset))), resolved), (method) => [
+        ifElse(method, method, support.call('select', type, resolved), Type.I32),
+      ]),
+    ],
+    ownsMonitor: (object) => [unlessOwned(object, ret(0)), 1],
+    assignHash: (object) => [identityHash(object)],
   };
 }

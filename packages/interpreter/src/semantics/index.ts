@@ -1,4 +1,5 @@
 export * from './arithmetic.ts';
+export type { Intrinsic, IntrinsicContext } from './intrinsic.ts';
 export * from './intrinsics.ts';
 export * from './objects.ts';
 export * from './prepared-code.ts';

@@ -1,14 +1,15 @@
 import { Access } from '@tazza/classfile';
-import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
+import { Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, ClassState, ClassTrait, type Method } from '@tazza/loader';
 import { ADDRESS_BASE, ThreadRecord } from '@tazza/runtime';
 import { add, and, bind, eq, eqz, type Expr, geU, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
 import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import { ARRAY_INTRINSICS } from './array-intrinsics.ts';
+import { fmaDouble, fmaFloat } from './fused-multiply-add.ts';
+import { changesArrays, type Intrinsic, type IntrinsicContext, plain, pure, reads, writes } from './intrinsic.ts';
 import {
   classOf,
   classOfMirror,
-  elementBase,
-  identityHash,
   isInstance,
   isSubtype,
   isTooLongToInline,
@@ -20,43 +21,12 @@ import {
   STORAGE,
   type StorageKind,
   storeReference,
+  usualIdentityHash,
 } from './objects.ts';
-import { global, setGlobal, slowBarrier, type Support } from './support.ts';
+import { global, setGlobal, slowBarrier } from './support.ts';
 
-export interface IntrinsicContext extends Support {
-  /** Leaves the call to the method's own code. Nothing may have changed yet. */
-  readonly fail: Expr;
-  /** The same, because the heap must be collected. */
-  readonly outOfMemory: Expr;
-}
-
-/** A fast path that stands for a method of the class library in both tiers. */
-export interface Intrinsic {
-  /**
-   * `pure`: the same arguments give the same result. `reads`: it depends on memory, or makes an object.
-   * `arrays`: it changes elements of arrays. `writes`: it may change anything, or orders memory.
-   */
-  readonly effect: 'pure' | 'reads' | 'arrays' | 'writes';
-  /** The one Wasm instruction that does it, if there is one. */
-  readonly op?: Op;
-  /** The arguments, with the receiver, are constants or locals. The receiver is not null. */
-  readonly emit: (context: IntrinsicContext, ...args: Expr[]) => Expr;
-}
-
-type Emit = Intrinsic['emit'];
-const pure = (emit: Emit): Intrinsic => ({ effect: 'pure', emit });
-const reads = (emit: Emit): Intrinsic => ({ effect: 'reads', emit });
-const writes = (emit: Emit): Intrinsic => ({ effect: 'writes', emit });
-const changesArrays = (emit: Emit): Intrinsic => ({ effect: 'arrays', emit });
-const plain = (instruction: Op): Intrinsic => ({ ...pure((_, ...args) => op(instruction, ...args)), op: instruction });
 const countLong = (instruction: Op): Intrinsic => pure((_, value) => op(Op.I32WrapI64, op(instruction, value)));
 const hasBits = (mirror: Expr, word: number, bits: number): Expr => ne(and(load(classOfMirror(mirror), word), bits), 0);
-const elements = (array: Expr, index: Expr, shift = 0): Expr => add(elementBase(array, index, shift), Header.elements);
-
-/** Whether `[offset, offset + count)` is not within the array, or that is null. */
-const isOutside = (array: Expr, offset: Expr, count: Expr): Expr =>
-  or(or(eqz(array), ltS(or(offset, count), 0)), gtU(add(offset, count), lengthOf(array)));
-
 const OBJECT = 'Ljava/lang/Object;';
 const CLASS = 'Ljava/lang/Class;';
 /** A spinning thread waits for one that cannot run until this slice ends. */
@@ -154,14 +124,6 @@ const readReferent = reads((context, reference) =>
 );
 const refersTo = reads((_, reference, object) => eq(load(add(reference, global('referentOffset'))), object));
 
-const findLatin1 = (context: IntrinsicContext, bytes: Expr, character: Expr, from: Expr, to: Expr): Expr =>
-  bind(sub(to, from), (count) => [
-    when(or(isOutside(bytes, from, count), gtU(character, 0xff)), context.fail),
-    bind(context.call('findByte', elements(bytes, from), count, character), (at) => [
-      select(eq(at, count), -1, add(at, from)),
-    ]),
-  ]);
-
 const MATH = {
   'sqrt(D)D': plain(Op.F64Sqrt),
   'floor(D)D': plain(Op.F64Floor),
@@ -169,6 +131,8 @@ const MATH = {
   'rint(D)D': plain(Op.F64Nearest),
   'abs(D)D': plain(Op.F64Abs),
   'abs(F)F': plain(Op.F32Abs),
+  'fma(DDD)D': pure(({ fail }, a, b, c) => fmaDouble(a, b, c, fail)),
+  'fma(FFF)F': pure((_, a, b, c) => fmaFloat(a, b, c)),
   'min(DD)D': plain(Op.F64Min),
   'max(DD)D': plain(Op.F64Max),
   'min(FF)F': plain(Op.F32Min),
@@ -184,7 +148,7 @@ const MATH = {
 const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {
   'java/lang/Object': {
     [`getClass()${CLASS}`]: pure((_, object) => mirrorOf(classOf(object))),
-    'hashCode()I': reads((_, object) => identityHash(object)),
+    'hashCode()I': reads(usualIdentityHash),
     [`clone()${OBJECT}`]: reads((context, object) =>
       seq(
         when(eqz(and(load(classOf(object), ClassRecord.traits), ClassTrait.Cloneable)), context.fail),
@@ -201,14 +165,16 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
     ),
   },
   'java/lang/System': {
-    [`identityHashCode(${OBJECT})I`]: reads((_, object) => ifElse(object, identityHash(object), 0, Type.I32)),
+    [`identityHashCode(${OBJECT})I`]: reads((context, object) =>
+      ifElse(object, usualIdentityHash(context, object), 0, Type.I32),
+    ),
     [`arraycopy(${OBJECT}I${OBJECT}II)V`]: changesArrays((context, ...args) =>
       when(eqz(context.call('arraycopy', ...args)), context.fail),
     ),
   },
   'java/lang/Class': {
-    [`isInstance(${OBJECT})Z`]: pure((_, mirror, object) =>
-      bind(classOfMirror(mirror), (type) => [isInstance(object, type, 0)]),
+    [`isInstance(${OBJECT})Z`]: pure((context, mirror, object) =>
+      bind(classOfMirror(mirror), (type) => [isInstance(object, type, 0, context)]),
     ),
     [`isAssignableFrom(${CLASS})Z`]: pure(({ fail }, mirror, other) =>
       seq(
@@ -279,35 +245,6 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
   },
   'java/lang/Math': MATH,
   'java/lang/StrictMath': MATH,
-  // The library checks the bounds before it calls these two.
-  'java/lang/StringUTF16': {
-    'getChar([BI)C': reads((_, bytes, index) => load(elementBase(bytes, index, 1), Header.elements, Op.I32Load16U)),
-    'putChar([BII)V': changesArrays((_, bytes, index, value) =>
-      store(elementBase(bytes, index, 1), Header.elements, value, Op.I32Store16),
-    ),
-  },
-  'java/lang/StringLatin1': {
-    'equals([B[B)Z': reads((context, a, b) =>
-      bind(lengthOf(a), (length) => [
-        when(or(eqz(a), eqz(b)), context.fail),
-        ifElse(
-          eq(length, lengthOf(b)),
-          eq(context.call('mismatch', elements(a, 0), elements(b, 0), length), length),
-          0,
-          Type.I32,
-        ),
-      ]),
-    ),
-    'indexOfChar([BIII)I': reads(findLatin1),
-  },
-  'java/lang/StringCoding': {
-    'countPositives([BII)I': reads((context, bytes, offset, count) =>
-      seq(
-        when(isOutside(bytes, offset, count), context.fail),
-        context.call('findNegative', elements(bytes, offset), count),
-      ),
-    ),
-  },
   'jdk/internal/util/ArraysSupport': {
     // With no mismatch the result is the complement of how many elements are left to compare.
     [`vectorizedMismatch(${OBJECT}J${OBJECT}JII)I`]: reads((context, a, aOffset, b, bOffset, length, shift) =>
@@ -323,20 +260,7 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
       ),
     ),
   },
-  'java/math/BigInteger': {
-    'implMulAdd([I[IIII)I': changesArrays((context, out, input, offset, length, factor) =>
-      bind(sub(sub(lengthOf(out), offset), length), (start) => [
-        when(or(isOutside(out, start, length), isOutside(input, 0, length)), context.fail),
-        context.call(
-          'multiplyAdd',
-          elements(out, start, 2),
-          elements(input, 0, 2),
-          length,
-          op(Op.I64ExtendI32U, factor),
-        ),
-      ]),
-    ),
-  },
+  ...ARRAY_INTRINSICS,
   'jdk/internal/misc/Unsafe': unsafeIntrinsics(),
 };
 

@@ -13,6 +13,7 @@ import {
   eq,
   eqz,
   type Expr,
+  geU,
   gtU,
   ifElse,
   load,
@@ -98,15 +99,15 @@ export function narrowForArray(array: Expr, value: Expr, booleanArrayClass: Expr
   return ifElse(eq(classOf(array), booleanArrayClass), and(value, 1), value, Type.I32);
 }
 
-/** Searches the supertypes that are not in the display, and remembers a hit. */
-function isSecondary(type: Expr, target: Expr): Expr {
+/** Searches the supertypes that are not in the display, and gives its slot to a hit. */
+export function searchSecondaries(type: Expr, target: Expr): Expr {
   return block(
     (done) => [
       bind(load(type, ClassRecord.secondaries), (list) => [
         bind(add(list, shl(load(list), 2)), (at) => [
           whileLoop(
             ne(at, list),
-            when(eq(load(at), target), store(type, ClassRecord.secondaryCache, target), 1, br(done)),
+            when(eq(load(at), target), store(add(type, load(target, ClassRecord.checkOffset)), 0, target), 1, br(done)),
             set(at, sub(at, 4)),
           ),
         ]),
@@ -117,33 +118,35 @@ function isSecondary(type: Expr, target: Expr): Expr {
   );
 }
 
-/** Whether the class `type` is `target` or a subtype. Give `checkOffset` if the target is known. */
-export function isSubtype(type: Expr, target: Expr, checkOffset?: number): Expr {
-  if (checkOffset !== undefined) {
-    const isHit = eq(load(type, checkOffset), target);
-    return checkOffset === ClassRecord.secondaryCache
-      ? ifElse(isHit, 1, cold(isSecondary(type, target)), Type.I32)
-      : isHit;
+/** With a `support`, the rare case is a call. Without, it is a loop, as the interpreter needs. */
+function isInSecondaries(type: Expr, target: Expr, support: Support | undefined): Expr {
+  return cold(support ? support.call('isSecondary', type, target) : searchSecondaries(type, target));
+}
+
+/** Whether the class `type`, which may be 0, is `target` or a subtype. Give `checkOffset` if the target is known. */
+export function isSubtype(type: Expr, target: Expr, support?: Support, checkOffset?: number): Expr {
+  const decide = (named: Expr, mayBeListed: Expr): Expr =>
+    ifElse(eq(named, target), 1, ifElse(mayBeListed, isInSecondaries(type, target, support), 0, Type.I32), Type.I32);
+  if (checkOffset === undefined) {
+    return bind(load(target, ClassRecord.checkOffset), (offset) => [
+      bind(load(add(type, offset)), (named) => [
+        decide(named, and(geU(offset, ClassRecord.secondarySlots), ne(named, 0))),
+      ]),
+    ]);
   }
-  return bind(load(target, ClassRecord.checkOffset), (offset) => [
-    ifElse(
-      eq(load(add(type, offset)), target),
-      1,
-      ifElse(eq(offset, ClassRecord.secondaryCache), isSecondary(type, target), 0, Type.I32),
-      Type.I32,
-    ),
-  ]);
+  if (checkOffset < ClassRecord.secondarySlots) return eq(load(type, checkOffset), target);
+  return bind(load(type, checkOffset), (named) => [decide(named, named)]);
 }
 
 /** `ifNull` is the answer for null: 1 for a cast, 0 for `instanceof`. */
-export function isInstance(object: Expr, target: Expr, ifNull: 0 | 1, checkOffset?: number): Expr {
-  const test = bind(classOf(object), (type) => [isSubtype(type, target, checkOffset)]);
+export function isInstance(object: Expr, target: Expr, ifNull: 0 | 1, support?: Support, checkOffset?: number): Expr {
+  const test = bind(classOf(object), (type) => [isSubtype(type, target, support, checkOffset)]);
   return ifElse(object, test, ifNull, Type.I32);
 }
 
 /** JVMS 6.5, aastore */
-export function canStore(array: Expr, value: Expr): Expr {
-  return bind(load(classOf(array), ClassRecord.component), (component) => [isInstance(value, component, 1)]);
+export function canStore(array: Expr, value: Expr, support?: Support): Expr {
+  return bind(load(classOf(array), ClassRecord.component), (component) => [isInstance(value, component, 1, support)]);
 }
 
 /** `slow` gives memory when the inline path has none, or branches away. */
@@ -182,21 +185,29 @@ export function lookUpImt(bucket: Expr, resolved: Expr): Expr {
   ]);
 }
 
+/** Runs `fail` unless the object is on the thread's lock stack. */
+export function unlessOwned(object: Expr, fail: Expr): Expr {
+  return bind(global('lockTop'), (entry) => [
+    whileLoop(
+      ne(load(entry), object),
+      when(eq(entry, global('lockBase')), fail),
+      set(entry, sub(entry, LockEntry.SIZE)),
+    ),
+  ]);
+}
+
+/** Runs `fail` if another thread owns the monitor of the object with that status word. */
+export function unlessOwnedOrFree(object: Expr, status: Expr, fail: Expr, support?: Support): Expr {
+  const check = support ? when(eqz(support.call('ownsMonitor', object)), fail) : unlessOwned(object, fail);
+  return when(and(status, StatusBits.Locked), cold(check));
+}
+
 /** `object` is not null. `fail` runs, with nothing changed, if another thread owns it or the lock stack is full. */
-export function enterMonitor(object: Expr, fail: Expr): Expr {
+export function enterMonitor(object: Expr, fail: Expr, support?: Support): Expr {
   return bind(global('lockTop'), (top) => [
     when(eq(top, global('lockLimit')), fail),
     bind(load(object, Header.status), (status) => [
-      when(
-        and(status, StatusBits.Locked),
-        bind(top, (entry) => [
-          whileLoop(
-            ne(load(entry), object),
-            when(eq(entry, global('lockBase')), fail),
-            set(entry, sub(entry, LockEntry.SIZE)),
-          ),
-        ]),
-      ),
+      unlessOwnedOrFree(object, status, fail, support),
       store(object, Header.status, or(status, StatusBits.Locked)),
       store(top, LockEntry.SIZE + LockEntry.object, object),
       store(top, LockEntry.SIZE + LockEntry.isRecursive, and(status, StatusBits.Locked)),
@@ -236,6 +247,13 @@ export function identityHash(object: Expr): Expr {
     ),
     hash,
   );
+}
+
+/** The same, with a call where the object has none yet. */
+export function usualIdentityHash(support: Support, object: Expr): Expr {
+  return bind(shrU(load(object, Header.status), StatusBits.HASH_SHIFT), (hash) => [
+    ifElse(hash, hash, cold(support.call('assignHash', object)), Type.I32),
+  ]);
 }
 
 /** The method that `MethodHandle.invokeBasic` runs. */

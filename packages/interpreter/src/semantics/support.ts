@@ -37,6 +37,25 @@ export const HELPER_FUNCTIONS = {
   findByte: { params: [I32, I32, I32], result: I32 },
   /** The first of `count` bytes that is negative, or `count`. */
   findNegative: { params: [I32, I32], result: I32 },
+  /** Where in a run of bytes another, which is not empty, first lies; or the length of the first. */
+  findBytes: { params: [I32, I32, I32, I32], result: I32 },
+  /** `String.hashCode` of `count` Latin-1 characters. */
+  hashBytes: { params: [I32, I32], result: I32 },
+  /** Copies `count` bytes to as many characters. */
+  widen: { params: [I32, I32, I32] },
+  /** Copies `count` characters to bytes, or returns 0 having copied none beyond the first that does not fit. */
+  narrow: { params: [I32, I32, I32], result: I32 },
+  /** Fills `count` bytes with a pattern of eight. */
+  fill: { params: [I32, I32, I64] },
+  // Compiled code has the usual case of each of these. A loop beside it would be unrolled by V8, and be mostly unused.
+  /** Whether a class has a supertype that is not in its display. */
+  isSecondary: { params: [I32, I32], result: I32 },
+  /** As `select`, for an interface method. It looks in the IMT first. */
+  selectByImt: { params: [I32, I32], result: I32 },
+  /** Whether the running thread owns an object's monitor. */
+  ownsMonitor: { params: [I32], result: I32 },
+  /** Gives an object its identity hash, and returns that. */
+  assignHash: { params: [I32], result: I32 },
   /** `BigInteger.implMulAdd` on addresses: adds a run of ints times a factor to another, and returns the carry. */
   multiplyAdd: { params: [I32, I32, I32, I64], result: I32 },
 } as const satisfies Record<string, Signature>;

@@ -112,8 +112,9 @@ export class ExitWriter {
       objects.push({ ...recipe, id, type: javaClass as JavaClass, fields: [...fields.keys()] });
       base += recipe.size;
     }
+    const locks = exit.locks && this.recipeOf(exit.locks, base, stores);
     const passesExceptions = (cause === 'call' || cause === 'throw') && !interceptsExceptions(state);
-    this.host.register(this.siteOf(exit), { cause, key, frame, objects });
+    this.host.register(this.siteOf(exit), { cause, key, frame, objects, locks });
     this.code.emitAll(stores).emit(set(site, this.siteOf(exit) * 2 + Number(passesExceptions)));
   }
 

@@ -1,11 +1,4 @@
-import {
-  elementBase,
-  global,
-  type IntrinsicContext,
-  isInstance,
-  isSubtype,
-  classOf,
-} from '@tazza/interpreter/semantics';
+import { elementBase, global, type IntrinsicContext, isSubtype, classOf } from '@tazza/interpreter/semantics';
 import {
   newInstance,
   refill,
@@ -32,22 +25,7 @@ import {
   shrU,
   i64,
 } from '@tazza/wasm';
-import {
-  type Label,
-  load,
-  type Local,
-  ltS,
-  Op,
-  op,
-  or,
-  ret,
-  select,
-  seq,
-  set,
-  type Signature,
-  store,
-  sub,
-} from '@tazza/wasm';
+import { type Label, load, type Local, ltS, Op, op, or, ret, seq, set, type Signature, store, sub } from '@tazza/wasm';
 import { tee, Type, when } from '@tazza/wasm';
 import {
   type Block,
@@ -320,9 +298,8 @@ export class FunctionWriter {
 
   private typeTest(object: Expr, target: JavaClass, ifNull: 0 | 1): Expr {
     const checkOffset = target.word(ClassRecord.checkOffset);
-    if (checkOffset === ClassRecord.secondaryCache) return isInstance(object, target.address, ifNull, checkOffset);
-    // Null has the class 0, whose display is empty.
-    const isMatch = isSubtype(classOf(object), target.address, checkOffset);
+    // Null has the class 0, whose display and slots are empty.
+    const isMatch = isSubtype(classOf(object), target.address, this.host.support, checkOffset);
     return ifNull === 0 ? isMatch : or(isMatch, eqz(object));
   }
 
@@ -343,7 +320,10 @@ export class FunctionWriter {
       node.type,
     );
     const adapter = this.host.interpreterAdapter(signature);
-    const entry = bind(load(target, MethodRecord.entry), (index) => [select(index, index, adapter)]);
+    const entry = bind(load(target, MethodRecord.entry), (index) => [
+      when(eqz(index), cold(set(index, adapter))),
+      index,
+    ]);
     return seq(...args, target, this.hostStack, entry, (code) => code.callIndirect(signature));
   }
 }

@@ -156,6 +156,8 @@ export class Exit {
   key = 0;
   /** The objects that were never allocated, each with the values of its fields. */
   virtuals: Map<Node, Map<Field, Node>> | undefined = undefined;
+  /** The objects whose monitors the code holds without having entered them, outermost first. */
+  locks: Node[] | undefined = undefined;
 
   constructor(state: FrameState, cause: ExitCause) {
     this.state = state;
@@ -280,6 +282,7 @@ export function forEachExitValue(exit: Exit, visit: (node: Node) => void, skip?:
       if (node) visit((slots[i] = actual(node)));
     }
   }
+  exit.locks?.forEach((object, index, locks) => visit((locks[index] = actual(object))));
   if (!exit.virtuals) return;
   for (const fields of exit.virtuals.values()) {
     for (const [field, node] of fields) {

@@ -2,6 +2,7 @@ import { Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassTrait, Field } from '@tazza/loader';
 import type { Type } from '@tazza/wasm';
 import { actual, type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
+import { Lowerings } from '../lowerings.ts';
 
 /** The fields of an object that have been assigned. A map is replaced, never changed, so blocks can share it. */
 type Fields = ReadonlyMap<Field, Node>;
@@ -13,7 +14,7 @@ function baseOf(node: Node): Node | undefined {
   return node.inputs[0].javaClass?.isSubtypeOf(node.alias.holder) ? node.inputs[0] : undefined;
 }
 
-/** The allocations that are only read, written and named in exits. */
+/** The allocations that are only read, written, locked and named in exits. */
 function findCaptured({ blocks }: Graph): Set<Node> {
   const captured = new Set<Node>();
   for (const { nodes } of blocks) {
@@ -26,7 +27,8 @@ function findCaptured({ blocks }: Graph): Set<Node> {
   for (const { phis, nodes, terminator } of blocks) {
     for (const phi of phis) for (const input of phi.inputs) captured.delete(input);
     for (const node of nodes)
-      for (let i = baseOf(node) ? 1 : 0; i < node.inputs.length; i++) captured.delete(node.inputs[i]);
+      for (let i = baseOf(node) || node.lower === Lowerings.requireFreeMonitor ? 1 : 0; i < node.inputs.length; i++)
+        captured.delete(node.inputs[i]);
     if ('value' in terminator && terminator.value) captured.delete(terminator.value);
   }
   return captured;
@@ -111,6 +113,7 @@ class ScalarReplacement {
       objects.set(node, new Map());
       return false;
     }
+    if (node.lower === Lowerings.requireFreeMonitor && this.captured.has(node.inputs[0])) return false;
     const base = baseOf(node);
     const fields = base && objects.get(base);
     if (!base || !fields) {

@@ -1,6 +1,7 @@
 import type { Graph } from '../graph/ir.ts';
 import type { Optimizations } from '../tuning.ts';
 import { eliminateAllocations } from './escape-analysis.ts';
+import { elideLocks } from './lock-elision.ts';
 import { Optimizer } from './optimizer.ts';
 import { findLoops, removeDeadCode, removeTrivialPhis } from './structure.ts';
 
@@ -21,6 +22,7 @@ export function optimize(graph: Graph, options: Optimizations): void {
     new Optimizer(graph, options).run();
     removeTrivialPhis(graph);
     removeDeadCode(graph);
+    if (round === 0 && options.eliminateLocks && elideLocks(graph)) continue;
     if (!options.eliminateAllocations || round === ESCAPE_ROUNDS || !eliminateAllocations(graph)) return;
   }
 }

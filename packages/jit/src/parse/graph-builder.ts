@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
 import { type CompilerSupport, STORAGE, type Storage } from '@tazza/interpreter/semantics';
-import type { JavaClass, LoaderData, Method } from '@tazza/loader';
+import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
 import type { CallDecision, Runtime } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { Assumptions } from '../assumptions.ts';
@@ -195,10 +195,8 @@ export class GraphBuilder extends Simplifier {
   /** Gives a new node the type that a descriptor declares, if the verifier enforces that and the class is loaded. */
   declare(node: Node, descriptor: string, loader: LoaderData): Node {
     if (descriptor.length === 1 || node.javaClass || node.kind === Kind.Constant) return node;
-    const name = descriptor[0] === 'L' ? descriptor.slice(1, -1) : descriptor;
-    // Asking for an array class would create it.
-    const type = descriptor[0] === 'L' ? loader.find(name) : undefined;
-    return type && !type.isInterface ? this.narrow(node, type) : node;
+    const type = this.findType(descriptor, loader);
+    return type && !type.elementType.isInterface ? this.narrow(node, type) : node;
   }
 
   narrow(node: Node, type: JavaClass, isExact = isLeafClass(type)): Node {
@@ -206,6 +204,14 @@ export class GraphBuilder extends Simplifier {
     node.javaClass = type;
     node.isExact = isExact;
     return node;
+  }
+
+  /** It loads no class. */
+  private findType(descriptor: string, loader: LoaderData): JavaClass | undefined {
+    if (descriptor[0] === 'L') return loader.find(descriptor.slice(1, -1));
+    if (descriptor.length === 2) return this.vm.objects.arrayClass(descriptor);
+    const record = this.findType(descriptor.slice(1), loader)?.word(ClassRecord.arrayClass);
+    return record ? this.vm.area.classAt(record) : undefined;
   }
 
   private open(block: Block): void {

@@ -123,14 +123,20 @@ export function loadElement(b: GraphBuilder, array: Node, index: Node, kind: Sto
   return component && !component.elementType.isInterface ? b.narrow(element, component) : element;
 }
 
+/** An array is most often of the class that it is declared as. */
+function canStore(b: GraphBuilder, array: Node, value: Node): Node {
+  const declared = array.javaClass;
+  if (!declared?.component || !b.isSubtype(value, declared.component))
+    return b.macro(Lowerings.canStore, Type.I32, 'pure', [array, value]);
+  return b.macro(Lowerings.canStoreUsually, Type.I32, 'pure', [array, value, b.classConstant(declared)]);
+}
+
 export function storeElement(b: GraphBuilder, array: Node, index: Node, given: Node, kind: StorageKind): void {
   checkIndex(b, array, index);
   const component = b.exactClassOf(array)?.component;
   let value = given;
   if (kind === 'A' && b.truthOf(value) !== false) {
-    b.guard(
-      component ? b.instanceOf(value, component, 1) : b.macro(Lowerings.canStore, Type.I32, 'pure', [array, value]),
-    );
+    b.guard(component ? b.instanceOf(value, component, 1) : canStore(b, array, value));
   } else if (kind === 'B' && component?.name !== 'byte' && !(value.isIntConstant && value.value >>> 0 < 2)) {
     value = component ? narrow(b, value, 'Z') : b.macro(Lowerings.narrowForArray, Type.I32, 'pure', [array, value]);
   }

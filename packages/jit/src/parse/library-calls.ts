@@ -48,6 +48,18 @@ const RULES = new Map(
       mirror.isNonNull = true;
       return b.narrow(mirror, b.vm.classes.boot('java/lang/Class'));
     },
+    'java/lang/System.arraycopy': ({ b, failure }, from, fromIndex, to, toIndex, count) => {
+      const type = b.exactClassOf(from);
+      if (!type?.component?.isPrimitive || b.exactClassOf(to) !== type) return undefined;
+      const exit = failure();
+      const isBelow = (x: Node, y: Node): Node => b.int(Op.I32LtS, x, y);
+      for (const array of [from, to]) b.guard(array, exit);
+      b.guard(b.not(isBelow(b.int(Op.I32Or, b.int(Op.I32Or, fromIndex, toIndex), count), b.graph.int(0))), exit);
+      b.guard(b.not(isBelow(b.int(Op.I32Sub, b.lengthOf(from), fromIndex), count)), exit);
+      b.guard(b.not(isBelow(b.int(Op.I32Sub, b.lengthOf(to), toIndex), count)), exit);
+      const inputs = [from, fromIndex, to, toIndex, count, b.graph.int(type.elementShift)];
+      return b.macro(Lowerings.copyElements, undefined, 'arrays', inputs);
+    },
     'java/lang/Class.isInstance': withClass(({ b }, type, object) =>
       type.isPrimitive ? undefined : b.instanceOf(object, type, 0),
     ),
@@ -130,7 +142,7 @@ export function callIntrinsic(
   if (b.environment.failedGuesses.has(key)) return undefined;
   const failure = (): Exit => Object.assign(new Exit(b.exitFor('failed guard').state, 'failed intrinsic'), { key });
   const ruled = rule?.({ b, caller, failure }, ...args);
-  if (ruled) return { result: ruled };
+  if (ruled) return { result: method.returnType === 'V' ? undefined : ruled };
   if (!intrinsic) return undefined;
 
   const type = WASM_TYPES[typeLetter(method.returnType)];

@@ -10,6 +10,7 @@ import type { Catcher, Frame } from './frame.ts';
 import { type GraphBuilder, Join } from './graph-builder.ts';
 import { narrow } from './heap-access.ts';
 import { parseInstruction } from './instructions.ts';
+import { distanceToLimit, innermostLoopAt } from './unrolling.ts';
 
 /** A way out of a branch or a switch. */
 interface Way {
@@ -32,7 +33,7 @@ export class MethodParser implements Catcher {
   private readonly loopSlots = new Map<Join, Slots>();
   private readonly returns = new Join();
   /** The frequency that one count in the method's profile stands for. */
-  private readonly scale: number;
+  private scale: number;
   private current!: BytecodeBlock;
 
   constructor(b: GraphBuilder, frame: Frame, entry: number) {
@@ -55,9 +56,10 @@ export class MethodParser implements Catcher {
     if (!data.isPermanent && !loader.isBoot) b.mortalLoader = data;
     b.currentState = () => frame.stateBefore();
     b.goto(this.joinOf(this.flow.order[0]), slots);
-    for (const block of this.flow.order) {
+    for (const [index, block] of this.flow.order.entries()) {
+      if (block.assigned && b.heatLimit === undefined && b.environment.optimizations.unrollLoops) this.unroll(index);
       const join = this.joins.get(block);
-      if (join) this.parseBlock(block, join);
+      if (join) this.parseBlock(block, join, block.assigned);
     }
     b.currentState = outerState;
     b.mortalLoader = outerLoader;
@@ -80,13 +82,38 @@ export class MethodParser implements Catcher {
     return join;
   }
 
-  private parseBlock(block: BytecodeBlock, join: Join): void {
+  /** Parses iterations of a loop as straight code, for as long as its variable is a constant that nears its limit. */
+  private unroll(headerIndex: number): void {
+    const { b, frame, joins, scale } = this;
+    const body = innermostLoopAt(this.flow.order, headerIndex);
+    if (!body) return;
+    const remaining = (): number => {
+      const [edge, other] = joins.get(body[0])?.edges ?? [];
+      return edge && !other ? distanceToLimit(frame.bytecode, body[0], edge.values) : Infinity;
+    };
+    const iterations = remaining();
+    const bytes = body.reduce((sum, { start, last }) => sum + last - start, 0);
+    if (iterations > Tuning.unrolledIterations || iterations * bytes > Tuning.unrolledBytes) return;
+    this.scale /= Math.max(iterations, 1);
+    for (let left = iterations; left >= -1 && remaining() <= Math.abs(left); left--) {
+      if (b.graph.nodeCount > Tuning.inlineNodes) break;
+      for (const block of body) {
+        const join = joins.get(block);
+        joins.delete(block);
+        if (join) this.parseBlock(block, join, undefined);
+      }
+    }
+    this.scale = scale;
+  }
+
+  /** `assigned` makes it the header of a loop that assigns those variables. */
+  private parseBlock(block: BytecodeBlock, join: Join, assigned: ReadonlySet<number> | undefined): void {
     const { b, frame } = this;
     const { bytecode } = frame;
     this.current = block;
     frame.reset(b.start(join));
     frame.begin(block.start);
-    if (block.assigned) this.startLoop(block, block.assigned);
+    if (assigned) this.startLoop(block, assigned);
     for (let bci = block.start; b.isReachable; bci += instructionLength(bytecode, bci)) {
       if (bci > block.last) return this.goto({ target: bci, counter: 0 });
       frame.begin(bci);

@@ -107,6 +107,37 @@ public class CompiledIntrinsics implements Cloneable {
       int at = latin1.indexOf(below(64, isWild) + (n % 7 == 0 ? 256 : 0), below(20, isWild));
       return new Object[] {at, latin1.equals(utf8), utf8.charAt(below(1, isWild)), utf8.toUpperCase()};
     });
+    probe("characters", (n, isWild) -> {
+      char[] chars = new char[n % 50], back = new char[60];
+      for (int i = 0; i < chars.length; i++) chars[i] = (char) (0xfe + RANDOM.nextInt(2));
+      if (isWild && n % 3 == 0 && chars.length > 0) chars[RANDOM.nextInt(chars.length)] = 0x100;
+      String text = new String(chars), part = "\u00fe\u00ff\u00ff\u00fe\u00fe\u00ff".substring(n % 6);
+      text.getChars(0, text.length(), back, below(11, isWild));
+      String wide = new StringBuilder("\u20ac").append(text).toString();
+      return new Object[] {text, back, text.indexOf(part, below(9, isWild)), wide, wide.substring(1)};
+    });
+    probe("fills", (n, isWild) -> {
+      byte[] bytes = new byte[40];
+      char[] chars = new char[20];
+      float[] floats = new float[n % 11];
+      long[] longs = new long[6];
+      boolean[] flags = new boolean[n % 35];
+      Arrays.fill(bytes, below(4, isWild), 3 + below(38, isWild), (byte) -n);
+      Arrays.fill(chars, below(4, isWild), 3 + below(18, isWild), (char) -n);
+      Arrays.fill(floats, n / 3f);
+      Arrays.fill(longs, 1, 1 + below(6, isWild), -n * 0x123456789L);
+      Arrays.fill(isWild && n % 9 == 0 ? null : flags, true);
+      return new Object[] {bytes, chars, floats, longs, flags};
+    });
+    probe("fused multiply-add", (n, isWild) -> {
+      double[] odd = {0.0, -0.0, Double.MAX_VALUE, Double.MIN_VALUE, 1 / 0.0, Double.NaN, 0x1p-520, -0x1p-53, 1 + 0x1p-52};
+      double a = RANDOM.nextGaussian(), b = isWild ? odd[RANDOM.nextInt(9)] : RANDOM.nextDouble();
+      double c = n % 3 == 0 ? -a * b : isWild ? odd[RANDOM.nextInt(9)] : Math.scalb(a, RANDOM.nextInt(120) - 60);
+      // Halfway between two results, but for the addend.
+      double tie = Math.fma(1 + 0x1p-26, 1 + 0x1p-27, Math.scalb(a, -200));
+      float small = Math.fma(1 + 0x1p-12f, 1 + 0x1p-12f, (float) Math.scalb(a, -90));
+      return new Object[] {Math.fma(a, b, c), Math.fma(b, b, c), Math.fma((float) a, (float) b, (float) c), tie, small};
+    });
     probe("big integers", (n, isWild) -> {
       BigInteger a = new BigInteger(40 + n, RANDOM), modulus = new BigInteger(200, RANDOM).setBit(0);
       return a.multiply(a).modPow(BigInteger.valueOf(n), modulus).toByteArray();

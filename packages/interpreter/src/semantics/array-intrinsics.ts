@@ -1,0 +1,134 @@
+// The library's loops over strings, arrays and big numbers. Most go to helpers that take 16 bytes at a time.
+import { Header } from '@tazza/heap-gc';
+import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, Op, op, or } from '@tazza/wasm';
+import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import { changesArrays, elements, type Intrinsic, type IntrinsicContext, isOutside, reads } from './intrinsic.ts';
+import { elementBase, lengthOf, STORAGE } from './objects.ts';
+
+const findLatin1 = (context: IntrinsicContext, bytes: Expr, character: Expr, from: Expr, to: Expr): Expr =>
+  bind(sub(to, from), (count) => [
+    when(or(isOutside(bytes, from, count), gtU(character, 0xff)), context.fail),
+    bind(context.call('findByte', elements(bytes, from), count, character), (at) => [
+      select(eq(at, count), -1, add(at, from)),
+    ]),
+  ]);
+
+/** As `isOutside`, for a range of characters in a `char[]` (`shift` is 1) or a `byte[]` (0). */
+const isOutsideChars = (array: Expr, shift: number, offset: Expr, count: Expr): Expr =>
+  or(or(eqz(array), ltS(or(offset, count), 0)), gtU(add(offset, count), shrU(lengthOf(array), 1 - shift)));
+
+const inflate = (shift: number): Intrinsic =>
+  changesArrays((context, from, fromIndex, to, toIndex, count) =>
+    seq(
+      when(or(isOutside(from, fromIndex, count), isOutsideChars(to, shift, toIndex, count)), context.fail),
+      when(eq(from, to), context.fail),
+      context.call('widen', elements(to, toIndex, 1), elements(from, fromIndex), count),
+    ),
+  );
+
+/** Releases differ in what they return at a character that does not fit, so that is left to the method. */
+const compress = (shift: number): Intrinsic =>
+  changesArrays((context, from, fromIndex, to, toIndex, count) =>
+    seq(
+      when(or(isOutsideChars(from, shift, fromIndex, count), isOutside(to, toIndex, count)), context.fail),
+      when(eq(from, to), context.fail),
+      when(eqz(context.call('narrow', elements(to, toIndex), elements(from, fromIndex, 1), count)), context.fail),
+      count,
+    ),
+  );
+
+const repeated = (bits: Expr, ones: bigint): Expr => op(Op.I64Mul, op(Op.I64ExtendI32U, bits), i64(ones));
+const repeatByte = (value: Expr): Expr => repeated(and(value, 0xff), 0x0101_0101_0101_0101n);
+const repeatShort = (value: Expr): Expr => repeated(and(value, 0xffff), 0x0001_0001_0001_0001n);
+const repeatInt = (value: Expr): Expr => repeated(value, 0x1_0000_0001n);
+
+/** Eight bytes of an array whose every element has the value. */
+const PATTERNS = {
+  Z: (value: Expr) => repeatByte(and(value, 1)),
+  B: repeatByte,
+  C: repeatShort,
+  S: repeatShort,
+  I: repeatInt,
+  F: (value: Expr) => repeatInt(op(Op.I32ReinterpretF32, value)),
+  J: (value: Expr) => value,
+  D: (value: Expr) => op(Op.I64ReinterpretF64, value),
+};
+
+function fills(): Record<string, Intrinsic> {
+  const table: Record<string, Intrinsic> = {};
+  for (const [kind, pattern] of Object.entries(PATTERNS)) {
+    const { shift } = STORAGE[kind as keyof typeof PATTERNS];
+    const fill = (context: IntrinsicContext, array: Expr, from: Expr, to: Expr, value: Expr): Expr =>
+      bind(sub(to, from), (count) => [
+        when(or(ltS(to, from), isOutside(array, from, count)), context.fail),
+        context.call('fill', elements(array, from, shift), shl(count, shift), pattern(value)),
+      ]);
+    table[`fill([${kind}II${kind})V`] = changesArrays(fill);
+    table[`fill([${kind}${kind})V`] = changesArrays((context, array, value) =>
+      fill(context, array, 0, lengthOf(array), value),
+    );
+  }
+  return table;
+}
+
+export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {
+  'java/util/Arrays': fills(),
+  // The library checks the bounds before it calls the first two.
+  'java/lang/StringUTF16': {
+    'getChar([BI)C': reads((_, bytes, index) => load(elementBase(bytes, index, 1), Header.elements, Op.I32Load16U)),
+    'putChar([BII)V': changesArrays((_, bytes, index, value) =>
+      store(elementBase(bytes, index, 1), Header.elements, value, Op.I32Store16),
+    ),
+    'compress([CI[BII)I': compress(1),
+    'compress([BI[BII)I': compress(0),
+  },
+  'java/lang/StringLatin1': {
+    'equals([B[B)Z': reads((context, a, b) =>
+      bind(lengthOf(a), (length) => [
+        when(or(eqz(a), eqz(b)), context.fail),
+        ifElse(
+          eq(length, lengthOf(b)),
+          eq(context.call('mismatch', elements(a, 0), elements(b, 0), length), length),
+          0,
+          Type.I32,
+        ),
+      ]),
+    ),
+    'indexOfChar([BIII)I': reads(findLatin1),
+    'indexOf([BI[BII)I': reads((context, text, length, part, partLength, from) =>
+      bind(sub(length, from), (count) => [
+        when(or(or(isOutside(text, from, count), isOutside(part, 0, partLength)), eqz(partLength)), context.fail),
+        bind(context.call('findBytes', elements(text, from), count, elements(part, 0), partLength), (at) => [
+          select(eq(at, count), -1, add(at, from)),
+        ]),
+      ]),
+    ),
+    'hashCode([B)I': reads((context, bytes) =>
+      seq(when(eqz(bytes), context.fail), context.call('hashBytes', elements(bytes, 0), lengthOf(bytes))),
+    ),
+    'inflate([BI[CII)V': inflate(1),
+    'inflate([BI[BII)V': inflate(0),
+  },
+  'java/lang/StringCoding': {
+    'countPositives([BII)I': reads((context, bytes, offset, count) =>
+      seq(
+        when(isOutside(bytes, offset, count), context.fail),
+        context.call('findNegative', elements(bytes, offset), count),
+      ),
+    ),
+  },
+  'java/math/BigInteger': {
+    'implMulAdd([I[IIII)I': changesArrays((context, out, input, offset, length, factor) =>
+      bind(sub(sub(lengthOf(out), offset), length), (start) => [
+        when(or(isOutside(out, start, length), isOutside(input, 0, length)), context.fail),
+        context.call(
+          'multiplyAdd',
+          elements(out, start, 2),
+          elements(input, 0, 2),
+          length,
+          op(Op.I64ExtendI32U, factor),
+        ),
+      ]),
+    ),
+  },
+};
