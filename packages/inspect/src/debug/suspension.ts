@@ -61,6 +61,10 @@ export class Suspension {
   private setCount(thread: JavaThread, count: number): void {
     this.counts.set(thread, count);
     thread.isHeld = count > 0 && !this.exempt.has(thread);
-    if (!thread.isHeld) this.vm.scheduler.requestTurn();
+    const { scheduler, monitors } = this.vm;
+    const { blocker } = thread;
+    if (!thread.isHeld) scheduler.requestTurn();
+    // It may have been woken to take a monitor, for which others are waiting too.
+    else if (thread.isRunnable && blocker !== 0 && !monitors.isLocked(blocker)) monitors.release(blocker);
   }
 }

@@ -76,8 +76,11 @@ export class Monitors {
     const status = (object + Header.status) >>> 2;
     this.u32[status] &= ~StatusBits.Locked;
     if ((this.u32[status] & StatusBits.Contended) === 0) return;
-    const next = this.entering.first(object);
-    if (next) this.vm.scheduler.wake(next);
+    for (let next; (next = this.entering.first(object));) {
+      this.vm.scheduler.wake(next);
+      // One that a debugger holds will not take the monitor, and so will not pass it on.
+      if (!next.isHeld) break;
+    }
     if (!this.entering.first(object)) this.u32[status] &= ~StatusBits.Contended;
   }
 

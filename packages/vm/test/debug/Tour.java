@@ -160,7 +160,7 @@ public class Tour {
       say(attempt(type::sourceName), attempt(type::sourceDebugExtension), attempt(type::majorVersion), type.classObject().reflectedType());
       if (type instanceof ArrayType) continue;
       say(type.modifiers() & ~0x20, type.isInitialized(), type.constantPoolCount(), Arrays.hashCode(type.constantPool()));
-      for (Field field : type.fields()) say("  ", field.name(), field.signature(), field.genericSignature(), field.modifiers());
+      for (Field field : type.fields()) say("  ", field.name(), field.signature(), field.genericSignature(), field.modifiers() & 0xff);
       for (Method method : type.methods()) {
         say("  ", method, method.genericSignature(), method.modifiers(), method.isSynthetic(), Arrays.hashCode(method.bytecodes()));
         say("    ", attempt(method::allLineLocations), attempt(() -> method.variables().stream().map(LocalVariable::name).toList()));
