@@ -257,6 +257,25 @@ importers:
         specifier: workspace:^
         version: link:../wasm
 
+  packages/jni:
+    dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    optionalDependencies:
+      koffi:
+        specifier: ^2
+        version: 2.16.4
+
   packages/loader:
     dependencies:
       '@tazza/classfile':
@@ -335,6 +354,9 @@ importers:
       '@tazza/jit':
         specifier: workspace:^
         version: link:../jit
+      '@tazza/jni':
+        specifier: workspace:^
+        version: link:../jni
       '@tazza/loader':
         specifier: workspace:^
         version: link:../loader

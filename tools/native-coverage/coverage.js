@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { importSource } from '../import-source.js';
 import { UNREACHABLE } from './unreachable.js';
 
-const { Access, JImage, natives, openFile, parseClass, shimNatives } = await importSource(
+const { Access, FOREIGN_NATIVES, JImage, natives, openFile, parseClass, shimNatives } = await importSource(
   new URL('parts.js', import.meta.url),
 );
-const tables = [...shimNatives, ...natives];
+const tables = [...shimNatives, ...natives, FOREIGN_NATIVES];
 
 /** JVMS 2.9.3. The VM links a call of one of these to other code. */
 function isSignaturePolymorphic(className, { accessFlags, descriptor }) {

@@ -9,12 +9,12 @@ export const UNREACHABLE = [
     ],
   },
   {
-    reason: 'the library is told that there is no foreign linker, so Linker.nativeLinker() refuses',
-    methods: [
-      'jdk/internal/foreign/abi/',
-      'jdk/internal/invoke/NativeEntryPoint.',
-      'jdk/internal/loader/RawNativeLibraries.unload0(',
-    ],
+    reason: 'the library uses its own linker for x86-64, and never the one over libffi',
+    methods: ['jdk/internal/foreign/abi/fallback/'],
+  },
+  {
+    reason: "only release 17's incubating linker calls it, and that is not supported",
+    methods: ['jdk/internal/invoke/NativeEntryPoint.'],
   },
   {
     reason: 'the library is told that class data sharing is off',

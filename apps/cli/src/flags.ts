@@ -24,6 +24,7 @@ export const FLAGS: readonly (readonly [name: string, type: FlagType, value: str
   ['MaxJavaStackTraceDepth', 'count', 'N', 'how many frames a stack trace keeps'],
   ['Deterministic', 'boolean', '', 'repeat the same schedule, hashes and clocks in every run'],
   ['ActiveProcessorCount', 'integer', 'N', 'how many processors the program sees'],
+  ['NativeMode', 'text', 'MODE', 'run native code direct, on a thread, or auto (default: auto)'],
   ['StressUnwind', 'count', 'N', 'end each time slice after this much fuel'],
   ['PrintUnwinds', 'boolean', '', 'at exit, count the unwinds of compiled frames by cause'],
 

@@ -13,7 +13,7 @@ export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
 export { adaptSnapshot, holdsSurroundings, planSnapshots, type SnapshotPlan } from './snapshot.ts';
 export { sourceLauncher } from './source-launcher.ts';
-export { attachCurrentThread } from './threads.ts';
+export { attachCurrentThread, attachNativeThread } from './threads.ts';
 export { warmCompiler } from './warm-compiler.ts';
 export { warmUp } from './warm-up.ts';
 

@@ -33,6 +33,19 @@ export function* attachCurrentThread(vm: Runtime, group: number, name: string, i
   vm.supervisor?.threadStarted(thread);
 }
 
+/** For a thread that C has started. It gets the next `Thread-N` for a name if it has none. */
+export function* attachNativeThread(vm: Runtime, group: number, name: string | undefined, isDaemon: boolean): Task {
+  const held = vm.handle(group);
+  const type = vm.classes.boot('java/lang/Thread');
+  const counter = type.declaredMethod('nextThreadNum');
+  name ??= counter
+    ? `Thread-${yield* vm.call(counter)}`
+    : vm.strings.read(yield* vm.call(vm.method(type.name, 'genThreadName')));
+  yield* attachCurrentThread(vm, held.object, name, isDaemon);
+  vm.objects.set(threadFields(vm, vm.thread.object), 'daemon', isDaemon);
+  vm.events.threadStarted?.(vm.thread);
+}
+
 function start(vm: Runtime, thread: number): void {
   const { objects, threads } = vm;
   if (threads.of(thread)) throw langError('IllegalThreadStateException');

@@ -70,5 +70,8 @@ export const StatusBits = { Locked: 0x10, Contended: 0x20, HASH_SHIFT: 6 } as co
 /** Identity hashes come from this linear congruential generator, here and in generated code. */
 export const HashGenerator = { MULTIPLIER: 1664525, INCREMENT: 1013904223 } as const;
 
-/** A raw `Unsafe` address is this plus an offset in linear memory. Its low 32 bits are zero. */
-export const ADDRESS_BASE = 0x7a00_0000_0000n;
+/**
+ * A raw `Unsafe` address is this plus an offset in linear memory. Its low 32 bits are zero. Linux puts nothing near it,
+ * so that the memory can be mapped there for C.
+ */
+export const ADDRESS_BASE = 0x4a00_0000_0000n;

@@ -10,7 +10,7 @@ import {
   shimNatives,
 } from '@tazza/jdk-shim';
 import { type ClassSource, VmError } from '@tazza/loader';
-import { Host, natives, Settings } from '@tazza/natives';
+import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives';
 import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
 import { type Layout, planLayout } from './layout.ts';
@@ -45,6 +45,8 @@ export interface VmParts {
   nativeSize?: number;
   /** For a cache whose snapshots leave class files out: fills the place of one. */
   refillClass?: (place: Uint8Array) => void;
+  /** The way to shared libraries and the foreign linker, or the reason why there is none. */
+  nativeCode?: BridgeOpener | string;
   /** Called once, before the JIT first gives the engine a module. */
   beforeCompiling?: () => void;
   /** Takes each line of the log of collections. The default is standard output. */
@@ -131,6 +133,7 @@ export function assemble(
     hiddenFields: hiddenFieldsOf(jdk.feature),
     natives: [...shimNatives, ...natives],
     replacements,
+    findNative,
     createLibrary: (vm) => new OpenJdkLibrary(vm),
     createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),
     stackSize: options.stackSize ?? DEFAULT_STACK_SIZE,
@@ -141,6 +144,8 @@ export function assemble(
   });
   runtime.area.refill = parts.refillClass;
   runtime.provide(Host, host);
+  if (typeof parts.nativeCode === 'string') runtime.state(NativeLibraries).refusal = parts.nativeCode;
+  else runtime.state(NativeLibraries).opener = parts.nativeCode;
   if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));
   runtime.provide(PropertySources, properties);
   runtime.provide(Settings, { ...options, processors: processorsOf(parts) });

@@ -4,6 +4,7 @@ import { boxConstant, classArray, linkMember } from '@tazza/natives';
 import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { resolveType } from './call-sites.ts';
 import { linkConcatenation, planConcatenation } from './concatenation.ts';
+import { linkDowncall } from './downcalls.ts';
 import { linkLambda } from './lambda-class.ts';
 import { planLambda } from './lambda-plan.ts';
 
@@ -29,6 +30,7 @@ export class InvokeLinker implements DynamicLinker {
 
   *linkMethod(from: JavaClass, { holder, name }: Method, descriptor: string): Task<LinkedCall> {
     const { vm } = this;
+    if (name === 'linkToNative') return yield* linkDowncall(vm, descriptor);
     const appendix = this.newAppendixBox();
     const type = yield* this.typeObject(from, descriptor);
     const args = [

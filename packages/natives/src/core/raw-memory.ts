@@ -1,11 +1,33 @@
 import { langError } from '@tazza/loader';
 import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
 
+/** The rest of the process's memory, which Java reaches once it has native code. */
+export interface ForeignMemory {
+  /** Undefined where nothing can be. */
+  bytes(address: number, length: number): Uint8Array | undefined;
+  /** C's `free`. */
+  free(address: number): void;
+  /** A file has been laid over that part of linear memory, or taken off it. Its first `size` bytes can be read. */
+  remapped(start: number, length: number, size: number): void;
+}
+
+export class RawMemory {
+  foreign: ForeignMemory | undefined;
+}
+
+function fault(): never {
+  throw langError('InternalError', 'a fault occurred in an unsafe memory access operation');
+}
+
+/** Whether a raw address is not one of linear memory. */
+export function isForeign(address: bigint): boolean {
+  return address >> 32n !== ADDRESS_BASE >> 32n;
+}
+
 /** Where `length` bytes at a raw `Unsafe` address lie in linear memory. */
 export function linearAddress(vm: Runtime, address: bigint, length: number): number {
   const offset = Number(address - ADDRESS_BASE);
-  if (offset >= NATIVE_START && offset + length <= vm.memory.size) return offset;
-  throw langError('InternalError', 'a fault occurred in an unsafe memory access operation');
+  return offset >= NATIVE_START && offset + length <= vm.memory.size ? offset : fault();
 }
 
 export function rawAddress(offset: number): bigint {
@@ -14,11 +36,31 @@ export function rawAddress(offset: number): bigint {
 
 /** A view of the memory at a raw address. */
 export function rawBytes(vm: Runtime, address: bigint, length: number): Uint8Array {
+  if (length !== 0 && isForeign(address)) return vm.state(RawMemory).foreign?.bytes(Number(address), length) ?? fault();
   const start = length === 0 ? 0 : linearAddress(vm, address, length);
   return vm.memory.u8.subarray(start, start + length);
 }
 
-/** Where an `Unsafe` access goes: into an object, or with a null base to a raw address. */
+export function rawView(vm: Runtime, address: bigint, length: number): DataView {
+  const { buffer, byteOffset } = rawBytes(vm, address, length);
+  return new DataView(buffer, byteOffset, length);
+}
+
+/** Where an `Unsafe` access goes: into an object, or with a null base to a raw address in linear memory. */
 export function locate(vm: Runtime, base: number, offset: bigint, length: number): number {
   return base === 0 ? linearAddress(vm, offset, length) : base + Number(offset);
+}
+
+/** A view of what an `Unsafe` access reaches, wherever that is. */
+export function bytesAt(vm: Runtime, base: number, offset: bigint, length: number): Uint8Array {
+  if (base === 0) return rawBytes(vm, offset, length);
+  const start = base + Number(offset);
+  return vm.memory.u8.subarray(start, start + length);
+}
+
+/** Programs free with `Unsafe` what C has allocated, since on HotSpot both use `malloc`. */
+export function freeRaw(vm: Runtime, address: bigint): void {
+  const { foreign } = vm.state(RawMemory);
+  if (foreign && isForeign(address)) foreign.free(Number(address));
+  else vm.area.native.free(linearAddress(vm, address, 0));
 }

@@ -4,13 +4,13 @@ import { type Field, type JavaClass, langError, type Task } from '@tazza/loader'
 import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { classArgument, nonNull, nothingToDo } from './common.ts';
 import { registerFinalizer } from './object.ts';
-import { linearAddress, locate, rawAddress } from './raw-memory.ts';
+import { bytesAt, freeRaw, isForeign, linearAddress, locate, rawAddress, rawView } from './raw-memory.ts';
 import { currentTimeMillis } from './system.ts';
 
 interface Accessor<T extends Value> {
   size: number;
-  get(vm: Runtime, at: number): T;
-  put(vm: Runtime, at: number, value: T, base: number): void;
+  get(view: DataView, at: number): T;
+  put(view: DataView, at: number, value: T, vm: Runtime, base: number): void;
 }
 
 type ViewType = 'Int8' | 'Uint8' | 'Int16' | 'Uint16' | 'Int32' | 'Float32' | 'Float64';
@@ -21,13 +21,13 @@ function primitive(type: ViewType, size: number): Accessor<number> {
     DataView.prototype[`set${type}`];
   return {
     size,
-    get: (vm, at) => getter.call(vm.memory.view, at, true),
-    put: (vm, at, value) => setter.call(vm.memory.view, at, value, true),
+    get: (view, at) => getter.call(view, at, true),
+    put: (view, at, value) => setter.call(view, at, value, true),
   };
 }
 
 const ACCESSORS: Record<string, Accessor<Value>> = {
-  Boolean: { ...primitive('Uint8', 1), get: (vm, at) => Number(vm.memory.u8[at] !== 0) },
+  Boolean: { ...primitive('Uint8', 1), get: (view, at) => Number(view.getUint8(at) !== 0) },
   Byte: primitive('Int8', 1),
   Short: primitive('Int16', 2),
   Char: primitive('Uint16', 2),
@@ -36,25 +36,28 @@ const ACCESSORS: Record<string, Accessor<Value>> = {
   Double: primitive('Float64', 8),
   Long: {
     size: 8,
-    get: (vm, at) => vm.memory.view.getBigInt64(at, true),
-    put: (vm, at, value: bigint) => vm.memory.view.setBigInt64(at, value, true),
+    get: (view, at) => view.getBigInt64(at, true),
+    put: (view, at, value: bigint) => view.setBigInt64(at, value, true),
   },
   Reference: {
     size: 4,
-    get: (vm, at) => vm.memory.u32[at >>> 2],
-    put: (vm, at, value: number, base) => vm.heap.storeReference(base, at, value),
+    get: (view, at) => view.getUint32(at, true),
+    put: (_, at, value: number, vm, base) => vm.heap.storeReference(base, at, value),
   },
 };
 
-/** Threads are green, so every access is atomic and in order. */
+/** Threads are green, so among them every access is atomic and in order. */
 function accessNatives([type, { size, get, put }]: [string, Accessor<Value>]): [string, Native][] {
-  const load = (vm: Runtime, _: number, base: number, offset: bigint): Value => get(vm, locate(vm, base, offset, size));
+  const isInC = (base: number, offset: bigint): boolean => base === 0 && type !== 'Reference' && isForeign(offset);
+  const load = (vm: Runtime, _: number, base: number, offset: bigint): Value =>
+    isInC(base, offset) ? get(rawView(vm, offset, size), 0) : get(vm.memory.view, locate(vm, base, offset, size));
   const store = (vm: Runtime, _: number, base: number, offset: bigint, value: Value): void =>
-    put(vm, locate(vm, base, offset, size), value, base);
-  const exchange = (vm: Runtime, _: number, base: number, offset: bigint, expected: Value, value: Value): Value => {
-    const at = locate(vm, base, offset, size);
-    const found = get(vm, at);
-    if (found === expected) put(vm, at, value, base);
+    isInC(base, offset)
+      ? put(rawView(vm, offset, size), 0, value, vm, base)
+      : put(vm.memory.view, locate(vm, base, offset, size), value, vm, base);
+  const exchange = (vm: Runtime, self: number, base: number, offset: bigint, expected: Value, value: Value): Value => {
+    const found = load(vm, self, base, offset);
+    if (found === expected) store(vm, self, base, offset, value);
     return found;
   };
   const compareAndSet = (
@@ -118,7 +121,6 @@ function reallocateMemory(vm: Runtime, _: number, address: bigint, bytes: bigint
   return rawAddress(block);
 }
 
-/** Returns where the bytes went. */
 function copyMemory(
   vm: Runtime,
   _: number,
@@ -127,12 +129,9 @@ function copyMemory(
   target: number,
   to: bigint,
   bytes: bigint,
-): number {
+): void {
   const length = Number(bytes);
-  const start = locate(vm, source, from, length);
-  const destination = locate(vm, target, to, length);
-  vm.memory.u8.copyWithin(destination, start, start + length);
-  return destination;
+  bytesAt(vm, target, to, length).set(bytesAt(vm, source, from, length));
 }
 
 function copySwapMemory(
@@ -145,10 +144,10 @@ function copySwapMemory(
   bytes: bigint,
   elementSize: bigint,
 ): void {
-  const { u8 } = vm.memory;
+  copyMemory(vm, self, source, from, target, to, bytes);
+  const u8 = bytesAt(vm, target, to, Number(bytes));
   const size = Number(elementSize);
-  const start = copyMemory(vm, self, source, from, target, to, bytes);
-  for (let element = start, end = start + Number(bytes); element < end; element += size) {
+  for (let element = 0; element < u8.length; element += size) {
     for (let low = element, high = element + size - 1; low < high; low++, high--) {
       const byte = u8[low];
       u8[low] = u8[high];
@@ -186,12 +185,11 @@ export const unsafeNatives: NativeTable = {
 
     allocateMemory0: (vm, _: number, bytes: bigint) => rawAddress(vm.area.native.allocate(Number(bytes))),
     reallocateMemory0: reallocateMemory,
-    freeMemory0: (vm, _: number, address: bigint) => vm.area.native.free(linearAddress(vm, address, 0)),
+    freeMemory0: (vm, _: number, address: bigint) => freeRaw(vm, address),
     copyMemory0: copyMemory,
     copySwapMemory0: copySwapMemory,
     setMemory0(vm, _: number, base: number, offset: bigint, bytes: bigint, value: number) {
-      const start = locate(vm, base, offset, Number(bytes));
-      vm.memory.i8.fill(value, start, start + Number(bytes));
+      bytesAt(vm, base, offset, Number(bytes)).fill(value);
     },
 
     park,

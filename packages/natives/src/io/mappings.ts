@@ -1,7 +1,7 @@
 import { langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../core/common.ts';
-import { linearAddress, rawAddress } from '../core/raw-memory.ts';
+import { linearAddress, rawAddress, RawMemory } from '../core/raw-memory.ts';
 import { attempt } from '../host/errors.ts';
 import { type FileStatus, MAP_ALIGNMENT, type Mapping, type OpenFile } from '../host/index.ts';
 import { fileOf } from './descriptors.ts';
@@ -11,10 +11,16 @@ import { filesOf } from './file-system.ts';
 const LARGEST_INDEX = 8 * 2 ** 20;
 const MODES = ['read', 'write', 'private'] as const;
 
-interface Region {
+/** Where a file lies in linear memory. Only the first `size` bytes are sure to be in the file. */
+export interface MappedRange {
+  readonly start: number;
+  readonly length: number;
+  readonly size: number;
+}
+
+interface Region extends MappedRange {
   /** What was allocated, which starts before the mapping so that the mapping can be aligned. */
   readonly block: number;
-  readonly length: number;
   readonly mapping: Mapping;
 }
 
@@ -58,7 +64,8 @@ function map(vm: Runtime, descriptor: number, mode: number, position: bigint, si
     const memory = vm.memory.u8.subarray(start, start + length);
     const copy = MODES[mode] === 'read' ? copyOfImage(vm, file, memory, Number(position)) : undefined;
     const mapping = copy ?? file.map(memory, Number(position), MODES[mode]);
-    vm.state(Mappings).regions.set(start, { block, length, mapping });
+    vm.state(Mappings).regions.set(start, { start, length, size: Number(size), block, mapping });
+    if (!copy) vm.state(RawMemory).foreign?.remapped(start, length, Number(size));
   } catch (error) {
     native.free(block);
     throw error;
@@ -69,9 +76,10 @@ function map(vm: Runtime, descriptor: number, mode: number, position: bigint, si
 function unmap(vm: Runtime, address: bigint): number {
   const { regions } = vm.state(Mappings);
   const start = linearAddress(vm, address, 0);
-  const { block, mapping } = regions.get(start) as Region;
+  const { block, length, mapping } = regions.get(start) as Region;
   regions.delete(start);
   mapping.unmap();
+  vm.state(RawMemory).foreign?.remapped(start, length, 0);
   vm.area.native.free(block);
   return 0;
 }

@@ -10,7 +10,7 @@ import { nestingNatives } from './nesting.ts';
 import { stackTraceNatives } from './stack-trace.ts';
 import { stackWalkerNatives } from './stack-walker.ts';
 
-export { LAMBDA_FACTORY } from './members.ts';
+export { LAMBDA_FACTORY, reflectField, reflectMethod } from './members.ts';
 export { box, boxConstant } from './boxes.ts';
 export { classModifiers } from './class.ts';
 export { linkMember } from './member-linking.ts';

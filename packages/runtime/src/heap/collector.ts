@@ -13,7 +13,7 @@ import { FrameRecord, type JavaStack } from '../frames/stack.ts';
 import { Globals, Registers } from '../globals.ts';
 import { BLOCKED, type Blocked } from '../native-methods.ts';
 import type { Runtime } from '../runtime.ts';
-import { SAFEPOINT } from '../tasks.ts';
+import { SAFEPOINT, SUSPEND } from '../tasks.ts';
 import { LockEntry } from '../threads/lock-stack.ts';
 import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
 import { Pauses } from './pauses.ts';
@@ -30,6 +30,8 @@ export class Collector implements Binding {
   readonly pauses = new Pauses();
   /** Each replaces the objects that it holds weakly by what `update` gives, which is 0 for a dead one. */
   readonly weakTables = new Set<(update: (object: number) => number) => void>();
+  /** An entry for each pointer into the heap that C holds. Nothing is collected until there are none. */
+  readonly pins: JavaThread[] = [];
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
@@ -64,19 +66,26 @@ export class Collector implements Binding {
   *makeRoom(size: number): Task {
     this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
     yield SAFEPOINT;
+    while (this.pins.length > 0) {
+      // A thread that pins cannot wait for itself, and lives on the reserve.
+      if (this.pins.includes(this.vm.thread)) return;
+      this.vm.scheduler.block(1);
+      yield SUSPEND;
+    }
     this.isRequested = false;
     if (!this.collect({ cause: 'Allocation Failure', size })) throw this.outOfMemory();
   }
 
   *collectFully(cause: string): Task {
     yield SAFEPOINT;
+    if (this.pins.length > 0) return;
     this.isRequested = false;
     this.collect({ cause, full: true });
   }
 
   /** Makes the collection that was asked for, if any. No compiled frames may exist. */
   atSafepoint(): void {
-    if (!this.isRequested) return;
+    if (!this.isRequested || this.pins.length > 0) return;
     this.isRequested = false;
     // If this fails, so does the program's next allocation, which is the place for the error.
     this.collect({ cause: 'Allocation Failure' });
@@ -84,6 +93,7 @@ export class Collector implements Binding {
 
   /** Gives an incremental collector its turn, in which it may pause. */
   step(): void {
+    if (this.pins.length > 0) return;
     this.pools = this.vm.heap.pools();
     this.vm.heap.step();
   }

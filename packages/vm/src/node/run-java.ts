@@ -15,6 +15,7 @@ import { startCpuProfile } from './cpu-profile.ts';
 import { withDebugAgent } from './debug-agent.ts';
 import { FileCache } from './file-cache.ts';
 import { attachHeapReports } from './heap-reports.ts';
+import { bridgeOpener } from './native-code.ts';
 
 export interface JavaCommand {
   jdk: Jdk;
@@ -65,6 +66,7 @@ export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaC
     openSource: openClassPathEntry,
     collector,
     host: new NodeHost(),
+    nativeCode: bridgeOpener(jdk, options),
     cache: cacheFolder && buildId ? new FileCache(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
     writeGcLog: options.gcLog?.file === undefined ? undefined : openLog(options.gcLog.file),

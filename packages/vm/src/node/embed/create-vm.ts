@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
-import { type Host, preloadZip } from '@tazza/natives';
+import { type Host, NativeLibraries, preloadZip } from '@tazza/natives';
 import type { VmParts } from '../../assemble.ts';
 import type { CreateVmOptions, JavaVm } from '../../embed/api.ts';
 import { checkOptions } from '../../embed/check-options.ts';
 import { embed } from '../../embed/embedded-vm.ts';
 import { vmOptionsOf } from '../../embed/vm-options.ts';
 import { createVm as start } from '../../vm.ts';
+import { bridgeOpener, importJni } from '../native-code.ts';
 import { partsOf } from '../run-java.ts';
 import { EmbeddedHost } from './embedded-host.ts';
 
@@ -22,6 +23,12 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
     if (!existsSync(path)) throw new Error(`the class path entry ${path} does not exist`);
     return path;
   });
+}
+
+/** C can do whatever the process can. The package is imported now, since a synchronous call may be the first to need it. */
+async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): Promise<VmParts['nativeCode']> {
+  if (policy || host) return `a VM with a ${policy ? 'policy' : 'host of its own'} runs no native code`;
+  return bridgeOpener(parts.jdk, parts.options, await importJni());
 }
 
 function closeSources({ bootSources }: VmParts): void {
@@ -49,7 +56,7 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   const host = own ?? (options.host as Host);
   try {
     // Agents alone need `openSource`, which reads files past the host.
-    const vm = await start({ ...parts, host, openSource: undefined });
+    const vm = await start({ ...parts, host, openSource: undefined, nativeCode: await nativeCodeOf(options, parts) });
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
     if (policy) {
@@ -59,7 +66,11 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
     }
     signal?.throwIfAborted();
     own?.keepAlive(false);
-    return embed(vm, { fuel, signal, keepAlive: (isBusy) => own?.keepAlive(isBusy), onEnd: () => closeSources(parts) });
+    const onEnd = (): void => {
+      vm.runtime.state(NativeLibraries).bridge?.dispose();
+      closeSources(parts);
+    };
+    return embed(vm, { fuel, signal, keepAlive: (isBusy) => own?.keepAlive(isBusy), onEnd });
   } catch (error) {
     await host.dispose();
     closeSources(parts);

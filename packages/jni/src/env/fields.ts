@@ -1,0 +1,53 @@
+import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader';
+import { Misuse } from '../misuse.ts';
+import type { Arguments } from './arguments.ts';
+import type { Environment } from './environment.ts';
+import { forEachType, type JniFunction, type JniFunctions, letterOf, VALUES } from './functions.ts';
+
+/** Reads the object or class and the ID that come next, and gives the object that holds the field. */
+function locate({ vm, session }: Environment, args: Arguments, isStatic: boolean, letter: string): [number, Field] {
+  const object = isStatic ? void args.pointer() : args.object();
+  const field = session.fields.get(args.pointer());
+  const { descriptor, holder } = field;
+  const complain = (problem: string): never => {
+    throw new Misuse(`${problem}: ${holder}.${field.name} ${descriptor}`);
+  };
+  if (field.isStatic !== isStatic) complain(`${isStatic ? 'Non-static' : 'Static'} field ID passed to JNI`);
+  if (object !== undefined && !vm.objects.isInstance(object, holder)) complain('Wrong field ID passed to JNI');
+  if (letter !== letterOf(descriptor)) {
+    // HotSpot lets C use part of a field's bits.
+    const isWithin = letter !== 'L' && !isReferenceType(descriptor) && sizeShiftOf(letter) <= sizeShiftOf(descriptor);
+    if (session.isChecked || !isWithin) {
+      complain(`Field type (${isStatic ? 'static' : 'instance'}) mismatch in JNI get/set field operations`);
+    }
+  }
+  return [object ?? holder.mirror, field];
+}
+
+function getter(isStatic: boolean, letter: string): JniFunction {
+  return [
+    letter,
+    (env, args) => {
+      const [object, { offset }] = locate(env, args, isStatic, letter);
+      return env.vm.objects.read(object, offset, letter);
+    },
+  ];
+}
+
+function setter(isStatic: boolean, letter: string): JniFunction {
+  return [
+    'V',
+    (env, args) => {
+      const [object, { offset }] = locate(env, args, isStatic, letter);
+      // As `putfield` does, this keeps a boolean's lowest bit.
+      env.vm.objects.write(object, offset, letter, letter === 'Z' ? args.int() & 1 : args.value(letter));
+    },
+  ];
+}
+
+export const fieldFunctions: JniFunctions = forEachType(VALUES, (word, letter) => ({
+  [`Get${word}Field`]: getter(false, letter),
+  [`Set${word}Field`]: setter(false, letter),
+  [`GetStatic${word}Field`]: getter(true, letter),
+  [`SetStatic${word}Field`]: setter(true, letter),
+}));

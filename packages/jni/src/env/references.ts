@@ -1,0 +1,75 @@
+import type { Runtime } from '@tazza/runtime';
+
+/** The values of `jobjectRefType`. */
+export const RefType = { Invalid: 0, Local: 1, Global: 2, Weak: 3 } as const;
+
+const GENERATION = 2 ** 32;
+const GENERATIONS = 2 ** 15;
+
+/**
+ * What C holds in place of objects. A reference is an index, its type and a count of the index's uses, so one that has
+ * been deleted is never taken for a later one.
+ */
+export class References {
+  private readonly vm: Runtime;
+  private readonly u32: Uint32Array;
+  /** By index: the reference, which is negated once it is deleted, and the slot that holds its object. */
+  private readonly issued: number[] = [0];
+  private readonly slots: number[] = [0];
+  private readonly freeStrong: number[] = [];
+  private readonly freeWeak: number[] = [];
+  private readonly weakSlots: number[] = [];
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+    vm.collector.weakTables.add((update) => {
+      const { u32 } = this;
+      for (const slot of this.weakSlots) if (u32[slot >>> 2] !== 0) u32[slot >>> 2] = update(u32[slot >>> 2]);
+    });
+  }
+
+  /** Null for null. */
+  add(object: number, type: number): number {
+    if (object === 0) return 0;
+    const index = (type === RefType.Weak ? this.freeWeak : this.freeStrong).pop() ?? this.grow(type);
+    const generation = Math.floor(-this.issued[index] / GENERATION) + 1;
+    this.u32[this.slots[index] >>> 2] = object;
+    return (this.issued[index] = (generation < GENERATIONS ? generation : 1) * GENERATION + index * 4 + type);
+  }
+
+  typeOf(reference: number): number {
+    return reference > 0 && this.issued[reference >>> 2] === reference ? reference & 3 : RefType.Invalid;
+  }
+
+  /** Null for one that is not valid. */
+  get(reference: number): number {
+    const type = this.typeOf(reference);
+    if (type === RefType.Invalid) return 0;
+    const slot = this.slots[reference >>> 2];
+    return type === RefType.Weak ? this.vm.heap.loadReferent(slot) : this.u32[slot >>> 2];
+  }
+
+  /** Like {@link get}, but it keeps no object alive: the result is only to be compared. */
+  peek(reference: number): number {
+    return this.typeOf(reference) === RefType.Invalid ? 0 : this.u32[this.slots[reference >>> 2] >>> 2];
+  }
+
+  /** It does nothing to one that is not valid. */
+  delete(reference: number): void {
+    const type = this.typeOf(reference);
+    if (type === RefType.Invalid) return;
+    const index = reference >>> 2;
+    this.issued[index] = -reference;
+    this.u32[this.slots[index] >>> 2] = 0;
+    (type === RefType.Weak ? this.freeWeak : this.freeStrong).push(index);
+  }
+
+  private grow(type: number): number {
+    const { area, handles } = this.vm;
+    const slot = type === RefType.Weak ? area.bootLoader.arena.allocate(4) : handles.global(0).slot;
+    if (type === RefType.Weak) this.weakSlots.push(slot);
+    this.issued.push(0);
+    return this.slots.push(slot) - 1;
+  }
+}

@@ -1,0 +1,4 @@
+export { Bridge } from './bridge.ts';
+export { FOREIGN_NATIVES } from './foreign/index.ts';
+export type { BridgeOptions, Mode } from './options.ts';
+export type { Platform } from './platform.ts';

@@ -1,0 +1,62 @@
+// What the machine code and JavaScript agree on. Offsets are in bytes.
+import { ADDRESS_BASE } from '@tazza/runtime';
+
+export const PAGE = 4096;
+
+/** The bridge's own pages. They are never unmapped, and serve each VM in turn, since C keeps pointers into them. */
+export const REGION_BYTES = 16 * 2 ** 20;
+export const CONTROL = Number(ADDRESS_BASE) - REGION_BYTES;
+export const CODE = CONTROL + PAGE;
+export const ENTRIES = CODE + PAGE;
+/** Each entry is a function that C can call, and that tells the VM its number. */
+export const ENTRY_BYTES = 16;
+export const ENTRY_COUNT = (REGION_BYTES - 2 * PAGE) / ENTRY_BYTES;
+
+export const Control = {
+  /** The lane that the VM's thread is running, or 0. */
+  current: 0,
+  /** The key under which a thread finds its lane. */
+  key: 8,
+  /** The pipe to which a lane writes its address when the VM is not watching it. */
+  bell: 12,
+  javaVm: 16,
+  invokeInterface: 64,
+  nativeInterface: 256,
+} as const;
+
+/** What the VM's own thread has under the key. */
+export const VM_THREAD = 1;
+
+export const LaneRecord = {
+  state: 0,
+  isFiber: 4,
+  /** The number of the entry that C has called, or an {@link Event}. */
+  event: 8,
+  errno: 12,
+  /** Of the side of a fiber that is not running. */
+  stackPointer: 16,
+  frame: 24,
+  errnoAddress: 32,
+  /** The function to call, or 0 to return from the entry. */
+  target: 40,
+  /** An even number of words, and where they end. */
+  stackWords: 48,
+  stackEnd: 56,
+  integers: 64,
+  floats: 112,
+  /** `rax`, `rdx`, `xmm0` and `xmm1`, in both directions. */
+  results: 176,
+  isExiting: 208,
+  SIZE: 216,
+} as const;
+
+export const Event = { Returned: -1, Exiting: -2 } as const;
+
+/** Whose turn it is, on a lane that is a thread. The first two are C's. */
+export const LaneState = { Watched: 0, Unwatched: 1, Spinning: 2, Asleep: 3 } as const;
+
+/** What an entry leaves on C's stack. It starts as the register save area of a `va_list` (System V ABI, 3.5.7). */
+export const Frame = { integers: 0, floats: 48, entry: 176, errno: 184, SIZE: 192, stackArguments: 224 } as const;
+
+export const INTEGER_REGISTERS = 6;
+export const FLOAT_REGISTERS = 8;

@@ -1,0 +1,181 @@
+import { langError } from '@tazza/loader';
+import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
+import { Misuse } from '../misuse.ts';
+import type { Platform } from '../platform.ts';
+
+export const Protection = { None: 0, Read: 1, ReadWrite: 3, ReadExecute: 5 } as const;
+export const MapFlag = { Shared: 0x1, Private: 0x2, Fixed: 0x10, Blank: 0x4020, FixedIfFree: 0x10_0000 } as const;
+const REMAP_TO_FIXED = 3;
+
+const BASE = Number(ADDRESS_BASE);
+const ADDRESS_SPACE = 2 ** 32;
+/** Linux maps nothing below the first, and user space ends at the second. */
+const LOWEST_ADDRESS = 0x1_0000;
+const HIGHEST_ADDRESS = 2 ** 47;
+/** V8 counts a view as memory in use, so they are kept small. Each runs on into the next. */
+const WINDOW = 2 ** 22;
+const OVERLAP = 2 ** 16;
+
+export interface MappedRange {
+  readonly start: number;
+  readonly length: number;
+  /** How many bytes can be read. */
+  readonly size: number;
+}
+
+/** The memory of the process. Java's raw addresses become real in it, so pointers pass both ways as they are. */
+export class ProcessMemory {
+  /** Where linear memory itself is, heap included. */
+  readonly linearBase: number;
+  private readonly vm: Runtime;
+  private readonly platform: Platform;
+  private readonly windows = new Map<number, DataView>();
+  private window: DataView = new DataView(new ArrayBuffer(0));
+  private windowStart = -WINDOW;
+
+  /** Maps the memory below the heap a second time, at the address that `Unsafe` has always given for it. */
+  constructor(vm: Runtime, platform: Platform, files: readonly MappedRange[]) {
+    this.vm = vm;
+    this.platform = platform;
+    this.linearBase = platform.addressOf(vm.memory.u8);
+    if (this.map(BASE, ADDRESS_SPACE, Protection.None, MapFlag.Private | MapFlag.FixedIfFree) !== BASE) {
+      const reason = 'another VM of this process is using native code, or the address space is limited';
+      throw langError('UnsatisfiedLinkError', reason);
+    }
+    const { top } = vm.area.native;
+    let next = NATIVE_START;
+    for (const { start, length, size } of [...files].sort((a, b) => a.start - b.start)) {
+      if (start > next) this.share(next, start - next, start - next);
+      this.remapped(start, length, size);
+      next = start + length;
+    }
+    this.share(next, vm.options.heap.start - next, Math.max(top - next, 0));
+  }
+
+  /** New pages of zeros. -1 stands for failure. */
+  map(address: number, length: number, protection: number, flags: number): number {
+    return this.platform.libc('mmap', address, length, protection, flags | MapFlag.Blank, -1, 0);
+  }
+
+  remapped(start: number, length: number, size: number): void {
+    if (!this.duplicate(this.linearBase + start, BASE + start, length)) this.share(start, length, size);
+  }
+
+  /** Lets another VM have the address. */
+  release(): void {
+    this.platform.libc('munmap', BASE, ADDRESS_SPACE);
+  }
+
+  /** Memory for C to read and write, until {@link deallocate}. */
+  allocate(length: number): number {
+    const offset = this.vm.area.native.allocate(length);
+    if (offset === 0) throw langError('OutOfMemoryError', `no native memory for ${length} bytes`);
+    return BASE + offset;
+  }
+
+  deallocate(address: number): void {
+    this.vm.area.native.free(address - BASE);
+  }
+
+  /** C's `free`. */
+  free(address: number): void {
+    this.platform.libc('free', address);
+  }
+
+  /** Undefined where nothing can be. */
+  bytes(address: number, length: number): Uint8Array | undefined {
+    if (length === 0) return new Uint8Array(0);
+    if (address < LOWEST_ADDRESS || address + length > HIGHEST_ADDRESS) return undefined;
+    const offset = address - BASE;
+    if (offset >= 0 && offset < ADDRESS_SPACE) return this.vm.memory.u8.subarray(offset, offset + length);
+    if (length > OVERLAP) return new Uint8Array(this.platform.view(address, length));
+    const at = this.seek(address);
+    return new Uint8Array(this.window.buffer, at, length);
+  }
+
+  /** For a pointer that C has passed. */
+  buffer(address: number, length: number): Uint8Array {
+    return this.bytes(address, length) ?? this.refuse(address);
+  }
+
+  /** Up to the NUL. */
+  cString(address: number): Uint8Array {
+    for (let searched = 0; ; searched += OVERLAP) {
+      const end = this.buffer(address + searched, OVERLAP).indexOf(0);
+      if (end >= 0) return this.buffer(address, searched + end);
+    }
+  }
+
+  int32(address: number): number {
+    const at = this.seek(address);
+    return this.window.getInt32(at, true);
+  }
+
+  int64(address: number): bigint {
+    const at = this.seek(address);
+    return this.window.getBigInt64(at, true);
+  }
+
+  pointer(address: number): number {
+    const at = this.seek(address);
+    return this.window.getUint32(at, true) + this.window.getInt32(at + 4, true) * 2 ** 32;
+  }
+
+  float32(address: number): number {
+    const at = this.seek(address);
+    return this.window.getFloat32(at, true);
+  }
+
+  float64(address: number): number {
+    const at = this.seek(address);
+    return this.window.getFloat64(at, true);
+  }
+
+  setInt32(address: number, value: number): void {
+    const at = this.seek(address);
+    this.window.setInt32(at, value, true);
+  }
+
+  setInt64(address: number, value: bigint): void {
+    const at = this.seek(address);
+    this.window.setBigInt64(at, value, true);
+  }
+
+  setPointer(address: number, value: number): void {
+    this.setInt32(address, value);
+    this.setInt32(address + 4, Math.floor(value / 2 ** 32));
+  }
+
+  /** Makes the window that holds an address current, and gives the offset in it. */
+  private seek(address: number): number {
+    const offset = address - this.windowStart;
+    if (offset >= 0 && offset < WINDOW) return offset;
+    if (address < LOWEST_ADDRESS || address >= HIGHEST_ADDRESS) this.refuse(address);
+    const index = Math.floor((address - LOWEST_ADDRESS) / WINDOW);
+    this.windowStart = LOWEST_ADDRESS + index * WINDOW;
+    let window = this.windows.get(index);
+    if (!window)
+      this.windows.set(index, (window = new DataView(this.platform.view(this.windowStart, WINDOW + OVERLAP))));
+    this.window = window;
+    return address - this.windowStart;
+  }
+
+  private refuse(address: number): never {
+    throw new Misuse(`Bad pointer passed to JNI: 0x${BigInt.asUintN(64, BigInt(address)).toString(16)}`);
+  }
+
+  /** Only shared pages can be at two addresses. */
+  private duplicate(from: number, to: number, length: number): boolean {
+    return this.platform.libc('mremap', from, 0, length, REMAP_TO_FIXED, to) === to;
+  }
+
+  /** Replaces private pages by shared ones that start with the same `size` bytes. */
+  private share(start: number, length: number, size: number): void {
+    const [alias, original] = [BASE + start, this.linearBase + start];
+    if (this.map(alias, length, Protection.ReadWrite, MapFlag.Shared | MapFlag.Fixed) === alias) {
+      this.platform.libc('memcpy', alias, original, size);
+      if (this.duplicate(alias, original, length)) return;
+    }
+    throw langError('OutOfMemoryError', 'the system refuses to share memory with native code');
+  }
+}

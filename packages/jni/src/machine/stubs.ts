@@ -1,0 +1,173 @@
+// The machine code between C and the VM. C never calls JavaScript: it stops on its own stack until the VM has answered.
+import {
+  Assembler,
+  r8,
+  r9,
+  r10,
+  r11,
+  r12,
+  r13,
+  r14,
+  r15,
+  rax,
+  rbp,
+  rbx,
+  rcx,
+  rdi,
+  rdx,
+  rsi,
+  rsp,
+} from './assembler.ts';
+import { CONTROL, Control, Event, FLOAT_REGISTERS, Frame, LaneRecord as Lane, LaneState, VM_THREAD } from './layout.ts';
+
+/** In order, by their numbers in the instruction set. */
+export const ARGUMENT_REGISTERS = [rdi, rsi, rdx, rcx, r8, r9];
+export const CALLEE_SAVED = [rbx, rbp, r12, r13, r14, r15];
+
+const Syscall = { write: 1, futex: 202 } as const;
+const Futex = { wait: 128, wake: 129 } as const;
+const EINTR = 4;
+const JNI_EDETACHED = -2;
+/** How long one side waits for the other before it goes to sleep: about what waking up costs. */
+const SPIN_CYCLES = 150_000;
+
+/** Calls a function of the C library. */
+type CallLibc = (name: string) => void;
+
+function callForKey(a: Assembler, libc: CallLibc, name: string): void {
+  a.setAddress(rax, CONTROL).load32(rdi, [rax, Control.key]);
+  libc(name);
+}
+
+/** Falls through when the time is up. `check` jumps out. */
+function spin(a: Assembler, label: string, check: () => void): void {
+  a.readTimeStamp().load32(rsi, rax).label(label);
+  check();
+  a.pause().readTimeStamp().subtract32(rax, rsi).compare32(rax, SPIN_CYCLES).jumpIf('below', label);
+}
+
+/** What the VM calls. */
+function writeVmSide(a: Assembler): void {
+  a.label('resumeFiber').setAddress(rax, CONTROL).load(rdi, [rax, Control.current]).label('switchStacks');
+  for (const register of CALLEE_SAVED) a.push(register);
+  a.load(rax, [rdi, Lane.stackPointer]).store([rdi, Lane.stackPointer], rsp).load(rsp, rax);
+  for (const register of [...CALLEE_SAVED].reverse()) a.pop(register);
+  a.label('return').ret();
+
+  a.label('releaseThread').set32(rax, LaneState.Watched).exchange32([rdi, Lane.state], rax);
+  a.compare32(rax, LaneState.Asleep).jumpIf('notEqual', 'return');
+  a.set32(rsi, Futex.wake).set32(rdx, 1).syscall(Syscall.futex).ret();
+
+  // Gives 1 if the thread has answered, and 0 if it will ring.
+  a.label('resumeThread').call('releaseThread');
+  spin(a, 'watch', () => a.compare32([rdi, Lane.state], LaneState.Watched).jumpIf('notEqual', 'answered'));
+  a.set32(rax, LaneState.Watched).set32(rcx, LaneState.Unwatched).compareExchange32([rdi, Lane.state], rcx);
+  a.jumpIf('notEqual', 'answered').set32(rax, 0).ret();
+  a.label('answered').set32(rax, 1).ret();
+}
+
+/** Gives the turn to the VM, and returns when it comes back. From here on `rbx` is the lane. */
+function writeHandOver(a: Assembler): void {
+  a.label('handOver').compare32([rbx, Lane.isFiber], 0).jumpIf('equal', 'signal');
+  a.setAddress(rax, CONTROL).set([rax, Control.current], 0).load(rdi, rbx).jump('switchStacks');
+
+  a.label('signal').set32(rax, LaneState.Spinning).exchange32([rbx, Lane.state], rax);
+  a.compare32(rax, LaneState.Unwatched).jumpIf('notEqual', 'await').push(rbx);
+  a.label('ring').setAddress(rax, CONTROL).load32(rdi, [rax, Control.bell]).load(rsi, rsp).set32(rdx, 8);
+  a.syscall(Syscall.write).compare(rax, -EINTR).jumpIf('equal', 'ring').pop(rbx).label('await');
+  const returnIfReleased = (): void =>
+    void a.compare32([rbx, Lane.state], LaneState.Spinning).jumpIf('below', 'return');
+  spin(a, 'wait', returnIfReleased);
+  a.set32(rax, LaneState.Spinning).set32(rcx, LaneState.Asleep).compareExchange32([rbx, Lane.state], rcx);
+  a.label('sleep');
+  returnIfReleased();
+  a.load(rdi, rbx).set32(rsi, Futex.wait).set32(rdx, LaneState.Asleep).set32(r10, 0);
+  a.syscall(Syscall.futex).jump('sleep');
+}
+
+/** Both make the calls that the VM asks for, until it says to return. `report` first tells it of the lane's event. */
+function writeCalls(a: Assembler): void {
+  a.label('obey').push(rbp).load(rbp, rsp).jump('next');
+  a.label('report').push(rbp).load(rbp, rsp).label('again').call('handOver');
+  a.label('next').load(r11, [rbx, Lane.target]).compare(r11, 0).jumpIf('equal', 'dismissed');
+  a.load(rcx, [rbx, Lane.stackWords]).load(rsi, [rbx, Lane.stackEnd]);
+  a.label('copy').compare(rcx, 0).jumpIf('equal', 'call').add(rsi, -8).push([rsi, 0]).add(rcx, -1).jump('copy');
+  a.label('call');
+  ARGUMENT_REGISTERS.forEach((register, i) => a.load(register, [rbx, Lane.integers + i * 8]));
+  for (let i = 0; i < FLOAT_REGISTERS; i++) a.loadDouble(i, [rbx, Lane.floats + i * 8]);
+  // A variadic function takes a bound on the vector registers in use.
+  a.set32(rax, FLOAT_REGISTERS).callAt(r11).load(rsp, rbp);
+  a.store([rbx, Lane.results], rax).store([rbx, Lane.results + 8], rdx);
+  a.storeDouble([rbx, Lane.results + 16], 0).storeDouble([rbx, Lane.results + 24], 1);
+  a.load(rax, [rbx, Lane.errnoAddress]).load32(rax, [rax, 0]).store32([rbx, Lane.errno], rax);
+  a.set32([rbx, Lane.event], Event.Returned).jump('again');
+  a.label('dismissed').pop(rbp).ret();
+}
+
+function writeLifeCycle(a: Assembler, libc: CallLibc): void {
+  const adopt = (): void => {
+    a.push(rbx).load(rbx, rdi).load(rsi, rdi);
+    callForKey(a, libc, 'pthread_setspecific');
+  };
+  a.label('startThread');
+  adopt();
+  a.label('startFiber');
+  libc('__errno_location');
+  a.store([rbx, Lane.errnoAddress], rax).call('obey').label('endThread').set32(rsi, 0);
+  callForKey(a, libc, 'pthread_setspecific');
+  a.load(rdi, rbx);
+  libc('free');
+  a.pop(rbx).ret();
+
+  // The key's destructor. It waits one round, because those of libraries may still use JNI.
+  a.label('threadExits');
+  adopt();
+  a.compare32([rbx, Lane.isExiting], 0).jumpIf('notEqual', 'lastRound').set32([rbx, Lane.isExiting], 1).pop(rbx).ret();
+  a.label('lastRound').set32([rbx, Lane.event], Event.Exiting).call('report').jump('endThread');
+}
+
+/** Every entry jumps here, with its number in `r11`. */
+function writeEntry(a: Assembler, libc: CallLibc): void {
+  a.label('entry').push(rbp).load(rbp, rsp).push(rbx).push(r12).add(rsp, -Frame.SIZE).store([rsp, Frame.entry], r11);
+  ARGUMENT_REGISTERS.forEach((register, i) => a.store([rsp, Frame.integers + i * 8], register));
+  for (let i = 0; i < FLOAT_REGISTERS; i++) a.storeDouble([rsp, Frame.floats + i * 16], i);
+  libc('__errno_location');
+  a.load(r12, rax).load32(rax, [r12, 0]).store32([rsp, Frame.errno], rax);
+  callForKey(a, libc, 'pthread_getspecific');
+  a.load(rbx, rax).compare(rbx, VM_THREAD).jumpIf('notEqual', 'otherThread');
+  a.setAddress(rax, CONTROL).load(rbx, [rax, Control.current]).compare(rbx, 0).jumpIf('notEqual', 'ask');
+  // Nobody can answer: a destructor is running as the process exits, say.
+  a.set(rax, JNI_EDETACHED).jump('leave');
+
+  a.label('otherThread').compare(rbx, 0).jumpIf('notEqual', 'ask').set32(rdi, 1).set32(rsi, Lane.SIZE);
+  libc('calloc');
+  a.load(rbx, rax).set32([rbx, Lane.state], LaneState.Unwatched).store([rbx, Lane.errnoAddress], r12).load(rsi, rbx);
+  callForKey(a, libc, 'pthread_setspecific');
+
+  a.label('ask').store([rbx, Lane.frame], rsp).load32(rax, [rsp, Frame.entry]).store32([rbx, Lane.event], rax);
+  a.call('report')
+    .load(rax, [rbx, Lane.results])
+    .load(rdx, [rbx, Lane.results + 8]);
+  a.loadDouble(0, [rbx, Lane.results + 16]).loadDouble(1, [rbx, Lane.results + 24]);
+  a.label('leave').load32(rcx, [rsp, Frame.errno]).store32([r12, 0], rcx);
+  a.add(rsp, Frame.SIZE).pop(r12).pop(rbx).pop(rbp).ret();
+}
+
+export function assembleStubs(addressOf: (libcFunction: string) => number): Assembler {
+  const a = new Assembler();
+  const libc: CallLibc = (name) => void a.setAddress(rax, addressOf(name)).callAt(rax);
+  writeVmSide(a);
+  writeHandOver(a);
+  writeCalls(a);
+  writeLifeCycle(a, libc);
+  writeEntry(a, libc);
+  return a;
+}
+
+/** `mov r11d, number`, and a jump to the common code, which lies `distance` bytes after the entry's start. */
+export function writeNumberedEntry(view: DataView, at: number, number: number, distance: number): void {
+  view.setUint16(at, 0xbb41, true);
+  view.setUint32(at + 2, number, true);
+  view.setUint8(at + 6, 0xe9);
+  view.setInt32(at + 7, distance - 11, true);
+}

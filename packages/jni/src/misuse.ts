@@ -1,0 +1,2 @@
+/** C has broken a rule of JNI, and the VM cannot go on. Where HotSpot has a message for it, this starts with that. */
+export class Misuse extends Error {}

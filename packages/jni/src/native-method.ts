@@ -1,0 +1,70 @@
+import type { Method } from '@tazza/loader';
+import type { Native, Runtime, Value } from '@tazza/runtime';
+import type { Environment } from './env/environment.ts';
+import { letterOf } from './env/functions.ts';
+import { RefType } from './env/references.ts';
+import { type Lane, placesOf, resultPlace, stackBytesOf } from './machine/lane.ts';
+import type { Session } from './session.ts';
+
+/** JNI Specification, chapter 2: "Resolving Native Method Names". */
+function mangle(text: string): string {
+  const escapes: Record<string, string> = { '/': '_', _: '_1', ';': '_2', '[': '_3' };
+  return text.replace(
+    /[^A-Za-z0-9]/g,
+    (unit) => escapes[unit] ?? `_0${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** The short and the long name of the C function for a method. */
+export function symbolsOf(className: string, name: string, descriptor: string): [string, string] {
+  const short = `Java_${mangle(className)}_${mangle(name)}`;
+  return [short, `${short}__${mangle(descriptor.slice(1, descriptor.lastIndexOf(')')))}`];
+}
+
+/** Under `-Xcheck:jni`. Gives the problem, if there is one. */
+function checkResult({ vm, references }: Session, method: Method, reference: number): string | undefined {
+  if (reference !== 0 && references.typeOf(reference) === RefType.Invalid) return 'Bad global or local ref returned';
+  const object = references.get(reference);
+  const type = vm.classes.findLoaded(method.holder.loader, method.returnType.replace(/^L(.*);$/, '$1'));
+  return object === 0 || !type || vm.objects.isInstance(object, type)
+    ? undefined
+    : `A ${vm.objects.classOf(object)} returned`;
+}
+
+/** The body of a method that is the C function at that address. */
+export function nativeMethod(session: Session, method: Method, address: number): Native {
+  const { vm, references, isChecked } = session;
+  const { holder, isStatic } = method;
+  const { loader } = holder;
+  const route = session.routes.of(address);
+  const types = [...(isStatic ? [] : ['L']), ...method.parameters.map(letterOf)];
+  const [envPlace, ...places] = placesOf(['P', ...(isStatic ? ['L'] : []), ...types]);
+  const stackBytes = stackBytesOf(places);
+  const classPlace = isStatic ? places.shift() : undefined;
+  const result = letterOf(method.returnType);
+  const place = resultPlace(result);
+
+  const finish = (env: Environment, lane: Lane): Value => {
+    let value = lane.read(place, result === 'L' ? 'P' : result);
+    if (result === 'L') {
+      const problem = isChecked && env.exception.object === 0 && checkResult(session, method, value as number);
+      if (problem) session.reports.fail(`${problem} from ${method}`);
+      value = references.get(value as number);
+    }
+    const thrown = env.leave();
+    if (thrown !== 0) throw vm.throwables.wrap(thrown);
+    return value;
+  };
+
+  return (_: Runtime, ...args: Value[]) => {
+    const { env } = session;
+    const lane = env.enter(route, loader);
+    lane.prepare(address, stackBytes);
+    lane.write(envPlace, 'P', env.address);
+    if (classPlace !== undefined) lane.write(classPlace, 'P', env.local(holder.mirror));
+    for (let i = 0; i < types.length; i++) {
+      lane.write(places[i], types[i], types[i] === 'L' ? env.local(args[i] as number) : args[i]);
+    }
+    return session.run(env, lane, finish);
+  };
+}

@@ -1,0 +1,1 @@
+export { koffiPlatform } from './koffi-platform.ts';
