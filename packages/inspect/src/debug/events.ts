@@ -30,7 +30,13 @@ export interface StepSpec {
 /** What to hear of. */
 export type RequestSpec =
   | ({ readonly kind: 'breakpoint' } & Location)
-  | { readonly kind: 'line'; readonly sourceFile: string; readonly line: number }
+  /** `within` is asked about each class before its class file is read. */
+  | {
+      readonly kind: 'line';
+      readonly sourceFile: string;
+      readonly line: number;
+      readonly within?: (type: JavaClass) => boolean;
+    }
   | StepSpec
   | { readonly kind: 'methodEntry' | 'methodExit'; readonly thread?: InspectedThread }
   | { readonly kind: 'fieldAccess' | 'fieldModification'; readonly field: Field }

@@ -17,7 +17,7 @@ type Kind = RequestSpec['kind'];
 
 /** The instructions of a class that a request must hear of, unless it names its own. */
 function locationsIn(type: JavaClass, spec: RequestSpec): Location[] {
-  if (spec.kind === 'line') return lineLocations(type, spec.sourceFile, spec.line);
+  if (spec.kind === 'line') return spec.within?.(type) === false ? [] : lineLocations(type, spec.sourceFile, spec.line);
   return 'field' in spec ? fieldLocations(type, spec.field, spec.kind === 'fieldModification') : [];
 }
 

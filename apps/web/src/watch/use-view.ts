@@ -1,0 +1,37 @@
+import type { Remote } from 'comlink';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Agent } from './agent/agent.ts';
+import { useWatcher } from './watcher.ts';
+
+const REFRESH_MILLISECONDS = 400;
+/** Between two readings the program runs this many times as long as one took. */
+const PATIENCE = 8;
+
+/** Reads from the VM whenever it has changed, and at intervals while it runs. The last reading stays until the next. */
+export function useView<T>(read: (agent: Remote<Agent>) => Promise<T>, inputs: readonly unknown[]): T | undefined {
+  const session = useWatcher().session.value;
+  const [view, setView] = useState<T>();
+  const phase = session?.phase.value;
+  const lastPhase = useRef(phase);
+  useEffect(() => {
+    // Most steps end at once, and what lies between two stops would only flicker.
+    const mayBeBrief = phase === 'running' && lastPhase.current !== phase;
+    lastPhase.current = phase;
+    if (!session || (phase !== 'running' && phase !== 'paused' && phase !== 'exited')) return undefined;
+    let isCurrent = true;
+    const refresh = async (): Promise<void> => {
+      const start = performance.now();
+      const next = await session.ask(read);
+      if (!isCurrent) return;
+      setView(next);
+      const delay = Math.max(REFRESH_MILLISECONDS, (performance.now() - start) * PATIENCE);
+      if (phase === 'running') timer = setTimeout(refresh, delay);
+    };
+    let timer = setTimeout(refresh, mayBeBrief ? REFRESH_MILLISECONDS : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [session, phase, session?.stepping.value, session?.changes.value, ...inputs]);
+  return view;
+}

@@ -1,0 +1,104 @@
+import { computed, effect, signal } from '@preact/signals';
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { WatchHost, WatchRequest } from '../seams.ts';
+import type { DebugPlan, Step, Stop } from './agent/stepping.ts';
+import { Session } from './session.ts';
+
+export const PANELS = {
+  step: 'Step',
+  'method-area': 'Method area',
+  loading: 'Class loading',
+  monitor: 'Monitor',
+  jit: 'JIT',
+} as const;
+export type PanelId = keyof typeof PANELS;
+
+/** What the panels share, and what their buttons do. */
+export class Watcher {
+  readonly host: WatchHost;
+  readonly session = signal<Session | undefined>(undefined);
+  readonly panel = computed(() => {
+    const id = this.host.panel.value;
+    return id === undefined || id in PANELS ? (id as PanelId | undefined) : 'step';
+  });
+  readonly stepSize = signal<Step['size']>('line');
+  readonly entersJdk = signal(false);
+  /** What the user has picked since the last stop. */
+  readonly picked = signal<{ thread?: number; position?: number }>({});
+  /** The key of the class in the method area's panel. */
+  readonly shownClass = signal<string | undefined>(undefined);
+
+  /** The stops that going back would leave, the last being where it leads. */
+  readonly earlierStops = computed<readonly Stop[]>(() => {
+    const { stepping, phase } = this.session.value ?? {};
+    const state = stepping?.value;
+    if (!state?.isReplayable || phase?.value === 'replaying') return [];
+    return phase?.value === 'paused' ? state.history.slice(0, -1) : state.history;
+  });
+
+  constructor(host: WatchHost) {
+    this.host = host;
+    effect(() => {
+      const run = host.run.value;
+      const isWanted = this.panel.value !== undefined || host.breakpoints.value.length > 0;
+      if (run !== this.session.peek()?.run) this.session.value = run && isWanted ? new Session(run) : undefined;
+    });
+    effect(() => {
+      const panel = this.panel.value;
+      void this.session.value?.ask((agent) => agent.setPanel(panel));
+    });
+    effect(() => {
+      const lines = host.breakpoints.value;
+      void this.session.value?.ask((agent) => agent.setBreakpoints(lines));
+    });
+    effect(() => {
+      const session = this.session.value;
+      if (session?.stepping.value?.mode !== 'paused' || session.phase.value !== 'paused') return;
+      this.picked.value = {};
+      if (host.panel.peek() === undefined) host.panel.value = 'step';
+    });
+  }
+
+  requestFor(): WatchRequest | undefined {
+    if (this.host.breakpoints.value.length > 0) return this.plan({});
+    return this.panel.value === undefined ? undefined : {};
+  }
+
+  debug(): void {
+    void this.host.start(this.plan({ pausesAtStart: true }));
+  }
+
+  back(): void {
+    this.host.replay(this.plan({ history: this.earlierStops.value }));
+  }
+
+  step(depth: Step['depth'], thread: number): void {
+    const step = { depth, thread, size: this.stepSize.value, entersJdk: this.entersJdk.value };
+    void this.session.value?.ask((agent) => agent.step(step));
+  }
+
+  async performGc(): Promise<void> {
+    const session = this.session.value;
+    if (!session) return;
+    await session.ask((agent) => agent.performGc());
+    session.changes.value++;
+  }
+
+  showClass(key: string): void {
+    this.shownClass.value = key;
+    this.host.panel.value = 'method-area';
+  }
+
+  /** Only an interpreted run keeps its schedule whatever the breakpoints and steps, which going back relies on. */
+  private plan(plan: Omit<DebugPlan, 'breakpoints'>): WatchRequest {
+    const data: DebugPlan = { ...plan, breakpoints: this.host.breakpoints.value };
+    return { flags: { Deterministic: 'true' }, jit: false, data };
+  }
+}
+
+export const WatcherContext = createContext<Watcher | undefined>(undefined);
+
+export function useWatcher(): Watcher {
+  return useContext(WatcherContext) as Watcher;
+}
