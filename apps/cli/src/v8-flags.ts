@@ -10,6 +10,8 @@ export function tuneV8(isOn: boolean): void {
   const set = (name: string, value: boolean): void => setFlagsFromString(`--${value ? '' : 'no-'}${name}`);
   // Tells its register allocator which paths are exits.
   if (release <= 24) set('experimental-wasm-branch-hinting', isOn);
+  // Compiled code keeps its own budget of the stack and ends its own slices, so V8 need not test in each call and loop.
+  if (release <= 24) set('wasm-stack-checks', !isOn);
   // The JIT has done the inlining, and V8's own makes its baseline code count every call.
   if (release === 24) set('wasm-inlining', !isOn);
 }
