@@ -40,7 +40,8 @@ class ThreadDump {
     // A thread that the VM attaches is listed while its constructor runs.
     const field = (name: string): number => (objects.classOf(fields).fieldNamed(name) ? objects.get(fields, name) : 0);
     const idle = phase === Phase.AwaitingReferences ? 'waiting on condition' : 'runnable';
-    const [activity, state] = STATES.get(field('threadStatus')) ?? [idle, 'RUNNABLE'];
+    const [usual, state] = STATES.get(field('threadStatus')) ?? [idle, 'RUNNABLE'];
+    const activity = phase === Phase.Notified ? 'in Object.wait()' : usual;
     const id = objects.getLong(object, 'tid');
     // There is no thread of the system to name. The release that brought `holder` also changed how that is written.
     const [mark, nid] = fields === object ? ['', `0x${id.toString(16)}`] : [` [${id}]`, id];

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/host/index.ts';
 import { fill, readAll, setUp, when } from './support.js';
 
@@ -18,6 +18,33 @@ test('a file keeps its position apart from positional reads and writes', () => {
   const bytes = Buffer.alloc(3);
   expect([file.read(bytes), bytes.toString(), file.position(), file.available()]).toEqual([3, 'ell', 4, 2]);
   expect(fs.readFileSync(join(folder, 'a'), 'utf8')).toBe('Jello!');
+});
+
+test('a file that has made a call wait counts as slow for a while', () => {
+  const { host, folder } = setUp();
+  let now = 1;
+  const { readSync } = fs;
+  vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => vi.restoreAllMocks());
+  const file = host.files.open(join(folder, 'a'), CREATE);
+  file.read(new Uint8Array(1));
+  expect([file.isSlow('read', 8192), file.isSlow('read', 2 ** 23)]).toEqual([false, true]);
+  vi.spyOn(fs, 'readSync').mockImplementationOnce((...args) => ((now += 50), readSync(...args)));
+  file.read(new Uint8Array(1));
+  expect(file.isSlow('read', 1)).toBe(true);
+  now += 1000;
+  expect(file.isSlow('read', 1)).toBe(false);
+});
+
+test('a write in the background keeps its place, and its descriptor until it ends', async () => {
+  const { host, folder } = setUp();
+  const file = host.files.open(join(folder, 'a'), CREATE);
+  file.seek(1);
+  const written = file.transfer('write', Buffer.from('first'));
+  file.write(Buffer.from('second'));
+  file.close();
+  expect([await written, fs.readFileSync(join(folder, 'a'), 'utf8')]).toEqual([5, '\0firstsecond']);
+  expect(() => fs.fstatSync(file.fd)).toThrow('EBADF');
 });
 
 test('times are set to the nanosecond, and before 1970', () => {

@@ -1,7 +1,7 @@
 // The standard streams as files, as pipes that are full, empty or closed, and as a terminal.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
@@ -15,6 +15,22 @@ public class Streams {
                 new Thread(() -> { try { Thread.sleep(200); new java.io.File("alive").createNewFile(); } catch (Exception e) {} }).start();
                 System.out.write(new byte[1_000_000]);
                 Runtime.getRuntime().halt(0);
+            }
+            case "fifo" -> {
+                new Thread(() -> { try { Thread.sleep(200); new java.io.File("alive").createNewFile(); } catch (Exception e) {} }).start();
+                try (var out = new java.io.FileOutputStream("fifo")) { out.write(new byte[1_000_000]); }
+            }
+            case "large read" -> {
+                var turns = new java.util.concurrent.atomic.AtomicInteger();
+                var other = new Thread(() -> { while (turns.incrementAndGet() > 0) Thread.yield(); });
+                try (var in = new java.io.FileInputStream("/dev/zero")) {
+                    byte[] bytes = new byte[8_000_000];
+                    in.read(bytes, 0, 1);
+                    other.start();
+                    in.read(bytes);
+                    System.out.println(turns.get() > 0);
+                    System.exit(0);
+                }
             }
             case "channel" -> System.out.println(System.inheritedChannel());
             case "copy" -> System.in.transferTo(System.out);
@@ -56,6 +72,17 @@ test.each([
     `${JAVA} flood | { until [ -e alive ]; do sleep 0.1; done; wc -c; }`,
     '1000000\n',
   ],
+  [
+    'a named pipe with no reader blocks only the thread that opens it',
+    `mkfifo fifo; ${JAVA} fifo & until [ -e alive ]; do sleep 0.1; done; wc -c < fifo; wait`,
+    '1000000\n',
+  ],
+  [
+    'a full terminal blocks only its writer',
+    `script -qec '${JAVA} flood' /dev/null | { until [ -e alive ]; do sleep 0.1; done; wc -c; }`,
+    '1000000\n',
+  ],
+  ['other threads run during a large read', `${JAVA} 'large read'`, 'true\n'],
   ['a file is no inherited channel', `${JAVA} channel < /dev/null`, 'null\n'],
   ['pipes', `seq 200000 | ${JAVA} copy | tail -n 1`, '200000\n'],
   [
@@ -71,6 +98,14 @@ test.each([
   ],
 ])('%s', async (_, script, stdout) => {
   expect(await run('sh', ['-c', script], { env, cwd: bench.newFolder() })).toEqual({ status: 0, stdout, stderr: '' });
+});
+
+test('a full socket blocks only its writer', async () => {
+  const cwd = bench.newFolder();
+  // Node gives a child sockets, not pipes.
+  const child = spawn(env.NODE, [env.TAZZA, 'Streams', 'flood'], { env, cwd, timeout: 100_000 });
+  await expect.poll(() => existsSync(join(cwd, 'alive')), { timeout: 90_000 }).toBe(true);
+  expect(Buffer.concat(await child.stdout.toArray())).toHaveLength(1_000_000);
 });
 
 test('a terminal hides a password and shows a line', async () => {

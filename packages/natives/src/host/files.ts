@@ -78,7 +78,8 @@ export interface ExtendedAttributes {
 export abstract class OpenFile {
   /** A path that leads to it, if there is one. */
   path: string | undefined;
-  private listeners: Set<() => void> | undefined;
+  /** Replaced at each change. A `Set` that lives long and changes often fills the engine's old generation with tables. */
+  private listeners: readonly (() => void)[] = [];
 
   /** The count read, 0 at the end, or {@link WOULD_BLOCK}. A `position` leaves the file's own alone. */
   read(_into: Uint8Array, _position?: number): number {
@@ -112,16 +113,18 @@ export abstract class OpenFile {
 
   /** Calls `listener` whenever `poll` may have gained a bit, until the returned function is called. */
   watch(listener: () => void): () => void {
-    const listeners = (this.listeners ??= new Set());
-    if (listeners.add(listener).size === 1) this.setWatched(true);
+    this.listeners = [...this.listeners, listener];
+    if (this.listeners.length === 1) this.setWatched(true);
     return () => {
-      if (listeners.delete(listener) && listeners.size === 0) this.setWatched(false);
+      if (!this.listeners.includes(listener)) return;
+      this.listeners = this.listeners.filter((other) => other !== listener);
+      if (this.listeners.length === 0) this.setWatched(false);
     };
   }
 
   /** Tells the watchers to look again. */
   notify(): void {
-    if (this.listeners) for (const listener of [...this.listeners]) listener();
+    for (const listener of this.listeners) listener();
   }
 
   /** One of {@link FileType}. */

@@ -42,7 +42,7 @@ export class Descriptors {
   private readonly vm: Runtime;
   private readonly table: (Description | undefined)[] = [];
   private readonly unopened = new Set([0, 1, 2]);
-  private readonly interrupters = new Map<JavaThread, () => void>();
+  private readonly interrupters = new WeakMap<JavaThread, (() => void) | undefined>();
   private lowestFree = 3;
 
   constructor(vm: Runtime) {
@@ -106,7 +106,7 @@ export class Descriptors {
     return (yield new Promise<boolean>((resolve) => {
       const finish = (hasChanged: boolean): void => {
         for (const cancel of cancels.splice(0)) cancel();
-        this.interrupters.delete(thread);
+        this.interrupters.set(thread, undefined);
         resolve(hasChanged);
       };
       const cancels = files.map((file) => file.watch(() => finish(true)));

@@ -21,15 +21,17 @@ interface Interest {
   readonly cancel: () => void;
   /** The bits to report. None once a one-shot interest has fired. */
   events: number;
+  isStirred: boolean;
 }
 
 /** Linux's `epoll`, level-triggered. A wait costs time for the files that have stirred, not for all. */
 class Epoll extends OpenFile {
-  private readonly interests = new Map<number, Interest>();
-  private readonly stirred = new Set<Interest>();
+  /** By descriptor. Arrays, because a server changes both for each request, and a `Map` would leave its tables behind. */
+  private readonly interests: (Interest | undefined)[] = [];
+  private stirred: Interest[] = [];
   private readonly descriptors: Descriptors;
   private readonly forget = (fd: number, file: OpenFile): void => {
-    if (this.interests.get(fd)?.file === file) this.remove(fd);
+    if (this.interests[fd]?.file === file) this.remove(fd);
   };
 
   constructor(descriptors: Descriptors) {
@@ -41,56 +43,61 @@ class Epoll extends OpenFile {
   control(operation: number, fd: number, events: number): void {
     const { file } = this.descriptors.get(fd);
     if (file.type === FileType.Regular) throw new SystemError('EPERM');
-    if (this.interests.has(fd) === (operation === Operation.Add)) {
+    if ((this.interests[fd] !== undefined) === (operation === Operation.Add)) {
       throw new SystemError(operation === Operation.Add ? 'EEXIST' : 'ENOENT');
     }
     if (operation === Operation.Delete) return this.remove(fd);
-    const interest: Interest = this.interests.get(fd) ?? {
+    const interest: Interest = this.interests[fd] ?? {
       fd,
       file,
       events,
+      isStirred: false,
       cancel: file.watch(() => this.stir(interest)),
     };
     interest.events = events | ALWAYS_POLLED;
-    this.interests.set(fd, interest);
+    this.interests[fd] = interest;
     this.stir(interest);
   }
 
   /** Writes events into `words` and returns their count. What it reports goes to the back, so that none starves. */
   collect(words: Int32Array): number {
     let count = 0;
-    for (const interest of [...this.stirred]) {
-      if (2 * count === words.length) break;
+    let looked = 0;
+    const again = [];
+    while (looked < this.stirred.length && 2 * count < words.length) {
+      const interest = this.stirred[looked++];
       const ready = interest.file.poll() & interest.events;
-      this.stirred.delete(interest);
-      if (ready === 0) continue;
-      words.set([ready, interest.fd], 2 * count++);
-      if (interest.events & ONE_SHOT) interest.events = 0;
-      else this.stirred.add(interest);
+      if (ready !== 0) words.set([ready, interest.fd], 2 * count++);
+      if (ready !== 0 && interest.events & ONE_SHOT) interest.events = 0;
+      interest.isStirred = ready !== 0 && interest.events !== 0;
+      if (interest.isStirred) again.push(interest);
     }
+    this.stirred = this.stirred.slice(looked).concat(again);
     return count;
   }
 
   override poll(): number {
-    return [...this.stirred].some(({ file, events }) => file.poll() & events) ? Ready.In : 0;
+    return this.stirred.some(({ file, events }) => file.poll() & events) ? Ready.In : 0;
   }
 
   close(): void {
     this.descriptors.closeListeners.delete(this.forget);
-    for (const fd of this.interests.keys()) this.remove(fd);
+    for (const interest of this.interests) if (interest) this.remove(interest.fd);
   }
 
   private stir(interest: Interest): void {
     if ((interest.file.poll() & interest.events) === 0) return;
-    this.stirred.add(interest);
+    if (!interest.isStirred) this.stirred.push(interest);
+    interest.isStirred = true;
     this.notify();
   }
 
   private remove(fd: number): void {
-    const interest = this.interests.get(fd) as Interest;
+    const interest = this.interests[fd] as Interest;
     interest.cancel();
-    this.interests.delete(fd);
-    this.stirred.delete(interest);
+    this.interests[fd] = undefined;
+    // The next look drops it from the queue.
+    interest.events = 0;
   }
 }
 
