@@ -190,8 +190,8 @@ export class Heap {
   }
 
   /** Visits each object that a root leads to, however weakly. Call it at a safepoint, and do not allocate in `visit`. */
-  forEachObject(visit: (object: number) => void): void {
-    forEachReachable(this.context, visit);
+  forEachObject(visit: (object: number) => void, followsWeakRoots = true): void {
+    forEachReachable(this.context, visit, undefined, followsWeakRoots);
   }
 
   /** The reachable objects and the roots, in a form that any collector and heap size can load. */

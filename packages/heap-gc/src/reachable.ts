@@ -10,6 +10,7 @@ export function forEachReachable(
   { memory, binding, start, end }: CollectorContext,
   visit: (object: number) => void,
   check?: (object: number, slot: number, holder: number) => void,
+  followsWeakRoots = true,
 ): void {
   const seen = new Uint8Array(Math.ceil((end - start) / 64));
   const pending = new Worklist();
@@ -25,7 +26,7 @@ export function forEachReachable(
   const follow = (slot: number): void => void reach(memory.u32[slot >>> 2], slot);
   binding.visitRoots(follow);
   binding.visitConditionalRoots(undefined, follow);
-  binding.visitWeakRoots((object) => reach(object));
+  if (followsWeakRoots) binding.visitWeakRoots((object) => reach(object));
   while (pending.length > 0) {
     holder = pending.pop();
     visit(holder);

@@ -191,6 +191,8 @@ describe('a map of the heap', () => {
     log.mapsPauses = true;
     await pauseAt('all live');
     const full = views.viewHeapMap(inspector);
+    // Showing an object must not make it count as live.
+    views.viewStatics(inspector);
     await pauseAt('half dead');
     const half = views.viewHeapMap(inspector);
     expect(full.liveBytes - half.liveBytes).toBe(1000 * 1024 + 4016);

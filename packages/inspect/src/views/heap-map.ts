@@ -63,14 +63,16 @@ export function viewHeapMap({ vm: { heap, memory } }: Inspector, mostCells = 204
     });
     const strays = new Set<number>();
     let [liveObjects, liveBytes] = [0, 0];
-    heap.forEachObject((object) => {
+    const count = (object: number): void => {
       const size = sizeOf(memory, object);
       const map = maps[spaceOf(spaces, object)];
       liveObjects++;
       liveBytes += size;
       if (map) return spread(map.live, cellBytes, object - map.address, object - map.address + size);
       for (let block = Math.floor(object / BLOCK); block * BLOCK < object + size; block++) strays.add(block);
-    });
+    };
+    // An object that has only an id, or a place among the interned strings, is garbage.
+    heap.forEachObject(count, false);
     if (strays.size > 0) return draw([...spaces, ...inferSpaces(strays)]);
     for (const { live, taken } of maps) live.forEach((bytes, cell) => (taken[cell] = Math.max(taken[cell], bytes)));
     return { cellBytes, spaces: maps, liveObjects, liveBytes };

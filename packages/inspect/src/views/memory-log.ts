@@ -36,7 +36,7 @@ export interface MappedPause {
 const SAMPLES = 1200;
 const PAUSES = 600;
 /** Pauses that come faster than this get no samples of their own. */
-const SAMPLE_GAP = 25;
+const SAMPLE_GAP = 100;
 /** Between two mapped pauses the program runs this many times as long as the mapping took. */
 const MAPPING_PATIENCE = 10;
 
