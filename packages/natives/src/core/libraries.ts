@@ -12,7 +12,6 @@ const BUILT_IN_LIBRARIES: readonly string[] = [
   'prefs',
   'jaas',
   'rmi',
-  'awt',
   'java',
   'jimage',
   'net',

@@ -4,7 +4,6 @@ import { checksumNatives } from './checksums.ts';
 import { Descriptors } from './descriptors.ts';
 import { environmentNatives } from './environment.ts';
 import { fileSystemNatives } from './file-system.ts';
-import { imageNatives } from './images.ts';
 import { managementNatives } from './management/index.ts';
 import { mappingNatives, Mappings } from './mappings.ts';
 import { datagramNatives } from './net/datagrams.ts';
@@ -43,7 +42,6 @@ export const ioNatives: readonly NativeTable[] = [
   environmentNatives,
   ...managementNatives,
   otherModuleNatives,
-  imageNatives,
 ];
 
 /** Whether Java holds an open file or the like, which a snapshot cannot keep. */

@@ -74,7 +74,7 @@ async function libraryOf({ jdk, onProgress }: CreateVmOptions, ownLibrary: URL |
  */
 export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL | Library): Promise<JavaVm> {
   checkOptions(options, 'a browser');
-  const { signal, fuel } = options;
+  const { signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const host = hostOf(options);
   try {
@@ -88,7 +88,7 @@ export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL |
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
     signal?.throwIfAborted();
-    return embed(vm, { fuel, signal });
+    return embed(vm, { fuel, signal, libraries });
   } catch (error) {
     await host.dispose();
     throw error;

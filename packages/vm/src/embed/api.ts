@@ -42,6 +42,9 @@ export interface JavaClasses<M extends Mode> {}
 
 export type JavaFunction = (this: Untyped, ...args: Untyped[]) => unknown;
 
+/** The bodies of `native` methods, by the name of the class, and then as `defineNatives` takes them. */
+export type NativeLibrary = Readonly<Record<string, Readonly<Record<string, JavaFunction>>>>;
+
 /** The ways into Java. What they give, and all that comes from that, has the same mode. */
 export interface Java<M extends Mode> {
   /** Loads and initializes a class of the class path or the JDK, such as `java.util.Map$Entry`. */
@@ -108,6 +111,8 @@ export interface CreateVmOptions {
   files?: Readonly<Record<string, string | Uint8Array>>;
   /** In a browser: told how many bytes of the class library have come, out of those asked for so far. */
   onProgress?: (loaded: number, total: number) => void;
+  /** What `System.loadLibrary` finds by each name, before any file. */
+  libraries?: Readonly<Record<string, NativeLibrary>>;
   /** In Node. */
   policy?: Policy;
   /** Ends the VM once it has used about this much. Calls and turns of loops use it up. */

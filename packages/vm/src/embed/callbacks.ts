@@ -2,7 +2,7 @@
 import { Access, ClassWriter } from '@tazza/classfile';
 import { type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import type { Argument, Native, Runtime, Value } from '@tazza/runtime';
-import type { JavaFunction, Mode } from './api.ts';
+import type { JavaFunction, Mode, NativeLibrary } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import { bytesOf } from './conversions.ts';
 import { Givens } from './given.ts';
@@ -55,12 +55,23 @@ export class Callbacks {
       if (methods.length > 0) return methods.map((method) => ({ method, body }));
       throw new TypeError(`${type} has no native method ${key}. It has:${listSignatures(natives) || ' none'}`);
     });
-    for (const { method, body } of bindings) {
-      const native = this.nativeOf(method, mode, (receiver) =>
-        body.bind(receiver === 0 ? undefined : this.bridge.views.wrap(receiver, mode)),
-      );
-      this.vm.natives.bind(method, native);
-    }
+    for (const { method, body } of bindings) this.vm.natives.bind(method, this.withReceiver(method, mode, body));
+  }
+
+  /** A key that names the overload wins over the bare name. */
+  findIn(library: NativeLibrary, method: Method): Native | undefined {
+    const { externalName } = method.holder;
+    const bodies = Object.entries(Object.hasOwn(library, externalName) ? library[externalName] : {});
+    const found =
+      bodies.find(([key]) => key.includes('(') && isNamedBy(method, key)) ??
+      bodies.find(([key]) => key === method.name);
+    return found && this.withReceiver(method, 'async', found[1]);
+  }
+
+  private withReceiver(method: Method, mode: Mode, body: JavaFunction): Native {
+    return this.nativeOf(method, mode, (receiver) =>
+      body.bind(receiver === 0 ? undefined : this.bridge.views.wrap(receiver, mode)),
+    );
   }
 
   private *generate(type: JavaClass, methods: readonly Method[], mode: Mode): Task<JavaClass> {

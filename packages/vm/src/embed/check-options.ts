@@ -5,6 +5,10 @@ type Rule = [description: string, test: (value: never) => boolean];
 const isString = (value: unknown): boolean => typeof value === 'string';
 const isObject = (value: unknown): value is Record<PropertyKey, unknown> => typeof value === 'object' && value !== null;
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
+const objectOf =
+  (test: (value: unknown) => boolean) =>
+  (value: unknown): boolean =>
+    isObject(value) && Object.values(value).every(test);
 
 const STRING: Rule = ['a string', isString];
 const PATHS: Rule = ['an array of paths', isStrings];
@@ -38,6 +42,10 @@ const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
     (value) => isObject(value) && Object.values(value).every((data) => isString(data) || data instanceof Uint8Array),
   ],
   onProgress: ['a function', (value) => typeof value === 'function'],
+  libraries: [
+    'an object of libraries, each an object of classes, each an object of functions',
+    objectOf(objectOf(objectOf((value) => typeof value === 'function'))),
+  ],
   policy: OBJECT,
   fuel: atLeast(1),
   signal: ['an AbortSignal', (value: unknown) => value instanceof AbortSignal],

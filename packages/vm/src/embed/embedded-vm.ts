@@ -1,4 +1,5 @@
 import type { Task } from '@tazza/loader';
+import { NativeLibraries } from '@tazza/natives';
 import type { Vm } from '../vm.ts';
 import {
   type Java,
@@ -6,6 +7,7 @@ import {
   type JavaHandle,
   type JavaVm,
   type Mode,
+  type NativeLibrary,
   OutOfFuelError,
   VmExitedError,
 } from './api.ts';
@@ -20,6 +22,7 @@ export interface EmbedOptions {
   keepAlive?: (isBusy: boolean) => void;
   /** Called once the VM has ended and its host is disposed. */
   onEnd?: () => void;
+  libraries?: Readonly<Record<string, NativeLibrary>>;
   fuel?: number;
   signal?: AbortSignal;
 }
@@ -151,7 +154,10 @@ function facadeOf(session: Session, running: Running, exited: Promise<number>): 
 /** Hands a VM that has just started over to JavaScript. */
 export function embed(vm: Vm, options: EmbedOptions = {}): JavaVm {
   const session = new Session();
-  const { calls } = (session.bridge = new Bridge(vm.runtime, session, options.keepAlive ?? (() => {})));
+  const { calls, callbacks } = (session.bridge = new Bridge(vm.runtime, session, options.keepAlive ?? (() => {})));
+  for (const [name, library] of Object.entries(options.libraries ?? {})) {
+    vm.runtime.state(NativeLibraries).modules.set(name, (method) => callbacks.findIn(library, method));
+  }
   const running: Running = {
     launch: (what, args) => calls.withMainThread(() => vm.launch({ kind: 'class', what, args })),
   };

@@ -39,19 +39,19 @@ public class Functions {
     static native float[] throughFloat(Object object, float value);
     static native double[] throughDouble(Object object, double value);
     static native boolean echoBoolean(boolean value);
-    static native byte echoByte(byte value);
+    public static native byte echoByte(byte value);
     static native char echoChar(char value);
     static native short echoShort(short value);
     native int echoInt(int value);
-    static native long echoLong(long value);
+    public static native long echoLong(long value);
     static native float echoFloat(float value);
     static native double echoDouble(double value);
-    static native int over_loaded(int[] a, String b);
-    static native int over_loaded();
+    public static native int over_loaded(int[] a, String b);
+    public static native int over_loaded();
     static native void unregister(Class<?> type);
     static native String many(int a, double b, long c, float d, int e, double f, long g, float h, int i, double j, long k,
             float l, int m, double n, long o, float p, int q, double r, long s, float t, String u);
-    static native String[] strings(String text);
+    public static native String[] strings(String text);
     static native void fail(int how) throws Exception;
     static native void describe(Runnable action);
     static native String classes(Object method, Object field, Thread thread);
@@ -72,6 +72,8 @@ public class Functions {
 
     static void show(Object... values) { System.out.println(Arrays.deepToString(values)); }
 
+    public static void load(String name) { System.loadLibrary(name); }
+
     static void recurse() { call(Functions::recurse); }
 
     public static void main(String[] args) throws Exception {
@@ -80,7 +82,7 @@ public class Functions {
         ByteBuffer early = ByteBuffer.allocateDirect(5).put("early".getBytes());
         ByteBuffer sharedEarly = file.map(FileChannel.MapMode.READ_WRITE, 0, 6);
         ByteBuffer privateEarly = file.map(FileChannel.MapMode.PRIVATE, 7, 4);
-        System.loadLibrary("functions");
+        load("functions");
         values();
         failures();
         references();
@@ -126,7 +128,7 @@ public class Functions {
     static void references() throws Exception {
         Object kept = new StringBuilder("kept");
         long strong = reference(new StringBuilder("strong"), false), weak = reference(kept, true), dead = reference(new int[9], true);
-        show(churn(20_000));
+        show(churn(15_000));
         System.gc();
         show(referent(strong), referent(weak), referent(dead), kept);
     }

@@ -41,7 +41,7 @@ function closeSources({ bootSources }: VmParts): void {
  */
 export async function createVm(options: CreateVmOptions = {}, buildId?: string): Promise<JavaVm> {
   checkOptions(options, 'Node');
-  const { policy, signal, fuel } = options;
+  const { policy, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const classPath = classPathOf(options);
   const { env } = process;
@@ -70,7 +70,7 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
       vm.runtime.state(NativeLibraries).bridge?.dispose();
       closeSources(parts);
     };
-    return embed(vm, { fuel, signal, keepAlive: (isBusy) => own?.keepAlive(isBusy), onEnd });
+    return embed(vm, { fuel, signal, libraries, keepAlive: (isBusy) => own?.keepAlive(isBusy), onEnd });
   } catch (error) {
     await host.dispose();
     closeSources(parts);
