@@ -172,7 +172,10 @@ export class InstructionLinker {
     if (resolved.isSignaturePolymorphic) {
       const builtIn = BUILT_IN_HANDLE_METHODS.get(resolved.name);
       if (builtIn !== undefined) return [builtIn | slots];
-      return this.linkedCall(Linked.invokeLinked | slots, yield* vm.library.linkMethod(from, resolved, descriptor));
+      const linked = yield* vm.library.linkMethod(from, resolved, descriptor);
+      // `linkToNative` has no receiver to check, and no appendix.
+      if (resolved.isStatic) return [Linked.invokeStatic, linked.method.address, linked.method.holder.address];
+      return this.linkedCall(Linked.invokeLinked | slots, linked);
     }
     if (resolved.isStatic)
       return [initializing(resolved.holder, Linked.invokeStatic), resolved.address, resolved.holder.address];

@@ -159,15 +159,14 @@ export class Bridge {
 
   /** Calls a function whose arguments and result are pointers or integers, and throws what it leaves pending. */
   private *call(route: Route, address: number, loader: LoaderData | undefined, ...args: number[]): Task<number> {
-    const { session, vm } = this;
+    const { session } = this;
     const { env } = session;
     const lane = env.enter(route, loader);
     lane.prepare(address);
     placesOf(args.map(() => 'P')).forEach((place, i) => lane.write(place, 'P', args[i]));
     const outcome = session.run(env, lane, (): Value => {
       const result = lane.read(resultPlace('P'), 'P');
-      const thrown = env.leave();
-      if (thrown !== 0) throw vm.throwables.wrap(thrown);
+      env.leaveThrowing();
       return result;
     });
     return Number(typeof outcome === 'object' ? yield* outcome : outcome);

@@ -5,7 +5,7 @@ import type { Environment } from './env/environment.ts';
 import { type JniFunction, type JniFunctions, Status, STATUS } from './env/functions.ts';
 import type { Lane } from './machine/lane.ts';
 import { CONTROL, Control, Event } from './machine/layout.ts';
-import { Misuse } from './misuse.ts';
+import { CLOSED_STUB, Misuse } from './misuse.ts';
 import type { Session } from './session.ts';
 
 export const RESERVED_INVOKE_SLOTS = 3;
@@ -90,7 +90,7 @@ function* liveAttached(session: Session, lane: Lane, settings: number, isDaemon:
     if (!vm.throwables.is(error, 'java/lang/Throwable')) throw error;
     status = Status.ERR;
   }
-  if (status === Status.OK) yield* session.converse(env, lane, true);
+  if (status === Status.OK) yield* session.converse(env, lane, true, () => {});
   const isExiting = lane.event === Event.Exiting;
   if (vm.thread.object !== 0) yield* vm.threads.detach(env.exception.object);
   session.forget(env);
@@ -112,7 +112,7 @@ function serveStranger(session: Session, lane: Lane): void {
   // A thread that an earlier VM has left behind gets no answer.
   if (lane.hasReturned) return;
   const entry = session.entries[lane.event];
-  if (!entry) return session.reports.fail('An upcall stub has been called after its arena was closed');
+  if (!entry) return session.reports.fail(CLOSED_STUB);
   const { name, kind } = entry;
   const args = new Words(session.memory, lane.frame);
   if (kind === 'upcall') return attach(session, lane, 0, true);

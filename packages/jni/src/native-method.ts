@@ -33,7 +33,7 @@ function checkResult({ vm, references }: Session, method: Method, reference: num
 
 /** The body of a method that is the C function at that address. */
 export function nativeMethod(session: Session, method: Method, address: number): Native {
-  const { vm, references, isChecked } = session;
+  const { references, isChecked } = session;
   const { holder, isStatic } = method;
   const { loader } = holder;
   const route = session.routes.of(address);
@@ -51,8 +51,7 @@ export function nativeMethod(session: Session, method: Method, address: number):
       if (problem) session.reports.fail(`${problem} from ${method}`);
       value = references.get(value as number);
     }
-    const thrown = env.leave();
-    if (thrown !== 0) throw vm.throwables.wrap(thrown);
+    env.leaveThrowing();
     return value;
   };
 

@@ -1,5 +1,5 @@
 import { HeapExhausted } from '@tazza/heap-gc';
-import { type Field, JavaError, langError, type Method, type Task } from '@tazza/loader';
+import { type Field, type JavaClass, JavaError, langError, type Method, type Task } from '@tazza/loader';
 import { type JavaThread, type Native, type Runtime, SAFEPOINT, SUSPEND, Thrown, type Value } from '@tazza/runtime';
 import { Arguments } from './env/arguments.ts';
 import { Environment } from './env/environment.ts';
@@ -13,7 +13,7 @@ import type { Lane } from './machine/lane.ts';
 import { CONTROL, Control, ENTRY_COUNT, Event } from './machine/layout.ts';
 import { Machine } from './machine/machine.ts';
 import { ProcessMemory } from './machine/process-memory.ts';
-import { Misuse } from './misuse.ts';
+import { CLOSED_STUB, Misuse } from './misuse.ts';
 import { nativeMethod } from './native-method.ts';
 import type { BridgeOptions } from './options.ts';
 import type { Platform } from './platform.ts';
@@ -36,6 +36,8 @@ const VERSIONS = [
   [21, 0x15_0000],
   [24, 0x18_0000],
 ];
+
+type Finish<T> = (env: Environment, lane: Lane) => T;
 
 /** What C reaches through a function pointer. */
 export interface Entry {
@@ -64,6 +66,7 @@ export class Session {
   readonly entries: (Entry | undefined)[] = [];
   readonly environments = new Map<JavaThread, Environment>();
   private readonly freeEntries: number[] = [];
+  private readonly bootClasses = new Map<string, JavaClass>();
   private latest: Environment | undefined;
   private nextSweep = 0;
 
@@ -104,6 +107,13 @@ export class Session {
     return (this.latest = this.environments.get(thread) ?? this.newEnvironment(thread));
   }
 
+  /** Faster than the boot loader's own dictionary. */
+  bootClass(name: string): JavaClass {
+    let type = this.bootClasses.get(name);
+    if (!type) this.bootClasses.set(name, (type = this.vm.classes.boot(name)));
+    return type;
+  }
+
   /** Gives its address, or 0 if there is no more room. */
   addEntry(entry: Entry): number {
     const number = this.freeEntries.pop() ?? this.entries.length;
@@ -128,7 +138,7 @@ export class Session {
   }
 
   /** Makes the call that has been set up on the thread's lane, and gives what `finish` makes of it. */
-  run<T>(env: Environment, lane: Lane, finish: (env: Environment, lane: Lane) => T): T | Task<T> {
+  run<T>(env: Environment, lane: Lane, finish: Finish<T>): T | Task<T> {
     let hasAnswered;
     try {
       hasAnswered = this.machine.resume(lane);
@@ -136,21 +146,28 @@ export class Session {
       env.leave();
       throw error;
     }
-    return hasAnswered && lane.hasReturned ? finish(env, lane) : this.runSlowly(env, lane, hasAnswered, finish);
+    return hasAnswered && lane.hasReturned ? finish(env, lane) : this.converse(env, lane, hasAnswered, finish);
   }
 
   /** Serves C's requests until its call returns, or its thread detaches or ends. */
-  *converse(env: Environment, lane: Lane, hasAnsweredAtFirst: boolean): Task {
+  *converse<T>(env: Environment, lane: Lane, hasAnsweredAtFirst: boolean, finish: Finish<T>): Task<T> {
     const { vm, machine } = this;
     const { thread, scheduler } = vm;
+    const mark = thread.handles.length;
     for (let hasAnswered = hasAnsweredAtFirst, count = 1; ; hasAnswered = machine.resume(lane), count++) {
       if (!hasAnswered) yield* this.awaitRing(lane);
-      if (lane.event === Event.Exiting && env.call) yield* this.fail('The thread has exited inside a native method');
-      if (lane.event < 0) return;
-      const mark = thread.handles.length;
-      yield* this.serve(env, lane);
+      const { event } = lane;
+      if (event === Event.Exiting && env.call) yield* this.fail('The thread has exited inside a native method');
+      if (event < 0) break;
+      const entry = this.entries[event] ?? (yield* this.fail(CLOSED_STUB));
+      try {
+        const outcome = this.begin(env, lane, entry);
+        this.answer(env, lane, entry, typeof outcome === 'object' ? yield* outcome : outcome);
+      } catch (error) {
+        yield* this.answerFailure(env, lane, entry, error);
+      }
       vm.handles.release(thread, mark);
-      if (env.isDetaching && !env.call) return;
+      if (env.isDetaching && !env.call) break;
       if (count % REQUESTS_PER_TURN === 0) {
         scheduler.block(0);
         yield SUSPEND;
@@ -159,22 +176,12 @@ export class Session {
         vm.collector.atSafepoint();
       }
     }
+    return finish(env, lane);
   }
 
-  /** It never returns. */
-  *fail(problem: string): Task {
+  private *fail(problem: string): Task<never> {
     this.reports.fail(problem);
     for (;;) yield SUSPEND;
-  }
-
-  private *runSlowly<T>(
-    env: Environment,
-    lane: Lane,
-    hasAnswered: boolean,
-    finish: (env: Environment, lane: Lane) => T,
-  ): Task<T> {
-    yield* this.converse(env, lane, hasAnswered);
-    return finish(env, lane);
   }
 
   private *awaitRing(lane: Lane): Task {
@@ -186,33 +193,29 @@ export class Session {
     while (lane.onRing) yield SUSPEND;
   }
 
-  private *serve(env: Environment, lane: Lane): Task {
-    const entry = this.entries[lane.event];
-    if (!entry) return yield* this.fail('An upcall stub has been called after its arena was closed');
-    const { name, kind } = entry;
-    const [type, body] = entry.function;
+  private begin(env: Environment, lane: Lane, entry: Entry): Outcome | Task<Outcome> {
     const { frame } = lane;
     if (frame > lane.highestFrame) lane.highestFrame = frame;
     const args = new Arguments(env, frame);
-    try {
-      const first = args.pointer();
-      if (this.isChecked && kind === 'environment') this.reports.checkCall(env, name, first);
-      const outcome = body(env, args);
-      const value = typeof outcome === 'object' ? yield* outcome : outcome;
-      if (this.isChecked && name.startsWith('Call')) env.unchecked = name;
-      if (kind !== 'upcall') this.answer(env, lane, type, value);
-    } catch (error) {
-      if (error instanceof Misuse)
-        yield* this.fail(name === 'FatalError' ? error.message : `${error.message} (in ${name})`);
-      env.exception.object = yield* this.exceptionFor(error);
-      lane.answer('J', type === STATUS ? Status.ERR : 0);
-      lane.answer('D', 0);
-    }
+    // The first argument is the `JNIEnv` or the `JavaVM`.
+    if (this.isChecked && entry.kind === 'environment') this.reports.checkCall(env, entry.name, args.pointer());
+    else args.skip();
+    return entry.function[1](env, args);
   }
 
-  private answer(env: Environment, lane: Lane, type: string, outcome: Outcome): void {
+  private answer(env: Environment, lane: Lane, entry: Entry, outcome: Outcome): void {
+    if (entry.kind === 'upcall') return;
+    if (this.isChecked && entry.name.startsWith('Call')) env.unchecked = entry.name;
+    const type = entry.function[0];
     const value: Value = typeof outcome === 'bigint' ? outcome : Number(outcome ?? 0);
     lane.answer(type, type === 'L' ? env.local(value as number) : value);
+  }
+
+  private *answerFailure(env: Environment, lane: Lane, { name, function: [type] }: Entry, error: unknown): Task {
+    if (error instanceof Misuse)
+      yield* this.fail(name === 'FatalError' ? error.message : `${error.message} (in ${name})`);
+    env.exception.object = yield* this.exceptionFor(error);
+    lane.answer(type, type === STATUS ? Status.ERR : 0);
   }
 
   /** C must get an answer whatever happens, so the failure to make one exception becomes the next. */

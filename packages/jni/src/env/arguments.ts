@@ -30,6 +30,11 @@ export class Words {
     return this.memory.pointer(this.next(false));
   }
 
+  /** Passes over an integer or a pointer. */
+  skip(): void {
+    this.next(false);
+  }
+
   int(): number {
     return this.memory.int32(this.next(false));
   }
@@ -85,9 +90,9 @@ export class Arguments extends Words {
   }
 
   instanceOf(className: string, complaint: string): number {
-    const { objects, classes } = this.env.vm;
+    const { vm, session } = this.env;
     const object = this.object();
-    if (!objects.isInstance(object, classes.boot(className))) throw new Misuse(complaint);
+    if (!vm.objects.isInstance(object, session.bootClass(className))) throw new Misuse(complaint);
     return object;
   }
 

@@ -54,29 +54,34 @@ function argumentsOf({ vm, session }: Environment, args: Arguments, form: Form, 
   return values;
 }
 
-function* call(env: Environment, method: Method, values: Value[]): Task<Value> {
-  const result = yield* env.vm.call<Value>(method, ...values);
-  return method.returnType === 'V' ? 0 : result;
+function* givingZero(call: Task<Value>): Task<Value> {
+  yield* call;
+  return 0;
+}
+
+function invoke({ vm }: Environment, result: string, method: Method, values: Value[]): Task<Value> {
+  const call = vm.call<Value>(method, ...values);
+  return method.returnType === 'V' && result !== 'V' ? givingZero(call) : call;
 }
 
 function instanceCall(result: string, isVirtual: boolean): Body {
   return (env, args, form) => {
     const receiver = args.object();
-    if (!isVirtual) args.pointer();
+    if (!isVirtual) args.skip();
     const method = methodOf(env, args, false, result);
     checkHolder(env.vm.objects.classOf(receiver), method);
     const values = argumentsOf(env, args, form, method);
-    return call(env, isVirtual ? env.vm.select(receiver, method) : method, [receiver, ...values]);
+    return invoke(env, result, isVirtual ? env.vm.select(receiver, method) : method, [receiver, ...values]);
   };
 }
 
 /** HotSpot does not look at the class, and libraries pass all sorts. */
 function staticCall(result: string): Body {
   return (env, args, form) => {
-    const type = env.session.isChecked ? args.class() : void args.pointer();
+    const type = env.session.isChecked ? args.class() : void args.skip();
     const method = methodOf(env, args, true, result);
     if (type) checkHolder(type, method);
-    return call(env, method, argumentsOf(env, args, form, method));
+    return invoke(env, result, method, argumentsOf(env, args, form, method));
   };
 }
 

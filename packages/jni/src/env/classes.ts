@@ -130,11 +130,11 @@ export const classFunctions: JniFunctions = {
   ],
   ToReflectedMethod: [
     'L',
-    ({ vm, session }, args) => (args.pointer(), session.options.reflectMethod(vm, session.methods.get(args.pointer()))),
+    ({ vm, session }, args) => (args.skip(), session.options.reflectMethod(vm, session.methods.get(args.pointer()))),
   ],
   ToReflectedField: [
     'L',
-    ({ vm, session }, args) => (args.pointer(), session.options.reflectField(vm, session.fields.get(args.pointer()))),
+    ({ vm, session }, args) => (args.skip(), session.options.reflectField(vm, session.fields.get(args.pointer()))),
   ],
   RegisterNatives: [STATUS, registerNatives],
   UnregisterNatives: [

@@ -101,6 +101,12 @@ export class Environment {
     return thrown;
   }
 
+  /** Ends the innermost call, and throws the exception that it has left. */
+  leaveThrowing(): void {
+    const thrown = this.leave();
+    if (thrown !== 0) throw this.vm.throwables.wrap(thrown);
+  }
+
   local(object: number): number {
     if (object === 0) return 0;
     const reference = this.session.references.add(object, RefType.Local);

@@ -4,21 +4,22 @@ import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 import { forEachType, type JniFunction, type JniFunctions, letterOf, VALUES } from './functions.ts';
 
+function complain({ holder, name, descriptor }: Field, problem: string): never {
+  throw new Misuse(`${problem}: ${holder}.${name} ${descriptor}`);
+}
+
 /** Reads the object or class and the ID that come next, and gives the object that holds the field. */
 function locate({ vm, session }: Environment, args: Arguments, isStatic: boolean, letter: string): [number, Field] {
-  const object = isStatic ? void args.pointer() : args.object();
+  const object = isStatic ? void args.skip() : args.object();
   const field = session.fields.get(args.pointer());
   const { descriptor, holder } = field;
-  const complain = (problem: string): never => {
-    throw new Misuse(`${problem}: ${holder}.${field.name} ${descriptor}`);
-  };
-  if (field.isStatic !== isStatic) complain(`${isStatic ? 'Non-static' : 'Static'} field ID passed to JNI`);
-  if (object !== undefined && !vm.objects.isInstance(object, holder)) complain('Wrong field ID passed to JNI');
+  if (field.isStatic !== isStatic) complain(field, `${isStatic ? 'Non-static' : 'Static'} field ID passed to JNI`);
+  if (object !== undefined && !vm.objects.isInstance(object, holder)) complain(field, 'Wrong field ID passed to JNI');
   if (letter !== letterOf(descriptor)) {
     // HotSpot lets C use part of a field's bits.
     const isWithin = letter !== 'L' && !isReferenceType(descriptor) && sizeShiftOf(letter) <= sizeShiftOf(descriptor);
     if (session.isChecked || !isWithin) {
-      complain(`Field type (${isStatic ? 'static' : 'instance'}) mismatch in JNI get/set field operations`);
+      complain(field, `Field type (${isStatic ? 'static' : 'instance'}) mismatch in JNI get/set field operations`);
     }
   }
   return [object ?? holder.mirror, field];

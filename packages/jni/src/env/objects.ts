@@ -62,9 +62,9 @@ function newDirectByteBuffer({ vm }: Environment, args: Arguments): Task<number>
 }
 
 /** Null unless the next argument is a direct buffer. */
-function directBuffer({ objects, classes }: Runtime, args: Arguments): number {
+function directBuffer({ vm, session }: Environment, args: Arguments): number {
   const object = args.optionalObject();
-  return objects.isInstance(object, classes.boot('sun/nio/ch/DirectBuffer')) ? object : 0;
+  return vm.objects.isInstance(object, session.bootClass('sun/nio/ch/DirectBuffer')) ? object : 0;
 }
 
 export const objectFunctions: JniFunctions = {
@@ -107,16 +107,16 @@ export const objectFunctions: JniFunctions = {
   NewDirectByteBuffer: ['L', newDirectByteBuffer],
   GetDirectBufferAddress: [
     'J',
-    ({ vm }, args) => {
-      const buffer = directBuffer(vm, args);
-      return buffer === 0 ? 0n : vm.objects.getLong(buffer, 'address');
+    (env, args) => {
+      const buffer = directBuffer(env, args);
+      return buffer === 0 ? 0n : env.vm.objects.getLong(buffer, 'address');
     },
   ],
   GetDirectBufferCapacity: [
     'J',
-    ({ vm }, args) => {
-      const buffer = directBuffer(vm, args);
-      return buffer === 0 ? -1 : vm.objects.get(buffer, 'capacity');
+    (env, args) => {
+      const buffer = directBuffer(env, args);
+      return buffer === 0 ? -1 : env.vm.objects.get(buffer, 'capacity');
     },
   ],
 };

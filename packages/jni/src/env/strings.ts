@@ -5,10 +5,7 @@ import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 import type { JniFunction, JniFunctions } from './functions.ts';
-import { decodeUtf8 } from './utf8.ts';
-
-/** A longer string is allocated as the program's own objects are, so that it can fail with `OutOfMemoryError`. */
-const LONGEST_SMALL_STRING = 8192;
+import { decodeUtf8, isPlainAscii } from './utf8.ts';
 
 function stringOf(args: Arguments): number {
   return args.instanceOf('java/lang/String', 'JNI string operation received a non-string');
@@ -25,7 +22,7 @@ function utf16(units: Uint8Array | Uint16Array): Uint8Array {
 }
 
 function utf8(units: Uint8Array | Uint16Array): Uint8Array {
-  const isAscii = units instanceof Uint8Array && units.every((unit) => unit !== 0 && unit < 0x80);
+  const isAscii = units instanceof Uint8Array && isPlainAscii(units);
   return isAscii ? units : encodeModifiedUtf8(fromCodeUnits(units));
 }
 
@@ -35,43 +32,44 @@ function regionOf(vm: Runtime, args: Arguments): Uint8Array | Uint16Array {
   return units.subarray(start, start + length);
 }
 
-function* newLargeString(vm: Runtime, text: string): Task<number> {
-  const shift = /[^\0-\xff]/.test(text) ? 1 : 0;
-  const value = yield* vm.objects.allocateArray('[B', text.length << shift);
-  const string = vm.objects.newInstance(vm.classes.boot('java/lang/String'));
-  vm.objects.set(string, 'value', value);
-  vm.objects.set(string, 'coder', shift);
-  const units = unitsOf(vm, string);
-  for (let i = 0; i < text.length; i++) units[i] = text.charCodeAt(i);
+/** From the contents of its `value`. Equal strings must have the same coder, so Latin-1 is used where it can be. */
+function* newString({ vm, session }: Environment, units: Uint8Array | Uint16Array): Task<number> {
+  const { objects } = vm;
+  const coder = units instanceof Uint16Array && units.some((unit) => unit > 0xff) ? 1 : 0;
+  const value = yield* objects.allocateArray('[B', units.length << coder);
+  objects.bytes(value).set(coder === 0 ? units : new Uint8Array(units.buffer));
+  const string = objects.newInstance(session.bootClass('java/lang/String'));
+  objects.set(string, 'value', value);
+  objects.set(string, 'coder', coder);
   return string;
 }
 
-function newString(vm: Runtime, text: string): number | Task<number> {
-  return text.length > LONGEST_SMALL_STRING ? newLargeString(vm, text) : vm.strings.create(text);
-}
-
-function newStringUtf({ vm, memory, session }: Environment, args: Arguments): number | Task<number> {
+function newStringUtf(env: Environment, args: Arguments): number | Task<number> {
   const address = args.pointer();
   if (address === 0) return 0;
-  const bytes = memory.cString(address);
+  const bytes = env.memory.cString(address);
+  if (isPlainAscii(bytes)) return newString(env, bytes);
   const text = decodeUtf8(bytes);
-  if (session.isChecked && encodeModifiedUtf8(text).length !== bytes.length) {
-    session.reports.warn('NewStringUTF was given bytes that are not modified UTF-8');
+  if (env.session.isChecked && encodeModifiedUtf8(text).length !== bytes.length) {
+    env.session.reports.warn('NewStringUTF was given bytes that are not modified UTF-8');
   }
-  return newString(vm, text);
+  return newString(
+    env,
+    new Uint16Array(text.length).map((_, i) => text.charCodeAt(i)),
+  );
 }
 
-function newStringUtf16({ vm, memory }: Environment, args: Arguments): number | Task<number> {
+function newStringUtf16(env: Environment, args: Arguments): Task<number> {
   const [address, length] = [args.pointer(), args.int()];
   if (length < 0) throw new Misuse(`Negative length passed to JNI: ${length}`);
-  return newString(vm, fromCodeUnits(new Uint16Array(memory.buffer(address, length * 2).slice().buffer)));
+  return newString(env, new Uint16Array(env.memory.buffer(address, length * 2).slice().buffer));
 }
 
 const lend = (encode: typeof utf8): JniFunction => [
   'P',
   ({ vm, session }, args) => session.loans.copy(encode(unitsOf(vm, stringOf(args))), args.pointer()),
 ];
-const release: JniFunction = ['V', ({ session }, args) => (args.pointer(), session.loans.free(args.pointer()))];
+const release: JniFunction = ['V', ({ session }, args) => (args.skip(), session.loans.free(args.pointer()))];
 const utf8Length: JniFunction = ['J', ({ vm }, args) => utf8(unitsOf(vm, stringOf(args))).length];
 
 export const stringFunctions: JniFunctions = {

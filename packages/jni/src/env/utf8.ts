@@ -5,11 +5,16 @@ import { fromCodeUnits } from '@tazza/loader';
 const MODIFIED_FORMS = [0xc0, 0xed];
 const FIRST_OF_FOUR = 0xf0;
 
+/** Whether the bytes are the same in modified UTF-8 as in Latin-1. */
+export function isPlainAscii(bytes: Uint8Array): boolean {
+  for (let i = 0; i < bytes.length; i++) if (bytes[i] === 0 || bytes[i] > 0x7f) return false;
+  return true;
+}
+
 /** JNI asks for modified UTF-8, but libraries also pass the standard kind. */
 export function decodeUtf8(bytes: Uint8Array): string {
-  let highest = 0;
-  for (let i = 0; i < bytes.length; i++) if (bytes[i] > highest) highest = bytes[i];
-  if (highest < 0x80) return fromCodeUnits(bytes);
-  if (highest < FIRST_OF_FOUR && MODIFIED_FORMS.some((byte) => bytes.includes(byte))) return decodeModifiedUtf8(bytes);
+  if (isPlainAscii(bytes)) return fromCodeUnits(bytes);
+  const isModified = bytes.some((byte) => MODIFIED_FORMS.includes(byte)) && bytes.every((byte) => byte < FIRST_OF_FOUR);
+  if (isModified) return decodeModifiedUtf8(bytes);
   return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes.slice());
 }

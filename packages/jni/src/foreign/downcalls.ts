@@ -1,84 +1,85 @@
 import type { Task } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
-import type { Route } from '../env/environment.ts';
-import { type Place, stackBytesOf } from '../machine/lane.ts';
+import type { Environment, Route } from '../env/environment.ts';
+import { type Lane, stackBytesOf } from '../machine/lane.ts';
 import type { Session } from '../session.ts';
-import {
-  type Placeholder,
-  placeOfArgument,
-  type ResultPart,
-  resultPartsOf,
-  signatureOf,
-  storagesOf,
-} from './storage.ts';
+import { PLACEHOLDERS, placeOfArgument, resultPartsOf, signatureOf, storagesOf } from './storage.ts';
 
-/** What a `NativeEntryPoint` stands for. */
-interface Downcall {
-  readonly types: readonly string[];
-  readonly result: string;
-  readonly places: readonly (Place | Placeholder | undefined)[];
-  readonly stackBytes: number;
-  readonly parts: readonly ResultPart[];
-  readonly isCritical: boolean;
+/** What a `NativeEntryPoint` stands for. It gets the arguments, and after them the entry point. */
+type Downcall = (args: readonly Value[]) => Value | Task<Value>;
+
+function downcall(
+  session: Session,
+  methodType: number,
+  argumentMoves: number,
+  resultMoves: number,
+  isCritical: boolean,
+): Downcall {
+  const { vm, memory, routes } = session;
+  const { pins } = vm.collector;
+  const { types, result } = signatureOf(vm, methodType);
+  const places = storagesOf(vm, argumentMoves).map((storage) => storage && placeOfArgument(storage));
+  const moves = places.flatMap((place, index) => (typeof place === 'number' ? [{ place, index }] : []));
+  const stackBytes = stackBytesOf(moves.map(({ place }) => place));
+  const parts = resultPartsOf(vm, resultMoves);
+  const [target, returnBuffer, capturedState] = PLACEHOLDERS.map((placeholder) => places.indexOf(placeholder));
+  // A critical function is brief and never calls back, and may be given the heap itself.
+  const ownRoute: Route | undefined = isCritical ? { usesThreads: false, callers: 0 } : undefined;
+
+  /** A segment that may be on the heap comes as its array, or null, and an offset. */
+  const valueOf = (args: readonly Value[], i: number): Value => {
+    if (types[i] !== 'L') return args[i];
+    return args[i] === 0 ? args[i + 1] : memory.linearBase + (args[i] as number) + Number(args[i + 1]);
+  };
+
+  const finish = (env: Environment, lane: Lane, args: readonly Value[]): Value => {
+    if (isCritical) pins.splice(pins.indexOf(vm.thread), 1);
+    if (capturedState >= 0) memory.setInt32(Number(valueOf(args, capturedState)), lane.errno);
+    if (returnBuffer >= 0) {
+      const buffer = Number(args[returnBuffer]);
+      for (const { place, offset } of parts) memory.setInt64(buffer + offset, lane.read(place, 'J') as bigint);
+    }
+    const value = result === 'V' ? 0 : lane.read(parts[0].place, result);
+    env.leaveThrowing();
+    return value;
+  };
+
+  return (args) => {
+    const { env } = session;
+    const address = Number(args[target]);
+    const lane = env.enter(ownRoute ?? routes.of(address), undefined);
+    lane.prepare(address, stackBytes);
+    for (const { place, index } of moves) lane.write(place, types[index], valueOf(args, index));
+    if (isCritical) pins.push(vm.thread);
+    return session.run(env, lane, () => finish(env, lane, args));
+  };
 }
 
 /** Calls from method handles to C. */
 export class Downcalls {
   private readonly session: Session;
-  private readonly stubs = new Map<bigint, Downcall>();
-  private lastId = 0n;
+  private readonly stubs = new Map<number, Downcall>();
+  /** Of the field in which a `NativeEntryPoint` keeps what {@link add} gives. */
+  private readonly idOffset: number;
+  private lastId = 0;
 
   constructor(session: Session) {
+    const type = session.bootClass('jdk/internal/foreign/abi/NativeEntryPoint');
     this.session = session;
+    this.idOffset = session.vm.objects.fieldOf(type, 'downcallStubAddress').offset;
   }
 
-  add(methodType: number, argumentMoves: number, resultMoves: number, isCritical: boolean): bigint {
-    const { vm } = this.session;
-    const places = storagesOf(vm, argumentMoves).map((storage) => storage && placeOfArgument(storage));
-    const stackBytes = stackBytesOf(places.filter((place) => typeof place === 'number'));
-    const parts = resultPartsOf(vm, resultMoves);
-    this.stubs.set(++this.lastId, { ...signatureOf(vm, methodType), places, stackBytes, parts, isCritical });
+  add(methodType: number, argumentMoves: number, resultMoves: number, isCritical: boolean): number {
+    this.stubs.set(++this.lastId, downcall(this.session, methodType, argumentMoves, resultMoves, isCritical));
     return this.lastId;
   }
 
-  remove(id: bigint): boolean {
+  remove(id: number): boolean {
     return this.stubs.delete(id);
   }
 
-  /** The entry point comes after the arguments. */
   call(args: readonly Value[]): Value | Task<Value> {
-    const { session } = this;
-    const { vm, env, memory } = session;
-    const id = vm.objects.getLong(args[args.length - 1] as number, 'downcallStubAddress');
-    const { types, result, places, stackBytes, parts, isCritical } = this.stubs.get(id) as Downcall;
-    const valueAt = (i: number): Value => {
-      if (types[i] !== 'L') return args[i];
-      // A segment that may be on the heap comes as its array, or null, and an offset.
-      return args[i] === 0 ? args[i + 1] : memory.linearBase + (args[i] as number) + Number(args[i + 1]);
-    };
-    const addressFor = (placeholder: Placeholder): number =>
-      places.includes(placeholder) ? Number(valueAt(places.indexOf(placeholder))) : 0;
-    const [target, returnBuffer, capturedState] = [
-      addressFor('target'),
-      addressFor('returnBuffer'),
-      addressFor('capturedState'),
-    ];
-    // A critical function is brief and never calls back, and may be given the heap itself.
-    const route: Route = isCritical ? { usesThreads: false, callers: 0 } : session.routes.of(target);
-    const lane = env.enter(route, undefined);
-    lane.prepare(target, stackBytes);
-    places.forEach((place, i) => typeof place === 'number' && lane.write(place, types[i], valueAt(i)));
-    if (isCritical) vm.collector.pins.push(vm.thread);
-    return session.run(env, lane, () => {
-      if (isCritical) vm.collector.pins.splice(vm.collector.pins.indexOf(vm.thread), 1);
-      if (capturedState !== 0) memory.setInt32(capturedState, lane.errno);
-      for (const { place, offset } of returnBuffer === 0 ? [] : parts) {
-        memory.setInt64(returnBuffer + offset, lane.read(place, 'J') as bigint);
-      }
-      const value = result === 'V' ? 0 : lane.read(parts[0].place, result);
-      const thrown = env.leave();
-      if (thrown !== 0) throw vm.throwables.wrap(thrown);
-      return value;
-    });
+    const id = this.session.vm.memory.i32[((args[args.length - 1] as number) + this.idOffset) >>> 2];
+    return (this.stubs.get(id) as Downcall)(args);
   }
 }

@@ -26,7 +26,7 @@ export const FOREIGN_NATIVES: NativeTable = {
     // The moves say the rest. The last flag is off for a critical function.
     makeDowncallStub: (vm, type: number, _abi: number, args: number, results: number, ...flags: number[]) =>
       vm.state(Stubs).downcalls.add(type, args, results, flags.at(-1) === 0),
-    freeDowncallStub0: (vm, id: bigint) => vm.state(Stubs).downcalls.remove(id),
+    freeDowncallStub0: (vm, id: bigint) => vm.state(Stubs).downcalls.remove(Number(id)),
   },
   // The VM writes a hidden class of this name for each descriptor of `MethodHandle.linkToNative`.
   [`${PACKAGE}/Downcall`]: { call: (vm, ...args: Value[]) => vm.state(Stubs).downcalls.call(args) },

@@ -9,7 +9,7 @@ import { ARGUMENT_REGISTERS } from '../machine/stubs.ts';
 /** `X86_64Architecture.StorageType` */
 const StorageType = { Integer: 0, Vector: 1, Stack: 3, Placeholder: 4 } as const;
 /** `StubLocations`, in order. */
-const PLACEHOLDERS = ['target', 'returnBuffer', 'capturedState'] as const;
+export const PLACEHOLDERS = ['target', 'returnBuffer', 'capturedState'] as const;
 
 export interface Storage {
   readonly type: number;
@@ -34,7 +34,7 @@ export function signatureOf({ objects, mirrors }: Runtime, methodType: number): 
   };
 }
 
-export type Placeholder = (typeof PLACEHOLDERS)[number];
+type Placeholder = (typeof PLACEHOLDERS)[number];
 
 /** Where an argument of a downcall goes. The count of vector registers goes nowhere: the stub always says eight. */
 export function placeOfArgument({ type, index }: Storage): Place | Placeholder | undefined {
