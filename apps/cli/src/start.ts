@@ -7,7 +7,10 @@ import { Script } from 'node:vm';
 import { cacheFolder } from '@tazza/jdk-shim/node';
 import { readCodeCache, writeCodeCache } from './code-cache.ts';
 import type * as Main from './main.ts';
-import { tuneV8 } from './v8-flags.ts';
+import { limitV8Heap, tuneV8 } from './v8-flags.ts';
+
+/** A program that has run for this many milliseconds is likely to run for long. */
+const LONG_RUN = 30_000;
 
 const filename = join(__dirname, `vm-${TAZZA_BUILD_ID}.js`);
 const cacheFile = join(cacheFolder(process.env), 'code', `${TAZZA_BUILD_ID}-${process.version}-${process.arch}`);
@@ -19,11 +22,14 @@ script.runInThisContext()(bundle, require, (specifier: string) => import(specifi
 
 let isTuned = false;
 const beforeCompiling = (): void => tuneV8((isTuned = true));
+let isLimited = false;
+setTimeout(() => limitV8Heap((isLimited = true)), LONG_RUN).unref();
 
 void bundle.exports.main(process.argv.slice(2), process.env, beforeCompiling).then(({ status, ranProgram }) => {
   // Only a whole run has compiled the functions that the next one needs.
   if (ranProgram && (!cachedData || script.cachedDataRejected)) {
     if (isTuned) tuneV8(false);
+    if (isLimited) limitV8Heap(false);
     writeCodeCache(cacheFile, script.createCachedData());
   }
   process.exit(status);
