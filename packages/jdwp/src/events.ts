@@ -84,7 +84,7 @@ export class Events {
     const spec = specOf(kind, modifiers);
     const id = ++this.lastId;
     const accept = (event: DebugEvent): boolean => {
-      const passes = this.session.isReported(event) && modifiers.filters.every((filter) => filter(event));
+      const passes = modifiers.filters.every((filter) => filter(event));
       if (modifiers.isSpent) this.clear(kind, id);
       return passes;
     };

@@ -1,4 +1,4 @@
-import { type DebugEvent, type Debugger, InspectionError, type Inspector } from '@tazza/inspect';
+import { type Debugger, InspectionError, type Inspector } from '@tazza/inspect';
 import { COMMAND_SETS } from './commands/index.ts';
 import { ErrorCode, JdwpError, REFUSALS } from './constants.ts';
 import { Events } from './events.ts';
@@ -138,11 +138,6 @@ export class Session {
     if (this.held) this.held.push(packet);
     else this.send(packet);
     this.throttle();
-  }
-
-  /** Whether the event is one that HotSpot has too. It has none in the frames that its own stack traces hide. */
-  isReported(event: DebugEvent): boolean {
-    return (event.kind !== 'methodEntry' && event.kind !== 'methodExit') || !event.location.method.holder.isHidden;
   }
 
   private send(packet: Uint8Array): void {

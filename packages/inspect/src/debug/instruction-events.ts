@@ -1,11 +1,12 @@
 // What the running thread is about to do, read from its top frame.
 import { type CodeAttribute, Opcode, slotSize, u2 } from '@tazza/classfile';
-import { type Field, type JavaClass, lookUpField, type Method } from '@tazza/loader';
+import type { Field, JavaClass, Method } from '@tazza/loader';
 import { readSlot, resolvedClass, type Runtime, walkStack } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
 import { runsNatively } from '../stack-frame.ts';
 import type { JavaValue } from '../values.ts';
 import type { Location } from './events.ts';
+import { resolvesTo } from './probes.ts';
 
 export function locationOf(method: Method, bci: number): Location {
   return { method, bci: runsNatively(method) ? -1 : Math.max(bci, 0) };
@@ -36,7 +37,7 @@ export function fieldUse(
 ): { object: number; value: JavaValue | undefined } | undefined {
   const { holder } = method;
   const { bytecode } = method.code as CodeAttribute;
-  const { classIndex, className, name, descriptor } = holder.file.pool.memberRef(u2(bytecode, bci + 1));
+  const { classIndex, className, descriptor } = holder.file.pool.memberRef(u2(bytecode, bci + 1));
   const isWrite = bytecode[bci] === Opcode.putfield || bytecode[bci] === Opcode.putstatic;
   const receiver = field.isStatic ? undefined : operand(inspector, 'L', isWrite ? slotSize(descriptor) : 0);
   const object = receiver?.type === 'L' ? receiver.id : 0;
@@ -46,8 +47,7 @@ export function fieldUse(
     resolvedClass(holder, classIndex) ??
     holder.loader.find(className) ??
     subclassNamed(field.holder.current, className);
-  const meant = named && lookUpField(named, name, descriptor);
-  if (meant?.holder !== field.holder || meant.index !== field.index) return undefined;
+  if (!named || !resolvesTo(named, field)) return undefined;
   return { object, value: isWrite ? operand(inspector, descriptor) : undefined };
 }
 

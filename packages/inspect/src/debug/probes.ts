@@ -1,5 +1,5 @@
 import { type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
-import { type Field, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
+import { type Field, type JavaClass, lookUpField, type Method, MethodRecord } from '@tazza/loader';
 import { PROBE_PADDING, type Runtime } from '@tazza/runtime';
 import { InspectionError } from '../errors.ts';
 import type { Location } from './events.ts';
@@ -24,14 +24,25 @@ export function lineLocations(type: JavaClass, sourceFile: string, line: number)
   });
 }
 
-/** The instructions that may read or write the field. Which field they mean is known only when they run. */
-export function fieldLocations({ file, methods }: JavaClass, field: Field, isWrite: boolean): Location[] {
+/** Whether a symbolic reference to a field of `named` resolves to this one (JVMS 5.4.3.2). */
+export function resolvesTo(named: JavaClass, { name, descriptor, holder, index }: Field): boolean {
+  const found = lookUpField(named, name, descriptor);
+  return found?.holder === holder && found.index === index;
+}
+
+/** The instructions that read or write the field, and those that may once the class that they name is loaded. */
+export function fieldLocations({ file, methods, loader }: JavaClass, field: Field, isWrite: boolean): Location[] {
   const opcode = (field.isStatic ? Opcode.getstatic : Opcode.getfield) + Number(isWrite);
+  const mayUse = ({ bytecode }: CodeAttribute, bci: number): boolean => {
+    if (bytecode[bci] !== opcode) return false;
+    const { className, name, descriptor } = file.pool.memberRef(u2(bytecode, bci + 1));
+    if (name !== field.name || descriptor !== field.descriptor) return false;
+    const named = loader.find(className);
+    return !named || resolvesTo(named, field);
+  };
   return methods.flatMap((method) => {
     const { code } = method;
-    const names = (bci: number): boolean =>
-      code?.bytecode[bci] === opcode && file.pool.memberRef(u2(code.bytecode, bci + 1)).name === field.name;
-    return (code ? instructionsOf(code) : []).filter(names).map((bci) => ({ method, bci }));
+    return code ? instructionsOf(code).flatMap((bci) => (mayUse(code, bci) ? [{ method, bci }] : [])) : [];
   });
 }
 

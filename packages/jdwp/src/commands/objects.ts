@@ -29,7 +29,7 @@ export const objectReference: Record<number, Command> = {
     const owner = threads.find((thread) => thread.blocker !== id && thread.monitorEntries().includes(id));
     out.object(owner?.id ?? 0).int(owner?.monitorEntries().filter((entry) => entry === id).length ?? 0);
     out.list(
-      threads.filter((thread) => thread.blocker === id && thread.isInWaitSet),
+      threads.filter((thread) => thread.blocker === id),
       (thread) => out.object(thread.id),
     );
   },

@@ -20,7 +20,7 @@ const CAPABILITIES = Object.values({
   canUseInstanceFilters: true,
   canGetSourceDebugExtension: true,
   canRequestVMDeathEvent: true,
-  canSetDefaultStratum: true,
+  canSetDefaultStratum: false,
   canGetInstanceInfo: true,
   canRequestMonitorEvents: false,
   canGetMonitorFrameInfo: true,
@@ -126,7 +126,7 @@ export const virtualMachine: Record<number, Command> = {
     const words = `${refusal.className} ${refusal.message ?? ''}`;
     throw new JdwpError(REDEFINITION_ERRORS.find(([part]) => words.includes(part))?.[1] ?? 'FAILS_VERIFICATION');
   },
-  // The debugger applies strata. The VM would need one only to step by the lines of a source map.
+  // JDI sends it whatever the capability says. Steps always go by the lines of the class file.
   19: function SetDefaultStratum(input) {
     input.string();
   },

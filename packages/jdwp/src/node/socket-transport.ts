@@ -13,6 +13,8 @@ export interface Console {
 
 /** How long a debugger has to take the last packets, in milliseconds. */
 const LINGER = 2000;
+/** After this much silence the system asks if the debugger's machine is still there. */
+const IDLE = 30_000;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 const SYSTEM_ERRORS: Readonly<Record<string, string | undefined>> = {
@@ -124,7 +126,7 @@ export class SocketTransport {
     const parser = new PacketParser();
     let session: ReturnType<JdwpAgent['attach']> | undefined;
     let problem = 'handshake failed - connection prematurely closed';
-    this.sockets.add(socket.setNoDelay());
+    this.sockets.add(socket.setNoDelay().setKeepAlive(true, IDLE));
     socket.on('error', () => socket.destroy());
     socket.on('drain', () => (socket.resume(), session?.drained()));
     socket.on('close', () => {

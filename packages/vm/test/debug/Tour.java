@@ -318,7 +318,7 @@ public class Tour {
       say(thread, thread.status(), thread.suspendCount(), thread.currentContendedMonitor(), thread.ownedMonitors(), thread.frame(0).location().lineNumber());
     for (String name : List.of("LOCK", "SIGNAL")) {
       ObjectReference monitor = (ObjectReference) subject.getValue(subject.fieldByName(name));
-      say(monitor.owningThread(), monitor.entryCount(), monitor.waitingThreads().contains(local(0, "waiter")));
+      say(monitor.owningThread(), monitor.entryCount(), monitor.waitingThreads());
     }
     ThreadReference waiter = (ThreadReference) local(0, "waiter"), sleeper = (ThreadReference) local(0, "sleeper");
     ClassType problem = type("java.lang.IllegalStateException");
