@@ -1,5 +1,5 @@
 // node tools/bench-native.js [FLAG...]: nanoseconds for calls between Java and C, beside a bare call through koffi.
-// It needs gcc and a build. Each figure is the best of ten rounds.
+// It needs gcc and a build. Each figure is the best of 200 rounds.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { root } from './setup/shell.js';
 import { testJdk } from './test-jdk.js';
 
-const [ROUNDS, CALLS] = [10, 200_000];
+const [ROUNDS, CALLS] = [200, 5000];
 const C = `#include <jni.h>
 void Java_Calls_empty(JNIEnv *env, jclass type) {}
 void Java_Calls_readField(JNIEnv *env, jclass type, jint count) {
@@ -49,10 +49,10 @@ public class Calls {
 
 function timeKoffi(library) {
   const koffi = createRequire(join(root, 'packages/jni/'))('koffi');
-  const empty = koffi.load(library).func('void Java_Calls_empty(void *, void *)');
+  const empty = koffi.load(library).func('void Java_Calls_empty()');
   const times = Array.from({ length: ROUNDS }, () => {
     const start = performance.now();
-    for (let i = 0; i < CALLS; i++) empty(null, null);
+    for (let i = 0; i < CALLS; i++) empty();
     return performance.now() - start;
   });
   return Math.round((Math.min(...times) * 1e6) / CALLS);
@@ -66,7 +66,7 @@ try {
   writeFileSync(join(folder, 'Calls.java'), JAVA);
   run('gcc', '-O2', '-shared', '-fPIC', `-I${jdk}/include`, `-I${jdk}/include/linux`, '-o', 'libcalls.so', 'calls.c');
   run(join(jdk, 'bin/javac'), 'Calls.java');
-  console.log(`the empty function through koffi: ${timeKoffi(join(folder, 'libcalls.so'))}`);
+  console.log(`the empty function through koffi, with no arguments: ${timeKoffi(join(folder, 'libcalls.so'))}`);
   const flags = ['--jdk', jdk, '--enable-native-access=ALL-UNNAMED', '-Djava.library.path=.', ...process.argv.slice(2)];
   run(process.execPath, join(root, 'apps/cli/bin/tazza.js'), ...flags, 'Calls');
 } finally {

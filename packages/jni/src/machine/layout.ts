@@ -47,13 +47,16 @@ export const LaneRecord = {
   /** `rax`, `rdx`, `xmm0` and `xmm1`, in both directions. */
   results: 176,
   isExiting: 208,
-  SIZE: 216,
+  /** The processor that each side was last on. */
+  vmProcessor: 212,
+  cProcessor: 216,
+  SIZE: 224,
 } as const;
 
 export const Event = { Returned: -1, Exiting: -2 } as const;
 
-/** Whose turn it is, on a lane that is a thread. The first two are C's. */
-export const LaneState = { Watched: 0, Unwatched: 1, Spinning: 2, Asleep: 3 } as const;
+/** Whose turn it is, on a lane that is a thread. In the first three C runs, and the VM spins, sleeps or has gone on. */
+export const LaneState = { Watched: 0, Awaited: 1, Unwatched: 2, Spinning: 3, Asleep: 4 } as const;
 
 /** What an entry leaves on C's stack. It starts as the register save area of a `va_list` (System V ABI, 3.5.7). */
 export const Frame = { integers: 0, floats: 48, entry: 176, errno: 184, SIZE: 192, stackArguments: 224 } as const;

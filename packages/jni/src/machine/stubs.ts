@@ -30,6 +30,8 @@ const EINTR = 4;
 const JNI_EDETACHED = -2;
 /** How long one side waits for the other before it goes to sleep: about what waking up costs. */
 const SPIN_CYCLES = 150_000;
+/** How long the VM then sleeps, before it lets other Java threads run. */
+const NAP_NANOSECONDS = 100_000;
 
 /** Calls a function of the C library. */
 type CallLibc = (name: string) => void;
@@ -39,50 +41,75 @@ function callForKey(a: Assembler, libc: CallLibc, name: string): void {
   libc(name);
 }
 
-/** Falls through when the time is up. `check` jumps out. */
+/** Notes the processor that this side is on. The stack must be aligned. */
+function noteProcessor(a: Assembler, libc: CallLibc, field: number): void {
+  libc('sched_getcpu');
+  a.store32([rbx, field], rax);
+}
+
+/** Falls through when the time is up, or at once if it would keep the other side from running. `check` jumps out. */
 function spin(a: Assembler, label: string, check: () => void): void {
+  a.load32(rax, [rbx, Lane.vmProcessor]).subtract32(rax, [rbx, Lane.cProcessor]).jumpIf('equal', `${label} ends`);
   a.readTimeStamp().load32(rsi, rax).label(label);
   check();
   a.pause().readTimeStamp().subtract32(rax, rsi).compare32(rax, SPIN_CYCLES).jumpIf('below', label);
+  a.label(`${label} ends`);
 }
 
-/** What the VM calls. */
-function writeVmSide(a: Assembler): void {
+/** Sets the condition `equal` if the state was `from`. */
+function changeState(a: Assembler, from: number, to: number): Assembler {
+  return a.set32(rax, from).set32(rcx, to).compareExchange32([rbx, Lane.state], rcx);
+}
+
+/** `r10` points to the timeout of a wait, or is null. */
+function futex(a: Assembler, operation: number, value: number): Assembler {
+  return a.load(rdi, rbx).set32(rsi, operation).set32(rdx, value).syscall(Syscall.futex);
+}
+
+/** What the VM calls. From here on `rbx` is the lane. */
+function writeVmSide(a: Assembler, libc: CallLibc): void {
   a.label('resumeFiber').setAddress(rax, CONTROL).load(rdi, [rax, Control.current]).label('switchStacks');
   for (const register of CALLEE_SAVED) a.push(register);
   a.load(rax, [rdi, Lane.stackPointer]).store([rdi, Lane.stackPointer], rsp).load(rsp, rax);
   for (const register of [...CALLEE_SAVED].reverse()) a.pop(register);
   a.label('return').ret();
 
-  a.label('releaseThread').set32(rax, LaneState.Watched).exchange32([rdi, Lane.state], rax);
+  a.label('release').set32(rax, LaneState.Watched).exchange32([rbx, Lane.state], rax);
   a.compare32(rax, LaneState.Asleep).jumpIf('notEqual', 'return');
-  a.set32(rsi, Futex.wake).set32(rdx, 1).syscall(Syscall.futex).ret();
+  futex(a, Futex.wake, 1).ret();
+  a.label('releaseThread').push(rbx).load(rbx, rdi).call('release').pop(rbx).ret();
 
   // Gives 1 if the thread has answered, and 0 if it will ring.
-  a.label('resumeThread').call('releaseThread');
-  spin(a, 'watch', () => a.compare32([rdi, Lane.state], LaneState.Watched).jumpIf('notEqual', 'answered'));
-  a.set32(rax, LaneState.Watched).set32(rcx, LaneState.Unwatched).compareExchange32([rdi, Lane.state], rcx);
-  a.jumpIf('notEqual', 'answered').set32(rax, 0).ret();
-  a.label('answered').set32(rax, 1).ret();
+  a.label('resumeThread').push(rbx).load(rbx, rdi);
+  noteProcessor(a, libc, Lane.vmProcessor);
+  a.call('release');
+  spin(a, 'watch', () => a.compare32([rbx, Lane.state], LaneState.Watched).jumpIf('notEqual', 'answered'));
+  changeState(a, LaneState.Watched, LaneState.Awaited).jumpIf('notEqual', 'answered');
+  a.add(rsp, -16).set([rsp, 0], 0).set([rsp, 8], NAP_NANOSECONDS).load(r10, rsp);
+  futex(a, Futex.wait, LaneState.Awaited).add(rsp, 16);
+  changeState(a, LaneState.Awaited, LaneState.Unwatched).jumpIf('notEqual', 'answered').set32(rax, 0).pop(rbx).ret();
+  a.label('answered').set32(rax, 1).pop(rbx).ret();
 }
 
-/** Gives the turn to the VM, and returns when it comes back. From here on `rbx` is the lane. */
-function writeHandOver(a: Assembler): void {
+/** Gives the turn to the VM, and returns when it comes back. */
+function writeHandOver(a: Assembler, libc: CallLibc): void {
   a.label('handOver').compare32([rbx, Lane.isFiber], 0).jumpIf('equal', 'signal');
   a.setAddress(rax, CONTROL).set([rax, Control.current], 0).load(rdi, rbx).jump('switchStacks');
 
-  a.label('signal').set32(rax, LaneState.Spinning).exchange32([rbx, Lane.state], rax);
-  a.compare32(rax, LaneState.Unwatched).jumpIf('notEqual', 'await').push(rbx);
+  a.label('signal').push(rbx);
+  noteProcessor(a, libc, Lane.cProcessor);
+  a.set32(rax, LaneState.Spinning).exchange32([rbx, Lane.state], rax);
+  a.compare32(rax, LaneState.Awaited).jumpIf('below', 'await').jumpIf('notEqual', 'ring');
+  futex(a, Futex.wake, 1).jump('await');
   a.label('ring').setAddress(rax, CONTROL).load32(rdi, [rax, Control.bell]).load(rsi, rsp).set32(rdx, 8);
-  a.syscall(Syscall.write).compare(rax, -EINTR).jumpIf('equal', 'ring').pop(rbx).label('await');
-  const returnIfReleased = (): void =>
-    void a.compare32([rbx, Lane.state], LaneState.Spinning).jumpIf('below', 'return');
+  a.syscall(Syscall.write).compare(rax, -EINTR).jumpIf('equal', 'ring');
+
+  const returnIfReleased = (): Assembler => a.compare32([rbx, Lane.state], LaneState.Spinning).jumpIf('below', 'return');
+  a.label('await').pop(rbx);
   spin(a, 'wait', returnIfReleased);
-  a.set32(rax, LaneState.Spinning).set32(rcx, LaneState.Asleep).compareExchange32([rbx, Lane.state], rcx);
-  a.label('sleep');
-  returnIfReleased();
-  a.load(rdi, rbx).set32(rsi, Futex.wait).set32(rdx, LaneState.Asleep).set32(r10, 0);
-  a.syscall(Syscall.futex).jump('sleep');
+  changeState(a, LaneState.Spinning, LaneState.Asleep).label('sleep');
+  returnIfReleased().set32(r10, 0);
+  futex(a, Futex.wait, LaneState.Asleep).jump('sleep');
 }
 
 /** Both make the calls that the VM asks for, until it says to return. `report` first tells it of the lane's event. */
@@ -156,8 +183,8 @@ function writeEntry(a: Assembler, libc: CallLibc): void {
 export function assembleStubs(addressOf: (libcFunction: string) => number): Assembler {
   const a = new Assembler();
   const libc: CallLibc = (name) => void a.setAddress(rax, addressOf(name)).callAt(rax);
-  writeVmSide(a);
-  writeHandOver(a);
+  writeVmSide(a, libc);
+  writeHandOver(a, libc);
   writeCalls(a);
   writeLifeCycle(a, libc);
   writeEntry(a, libc);
