@@ -1,9 +1,20 @@
 import { Access, type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
 import { ClassRecord, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
-import { CODE_SCALE, exitMonitors, Globals, MethodKind, type Runtime, Stub, ThreadRecord } from '@tazza/runtime';
+import {
+  CODE_SCALE,
+  exitMonitors,
+  FrameRecord,
+  Globals,
+  MethodKind,
+  type Runtime,
+  Stub,
+  ThreadRecord,
+} from '@tazza/runtime';
 import { FailedInstructions } from './failed-instructions.ts';
 import { InstructionLinker } from './link.ts';
 import { Operation, SlowReason } from './operations.ts';
+
+const RUN_NATIVE = Operation.runNative;
 
 /** All that the interpreter leaves to TypeScript. */
 export class SlowPath {
@@ -22,7 +33,10 @@ export class SlowPath {
 
   run(reason: number, count: number): number {
     this.override = 0;
-    this.vm.tasks.serve(this.work, reason, count);
+    const { u32 } = this;
+    const pc = u32[(u32[Globals.frame >>> 2] + FrameRecord.pc) >>> 2];
+    if (reason === SlowReason.Instruction && u32[pc >>> 2] === RUN_NATIVE) this.vm.natives.run();
+    else this.vm.tasks.serve(this.work, reason, count);
     this.vm.scheduler.sample?.();
     return this.override;
   }
@@ -36,7 +50,6 @@ export class SlowPath {
     if (pc === Stub.upcall) return vm.tasks.finishCall(0);
     if (pc === Stub.root) return vm.threads.exit(0);
     const word = this.u32[pc >>> 2];
-    if (reason === SlowReason.Instruction && word === Operation.runNative) return vm.natives.run();
     const method = stack.methodOf(stack.top) as Method;
     if (reason === SlowReason.Entry) return this.enter(method);
     if (reason === SlowReason.BackEdge) return this.loop(method, count);

@@ -33,7 +33,7 @@ function checkResult({ vm, references }: Session, method: Method, reference: num
 
 /** The body of a method that is the C function at that address. */
 export function nativeMethod(session: Session, method: Method, address: number): Native {
-  const { references, isChecked } = session;
+  const { machine, references, isChecked } = session;
   const { holder, isStatic } = method;
   const { loader } = holder;
   const route = session.routes.of(address);
@@ -55,15 +55,37 @@ export function nativeMethod(session: Session, method: Method, address: number):
     return value;
   };
 
+  const begin = (env: Environment, lane: Lane, args: readonly Value[]): void => {
+    let count = 0;
+    lane.prepare(address, stackBytes);
+    lane.setRegister(envPlace, env.address);
+    if (classPlace !== undefined) lane.setRegister(classPlace, references.upcoming(count++));
+    for (let i = 0; i < types.length; i++) {
+      lane.write(places[i], types[i], types[i] === 'L' && args[i] !== 0 ? references.upcoming(count++) : args[i]);
+    }
+  };
+
+  /** Makes the references that `begin` has promised. */
+  const addLocals = (env: Environment, args: readonly Value[]): void => {
+    if (isStatic) env.local(holder.mirror);
+    for (let i = 0; i < types.length; i++) if (types[i] === 'L') env.local(args[i] as number);
+  };
+
   return (_: Runtime, ...args: Value[]) => {
     const { env } = session;
-    const lane = env.enter(route, loader);
-    lane.prepare(address, stackBytes);
-    lane.write(envPlace, 'P', env.address);
-    if (classPlace !== undefined) lane.write(classPlace, 'P', env.local(holder.mirror));
-    for (let i = 0; i < types.length; i++) {
-      lane.write(places[i], types[i], types[i] === 'L' ? env.local(args[i] as number) : args[i]);
+    const fiber = env.quickLane(route);
+    if (fiber === undefined) {
+      const lane = env.enter(route, loader);
+      begin(env, lane, args);
+      addLocals(env, args);
+      return session.run(env, lane, finish);
     }
-    return session.run(env, lane, finish);
+    // Nothing in the VM changes while a fiber runs. So the call need not be recorded unless C asks for something.
+    begin(env, fiber, args);
+    machine.resume(fiber);
+    if (fiber.hasReturned && result !== 'L') return fiber.read(place, result);
+    env.enter(route, loader);
+    addLocals(env, args);
+    return session.converse(env, fiber, true, finish);
   };
 }

@@ -113,6 +113,8 @@ export class Method extends RecordView {
   readonly returnType: string;
   /** With the receiver. */
   readonly argumentSlots: number;
+  /** For the runtime: what calls the body of a native method, once it is bound. */
+  binding: unknown = undefined;
   private hidden: boolean | undefined;
   private vmAnnotations: readonly string[] | undefined;
 

@@ -1,5 +1,7 @@
 import { slotSize } from '@tazza/classfile';
 import { langError, type Method, MethodRecord, type Task } from '@tazza/loader';
+import { FrameRecord } from './frames/stack.ts';
+import { Globals } from './globals.ts';
 import { CODE_SCALE } from './interfaces.ts';
 import type { Runtime } from './runtime.ts';
 import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
@@ -22,6 +24,11 @@ export type NativeTable = Readonly<Record<string, Readonly<Record<string, Native
 
 type Caller = (fp: number) => NativeResult | Task<NativeResult>;
 
+// Natives are called often enough for the accessors of a stack to show. The running thread's registers are globals.
+const [SP, FRAME] = [Globals.sp >>> 2, Globals.frame >>> 2];
+const { method: FRAME_METHOD, pc: FRAME_PC, fp: FRAME_FP } = FrameRecord;
+const METHOD_CODE = MethodRecord.code;
+
 function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Method): Native | undefined {
   for (const table of tables) {
     if (!Object.hasOwn(table, holder.name)) continue;
@@ -35,7 +42,6 @@ function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Me
 /** Binds native methods (JVMS 5.6) and calls them. */
 export class NativeMethods {
   private readonly vm: Runtime;
-  private readonly callers = new WeakMap<Method, Caller>();
 
   constructor(vm: Runtime) {
     this.vm = vm;
@@ -48,31 +54,46 @@ export class NativeMethods {
 
   /** Overrides any earlier binding. Undefined unbinds. */
   bind(method: Method, native: Native | undefined): void {
-    if (native) this.callers.set(method, this.callerOf(method, native));
-    else this.callers.delete(method);
+    method.binding = native && this.callerOf(method, native);
   }
 
-  /** Runs the native method of the top frame. Once it has a result, that is on the frame's stack and the pc past it. */
+  /**
+   * Runs the native method of the top frame, as `tasks.serve` would. Once it has a result, that is on the frame's stack
+   * and the pc past it.
+   */
   run(): void {
-    const { thread, tasks, handles } = this.vm;
-    const { stack } = thread;
-    const method = stack.methodOf(stack.top) as Method;
+    const { thread, tasks, handles, area, memory } = this.vm;
+    const { u32 } = memory;
+    const frame = u32[FRAME];
+    const method = area.methodAt(u32[(frame + FRAME_METHOD) >>> 2]);
     const mark = thread.handles.length;
-    const result = (this.callers.get(method) ?? this.link(method))(stack.fpOf(stack.top));
-    if (typeof result === 'object') {
-      tasks.start(result, (value) => this.finish(method, value), undefined, mark);
-    } else {
-      handles.release(thread, mark);
-      this.finish(method, result);
+    try {
+      const result = ((method.binding as Caller | undefined) ?? this.link(method))(u32[(frame + FRAME_FP) >>> 2]);
+      if (typeof result === 'object') {
+        this.start(method, result, mark);
+      } else {
+        if (thread.handles.length > mark) handles.release(thread, mark);
+        this.finish(method, result);
+      }
+    } catch (error) {
+      tasks.raise(error, mark);
     }
+    tasks.settle();
+  }
+
+  private start(method: Method, task: Task<NativeResult>, mark: number): void {
+    this.vm.tasks.start(task, (value) => this.finish(method, value), undefined, mark);
   }
 
   private finish(method: Method, result: NativeResult): void {
     if (result === BLOCKED) return;
-    if (result === undefined && method.returnType !== 'V') throw new Error(`the native ${method.key} gave no result`);
-    const { stack } = this.vm.thread;
-    stack.sp = writeSlot(this.vm.memory, stack.sp, method.returnType, result as Argument);
-    stack.jump(method.word(MethodRecord.code) + CODE_SCALE);
+    const { memory } = this.vm;
+    const { u32 } = memory;
+    if (method.returnType[0] !== 'V') {
+      if (result === undefined) throw new Error(`the native ${method.key} gave no result`);
+      u32[SP] = writeSlot(memory, u32[SP], method.returnType, result);
+    }
+    u32[(u32[FRAME] + FRAME_PC) >>> 2] = u32[(method.address + METHOD_CODE) >>> 2] + CODE_SCALE;
   }
 
   private link(method: Method): Caller {
@@ -83,7 +104,7 @@ export class NativeMethods {
     const native = builtIn ?? findNative?.(this.vm, method);
     if (!native) throw langError('UnsatisfiedLinkError', `'${method}'`);
     this.bind(method, native);
-    return this.callers.get(method) as Caller;
+    return method.binding as Caller;
   }
 
   private callerOf(method: Method, native: Native): Caller {

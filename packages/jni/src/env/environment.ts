@@ -68,6 +68,12 @@ export class Environment {
     this.exception = this.vm.handles.global(0);
   }
 
+  /** The lane that {@link enter} would give, if that is a fiber and the call is the thread's only one. */
+  quickLane(route: Route): Lane | undefined {
+    const isQuick = this.lane === undefined && !route.usesThreads && route.callers === 0 && !this.session.isChecked;
+    return isQuick ? this.session.machine.nextFiber : undefined;
+  }
+
   /** Begins a call of C, with a frame for its local references. */
   enter(route: Route, loader: LoaderData | undefined): Lane {
     const { lane: outerLane, call: outer } = this;

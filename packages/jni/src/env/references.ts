@@ -4,7 +4,7 @@ import type { Runtime } from '@tazza/runtime';
 export const RefType = { Invalid: 0, Local: 1, Global: 2, Weak: 3 } as const;
 
 const GENERATION = 2 ** 32;
-const GENERATIONS = 2 ** 15;
+const LAST_GENERATION = 2 ** 14 * GENERATION;
 
 /**
  * What C holds in place of objects. A reference is an index, its type and a count of the index's uses, so one that has
@@ -13,9 +13,10 @@ const GENERATIONS = 2 ** 15;
 export class References {
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
-  /** By index: the reference, which is negated once it is deleted, and the slot that holds its object. */
+  /** By index: the reference, or 0 if it is deleted, and the slot that holds its object. */
   private readonly issued: number[] = [0];
   private readonly slots: number[] = [0];
+  /** The references to come, last first, without their types. */
   private readonly freeStrong: number[] = [];
   private readonly freeWeak: number[] = [];
   private readonly weakSlots: number[] = [];
@@ -32,10 +33,16 @@ export class References {
   /** Null for null. */
   add(object: number, type: number): number {
     if (object === 0) return 0;
-    const index = (type === RefType.Weak ? this.freeWeak : this.freeStrong).pop() ?? this.grow(type);
-    const generation = Math.floor(-this.issued[index] / GENERATION) + 1;
-    this.u32[this.slots[index] >>> 2] = object;
-    return (this.issued[index] = (generation < GENERATIONS ? generation : 1) * GENERATION + index * 4 + type);
+    const reference = ((type === RefType.Weak ? this.freeWeak : this.freeStrong).pop() ?? this.grow(type)) + type;
+    this.u32[this.slots[reference >>> 2] >>> 2] = object;
+    return (this.issued[reference >>> 2] = reference);
+  }
+
+  /** The local reference that {@link add} will give after `count` others, if none is deleted meanwhile. */
+  upcoming(count: number): number {
+    const { freeStrong } = this;
+    while (freeStrong.length <= count) freeStrong.unshift(this.grow(RefType.Local));
+    return freeStrong[freeStrong.length - 1 - count] + RefType.Local;
   }
 
   typeOf(reference: number): number {
@@ -60,9 +67,11 @@ export class References {
     const type = this.typeOf(reference);
     if (type === RefType.Invalid) return;
     const index = reference >>> 2;
-    this.issued[index] = -reference;
+    this.issued[index] = 0;
     this.u32[this.slots[index] >>> 2] = 0;
-    (type === RefType.Weak ? this.freeWeak : this.freeStrong).push(index);
+    (type === RefType.Weak ? this.freeWeak : this.freeStrong).push(
+      reference < LAST_GENERATION ? reference - type + GENERATION : index * 4 + GENERATION,
+    );
   }
 
   private grow(type: number): number {
@@ -70,6 +79,6 @@ export class References {
     const slot = type === RefType.Weak ? area.bootLoader.arena.allocate(4) : handles.global(0).slot;
     if (type === RefType.Weak) this.weakSlots.push(slot);
     this.issued.push(0);
-    return this.slots.push(slot) - 1;
+    return (this.slots.push(slot) - 1) * 4 + GENERATION;
   }
 }

@@ -60,6 +60,7 @@ export class Lane {
   highestFrame = 0;
   private readonly machine: Machine;
   private readonly record: DataView;
+  private readonly words: Int32Array;
   private stack: DataView = new DataView(new ArrayBuffer(0));
   private stackAddress = 0;
 
@@ -67,11 +68,12 @@ export class Lane {
     this.machine = machine;
     this.address = address;
     this.record = new DataView(machine.platform.view(address, LaneRecord.SIZE));
+    this.words = new Int32Array(this.record.buffer);
     this.isFiber = this.record.getInt32(LaneRecord.isFiber, true) !== 0;
   }
 
   get event(): number {
-    return this.record.getInt32(LaneRecord.event, true);
+    return this.words[LaneRecord.event >> 2];
   }
 
   get hasReturned(): boolean {
@@ -90,11 +92,17 @@ export class Lane {
 
   /** Sets up a call, whose arguments are to be written next. With a `target` of 0 the entry returns instead. */
   prepare(target: number, stackBytes = 0): void {
-    this.write(LaneRecord.target, 'P', target);
-    this.record.setInt32(LaneRecord.stackWords, stackBytes >> 3, true);
+    this.setRegister(LaneRecord.target, target);
+    this.words[LaneRecord.stackWords >> 2] = stackBytes >> 3;
     if (stackBytes === 0) return;
     if (stackBytes > this.stack.byteLength) this.growStack(stackBytes);
-    this.write(LaneRecord.stackEnd, 'P', this.stackAddress + stackBytes);
+    this.setRegister(LaneRecord.stackEnd, this.stackAddress + stackBytes);
+  }
+
+  /** Like {@link write}, for a pointer in the record. */
+  setRegister(place: Place, pointer: number): void {
+    this.words[place >> 2] = pointer;
+    this.words[(place >> 2) + 1] = pointer / 2 ** 32;
   }
 
   write(place: Place, type: string, value: Value): void {

@@ -1,6 +1,6 @@
 import { langError } from '@tazza/loader';
 import type { Platform } from '../platform.ts';
-import { type Assembler, rbx } from './assembler.ts';
+import { type Assembler, rbp, rbx } from './assembler.ts';
 import { Lane } from './lane.ts';
 import {
   CODE,
@@ -31,7 +31,7 @@ export class Machine {
   /** No VM of this process has run native code before. */
   readonly isFirst: boolean;
   private readonly stubs: Assembler;
-  private readonly control: DataView;
+  private readonly current: Int32Array;
   private readonly resumeFiber: () => number;
   private readonly resumeThread: (lane: number) => number;
   private readonly releaseThread: (lane: number) => number;
@@ -49,7 +49,7 @@ export class Machine {
       memory.map(CONTROL, REGION_BYTES, Protection.Read, MapFlag.Private | MapFlag.FixedIfFree) === CONTROL;
     platform.libc('mprotect', CONTROL, PAGE, Protection.ReadWrite);
     this.fillPage(CODE, (view) => new Uint8Array(view.buffer).set(this.stubs.finish()));
-    this.control = new DataView(platform.view(CONTROL, PAGE));
+    this.current = new Int32Array(platform.view(CONTROL + Control.current, 8));
     this.resumeFiber = platform.bind(this.stub('resumeFiber'), false);
     this.resumeThread = platform.bind(this.stub('resumeThread'), true);
     this.releaseThread = platform.bind(this.stub('releaseThread'), true);
@@ -85,14 +85,20 @@ export class Machine {
   /** Lets C do what has been set up. If this gives false C is still at it, and the lane will ring. */
   resume(lane: Lane): boolean {
     if (lane.isFiber) {
-      this.control.setInt32(Control.current, lane.address, true);
-      this.control.setInt32(Control.current + 4, lane.address / 2 ** 32, true);
+      this.current[0] = lane.address;
+      this.current[1] = lane.address / 2 ** 32;
       this.resumeFiber();
       return true;
     }
     if (lane.isStarted) return this.resumeThread(lane.address) !== 0;
     this.start(lane);
     return false;
+  }
+
+  /** The one that {@link takeFiber} gives next, unless that has yet to be made. */
+  get nextFiber(): Lane | undefined {
+    const { idleFibers } = this;
+    return idleFibers.length === 0 ? undefined : idleFibers[idleFibers.length - 1];
   }
 
   takeFiber(): Lane {
@@ -158,9 +164,10 @@ export class Machine {
     this.platform.libc('mprotect', stack, GUARD_BYTES, Protection.None);
     const record = stack + STACK_BYTES - Math.ceil(LaneRecord.SIZE / 16) * 16;
     memory.setInt32(record + LaneRecord.isFiber, 1);
-    memory.setPointer(record - 8, this.stub('startFiber'));
-    memory.setPointer(record - 16 - 8 * CALLEE_SAVED.indexOf(rbx), record);
-    memory.setPointer(record + LaneRecord.stackPointer, record - 8 - 8 * CALLEE_SAVED.length);
+    memory.setPointer(record + LaneRecord.errnoAddress, this.platform.libc('__errno_location'));
+    memory.setPointer(record - 8 - 8 * CALLEE_SAVED.indexOf(rbx), record);
+    memory.setPointer(record - 8 - 8 * CALLEE_SAVED.indexOf(rbp), record);
+    memory.setPointer(record + LaneRecord.stackPointer, record - 8 * CALLEE_SAVED.length);
     return new Lane(this, record);
   }
 

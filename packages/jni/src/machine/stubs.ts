@@ -66,13 +66,19 @@ function futex(a: Assembler, operation: number, value: number): Assembler {
   return a.load(rdi, rbx).set32(rsi, operation).set32(rdx, value).syscall(Syscall.futex);
 }
 
-/** What the VM calls. From here on `rbx` is the lane. */
-function writeVmSide(a: Assembler, libc: CallLibc): void {
-  a.label('resumeFiber').setAddress(rax, CONTROL).load(rdi, [rax, Control.current]).label('switchStacks');
+/** Between the VM and the fiber in `rdi`, either way. */
+function switchStacks(a: Assembler): Assembler {
   for (const register of CALLEE_SAVED) a.push(register);
   a.load(rax, [rdi, Lane.stackPointer]).store([rdi, Lane.stackPointer], rsp).load(rsp, rax);
   for (const register of [...CALLEE_SAVED].reverse()) a.pop(register);
-  a.label('return').ret();
+  return a;
+}
+
+/** What the VM calls. From here on `rbx` is the lane. */
+function writeVmSide(a: Assembler, libc: CallLibc): void {
+  a.label('resumeFiber').setAddress(rax, CONTROL).load(rdi, [rax, Control.current]);
+  // A fiber always stops at the same place. Jumping there leaves the processor's guess of the next return right.
+  switchStacks(a).jump('next').label('return').ret();
 
   a.label('release').set32(rax, LaneState.Watched).exchange32([rbx, Lane.state], rax);
   a.compare32(rax, LaneState.Asleep).jumpIf('notEqual', 'return');
@@ -91,12 +97,9 @@ function writeVmSide(a: Assembler, libc: CallLibc): void {
   a.label('answered').set32(rax, 1).pop(rbx).ret();
 }
 
-/** Gives the turn to the VM, and returns when it comes back. */
+/** Gives a thread's turn to the VM, and returns when it comes back. */
 function writeHandOver(a: Assembler, libc: CallLibc): void {
-  a.label('handOver').compare32([rbx, Lane.isFiber], 0).jumpIf('equal', 'signal');
-  a.setAddress(rax, CONTROL).set([rax, Control.current], 0).load(rdi, rbx).jump('switchStacks');
-
-  a.label('signal').push(rbx);
+  a.label('handOver').push(rbx);
   noteProcessor(a, libc, Lane.cProcessor);
   a.set32(rax, LaneState.Spinning).exchange32([rbx, Lane.state], rax);
   a.compare32(rax, LaneState.Awaited).jumpIf('below', 'await').jumpIf('notEqual', 'ring');
@@ -104,7 +107,8 @@ function writeHandOver(a: Assembler, libc: CallLibc): void {
   a.label('ring').setAddress(rax, CONTROL).load32(rdi, [rax, Control.bell]).load(rsi, rsp).set32(rdx, 8);
   a.syscall(Syscall.write).compare(rax, -EINTR).jumpIf('equal', 'ring');
 
-  const returnIfReleased = (): Assembler => a.compare32([rbx, Lane.state], LaneState.Spinning).jumpIf('below', 'return');
+  const returnIfReleased = (): Assembler =>
+    a.compare32([rbx, Lane.state], LaneState.Spinning).jumpIf('below', 'return');
   a.label('await').pop(rbx);
   spin(a, 'wait', returnIfReleased);
   changeState(a, LaneState.Spinning, LaneState.Asleep).label('sleep');
@@ -115,7 +119,14 @@ function writeHandOver(a: Assembler, libc: CallLibc): void {
 /** Both make the calls that the VM asks for, until it says to return. `report` first tells it of the lane's event. */
 function writeCalls(a: Assembler): void {
   a.label('obey').push(rbp).load(rbp, rsp).jump('next');
-  a.label('report').push(rbp).load(rbp, rsp).label('again').call('handOver');
+  a.label('report')
+    .push(rbp)
+    .load(rbp, rsp)
+    .label('again')
+    .compare32([rbx, Lane.isFiber], 0)
+    .jumpIf('equal', 'isThread');
+  a.setAddress(rax, CONTROL).set([rax, Control.current], 0).load(rdi, rbx);
+  switchStacks(a).ret().label('isThread').call('handOver');
   a.label('next').load(r11, [rbx, Lane.target]).compare(r11, 0).jumpIf('equal', 'dismissed');
   a.load(rcx, [rbx, Lane.stackWords]).load(rsi, [rbx, Lane.stackEnd]);
   a.label('copy').compare(rcx, 0).jumpIf('equal', 'call').add(rsi, -8).push([rsi, 0]).add(rcx, -1).jump('copy');
@@ -138,7 +149,6 @@ function writeLifeCycle(a: Assembler, libc: CallLibc): void {
   };
   a.label('startThread');
   adopt();
-  a.label('startFiber');
   libc('__errno_location');
   a.store([rbx, Lane.errnoAddress], rax).call('obey').label('endThread').set32(rsi, 0);
   callForKey(a, libc, 'pthread_setspecific');
