@@ -1,6 +1,7 @@
 import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
 import type { Launch, VmOptions } from '@tazza/vm';
 import { declareJars } from '@tazza/vm/node';
+import { debugHelp } from './debug-option.ts';
 import { extraUsage, usage } from './help.ts';
 import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';
 import { parseLauncherArguments, type Question } from './launcher.ts';
@@ -25,6 +26,8 @@ export function parseCommandLine(argv: string[], env: Environment, note: (line: 
   }
   const { action, vmArguments, jdk: explicit } = invocation;
   const locateJdk = (): JdkLocation => findJdk({ explicit, env, from: import.meta.url });
+  const help = debugHelp(vmArguments);
+  if (help !== undefined) return { text: help, stream: 'stdout', status: 0 };
   if ('about' in action) return { text: answer(action, locateJdk), stream: action.stream, status: action.status };
   if (action.kind === 'class' && action.what === 'types' && action === first && !invocation.hasClassPathOption) {
     if (action.args.length === 0) throw new UsageError('Usage: tazza types JAR... > FILE.d.ts');

@@ -2,9 +2,13 @@ import type { VmOptions } from '@tazza/vm';
 import { JDWP_HELP, JdwpStartError, parseJdwpOptions } from '@tazza/vm/node';
 import { UsageError } from './usage-error.ts';
 
+/** The text that the options ask for in place of a run, if they do. */
+export function debugHelp(vmArguments: readonly string[]): string | undefined {
+  return vmArguments.some((option) => /^-(agentlib:jdwp=|Xrunjdwp:)help$/.test(option)) ? JDWP_HELP : undefined;
+}
+
 /** What follows `-agentlib:jdwp=` or `-Xrunjdwp:`. */
 export function applyDebugOption(options: VmOptions, text: string): void {
-  if (text === 'help') throw new UsageError(JDWP_HELP, 'stdout', 0);
   if (options.debugAgent)
     throw new UsageError(
       'ERROR: Cannot load this JVM TI agent twice, check your java command line for duplicate jdwp options.',

@@ -22,6 +22,7 @@ Runs a Java program on the Tazza virtual machine. The options are those of java.
   -XmxSIZE, -XmsSIZE            the largest and the initial heap, written as in -Xmx512m
   -ea, -da [:CLASS|:PACKAGE...] enable or disable assertions; -esa and -dsa for the JDK's own classes
   -javaagent:JAR[=OPTIONS]      run an instrumentation agent first
+  -agentlib:jdwp=OPTIONS        let a debugger attach; -agentlib:jdwp=help lists the options
   --enable-preview              allow classes that use the JDK's preview features
   --source VERSION              run a source file, whatever its name, at this language version
   -verbose:class, -verbose:gc   log each class loaded, or each collection

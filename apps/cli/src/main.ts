@@ -31,7 +31,7 @@ export async function main(
     if (error instanceof UsageError) print(error.stream, error.message);
     else if (error instanceof JdkError || error instanceof VmError) print('stderr', `Error: ${error.message}`);
     else throw error;
-    return { status: error instanceof UsageError ? error.status : 1, ranProgram: false };
+    return { status: 1, ranProgram: false };
   }
 }
 

@@ -1,15 +1,13 @@
 export type Stream = 'stdout' | 'stderr';
 
-/** A command line that is refused. The message is printed as it is, and the exit status is 1 unless it is help. */
+/** A command line that is refused. The message is printed as it is, and the exit status is 1. */
 export class UsageError extends Error {
   override readonly name = 'UsageError';
   readonly stream: Stream;
-  readonly status: number;
 
-  constructor(message: string, stream: Stream = 'stderr', status = 1) {
+  constructor(message: string, stream: Stream = 'stderr') {
     super(message);
     this.stream = stream;
-    this.status = status;
   }
 }
 

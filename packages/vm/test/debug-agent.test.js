@@ -199,6 +199,11 @@ test('allow keeps other addresses out', async () => {
   await debuggee.prints(/Peer not allowed to connect: 127.0.0.1/, 'stderr');
 });
 
+test('help lists the options, with no program', async () => {
+  const result = await bench.tazza(jdk, ['-agentlib:jdwp=help']);
+  expect(result).toEqual({ status: 0, stdout: expect.stringContaining('suspend=y|n'), stderr: '' });
+});
+
 test('an agent that cannot start says why, and the program does not run', async () => {
   const server = await listen();
   const { port } = server.address();

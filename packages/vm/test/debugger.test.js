@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Debugger, Inspector } from '@tazza/inspect';
+import { JdwpAgent, parseJdwpOptions } from '@tazza/jdwp';
+import { SocketTransport } from '@tazza/jdwp/node';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
@@ -17,14 +20,18 @@ afterAll(() => bench.remove());
 const atLine = (name) => ({ kind: 'line', sourceFile: 'Small.java', line: lineOf(name) });
 const isOwn = ({ holder }) => holder.name === 'Small';
 
+async function newVm({ mode = 'mixed', flags = {} } = {}) {
+  const options = { ...defaultOptions(), mode, flags: new Map(Object.entries(flags)), maxHeapSize: 64 * 2 ** 20 };
+  options.properties.set('java.class.path', classes);
+  return createVm(await partsOf({ jdk, options, cacheFolder: bench.folder, buildId: 'test' }));
+}
+
 /**
  * Runs Small, and resolves to its outcome. `script` gets a debugger before that, and `stopped`, which lets the program go
  * on and resolves to the next hits, or to undefined at its end.
  */
-async function debugSmall(what, { mode = 'mixed', flags = {} }, script) {
-  const options = { ...defaultOptions(), mode, flags: new Map(Object.entries(flags)), maxHeapSize: 64 * 2 ** 20 };
-  options.properties.set('java.class.path', classes);
-  const vm = await createVm(await partsOf({ jdk, options, cacheFolder: bench.folder, buildId: 'test' }));
+async function debugSmall(what, settings, script) {
+  const vm = await newVm(settings);
   try {
     const inspector = new Inspector(vm.runtime);
     let onStop;
@@ -151,6 +158,33 @@ test.each(['queued', 'released'])('a thread suspended once %s does not keep othe
     expect(await stopped()).toBeUndefined();
   });
   expect(outcome).toBe('second');
+});
+
+test.each([
+  [
+    'inspect',
+    [
+      ['n', { type: 'I', value: 6 }],
+      ['factor', { type: 'D', value: 0.5 }],
+      ['label', { type: 'L', id: expect.any(Number) }],
+    ],
+  ],
+  ['jdwp', [[expect.stringMatching(/^Listening for transport dt_socket at address: \d+$/)]]],
+])('the example in the README of %s runs', async (name, expected) => {
+  const readme = readFileSync(new URL(`../../${name}/README.md`, import.meta.url), 'utf8');
+  const example = /^```js\r?\n(.*?)^```/ms.exec(readme)[1].replace(/^import .*/gm, '');
+  const vm = await newVm();
+  const printed = [];
+  const scope = {
+    ...{ Debugger, Inspector, JdwpAgent, parseJdwpOptions, SocketTransport },
+    vm,
+    line: lineOf('scale'),
+    launch: { kind: 'class', what: 'Small', args: ['frames'] },
+    console: { log: (...parts) => printed.push(parts) },
+  };
+  await new Function(...Object.keys(scope), `return (async () => {${example}})()`)(...Object.values(scope));
+  await vm.dispose();
+  expect(printed).toEqual(expected);
 });
 
 test('a stack overflow stops with all its frames', async () => {
