@@ -1,14 +1,16 @@
 import { langError, type LoaderData, type Method, type Task } from '@tazza/loader';
 import type { Native, Runtime, Value } from '@tazza/runtime';
+import { reportCrashes } from './crashes.ts';
 import { textAt } from './env/arguments.ts';
-import type { Route } from './env/environment.ts';
 import { foreignNative } from './foreign/index.ts';
-import { OpenFlag, provideLibjvm } from './libjvm.ts';
+import { provideLibjvm } from './libjvm.ts';
 import { placesOf, resultPlace } from './machine/lane.ts';
 import { CONTROL, Control } from './machine/layout.ts';
 import type { ProcessMemory } from './machine/process-memory.ts';
 import { symbolsOf } from './native-method.ts';
 import type { BridgeOptions } from './options.ts';
+import { OpenFlag } from './platform.ts';
+import type { Route } from './routes.ts';
 import { Session } from './session.ts';
 
 const JNI_VERSION_1_1 = 0x1_0001;
@@ -37,6 +39,7 @@ export class Bridge {
     this.memory = this.session.memory;
     vm.provide(Session, this.session);
     provideLibjvm(this.session);
+    reportCrashes(this.session);
   }
 
   /** Throws `UnsatisfiedLinkError` with the system's reason. */
@@ -121,7 +124,7 @@ export class Bridge {
     for (const env of environments.values()) if (!env.lane) this.session.forget(env);
     machine.close();
     if (!isIdle) return;
-    if (!routes.hasUsedThreads) {
+    if (!routes.mayHaveThreads) {
       for (const { handle } of this.libraries.splice(0).reverse()) platform.libc('dlclose', handle);
     }
     memory.release();

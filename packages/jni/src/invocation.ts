@@ -115,7 +115,7 @@ function serveStranger(session: Session, lane: Lane): void {
   if (!entry) return session.reports.fail(CLOSED_STUB);
   const { name, kind } = entry;
   const args = new Words(session.memory, lane.frame);
-  if (kind === 'upcall') return attach(session, lane, 0, true);
+  if (kind === 'upcall' || kind === 'crash') return attach(session, lane, 0, true);
   if (name in FOR_ANY_THREAD) return release(session, lane, FOR_ANY_THREAD[name](session, args));
   const first = args.pointer();
   if (name === 'GetEnv') return release(session, lane, getEnv(session, undefined, args));

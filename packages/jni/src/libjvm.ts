@@ -3,9 +3,9 @@ import { langError } from '@tazza/loader';
 import { INVOCATION_FUNCTIONS } from './invocation.ts';
 import { writeSharedObject } from './machine/elf.ts';
 import { Misuse } from './misuse.ts';
+import { OpenFlag } from './platform.ts';
 import type { Session } from './session.ts';
 
-export const OpenFlag = { Lazy: 0x1, NoLoad: 0x4, Global: 0x100 } as const;
 const SONAME = 'libjvm.so';
 const VERSION = 'SUNWprivate_1.1';
 const MFD_CLOEXEC = 1;

@@ -12,3 +12,6 @@ export interface Platform {
   /** Undefined if the file cannot be read. */
   readFile(path: string): Uint8Array | undefined;
 }
+
+/** Of `dlopen`. */
+export const OpenFlag = { Lazy: 0x1, NoLoad: 0x4, Global: 0x100 } as const;

@@ -42,8 +42,8 @@ type Finish<T> = (env: Environment, lane: Lane) => T;
 /** What C reaches through a function pointer. */
 export interface Entry {
   readonly name: string;
-  /** Whose first argument is a `JNIEnv`; that needs no Java thread; or for which the caller's thread is attached. */
-  readonly kind: 'environment' | 'invocation' | 'upcall';
+  /** Whose first argument is a `JNIEnv`; that needs no Java thread; or, the last two, for which the caller is attached. */
+  readonly kind: 'environment' | 'invocation' | 'upcall' | 'crash';
   /** The body of an upcall sets up the answer itself. */
   readonly function: JniFunction;
 }

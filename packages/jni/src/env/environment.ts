@@ -5,6 +5,7 @@ import { CONTROL, Control } from '../machine/layout.ts';
 import { STACK_BYTES } from '../machine/machine.ts';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import { Misuse } from '../misuse.ts';
+import type { Route } from '../routes.ts';
 import type { Session } from '../session.ts';
 import { RefType } from './references.ts';
 
@@ -12,13 +13,6 @@ import { RefType } from './references.ts';
 const STACK_RESERVE = 2 ** 20;
 /** `DeleteLocalRef` looks this far for the reference's place in its frame. Further back, the place is just left. */
 const RECENT_LOCALS = 16;
-
-/** How the functions of a library are called. */
-export interface Route {
-  readonly usesThreads: boolean;
-  /** How many Java threads are inside it. */
-  callers: number;
-}
 
 /** What a call of C changes in its thread's environment, as that was before. */
 export interface Call {
@@ -70,6 +64,7 @@ export class Environment {
 
   /** The lane that {@link enter} would give, if that is a fiber and the call is the thread's only one. */
   quickLane(route: Route): Lane | undefined {
+    if (route.latest !== this.address) return undefined;
     const isQuick = this.lane === undefined && !route.usesThreads && route.callers === 0 && !this.session.isChecked;
     return isQuick ? this.session.machine.nextFiber : undefined;
   }
@@ -79,6 +74,7 @@ export class Environment {
     const { lane: outerLane, call: outer } = this;
     let isFirst = true;
     for (let call = outer; call && isFirst; call = call.outer) isFirst = call.route !== route;
+    route.noteCaller(this.address);
     const lane = this.laneFor(route, isFirst);
     const localCount = this.locals.length;
     const exception = this.local(this.exception.object);

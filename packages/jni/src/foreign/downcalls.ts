@@ -1,7 +1,8 @@
 import type { Task } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
-import type { Environment, Route } from '../env/environment.ts';
+import type { Environment } from '../env/environment.ts';
 import { type Lane, stackBytesOf } from '../machine/lane.ts';
+import { Route } from '../routes.ts';
 import type { Session } from '../session.ts';
 import { PLACEHOLDERS, placeOfArgument, resultPartsOf, signatureOf, storagesOf } from './storage.ts';
 
@@ -24,7 +25,7 @@ function downcall(
   const parts = resultPartsOf(vm, resultMoves);
   const [target, returnBuffer, capturedState] = PLACEHOLDERS.map((placeholder) => places.indexOf(placeholder));
   // A critical function is brief and never calls back, and may be given the heap itself.
-  const ownRoute: Route | undefined = isCritical ? { usesThreads: false, callers: 0 } : undefined;
+  const ownRoute = isCritical ? new Route(false) : undefined;
 
   /** A segment that may be on the heap comes as its array, or null, and an offset. */
   const valueOf = (args: readonly Value[], i: number): Value => {

@@ -38,6 +38,8 @@ export class Assembler {
   set = (target: Operand, value: number): this => this.encode([0xc7], 0, target).int32(value);
   set32 = (target: Operand, value: number): this => this.encode([0xc7], 0, target, false).int32(value);
   add = (target: Operand, value: number): this => this.encode([0x81], 0, target).int32(value);
+  addRegister = (target: number, source: number): this => this.encode([0x03], target, source);
+  shiftLeft = (target: number, bits: number): this => this.encode([0xc1], 4, target).emit(bits);
   compare = (left: Operand, value: number): this => this.encode([0x81], 7, left).int32(value);
   compare32 = (left: Operand, value: number): this => this.encode([0x81], 7, left, false).int32(value);
   subtract32 = (target: number, source: Operand): this => this.encode([0x2b], target, source, false);
@@ -50,6 +52,7 @@ export class Assembler {
   push = (source: Operand): this => this.encode([0xff], 6, source, false);
   pop = (target: Operand): this => this.encode([0x8f], 0, target, false);
   callAt = (target: Operand): this => this.encode([0xff], 2, target, false);
+  jumpTo = (target: Operand): this => this.encode([0xff], 4, target, false);
   call = (label: string): this => this.emit(0xe8).relative(label);
   jump = (label: string): this => this.emit(0xe9).relative(label);
   jumpIf = (condition: keyof typeof CONDITIONS, label: string): this =>

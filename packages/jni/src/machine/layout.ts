@@ -20,7 +20,11 @@ export const Control = {
   /** The pipe to which a lane writes its address when the VM is not watching it. */
   bell: 12,
   javaVm: 16,
+  /** The entry that reports a fault. */
+  crashEntry: 24,
   invokeInterface: 64,
+  /** The handler that each signal had, by its number. */
+  previousHandlers: 128,
   nativeInterface: 256,
 } as const;
 

@@ -70,6 +70,10 @@ export class Machine {
     memory.deallocate(scratch);
   }
 
+  stub(label: string): number {
+    return CODE + this.stubs.offsetOf(label);
+  }
+
   /** The address of the function that tells the VM that number. */
   entry(number: number): number {
     const address = ENTRIES + number * ENTRY_BYTES;
@@ -132,10 +136,6 @@ export class Machine {
     platform.libc('close', bell);
     this.stopListening();
     for (const stack of this.fiberStacks) platform.libc('munmap', stack, STACK_BYTES);
-  }
-
-  private stub(label: string): number {
-    return CODE + this.stubs.offsetOf(label);
   }
 
   /** Writes a page of code, unless that has been done, perhaps by an earlier VM. */

@@ -27,6 +27,7 @@ export const CALLEE_SAVED = [rbx, rbp, r12, r13, r14, r15];
 const Syscall = { write: 1, futex: 202 } as const;
 const Futex = { wait: 128, wake: 129 } as const;
 const EINTR = 4;
+const [SIG_DFL, SIG_IGN] = [0, 1];
 const JNI_EDETACHED = -2;
 /** How long one side waits for the other before it goes to sleep: about what waking up costs. */
 const SPIN_CYCLES = 150_000;
@@ -190,6 +191,24 @@ function writeEntry(a: Assembler, libc: CallLibc): void {
   a.add(rsp, Frame.SIZE).pop(r12).pop(rbx).pop(rbp).ret();
 }
 
+/** For faults. V8 has a handler of its own, which it needs for WebAssembly. */
+function writeSignalHandler(a: Assembler, libc: CallLibc): void {
+  a.label('signalHandler').push(rdi).push(rsi).push(rdx);
+  callForKey(a, libc, 'pthread_getspecific');
+  a.pop(rdx).pop(rsi).pop(rdi).setAddress(rcx, CONTROL);
+  a.compare(rax, VM_THREAD).jumpIf('notEqual', 'hasLane').load(rax, [rcx, Control.current]);
+  a.label('hasLane').compare(rax, 0).jumpIf('equal', 'passOn').jumpTo([rcx, Control.crashEntry]);
+  a.label('passOn').load32(rax, rdi).shiftLeft(rax, 3).addRegister(rax, rcx).load(rax, [rax, Control.previousHandlers]);
+  a.compare(rax, SIG_IGN + 1)
+    .jumpIf('below', 'byDefault')
+    .jumpTo(rax);
+  a.label('byDefault').push(rdi).set32(rsi, SIG_DFL);
+  libc('signal');
+  a.load(rdi, [rsp, 0]);
+  libc('raise');
+  a.pop(rdi).ret();
+}
+
 export function assembleStubs(addressOf: (libcFunction: string) => number): Assembler {
   const a = new Assembler();
   const libc: CallLibc = (name) => void a.setAddress(rax, addressOf(name)).callAt(rax);
@@ -198,6 +217,7 @@ export function assembleStubs(addressOf: (libcFunction: string) => number): Asse
   writeCalls(a);
   writeLifeCycle(a, libc);
   writeEntry(a, libc);
+  writeSignalHandler(a, libc);
   return a;
 }
 

@@ -7,6 +7,7 @@ public class Misuse {
     static native void wrongThread();
     static native void wrongField();
     static native void fatal();
+    static native void crash();
     static native void overrun();
     static native void careless(Runnable action);
     static native void fillAround(int[] array, Runnable action);

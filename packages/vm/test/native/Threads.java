@@ -11,6 +11,7 @@ public class Threads {
     static native void onNativeThread(Runnable action, ThreadGroup group, boolean isDaemon);
     static native int tryToDetach();
     static native void await();
+    static native void awaitIndirectly();
     static native void post();
     static native int countOwn();
     static native void spinUntilSet();
@@ -42,14 +43,18 @@ public class Threads {
         describe();
         synchronized (group) { System.out.println("detaching has released the monitor: " + group.activeCount()); }
 
+        System.loadLibrary("waiting");
+        post();
+        awaitIndirectly();
         ExecutorService pool = Executors.newCachedThreadPool(task -> new Thread(null, task, "worker"));
         List<Future<?>> waiting = new ArrayList<>();
         for (int i = 0; i < 20; i++) waiting.add(pool.submit(Threads::await));
+        waiting.add(pool.submit(Threads::awaitIndirectly));
         waiting.add(pool.submit(Threads::spinUntilSet));
         Thread.sleep(50);
         System.gc();
         System.out.println("done early: " + waiting.stream().anyMatch(Future::isDone));
-        for (int i = 0; i < 20; i++) post();
+        for (int i = 0; i < 21; i++) post();
         isSet = true;
         for (Future<?> future : waiting) future.get();
         pool.shutdown();

@@ -9,6 +9,7 @@ export function compileLibraries(home, folder, names) {
   const headers = [`-I${home}/include`, `-I${home}/include/linux`];
   for (const name of names) {
     const output = join(folder, `lib${name}.so`);
-    execFileSync('gcc', ['-shared', '-fPIC', '-pthread', ...headers, '-o', output, source(`${name}.c`)]);
+    const linked = name === 'waiting' ? [join(folder, 'libthreads.so')] : [];
+    execFileSync('gcc', ['-shared', '-fPIC', '-pthread', ...headers, '-o', output, source(`${name}.c`), ...linked]);
   }
 }

@@ -10,6 +10,7 @@ NATIVE(void, staleLocal) { JNI(GetObjectClass, kept); }
 NATIVE(void, wrongThread) { (*keptEnv)->GetVersion(keptEnv); }
 NATIVE(void, wrongField) { JNI(GetStaticObjectField, self, JNI(GetStaticFieldID, self, "number", "I")); }
 NATIVE(void, fatal) { JNI(FatalError, "given up"); }
+NATIVE(void, crash) { *(volatile int *)24 = 1; }
 
 NATIVE(void, overrun) {
   jarray array = JNI(NewIntArray, 2);

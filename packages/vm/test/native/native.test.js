@@ -42,7 +42,7 @@ for (const jdk of [newest, ...older]) {
     const expected = {};
     let options;
     beforeAll(async () => {
-      const others = programs.includes('Threads') ? ['unloaded', 'refused'] : [];
+      const others = programs.includes('Threads') ? ['unloaded', 'refused', 'waiting'] : [];
       options = await prepare(jdk, programs, [...programs.map((name) => name.toLowerCase()), ...others]);
     });
 
@@ -84,6 +84,8 @@ describe('misuse', () => {
     ['wrongThread', ['-Xcheck:jni'], /Using JNIEnv in the wrong thread/],
     ['overrun', ['-Xcheck:jni'], /C has written past the end/],
     ['wrongField', [], /Field type \(static\) mismatch.*Misuse.number I/],
+    ['crash', [], /SIGSEGV for the address 0x18, at .+libmisuse.so\+0x/],
+    ['crash', ['-XX:NativeMode=thread'], /SIGSEGV/],
     ['fatal', [], /given up/],
   ])('%s ends the VM', async (what, flags, problem) => {
     const report = `^FATAL ERROR in native method: .*${problem.source}.*\n\tat Misuse.${what}\\(Native Method\\)\n`;

@@ -44,8 +44,10 @@ NATIVE(void, onNativeThread, jobject action, jobject group, jboolean isDaemon) {
 }
 
 NATIVE(jint, tryToDetach) { return (*findVm())->DetachCurrentThread(findVm()); }
-NATIVE(void, await) { while (sem_wait(&semaphore) != 0); }
 NATIVE(void, post) { sem_post(&semaphore); }
+/* For a library that only links to this one. */
+void awaitSemaphore(void) { while (sem_wait(&semaphore) != 0); }
+NATIVE(void, await) { awaitSemaphore(); }
 NATIVE(jint, countOwn) { return ++own; }
 NATIVE(void, spinUntilSet) {
   jfieldID flag = JNI(GetStaticFieldID, self, "isSet", "Z");

@@ -1,0 +1,47 @@
+// A fault in C is reported with the Java stack, like a misuse. Any other goes to whoever handled it before.
+import { textAt } from './env/arguments.ts';
+import type { Environment } from './env/environment.ts';
+import { CONTROL, Control, Frame } from './machine/layout.ts';
+import { Misuse } from './misuse.ts';
+import type { Session } from './session.ts';
+
+const SIGNALS: Readonly<Record<number, string>> = { 4: 'SIGILL', 7: 'SIGBUS', 8: 'SIGFPE', 11: 'SIGSEGV' };
+/** The handler never returns, so the signal must not stay blocked. */
+const SA_SIGINFO_NODEFER = 0x4000_0004;
+/** Offsets in a `siginfo_t`, a `ucontext_t`, a `struct sigaction` and a `Dl_info`. */
+const [FAULT_ADDRESS, INSTRUCTION_POINTER] = [16, 168];
+const SignalAction = { handler: 0, flags: 136, SIZE: 152 } as const;
+const DlInfo = { file: 0, base: 8, SIZE: 32 } as const;
+
+function describe({ memory, session }: Environment, frame: number): string {
+  const [signal, info, context] = [0, 8, 16].map((offset) => memory.pointer(frame + Frame.integers + offset));
+  const pc = memory.pointer(context + INSTRUCTION_POINTER);
+  const place = memory.allocate(DlInfo.SIZE);
+  const where =
+    (session.platform.libc('dladdr', pc, place) | 0) === 0
+      ? `0x${pc.toString(16)}`
+      : `${textAt(memory, memory.pointer(place + DlInfo.file))}+0x${(pc - memory.pointer(place + DlInfo.base)).toString(16)}`;
+  const address = BigInt.asUintN(64, memory.int64(info + FAULT_ADDRESS));
+  return `${SIGNALS[signal | 0]} for the address 0x${address.toString(16)}, at ${where}`;
+}
+
+export function reportCrashes(session: Session): void {
+  const { machine, memory, platform } = session;
+  const report = (env: Environment, { frame }: { frame: number }): never => {
+    throw new Misuse(describe(env, frame));
+  };
+  const entry = session.addEntry({ name: 'native code', kind: 'crash', function: ['V', report] });
+  memory.setPointer(CONTROL + Control.crashEntry, entry);
+  if (!machine.isFirst) return;
+  const action = memory.allocate(2 * SignalAction.SIZE);
+  const previous = action + SignalAction.SIZE;
+  memory.buffer(action, SignalAction.SIZE).fill(0);
+  memory.setPointer(action + SignalAction.handler, machine.stub('signalHandler'));
+  memory.setInt32(action + SignalAction.flags, SA_SIGINFO_NODEFER);
+  for (const signal of Object.keys(SIGNALS).map(Number)) {
+    platform.libc('sigaction', signal, 0, previous);
+    memory.setPointer(CONTROL + Control.previousHandlers + 8 * signal, memory.pointer(previous + SignalAction.handler));
+    platform.libc('sigaction', signal, action, 0);
+  }
+  memory.deallocate(action);
+}

@@ -1,0 +1,5 @@
+#include "common.h"
+
+void awaitSemaphore(void);
+
+NATIVE_OF(Threads, void, awaitIndirectly) { awaitSemaphore(); }
