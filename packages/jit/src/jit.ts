@@ -106,12 +106,15 @@ export class Jit implements Compiler {
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
   private moduleCount = 0;
+  /** What the interpreter must still do before anything is compiled. */
+  private patience: number;
 
   constructor(vm: Runtime, support: CompilerSupport, options: JitOptions = {}) {
     this.vm = vm;
     this.u32 = vm.memory.u32;
     this.options = options;
     this.threshold = options.threshold ?? Tuning.callThreshold;
+    this.patience = options.threshold === undefined ? Tuning.workBeforeCompiling : 0;
     this.table = new CodeTable(support.table);
     const optimizations = { ...ALL_OPTIMIZATIONS, ...options.optimizations };
     const { failedGuesses } = this;
@@ -131,10 +134,12 @@ export class Jit implements Compiler {
 
   methodIsHot(method: Method): void {
     const calls = method.word(MethodRecord.invocations);
+    if (this.isTooEarly(calls, Globals.callMask)) return;
     if (calls >= this.threshold && calls >= this.historyOf(method).dueAt) this.request(method);
   }
 
   loopIsHot(method: Method, bci: number, iterations: number): number {
+    if (this.isTooEarly(iterations, Globals.loopMask)) return 0;
     const isWanted = this.wantsLoop;
     this.wantsLoop = false;
     if (iterations < this.threshold * Tuning.loopFactor && !isWanted) return 0;
@@ -210,6 +215,13 @@ export class Jit implements Compiler {
     // The roots of what was dropped are about to be freed.
     this.sliceEnded();
     for (const method of queued) this.queue.add(method);
+  }
+
+  /** Takes note of the calls or iterations since the interpreter last looked at a counter with that mask. */
+  private isTooEarly(count: number, mask: number): boolean {
+    if (this.patience <= 0) return false;
+    this.patience -= count >= Tuning.countBeforeCompiling ? this.patience : Math.min(count, this.u32[mask >>> 2] + 1);
+    return this.patience > 0;
   }
 
   private factsOf(method: Method): MethodFacts {

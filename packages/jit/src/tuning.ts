@@ -1,5 +1,11 @@
 /** Knobs that change only speed. */
 export const Tuning = {
+  /**
+   * Nothing is compiled before the program has made this many calls and iterations, in all or at one place. A run that
+   * is shorter would not make up for the time that the compiler takes to start.
+   */
+  workBeforeCompiling: 3_000_000,
+  countBeforeCompiling: 90_000,
   /** Calls after which a method is compiled. */
   callThreshold: 2048,
   /** Calls and iterations in its quick code after which it is compiled again with every optimization, as a multiple. */
