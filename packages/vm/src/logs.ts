@@ -8,12 +8,15 @@ export class Logs {
   readonly #vm: Runtime;
   readonly #print: (line: string) => void;
   readonly #writeGcLog: (line: string) => void;
-  readonly #start = performance.now();
+  /** In real milliseconds, even in a deterministic run. */
+  readonly #uptime: () => number;
   #classes: boolean | undefined;
   #collections: boolean | undefined;
 
   constructor(vm: Runtime, { options, host, writeGcLog }: VmParts) {
     this.#vm = vm;
+    const start = host.eventLoop.now();
+    this.#uptime = () => host.eventLoop.now() - start;
     this.#print = (line) => host.writeLine(1, line);
     this.#writeGcLog = writeGcLog ?? this.#print;
     if (options.gcLog) {
@@ -50,14 +53,14 @@ export class Logs {
   set collections(isOn: boolean) {
     if (this.#collections === undefined) {
       this.#vm.collector.pauses.listeners.push(({ event }) => {
-        if (this.#collections) this.#writeGcLog(formatLogLine(event, this.#start));
+        if (this.#collections) this.#writeGcLog(formatLogLine(event, performance.now() - this.#uptime()));
       });
     }
     this.#collections = isOn;
   }
 
   #logClass(type: JavaClass, source = '__JVM_DefineClass__'): void {
-    const seconds = ((performance.now() - this.#start) / 1000).toFixed(3);
+    const seconds = (this.#uptime() / 1000).toFixed(3);
     this.#print(`[${seconds}s][info][class,load] ${type} source: ${source}`);
   }
 }

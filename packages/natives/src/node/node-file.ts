@@ -14,6 +14,9 @@ import {
 import { IS_LINUX } from './libc.ts';
 import type { Resources } from './resources.ts';
 
+/** Not `performance.now`, whose first use loads a dozen of Node's modules. */
+const milliseconds = (): number => process.uptime() * 1000;
+
 const F_SETLK = IS_LINUX ? 6 : 8;
 const LOCK_TYPES = IS_LINUX ? { shared: 0, exclusive: 1, none: 2 } : { shared: 1, exclusive: 3, none: 2 };
 const Protection = { Read: 1, ReadWrite: 3 } as const;
@@ -125,19 +128,19 @@ export class SeekableFile extends NodeFile {
   }
 
   override read(into: Uint8Array, position?: number): number {
-    const start = performance.now();
+    const start = milliseconds();
     const count = fs.readSync(this.fd, into, 0, into.length, this.placeOf(position));
     return this.finish(start, count, position);
   }
 
   override write(bytes: Uint8Array, position?: number): number {
-    const start = performance.now();
+    const start = milliseconds();
     const count = fs.writeSync(this.fd, bytes, 0, bytes.length, this.placeOf(position));
     return this.finish(start, count, position);
   }
 
   override isSlow(kind: Transfer, length: number): boolean {
-    if (this.slowUntil !== 0 && this.slowUntil < performance.now()) this.slowUntil = 0;
+    if (this.slowUntil !== 0 && this.slowUntil < milliseconds()) this.slowUntil = 0;
     return length >= LARGE_TRANSFER || this.slowUntil !== 0 || (kind === 'write' && this.isSynchronous);
   }
 
@@ -232,7 +235,7 @@ export class SeekableFile extends NodeFile {
   }
 
   private finish(start: number, count: number, position: number | undefined): number {
-    const now = performance.now();
+    const now = milliseconds();
     if (now - start >= STALL) this.slowUntil = now + (now - start) * STALL_FACTOR;
     if (position === undefined) this.offset += count;
     return count;

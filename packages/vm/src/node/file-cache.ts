@@ -1,8 +1,11 @@
 import {
+  closeSync,
+  fstatSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   readdirSync,
-  readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -10,18 +13,37 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '@tazza/loader';
+import { i64, load, ModuleBuilder, Op, op, set, sub, tee, Type, whileLoop } from '@tazza/wasm';
 import type { Cache } from '../assemble.ts';
 
-/** About twenty snapshots. */
-const BYTES_KEPT = 192 * 2 ** 20;
+/** A snapshot takes 3 MB, and one that holds javac 35. */
+const BYTES_KEPT = 320 * 2 ** 20;
 /** A file is a checksum of the rest, the lengths of its key and its value, the value, and the key. */
 const HEADER_BYTES = 16;
+const WORD = 8;
+const PAGE = 2 ** 16;
 
-/** Each step is a bijection, so one changed word always changes the sum. */
-function checksum(words: Int32Array): number {
-  let sum = words.length;
-  for (let i = 1; i < words.length; i++) sum = Math.imul(((sum << 5) | (sum >>> 27)) ^ words[i], 0x01000193);
-  return sum;
+/** Each step is a bijection, so one changed word always changes the sum. Cold JavaScript takes ten times as long. */
+function checksumModule(): WebAssembly.Module {
+  const module = new ModuleBuilder();
+  module.importMemory('memory');
+  const checksum = module.addFunction('checksum', { params: [Type.I32], result: Type.I64 });
+  const { code } = checksum;
+  const [[end], sum] = [code.params, code.local(Type.I64)];
+  const mixed = op(Op.I64Xor, op(Op.I64Rotl, sum, i64(5n)), load(end, 0, Op.I64Load));
+  code.emitAll([whileLoop(tee(end, sub(end, WORD)), set(sum, op(Op.I64Mul, mixed, i64(0x100000001b3n)))), sum]);
+  module.exportFunction('checksum', checksum);
+  return new WebAssembly.Module(module.encode());
+}
+
+/** The contents of a file, where Wasm can read them. `size` is a positive number of words. */
+function newContents(size: number): { file: Buffer; checksum(): bigint } {
+  const memory = new WebAssembly.Memory({ initial: Math.ceil(size / PAGE) });
+  const { exports } = new WebAssembly.Instance(checksumModule(), { env: { memory } });
+  return {
+    file: Buffer.from(memory.buffer, 0, size),
+    checksum: () => (exports.checksum as (end: number) => bigint)(size),
+  };
 }
 
 /** A cache in a folder that several processes share. A full or read-only disk only makes the next start slower. */
@@ -35,26 +57,33 @@ export class FileCache implements Cache {
   }
 
   get(key: string): Uint8Array | undefined {
+    let fd;
     try {
-      const file = readFileSync(this.pathOf(key));
-      const words = new Int32Array(file.buffer, file.byteOffset, file.length / 4);
-      const end = HEADER_BYTES + words[2];
-      const isIntact =
-        file.toString('utf8', end, end + words[1]) === this.buildId + key && checksum(words) === words[0];
-      return isIntact ? file.subarray(HEADER_BYTES, end) : undefined;
+      fd = openSync(this.pathOf(key), 'r');
+      const { size } = fstatSync(fd);
+      if (size < HEADER_BYTES || size % WORD !== 0) return undefined;
+      const { file, checksum } = newContents(size);
+      readSync(fd, file);
+      const end = HEADER_BYTES + file.readUInt32LE(12);
+      const name = file.toString('utf8', end, end + file.readUInt32LE(8));
+      return name === this.buildId + key && checksum() === file.readBigInt64LE()
+        ? file.subarray(HEADER_BYTES, end)
+        : undefined;
     } catch {
       return undefined;
+    } finally {
+      if (fd !== undefined) closeSync(fd);
     }
   }
 
   set(key: string, bytes: Uint8Array): void {
     const name = new TextEncoder().encode(this.buildId + key);
-    const words = new Int32Array(Math.ceil((HEADER_BYTES + bytes.length + name.length) / 4));
-    const file = new Uint8Array(words.buffer);
-    words.set([name.length, bytes.length], 1);
+    const { file, checksum } = newContents(Math.ceil((HEADER_BYTES + bytes.length + name.length) / WORD) * WORD);
+    file.writeUInt32LE(name.length, 8);
+    file.writeUInt32LE(bytes.length, 12);
     file.set(bytes, HEADER_BYTES);
     file.set(name, HEADER_BYTES + bytes.length);
-    words[0] = checksum(words);
+    file.writeBigInt64LE(checksum());
     const temporary = `${this.pathOf(key)}.${process.pid}`;
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });

@@ -10,7 +10,7 @@ import { NodeHost } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
-import { createVm } from '../vm.ts';
+import { createVm, type Vm } from '../vm.ts';
 import { startCpuProfile } from './cpu-profile.ts';
 import { withDebugAgent } from './debug-agent.ts';
 import { FileCache } from './file-cache.ts';
@@ -71,6 +71,11 @@ export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaC
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
     writeGcLog: options.gcLog?.file === undefined ? undefined : openLog(options.gcLog.file),
   };
+}
+
+/** A VM on this process's standard streams that is ready to launch a program. Dispose of it afterwards. */
+export async function startJava(command: Omit<JavaCommand, 'launch'>): Promise<Vm> {
+  return createVm(await partsOf(command));
 }
 
 /**
