@@ -26,7 +26,6 @@ export class Threads {
   }
 
   requireSuspended(view: InspectedThread): InspectedThread {
-    view.require();
     if (this.countOf(view) === 0) throw new JdwpError('THREAD_NOT_SUSPENDED');
     return view;
   }
