@@ -1,6 +1,6 @@
 import type { CompiledView, CompilerEntry, HotMethod } from '@tazza/inspect/views';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { bytes, count, milliseconds, plural } from './format.ts';
 import { Badge, Check, Placeholder, Section, Table, type Tone } from './parts.tsx';
 import { useView } from './use-view.ts';
@@ -36,14 +36,16 @@ function detailOf({ kind, reason = '', tier, byteCount = 0, inlinedCount = 0 }: 
     : (REASONS[reason] ?? reason);
 }
 
-function Compiled({ number }: { number: number }): JSX.Element | null {
+function Compiled({ number, isPicked }: { number: number; isPicked: boolean }): JSX.Element | null {
   const session = useWatcher().session.value;
   const [code, setCode] = useState<CompiledView>();
   useEffect(() => void session?.ask((agent) => agent.compiled(number)).then(setCode), [session, number]);
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => void (isPicked && title.current?.scrollIntoView()), [code]);
   if (!code) return null;
   return (
     <>
-      <h2 class="w-title">
+      <h2 class="w-title w-picked" ref={title}>
         {titleOf(code)} <span class="w-note">{detailOf(code)}</span>
       </h2>
       <Section title="Inlining">
@@ -131,6 +133,7 @@ export function JitPanel(): JSX.Element {
       <Section title="Compilations and deoptimizations">
         <Table
           label="Compilations"
+          isLog
           columns={['Time', 'Method', 'Event', 'Detail']}
           empty="Nothing has been compiled since Watch was opened."
         >
@@ -146,7 +149,7 @@ export function JitPanel(): JSX.Element {
           ))}
         </Table>
       </Section>
-      {shown !== undefined && <Compiled number={shown} />}
+      {shown !== undefined && <Compiled number={shown} isPicked={picked !== undefined} />}
     </>
   );
 }

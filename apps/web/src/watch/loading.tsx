@@ -1,9 +1,10 @@
 import type { ClassEvent, ClassPhase, ClassProgress, LoaderView } from '@tazza/inspect/views';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { plural, withoutPackages } from './format.ts';
 import { Badge, Check, ClassLink, Placeholder, Section, Table, type Tone } from './parts.tsx';
 import { useView } from './use-view.ts';
+import { useWatcher } from './watcher.ts';
 
 const TONES: Readonly<Record<string, Tone | undefined>> = { done: 'ok', running: 'busy', began: 'busy', failed: 'bad' };
 const VERBS: Readonly<Record<ClassPhase, string>> = {
@@ -92,6 +93,8 @@ export function LoadingPanel(): JSX.Element {
   const [loader, setLoader] = useState<number>();
   const [withJdk, setWithJdk] = useState(false);
   const [withResolution, setWithResolution] = useState(false);
+  // Another VM gives its loaders other ids.
+  useEffect(() => setLoader(undefined), [useWatcher().session.value]);
   const view = useView((agent) => agent.loading({ loader }, withJdk), [loader, withJdk]);
   if (!view) return <Placeholder>The class loaders, and how far each class has come.</Placeholder>;
   const { loaders, classes, events } = view;
@@ -131,6 +134,7 @@ export function LoadingPanel(): JSX.Element {
       >
         <Table
           label="Events"
+          isLog
           columns={['Class', 'Event', 'Detail']}
           empty="Nothing has happened since Watch was opened."
         >

@@ -45,7 +45,7 @@ function ConstantPool({ pool }: { pool: readonly PoolEntry[] }): JSX.Element {
   return (
     <Section
       title="Run-time constant pool"
-      note={`${resolved} of ${references.length} symbolic references are resolved. Each is when an instruction first uses it.`}
+      note={`${resolved} of ${references.length} symbolic references are resolved. That happens when an instruction first needs one.`}
       controls={<Check label="Names and numbers too" checked={showsAll} onChange={setShowsAll} />}
     >
       <Table label="Run-time constant pool" columns={['#', 'Kind', 'Entry', 'State']} empty="It is empty.">

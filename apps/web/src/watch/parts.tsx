@@ -1,6 +1,7 @@
 // What several panels are made of.
 import type { ClassName } from '@tazza/inspect/views';
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useWatcher } from './watcher.ts';
 
 interface SectionProps {
@@ -29,13 +30,21 @@ interface TableProps {
   columns: readonly string[];
   /** Shown in place of a table with no rows. */
   empty: string;
+  /** Whether it scrolls to new rows at its end, unless the user has scrolled away from there. */
+  isLog?: boolean;
   children: readonly JSX.Element[];
 }
 
-export function Table({ label, columns, empty, children }: TableProps): JSX.Element {
+export function Table({ label, columns, empty, isLog, children }: TableProps): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const { scrollTop = 0, clientHeight = 0, scrollHeight = 0 } = box.current ?? {};
+  const wasAtEnd = scrollTop + clientHeight >= scrollHeight - 1;
+  useLayoutEffect(() => {
+    if (isLog && wasAtEnd) box.current?.scrollTo(box.current.scrollLeft, box.current.scrollHeight);
+  }, [children.at(-1)?.key]);
   if (children.length === 0) return <p class="w-none">{empty}</p>;
   return (
-    <div class="w-table" tabIndex={0}>
+    <div class="w-table" ref={box} tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>

@@ -34,12 +34,12 @@ const REASONS: Readonly<Record<Stop['reason'], string>> = {
   exception: 'Uncaught exception',
 };
 
-function useCommands(thread: number | undefined): Command[] {
+function useCommands(): Command[] {
   const watcher = useWatcher();
   const session = watcher.session.value;
   const phase = session?.phase.value;
   const step = (depth: Step['depth']): Command['action'] =>
-    phase === 'paused' && thread !== undefined ? () => watcher.step(depth, thread) : undefined;
+    phase === 'paused' ? () => watcher.step(depth) : undefined;
   const proceed = phase === 'paused' ? () => void session?.ask((agent) => agent.proceed()) : undefined;
   const pause = (): void => void session?.ask((agent) => agent.pause());
   const back = watcher.earlierStops.value.length > 0 ? () => watcher.back() : undefined;
@@ -99,7 +99,7 @@ function Status({ areas }: { areas: DataAreas | undefined }): JSX.Element {
 
 export function Toolbar({ areas }: { areas: DataAreas | undefined }): JSX.Element {
   const watcher = useWatcher();
-  const commands = useCommands(areas?.thread?.id);
+  const commands = useCommands();
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
       const keys = `${event.shiftKey ? 'Shift+' : ''}${event.key}`;

@@ -17,6 +17,7 @@ export function useView<T>(read: (agent: Remote<Agent>) => Promise<T>, inputs: r
     // Most steps end at once, and what lies between two stops would only flicker.
     const mayBeBrief = phase === 'running' && lastPhase.current !== phase;
     lastPhase.current = phase;
+    if (!session) setView(undefined);
     if (!session || (phase !== 'running' && phase !== 'paused' && phase !== 'exited')) return undefined;
     let isCurrent = true;
     const refresh = async (): Promise<void> => {

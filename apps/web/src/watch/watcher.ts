@@ -42,11 +42,15 @@ export class Watcher {
     effect(() => {
       const run = host.run.value;
       const isWanted = this.panel.value !== undefined || host.breakpoints.value.length > 0;
-      if (run !== this.session.peek()?.run) this.session.value = run && isWanted ? new Session(run) : undefined;
+      if (run === this.session.peek()?.run) return;
+      this.session.value = run && isWanted ? new Session(run) : undefined;
+      this.picked.value = {};
     });
     effect(() => {
-      const panel = this.panel.value;
-      void this.session.value?.ask((agent) => agent.setPanel(panel));
+      const [panel, session] = [this.panel.value, this.session.value];
+      if (!session) return;
+      session.failure.value = undefined;
+      void session.ask((agent) => agent.setPanel(panel));
     });
     effect(() => {
       const lines = host.breakpoints.value;
@@ -73,9 +77,10 @@ export class Watcher {
     this.host.replay(this.plan({ history: this.earlierStops.value }));
   }
 
-  step(depth: Step['depth'], thread: number): void {
-    const step = { depth, thread, size: this.stepSize.value, entersJdk: this.entersJdk.value };
-    void this.session.value?.ask((agent) => agent.step(step));
+  step(depth: Step['depth']): void {
+    const { thread } = this.picked.value;
+    const step = { depth, size: this.stepSize.value, entersJdk: this.entersJdk.value };
+    void this.session.value?.ask((agent) => agent.step(step, thread));
   }
 
   async performGc(): Promise<void> {

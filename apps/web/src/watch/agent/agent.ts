@@ -1,7 +1,7 @@
 import { Inspector } from '@tazza/inspect';
 import * as views from '@tazza/inspect/views';
 import type { SourceLine } from '../../seams.ts';
-import { type DataAreas, type Focus, viewDataAreas } from './data-areas.ts';
+import { type DataAreas, type Focus, shownThread, viewDataAreas } from './data-areas.ts';
 import { type DebugPlan, type Step, Stepping, type SteppingState } from './stepping.ts';
 
 export interface LoadingView extends ReturnType<typeof views.viewClasses> {
@@ -69,8 +69,11 @@ export class Agent {
     this.stepping.proceed();
   }
 
-  step(step: Step): void {
-    this.stepping.step(step);
+  /** In the thread that the panels show. */
+  step(step: Step, picked: number | undefined): void {
+    const including = picked ?? this.stepping.state.thread;
+    const thread = shownThread(views.viewThreads(this.inspector, { frames: 0, including }).threads, including);
+    if (thread) this.stepping.step(step, thread.id);
   }
 
   performGc(): void {

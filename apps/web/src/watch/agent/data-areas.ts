@@ -44,6 +44,14 @@ export function isUnfolded(frame: FrameView, selected: FrameView | undefined): b
   return frame === selected || frame.method.holder.isOfProgram;
 }
 
+export function shownThread(threads: readonly ThreadView[], picked: number | undefined): ThreadView | undefined {
+  return (
+    threads.find(({ id }) => id === picked) ??
+    threads.find(({ isDeadlocked }) => isDeadlocked) ??
+    threads.find(({ isOfProgram }) => isOfProgram)
+  );
+}
+
 /** `prefersTop` selects the top frame even if it is the JDK's. */
 export function viewDataAreas(
   inspector: Inspector,
@@ -53,8 +61,7 @@ export function viewDataAreas(
 ): DataAreas {
   const { threads, count } = viewThreads(inspector, { frames: focus.frames, including: focus.thread });
   const own = threads.filter(({ isOfProgram }) => isOfProgram);
-  const thread =
-    threads.find(({ id }) => id === focus.thread) ?? own.find(({ isDeadlocked }) => isDeadlocked) ?? own[0];
+  const thread = shownThread(threads, focus.thread);
   const frames = thread?.frames ?? [];
   const frame =
     frames.find(({ position }) => position === focus.position) ??

@@ -47,7 +47,6 @@ export interface SteppingState {
 }
 
 export interface Step extends Pick<StepSpec, 'size' | 'depth'> {
-  readonly thread: number;
   readonly entersJdk: boolean;
 }
 
@@ -113,7 +112,7 @@ export class Stepping {
     this.debugger.proceed();
   }
 
-  step({ thread, size, depth, entersJdk }: Step): void {
+  step({ size, depth, entersJdk }: Step, thread: number): void {
     if (this.state.mode !== 'paused') return;
     const stopsIn: StepSpec['stopsIn'] = (method) => !method.isHidden && (entersJdk || isOfProgram(method.holder));
     const spec = { kind: 'step', thread: this.inspector.thread(thread), size, depth, stopsIn } as const;

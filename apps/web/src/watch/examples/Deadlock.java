@@ -12,7 +12,7 @@ public class Deadlock {
 
     static void eat(Object first, Object second) {
         synchronized (first) {
-            System.out.println(Thread.currentThread().getName() + " has one, and wants the other");
+            System.out.println("I have one. Now the other.");
             think();
             synchronized (second) {
                 System.out.println("Eating");

@@ -1,20 +1,24 @@
 public class Hot {
     public static void main(String[] args) {
-        // While Square is the only shape, the JIT inlines its area.
+        // The JIT guesses that all shapes are squares.
         System.out.println(measure(new Square()));
-        // A circle breaks that guess, so the code is dropped and made again.
+        // A circle proves it wrong.
         System.out.println(measure(new Circle()));
     }
 
     static long measure(Shape shape) {
         long sum = 0;
-        for (int i = 0; i < 20_000; i++) sum += total(shape, 500);
+        for (int i = 0; i < 20_000; i++) {
+            sum += total(shape, 500);
+        }
         return sum;
     }
 
     static int total(Shape shape, int count) {
         int total = 0;
-        for (int size = 0; size < count; size++) total += shape.area(size);
+        for (int size = 0; size < count; size++) {
+            total += shape.area(size);
+        }
         return total;
     }
 }

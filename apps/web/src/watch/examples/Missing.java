@@ -2,9 +2,10 @@ import java.io.File;
 
 public class Missing {
     public static void main(String[] args) {
-        // Helper was there for the compiler. Here it is taken off the class path.
-        new File(Missing.class.getResource("Helper.class").getPath()).delete();
-        System.out.println("Nothing has needed Helper so far.");
+        // The compiler saw Helper. Now its file goes.
+        var url = Missing.class.getResource("Helper.class");
+        new File(url.getPath()).delete();
+        System.out.println("Nothing has needed it yet.");
         Helper.help();
     }
 }

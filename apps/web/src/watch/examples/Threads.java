@@ -1,7 +1,7 @@
 public class Threads {
     static int ticks;
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws Exception {
         Thread clock = new Thread(Threads::tick, "clock");
         clock.start();
         clock.join();

@@ -23,7 +23,7 @@ interface ChartProps {
   bars?: { readonly from: number; readonly to: number; readonly summary: string };
 }
 
-const HEIGHT = 120;
+const HEIGHT = 100;
 
 /** A canvas needs the colour that the theme's variable stands for at present. */
 function resolve(element: HTMLElement, variable: string): string {
@@ -46,7 +46,7 @@ function optionsOf(box: HTMLElement, { series, format, steps, bars }: ChartProps
       {
         ...axis,
         size: 52,
-        space: 24,
+        space: 20,
         incrs: [...steps],
         grid: { stroke: colour('--border'), width: 1 },
         values: (_, ticks) => ticks.map(format),

@@ -81,7 +81,7 @@ function Maps(): JSX.Element | null {
         note={`${plural(now.liveObjects, 'reachable object')} in ${bytes(now.liveBytes)}. A square is ${bytes(now.cellBytes)}.`}
       >
         <MapLegend maps={last ? [now, last.before, last.after] : [now]} />
-        <HeapMapView map={now} label="The heap now" columns={128} />
+        <HeapMapView map={now} label="The heap now" columns={96} />
       </Section>
       {last && (
         <Section
@@ -92,7 +92,7 @@ function Maps(): JSX.Element | null {
             {(['before', 'after'] as const).map((when) => (
               <div>
                 <h4>{when === 'before' ? 'Before' : 'After'}</h4>
-                <HeapMapView map={last[when]} label={`The heap ${when}`} columns={80} />
+                <HeapMapView map={last[when]} label={`The heap ${when}`} columns={64} />
               </div>
             ))}
           </div>
@@ -109,7 +109,7 @@ export function MonitorPanel(): JSX.Element {
   const phase = watcher.session.value?.phase.value;
   return (
     <>
-      <div class="w-section-head">
+      <div class="w-section-head w-monitor-head">
         <h2 class="w-title">
           {memory.collector} <span class="w-note">collector · room for {bytes(memory.maxSize)} of objects</span>
         </h2>

@@ -9,7 +9,19 @@ interface Arrow {
 /** From the dot of a reference to the heading of its object, in pixels. */
 const DOT_INSET = 9;
 const HEADING = 12;
-const BEND = 36;
+const BEND = 44;
+
+/** Moves each object down to the first reference to it, where there is room, so that its arrow runs level. */
+function align(drawing: HTMLElement): void {
+  const objects = drawing.querySelectorAll<HTMLElement>('[data-object]');
+  objects.forEach(({ style }) => (style.marginTop = ''));
+  objects.forEach((object) => {
+    const box = object.getBoundingClientRect();
+    const references = drawing.querySelectorAll(`[data-refers="${object.dataset.object}"]`);
+    const first = Array.from(references, (one) => one.getBoundingClientRect()).find(({ right }) => right < box.left);
+    if (first) object.style.marginTop = `${Math.max(first.top + first.height / 2 - HEADING - box.top, 0)}px`;
+  });
+}
 
 function findArrows(drawing: HTMLElement): Arrow[] {
   const origin = drawing.getBoundingClientRect();
@@ -33,6 +45,7 @@ export function WithArrows({ children }: { children: ComponentChildren }): JSX.E
   const [lit, setLit] = useState<string>();
   useLayoutEffect(() => {
     const element = drawing.current as HTMLDivElement;
+    align(element);
     // An observer reports once as it starts.
     const observer = new ResizeObserver(() => setArrows(findArrows(element)));
     observer.observe(element);
