@@ -106,6 +106,9 @@ export class Jit implements Compiler {
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
   private moduleCount = 0;
+  private readonly loopMask: number;
+  /** After an unwinding: at how many more back edges the interpreter looks for the code that it has left. */
+  private returnAttempts = 0;
   /** What the interpreter must still do before anything is compiled. */
   private patience: number;
 
@@ -129,7 +132,7 @@ export class Jit implements Compiler {
       compilesEverything: this.threshold === 0,
     };
     this.u32[Globals.callMask >>> 2] = maskFor(this.threshold);
-    this.u32[Globals.loopMask >>> 2] = maskFor(Math.max(this.threshold * Tuning.loopFactor, 32));
+    this.u32[Globals.loopMask >>> 2] = this.loopMask = maskFor(Math.max(this.threshold * Tuning.loopFactor, 32));
   }
 
   methodIsHot(method: Method): void {
@@ -139,6 +142,12 @@ export class Jit implements Compiler {
   }
 
   loopIsHot(method: Method, bci: number, iterations: number): number {
+    const index = this.codeForLoop(method, bci, iterations);
+    if (index !== 0 || --this.returnAttempts <= 0) this.u32[Globals.loopMask >>> 2] = this.loopMask;
+    return index;
+  }
+
+  private codeForLoop(method: Method, bci: number, iterations: number): number {
     if (this.isTooEarly(iterations, Globals.loopMask)) return 0;
     const isWanted = this.wantsLoop;
     this.wantsLoop = false;
@@ -378,6 +387,10 @@ export class Jit implements Compiler {
     vm.scheduler.requestUnwind(isThrowing ? 'exception handler' : site.cause === 'entry' ? entryCause : site.cause);
     u32[Globals.status >>> 2] = Status.Unwinding;
     unwindSite(vm, site);
+    if (owner.code.loopBci !== undefined) {
+      this.returnAttempts = Tuning.returnAttempts;
+      u32[Globals.loopMask >>> 2] = 0;
+    }
     this.learn(isThrowing ? 'failed guard' : site.cause, site.key, owner);
   }
 
@@ -395,7 +408,7 @@ export class Jit implements Compiler {
       this.historyOf(method).dueAt = method.word(MethodRecord.invocations) + this.threshold;
       this.queue.add(method);
     } else if (cause === 'outer loop' && key !== 0) {
-      u32[key] |= u32[Globals.loopMask >>> 2];
+      u32[key] |= this.loopMask;
       this.wantsLoop = true;
     } else if (cause === 'hoisted guard' || cause === 'failed intrinsic') {
       this.failedGuesses.add(key);

@@ -14,6 +14,8 @@ export const Tuning = {
   loopFactor: 4,
   /** The same, after which a running loop is compiled. */
   osrFactor: 20,
+  /** Once a loop's code has unwound, the interpreter tries to enter it again at this many back edges in a row. */
+  returnAttempts: 8,
   /** Methods that share a module, since making one is dear. */
   batchSize: 24,
   /** As on HotSpot, longer methods stay interpreted. */
