@@ -27,8 +27,7 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
   const { heap, area } = vm;
   return {
     allocate: (size: number) => heap.allocate(size),
-    newArrays: (type: number, count: number) =>
-      vm.objects.tryNewArrays(area.classAt(type), vm.memory.i32.subarray(SCRATCH >>> 2, (SCRATCH >>> 2) + count)),
+    newArrays: (type: number, count: number) => vm.objects.tryNewArrays(type, SCRATCH >>> 2, (SCRATCH >>> 2) + count),
     barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
     release: (object: number) => vm.monitors.release(object >>> 0),
     remainder: (a: number, b: number) => a % b,

@@ -1,5 +1,5 @@
-import { arraySize, Header, type Memory, sizeOf } from '@tazza/heap-gc';
-import { type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader';
+import { arraySize, Header, type Memory, Shape, sizeOf } from '@tazza/heap-gc';
+import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader';
 import { Globals, HashGenerator, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';
@@ -98,15 +98,20 @@ export class Objects {
     return object;
   }
 
-  /** Like {@link allocateArrays}, but it gives 0 where that would collect or throw. */
-  tryNewArrays(type: JavaClass, lengths: Int32Array): number {
-    if (lengths.some((length) => length < 0 || length > MAX_ARRAY_LENGTH)) return 0;
-    const array = this.vm.heap.allocate(arraySize(type.elementShift, lengths[0]));
+  /**
+   * Like {@link allocateArrays}, but it gives 0 where that would collect or throw. `type` is a class's record, and the
+   * lengths are the words of memory from index `at` up to `end`.
+   */
+  tryNewArrays(type: number, at: number, end: number): number {
+    const { u32 } = this.memory;
+    for (let word = at; word < end; word++) if (u32[word] > MAX_ARRAY_LENGTH) return 0;
+    const length = u32[at];
+    const array = this.vm.heap.allocate(arraySize(u32[(type + Shape.elementShift) >>> 2], length));
     if (array === 0) return 0;
-    this.memory.u32[array >>> 2] = type.address;
-    this.memory.u32[(array + Header.length) >>> 2] = lengths[0];
-    for (let i = 0, rest = lengths.subarray(1); rest.length > 0 && i < lengths[0]; i++) {
-      const inner = this.tryNewArrays(type.component as JavaClass, rest);
+    u32[array >>> 2] = type;
+    u32[(array + Header.length) >>> 2] = length;
+    for (let i = 0; at + 1 < end && i < length; i++) {
+      const inner = this.tryNewArrays(u32[(type + ClassRecord.component) >>> 2], at + 1, end);
       if (inner === 0) return 0;
       this.setElement(array, i, inner);
     }
