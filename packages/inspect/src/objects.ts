@@ -103,7 +103,7 @@ export class InspectedObjects {
     if (length < 0) throw new InspectionError('out of bounds', `an array cannot have the length ${length}`);
     const { heap, objects } = this.vm;
     const size = arraySize(type.elementShift, length);
-    const allocate = (): number => objects.tryNewArrays(type, Int32Array.of(length));
+    const allocate = (): number => objects.tryNewArray(type.address, length);
     const mirror = this.ids.idOf(type.mirror);
     this.ids.pin(mirror);
     const array =

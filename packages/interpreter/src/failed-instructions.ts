@@ -48,7 +48,10 @@ export class FailedInstructions {
       case Opcode.anewarray:
         return this.produce(1, next, objects.allocateArray(classIn(1), this.operand(0) | 0));
       case Opcode.multianewarray: {
-        const lengths = Array.from({ length: bytecode[bci + 3] }, (_, depth) => this.operand(depth) | 0).reverse();
+        const [count, end] = [bytecode[bci + 3], this.vm.thread.stack.sp >>> 2];
+        const array = objects.tryNewArrays(classIn(1).address, end - count, end);
+        if (array !== 0) return this.finishWith(array, count, next);
+        const lengths = Array.from({ length: count }, (_, depth) => this.operand(depth) | 0).reverse();
         return this.produce(lengths.length, next, objects.allocateArrays(classIn(1), lengths));
       }
       case Opcode.checkcast: {
@@ -93,7 +96,10 @@ export class FailedInstructions {
   }
 
   private *produce(popped: number, next: number, allocation: Task<number>): Task {
-    const object = yield* allocation;
+    this.finishWith(yield* allocation, popped, next);
+  }
+
+  private finishWith(object: number, popped: number, next: number): void {
     this.finish(popped - 1, next);
     this.u32[(this.vm.thread.stack.sp >>> 2) - 1] = object;
   }

@@ -98,6 +98,16 @@ export class Objects {
     return object;
   }
 
+  /** An array of the class with that record, or 0 if the heap must be collected first. */
+  tryNewArray(type: number, length: number): number {
+    const { u32 } = this.memory;
+    const array = this.vm.heap.allocate(arraySize(u32[(type + Shape.elementShift) >>> 2], length));
+    if (array === 0) return 0;
+    u32[array >>> 2] = type;
+    u32[(array + Header.length) >>> 2] = length;
+    return array;
+  }
+
   /**
    * Like {@link allocateArrays}, but it gives 0 where that would collect or throw. `type` is a class's record, and the
    * lengths are the words of memory from index `at` up to `end`.
@@ -106,11 +116,8 @@ export class Objects {
     const { u32 } = this.memory;
     for (let word = at; word < end; word++) if (u32[word] > MAX_ARRAY_LENGTH) return 0;
     const length = u32[at];
-    const array = this.vm.heap.allocate(arraySize(u32[(type + Shape.elementShift) >>> 2], length));
-    if (array === 0) return 0;
-    u32[array >>> 2] = type;
-    u32[(array + Header.length) >>> 2] = length;
-    for (let i = 0; at + 1 < end && i < length; i++) {
+    const array = this.tryNewArray(type, length);
+    for (let i = 0; array !== 0 && at + 1 < end && i < length; i++) {
       const inner = this.tryNewArrays(u32[(type + ClassRecord.component) >>> 2], at + 1, end);
       if (inner === 0) return 0;
       this.setElement(array, i, inner);
