@@ -1,5 +1,5 @@
 // node tools/bench-native.js [FLAG...]: nanoseconds for calls between Java and C, beside a bare call through koffi.
-// It needs gcc and a build. Each figure is the best of 200 rounds.
+// It needs gcc and a build. Each figure is that of the best round in three seconds.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { root } from './setup/shell.js';
 import { testJdk } from './test-jdk.js';
 
-const [ROUNDS, CALLS] = [200, 5000];
+const [MILLISECONDS, CALLS] = [3000, 5000];
 const C = `#include <jni.h>
 void Java_Calls_empty(JNIEnv *env, jclass type) {}
 void Java_Calls_readField(JNIEnv *env, jclass type, jint count) {
@@ -32,7 +32,7 @@ public class Calls {
   interface Work { void run(int count) throws Throwable; }
   static void time(String name, Work work) throws Throwable {
     long best = Long.MAX_VALUE;
-    for (int round = 0; round < ${ROUNDS}; round++) {
+    for (long end = System.currentTimeMillis() + ${MILLISECONDS}; System.currentTimeMillis() < end; ) {
       long start = System.nanoTime();
       work.run(${CALLS});
       best = Math.min(best, System.nanoTime() - start);
@@ -50,12 +50,13 @@ public class Calls {
 function timeKoffi(library) {
   const koffi = createRequire(join(root, 'packages/jni/'))('koffi');
   const empty = koffi.load(library).func('void Java_Calls_empty()');
-  const times = Array.from({ length: ROUNDS }, () => {
+  let best = Infinity;
+  for (const end = performance.now() + MILLISECONDS; performance.now() < end; ) {
     const start = performance.now();
     for (let i = 0; i < CALLS; i++) empty();
-    return performance.now() - start;
-  });
-  return Math.round((Math.min(...times) * 1e6) / CALLS);
+    best = Math.min(best, performance.now() - start);
+  }
+  return Math.round((best * 1e6) / CALLS);
 }
 
 const jdk = testJdk();

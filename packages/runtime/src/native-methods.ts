@@ -124,6 +124,8 @@ export class NativeMethods {
         return (fp) => run(vm, argument(fp, 0), argument(fp, 1));
       case 3:
         return (fp) => run(vm, argument(fp, 0), argument(fp, 1), argument(fp, 2));
+      case 4:
+        return (fp) => run(vm, argument(fp, 0), argument(fp, 1), argument(fp, 2), argument(fp, 3));
       default:
         return (fp) => run(vm, ...types.map((_, index) => argument(fp, index)));
     }

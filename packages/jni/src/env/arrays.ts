@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, langError, sizeShiftOf, type Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import { type Runtime, SUSPEND } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import { initialized } from './classes.ts';
@@ -86,6 +86,15 @@ function releaseElements(env: Environment, args: Arguments, letter: string): voi
   if (mode !== ReleaseMode.Commit) loans.free(address);
 }
 
+function* getCritical(env: Environment, args: Arguments): Task<number> {
+  const { collector, scheduler } = env.vm;
+  while (collector.awaitingUnpinned > 0 && !collector.pins.includes(env.thread)) {
+    scheduler.block(1);
+    yield SUSPEND;
+  }
+  return env.session.loans.pin(arrayOf(env, args) + Header.elements, args.pointer());
+}
+
 export const arrayFunctions: JniFunctions = {
   GetArrayLength: ['I', (env, args) => env.vm.objects.length(anyArray(env, args))],
   NewObjectArray: ['L', newObjectArray],
@@ -106,10 +115,7 @@ export const arrayFunctions: JniFunctions = {
       vm.objects.setElement(array, index, value);
     },
   ],
-  GetPrimitiveArrayCritical: [
-    'P',
-    (env, args) => env.session.loans.pin(arrayOf(env, args) + Header.elements, args.pointer()),
-  ],
+  GetPrimitiveArrayCritical: ['P', getCritical],
   ReleasePrimitiveArrayCritical: ['V', (env, args) => env.session.loans.unpin(arrayOf(env, args) + Header.elements)],
   ...forEachType(PRIMITIVES, (word, letter) => ({
     [`New${word}Array`]: ['L', ({ vm }, args) => vm.objects.allocateArray(`[${letter}`, args.int())],

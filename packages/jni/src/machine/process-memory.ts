@@ -27,10 +27,12 @@ export interface MappedRange {
 export class ProcessMemory {
   /** Where linear memory itself is, heap included. */
   readonly linearBase: number;
+  /** The view that was last sought, and the offset in it that {@link trySeek} has found. */
+  window: DataView = new DataView(new ArrayBuffer(0));
+  at = 0;
   private readonly vm: Runtime;
   private readonly platform: Platform;
   private readonly windows = new Map<number, DataView>();
-  private window: DataView = new DataView(new ArrayBuffer(0));
   private windowStart = -WINDOW;
 
   /** Maps the memory below the heap a second time, at the address that `Unsafe` has always given for it. */
@@ -91,6 +93,12 @@ export class ProcessMemory {
     if (length > OVERLAP) return new Uint8Array(this.platform.view(address, length));
     const at = this.seek(address);
     return new Uint8Array(this.window.buffer, at, length);
+  }
+
+  trySeek(address: number): boolean {
+    if (address < LOWEST_ADDRESS || address >= HIGHEST_ADDRESS) return false;
+    this.at = this.seek(address);
+    return true;
   }
 
   /** For a pointer that C has passed. */

@@ -5,6 +5,10 @@ import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
 export interface ForeignMemory {
   /** Undefined where nothing can be. */
   bytes(address: number, length: number): Uint8Array | undefined;
+  /** For single values, which then need no view of their own: sets {@link window} and {@link at}, if it can. */
+  trySeek(address: number): boolean;
+  readonly window: DataView;
+  readonly at: number;
   /** C's `free`. */
   free(address: number): void;
   /** A file has been laid over that part of linear memory, or taken off it. Its first `size` bytes can be read. */
@@ -41,9 +45,10 @@ export function rawBytes(vm: Runtime, address: bigint, length: number): Uint8Arr
   return vm.memory.u8.subarray(start, start + length);
 }
 
-export function rawView(vm: Runtime, address: bigint, length: number): DataView {
-  const { buffer, byteOffset } = rawBytes(vm, address, length);
-  return new DataView(buffer, byteOffset, length);
+/** The memory that serves a foreign address, with its window on that. */
+export function seekForeign(vm: Runtime, address: bigint): ForeignMemory {
+  const { foreign } = vm.state(RawMemory);
+  return foreign?.trySeek(Number(address)) ? foreign : fault();
 }
 
 /** Where an `Unsafe` access goes: into an object, or with a null base to a raw address in linear memory. */

@@ -4,7 +4,7 @@ import { type Field, type JavaClass, langError, type Task } from '@tazza/loader'
 import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { classArgument, nonNull, nothingToDo } from './common.ts';
 import { registerFinalizer } from './object.ts';
-import { bytesAt, freeRaw, isForeign, linearAddress, locate, rawAddress, rawView } from './raw-memory.ts';
+import { bytesAt, freeRaw, isForeign, linearAddress, locate, rawAddress, seekForeign } from './raw-memory.ts';
 import { currentTimeMillis } from './system.ts';
 
 interface Accessor<T extends Value> {
@@ -49,12 +49,16 @@ const ACCESSORS: Record<string, Accessor<Value>> = {
 /** Threads are green, so among them every access is atomic and in order. */
 function accessNatives([type, { size, get, put }]: [string, Accessor<Value>]): [string, Native][] {
   const isInC = (base: number, offset: bigint): boolean => base === 0 && type !== 'Reference' && isForeign(offset);
-  const load = (vm: Runtime, _: number, base: number, offset: bigint): Value =>
-    isInC(base, offset) ? get(rawView(vm, offset, size), 0) : get(vm.memory.view, locate(vm, base, offset, size));
-  const store = (vm: Runtime, _: number, base: number, offset: bigint, value: Value): void =>
-    isInC(base, offset)
-      ? put(rawView(vm, offset, size), 0, value, vm, base)
-      : put(vm.memory.view, locate(vm, base, offset, size), value, vm, base);
+  const load = (vm: Runtime, _: number, base: number, offset: bigint): Value => {
+    if (!isInC(base, offset)) return get(vm.memory.view, locate(vm, base, offset, size));
+    const { window, at } = seekForeign(vm, offset);
+    return get(window, at);
+  };
+  const store = (vm: Runtime, _: number, base: number, offset: bigint, value: Value): void => {
+    if (!isInC(base, offset)) return put(vm.memory.view, locate(vm, base, offset, size), value, vm, base);
+    const { window, at } = seekForeign(vm, offset);
+    put(window, at, value, vm, base);
+  };
   const exchange = (vm: Runtime, self: number, base: number, offset: bigint, expected: Value, value: Value): Value => {
     const found = load(vm, self, base, offset);
     if (found === expected) store(vm, self, base, offset, value);

@@ -32,6 +32,8 @@ export class Collector implements Binding {
   readonly weakTables = new Set<(update: (object: number) => number) => void>();
   /** An entry for each pointer into the heap that C holds. Nothing is collected until there are none. */
   readonly pins: JavaThread[] = [];
+  /** How many threads wait for that. No other should begin to pin meanwhile, or they could wait for ever. */
+  awaitingUnpinned = 0;
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
@@ -66,19 +68,14 @@ export class Collector implements Binding {
   *makeRoom(size: number): Task {
     this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
     yield SAFEPOINT;
-    while (this.pins.length > 0) {
-      // A thread that pins cannot wait for itself, and lives on the reserve.
-      if (this.pins.includes(this.vm.thread)) return;
-      this.vm.scheduler.block(1);
-      yield SUSPEND;
-    }
+    if (this.pins.length > 0 && !(yield* this.awaitUnpinned())) return;
     this.isRequested = false;
     if (!this.collect({ cause: 'Allocation Failure', size })) throw this.outOfMemory();
   }
 
   *collectFully(cause: string): Task {
     yield SAFEPOINT;
-    if (this.pins.length > 0) return;
+    if (this.pins.length > 0 && !(yield* this.awaitUnpinned())) return;
     this.isRequested = false;
     this.collect({ cause, full: true });
   }
@@ -204,6 +201,18 @@ export class Collector implements Binding {
     const soft = area.bootLoader.find('java/lang/ref/SoftReference');
     if (soft) objects.setStatic(soft, 'clock', (this.softClock = BigInt(Math.floor(scheduler.now() - this.startTime))));
     events.collected?.(event);
+  }
+
+  /** False for a thread that pins. It cannot wait for itself, and lives on the reserve. */
+  private *awaitUnpinned(): Task<boolean> {
+    if (this.pins.includes(this.vm.thread)) return false;
+    this.awaitingUnpinned++;
+    while (this.pins.length > 0) {
+      this.vm.scheduler.block(1);
+      yield SUSPEND;
+    }
+    this.awaitingUnpinned--;
+    return true;
   }
 
   private collect(request: Parameters<Heap['collect']>[0]): boolean {

@@ -6,12 +6,14 @@ import java.util.concurrent.*;
 /** Native code that starts threads and waits, and libraries that come and go. */
 public class Threads {
     static volatile boolean isSet;
+    static Object garbage;
     static volatile int callsAtUnload;
 
     static native void onNativeThread(Runnable action, ThreadGroup group, boolean isDaemon);
     static native int tryToDetach();
     static native void await();
     static native void awaitIndirectly();
+    static native void increment(int[] array);
     static native void post();
     static native int countOwn();
     static native void spinUntilSet();
@@ -51,7 +53,18 @@ public class Threads {
         for (int i = 0; i < 20; i++) waiting.add(pool.submit(Threads::await));
         waiting.add(pool.submit(Threads::awaitIndirectly));
         waiting.add(pool.submit(Threads::spinUntilSet));
+        // One of these nearly always holds an array, and the collector must get its turn all the same.
+        for (int i = 0; i < 3; i++) {
+            waiting.add(pool.submit(() -> {
+                int[] array = {0};
+                for (int count = 1; !isSet; count++) {
+                    increment(array);
+                    if (array[0] != count) throw new AssertionError("a write was lost");
+                }
+            }));
+        }
         Thread.sleep(50);
+        for (int i = 0; i < 100; i++) garbage = new byte[500_000];
         System.gc();
         System.out.println("done early: " + waiting.stream().anyMatch(Future::isDone));
         for (int i = 0; i < 21; i++) post();

@@ -1,6 +1,7 @@
 #include "common.h"
 #include <pthread.h>
 #include <semaphore.h>
+#include <unistd.h>
 
 #define NATIVE(...) NATIVE_OF(Threads, __VA_ARGS__)
 
@@ -49,6 +50,12 @@ NATIVE(void, post) { sem_post(&semaphore); }
 void awaitSemaphore(void) { while (sem_wait(&semaphore) != 0); }
 NATIVE(void, await) { awaitSemaphore(); }
 NATIVE(jint, countOwn) { return ++own; }
+NATIVE(void, increment, jintArray array) {
+  jint *elements = JNI(GetPrimitiveArrayCritical, array, NULL);
+  usleep(2000);
+  elements[0]++;
+  JNI(ReleasePrimitiveArrayCritical, array, elements, 0);
+}
 NATIVE(void, spinUntilSet) {
   jfieldID flag = JNI(GetStaticFieldID, self, "isSet", "Z");
   while (!JNI(GetStaticBooleanField, self, flag));
