@@ -47,13 +47,11 @@ public class Calls {
   }
 }`;
 
-function timeKoffi(library) {
-  const koffi = createRequire(join(root, 'packages/jni/'))('koffi');
-  const empty = koffi.load(library).func('void Java_Calls_empty()');
+function time(call) {
   let best = Infinity;
-  for (const end = performance.now() + MILLISECONDS; performance.now() < end; ) {
+  for (const end = performance.now() + MILLISECONDS; performance.now() < end;) {
     const start = performance.now();
-    for (let i = 0; i < CALLS; i++) empty();
+    for (let i = 0; i < CALLS; i++) call();
     best = Math.min(best, performance.now() - start);
   }
   return Math.round((best * 1e6) / CALLS);
@@ -67,7 +65,10 @@ try {
   writeFileSync(join(folder, 'Calls.java'), JAVA);
   run('gcc', '-O2', '-shared', '-fPIC', `-I${jdk}/include`, `-I${jdk}/include/linux`, '-o', 'libcalls.so', 'calls.c');
   run(join(jdk, 'bin/javac'), 'Calls.java');
-  console.log(`the empty function through koffi, with no arguments: ${timeKoffi(join(folder, 'libcalls.so'))}`);
+  const library = createRequire(join(root, 'packages/jni/'))('koffi').load(join(folder, 'libcalls.so'));
+  const [bare, withPointers] = ['', 'void *, void *'].map((types) => library.func(`void Java_Calls_empty(${types})`));
+  console.log(`the empty function through koffi, with no arguments: ${time(() => bare())}`);
+  console.log(`the same with its two pointers: ${time(() => withPointers(null, null))}`);
   const flags = ['--jdk', jdk, '--enable-native-access=ALL-UNNAMED', '-Djava.library.path=.', ...process.argv.slice(2)];
   run(process.execPath, join(root, 'apps/cli/bin/tazza.js'), ...flags, 'Calls');
 } finally {

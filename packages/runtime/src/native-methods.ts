@@ -27,7 +27,7 @@ type Caller = (fp: number) => NativeResult | Task<NativeResult>;
 // Natives are called often enough for the accessors of a stack to show. The running thread's registers are globals.
 const [SP, FRAME] = [Globals.sp >>> 2, Globals.frame >>> 2];
 const { method: FRAME_METHOD, pc: FRAME_PC, fp: FRAME_FP } = FrameRecord;
-const METHOD_CODE = MethodRecord.code;
+const { code: METHOD_CODE, resultBytes: METHOD_RESULT_BYTES } = MethodRecord;
 
 function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Method): Native | undefined {
   for (const table of tables) {
@@ -89,7 +89,7 @@ export class NativeMethods {
     if (result === BLOCKED) return;
     const { memory } = this.vm;
     const { u32 } = memory;
-    if (method.returnType[0] !== 'V') {
+    if (u32[(method.address + METHOD_RESULT_BYTES) >>> 2] !== 0) {
       if (result === undefined) throw new Error(`the native ${method.key} gave no result`);
       u32[SP] = writeSlot(memory, u32[SP], method.returnType, result);
     }
