@@ -47,6 +47,8 @@ public class MonitoredVm {
         var types = new TreeSet<String>();
         while (types.size() < 2) types.add(heard.take());
         show("above", () -> types + " " + old.getUsageThresholdCount() + " " + old.isCollectionUsageThresholdExceeded());
+        var full = (com.sun.management.GarbageCollectorMXBean) ManagementFactory.getGarbageCollectorMXBeans().get(1);
+        show("last", () -> full.getLastGcInfo().getMemoryUsageAfterGc().entrySet().stream().filter(pool -> pool.getValue().getUsed() > 25_000_000 && !pool.getKey().equals("Metaspace")).map(Map.Entry::getKey).toList());
         kept = null;
         System.gc();
         while (old.isUsageThresholdExceeded() || old.isCollectionUsageThresholdExceeded()) Thread.sleep(2);
