@@ -83,7 +83,9 @@ export class Heap {
 
   pools(): MemoryPool[] {
     const { size, max } = this.context.budget;
-    const pools = this.collector.pools?.() ?? [{ name: 'Heap', used: this.used, committed: Math.max(size, this.used), max }];
+    const pools = this.collector.pools?.() ?? [
+      { name: 'Heap', used: this.used, committed: Math.max(size, this.used), max },
+    ];
     // A policy's target may be a fraction, and Java takes these as a `long`.
     return pools.map((pool) => ({ ...pool, used: Math.floor(pool.used), committed: Math.floor(pool.committed) }));
   }

@@ -169,6 +169,9 @@ test("the log has HotSpot's format", () => {
 test('the sizes of pools are whole bytes, whatever a policy aims at', async () => {
   const epsilon = await builtInCollectors.epsilon();
   const pools = () => [{ name: 'Eden', used: 0.5, committed: 1000.25, max: MiB }];
-  const { heap } = new MockVm({ name: 'vague', create: (context) => Object.assign(epsilon.create(context), { pools }) });
+  const { heap } = new MockVm({
+    name: 'vague',
+    create: (context) => Object.assign(epsilon.create(context), { pools }),
+  });
   expect([heap.pools(), heap.committed]).toEqual([[{ name: 'Eden', used: 0, committed: 1000, max: MiB }], 1000]);
 });

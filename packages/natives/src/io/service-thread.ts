@@ -33,7 +33,8 @@ export class ServiceThread {
   private *drain(): Task {
     const { handles, thread } = this.vm;
     const mark = thread.handles.length;
-    for (let next; (next = this.queue.shift()); handles.release(thread, mark)) yield* this.guard(next.task, next.purpose);
+    for (let next; (next = this.queue.shift()); handles.release(thread, mark))
+      yield* this.guard(next.task, next.purpose);
   }
 
   private *guard(task: Task<unknown>, purpose: string): Task {
