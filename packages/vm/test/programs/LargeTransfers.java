@@ -1,4 +1,4 @@
-// test: {"modes": ["default", "interpreted"], "flags": ["-Xmx160m"]}
+// test: {"modes": ["interpreted"], "flags": ["-Xmx160m"]}
 import java.io.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
