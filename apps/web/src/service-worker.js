@@ -12,59 +12,53 @@ const siteFiles = new Set(BUILD.files.map(urlOf));
 /** Two workers often want a file at once. */
 const pending = new Map();
 
-async function install() {
-  const cache = await caches.open(SITE);
+/** Resolves to what makes a response, for each that has asked. */
+async function download(url, cacheName) {
   // The names of the other files change with their contents, so the copy that the page has just loaded will do.
-  const requests = [...siteFiles].map((url) => new Request(url, { cache: url === scope ? 'no-cache' : 'force-cache' }));
-  await cache.addAll(requests);
-  await self.skipWaiting();
+  const response = await fetch(url, { cache: url === scope ? 'no-cache' : cacheName === SITE ? 'force-cache' : 'no-store' });
+  const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
+  const copy = () => new Response(body, { status: response.status, headers: { 'Content-Type': type } });
+  // A login page must not take a file's place for ever. With a full quota the file still serves this once.
+  const isFile = response.status === 200 && (url === scope || !type.startsWith('text/html'));
+  const keep = async () => isFile && (await caches.open(cacheName)).put(url, copy());
+  return { copy, kept: keep().catch(() => {}) };
 }
 
-async function activate() {
-  await self.clients.claim();
+async function provide(event, url, cacheName) {
+  if (!pending.has(url)) {
+    const kept = await caches.match(url, { cacheName }).catch(() => undefined);
+    if (kept) return kept;
+  }
+  if (!pending.has(url)) {
+    const downloading = download(url, cacheName);
+    pending.set(url, downloading);
+    event.waitUntil(downloading.then(({ kept }) => kept, () => {}).then(() => pending.delete(url)));
+  }
+  return (await pending.get(url)).copy();
+}
+
+/** The page itself comes from the server while there is one, so that a reload gets a new version. */
+async function page(request) {
+  const fresh = await fetch(request).catch(() => undefined);
+  if (fresh && fresh.status < 400) return fresh;
+  return (await caches.match(scope, { cacheName: SITE })) ?? fresh ?? Response.error();
+}
+
+/** This is no part of the installation, which the first run waits for. Each visit asks for it, until it is done. */
+async function keepSite(event) {
+  await Promise.all([...siteFiles].map((url) => provide(event, url, SITE)));
   const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== SITE && name !== LIBRARY);
   await Promise.all(old.map((name) => caches.delete(name)));
 }
 
-async function download(url) {
-  const response = await fetch(url);
-  const [type, body] = [response.headers.get('Content-Type') ?? '', await response.blob()];
-  const copy = () => new Response(body, { status: response.status, headers: { 'Content-Type': type } });
-  // A login page or an error page must not take a piece's place for ever. With a full quota the piece still serves.
-  if (response.status === 200 && !type.startsWith('text/html')) {
-    await caches
-      .open(LIBRARY)
-      .then((cache) => cache.put(url, copy()))
-      .catch(() => {});
-  }
-  return copy;
-}
-
-async function libraryPiece({ url }) {
-  const kept = await caches.match(url, { cacheName: LIBRARY });
-  if (kept) return kept;
-  if (!pending.has(url))
-    pending.set(
-      url,
-      download(url).finally(() => pending.delete(url)),
-    );
-  return (await pending.get(url))();
-}
-
-/** The page itself comes from the server while there is one, so that a reload gets a new version. */
-async function siteFile(url, request) {
-  const kept = await caches.match(url, { cacheName: SITE, ignoreVary: true });
-  if (!kept) return fetch(request);
-  const fresh = url === scope && (await fetch(request).catch(() => undefined));
-  return fresh?.ok ? fresh : kept;
-}
-
-self.addEventListener('install', (event) => event.waitUntil(install()));
-self.addEventListener('activate', (event) => event.waitUntil(activate()));
+self.addEventListener('install', () => self.skipWaiting());
+self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()));
+self.addEventListener('message', (event) => event.waitUntil(keepSite(event).catch(() => {})));
 self.addEventListener('fetch', (event) => {
   const { request } = event;
   const url = request.url.replace(/(index\.html)?([?#].*)?$/, '');
-  if (request.method !== 'GET') return;
-  if (siteFiles.has(url)) event.respondWith(siteFile(url, request));
-  else if (url.startsWith(urlOf(BUILD.library))) event.respondWith(libraryPiece(request));
+  if (request.method !== 'GET' || request.url.includes('/legal/')) return;
+  if (url === scope) event.respondWith(page(request));
+  else if (siteFiles.has(url)) event.respondWith(provide(event, url, SITE));
+  else if (url.startsWith(urlOf(BUILD.library))) event.respondWith(provide(event, url, LIBRARY));
 });

@@ -56,6 +56,7 @@ export interface RunMessage {
 export type ToWorker =
   | { type: 'open'; library: string; groups: readonly Group[] }
   | { type: 'download'; group: Group | 'everything' }
+  | { type: 'rehearse' }
   | { type: 'compile'; job: CompileJob }
   | RunMessage
   | { type: 'input'; text: Input }

@@ -141,7 +141,10 @@ export class Runner {
   }
 
   private provideSpare(): VmWorker {
-    if (!this.spare || this.spare.hasEnded) this.spare = this.workers.start(['start']);
+    if (!this.spare || this.spare.hasEnded) {
+      this.spare = this.workers.start(['start']);
+      this.spare.send({ type: 'rehearse' });
+    }
     return this.spare;
   }
 

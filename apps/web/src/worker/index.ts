@@ -2,7 +2,7 @@
 import { type Group, openLibrary, type RemoteLibrary } from '@tazza/vm/browser';
 import type { FromWorker, ToWorker } from '../run/protocol.ts';
 import { Javac } from './javac.ts';
-import { Program } from './program.ts';
+import { Program, rehearse } from './program.ts';
 
 const post = (message: FromWorker): void => postMessage(message);
 
@@ -25,6 +25,10 @@ async function handle(message: ToWorker): Promise<unknown> {
       const download = (await library).preload([message.group]);
       const problem = await download.catch((error: Error) => error.message);
       return post({ type: 'downloaded', problem: problem ?? undefined });
+    }
+    case 'rehearse': {
+      const opened = await library;
+      return program ?? rehearse(opened);
     }
     case 'compile':
       return post({ type: 'compiled', result: await (javac ??= new Javac(library)).compile(message.job) });

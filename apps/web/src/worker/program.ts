@@ -14,6 +14,8 @@ import {
 } from '../run/protocol.ts';
 import { OutputBuffer } from './output-buffer.ts';
 
+const REHEARSAL_HEAP = 32 * 2 ** 20;
+
 function optionsOf({ spec: { settings, classPath, launch }, request }: RunMessage): VmOptions {
   const command = 'args' in launch ? [launch.what, ...launch.args] : [];
   return {
@@ -40,6 +42,13 @@ async function collectorOf({ settings: { collector }, files }: RunSpec): Promise
 /** The top bytes of a linear congruential generator. They need only be the same in a replay. */
 function seededBytes(seed: number): (bytes: Uint8Array) => void {
   return (bytes) => bytes.forEach((_, i) => (bytes[i] = (seed = (Math.imul(seed, 1664525) + 1013904223) | 0) >>> 24));
+}
+
+/** Starts a VM and drops it. The next one starts several times as fast, as all that it needs is inflated and compiled. */
+export async function rehearse(library: Library): Promise<void> {
+  const options = { ...defaultOptions(), maxHeapSize: REHEARSAL_HEAP };
+  const parts = browserParts(library, new BrowserHost(), options, await builtInCollectors[options.collector]());
+  await (await createVm(parts)).dispose();
 }
 
 /** One run of a program, with its terminal and its files. */

@@ -1,25 +1,37 @@
 /** From a position up to, but not including, another. */
 export type Range = readonly [start: number, end: number];
 
-/** The bytes that are in some of `ranges` and in none of `taken`, as ranges in order that do not touch. */
-export function subtract(ranges: readonly Range[], taken: readonly Range[]): Range[] {
-  const edgesOf = (list: readonly Range[], kind: number): number[][] =>
-    list.flatMap(([start, end]) => [
-      [start, kind, 1],
-      [end, kind, -1],
-    ]);
-  const edges = [...edgesOf(ranges, 0), ...edgesOf(taken, 1)].sort((a, b) => a[0] - b[0]);
-  const depths = [0, 0];
-  const result: [number, number][] = [];
-  let previous = 0;
-  for (const [at, kind, change] of edges) {
-    if (at > previous && depths[0] > 0 && depths[1] === 0) {
-      const last = result.at(-1);
-      if (last?.[1] === previous) last[1] = at;
-      else result.push([previous, at]);
+/** Hands out each byte of a file once. */
+export class Claims {
+  private readonly isTaken: Uint8Array;
+
+  constructor(size: number) {
+    this.isTaken = new Uint8Array(size);
+  }
+
+  /** The parts of `ranges` that no earlier range had, in their order. */
+  take(ranges: readonly Range[]): Range[] {
+    const taken: Range[] = [];
+    for (const [start, end] of ranges) {
+      const marks = this.isTaken.subarray(start, end);
+      for (let from = marks.indexOf(0); from >= 0; from = marks.indexOf(0, from)) {
+        const next = marks.indexOf(1, from);
+        const to = next < 0 ? marks.length : next;
+        marks.fill(1, from, to);
+        taken.push([start + from, start + to]);
+      }
     }
-    depths[kind] += change;
-    previous = at;
+    return taken;
+  }
+}
+
+/** The same bytes by position, with neighbours joined. No two ranges may overlap. */
+export function joined(ranges: readonly Range[]): Range[] {
+  const result: [number, number][] = [];
+  for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
+    const last = result.at(-1);
+    if (last?.[1] === start) last[1] = end;
+    else result.push([start, end]);
   }
   return result;
 }

@@ -12,7 +12,8 @@ import type { Range } from './ranges.ts';
 
 /** What some VMs have read. */
 export interface Reads {
-  readonly ranges: Range[];
+  /** Of the image, in order. */
+  ranges: Range[];
   readonly files: Set<string>;
   readonly cacheKeys: Set<string>;
 }

@@ -9,7 +9,7 @@ import type { Bundle, Group, Manifest, Piece } from '../../browser/manifest.ts';
 import { embed } from '../../embed/embedded-vm.ts';
 import type { Launch, VmOptions } from '../../options.ts';
 import { splitSnapshot } from '../../snapshot.ts';
-import { deal, type Range, subtract } from './ranges.ts';
+import { Claims, deal, joined, type Range } from './ranges.ts';
 import { type Reads, Recorder } from './recorder.ts';
 import { COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
@@ -61,21 +61,30 @@ async function buildSnapshot(recorder: Recorder, options: Partial<VmOptions>): P
   return ranges;
 }
 
-async function recordGroups(recorder: Recorder): Promise<Record<Group, Reads>> {
+/** In the order in which they get what several have read. A group may come more than once. */
+async function recordGroups(recorder: Recorder): Promise<[Group, Reads][]> {
   const deterministic = { flags: new Map([['Deterministic', 'true']]) };
   const leftOut = [...(await buildSnapshot(recorder, {})), ...(await buildSnapshot(recorder, deterministic))];
 
   const compiler = await recorder.record(() => recorder.run(javac(...Object.keys(SAMPLES))));
-  const common = await recorder.record(async () => {
-    await recorder.run(main('Common'), '.', deterministic);
-    await readPackages(recorder);
-  });
+  const common = await recorder.record(() => recorder.run(main('Common'), '.', deterministic));
   const start = await recorder.record(async () => {
-    await recorder.run(main('Hello'));
+    await recorder.run(main('Hello'), '/tmp:.');
     await recorder.run({ kind: 'jar', what: 'hello.jar', args: [] }, 'hello.jar');
   });
-  common.ranges.push(...leftOut);
-  return { start, compiler, common };
+  const packages = await recorder.record(() => readPackages(recorder));
+  packages.ranges = [...packages.ranges, ...leftOut].sort((a, b) => a[0] - b[0]);
+
+  // What javac shares with ordinary programs is kept apart, so that those do not inflate all of javac for it.
+  const starts = new Set(compiler.ranges.map(([position]) => position));
+  const shared = { ...compiler, ranges: common.ranges.filter(([position]) => starts.has(position)) };
+  return [
+    ['start', start],
+    ['compiler', shared],
+    ['compiler', compiler],
+    ['common', common],
+    ['common', packages],
+  ];
 }
 
 /**
@@ -88,9 +97,9 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
   const bundles: Bundle[] = [];
   const cache: Record<string, Piece> = {};
   const groups: Record<Group, string[]> = { start: [], compiler: [], common: [] };
-  const taken: Range[] = [];
+  const claims = new Claims(packed.size);
 
-  for (const [group, reads] of Object.entries(await recordGroups(recorder)) as [Group, Reads][]) {
+  for (const [group, reads] of await recordGroups(recorder)) {
     const files = groups[group];
     fs.mkdirSync(join(folder, group), { recursive: true });
     const write = async (bytes: Uint8Array): Promise<Piece> => {
@@ -101,12 +110,12 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
       return { file, size: compressed.length, isPacked: true };
     };
     for (const [key, bytes] of recorder.cache) if (reads.cacheKeys.has(key)) cache[key] ??= await write(bytes);
-    const writing = deal(subtract(reads.ranges, taken), BUNDLE_SIZE).map(async (ranges) => ({
+    // What was read at about the same time shares a bundle.
+    const writing = deal(claims.take(reads.ranges), BUNDLE_SIZE).map(joined).map(async (ranges) => ({
       ...(await write(Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))))),
       ranges: ranges.flatMap(([start, end]) => [start, end - start]),
     }));
     bundles.push(...(await Promise.all(writing)));
-    taken.push(...subtract(reads.ranges, []));
     const known = Object.values(groups).flat();
     files.push(...[...reads.files].map((path) => `home/${path}`).filter((file) => !known.includes(file)));
   }
