@@ -173,6 +173,15 @@ importers:
         specifier: workspace:^
         version: link:../../apps/cli
 
+  examples/vite:
+    devDependencies:
+      tazza:
+        specifier: workspace:^
+        version: link:../../apps/cli
+      vite:
+        specifier: ^7.3.8
+        version: 7.3.8(@types/node@20.19.43)
+
   packages/classfile: {}
 
   packages/heap-gc:

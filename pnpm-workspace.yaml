@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
   - examples/embedding
+  - examples/vite
 
 onlyBuiltDependencies:
   - esbuild

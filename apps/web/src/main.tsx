@@ -1,6 +1,6 @@
 import { effect } from '@preact/signals';
 import { render } from 'preact';
-import { keepForOffline } from './offline.ts';
+import { Offline } from './offline.ts';
 import { Workers } from './run/workers.ts';
 import './theme.css';
 import { App } from './ui/app.tsx';
@@ -11,21 +11,27 @@ import { Workbench } from './workbench.ts';
 /** Where the plug-in of `tazza/vite` has put the class library. */
 declare const TAZZA_JDK: string;
 
-/** In milliseconds. A visitor who stays this long will want the compiler; one who only drops a jar in does not. */
+/** In milliseconds. A visitor who is idle for this long will want the compiler; one who only drops a jar in does not. */
 const PREPARE_AFTER = 3000;
 
 restoreTheme();
 // Vite takes `new URL(text, import.meta.url)` for a file to bundle.
 const { url } = import.meta;
 const library = new URL(TAZZA_JDK, url);
-const workbench = new Workbench(new Workers(library, keepForOffline()));
+const offline = new Offline();
+const workbench = new Workbench(new Workers(library, offline.isReady));
 const { workspace, runner } = workbench;
 
 void workbench.begin().then(() => {
   const root = document.getElementById('root') as HTMLElement;
   root.replaceChildren();
   render(<App workbench={workbench} library={library} />, root);
-  setTimeout(() => runner.prepare(), PREPARE_AFTER);
+  effect(() => {
+    if (runner.status.value.kind === 'compiling') offline.keepAll();
+    if (runner.isActive.value) return undefined;
+    const timer = setTimeout(() => (offline.keepAll(), runner.prepare()), PREPARE_AFTER);
+    return () => clearTimeout(timer);
+  });
 
   const savedAtFirst = workspace.saved.value;
   effect(() => void (workspace.saved.value !== savedAtFirst && workbench.forgetLink()));

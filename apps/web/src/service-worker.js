@@ -15,7 +15,9 @@ const pending = new Map();
 /** Resolves to what makes a response, for each that has asked. */
 async function download(url, cacheName) {
   // The names of the other files change with their contents, so the copy that the page has just loaded will do.
-  const response = await fetch(url, { cache: url === scope ? 'no-cache' : cacheName === SITE ? 'force-cache' : 'no-store' });
+  const response = await fetch(url, {
+    cache: url === scope ? 'no-cache' : cacheName === SITE ? 'force-cache' : 'no-store',
+  });
   const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
   const copy = () => new Response(body, { status: response.status, headers: { 'Content-Type': type } });
   // A login page must not take a file's place for ever. With a full quota the file still serves this once.
@@ -32,7 +34,14 @@ async function provide(event, url, cacheName) {
   if (!pending.has(url)) {
     const downloading = download(url, cacheName);
     pending.set(url, downloading);
-    event.waitUntil(downloading.then(({ kept }) => kept, () => {}).then(() => pending.delete(url)));
+    event.waitUntil(
+      downloading
+        .then(
+          ({ kept }) => kept,
+          () => {},
+        )
+        .then(() => pending.delete(url)),
+    );
   }
   return (await pending.get(url)).copy();
 }
@@ -44,9 +53,11 @@ async function page(request) {
   return (await caches.match(scope, { cacheName: SITE })) ?? fresh ?? Response.error();
 }
 
-/** This is no part of the installation, which the first run waits for. Each visit asks for it, until it is done. */
+/** No part of the installation, which the first run waits for. The page asks for `all`, or for a list of files. */
 async function keepSite(event) {
-  await Promise.all([...siteFiles].map((url) => provide(event, url, SITE)));
+  const wanted = [...siteFiles].filter((url) => url === scope || event.data === 'all' || event.data.includes(url));
+  await Promise.all(wanted.map((url) => provide(event, url, SITE)));
+  if (event.data !== 'all') return;
   const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== SITE && name !== LIBRARY);
   await Promise.all(old.map((name) => caches.delete(name)));
 }

@@ -1,3 +1,5 @@
+import { text } from 'node:stream/consumers';
+
 /** In milliseconds. Generous, since a busy machine must not fail a test. */
 const PATIENCE = 90_000;
 
@@ -30,9 +32,9 @@ export class Site {
   }
 
   /** Replaces the text of the open file. */
-  async write(text) {
+  async write(source) {
     await this.editor.press('ControlOrMeta+a');
-    await this.page.keyboard.insertText(text);
+    await this.page.keyboard.insertText(source);
   }
 
   run() {
@@ -44,10 +46,11 @@ export class Site {
   }
 
   /** Fails as soon as the run has ended without it. */
-  async waitForOutput(text) {
-    const printed = this.log.filter({ hasText: text });
+  async waitForOutput(wanted) {
+    const printed = this.log.filter({ hasText: wanted });
     await printed.or(this.ended()).first().waitFor();
-    if ((await printed.count()) === 0) throw new Error(`expected ${text}, but the output is:\n${await this.output()}`);
+    if ((await printed.count()) === 0)
+      throw new Error(`expected ${wanted}, but the output is:\n${await this.output()}`);
   }
 
   ended() {
@@ -61,6 +64,21 @@ export class Site {
     return this.output();
   }
 
+  /** Waits until the browser has the last change. */
+  saved() {
+    return this.page.locator('.save-state', { hasText: 'Saved' }).waitFor();
+  }
+
+  /** Opens a file, downloads it, and returns its text. */
+  async download(name) {
+    await this.page.getByRole('tab', { name }).click();
+    const [download] = await Promise.all([
+      this.page.waitForEvent('download'),
+      this.button('Download this file').click(),
+    ]);
+    return text(await download.createReadStream());
+  }
+
   /** @param {Record<string, string | Uint8Array>} files */
   async drop(files) {
     const entries = Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]);
@@ -70,5 +88,6 @@ export class Site {
       return transfer;
     }, entries);
     await this.page.locator('main').dispatchEvent('drop', { dataTransfer });
+    await this.page.locator('.message', { hasText: entries[0][0] }).waitFor();
   }
 }

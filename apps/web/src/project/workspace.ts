@@ -9,6 +9,7 @@ export class Workspace {
   readonly project = signal(newProject('', {}));
   readonly openFile = signal<string | undefined>(undefined);
   readonly saved = signal<readonly Listed[]>([]);
+  readonly isSaving = signal(false);
   /** Why the last changes are only in this tab. */
   readonly saveProblem = signal<string | undefined>(undefined);
   private readonly store: ProjectStore;
@@ -165,6 +166,7 @@ export class Workspace {
   }
 
   private async save(): Promise<void> {
+    this.isSaving.value = true;
     try {
       for (let project; ([project] = this.unsaved.values()), project;) {
         await this.store.save(project).catch((error: unknown) => this.keepBoth(error));
@@ -176,6 +178,7 @@ export class Workspace {
       this.saveProblem.value = name === 'QuotaExceededError' ? 'the browser’s storage quota is full' : message;
     } finally {
       this.saving = undefined;
+      this.isSaving.value = false;
     }
   }
 

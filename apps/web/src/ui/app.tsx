@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import type { Workbench } from '../workbench.ts';
 import { Console } from './console.tsx';
 import { EditorPane } from './editor-pane.tsx';
@@ -39,7 +39,7 @@ function Messages({ workbench: { notices, workspace, example } }: Props): JSX.El
 /** Files may be dropped anywhere. The listeners capture, since the editor would paste a file in as text. */
 function DropZone({ workbench: { notices, workspace } }: Props): JSX.Element | null {
   const isOver = useSignal(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const handle = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
@@ -56,7 +56,7 @@ function DropZone({ workbench: { notices, workspace } }: Props): JSX.Element | n
 export function App({ workbench, library }: Props & { library: URL }): JSX.Element {
   const editorShare = useSignal(62);
   const codeShare = useSignal(40);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const handle = (event: KeyboardEvent): void => {
       const action = { Enter: 'start' as const, '.': 'stop' as const }[event.key];
       if (!(event.ctrlKey || event.metaKey) || !action) return;

@@ -49,6 +49,12 @@ function ProjectPicker({ workbench }: Props): JSX.Element {
   );
 }
 
+function SaveState({ workbench: { workspace } }: Props): JSX.Element | null {
+  const { id } = workspace.project.value;
+  if (workspace.saveProblem.value || !workspace.saved.value.some((saved) => saved.id === id)) return null;
+  return <span class="save-state">{workspace.isSaving.value ? 'Saving…' : 'Saved in this browser'}</span>;
+}
+
 function ShareDialog({ link, onClose }: { link: string; onClose(): void }): JSX.Element {
   const outcome = useSignal('');
   const copy = async (): Promise<void> => navigator.clipboard.writeText(link);
@@ -99,6 +105,7 @@ export function Header({ workbench, library }: Props & { library: URL }): JSX.El
           Stop
         </button>
       </div>
+      <SaveState workbench={workbench} />
       <div class="row tools">
         <button
           class="quiet"

@@ -8,7 +8,7 @@ public class Hello {
     }
 }`;
 
-/** Whatever is found by name, such as a provider or a resource, is in no list of packages: it has to be used. */
+/** The most common things come first. What is found by name, such as a provider, is in no list of packages. */
 const COMMON = `
 import java.io.*;
 import java.nio.file.*;
@@ -24,16 +24,9 @@ public class Common {
     enum Suit { CLUBS, HEARTS }
 
     public static void main(String[] args) throws Exception {
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-        manifest.getMainAttributes().putValue("Main-Class", "Hello");
-        try (var jar = new JarOutputStream(new FileOutputStream("hello.jar"), manifest)) {
-            jar.putNextEntry(new JarEntry("Hello.class"));
-            jar.write(Files.readAllBytes(Path.of("Hello.class")));
-        }
-        try (var jar = FileSystems.newFileSystem(Path.of("hello.jar"))) {
-            Files.readAllBytes(jar.getPath("Hello.class"));
-        }
+        System.out.println(List.of(1, 2).stream().sorted(Comparator.comparing(n -> -n)).map(n -> "" + n).toList());
+        System.out.printf("%d %s %.2f%n", 1, new Point(1, 2), new Random().nextDouble());
+        Files.write(Path.of("lines"), Files.readAllLines(Path.of("Hello.java")));
         switch (Suit.valueOf("CLUBS")) {
             case CLUBS -> System.out.printf("%s %,.2f %tc%n", new Point(1, 2), new Scanner("1").nextDouble(), new Date());
             default -> throw new AssertionError();
@@ -46,6 +39,16 @@ public class Common {
         java.util.logging.Logger.getGlobal().info("logged");
         java.lang.management.ManagementFactory.getThreadMXBean().findDeadlockedThreads();
         java.lang.management.ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+        manifest.getMainAttributes().putValue("Main-Class", "Hello");
+        try (var jar = new JarOutputStream(new FileOutputStream("hello.jar"), manifest)) {
+            jar.putNextEntry(new JarEntry("Hello.class"));
+            jar.write(Files.readAllBytes(Path.of("Hello.class")));
+        }
+        try (var jar = FileSystems.newFileSystem(Path.of("hello.jar"))) {
+            Files.readAllBytes(jar.getPath("Hello.class"));
+        }
     }
 }`;
 

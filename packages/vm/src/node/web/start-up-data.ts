@@ -15,9 +15,11 @@ import { COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
 /** As with the parts of the image: small enough to fetch for one class. */
 const BUNDLE_SIZE = 2 ** 18;
+const JAVAC_OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-cp', '.', '-d', '.'];
 
 const main = (what: string, ...args: string[]): Launch & { what: string } => ({ kind: 'class', what, args });
-const javac = (...args: string[]): Launch & { what: string } => main('com.sun.tools.javac.Main', '-g', ...args);
+const javac = (...args: string[]): Launch & { what: string } =>
+  main('com.sun.tools.javac.Main', ...JAVAC_OPTIONS, ...args);
 
 /** Only the library can list its image. */
 function readPackages(recorder: Recorder): Promise<void> {
@@ -69,8 +71,8 @@ async function recordGroups(recorder: Recorder): Promise<[Group, Reads][]> {
   const compiler = await recorder.record(() => recorder.run(javac(...Object.keys(SAMPLES))));
   const common = await recorder.record(() => recorder.run(main('Common'), '.', deterministic));
   const start = await recorder.record(async () => {
-    await recorder.run(main('Hello'), '/tmp:.');
-    await recorder.run({ kind: 'jar', what: 'hello.jar', args: [] }, 'hello.jar');
+    await recorder.run(main('Hello', 'é'), '/tmp:.:hello.jar');
+    await recorder.run({ kind: 'jar', what: 'hello.jar', args: [] }, 'hello.jar:/tmp');
   });
   const packages = await recorder.record(() => readPackages(recorder));
   packages.ranges = [...packages.ranges, ...leftOut].sort((a, b) => a[0] - b[0]);
@@ -111,10 +113,12 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
     };
     for (const [key, bytes] of recorder.cache) if (reads.cacheKeys.has(key)) cache[key] ??= await write(bytes);
     // What was read at about the same time shares a bundle.
-    const writing = deal(claims.take(reads.ranges), BUNDLE_SIZE).map(joined).map(async (ranges) => ({
-      ...(await write(Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))))),
-      ranges: ranges.flatMap(([start, end]) => [start, end - start]),
-    }));
+    const writing = deal(claims.take(reads.ranges), BUNDLE_SIZE)
+      .map(joined)
+      .map(async (ranges) => ({
+        ...(await write(Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))))),
+        ranges: ranges.flatMap(([start, end]) => [start, end - start]),
+      }));
     bundles.push(...(await Promise.all(writing)));
     const known = Object.values(groups).flat();
     files.push(...[...reads.files].map((path) => `home/${path}`).filter((file) => !known.includes(file)));

@@ -1,0 +1,3 @@
+import tazza from 'tazza/vite';
+
+export default { base: './', plugins: [tazza()] };
