@@ -66,7 +66,8 @@ test('files in memory behave as those of Linux do', () => {
     const own = `${folder}/${round++}`;
     host.files.makeDirectory(own, 0o755);
     memory.makeDirectories(own);
-    for (const each of steps) expect(perform(memory, own, each), JSON.stringify(each)).toEqual(perform(host.files, own, each));
+    for (const each of steps)
+      expect(perform(memory, own, each), JSON.stringify(each)).toEqual(perform(host.files, own, each));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
