@@ -107,7 +107,7 @@ export function Console({ workbench }: Props): JSX.Element {
           ref={input}
           rows={1}
           aria-label="Standard input"
-          placeholder={isActive ? 'Type a line and press Enter' : 'Standard input, while a program is running'}
+          placeholder={isActive ? 'Type a line and press Enter' : 'Standard input'}
           disabled={!isActive}
           spellcheck={false}
           autocapitalize="off"
