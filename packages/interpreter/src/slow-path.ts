@@ -9,6 +9,7 @@ import {
   type Runtime,
   Stub,
   ThreadRecord,
+  TRACES_CALLS,
 } from '@tazza/runtime';
 import { FailedInstructions } from './failed-instructions.ts';
 import { InstructionLinker } from './link.ts';
@@ -124,7 +125,8 @@ export class SlowPath {
 
   private enterCompiled(tableIndex: number): void {
     const { thread } = this.vm;
-    const isTraced = thread.stack.end - thread.stack.top <= thread.word(ThreadRecord.tracedBytes);
+    const traced = thread.word(ThreadRecord.tracedBytes);
+    const isTraced = (traced & TRACES_CALLS) !== 0 || thread.stack.end - thread.stack.top <= traced;
     if (tableIndex !== 0 && !isTraced) this.override = Operation.enterCompiled | (tableIndex << 8);
   }
 

@@ -16,7 +16,7 @@ export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable
 export { DEFAULT_SLICE_FUEL, type RuntimeEvents, type RuntimeOptions } from './options.ts';
 export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';
-export { PROBE_PADDING, type Supervisor } from './supervisor.ts';
+export { PROBE_PADDING, type Supervisor, TRACES_CALLS } from './supervisor.ts';
 export { SAFEPOINT, SUSPEND } from './tasks.ts';
 export { LockGraph } from './threads/lock-graph.ts';
 export { LockEntry } from './threads/lock-stack.ts';

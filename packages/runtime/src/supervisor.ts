@@ -4,6 +4,9 @@ import type { JavaThread } from './threads/thread.ts';
 /** `MethodRecord.probes` points at a byte for each bytecode index. This many lie before it, for the prologue. */
 export const PROBE_PADDING = 4;
 
+/** A bit of `ThreadRecord.tracedBytes`. In every frame, index 0 and the instructions that return are traced too. */
+export const TRACES_CALLS = 1;
+
 /**
  * What a debugger hears of a running VM. It must not run Java code or allocate. To look at the stack it calls
  * `scheduler.interrupt`, and waits for {@link sliceLeft}.

@@ -8,6 +8,7 @@ import {
   type Runtime,
   Stub,
   type Supervisor,
+  ThreadRecord,
 } from '@tazza/runtime';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
@@ -30,8 +31,6 @@ export class EventSource implements Supervisor {
   private hits: Hit[] = [];
   /** The exceptions that threads have stopped at, by the resumptions that throw them. */
   private readonly withheld = new WeakMap<() => void, Handle>();
-  /** The depth of the frame that ran each traced thread's last instruction, unless that was a return. */
-  private readonly lastDepths = new WeakMap<JavaThread, number>();
 
   constructor(inspector: Inspector, requests: Requests, suspension: Suspension, listener: (hits: Hit[]) => void) {
     this.vm = inspector.vm;
@@ -53,11 +52,13 @@ export class EventSource implements Supervisor {
   instructionReached(method: Method, bci: number): void {
     const { requests } = this;
     const { thread } = this.vm;
-    if (requests.of('methodEntry').size > 0) this.checkEntry(thread, method, bci);
+    if (bci === 0) this.checkEntry(thread, method);
     for (const request of requests.of('step')) {
-      if (request.thread !== thread) continue;
-      if (request.stepper?.endsAt(method, bci)) this.offer(request, this.located('step', method, bci));
-      if (request.spec.kind === 'step' && request.spec.depth !== 'into') requests.retrace(thread);
+      const { stepper } = request;
+      if (stepper?.thread !== thread) continue;
+      const { tracedDepth } = stepper;
+      if (stepper.endsAt(method, bci)) this.offer(request, this.located('step', method, bci));
+      if (stepper.tracedDepth !== tracedDepth) requests.retrace(thread);
     }
     if (bci === 0 || !runsNatively(method))
       for (const request of requests.probes.at(method, bci)) this.checkProbe(request, { method, bci });
@@ -183,11 +184,9 @@ export class EventSource implements Supervisor {
     return { kind, thread: this.current, location: locationOf(method, bci) };
   }
 
-  /** A loop may go back to index 0, which is no entry. */
-  private checkEntry(thread: JavaThread, method: Method, bci: number): void {
-    const depth = thread.stack.end - thread.stack.top;
-    if (bci === 0 && this.lastDepths.get(thread) !== depth) this.offerAll(this.located('methodEntry', method, bci));
-    this.lastDepths.set(thread, isReturn(method, bci) ? 0 : depth);
+  private checkEntry(thread: JavaThread, method: Method): void {
+    if (thread.word(ThreadRecord.hasLooped) !== 0) thread.setWord(ThreadRecord.hasLooped, 0);
+    else if (this.requests.of('methodEntry').size > 0) this.offerAll(this.located('methodEntry', method, 0));
   }
 
   private checkProbe(request: ActiveRequest, location: Location): void {

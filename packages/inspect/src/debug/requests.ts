@@ -1,10 +1,10 @@
 import { ClassState, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
-import { type JavaThread, ThreadRecord } from '@tazza/runtime';
+import { type JavaThread, ThreadRecord, TRACES_CALLS } from '@tazza/runtime';
 import { currentVersionOf } from '../classes.ts';
 import type { Inspector } from '../inspector.ts';
 import type { DebugEvent, Location, Request, RequestSpec } from './events.ts';
 import { checkLocation, fieldLocations, lineLocations, Probes } from './probes.ts';
-import { ALL_FRAMES, Stepper } from './stepper.ts';
+import { Stepper } from './stepper.ts';
 
 export interface ActiveRequest extends Request {
   readonly accept: ((event: DebugEvent) => boolean) | undefined;
@@ -12,6 +12,9 @@ export interface ActiveRequest extends Request {
   /** The one thread that it is about, if there is one. */
   readonly thread: JavaThread | undefined;
 }
+
+/** Deeper than any stack. */
+const ALL_FRAMES = 2 ** 30;
 
 type Kind = RequestSpec['kind'];
 
@@ -82,14 +85,19 @@ export class Requests {
 
   /** Sets how much of the thread's stack the interpreter traces. */
   retrace(thread: JavaThread): void {
-    let bytes = 0;
-    for (const { stepper } of this.of('step'))
-      if (stepper?.thread === thread) bytes = Math.max(bytes, stepper.tracedBytes);
+    let depth = 0;
+    let tracesCalls = false;
+    for (const { stepper } of this.of('step')) {
+      if (stepper?.thread !== thread) continue;
+      depth = Math.max(depth, stepper.tracedDepth);
+      tracesCalls ||= stepper.tracesCalls;
+    }
     for (const kind of ['methodEntry', 'methodExit'] as const)
-      for (const request of this.of(kind)) if ((request.thread ?? thread) === thread) bytes = ALL_FRAMES;
+      for (const request of this.of(kind)) tracesCalls ||= (request.thread ?? thread) === thread;
     for (const { spec } of this.of('moment'))
-      if (spec.kind === 'moment' && spec.moment.depth > 0 && spec.moment.slice === this.slice) bytes = ALL_FRAMES;
-    thread.setWord(ThreadRecord.tracedBytes, bytes);
+      if (spec.kind === 'moment' && spec.moment.depth > 0 && spec.moment.slice === this.slice) depth = ALL_FRAMES;
+    thread.setWord(ThreadRecord.tracedBytes, tracesCalls ? depth | TRACES_CALLS : depth);
+    if (!tracesCalls) thread.setWord(ThreadRecord.hasLooped, 0);
   }
 
   /** A method, and its equals in calls that began before its class was redefined. */

@@ -3,9 +3,6 @@ import { FrameRecord, type JavaThread, Stub } from '@tazza/runtime';
 import { runsNatively } from '../stack-frame.ts';
 import type { StepSpec } from './events.ts';
 
-/** As `ThreadRecord.tracedBytes`: every frame. */
-export const ALL_FRAMES = 0xffffffff;
-
 /** Decides where a step ends. Each end is the start of the next step. */
 export class Stepper {
   readonly thread: JavaThread;
@@ -28,17 +25,21 @@ export class Stepper {
     if (!stack.isReported(record)) this.unreportedBci = bci;
   }
 
-  /** Deeper frames run at full speed, in compiled code too. */
-  get tracedBytes(): number {
-    if (this.spec.depth === 'into' || !this.method) return ALL_FRAMES;
-    return this.spec.depth === 'over' ? this.depth : this.depth - FrameRecord.SIZE;
+  /** It must hear of every instruction down to here. */
+  get tracedDepth(): number {
+    return this.spec.depth === 'out' ? this.depth - FrameRecord.SIZE : this.depth;
+  }
+
+  /** Whether it may end at the start of a deeper frame. If not, those run at full speed, in compiled code too. */
+  get tracesCalls(): boolean {
+    return this.spec.depth === 'into' || !this.method;
   }
 
   /** Whether the step ends at the instruction that the top frame is about to run. */
   endsAt(method: Method, bci: number): boolean {
     const { stack } = this.thread;
     const depth = stack.end - stack.top;
-    if (runsNatively(method) || depth > this.tracedBytes) return false;
+    if (runsNatively(method) || (depth > this.tracedDepth && !(this.tracesCalls && bci === 0))) return false;
     if (depth <= this.depth) {
       const isStart = depth === this.depth && method === this.method && bci === this.unreportedBci;
       this.unreportedBci = undefined;

@@ -144,6 +144,7 @@ function popFrame(h: Handler, bytes: Expr): Expr {
     set(pc, load(frame, FrameRecord.resume)),
     set(frame, add(frame, FrameRecord.SIZE)),
     set(fp, load(frame, FrameRecord.fp)),
+    h.machine.probes?.enterFrame ?? seq(),
     h.jump(pc),
   );
 }

@@ -2,6 +2,7 @@ import { CODE_SCALE } from '@tazza/runtime';
 import { add, and, br, brIf, type Code, type Expr, type Label, load, type Local, Op, op, seq, set } from '@tazza/wasm';
 import { shrU, store, Type, when } from '@tazza/wasm';
 import type { Support } from '../semantics/support.ts';
+import type { Probes } from './probes.ts';
 
 /** The local `sp` lies this far below the stack pointer, since a load's offset cannot be negative. */
 export const SP_BIAS = 32;
@@ -21,8 +22,8 @@ export interface Machine {
   readonly callee: Local;
   readonly resume: Local;
   readonly count: Local;
-  /** Whether a debugger can hear of instructions. */
-  readonly probes: boolean;
+  /** Set if a debugger can hear of instructions. */
+  readonly probes: Probes | undefined;
   /** Goes on with `word`, which is the next instruction. */
   readonly arrive: Label;
   /** Runs `word` as a further part of the same instruction. */
@@ -145,6 +146,11 @@ export class Handler {
     const { progress } = this;
     progress.offset += words * CODE_SCALE;
     this.instructionStart = { ...progress, operands: [...progress.operands] };
+  }
+
+  /** Between the parts of a fused operation: leaves the rest to be dispatched, if `condition` holds. */
+  splitIf(condition: Expr): void {
+    this.emit(when(condition, this.writeBack(this.progress), this.jump(this.machine.pc)));
   }
 
   /** Stores the operands and moves `sp`, but not `pc`. */

@@ -47,7 +47,7 @@ import { callInstructions } from './calls.ts';
 import { Handler, type Instruction, type Machine, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 import { helperBodies } from './helpers.ts';
 import { instructions } from './instructions.ts';
-import { isTraced, isWatched, REPORTED } from './probes.ts';
+import { isInterpretedOnly, Probes, REPORTED } from './probes.ts';
 
 const { I32 } = Type;
 
@@ -69,7 +69,8 @@ function handlers(machine: Machine, table: Record<string, Instruction>): Expr[] 
     if (SLOW_ONLY.has(parts[0])) return slow;
     return (code: Code) => {
       const handler = new Handler(machine, code);
-      const fallsThrough = (machine.probes ? parts.slice(0, 1) : parts).every((part) => {
+      const fallsThrough = parts.every((part, index) => {
+        if (index > 0 && machine.probes) handler.splitIf(machine.probes.watch);
         const length = table[part](handler);
         if (length !== undefined) handler.advance(length);
         return length !== undefined;
@@ -87,12 +88,13 @@ function handlers(machine: Machine, table: Record<string, Instruction>): Expr[] 
 function writeInterpreter(
   code: Code,
   support: Support,
-  { profiles, probes = false }: GeneratorOptions,
+  { profiles, probes: hasProbes }: GeneratorOptions,
   slowPath: FunctionRef,
   runIntrinsic: FunctionRef,
 ): void {
   const [word] = code.params;
   const [pc, sp, fp, frame, callee, resume, count, reason, fuel] = Array.from({ length: 9 }, () => code.local(I32));
+  const probes = hasProbes ? new Probes(code, { frame, pc, word }) : undefined;
   const saveStack = seq(setGlobal('sp', add(sp, SP_BIAS)), setGlobal('frame', frame));
   const save = seq(store(frame, FrameRecord.pc, pc), saveStack);
   const restore = seq(
@@ -100,6 +102,7 @@ function writeInterpreter(
     set(frame, global('frame')),
     set(fp, load(frame, FrameRecord.fp)),
     set(pc, probes ? and(load(frame, FrameRecord.pc), ~REPORTED) : load(frame, FrameRecord.pc)),
+    probes?.enterFrame ?? seq(),
   );
   const isOutOfFuel = seq(setGlobal('fuel', tee(fuel, sub(global('fuel'), INTERPRETED_FUEL))), ltS(fuel, 0));
   const isDue = (mask: 'callMask' | 'loopMask'): Expr =>
@@ -113,7 +116,7 @@ function writeInterpreter(
     set(sp, sub(sp, load(callee, MethodRecord.argumentBytes))),
     ...(profiles
       ? [
-          brIf(invokeCompiled, probes ? select(isTraced(sub(frame, FrameRecord.SIZE)), 0, adapter) : adapter),
+          brIf(invokeCompiled, probes ? select(isInterpretedOnly(sub(frame, FrameRecord.SIZE)), 0, adapter) : adapter),
           store(callee, MethodRecord.invocations, tee(count, add(load(callee, MethodRecord.invocations), 1))),
         ]
       : []),
@@ -128,19 +131,15 @@ function writeInterpreter(
       or(gtU(add(add(fp, load(callee, MethodRecord.frameBytes)), STACK_SLACK), frame), isDue('callMask')),
       slowFor(SlowReason.Entry, slowWithReason, 0),
     ),
+    probes?.enterFrame ?? seq(),
     set(word, load(pc)),
     br(arrive),
   ];
 
-  // `reason` is free here, so it says whether the instruction is new: a slow path may have left it to be tried again.
   const dispatching = (slowWithReason: Label, body: (arrive: Label, dispatch: Label) => Expr[]): Expr =>
     probes
       ? loop((arrive) => [
-          when(
-            reason,
-            when(isWatched(frame, pc, count), set(pc, or(pc, REPORTED)), slowFor(SlowReason.Probe, slowWithReason, 0)),
-          ),
-          set(reason, 1),
+          probes.check(slowFor(SlowReason.Probe, slowWithReason, 0)),
           loop((dispatch) => body(arrive, dispatch)),
         ])
       : loop((dispatch) => body(dispatch, dispatch));
@@ -161,6 +160,7 @@ function writeInterpreter(
             jumpTable(and(word, 0xff), handlers(machine, { ...instructions(), ...callInstructions(runIntrinsic) })),
           ];
         }),
+        probes?.afterBackEdge ?? seq(),
         when(isDue('loopMask'), slowFor(SlowReason.BackEdge, slowWithReason, profiles ? count : 0)),
         set(word, load(pc)),
         br(arrive),
@@ -171,7 +171,7 @@ function writeInterpreter(
   code.emit(
     loop((reload) => [
       restore,
-      probes ? set(reason, eqz(or(word, and(load(frame, FrameRecord.pc), REPORTED)))) : seq(),
+      probes?.afterSlowPath ?? seq(),
       set(word, select(word, word, load(pc))),
       block((callSlowPath) => [
         block((slowWithReason) => [

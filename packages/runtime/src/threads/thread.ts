@@ -15,6 +15,7 @@ export const ThreadRecord = defineRecord(
     'permit',
     'isDaemon',
     'tracedBytes', // a debugger hears of every instruction in the frames whose records lie this near the stack's end
+    'hasLooped', // while its calls are traced: it has just branched back to index 0
     'savedTimeout', // in a snapshot: the milliseconds left, plus one
   ],
   StackRecord.SIZE,

@@ -117,7 +117,15 @@ public class Subject {
     one.inherited += 3;
     other.inherited = twice(one.inherited);
     Box.made *= 1000;
+    countDown(3);
     counter = 0; // unwatched
+  }
+
+  /** Its loop goes back to the first instruction. */
+  static void countDown(int n) {
+    while (n > 0) {
+      try { thrower(--n); } catch (IllegalArgumentException e) { twice(n); }
+    }
   }
 
   static int popped(int n) {
