@@ -48,7 +48,8 @@ const rules = [
     to: { dependencyTypes: ['core'] },
   },
   { name: 'node-folder-stays-apart', from: { path: '^packages/', pathNot: NODE_FOLDER }, to: { path: NODE_FOLDER } },
-  { name: 'unresolved', from: {}, to: { couldNotResolve: true } },
+  // `vite/client` is only types, which the type check finds.
+  { name: 'unresolved', from: {}, to: { couldNotResolve: true, pathNot: '^vite/client$' } },
 ];
 
 export default {
