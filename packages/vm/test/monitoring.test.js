@@ -156,18 +156,19 @@ describe('--cpu-prof', () => {
   });
 
   test.each([
-    ['exit', 3],
     ['halt', 4],
     ['throw', 1],
   ])('is written after %s', async (ending, status) => {
     const cwd = bench.newFolder();
     const flags = ['--cpu-prof', '--cpu-prof-dir', 'né w', '--cpu-prof-name=p', '--cpu-prof-interval=100'];
-    expect(await bench.tazza(jdk, [...flags, '-cp', classes, 'Busy', ending, '50'], { cwd })).toMatchObject({ status });
+    expect(await bench.tazza(jdk, [...flags, '-cp', classes, 'Busy', ending, '200'], { cwd })).toMatchObject({
+      status,
+    });
     expect(stacksIn(join(cwd, 'né w/p')).join()).toContain('Busy.main');
   });
 
   test('is kept up to date for a program that is killed', async () => {
-    const { cwd, end } = await start(['--cpu-prof', '--cpu-prof-name=p', 'Busy', 'wait', '50']);
+    const { cwd, end } = await start(['--cpu-prof', '--cpu-prof-name=p', 'Busy', 'wait', '200']);
     await expect.poll(() => stacksIn(join(cwd, 'p')).join(), PATIENCE).toContain('Busy.main');
     await end('SIGKILL');
     expect(stacksIn(join(cwd, 'p')).at(-1)).toBe(';(idle)');

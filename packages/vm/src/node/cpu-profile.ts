@@ -50,9 +50,9 @@ export async function startCpuProfile(runtime: Runtime, { options: { flags }, ho
   if (problem) throw new VmError(problem);
 
   const { Worker } = createRequire(import.meta.url)('node:worker_threads') as typeof import('node:worker_threads');
-  const script = `(${tick})(require('node:worker_threads').workerData)`;
+  const script = `const own = require('node:worker_threads'); own.parentPort.postMessage('ready'); (${tick})(own.workerData)`;
   const worker = new Worker(script, { eval: true, workerData: profiler.ticker, execArgv: [], env: {} });
-  await once(worker, 'online');
+  await once(worker, 'message');
   worker.unref();
 
   const saveAgain = (): void => {

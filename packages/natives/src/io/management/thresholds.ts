@@ -56,10 +56,10 @@ class Sensors {
 }
 
 function register(kind: 'usage' | 'collection'): (vm: Runtime, pool: number, sensor: number) => void {
-  return (vm, pool, sensor) =>
-    void vm
-      .state(Sensors)
-      [kind].set(nameOf(vm, pool), { handle: vm.handles.global(sensor), threshold: 0, isOn: false });
+  return (vm, pool, sensor) => {
+    const sensors = vm.state(Sensors)[kind];
+    sensors.set(nameOf(vm, pool), { handle: vm.handles.global(sensor), threshold: 0, isOn: false });
+  };
 }
 
 function setThreshold(kind: 'usage' | 'collection'): (vm: Runtime, pool: number, old: bigint, value: bigint) => void {
