@@ -9,18 +9,18 @@ await site.open();
 afterAll(() => site.close());
 
 test.each([
-  ['ClassNotFoundException', 'Importer app loading failed java.lang.ClassNotFoundException: Importer'],
-  ['NoClassDefFoundError', 'Helper: java.lang.NoClassDefFoundError: Helper'],
-  ['UnsupportedClassVersionError', 'Library Future loading failed java.lang.UnsupportedClassVersionError'],
-  ['VerifyError', 'Adder Tampered verification failed java.lang.VerifyError'],
-])('class loading shows where a %s comes from', async (error, row) => {
-  await site.choose(error);
+  ['ClassNotFoundException', 'Plugins', 'Importer app loading failed java.lang.ClassNotFoundException: Importer'],
+  ['NoClassDefFoundError', 'Missing', 'Helper: java.lang.NoClassDefFoundError: Helper'],
+  ['UnsupportedClassVersionError', 'Future', 'Library Future loading failed java.lang.UnsupportedClassVersionError'],
+  ['VerifyError', 'Tampered', 'Adder Tampered verification failed java.lang.VerifyError'],
+])('class loading shows where a %s comes from', async (error, mainClass, row) => {
+  await watch.choose(error, mainClass);
   expect(await site.runToEnd()).toContain(`Exception in thread "main" java.lang.${error}`);
   await expect.poll(() => watch.rows('Events')).toContainEqual(expect.stringContaining(row));
 });
 
 test('the monitor follows the pools and maps a collection, and a running program can be paused', async () => {
-  await site.choose('Garbage collection');
+  await watch.choose('Garbage collection', 'Garbage');
   await site.run();
   await watch.shows(watch.table('Latest pauses'), 'Pause Young');
   const charts = await page.getByRole('figure').locator('b').allTextContents();
@@ -35,7 +35,7 @@ test('the monitor follows the pools and maps a collection, and a running program
 });
 
 test('a leak ends in OutOfMemoryError, and the heap graph shows what holds the memory', async () => {
-  await site.choose('OutOfMemoryError');
+  await watch.choose('OutOfMemoryError', 'Leak');
   expect(await site.runToEnd()).toContain('java.lang.OutOfMemoryError: Java heap space');
   await watch.shows(page.getByRole('figure', { name: 'Heap' }), /[1-9]\d[\d.]* MB used/);
   await watch.tab('Step');
@@ -43,17 +43,17 @@ test('a leak ends in OutOfMemoryError, and the heap graph shows what holds the m
 });
 
 test('the JIT shows hot methods, inlining, a deoptimization and WebAssembly', async () => {
-  await site.choose('The JIT');
+  await watch.choose('The JIT', 'Hot');
   await site.runToEnd();
   await watch.shows(watch.table('Hot methods'), /Hot.total\(Shape, int\)[\d,]+full code\d times?/);
   await watch.shows(watch.table('Inlining'), /Square.area\(int\)4inlined.*Circle.area/);
   expect(await watch.rows('Compilations')).toContainEqual(expect.stringContaining('Hot.total(Shape, int) deoptimized'));
-  await watch.table('Compilations').getByRole('button', { name: 'Square.area' }).first().click();
+  await watch.table('Compilations').getByRole('link', { name: 'Square.area' }).first().click();
   await watch.shows(watch.region('WebAssembly'), /\(func \$Square.area .*i32.mul/s);
 });
 
 test('threads show their native frames, in a program that started before Watch was opened', async () => {
-  await site.choose('Threads and native frames');
+  await watch.choose('Threads and native frames', 'Threads');
   await site.button('Watch').click();
   await site.run();
   await site.waitForOutput('1');
@@ -63,7 +63,7 @@ test('threads show their native frames, in a program that started before Watch w
 });
 
 test('a deadlock is named, and every panel can be reached by keyboard on a narrow screen', async () => {
-  await site.choose('A deadlock');
+  await watch.choose('A deadlock', 'Deadlock');
   await site.run();
   await watch.shows(page.getByRole('tabpanel'), 'Deadlock: Ada waits for Bob, Bob waits for Ada.');
   expect(await watch.items('Locks')).toEqual([

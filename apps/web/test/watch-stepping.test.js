@@ -9,7 +9,7 @@ await site.open();
 afterAll(() => site.close());
 
 test('steps by line and by bytecode, into, over, out and back, with breakpoints', async () => {
-  await site.choose('Frames and the operand stack');
+  await watch.choose('Frames and the operand stack', 'Frames');
   await watch.press('Debug', 'Paused in Frames.main(String[]), line 3');
   await watch.press('Step over', 'line 4');
   await page.getByLabel('Size of a step').selectOption('By bytecode');
@@ -38,7 +38,7 @@ test('steps by line and by bytecode, into, over, out and back, with breakpoints'
 });
 
 test('draws the heap from its roots, and going back repeats a collection', async () => {
-  await site.choose('The heap');
+  await watch.choose('The heap', 'Graph');
   await page.getByLabel('Size of a step').selectOption('By line');
   await watch.press('Debug', 'line 5');
   await site.button('Breakpoint at line 12').click();
@@ -73,7 +73,7 @@ test('draws the heap from its roots, and going back repeats a collection', async
 });
 
 test('the constant pool is resolved and the method table filled, step by step', async () => {
-  await site.choose('The method area');
+  await watch.choose('The method area', 'Linking');
   await watch.press('Debug', 'line 3');
   const entry = (text) => watch.table('Run-time constant pool').getByRole('row').filter({ hasText: text });
   await watch.shows(entry('Animal.sound'), 'symbolic');
@@ -90,7 +90,7 @@ test('the constant pool is resolved and the method table filled, step by step', 
 });
 
 test('a class is loaded when it is named, and initialized when it is used', async () => {
-  await site.choose('Class loading');
+  await watch.choose('Class loading', 'Loading');
   await watch.press('Debug', 'line 4');
   await watch.press('Step over', 'line 6');
   await watch.press('Step over', 'line 8');
@@ -108,7 +108,7 @@ test('a class is loaded when it is named, and initialized when it is used', asyn
 });
 
 test('pauses where the stack overflows, and can go back there', async () => {
-  await site.choose('StackOverflowError');
+  await watch.choose('StackOverflowError', 'Recursion');
   await watch.press('Debug', 'line 3');
   await watch.press('Continue', /Uncaught exception in Recursion.countDown.*java.lang.StackOverflowError/);
   const stack = await watch.region('Thread main').textContent();
@@ -119,7 +119,7 @@ test('pauses where the stack overflows, and can go back there', async () => {
 });
 
 test('a breakpoint opens Watch, a replay repeats input and threads, and names stay text', async () => {
-  await site.choose('The heap');
+  await watch.choose('The heap', 'Graph');
   await site.button('Watch').click();
   await site.write(`public class Graph {
     static int count;

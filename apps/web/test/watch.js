@@ -2,9 +2,16 @@ const tidy = (text) => text.replace(/\s+/g, ' ').trim();
 
 /** The Watch panels of a site. */
 export class Watch {
-  constructor({ page }) {
-    this.page = page;
-    this.panels = page.locator('.watch-panels');
+  constructor(site) {
+    this.site = site;
+    this.panels = site.page.locator('.watch-panels');
+  }
+
+  /** Opens a guided example, and waits until the panels have let go of the last program. */
+  async choose(title, mainClass) {
+    await this.site.choose(title);
+    await this.shows(this.site.editor, `public class ${mainClass} `);
+    await this.says('No program is running');
   }
 
   region(name) {

@@ -102,7 +102,7 @@ export function JitPanel(): JSX.Element {
     number === undefined ? (
       <code>{text}</code>
     ) : (
-      <button class="w-link" aria-pressed={number === shown} onClick={() => setPicked(number)}>
+      <button role="link" class="w-link" aria-current={number === shown} onClick={() => setPicked(number)}>
         {text}
       </button>
     );

@@ -84,7 +84,7 @@ export function Check({ label, checked, onChange }: CheckProps): JSX.Element {
 export function ClassLink({ type }: { type: Pick<ClassName, 'key' | 'name'> }): JSX.Element {
   const watcher = useWatcher();
   return (
-    <button class="w-link" onClick={() => watcher.showClass(type.key)}>
+    <button role="link" class="w-link" onClick={() => watcher.showClass(type.key)}>
       {type.name}
     </button>
   );

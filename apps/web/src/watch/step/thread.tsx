@@ -82,6 +82,7 @@ function JvmStack({ thread: { id, frames }, selected, onMore }: ThreadProps): JS
             )}
             <li class={`w-frame${isNative ? ' native' : ''}`} aria-current={frame === selected}>
               <button
+                role="link"
                 class="w-box-head"
                 title={`${method.holder.name}.${method.signature}`}
                 onClick={() => (picked.value = { thread: id, position })}
