@@ -11,9 +11,9 @@ const DOT_INSET = 9;
 const HEADING = 12;
 const BEND = 44;
 
-/** Moves each object down to the first reference to it, where there is room, so that its arrow runs level. */
+/** Moves each object past the first column down to the first reference to it, so that its arrow runs level. */
 function align(drawing: HTMLElement): void {
-  const objects = drawing.querySelectorAll<HTMLElement>('[data-object]');
+  const objects = drawing.querySelectorAll<HTMLElement>('ul + ul > [data-object]');
   objects.forEach(({ style }) => (style.marginTop = ''));
   objects.forEach((object) => {
     const box = object.getBoundingClientRect();
