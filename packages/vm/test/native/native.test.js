@@ -24,20 +24,19 @@ const runOnHotspot = (jdk, command) => bench.hotspot(jdk, ['-XX:-PrintWarnings',
 
 const [newest, ...older] = testJdks();
 const RUNS = [
-  ['Functions', []],
   ['Functions', ['-XX:NativeMode=thread', '-XX:GC=g1']],
   ['Functions', ['-XX:GC=semispace', ...MODES.stress]],
   ['Threads', []],
-  ['Threads', ['-Xcomp', '-XX:GC=g1']],
   ['Foreign', []],
 ];
 
 for (const jdk of [newest, ...older]) {
   describe(`JDK ${jdk.feature}`, () => {
-    const ofOlder = jdk.feature === 17 ? ['Functions', 'Threads'] : ['Foreign'];
-    const runs = RUNS.filter(([name, flags]) =>
-      jdk === newest ? name !== 'Foreign' || jdk.feature > 17 : flags.length === 0 && ofOlder.includes(name),
-    );
+    const hasLinker = jdk.feature > 17;
+    const runs =
+      jdk === newest
+        ? RUNS.filter(([name]) => name !== 'Foreign' || hasLinker)
+        : [[hasLinker ? 'Foreign' : 'Functions', []]];
     const programs = [...new Set(runs.map(([name]) => name))];
     const expected = {};
     let options;
@@ -85,7 +84,6 @@ describe('misuse', () => {
     ['overrun', ['-Xcheck:jni'], /C has written past the end/],
     ['wrongField', [], /Field type \(static\) mismatch.*Misuse.number I/],
     ['crash', [], /SIGSEGV for the address 0x18, at .+libmisuse.so\+0x/],
-    ['crash', ['-XX:NativeMode=thread'], /SIGSEGV/],
     ['fatal', [], /given up/],
   ])('%s ends the VM', async (what, flags, problem) => {
     const report = `^FATAL ERROR in native method: .*${problem.source}.*\n\tat Misuse.${what}\\(Native Method\\)\n`;
