@@ -12,8 +12,8 @@ import { testJdk } from './test-jdk.js';
 
 /** Each is installed with nothing but its own dependencies, and its README's example is type-checked too. */
 const STANDALONE = ['@tazza/classfile', '@tazza/verifier', '@tazza/heap-gc'];
-/** The READMEs of the other packages show fragments, which need a running VM. */
-const WITH_EXAMPLES = ['tazza', '@tazza/wasm', '@tazza/loader', '@tazza/jdk-shim', '@tazza/vm'];
+/** The README of every other package has an example too. */
+const WITHOUT_EXAMPLE = ['@tazza/jdk-25'];
 /** Makes the folders in which JDKs are looked for seem empty. */
 const HIDE_JDKS = `const fs = require('node:fs'), list = fs.readdirSync;
 fs.readdirSync = (path, ...rest) => /^\\/(usr|opt)\\b/.test(path) ? [] : list(path, ...rest);`;
@@ -107,7 +107,10 @@ try {
     'all',
     [...packages.values()].map(({ path }) => path),
   );
-  for (const name of WITH_EXAMPLES) await check(`the example of ${name}`, () => runExample(all, name));
+  for (const name of packages.keys()) {
+    if (![...STANDALONE, ...WITHOUT_EXAMPLE].includes(name))
+      await check(`the example of ${name}`, () => runExample(all, name));
+  }
   await check('npx tazza Hello.java, with no JDK to be found', () => {
     const bin = join(scratch, 'bin');
     fs.mkdirSync(bin);

@@ -1,8 +1,15 @@
 import { Access, type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import { describeOrigins, type JavaClass, type JavaError, langError, type Method, notImplemented } from '@tazza/loader';
-import { MethodRecord, selectForClass, selectMethod, type Task } from '@tazza/loader';
-import { CODE_SCALE, FrameRecord, Globals, type Runtime } from '@tazza/runtime';
+import {
+  describeOrigins,
+  type JavaClass,
+  type JavaError,
+  langError,
+  type Method,
+  notImplemented,
+} from '@tazza/loader/internal';
+import { MethodRecord, selectForClass, selectMethod, type Task } from '@tazza/loader/internal';
+import { CODE_SCALE, FrameRecord, Globals, type Runtime } from '@tazza/runtime/internal';
 import { InterfaceCall, Linked } from './semantics/prepared-code.ts';
 
 const HANDLE_CALLS: readonly number[] = [

@@ -1,6 +1,6 @@
 import { Opcode } from '@tazza/classfile';
-import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
-import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
+import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader/internal';
+import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime/internal';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
 import { Operation } from './operations.ts';

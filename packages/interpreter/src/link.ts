@@ -18,9 +18,9 @@ import {
   poolSlot,
   saveFailure,
   saveOutcome,
-} from '@tazza/loader';
-import { checkStaticness, ClassVersion, selectSpecial, type Task } from '@tazza/loader';
-import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
+} from '@tazza/loader/internal';
+import { checkStaticness, ClassVersion, selectSpecial, type Task } from '@tazza/loader/internal';
+import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime/internal';
 import { fuse, Operation } from './operations.ts';
 import { storageKind } from './semantics/objects.ts';
 import { InterfaceCall, Linked, wordIndexOf } from './semantics/prepared-code.ts';

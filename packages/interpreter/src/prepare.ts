@@ -8,8 +8,8 @@ import {
   OPCODES,
 } from '@tazza/classfile';
 import { readSwitch, s2, slotSize, Tag, u2 } from '@tazza/classfile';
-import { ClassTrait, type Method, MethodRecord } from '@tazza/loader';
-import { CODE_SCALE, MethodKind } from '@tazza/runtime';
+import { ClassTrait, type Method, MethodRecord } from '@tazza/loader/internal';
+import { CODE_SCALE, MethodKind } from '@tazza/runtime/internal';
 import { SIGNED } from './generator/calls.ts';
 import { BINARY_BRANCHES, fuse, Operation, UNARY_BRANCHES } from './operations.ts';
 import { conditionOf } from './semantics/arithmetic.ts';

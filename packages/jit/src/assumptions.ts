@@ -1,4 +1,4 @@
-import type { JavaClass, LoaderData, Method } from '@tazza/loader';
+import type { JavaClass, LoaderData, Method } from '@tazza/loader/internal';
 
 /** What one piece of compiled code takes for granted. */
 export class Assumptions {

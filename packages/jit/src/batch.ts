@@ -5,7 +5,7 @@ import {
   HOST_FUNCTIONS,
   type Support,
 } from '@tazza/interpreter/semantics';
-import type { Runtime } from '@tazza/runtime';
+import type { Runtime } from '@tazza/runtime/internal';
 import { call, type DefinedFunction, type FunctionRef, ModuleBuilder, type Signature } from '@tazza/wasm';
 import { writeEntryAdapter, writeInterpreterAdapter } from './emit/adapters.ts';
 

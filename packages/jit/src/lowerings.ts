@@ -13,8 +13,8 @@ import {
 } from '@tazza/interpreter/semantics';
 import { canStore, narrowForArray, newArray, refill, setGlobal } from '@tazza/interpreter/semantics';
 import { targetOfHandle, targetOfMember } from '@tazza/interpreter/semantics';
-import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader';
-import { SCRATCH, Status } from '@tazza/runtime';
+import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader/internal';
+import { SCRATCH, Status } from '@tazza/runtime/internal';
 import {
   add,
   and,

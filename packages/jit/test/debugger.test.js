@@ -1,5 +1,5 @@
 // What a debugger finds in frames that were compiled must be what the interpreter has had in them.
-import { SlotType, ThreadRecord } from '@tazza/runtime';
+import { SlotType, ThreadRecord } from '@tazza/runtime/internal';
 import { expect, test } from 'vitest';
 import { FakeVm } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, TIERS } from './fake-vm.js';
@@ -52,7 +52,8 @@ test('compiled code keeps every variable under a debugger', { timeout: 12_000 * 
     const vm = await compilingVm(classes, { threshold, sliceFuel: 25 });
     const seen = [];
     supervise(vm, {
-      sliceLeft: ({ stack }) => seen.push(...[...stack.frames()].filter(isRandom).map((frame) => describe(vm.runtime, frame))),
+      sliceLeft: ({ stack }) =>
+        seen.push(...[...stack.frames()].filter(isRandom).map((frame) => describe(vm.runtime, frame))),
     });
     expect(await runAll(vm)).toEqual(expected);
     expect(vm.runtime.unwinder.counts.get('end of slice')).toBeGreaterThan(names.length);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { nestHostOf, runNow } from '../src/index.ts';
+import { nestHostOf, runNow } from '../src/internal.ts';
 import { anInterface, errorOf, FakeVm, Final, OBJECT, Private, program, Protected } from './fake-vm.js';
 import { Public, Static, type } from './fake-vm.js';
 

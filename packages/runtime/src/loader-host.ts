@@ -7,7 +7,7 @@ import {
   type RuntimeModule,
   type SavedError,
   type Task,
-} from '@tazza/loader';
+} from '@tazza/loader/internal';
 import { noteLayout } from './library-layout.ts';
 import type { Runtime } from './runtime.ts';
 

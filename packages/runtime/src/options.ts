@@ -1,5 +1,5 @@
 import type { CollectionEvent, HeapOptions, Memory } from '@tazza/heap-gc';
-import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader';
+import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader/internal';
 import type { CompilationEvent } from './compilation-events.ts';
 import type { Engine, EventLoop, Library } from './interfaces.ts';
 import type { Native, NativeTable } from './native-methods.ts';

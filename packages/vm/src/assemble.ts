@@ -8,10 +8,10 @@ import {
   PropertySources,
   replacements,
   shimNatives,
-} from '@tazza/jdk-shim';
-import { type ClassSource, VmError } from '@tazza/loader';
-import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives';
-import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime';
+} from '@tazza/jdk-shim/internal';
+import { type ClassSource, VmError } from '@tazza/loader/internal';
+import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives/internal';
+import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime/internal';
 import * as verifier from '@tazza/verifier';
 import { type Layout, planLayout } from './layout.ts';
 import type { VmOptions } from './options.ts';

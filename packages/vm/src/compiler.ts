@@ -1,7 +1,7 @@
 import type { Interpreter } from '@tazza/interpreter';
 import { type CompiledCode, Jit, type JitListener } from '@tazza/jit';
-import type { Method } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { Method } from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
 import type { VmParts } from './assemble.ts';
 
 /** As HotSpot names a method in its log. */

@@ -1,6 +1,6 @@
 import { formatLogHeader, formatLogLine } from '@tazza/heap-gc';
-import type { JavaClass } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { JavaClass } from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
 import type { VmParts } from './assemble.ts';
 
 /** `-verbose:class` and `-Xlog:gc`, in the format of HotSpot's unified logging. A log listens from when it is first on. */

@@ -1,6 +1,6 @@
 import { DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import type { JdwpOptions } from '@tazza/jdwp';
-import type { Assertions } from '@tazza/natives';
+import type { Assertions } from '@tazza/natives/internal';
 
 /** How a VM is set up: what the options of `java` say, parsed. Sizes are in bytes. */
 export interface VmOptions {

@@ -9,10 +9,10 @@ import {
   type SnapshotPlan,
   warmCompiler,
   warmUp,
-} from '@tazza/jdk-shim';
-import { VmError } from '@tazza/loader';
-import { attempt, holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives';
-import type { JavaThread, Runtime } from '@tazza/runtime';
+} from '@tazza/jdk-shim/internal';
+import { VmError } from '@tazza/loader/internal';
+import { attempt, holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives/internal';
+import type { JavaThread, Runtime } from '@tazza/runtime/internal';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
 import { step } from './steps.ts';

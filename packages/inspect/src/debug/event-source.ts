@@ -1,4 +1,4 @@
-import type { JavaClass, LoaderData, Method } from '@tazza/loader';
+import type { JavaClass, LoaderData, Method } from '@tazza/loader/internal';
 import {
   exitMonitors,
   FrameRecord,
@@ -9,7 +9,7 @@ import {
   Stub,
   type Supervisor,
   ThreadRecord,
-} from '@tazza/runtime';
+} from '@tazza/runtime/internal';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
 import { runsNatively } from '../stack-frame.ts';

@@ -1,6 +1,6 @@
 // The operations that call, enter and leave methods.
-import { ClassRecord, ClassTrait, MethodRecord } from '@tazza/loader';
-import { FrameRecord } from '@tazza/runtime';
+import { ClassRecord, ClassTrait, MethodRecord } from '@tazza/loader/internal';
+import { FrameRecord } from '@tazza/runtime/internal';
 import {
   add,
   and,

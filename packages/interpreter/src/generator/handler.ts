@@ -1,4 +1,4 @@
-import { CODE_SCALE } from '@tazza/runtime';
+import { CODE_SCALE } from '@tazza/runtime/internal';
 import { add, and, br, brIf, type Code, type Expr, type Label, load, type Local, Op, op, seq, set } from '@tazza/wasm';
 import { shrU, store, Type, when } from '@tazza/wasm';
 import type { Support } from '../semantics/support.ts';

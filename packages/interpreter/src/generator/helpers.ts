@@ -1,7 +1,7 @@
 // The bodies of the functions that both tiers call.
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
-import { ClassRecord, MethodRecord } from '@tazza/loader';
-import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime';
+import { ClassRecord, MethodRecord } from '@tazza/loader/internal';
+import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime/internal';
 import { add, and, bind, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, i64, ifElse, load } from '@tazza/wasm';
 import { type Local, ltS, ltU, ne, Op, op, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
 import { whileLoop } from '@tazza/wasm';

@@ -1,8 +1,8 @@
 // The operations that stay within a frame.
 import { OPCODES } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import { ClassRecord, ClassState } from '@tazza/loader';
-import { CODE_SCALE, SHUFFLES } from '@tazza/runtime';
+import { ClassRecord, ClassState } from '@tazza/loader/internal';
+import { CODE_SCALE, SHUFFLES } from '@tazza/runtime/internal';
 import {
   add,
   and,

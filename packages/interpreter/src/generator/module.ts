@@ -1,7 +1,7 @@
 import { parseMethodDescriptor } from '@tazza/classfile';
 import type { FastPaths } from '@tazza/heap-gc';
-import { MethodRecord } from '@tazza/loader';
-import { FrameRecord, STACK_SLACK, Status, typeLetter } from '@tazza/runtime';
+import { MethodRecord } from '@tazza/loader/internal';
+import { FrameRecord, STACK_SLACK, Status, typeLetter } from '@tazza/runtime/internal';
 import {
   add,
   and,

@@ -1,6 +1,6 @@
 // What the interpreter does besides, once a debugger has attached.
-import { MethodRecord } from '@tazza/loader';
-import { FrameRecord, StackRecord, ThreadRecord, TRACES_CALLS } from '@tazza/runtime';
+import { MethodRecord } from '@tazza/loader/internal';
+import { FrameRecord, StackRecord, ThreadRecord, TRACES_CALLS } from '@tazza/runtime/internal';
 import { add, and, type Code, eq, eqz, type Expr, geU, ifElse, load, type Local, ltU, ne, Op, op } from '@tazza/wasm';
 import { or, seq, set, store, sub, Type, when } from '@tazza/wasm';
 import { Operation } from '../operations.ts';

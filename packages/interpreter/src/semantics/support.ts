@@ -1,6 +1,6 @@
 import type { FastPaths, SlowBarrier } from '@tazza/heap-gc';
-import type { Method } from '@tazza/loader';
-import { Globals } from '@tazza/runtime';
+import type { Method } from '@tazza/loader/internal';
+import { Globals } from '@tazza/runtime/internal';
 import { cold, type Expr, load, type Signature, store, Type } from '@tazza/wasm';
 
 const { I32, I64, F64 } = Type;

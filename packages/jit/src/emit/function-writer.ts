@@ -8,8 +8,8 @@ import {
   storeReference,
   type Support,
 } from '@tazza/interpreter/semantics';
-import { ClassRecord, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
-import { HostStack, Status } from '@tazza/runtime';
+import { ClassRecord, type JavaClass, type Method, MethodRecord } from '@tazza/loader/internal';
+import { HostStack, Status } from '@tazza/runtime/internal';
 import {
   add,
   and,

@@ -1,5 +1,5 @@
 import { Shape, ShapeKind } from '@tazza/heap-gc';
-import { ClassTrait, Field } from '@tazza/loader';
+import { ClassTrait, Field } from '@tazza/loader/internal';
 import type { Type } from '@tazza/wasm';
 import { actual, type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

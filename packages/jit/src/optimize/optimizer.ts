@@ -1,7 +1,7 @@
 import { Access } from '@tazza/classfile';
 import { STORAGE } from '@tazza/interpreter/semantics';
-import { Field } from '@tazza/loader';
-import { Globals } from '@tazza/runtime';
+import { Field } from '@tazza/loader/internal';
+import { Globals } from '@tazza/runtime/internal';
 import { Op, Type } from '@tazza/wasm';
 import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
 import { Simplifier } from '../graph/simplifier.ts';

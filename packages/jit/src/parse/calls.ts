@@ -1,8 +1,16 @@
 // Finds the method that a call runs: by what is known of the receiver, the class hierarchy or the profile.
 import { Opcode, parameterSlots, parseMethodDescriptor, u2 } from '@tazza/classfile';
 import { InterfaceCall, Linked, MANY_CLASSES } from '@tazza/interpreter/semantics';
-import { ClassTrait, type JavaClass, JavaError, type Method, MethodRecord, poolSlot, trySelect } from '@tazza/loader';
-import { Globals } from '@tazza/runtime';
+import {
+  ClassTrait,
+  type JavaClass,
+  JavaError,
+  type Method,
+  MethodRecord,
+  poolSlot,
+  trySelect,
+} from '@tazza/loader/internal';
+import { Globals } from '@tazza/runtime/internal';
 import { Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

@@ -1,7 +1,7 @@
 import { Header } from '@tazza/heap-gc';
 import { type CompilerSupport, STORAGE, type Storage } from '@tazza/interpreter/semantics';
-import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
-import type { CallDecision, Runtime } from '@tazza/runtime';
+import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader/internal';
+import type { CallDecision, Runtime } from '@tazza/runtime/internal';
 import { Op, Type } from '@tazza/wasm';
 import { Assumptions } from '../assumptions.ts';
 import {

@@ -2,7 +2,7 @@
 import { Access, instructionLength, MajorVersion, Opcode, u2 } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import { LONGEST_INLINE_ARRAY, STORAGE, type StorageKind, storageKind } from '@tazza/interpreter/semantics';
-import type { Field, JavaClass } from '@tazza/loader';
+import type { Field, JavaClass } from '@tazza/loader/internal';
 import { Op, Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

@@ -2,8 +2,8 @@
 import { Access } from '@tazza/classfile';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
 import { type Intrinsic, WASM_TYPES } from '@tazza/interpreter/semantics';
-import { ClassRecord, type JavaClass, type Method } from '@tazza/loader';
-import { typeLetter } from '@tazza/runtime';
+import { ClassRecord, type JavaClass, type Method } from '@tazza/loader/internal';
+import { typeLetter } from '@tazza/runtime/internal';
 import { Code, Op, seq, Type } from '@tazza/wasm';
 import { isClassWord } from '../graph/folding.ts';
 import { Exit, Kind, type Node } from '../graph/ir.ts';

@@ -1,4 +1,4 @@
-import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader';
+import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader/internal';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';

@@ -1,4 +1,4 @@
-import { langError } from '@tazza/loader';
+import { langError } from '@tazza/loader/internal';
 import type { Platform } from '../platform.ts';
 import { type Assembler, rbp, rbx } from './assembler.ts';
 import { Lane } from './lane.ts';

@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
-import { type JavaClass, langError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import { type JavaClass, langError } from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
 import { nonNull } from './common.ts';
 
 function cannotStore(problem: string): never {

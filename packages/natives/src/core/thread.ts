@@ -1,4 +1,4 @@
-import { langError, type Task } from '@tazza/loader';
+import { langError, type Task } from '@tazza/loader/internal';
 import {
   BLOCKED,
   type Blocked,
@@ -7,7 +7,7 @@ import {
   type Runtime,
   SAFEPOINT,
   ThreadRecord,
-} from '@tazza/runtime';
+} from '@tazza/runtime/internal';
 import { fillStackTraceElement } from '../reflect/index.ts';
 import { nonNull, nothingToDo } from './common.ts';
 import { rawAddress } from './raw-memory.ts';

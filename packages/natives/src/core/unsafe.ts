@@ -1,7 +1,7 @@
 import { Access } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import { type Field, type JavaClass, langError, type Task } from '@tazza/loader';
-import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
+import { type Field, type JavaClass, langError, type Task } from '@tazza/loader/internal';
+import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
 import { classArgument, nonNull, nothingToDo } from './common.ts';
 import { registerFinalizer } from './object.ts';
 import { bytesAt, freeRaw, isForeign, linearAddress, locate, rawAddress, seekForeign } from './raw-memory.ts';

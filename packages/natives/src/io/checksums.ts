@@ -1,4 +1,4 @@
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { rawBytes } from '../core/raw-memory.ts';
 import type { Methods } from './failures.ts';
 

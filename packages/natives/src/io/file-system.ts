@@ -1,4 +1,4 @@
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nonNull, nothingToDo, stringArray } from '../core/common.ts';
 import { attempt, codeOf } from '../host/errors.ts';
 import { type FileStatus, type FileSystem, FileType, Host, typeOf } from '../host/index.ts';

@@ -1,6 +1,6 @@
 // Reads and writes of disk files that would hold up every thread, and so run on another thread of the host.
-import type { Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { Task } from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
 import { Host, type OpenFile, SystemError, type Transfer } from '../host/index.ts';
 import { Descriptors } from './descriptors.ts';
 import { awaiting } from './failures.ts';

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import type { Task } from '@tazza/loader/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { type DirectoryChange, type FileSystem, OpenFile, Ready, SystemError, WOULD_BLOCK } from '../host/index.ts';
 import { encodeName } from '../host/names.ts';
 import { newInts } from './arrays.ts';

@@ -1,5 +1,5 @@
-import { JavaError, langError, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { JavaError, langError, type Task } from '@tazza/loader/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import type { Z_FlushMode, Z_Strategy, ZStream } from 'pako';
 import { nothingToDo } from '../core/common.ts';
 import { rawBytes } from '../core/raw-memory.ts';

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
-import type { EventLoop } from '@tazza/runtime';
+import type { EventLoop } from '@tazza/runtime/internal';
 import {
   type FileSystem,
   Host,

@@ -7,8 +7,8 @@ import {
   type Method,
   selectSpecial,
   type Task,
-} from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+} from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
 
 /** The symbolic reference behind a method handle. */
 export interface HandleReference {

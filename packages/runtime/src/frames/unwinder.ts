@@ -1,4 +1,4 @@
-import { type Method, MethodRecord } from '@tazza/loader';
+import { type Method, MethodRecord } from '@tazza/loader/internal';
 import { Stub } from '../globals.ts';
 import { CODE_SCALE } from '../interfaces.ts';
 import { FrameRecord, type JavaStack } from './stack.ts';

@@ -1,5 +1,5 @@
 import { arraySize, Header, type Memory, Shape, sizeOf } from '@tazza/heap-gc';
-import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader';
+import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader/internal';
 import { Globals, HashGenerator, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';

@@ -1,5 +1,5 @@
 // A class file in a browser's snapshot is all zeros, but for its second word: where the JDK's image has it.
-import type { RandomAccessFile } from '@tazza/loader';
+import type { RandomAccessFile } from '@tazza/loader/internal';
 
 const POSITION = 4;
 

@@ -1,4 +1,4 @@
-import type { PackedJdk } from '@tazza/jdk-shim';
+import type { PackedJdk } from '@tazza/jdk-shim/internal';
 
 /** What a VM needs to start, what javac needs besides, and what else most programs use. */
 export type Group = 'start' | 'compiler' | 'common';

@@ -9,7 +9,7 @@ import {
   type Space,
   SystemError,
   typeOf,
-} from '@tazza/natives';
+} from '@tazza/natives/internal';
 
 export interface Grants {
   readonly read: readonly string[];

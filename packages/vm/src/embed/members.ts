@@ -1,6 +1,6 @@
 // The members of a class that JavaScript may use.
 import { Access, typeName } from '@tazza/classfile';
-import type { Field, JavaClass, Method } from '@tazza/loader';
+import type { Field, JavaClass, Method } from '@tazza/loader/internal';
 
 /** What constructors go by. */
 export const NEW = 'new';

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { hashOf } from '@tazza/loader';
+import { hashOf } from '@tazza/loader/internal';
 import { i64, load, ModuleBuilder, Op, op, set, sub, tee, Type, whileLoop } from '@tazza/wasm';
 import type { Cache } from '../assemble.ts';
 

@@ -1,8 +1,8 @@
 import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeHeapDump } from '@tazza/inspect';
-import { VmError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import { VmError } from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
 import type { VmParts } from '../assemble.ts';
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;

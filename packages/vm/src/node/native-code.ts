@@ -1,7 +1,7 @@
-import { attachNativeThread, type Jdk, mainThreadGroup } from '@tazza/jdk-shim';
+import { attachNativeThread, type Jdk, mainThreadGroup } from '@tazza/jdk-shim/internal';
 import type { Mode } from '@tazza/jni';
-import { VmError } from '@tazza/loader';
-import { type BridgeOpener, Host, NativeLibraries, reflectField, reflectMethod } from '@tazza/natives';
+import { VmError } from '@tazza/loader/internal';
+import { type BridgeOpener, Host, NativeLibraries, reflectField, reflectMethod } from '@tazza/natives/internal';
 import type { VmOptions } from '../options.ts';
 
 const MODES: readonly string[] = ['auto', 'direct', 'thread'] satisfies Mode[];

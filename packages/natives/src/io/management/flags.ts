@@ -1,6 +1,6 @@
 // The -XX flags, as `HotSpotDiagnosticMXBean` and the diagnostic commands read and set them.
-import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import type { Task } from '@tazza/loader/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo, stringArray } from '../../core/common.ts';
 import { Settings } from '../../core/settings.ts';
 

@@ -1,4 +1,4 @@
-import type { NativeTable } from '@tazza/runtime';
+import type { NativeTable } from '@tazza/runtime/internal';
 import { collectionBeanNatives } from './collections.ts';
 import { commandBeanNatives } from './command-bean.ts';
 import { flagNatives } from './flags.ts';

@@ -1,6 +1,6 @@
 // The memory pools and their managers, as plain data.
 import type { MemoryPool } from '@tazza/heap-gc';
-import type { Runtime } from '@tazza/runtime';
+import type { Runtime } from '@tazza/runtime/internal';
 
 export type Extent = 'partial' | 'full';
 

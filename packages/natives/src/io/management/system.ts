@@ -1,5 +1,5 @@
 import { Header } from '@tazza/heap-gc';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo } from '../../core/common.ts';
 import { attempt } from '../../host/errors.ts';
 import { Host, type Usage } from '../../host/index.ts';

@@ -1,5 +1,5 @@
-import { JavaError, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { JavaError, type Task } from '@tazza/loader/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { rawBytes } from '../../core/raw-memory.ts';
 import { type Datagram, DatagramSocket, type Endpoint, type OpenFile, SystemError } from '../../host/index.ts';
 import { closeMethods, gather, IoStatus, vectors, withStatus } from '../channels.ts';

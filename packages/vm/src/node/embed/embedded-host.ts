@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
-import { type FileSystem, Host, type Network, type Processes } from '@tazza/natives';
+import { type FileSystem, Host, type Network, type Processes } from '@tazza/natives/internal';
 import { NodeHost } from '@tazza/natives/node';
-import type { EventLoop } from '@tazza/runtime';
+import type { EventLoop } from '@tazza/runtime/internal';
 import type { CreateVmOptions, Output, Policy } from '../../embed/api.ts';
 import { ConfinedFiles, type Grants } from '../../embed/confined-files.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type FileSystem, type Host, SystemError } from '@tazza/natives';
+import { type FileSystem, type Host, SystemError } from '@tazza/natives/internal';
 import { MemoryFileSystem } from '@tazza/natives/browser';
 
 /** The arguments that are paths, for the calls in which that is not just the first. */

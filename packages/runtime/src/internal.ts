@@ -1,0 +1,25 @@
+// For Tazza's other packages. It may change in any release.
+export type { CallDecision, CompilationEvent } from './compilation-events.ts';
+export { constantSlot } from './constants.ts';
+export type { Backtrace, BacktraceEntry } from './exceptions/backtrace.ts';
+export { exitMonitors, findHandler, resolvedClass } from './exceptions/dispatch.ts';
+export { Thrown } from './exceptions/thrown.ts';
+export { argumentTypes, FrameTypes, SlotType } from './frames/frame-types.ts';
+export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLetter } from './frames/stack-effects.ts';
+export { type Frame, FrameRecord, JavaStack, STACK_SLACK, StackRecord } from './frames/stack.ts';
+export type { UnwoundFrame } from './frames/unwinder.ts';
+export { walkStack } from './frames/walk.ts';
+export * from './globals.ts';
+export type { Pause } from './heap/pauses.ts';
+export { Handle } from './heap/handles.ts';
+export * from './interfaces.ts';
+export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable } from './native-methods.ts';
+export { DEFAULT_SLICE_FUEL, type RuntimeEvents, type RuntimeOptions } from './options.ts';
+export { redefineClasses } from './redefinition.ts';
+export { Runtime } from './runtime.ts';
+export { PROBE_PADDING, type Supervisor, TRACES_CALLS } from './supervisor.ts';
+export { SAFEPOINT, SUSPEND } from './tasks.ts';
+export { LockGraph } from './threads/lock-graph.ts';
+export { LockEntry } from './threads/lock-stack.ts';
+export { JavaThread, Phase, ThreadRecord, ThreadStatus } from './threads/thread.ts';
+export { type Argument, readSlot, readValue, type Value, writePrimitive, writeSlot } from './values.ts';
