@@ -24,9 +24,10 @@ function entryPoints() {
 
 const packages = entryPoints();
 const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
-const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
+const { options, fileNames } = ts.parseJsonConfigFileContent(config, ts.sys, root);
 const program = ts.createProgram(
-  [...packages.values()].flat().map(([, source]) => source),
+  // Every source is a root, since nothing is emitted for one that is reached only through another package.
+  fileNames,
   { ...options, noEmit: false, noCheck: true, emitDeclarationOnly: true, removeComments: true },
 );
 const checker = program.getTypeChecker();
