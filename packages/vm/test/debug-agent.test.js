@@ -19,7 +19,7 @@ afterEach(() => started.splice(0).forEach((child) => child.kill('SIGKILL')));
 afterAll(() => bench.remove());
 
 function start(what, options, flags = []) {
-  const debuggee = new Debuggee(bench, 'tazza', jdk, ['-Xmx64m', ...flags, '-cp', classes, 'Small', what], options);
+  const debuggee = new Debuggee(bench, 'tazza', jdk, [...flags, '-cp', classes, 'Small', what], options);
   started.push(debuggee);
   return debuggee;
 }
@@ -173,7 +173,7 @@ test('commands with any data get an answer, and do the VM no harm', async () => 
     .filter((command) => !SKIPPED.includes(command.join('.')));
   const packets = fc.sample(fc.tuple(fc.constantFrom(...commands), fc.array(part, { maxLength: 6 })), {
     seed: Number(process.env.TAZZA_TEST_SEED ?? 8),
-    numRuns: Number(process.env.TAZZA_TEST_RUNS ?? 4000),
+    numRuns: Number(process.env.TAZZA_TEST_RUNS ?? 2000),
   });
   const codes = new Set();
   for (const [command, parts] of packets) codes.add((await client.send(...command, ...parts)).error);

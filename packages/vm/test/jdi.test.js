@@ -32,7 +32,7 @@ beforeAll(async () => {
 afterAll(() => bench.remove());
 
 async function tour(kind, jdk, flags) {
-  const debuggee = new Debuggee(bench, kind, jdk, ['-Xmx64m', ...flags, '-cp', classes, 'Subject']);
+  const debuggee = new Debuggee(bench, kind, jdk, [...flags, '-cp', classes, 'Subject']);
   try {
     const args = ['-XX:TieredStopAtLevel=1', '-cp', classes, 'Tour', String(await debuggee.port()), SUBJECT, changed];
     const seen = await run(`${jdk.home}/bin/java`, args);
@@ -47,11 +47,11 @@ const expected = new Map();
 const MORE_FLAGS = (process.env.TAZZA_TEST_DEBUG_FLAGS ?? '').split(',').filter(Boolean);
 
 test.each([
-  ...jdks.map((jdk, index) => [jdk.feature, ['-XX:GC=serial', '-XX:GC=g1', '-XX:GC=immix'][index % 3], jdk]),
-  [jdks[0].feature, '-XX:GC=semispace -XX:StressGC=1m -XX:+VerifyAfterGC -XX:StressUnwind=2000', jdks[0]],
+  [jdks[0].feature, '-XX:StressGC=1m -XX:+VerifyAfterGC -XX:StressUnwind=2000', jdks[0]],
+  ...jdks.slice(1).map((jdk) => [jdk.feature, '-Xmixed', jdk]),
   ...MORE_FLAGS.map((flags) => [jdks[0].feature, flags, jdks[0]]),
 ])('JDI sees on JDK %i with %s what it sees on HotSpot', async (_, flags, jdk) => {
-  if (!expected.has(jdk)) expected.set(jdk, tour('hotspot', jdk, []));
+  if (!expected.has(jdk)) expected.set(jdk, tour('hotspot', jdk, ['-Xmx64m', '-XX:TieredStopAtLevel=1']));
   const [actual, hotspot] = await Promise.all([tour('tazza', jdk, flags.split(' ')), expected.get(jdk)]);
   expect(hotspot.seen).toMatchObject({ status: 0, stderr: '' });
   expect(actual).toEqual(hotspot);

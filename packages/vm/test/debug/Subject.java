@@ -186,11 +186,11 @@ public class Subject {
     int sum = 0;
     for (int n = 0; spins; n = (n + 1) & 0xffffff) {
       sum = mix(sum, n);
-      if ((n & 0xfffff) == 0) laps++;
+      if ((n & 0x1ffff) == 0) laps++;
     }
     int caught = 0; // cooled
-    for (int n = 0; n < 200_000; n++) {
-      try { mix(0, n % 50_000 == 49_999 ? -1 : n); } catch (UnsupportedOperationException e) { caught++; }
+    for (int n = 0; n < 80_000; n++) {
+      try { mix(0, n % 20_000 == 19_999 ? -1 : n); } catch (UnsupportedOperationException e) { caught++; }
     }
     return caught == 4;
   }

@@ -336,7 +336,10 @@ public class Tour {
     BreakpointRequest request = requests.createBreakpointRequest(subject.locationsOfLine(line("mix")).get(0));
     request.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
     request.addCountFilter(3);
+    // JDI drops an event that comes before it has noted the id of the request, and this one comes only once.
+    vm.suspend();
     request.enable();
+    vm.resume();
     describe(next().iterator().next());
     int n = ((IntegerValue) local(0, "n")).value();
     say(local(0, "unread").equals(vm.mirrorOf(n * 3)), local(0, "local"), local(1, "dead"), local(1, "label"), local(1, "n").equals(local(0, "n")));
