@@ -24,7 +24,7 @@ test('a file that has made a call wait counts as slow for a while', () => {
   const { host, folder } = setUp();
   let now = 1;
   const { readSync } = fs;
-  vi.spyOn(performance, 'now').mockImplementation(() => now);
+  vi.spyOn(process, 'uptime').mockImplementation(() => now / 1000);
   onTestFinished(() => vi.restoreAllMocks());
   const file = host.files.open(join(folder, 'a'), CREATE);
   file.read(new Uint8Array(1));
