@@ -257,10 +257,11 @@ test('a short loop with a known count is unrolled, and can be left in any iterat
     code.op('iconst_0', 'istore_1', 'iconst_0', 'istore_2');
     code.label('top').op('iload_1', 'iconst_5').jump('if_icmpge', 'end');
     code.op('iload_0', 'iload_1').jump('if_icmpne', 'usual').iinc(2, 100).iinc(1, 1);
-    code.label('usual').op('iload_2', 'iload_1', 'iadd', 'istore_2').iinc(1, 1).jump('goto', 'top');
+    code.label('usual').op('iload_1').field('putstatic', 'T', 'x', 'I');
+    code.op('iload_2', 'iload_1', 'iadd', 'istore_2').iinc(1, 1).jump('goto', 'top');
     code.label('end').op('iload_2', 'ireturn');
   };
-  const [on, off] = await both('unrollLoops', [main('(I)I', body)], [-1]);
+  const [on, off] = await both('unrollLoops', [main('(I)I', body, { statics: { x: 'I' } })], [-1]);
   expect([on.exits('failed guard'), off.exits('failed guard')]).toEqual([5, 1]);
   expect(await on.callEach('T.f', repeat(200, [[-1], [0], [3]]))).toEqual(repeat(200, [10, 110, 107]));
 });
