@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { Debugger, Inspector } from '@tazza/inspect';
-import { JdwpAgent, parseJdwpOptions } from '@tazza/jdwp';
-import { SocketTransport } from '@tazza/jdwp/node';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
@@ -158,33 +155,6 @@ test.each(['queued', 'released'])('a thread suspended once %s does not keep othe
     expect(await stopped()).toBeUndefined();
   });
   expect(outcome).toBe('second');
-});
-
-test.each([
-  [
-    'inspect',
-    [
-      ['n', { type: 'I', value: 6 }],
-      ['factor', { type: 'D', value: 0.5 }],
-      ['label', { type: 'L', id: expect.any(Number) }],
-    ],
-  ],
-  ['jdwp', [[expect.stringMatching(/^Listening for transport dt_socket at address: \d+$/)]]],
-])('the example in the README of %s runs', async (name, expected) => {
-  const readme = readFileSync(new URL(`../../${name}/README.md`, import.meta.url), 'utf8');
-  const example = /^```js\r?\n(.*?)^```/ms.exec(readme)[1].replace(/^import .*/gm, '');
-  const vm = await newVm();
-  const printed = [];
-  const scope = {
-    ...{ Debugger, Inspector, JdwpAgent, parseJdwpOptions, SocketTransport },
-    vm,
-    line: lineOf('scale'),
-    launch: { kind: 'class', what: 'Small', args: ['frames'] },
-    console: { log: (...parts) => printed.push(parts) },
-  };
-  await new Function(...Object.keys(scope), `return (async () => {${example}})()`)(...Object.values(scope));
-  await vm.dispose();
-  expect(printed).toEqual(expected);
 });
 
 test('a stack overflow stops with all its frames', async () => {

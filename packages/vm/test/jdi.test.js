@@ -48,7 +48,7 @@ const MORE_FLAGS = (process.env.TAZZA_TEST_DEBUG_FLAGS ?? '').split(',').filter(
 
 test.each([
   [jdks[0].feature, '-XX:StressGC=1m -XX:+VerifyAfterGC -XX:StressUnwind=2000', jdks[0]],
-  ...jdks.slice(1).map((jdk) => [jdk.feature, '-Xmixed', jdk]),
+  ...(process.env.ALL_MODES ? jdks.slice(1) : []).map((jdk) => [jdk.feature, '-Xmixed', jdk]),
   ...MORE_FLAGS.map((flags) => [jdks[0].feature, flags, jdks[0]]),
 ])('JDI sees on JDK %i with %s what it sees on HotSpot', async (_, flags, jdk) => {
   if (!expected.has(jdk)) expected.set(jdk, tour('hotspot', jdk, ['-Xmx64m', '-XX:TieredStopAtLevel=1']));

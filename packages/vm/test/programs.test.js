@@ -11,7 +11,7 @@ afterAll(() => bench.remove());
 const jdks = testJdks();
 const runsOn = ({ feature }, { minJdk, maxJdk }) => minJdk <= feature && feature <= maxJdk;
 
-/** The last mode, which stresses the VM most; and the first, if no other JDK runs that. */
+/** The last mode; and the first, if no other JDK runs that. */
 function modesOnFirst(program) {
   if (process.env.ALL_MODES) return program.modes;
   const isRunElsewhere = jdks.slice(1).some((jdk) => runsOn(jdk, program));

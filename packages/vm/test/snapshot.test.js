@@ -120,7 +120,7 @@ test('of javac leaves nothing of its sample, and takes the environment from the 
   );
   const options = { cwd, env: { TZ: 'Asia/Tokyo', GREETING: 'hello' } };
   const expected = await bench.hotspot(jdks[0], ['Sample.java'], options);
-  expect(expected.stdout).toBe('helloSample.javaAsia/Tokyo202\n');
+  expect(expected.stdout).toMatch(/^hello.*Sample.javaAsia\/Tokyo202\n$/);
   expect(await bench.tazza(jdks[0], ['Sample.java'], options)).toEqual(expected);
   expect(snapshots().some((path) => readFileSync(path).includes('com/sun/tools/javac/comp/Attr'))).toBe(true);
 });

@@ -134,10 +134,10 @@ function findEntry(vm: Runtime, library: number | bigint, name: number): bigint 
   return handle === NO_FILE ? 0n : (vm.state(NativeLibraries).bridge?.find(handle, vm.strings.read(name)) ?? 0n);
 }
 
-/** The message is HotSpot's, which programs match. The cause says where the VM has looked. */
+/** The message is HotSpot's, which programs match. The cause says where the VM has looked, if anywhere. */
 function unsatisfied(method: Method, places: readonly string[]): JavaError {
-  const where = places.join('; ') || `no native library has been loaded by the class loader of ${method.holder}`;
-  return langError('UnsatisfiedLinkError', `'${method}'`, langError('UnsatisfiedLinkError', where));
+  const where = places.length === 0 ? undefined : langError('UnsatisfiedLinkError', places.join('; '));
+  return langError('UnsatisfiedLinkError', `'${method}'`, where);
 }
 
 function* link(vm: Runtime, method: Method): Task<Blocked> {

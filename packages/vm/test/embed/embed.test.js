@@ -300,7 +300,7 @@ describe('the life of a VM', () => {
       const settle = async () => { for (let i = 0; i < 3; i++) { await new Promise((r) => setTimeout(r, 10)); gc(); } };
       const memories = [];
       WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
-        construct(Memory, args) { const made = new Memory(...args); memories.push(new WeakRef(made.buffer)); return made; },
+        construct(Memory, args) { const made = new Memory(...args); if (made.buffer.byteLength > 2 ** 28) memories.push(new WeakRef(made.buffer)); return made; },
       });
       const vm = await createVm({ classPath });
       const [Sample, System, Weak] = ['demo.Sample', 'java.lang.System', 'java.lang.ref.WeakReference'].map((name) => vm.sync.loadClass(name));

@@ -1,4 +1,4 @@
-// test: {"flags": ["-Xmx128m", "-Xms8m", "-Xss256k", "-XX:MaxMetaspaceSize=20m"], "modes": ["default", "interpreted", "compiled"]}
+// test: {"flags": ["-Xmx128m", "-Xms8m", "-Xss256k", "-XX:MaxMetaspaceSize=20m"], "modes": ["default", "compiled", "interpreted"]}
 import java.util.ArrayList;
 import java.util.List;
 

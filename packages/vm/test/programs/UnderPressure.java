@@ -1,4 +1,4 @@
-// test: {"flags": ["-Xmx24m", "-Xss256k"], "modes": ["default", "interpreted", "compiled"]}
+// test: {"flags": ["-Xmx24m", "-Xss256k"], "modes": ["default", "compiled", "interpreted"]}
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
