@@ -23,7 +23,7 @@ const HEADER_BYTES = 16;
 const WORD = 8;
 const PAGE = 2 ** 16;
 
-/** Each step is a bijection, so one changed word always changes the sum. Cold JavaScript takes ten times as long. */
+/** Each step is a bijection, so one changed word always changes the sum. In Wasm, since JavaScript starts cold. */
 function checksumModule(): WebAssembly.Module {
   const module = new ModuleBuilder();
   module.importMemory('memory');
