@@ -1,4 +1,5 @@
 import { effect } from '@preact/signals';
+import type { Group } from '@tazza/vm/browser';
 import { render } from 'preact';
 import { Offline } from './offline.ts';
 import { Workers } from './run/workers.ts';
@@ -22,14 +23,29 @@ const offline = new Offline();
 const workbench = new Workbench(new Workers(library, offline.isReady));
 const { workspace, runner } = workbench;
 
+function keepOffline(groups: readonly Group[]): void {
+  offline.keepAll();
+  for (const group of groups) runner.keepOffline(group);
+}
+
+// Every run needs a VM.
+runner.provideSpare();
+
 void workbench.begin().then(() => {
   const root = document.getElementById('root') as HTMLElement;
   root.replaceChildren();
   render(<App workbench={workbench} library={library} />, root);
+  let hasCompiled = false;
+  // Downloads for later wait while a compilation or a start needs the processor and the network.
   effect(() => {
-    if (runner.status.value.kind === 'compiling') offline.keepAll();
-    if (runner.isActive.value) return undefined;
-    const timer = setTimeout(() => (offline.keepAll(), runner.prepare()), PREPARE_AFTER);
+    const { kind } = runner.status.value;
+    if (kind === 'compiling') hasCompiled = true;
+    if (kind === 'compiling' || kind === 'starting') return undefined;
+    if (hasCompiled && kind !== 'running') keepOffline(['common']);
+    const timer = setTimeout(() => {
+      if (!runner.isActive.value) runner.prepare();
+      keepOffline(['common', 'packages']);
+    }, PREPARE_AFTER);
     return () => clearTimeout(timer);
   });
 

@@ -9,6 +9,8 @@ const PREFIX = `tazza ${scope} `;
 const SITE = PREFIX + BUILD.name;
 const LIBRARY = PREFIX + BUILD.library;
 const siteFiles = new Set(BUILD.files.map(urlOf));
+/** In milliseconds. Writing megabytes would slow the start that waits for them. Meanwhile `pending` serves them. */
+const KEEP_AFTER = 2500;
 /** Two workers often want a file at once. */
 const pending = new Map();
 
@@ -22,7 +24,11 @@ async function download(url, cacheName) {
   const copy = () => new Response(body, { status: response.status, headers: { 'Content-Type': type } });
   // A login page must not take a file's place for ever. With a full quota the file still serves this once.
   const isFile = response.status === 200 && (url === scope || !type.startsWith('text/html'));
-  const keep = async () => isFile && (await caches.open(cacheName)).put(url, copy());
+  const keep = async () => {
+    if (!isFile) return;
+    if (cacheName === LIBRARY) await new Promise((resolve) => setTimeout(resolve, KEEP_AFTER));
+    await (await caches.open(cacheName)).put(url, copy());
+  };
   return { copy, kept: keep().catch(() => {}) };
 }
 

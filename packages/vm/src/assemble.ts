@@ -15,6 +15,7 @@ import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime/internal';
 import * as verifier from '@tazza/verifier';
 import { type Layout, planLayout } from './layout.ts';
 import type { VmOptions } from './options.ts';
+import type { SnapshotContents } from './snapshot-format.ts';
 import { withVirtualTime } from './virtual-time.ts';
 
 /** Keeps what can be made again. It must forget all of it when the VM's build changes. */
@@ -92,19 +93,19 @@ function reserve({ memorySize }: Layout, isShared: boolean): Memory {
   }
 }
 
-/** A VM that has run nothing. `nativeImage` is the memory below the heap, from a snapshot. */
+/** A VM that has run nothing. A snapshot gives it the memory below the heap. */
 export function assemble(
   parts: VmParts,
   layout: Layout,
   properties: PropertySources,
-  nativeImage?: Uint8Array,
+  snapshot?: SnapshotContents,
 ): Runtime {
   const { options, jdk, collector, cache, workers } = parts;
   const { flags } = options;
   const host = flags.get('Deterministic') === 'true' ? withVirtualTime(parts.host) : parts.host;
   const hasWorkers = (collector.usesWorkers === true && workers !== undefined) || flags.get('CpuProfile') === 'true';
   const memory = reserve(layout, hasWorkers);
-  if (nativeImage) memory.u8.set(nativeImage);
+  snapshot?.copyNative(memory.u8);
   const bootSources = [...parts.bootSources];
   const runtime = new Runtime({
     memory,

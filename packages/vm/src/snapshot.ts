@@ -15,15 +15,13 @@ import { attempt, holdsHostResources, Host, OpenFile, restoreIo, SystemError } f
 import type { JavaThread, Runtime } from '@tazza/runtime/internal';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
+import { decodeSnapshot, encodeSnapshot, type SnapshotContents } from './snapshot-format.ts';
 import { step } from './steps.ts';
 
-export interface Snapshot {
+export interface Snapshot extends SnapshotContents {
   plan: SnapshotPlan;
-  native: Uint8Array;
-  heap: Uint8Array;
 }
 
-const HEADER_BYTES = 8;
 const BUILDER_HEAP = 64 * 2 ** 20;
 /** A snapshot holds more objects than a cold boot leaves, and a heap below this has no room to spare for them. */
 const SMALLEST_HEAP = 8 * 2 ** 20;
@@ -104,12 +102,7 @@ async function build(
 
   vm.threads.save();
   const heap = vm.heap.exportImage();
-  const nativeBytes = vm.area.native.top;
-  const bytes = new Uint8Array(HEADER_BYTES + nativeBytes + heap.length);
-  new DataView(bytes.buffer).setUint32(0, nativeBytes, true);
-  bytes.set(vm.memory.u8.subarray(0, nativeBytes), HEADER_BYTES);
-  bytes.set(heap, HEADER_BYTES + nativeBytes);
-  return bytes;
+  return encodeSnapshot(vm.memory.u8.subarray(0, vm.area.native.top), heap);
 }
 
 async function bytesFor(parts: VmParts, cache: Cache, plan: SnapshotPlan): Promise<Uint8Array | undefined> {
@@ -129,11 +122,6 @@ async function bytesFor(parts: VmParts, cache: Cache, plan: SnapshotPlan): Promi
   }
 }
 
-export function splitSnapshot(bytes: Uint8Array): Omit<Snapshot, 'plan'> {
-  const end = HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  return { native: bytes.subarray(HEADER_BYTES, end), heap: bytes.subarray(end) };
-}
-
 /** The snapshot for this run, built first if the cache has none. Undefined if the run must boot cold. */
 export async function findSnapshot(parts: VmParts, properties: PropertySources): Promise<Snapshot | undefined> {
   const { options, jdk, cache } = parts;
@@ -147,7 +135,7 @@ export async function findSnapshot(parts: VmParts, properties: PropertySources):
   for (const plan of planSnapshots(properties, exists)) {
     if (plan.hasCompiler && !suitsCompiler) continue;
     const bytes = await bytesFor(parts, cache, plan);
-    if (bytes?.length) return { plan, ...splitSnapshot(bytes) };
+    if (bytes?.length) return { plan, ...decodeSnapshot(bytes) };
   }
   return undefined;
 }

@@ -91,7 +91,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   const layout = layoutOf(parts);
   const properties = propertySourcesOf(parts);
   const snapshot = await findSnapshot(parts, properties);
-  const runtime = assemble(parts, layout, properties, snapshot?.native);
+  const runtime = assemble(parts, layout, properties, snapshot);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
   if (parts.options.mode !== 'interpreted') attachCompiler(runtime, parts);

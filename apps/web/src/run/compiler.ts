@@ -1,3 +1,4 @@
+import type { Group } from '@tazza/vm/browser';
 import type { Compiled, Files } from './protocol.ts';
 import type { VmWorker, Workers } from './workers.ts';
 
@@ -32,15 +33,22 @@ export class Compiler {
     if (!this.worker) this.compile(files).catch(() => {});
   }
 
+  /** What is downloaded is kept, so that more programs will run offline. It waits for a compilation that is going on. */
+  download(group: Group): void {
+    const { worker } = this;
+    void this.last?.result.then(
+      () => worker?.send({ type: 'download', group }),
+      () => {},
+    );
+  }
+
   /** Ends a compilation that is going on. */
   cancel(): void {
     if (this.waiting.length > 0) this.discard('it was stopped');
   }
 
   private start(): VmWorker {
-    const worker = this.workers.start(['start', 'compiler']);
-    // What is downloaded is kept, so that most programs will run offline.
-    worker.send({ type: 'download', group: 'common' });
+    const worker = this.workers.start(['compiler']);
     worker.onMessage = (message) => {
       if (message.type === 'compiled') this.waiting.shift()?.resolve(message.result);
       if (message.type === 'failed') this.discard(message.message);

@@ -1,4 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
+import type { Group } from '@tazza/vm/browser';
 import type { Notices } from '../notices.ts';
 import { contentsOf } from '../project/contents.ts';
 import { isValidPath, LARGEST_FILE, mainFileOf, Refusal } from '../project/files.ts';
@@ -51,6 +52,11 @@ export class Runner {
   prepare(): void {
     this.provideSpare();
     if (mainFileOf(this.workspace.project.value)?.endsWith('.java')) this.compiler.warmUp(this.workspace.files);
+  }
+
+  /** Once the compiler has been wanted, so is this. */
+  keepOffline(group: Group): void {
+    this.compiler.download(group);
   }
 
   async start(requestFor: () => Promise<WatchRequest | undefined>): Promise<void> {
@@ -140,7 +146,7 @@ export class Runner {
     if (paths.length > 0 && !paths.includes(openFile.value ?? '')) openFile.value = paths[0];
   }
 
-  private provideSpare(): VmWorker {
+  provideSpare(): VmWorker {
     if (!this.spare || this.spare.hasEnded) {
       this.spare = this.workers.start(['start']);
       this.spare.send({ type: 'rehearse' });

@@ -4,7 +4,8 @@ import type { Compiled, CompileJob } from '../run/protocol.ts';
 
 const FOLDER = '/tmp/javac';
 const OUTPUT = '/tmp/classes';
-const HEAP_SIZE = 512 * 2 ** 20;
+/** With javac as its main module and no jars, a VM starts from a snapshot that has javac warm. */
+const VM_OPTIONS = { maxHeapSize: 512 * 2 ** 20, classPath: '.', properties: { 'jdk.module.main': 'jdk.compiler' } };
 /** `-g` keeps the names of local variables, for the Watch panels and the messages of NullPointerException. */
 const OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-Xprefer:source', '-d', OUTPUT];
 
@@ -15,7 +16,7 @@ export class Javac {
   private queue: Promise<Compiled> | undefined;
 
   constructor(library: Promise<Library>) {
-    this.vm = library.then((opened) => createVm({ host: this.host, maxHeapSize: HEAP_SIZE }, opened));
+    this.vm = library.then((opened) => createVm({ ...VM_OPTIONS, host: this.host }, opened));
   }
 
   /** Jobs share the folders, so they take turns. */

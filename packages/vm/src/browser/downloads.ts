@@ -63,7 +63,11 @@ export class Downloads {
     const queue = pieces.filter(({ file }) => !this.fetched.has(file));
     this.expect(queue.reduce((sum, { size }) => sum + size, 0));
     const work = async (): Promise<void> => {
-      for (let piece; (piece = queue.shift());) this.accept(piece, await download(this.urlOf(piece)));
+      for (let piece; (piece = queue.shift());) {
+        const bytes = await download(this.urlOf(piece));
+        this.accept(piece, bytes);
+        if (piece.isReadAtOnce) this.inflated.set(piece.file, await this.inflateNatively(piece, bytes));
+      }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
   }
@@ -83,6 +87,16 @@ export class Downloads {
     }
     this.inflated.set(piece.file, bytes);
     return bytes;
+  }
+
+  /** The browser's own zlib is several times as fast as a cold pako, but it cannot be called synchronously. */
+  private async inflateNatively(piece: Piece, bytes: Uint8Array): Promise<Uint8Array> {
+    const stream = new Response(bytes as BodyInit).body?.pipeThrough(new DecompressionStream('gzip'));
+    try {
+      return new Uint8Array(await new Response(stream).arrayBuffer());
+    } catch {
+      throw new DownloadError(this.urlOf(piece), 'it is damaged');
+    }
   }
 
   private urlOf({ file }: Piece): URL {

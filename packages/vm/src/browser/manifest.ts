@@ -1,7 +1,7 @@
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
 
-/** What a VM needs to start, what javac needs besides, and what else most programs use. */
-export type Group = 'start' | 'compiler' | 'common';
+/** What a VM needs to start, what one that is javac needs, what else most programs use, and the rest of the usual packages. */
+export type Group = 'start' | 'compiler' | 'common' | 'packages';
 
 /** A file to download. */
 export interface Piece {
@@ -9,6 +9,8 @@ export interface Piece {
   readonly size: number;
   /** Whether it is compressed with gzip. */
   readonly isPacked: boolean;
+  /** Whether those who preload it are sure to read it. It is then inflated as it comes. */
+  readonly isReadAtOnce?: boolean;
 }
 
 /** Ranges of `lib/modules` that are read together, joined in one file. */
@@ -22,7 +24,7 @@ export interface StartUpData {
   readonly bundles: readonly Bundle[];
   /** Snapshots and interpreters by their keys. They suit only the build of the VM that made them. */
   readonly cache: Readonly<Record<string, Piece>>;
-  /** The files of each group. No file is in two. */
+  /** The files of each group. */
   readonly groups: Readonly<Record<Group, readonly string[]>>;
 }
 

@@ -64,7 +64,11 @@ export class Recorder {
   }
 
   run(launch: Launch & { what: string }, classPath = '.', given: Partial<VmOptions> = {}): Promise<void> {
-    return this.withVm({ ...given, properties: new Map([['java.class.path', classPath]]) }, async (vm, output) => {
+    const properties = new Map([
+      ['java.class.path', classPath],
+      ['sun.java.command', launch.what],
+    ]);
+    return this.withVm({ ...given, properties }, async (vm, output) => {
       if ((await vm.launch(launch)) !== 0) throw new VmError(`${launch.what} failed on ${this.home}:\n${output()}`);
     });
   }

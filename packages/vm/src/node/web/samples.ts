@@ -46,6 +46,7 @@ public class Common {
             jar.putNextEntry(new JarEntry("Hello.class"));
             jar.write(Files.readAllBytes(Path.of("Hello.class")));
         }
+        Files.copy(Path.of("hello.jar"), Path.of("hé llo.jar"));
         try (var jar = FileSystems.newFileSystem(Path.of("hello.jar"))) {
             Files.readAllBytes(jar.getPath("Hello.class"));
         }
@@ -54,7 +55,7 @@ public class Common {
 
 export const SAMPLES = { 'Hello.java': HELLO, 'Common.java': COMMON };
 
-/** The packages that are in the group `common` whole. */
+/** The packages that are in the group `packages` whole. */
 export const COMMON_PACKAGES = [
   ...['io', 'math', 'nio', 'nio/charset', 'nio/file', 'nio/file/attribute', 'text'],
   ...['lang', 'lang/annotation', 'lang/invoke', 'lang/ref', 'lang/reflect', 'lang/runtime'],

@@ -3,23 +3,41 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
-import { JImage } from '@tazza/loader/internal';
+import { JImage, VmError } from '@tazza/loader/internal';
 import { hollow } from '../../browser/hollow-class.ts';
 import type { Bundle, Group, Manifest, Piece } from '../../browser/manifest.ts';
 import { embed } from '../../embed/embedded-vm.ts';
+import { vmOptionsOf } from '../../embed/vm-options.ts';
 import type { Launch, VmOptions } from '../../options.ts';
-import { splitSnapshot } from '../../snapshot.ts';
+import { decodeSnapshot, encodeSnapshot } from '../../snapshot-format.ts';
 import { Claims, deal, joined, type Range } from './ranges.ts';
 import { type Reads, Recorder } from './recorder.ts';
 import { COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
-/** As with the parts of the image: small enough to fetch for one class. */
-const BUNDLE_SIZE = 2 ** 18;
-const JAVAC_OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-cp', '.', '-d', '.'];
+/** Small enough to fetch for one class. */
+const BUNDLE_SIZE = 2 ** 19;
+/** For what is all needed anyway: each request costs a browser as much as some hundred kilobytes do. */
+const LARGE_BUNDLE_SIZE = 2 ** 22;
+const JAVAC_OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-Xprefer:source', '-cp', '.', '-d', '.'];
+/** A VM whose main module is javac starts from a snapshot that has javac warm. */
+const FOR_JAVAC = vmOptionsOf({ properties: { 'jdk.module.main': 'jdk.compiler' } }, ['.']);
 
 const main = (what: string, ...args: string[]): Launch & { what: string } => ({ kind: 'class', what, args });
-const javac = (...args: string[]): Launch & { what: string } =>
-  main('com.sun.tools.javac.Main', ...JAVAC_OPTIONS, ...args);
+const isSnapshot = (key: string): boolean => key.startsWith('["snapshot"');
+
+/** As a page that keeps javac in a VM would. */
+function compile(recorder: Recorder, file: string): Promise<void> {
+  return recorder.withVm(FOR_JAVAC, async (vm) => {
+    const java = embed(vm);
+    const [Main, PrintWriter, StringWriter] = await Promise.all(
+      ['com.sun.tools.javac.Main', 'java.io.PrintWriter', 'java.io.StringWriter'].map((name) => java.loadClass(name)),
+    );
+    const text = await new StringWriter();
+    const status = await Main.compile([...JAVAC_OPTIONS, file], await new PrintWriter(text));
+    const messages = await text.toString();
+    if (status !== 0) throw new VmError(`javac failed on ${file}:\n${messages}`);
+  });
+}
 
 /** Only the library can list its image. */
 function readPackages(recorder: Recorder): Promise<void> {
@@ -47,45 +65,61 @@ async function buildSnapshot(recorder: Recorder, options: Partial<VmOptions>): P
   const image = new JImage(recorder.image);
   const ranges: Range[] = [];
   await recorder.withVm(options, async ({ runtime: { area } }) => {
-    const [, bytes] = [...recorder.cache].findLast(([key]) => key.startsWith('["snapshot"')) as [string, Uint8Array];
-    const snapshot = splitSnapshot(bytes);
-    for (const type of area.bootLoader.classRecords.map((record) => area.classAt(record))) {
+    const [key, bytes] = [...recorder.cache].findLast(([key]) => isSnapshot(key)) as [string, Uint8Array];
+    const snapshot = decodeSnapshot(bytes);
+    const native = new Uint8Array(snapshot.nativeSize);
+    snapshot.copyNative(native);
+    for (const type of area.loaders.flatMap(({ classRecords }) => classRecords.map((record) => area.classAt(record)))) {
       const original = type.hasFile ? image.find(type.name)?.bytes : undefined;
       // A compressed image has no such range.
       if (original?.buffer !== recorder.modules.buffer) continue;
-      const place = snapshot.native.subarray(type.file.bytes.byteOffset).subarray(0, original.length);
+      const place = native.subarray(type.file.bytes.byteOffset).subarray(0, original.length);
       if (Buffer.compare(place, original) !== 0) continue;
       const position = original.byteOffset - recorder.modules.byteOffset;
       hollow(place, position);
       ranges.push([position, position + original.length]);
     }
+    recorder.cache.set(key, encodeSnapshot(native, snapshot.heap));
   });
   return ranges;
 }
 
-/** In the order in which they get what several have read. A group may come more than once. */
-async function recordGroups(recorder: Recorder): Promise<[Group, Reads][]> {
-  const deterministic = { flags: new Map([['Deterministic', 'true']]) };
-  const leftOut = [...(await buildSnapshot(recorder, {})), ...(await buildSnapshot(recorder, deterministic))];
+interface Stage {
+  readonly group: Group;
+  readonly reads: Reads;
+  /** See {@link Piece.isReadAtOnce}. */
+  readonly isReadAtOnce?: true;
+  readonly bundleSize?: number;
+}
 
-  const compiler = await recorder.record(() => recorder.run(javac(...Object.keys(SAMPLES))));
+/** In the order in which they get what several have read. */
+async function recordStages(recorder: Recorder): Promise<Stage[]> {
+  const deterministic = { flags: new Map([['Deterministic', 'true']]) };
+  const leftOut: Range[] = [];
+  for (const options of [{}, deterministic, FOR_JAVAC]) leftOut.push(...(await buildSnapshot(recorder, options)));
+
+  const compilingHello = await recorder.record(() => compile(recorder, 'Hello.java'));
+  const compiling = await recorder.record(() => compile(recorder, 'Common.java'));
   const common = await recorder.record(() => recorder.run(main('Common'), '.', deterministic));
   const start = await recorder.record(async () => {
     await recorder.run(main('Hello', 'é'), '/tmp:.:hello.jar');
-    await recorder.run({ kind: 'jar', what: 'hello.jar', args: [] }, 'hello.jar:/tmp');
+    for (const jar of ['hello.jar', 'hé llo.jar'])
+      await recorder.run({ kind: 'jar', what: jar, args: [] }, `${jar}:/tmp`);
   });
   const packages = await recorder.record(() => readPackages(recorder));
   packages.ranges = [...packages.ranges, ...leftOut].sort((a, b) => a[0] - b[0]);
 
-  // What javac shares with ordinary programs is kept apart, so that those do not inflate all of javac for it.
-  const starts = new Set(compiler.ranges.map(([position]) => position));
-  const shared = { ...compiler, ranges: common.ranges.filter(([position]) => starts.has(position)) };
+  // What javac shares with ordinary programs is kept apart, so that those do not fetch all of javac for it.
+  const starts = new Set([...compilingHello.ranges, ...compiling.ranges].map(([position]) => position));
+  const shared = { ...compiling, ranges: common.ranges.filter(([position]) => starts.has(position)) };
   return [
-    ['start', start],
-    ['compiler', shared],
-    ['compiler', compiler],
-    ['common', common],
-    ['common', packages],
+    { group: 'start', reads: start, isReadAtOnce: true, bundleSize: LARGE_BUNDLE_SIZE },
+    { group: 'compiler', reads: shared, isReadAtOnce: true },
+    { group: 'compiler', reads: compilingHello, isReadAtOnce: true, bundleSize: LARGE_BUNDLE_SIZE },
+    { group: 'compiler', reads: compiling },
+    // Only a debugger wants the deterministic snapshot.
+    { group: 'common', reads: { ...common, cacheKeys: new Set() } },
+    { group: 'packages', reads: { ...packages, cacheKeys: common.cacheKeys } },
   ];
 }
 
@@ -98,10 +132,10 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
   const recorder = new Recorder(home, packed, SAMPLES);
   const bundles: Bundle[] = [];
   const cache: Record<string, Piece> = {};
-  const groups: Record<Group, string[]> = { start: [], compiler: [], common: [] };
+  const groups: Record<Group, string[]> = { start: [], compiler: [], common: [], packages: [] };
   const claims = new Claims(packed.size);
 
-  for (const [group, reads] of await recordGroups(recorder)) {
+  for (const { group, reads, isReadAtOnce, bundleSize = BUNDLE_SIZE } of await recordStages(recorder)) {
     const files = groups[group];
     fs.mkdirSync(join(folder, group), { recursive: true });
     const write = async (bytes: Uint8Array): Promise<Piece> => {
@@ -109,11 +143,11 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
       files.push(file);
       const compressed = await promisify(gzip)(bytes, { level: 9 });
       fs.writeFileSync(join(folder, file), compressed);
-      return { file, size: compressed.length, isPacked: true };
+      return { file, size: compressed.length, isPacked: true, isReadAtOnce };
     };
     for (const [key, bytes] of recorder.cache) if (reads.cacheKeys.has(key)) cache[key] ??= await write(bytes);
     // What was read at about the same time shares a bundle.
-    const writing = deal(claims.take(reads.ranges), BUNDLE_SIZE)
+    const writing = deal(claims.take(reads.ranges), bundleSize)
       .map(joined)
       .map(async (ranges) => ({
         ...(await write(Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))))),
@@ -123,6 +157,9 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
     const known = Object.values(groups).flat();
     files.push(...[...reads.files].map((path) => `home/${path}`).filter((file) => !known.includes(file)));
   }
+  // javac has a snapshot of its own, and needs all else that a start does.
+  const snapshots = Object.entries(cache).flatMap(([key, { file }]) => (isSnapshot(key) ? file : []));
+  groups.compiler.push(...groups.start.filter((file) => !snapshots.includes(file)));
   const manifest: Manifest = { ...packed, bundles, cache, groups };
   fs.writeFileSync(join(folder, 'image.json'), JSON.stringify(manifest));
 }
