@@ -49,6 +49,14 @@ export const FLAGS: readonly (readonly [name: string, type: FlagType, value: str
   ['EliminateLocks', 'boolean', '', 'do not enter a monitor that is held over no call (default: on)'],
   ['UnrollLoops', 'boolean', '', 'unroll short loops with a known count (default: on)'],
   ['PruneBranches', 'boolean', '', 'leave out branches that were never taken (default: on)'],
+  ['UseSuperWord', 'boolean', '', 'run simple loops over arrays with SIMD (default: on)'],
+  ['UseCHA', 'boolean', '', 'bind calls of methods that no class overrides (default: on)'],
+  ['UseTypeProfile', 'boolean', '', 'bind calls by the receivers seen so far (default: on)'],
+  ['FoldStableValues', 'boolean', '', 'fold final fields of constants, and so method handles (default: on)'],
+  ['UseGlobalValueNumbering', 'boolean', '', 'reuse values that were computed or loaded before (default: on)'],
+  ['InlineNatives', 'boolean', '', 'give compiled code the intrinsics (default: on)'],
+  ['TieredCompilation', 'boolean', '', 'compile a method quickly first (default: on)'],
+  ['BatchCompilations', 'boolean', '', 'let methods wait to share a Wasm module (default: on)'],
 ];
 
 /** HotSpot's switches for collectors, and the `-XX:GC` that each stands for. */

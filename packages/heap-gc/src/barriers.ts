@@ -1,4 +1,5 @@
-import { add, and, type Expr, geU, load, ltU, memoryCopy, seq, shl, store, sub, when } from '@tazza/wasm';
+import { add, and, bind, type Expr, geU, gtU, ifElse, load, ltU, memoryCopy, seq, set, shl } from '@tazza/wasm';
+import { store, sub, when, whileLoop } from '@tazza/wasm';
 import type { InlineAllocator } from './collector.ts';
 import type { CollectorContext } from './context.ts';
 import type { FastPaths, SlowBarrier } from './fast-paths.ts';
@@ -24,6 +25,18 @@ export interface Barrier {
   readonly skipsFreshObjects?: boolean;
 }
 
+/** `memory.copy` is a call into C, which a loop beats up to this many words. */
+const SHORT_COPY = 12;
+
+function moveWords(to: Expr, from: Expr, count: Expr): Expr {
+  return bind(shl(count, 2), (left) => {
+    const move = (offset: Expr): Expr => store(add(to, offset), 0, load(add(from, offset)));
+    const backwards = whileLoop(left, set(left, sub(left, 4)), move(left));
+    const forwards = bind(0, (at) => [whileLoop(ltU(at, left), move(at), set(at, add(at, 4)))]);
+    return [ifElse(gtU(count, SHORT_COPY), memoryCopy(to, from, left), ifElse(gtU(to, from), backwards, forwards))];
+  });
+}
+
 export function fastPathsOf(allocator: InlineAllocator, barrier: Barrier | undefined): FastPaths {
   const around = (write: Expr, ...args: Parameters<BarrierHook['emit']>): Expr =>
     seq(barrier?.before?.emit(...args) ?? seq(), write, barrier?.after?.emit(...args) ?? seq());
@@ -31,8 +44,7 @@ export function fastPathsOf(allocator: InlineAllocator, barrier: Barrier | undef
     key: `${allocator.key},${barrier?.key ?? 'none'}`,
     allocate: (size, slow) => allocator.emit(size, slow),
     storeReference: (object, slot, value, slow) => around(store(slot, 0, value), object, slot, 1, slow),
-    copyReferences: (object, to, from, count, slow) =>
-      around(memoryCopy(to, from, shl(count, 2)), object, to, count, slow),
+    copyReferences: (object, to, from, count, slow) => around(moveWords(to, from, count), object, to, count, slow),
     loadReferent: (slot, slow) => seq(barrier?.before?.emit(0, slot, 1, slow) ?? seq(), load(slot)),
     freshObjectsNeedBarrier: barrier !== undefined && barrier.skipsFreshObjects !== true,
   };

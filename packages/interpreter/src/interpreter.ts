@@ -39,6 +39,7 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
         throw error;
       }
     },
+    runLeaf: (method: number) => vm.natives.runLeaf(method),
     unwind: (site: number) => vm.compiler?.unwind(site),
     passActivation: () => vm.unwinder.passActivation(),
   };

@@ -8,7 +8,7 @@ import type { ExitCause } from './graph/ir.ts';
 import { MethodFacts } from './method-facts.ts';
 import type { Environment } from './parse/graph-builder.ts';
 import { passException, type Site, unwindSite } from './sites.ts';
-import { type Optimizations, Tuning } from './tuning.ts';
+import { ALL_OPTIMIZATIONS, type Optimizations, Tuning } from './tuning.ts';
 
 export interface JitOptions {
   /** Calls after which a method is compiled. With 0, an application's methods are compiled before they first run. */
@@ -56,18 +56,6 @@ class History {
     this.dueAt = dueAt;
   }
 }
-
-const ALL_OPTIMIZATIONS: Optimizations = {
-  inline: true,
-  eliminateAllocations: true,
-  eliminateLocks: true,
-  unrollLoops: true,
-  rangeCheckElimination: true,
-  loopInvariantCodeMotion: true,
-  onStackReplacement: true,
-  pruneBranches: true,
-  prepayLoops: true,
-};
 
 /** The threshold for the JDK's methods when it is 0 for the rest. Starting any program runs thousands of them once. */
 const EAGER_PATIENCE = 64;
@@ -255,7 +243,7 @@ export class Jit implements Compiler {
   private request(method: Method): void {
     const history = this.historyOf(method);
     if (history.isDeclined || history.installed.has(undefined)) return;
-    const isUrgent = this.queue.has(method) || this.isEager(method);
+    const isUrgent = this.queue.has(method) || this.isEager(method) || !this.environment.optimizations.batches;
     this.queue.add(method);
     history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE * 8);
     if (isUrgent || this.queue.size >= Tuning.batchSize) this.flush();
@@ -264,7 +252,11 @@ export class Jit implements Compiler {
   private whyDeclined(method: Method, loopBci: number | undefined): string | undefined {
     const { obstacle, intrinsic } = this.factsOf(method);
     if (this.historyOf(method).compilations >= Tuning.maxCompilations) return 'compiled too often';
-    const isIntrinsic = intrinsic && loopBci === undefined && !this.failedGuesses.has(method.address >>> 2);
+    const isIntrinsic =
+      intrinsic &&
+      this.environment.optimizations.intrinsics &&
+      loopBci === undefined &&
+      !this.failedGuesses.has(method.address >>> 2);
     return this.options.exclude?.(method) ?? (isIntrinsic ? undefined : obstacle);
   }
 
@@ -319,7 +311,11 @@ export class Jit implements Compiler {
     const reserveSite = (): number => this.freeSites.pop() ?? this.sites.push(undefined) - 1;
     const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
     const patience = this.threshold || EAGER_PATIENCE;
-    const isQuick = !history.isHot && !this.isEager(method) && patience >= LOWEST_QUICK_THRESHOLD;
+    const isQuick =
+      this.environment.optimizations.quickTier &&
+      !history.isHot &&
+      !this.isEager(method) &&
+      patience >= LOWEST_QUICK_THRESHOLD;
     const heatLimit = isQuick ? patience * Tuning.heatFactor : undefined;
     const code = compile(this.environment, batch, { method, loopBci, speculates, heatLimit, reserveSite });
     const owner = { code, failures: 0 };

@@ -11,7 +11,7 @@ import {
   mirrorOf,
   unlessOwnedOrFree,
 } from '@tazza/interpreter/semantics';
-import { canStore, narrowForArray, newArray, refill, setGlobal } from '@tazza/interpreter/semantics';
+import { canStore, newArray, refill, setGlobal, storeReference } from '@tazza/interpreter/semantics';
 import { targetOfHandle, targetOfMember } from '@tazza/interpreter/semantics';
 import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader/internal';
 import { SCRATCH, Status } from '@tazza/runtime/internal';
@@ -39,6 +39,7 @@ import {
   sub,
   Type,
   when,
+  whileLoop,
 } from '@tazza/wasm';
 import type { IntrinsicContext } from '@tazza/interpreter/semantics';
 
@@ -82,13 +83,27 @@ export const Lowerings = {
   /** The value is known to suit an array of class `usual`. */
   canStoreUsually: (context, array, value, usual) =>
     ifElse(eq(classOf(array), usual), 1, canStore(array, value, context), Type.I32),
-  narrowForArray: (_, array, value) => narrowForArray(array, value, global('booleanArrayClass')),
   newArray: (context, type, shift, length) =>
     newArray(context, type, shift, length, (size) => refill(context, size, context.outOfMemory)),
   /** `System.arraycopy` between primitive arrays of one type, whose ranges have been checked. */
   copyElements: (context, from, fromIndex, to, toIndex, count, shift) => {
     const at = (array: Expr, index: Expr): Expr => add(elementBase(array, index, shift), Header.elements);
     return context.call('copyBytes', at(to, toIndex), at(from, fromIndex), shl(count, shift));
+  },
+  newMatrix: (context, type, rows, columns, rowType, shift) => {
+    const slow = (size: Expr): Expr => refill(context, size, context.fail);
+    return bind(newArray(context, type, 2, rows, slow), (matrix) => [
+      bind(0, (index) => [
+        whileLoop(
+          ne(index, rows),
+          bind(newArray(context, rowType, shift, columns, slow), (row) => [
+            storeReference(context, matrix, add(elementBase(matrix, index, 2), Header.elements), row),
+          ]),
+          set(index, add(index, 1)),
+        ),
+      ]),
+      matrix,
+    ]);
   },
   newArrays: (context, type, ...lengths) =>
     seq(

@@ -1,6 +1,7 @@
 // What the runtime needs to turn a compiled frame back into interpreter frames.
 import { Access } from '@tazza/classfile';
-import { type Field, type JavaClass, type Method, MethodRecord } from '@tazza/loader/internal';
+import type { Memory } from '@tazza/heap-gc';
+import type { JavaClass, Method } from '@tazza/loader/internal';
 import { findHandler, Globals, type Runtime, SCRATCH } from '@tazza/runtime/internal';
 import type { ExitCause } from './graph/ir.ts';
 
@@ -26,14 +27,24 @@ export interface Recipe {
 export interface FrameRecipe extends Recipe {
   readonly method: Method;
   readonly bci: number;
+  /** That of the instruction. */
+  readonly length: number;
   readonly caller: FrameRecipe | undefined;
 }
 
-/** Each field takes two slots. */
+/** A field, or an element of an array. */
+export interface Place {
+  readonly offset: number;
+  readonly descriptor: string;
+}
+
+/** Each place takes two slots. */
 export interface ObjectRecipe extends Recipe {
   readonly id: number;
   readonly type: JavaClass;
-  readonly fields: readonly Field[];
+  /** For an array. */
+  readonly length: number | undefined;
+  readonly fields: readonly Place[];
 }
 
 export interface Site {
@@ -45,32 +56,37 @@ export interface Site {
   readonly locks: Recipe | undefined;
 }
 
-function follow(
-  vm: Runtime,
-  { base, steps }: Recipe,
-  size: number,
-  objects: ReadonlyMap<number, number> | undefined,
-): number[] {
-  const { i32 } = vm.memory;
-  const slots: number[] = [];
-  while (slots.length < size) slots.push(0);
+type Addresses = ReadonlyMap<number, number> | undefined;
+
+/** Puts the slots in `words`, from `start` on. */
+function follow({ i32 }: Memory, { base, steps }: Recipe, objects: Addresses, words: Int32Array, start: number): void {
   for (let at = 0; at < steps.length; at += 3) {
     const slot = steps[at];
     const source = steps[at + 1];
     const operand = steps[at + 2];
-    if (source === Source.Scratch) slots[slot] = i32[(SCRATCH >>> 2) + base + slot];
-    else if (source === Source.Constant) slots[slot] = operand;
-    else slots[slot] = source === Source.Root ? i32[operand >>> 2] : (objects?.get(operand) as number);
+    if (source === Source.Scratch) words[start + slot] = i32[(SCRATCH >>> 2) + base + slot];
+    else if (source === Source.Constant) words[start + slot] = operand;
+    else words[start + slot] = source === Source.Root ? i32[operand >>> 2] : (objects?.get(operand) as number);
   }
+}
+
+function slotsOf({ memory }: Runtime, recipe: Recipe, objects: Addresses): Int32Array {
+  const slots = new Int32Array(recipe.size);
+  follow(memory, recipe, objects, slots, 0);
   return slots;
 }
 
 function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number, number> {
   const { objects, memory } = vm;
-  const addresses = new Map(recipes.map(({ id, type }) => [id, objects.newInstance(type)]));
+  const addresses = new Map(
+    recipes.map(({ id, type, length }) => [
+      id,
+      length === undefined ? objects.newInstance(type) : objects.newArray(type, length),
+    ]),
+  );
   for (const recipe of recipes) {
     const object = addresses.get(recipe.id) as number;
-    const slots = follow(vm, recipe, recipe.size, addresses);
+    const slots = slotsOf(vm, recipe, addresses);
     recipe.fields.forEach(({ offset, descriptor }, index) => {
       const isWide = descriptor === 'J' || descriptor === 'D';
       objects.write(object, offset, isWide || descriptor === 'F' ? 'I' : descriptor, slots[2 * index] >>> 0);
@@ -95,11 +111,10 @@ export function passException(vm: Runtime, { frame: innermost }: Site): boolean 
 /** Hands the runtime the frames of compiled code that has just left through `site`. */
 export function unwindSite(vm: Runtime, site: Site): void {
   const objects = site.objects.length === 0 ? undefined : materialize(vm, site.objects);
-  if (site.locks)
-    for (const object of follow(vm, site.locks, site.locks.size, objects)) vm.monitors.enter(object >>> 0);
+  if (site.locks) for (const object of slotsOf(vm, site.locks, objects)) vm.monitors.enter(object >>> 0);
+  const { unwinder, memory } = vm;
   for (let frame: FrameRecipe | undefined = site.frame; frame; frame = frame.caller) {
-    const { method, bci } = frame;
-    const size = Math.max(frame.size, method.word(MethodRecord.localBytes) / 4);
-    vm.unwinder.add({ method, bci, slots: follow(vm, frame, size, objects) });
+    const start = unwinder.add(memory.u32, frame.method.address, frame.bci, frame.length, frame.size);
+    follow(memory, frame, objects, unwinder.words, start);
   }
 }

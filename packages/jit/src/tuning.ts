@@ -47,6 +47,10 @@ export const Tuning = {
   unrolledIterations: 16,
   unrolledBytes: 600,
 
+  /** A loop gets vector code if it usually goes round this often, and has at most this many nodes. */
+  vectorIterations: 8,
+  vectorNodes: 80,
+
   /** Code leaves a loop only if it runs in this share of the iterations. */
   hoistFrequency: 0.25,
 } as const;
@@ -63,4 +67,39 @@ export interface Optimizations {
   readonly pruneBranches: boolean;
   /** Whether an innermost counted loop pays its fuel in advance, and so runs to its end. */
   readonly prepayLoops: boolean;
+  readonly vectorizeLoops: boolean;
+  /** Whether a call is bound to a method that no loaded class overrides. */
+  readonly classHierarchy: boolean;
+  /** Whether a call is bound to the one or two classes that its receivers have had. */
+  readonly typeProfile: boolean;
+  /** Whether final and `@Stable` fields of constant objects are constants. Method handles fold away by this. */
+  readonly foldFields: boolean;
+  /** Whether a value that has been computed or loaded is used again. */
+  readonly valueNumbering: boolean;
+  /** Whether compiled code has its own versions of methods of the library. */
+  readonly intrinsics: boolean;
+  /** Whether methods get quick code first. */
+  readonly quickTier: boolean;
+  /** Whether methods wait for others to share a module with. */
+  readonly batches: boolean;
 }
+
+export const ALL_OPTIMIZATIONS: Optimizations = {
+  inline: true,
+  eliminateAllocations: true,
+  eliminateLocks: true,
+  unrollLoops: true,
+  rangeCheckElimination: true,
+  loopInvariantCodeMotion: true,
+  onStackReplacement: true,
+  pruneBranches: true,
+  prepayLoops: true,
+  vectorizeLoops: true,
+  classHierarchy: true,
+  typeProfile: true,
+  foldFields: true,
+  valueNumbering: true,
+  intrinsics: true,
+  quickTier: true,
+  batches: true,
+};

@@ -8,9 +8,10 @@ export const TIERS = { eager: 0, optimized: 30, quick: 40 };
 /** `compiled` lists the VM's code, and `invalidated` and `declined` give a method's name and the reason. */
 export async function compilingVm(writers, { threshold = TIERS.optimized, optimizations, ...options } = {}) {
   const vm = await FakeVm.create(writers, { profiles: true, ...options });
-  const log = { compiled: [], invalidated: [], declined: [] };
+  const log = { compiled: [], invalidated: [], declined: [], modules: [] };
   const listener = {
     compiled: (code) => log.compiled.push(code),
+    installed: (module) => log.modules.push(module),
     invalidated: ({ method }, reason) => log.invalidated.push(`${method.name}: ${reason}`),
     declined: (method, reason) => log.declined.push(`${method.name}: ${reason}`),
   };

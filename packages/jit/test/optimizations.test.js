@@ -4,39 +4,7 @@ import { Globals } from '@tazza/runtime/internal';
 import { describe, expect, test } from 'vitest';
 import { create, STATIC, type } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, repeat, TIERS } from './fake-vm.js';
-
-const AIOOBE = 'ArrayIndexOutOfBoundsException';
-
-/** Calls `T.f` with `args` until it is compiled. */
-async function warm(classes, args, options) {
-  const vm = await compilingVm(classes, options);
-  await vm.callEach('T.f', repeat(150, [args]));
-  const code = vm.compiled.findLast(({ method, loopBci }) => method.name === 'f' && loopBci === undefined);
-  const sites = [...code.sites.values()];
-  return Object.assign(vm, { code, sites, exits: (cause) => sites.filter((site) => site.cause === cause).length });
-}
-
-/** With an optimization, and without it. */
-const both = (name, classes, args) =>
-  Promise.all([true, false].map((isOn) => warm(classes, args, { optimizations: { [name]: isOn } })));
-
-const main = (descriptor, body, options) => type('T', options).method(STATIC, 'f', descriptor, body);
-const returning = (writer, value) => writer.method(Access.Public, 'g', '()I', (code) => code.int(value).op('ireturn'));
-
-/** `f(n, k)` sums a term for each `i` below `n`, in variable 2, with an array of ten sevens in a static field. */
-function summing(term) {
-  const body = (code) => {
-    code.op('iconst_0', 'istore_2', 'iconst_0', 'istore_3');
-    code.label('top').op('iload_2', 'iload_0').jump('if_icmpge', 'end');
-    term(code.field('getstatic', 'T', 'array', '[I')).op('iload_3', 'iadd', 'istore_3');
-    code.iinc(2, 1).jump('goto', 'top').label('end').op('iload_3', 'ireturn');
-  };
-  return main('(II)I', body, { statics: { array: '[I' } }).method(STATIC, '<clinit>', '()V', (code) => {
-    code.int(10).newarray('I');
-    for (let index = 0; index < 10; index++) code.op('dup').int(index).int(7).op('iastore');
-    code.field('putstatic', 'T', 'array', '[I').op('return');
-  });
-}
+import { AIOOBE, both, main, returning, summing, warm } from './warm.js';
 
 test('a small callee is inlined, and its frame is rebuilt when it fails', async () => {
   const classes = [
@@ -76,6 +44,14 @@ describe('a virtual call', () => {
     await vm.call('Switch.toB');
     expect(vm.invalidated).toEqual(['f: B overrides a method']);
     expect(await vm.call('T.f', 0)).toBe(2);
+  });
+
+  test.each([
+    [{ classHierarchy: false }, 0],
+    [{ classHierarchy: false, typeProfile: false }, 1],
+  ])('with %j it is left with %i calls', async (optimizations, calls) => {
+    const vm = await warm(classes, [0], { optimizations });
+    expect([vm.exits('call'), vm.code.assumptions.notOverridden]).toEqual([calls, []]);
   });
 
   test('is bound by its profile, until another class comes', async () => {
@@ -204,6 +180,115 @@ test.each([
   const vm = await warm([writer.field(STATIC | Access.Final, 'fixed', 'I', { constantValue: 9 })], [3]);
   expect(vm.code.nodeCount).toBe(nodeCount);
   expect(await vm.call('T.f', 3)).toBe(result);
+});
+
+test.each([
+  ['valueNumbering', (code) => code.op('iload_0', 'dup', 'imul', 'iload_0', 'dup', 'imul', 'iadd'), 18],
+  ['foldFields', (code) => code.field('getstatic', 'T', 'fixed', 'I').op('iconst_1', 'iadd'), 10],
+])('without %s there is more to compute', async (name, body, result) => {
+  const writer = main('(I)I', (code) => body(code).op('ireturn'));
+  const [on, off] = await both(name, [writer.field(STATIC | Access.Final, 'fixed', 'I', { constantValue: 9 })], [3]);
+  expect(off.code.nodeCount).toBeGreaterThan(on.code.nodeCount);
+  expect(await off.call('T.f', 3)).toBe(result);
+});
+
+test('a value is loaded again after a store that may have changed it', async () => {
+  const writer = summing((code) => {
+    code.op('dup', 'iconst_0', 'iaload', 'swap', 'dup', 'iload_1', 'iload_2', 'iastore');
+    return code.op('iconst_0', 'iaload', 'iadd');
+  });
+  const vm = await warm([writer], [2, 5]);
+  expect(
+    await vm.callEach('T.f', [
+      [2, 5],
+      [2, 0],
+    ]),
+  ).toEqual([7 + 7 + 7 + 7, 7 + 0 + 0 + 1]);
+});
+
+test('an intrinsic stands for its method, until it fails', async () => {
+  const arrays = type('java/util/Arrays').method(STATIC, 'fill', '([IIII)V', (code) =>
+    code.op('aload_0', 'iconst_0', 'iconst_m1', 'iastore', 'return'),
+  );
+  const writer = main('(I)I', (code) => {
+    code.op('iconst_2').newarray('I').op('dup', 'iconst_0', 'iload_0', 'iconst_5');
+    code.invoke('invokestatic', 'java/util/Arrays', 'fill', '([IIII)V').op('iconst_0', 'iaload', 'ireturn');
+  });
+  const [on, off] = await both('intrinsics', [writer, arrays], [2]);
+  expect([on.exits('failed intrinsic'), off.exits('failed intrinsic')]).toEqual([1, 0]);
+  expect([await on.callEach('T.f', [[2], [3]]), await off.call('T.f', 2)]).toEqual([[5, -1], -1]);
+  expect(on.invalidated).toContain('f: failed intrinsic');
+});
+
+test('a short array that does not escape is not allocated, and is rebuilt if the code deoptimizes', async () => {
+  const body = (code) => {
+    code.op('iconst_2').newarray('I').op('dup', 'astore_1', 'iconst_1', 'iconst_5', 'iastore');
+    code.op('iload_0').jump('ifeq', 'usual').op('aload_1', 'iload_0', 'iaload', 'ireturn');
+    code.label('usual').op('aload_1', 'iconst_0', 'iaload', 'ireturn');
+  };
+  const [on, off] = await both('eliminateAllocations', [main('(I)I', body)], [0]);
+  expect([on.exits('collection'), off.exits('collection')]).toEqual([0, 1]);
+  expect(await on.callEach('T.f', [[0], [1], [2]])).toEqual([0, 5, AIOOBE]);
+});
+
+test.each([
+  ['a sum', (code) => code.op('iload_2', 'iload_1', 'iadd', 'iconst_1', 'iadd'), [4, 5], [4, 6]],
+  ['a difference', (code) => code.op('iload_1', 'iload_2', 'isub'), [4, 3], [5, 3]],
+  ['a multiple', (code) => code.op('iload_2', 'iconst_3', 'imul'), [4, 0], [5, 0]],
+])('the bounds check of %s leaves its loop, and is exact', async (_, index, last, beyond) => {
+  const vm = await warm([summing((code) => index(code).op('iaload'))], last);
+  expect([vm.exits('failed guard'), vm.invalidated]).toEqual([0, []]);
+  expect(await vm.callEach('T.f', [last, beyond])).toEqual([28, AIOOBE]);
+});
+
+describe('a simple loop over an array', () => {
+  // `array[i + k] = array[i] + 1`, on a new array of 64 zeros. It returns the last that was stored.
+  const body = (code) => {
+    code.int(64).newarray('I').op('astore_3', 'iconst_0', 'istore_2');
+    code.label('top').op('iload_2', 'iload_0').jump('if_icmpge', 'end');
+    code.op('aload_3', 'iload_2', 'iload_1', 'iadd', 'aload_3', 'iload_2', 'iaload', 'iconst_1', 'iadd', 'iastore');
+    code.iinc(2, 1).jump('goto', 'top').label('end');
+    code.op('aload_3', 'iload_2', 'iload_1', 'iadd', 'iconst_1', 'isub', 'iaload', 'ireturn');
+  };
+  const classes = [main('(II)I', body)];
+
+  test('gets vector code', async () => {
+    const [on, off] = await both('vectorizeLoops', classes, [40, 8]);
+    expect(on.code.nodeCount - off.code.nodeCount).toBe(2);
+    expect(
+      await on.callEach('T.f', [
+        [40, 8],
+        [43, 4],
+        [3, 8],
+      ]),
+    ).toEqual([5, 11, 1]);
+  });
+
+  test('does not use it when an iteration reads what a near one wrote', async () => {
+    const vm = await warm(classes, [40, 8]);
+    expect(
+      await vm.callEach('T.f', [
+        [40, 1],
+        [40, 2],
+        [40, 3],
+      ]),
+    ).toEqual([40, 20, 14]);
+    expect(vm.invalidated).toEqual([]);
+  });
+});
+
+test('without the quick tier the first code is optimized', async () => {
+  const options = { threshold: TIERS.quick, optimizations: { quickTier: false } };
+  expect((await warm([summing((code) => code.op('iload_2', 'iaload'))], [3, 0], options)).code.isQuick).toBe(false);
+});
+
+test('methods that get hot together share a module', async () => {
+  const writer = main('(I)I', (code) => code.invoke('invokestatic', 'T', 'g', '()I').op('ireturn'));
+  writer.method(STATIC, 'g', '()I', (code) => code.op('iconst_1', 'ireturn'));
+  const [on, off] = await Promise.all(
+    [true, false].map((batches) => warm([writer], [0], { optimizations: { batches, inline: false } })),
+  );
+  expect([on.modules.length, off.modules.length]).toEqual([1, 2]);
 });
 
 test('a long loop is entered while it runs', async () => {

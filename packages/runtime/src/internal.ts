@@ -7,7 +7,6 @@ export { Thrown } from './exceptions/thrown.ts';
 export { argumentTypes, FrameTypes, SlotType } from './frames/frame-types.ts';
 export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLetter } from './frames/stack-effects.ts';
 export { type Frame, FrameRecord, JavaStack, STACK_SLACK, StackRecord } from './frames/stack.ts';
-export type { UnwoundFrame } from './frames/unwinder.ts';
 export { walkStack } from './frames/walk.ts';
 export * from './globals.ts';
 export type { Pause } from './heap/pauses.ts';

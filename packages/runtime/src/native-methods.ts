@@ -1,7 +1,7 @@
 import { slotSize } from '@tazza/classfile';
 import { langError, type Method, MethodRecord, type Task } from '@tazza/loader/internal';
 import { FrameRecord } from './frames/stack.ts';
-import { Globals } from './globals.ts';
+import { Globals, SCRATCH } from './globals.ts';
 import { CODE_SCALE } from './interfaces.ts';
 import type { Runtime } from './runtime.ts';
 import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
@@ -42,6 +42,8 @@ function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Me
 /** Binds native methods (JVMS 5.6) and calls them. */
 export class NativeMethods {
   private readonly vm: Runtime;
+  /** By the record of a method of the boot loader. */
+  private readonly leaves = new Map<number, () => void>();
 
   constructor(vm: Runtime) {
     this.vm = vm;
@@ -79,6 +81,21 @@ export class NativeMethods {
       tasks.raise(error, mark);
     }
     tasks.settle();
+  }
+
+  /** Runs a built-in native that cannot throw, wait or call Java, with no frame. Its arguments and result are at `SCRATCH`. */
+  runLeaf(record: number): void {
+    (this.leaves.get(record) ?? this.linkLeaf(record))();
+  }
+
+  private linkLeaf(record: number): () => void {
+    const { area, options, memory } = this.vm;
+    const method = area.methodAt(record);
+    const caller = this.callerOf(method, lookUp(options.natives, method) as Native);
+    const { returnType } = method;
+    const leaf = (): void => void writeSlot(memory, SCRATCH, returnType, caller(SCRATCH) as Argument);
+    this.leaves.set(record, leaf);
+    return leaf;
   }
 
   private start(method: Method, task: Task<NativeResult>, mark: number): void {

@@ -47,16 +47,21 @@ export function f64(value: number): Expr {
 
 const SIMD_PREFIX = 0xfd;
 const V128_CONST = 0x0c;
-const I32X4_EXTRACT_LANE = 0x1b;
+const I8X16_SHUFFLE = 0x0d;
 
 /** A vector of four `i32`s. */
 export function v128(...lanes: [number, number, number, number]): Expr {
   return (code) => code.out.bytes([SIMD_PREFIX, V128_CONST, ...new Uint8Array(Int32Array.from(lanes).buffer)]);
 }
 
-/** One of the four `i32`s of a vector. */
-export function lane(vector: Expr, index: number): Expr {
-  return (code) => code.emit(vector).out.bytes([SIMD_PREFIX, I32X4_EXTRACT_LANE, index]);
+/** One of the four `i32`s of a vector, or the lane that another instruction extracts. */
+export function lane(vector: Expr, index: number, instruction: Op = Op.I32x4ExtractLane): Expr {
+  return (code) => code.emit(vector).op(instruction).out.byte(index);
+}
+
+/** A vector of 16 bytes picked from two, in which they are numbered 0 to 31. */
+export function shuffle(first: Expr, second: Expr, picks: readonly number[]): Expr {
+  return (code) => code.emitAll([first, second]).out.bytes([SIMD_PREFIX, I8X16_SHUFFLE, ...picks]);
 }
 
 /** Evaluates all three operands. */

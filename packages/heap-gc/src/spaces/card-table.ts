@@ -1,4 +1,4 @@
-import { add, bind, memoryFill, Op, shl, shrU, store, sub, when } from '@tazza/wasm';
+import { add, bind, ifElse, memoryFill, Op, shl, shrU, store, sub, when } from '@tazza/wasm';
 import type { Barrier } from '../barriers.ts';
 import type { CollectorContext } from '../context.ts';
 import type { Memory } from '../memory.ts';
@@ -89,7 +89,14 @@ export class CardTable extends Cards {
           const last = shrU(add(slot, sub(shl(count, 2), 1)), CARD_SHIFT);
           return when(
             count,
-            bind(shrU(slot, CARD_SHIFT), (first) => [memoryFill(add(first, table), DIRTY, add(sub(last, first), 1))]),
+            bind(shrU(slot, CARD_SHIFT), (first) => [
+              // Most copies are short, and `memory.fill` is a call into C.
+              ifElse(
+                sub(last, first),
+                memoryFill(add(first, table), DIRTY, add(sub(last, first), 1)),
+                store(first, table, DIRTY, Op.I32Store8),
+              ),
+            ]),
           );
         },
       },

@@ -2,8 +2,8 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, MethodRecord } from '@tazza/loader/internal';
 import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime/internal';
-import { add, and, bind, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, i64, ifElse, load } from '@tazza/wasm';
-import { type Local, ltS, ltU, ne, Op, op, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
+import { add, and, bind, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, ifElse, load } from '@tazza/wasm';
+import { type Local, ltS, ltU, ne, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
 import { whileLoop } from '@tazza/wasm';
 import { Operation } from '../operations.ts';
 import {
@@ -21,6 +21,7 @@ import {
   unlessOwned,
 } from '../semantics/objects.ts';
 import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, type Support } from '../semantics/support.ts';
+import { bigNumberHelpers } from './big-numbers.ts';
 import { vectorHelpers } from './vector-helpers.ts';
 
 type Body = (...params: Local[]) => Expr[];
@@ -140,35 +141,13 @@ function callInterpreted(support: Support, interpret: FunctionRef): Body {
   ];
 }
 
-/** The ints are big-endian, so the sum runs from the last to the first. */
-function multiplyAdd(out: Local, input: Local, count: Local, factor: Local): Expr[] {
-  const unsignedAt = (address: Local): Expr => load(add(address, count), 0, Op.I64Load32U);
-  return [
-    set(count, shl(count, 2)),
-    bind(
-      i64(0n),
-      (carry) => [
-        whileLoop(
-          count,
-          increase(count, -4),
-          set(carry, op(Op.I64Add, op(Op.I64Add, op(Op.I64Mul, unsignedAt(input), factor), unsignedAt(out)), carry)),
-          store(add(out, count), 0, carry, Op.I64Store32),
-          set(carry, op(Op.I64ShrU, carry, i64(32n))),
-        ),
-        op(Op.I32WrapI64, carry),
-      ],
-      Type.I64,
-    ),
-  ];
-}
-
 export function helperBodies(support: Support, interpret: FunctionRef): Record<keyof typeof HELPER_FUNCTIONS, Body> {
   return {
     callInterpreted: callInterpreted(support, interpret),
     arraycopy: arraycopy(support),
     ...vectorHelpers(support),
     clone: clone(support),
-    multiplyAdd,
+    ...bigNumberHelpers(support),
     isSecondary: (type, target) => [searchSecondaries(type, target)],
     selectByImt: (type, resolved) => [
       bind(lookUpImt(load(add(type, load(resolved, MethodRecord.imtOffset))), resolved), (method) => [

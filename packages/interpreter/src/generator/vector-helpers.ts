@@ -116,6 +116,39 @@ function hashBytes(bytes: Local, count: Local): Expr[] {
   ];
 }
 
+/** By the codes of `newarray`, where boolean stands for unsigned bytes: the shift, and the loads of one and of four. */
+const HASHED_TYPES = [
+  { code: 4, shift: 0, one: Op.I32Load8U, four: Op.V128Load8x8U },
+  { code: 5, shift: 1, one: Op.I32Load16U, four: Op.V128Load16x4U },
+  { code: 8, shift: 0, one: Op.I32Load8S, four: Op.V128Load8x8S },
+  { code: 9, shift: 1, one: Op.I32Load16S, four: Op.V128Load16x4S },
+  { code: 10, shift: 2, one: Op.I32Load, four: Op.V128Load },
+];
+
+/** Takes 16 elements for each product that must wait for the last, since a product of vectors is slow to come. */
+function hashElements(from: Local, count: Local, hash: Local, type: Local): Expr[] {
+  const times = (vector: Expr, exponent: number): Expr => op(Op.I32x4Mul, vector, op(Op.I32x4Splat, power(exponent)));
+  const cases = HASHED_TYPES.map(({ code, shift, one, four }) => {
+    const advance = (by: number): Expr[] => [increase(from, by << shift), increase(count, -by)];
+    const quarter = (index: number): Expr => {
+      const loaded = load(from, (4 * index) << shift, four);
+      return times(shift === 0 ? op(Op.I32x4ExtendLowI16x8S, loaded) : loaded, 12 - 4 * index);
+    };
+    const sixteen = [0, 1, 2, 3].map(quarter).reduce((a, b) => op(Op.I32x4Add, a, b));
+    const sumVectors = (sums: Local): Expr[] => [
+      whileLoop(geU(count, 16), set(sums, op(Op.I32x4Add, times(sums, 16), sixteen)), ...advance(16)),
+      set(sums, op(Op.I32x4Mul, sums, v128(power(3), power(2), power(1), 1))),
+      set(hash, add(add(lane(sums, 0), lane(sums, 1)), add(lane(sums, 2), lane(sums, 3)))),
+    ];
+    return when(
+      eq(type, code),
+      when(geU(count, 16), bind(op(Op.V128And, op(Op.I32x4Splat, hash), v128(0, 0, 0, -1)), sumVectors, Type.V128)),
+      whileLoop(count, set(hash, add(mul(hash, 31), load(from, 0, one))), ...advance(1)),
+    );
+  });
+  return [...cases, hash];
+}
+
 function widen(to: Local, from: Local, count: Local): Expr[] {
   const copy = (index: Local, size: number, read: Op, write: Op): Expr =>
     steps(index, count, size, store(add(to, shl(index, 1)), 0, load(add(from, index), 0, read), write));
@@ -193,7 +226,16 @@ function findBytes(support: Support, text: Local, count: Local, part: Local, len
 }
 
 type Name =
-  'copyBytes' | 'mismatch' | 'findByte' | 'findNegative' | 'findBytes' | 'hashBytes' | 'widen' | 'narrow' | 'fill';
+  | 'copyBytes'
+  | 'mismatch'
+  | 'findByte'
+  | 'findNegative'
+  | 'findBytes'
+  | 'hashBytes'
+  | 'hashElements'
+  | 'widen'
+  | 'narrow'
+  | 'fill';
 
 export function vectorHelpers(support: Support): Record<Name, (...params: Local[]) => Expr[]> {
   return {
@@ -204,6 +246,7 @@ export function vectorHelpers(support: Support): Record<Name, (...params: Local[
     findNegative: (bytes, count) => search(count, (index) => vectorAt(bytes, index)),
     findBytes: (text, count, part, length) => findBytes(support, text, count, part, length),
     hashBytes,
+    hashElements,
     widen,
     narrow,
     fill,

@@ -71,6 +71,12 @@ function fills(): Record<string, Intrinsic> {
   return table;
 }
 
+/** The library has checked the arrays, and that they have at most 512 digits. */
+function multiplyModulo(context: IntrinsicContext, ...[x, y, modulus, count, inverse, out]: Expr[]): Expr {
+  const arrays = [out, x, y, modulus].map((array) => elements(array, 0));
+  return seq(context.call('multiplyModulo', ...arrays, count, op(Op.I32WrapI64, inverse)), out);
+}
+
 export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {
   'java/util/Arrays': fills(),
   // The library checks the bounds before it calls the first two.
@@ -118,6 +124,17 @@ export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, I
     ),
   },
   'java/math/BigInteger': {
+    // In older releases it may have to make the array for the result, and then runs its own code.
+    'implMultiplyToLen([II[II[I)[I': changesArrays((context, x, xCount, y, yCount, out) =>
+      seq(
+        when(or(or(isOutside(x, 0, xCount), isOutside(y, 0, yCount)), isOutside(out, xCount, yCount)), context.fail),
+        when(or(or(eqz(xCount), eqz(yCount)), or(eq(out, x), eq(out, y))), context.fail),
+        context.call('multiply', elements(out, 0), elements(x, 0), xCount, elements(y, 0), yCount),
+        out,
+      ),
+    ),
+    'implMontgomeryMultiply([I[I[IIJ[I)[I': changesArrays(multiplyModulo),
+    'implMontgomerySquare([I[IIJ[I)[I': changesArrays((context, x, ...rest) => multiplyModulo(context, x, x, ...rest)),
     'implMulAdd([I[IIII)I': changesArrays((context, out, input, offset, length, factor) =>
       bind(sub(sub(lengthOf(out), offset), length), (start) => [
         when(or(isOutside(out, start, length), isOutside(input, 0, length)), context.fail),

@@ -32,7 +32,7 @@ export const plain = (instruction: Op): Intrinsic => ({
   ...pure((_, ...args) => op(instruction, ...args)),
   op: instruction,
 });
-export const elements = (array: Expr, index: Expr, shift = 0): Expr =>
+export const elements = (array: Expr, index: Expr, shift: Expr = 0): Expr =>
   add(elementBase(array, index, shift), Header.elements);
 
 /** Whether `[offset, offset + count)` is not within the array, or that is null. */

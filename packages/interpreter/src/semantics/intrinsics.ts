@@ -6,7 +6,16 @@ import { add, and, bind, eq, eqz, type Expr, geU, gtU, i64, ifElse, load, ltS, n
 import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { ARRAY_INTRINSICS } from './array-intrinsics.ts';
 import { fmaDouble, fmaFloat } from './fused-multiply-add.ts';
-import { changesArrays, type Intrinsic, type IntrinsicContext, plain, pure, reads, writes } from './intrinsic.ts';
+import {
+  changesArrays,
+  elements,
+  type Intrinsic,
+  type IntrinsicContext,
+  plain,
+  pure,
+  reads,
+  writes,
+} from './intrinsic.ts';
 import {
   classOf,
   classOfMirror,
@@ -198,6 +207,7 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
     'currentThread()Ljava/lang/Thread;': reads(() => global('threadObject')),
     'currentCarrierThread()Ljava/lang/Thread;': reads(() => load(global('thread'), ThreadRecord.object)),
     'scopedValueCache()[Ljava/lang/Object;': reads(() => load(global('thread'), ThreadRecord.scopedValueCache)),
+    'ensureMaterializedForStackWalk(Ljava/lang/Object;)V': pure(() => seq()),
     'onSpinWait()V': writes(() => setGlobal('fuel', sub(global('fuel'), SPIN_FUEL))),
   },
   'java/lang/ref/Reference': {
@@ -246,6 +256,14 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
   'java/lang/Math': MATH,
   'java/lang/StrictMath': MATH,
   'jdk/internal/util/ArraysSupport': {
+    // Its callers have checked the range. The shift for each code of a type lies in two bits of the constant.
+    [`vectorizedHashCode(${OBJECT}IIII)I`]: reads((context, array, from, count, initial, type) => {
+      const first = elements(array, from, and(shrU((1 << 10) | (1 << 18) | (2 << 20), shl(type, 1)), 3));
+      return seq(
+        when(or(eqz(array), ltS(count, 0)), context.fail),
+        context.call('hashElements', first, count, initial, type),
+      );
+    }),
     // With no mismatch the result is the complement of how many elements are left to compare.
     [`vectorizedMismatch(${OBJECT}J${OBJECT}JII)I`]: reads((context, a, aOffset, b, bOffset, length, shift) =>
       seq(

@@ -17,6 +17,8 @@ export const HOST_FUNCTIONS = {
   remainder: { params: [F64, F64], result: F64 },
   /** The method that a class selects for a resolved one, or 0 if selection fails. */
   select: { params: [I32, I32], result: I32 },
+  /** Runs a native method that only computes, with its arguments and then its result at `SCRATCH`. */
+  runLeaf: { params: [I32] },
   unwind: { params: [I32] },
   passActivation: { params: [] },
 } as const satisfies Record<string, Signature>;
@@ -41,6 +43,8 @@ export const HELPER_FUNCTIONS = {
   findBytes: { params: [I32, I32, I32, I32], result: I32 },
   /** `String.hashCode` of `count` Latin-1 characters. */
   hashBytes: { params: [I32, I32], result: I32 },
+  /** `ArraysSupport.vectorizedHashCode` on an address: the count, the initial value, and the code of the type. */
+  hashElements: { params: [I32, I32, I32, I32], result: I32 },
   /** Copies `count` bytes to as many characters. */
   widen: { params: [I32, I32, I32] },
   /** Copies `count` characters to bytes, or returns 0 having copied none beyond the first that does not fit. */
@@ -58,6 +62,10 @@ export const HELPER_FUNCTIONS = {
   assignHash: { params: [I32], result: I32 },
   /** `BigInteger.implMulAdd` on addresses: adds a run of ints times a factor to another, and returns the carry. */
   multiplyAdd: { params: [I32, I32, I32, I64], result: I32 },
+  /** Stores the product of two runs of digits, each given with its length. */
+  multiply: { params: [I32, I32, I32, I32, I32] },
+  /** `BigInteger.implMontgomeryMultiply` on addresses: the result, two factors, the modulus, their length, the inverse. */
+  multiplyModulo: { params: [I32, I32, I32, I32, I32, I32] },
 } as const satisfies Record<string, Signature>;
 
 export type SupportFunction = keyof typeof HOST_FUNCTIONS | keyof typeof HELPER_FUNCTIONS;

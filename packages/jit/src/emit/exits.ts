@@ -1,4 +1,4 @@
-import { Access } from '@tazza/classfile';
+import { Access, instructionLength } from '@tazza/classfile';
 import { STORAGE } from '@tazza/interpreter/semantics';
 import type { JavaClass } from '@tazza/loader/internal';
 import { SCRATCH, SCRATCH_BYTES } from '@tazza/runtime/internal';
@@ -103,13 +103,13 @@ export class ExitWriter {
     const objects: ObjectRecipe[] = [];
     const stores: Expr[] = [];
     let base = frame.base + frame.size;
-    for (const [{ id, javaClass }, fields] of virtuals ?? []) {
+    for (const [{ id, javaClass, length }, fields] of virtuals ?? []) {
       const recipe = this.recipeOf(
         [...fields.values()].flatMap((value) => [value, undefined]),
         base,
         stores,
       );
-      objects.push({ ...recipe, id, type: javaClass as JavaClass, fields: [...fields.keys()] });
+      objects.push({ ...recipe, id, type: javaClass as JavaClass, length: length?.value, fields: [...fields.keys()] });
       base += recipe.size;
     }
     const locks = exit.locks && this.recipeOf(exit.locks, base, stores);
@@ -124,10 +124,9 @@ export class ExitWriter {
       const caller = state.caller && this.frameOf(state.caller).recipe;
       const stores: Expr[] = [];
       const { base, size, steps } = this.recipeOf(state.slots, caller ? caller.base + caller.size : 0, stores);
-      this.frames.set(
-        state,
-        (frame = { recipe: { base, size, steps, method: state.method, bci: state.bci, caller }, stores }),
-      );
+      const { method, bci } = state;
+      const length = method.code && bci >= 0 ? instructionLength(method.code.bytecode, bci) : 0;
+      this.frames.set(state, (frame = { recipe: { base, size, steps, method, bci, length, caller }, stores }));
     }
     return frame;
   }
@@ -140,7 +139,7 @@ export class ExitWriter {
       if (!node) return;
       if (node.kind === Kind.Object) {
         steps.push(slot, Source.Root, this.host.rootOf(node));
-      } else if (node.kind === Kind.New && !node.block) {
+      } else if (node.isVirtual) {
         steps.push(slot, Source.Virtual, node.id);
       } else if (node.kind !== Kind.Constant) {
         stores.push(store(0, SCRATCH + (base + slot) * 4, this.host.valueOf(node), STORES[node.type as Type]));

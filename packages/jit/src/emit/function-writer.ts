@@ -89,7 +89,8 @@ export class FunctionWriter {
 
   /** What the function takes of the `HostStack`. */
   get frameUnits(): number {
-    const bytes = FRAME_BYTES + BYTES_PER_LOCAL * (this.allocation.localCount + this.code.params.length);
+    const locals = this.allocation.localCount + this.code.params.length + 2 * this.graph.vectorCount;
+    const bytes = FRAME_BYTES + BYTES_PER_LOCAL * locals;
     return Math.ceil(bytes / HostStack.UNIT / 4) * 4;
   }
 

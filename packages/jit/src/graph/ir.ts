@@ -3,6 +3,7 @@
 import type { IntrinsicContext, Storage } from '@tazza/interpreter/semantics';
 import type { Field, JavaClass, LoaderData, Method } from '@tazza/loader/internal';
 import { type Expr, Op, Type } from '@tazza/wasm';
+import type { Place } from '../sites.ts';
 
 export const Kind = {
   /** `value`, or `wide` for 64 bits. A float is given by its bits. */
@@ -71,6 +72,8 @@ export class Node {
   isExact = false;
   isNonNull = false;
   length: Node | undefined = undefined;
+  /** For an allocation: it has been replaced by its fields, and is only a name in exits. */
+  isVirtual = false;
   /** For a constant array: its elements, once set, never change. */
   isStable = false;
   /** For a constant object: a loader that can be unloaded, which alone keeps it alive for the code. */
@@ -155,7 +158,7 @@ export class Exit {
   /** For a guess that must not be made again, the address of its instruction; for `outer loop`, of the counter. */
   key = 0;
   /** The objects that were never allocated, each with the values of its fields. */
-  virtuals: Map<Node, Map<Field, Node>> | undefined = undefined;
+  virtuals: Map<Node, Map<Place, Node>> | undefined = undefined;
   /** The objects whose monitors the code holds without having entered them, outermost first. */
   locks: Node[] | undefined = undefined;
 
@@ -229,6 +232,8 @@ export class Graph {
   loops: Loop[] = [];
   readonly parameters: Node[] = [];
   nodeCount = 0;
+  /** The most vectors that one of its macros keeps. */
+  vectorCount = 0;
   private readonly constants = new Map<number | string, Node>();
 
   node(kind: number, type: Type | undefined, inputs: Node[]): Node {

@@ -43,9 +43,11 @@ export class Simplifier {
   /** By the id of the newest input. */
   private readonly computed = new Map<number, Node[]>();
   private readonly facts = new Map<Node, Fact[]>();
+  private readonly reusesValues: boolean;
 
-  constructor(graph: Graph) {
+  constructor(graph: Graph, reusesValues: boolean) {
     this.graph = graph;
+    this.reusesValues = reusesValues;
   }
 
   enter(block: Block): void {
@@ -64,7 +66,7 @@ export class Simplifier {
     if (node.kind === Kind.Guard && this.truthOf(node.inputs[0]) === true) return node.inputs[0];
     const folded = fold(this, node);
     if (folded) return folded;
-    const canShare = isRepeatable(node);
+    const canShare = this.reusesValues && isRepeatable(node);
     const known =
       canShare &&
       this.sharing(node).findLast((other) => this.isAvailable(other.block as Block) && areEquivalent(node, other));

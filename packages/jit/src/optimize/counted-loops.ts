@@ -43,11 +43,28 @@ export function asCountedLoop(
   return { loop, variable, step, limit, isInclusive: !truth, body };
 }
 
-/** Splits an index into the loop's variable and an offset that the loop does not change. */
-export function offsetFromVariable({ loop, variable }: CountedLoop, index: Node, zero: Node): Node | undefined {
-  if (index === variable) return zero;
-  if (!index.is(Op.I32Add)) return undefined;
-  const [a, b] = index.inputs;
-  const offset = a === variable ? b : b === variable ? a : undefined;
-  return offset && isInvariant(offset, loop) ? offset : undefined;
+/** `scale` times a loop's variable, plus multiples of values that the loop does not change. It wraps as an int does. */
+export interface Affine {
+  readonly scale: number;
+  readonly terms: readonly (readonly [Node, factor: number])[];
+}
+
+const DEEPEST_INDEX = 6;
+
+function times({ scale, terms }: Affine, by: number): Affine {
+  return { scale: Math.imul(scale, by), terms: terms.map(([node, factor]) => [node, Math.imul(factor, by)]) };
+}
+
+export function asAffine(counted: CountedLoop, index: Node, depth = 0): Affine | undefined {
+  if (index === counted.variable) return { scale: 1, terms: [] };
+  if (isInvariant(index, counted.loop)) return { scale: 0, terms: [[index, 1]] };
+  if (index.kind !== Kind.Operation || index.inputs.length !== 2 || depth === DEEPEST_INDEX) return undefined;
+  const [left, right] = index.inputs;
+  const a = asAffine(counted, left, depth + 1);
+  if (!a) return undefined;
+  if (index.is(Op.I32Mul) && right.isIntConstant) return times(a, right.value);
+  if (index.is(Op.I32Shl) && right.isIntConstant) return times(a, 1 << right.value);
+  const other = index.is(Op.I32Add) || index.is(Op.I32Sub) ? asAffine(counted, right, depth + 1) : undefined;
+  const b = other && index.is(Op.I32Sub) ? times(other, -1) : other;
+  return b && { scale: (a.scale + b.scale) | 0, terms: [...a.terms, ...b.terms] };
 }

@@ -1,34 +1,59 @@
-import { Shape, ShapeKind } from '@tazza/heap-gc';
+import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
+import { STORAGE, storageKind } from '@tazza/interpreter/semantics';
 import { ClassTrait, Field } from '@tazza/loader/internal';
 import type { Type } from '@tazza/wasm';
 import { actual, type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
+import type { Place } from '../sites.ts';
 
-/** The fields of an object that have been assigned. A map is replaced, never changed, so blocks can share it. */
-type Fields = ReadonlyMap<Field, Node>;
+/** The places of an object that have been assigned. A map is replaced, never changed, so blocks can share it. */
+type Fields = ReadonlyMap<Place, Node>;
 type Objects = Map<Node, Fields>;
+/** Each object that no other code can see, with its elements if it is an array. */
+type Captured = Map<Node, readonly Place[]>;
 
-function baseOf(node: Node): Node | undefined {
-  if ((node.kind !== Kind.Load && node.kind !== Kind.Store) || !(node.alias instanceof Field)) return undefined;
-  // Behind a cast that must fail, code may name a field that the object does not have.
-  return node.inputs[0].javaClass?.isSubtypeOf(node.alias.holder) ? node.inputs[0] : undefined;
+const LONGEST_REPLACED_ARRAY = 16;
+
+/** Undefined if it is no allocation that can be replaced. */
+function elementsOf({ kind, lower, javaClass: type, length }: Node): Place[] | undefined {
+  if (kind === Kind.New)
+    return type?.word(Shape.kind) === ShapeKind.Instance && !type.has(ClassTrait.HasFinalizer) ? [] : undefined;
+  // A store into a narrower array may lose bits.
+  if (lower !== Lowerings.newArray || !type?.component || type.elementShift < 2) return undefined;
+  if (!length?.isIntConstant || length.value >>> 0 > LONGEST_REPLACED_ARRAY) return undefined;
+  const { descriptor } = type.component;
+  return Array.from({ length: length.value }, (_, i) => ({
+    offset: Header.elements + (i << type.elementShift),
+    descriptor,
+  }));
+}
+
+/** What a node loads or stores, if that is a known part of its first input. */
+function placeOf({ kind, alias, inputs }: Node, captured: Captured): Place | undefined {
+  if (kind !== Kind.Load && kind !== Kind.Store) return undefined;
+  const [object, index] = inputs;
+  // Behind a cast that must fail, code may name a field or a kind of element that the object does not have.
+  if (alias instanceof Field) return object.javaClass?.isSubtypeOf(alias.holder) ? alias : undefined;
+  const element = alias && index?.isIntConstant ? captured.get(object)?.[index.value] : undefined;
+  return element && alias === STORAGE[storageKind(element.descriptor)] ? element : undefined;
 }
 
 /** The allocations that are only read, written, locked and named in exits. */
-function findCaptured({ blocks }: Graph): Set<Node> {
-  const captured = new Set<Node>();
+function findCaptured({ blocks }: Graph): Captured {
+  const captured: Captured = new Map();
   for (const { nodes } of blocks) {
     for (const node of nodes) {
-      const type = node.kind === Kind.New ? node.javaClass : undefined;
-      if (type?.word(Shape.kind) === ShapeKind.Instance && !type.has(ClassTrait.HasFinalizer)) captured.add(node);
+      const elements = elementsOf(node);
+      if (elements) captured.set(node, elements);
     }
   }
   if (captured.size === 0) return captured;
   for (const { phis, nodes, terminator } of blocks) {
     for (const phi of phis) for (const input of phi.inputs) captured.delete(input);
-    for (const node of nodes)
-      for (let i = baseOf(node) || node.lower === Lowerings.requireFreeMonitor ? 1 : 0; i < node.inputs.length; i++)
-        captured.delete(node.inputs[i]);
+    for (const node of nodes) {
+      const isHarmless = placeOf(node, captured) || node.lower === Lowerings.requireFreeMonitor;
+      for (let i = isHarmless ? 1 : 0; i < node.inputs.length; i++) captured.delete(node.inputs[i]);
+    }
     if ('value' in terminator && terminator.value) captured.delete(terminator.value);
   }
   return captured;
@@ -37,12 +62,12 @@ function findCaptured({ blocks }: Graph): Set<Node> {
 /** Turns the fields of captured objects into SSA values. */
 class ScalarReplacement {
   private readonly graph: Graph;
-  private readonly captured: ReadonlySet<Node>;
+  private readonly captured: Captured;
   private readonly atEnd = new Map<Block, Objects>();
   /** Phis of loop headers, which get their other inputs last. */
-  private readonly unfinished: { phi: Node; object: Node; field: Field }[] = [];
+  private readonly unfinished: { phi: Node; object: Node; field: Place }[] = [];
 
-  constructor(graph: Graph, captured: ReadonlySet<Node>) {
+  constructor(graph: Graph, captured: Captured) {
     this.graph = graph;
     this.captured = captured;
   }
@@ -61,10 +86,13 @@ class ScalarReplacement {
       for (const latch of (phi.block as Block).predecessors.slice(1))
         phi.inputs.push(this.valueAtEnd(latch, object, field, phi.type as Type));
     }
-    for (const object of this.captured) object.block = undefined;
+    for (const object of this.captured.keys()) {
+      object.block = undefined;
+      object.isVirtual = true;
+    }
   }
 
-  private valueAtEnd(block: Block, object: Node, field: Field, type: Type): Node {
+  private valueAtEnd(block: Block, object: Node, field: Place, type: Type): Node {
     return this.atEnd.get(block)?.get(object)?.get(field) ?? this.graph.zero(type);
   }
 
@@ -79,9 +107,9 @@ class ScalarReplacement {
     const objects = new Map(this.atEnd.get(predecessors[0]));
     if (loop?.header === block) {
       for (const store of this.graph.blocks.slice(block.index, loop.last + 1).flatMap(({ nodes }) => nodes)) {
-        const [object, value] = store.inputs;
+        const [object, value] = [store.inputs[0], store.inputs.at(-1) as Node];
         const fields = store.kind === Kind.Store ? objects.get(object) : undefined;
-        const field = store.alias as Field;
+        const field = placeOf(store, this.captured) as Place;
         if (!fields || fields.get(field)?.block === block) continue;
         const phi = this.phi(block, [fields.get(field) ?? this.graph.zero(value.type as Type)]);
         objects.set(object, new Map(fields).set(field, phi));
@@ -114,16 +142,16 @@ class ScalarReplacement {
       return false;
     }
     if (node.lower === Lowerings.requireFreeMonitor && this.captured.has(node.inputs[0])) return false;
-    const base = baseOf(node);
-    const fields = base && objects.get(base);
-    if (!base || !fields) {
+    const [base] = node.inputs;
+    const field = placeOf(node, this.captured);
+    const fields = field && objects.get(base);
+    if (!field || !fields) {
       this.describe(node.exit, objects);
       this.describe(node.memoryExit, objects);
       return true;
     }
-    const field = node.alias as Field;
     if (node.kind === Kind.Load) node.replacement = fields.get(field) ?? this.graph.zero(node.type as Type);
-    else objects.set(base, new Map(fields).set(field, actual(node.inputs[1])));
+    else objects.set(base, new Map(fields).set(field, actual(node.inputs.at(-1) as Node)));
     return false;
   }
 

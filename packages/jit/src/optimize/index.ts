@@ -4,6 +4,7 @@ import { eliminateAllocations } from './escape-analysis.ts';
 import { elideLocks } from './lock-elision.ts';
 import { Optimizer } from './optimizer.ts';
 import { findLoops, removeDeadCode, removeTrivialPhis } from './structure.ts';
+import { vectorize } from './vectors/vectorize.ts';
 
 /** An object that only a removed one held can be removed in the next round. */
 const ESCAPE_ROUNDS = 4;
@@ -23,6 +24,7 @@ export function optimize(graph: Graph, options: Optimizations): void {
     removeTrivialPhis(graph);
     removeDeadCode(graph);
     if (round === 0 && options.eliminateLocks && elideLocks(graph)) continue;
-    if (!options.eliminateAllocations || round === ESCAPE_ROUNDS || !eliminateAllocations(graph)) return;
+    if (!options.eliminateAllocations || round === ESCAPE_ROUNDS || !eliminateAllocations(graph)) break;
   }
+  if (options.vectorizeLoops) for (const loop of graph.loops) vectorize(graph, loop);
 }

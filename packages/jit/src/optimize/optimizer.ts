@@ -7,12 +7,14 @@ import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../g
 import { Simplifier } from '../graph/simplifier.ts';
 import { Lowerings } from '../lowerings.ts';
 import { type Optimizations, Tuning } from '../tuning.ts';
-import { asCountedLoop, type CountedLoop, offsetFromVariable } from './counted-loops.ts';
+import { type Affine, asAffine, asCountedLoop, type CountedLoop } from './counted-loops.ts';
 import { MemoryVersions } from './memory-versions.ts';
 import { isInvariant, updateInputs } from './structure.ts';
 
 /** Memory is zero up to the first global, so a load through null may come before its null check. */
 const NULL_PAGE_BYTES = Globals.sp;
+
+const LARGEST_SCALE = 2 ** 16;
 
 /**
  * Simplifies a whole graph again, now that its loops are known. It also removes repeated loads, moves invariant code and
@@ -28,7 +30,7 @@ export class Optimizer extends Simplifier {
   private forcedPlace: Block | undefined;
 
   constructor(graph: Graph, options: Optimizations) {
-    super(graph);
+    super(graph, options.valueNumbering);
     this.options = options;
     this.memory = new MemoryVersions(graph);
     for (const loop of graph.loops) this.tested.set(loop, new Set());
@@ -142,9 +144,12 @@ export class Optimizer extends Simplifier {
   }
 
   /** Sums in 64 bits, where nothing wraps. It makes new nodes, since ones in the loop must not be reused before it. */
-  private sum(a: Node, b: Node | number): Node {
-    const widen = (node: Node): Node => this.fresh(Op.I64ExtendI32S, Type.I64, node);
-    return this.fresh(Op.I64Add, Type.I64, widen(a), typeof b === 'number' ? this.long(b) : widen(b));
+  private sum(a: Node, b: number): Node {
+    return this.fresh(Op.I64Add, Type.I64, this.widen(a), this.long(b));
+  }
+
+  private widen(node: Node): Node {
+    return this.fresh(Op.I64ExtendI32S, Type.I64, node);
   }
 
   private fresh(op: Op, type: Type, ...inputs: Node[]): Node {
@@ -178,24 +183,36 @@ export class Optimizer extends Simplifier {
     const counted = loop && this.counted.get(loop);
     if (!counted || !loop.exit || !condition.is(Op.I32LtU) || this.truthOf(condition) !== undefined) return false;
     const [index, length] = condition.inputs;
-    const offset = offsetFromVariable(counted, index, this.graph.int(0));
-    if (!offset || !isInvariant(length, loop) || !this.isAvailable(counted.body) || !this.isUsual(this.block, loop))
-      return false;
-    const { variable, step, limit, isInclusive } = counted;
-    const first = actual(variable.inputs[0]);
-    this.guardBefore(loop, () => {
-      const toLast = isInclusive ? 0 : -Math.sign(step);
-      const ends = [
-        this.sum(first, offset),
-        this.fresh(Op.I64Add, Type.I64, this.sum(limit, offset), this.long(toLast)),
-      ];
-      const [low, high] = step > 0 ? ends : ends.reverse();
-      const test = (op: Op, a: Node, b: Node): Node => this.fresh(op, Type.I32, a, b);
-      const fits = test(Op.I32And, test(Op.I64GeS, low, this.long(0)), test(Op.I64LtS, high, this.sum(length, 0)));
-      return test(Op.I32Or, fits, test(Op.I64LtS, high, low));
-    });
+    const affine = asAffine(counted, index);
+    if (!affine?.scale || Math.abs(affine.scale) > LARGEST_SCALE || !isInvariant(length, loop)) return false;
+    if (!this.isAvailable(counted.body) || !this.isUsual(this.block, loop)) return false;
+    this.guardBefore(loop, () => this.staysWithin(counted, affine, length));
     this.assume(condition, true, this.block);
     return true;
+  }
+
+  /** Whether the index is within the length at the first and the last value of the variable, or there are none. */
+  private staysWithin({ variable, step, limit, isInclusive }: CountedLoop, index: Affine, length: Node): Node {
+    const int = (op: Op, a: Node, b: Node): Node => this.fresh(op, Type.I32, a, b);
+    const long = (op: Op, a: Node, b: Node): Node => this.fresh(op, Type.I64, a, b);
+    const offset = index.terms.reduce(
+      (sum, [term, factor]) => int(Op.I32Add, sum, factor === 1 ? term : int(Op.I32Mul, term, this.graph.int(factor))),
+      this.graph.int(0),
+    );
+    const first = this.widen(actual(variable.inputs[0]));
+    const bound = this.sum(limit, isInclusive ? 0 : -Math.sign(step));
+    const overshoot = (): Node => long(Op.I64RemS, long(Op.I64Sub, bound, first), this.long(step));
+    const last = Math.abs(step) === 1 ? bound : long(Op.I64Sub, bound, overshoot());
+    const fits = (value: Node): Node => {
+      const scaled = index.scale === 1 ? value : long(Op.I64Mul, value, this.long(index.scale));
+      return int(
+        Op.I64LtU,
+        long(Op.I64Add, scaled, this.widen(offset)),
+        this.fresh(Op.I64ExtendI32U, Type.I64, length),
+      );
+    };
+    const isEmpty = step > 0 ? int(Op.I64LtS, bound, first) : int(Op.I64LtS, first, bound);
+    return int(Op.I32Or, int(Op.I32And, fits(first), fits(last)), isEmpty);
   }
 
   /** An innermost loop that makes no call and ends only by its count pays its fuel once, and is not pre-empted. */

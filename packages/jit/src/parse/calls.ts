@@ -28,11 +28,15 @@ function selectIn(type: JavaClass, resolved: Method): Method | undefined {
 }
 
 /** The method that `type` and all its loaded subclasses select, if they agree. */
-function uniqueTarget({ overridden }: Environment, type: JavaClass, resolved: Method): Method | undefined {
+function uniqueTarget(
+  { overridden, optimizations }: Environment,
+  type: JavaClass,
+  resolved: Method,
+): Method | undefined {
   const method = type.isInterface || type.isArray ? undefined : selectIn(type, resolved);
   if (!method || method.holder.isInterface) return undefined;
   if (method.isBoundStatically) return method;
-  if (overridden.get(type)?.has(method)) return undefined;
+  if (!optimizations.classHierarchy || overridden.get(type)?.has(method)) return undefined;
   const subclasses = type.subclasses;
   for (const subclass of subclasses) {
     if (subclasses.length > MOST_SUBCLASSES || subclass.declaredMethod(method.name, method.descriptor)) {
@@ -189,7 +193,7 @@ class CallParser {
   /** The one or two classes that have been receivers here, each with its method. */
   private receiversSeen(bound: JavaClass, resolved: Method): [JavaClass, Method][] {
     const { b, frame } = this;
-    if (!b.speculates || frame.word(2) === MANY_CLASSES) return [];
+    if (!b.speculates || !b.environment.optimizations.typeProfile || frame.word(2) === MANY_CLASSES) return [];
     const seen: [JavaClass, Method][] = [];
     for (const record of [frame.word(1), frame.word(2)]) {
       const type = b.vm.area.liveClassAt(record);

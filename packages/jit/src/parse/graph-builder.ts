@@ -69,7 +69,7 @@ export class GraphBuilder extends Simplifier {
   readonly initializedFields = new Map<Node, Map<Alias, { value: Node; block: Block }>>();
 
   constructor(environment: Environment, speculates: boolean, heatLimit: number | undefined) {
-    super(new Graph());
+    super(new Graph(), environment.optimizations.valueNumbering);
     this.heatLimit = heatLimit;
     this.environment = environment;
     this.vm = environment.vm;

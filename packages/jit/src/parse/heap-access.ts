@@ -60,6 +60,7 @@ function stableAt(b: GraphBuilder, address: number, kind: StorageKind): Node | u
 }
 
 function foldField(b: GraphBuilder, object: Node, field: Field): Node | undefined {
+  if (!b.environment.optimizations.foldFields) return undefined;
   if (object.kind !== Kind.Object || !(field.isStatic || object.javaClass?.isSubtypeOf(field.holder))) return undefined;
   const kind = storageKind(field.descriptor);
   if (!field.isStable) return neverChanges(field) ? constantAt(b, object.value + field.offset, kind) : undefined;
@@ -131,6 +132,12 @@ function canStore(b: GraphBuilder, array: Node, value: Node): Node {
   return b.macro(Lowerings.canStoreUsually, Type.I32, 'pure', [array, value, b.classConstant(declared)]);
 }
 
+/** JVMS 6.5, bastore: an array of booleans keeps one bit. As a mask, the test can leave a loop. */
+function bitsKeptBy(b: GraphBuilder, array: Node): Node {
+  const isBoolean = b.hasClass(array, b.vm.objects.arrayClass('[Z'));
+  return b.int(Op.I32Add, b.int(Op.I32Shl, isBoolean, b.graph.int(1)), b.graph.int(-1));
+}
+
 export function storeElement(b: GraphBuilder, array: Node, index: Node, given: Node, kind: StorageKind): void {
   checkIndex(b, array, index);
   const component = b.exactClassOf(array)?.component;
@@ -138,7 +145,7 @@ export function storeElement(b: GraphBuilder, array: Node, index: Node, given: N
   if (kind === 'A' && b.truthOf(value) !== false) {
     b.guard(component ? b.instanceOf(value, component, 1) : canStore(b, array, value));
   } else if (kind === 'B' && component?.name !== 'byte' && !(value.isIntConstant && value.value >>> 0 < 2)) {
-    value = component ? narrow(b, value, 'Z') : b.macro(Lowerings.narrowForArray, Type.I32, 'pure', [array, value]);
+    value = component ? narrow(b, value, 'Z') : b.int(Op.I32And, value, bitsKeptBy(b, array));
   }
   b.store([array, index, value], Header.elements, STORAGE[kind], STORAGE[kind]);
 }
@@ -173,7 +180,18 @@ export function newArray(b: GraphBuilder, type: JavaClass, length: Node): Node {
 /** JVMS 6.5, multianewarray */
 export function newArrays(b: GraphBuilder, type: JavaClass, lengths: Node[]): Node {
   const inputs = [b.classConstant(type), ...lengths];
-  const array = b.macro(Lowerings.newArrays, Type.I32, 'reads', inputs, b.exitFor('collection'));
+  const row = lengths.length === 2 ? type.component : undefined;
+  if (row) {
+    for (const length of lengths) b.guard(b.int(Op.I32LtU, length, b.graph.int(LONGEST_INLINE_ARRAY)));
+    inputs.push(b.classConstant(row), b.graph.int(row.elementShift));
+  }
+  const array = b.macro(
+    row ? Lowerings.newMatrix : Lowerings.newArrays,
+    Type.I32,
+    'reads',
+    inputs,
+    b.exitFor('collection'),
+  );
   array.isNonNull = true;
   return b.narrow(array, type, true);
 }

@@ -12,6 +12,7 @@ import type { MethodFacts } from '../method-facts.ts';
 import type { Frame } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { newArray, newInstance } from './heap-access.ts';
+import { callLeaf, LEAF_NATIVES } from './leaf-natives.ts';
 
 interface Site {
   readonly b: GraphBuilder;
@@ -135,7 +136,8 @@ export function callIntrinsic(
   { intrinsic, qualifiedName }: MethodFacts,
   args: readonly Node[],
 ): { result: Node | undefined } | undefined {
-  if (!method.holder.loader.isBoot) return undefined;
+  if (!method.holder.loader.isBoot || !b.environment.optimizations.intrinsics) return undefined;
+  if (method.isNative && LEAF_NATIVES.test(qualifiedName)) return { result: callLeaf(b, method, args) };
   const rule = RULES.get(qualifiedName);
   if (!rule && !intrinsic) return undefined;
   const key = caller?.wordIndex ?? method.address >>> 2;

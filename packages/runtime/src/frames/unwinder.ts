@@ -1,16 +1,11 @@
-import { type Method, MethodRecord } from '@tazza/loader/internal';
+import { MethodRecord } from '@tazza/loader/internal';
 import { Stub } from '../globals.ts';
 import { CODE_SCALE } from '../interfaces.ts';
 import { FrameRecord, type JavaStack } from './stack.ts';
 
-/** What a compiled frame, or one inlined into it, leaves when it unwinds. */
-export interface UnwoundFrame {
-  readonly method: Method;
-  /** -1 before the first instruction. */
-  readonly bci: number;
-  /** The local variables, then the operands. A call in progress has taken its arguments. */
-  readonly slots: readonly number[];
-}
+/** The words after a frame's slots. A method of 0 stands for the next `nested` stub frame. */
+const Trailer = { method: 0, pc: 1, resume: 2, size: 3, WORDS: 4 } as const;
+const RECORD_WORDS = FrameRecord.SIZE >>> 2;
 
 /** A few words are far cheaper in an array than in a typed array. Signed, so that they stay small integers. */
 function copyWords(u32: Uint32Array, start: number, end: number): number[] {
@@ -19,56 +14,90 @@ function copyWords(u32: Uint32Array, start: number, end: number): number[] {
   return words;
 }
 
-/** Collects compiled frames as they unwind, and then puts them on the stack as interpreter frames. */
+/**
+ * Collects compiled frames as they unwind, and then puts them on the stack as interpreter frames. Deep recursion brings
+ * every frame through here, so it makes no object for one.
+ */
 export class Unwinder {
   /** How often compiled code has unwound, by cause. */
   readonly counts = new Map<string, number>();
-  /** From the top. Undefined stands for the next `nested` stub frame. */
-  private readonly unwound: (UnwoundFrame | undefined)[] = [];
+  /** The frames from the top. {@link add} may replace it. */
+  words = new Int32Array(1024);
+  private end = 0;
+  private stubs = 0;
+  /** What the frames may take of the stack. */
+  private bytes = 0;
 
-  /** Callees come before their callers. */
-  add(frame: UnwoundFrame): void {
-    this.unwound.push(frame);
+  /**
+   * Adds what a compiled frame, or one inlined into it, leaves. Callees come before their callers. Returns where in
+   * {@link words} its local variables and operands go, all zero so far. A call in progress has taken its arguments.
+   * @param bci -1 before the first instruction
+   * @param length that of the instruction
+   */
+  add(u32: Uint32Array, method: number, bci: number, length: number, slotCount: number): number {
+    const size = Math.max(slotCount, u32[(method + MethodRecord.localBytes) >>> 2] >>> 2);
+    const pc =
+      bci < 0 ? u32[(method + MethodRecord.start) >>> 2] : u32[(method + MethodRecord.code) >>> 2] + bci * CODE_SCALE;
+    this.bytes += u32[(method + MethodRecord.frameBytes) >>> 2] + FrameRecord.SIZE;
+    return this.append(method, pc, pc + length * CODE_SCALE, size);
   }
 
   /** The frames that follow lie beneath the next `nested` stub frame, and take its place. */
   passActivation(): void {
-    this.unwound.push(undefined);
+    this.stubs++;
+    this.append(0, 0, 0, 0);
   }
 
   rebuild(stack: JavaStack, u32: Uint32Array, cause: string): void {
-    const { unwound } = this;
-    if (unwound.length === 0) return;
+    const { stubs, bytes } = this;
+    if (this.end === 0) return;
+    this.stubs = this.bytes = 0;
     this.counts.set(cause, (this.counts.get(cause) ?? 0) + 1);
-    let stubs = 0;
-    let bytes = 0;
-    for (const frame of unwound) {
-      if (frame) bytes += frame.method.word(MethodRecord.frameBytes) + FrameRecord.SIZE;
-      else stubs++;
-    }
     stack.ensureRoom(bytes + this.spareBytesOfTop(stack), true);
+    if (stubs === 0) return this.pushGroup(stack, u32);
 
     // Take off everything down to the lowest stub, then push it all back with the new frames in between.
     let lowest = stack.top;
     for (let left = stubs; left > 0; lowest += FrameRecord.SIZE) if (stack.pcOf(lowest) === Stub.nested) left--;
     const oldSp = stack.sp;
-    const start = stubs === 0 ? oldSp : stack.fpOf(lowest - FrameRecord.SIZE);
+    const start = stack.fpOf(lowest - FrameRecord.SIZE);
     const records = copyWords(u32, stack.top, lowest);
     const slots = copyWords(u32, start, oldSp);
     stack.top = lowest;
     stack.sp = start;
-    const words = FrameRecord.SIZE >>> 2;
-    for (let at = records.length - words; at >= 0; at -= words) {
+    for (let at = records.length - RECORD_WORDS; at >= 0; at -= RECORD_WORDS) {
       const pc = records[at + (FrameRecord.pc >>> 2)];
       if (pc === Stub.nested) {
         this.pushGroup(stack, u32);
         continue;
       }
-      const from = records[at + (FrameRecord.fp >>> 2)] - start;
-      const to = (at === 0 ? oldSp : records[at - words + (FrameRecord.fp >>> 2)]) - start;
-      this.push(stack, u32, records[at + (FrameRecord.method >>> 2)], pc, slots.slice(from >>> 2, to >>> 2));
+      const from = (records[at + (FrameRecord.fp >>> 2)] - start) >>> 2;
+      const to = ((at === 0 ? oldSp : records[at - RECORD_WORDS + (FrameRecord.fp >>> 2)]) - start) >>> 2;
+      const method = records[at + (FrameRecord.method >>> 2)];
+      const fp = stack.sp;
+      stack.push(method, pc, fp, method === 0 ? 0 : stack.resumeOf(stack.top));
+      for (let i = from; i < to; i++) u32[(fp >>> 2) + i - from] = slots[i];
+      stack.sp = fp + (to - from) * 4;
     }
     this.pushGroup(stack, u32);
+  }
+
+  private append(method: number, pc: number, resume: number, size: number): number {
+    const start = this.end;
+    const trailer = start + size;
+    this.end = trailer + Trailer.WORDS;
+    if (this.end > this.words.length) {
+      const larger = new Int32Array(2 * this.end);
+      larger.set(this.words);
+      this.words = larger;
+    }
+    const { words } = this;
+    for (let at = start; at < trailer; at++) words[at] = 0;
+    words[trailer + Trailer.method] = method;
+    words[trailer + Trailer.pc] = pc;
+    words[trailer + Trailer.resume] = resume;
+    words[trailer + Trailer.size] = size;
+    return start;
   }
 
   /** The top frame may yet push operands. */
@@ -76,18 +105,25 @@ export class Unwinder {
     return stack.methodOf(stack.top)?.word(MethodRecord.frameBytes) ?? 0;
   }
 
+  /** Pushes the lowest frames, up to the next stub. */
   private pushGroup(stack: JavaStack, u32: Uint32Array): void {
-    for (let frame; (frame = this.unwound.pop());) {
-      const { method, bci, slots } = frame;
-      const pc = bci < 0 ? method.word(MethodRecord.start) : method.word(MethodRecord.code) + bci * CODE_SCALE;
-      this.push(stack, u32, method.address, pc, slots);
+    const { words } = this;
+    let [sp, top, end] = [stack.sp >>> 2, stack.top >>> 2, this.end];
+    let resume = end === 0 || words[end - Trailer.WORDS + Trailer.method] === 0 ? 0 : stack.resumeOf(stack.top);
+    while (end > 0) {
+      const trailer = (end -= Trailer.WORDS);
+      if (words[trailer + Trailer.method] === 0) break;
+      top -= RECORD_WORDS;
+      u32[top + (FrameRecord.method >>> 2)] = words[trailer + Trailer.method];
+      u32[top + (FrameRecord.pc >>> 2)] = words[trailer + Trailer.pc];
+      u32[top + (FrameRecord.fp >>> 2)] = sp * 4;
+      u32[top + (FrameRecord.resume >>> 2)] = resume;
+      resume = words[trailer + Trailer.resume];
+      end -= words[trailer + Trailer.size];
+      for (let at = end; at < trailer; at++) u32[sp++] = words[at];
     }
-  }
-
-  private push(stack: JavaStack, u32: Uint32Array, method: number, pc: number, slots: readonly number[]): void {
-    const fp = stack.sp;
-    stack.push(method, pc, fp, method === 0 ? 0 : stack.resumeOf(stack.top));
-    for (let i = 0; i < slots.length; i++) u32[(fp >>> 2) + i] = slots[i];
-    stack.sp = fp + slots.length * 4;
+    this.end = end;
+    stack.sp = sp * 4;
+    stack.top = top * 4;
   }
 }

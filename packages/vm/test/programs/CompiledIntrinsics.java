@@ -11,6 +11,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Random;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.Checksum;
 
 /** What the compiler knows of the library: first for inputs that work, then for some that fail. */
 public class CompiledIntrinsics implements Cloneable {
@@ -141,6 +144,40 @@ public class CompiledIntrinsics implements Cloneable {
     probe("big integers", (n, isWild) -> {
       BigInteger a = new BigInteger(40 + n, RANDOM), modulus = new BigInteger(200, RANDOM).setBit(0);
       return a.multiply(a).modPow(BigInteger.valueOf(n), modulus).toByteArray();
+    });
+    probe("long products", (n, isWild) -> {
+      // Digits that are all ones give the largest carries.
+      BigInteger ones = BigInteger.ONE.shiftLeft(32 * (1 + n % 37)).subtract(BigInteger.ONE);
+      BigInteger a = isWild ? ones : new BigInteger(1 + n * 9 % 2500, RANDOM), b = new BigInteger(64 + n * 7 % 1500, RANDOM);
+      BigInteger modulus = n % 3 == 0 ? ones : b.setBit(0);
+      return new Object[] {a.multiply(b), ones.multiply(ones.shiftLeft(32)), a.modPow(BigInteger.valueOf(n % 9), modulus)};
+    });
+    probe("hashes", (n, isWild) -> {
+      int[] ints = RANDOM.ints(n % 70).toArray();
+      byte[] bytes = new byte[ints.length];
+      short[] shorts = new short[ints.length];
+      char[] chars = new char[ints.length];
+      for (int i = 0; i < ints.length; i++) bytes[i] = (byte) (shorts[i] = (short) (chars[i] = (char) ints[i]));
+      return new Object[] {ints, bytes, shorts, chars, new String(chars), ByteBuffer.wrap(bytes, n % 2, below(1, isWild))};
+    });
+    probe("checksums and clocks", (n, isWild) -> {
+      long before = System.nanoTime();
+      Checksum sum = n % 2 == 0 ? new CRC32() : new Adler32();
+      sum.update(n);
+      sum.update(bytes(40), below(9, isWild), below(32, isWild));
+      return new Object[] {sum.getValue(), System.nanoTime() >= before, System.currentTimeMillis() > 1e12};
+    });
+    probe("matrices", (n, isWild) -> {
+      long[][] longs = new long[below(4, isWild)][below(4, isWild)];
+      String[][][] strings = new String[2][below(3, isWild)][];
+      for (long[] row : longs) if (row.length > 0) row[0] += n;
+      return new Object[] {longs, strings, strings[1].getClass().getName()};
+    });
+    probe("overlapping references", (n, isWild) -> {
+      Object[] numbers = new Object[40];
+      Arrays.setAll(numbers, i -> i);
+      System.arraycopy(numbers, below(20, isWild), numbers, below(20, isWild), below(20, isWild));
+      return numbers.clone();
     });
     probe("classes", (n, isWild) -> {
       Class<?> type = type(isWild);

@@ -32,12 +32,22 @@ public class RebuiltObjects {
     return point.x * 10 + point.y;
   }
 
+  static double withArrays(int round) {
+    long[] longs = {round, 1L << 40};
+    float[] floats = new float[3];
+    Object[] objects = {longs, floats, null};
+    for (int i = 0; i < round % 5; i++) floats[1] += i / 4f;
+    if (round % 2 == 0) longs[0]++;
+    if (round % 1000 == 999) return java.util.Arrays.deepToString(objects).hashCode();
+    return longs[0] + longs[1] + floats[1] + floats[2] + objects.length;
+  }
+
   public static void main(String[] args) {
     long sum = 0;
     for (int round = 0; round < 4000; round++) {
       count(new Counter());
       count(args);
-      sum = sum * 31 + withStoresToAnotherClass(round);
+      sum = sum * 31 + withStoresToAnotherClass(round) + (long) (4 * withArrays(round));
     }
     System.out.println(sum);
   }

@@ -1,0 +1,182 @@
+// Puts a loop on vectors before a simple loop, which is left the last few iterations. It cannot leave, so it needs no exit.
+import type { Storage } from '@tazza/interpreter/semantics';
+import { add, and, type Code, type Expr, lane, type Local, ltS, ltU, mul, ne, Op, op, or, select } from '@tazza/wasm';
+import { shl, sub, Type, v128 } from '@tazza/wasm';
+import { type Graph, Kind, type Loop, type Lowering, type Node } from '../../graph/ir.ts';
+import { isWide } from '../../parse/frame.ts';
+import type { Affine } from '../counted-loops.ts';
+import { isInvariant } from '../structure.ts';
+import type { Parts, Rule } from './operations.ts';
+import { operandsOf, type Plan, planVectors, type Reduction } from './plan.ts';
+
+/** The code for a value from before the loop. */
+type Scalars = (node: Node) => Expr;
+
+const shiftOf = ({ storage }: Node): number => (storage as Storage).shift;
+
+/** Where a load or a store would be if the variable were 0. */
+function baseOf(access: Node, { terms }: Affine, scalar: Scalars): Expr {
+  const index = terms.reduce<Expr>((sum, [node, factor]) => add(sum, mul(scalar(node), factor)), 0);
+  return add(add(scalar(access.inputs[0]), access.value), shl(index, shiftOf(access)));
+}
+
+/** Any two arrays of a kind may be the same one, so this goes by addresses. */
+function conflicts({ indexes, layout }: Plan, scalar: Scalars, first: Expr, count: Expr): Expr[] {
+  const found: Expr[] = [];
+  const accesses = [...indexes];
+  for (const [at, [a, aIndex]] of accesses.entries()) {
+    for (const [b, bIndex] of accesses.slice(at + 1)) {
+      if (a.alias !== b.alias || (a.kind === Kind.Load && b.kind === Kind.Load)) continue;
+      const [earlier, later, shift] = [baseOf(a, aIndex, scalar), baseOf(b, bIndex, scalar), shiftOf(a)];
+      const isStored = (address: Expr, base: Expr): Expr =>
+        ltU(sub(address, add(base, shl(first, shift))), shl(count, shift));
+      if (aIndex.scale === 0) found.push(isStored(earlier, later));
+      else if (bIndex.scale === 0) found.push(isStored(later, earlier));
+      // The later access must not touch what the earlier one does in a later iteration of the same vector.
+      else found.push(ltU(sub(sub(later, earlier), 1), (layout.iterations << shift) - 1));
+    }
+  }
+  return found;
+}
+
+/** The value of the variable at which the vectors stop. */
+function endOfVectors(plan: Plan, scalar: Scalars, first: Expr, limit: Expr): Expr {
+  const count = and(sub(limit, first), -plan.layout.iterations);
+  const isBarred = conflicts(plan, scalar, first, count).reduce(or, ltS(limit, first));
+  return select(isBarred, first, add(first, count));
+}
+
+class VectorLoop {
+  private readonly plan: Plan;
+  private readonly code: Code;
+  private readonly scalar: Scalars;
+  private readonly borrowed: Local[] = [];
+  private readonly vectors = new Map<Node, Local[]>();
+  private readonly bases = new Map<Node, Local>();
+
+  constructor(plan: Plan, code: Code, scalar: Scalars) {
+    this.plan = plan;
+    this.code = code;
+    this.scalar = scalar;
+  }
+
+  /** Leaves the value of the reduction, if there is one. */
+  write(first: Expr, end: Expr, initial: Expr, combine: (a: Expr, b: Expr) => Expr): void {
+    const { code, plan } = this;
+    const { reduction, layout, counted } = plan;
+    const variable = this.keep(first, Type.I32);
+    code.emit(ne(first, end)).open(Op.If, reduction?.phi.type);
+    this.prepare(initial);
+    const again = code.open(Op.Loop);
+    if (plan.steps.some((node) => operandsOf(node).includes(counted.variable)))
+      this.define(counted.variable, [op(Op.I32x4Add, op(Op.I32x4Splat, variable), v128(0, 1, 2, 3))]);
+    for (const node of plan.steps) this.writeStep(node, variable);
+    if (reduction) {
+      const partials = this.vectorOf(reduction.phi.inputs[1]);
+      for (const [i, local] of this.vectorOf(reduction.phi).entries()) code.emit(partials[i]).set(local);
+    }
+    code.emit(add(variable, layout.iterations)).tee(variable).emit(end).op(Op.I32Ne).brIf(again).end();
+    if (reduction) this.writeTotal(reduction, initial, combine);
+    code.end();
+    for (const local of this.borrowed) code.release(local);
+  }
+
+  private keep(value: Expr, type: Type): Local {
+    const local = this.code.borrow(type);
+    this.borrowed.push(local);
+    this.code.emit(value).set(local);
+    return local;
+  }
+
+  private define(node: Node, parts: Parts): void {
+    this.vectors.set(
+      node,
+      parts.map((part) => this.keep(part, Type.V128)),
+    );
+  }
+
+  private vectorOf(node: Node): Local[] {
+    return this.vectors.get(node) as Local[];
+  }
+
+  private defineUniform(node: Node, value: Expr): void {
+    const local = this.keep(this.plan.layout.splat(value, node.type as Type), Type.V128);
+    this.vectors.set(node, isWide(node) ? [local, local] : [local]);
+  }
+
+  /** All that is the same in every iteration. */
+  private prepare(initial: Expr): void {
+    const { indexes, steps, reduction, counted, layout } = this.plan;
+    for (const [access, index] of indexes) {
+      const base = this.keep(baseOf(access, index, this.scalar), Type.I32);
+      if (index.scale === 1) this.bases.set(access, base);
+      else this.defineUniform(access, (code) => code.emit(base).access((access.storage as Storage).load, 0));
+    }
+    for (const node of new Set(steps.flatMap(operandsOf)))
+      if (isInvariant(node, counted.loop)) this.defineUniform(node, this.scalar(node));
+    if (!reduction) return;
+    const { phi, operation } = reduction;
+    // Each lane may start from the initial value, unless taking that in twice would show.
+    const startsEmpty = [Op.I32Add, Op.I32Xor, Op.I64Add, Op.I64Xor].some((other) => other === operation);
+    const start = startsEmpty ? v128(0, 0, 0, 0) : layout.splat(initial, phi.type as Type);
+    this.define(phi, isWide(phi) ? [start, start] : [start]);
+  }
+
+  private writeStep(node: Node, variable: Local): void {
+    const { layout, indexes } = this.plan;
+    const base = this.bases.get(node);
+    const [a, b] = operandsOf(node);
+    if (base) {
+      const [address, storage] = [add(base, shl(variable, shiftOf(node))), node.storage as Storage];
+      if (node.kind === Kind.Load) this.define(node, layout.load(address, storage));
+      else this.code.emitAll(layout.store(address, this.vectorOf(a), storage));
+    } else if (!indexes.has(node)) {
+      const rule = layout.ruleFor(node) as Rule;
+      this.define(node, rule.apply(this.vectorOf(a), rule.takesCount ? [this.scalar(b)] : this.vectorOf(b)));
+    }
+  }
+
+  private writeTotal({ phi }: Reduction, initial: Expr, combine: (a: Expr, b: Expr) => Expr): void {
+    const lanes = this.vectorOf(phi).flatMap((part) =>
+      isWide(phi) ? [0, 1].map((i) => lane(part, i, Op.I64x2ExtractLane)) : [0, 1, 2, 3].map((i) => lane(part, i)),
+    );
+    const total = this.keep(initial, phi.type as Type);
+    for (const value of lanes) this.code.emit(combine(total, value)).set(total);
+    this.code.emit(total).else().emit(initial);
+  }
+}
+
+/** Uses must be up to date. */
+export function vectorize(graph: Graph, loop: Loop): void {
+  const plan = planVectors(graph, loop);
+  if (!plan) return;
+  const { counted, steps, indexes, reduction } = plan;
+  const addressed = [...indexes].flatMap(([{ inputs }, { terms }]) => [inputs[0], ...terms.map(([node]) => node)]);
+  const given = [...new Set([...addressed, ...steps.flatMap(operandsOf).filter((node) => isInvariant(node, loop))])];
+  const scalarsIn =
+    (values: readonly Expr[]): Scalars =>
+    (node) =>
+      values[given.indexOf(node)];
+  const append = (type: Type | undefined, own: Node[], lower: Lowering): Node => {
+    const node = graph.node(Kind.Macro, type, [...own, ...given]);
+    node.lower = lower;
+    node.effect = 'arrays';
+    (node.block = loop.preheader).nodes.push(node);
+    return node;
+  };
+
+  const [first] = counted.variable.inputs;
+  const end = append(Type.I32, [first, counted.limit], (_, from, limit, ...values) =>
+    endOfVectors(plan, scalarsIn(values), from, limit),
+  );
+  const own = [first, end, reduction?.phi.inputs[0] ?? graph.int(0)];
+  const total = append(reduction?.phi.type, own, (context, from, to, initial, ...values) => (code) => {
+    const operation = reduction?.operation as Op | Lowering;
+    const combine = (a: Expr, b: Expr): Expr =>
+      typeof operation === 'number' ? op(operation, a, b) : operation(context, a, b);
+    new VectorLoop(plan, code, scalarsIn(values)).write(from, to, initial, combine);
+  });
+  counted.variable.inputs[0] = end;
+  if (reduction) reduction.phi.inputs[0] = total;
+  graph.vectorCount = Math.max(graph.vectorCount, 2 * steps.length + given.length + indexes.size);
+}
