@@ -2,11 +2,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import ts from 'typescript';
+import { bundleFiles, here } from './bundle.js';
 
-const here = fileURLToPath(new URL('.', import.meta.url));
 const folder = resolve(process.argv[2] ?? join(here, 'dist'));
 /** As long as the hash that replaces it, so that the source map stays right. */
 const PLACEHOLDER = '@tazza-build-id@';
@@ -32,21 +30,12 @@ const FOR_NODE = {
 
 /** The files of one entry point, by name. */
 async function bundle(name, options) {
-  const { outputFiles } = await build({
-    absWorkingDir: here,
+  const outputFiles = await bundleFiles({
     entryPoints: [`src/${name}.ts`],
     outfile: join(folder, `${name}.mjs`),
-    bundle: true,
     format: 'esm',
-    conditions: ['@tazza/source'],
     define: { TAZZA_BUILD_ID: JSON.stringify(PLACEHOLDER) },
-    minifySyntax: true,
-    legalComments: 'eof',
-    write: false,
     ...options,
-  }).catch((error) => {
-    if (!error.errors) throw error;
-    process.exit(1); // esbuild has printed them.
   });
   const code = outputFiles.find(({ path }) => path.endsWith('.mjs')).text;
   const id = createHash('sha256').update(code).digest('hex').slice(0, PLACEHOLDER.length);

@@ -2,36 +2,20 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import * as lexer from 'es-module-lexer';
-import { build } from 'esbuild';
+import { bundleFiles, here } from './bundle.js';
 
-const here = fileURLToPath(new URL('.', import.meta.url));
 const defaultFolder = join(here, 'dist');
 const folder = resolve(process.argv[2] ?? (process.env.TAZZA_DIST || defaultFolder));
 /** A run that started before this build may still need its bundle. */
 const BUNDLES_KEPT = 4;
+const ALIASES = { 'node:module': './src/lazy-module.ts' };
 
 async function bundle(entry, options) {
-  const { outputFiles } = await build({
-    absWorkingDir: here,
-    entryPoints: [entry],
-    bundle: true,
-    platform: 'node',
-    format: 'cjs',
-    target: 'node20',
-    conditions: ['@tazza/source'],
-    external: ['koffi'],
-    // Inlines constants across modules. Names and lines stay, for profiles and stack traces.
-    minifySyntax: true,
-    legalComments: 'eof',
-    write: false,
-    ...options,
-  }).catch((error) => {
-    if (!error.errors) throw error;
-    process.exit(1); // esbuild has printed them.
-  });
-  return outputFiles[0].text;
+  const forNode = { platform: 'node', format: 'cjs', target: 'node20', external: ['koffi'] };
+  const [{ text }] = await bundleFiles({ entryPoints: [entry], alias: ALIASES, ...forNode, ...options });
+  // `start.ts` reads it as Latin-1, which takes no decoding. esbuild leaves comments and regular expressions as they are.
+  return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** A script restored from V8's code cache cannot use import(), so `start.ts` lends it a function that does. */

@@ -39,7 +39,7 @@ function install() {
 function build() {
   const packages = readdirSync(join(root, 'packages')).map((name) => `packages/${name}/src`);
   const scripts = ['apps/cli/build.js', 'apps/cli/build-api.js'];
-  const sources = describe([...packages, 'apps/cli/src', ...scripts, 'pnpm-lock.yaml']);
+  const sources = describe([...packages, 'apps/cli/src', 'apps/cli/bundle.js', ...scripts, 'pnpm-lock.yaml']);
   const state = () => sources + describe(['apps/cli/dist/tazza.js']);
   if (readStamp('build') === state()) return;
   say('building');

@@ -15,7 +15,7 @@ const LONG_RUN = 30_000;
 const filename = join(__dirname, `vm-${TAZZA_BUILD_ID}.js`);
 const cacheFile = join(cacheFolder(process.env), 'code', `${TAZZA_BUILD_ID}-${process.version}-${process.arch}`);
 const cachedData = readCodeCache(cacheFile);
-const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
 const bundle = { exports: {} as typeof Main };
 script.runInThisContext()(bundle, require, (specifier: string) => import(specifier), pathToFileURL(filename).href);

@@ -9,10 +9,11 @@ import {
   replacements,
   shimNatives,
 } from '@tazza/jdk-shim/internal';
-import { type ClassSource, VmError } from '@tazza/loader/internal';
+import { type ClassSource, JImage, VmError } from '@tazza/loader/internal';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives/internal';
 import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime/internal';
 import * as verifier from '@tazza/verifier';
+import { refill } from './hollow-classes.ts';
 import { type Layout, planLayout } from './layout.ts';
 import type { VmOptions } from './options.ts';
 import type { SnapshotContents } from './snapshot-format.ts';
@@ -44,8 +45,6 @@ export interface VmParts {
   workers?: WorkerHost;
   /** The bytes to reserve for classes, stacks and direct buffers. The default is 1 GiB. */
   nativeSize?: number;
-  /** For a cache whose snapshots leave class files out: fills the place of one. */
-  refillClass?: (place: Uint8Array) => void;
   /** The way to shared libraries and the foreign linker, or the reason why there is none. */
   nativeCode?: BridgeOpener | string;
   /** Called once, before the JIT first gives the engine a module. */
@@ -143,7 +142,8 @@ export function assemble(
     sliceFuel: Math.min(count(options, 'StressUnwind') ?? DEFAULT_SLICE_FUEL, DEFAULT_SLICE_FUEL),
     warn: (line) => host.writeLine(2, line),
   });
-  runtime.area.refill = parts.refillClass;
+  const [image] = bootSources;
+  if (snapshot && image instanceof JImage) runtime.area.refill = (place) => refill(place, image);
   runtime.provide(Host, host);
   if (typeof parts.nativeCode === 'string') runtime.state(NativeLibraries).refusal = parts.nativeCode;
   else runtime.state(NativeLibraries).opener = parts.nativeCode;

@@ -10,10 +10,11 @@ import {
   warmCompiler,
   warmUp,
 } from '@tazza/jdk-shim/internal';
-import { VmError } from '@tazza/loader/internal';
+import { JImage, VmError } from '@tazza/loader/internal';
 import { attempt, holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives/internal';
 import type { JavaThread, Runtime } from '@tazza/runtime/internal';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
+import { hollowClasses } from './hollow-classes.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
 import { decodeSnapshot, encodeSnapshot, type SnapshotContents } from './snapshot-format.ts';
 import { step } from './steps.ts';
@@ -102,6 +103,8 @@ async function build(
 
   vm.threads.save();
   const heap = vm.heap.exportImage();
+  const [image] = parts.bootSources;
+  if (image instanceof JImage) hollowClasses(vm.area, image);
   return encodeSnapshot(vm.memory.u8.subarray(0, vm.area.native.top), heap);
 }
 

@@ -20,8 +20,7 @@ export class JImage implements ClassSource {
   }
 
   find(className: string): FoundClass | undefined {
-    const slash = className.lastIndexOf('/');
-    const module = slash > 0 ? this.moduleOf(className.slice(0, slash)) : undefined;
+    const module = this.#moduleOfClass(className);
     if (module === undefined) return undefined;
     const bytes = this.findIn(module, `${className}.class`);
     return bytes && { bytes, module, location: `jrt:/${module}` };
@@ -32,8 +31,22 @@ export class JImage implements ClassSource {
     const name = `/${module}/${path}`;
     const resource = this.#index.find(name);
     if (!resource) return undefined;
-    const stored = readRange(this.#file, this.#location, resource.position, resource.storedSize);
+    const stored = this.readAt(resource.position, resource.storedSize);
     return resource.isCompressed ? this.#decompress(name, stored) : stored;
+  }
+
+  /** Where the image has exactly these bytes for a class, if it does. */
+  positionOf(className: string, bytes: Uint8Array): number | undefined {
+    const module = this.#moduleOfClass(className);
+    const resource = module === undefined ? undefined : this.#index.find(`/${module}/${className}.class`);
+    if (resource?.storedSize !== bytes.length) return undefined;
+    const stored = this.readAt(resource.position, bytes.length);
+    for (let i = 0; i < bytes.length; i++) if (stored[i] !== bytes[i]) return undefined;
+    return resource.position;
+  }
+
+  readAt(position: number, length: number): Uint8Array {
+    return readRange(this.#file, this.#location, position, length);
   }
 
   /** The module that has a package, which is given in internal form: `java/lang`. */
@@ -48,6 +61,11 @@ export class JImage implements ClassSource {
 
   get #index(): JImageIndex {
     return (this.#openedIndex ??= new JImageIndex(this.#file, this.#location));
+  }
+
+  #moduleOfClass(className: string): string | undefined {
+    const slash = className.lastIndexOf('/');
+    return slash > 0 ? this.moduleOf(className.slice(0, slash)) : undefined;
   }
 
   /** The entry lists every module with a folder of that name, and whether the folder holds no class. */

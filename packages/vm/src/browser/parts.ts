@@ -3,7 +3,6 @@ import { JImage } from '@tazza/loader/internal';
 import type { BrowserHost } from '@tazza/natives/browser';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';
-import { refill } from './hollow-class.ts';
 import type { Library } from './library.ts';
 
 const JAVA_HOME = '/opt/jdk';
@@ -28,6 +27,5 @@ export function browserParts(
     host,
     cache,
     nativeSize: NATIVE_SIZE,
-    refillClass: (place) => refill(place, image),
   };
 }

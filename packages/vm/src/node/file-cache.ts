@@ -16,7 +16,7 @@ import { hashOf } from '@tazza/loader/internal';
 import { i64, load, ModuleBuilder, Op, op, set, sub, tee, Type, whileLoop } from '@tazza/wasm';
 import type { Cache } from '../assemble.ts';
 
-/** A snapshot takes 3 MB, and one that holds javac 35. */
+/** A snapshot takes 5 MB, and one that holds javac 19. */
 const BYTES_KEPT = 320 * 2 ** 20;
 /** A file is a checksum of the rest, the lengths of its key and its value, the value, and the key. */
 const HEADER_BYTES = 16;
@@ -37,9 +37,9 @@ function checksumModule(): WebAssembly.Module {
 }
 
 /** The contents of a file, where Wasm can read them. `size` is a positive number of words. */
-function newContents(size: number): { file: Buffer; checksum(): bigint } {
+function newContents(module: WebAssembly.Module, size: number): { file: Buffer; checksum(): bigint } {
   const memory = new WebAssembly.Memory({ initial: Math.ceil(size / PAGE) });
-  const { exports } = new WebAssembly.Instance(checksumModule(), { env: { memory } });
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
   return {
     file: Buffer.from(memory.buffer, 0, size),
     checksum: () => (exports.checksum as (end: number) => bigint)(size),
@@ -50,6 +50,7 @@ function newContents(size: number): { file: Buffer; checksum(): bigint } {
 export class FileCache implements Cache {
   private readonly folder: string;
   private readonly buildId: string;
+  private readonly checksums = checksumModule();
 
   constructor(folder: string, buildId: string) {
     this.folder = folder;
@@ -62,7 +63,7 @@ export class FileCache implements Cache {
       fd = openSync(this.pathOf(key), 'r');
       const { size } = fstatSync(fd);
       if (size < HEADER_BYTES || size % WORD !== 0) return undefined;
-      const { file, checksum } = newContents(size);
+      const { file, checksum } = newContents(this.checksums, size);
       readSync(fd, file);
       const end = HEADER_BYTES + file.readUInt32LE(12);
       const name = file.toString('utf8', end, end + file.readUInt32LE(8));
@@ -78,7 +79,7 @@ export class FileCache implements Cache {
 
   set(key: string, bytes: Uint8Array): void {
     const name = new TextEncoder().encode(this.buildId + key);
-    const { file, checksum } = newContents(Math.ceil((HEADER_BYTES + bytes.length + name.length) / WORD) * WORD);
+    const { file, checksum } = newContents(this.checksums, Math.ceil((HEADER_BYTES + bytes.length + name.length) / WORD) * WORD);
     file.writeUInt32LE(name.length, 8);
     file.writeUInt32LE(bytes.length, 12);
     file.set(bytes, HEADER_BYTES);

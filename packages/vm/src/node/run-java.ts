@@ -12,7 +12,6 @@ import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm, type Vm } from '../vm.ts';
 import { startCpuProfile } from './cpu-profile.ts';
-import { withDebugAgent } from './debug-agent.ts';
 import { FileCache } from './file-cache.ts';
 import { attachHeapReports } from './heap-reports.ts';
 import { bridgeOpener } from './native-code.ts';
@@ -93,7 +92,9 @@ export async function runJava(command: JavaCommand): Promise<number> {
       if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
       const launch = (): Promise<number> => vm.launch(command.launch);
       const { debugAgent } = command.options;
-      return await (debugAgent ? withDebugAgent(vm.runtime, parts, debugAgent, launch) : launch());
+      if (!debugAgent) return await launch();
+      const { withDebugAgent } = await import('./debug-agent.ts');
+      return await withDebugAgent(vm.runtime, parts, debugAgent, launch);
     } finally {
       endProfile?.();
       await vm.dispose();

@@ -4,13 +4,11 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
 import { JImage, VmError } from '@tazza/loader/internal';
-import { hollow } from '../../browser/hollow-class.ts';
 import type { Bundle, Group, Manifest, Piece } from '../../browser/manifest.ts';
 import { embed } from '../../embed/embedded-vm.ts';
 import { vmOptionsOf } from '../../embed/vm-options.ts';
-import type { Launch, VmOptions } from '../../options.ts';
-import { decodeSnapshot, encodeSnapshot } from '../../snapshot-format.ts';
-import { Claims, deal, joined, type Range } from './ranges.ts';
+import type { Launch } from '../../options.ts';
+import { Claims, deal, joined } from './ranges.ts';
 import { type Reads, Recorder } from './recorder.ts';
 import { COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
@@ -57,33 +55,6 @@ function readPackages(recorder: Recorder): Promise<void> {
   });
 }
 
-/**
- * Most of a snapshot is class files that a small program never reads, so they are left to the image.
- * Returns where that has them.
- */
-async function buildSnapshot(recorder: Recorder, options: Partial<VmOptions>): Promise<Range[]> {
-  const image = new JImage(recorder.image);
-  const ranges: Range[] = [];
-  await recorder.withVm(options, async ({ runtime: { area } }) => {
-    const [key, bytes] = [...recorder.cache].findLast(([key]) => isSnapshot(key)) as [string, Uint8Array];
-    const snapshot = decodeSnapshot(bytes);
-    const native = new Uint8Array(snapshot.nativeSize);
-    snapshot.copyNative(native);
-    for (const type of area.loaders.flatMap(({ classRecords }) => classRecords.map((record) => area.classAt(record)))) {
-      const original = type.hasFile ? image.find(type.name)?.bytes : undefined;
-      // A compressed image has no such range.
-      if (original?.buffer !== recorder.modules.buffer) continue;
-      const place = native.subarray(type.file.bytes.byteOffset).subarray(0, original.length);
-      if (Buffer.compare(place, original) !== 0) continue;
-      const position = original.byteOffset - recorder.modules.byteOffset;
-      hollow(place, position);
-      ranges.push([position, position + original.length]);
-    }
-    recorder.cache.set(key, encodeSnapshot(native, snapshot.heap));
-  });
-  return ranges;
-}
-
 interface Stage {
   readonly group: Group;
   readonly reads: Reads;
@@ -95,8 +66,9 @@ interface Stage {
 /** In the order in which they get what several have read. */
 async function recordStages(recorder: Recorder): Promise<Stage[]> {
   const deterministic = { flags: new Map([['Deterministic', 'true']]) };
-  const leftOut: Range[] = [];
-  for (const options of [{}, deterministic, FOR_JAVAC]) leftOut.push(...(await buildSnapshot(recorder, options)));
+  const building = await recorder.record(async () => {
+    for (const options of [{}, deterministic, FOR_JAVAC]) await recorder.withVm(options, async () => {});
+  });
 
   const compilingHello = await recorder.record(() => compile(recorder, 'Hello.java'));
   const compiling = await recorder.record(() => compile(recorder, 'Common.java'));
@@ -107,7 +79,8 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
       await recorder.run({ kind: 'jar', what: jar, args: [] }, `${jar}:/tmp`);
   });
   const packages = await recorder.record(() => readPackages(recorder));
-  packages.ranges = [...packages.ranges, ...leftOut].sort((a, b) => a[0] - b[0]);
+  // A snapshot leaves its class files to the image.
+  packages.ranges = [...packages.ranges, ...building.ranges].sort((a, b) => a[0] - b[0]);
 
   // What javac shares with ordinary programs is kept apart, so that those do not fetch all of javac for it.
   const starts = new Set([...compilingHello.ranges, ...compiling.ranges].map(([position]) => position));
