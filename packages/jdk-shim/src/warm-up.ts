@@ -12,6 +12,7 @@ import { newClassPath, staticOf } from './snapshot.ts';
 const NAME = 'WarmUp';
 const OBJECT = 'Ljava/lang/Object;';
 const STRING = 'Ljava/lang/String;';
+const OUTPUT = 'Ljava/io/OutputStream;';
 const STREAM = 'java/util/stream/Stream';
 const TYPE = 'Ljava/lang/invoke/MethodType;';
 
@@ -96,8 +97,13 @@ function writeMain(writer: ClassWriter, code: CodeWriter): void {
     code.invoke('invokeinterface', 'java/lang/Runnable', 'run', '()V');
   }
 
-  code.type('new', 'java/io/PrintStream').op('dup', 'aload_0', 'iconst_0', 'aaload');
-  code.invoke('invokespecial', 'java/io/PrintStream', '<init>', `(${STRING})V`).op('dup');
+  // As `System.out` is made.
+  for (const stream of ['Print', 'BufferedOutput', 'FileOutput']) code.type('new', `java/io/${stream}Stream`).op('dup');
+  code
+    .op('aload_0', 'iconst_0', 'aaload')
+    .invoke('invokespecial', 'java/io/FileOutputStream', '<init>', `(${STRING})V`);
+  code.invoke('invokespecial', 'java/io/BufferedOutputStream', '<init>', `(${OUTPUT})V`).op('iconst_1');
+  code.invoke('invokespecial', 'java/io/PrintStream', '<init>', `(${OUTPUT}Z)V`).op('dup');
   pushSamples(code, [STRING, STRING, STRING]);
   code.invoke('invokestatic', 'java/util/List', 'of', `(${OBJECT.repeat(3)})Ljava/util/List;`, true);
   code.invoke('invokeinterface', 'java/util/List', 'stream', `()L${STREAM};`);
@@ -111,17 +117,33 @@ function writeMain(writer: ClassWriter, code: CodeWriter): void {
   code.invoke('invokevirtual', 'java/io/PrintStream', 'println', `(${STRING})V`);
   code.invoke('invokevirtual', 'java/io/PrintStream', 'close', '()V');
 
-  code.type('new', 'java/lang/Thread').op('dup').ldc('warm-up');
-  code.invoke('invokespecial', 'java/lang/Thread', '<init>', `(${STRING})V`).op('dup');
+  code.type('new', NAME).op('dup').invoke('invokespecial', NAME, '<init>', '()V').op('dup');
   code
     .invoke('invokevirtual', 'java/lang/Thread', 'start', '()V')
     .invoke('invokevirtual', 'java/lang/Thread', 'join', '()V');
   code.op('return');
 }
 
+/** A thread that has looked at a file has buffers to free when it ends, as the main thread does. */
+function writeRun(code: CodeWriter): void {
+  const [path, option] = ['Ljava/nio/file/Path;', 'java/nio/file/LinkOption'];
+  code.ldc('/').op('iconst_0').type('anewarray', 'java/lang/String');
+  code.invoke('invokestatic', 'java/nio/file/Paths', 'get', `(${STRING}[${STRING})${path}`);
+  code.op('iconst_0').type('anewarray', option);
+  code.invoke('invokestatic', 'java/nio/file/Files', 'exists', `(${path}[L${option};)Z`).op('pop', 'return');
+}
+
 function warmUpClass(): Uint8Array {
-  const writer = new ClassWriter(NAME, { version: 61 });
+  const writer = new ClassWriter(NAME, { version: 61, superName: 'java/lang/Thread' });
   return writer
+    .method(Access.Public, '<init>', '()V', (code) =>
+      code
+        .op('aload_0')
+        .ldc('warm-up')
+        .invoke('invokespecial', 'java/lang/Thread', '<init>', `(${STRING})V`)
+        .op('return'),
+    )
+    .method(Access.Public, 'run', '()V', writeRun)
     .method(Access.Public | Access.Static, 'main', `([${STRING})V`, (code) => writeMain(writer, code))
     .toBytes();
 }

@@ -1,3 +1,4 @@
 export type { CompiledCode } from './compile.ts';
-export { Jit, type JitListener, type JitOptions } from './jit.ts';
+export { Jit, type JitOptions } from './jit.ts';
+export type { JitListener } from './reporter.ts';
 export type { Optimizations } from './tuning.ts';

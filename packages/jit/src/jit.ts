@@ -2,12 +2,14 @@ import type { CompilerSupport } from '@tazza/interpreter/semantics';
 import { type JavaClass, langError, type LoaderData, type Method, MethodRecord } from '@tazza/loader/internal';
 import { type CompiledCall, type Compiler, Globals, type Runtime, Status } from '@tazza/runtime/internal';
 import { Batch, CodeTable } from './batch.ts';
+import { CodeCache, type Installed } from './code-cache.ts';
 import { compile, type CompiledCode } from './compile.ts';
 import { signatureOf } from './emit/adapters.ts';
 import type { ExitCause } from './graph/ir.ts';
 import { MethodFacts } from './method-facts.ts';
 import type { Environment } from './parse/graph-builder.ts';
-import { passException, type Site, unwindSite } from './sites.ts';
+import { type JitListener, PROMOTION, Reporter } from './reporter.ts';
+import { passException, unwindSite } from './sites.ts';
 import { ALL_OPTIMIZATIONS, type Optimizations, Tuning } from './tuning.ts';
 
 export interface JitOptions {
@@ -21,22 +23,10 @@ export interface JitOptions {
   readonly beforeCompiling?: () => void;
 }
 
-export interface JitListener {
-  compiled?(code: CompiledCode): void;
-  declined?(method: Method, reason: string): void;
-  invalidated?(code: CompiledCode, reason: string): void;
-  installed?(module: Uint8Array): void;
-}
-
 interface Wanted {
   readonly method: Method;
   /** A loop header. */
   readonly bci: number | undefined;
-}
-
-interface Installed {
-  readonly code: CompiledCode;
-  failures: number;
 }
 
 /** What has become of a method. */
@@ -63,8 +53,6 @@ const EAGER_PATIENCE = 64;
 const EAGER_MODULES = 1000;
 /** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
 const LOWEST_QUICK_THRESHOLD = 40;
-/** Why quick code is dropped for full code. */
-const PROMOTION = 'it is hot';
 
 /** A mask with which a counter is looked at about four times on its way to `count`. */
 function maskFor(count: number): number {
@@ -80,17 +68,12 @@ export class Jit implements Compiler {
   private readonly threshold: number;
   private readonly environment: Environment;
   private readonly table: CodeTable;
+  private readonly cache: CodeCache;
+  private readonly reporter: Reporter;
   private facts = new WeakMap<Method, MethodFacts>();
   private readonly histories = new WeakMap<Method, History>();
   private readonly queue = new Set<Method>();
   private readonly failedGuesses = new Set<number>();
-  private readonly sites: ((CompiledCall & { site: Site; owner: Installed }) | undefined)[] = [undefined];
-  private readonly freeSites: number[] = [];
-  private readonly all = new Set<Installed>();
-  /** The code that counts on methods of a class not being overridden. */
-  private readonly dependents = new Map<JavaClass, Set<Installed>>();
-  /** Code whose frames may still be unwinding, so its sites must stay. */
-  private readonly dropped: Installed[] = [];
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
   private moduleCount = 0;
@@ -107,6 +90,8 @@ export class Jit implements Compiler {
     this.threshold = options.threshold ?? Tuning.callThreshold;
     this.patience = options.threshold === undefined ? Tuning.workBeforeCompiling : 0;
     this.table = new CodeTable(support.table);
+    this.cache = new CodeCache(this.table, this.u32);
+    this.reporter = new Reporter(vm.events, options.listener);
     const optimizations = { ...ALL_OPTIMIZATIONS, ...options.optimizations };
     const { failedGuesses } = this;
     const factsOf = (method: Method): MethodFacts => this.factsOf(method);
@@ -157,39 +142,29 @@ export class Jit implements Compiler {
   }
 
   sliceEnded(): void {
-    for (const { code } of this.dropped.splice(0)) {
-      for (const site of code.sites.keys()) this.sites[site] = void this.freeSites.push(site);
-      for (const root of code.roots) this.u32[root >>> 2] = 0;
-      this.table.release(code.index);
-    }
+    this.cache.freeDropped();
     if (this.queue.size > 0) this.flush();
   }
 
   callAt(site: number): CompiledCall {
-    return this.sites[site] as CompiledCall;
+    return this.cache.siteAt(site);
   }
 
   classDefined(javaClass: JavaClass): void {
-    for (let type = javaClass.superclass; type; type = type.superclass) {
-      for (const installed of this.dependents.get(type) ?? []) {
-        const isBroken = installed.code.assumptions.notOverridden.some(
-          ({ type: root, method }) => root === type && javaClass.declaredMethod(method.name, method.descriptor),
-        );
-        if (!isBroken) continue;
-        this.invalidate(installed, `${javaClass} overrides a method`);
-        this.vm.scheduler.requestUnwind('class defined');
-      }
+    for (const installed of this.cache.brokenBy(javaClass)) {
+      this.invalidate(installed, `${javaClass} overrides a method`);
+      this.vm.scheduler.requestUnwind('class defined');
     }
   }
 
   classesWillChange(): void {
-    for (const installed of this.all) this.invalidate(installed, 'class redefined');
+    for (const installed of this.cache.all) this.invalidate(installed, 'class redefined');
     this.queue.clear();
     this.facts = new WeakMap();
   }
 
   discardCode(method?: Method): void {
-    for (const installed of this.all) {
+    for (const installed of this.cache.all) {
       const { code } = installed;
       if (method && code.method !== method && !code.assumptions.callees.has(method)) continue;
       this.historyOf(code.method).compilations--;
@@ -202,7 +177,7 @@ export class Jit implements Compiler {
   }
 
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void {
-    for (const installed of this.all) {
+    for (const installed of this.cache.all) {
       if ([...installed.code.assumptions.loaders].some((loader) => loaders.has(loader)))
         this.invalidate(installed, 'class unloaded');
     }
@@ -280,8 +255,7 @@ export class Jit implements Compiler {
 
   private decline(method: Method, reason: string): void {
     this.historyOf(method).isDeclined = true;
-    this.options.listener?.declined?.(method, reason);
-    this.vm.events.compilation?.({ kind: 'declined', method, reason });
+    this.reporter.declined(method, reason);
   }
 
   private compileAll(wanted: readonly Wanted[]): void {
@@ -303,79 +277,42 @@ export class Jit implements Compiler {
       this.vm.options.warn(`Tazza VM warning: ${method} stays interpreted: ${reason}`);
       return this.decline(method, reason);
     }
-    this.options.listener?.installed?.(bytes);
-    for (const [index, installed] of made.entries()) this.install(installed, adapters[index], bytes);
+    for (const [index, code] of made.entries()) {
+      this.historyOf(code.method).installed.set(code.loopBci, this.cache.add(code, adapters[index]));
+      this.totals.codeBytes += code.byteCount;
+    }
+    this.reporter.installed(bytes, made);
   }
 
-  private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): Installed {
-    const reserveSite = (): number => this.freeSites.pop() ?? this.sites.push(undefined) - 1;
+  private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): CompiledCode {
+    const { environment } = this;
+    const { reserveSite } = this.cache;
     const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
     const patience = this.threshold || EAGER_PATIENCE;
-    const isQuick =
-      this.environment.optimizations.quickTier &&
-      !history.isHot &&
-      !this.isEager(method) &&
-      patience >= LOWEST_QUICK_THRESHOLD;
-    const heatLimit = isQuick ? patience * Tuning.heatFactor : undefined;
-    const code = compile(this.environment, batch, { method, loopBci, speculates, heatLimit, reserveSite });
-    const owner = { code, failures: 0 };
-    for (const [number, site] of code.sites)
-      this.sites[number] = { site, owner, frame: site.frame, frameUnits: code.frameUnits };
+    const mayBeQuick = environment.optimizations.quickTier && patience >= LOWEST_QUICK_THRESHOLD;
+    const heatLimit = mayBeQuick && !history.isHot && !this.isEager(method) ? patience * Tuning.heatFactor : undefined;
+    const code = compile(environment, batch, { method, loopBci, speculates, heatLimit, reserveSite });
     if (loopBci === undefined && !code.isQuick) this.factsOf(method).compiledNodes = code.nodeCount;
-    return owner;
-  }
-
-  private install(installed: Installed, adapter: number, module: Uint8Array): void {
-    const { method, loopBci, index, assumptions, isQuick, calls = [], byteCount } = installed.code;
-    this.all.add(installed);
-    this.totals.codeBytes += installed.code.byteCount;
-    this.historyOf(method).installed.set(loopBci, installed);
-    for (const { type } of assumptions.notOverridden) {
-      if (!this.dependents.get(type)?.add(installed)) this.dependents.set(type, new Set([installed]));
-    }
-    if (loopBci === undefined) {
-      method.setWord(MethodRecord.entry, index);
-      method.setWord(MethodRecord.adapter, adapter);
-    }
-    this.options.listener?.compiled?.(installed.code);
-    this.vm.events.compilation?.({
-      kind: 'compiled',
-      method,
-      loopBci,
-      isQuick,
-      calls,
-      module,
-      exportName: String(index),
-      byteCount,
-    });
+    return code;
   }
 
   /** The caller must see to it that compiled code unwinds before it runs on. */
   private invalidate(installed: Installed, reason: string): void {
-    if (!this.all.delete(installed)) return;
-    this.totals.codeBytes -= installed.code.byteCount;
-    const { method, loopBci, assumptions } = installed.code;
+    if (!this.cache.drop(installed)) return;
+    const { method, loopBci, byteCount } = installed.code;
+    this.totals.codeBytes -= byteCount;
     const history = this.historyOf(method);
     history.installed.delete(loopBci);
-    for (const { type } of assumptions.notOverridden) {
-      const dependents = this.dependents.get(type);
-      if (dependents?.delete(installed) && dependents.size === 0) this.dependents.delete(type);
-    }
-    if (loopBci === undefined) {
-      method.setWord(MethodRecord.entry, 0);
-      method.setWord(MethodRecord.adapter, 0);
-      // It runs in the interpreter for a while, so that the next code covers more than the one new path.
+    // It runs in the interpreter for a while, so that the next code covers more than the one new path.
+    if (loopBci === undefined)
       history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE) * history.compilations;
-    }
-    this.dropped.push(installed);
-    this.options.listener?.invalidated?.(installed.code, reason);
-    this.vm.events.compilation?.({ kind: reason === PROMOTION ? 'promoted' : 'deoptimized', method, loopBci, reason });
+    this.reporter.invalidated(installed.code, reason);
   }
 
   /** Compiled code has left through a site, and has put its values in the scratch area. */
   unwind(number: number): void {
     const { vm, u32 } = this;
-    const { site, owner } = this.sites[number] as { site: Site; owner: Installed };
+    const { site, owner } = this.cache.siteAt(number);
     const isOutOfFuel = vm.memory.i32[Globals.fuel >>> 2] < 0;
     const isThrowing = u32[Globals.status >>> 2] === Status.Throwing;
     const entryCause = isOutOfFuel ? 'end of slice' : 'deep recursion';
