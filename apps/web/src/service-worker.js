@@ -20,14 +20,16 @@ async function download(url, cacheName) {
   const response = await fetch(url, {
     cache: url === scope ? 'no-cache' : cacheName === SITE ? 'force-cache' : 'no-store',
   });
-  const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
-  const copy = () => new Response(body, { status: response.status, headers: { 'Content-Type': type } });
+  const type = response.headers.get('Content-Type') ?? '';
+  const settings = { status: response.status, headers: { 'Content-Type': type } };
+  const copy = () => new Response(response.clone().body, settings);
   // A login page must not take a file's place for ever. With a full quota the file still serves this once.
   const isFile = response.status === 200 && (url === scope || !type.startsWith('text/html'));
   const keep = async () => {
     if (!isFile) return;
+    const body = await copy().arrayBuffer();
     if (cacheName === LIBRARY) await new Promise((resolve) => setTimeout(resolve, KEEP_AFTER));
-    await (await caches.open(cacheName)).put(url, copy());
+    await (await caches.open(cacheName)).put(url, new Response(body, settings));
   };
   return { copy, kept: keep().catch(() => {}) };
 }

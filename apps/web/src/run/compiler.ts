@@ -1,6 +1,6 @@
 import type { Group } from '@tazza/vm/browser';
 import type { Compiled, Files } from './protocol.ts';
-import type { VmWorker, Workers } from './workers.ts';
+import type { VmWorker } from './workers.ts';
 
 function isSameSet(a: Files, b: Files): boolean {
   const paths = Object.keys(a);
@@ -9,14 +9,14 @@ function isSameSet(a: Files, b: Files): boolean {
 
 /** javac, in a worker that lasts from one run to the next. */
 export class Compiler {
-  private readonly workers: Workers;
+  private readonly takeWorker: () => VmWorker;
   private worker: VmWorker | undefined;
   /** In the order in which the worker will answer. */
   private waiting: { resolve(result: Compiled): void; reject(error: Error): void }[] = [];
   private last: { files: Files; result: Promise<Compiled> } | undefined;
 
-  constructor(workers: Workers) {
-    this.workers = workers;
+  constructor(takeWorker: () => VmWorker) {
+    this.takeWorker = takeWorker;
   }
 
   compile(all: Files): Promise<Compiled> {
@@ -48,7 +48,7 @@ export class Compiler {
   }
 
   private start(): VmWorker {
-    const worker = this.workers.start(['compiler']);
+    const worker = this.takeWorker();
     worker.onMessage = (message) => {
       if (message.type === 'compiled') this.waiting.shift()?.resolve(message.result);
       if (message.type === 'failed') this.discard(message.message);

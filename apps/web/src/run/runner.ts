@@ -34,7 +34,7 @@ export class Runner {
   private readonly notices: Notices;
   private readonly workers: Workers;
   private readonly compiler: Compiler;
-  /** Has loaded the VM, and waits for a program. */
+  /** Has loaded the VM, and waits for a program or to become the compiler. */
   private spare: VmWorker | undefined;
   /** Counts starts and stops, so that a start that has been overtaken can tell. */
   private turn = 0;
@@ -45,13 +45,13 @@ export class Runner {
     this.terminal = terminal;
     this.notices = notices;
     this.workers = workers;
-    this.compiler = new Compiler(workers);
+    this.compiler = new Compiler(() => this.takeSpare());
   }
 
   /** Gets ready for a Run that is likely to come. */
   prepare(): void {
-    this.provideSpare();
     if (mainFileOf(this.workspace.project.value)?.endsWith('.java')) this.compiler.warmUp(this.workspace.files);
+    this.provideSpare();
   }
 
   /** Once the compiler has been wanted, so is this. */
@@ -154,9 +154,14 @@ export class Runner {
     return this.spare;
   }
 
-  private execute(spec: RunSpec, request: WatchRequest | undefined, typed: readonly Input[]): void {
+  private takeSpare(): VmWorker {
     const worker = this.provideSpare();
     this.spare = undefined;
+    return worker;
+  }
+
+  private execute(spec: RunSpec, request: WatchRequest | undefined, typed: readonly Input[]): void {
+    const worker = this.takeSpare();
     let startedAt = 0;
     const listener = (message: FromWorker): void => {
       if (message.type === 'output') for (const [stream, text] of message.output) this.terminal.write(stream, text);

@@ -6,21 +6,23 @@ import { Program, rehearse } from './program.ts';
 
 const post = (message: FromWorker): void => postMessage(message);
 
+let opening: Promise<RemoteLibrary>;
+/** Once it has what a start needs. */
 let library: Promise<RemoteLibrary>;
 let javac: Javac | undefined;
 let program: Program | undefined;
 
-async function open(url: string, groups: readonly Group[]): Promise<RemoteLibrary> {
+function open(url: string, groups: readonly Group[]): void {
   const onProgress = (loaded: number, total: number): void => post({ type: 'progress', loaded, total });
-  const opened = await openLibrary(new URL(url), { onProgress, isOwnBuild: true });
-  await opened.preload(groups);
-  return opened;
+  opening = openLibrary(new URL(url), { onProgress, isOwnBuild: true });
+  library = opening.then(async (opened) => (await opened.preload(groups), opened));
 }
 
 async function handle(message: ToWorker): Promise<unknown> {
   switch (message.type) {
     case 'open':
-      return (library = open(message.library, message.groups));
+      open(message.library, message.groups);
+      return library;
     case 'download': {
       const download = (await library).preload([message.group]);
       const problem = await download.catch((error: Error) => error.message);
@@ -28,10 +30,11 @@ async function handle(message: ToWorker): Promise<unknown> {
     }
     case 'rehearse': {
       const opened = await library;
-      return program ?? rehearse(opened);
+      return program ?? javac ?? rehearse(opened);
     }
     case 'compile':
-      return post({ type: 'compiled', result: await (javac ??= new Javac(library)).compile(message.job) });
+      javac ??= new Javac(opening.then((opened) => opened.preload(['compiler'])).then(() => library));
+      return post({ type: 'compiled', result: await javac.compile(message.job) });
     case 'run':
       return (program = new Program(message, post)).run(await library);
     case 'input':

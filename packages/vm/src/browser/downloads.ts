@@ -2,7 +2,7 @@ import { VmError } from '@tazza/loader/internal';
 import { inflate } from 'pako';
 import type { Piece } from './manifest.ts';
 
-/** Told of all the bytes that have been asked for so far, and how many of them have come. */
+/** Told of the bytes that have been asked for since it last had them all, and how many of them have come. */
 export type Progress = (loaded: number, total: number) => void;
 
 /** Something could not be fetched, or is not what it should be. The message names it. */
@@ -16,15 +16,32 @@ const UNREACHABLE = 'the network or the server is down';
 /** Browsers fail requests when several hundred wait. */
 const AT_ONCE = 12;
 
-export async function download(url: URL): Promise<Uint8Array> {
+/** `onChunk` is given the bytes as they come. */
+export async function download(url: URL, onChunk?: (chunk: Uint8Array) => void): Promise<Uint8Array> {
   let response;
   try {
     response = await fetch(url);
-    if (response.ok) return new Uint8Array(await response.arrayBuffer());
+    const watcher = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, next) => (onChunk?.(chunk), next.enqueue(chunk)),
+    });
+    if (response.ok) return new Uint8Array(await new Response(response.body?.pipeThrough(watcher)).arrayBuffer());
   } catch {
     throw new DownloadError(url, UNREACHABLE);
   }
   throw new DownloadError(url, `HTTP status ${response.status}`);
+}
+
+/** The browser's own zlib is several times as fast as a cold pako, but it cannot be called synchronously. */
+function startInflating(): { add(chunk: Uint8Array): void; end(): Promise<Uint8Array | undefined> } {
+  const { readable, writable } = new DecompressionStream('gzip');
+  const writer = writable.getWriter();
+  // Damage is reported when the piece is read.
+  const ignore = (): undefined => undefined;
+  const result = new Response(readable).arrayBuffer().then((buffer) => new Uint8Array(buffer), ignore);
+  return {
+    add: (chunk) => void writer.write(chunk as Uint8Array<ArrayBuffer>).catch(ignore),
+    end: () => (writer.close().catch(ignore), result),
+  };
 }
 
 /** The JVM loads a class in the middle of an instruction, where it cannot await. */
@@ -61,15 +78,19 @@ export class Downloads {
 
   async preload(pieces: readonly Piece[]): Promise<void> {
     const queue = pieces.filter(({ file }) => !this.fetched.has(file));
-    this.expect(queue.reduce((sum, { size }) => sum + size, 0));
-    const work = async (): Promise<void> => {
-      for (let piece; (piece = queue.shift());) {
-        const bytes = await download(this.urlOf(piece));
-        this.accept(piece, bytes);
-        if (piece.isReadAtOnce) this.inflated.set(piece.file, await this.inflateNatively(piece, bytes));
-      }
+    let left = queue.reduce((sum, { size }) => sum + size, 0);
+    this.expect(left);
+    const onBytes = (count: number): void => {
+      left -= count;
+      this.advance(count);
     };
-    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    const work = async (): Promise<void> => {
+      for (let piece; (piece = queue.shift());) await this.fetch(piece, onBytes);
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
+    // What has failed is no longer to come.
+    if (left !== 0) this.advance(left);
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
   read(piece: Piece): Uint8Array {
@@ -78,6 +99,7 @@ export class Downloads {
     if (!this.fetched.has(piece.file)) {
       this.expect(piece.size);
       this.accept(piece, downloadNow(this.urlOf(piece)));
+      this.advance(piece.size);
     }
     let bytes = this.fetched.get(piece.file) as Uint8Array;
     try {
@@ -89,14 +111,15 @@ export class Downloads {
     return bytes;
   }
 
-  /** The browser's own zlib is several times as fast as a cold pako, but it cannot be called synchronously. */
-  private async inflateNatively(piece: Piece, bytes: Uint8Array): Promise<Uint8Array> {
-    const stream = new Response(bytes as BodyInit).body?.pipeThrough(new DecompressionStream('gzip'));
-    try {
-      return new Uint8Array(await new Response(stream).arrayBuffer());
-    } catch {
-      throw new DownloadError(this.urlOf(piece), 'it is damaged');
-    }
+  private async fetch(piece: Piece, onBytes: (count: number) => void): Promise<void> {
+    const inflater = piece.isReadAtOnce ? startInflating() : undefined;
+    const bytes = await download(this.urlOf(piece), (chunk) => {
+      inflater?.add(chunk);
+      onBytes(chunk.length);
+    });
+    this.accept(piece, bytes);
+    const inflated = await inflater?.end();
+    if (inflated) this.inflated.set(piece.file, inflated);
   }
 
   private urlOf({ file }: Piece): URL {
@@ -107,9 +130,13 @@ export class Downloads {
     if (size > 0) this.onProgress?.(this.loaded, (this.total += size));
   }
 
+  private advance(size: number): void {
+    this.onProgress?.((this.loaded += size), this.total);
+    if (this.loaded === this.total) this.loaded = this.total = 0;
+  }
+
   private accept(piece: Piece, bytes: Uint8Array): void {
     if (bytes.length !== piece.size) throw new DownloadError(this.urlOf(piece), 'it is damaged');
     this.fetched.set(piece.file, bytes);
-    this.onProgress?.((this.loaded += piece.size), this.total);
   }
 }

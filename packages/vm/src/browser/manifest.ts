@@ -1,6 +1,6 @@
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
 
-/** What a VM needs to start, what one that is javac needs, what else most programs use, and the rest of the usual packages. */
+/** What a VM needs to start, what javac needs besides, what else most programs use, and the rest of the usual packages. */
 export type Group = 'start' | 'compiler' | 'common' | 'packages';
 
 /** A file to download. */
@@ -24,7 +24,7 @@ export interface StartUpData {
   readonly bundles: readonly Bundle[];
   /** Snapshots and interpreters by their keys. They suit only the build of the VM that made them. */
   readonly cache: Readonly<Record<string, Piece>>;
-  /** The files of each group. */
+  /** The files of each group. No file is in two. */
   readonly groups: Readonly<Record<Group, readonly string[]>>;
 }
 

@@ -32,6 +32,8 @@ public class Common {
             default -> throw new AssertionError();
         }
         System.out.println(Stream.of("a", "b").collect(Collectors.groupingBy(String::length)));
+        System.out.println(LocalDate.now() + " " + new java.math.BigDecimal("1.5").pow(2));
+        if (args.length == 0) return;
         System.out.println(ZonedDateTime.now().format(DateTimeFormatter.ofLocalizedDateTime(FormatStyle.FULL)));
         System.out.println(java.text.NumberFormat.getCurrencyInstance().format(1) + UUID.randomUUID());
         System.out.println(CompletableFuture.supplyAsync(() -> java.util.random.RandomGenerator.getDefault()).get());

@@ -21,7 +21,6 @@ const JAVAC_OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-Xprefer:sourc
 const FOR_JAVAC = vmOptionsOf({ properties: { 'jdk.module.main': 'jdk.compiler' } }, ['.']);
 
 const main = (what: string, ...args: string[]): Launch & { what: string } => ({ kind: 'class', what, args });
-const isSnapshot = (key: string): boolean => key.startsWith('["snapshot"');
 
 /** As a page that keeps javac in a VM would. */
 function compile(recorder: Recorder, file: string): Promise<void> {
@@ -73,6 +72,7 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
   const compilingHello = await recorder.record(() => compile(recorder, 'Hello.java'));
   const compiling = await recorder.record(() => compile(recorder, 'Common.java'));
   const common = await recorder.record(() => recorder.run(main('Common'), '.', deterministic));
+  const rarer = await recorder.record(() => recorder.run(main('Common', 'all'), '.', deterministic));
   const start = await recorder.record(async () => {
     await recorder.run(main('Hello', 'é'), '/tmp:.:hello.jar');
     for (const jar of ['hello.jar', 'hé llo.jar'])
@@ -92,7 +92,8 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
     { group: 'compiler', reads: compiling },
     // Only a debugger wants the deterministic snapshot.
     { group: 'common', reads: { ...common, cacheKeys: new Set() } },
-    { group: 'packages', reads: { ...packages, cacheKeys: common.cacheKeys } },
+    { group: 'packages', reads: rarer },
+    { group: 'packages', reads: packages },
   ];
 }
 
@@ -130,9 +131,6 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
     const known = Object.values(groups).flat();
     files.push(...[...reads.files].map((path) => `home/${path}`).filter((file) => !known.includes(file)));
   }
-  // javac has a snapshot of its own, and needs all else that a start does.
-  const snapshots = Object.entries(cache).flatMap(([key, { file }]) => (isSnapshot(key) ? file : []));
-  groups.compiler.push(...groups.start.filter((file) => !snapshots.includes(file)));
   const manifest: Manifest = { ...packed, bundles, cache, groups };
   fs.writeFileSync(join(folder, 'image.json'), JSON.stringify(manifest));
 }
