@@ -73,11 +73,13 @@ for (let round = 0; round < ROUNDS; round++) {
   note('loop on the command line, ms', parseInt(tazza('-cp', 'classes', 'Loop')));
   await withVisit(browser, async (site) => {
     note('first compile and run, ms', await timeRun(site, 'Hello, world'));
+    note('first compile and run, uncompressed kB', site.host.bytes / 1000);
+    await site.keptForOffline();
     for (let edit = 0; edit < EDITS; edit++) {
       await site.write(HELLO.replace('world', `edit ${edit}`));
       note(edit === 0 ? 'the second, ms' : 'a later one, ms', await timeRun(site, `edit ${edit}`));
     }
-    note('with the compiler, uncompressed kB', site.host.bytes / 1000);
+    note('with all that is kept for use offline, uncompressed kB', site.host.bytes / 1000);
   });
   time('tazza Main.java, ms', () => tazza('Main.java'));
   time('java Main.java, ms', () => exec(join(testJdk(), 'bin/java'), 'Main.java'));

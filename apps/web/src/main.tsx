@@ -14,6 +14,7 @@ declare const TAZZA_JDK: string;
 
 /** In milliseconds. A visitor who is idle for this long will want the compiler; one who only drops a jar in does not. */
 const PREPARE_AFTER = 3000;
+const KEEP_ALL_AFTER = 1500;
 
 restoreTheme();
 // Vite takes `new URL(text, import.meta.url)` for a file to bundle.
@@ -42,10 +43,13 @@ void workbench.begin().then(() => {
     if (kind === 'compiling') hasCompiled = true;
     if (kind === 'compiling' || kind === 'starting') return undefined;
     if (hasCompiled && kind !== 'running') keepOffline(['common']);
-    const timer = setTimeout(() => {
-      if (!runner.isActive.value) runner.prepare();
-      keepOffline(['common', 'packages']);
-    }, PREPARE_AFTER);
+    const timer = setTimeout(
+      () => {
+        if (!runner.isActive.value) runner.prepare();
+        keepOffline(['common', 'packages']);
+      },
+      hasCompiled ? KEEP_ALL_AFTER : PREPARE_AFTER,
+    );
     return () => clearTimeout(timer);
   });
 

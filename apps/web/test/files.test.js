@@ -24,9 +24,9 @@ test('a dropped jar runs on under 3 MB and lasts over a reload; so does a class 
   // With time standing still, a slow machine is not taken for an idle visitor, who would get the compiler.
   await site.page.clock.pauseAt('2100-01-01');
   await site.open();
-  await site.drop({ 'app.jar': jar });
+  await site.drop({ 'my app é.jar': jar });
   expect(await site.runToEnd()).toBe('from the jar\n');
-  expect(site.host.compressedBytes()).toBeLessThan(3e6);
+  expect(site.host.bytes).toBeLessThan(3e6);
 
   await site.saved();
   await site.page.reload();

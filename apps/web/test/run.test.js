@@ -25,15 +25,19 @@ async function withSettings(change) {
 }
 
 test('the first example runs, under a sub-path and without isolation, on under 12 MB', async () => {
+  // These come a little later, for use offline.
+  site.host.refuses = /\/packages\//;
   expect(await site.runToEnd()).toBe('Hello, world\n');
+  expect(site.host.bytes).toBeLessThan(12e6);
+  site.host.refuses = undefined;
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
-  await page.getByRole('progressbar').waitFor({ state: 'detached' });
-  expect(site.host.compressedBytes()).toBeLessThan(12e6);
 });
 
 test('after that it works offline, and a reload keeps the edits', async () => {
+  await site.runToEnd();
   await site.write(program('System.out.printf("%s %.1f%n", new TreeSet<>(List.of(2, 1)), Math.sqrt(2));'));
   await site.saved();
+  await site.keptForOffline();
   site.host.refuses = /./;
   await page.reload();
   expect(await site.runToEnd()).toBe('[1, 2] 1.4\n');

@@ -1,7 +1,6 @@
 import fs from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 const BASE = '/some/sub-path/';
@@ -11,14 +10,7 @@ const BASE = '/some/sub-path/';
  * Set `refuses` to a pattern, and it drops the connection for those paths.
  */
 export async function serve(folder) {
-  const sent = [];
-  const host = {
-    bytes: 0,
-    refuses: undefined,
-    /** What a host that compresses scripts and the like would have sent, as `npm run web` does. */
-    compressedBytes: () =>
-      sent.reduce((sum, [path, body]) => sum + (TYPES[extname(path)] ? gzipSync(body) : body).length, 0),
-  };
+  const host = { bytes: 0, refuses: undefined };
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://localhost');
     if (host.refuses?.test(pathname)) return request.socket.destroy();
@@ -26,7 +18,6 @@ export async function serve(folder) {
     const body = pathname.startsWith(BASE) && (await fs.readFile(join(folder, path)).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
     host.bytes += body.length;
-    sent.push([path, body]);
     response.writeHead(200, { 'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(body);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));

@@ -15,6 +15,8 @@ import { ALL_OPTIMIZATIONS, type Optimizations, Tuning } from './tuning.ts';
 export interface JitOptions {
   /** Calls after which a method is compiled. With 0, an application's methods are compiled before they first run. */
   readonly threshold?: number;
+  /** How many times the usual work is done before the first compilation. Not used with a `threshold`. */
+  readonly patience?: number;
   readonly optimizations?: Partial<Optimizations>;
   /** Why a method may not be compiled, if it may not. */
   readonly exclude?: (method: Method) => string | undefined;
@@ -88,7 +90,7 @@ export class Jit implements Compiler {
     this.u32 = vm.memory.u32;
     this.options = options;
     this.threshold = options.threshold ?? Tuning.callThreshold;
-    this.patience = options.threshold === undefined ? Tuning.workBeforeCompiling : 0;
+    this.patience = options.threshold === undefined ? Tuning.workBeforeCompiling * (options.patience ?? 1) : 0;
     this.table = new CodeTable(support.table);
     this.cache = new CodeCache(this.table, this.u32);
     this.reporter = new Reporter(vm.events, options.listener);
@@ -192,7 +194,8 @@ export class Jit implements Compiler {
   /** Takes note of the calls or iterations since the interpreter last looked at a counter with that mask. */
   private isTooEarly(count: number, mask: number): boolean {
     if (this.patience <= 0) return false;
-    this.patience -= count >= Tuning.countBeforeCompiling ? this.patience : Math.min(count, this.u32[mask >>> 2] + 1);
+    const isEnough = count >= Tuning.countBeforeCompiling * (this.options.patience ?? 1);
+    this.patience -= isEnough ? this.patience : Math.min(count, this.u32[mask >>> 2] + 1);
     return this.patience > 0;
   }
 

@@ -4,6 +4,9 @@ import type { Method } from '@tazza/loader/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import type { VmParts } from './assemble.ts';
 
+/** javac spreads its time over thousands of methods, and on a small file it is done before compiling them has paid. */
+const JAVAC_PATIENCE = 4;
+
 /** As HotSpot names a method in its log. */
 function nameOf({ holder, name }: Method): string {
   return `${holder}::${name}`;
@@ -26,7 +29,7 @@ function compilationLog({ host }: VmParts): JitListener {
 }
 
 /** Gives a VM its JIT, as the `-XX` flags set it up. */
-export function attachCompiler(runtime: Runtime, parts: VmParts): void {
+export function attachCompiler(runtime: Runtime, parts: VmParts, startsWithJavac: boolean): void {
   const { flags, mode } = parts.options;
   const isOn = (flag: string): boolean => flags.get(flag) !== 'false';
   const [only, excluded, threshold] = ['CompileOnly', 'CompileExclude', 'CompileThreshold'].map((flag) =>
@@ -34,6 +37,7 @@ export function attachCompiler(runtime: Runtime, parts: VmParts): void {
   );
   runtime.compiler = new Jit(runtime, runtime.engine as Interpreter, {
     threshold: mode === 'compiled' ? 0 : threshold === undefined ? undefined : Number(threshold),
+    patience: startsWithJavac ? JAVAC_PATIENCE : 1,
     optimizations: {
       inline: isOn('Inline'),
       eliminateAllocations: isOn('EliminateAllocations'),

@@ -1,4 +1,5 @@
 // A worker has one job for its life: to keep javac, to run one program, or only to download.
+import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { type Group, openLibrary, type RemoteLibrary } from '@tazza/vm/browser';
 import type { FromWorker, ToWorker } from '../run/protocol.ts';
 import { Javac } from './javac.ts';
@@ -14,8 +15,15 @@ let program: Program | undefined;
 
 function open(url: string, groups: readonly Group[]): void {
   const onProgress = (loaded: number, total: number): void => post({ type: 'progress', loaded, total });
+  // Its chunks come meanwhile. If they cannot, the start says so.
+  builtInCollectors[DEFAULT_COLLECTOR]().catch(() => {});
   opening = openLibrary(new URL(url), { onProgress, isOwnBuild: true });
   library = opening.then(async (opened) => (await opened.preload(groups), opened));
+}
+
+async function loadCompiler(): Promise<RemoteLibrary> {
+  await Promise.all([library, (await opening).preload(['compiler'])]);
+  return library;
 }
 
 async function handle(message: ToWorker): Promise<unknown> {
@@ -33,7 +41,7 @@ async function handle(message: ToWorker): Promise<unknown> {
       return program ?? javac ?? rehearse(opened);
     }
     case 'compile':
-      javac ??= new Javac(opening.then((opened) => opened.preload(['compiler'])).then(() => library));
+      javac ??= new Javac(loadCompiler());
       return post({ type: 'compiled', result: await javac.compile(message.job) });
     case 'run':
       return (program = new Program(message, post)).run(await library);

@@ -2,7 +2,7 @@ import { VmError } from '@tazza/loader/internal';
 import { inflate } from 'pako';
 import type { Piece } from './manifest.ts';
 
-/** Told of the bytes that have been asked for since it last had them all, and how many of them have come. */
+/** Told of all the bytes that have been asked for so far, and how many of them have come. */
 export type Progress = (loaded: number, total: number) => void;
 
 /** Something could not be fetched, or is not what it should be. The message names it. */
@@ -132,7 +132,6 @@ export class Downloads {
 
   private advance(size: number): void {
     this.onProgress?.((this.loaded += size), this.total);
-    if (this.loaded === this.total) this.loaded = this.total = 0;
   }
 
   private accept(piece: Piece, bytes: Uint8Array): void {

@@ -1,6 +1,15 @@
 // The programs that are compiled and run to learn which parts of the class library belong together.
 
+const PLAIN = `
+public class Plain {
+    public static void main(String[] args) {
+        System.out.println("Hello");
+    }
+}`;
+
 const HELLO = `
+package app;
+
 public class Hello {
     public static void main(String[] args) {
         Runnable greet = () -> System.out.println("Hello, " + args.length);
@@ -43,19 +52,19 @@ public class Common {
         java.lang.management.ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-        manifest.getMainAttributes().putValue("Main-Class", "Hello");
+        manifest.getMainAttributes().putValue("Main-Class", "app.Hello");
         try (var jar = new JarOutputStream(new FileOutputStream("hello.jar"), manifest)) {
-            jar.putNextEntry(new JarEntry("Hello.class"));
-            jar.write(Files.readAllBytes(Path.of("Hello.class")));
+            jar.putNextEntry(new JarEntry("app/Hello.class"));
+            jar.write(Files.readAllBytes(Path.of("app/Hello.class")));
         }
         Files.copy(Path.of("hello.jar"), Path.of("hé llo.jar"));
         try (var jar = FileSystems.newFileSystem(Path.of("hello.jar"))) {
-            Files.readAllBytes(jar.getPath("Hello.class"));
+            Files.readAllBytes(jar.getPath("app/Hello.class"));
         }
     }
 }`;
 
-export const SAMPLES = { 'Hello.java': HELLO, 'Common.java': COMMON };
+export const SAMPLES = { 'Plain.java': PLAIN, 'Hello.java': HELLO, 'Common.java': COMMON };
 
 /** The packages that are in the group `packages` whole. */
 export const COMMON_PACKAGES = [

@@ -23,16 +23,16 @@ const FOR_JAVAC = vmOptionsOf({ properties: { 'jdk.module.main': 'jdk.compiler' 
 const main = (what: string, ...args: string[]): Launch & { what: string } => ({ kind: 'class', what, args });
 
 /** As a page that keeps javac in a VM would. */
-function compile(recorder: Recorder, file: string): Promise<void> {
+function compile(recorder: Recorder, ...files: string[]): Promise<void> {
   return recorder.withVm(FOR_JAVAC, async (vm) => {
     const java = embed(vm);
     const [Main, PrintWriter, StringWriter] = await Promise.all(
       ['com.sun.tools.javac.Main', 'java.io.PrintWriter', 'java.io.StringWriter'].map((name) => java.loadClass(name)),
     );
     const text = await new StringWriter();
-    const status = await Main.compile([...JAVAC_OPTIONS, file], await new PrintWriter(text));
+    const status = await Main.compile([...JAVAC_OPTIONS, ...files], await new PrintWriter(text));
     const messages = await text.toString();
-    if (status !== 0) throw new VmError(`javac failed on ${file}:\n${messages}`);
+    if (status !== 0) throw new VmError(`javac failed on ${files}:\n${messages}`);
   });
 }
 
@@ -69,12 +69,13 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
     for (const options of [{}, deterministic, FOR_JAVAC]) await recorder.withVm(options, async () => {});
   });
 
-  const compilingHello = await recorder.record(() => compile(recorder, 'Hello.java'));
-  const compiling = await recorder.record(() => compile(recorder, 'Common.java'));
+  const compilingHello = await recorder.record(() => compile(recorder, 'Plain.java'));
+  const compiling = await recorder.record(() => compile(recorder, 'Hello.java', 'Common.java'));
   const common = await recorder.record(() => recorder.run(main('Common'), '.', deterministic));
   const rarer = await recorder.record(() => recorder.run(main('Common', 'all'), '.', deterministic));
   const start = await recorder.record(async () => {
-    await recorder.run(main('Hello', 'é'), '/tmp:.:hello.jar');
+    await recorder.run(main('Plain'));
+    await recorder.run(main('app.Hello', 'é'), '/tmp:.:hello.jar');
     for (const jar of ['hello.jar', 'hé llo.jar'])
       await recorder.run({ kind: 'jar', what: jar, args: [] }, `${jar}:/tmp`);
   });
