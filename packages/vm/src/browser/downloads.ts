@@ -15,6 +15,8 @@ export class DownloadError extends VmError {
 const UNREACHABLE = 'the network or the server is down';
 /** Browsers fail requests when several hundred wait. */
 const AT_ONCE = 12;
+/** In milliseconds. Drawing progress takes time from the download. */
+const REPORT_EVERY = 250;
 
 /** `onChunk` is given the bytes as they come. */
 export async function download(url: URL, onChunk?: (chunk: Uint8Array) => void): Promise<Uint8Array> {
@@ -70,6 +72,7 @@ export class Downloads {
   private readonly inflated = new Map<string, Uint8Array>();
   private loaded = 0;
   private total = 0;
+  private nextReport = 0;
 
   constructor(folder: URL, onProgress?: Progress) {
     this.folder = folder;
@@ -131,7 +134,10 @@ export class Downloads {
   }
 
   private advance(size: number): void {
-    this.onProgress?.((this.loaded += size), this.total);
+    const now = performance.now();
+    if ((this.loaded += size) < this.total && now < this.nextReport) return;
+    this.nextReport = now + REPORT_EVERY;
+    this.onProgress?.(this.loaded, this.total);
   }
 
   private accept(piece: Piece, bytes: Uint8Array): void {
