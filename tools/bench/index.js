@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { root } from '../setup/shell.js';
 import { testJdk } from '../test-jdk.js';
 
-const USAGE = 'npm run bench -- [--seconds=5] [--flags="FLAGS FOR BOTH VMS"] [NAME...]';
+const USAGE = 'npm run bench -- [--seconds=5] [--flags="FLAGS FOR BOTH VMS" | --chromium] [NAME...]';
 const HOTSPOT_FLAGS = ['-XX:+UseSerialGC', '-XX:-OmitStackTraceInFastThrow'];
 const PROCESS_RUNS = 5;
 
@@ -34,9 +34,14 @@ const PROCESSES = {
 
 function readOptions() {
   try {
-    const options = { seconds: { type: 'string', default: '5' }, flags: { type: 'string', default: '' } };
+    const options = {
+      seconds: { type: 'string', default: '5' },
+      flags: { type: 'string', default: '' },
+      chromium: { type: 'boolean' },
+    };
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
-    const known = [...programs, ...Object.keys(PROCESSES)];
+    const known = [...programs, ...(values.chromium ? [] : Object.keys(PROCESSES))];
+    if (values.chromium && values.flags) throw new Error('The site takes no flags');
     const unknown = positionals.find((name) => !known.includes(name));
     if (unknown) throw new Error(`There is no benchmark ${unknown}. There are: ${known.join(' ')}`);
     if (!(Number(values.seconds) > 0)) throw new Error('--seconds takes a positive number');
@@ -58,7 +63,7 @@ function timeProcess(command) {
   return times.sort((a, b) => a - b)[PROCESS_RUNS >> 1];
 }
 
-const { names, seconds, flags } = readOptions();
+const { names, seconds, flags, chromium } = readOptions();
 const shared = flags.split(' ').filter(Boolean);
 const hotspot = [join(jdk, 'bin/java'), ...shared];
 const tazza = [process.execPath, join(root, 'apps/cli/bin/tazza.js'), '--jdk', jdk, ...shared];
@@ -73,7 +78,13 @@ try {
     let times;
     if (programs.includes(name)) {
       const args = ['-Xmx512m', '-cp', folder, 'Repeat', name, seconds];
-      const outputs = [[...hotspot, ...HOTSPOT_FLAGS], tazza].map((vm) => run([...vm, ...args]).split(' '));
+      const inPage = async () =>
+        (await import('../../apps/web/bench-page.js')).runInPage(folder, 'Repeat', [name, seconds]);
+      const printed = [
+        run([...hotspot, ...HOTSPOT_FLAGS, ...args]),
+        chromium ? await inPage() : run([...tazza, ...args]),
+      ];
+      const outputs = printed.map((text) => text.split(' '));
       if (outputs[0][0] !== outputs[1][0]) throw new Error(`${name} gives ${outputs[1][0]}, not ${outputs[0][0]}`);
       times = outputs.map(([, time]) => Number(time));
       ratios.push(times[1] / times[0]);

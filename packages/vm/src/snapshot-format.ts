@@ -1,18 +1,16 @@
 // A snapshot's bytes. Stretches of zeros are left out, since the memory that it is copied to is zero already:
-//   the number of segments, and the size of the memory
+//   the number of segments
 //   the address and the length of each segment
 //   the segments, side by side
 //   the image of the heap
 
 export interface SnapshotContents {
-  /** The extent of the memory below the heap. */
-  nativeSize: number;
-  /** Copies that to the start of a memory that is all zeros. */
+  /** Copies the memory below the heap to the start of a memory that is all zeros. */
   copyNative(memory: Uint8Array): void;
   heap: Uint8Array;
 }
 
-const HEADER_WORDS = 2;
+const HEADER_WORDS = 1;
 /** A shorter stretch is quicker to copy than to skip. */
 const SHORTEST_GAP_WORDS = 512;
 
@@ -38,7 +36,7 @@ export function encodeSnapshot(native: Uint8Array, heap: Uint8Array): Uint8Array
   const size = segments.reduce((sum, value, i) => sum + (i % 2) * value, at);
   const bytes = new Uint8Array(size * 4 + heap.length);
   const words = new Uint32Array(bytes.buffer, 0, size);
-  words.set([segments.length / 2, native.length]);
+  words[0] = segments.length / 2;
   words.set(
     segments.map((value) => value * 4),
     HEADER_WORDS,
@@ -58,7 +56,6 @@ export function decodeSnapshot(bytes: Uint8Array): SnapshotContents {
   let end = start;
   for (let i = 1; i < segments.length; i += 2) end += segments[i];
   return {
-    nativeSize: words[1],
     copyNative(memory) {
       for (let i = 0, at = start; i < segments.length; i += 2) {
         memory.set(bytes.subarray(at, (at += segments[i + 1])), segments[i]);

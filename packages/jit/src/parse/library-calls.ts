@@ -136,7 +136,9 @@ export function callIntrinsic(
   { intrinsic, qualifiedName }: MethodFacts,
   args: readonly Node[],
 ): { result: Node | undefined } | undefined {
-  if (!method.holder.loader.isBoot || !b.environment.optimizations.intrinsics) return undefined;
+  // A referent must be read through the collector's barrier, which the method's own code lacks.
+  const isWanted = b.environment.optimizations.intrinsics || qualifiedName === 'java/lang/ref/Reference.get';
+  if (!method.holder.loader.isBoot || !isWanted) return undefined;
   if (method.isNative && LEAF_NATIVES.test(qualifiedName)) return { result: callLeaf(b, method, args) };
   const rule = RULES.get(qualifiedName);
   if (!rule && !intrinsic) return undefined;
