@@ -1,5 +1,6 @@
 // Native libraries and the foreign function API, against HotSpot.
-import { dirname } from 'node:path';
+import { cpSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { provideFile, provideJar } from '../../../../tools/setup/jars.js';
 import { testJdks } from '../../../../tools/test-jdk.js';
@@ -64,10 +65,12 @@ test("Debian's lz4-java, zstd-jni and JNA", async () => {
     ['liblz4-jni', 'jni/liblz4-java.so'],
     ['libzstd-jni1', 'libzstd-jni.so'],
     ['libjna-jni', 'jni/libjnidispatch.system.so'],
-  ].map(([debianPackage, name]) => dirname(provideFile(debianPackage, `usr/lib/x86_64-linux-gnu/${name}`)));
+  ].map(([debianPackage, name]) => provideFile(debianPackage, `usr/lib/x86_64-linux-gnu/${name}`));
   const classes = await bench.compile(newest, [source('Packaged.java')], ['-cp', jars]);
-  const paths = [`-Djava.library.path=${lz4}:${zstd}`, `-Djna.boot.library.path=${jna}`];
-  const command = ['--enable-native-access=ALL-UNNAMED', ...paths, '-cp', `${classes}:${jars}`, 'Packaged'];
+  // Debian's JNA ignores jna.boot.library.path: it looks under /usr/lib, then on the class path.
+  cpSync(jna, join(classes, 'com/sun/jna/linux-x86-64/libjnidispatch.so'));
+  const path = `-Djava.library.path=${dirname(lz4)}:${dirname(zstd)}`;
+  const command = ['--enable-native-access=ALL-UNNAMED', path, '-cp', `${classes}:${jars}`, 'Packaged'];
   const [expected, actual] = await Promise.all([bench.hotspot(newest, command), bench.tazza(newest, command)]);
   expect(expected).toMatchObject({ status: 0, stdout: expect.stringContaining('LZ4Factory:JNI') });
   expect(actual).toEqual(expected);
