@@ -30,7 +30,7 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
     newArrays: (type: number, count: number) => vm.objects.tryNewArrays(type, SCRATCH >>> 2, (SCRATCH >>> 2) + count),
     barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
     release: (object: number) => vm.monitors.release(object >>> 0),
-    remainder: (a: number, b: number) => a % b,
+    anyRemainder: (a: number, b: number) => a % b,
     select(type: number, resolved: number) {
       try {
         return selectMethod(area.classAt(type), area.methodAt(resolved)).address;

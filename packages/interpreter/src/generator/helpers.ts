@@ -6,6 +6,7 @@ import { add, and, bind, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, i
 import { type Local, ltS, ltU, ne, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
 import { whileLoop } from '@tazza/wasm';
 import { Operation } from '../operations.ts';
+import { remainder } from '../semantics/exact-arithmetic.ts';
 import {
   classOf,
   elementBase,
@@ -21,6 +22,7 @@ import {
   unlessOwned,
 } from '../semantics/objects.ts';
 import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, type Support } from '../semantics/support.ts';
+import { BASE64_HELPERS } from './base64.ts';
 import { bigNumberHelpers } from './big-numbers.ts';
 import { vectorHelpers } from './vector-helpers.ts';
 
@@ -146,6 +148,8 @@ export function helperBodies(support: Support, interpret: FunctionRef): Record<k
     callInterpreted: callInterpreted(support, interpret),
     arraycopy: arraycopy(support),
     ...vectorHelpers(support),
+    ...BASE64_HELPERS,
+    remainder: (a, b) => [remainder(a, b, support.call('anyRemainder', a, b))],
     clone: clone(support),
     ...bigNumberHelpers(support),
     isSecondary: (type, target) => [searchSecondaries(type, target)],

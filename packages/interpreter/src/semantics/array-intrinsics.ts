@@ -1,6 +1,6 @@
 // The library's loops over strings, arrays and big numbers. Most go to helpers that take 16 bytes at a time.
 import { Header } from '@tazza/heap-gc';
-import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, Op, op, or } from '@tazza/wasm';
+import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, ltU, mul, Op, op, or } from '@tazza/wasm';
 import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { changesArrays, elements, type Intrinsic, type IntrinsicContext, isOutside, reads } from './intrinsic.ts';
 import { elementBase, lengthOf, STORAGE } from './objects.ts';
@@ -77,8 +77,30 @@ function multiplyModulo(context: IntrinsicContext, ...[x, y, modulus, count, inv
   return seq(context.call('multiplyModulo', ...arrays, count, op(Op.I32WrapI64, inverse)), out);
 }
 
+const encodeBlock = changesArrays((context, _, from, start, end, to, offset, isUrl) =>
+  bind(op(Op.I32DivU, sub(end, start), 3), (groups) => [
+    when(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, shl(groups, 2))), context.fail),
+    when(or(eq(from, to), sub(sub(end, start), mul(groups, 3))), context.fail),
+    context.call('encodeBase64', elements(to, offset), elements(from, start), groups, isUrl),
+  ]),
+);
+
+/** It may stop early, and must: the result has no room for a whole last group if that is padded. */
+const decodeBlock = changesArrays((context, _, from, start, end, to, offset, isUrl) =>
+  bind(shrU(sub(end, start), 2), (groups) => [
+    when(or(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, 0)), eq(from, to)), context.fail),
+    bind(op(Op.I32DivU, sub(lengthOf(to), offset), 3), (room) => {
+      const count = select(ltU(groups, room), groups, room);
+      const first = elements(to, offset);
+      return [sub(context.call('decodeBase64', first, elements(from, start), count, isUrl), first)];
+    }),
+  ]),
+);
+
 export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {
   'java/util/Arrays': fills(),
+  'java/util/Base64$Encoder': { 'encodeBlock([BII[BIZ)V': encodeBlock },
+  'java/util/Base64$Decoder': { 'decodeBlock([BII[BIZZ)I': decodeBlock },
   // The library checks the bounds before it calls the first two.
   'java/lang/StringUTF16': {
     'getChar([BI)C': reads((_, bytes, index) => load(elementBase(bytes, index, 1), Header.elements, Op.I32Load16U)),

@@ -5,12 +5,13 @@ import { ADDRESS_BASE, ThreadRecord } from '@tazza/runtime/internal';
 import { add, and, bind, eq, eqz, type Expr, geU, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
 import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { ARRAY_INTRINSICS } from './array-intrinsics.ts';
-import { fmaDouble, fmaFloat } from './fused-multiply-add.ts';
+import { fmaDouble, fmaFloat } from './exact-arithmetic.ts';
 import {
   changesArrays,
   elements,
   type Intrinsic,
   type IntrinsicContext,
+  isOutside,
   plain,
   pure,
   reads,
@@ -133,6 +134,13 @@ const readReferent = reads((context, reference) =>
 );
 const refersTo = reads((_, reference, object) => eq(load(add(reference, global('referentOffset'))), object));
 
+/** An element of an array of references. */
+const atElement = ({ fail }: IntrinsicContext, array: Expr, index: Expr, access: (slot: Expr) => Expr): Expr =>
+  seq(
+    when(or(isOutside(array, index, 1), ne(load(classOf(array), Shape.kind), ShapeKind.ReferenceArray)), fail),
+    bind(elements(array, index, 2), (slot) => [access(slot)]),
+  );
+
 const MATH = {
   'sqrt(D)D': plain(Op.F64Sqrt),
   'floor(D)D': plain(Op.F64Floor),
@@ -219,6 +227,17 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
     [`getLength(${OBJECT})I`]: pure(({ fail }, array) =>
       seq(when(eqz(load(classOf(array), ClassRecord.component)), fail), lengthOf(array)),
     ),
+    [`get(${OBJECT}I)${OBJECT}`]: reads((context, array, index) =>
+      atElement(context, array, index, (slot) => load(slot)),
+    ),
+    [`set(${OBJECT}I${OBJECT})V`]: writes((context, array, index, value) =>
+      atElement(context, array, index, (slot) =>
+        bind(load(classOf(array), ClassRecord.component), (type) => [
+          when(eqz(isInstance(value, type, 1, context)), context.fail),
+          storeReference(context, array, slot, value),
+        ]),
+      ),
+    ),
     [`newArray(${CLASS}I)${OBJECT}`]: reads((context, mirror, length) =>
       seq(
         when(or(eqz(mirror), isTooLongToInline(length)), context.fail),
@@ -282,7 +301,7 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
   'jdk/internal/misc/Unsafe': unsafeIntrinsics(),
 };
 
-const WITH_RECEIVERS = /\/(Object|Class|Reference|PhantomReference|Unsafe)$/;
+const WITH_RECEIVERS = /\/(Object|Class|Reference|PhantomReference|Unsafe|Base64\$(En|De)coder)$/;
 
 /** By `Method.key`. The order numbers them in prepared code. */
 export const INTRINSICS: ReadonlyMap<string, Intrinsic & { readonly isStatic: boolean }> = new Map(

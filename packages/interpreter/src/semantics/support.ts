@@ -14,7 +14,7 @@ export const HOST_FUNCTIONS = {
   barrier: { params: [I32, I32] },
   /** Hands a contended monitor on. */
   release: { params: [I32] },
-  remainder: { params: [F64, F64], result: F64 },
+  anyRemainder: { params: [F64, F64], result: F64 },
   /** The method that a class selects for a resolved one, or 0 if selection fails. */
   select: { params: [I32, I32], result: I32 },
   /** Runs a native method that only computes, with its arguments and then its result at `SCRATCH`. */
@@ -51,6 +51,12 @@ export const HELPER_FUNCTIONS = {
   narrow: { params: [I32, I32, I32], result: I32 },
   /** Fills `count` bytes with a pattern of eight. */
   fill: { params: [I32, I32, I64] },
+  /** Writes Base64: where to, the bytes, how many groups of three they make, and whether in the alphabet for URLs. */
+  encodeBase64: { params: [I32, I32, I32, I32] },
+  /** The reverse. It stops before a group with a character outside the alphabet, and returns the end of what it wrote. */
+  decodeBase64: { params: [I32, I32, I32, I32], result: I32 },
+  /** `drem` */
+  remainder: { params: [F64, F64], result: F64 },
   // Compiled code has the usual case of each of these. A loop beside it would be unrolled by V8, and be mostly unused.
   /** Whether a class has a supertype that is not in its display. */
   isSecondary: { params: [I32, I32], result: I32 },

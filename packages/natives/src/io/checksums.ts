@@ -57,8 +57,12 @@ export function adler32(start: number, bytes: Uint8Array): number {
 }
 
 function checksum(suffix: string, update: (vm: Runtime, start: number, bytes: Uint8Array) => number): Methods {
+  const single = new Uint8Array(1);
   return {
-    update: (vm, start: number, byte: number) => update(vm, start, Uint8Array.of(byte)),
+    update(vm, start: number, byte: number): number {
+      single[0] = byte;
+      return update(vm, start, single);
+    },
     [`updateBytes${suffix}`]: (vm: Runtime, start: number, array: number, offset: number, length: number) =>
       update(vm, start, vm.objects.bytes(array, offset, length)),
     [`updateByteBuffer${suffix}`]: (vm: Runtime, start: number, address: bigint, offset: number, length: number) =>

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Objects;
 import java.util.Random;
 import java.util.zip.Adler32;
@@ -191,6 +192,36 @@ public class CompiledIntrinsics implements Cloneable {
       Object array = Array.newInstance(type(isWild), below(5, isWild));
       int[] ints = (int[]) Array.newInstance(int.class, below(5, isWild));
       return new Object[] {array.getClass().getName(), ints, Array.getLength(n % 4 == 0 && isWild ? object(true) : array)};
+    });
+    probe("reflected elements", (n, isWild) -> {
+      Object array = isWild && n % 4 == 0 ? object(true) : n % 2 == 0 ? new CharSequence[2] : new Object[2];
+      Array.set(array, below(2, isWild), isWild && n % 3 == 0 ? object(true) : "text" + n);
+      Object element = Array.get(array, below(2, isWild));
+      return element instanceof String || element instanceof Integer ? element : element == null;
+    });
+    probe("Base64", (n, isWild) -> {
+      byte[] bytes = new byte[n % 131];
+      RANDOM.nextBytes(bytes);
+      Base64.Encoder[] encoders = {Base64.getEncoder(), Base64.getUrlEncoder(), Base64.getMimeEncoder()};
+      Base64.Decoder[] decoders = {Base64.getDecoder(), Base64.getUrlDecoder(), Base64.getMimeDecoder()};
+      byte[] text = (n % 5 == 0 ? encoders[n % 3].withoutPadding() : encoders[n % 3]).encode(bytes);
+      byte[] roomy = bytes(150);
+      decoders[n % 3].decode(text, roomy);
+      if (isWild && text.length > 0) text[RANDOM.nextInt(text.length)] = (byte) n;
+      return new Object[] {text, roomy, decoders[n % 3].decode(text)};
+    });
+    probe("remainders", (n, isWild) -> {
+      double[] edges = {0, -0.0, 1, -3, Double.MIN_VALUE, Double.MAX_VALUE, 1 / 0.0, 0 / 0.0};
+      double[] results = new double[40];
+      for (int i = 0; i < results.length; i += 4) {
+        double b = Math.scalb(RANDOM.nextDouble() - 0.5, isWild ? RANDOM.nextInt(2100) - 1075 : RANDOM.nextInt(9));
+        double multiple = b * (RANDOM.nextLong() >> 8 + RANDOM.nextInt(56));
+        results[i] = multiple % b;
+        results[i + 1] = Math.nextDown(multiple) % b;
+        results[i + 2] = (float) multiple % (float) b;
+        results[i + 3] = (n % 3 == 0 ? b : edges[RANDOM.nextInt(8)]) % (n % 3 == 1 ? b : edges[RANDOM.nextInt(8)]);
+      }
+      return results;
     });
     probe("indexes", (n, isWild) -> Objects.checkIndex(below(9, isWild), 9 - (isWild ? 10 * below(2, true) : 0)));
     probe("clones", (n, isWild) -> {

@@ -1,5 +1,5 @@
-// `Math.fma`, which Wasm lacks and the library computes with BigDecimal. The method is Boldo and Melquiond's (2008):
-// with exact products and sums, and one sum rounded to odd, the last rounding is the only one that shows.
+// `Math.fma` and `drem`, which Wasm lacks, from exact products and sums. The method for the first is Boldo and
+// Melquiond's (2008): with one sum rounded to odd, the last rounding is the only one that shows.
 import {
   and,
   bind,
@@ -76,4 +76,21 @@ export function fmaDouble(a: Expr, b: Expr, c: Expr, fail: Expr): Expr {
     const checked = seq(when(eqz(and(fits, isBelow(f64(2 ** -900), product))), fail), exact);
     return ifElse(hasZero, plus(product, c), checked, Type.F64);
   });
+}
+
+/** JVMS 6.5 `drem`. `otherwise` gives it where the quotient is not exact as an integer, or a step could leave the range. */
+export function remainder(dividend: Local, divisor: Local, otherwise: Expr): Expr {
+  return named(op(Op.F64Abs, dividend), (a) =>
+    named(op(Op.F64Abs, divisor), (b) =>
+      named(op(Op.F64Trunc, op(Op.F64Div, a, b)), (quotient) => {
+        const fits = [isBelow(quotient, f64(2 ** 52)), isBelow(f64(2 ** -900), b), isBelow(b, f64(2 ** 900))];
+        const rest = named(times(quotient, b), (product) =>
+          minus(minus(a, product), productError(quotient, b, product)),
+        );
+        // The division may have rounded up to the next integer.
+        const corrected = named(rest, (r) => ifElse(op(Op.F64Lt, r, f64(0)), plus(r, b), r, Type.F64));
+        return ifElse(fits.reduce(and), op(Op.F64Copysign, corrected, dividend), otherwise, Type.F64);
+      }),
+    ),
+  );
 }
