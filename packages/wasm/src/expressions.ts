@@ -94,6 +94,10 @@ export function set(local: Local, value: Expr): Expr {
   return (code) => code.emit(value).set(local);
 }
 
+export function increase(local: Local, by: Expr): Expr {
+  return set(local, add(local, by));
+}
+
 export function tee(local: Local, value: Expr): Expr {
   return (code) => code.emit(value).tee(local);
 }

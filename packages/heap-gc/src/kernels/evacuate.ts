@@ -1,4 +1,19 @@
-import { add, and, br, brIf, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, ifElse, leU } from '@tazza/wasm';
+import {
+  add,
+  and,
+  br,
+  brIf,
+  call,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+  geU,
+  gtU,
+  ifElse,
+  increase,
+  leU,
+} from '@tazza/wasm';
 import { load, type Local, loop, ltU, ne, op, Op, or, ret, select, seq, set, shrU, store, sub } from '@tazza/wasm';
 import { Type, when, whileLoop, xor } from '@tazza/wasm';
 import { COLLECTOR_BITS, Header, Shape } from '../layout.ts';
@@ -6,7 +21,7 @@ import { CARD_SHIFT } from '../spaces/object-starts.ts';
 import { KiB } from '../units.ts';
 import { Lane } from './lane.ts';
 import { copyBytes, recordStart } from './relocate.ts';
-import { Atomic, atomic, increase, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
+import { Atomic, atomic, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
 
 export const ZONE_SHIFT = 16;
 /** `Remembered` is old, but references into it are reported, so that it can be collected later. */

@@ -1,7 +1,23 @@
-import { add, and, br, brIf, eqz, type Expr, geU, gtU, load, type Local, ltU, or, select, seq } from '@tazza/wasm';
+import {
+  add,
+  and,
+  br,
+  brIf,
+  eqz,
+  type Expr,
+  geU,
+  gtU,
+  increase,
+  load,
+  type Local,
+  ltU,
+  or,
+  select,
+  seq,
+} from '@tazza/wasm';
 import { set, shl, shrU, store, sub, when, whileLoop, xor } from '@tazza/wasm';
 import { Shape } from '../layout.ts';
-import { Atomic, atomic, increase, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
+import { Atomic, atomic, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
 
 export const LANDMARK_SHIFT = 16;
 export const PAGE_SHIFT = 12;

@@ -1,4 +1,19 @@
-import { add, and, block, br, brIf, eqz, type Expr, geU, gtU, ifElse, load, type Local, loop } from '@tazza/wasm';
+import {
+  add,
+  and,
+  block,
+  br,
+  brIf,
+  eqz,
+  type Expr,
+  geU,
+  gtU,
+  ifElse,
+  increase,
+  load,
+  type Local,
+  loop,
+} from '@tazza/wasm';
 import {
   ltU,
   memoryCopy,
@@ -18,7 +33,7 @@ import {
 } from '@tazza/wasm';
 import { Shape } from '../layout.ts';
 import { CARD_SHIFT } from '../spaces/object-starts.ts';
-import { increase, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
+import { objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
 
 /** The bytes that one task covers before it leaves the rest for later. */
 const STRIDE = 32768;

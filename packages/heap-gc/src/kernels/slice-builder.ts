@@ -1,4 +1,4 @@
-import { add, and, block, br, brIf, call, type DefinedFunction, eq, eqz, type Expr } from '@tazza/wasm';
+import { add, and, block, br, brIf, call, type DefinedFunction, eq, eqz, type Expr, increase } from '@tazza/wasm';
 import { type FunctionRef, geU, gtU, ifElse, type Label, load, type Local, loop, ltS } from '@tazza/wasm';
 import { type ModuleBuilder, ne, op, Op, seq, set, shl, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
 import { Header, Shape, ShapeKind } from '../layout.ts';
@@ -14,10 +14,6 @@ export const Atomic = { Load: 0x10, Or: 0x33, CompareExchange: 0x48 } as const;
 
 export function atomic(instruction: (typeof Atomic)[keyof typeof Atomic], ...operands: Expr[]): Expr {
   return (code) => code.emitAll(operands).out.bytes([0xfe, instruction, 2, 0]);
-}
-
-export function increase(local: Local, amount: Expr): Expr {
-  return set(local, add(local, amount));
 }
 
 /** The address of the word for `address` in a table from `reserveTable`. */

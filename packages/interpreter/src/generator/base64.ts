@@ -1,6 +1,6 @@
 // Base64 (RFC 4648) on vectors: each lane of 32 bits holds one group, of three bytes or four characters.
-import { add, and, bind, eq, type Expr, geU, ifElse, lane, load, type Local, Op, op, ret } from '@tazza/wasm';
-import { select, seq, set, shuffle, store, sub, Type, when, whileLoop } from '@tazza/wasm';
+import { and, bind, eq, type Expr, geU, ifElse, increase, lane, load, type Local, ltU, Op, op, ret } from '@tazza/wasm';
+import { select, seq, shuffle, store, Type, when, whileLoop } from '@tazza/wasm';
 
 const everyByte = (value: Expr): Expr => op(Op.I8x16Splat, value);
 const union = (vectors: Expr[]): Expr => vectors.reduce((a, b) => op(Op.V128Or, a, b));
@@ -21,7 +21,7 @@ function withAlphabet(isUrl: Local, body: (last: [Local, Local]) => Expr[]): Exp
 }
 
 function advance(to: Local, written: number, from: Local, read: number, groups: Local, count: number): Expr[] {
-  return [set(to, add(to, written * count)), set(from, add(from, read * count)), set(groups, sub(groups, count))];
+  return [increase(to, written * count), increase(from, read * count), increase(groups, -count)];
 }
 
 /** Both functions read a whole vector even for the last group, which is harmless: memory goes on beyond any object. */
@@ -96,7 +96,7 @@ function decodeBase64(to: Local, from: Local, groups: Local, isUrl: Local): Expr
   ];
   const step = (digits: Local): Expr[] => [
     bind(op(Op.I32Ctz, op(Op.I32Xor, op(Op.I8x16Bitmask, digits), -1)), (validCount) => [
-      when(op(Op.I32LtU, validCount, 4), ret(to)),
+      when(ltU(validCount, 4), ret(to)),
       bind(
         join(digits),
         (bytes) => [ifElse(and(eq(validCount, 16), geU(groups, 4)), seq(...writeFour(bytes)), seq(...writeOne(bytes)))],

@@ -1,7 +1,7 @@
 // The helpers for BigInteger, whose digits are ints with the most significant first. Wasm has no product of 128 bits,
 // but a vector gives two of 64. So long numbers are multiplied by columns, whose products need no carry between them.
 import { SCRATCH } from '@tazza/runtime/internal';
-import { add, bind, type Expr, geU, i64, ifElse, lane, load, type Local, ltU, mul } from '@tazza/wasm';
+import { add, bind, type Expr, geU, i64, ifElse, increase, lane, load, type Local, ltU, mul } from '@tazza/wasm';
 import { Op, op, or, ret, select, seq, set, shl, shuffle, store, sub, Type, v128, when, whileLoop } from '@tazza/wasm';
 import type { Support } from '../semantics/support.ts';
 
@@ -9,7 +9,6 @@ import type { Support } from '../semantics/support.ts';
 const FEWEST_FOR_COLUMNS = 12;
 const REVERSED = [12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3];
 
-const increase = (local: Local, by: Expr): Expr => set(local, add(local, by));
 const at = (digits: Expr, index: Expr): Expr => add(digits, shl(index, 2));
 const digit = (digits: Expr, index: Expr): Expr => load(at(digits, index), 0, Op.I64Load32U);
 const plus = (a: Expr, b: Expr): Expr => op(Op.I64Add, a, b);

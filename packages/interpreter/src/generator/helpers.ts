@@ -2,7 +2,21 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, MethodRecord } from '@tazza/loader/internal';
 import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime/internal';
-import { add, and, bind, call, eq, eqz, type Expr, type FunctionRef, geU, gtU, ifElse, load } from '@tazza/wasm';
+import {
+  add,
+  and,
+  bind,
+  call,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+  geU,
+  gtU,
+  ifElse,
+  increase,
+  load,
+} from '@tazza/wasm';
 import { type Local, ltS, ltU, ne, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
 import { whileLoop } from '@tazza/wasm';
 import { Operation } from '../operations.ts';
@@ -27,8 +41,6 @@ import { bigNumberHelpers } from './big-numbers.ts';
 import { vectorHelpers } from './vector-helpers.ts';
 
 type Body = (...params: Local[]) => Expr[];
-
-const increase = (local: Local, by: Expr): Expr => set(local, add(local, by));
 
 function arraycopy(support: Support): Body {
   const refuse = ret(0);

@@ -7,6 +7,7 @@ import {
   type Expr,
   geU,
   gtU,
+  increase,
   lane,
   leU,
   load,
@@ -22,7 +23,6 @@ const VECTOR = 16;
 /** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */
 const SHORT_COPY = 128;
 
-const increase = (local: Local, by: Expr): Expr => set(local, add(local, by));
 const vectorAt = (address: Expr, index: Expr): Expr => load(add(address, index), 0, Op.V128Load);
 
 /**

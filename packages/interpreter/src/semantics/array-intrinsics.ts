@@ -85,7 +85,7 @@ const encodeBlock = changesArrays((context, _, from, start, end, to, offset, isU
   ]),
 );
 
-/** It may stop early, and must: the result has no room for a whole last group if that is padded. */
+/** It takes only the groups that the result has room for. Its caller goes on from wherever it stops. */
 const decodeBlock = changesArrays((context, _, from, start, end, to, offset, isUrl) =>
   bind(shrU(sub(end, start), 2), (groups) => [
     when(or(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, 0)), eq(from, to)), context.fail),
