@@ -1,4 +1,5 @@
-// test: {"flags": ["-XX:CompileThreshold=30"]}
+// test: {"flags": ["-XX:CompileThreshold=30", "-Xbatch"]}
+// Without -Xbatch, a compilation under way in HotSpot can keep the class alive.
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.util.function.IntSupplier;
