@@ -42,6 +42,7 @@ export class Batch {
   private readonly table: CodeTable;
   private readonly module = new ModuleBuilder();
   private readonly indices: number[] = [];
+  private readonly undoings: (() => void)[] = [];
 
   constructor(vm: Runtime, table: CodeTable) {
     const { module } = this;
@@ -85,11 +86,16 @@ export class Batch {
     return bytes;
   }
 
-  /** Gives back the slots of a module that will not be installed. */
+  ifAbandoned(undo: () => void): void {
+    this.undoings.push(undo);
+  }
+
+  /** Gives back all that was taken for a module that will not be installed. */
   abandon(): void {
     const { table, indices } = this;
     for (const [name, index] of table.adapters) if (indices.includes(index)) table.adapters.delete(name);
     for (const index of indices) table.release(index);
+    for (const undo of this.undoings) undo();
   }
 
   private adapter(

@@ -31,7 +31,14 @@ export class CodeCache {
     this.u32 = u32;
   }
 
-  readonly reserveSite = (): number => this.freeSites.pop() ?? this.sites.push(undefined) - 1;
+  reserveSite(): number {
+    return this.freeSites.pop() ?? this.sites.push(undefined) - 1;
+  }
+
+  releaseSite(number: number): void {
+    this.sites[number] = undefined;
+    this.freeSites.push(number);
+  }
 
   siteAt(number: number): OwnedSite {
     return this.sites[number] as OwnedSite;
@@ -65,7 +72,7 @@ export class CodeCache {
   /** No frame of the code that was dropped may be left. */
   freeDropped(): void {
     for (const { code } of this.dropped.splice(0)) {
-      for (const site of code.sites.keys()) this.sites[site] = void this.freeSites.push(site);
+      for (const site of code.sites.keys()) this.releaseSite(site);
       for (const root of code.roots) this.u32[root >>> 2] = 0;
       this.table.release(code.index);
     }

@@ -53,6 +53,7 @@ export function compile(
 
   // Code never holds an object's address, which a collection would change.
   const roots = new Map<Node, number>();
+  batch.ifAbandoned(() => roots.forEach((root) => (environment.vm.memory.u32[root >>> 2] = 0)));
   const rootOf = (object: Node): number => {
     if (!roots.has(object)) roots.set(object, (object.owner ?? method.holder.data).arena.newRoot(object.value));
     return roots.get(object) as number;

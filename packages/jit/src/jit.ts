@@ -243,17 +243,23 @@ export class Jit implements Compiler {
     const all = [...Array.from(this.queue, (method) => ({ method, bci: undefined })), ...(loop ? [loop] : [])];
     const wanted = all.filter(({ method }) => method.word(MethodRecord.probes) === 0);
     this.queue.clear();
-    for (const { method, bci } of wanted) {
-      const reason = this.historyOf(method).isDeclined ? undefined : this.whyDeclined(method, bci);
-      if (reason !== undefined) this.decline(method, reason);
-    }
     const start = performance.now();
-    this.compileAll(
-      wanted.filter(
-        ({ method, bci }) => !this.historyOf(method).isDeclined && !this.historyOf(method).installed.has(bci),
-      ),
-    );
+    this.compileAll(wanted.filter((one) => this.admits(one)));
     this.totals.time += performance.now() - start;
+  }
+
+  /** Whether it is yet to be compiled, and may be. */
+  private admits({ method, bci }: Wanted): boolean {
+    const history = this.historyOf(method);
+    if (history.isDeclined) return false;
+    let reason;
+    try {
+      reason = this.whyDeclined(method, bci);
+    } catch (error) {
+      this.giveUp(method, error);
+    }
+    if (reason !== undefined) this.decline(method, reason);
+    return !history.isDeclined && !history.installed.has(bci);
   }
 
   private decline(method: Method, reason: string): void {
@@ -261,24 +267,30 @@ export class Jit implements Compiler {
     this.reporter.declined(method, reason);
   }
 
-  private compileAll(wanted: readonly Wanted[]): void {
+  /** The interpreter can still run it, so the program goes on. */
+  private giveUp(method: Method, error: unknown): void {
+    const reason = `the compiler failed (${error instanceof Error ? error.message : String(error)})`;
+    this.vm.options.warn(`Tazza VM warning: ${method} stays interpreted: ${reason}`);
+    this.decline(method, reason);
+  }
+
+  private compileAll(admitted: readonly Wanted[]): void {
+    // A method may be here twice, with one of its loops.
+    const wanted = admitted.filter(({ method }) => !this.historyOf(method).isDeclined);
     if (wanted.length === 0) return;
-    const batch = new Batch(this.vm, this.table);
+    let batch: Batch | undefined;
     let made, adapters, bytes;
     try {
-      made = wanted.map(({ method, bci }) => this.compile(batch, method, bci, this.historyOf(method)));
-      adapters = wanted.map(({ method, bci }) => (bci === undefined ? batch.entryAdapter(signatureOf(method)) : 0));
+      const open = (batch = new Batch(this.vm, this.table));
+      made = wanted.map(({ method, bci }) => this.compile(open, method, bci, this.historyOf(method)));
+      adapters = wanted.map(({ method, bci }) => (bci === undefined ? open.entryAdapter(signatureOf(method)) : 0));
       if (this.moduleCount === 0) this.options.beforeCompiling?.();
-      bytes = batch.install(this.environment.support);
+      bytes = open.install(this.environment.support);
       this.moduleCount++;
     } catch (error) {
-      // The interpreter can still run it, so the program goes on.
-      batch.abandon();
+      batch?.abandon();
       if (wanted.length > 1) return wanted.forEach((one) => this.compileAll([one]));
-      const [{ method }] = wanted;
-      const reason = `the compiler failed (${(error as Error).message})`;
-      this.vm.options.warn(`Tazza VM warning: ${method} stays interpreted: ${reason}`);
-      return this.decline(method, reason);
+      return this.giveUp(wanted[0].method, error);
     }
     for (const [index, code] of made.entries()) {
       this.historyOf(code.method).installed.set(code.loopBci, this.cache.add(code, adapters[index]));
@@ -288,9 +300,14 @@ export class Jit implements Compiler {
   }
 
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): CompiledCode {
-    const { environment } = this;
-    const { reserveSite } = this.cache;
+    const { environment, cache } = this;
+    const reserveSite = (): number => {
+      const site = cache.reserveSite();
+      batch.ifAbandoned(() => cache.releaseSite(site));
+      return site;
+    };
     const speculates = history.compilations++ < Tuning.speculativeCompilations + history.installed.size;
+    batch.ifAbandoned(() => history.compilations--);
     const patience = this.threshold || EAGER_PATIENCE;
     const mayBeQuick = environment.optimizations.quickTier && patience >= LOWEST_QUICK_THRESHOLD;
     const heatLimit = mayBeQuick && !history.isHot && !this.isEager(method) ? patience * Tuning.heatFactor : undefined;

@@ -1,24 +1,95 @@
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { FakeVm, STATIC, type } from '../../interpreter/test/fake-vm.js';
+import { Batch } from '../src/batch.ts';
+import { FunctionWriter } from '../src/emit/function-writer.ts';
 import { Jit } from '../src/index.ts';
+import { Optimizer } from '../src/optimize/optimizer.ts';
+import { MethodParser } from '../src/parse/method-parser.ts';
+import { compilingVm, repeat } from './fake-vm.js';
 
-test('a method on which the compiler fails stays interpreted, with a warning, and others are still compiled', async () => {
-  const twice = (code) => code.op('iload_0', 'iconst_2', 'imul', 'ireturn');
-  const vm = await FakeVm.create([type('T').method(STATIC, 'f', '(I)I', twice).method(STATIC, 'g', '(I)I', twice)], {
-    profiles: true,
+afterEach(() => vi.restoreAllMocks());
+
+/** `T.all` calls the three others, which are then compiled in one batch. A division gives each an exit. */
+function classes() {
+  const names = ['before', 'bad', 'after'];
+  const writer = type('T').method(STATIC, 'all', '(I)I', (code) => {
+    code.op('iload_0');
+    for (const name of names) code.invoke('invokestatic', 'T', name, '(I)I');
+    code.op('ireturn');
   });
-  const [warnings, compiled] = [[], []];
-  vm.runtime.options.warn = (line) => warnings.push(line);
-  vm.runtime.compiler = new Jit(vm.runtime, vm.runtime.engine, {
-    threshold: 0,
-    exclude: ({ holder }) => (holder.name === 'T' ? undefined : 'it stands for the test'),
-    listener: { compiled: ({ method }) => compiled.push(method.name) },
-    beforeCompiling() {
-      if (warnings.length === 0) throw new Error('no luck');
-    },
+  for (const name of names)
+    writer.method(STATIC, name, '(I)I', (code) => code.int(60).op('iload_0', 'idiv', 'ireturn'));
+  return [writer];
+}
+
+/** Runs `spoil` before each call of a method of the compiler's. */
+function before(object, name, spoil) {
+  const original = object[name];
+  vi.spyOn(object, name).mockImplementation(function (...args) {
+    spoil(this, ...args);
+    return original.apply(this, args);
   });
-  expect(await vm.callEach('T.f', [[1], [2]])).toEqual([2, 4]);
-  expect(await vm.callEach('T.g', [[3], [4]])).toEqual([6, 8]);
-  expect(warnings).toEqual(['Tazza VM warning: int T.f(int) stays interpreted: the compiler failed (no luck)']);
-  expect(compiled).toEqual(['g']);
+}
+
+function failIf(condition) {
+  if (condition) throw new Error('no luck');
+}
+
+/** Returns a function that says whether the bad method is in the module that is being made. */
+function watchBatches() {
+  let [latest, spoiled] = [];
+  before(Batch.prototype, 'add', (batch, name) => {
+    latest = batch;
+    if (name.includes('bad')) spoiled = batch;
+  });
+  return () => latest === spoiled;
+}
+
+const STAGES = {
+  preparing: ({ engine }) => {
+    before(engine, 'prepare', (_, { name, holder }) => failIf(name === 'bad' && holder.isInitialized));
+  },
+  parsing: () => before(MethodParser.prototype, 'parse', ({ frame }) => failIf(frame.method.name === 'bad')),
+  optimizing: () => {
+    let name;
+    before(MethodParser.prototype, 'parse', ({ frame }) => (name = frame.method.name));
+    before(Optimizer.prototype, 'run', () => failIf(name === 'bad'));
+  },
+  emitting: () => before(FunctionWriter.prototype, 'writeTerminator', ({ method }) => failIf(method.name === 'bad')),
+  // The function leaves two values too few on Wasm's stack.
+  validating: () =>
+    before(FunctionWriter.prototype, 'write', ({ method, code }) => method.name === 'bad' && code.op(0x6a)),
+  installing: () => {
+    const isSpoiled = watchBatches();
+    before(WebAssembly.Table.prototype, 'set', (_, __, value) => failIf(value !== null && isSpoiled()));
+  },
+};
+
+test.each(Object.keys(STAGES))(
+  'a failure in %s leaves that method alone interpreted, with a warning',
+  async (stage) => {
+    const vm = await FakeVm.create(classes(), { profiles: true });
+    const { runtime } = vm;
+    const [warnings, compiled] = [[], []];
+    runtime.options.warn = (line) => warnings.push(line);
+    runtime.compiler = new Jit(runtime, runtime.engine, {
+      threshold: 30,
+      exclude: ({ name }) => (/before|bad|after/.test(name) ? undefined : 'it stands for the test'),
+      listener: { compiled: ({ method }) => compiled.push(method.name) },
+    });
+    await vm.call('T.all', 1);
+    STAGES[stage](runtime);
+    expect(await vm.callEach('T.all', repeat(100, [[7]]))).toEqual(repeat(100, [8]));
+    expect(warnings).toEqual([
+      expect.stringMatching(/^Tazza VM warning: int T.bad\(int\) stays interpreted: the compiler failed \(.+\)$/),
+    ]);
+    expect(compiled).toEqual(['before', 'after']);
+    expect(await vm.callEach('T.after', [[0], [4]])).toEqual(['ArithmeticException', 15]);
+  },
+);
+
+test('in any other test a failure of the compiler fails the test', async () => {
+  const vm = await compilingVm(classes());
+  STAGES.parsing();
+  await expect(vm.callEach('T.all', repeat(100, [[7]]))).rejects.toThrow('the compiler failed (no luck)');
 });

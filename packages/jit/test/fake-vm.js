@@ -15,6 +15,10 @@ export async function compilingVm(writers, { threshold = TIERS.optimized, optimi
     invalidated: ({ method }, reason) => log.invalidated.push(`${method.name}: ${reason}`),
     declined: (method, reason) => log.declined.push(`${method.name}: ${reason}`),
   };
+  // A program goes on when the compiler fails, but a test must not.
+  vm.runtime.options.warn = (line) => {
+    throw new Error(line);
+  };
   const exclude = ({ holder }) => (holder.name.startsWith(CALLER) ? 'it stands for the test' : undefined);
   vm.runtime.compiler = new Jit(vm.runtime, vm.runtime.engine, { threshold, optimizations, listener, exclude });
   return Object.assign(vm, log);

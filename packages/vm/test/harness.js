@@ -17,13 +17,18 @@ export const MODES = {
   stress: ['-XX:StressGC=256k', '-XX:+VerifyAfterGC', '-XX:StressUnwind=200'],
 };
 
-/** Resolves to what a process printed and its status, whatever that is. */
+/** A program goes on when the JIT fails on a method, but a test must not. */
+export const COMPILER_FAILURE = /^Tazza VM warning: .* stays interpreted: the compiler failed .*/m;
+
+/** Resolves to what a process printed and its status, whatever that is. It rejects if the JIT has failed. */
 export function run(file, args, { input = '', ...options } = {}) {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     const settings = { timeout: TIMEOUT, killSignal: 'SIGKILL', maxBuffer: 2 ** 26, ...options };
-    const child = execFile(file, args, settings, (error, stdout, stderr) =>
-      resolve({ status: error ? (error.signal ?? error.code) : 0, stdout, stderr }),
-    );
+    const child = execFile(file, args, settings, (error, stdout, stderr) => {
+      const failure = COMPILER_FAILURE.exec(stderr);
+      if (failure) reject(new Error(failure[0]));
+      else resolve({ status: error ? (error.signal ?? error.code) : 0, stdout, stderr });
+    });
     child.stdin.on('error', () => {}).end(input);
   });
 }

@@ -321,8 +321,11 @@ export class FunctionWriter {
       node.type,
     );
     const adapter = this.host.interpreterAdapter(signature);
+    // Wasm calls code only by its own signature, but the interpreter takes any result.
+    const needsAdapter = (index: Expr): Expr =>
+      node.dropsResult ? or(eqz(index), load(target, MethodRecord.resultBytes)) : eqz(index);
     const entry = bind(load(target, MethodRecord.entry), (index) => [
-      when(eqz(index), cold(set(index, adapter))),
+      when(needsAdapter(index), cold(set(index, adapter))),
       index,
     ]);
     return seq(...args, target, this.hostStack, entry, (code) => code.callIndirect(signature));

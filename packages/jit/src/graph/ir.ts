@@ -63,6 +63,8 @@ export class Node {
   effect: Effect = 'pure';
   /** It must stay behind the guards that precede it. */
   canTrap = false;
+  /** For a call with no result: its target may have one all the same. */
+  dropsResult = false;
   exit: Exit | undefined = undefined;
   /** Taken when the heap must be collected. */
   memoryExit: Exit | undefined = undefined;

@@ -10,7 +10,7 @@ import {
   poolSlot,
   trySelect,
 } from '@tazza/loader/internal';
-import { Globals } from '@tazza/runtime/internal';
+import { Globals, typeLetter } from '@tazza/runtime/internal';
 import { Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
@@ -21,6 +21,8 @@ import { callDirectly, callThrough } from './inlining.ts';
 
 /** Larger hierarchies are not searched. */
 const MOST_SUBCLASSES = 48;
+
+const lettersOf = (descriptors: readonly string[]): string => descriptors.map(typeLetter).join('');
 
 function selectIn(type: JavaClass, resolved: Method): Method | undefined {
   const selected = trySelect(type, resolved);
@@ -54,7 +56,9 @@ class CallParser {
   private readonly u32: Uint32Array;
   private readonly index: number;
   private readonly args: Node[];
-  private readonly returnType: string;
+  /** As the instruction declares them, with any receiver. */
+  private readonly parameters: readonly string[];
+  private returnType: string;
 
   constructor(b: GraphBuilder, frame: Frame, opcode: number) {
     const { pool } = frame.method.holder.file;
@@ -65,7 +69,9 @@ class CallParser {
     const { descriptor } = opcode === Opcode.invokedynamic ? pool.dynamic(this.index) : pool.memberRef(this.index);
     const hasReceiver = opcode !== Opcode.invokestatic && opcode !== Opcode.invokedynamic;
     this.args = frame.popSlots(parameterSlots(descriptor) + Number(hasReceiver));
-    this.returnType = parseMethodDescriptor(descriptor).returnType;
+    const { parameters, returnType } = parseMethodDescriptor(descriptor);
+    this.parameters = hasReceiver ? ['L', ...parameters] : parameters;
+    this.returnType = returnType;
   }
 
   parse(): Node | undefined {
@@ -137,7 +143,7 @@ class CallParser {
     ) {
       const member = this.fieldAt(this.fieldAt(handle.value, Globals.formOffset), Globals.vmentryOffset);
       const target = this.fieldAt(member, Globals.memberTargetOffset);
-      if (target !== 0) return this.direct(b.vm.area.methodAt(target));
+      if (target !== 0) return this.linked(b.vm.area.methodAt(target), false);
     }
     b.guard(handle);
     return this.through(b.macro(Lowerings.targetOfHandle, Type.I32, 'reads', [handle]), true);
@@ -148,19 +154,33 @@ class CallParser {
     const member = args.pop() as Node;
     const isKnown = member.kind === Kind.Object && member.javaClass?.name === 'java/lang/invoke/MemberName';
     const record = isKnown ? this.fieldAt(member.value, Globals.memberTargetOffset) : 0;
-    if (record !== 0) {
-      const method = b.vm.area.methodAt(record);
-      if (!method.isStatic) b.guard(args[0]);
-      return selects && !method.isBoundStatically ? this.virtual(method, false, false) : this.direct(method);
-    }
+    if (record !== 0) return this.linked(b.vm.area.methodAt(record), selects);
     const target = b.macro(Lowerings.targetOfMember, Type.I32, 'reads', [member]);
-    if (!selects) return this.through(target, true);
     b.guard(target);
+    if (!selects) return callThrough(b, this.frame, target, args, this.returnType, this.returnType === 'V');
     b.guard(args[0]);
     return this.through(
       b.macro(Lowerings.selectAny, Type.I32, 'reads', [args[0], target], b.exitFor('failed guard')),
       false,
     );
+  }
+
+  /**
+   * Calls the constant target of `invokeBasic` or a `linkTo` method, whose type nothing has verified. The library links
+   * a void site to a var handle's method that has a result. Any other difference lies on a path that a test of the
+   * handle's type never lets through, where the compiler has not folded that test.
+   */
+  private linked(method: Method, selects: boolean): Node | undefined {
+    const { b, args, returnType } = this;
+    const given = lettersOf(this.parameters.slice(0, args.length));
+    const fits =
+      given === lettersOf(method.isStatic ? method.parameters : ['L', ...method.parameters]) &&
+      (returnType === 'V' || typeLetter(returnType) === typeLetter(method.returnType));
+    if (!fits) return void b.leave();
+    if (!method.isStatic) b.guard(args[0]);
+    this.returnType = method.returnType;
+    const result = selects && !method.isBoundStatically ? this.virtual(method, false, false) : this.direct(method);
+    return returnType === 'V' ? undefined : result;
   }
 
   private through(target: Node, mayBeNull: boolean): Node | undefined {
