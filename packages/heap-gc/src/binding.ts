@@ -40,6 +40,6 @@ export interface Binding {
   /** Asks the VM to reach a safepoint and collect soon. */
   requestCollection(): void;
   /** A pause begins. The heap is as the program left it. */
-  beforeCollection?(): void;
+  beforeCollection?(kind: CollectionEvent['kind']): void;
   afterCollection(event: CollectionEvent): void;
 }

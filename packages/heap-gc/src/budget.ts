@@ -1,3 +1,4 @@
+import type { HeapOptions } from './options.ts';
 import { GROWTH_FACTOR, MIN_HEADROOM, RESERVE_BYTES } from './tuning.ts';
 import { alignUp, clamp, MiB } from './units.ts';
 
@@ -11,8 +12,10 @@ export class Budget {
   /** True during an allocation that may not fail. */
   overdrawn = false;
   private readonly initial: number;
+  private readonly settings: HeapOptions['settings'];
 
-  constructor(initial: number, max: number) {
+  constructor(initial: number, max: number, settings?: HeapOptions['settings']) {
+    this.settings = settings;
     this.max = max;
     this.capacity = alignUp(max + RESERVE_BYTES, MiB);
     this.size = this.initial = clamp(initial, MiB, max);
@@ -27,6 +30,12 @@ export class Budget {
   resize(live: number, waiting = 0): void {
     // Even a small heap must be able to contract.
     const headroom = Math.min(MIN_HEADROOM, this.max / 4);
-    this.size = clamp(alignUp(live * GROWTH_FACTOR + waiting + headroom, MiB), this.initial, this.max);
+    // The program can change these flags as it runs.
+    const given = (name: string, fallback: number): number => Number(this.settings?.[name] ?? fallback);
+    const leaving = (percentFree: number): number => (live + MiB) / Math.max(1 - percentFree / 100, Number.EPSILON);
+    const softMax = Math.max(given('SoftMaxHeapSize', 0) || Infinity, live + headroom / 4);
+    const wanted = Math.min(live * GROWTH_FACTOR + headroom, leaving(given('MaxHeapFreeRatio', 100)), softMax);
+    const size = Math.min(Math.max(wanted, leaving(given('MinHeapFreeRatio', 0))) + waiting, this.max);
+    this.size = clamp(alignUp(size, MiB), Math.min(given('MinHeapSize', 0) || Infinity, this.initial), this.max);
   }
 }

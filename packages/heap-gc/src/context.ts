@@ -56,6 +56,8 @@ export class CollectorContext {
   readonly isDeterministic: boolean;
   /** Each space adds a function here, which is called only when someone draws a map of the heap. */
   readonly outlines: (() => SpaceOutline[])[] = [];
+  /** By the name of its flag, each number that the collector goes by. The management beans report them. */
+  readonly settingsInUse = new Map<string, number>();
   private readonly fillerShapes: number;
   private reserved: number;
   private stateUsed: number = BufferState.SIZE;
@@ -74,7 +76,11 @@ export class CollectorContext {
     if (this.end > memory.size) throw new RangeError(`a heap of ${maxSize} bytes at ${start} does not fit in memory`);
     const tables = Math.max(maxSize / 16 - FREE_TABLE_BYTES, 0);
     const fraction = collector.usableFraction ?? 1;
-    this.budget = new Budget(options.initialSize * fraction, alignDown((maxSize - tables) * fraction, 8));
+    this.budget = new Budget(
+      options.initialSize * fraction,
+      alignDown((maxSize - tables) * fraction, 8),
+      options.settings,
+    );
     this.buffer = new AllocationBuffer(memory, options.state, this.budget);
     this.isDeterministic = options.settings?.Deterministic === 'true';
     this.poisons = stress?.poison === true || stress?.verify === true;
@@ -103,6 +109,7 @@ export class CollectorContext {
   /** The value of `-XX:name=N`. */
   setting(name: string, fallback: number, min: number, max: number): number {
     const text = this.options.settings?.[name];
+    this.settingsInUse.set(name, Number(text ?? fallback));
     if (text === undefined) return fallback;
     const value = /^\d+$/.test(text) ? Number(text) : NaN;
     if (!(value >= min && value <= max)) throw new RangeError(`${name} must be from ${min} to ${max}, not '${text}'`);

@@ -24,6 +24,8 @@ export interface CollectionRequest {
 
 /** Under stress, one collection in this many is of the whole heap. */
 const STRESS_FULL_PERIOD = 16;
+/** HotSpot gives up only if its time limit is passed too, so there any free limit lets a program run. */
+const MOST_FREE_LIMIT = 50;
 const NO_INLINE_ALLOCATION: InlineAllocator = { key: 'slow', emit: (_, slow) => slow };
 
 /** The heap as a VM sees it, whichever collector is behind it. */
@@ -36,6 +38,8 @@ export class Heap {
   private readonly before: BarrierHook | undefined;
   private readonly after: BarrierHook | undefined;
   private readonly collectEvery: number | undefined;
+  /** The part of the heap that a full collection must leave free. */
+  private readonly leastFree: number;
   private allocatedUnderStress = 0;
   private pauses = 0;
   /** Set once the reserve is in use, so that only {@link allocateReserved} eats into it. */
@@ -54,6 +58,8 @@ export class Heap {
         throw new TypeError('create() must return an object with allocate() and used');
       return collector;
     });
+    const freeLimit = this.context.setting('GCHeapFreeLimit', MIN_FREE_FRACTION * 100, 0, Infinity);
+    this.leastFree = options.settings?.UseGCOverheadLimit === 'false' ? 0 : Math.min(freeLimit, MOST_FREE_LIMIT) / 100;
     const { allocator = this.context.buffer, barrier } = this.collector;
     this.before = barrier?.before;
     this.after = barrier?.after;
@@ -79,6 +85,11 @@ export class Heap {
 
   get hotSpotNames(): HotSpotNames {
     return hotSpotNames(this.collectorName, Boolean(this.collector.collectPartially ?? this.collector.step));
+  }
+
+  /** The numbers that the collector goes by, such as `MaxTenuringThreshold`, whether a flag gave them or not. */
+  get settingsInUse(): ReadonlyMap<string, number> {
+    return this.context.settingsInUse;
   }
 
   pools(): MemoryPool[] {
@@ -134,7 +145,7 @@ export class Heap {
         context.lastResort = lastResort;
         this.collectFully(cause, size);
         context.lastResort = false;
-        if (this.used + size > this.maxSize * (size === 0 ? 1 : 1 - MIN_FREE_FRACTION)) continue;
+        if (this.used + size > this.maxSize * (size === 0 ? 1 : 1 - this.leastFree)) continue;
         if (this.promise(size)) return true;
         context.budget.size = this.maxSize;
         if (this.promise(size)) return true;
@@ -260,7 +271,7 @@ export class Heap {
 
   private pause(label: PauseLabel, work: () => number): void {
     const { context } = this;
-    context.binding.beforeCollection?.();
+    context.binding.beforeCollection?.(label.kind);
     const start = performance.now();
     const usedBefore = this.used;
     this.promisedSize = 0;

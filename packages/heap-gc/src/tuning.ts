@@ -22,6 +22,11 @@ export const EDEN_PER_OLD_BYTE = 3;
 /** Eden doubles if a scavenge copies more than the first part of it, and halves below the second. */
 export const EDEN_GROWTH_COST = 1 / 128;
 export const EDEN_SHRINK_COST = 1 / 2048;
+/** The least that flags can make eden. */
+export const TINY_EDEN = 256 * KiB;
+/** Eden's size over a survivor space's. Where flags size the young generation it is HotSpot's. */
+export const SURVIVOR_RATIO = 4;
+export const SIZED_SURVIVOR_RATIO = 8;
 export const MAX_SURVIVOR_SPACE = 32 * MiB;
 export const TENURING_THRESHOLD = 3;
 /** While more than this part of the young generation survives, it is promoted without a stay in a survivor space. */

@@ -2,13 +2,13 @@ import type { Barrier } from '../barriers.ts';
 import type { Collector, MemoryPool } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { Crew } from '../kernels/crew.ts';
-import { COLLECTOR_BITS } from '../layout.ts';
 import type { SpaceOutline } from '../outline.ts';
 import { Compactor, type Range } from '../tracing/compactor.ts';
 import { CopyBuffer, Evacuator, Zone, ZONE_BYTES } from '../tracing/evacuator.ts';
 import { MarkBitmap } from '../tracing/mark-bitmap.ts';
 import * as Tuning from '../tuning.ts';
 import { alignDown, clamp } from '../units.ts';
+import { YoungPolicy } from '../young-policy.ts';
 import { CardTable } from './card-table.ts';
 import { OldSpace } from './old-space.ts';
 
@@ -30,7 +30,7 @@ export class Generations implements Collector {
   private readonly compactor: Compactor;
   private readonly evacuator: Evacuator;
   private readonly toSpace = new CopyBuffer(() => false);
-  private readonly tenuringAge: number;
+  private readonly young: YoungPolicy;
   private readonly eden = { start: 0, top: 0, end: 0 };
   private survivors: Range = { from: 0, to: 0 };
   private survivorCapacity = 0;
@@ -55,8 +55,8 @@ export class Generations implements Collector {
     this.old = new OldSpace(context, cards, start, this.end);
     this.compactor = new Compactor(context, this.bitmap, cards.starts, crew);
     this.evacuator = new Evacuator(context, { crew, cards, survivors: this.toSpace, old: this.old.promotion });
-    this.tenuringAge = context.setting('MaxTenuringThreshold', Tuning.TENURING_THRESHOLD, 0, COLLECTOR_BITS);
-    this.wantedEden = clamp(budget.size / 4, Tuning.MIN_EDEN, Tuning.MAX_EDEN);
+    this.young = new YoungPolicy(context);
+    this.wantedEden = this.young.fit(clamp(budget.size / 4, Tuning.MIN_EDEN, Tuning.MAX_EDEN));
     context.outlines.push(() => this.outline());
   }
 
@@ -78,7 +78,8 @@ export class Generations implements Collector {
     if (this.youngUsed === 0 && isInTheWay()) this.removeYoung();
     if (isInTheWay()) return 0;
     // Short-lived arrays should come to fit in eden, where they die for free.
-    if (size < Tuning.MODEST_EDEN / 2) this.wantedEden = Math.max(this.wantedEden, 2 * size + ZONE_BYTES);
+    if (size < Tuning.MODEST_EDEN / 2)
+      this.wantedEden = this.young.fit(Math.max(this.wantedEden, 2 * size + ZONE_BYTES));
     return old.allocate(size);
   }
 
@@ -112,7 +113,12 @@ export class Generations implements Collector {
     const { size, max } = this.context.budget;
     const survived = survivors.to - survivors.from;
     return [
-      { name: 'Eden Space', used: eden.top - eden.start, committed: this.edenSize, max },
+      {
+        name: 'Eden Space',
+        used: eden.top - eden.start,
+        committed: this.edenSize,
+        max: Math.min(max, this.young.maxEden),
+      },
       { name: 'Survivor Space', used: survived, committed: survived, max },
       { name: 'Tenured Gen', used: old.used, committed: Math.max(size, old.used), max },
     ];
@@ -139,7 +145,7 @@ export class Generations implements Collector {
 
   /** `onDirty` hears of the cards that it cleans. Returns the bytes copied. */
   protected scavenge(
-    tenuringAge = this.mostlySurvives ? 0 : this.tenuringAge,
+    tenuringAge = this.mostlySurvives ? 0 : this.young.tenuringAge,
     onDirty?: (from: number, to: number) => void,
   ): number {
     const { context, evacuator, eden, old, survivors, survivorCapacity } = this;
@@ -147,7 +153,10 @@ export class Generations implements Collector {
     const youngEnd = eden.end + 2 * survivorCapacity;
     evacuator.setZone(eden.start, youngEnd, Zone.Collected);
     evacuator.setZone(to, to + survivorCapacity, Zone.Survivor);
-    this.toSpace.set(to, to + Math.min(survivorCapacity, alignDown((eden.end - eden.start) / 4, 8)));
+    this.toSpace.set(
+      to,
+      to + Math.min(survivorCapacity, alignDown((eden.end - eden.start) / this.young.survivorRatio, 8)),
+    );
     old.index();
     const dirty = this.cards.takeDirtyRuns(old.start, old.top, (from, end) => {
       onDirty?.(from, end);
@@ -180,14 +189,14 @@ export class Generations implements Collector {
     for (const number of [0, 1]) {
       const from = eden.end + number * this.survivorCapacity;
       const top = survivors.from === from ? survivors.to : from;
-      const to = Math.max(from + Math.min(this.survivorCapacity, this.edenSize / 4), top);
+      const to = Math.max(from + Math.min(this.survivorCapacity, this.edenSize / this.young.survivorRatio), top);
       spaces.push({ name: `Survivor ${number}`, from, to, taken: [{ from, to: top, generation: 'survivor' }] });
     }
     return spaces;
   }
 
   private get edenCeiling(): number {
-    return clamp(this.old.used * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
+    return this.young.fit(clamp(this.old.used * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN));
   }
 
   /** A small eden stays in the cache and keeps the process small; a large one gives objects time to die. */
@@ -196,7 +205,8 @@ export class Generations implements Collector {
     if (filled < this.wantedEden / 2) return;
     const ceiling = this.edenCeiling;
     if (cost > filled * Tuning.EDEN_GROWTH_COST) this.wantedEden = clamp(ceiling, this.wantedEden, this.wantedEden * 2);
-    else if (cost < filled * Tuning.EDEN_SHRINK_COST) this.wantedEden = Math.max(this.wantedEden / 2, Tuning.MIN_EDEN);
+    else if (cost < filled * Tuning.EDEN_SHRINK_COST)
+      this.wantedEden = this.young.fit(Math.max(this.wantedEden / 2, Tuning.MIN_EDEN));
   }
 
   private removeYoung(): void {
@@ -207,19 +217,23 @@ export class Generations implements Collector {
   }
 
   private placeYoung(): void {
-    const { eden, old } = this;
+    const { eden, old, young } = this;
     const isEmpty = this.unplaced === 'young';
     if (isEmpty) {
-      const needed = Math.max(old.top, old.start + this.context.budget.size) + 3 * Tuning.MAX_EDEN;
+      const largestEden = young.fit(Tuning.MAX_EDEN);
+      const needed = Math.max(old.top, old.start + this.context.budget.size) + 3 * largestEden;
       const end = needed < SMALL_ADDRESSES ? Math.min(this.end, SMALL_ADDRESSES) : this.end;
       const free = end - old.top - Tuning.RESERVE_BYTES;
-      this.survivorCapacity = alignDown(clamp(free / 16, 0, Tuning.MAX_SURVIVOR_SPACE), ZONE_BYTES);
+      const capacity = young.isSized
+        ? Math.min(Math.max(largestEden / young.survivorRatio, ZONE_BYTES), free / (2 * young.survivorRatio + 4))
+        : Math.min(free / 16, Tuning.MAX_SURVIVOR_SPACE);
+      this.survivorCapacity = alignDown(Math.max(capacity, 0), ZONE_BYTES);
       eden.end = end - 2 * this.survivorCapacity;
       this.survivors = { from: eden.end, to: eden.end };
     }
     const room = eden.end - old.top - Tuning.RESERVE_BYTES - (this.survivors.to - this.survivors.from);
     const size = alignDown(clamp(room / 2, 0, this.wantedEden), ZONE_BYTES);
-    if (isEmpty) this.crampedEden = clamp(room / 16, 0, Tuning.MIN_EDEN / 2);
+    if (isEmpty) this.crampedEden = clamp(room / 16, 0, young.fit(Tuning.MIN_EDEN) / 2);
     this.edenSize = size;
     old.end = eden.start = eden.top = eden.end - size;
     this.unplaced = undefined;

@@ -2,12 +2,13 @@ import type { Barrier } from '../../barriers.ts';
 import type { Collector, MemoryPool } from '../../collector.ts';
 import type { CollectorContext } from '../../context.ts';
 import { Crew } from '../../kernels/crew.ts';
-import { COLLECTOR_BITS, MAX_INSTANCE_BYTES } from '../../layout.ts';
+import { MAX_INSTANCE_BYTES } from '../../layout.ts';
 import { type Region, type RegionKind, RegionSpace } from '../../spaces/region-space.ts';
 import { CopyBuffer, Evacuator, Zone } from '../../tracing/evacuator.ts';
 import { Pacer } from '../../tracing/pacer.ts';
 import * as Tuning from '../../tuning.ts';
 import { alignUp, clamp, MiB } from '../../units.ts';
+import { YoungPolicy } from '../../young-policy.ts';
 import { Candidates, SLOT_WORK } from './candidates.ts';
 import { Cycle } from './cycle.ts';
 import { PauseModel } from './pause-model.ts';
@@ -29,11 +30,11 @@ export class GarbageFirst implements Collector {
   private readonly cycle: Cycle;
   private readonly pacer: Pacer;
   private readonly model: PauseModel;
-  private readonly tenuringAge: number;
+  private readonly young: YoungPolicy;
   private readonly survivors: CopyBuffer = new CopyBuffer(() => this.refill(this.survivors, 'survivor'));
   private readonly promotion: CopyBuffer = new CopyBuffer(() => this.refill(this.promotion, 'old'));
   private eden: Region | undefined;
-  private edenTarget: number = Tuning.MIN_EDEN;
+  private edenTarget: number;
   private survivorsLeft = 0;
   private hasEdenRunOut = false;
   private mostlySurvives = false;
@@ -57,7 +58,9 @@ export class GarbageFirst implements Collector {
     this.cycle = new Cycle(context, this.space, this.evacuator, this.candidates);
     this.pacer = new Pacer(context.budget);
     this.model = new PauseModel(context);
-    this.tenuringAge = context.setting('MaxTenuringThreshold', Tuning.TENURING_THRESHOLD, 0, COLLECTOR_BITS);
+    this.young = new YoungPolicy(context);
+    this.edenTarget = this.young.fit(Tuning.MIN_EDEN);
+    context.settingsInUse.set('G1HeapRegionSize', regionBytes);
     const snapshot = this.cycle.barrier;
     this.barrier = {
       key: `${snapshot.key}+${cards.barrier.key}`,
@@ -99,7 +102,7 @@ export class GarbageFirst implements Collector {
         cause: cause === 'Allocation Failure' ? 'G1 Evacuation Pause' : cause,
       },
       () => {
-        this.evacuate(startsCycle || this.mostlySurvives ? 0 : this.tenuringAge);
+        this.evacuate(startsCycle || this.mostlySurvives ? 0 : this.young.tenuringAge);
         if (startsCycle) {
           this.promotion.set(0, 0);
           this.pacer.begin(this.oldBytes);
@@ -136,7 +139,7 @@ export class GarbageFirst implements Collector {
     const [survived, old] = [this.bytesIn('survivor'), this.oldBytes];
     const eden = this.used - survived - old;
     return [
-      { name: 'G1 Eden Space', used: eden, committed: Math.max(this.edenTarget, eden), max },
+      { name: 'G1 Eden Space', used: eden, committed: Math.max(Math.min(this.edenTarget, max), eden), max },
       { name: 'G1 Survivor Space', used: survived, committed: survived, max },
       { name: 'G1 Old Gen', used: old, committed: Math.max(size, old), max },
     ];
@@ -283,7 +286,8 @@ export class GarbageFirst implements Collector {
     if (this.candidates.isEmpty) space.resetEpochs();
     for (const region of space.ofKind('old', 'humongous'))
       if (!collected.has(region)) space.cards.takeDirtyRuns(region.start, region.top, evacuator.addOldRange);
-    this.survivorsLeft = Math.ceil(Math.min(this.edenTarget / 4, Tuning.MAX_SURVIVOR_SPACE) / space.regionBytes);
+    const most = this.young.isSized ? Infinity : Tuning.MAX_SURVIVOR_SPACE;
+    this.survivorsLeft = Math.ceil(Math.min(this.edenTarget / this.young.survivorRatio, most) / space.regionBytes);
     evacuator.evacuate(tenuringAge);
     this.publish(this.survivors);
     this.publish(this.promotion);
@@ -307,6 +311,6 @@ export class GarbageFirst implements Collector {
     const share = this.candidates.isEmpty ? 1 : 0.5;
     const affordable = (share * model.workPerPause) / model.youngWork(1) - this.bytesIn('survivor');
     const ceiling = clamp(this.oldBytes * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
-    this.edenTarget = Math.max(Math.min(affordable, ceiling, 2 * this.edenTarget), Tuning.MIN_EDEN / 2);
+    this.edenTarget = this.young.fit(Math.max(Math.min(affordable, ceiling, 2 * this.edenTarget), Tuning.MIN_EDEN / 2));
   }
 }
