@@ -57,7 +57,9 @@ export function* bootCore(vm: Runtime): Task {
   const { classes, objects } = vm;
   // No class can have a mirror before this one is loaded.
   classes.boot('java/lang/Class');
-  yield* initializeAll(vm, 'Object', 'String', 'System', 'Class', 'ThreadGroup');
+  yield* initializeAll(vm, 'Object', 'String');
+  if (vm.options.hasWideStrings) objects.setStatic(classes.boot('java/lang/String'), 'COMPACT_STRINGS', false);
+  yield* initializeAll(vm, 'System', 'Class', 'ThreadGroup');
   yield* createMainThread(vm);
   yield* initializeAll(vm, 'Module');
   const constants = classes.boot('jdk/internal/misc/UnsafeConstants');

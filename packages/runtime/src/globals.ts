@@ -20,6 +20,8 @@ export const Globals = defineRecord(
     'callMask', // the compiler hears of a method when its count has none of these bits
     'loopMask',
     'hashSeed',
+    'hashMultiplier',
+    'hashIncrement',
     'pendingReferences',
     'internTable',
     'names',
@@ -67,8 +69,12 @@ export const SCRATCH_BYTES = HostStack.CALL_SITES - SCRATCH;
 /** The VM's bits of an object's status word. */
 export const StatusBits = { Locked: 0x10, Contended: 0x20, HASH_SHIFT: 6 } as const;
 
-/** Identity hashes come from this linear congruential generator, here and in generated code. */
-export const HashGenerator = { MULTIPLIER: 1664525, INCREMENT: 1013904223 } as const;
+/** Identity hashes come from a linear congruential generator, here and in generated code: its multiplier and increment. */
+export const HashGenerator = {
+  random: [1664525, 1013904223],
+  constant: [0, 1 << StatusBits.HASH_SHIFT],
+  sequential: [1, 1 << StatusBits.HASH_SHIFT],
+} as const;
 
 /**
  * A raw `Unsafe` address is this plus an offset in linear memory. Its low 32 bits are zero. Linux puts nothing near it,

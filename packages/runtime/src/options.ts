@@ -1,6 +1,7 @@
 import type { CollectionEvent, HeapOptions, Memory } from '@tazza/heap-gc';
 import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader/internal';
 import type { CompilationEvent } from './compilation-events.ts';
+import type { HashGenerator } from './globals.ts';
 import type { Engine, EventLoop, Library } from './interfaces.ts';
 import type { Native, NativeTable } from './native-methods.ts';
 import type { Runtime } from './runtime.ts';
@@ -32,6 +33,12 @@ export interface RuntimeOptions {
   readonly maxMetaspaceSize: number;
   /** 0 for no limit. */
   readonly maxStackTraceDepth: number;
+  /** Which frames an exception records. The default is all but the hidden ones. */
+  readonly stackTraces?: 'none' | 'all';
+  /** Whether even a string of Latin-1 takes two bytes for each character. */
+  readonly hasWideStrings?: boolean;
+  /** A constant of {@link HashGenerator}. The default is `random`. */
+  readonly identityHashes?: keyof typeof HashGenerator;
   /** Calls and loop iterations use it up. Little of it makes threads switch, and compiled code unwind, often. */
   readonly sliceFuel: number;
   /** Prints a line of the VM's own on standard error. */
@@ -47,6 +54,8 @@ export interface RuntimeEvents {
   compilation?(event: CompilationEvent): void;
   /** The heap is exhausted, and the VM is at a safepoint. */
   outOfMemory?(): void;
+  /** At a safepoint, before `OutOfMemoryError` is thrown for want of heap or metaspace. True if it halted the VM. */
+  throwingOutOfMemory?(message: string): boolean;
   threadStarted?(thread: JavaThread): void;
   threadEnded?(thread: JavaThread): void;
 }

@@ -19,7 +19,7 @@ import { Throwables } from './exceptions/throwables.ts';
 import type { Frame } from './frames/stack.ts';
 import { Unwinder } from './frames/unwinder.ts';
 import { walkStack } from './frames/walk.ts';
-import { Globals, HEAP_STATE, METHOD_AREA_STATE, NATIVE_START } from './globals.ts';
+import { Globals, HashGenerator, HEAP_STATE, METHOD_AREA_STATE, NATIVE_START } from './globals.ts';
 import { Collector } from './heap/collector.ts';
 import { Handle, Handles } from './heap/handles.ts';
 import { Mirrors } from './heap/mirrors.ts';
@@ -80,6 +80,7 @@ export class Runtime {
   constructor(options: RuntimeOptions) {
     this.options = options;
     this.memory = options.memory;
+    this.memory.u32.set(HashGenerator[options.identityHashes ?? 'random'], Globals.hashMultiplier >>> 2);
     const native = new NativeMemory(this.memory, NATIVE_START, options.heap.start);
     this.area = new MethodArea(native, METHOD_AREA_STATE, mergeFields(RUNTIME_FIELDS, options.hiddenFields));
     this.classes = new Classes(this.area, new RuntimeLoaderHost(this), options.loading);

@@ -59,6 +59,8 @@ const DEFAULT_STACK_TRACE_DEPTH = 1024;
 /** JVMS 4.1: release 1 had version 45. */
 const VERSION_OFFSET = 44;
 const MODE_NAMES = { mixed: 'mixed mode', interpreted: 'interpreted mode', compiled: 'compiled mode' } as const;
+/** By `-XX:hashCode`. HotSpot's other ways give values that look random. */
+const IDENTITY_HASHES = [undefined, undefined, 'constant', 'sequential'] as const;
 
 function count({ flags }: VmOptions, flag: string): number | undefined {
   return flags.has(flag) ? Number(flags.get(flag)) : undefined;
@@ -73,14 +75,16 @@ export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySour
   if (options.mode !== 'interpreted') own.push(['sun.management.compiler', 'Tazza JIT']);
   if (options.maxDirectMemorySize !== undefined)
     own.push(['sun.nio.MaxDirectMemorySize', String(options.maxDirectMemorySize)]);
+  const boxed = options.flags.get('AutoBoxCacheMax');
+  if (boxed !== undefined) own.push(['java.lang.Integer.IntegerCache.high', boxed]);
   if (options.bootClassPath.length > 0) own.push(['jdk.boot.class.path.append', options.bootClassPath.join(':')]);
   return PropertySources.of(jdk, host, [...own, ...options.properties]);
 }
 
 export function layoutOf({ options, collector, host, nativeSize }: VmParts): Layout {
-  return planLayout({ ...options, nativeSize }, collector, host.totalMemory(), (text) =>
-    host.writeLine(2, `Tazza VM warning: ${text}`),
-  );
+  return planLayout({ ...options, nativeSize }, collector, host.totalMemory(), (text) => {
+    if (options.flags.get('PrintWarnings') !== 'false') host.writeLine(2, `Tazza VM warning: ${text}`);
+  });
 }
 
 function reserve({ memorySize }: Layout, isShared: boolean): Memory {
@@ -105,6 +109,8 @@ export function assemble(
   const hasWorkers = (collector.usesWorkers === true && workers !== undefined) || flags.get('CpuProfile') === 'true';
   const memory = reserve(layout, hasWorkers);
   snapshot?.copyNative(memory.u8);
+  if (flags.get('AlwaysPreTouch') === 'true')
+    memory.u8.fill(0, layout.heapStart, layout.heapStart + layout.initialSize);
   const bootSources = [...parts.bootSources];
   const runtime = new Runtime({
     memory,
@@ -139,6 +145,14 @@ export function assemble(
     stackSize: options.stackSize ?? DEFAULT_STACK_SIZE,
     maxMetaspaceSize: options.maxMetaspaceSize ?? Infinity,
     maxStackTraceDepth: count(options, 'MaxJavaStackTraceDepth') ?? DEFAULT_STACK_TRACE_DEPTH,
+    stackTraces:
+      flags.get('StackTraceInThrowable') === 'false'
+        ? 'none'
+        : flags.get('ShowHiddenFrames') === 'true'
+          ? 'all'
+          : undefined,
+    hasWideStrings: flags.get('CompactStrings') === 'false',
+    identityHashes: IDENTITY_HASHES[count(options, 'hashCode') ?? 0],
     sliceFuel: Math.min(count(options, 'StressUnwind') ?? DEFAULT_SLICE_FUEL, DEFAULT_SLICE_FUEL),
     warn: (line) => host.writeLine(2, line),
   });

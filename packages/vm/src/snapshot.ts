@@ -39,6 +39,8 @@ function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flag
     flags: new Map([
       ['ActiveProcessorCount', String(processorsOf(parts))],
       ['Deterministic', flags.get('Deterministic') ?? 'false'],
+      ['CompactStrings', flags.get('CompactStrings') ?? 'true'],
+      ['hashCode', flags.get('hashCode') ?? '5'],
       ['Finalization', flags.get('Finalization') ?? 'true'],
     ]),
   };
@@ -126,15 +128,19 @@ async function bytesFor(parts: VmParts, cache: Cache, plan: SnapshotPlan): Promi
 }
 
 /** The snapshot for this run, built first if the cache has none. Undefined if the run must boot cold. */
-export async function findSnapshot(parts: VmParts, properties: PropertySources): Promise<Snapshot | undefined> {
+export async function findSnapshot(
+  parts: VmParts,
+  properties: PropertySources,
+  maxHeapSize: number,
+): Promise<Snapshot | undefined> {
   const { options, jdk, cache } = parts;
   // The fingerprint says nothing of classes from elsewhere.
   const hasOtherClasses = parts.bootSources.length > 1 || options.bootClassPath.length > 0;
   if (!options.share || !cache || jdk.fingerprint === undefined || hasOtherClasses) return undefined;
-  if ((options.maxHeapSize ?? Infinity) < SMALLEST_HEAP) return undefined;
+  if (maxHeapSize < SMALLEST_HEAP) return undefined;
 
   const exists = (path: string): boolean => attempt(() => parts.host.files.status(path, true)) !== undefined;
-  const suitsCompiler = options.agents.length === 0 && (options.maxHeapSize ?? Infinity) >= SMALLEST_HEAP_FOR_COMPILER;
+  const suitsCompiler = options.agents.length === 0 && maxHeapSize >= SMALLEST_HEAP_FOR_COMPILER;
   for (const plan of planSnapshots(properties, exists)) {
     if (plan.hasCompiler && !suitsCompiler) continue;
     const bytes = await bytesFor(parts, cache, plan);

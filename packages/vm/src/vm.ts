@@ -90,7 +90,7 @@ export class Vm {
 export async function createVm(parts: VmParts): Promise<Vm> {
   const layout = layoutOf(parts);
   const properties = propertySourcesOf(parts);
-  const snapshot = await findSnapshot(parts, properties);
+  const snapshot = await findSnapshot(parts, properties, layout.maxSize);
   const runtime = assemble(parts, layout, properties, snapshot);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));

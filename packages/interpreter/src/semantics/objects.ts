@@ -1,7 +1,7 @@
 // Objects, arrays, types and monitors. Operands are constants or locals, since an expression may use one twice.
 import { Header } from '@tazza/heap-gc';
 import { ClassRecord, ImtEntry } from '@tazza/loader/internal';
-import { HashGenerator, LockEntry, StatusBits } from '@tazza/runtime/internal';
+import { LockEntry, StatusBits } from '@tazza/runtime/internal';
 import {
   add,
   and,
@@ -242,7 +242,7 @@ export function identityHash(object: Expr): Expr {
   return seq(
     whileLoop(
       eqz(hash),
-      setGlobal('hashSeed', add(mul(seed, HashGenerator.MULTIPLIER), HashGenerator.INCREMENT)),
+      setGlobal('hashSeed', add(mul(seed, global('hashMultiplier')), global('hashIncrement'))),
       store(object, Header.status, or(load(object, Header.status), and(seed, -(1 << StatusBits.HASH_SHIFT)))),
     ),
     hash,

@@ -35,9 +35,10 @@ function regionOf(vm: Runtime, args: Arguments): Uint8Array | Uint16Array {
 /** From the contents of its `value`. Equal strings must have the same coder, so Latin-1 is used where it can be. */
 function* newString({ vm, session }: Environment, units: Uint8Array | Uint16Array): Task<number> {
   const { objects } = vm;
-  const coder = units instanceof Uint16Array && units.some((unit) => unit > 0xff) ? 1 : 0;
+  const coder =
+    vm.options.hasWideStrings || (units instanceof Uint16Array && units.some((unit) => unit > 0xff)) ? 1 : 0;
   const value = yield* objects.allocateArray('[B', units.length << coder);
-  objects.bytes(value).set(coder === 0 ? units : new Uint8Array(units.buffer));
+  objects.bytes(value).set(coder === 0 ? units : new Uint8Array(new Uint16Array(units).buffer));
   const string = objects.newInstance(session.bootClass('java/lang/String'));
   objects.set(string, 'value', value);
   objects.set(string, 'coder', coder);

@@ -47,6 +47,7 @@ function* findScopedValueBindings(vm: Runtime): Task<number> {
 /** A dump of threads has the hidden frames too, as on HotSpot. */
 export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsHidden = true): number {
   if (!thread) return 0;
+  showsHidden ||= vm.options.stackTraces === 'all';
   const frames = [...thread.stack.frames()].filter(({ method }) => showsHidden || !method.isHidden);
   const type = vm.classes.boot('java/lang/StackTraceElement');
   const elements = frames.slice(0, vm.options.maxStackTraceDepth || Infinity).map(({ method, bci }) => {

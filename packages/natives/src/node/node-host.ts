@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import type { EventLoop } from '@tazza/runtime/internal';
+import { type ContainerLimits, containerLimits } from '../host/container.ts';
 import {
   type FileSystem,
   Host,
@@ -28,11 +30,21 @@ export interface NodeHostOptions {
   readonly environment?: Readonly<Record<string, string>>;
   /** Whether Java may handle the process's signals, which is how Ctrl-C runs shutdown hooks. The default is true. */
   readonly handlesSignals?: boolean;
+  /** Whether the memory and the processors are those that a container allows. The default is true. */
+  readonly respectsContainer?: boolean;
 }
 
 function now(): number {
   const [seconds, nanoseconds] = process.hrtime();
   return seconds * 1e3 + nanoseconds / 1e6;
+}
+
+function readIfPossible(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return undefined;
+  }
 }
 
 /** The machine that Node runs on, with all that the process may do. */
@@ -50,6 +62,7 @@ export class NodeHost extends Host {
   private readonly resources = new Resources();
   /** The wall clock less the monotonic one. */
   private epoch = 0n;
+  private limits: ContainerLimits | undefined;
 
   constructor(options: NodeHostOptions = {}) {
     super();
@@ -75,11 +88,11 @@ export class NodeHost extends Host {
   }
 
   processors(): number {
-    return os.availableParallelism();
+    return Math.min(os.availableParallelism(), this.container().processors);
   }
 
   totalMemory(): number {
-    return Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+    return Math.min(os.totalmem(), this.container().memory);
   }
 
   platform(): Platform {
@@ -166,6 +179,12 @@ export class NodeHost extends Host {
 
   dispose(): Promise<void> {
     return this.resources.dispose();
+  }
+
+  private container(): ContainerLimits {
+    return (this.limits ??= containerLimits(
+      this.options.respectsContainer === false ? () => undefined : readIfPossible,
+    ));
   }
 
   private givenOutput(stream: StandardStream): Writable | undefined {

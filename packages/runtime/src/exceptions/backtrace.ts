@@ -28,6 +28,7 @@ export class Backtraces {
   /** Records the current thread's stack, without the frames that build `throwable`. */
   fill(throwable: number, isInConstructor = true): void {
     const { objects, options, memory } = this.vm;
+    if (options.stackTraces === 'none') return;
     const type = objects.classOf(throwable);
     const words = [0];
     let mortal: Set<JavaClass> | undefined;
@@ -36,7 +37,7 @@ export class Backtraces {
     walkStack(this.vm, (method, bci) => {
       isOwn &&= (method.name === '<init>' || method.name === 'fillInStackTrace') && type.isSubtypeOf(method.holder);
       if (isOwn) return false;
-      if (method.isHidden) {
+      if (method.isHidden && options.stackTraces !== 'all') {
         if (words.length === 1) words[0] = 1;
         return false;
       }

@@ -1,6 +1,7 @@
 import { externalName } from '@tazza/classfile';
 import { type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader/internal';
 import type { Runtime } from '../runtime.ts';
+import { SAFEPOINT, SUSPEND } from '../tasks.ts';
 import { Thrown } from './thrown.ts';
 
 /** Built without a constructor: these are thrown often, or when there is no stack or heap to run one. */
@@ -14,6 +15,8 @@ const BUILT_DIRECTLY = new Set(
     'OutOfMemoryError',
   ].map((name) => `java/lang/${name}`),
 );
+/** The kinds of `OutOfMemoryError` that HotSpot's flags act on. Those of threads and native memory are not among them. */
+const EXHAUSTED = /^(Java heap space|Metaspace|Compressed class space|Requested array size exceeds VM limit)$/;
 const DEEPEST_CAUSE = 8;
 
 /** Makes exception objects, and reads them. */
@@ -41,6 +44,10 @@ export class Throwables {
     const { vm } = this;
     if (vm.thread.object === 0) {
       throw new VmError(`the class library failed to start: ${externalName(className)}: ${message}`);
+    }
+    if (vm.events.throwingOutOfMemory && className === 'java/lang/OutOfMemoryError' && EXHAUSTED.test(message ?? '')) {
+      yield SAFEPOINT;
+      if (vm.events.throwingOutOfMemory(message as string)) yield SUSPEND;
     }
     const type = vm.classes.boot(className);
     if (BUILT_DIRECTLY.has(className) && cause === undefined && type.isInitialized) {

@@ -1,6 +1,6 @@
 import { arraySize, Header, type Memory, Shape, sizeOf } from '@tazza/heap-gc';
 import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader/internal';
-import { Globals, HashGenerator, StatusBits } from '../globals.ts';
+import { Globals, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';
 
@@ -37,7 +37,8 @@ export class Objects {
     const { u32 } = this.memory;
     const status = (object + Header.status) >>> 2;
     while (u32[status] >>> StatusBits.HASH_SHIFT === 0) {
-      const seed = Math.imul(u32[Globals.hashSeed >>> 2], HashGenerator.MULTIPLIER) + HashGenerator.INCREMENT;
+      const seed =
+        Math.imul(u32[Globals.hashSeed >>> 2], u32[Globals.hashMultiplier >>> 2]) + u32[Globals.hashIncrement >>> 2];
       u32[Globals.hashSeed >>> 2] = seed;
       u32[status] |= seed & -(1 << StatusBits.HASH_SHIFT);
     }

@@ -35,7 +35,7 @@ export class Strings {
     if (text === undefined) return 0;
     const { objects, memory, heap } = this.vm;
     const { type, value, coder } = this.layout;
-    const shift = /[^\0-\xff]/.test(text) ? 1 : 0;
+    const shift = this.vm.options.hasWideStrings || /[^\0-\xff]/.test(text) ? 1 : 0;
     const bytes = objects.newArray('[B', text.length << shift);
     const units = shift === 0 ? memory.u8 : memory.u16;
     for (let i = 0, at = (bytes + Header.elements) >>> shift; i < text.length; i++) units[at + i] = text.charCodeAt(i);
