@@ -1,9 +1,9 @@
 import type { Method } from '@tazza/loader/internal';
-import { Globals, type JavaThread, type Runtime, type SliceObserver } from '@tazza/runtime/internal';
+import { Globals, type JavaThread, MOST_OVERDRAWN, type Runtime, type SliceObserver } from '@tazza/runtime/internal';
 import { type CallFrame, type CpuProfile, labelFrame, ProfileBuilder, ROOT } from './cpu-profile.ts';
 
-/** What a tick takes from the running thread's fuel. Half of it is more than a slice ever overdraws. */
-const TICK = 2 ** 30;
+/** What a tick takes from the running thread's fuel. */
+const TICK = 2 * MOST_OVERDRAWN;
 /** Of a deeper stack, a sample keeps this many frames from the top. */
 const MOST_FRAMES = 1024;
 

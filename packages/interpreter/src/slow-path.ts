@@ -16,6 +16,8 @@ import { InstructionLinker } from './link.ts';
 import { Operation, SlowReason } from './operations.ts';
 
 const RUN_NATIVE = Operation.runNative;
+/** A call or an iteration of a longer method may take far more time than it pays for. */
+const LONG_METHOD_BYTES = 2000;
 
 /** All that the interpreter leaves to TypeScript. */
 export class SlowPath {
@@ -38,6 +40,7 @@ export class SlowPath {
     const pc = u32[(u32[Globals.frame >>> 2] + FrameRecord.pc) >>> 2];
     if (reason === SlowReason.Instruction && u32[pc >>> 2] === RUN_NATIVE) this.vm.natives.run();
     else this.vm.tasks.serve(this.work, reason, count);
+    if (reason === SlowReason.Instruction) this.vm.fuel.spendOnSlowPath();
     this.vm.scheduler.sample?.();
     return this.override;
   }
@@ -52,6 +55,8 @@ export class SlowPath {
     if (pc === Stub.root) return vm.threads.exit(0);
     const word = this.u32[pc >>> 2];
     const method = stack.methodOf(stack.top) as Method;
+    if (reason !== SlowReason.Instruction && (method.code?.bytecode.length ?? 0) > LONG_METHOD_BYTES)
+      vm.fuel.lookAtClock();
     if (reason === SlowReason.Entry) return this.enter(method);
     if (reason === SlowReason.BackEdge) return this.loop(method, count);
     switch (word & 0xff) {
@@ -76,7 +81,8 @@ export class SlowPath {
       case Operation.returnSlowly:
         return this.leave(method, word);
       default:
-        return this.failed.run(method, stack.bciOf(stack.top), pc);
+        // A handler can lead back to what throws, and so make a loop with no back edge.
+        return this.poll() ? undefined : this.failed.run(method, stack.bciOf(stack.top), pc);
     }
   }
 
@@ -99,7 +105,7 @@ export class SlowPath {
 
   /** Returns whether the slice is over. */
   private poll(): boolean {
-    const isOver = this.vm.memory.i32[Globals.fuel >>> 2] < 0;
+    const isOver = !this.vm.fuel.poll();
     if (isOver) this.vm.scheduler.requestUnwind('end of slice');
     return isOver;
   }

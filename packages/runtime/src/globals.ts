@@ -13,7 +13,7 @@ export const Globals = defineRecord(
   [
     ...REGISTERS,
     'status',
-    'fuel', // a slice ends when it falls below zero
+    'fuel', // when it falls below zero, the slice ends unless it is given more
     'exception',
     'nesting', // how many interpreter activations compiled code has started
     'hostStack', // what compiled code may still use of the host's stack; see HostStack

@@ -29,6 +29,8 @@ const [SP, FRAME] = [Globals.sp >>> 2, Globals.frame >>> 2];
 const { method: FRAME_METHOD, pc: FRAME_PC, fp: FRAME_FP } = FrameRecord;
 const { code: METHOD_CODE, resultBytes: METHOD_RESULT_BYTES } = MethodRecord;
 
+const LEAF_FUEL = 16;
+
 function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Method): Native | undefined {
   for (const table of tables) {
     if (!Object.hasOwn(table, holder.name)) continue;
@@ -85,6 +87,7 @@ export class NativeMethods {
 
   /** Runs a built-in native that cannot throw, wait or call Java, with no frame. Its arguments and result are at `SCRATCH`. */
   runLeaf(record: number): void {
+    this.vm.fuel.spend(LEAF_FUEL);
     (this.leaves.get(record) ?? this.linkLeaf(record))();
   }
 

@@ -7,9 +7,6 @@ import type { Native, NativeTable } from './native-methods.ts';
 import type { Runtime } from './runtime.ts';
 import type { JavaThread } from './threads/thread.ts';
 
-/** The fuel of a slice that lasts some milliseconds. */
-export const DEFAULT_SLICE_FUEL = 4_000_000;
-
 export interface RuntimeOptions {
   /** Zero, or holding a snapshot's memory below the heap. */
   readonly memory: Memory;
@@ -40,7 +37,8 @@ export interface RuntimeOptions {
   /** A constant of {@link HashGenerator}. The default is `random`. */
   readonly identityHashes?: keyof typeof HashGenerator;
   /** Calls and loop iterations use it up. Little of it makes threads switch, and compiled code unwind, often. */
-  readonly sliceFuel: number;
+  /** Ends each slice after this much fuel, and not by the clock. */
+  readonly sliceFuel?: number;
   /** Prints a line of the VM's own on standard error. */
   warn(line: string): void;
 }

@@ -32,6 +32,7 @@ import { NativeMethods } from './native-methods.ts';
 import type { RuntimeEvents, RuntimeOptions } from './options.ts';
 import type { Supervisor } from './supervisor.ts';
 import { Call, SAFEPOINT, SUSPEND, Tasks } from './tasks.ts';
+import type { Fuel } from './threads/fuel.ts';
 import { Monitors } from './threads/monitors.ts';
 import { Scheduler } from './threads/scheduler.ts';
 import type { JavaThread } from './threads/thread.ts';
@@ -66,6 +67,7 @@ export class Runtime {
   readonly unwinder = new Unwinder();
   readonly monitors: Monitors;
   readonly scheduler: Scheduler;
+  readonly fuel: Fuel;
   readonly tasks: Tasks;
   readonly library: Library;
   readonly engine: Engine;
@@ -87,6 +89,7 @@ export class Runtime {
     this.linker = new Linker(this.classes, options.verifier);
     this.resolver = new Resolver(this.classes);
     this.scheduler = new Scheduler(this, options.eventLoop);
+    this.fuel = this.scheduler.fuel;
     this.collector = new Collector(this);
     this.heap = new Heap(this.memory, this.collector, { ...options.heap, state: HEAP_STATE });
     this.handles = new Handles(native);

@@ -13,6 +13,9 @@ export const SAFEPOINT = Symbol('safepoint');
 /** Yield this to block until `scheduler.wake`. */
 export const SUSPEND = Symbol('suspend');
 
+/** Yield this to let other threads run first. `fuel.pause` does, when it is time. */
+export const PREEMPT = Symbol('preempt');
+
 /** A request to run a Java method. A task may also yield a promise, and is given its outcome. */
 export class Call {
   readonly method: Method;
@@ -179,6 +182,9 @@ export class Tasks {
     } else if (request === SUSPEND) {
       resumeWith(false, undefined);
       if (thread.isRunnable) scheduler.block(Infinity);
+    } else if (request === PREEMPT) {
+      resumeWith(false, undefined);
+      scheduler.preempt();
     } else if (request instanceof Promise) {
       const settle = (isError: boolean) => (value: unknown) => {
         resumeWith(isError, value);

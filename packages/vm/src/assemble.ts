@@ -11,7 +11,7 @@ import {
 } from '@tazza/jdk-shim/internal';
 import { type ClassSource, JImage, VmError } from '@tazza/loader/internal';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives/internal';
-import { DEFAULT_SLICE_FUEL, Runtime } from '@tazza/runtime/internal';
+import { Runtime } from '@tazza/runtime/internal';
 import * as verifier from '@tazza/verifier';
 import { refill } from './hollow-classes.ts';
 import { type Layout, planLayout } from './layout.ts';
@@ -153,7 +153,7 @@ export function assemble(
           : undefined,
     hasWideStrings: flags.get('CompactStrings') === 'false',
     identityHashes: IDENTITY_HASHES[count(options, 'hashCode') ?? 0],
-    sliceFuel: Math.min(count(options, 'StressUnwind') ?? DEFAULT_SLICE_FUEL, DEFAULT_SLICE_FUEL),
+    sliceFuel: count(options, 'StressUnwind'),
     warn: (line) => host.writeLine(2, line),
   });
   const [image] = bootSources;

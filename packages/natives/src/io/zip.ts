@@ -1,5 +1,5 @@
 import { JavaError, langError, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Handle, NativeTable, Runtime } from '@tazza/runtime/internal';
 import type { Z_FlushMode, Z_Strategy, ZStream } from 'pako';
 import { nothingToDo } from '../core/common.ts';
 import { rawBytes } from '../core/raw-memory.ts';
@@ -13,6 +13,11 @@ const MEMORY_LEVEL = 8;
 const DEFLATED = 8;
 /** The fields of pako's state that follow from the level and the strategy. */
 const TUNING = ['level', 'strategy', 'max_lazy_match', 'good_match', 'nice_match', 'max_chain_length'];
+
+/** How many bytes make a piece, after which other threads may run. */
+const [INFLATED_INPUT, INFLATED_OUTPUT, DEFLATED_INPUT, STORED_INPUT] = [1 << 15, 1 << 18, 1 << 12, 16 * 0xffff];
+/** The fuel for a byte. */
+const [INFLATE_FUEL, DEFLATE_FUEL] = [2, 32];
 
 /** The zlib streams of a VM. */
 export class ZipStreams extends Registry<ZStream> {
@@ -33,31 +38,83 @@ function* open(vm: Runtime, initialize: (pako: Pako, stream: ZStream) => number)
   return streams.add(stream);
 }
 
-function connect(stream: ZStream, input: Uint8Array, output: Uint8Array): void {
-  stream.input = input;
-  stream.next_in = stream.next_out = 0;
-  stream.avail_in = input.length;
-  stream.output = output as Uint8Array<ArrayBuffer>;
-  stream.avail_out = output.length;
-}
+/** The input or the output of a call: a run of an array, which may move between pieces, or of raw memory. */
+class Run {
+  /** How much of it has been read or written. */
+  done = 0;
+  private readonly length: number;
+  private readonly view: (start: number, length: number) => Uint8Array;
 
-/** 31 bits of input used, 31 of output made, whether the stream has ended, and one more flag. */
-function outcome(stream: ZStream, hasEnded: boolean, flag: boolean): bigint {
-  return (
-    BigInt(stream.next_in) | (BigInt(stream.next_out) << 31n) | (hasEnded ? 1n << 62n : 0n) | (flag ? 1n << 63n : 0n)
-  );
-}
-
-function inflate(vm: Runtime, inflater: number, stream: ZStream): bigint {
-  const { pako } = vm.state(ZipStreams);
-  const status = pako.zlibInflate(stream, pako.Z_SYNC_FLUSH);
-  if (status === pako.Z_DATA_ERROR) {
-    vm.objects.set(inflater, 'inputConsumed', stream.next_in);
-    vm.objects.set(inflater, 'outputConsumed', stream.next_out);
-    throw new JavaError('java/util/zip/DataFormatException', stream.msg || undefined);
+  /** Takes an array with an offset and a length from `args`, or an address and a length. */
+  constructor(vm: Runtime, args: (number | bigint)[]) {
+    const first = args.shift() as number | bigint;
+    if (typeof first === 'bigint') {
+      this.view = (start, length) => rawBytes(vm, first + BigInt(start), length);
+    } else {
+      const [array, offset] = [vm.handle(first), args.shift() as number];
+      this.view = (start, length) => vm.objects.bytes(array.object, offset + start, length);
+    }
+    this.length = args.shift() as number;
   }
-  if (status < 0 && status !== pako.Z_BUF_ERROR) throw langError('InternalError', stream.msg);
-  return outcome(stream, status === pako.Z_STREAM_END, status === pako.Z_NEED_DICT);
+
+  get left(): number {
+    return this.length - this.done;
+  }
+
+  next(most = Infinity): Uint8Array<ArrayBuffer> {
+    return this.view(this.done, Math.min(this.left, most)) as Uint8Array<ArrayBuffer>;
+  }
+}
+
+/** One call of `inflate` or `deflate` from Java. */
+class Call {
+  readonly stream: ZStream;
+  readonly input: Run;
+  readonly output: Run;
+
+  constructor(stream: ZStream, input: Run, output: Run) {
+    this.stream = stream;
+    this.input = input;
+    this.output = output;
+  }
+
+  /** Runs zlib on at most that much of what is left. */
+  piece<T>(mostInput: number, mostOutput: number, work: () => T): T {
+    const { stream, input, output } = this;
+    stream.input = input.next(mostInput);
+    stream.output = output.next(mostOutput);
+    stream.next_in = stream.next_out = 0;
+    stream.avail_in = stream.input.length;
+    stream.avail_out = stream.output.length;
+    const result = work();
+    input.done += stream.next_in;
+    output.done += stream.next_out;
+    return result;
+  }
+
+  /** 31 bits of input used, 31 of output made, whether the stream has ended, and one more flag. */
+  outcome(hasEnded: boolean, flag: boolean): bigint {
+    const counts = BigInt(this.input.done) | (BigInt(this.output.done) << 31n);
+    return counts | (hasEnded ? 1n << 62n : 0n) | (flag ? 1n << 63n : 0n);
+  }
+}
+
+function* inflate(vm: Runtime, inflater: Handle, call: Call): Task<bigint> {
+  const { pako } = vm.state(ZipStreams);
+  const { stream, input, output } = call;
+  for (;;) {
+    const status = call.piece(INFLATED_INPUT, INFLATED_OUTPUT, () => pako.zlibInflate(stream, pako.Z_SYNC_FLUSH));
+    vm.fuel.spend((stream.next_in + stream.next_out) * INFLATE_FUEL);
+    if (status === pako.Z_DATA_ERROR) {
+      vm.objects.set(inflater.object, 'inputConsumed', input.done);
+      vm.objects.set(inflater.object, 'outputConsumed', output.done);
+      throw new JavaError('java/util/zip/DataFormatException', stream.msg || undefined);
+    }
+    if (status < 0 && status !== pako.Z_BUF_ERROR) throw langError('InternalError', stream.msg);
+    const wasCut = (stream.avail_in === 0 && input.left > 0) || (stream.avail_out === 0 && output.left > 0);
+    if (status !== pako.Z_OK || !wasCut) return call.outcome(status === pako.Z_STREAM_END, status === pako.Z_NEED_DICT);
+    yield* vm.fuel.pause();
+  }
 }
 
 function initializeDeflater(pako: Pako, stream: ZStream, level: number, strategy: number, isRaw: boolean): number {
@@ -66,14 +123,19 @@ function initializeDeflater(pako: Pako, stream: ZStream, level: number, strategy
   return pako.zlibDeflateInit2(stream, level, DEFLATED, bits, MEMORY_LEVEL, strategy as Z_Strategy, true);
 }
 
+/** Whether a change to that level and strategy first ends the block in progress. */
+function endsBlock(pako: Pako, { state }: ZStream, level: number, strategy: number): boolean {
+  const algorithm = (of: number): number => (of === pako.Z_DEFAULT_COMPRESSION || of >= 4 ? 2 : Math.sign(of));
+  const hasStarted = state.last_flush !== -2;
+  return hasStarted && (strategy !== state.strategy || algorithm(state.level) !== algorithm(level));
+}
+
 /** zlib's `deflateParams`, which pako lacks. Returns false if the block in progress needs more room first. */
 function setParameters(pako: Pako, stream: ZStream, level: number, strategy: number): boolean {
   const model = new pako.ZStream();
   initializeDeflater(pako, model, level, strategy, true);
   const { state } = stream;
-  const algorithm = ({ level }: { level: number }): number => (level === 0 ? 0 : level < 4 ? 1 : 2);
-  const hasStarted = state.last_flush !== -2;
-  if (hasStarted && (strategy !== state.strategy || algorithm(state) !== algorithm(model.state))) {
+  if (endsBlock(pako, stream, level, strategy)) {
     pako.zlibDeflate(stream, pako.Z_BLOCK);
     if (stream.avail_in > 0 || state.strstart - state.block_start + state.lookahead > 0) return false;
   }
@@ -83,36 +145,49 @@ function setParameters(pako: Pako, stream: ZStream, level: number, strategy: num
   return true;
 }
 
-/** Bit 0 of `parameters` says that the strategy, in the next two, or the level, in the rest, has changed. */
-function deflate(vm: Runtime, _deflater: number, stream: ZStream, flush: number, parameters: number): bigint {
-  const { pako } = vm.state(ZipStreams);
-  if (parameters & 1)
-    return outcome(stream, false, !setParameters(pako, stream, parameters >> 3, (parameters >> 1) & 3));
-  const status = pako.zlibDeflate(stream, flush as Z_FlushMode);
-  if (status < 0 && status !== pako.Z_BUF_ERROR) throw langError('InternalError', stream.msg);
-  return outcome(stream, status === pako.Z_STREAM_END, false);
+/** A piece ends where zlib would have stopped to fill its window or to end a stored block, so the output is the same. */
+function pieceToDeflate({ state, total_in: taken }: ZStream): number {
+  if (state.level === 0) return STORED_INPUT - (state.strstart - state.block_start);
+  return DEFLATED_INPUT - (taken % DEFLATED_INPUT);
 }
 
-/** Input and output each come as an array with an offset and a length, or as an address and a length. */
-function takeBytes(vm: Runtime, args: (number | bigint)[]): Uint8Array {
-  const first = args.shift() as number | bigint;
-  if (typeof first === 'bigint') return rawBytes(vm, first, args.shift() as number);
-  return vm.objects.bytes(first, args.shift() as number, args.shift() as number);
+/** Bit 0 of `parameters` says that the strategy, in the next two, or the level, in the rest, has changed. */
+function* deflate(vm: Runtime, _deflater: Handle, call: Call, flush: number, parameters: number): Task<bigint> {
+  const { pako } = vm.state(ZipStreams);
+  const { stream, input, output } = call;
+  const run = <T>(most: number, work: () => T): T => {
+    const result = call.piece(most, Infinity, work);
+    vm.fuel.spend(stream.next_in * (stream.state.level === 0 ? 1 : DEFLATE_FUEL));
+    return result;
+  };
+  const [level, strategy] = [parameters >> 3, (parameters >> 1) & 3];
+  const takesInput = !(parameters & 1) || endsBlock(pako, stream, level, strategy);
+  for (let most; takesInput && (most = pieceToDeflate(stream)) < input.left;) {
+    if (run(most, () => pako.zlibDeflate(stream, pako.Z_NO_FLUSH)) !== pako.Z_OK) break;
+    if (output.left === 0) return call.outcome(false, (parameters & 1) !== 0);
+    yield* vm.fuel.pause();
+  }
+  if (parameters & 1) {
+    const isSet = run(Infinity, () => setParameters(pako, stream, level, strategy));
+    return call.outcome(false, !isSet);
+  }
+  const status = run(Infinity, () => pako.zlibDeflate(stream, flush as Z_FlushMode));
+  if (status < 0 && status !== pako.Z_BUF_ERROR) throw langError('InternalError', stream.msg);
+  return call.outcome(status === pako.Z_STREAM_END, false);
 }
 
 function methods(
   verb: 'Inflate' | 'Deflate',
-  run: (vm: Runtime, self: number, stream: ZStream, flush: number, parameters: number) => bigint,
+  run: (vm: Runtime, self: Handle, call: Call, flush: number, parameters: number) => Task<bigint>,
 ): Methods {
-  function step(vm: Runtime, self: number, id: bigint, ...args: (number | bigint)[]): bigint {
-    const stream = vm.state(ZipStreams).get(id);
-    connect(stream, takeBytes(vm, args), takeBytes(vm, args));
-    return run(vm, self, stream, args[0] as number, args[1] as number);
+  function step(vm: Runtime, self: number, id: bigint, ...args: (number | bigint)[]): Task<bigint> {
+    const call = new Call(vm.state(ZipStreams).get(id), new Run(vm, args), new Run(vm, args));
+    return run(vm, vm.handle(self), call, args[0] as number, args[1] as number);
   }
   function setDictionary(vm: Runtime, id: bigint, ...args: (number | bigint)[]): void {
     const streams = vm.state(ZipStreams);
     const stream = streams.get(id);
-    if (streams.pako[`zlib${verb}SetDictionary`](stream, takeBytes(vm, args)) !== streams.pako.Z_OK) {
+    if (streams.pako[`zlib${verb}SetDictionary`](stream, new Run(vm, args).next()) !== streams.pako.Z_OK) {
       throw langError('IllegalArgumentException', stream.msg || undefined);
     }
   }

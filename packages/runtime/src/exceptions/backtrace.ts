@@ -3,6 +3,8 @@ import type { JavaClass, Method } from '@tazza/loader/internal';
 import { walkStack } from '../frames/walk.ts';
 import type { Runtime } from '../runtime.ts';
 
+const FUEL_PER_WORD = 8;
+
 export interface BacktraceEntry {
   readonly method: Method;
   readonly bci: number;
@@ -44,6 +46,7 @@ export class Backtraces {
       if (!method.holder.data.isPermanent) (mortal ??= new Set()).add(method.holder);
       return words.push(method.address, Math.max(bci, 0)) >= limit;
     });
+    this.vm.fuel.spend(words.length * FUEL_PER_WORD);
     let backtrace = objects.newArray('[I', words.length);
     for (let i = 0, at = (backtrace + Header.elements) >>> 2; i < words.length; i++) memory.u32[at + i] = words[i];
     if (mortal) {

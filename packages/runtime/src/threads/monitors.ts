@@ -77,7 +77,7 @@ export class Monitors {
     this.u32[status] &= ~StatusBits.Locked;
     if ((this.u32[status] & StatusBits.Contended) === 0) return;
     for (let next; (next = this.entering.first(object));) {
-      this.vm.scheduler.wake(next);
+      this.vm.scheduler.handOver(next);
       // One that a debugger holds will not take the monitor, and so will not pass it on.
       if (!next.isHeld) break;
     }

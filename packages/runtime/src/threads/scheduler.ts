@@ -2,19 +2,30 @@ import type { Task } from '@tazza/loader/internal';
 import { Globals, Status } from '../globals.ts';
 import type { EventLoop, SliceObserver } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';
+import { Fuel, FUEL_PER_MILLISECOND } from './fuel.ts';
 import { ThreadQueue } from './thread-queue.ts';
 import { type JavaThread, Phase } from './thread.ts';
 import { Timers } from './timers.ts';
 
 /** How long the VM keeps the event loop to itself, in milliseconds. */
 const TURN = 8;
-const FUEL_PER_MILLISECOND = 1_000_000;
+/** The threads that are ready share this many milliseconds, in slices that are no shorter or longer than these. */
+const ROUND = 16;
+const SHORTEST_SLICE = 0.25;
+const LONGEST_SLICE = 4;
+/** On a virtual clock, a slice is this much fuel. */
+const SLICE_FUEL = LONGEST_SLICE * FUEL_PER_MILLISECOND;
+/** How many slices in a turn may end for a thread that they have woken. */
+const HANDOVERS_PER_TURN = 16;
+/** A thread that spins waits for one that cannot run until its slice ends. */
+const SPINS_PER_SLICE = 20;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-/** Runs threads in turn, for a slice of fuel each, and returns to the event loop in between. */
+/** Runs threads in turn, for a slice of time each, and returns to the event loop in between. */
 export class Scheduler {
   /** Resolves to the exit status when the VM halts, and rejects if it fails. */
   readonly halted: Promise<number>;
+  readonly fuel: Fuel;
   /** Why the running thread must come back to the scheduler, if it must. */
   unwindCause: string | undefined;
   /** When the running thread's slice began. Undefined in one that {@link runNow} runs. */
@@ -36,6 +47,14 @@ export class Scheduler {
   private running: JavaThread | undefined;
   private isRetiring = false;
   private isInterrupting = false;
+  private isPreempting = false;
+  private isYielding = false;
+  private spins = 0;
+  /** When a slice that {@link runNow} runs first read the clock. */
+  private firstLook: number | undefined;
+  /** The last turn in which a thread was pre-empted: when that was, and the handovers that it has left. */
+  private readonly contention = { start: -Infinity, handovers: 0 };
+  private lastCompilation = -Infinity;
   private wasPaused = false;
   private isHalted = false;
   private hasTurn = false;
@@ -43,20 +62,16 @@ export class Scheduler {
   private cancelTimer: (() => void) | undefined;
   private idleCallbacks: (() => void)[] = [];
   private sliceCallback: (() => void) | undefined;
-  private fuelLeft = Infinity;
-  private outOfFuel: (() => unknown) | undefined;
   private settleHalt!: { resolve(status: number): void; reject(error: unknown): void };
 
   constructor(vm: Runtime, loop: EventLoop) {
     this.vm = vm;
     this.loop = loop;
     this.i32 = vm.memory.i32;
+    const { sliceFuel } = vm.options;
+    const hasTime = sliceFuel === undefined && !loop.advance ? () => this.hasTime() : undefined;
+    this.fuel = new Fuel(this.i32, Math.min(sliceFuel ?? SLICE_FUEL, SLICE_FUEL), hasTime);
     this.halted = new Promise((resolve, reject) => (this.settleHalt = { resolve, reject }));
-  }
-
-  /** Whether any thread but the running one could run. */
-  get hasReadyThreads(): boolean {
-    return this.ready.first !== undefined;
   }
 
   get isInSlice(): boolean {
@@ -100,11 +115,11 @@ export class Scheduler {
       thread.isRunnable = true;
       this.ready.add(thread);
     } else {
-      for (let due; (due = this.timers.earliest) && due.deadline <= this.loop.now();) this.wake(due);
+      this.wakeDue(this.loop.now());
       this.requestTurn();
     }
     const next = thread ?? this.interrupted.firstNotHeld ?? this.ready.firstNotHeld;
-    this.sliceStart = undefined;
+    this.sliceStart = this.firstLook = undefined;
     try {
       if (next) this.runSlice(next);
     } catch (error) {
@@ -117,12 +132,6 @@ export class Scheduler {
   /** Calls back once the running thread, which must block, has left its slice. The callback may use {@link runNow}. */
   afterSlice(callback: () => void): void {
     this.sliceCallback = callback;
-  }
-
-  /** Makes the VM fail at the end of the slice in which it has used that much more fuel. */
-  limitFuel(fuel: number, makeError: () => unknown): void {
-    this.fuelLeft = fuel;
-    this.outOfFuel = makeError;
   }
 
   /** Resolves once no thread can run. */
@@ -142,10 +151,21 @@ export class Scheduler {
     this.requestUnwind('debugger');
   }
 
-  /** Ends the running thread's slice. */
+  /** Ends the running thread's slice at its next poll. */
   yield(): void {
-    this.fuelLeft += this.i32[Globals.fuel >>> 2] + 1;
-    this.i32[Globals.fuel >>> 2] = -1;
+    this.isYielding = true;
+    this.fuel.cutShort();
+  }
+
+  /** `Thread.onSpinWait` */
+  spin(): void {
+    if (++this.spins >= SPINS_PER_SLICE) this.yield();
+  }
+
+  /** Ends the running thread's slice in the middle of a task. */
+  preempt(): void {
+    this.isPreempting = true;
+    this.requestUnwind('end of slice');
   }
 
   /** Stops the running thread until {@link wake}, or for `timeout` milliseconds. */
@@ -164,6 +184,22 @@ export class Scheduler {
     if (thread === this.running) thread.queue?.remove(thread);
     else this.ready.add(thread);
     this.requestTurn();
+  }
+
+  /**
+   * Wakes a thread that waits for a lock. A thread that takes the lock again and again is nearly always pre-empted while
+   * it holds it, so the waiter would never find it free. Therefore, after a pre-emption, the waiter runs at once.
+   */
+  handOver(thread: JavaThread): void {
+    const { contention } = this;
+    if (thread.isRunnable) return;
+    this.wake(thread);
+    if (contention.handovers === 0 || thread.lastHandover === contention.start) return;
+    if (thread.isHeld || !this.running || thread === this.running) return;
+    contention.handovers--;
+    thread.lastHandover = contention.start;
+    this.ready.addFirst(thread);
+    this.fuel.cutShort();
   }
 
   /** Frees the running thread. */
@@ -234,8 +270,22 @@ export class Scheduler {
   }
 
   private nextReady(now: number): JavaThread | undefined {
-    for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
+    this.wakeDue(now);
     return this.ready.firstNotHeld;
+  }
+
+  private wakeDue(now: number): void {
+    for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
+  }
+
+  /** Whether the running thread's slice goes on. With no other thread ready, it lasts to the end of the turn. */
+  private hasTime(): boolean {
+    const now = this.loop.now();
+    const elapsed = now - (this.sliceStart ?? (this.firstLook ??= now));
+    if (elapsed < SHORTEST_SLICE) return true;
+    this.wakeDue(now);
+    const others = this.ready.size;
+    return elapsed < Math.min(ROUND / others, LONGEST_SLICE) || (others === 0 && now < this.turnEnd);
   }
 
   /** There is always a timer, so that a deadlocked program hangs as it does on HotSpot, and does not end in silence. */
@@ -251,18 +301,23 @@ export class Scheduler {
   }
 
   private runSlice(thread: JavaThread): void {
-    const { vm, i32 } = this;
+    const { vm, i32, fuel } = this;
     thread.queue?.remove(thread);
     this.running = vm.thread = thread;
     thread.stack.unpack();
     thread.moveRegistersTo(Globals.sp);
     if (thread.phase === Phase.Entering) vm.threads.finishBlocking(thread);
     for (const observer of this.observers) observer.sliceStarted?.(thread);
-    i32[Globals.fuel >>> 2] = thread.savedFuel ?? vm.options.sliceFuel;
-    if (thread.savedFuel === undefined) vm.supervisor?.sliceBegins(thread);
+    fuel.beginSlice(thread.savedFuel);
+    if (thread.savedFuel === undefined) {
+      this.isYielding = false;
+      this.spins = 0;
+      vm.supervisor?.sliceBegins(thread);
+    }
     thread.savedFuel = undefined;
     do {
       this.unwindCause = undefined;
+      this.isPreempting = false;
       i32[Globals.status >>> 2] = Status.Running;
       const { resumption } = thread;
       thread.resumption = undefined;
@@ -276,7 +331,7 @@ export class Scheduler {
     } while (
       thread.isRunnable &&
       (i32[Globals.exception >>> 2] !== 0 ||
-        (!this.isInterrupting && (i32[Globals.fuel >>> 2] >= 0 || thread.resumption)))
+        (!this.isInterrupting && (fuel.poll() || (thread.resumption && !this.isPreempting))))
     );
     for (const observer of this.observers) observer.sliceEnded?.(thread);
     thread.moveRegistersTo(thread.address);
@@ -295,19 +350,29 @@ export class Scheduler {
   }
 
   private endSlice(thread: JavaThread): void {
-    const { vm, i32 } = this;
-    this.loop.advance?.((vm.options.sliceFuel - i32[Globals.fuel >>> 2]) / FUEL_PER_MILLISECOND);
+    const { vm, fuel } = this;
+    // Whoever yields in a loop may be waiting for a timer.
+    this.loop.advance?.(this.isYielding ? LONGEST_SLICE : fuel.used / FUEL_PER_MILLISECOND);
+    const failure = fuel.endSlice();
     if (this.isRetiring) vm.threads.free(thread);
     else if (thread.isRunnable) this.ready.add(thread);
     else if (vm.threads.areMany) thread.stack.pack();
     this.isRetiring = false;
-    if (i32[Globals.fuel >>> 2] < 0 && !this.isHalted) {
-      vm.collector.step();
-      vm.collector.atSafepoint();
-      vm.compiler?.sliceEnded();
+    if (this.i32[Globals.fuel >>> 2] < 0 && !this.isHalted) this.afterPreemption(this.loop.now());
+    if (failure) this.fail(failure);
+  }
+
+  private afterPreemption(now: number): void {
+    const { vm, contention } = this;
+    if (now - contention.start >= TURN) {
+      contention.start = now;
+      contention.handovers = HANDOVERS_PER_TURN;
     }
-    if (this.outOfFuel && (this.fuelLeft -= vm.options.sliceFuel - i32[Globals.fuel >>> 2]) < 0) {
-      this.fail(this.outOfFuel());
-    }
+    vm.collector.step();
+    vm.collector.atSafepoint();
+    // The compiler gathers methods into batches, which short slices would leave nearly empty.
+    if (now - this.lastCompilation < LONGEST_SLICE && vm.options.sliceFuel === undefined) return;
+    this.lastCompilation = now;
+    vm.compiler?.sliceEnded();
   }
 }

@@ -3,6 +3,7 @@ import type { JavaThread } from './thread.ts';
 /** First in, first out, with removal from anywhere. A thread is in at most one queue. */
 export class ThreadQueue {
   first: JavaThread | undefined;
+  size = 0;
   private last: JavaThread | undefined;
   private readonly onEmpty: (() => void) | undefined;
 
@@ -23,6 +24,17 @@ export class ThreadQueue {
     if (this.last) this.last.next = thread;
     else this.first = thread;
     this.last = thread;
+    this.size++;
+  }
+
+  addFirst(thread: JavaThread): void {
+    thread.queue?.remove(thread);
+    thread.queue = this;
+    thread.next = this.first;
+    if (this.first) this.first.previous = thread;
+    else this.last = thread;
+    this.first = thread;
+    this.size++;
   }
 
   remove(thread: JavaThread): void {
@@ -32,6 +44,7 @@ export class ThreadQueue {
     if (next) next.previous = previous;
     else this.last = previous;
     thread.queue = thread.next = thread.previous = undefined;
+    this.size--;
     if (!this.first) this.onEmpty?.();
   }
 }

@@ -72,6 +72,8 @@ export class JavaThread extends RecordView {
   waitedCount = 0;
   /** When it became a platform thread, on the event loop's clock. */
   startTime = 0;
+  /** The turn in which another thread last cut its slice short for this one. */
+  lastHandover = -Infinity;
   timerIndex = -1;
   queue: ThreadQueue | undefined;
   next: JavaThread | undefined;

@@ -178,7 +178,7 @@ export class Threads {
 
   unpark(thread: JavaThread): void {
     thread.setWord(ThreadRecord.permit, 1);
-    if (thread.phase === Phase.Parked) this.vm.scheduler.wake(thread);
+    if (thread.phase === Phase.Parked) this.vm.scheduler.handOver(thread);
   }
 
   /** Writes down what only TypeScript knows, for a snapshot. No thread may be in a task. */

@@ -93,7 +93,7 @@ async function supervise(vm: Vm, session: Session, running: Running, options: Em
   const abort = (): void => (session.close(signal?.reason), scheduler.fail(signal?.reason));
   signal?.addEventListener('abort', abort);
   if (signal?.aborted) abort();
-  if (fuel !== undefined) scheduler.limitFuel(fuel, () => new OutOfFuelError(`the VM has used its ${fuel} of fuel`));
+  if (fuel !== undefined) scheduler.fuel.limit(fuel, () => new OutOfFuelError(`the VM has used its ${fuel} of fuel`));
   try {
     return await scheduler.halted;
   } catch (error) {
