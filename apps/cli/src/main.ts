@@ -1,6 +1,6 @@
 import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
 import { writeFully } from '@tazza/natives/node';
-import { VmError, runJava } from '@tazza/vm/node';
+import { type JavaCommand, VmError, runJava } from '@tazza/vm/node';
 import { parseCommandLine } from './command-line.ts';
 import { UsageError, type Stream } from './usage-error.ts';
 
@@ -8,7 +8,7 @@ import { UsageError, type Stream } from './usage-error.ts';
 export async function main(
   argv: string[],
   env: Environment,
-  beforeCompiling?: () => void,
+  hooks?: Pick<JavaCommand, 'beforeCompiling' | 'onClassChurn'>,
 ): Promise<{ status: number; ranProgram: boolean }> {
   try {
     if (argv[0] === 'gc-lab') {
@@ -22,7 +22,7 @@ export async function main(
     }
     const status = await runJava({
       ...command,
-      beforeCompiling,
+      ...hooks,
       cacheFolder: cacheFolder(env),
       buildId: TAZZA_BUILD_ID,
     });

@@ -23,9 +23,11 @@ script.runInThisContext()(bundle, require, (specifier: string) => import(specifi
 let isTuned = false;
 const beforeCompiling = (): void => tuneV8((isTuned = true));
 let isLimited = false;
-setTimeout(() => limitV8Heap((isLimited = true)), LONG_RUN).unref();
+const limitHeap = (): void => void (isLimited || limitV8Heap((isLimited = true)));
+setTimeout(limitHeap, LONG_RUN).unref();
+const hooks = { beforeCompiling, onClassChurn: limitHeap };
 
-void bundle.exports.main(process.argv.slice(2), process.env, beforeCompiling).then(({ status, ranProgram }) => {
+void bundle.exports.main(process.argv.slice(2), process.env, hooks).then(({ status, ranProgram }) => {
   // Only a whole run has compiled the functions that the next one needs.
   if (ranProgram && (!cachedData || script.cachedDataRejected)) {
     if (isTuned) tuneV8(false);

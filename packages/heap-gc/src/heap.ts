@@ -83,6 +83,11 @@ export class Heap {
     return this.context.budget.max;
   }
 
+  /** The first address of the spaces and their tables, and the one after the last. */
+  get bounds(): [number, number] {
+    return [this.context.start, this.context.end];
+  }
+
   get hotSpotNames(): HotSpotNames {
     return hotSpotNames(this.collectorName, Boolean(this.collector.collectPartially ?? this.collector.step));
   }

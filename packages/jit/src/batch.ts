@@ -6,8 +6,9 @@ import {
   type Support,
 } from '@tazza/interpreter/semantics';
 import type { Runtime } from '@tazza/runtime/internal';
-import { call, type DefinedFunction, type FunctionRef, ModuleBuilder, type Signature } from '@tazza/wasm';
+import { call, type DefinedFunction, type Expr, type FunctionRef, ModuleBuilder, type Signature } from '@tazza/wasm';
 import { writeEntryAdapter, writeInterpreterAdapter } from './emit/adapters.ts';
+import type { RelayTable } from './relays.ts';
 
 const TABLE_GROWTH = 256;
 
@@ -40,14 +41,17 @@ export class Batch {
   readonly support: Support;
   private readonly vm: Runtime;
   private readonly table: CodeTable;
+  private readonly relays: RelayTable | undefined;
   private readonly module = new ModuleBuilder();
   private readonly indices: number[] = [];
   private readonly undoings: (() => void)[] = [];
 
-  constructor(vm: Runtime, table: CodeTable) {
+  /** With `relays`, the module does not import the function table. */
+  constructor(vm: Runtime, table: CodeTable, relays?: RelayTable) {
     const { module } = this;
     this.vm = vm;
     this.table = table;
+    this.relays = relays;
     module.importMemory('memory', vm.memory.shared);
     module.importTable('table');
     const signatures = Object.entries({ ...HOST_FUNCTIONS, ...HELPER_FUNCTIONS });
@@ -67,8 +71,14 @@ export class Batch {
     return { index, defined };
   }
 
+  /** Calls a function of the table. Its arguments and then its index are on the stack. */
+  readonly callByIndex = (signature: Signature): Expr =>
+    this.relays?.call(signature) ?? ((code) => code.callIndirect(signature));
+
   entryAdapter(signature: Signature): number {
-    return this.adapter('enter', signature, ENTRY_SIGNATURE, ({ code }) => writeEntryAdapter(code, signature));
+    return this.adapter('enter', signature, ENTRY_SIGNATURE, ({ code }) =>
+      writeEntryAdapter(code, signature, this.callByIndex(signature)),
+    );
   }
 
   interpreterAdapter(signature: Signature): number {
@@ -80,7 +90,11 @@ export class Batch {
   /** Returns the module's bytes. */
   install({ table, functions }: CompilerSupport): Uint8Array {
     const bytes = this.module.encode();
-    const env = { ...functions, memory: this.vm.memory.wasm, table } as WebAssembly.ModuleImports;
+    const env = {
+      ...functions,
+      memory: this.vm.memory.wasm,
+      table: this.relays?.finish() ?? table,
+    } as WebAssembly.ModuleImports;
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env });
     for (const index of this.indices) table.set(index, exports[index]);
     return bytes;

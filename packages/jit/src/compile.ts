@@ -69,6 +69,7 @@ export function compile(
     reserveSite,
     register,
     interpreterAdapter: batch.interpreterAdapter.bind(batch),
+    callByIndex: batch.callByIndex,
   };
   const writer = new FunctionWriter(graph, method, entry, defined, host);
   writer.write(signature.result);

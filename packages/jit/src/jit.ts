@@ -8,6 +8,7 @@ import { signatureOf } from './emit/adapters.ts';
 import type { ExitCause } from './graph/ir.ts';
 import { MethodFacts } from './method-facts.ts';
 import type { Environment } from './parse/graph-builder.ts';
+import { Relays, RelayTable, TABLES_KEEP_MODULES } from './relays.ts';
 import { type JitListener, PROMOTION, Reporter } from './reporter.ts';
 import { passException, unwindSite } from './sites.ts';
 import { ALL_OPTIMIZATIONS, type Optimizations, Tuning } from './tuning.ts';
@@ -56,6 +57,10 @@ const EAGER_MODULES = 1000;
 /** A lower threshold is for trying the compiler out, so it gives optimized code at once. */
 const LOWEST_QUICK_THRESHOLD = 40;
 
+const UNLOADED_BEFORE_RELAYS = 100;
+/** A method's sites and its share of a module weigh about as much as this many bytes of a class's metadata. */
+const CODE_OVERHEAD = 8192;
+
 /** A mask with which a counter is looked at about four times on its way to `count`. */
 function maskFor(count: number): number {
   return count < 8 ? 0 : Math.min(2 ** Math.floor(Math.log2(count / 4)), 256) - 1;
@@ -63,13 +68,14 @@ function maskFor(count: number): number {
 
 /** Decides what to compile and when, and drops code whose assumptions no longer hold. */
 export class Jit implements Compiler {
-  readonly totals = { time: 0, codeBytes: 0 };
+  readonly totals = { time: 0, codeBytes: 0, unloadableBytes: 0 };
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
   private readonly options: JitOptions;
   private readonly threshold: number;
   private readonly environment: Environment;
   private readonly table: CodeTable;
+  private readonly relays: Relays;
   private readonly cache: CodeCache;
   private readonly reporter: Reporter;
   private facts = new WeakMap<Method, MethodFacts>();
@@ -79,6 +85,8 @@ export class Jit implements Compiler {
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
   private moduleCount = 0;
+  /** How much code has gone with its own class. */
+  private unloadedCount = 0;
   private readonly loopMask: number;
   /** After an unwinding: at how many more back edges the interpreter looks for the code that it has left. */
   private returnAttempts = 0;
@@ -92,6 +100,7 @@ export class Jit implements Compiler {
     this.threshold = options.threshold ?? Tuning.callThreshold;
     this.patience = options.threshold === undefined ? Tuning.workBeforeCompiling * (options.patience ?? 1) : 0;
     this.table = new CodeTable(support.table);
+    this.relays = new Relays(support.table);
     this.cache = new CodeCache(this.table, this.u32);
     this.reporter = new Reporter(vm.events, options.listener);
     const optimizations = { ...ALL_OPTIMIZATIONS, ...options.optimizations };
@@ -180,6 +189,7 @@ export class Jit implements Compiler {
 
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void {
     for (const installed of this.cache.all) {
+      if (loaders.has(installed.code.method.holder.data)) this.unloadedCount++;
       if ([...installed.code.assumptions.loaders].some((loader) => loaders.has(loader)))
         this.invalidate(installed, 'class unloaded');
     }
@@ -281,7 +291,7 @@ export class Jit implements Compiler {
     let batch: Batch | undefined;
     let made, adapters, bytes;
     try {
-      const open = (batch = new Batch(this.vm, this.table));
+      const open = (batch = new Batch(this.vm, this.table, this.relaysFor(wanted)));
       made = wanted.map(({ method, bci }) => this.compile(open, method, bci, this.historyOf(method)));
       adapters = wanted.map(({ method, bci }) => (bci === undefined ? open.entryAdapter(signatureOf(method)) : 0));
       if (this.moduleCount === 0) this.options.beforeCompiling?.();
@@ -294,9 +304,21 @@ export class Jit implements Compiler {
     }
     for (const [index, code] of made.entries()) {
       this.historyOf(code.method).installed.set(code.loopBci, this.cache.add(code, adapters[index]));
-      this.totals.codeBytes += code.byteCount;
+      this.count(code, 1);
     }
     this.reporter.installed(bytes, made);
+  }
+
+  /** Relays slow calls down, so they wait until the program has shown that it drops hot classes. */
+  private relaysFor(wanted: readonly Wanted[]): RelayTable | undefined {
+    const isDisposable = wanted.every(({ method }) => !method.holder.data.isPermanent);
+    const isNeeded = TABLES_KEEP_MODULES && isDisposable && this.unloadedCount >= UNLOADED_BEFORE_RELAYS;
+    return isNeeded ? new RelayTable(this.relays) : undefined;
+  }
+
+  private count({ method, byteCount }: CompiledCode, sign: 1 | -1): void {
+    this.totals.codeBytes += sign * byteCount;
+    if (!method.holder.data.isPermanent) this.totals.unloadableBytes += sign * (byteCount + CODE_OVERHEAD);
   }
 
   private compile(batch: Batch, method: Method, loopBci: number | undefined, history: History): CompiledCode {
@@ -319,8 +341,8 @@ export class Jit implements Compiler {
   /** The caller must see to it that compiled code unwinds before it runs on. */
   private invalidate(installed: Installed, reason: string): void {
     if (!this.cache.drop(installed)) return;
-    const { method, loopBci, byteCount } = installed.code;
-    this.totals.codeBytes -= byteCount;
+    const { method, loopBci } = installed.code;
+    this.count(installed.code, -1);
     const history = this.historyOf(method);
     history.installed.delete(loopBci);
     // It runs in the interpreter for a while, so that the next code covers more than the one new path.

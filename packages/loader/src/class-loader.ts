@@ -36,7 +36,7 @@ export class LoaderData extends RecordView {
   constructor(area: MethodArea, address: number) {
     super(area.memory, address);
     this.area = area;
-    this.arena = new Arena(area.native, address, (bytes) => area.addCommitted(bytes));
+    this.arena = new Arena(area.native, address, (bytes) => area.addCommitted(this, bytes));
   }
 
   /** Never reused, unlike the address. */

@@ -16,6 +16,7 @@ export const MethodAreaRecord = defineRecord([
   'bootLoader',
   'lastId',
   'committed',
+  'unloadable',
   'defined',
   'unloaded',
   'secondaryTypes',
@@ -51,6 +52,11 @@ export class MethodArea extends RecordView {
     return this.word(MethodAreaRecord.committed);
   }
 
+  /** The part of that which loaders hold that can die. */
+  get unloadable(): number {
+    return this.word(MethodAreaRecord.unloadable);
+  }
+
   get definedCount(): number {
     return this.word(MethodAreaRecord.defined);
   }
@@ -70,7 +76,8 @@ export class MethodArea extends RecordView {
     return loaders;
   }
 
-  addCommitted(bytes: number): void {
+  addCommitted(loader: LoaderData, bytes: number): void {
+    if (!loader.isPermanent) this.setWord(MethodAreaRecord.unloadable, this.unloadable + bytes);
     this.setWord(MethodAreaRecord.committed, this.committed + bytes);
   }
 

@@ -58,8 +58,8 @@ export interface SliceObserver {
 
 /** Compiles what the engine finds hot. */
 export interface Compiler {
-  /** The milliseconds that it has worked, and the size of the code in use. */
-  readonly totals: { readonly time: number; readonly codeBytes: number };
+  /** The milliseconds that it has worked, the size of the code in use, and what it holds for classes that can die. */
+  readonly totals: { readonly time: number; readonly codeBytes: number; readonly unloadableBytes: number };
   methodIsHot(method: Method): void;
   /** The table index of code that takes over a frame at that loop header, or 0. */
   loopIsHot(method: Method, bci: number, iterations: number): number;

@@ -11,13 +11,9 @@ import {
 import { noteLayout } from './library-layout.ts';
 import type { Runtime } from './runtime.ts';
 
-/** Metadata may grow by this much, or by as much again, before a collection looks for classes to unload. */
-const METASPACE_STEP = 64 * 2 ** 20;
-
 /** What class loading asks of a running VM. */
 export class RuntimeLoaderHost implements LoaderHost {
   private readonly vm: Runtime;
-  private collectsAt = METASPACE_STEP;
 
   constructor(vm: Runtime) {
     this.vm = vm;
@@ -45,10 +41,11 @@ export class RuntimeLoaderHost implements LoaderHost {
   }
 
   classCreated(javaClass: JavaClass, source: string | undefined): void {
-    const { mirrors, compiler, events } = this.vm;
+    const { mirrors, collector, compiler, events } = this.vm;
     mirrors.create(javaClass);
     noteLayout(this.vm, javaClass);
     if (!javaClass.hasFile) return;
+    if (!javaClass.data.isPermanent) collector.noteMetadata();
     compiler?.classDefined(javaClass);
     events.classLoaded?.(javaClass, source);
   }
@@ -59,9 +56,8 @@ export class RuntimeLoaderHost implements LoaderHost {
 
   *reserveMetaspace(loader: LoaderData, bytes: number): Task {
     const { area, collector, options } = this.vm;
-    if (loader.isBoot || area.committed + bytes <= Math.min(this.collectsAt, options.maxMetaspaceSize)) return;
+    if (loader.isBoot || area.committed + bytes <= options.maxMetaspaceSize) return;
     yield* collector.collectFully('Metadata GC Threshold');
-    this.collectsAt = area.committed + Math.max(area.committed, METASPACE_STEP);
     if (area.committed + bytes > options.maxMetaspaceSize) throw langError('OutOfMemoryError', 'Metaspace');
   }
 

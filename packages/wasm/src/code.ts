@@ -148,6 +148,11 @@ export class Code {
     return this;
   }
 
+  returnCallIndirect(signature: Signature): this {
+    this.out.byte(Op.ReturnCallIndirect).u32(this.typeIndexOf(signature)).byte(0);
+    return this;
+  }
+
   /** The function's entry in the code section, without its size. */
   encode(): Uint8Array {
     return this.encodeLocals().bytes(this.out.view()).byte(Op.End).view();

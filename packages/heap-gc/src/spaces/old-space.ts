@@ -2,19 +2,20 @@ import type { CollectorContext } from '../context.ts';
 import { MAX_INSTANCE_BYTES } from '../layout.ts';
 import { type TakenRange, without } from '../outline.ts';
 import { CopyBuffer } from '../tracing/evacuator.ts';
+import { clamp, KiB } from '../units.ts';
 import type { CardTable } from './card-table.ts';
 import { FreeList } from './free-list.ts';
 
 /** Smaller holes wait for a neighbour to die. */
 const MIN_HOLE = 64;
+/** Copying may write a little past the last object. */
+const COPY_MARGIN = 64 * KiB;
 
 /** An old generation that can be walked object by object. It fills the holes that a sweep has left, and then grows. */
 export class OldSpace {
   readonly start: number;
   /** The end of the last object. */
   top: number;
-  /** How far it may grow. */
-  end: number;
   /** The free bytes that a sweep has yet to come to. */
   unswept = 0;
   readonly promotion = new CopyBuffer((size) => this.refill(size));
@@ -24,12 +25,26 @@ export class OldSpace {
   private promotingAtTop = false;
   /** The end of an image whose objects the card table has not been told of: most short runs never need it. */
   private unindexed: number;
+  private limit: number;
+  /** Neither generation has ever reached into this, so it is still zero. */
+  private readonly untouched: { from: number; to: number };
 
   constructor(context: CollectorContext, cards: CardTable, start: number, end: number) {
     this.context = context;
     this.cards = cards;
     this.start = this.top = this.unindexed = start;
-    this.end = end;
+    this.limit = end;
+    this.untouched = { from: start, to: end };
+  }
+
+  /** How far it may grow. The young generation lies above. */
+  get end(): number {
+    return this.limit;
+  }
+
+  set end(end: number) {
+    this.limit = end;
+    this.untouched.to = Math.min(this.untouched.to, end);
   }
 
   get used(): number {
@@ -42,10 +57,11 @@ export class OldSpace {
 
   /** Zeroed memory for the program, or 0. */
   allocate(size: number): number {
+    this.noteTop();
     const object = this.promotion.take(size);
     this.endPromotion();
     if (object === 0) return 0;
-    this.context.memory.zero(object, object + size);
+    this.zero(object, object + size);
     this.cards.starts.record(object, size);
     // Compiled code skips the barrier for an instance that it has just allocated.
     if (size <= MAX_INSTANCE_BYTES) this.cards.dirtyRange(object, object + size);
@@ -73,6 +89,7 @@ export class OldSpace {
   }
 
   free(from: number, to: number): void {
+    this.noteTop();
     this.context.release(from, to);
     this.unswept -= to - from;
     if (to === this.top) {
@@ -91,12 +108,26 @@ export class OldSpace {
 
   /** After a compaction. */
   reset(top: number): void {
+    this.noteTop();
     this.context.release(top, this.top);
     this.cards.clean(this.start, Math.max(top, this.top));
     this.holes.clear();
     this.unswept = 0;
     this.top = top;
     this.unindexed = this.start;
+  }
+
+  /** Call before the top falls, or the program is given memory. */
+  private noteTop(): void {
+    this.untouched.from = Math.max(this.untouched.from, this.top + COPY_MARGIN);
+  }
+
+  /** The part of a large array that the program never fills then costs neither time nor memory. */
+  private zero(from: number, to: number): void {
+    const { memory } = this.context;
+    const skipFrom = clamp(this.untouched.from, from, to);
+    memory.zero(from, skipFrom);
+    memory.zero(clamp(this.untouched.to, skipFrom, to), to);
   }
 
   private addHole(from: number, to: number): void {

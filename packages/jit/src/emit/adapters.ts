@@ -6,7 +6,6 @@ import { Status, typeLetter } from '@tazza/runtime/internal';
 import {
   add,
   bind,
-  callIndirect,
   type Code,
   eq,
   type Expr,
@@ -54,10 +53,10 @@ export function pushResult(value: Expr, type: Type): Expr {
 }
 
 /** From the interpreter into compiled code. It has the `ENTRY_SIGNATURE`. */
-export function writeEntryAdapter(code: Code, signature: Signature): void {
+export function writeEntryAdapter(code: Code, signature: Signature, callByIndex: Expr): void {
   const [method] = code.params;
   const args = mapArguments(signature, (type, offset) => load(global('sp'), offset, LOADS[type]));
-  const call = callIndirect(signature, load(method, MethodRecord.entry), ...args, method, global('hostStack'));
+  const call = seq(...args, method, global('hostStack'), load(method, MethodRecord.entry), callByIndex);
   code.emit(signature.result === undefined ? call : pushResult(call, signature.result));
 }
 

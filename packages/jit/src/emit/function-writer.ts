@@ -46,6 +46,7 @@ export interface FunctionHost extends Omit<ExitHost, 'valueOf'> {
   readonly support: Support;
   /** The table index of the adapter into the interpreter. */
   interpreterAdapter(signature: Signature): number;
+  callByIndex(signature: Signature): Expr;
 }
 
 /** An estimate of a frame on the host's stack, for V8's baseline code, which has the larger ones. */
@@ -328,6 +329,6 @@ export class FunctionWriter {
       when(needsAdapter(index), cold(set(index, adapter))),
       index,
     ]);
-    return seq(...args, target, this.hostStack, entry, (code) => code.callIndirect(signature));
+    return seq(...args, target, this.hostStack, entry, this.host.callByIndex(signature));
   }
 }

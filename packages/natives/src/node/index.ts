@@ -1,2 +1,3 @@
+export { useHugePages } from './huge-pages.ts';
 export { NodeHost, type NodeHostOptions } from './node-host.ts';
 export { writeFully } from './standard-streams.ts';

@@ -12,6 +12,7 @@ const PROTOTYPES = {
   fsetxattr: 'int fsetxattr(int, const char *, const void *, size_t, int)',
   futimens: 'int futimens(int, const void *)',
   getsockopt: 'int getsockopt(int, int, int, void *, void *)',
+  madvise: 'int madvise(void *, size_t, int)',
   mknod: 'int mknod(const void *, unsigned int, uint64_t)',
   mmap: 'intptr_t mmap(void *, size_t, int, int, int, int64_t)',
   msync: 'int msync(void *, size_t, int)',

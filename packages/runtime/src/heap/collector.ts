@@ -17,9 +17,13 @@ import { SAFEPOINT, SUSPEND } from '../tasks.ts';
 import { LockEntry } from '../threads/lock-stack.ts';
 import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
 import { Pauses } from './pauses.ts';
+import { Pressure } from './pressure.ts';
 
 /** HotSpot's `SoftRefLRUPolicyMSPerMB`, per byte. */
 const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
+
+/** The views of classes take about four times as much again, in the host's heap. */
+const LEAST_METADATA_GROWTH = 2 * 2 ** 20;
 
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
@@ -42,6 +46,9 @@ export class Collector implements Binding {
   /** As they were before the pause in progress. */
   private pools: readonly MemoryPool[] = [];
   private isRequested = false;
+  /** Set while a collection of the whole heap is asked for. */
+  private fullCause: string | undefined;
+  private readonly metadata = new Pressure(LEAST_METADATA_GROWTH);
   /** The loaders that the trace in progress has not found live. */
   private unreached = new Set<LoaderData>();
   private dead: ReadonlySet<LoaderData> = new Set();
@@ -82,10 +89,12 @@ export class Collector implements Binding {
 
   /** Makes the collection that was asked for, if any. No compiled frames may exist. */
   atSafepoint(): void {
-    if (!this.isRequested || this.pins.length > 0) return;
+    const { fullCause } = this;
+    if ((!this.isRequested && fullCause === undefined) || this.pins.length > 0) return;
     this.isRequested = false;
+    this.fullCause = undefined;
     // If this fails, so does the program's next allocation, which is the place for the error.
-    this.collect({ cause: 'Allocation Failure' });
+    this.collect({ cause: fullCause ?? 'Allocation Failure', full: fullCause !== undefined });
   }
 
   /** Gives an incremental collector its turn, in which it may pause. */
@@ -118,6 +127,23 @@ export class Collector implements Binding {
   requestCollection(): void {
     this.isRequested = true;
     this.vm.scheduler.requestUnwind('collection');
+  }
+
+  /** For the next safepoint. */
+  requestFullCollection(cause: string): void {
+    this.fullCause = cause;
+    this.vm.scheduler.requestUnwind('collection');
+  }
+
+  /** The metadata and the compiled code of the classes that can be unloaded. */
+  get unloadableBytes(): number {
+    return this.vm.area.unloadable + (this.vm.compiler?.totals.unloadableBytes ?? 0);
+  }
+
+  /** Looks for classes to unload, if those that can be have grown enough. */
+  noteMetadata(): void {
+    if (this.metadata.note(this.unloadableBytes, this.vm.heap.used))
+      this.requestFullCollection('Metadata GC Threshold');
   }
 
   visitRoots(visit: SlotVisitor): void {

@@ -33,6 +33,7 @@ export class Mirrors {
     objects.set(object, 'vmData', loader.address);
     const unnamed = objects.get(object, 'unnamedModule');
     if (unnamed !== 0) this.bindModule(area.modules.unnamed(loader), unnamed);
+    this.vm.collector.noteMetadata();
     return loader;
   }
 

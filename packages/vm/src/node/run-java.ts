@@ -14,6 +14,7 @@ import { createVm, type Vm } from '../vm.ts';
 import { startCpuProfile } from './cpu-profile.ts';
 import { FileCache } from './file-cache.ts';
 import { attachHeapReports } from './heap-reports.ts';
+import { onClassChurn, useHugePagesWhenLarge } from './host-memory.ts';
 import { bridgeOpener } from './native-code.ts';
 
 export interface JavaCommand {
@@ -24,6 +25,8 @@ export interface JavaCommand {
   cacheFolder?: string;
   buildId?: string;
   beforeCompiling?: VmParts['beforeCompiling'];
+  /** Called once, if the program drops classes in bulk. Their views are then garbage in JavaScript's heap. */
+  onClassChurn?: () => void;
 }
 
 function openPath(entries: readonly string[]): ClassSource[] {
@@ -88,6 +91,8 @@ export async function runJava(command: JavaCommand): Promise<number> {
     let endProfile;
     try {
       attachHeapReports(vm.runtime, parts);
+      useHugePagesWhenLarge(vm.runtime);
+      if (command.onClassChurn) onClassChurn(vm.runtime, command.onClassChurn);
       handleQuitSignal(vm.runtime);
       if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
       const launch = (): Promise<number> => vm.launch(command.launch);
