@@ -5,22 +5,30 @@ import { load } from './lazy.ts';
 
 /** The calls that Node lacks. */
 const PROTOTYPES = {
+  _exit: 'void _exit(int)',
   fcntl: 'int fcntl(int, int, ...)',
+  fflush: 'int fflush(void *)',
   fgetxattr: 'intptr_t fgetxattr(int, const char *, void *, size_t)',
   flistxattr: 'intptr_t flistxattr(int, void *, size_t)',
   fremovexattr: 'int fremovexattr(int, const char *)',
   fsetxattr: 'int fsetxattr(int, const char *, const void *, size_t, int)',
   futimens: 'int futimens(int, const void *)',
+  getpagesize: 'int getpagesize()',
   getsockopt: 'int getsockopt(int, int, int, void *, void *)',
+  inotify_add_watch: 'int inotify_add_watch(int, const void *, uint32_t)',
+  inotify_init1: 'int inotify_init1(int)',
+  inotify_rm_watch: 'int inotify_rm_watch(int, int)',
   madvise: 'int madvise(void *, size_t, int)',
   mknod: 'int mknod(const void *, unsigned int, uint64_t)',
   mmap: 'intptr_t mmap(void *, size_t, int, int, int, int64_t)',
   msync: 'int msync(void *, size_t, int)',
   pipe: 'int pipe(void *)',
+  poll: 'int poll(void *, unsigned long, int)',
   send: 'intptr_t send(int, const void *, size_t, int)',
   setsockopt: 'int setsockopt(int, int, int, const void *, unsigned int)',
   tcgetattr: 'int tcgetattr(int, void *)',
   tcsetattr: 'int tcsetattr(int, int, const void *)',
+  tee: 'intptr_t tee(int, int, size_t, unsigned int)',
   utimensat: 'int utimensat(int, const void *, const void *, int)',
 } as const;
 

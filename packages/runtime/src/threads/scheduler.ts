@@ -19,6 +19,8 @@ const SLICE_FUEL = LONGEST_SLICE * FUEL_PER_MILLISECOND;
 const HANDOVERS_PER_TURN = 16;
 /** A thread that spins waits for one that cannot run until its slice ends. */
 const SPINS_PER_SLICE = 20;
+/** For how many milliseconds turns are short, when an event is expected. */
+const EXPECTATION = 2;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs threads in turn, for a slice of time each, and returns to the event loop in between. */
@@ -59,6 +61,7 @@ export class Scheduler {
   private isHalted = false;
   private hasTurn = false;
   private turnEnd = 0;
+  private expectationEnd = -Infinity;
   private cancelTimer: (() => void) | undefined;
   private idleCallbacks: (() => void)[] = [];
   private sliceCallback: (() => void) | undefined;
@@ -162,6 +165,12 @@ export class Scheduler {
     if (++this.spins >= SPINS_PER_SLICE) this.yield();
   }
 
+  /** Says that the running thread is about to wait for an event that is only moments away. */
+  expectEvent(): void {
+    this.turnEnd = this.loop.now();
+    this.expectationEnd = this.turnEnd + EXPECTATION;
+  }
+
   /** Ends the running thread's slice in the middle of a task. */
   preempt(): void {
     this.isPreempting = true;
@@ -249,7 +258,7 @@ export class Scheduler {
     this.cancelTimer?.();
     this.cancelTimer = undefined;
     // On a virtual clock, turns then end where they would have without the pause.
-    if (!this.wasPaused) this.turnEnd = this.loop.now() + TURN;
+    if (!this.wasPaused) this.turnEnd = this.endOfTurn(this.loop.now());
     try {
       for (let now; !this.isHalted && !this.isPaused && (now = this.loop.now()) < this.turnEnd;) {
         const thread = this.interrupted.firstNotHeld ?? this.nextReady(now);
@@ -269,6 +278,10 @@ export class Scheduler {
     else this.sleep();
   }
 
+  private endOfTurn(start: number): number {
+    return start + (start < this.expectationEnd ? SHORTEST_SLICE : TURN);
+  }
+
   private nextReady(now: number): JavaThread | undefined {
     this.wakeDue(now);
     return this.ready.firstNotHeld;
@@ -283,6 +296,7 @@ export class Scheduler {
     const now = this.loop.now();
     const elapsed = now - (this.sliceStart ?? (this.firstLook ??= now));
     if (elapsed < SHORTEST_SLICE) return true;
+    if (now < this.expectationEnd) return false;
     this.wakeDue(now);
     const others = this.ready.size;
     return elapsed < Math.min(ROUND / others, LONGEST_SLICE) || (others === 0 && now < this.turnEnd);
