@@ -16,7 +16,7 @@ function readme(release, source) {
 The class library of OpenJDK ${release.JAVA_RUNTIME_VERSION ?? release.JAVA_VERSION} for Linux, for the Tazza JVM. Installed beside \`tazza\`, it is used
 when the machine has no JDK that Tazza supports, and with \`--jdk bundled\`.
 
-\`home/\` has the JDK's configuration files. Its \`lib/modules\` is unchanged, but cut into the gzip files of \`modules/\`,
+\`home/\` has the configuration files that the JDK ships with. Its \`lib/modules\` is unchanged, but cut into the gzip files of \`modules/\`,
 which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a browser can fetch only what it uses.
 
 ## Licence and source

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { importSource } from '../import-source.js';
 import { SetupError, outputOf, quote, run, say } from './shell.js';
 
-const { SUPPORTED_JDKS, cacheFolder, installedJdks } = await importSource(
-  new URL('../../packages/jdk-shim/src/node/find-jdk.ts', import.meta.url),
-);
+const source = (name) => importSource(new URL(`../../packages/jdk-shim/src/node/${name}`, import.meta.url));
+const { SUPPORTED_JDKS, installedJdks } = await source('find-jdk.ts');
+const { cacheFolder } = await source('cache-folder.ts');
 
 /**
  * Finds a JDK with its compiler, or installs one, and returns its home.

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder, findJdk, packJdk } from '@tazza/jdk-shim/node';
+import { cacheEntries, cacheFolder, findJdk, makePrivateFolder, newPartialFolder, packJdk } from '@tazza/jdk-shim/node';
 import { writeStartUpData } from '@tazza/vm/node';
 
 export interface WebLibrary {
@@ -22,7 +22,7 @@ function hashOf(...values: unknown[]): string {
 async function provide(cache: string, name: string, write: (folder: string) => Promise<void>): Promise<string> {
   const folder = join(cache, name);
   if (!fs.existsSync(folder)) {
-    const scratch = fs.mkdtempSync(`${folder}-`);
+    const scratch = newPartialFolder(cache);
     try {
       await write(scratch);
       fs.chmodSync(scratch, 0o755);
@@ -36,24 +36,22 @@ async function provide(cache: string, name: string, write: (folder: string) => P
   return folder;
 }
 
-function removeOldest(cache: string): void {
-  const timeOf = (name: string): number => fs.statSync(join(cache, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const names = fs.readdirSync(cache).sort((a, b) => timeOf(b) - timeOf(a));
-  for (const name of names.slice(ENTRIES_KEPT)) fs.rmSync(join(cache, name), { recursive: true, force: true });
-}
-
 export async function provideWebLibrary(explicit: string | undefined): Promise<WebLibrary> {
   const { env } = process;
   const jdk = findJdk({ explicit, env, from: import.meta.url });
   const cache = join(cacheFolder(env), 'web');
-  fs.mkdirSync(cache, { recursive: true, mode: 0o700 });
+  if (!makePrivateFolder(cache)) {
+    throw new Error(
+      `${cache} cannot be written, or other users can change it. TAZZA_CACHE_DIR can name another folder.`,
+    );
+  }
   const { size, mtimeMs } = fs.statSync(join(jdk.home, 'lib/modules'));
-  const packed = await provide(cache, `jdk-1-${hashOf(jdk.home, size, mtimeMs)}`, (folder) => packJdk(jdk, folder));
+  const packed = await provide(cache, `jdk-2-${hashOf(jdk.home, size, mtimeMs)}`, (folder) => packJdk(jdk, folder));
   const image = JSON.parse(fs.readFileSync(join(packed, 'image.json'), 'utf8'));
   const startUp = await provide(cache, `start-${hashOf(image.sha256, TAZZA_BUILD_ID)}`, (folder) =>
     writeStartUpData(jdk.home, image, folder),
   );
-  removeOldest(cache);
+  for (const { path } of cacheEntries(cache).slice(ENTRIES_KEPT)) fs.rmSync(path, { recursive: true, force: true });
   // Two recordings differ, so the name comes from the result.
   const name = `jdk-${hashOf(fs.readFileSync(join(startUp, 'image.json'), 'utf8'), TAZZA_BUILD_ID)}`;
   return { name, folders: [startUp, packed] };

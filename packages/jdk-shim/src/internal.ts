@@ -12,7 +12,8 @@ export { startManagementAgent, wantsManagementAgent } from './management-agent.t
 export { type PackedJdk, partFile } from './packed-jdk.ts';
 export { type Jdk, PropertySources } from './properties.ts';
 export { replacements } from './replacements.ts';
-export { adaptSnapshot, holdsSurroundings, planSnapshots, type SnapshotPlan } from './snapshot.ts';
+export { adaptSnapshot, holdsSurroundings, propertiesRead } from './snapshot.ts';
+export { lateProperties, planSnapshots, type SnapshotPlan } from './snapshot-plan.ts';
 export { sourceLauncher } from './source-launcher.ts';
 export { attachCurrentThread, attachNativeThread } from './threads.ts';
 export { warmCompiler } from './warm-compiler.ts';

@@ -1,5 +1,5 @@
 /**
- * The `image.json` of a class library that is packed for download. Beside it, `home/` has the JDK's files as they are,
+ * The `image.json` of a class library that is packed for download. Beside it, `home/` has the files that the JDK ships with,
  * but for `lib/modules`, which is cut into parts that are each compressed with gzip.
  */
 export interface PackedJdk {

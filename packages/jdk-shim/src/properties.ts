@@ -25,25 +25,28 @@ export class PropertySources {
   readonly vm: Map<string, string>;
   /** By the name that `SystemProps.Raw` gives each, such as `user_dir`. */
   readonly platform: Record<string, string | undefined>;
+  /** What `vm` would be if neither options nor the environment gave anything. */
+  readonly defaults: ReadonlyMap<string, string>;
 
-  constructor(vm: Map<string, string>, platform: Record<string, string | undefined>) {
+  constructor(vm: Map<string, string>, platform: Record<string, string | undefined>, defaults = new Map()) {
     this.vm = vm;
     this.platform = platform;
+    this.defaults = defaults;
   }
 
   static of(jdk: Jdk, host: Host, given: Iterable<[string, string]>): PropertySources {
-    return new PropertySources(
-      new Map([...Object.entries(vmProperties(jdk, host)), ...given]),
-      platformProperties(jdk, host),
-    );
+    const defaults = new Map(Object.entries(vmProperties(jdk)));
+    const libraryPath = [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(jdk.home)].filter(Boolean).join(':');
+    const vm = new Map([...defaults, ['java.library.path', libraryPath], ...given]);
+    return new PropertySources(vm, platformProperties(jdk, host), defaults);
   }
 }
 
-function vmProperties({ home, feature, runtimeVersion }: Jdk, host: Host): Record<string, string> {
+function vmProperties({ home, feature, runtimeVersion }: Jdk): Record<string, string> {
   return {
     'java.home': home,
     'java.class.path': '',
-    'java.library.path': [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(home)].filter(Boolean).join(':'),
+    'java.library.path': defaultLibraryPath(home),
     'sun.boot.library.path': `${home}/lib`,
     'java.vm.name': 'Tazza',
     'java.vm.vendor': 'Tazza',

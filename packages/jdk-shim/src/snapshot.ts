@@ -3,19 +3,7 @@ import type { Task } from '@tazza/loader/internal';
 import { reopenImage } from '@tazza/natives/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import { PropertySources } from './properties.ts';
-
-/** The library may read a property of these families as it starts, so a snapshot is good for one value only. */
-const LIBRARY_PROPERTY = /^(java|javax|jdk|sun|com\.sun|org\.openjdk|os|user|file|line|path|native|std(in|out|err))\./;
-
-/** These differ in most runs. {@link adaptSnapshot} puts right all that depends on them. */
-const ADAPTED = new Set(['java.class.path', 'sun.java.command', 'java.vm.info', 'sun.management.compiler']);
-
-/** The start reads none of these. They hold ports and passwords, which have no place in a cache. */
-const READ_LATER = /^(com\.sun\.management|java\.rmi|javax\.net\.ssl)\./;
-
-/** With these, the module system or the system class loader runs the user's code or reads the user's files. */
-const OUTSIDE_INPUT =
-  /^(jdk\.module\.(path|upgrade\.path|patch\.|showModuleResolution)|java\.(system\.class\.loader|security\.manager|io\.tmpdir)$)/;
+import { LIBRARY_PROPERTY, type SnapshotPlan } from './snapshot-plan.ts';
 
 /** Initializing one of these reads the environment, the time zone, or the clock for a seed. */
 const READS_SURROUNDINGS = [
@@ -31,44 +19,11 @@ export function holdsSurroundings({ area }: Runtime): boolean {
   return READS_SURROUNDINGS.some((name) => area.bootLoader.find(name)?.isInitialized);
 }
 
-export interface SnapshotPlan {
-  /** Whether the snapshot is taken after `bootModules`. If not, it is taken after `bootCore`. */
-  hasModules: boolean;
-  /** Whether it is taken after `warmCompiler` too. */
-  hasCompiler: boolean;
-  /** What the snapshot is booted with. They belong in its key. */
-  properties: PropertySources;
-}
-
-/**
- * Whether the run starts with javac. That looks services up on the class path and keeps what it finds, so a snapshot of
- * it serves only a class path that has none.
- */
-function runsCompiler({ vm }: PropertySources, exists: (path: string) => boolean): boolean {
-  const isSource = vm.get('sun.java.launcher.mode') === 'source' && !vm.has('jdk.internal.javac.source');
-  if (!isSource && vm.get('jdk.module.main') !== 'jdk.compiler') return false;
-  return /^\.?$/.test(vm.get('java.class.path') ?? '') && !vm.has('user.dir') && !exists('META-INF/services');
-}
-
-/** The snapshots that could serve a run, the most complete first. `exists` looks in the working directory. */
-export function planSnapshots(sources: PropertySources, exists: (path: string) => boolean): SnapshotPlan[] {
-  const core = plan(sources, false);
-  if ([...sources.vm.keys()].some((name) => OUTSIDE_INPUT.test(name))) return [core];
-  const modules = plan(sources, true);
-  return runsCompiler(sources, exists) ? [{ ...modules, hasCompiler: true }, modules, core] : [modules, core];
-}
-
-function plan({ vm, platform }: PropertySources, hasModules: boolean): SnapshotPlan {
-  const isFixed = ([name]: [string, string]): boolean =>
-    LIBRARY_PROPERTY.test(name) &&
-    !ADAPTED.has(name) &&
-    !READ_LATER.test(name) &&
-    (hasModules || !name.startsWith('jdk.module.'));
-  return {
-    hasModules,
-    hasCompiler: false,
-    properties: new PropertySources(new Map([...vm].filter(isFixed)), { ...platform, user_dir: '/' }),
-  };
+/** Has every property that the library has read, since a name is a constant that was resolved to read it. */
+export function propertiesRead({ strings }: Runtime): string[] {
+  const names: string[] = [];
+  strings.updateInterned((string) => (names.push(strings.read(string)), string));
+  return names.filter((name) => LIBRARY_PROPERTY.test(name));
 }
 
 export function staticOf({ classes, objects }: Runtime, className: string, field: string): number {
@@ -82,15 +37,35 @@ function* putProperty(vm: Runtime, name: string, value: string): Task {
   yield* vm.callVirtual(put, staticOf(vm, 'jdk/internal/misc/VM', 'savedProps'), key.object, text.object);
 }
 
-/** Every part of the library that knows the working directory holds one string, so that string gets new contents. */
-function* setWorkingDirectory(vm: Runtime, path: string): Task {
+/** Every part of the library that knows one of these properties holds one string, so that string gets new contents. */
+function setStaticProperty(vm: Runtime, name: string, value: string): number {
   const { objects } = vm;
-  const string = staticOf(vm, 'jdk/internal/util/StaticProperty', 'USER_DIR');
-  const contents = vm.strings.create(path);
+  const string = staticOf(vm, 'jdk/internal/util/StaticProperty', name);
+  const contents = vm.strings.create(value);
   for (const field of ['value', 'coder', 'hash', 'hashIsZero'])
     objects.set(string, field, objects.get(contents, field));
+  return string;
+}
 
-  // But for the default file system, which keeps bytes. Its constructor runs again.
+function* setLibraryPath(vm: Runtime, path: string): Task {
+  const string = setStaticProperty(vm, 'JAVA_LIBRARY_PATH', path);
+  const paths = vm.area.bootLoader.find('jdk/internal/loader/NativeLibraries$LibraryPaths');
+  if (!paths?.isInitialized) return;
+  const parsed = yield* vm.call(vm.method('jdk/internal/loader/ClassLoaderHelper', 'parsePath'), string);
+  vm.objects.setStatic(paths, 'USER_PATHS', parsed as number);
+}
+
+function setTemporaryDirectory(vm: Runtime, path: string): void {
+  const string = setStaticProperty(vm, 'JAVA_IO_TMPDIR', path);
+  // From 20 on, the library warns if one that was given is missing.
+  const type = vm.classes.boot('jdk/internal/util/SystemProps');
+  if (type.fieldNamed('customTmpdir')) vm.objects.setStatic(type, 'customTmpdir', string);
+}
+
+function* setWorkingDirectory(vm: Runtime, path: string): Task {
+  const { objects } = vm;
+  const string = setStaticProperty(vm, 'USER_DIR', path);
+  // The default file system keeps bytes. Its constructor runs again.
   if (!vm.area.bootLoader.find('sun/nio/fs/DefaultFileSystemProvider')?.isInitialized) return;
   const provider = staticOf(vm, 'sun/nio/fs/DefaultFileSystemProvider', 'INSTANCE');
   const constructor = vm.method('sun/nio/fs/UnixFileSystem', '<init>');
@@ -113,8 +88,13 @@ function setDirectMemoryLimit({ area, classes, objects, heap }: Runtime): void {
 export function* adaptSnapshot(vm: Runtime, { hasModules, properties: fixed }: SnapshotPlan): Task {
   const { vm: wanted, platform } = vm.provided(PropertySources);
   reopenImage(vm, `${wanted.get('java.home')}/lib/modules`);
-  for (const [name, value] of wanted) if (!fixed.vm.has(name)) yield* putProperty(vm, name, value);
-  if (!wanted.has('user.dir')) yield* setWorkingDirectory(vm, platform.user_dir as string);
+  for (const [name, value] of wanted) if (fixed.vm.get(name) !== value) yield* putProperty(vm, name, value);
+  yield* setWorkingDirectory(vm, wanted.get('user.dir') ?? (platform.user_dir as string));
+  setStaticProperty(vm, 'USER_HOME', wanted.get('user.home') ?? (platform.user_home as string));
+  setStaticProperty(vm, 'USER_NAME', wanted.get('user.name') ?? (platform.user_name as string));
+  const [libraryPath, temporary] = [wanted.get('java.library.path') as string, wanted.get('java.io.tmpdir')];
+  if (libraryPath !== fixed.vm.get('java.library.path')) yield* setLibraryPath(vm, libraryPath);
+  if (temporary !== undefined) setTemporaryDirectory(vm, temporary);
   if (Number(wanted.get('sun.nio.MaxDirectMemorySize') || -1) < 0) setDirectMemoryLimit(vm);
   if (hasModules) {
     // An empty path is the working directory, unless the program is a module.

@@ -20,7 +20,7 @@ beforeAll(async () => {
     'jdk/release': 'JAVA_VERSION="25.0.1"\nOS_NAME="Linux"\n',
     'jdk/lib/modules': modules,
     'jdk/lib/libjava.so': '',
-    'jdk/conf/net.properties': 'net',
+    'jdk/lib/tzdb.dat': 'zones',
     'jdk/legal/java.base/LICENSE': 'licence',
     'jdk/legal/java.base/ASSEMBLY_EXCEPTION': '',
     'jdk/legal/java.base/ADDITIONAL_LICENSE_INFO': '',
@@ -40,8 +40,16 @@ test('the package unpacks to the image and the configuration, again if the image
   fs.truncateSync(join(home, 'lib/modules'), 10);
   expect([bundled('cache').home, version]).toEqual([home, '25.0.1']);
   expect(fs.readFileSync(join(home, 'lib/modules')).equals(modules)).toBe(true);
-  expect(fs.readFileSync(join(home, 'conf/net.properties'), 'utf8')).toBe('net');
-  expect(fs.readdirSync(join(home, 'lib'))).toEqual(['modules']);
+  expect(fs.readFileSync(join(home, 'lib/tzdb.dat'), 'utf8')).toBe('zones');
+  expect(fs.readdirSync(join(home, 'lib'))).toEqual(['modules', 'tzdb.dat']);
+});
+
+test('an image that others can change is unpacked again', () => {
+  const image = join(bundled('cache').home, 'lib/modules');
+  fs.writeFileSync(image, Buffer.alloc(modules.length));
+  fs.chmodSync(image, 0o666);
+  bundled('cache');
+  expect(fs.readFileSync(image).equals(modules)).toBe(true);
 });
 
 test('it has the legal files as files, and can be published only with a pointer to the source', async () => {

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
-import { JdkError, cacheFolder, findJdk, installedJdks } from '../src/node/index.ts';
+import { JdkError, findJdk, installedJdks } from '../src/node/index.ts';
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tazza é ')));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -45,6 +45,15 @@ test('finds the conda environment that the set-up made', () => {
   expect(findJdk({ env: { TAZZA_CACHE_DIR: join(folder, 'cache') } }).home).toBe(home);
 });
 
+test('takes no JDK from where another user could have put it', () => {
+  for (const name of ['tmp/.jdks/a', 'tmp/.cache/tazza/jdks/a', 'tmp/.sdkman/candidates/java/a']) fakeJdk(name, '25');
+  const tmp = join(folder, 'tmp');
+  const found = (env) => installedJdks({ TMPDIR: tmp, ...env }).filter(({ home }) => home.startsWith(tmp));
+  expect([found({}).length, found({ HOME: tmp }).length]).toEqual([0, 3]);
+  for (const name of ['.jdks', '.cache/tazza/jdks', '.sdkman']) chmodSync(join(tmp, name), 0o777);
+  expect(found({ HOME: tmp })).toEqual([]);
+});
+
 test.each([
   ['does not exist', () => join(folder, 'missing')],
   ['is not a JDK', () => folder],
@@ -55,10 +64,4 @@ test.each([
   const find = () => findJdk({ env: { JAVA_HOME: make() } });
   expect(find).toThrow(JdkError);
   expect(find).toThrow(`JAVA_HOME names ${make()}, which ${reason}`);
-});
-
-test('places the cache', () => {
-  expect(cacheFolder({ TAZZA_CACHE_DIR: '/a', XDG_CACHE_HOME: '/b', HOME: '/c' })).toBe('/a');
-  expect(cacheFolder({ XDG_CACHE_HOME: '/b', HOME: '/c' })).toBe('/b/tazza');
-  expect(cacheFolder({ XDG_CACHE_HOME: '', HOME: '/c' })).toBe('/c/.cache/tazza');
 });

@@ -14,13 +14,31 @@ test("the class path, the working directory and the program's own properties do 
 });
 
 test.each([
+  ['file.encoding', 'ISO-8859-1'],
+  ['stdout.encoding', 'utf8'],
+  ['jdk.module.addmods.0', 'java.sql,ALL-SYSTEM'],
+  ['jdk.module.addopens.1', 'java.base/java.lang=ALL-UNNAMED'],
+  ['java.lang.Integer.IntegerCache.high', '1000'],
+  ['java.awt.headless', 'true'],
+  ['user.language', 'de'],
+])('a snapshot is booted with %s=%s', (name, value) => {
+  expect(plan({ [name]: value })).toMatchObject({ hasModules: true, properties: { vm: new Map([[name, value]]) } });
+});
+
+test.each([
+  'javax.persistence.jdbc.password',
+  'java.naming.security.credentials',
   'file.encoding',
-  'jdk.module.addmods.0',
-  'java.lang.Integer.IntegerCache.high',
-  'user.dir',
-  'stdout.encoding',
-])('a snapshot is booted with %s', (name) => {
-  expect(plan({ [name]: 'x' })).toMatchObject({ hasModules: true, properties: { vm: new Map([[name, 'x']]) } });
+  'user.language',
+  'user.home',
+  'java.library.path',
+  'java.io.tmpdir',
+  'jdk.module.addopens.0',
+  'sun.java.launcher',
+])('no snapshot knows of a password in %s', (name) => {
+  for (const password of ['hunter2', '1234']) {
+    expect(plan({ [name]: password })?.properties.vm ?? new Map()).toEqual(new Map());
+  }
 });
 
 test.each(['jdk.module.path', 'jdk.module.patch.0', 'java.system.class.loader'])(

@@ -4,7 +4,9 @@ import {
   bootCore,
   bootModules,
   holdsSurroundings,
+  lateProperties,
   planSnapshots,
+  propertiesRead,
   type PropertySources,
   type SnapshotPlan,
   warmCompiler,
@@ -23,6 +25,10 @@ export interface Snapshot extends SnapshotContents {
   plan: SnapshotPlan;
 }
 
+/** The two entries of the cache that a snapshot has. Few runs need the names, so they are kept apart. */
+type Entries = Record<'snapshot' | 'properties read', Uint8Array>;
+
+const NO_SNAPSHOT: Entries = { snapshot: new Uint8Array(), 'properties read': new Uint8Array() };
 const BUILDER_HEAP = 64 * 2 ** 20;
 /** A snapshot holds more objects than a cold boot leaves, and a heap below this has no room to spare for them. */
 const SMALLEST_HEAP = 8 * 2 ** 20;
@@ -58,9 +64,13 @@ class Sink extends OpenFile {
   close(): void {}
 }
 
-/** A VM that is about to be dropped must neither print nor take a signal. */
+/** A VM that is about to be dropped must neither print nor take a signal, and one that is saved must see no secret. */
 function confine(host: Host, sink: Sink): Host {
-  const own: Partial<Host> = { onSignal: Host.prototype.onSignal, openStandardStream: () => sink };
+  const own: Partial<Host> = {
+    onSignal: Host.prototype.onSignal,
+    openStandardStream: () => sink,
+    environment: () => ({}),
+  };
   return Object.assign(Object.create(host) as Host, own);
 }
 
@@ -72,7 +82,7 @@ async function build(
   parts: VmParts,
   { hasModules, hasCompiler, properties }: SnapshotPlan,
   folder: string,
-): Promise<Uint8Array> {
+): Promise<Entries> {
   const options: VmOptions = {
     ...defaultOptions(),
     ...bootOptions(parts),
@@ -96,30 +106,37 @@ async function build(
     await step(vm, main, vm.collector.collectFully('Snapshot'));
     await vm.scheduler.idle();
   } catch (error) {
-    if (error instanceof VmError) return new Uint8Array();
+    if (error instanceof VmError) return NO_SNAPSHOT;
     throw error;
   } finally {
     vm.scheduler.halt(0);
   }
-  if (sink.written > 0 || holdsHostResources(vm) || holdsSurroundings(vm)) return new Uint8Array();
+  if (sink.written > 0 || holdsHostResources(vm) || holdsSurroundings(vm)) return NO_SNAPSHOT;
 
+  const names = new TextEncoder().encode(propertiesRead(vm).join('\n'));
   vm.threads.save();
   const heap = vm.heap.exportImage();
   const [image] = parts.bootSources;
   if (image instanceof JImage) hollowClasses(vm.area, image);
-  return encodeSnapshot(vm.memory.u8.subarray(0, vm.area.native.top), heap);
+  return { snapshot: encodeSnapshot(vm.memory.u8.subarray(0, vm.area.native.top), heap), 'properties read': names };
 }
 
-async function bytesFor(parts: VmParts, cache: Cache, plan: SnapshotPlan): Promise<Uint8Array | undefined> {
-  const key = JSON.stringify(['snapshot', parts.jdk.fingerprint, plan, bootOptions(parts)], (_, value: unknown) =>
-    value instanceof Map ? [...value].sort() : value,
-  );
-  const known = cache.get(key);
+async function entryFor(
+  parts: VmParts,
+  cache: Cache,
+  plan: SnapshotPlan,
+  entry: keyof Entries,
+): Promise<Uint8Array | undefined> {
+  const keyOf = (name: string): string =>
+    JSON.stringify([name, parts.jdk.fingerprint, plan, bootOptions(parts)], (_, value: unknown) =>
+      value instanceof Map ? [...value].sort() : value,
+    );
+  const known = cache.get(keyOf(entry));
   if (known) return known;
   try {
-    const bytes = await cache.withScratchFolder((folder) => build(parts, plan, folder));
-    if (bytes) cache.set(key, bytes);
-    return bytes;
+    const entries = await cache.withScratchFolder((folder) => build(parts, plan, folder));
+    for (const [name, bytes] of Object.entries(entries ?? {})) cache.set(keyOf(name), bytes);
+    return entries?.[entry];
   } catch (error) {
     // The disk is full, say.
     if (error instanceof SystemError) return undefined;
@@ -143,7 +160,13 @@ export async function findSnapshot(
   const suitsCompiler = options.agents.length === 0 && maxHeapSize >= SMALLEST_HEAP_FOR_COMPILER;
   for (const plan of planSnapshots(properties, exists)) {
     if (plan.hasCompiler && !suitsCompiler) continue;
-    const bytes = await bytesFor(parts, cache, plan);
+    const late = lateProperties(properties, plan);
+    if (late.length > 0) {
+      const names = await entryFor(parts, cache, plan, 'properties read');
+      const read = names && new TextDecoder().decode(names).split('\n');
+      if (!read || late.some((name) => read.includes(name))) continue;
+    }
+    const bytes = await entryFor(parts, cache, plan, 'snapshot');
     if (bytes?.length) return { plan, ...decodeSnapshot(bytes) };
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -57,9 +57,39 @@ test('serves any class path, folder, heap, stack, collector and property of the 
   expect(snapshots()).toEqual(before);
 });
 
-test.each(jdks.slice(1))('equals a cold boot on JDK $feature', (jdk) =>
-  equalsColdBoot(jdk, ['-Xmx48m', '-cp', classes], { cwd: bench.newFolder() }),
+const SECRET = 'hunter2';
+const SECRETS = ['user.home', 'user.name', 'java.library.path', 'java.naming.security.credentials', 'password'].map(
+  (name) => `-D${name}=/${SECRET}/${name}`,
 );
+
+test.each(jdks.slice(1))('equals a cold boot on JDK $feature', (jdk) =>
+  equalsColdBoot(jdk, ['-Xmx48m', '-cp', classes, ...SECRETS], { cwd: bench.newFolder() }),
+);
+
+test('neither holds nor depends on a value that may be a secret', async () => {
+  const before = snapshots();
+  const folder = join(bench.newFolder(), SECRET);
+  mkdirSync(folder);
+  const options = { cwd: classes, env: { LD_LIBRARY_PATH: `/${SECRET}`, TOKEN: SECRET } };
+  await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, ...SECRETS, `-Duser.dir=${folder}`], options);
+  // The library reads this one as it starts.
+  await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, `-Djdk.serialFilter=${SECRET}.*`], options);
+  expect(snapshots()).toEqual(before);
+  await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, `-Djava.io.tmpdir=/${SECRET}`], options);
+  const files = readdirSync(bench.cache, { recursive: true }).map((name) => join(bench.cache, name));
+  expect(files.filter((path) => statSync(path).isFile() && readFileSync(path).includes(SECRET))).toEqual([]);
+  expect(files.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
+});
+
+test('is neither read from nor written to a folder that others can change', async () => {
+  const env = { TAZZA_CACHE_DIR: bench.newFolder() };
+  for (const name of ['vm', 'code']) {
+    mkdirSync(join(env.TAZZA_CACHE_DIR, name));
+    chmodSync(join(env.TAZZA_CACHE_DIR, name), 0o777);
+  }
+  expect(await bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random'], { env })).toMatchObject({ status: 0 });
+  expect(readdirSync(env.TAZZA_CACHE_DIR, { recursive: true }).sort()).toEqual(['code', 'vm']);
+});
 
 test('equals a cold boot when the library reads the options', async () => {
   const flags = [

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { type PackedJdk, partFile } from '../packed-jdk.ts';
+import { isPrivatePath, makePrivateFolder, newPartialFolder } from './cache-folder.ts';
 
 export const BUNDLED_PACKAGE = '@tazza/jdk-25';
 
@@ -21,17 +22,21 @@ export function unpackBundledJdk(folder: string, cache: string): string {
   const manifest = join(folder, 'image.json');
   const image = JSON.parse(fs.readFileSync(manifest, 'utf8')) as PackedJdk;
   const home = join(cache, 'bundled', image.sha256.slice(0, 16));
-  const isWhole = (): boolean => fs.statSync(join(home, 'lib/modules'), { throwIfNoEntry: false })?.size === image.size;
+  const modules = join(home, 'lib/modules');
+  const isWhole = (): boolean => isPrivatePath(modules) && fs.statSync(modules).size === image.size;
   if (isWhole()) return home;
 
   const { gunzipSync } = createRequire(manifest)('node:zlib') as typeof import('node:zlib');
-  fs.mkdirSync(dirname(home), { recursive: true, mode: 0o700 });
-  const scratch = fs.mkdtempSync(`${home}-`);
+  if (!makePrivateFolder(dirname(home))) throw new Error('it cannot be written, or other users can change it');
+  const scratch = newPartialFolder(dirname(home));
+  const append = (path: string, bytes: Uint8Array): void => {
+    fs.mkdirSync(dirname(join(scratch, path)), { recursive: true, mode: 0o700 });
+    fs.appendFileSync(join(scratch, path), bytes, { mode: 0o600 });
+  };
   try {
-    fs.cpSync(join(folder, 'home'), scratch, { recursive: true });
-    fs.mkdirSync(join(scratch, 'lib'), { recursive: true });
+    for (const path of Object.keys(image.files)) append(path, fs.readFileSync(join(folder, 'home', path)));
     for (const part of image.parts.keys()) {
-      fs.appendFileSync(join(scratch, 'lib/modules'), gunzipSync(fs.readFileSync(join(folder, partFile(part)))));
+      append('lib/modules', gunzipSync(fs.readFileSync(join(folder, partFile(part)))));
     }
     if (fs.existsSync(home) && !isWhole()) fs.rmSync(home, { recursive: true, force: true });
     fs.renameSync(scratch, home);

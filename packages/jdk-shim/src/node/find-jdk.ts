@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { BUNDLED_PACKAGE, findBundledPackage, unpackBundledJdk } from './bundled-jdk.ts';
+import { cacheFolder, type Environment, isPrivatePath } from './cache-folder.ts';
 
 /** Feature releases whose class library Tazza runs, the preferred one first. */
 export const SUPPORTED_JDKS: readonly number[] = [25, 21, 17];
@@ -16,8 +17,6 @@ export interface JdkLocation {
   runtimeVersion: string;
 }
 
-export type Environment = Record<string, string | undefined>;
-
 /** No usable JDK. The message says why, and what to do. */
 export class JdkError extends Error {
   override readonly name = 'JdkError';
@@ -27,12 +26,6 @@ const ADVICE =
   'Tazza runs the class library of a Linux JDK 25, 21 or 17, on any system. Unpack one (a Linux archive from ' +
   'https://adoptium.net will do) and name its folder with --jdk or JAVA_HOME. Or install the npm package ' +
   `${BUNDLED_PACKAGE} beside Tazza.`;
-
-/** Where Tazza keeps what it can make again. */
-export function cacheFolder(env: Environment): string {
-  if (env.TAZZA_CACHE_DIR) return resolve(env.TAZZA_CACHE_DIR);
-  return resolve(env.XDG_CACHE_HOME || join(homeFolder(env), '.cache'), 'tazza');
-}
 
 /**
  * The JDK that is named, by `explicit` or else JAVA_HOME, or else the best one installed, or else the bundled one.
@@ -90,21 +83,18 @@ function* search(env: Environment): Generator<JdkLocation> {
 }
 
 function* candidates(env: Environment): Generator<string> {
-  for (const folder of (env.PATH ?? '').split(delimiter)) {
+  for (const folder of env.PATH?.split(delimiter) ?? []) {
     const java = join(folder, 'java');
     if (existsSync(java)) yield dirname(dirname(realpathSync.native(java)));
   }
-  const home = homeFolder(env);
-  const parents = [
-    join(cacheFolder(env), 'jdks'),
-    '/usr/lib/jvm',
-    '/usr/lib64/jvm',
-    '/usr/java',
-    '/opt/java',
-    '/opt',
-    join(home, '.sdkman/candidates/java'),
-    join(home, '.jdks'),
-  ];
+  const own = join(cacheFolder(env), 'jdks');
+  yield* list(own)
+    .map((name) => join(own, name))
+    .filter(isPrivatePath);
+  const home = env.HOME || env.USERPROFILE;
+  const parents = ['/usr/lib/jvm', '/usr/lib64/jvm', '/usr/java', '/opt/java', '/opt'];
+  // A container's home is often the temporary folder, where anyone can make these.
+  if (home) parents.push(...[join(home, '.sdkman/candidates/java'), join(home, '.jdks')].filter(isPrivatePath));
   for (const parent of parents) {
     for (const name of list(parent)) yield join(parent, name);
   }
@@ -116,10 +106,6 @@ function list(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-function homeFolder(env: Environment): string {
-  return env.HOME || env.USERPROFILE || env.TMPDIR || '/tmp';
 }
 
 /** The JDK in a folder, or why it will not do. */

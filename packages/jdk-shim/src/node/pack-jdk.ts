@@ -5,11 +5,10 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { type PackedJdk, partFile } from '../packed-jdk.ts';
 import type { Jdk } from '../properties.ts';
+import { shippedFiles } from './shipped-files.ts';
 
 /** Small enough to fetch for one class, large enough to compress well. */
 const PART_SIZE = 2 ** 18;
-/** What the class library reads from its home, but for the image. Native code, fonts and sources stay behind. */
-const HOME = ['release', 'conf', 'lib/security', 'lib/jfr', 'lib/tzdb.dat', 'lib/ct.sym', 'lib/jrt-fs.jar'];
 
 /** Through links, because npm leaves those out of a package. */
 function filesAt(home: string, path: string): string[] {
@@ -34,8 +33,7 @@ export async function packJdk({ home, feature, runtimeVersion }: Jdk, folder: st
   const hash = createHash('sha256').update(modules);
   const parts = await Promise.all(packing);
   const files: Record<string, number> = {};
-  for (const path of HOME.flatMap((path) => filesAt(home, path))) {
-    const contents = read(path);
+  for (const [path, contents] of shippedFiles(home)) {
     hash.update(path).update(contents);
     files[path] = write(`home/${path}`, contents);
   }

@@ -1,17 +1,6 @@
-import {
-  closeSync,
-  fstatSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readdirSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { cacheEntries, isPrivate, makePrivateFolder, newPartialFolder, writeCacheFile } from '@tazza/jdk-shim/node';
 import { hashOf } from '@tazza/loader/internal';
 import { i64, load, ModuleBuilder, Op, op, set, sub, tee, Type, whileLoop } from '@tazza/wasm';
 import type { Cache } from '../assemble.ts';
@@ -52,7 +41,12 @@ export class FileCache implements Cache {
   private readonly buildId: string;
   private readonly checksums = checksumModule();
 
-  constructor(folder: string, buildId: string) {
+  /** Undefined if the folder cannot be made, or another user can change it. */
+  static open(folder: string, buildId: string): FileCache | undefined {
+    return makePrivateFolder(folder) ? new FileCache(folder, buildId) : undefined;
+  }
+
+  private constructor(folder: string, buildId: string) {
     this.folder = folder;
     this.buildId = buildId;
   }
@@ -61,8 +55,9 @@ export class FileCache implements Cache {
     let fd;
     try {
       fd = openSync(this.pathOf(key), 'r');
-      const { size } = fstatSync(fd);
-      if (size < HEADER_BYTES || size % WORD !== 0) return undefined;
+      const stats = fstatSync(fd);
+      const { size } = stats;
+      if (!isPrivate(stats) || size < HEADER_BYTES || size % WORD !== 0) return undefined;
       const { file, checksum } = newContents(this.checksums, size);
       readSync(fd, file);
       const end = HEADER_BYTES + file.readUInt32LE(12);
@@ -88,27 +83,25 @@ export class FileCache implements Cache {
     file.set(bytes, HEADER_BYTES);
     file.set(name, HEADER_BYTES + bytes.length);
     file.writeBigInt64LE(checksum());
-    const temporary = `${this.pathOf(key)}.${process.pid}`;
     try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.evict();
-      writeFileSync(temporary, file);
-      renameSync(temporary, this.pathOf(key));
+      writeCacheFile(this.pathOf(key), file);
     } catch {
-      // The next eviction removes what is left of the temporary file.
+      // The next run makes it again.
     }
   }
 
   async withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T | undefined> {
     let scratch;
     try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      scratch = mkdtempSync(join(this.folder, 'scratch-'));
+      scratch = newPartialFolder(this.folder);
     } catch {
       return undefined;
     }
     try {
-      return await work(scratch);
+      const result = await work(scratch);
+      // The cache may be deleted at any time, and what failed for that reason must not be kept.
+      return existsSync(scratch) ? result : undefined;
     } finally {
       rmSync(scratch, { recursive: true, force: true });
     }
@@ -120,13 +113,8 @@ export class FileCache implements Cache {
 
   /** Removes the oldest entries. */
   private evict(): void {
-    const files = readdirSync(this.folder).flatMap((name) => {
-      const path = join(this.folder, name);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      return stats ? { path, size: stats.size, time: stats.mtimeMs } : [];
-    });
     let total = 0;
-    for (const { path, size } of files.sort((a, b) => b.time - a.time)) {
+    for (const { path, size } of cacheEntries(this.folder)) {
       if ((total += size) > BYTES_KEPT) rmSync(path, { recursive: true, force: true });
     }
   }

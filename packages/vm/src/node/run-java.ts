@@ -69,7 +69,7 @@ export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaC
     collector,
     host: new NodeHost(),
     nativeCode: bridgeOpener(jdk, options),
-    cache: cacheFolder && buildId ? new FileCache(join(cacheFolder, 'vm'), buildId) : undefined,
+    cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
     writeGcLog: options.gcLog?.file === undefined ? undefined : openLog(options.gcLog.file),
   };

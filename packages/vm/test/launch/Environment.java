@@ -29,6 +29,7 @@ public class Environment {
         System.out.println("zone " + java.util.TimeZone.getDefault().getID() + " " + System.getenv("GREETING"));
         System.out.println("modules " + ModuleLayer.boot().modules().size() + " " + Runtime.getRuntime().availableProcessors());
         System.out.println("loader " + (Thread.currentThread().getContextClassLoader() == Environment.class.getClassLoader()));
+        System.out.println("filter " + java.io.ObjectInputFilter.Config.getSerialFilter());
         try {
             System.out.println("leaked " + Class.forName("WarmUp"));
         } catch (ClassNotFoundException e) {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { builtInCollectors } from '@tazza/heap-gc';
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
+import { shippedFiles } from '@tazza/jdk-shim/node';
 import { bytesFile, type RandomAccessFile, VmError } from '@tazza/loader/internal';
 import { BrowserHost, type FileSource } from '@tazza/natives/browser';
 import type { Library } from '../../browser/library.ts';
@@ -26,6 +27,8 @@ export class Recorder {
   readonly image: RandomAccessFile;
   readonly cache = new Map<string, Uint8Array>();
   private readonly home: string;
+  /** Not the JDK's own, since what a VM reads may end up in a snapshot that is published. */
+  private readonly homeFiles: Map<string, Uint8Array>;
   private readonly packed: PackedJdk;
   private reads: Reads = { ranges: [], files: new Set(), cacheKeys: new Set() };
   /** The working directory, which goes from each VM to the next. */
@@ -33,6 +36,7 @@ export class Recorder {
 
   constructor(home: string, packed: PackedJdk, files: Record<string, string>) {
     this.home = home;
+    this.homeFiles = shippedFiles(home);
     this.packed = packed;
     this.files = new Map(Object.entries(files));
     this.modules = fs.readFileSync(join(home, 'lib/modules'));
@@ -74,17 +78,14 @@ export class Recorder {
   }
 
   private libraryFor(host: BrowserHost): Library {
-    const sourceOf = (path: string, size: number): FileSource => ({
-      size,
-      read: (at, length) => (
-        this.reads.files.add(path),
-        fs.readFileSync(join(this.home, path)).subarray(at, at + length)
-      ),
+    const sourceOf = (path: string, bytes: Uint8Array): FileSource => ({
+      size: bytes.length,
+      read: (at, length) => (this.reads.files.add(path), bytes.subarray(at, at + length)),
     });
     return {
       ...this.packed,
       image: this.image,
-      files: new Map(Object.entries(this.packed.files).map(([path, size]) => [path, sourceOf(path, size)])),
+      files: new Map([...this.homeFiles].map(([path, bytes]) => [path, sourceOf(path, bytes)])),
       cache: {
         get: (key) => (this.reads.cacheKeys.add(key), this.cache.get(key)),
         set: (key, bytes) => void this.cache.set(key, bytes),
