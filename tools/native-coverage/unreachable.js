@@ -21,10 +21,6 @@ export const UNREACHABLE = [
     methods: ['jdk/internal/misc/CDS.', 'java/lang/invoke/LambdaProxyClassArchive.'],
   },
   {
-    reason: "the library is told that container support is off; the host's figures respect a container's limits",
-    methods: ['jdk/internal/platform/CgroupMetrics.'],
-  },
-  {
     reason: 'the library is told that cache lines cannot be written back',
     methods: ['jdk/internal/misc/Unsafe.writeback'],
   },

@@ -1,12 +1,13 @@
 import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
-import type { Launch, VmOptions } from '@tazza/vm';
+import { defaultOptions, type Launch, type VmOptions } from '@tazza/vm';
 import { declareJars } from '@tazza/vm/node';
 import { debugHelp } from './debug-option.ts';
 import { extraUsage, usage } from './help.ts';
 import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';
 import { parseLauncherArguments, type Question } from './launcher.ts';
+import { logHelp } from './log-option.ts';
 import { badVmOption, type Stream, UsageError } from './usage-error.ts';
-import { parseVmArguments } from './vm-arguments.ts';
+import { type Note, parseVmArguments } from './vm-arguments.ts';
 import { splitQuoted } from './words.ts';
 
 /** Something to run, or only something to print. */
@@ -15,10 +16,9 @@ export type Command =
 
 /**
  * Reads the command line of `java`, with the environment variables that add to it.
- * @param note prints a line on standard error
  * @throws UsageError, JdkError
  */
-export function parseCommandLine(argv: string[], env: Environment, note: (line: string) => void): Command {
+export function parseCommandLine(argv: string[], env: Environment, note: Note): Command {
   let invocation = parseLauncherArguments(argv, env, note);
   const first = invocation.action;
   if ('kind' in first && first.kind === 'class' && JDK_TOOLS.has(first.what) && !invocation.hasClassPathOption) {
@@ -36,8 +36,13 @@ export function parseCommandLine(argv: string[], env: Environment, note: (line: 
 
   const before = optionsIn('JAVA_TOOL_OPTIONS', env, note);
   const after = optionsIn('_JAVA_OPTIONS', env, note);
-  const options = parseVmArguments([...before, ...vmArguments, ...after], note);
+  const options = parseVmArguments(before, vmArguments, after, note);
   const jdk = locateJdk();
+  if (options.flags.get('PrintFlagsInitial') === 'true') {
+    const { declareFlags } = options;
+    const flags = new Map([...options.flags].filter(([name]) => /^(PrintFlagsInitial$|Unlock)/.test(name)));
+    return { jdk, options: { ...defaultOptions(), flags, declareFlags }, launch: { kind: 'version' } };
+  }
   const { properties } = options;
   if (!properties.has('java.class.path')) properties.set('java.class.path', '');
   properties.set('sun.java.launcher', 'SUN_STANDARD');
@@ -45,13 +50,15 @@ export function parseCommandLine(argv: string[], env: Environment, note: (line: 
     const launcher = action.kind === 'source' ? [sourceLauncher(jdk.feature)] : [];
     properties.set('sun.java.command', [...launcher, action.what, ...action.args].join(' '));
   }
-  return { jdk, options, launch: action };
+  return { jdk, options, launch: action.kind === 'usage' ? { ...action, what: usage() } : action };
 }
 
 function answer({ about, stream }: Question, locateJdk: () => JdkLocation): string {
   if (about === 'usage') return usage();
   if (about === 'extra-usage') return extraUsage();
+  if (about === 'log-usage') return logHelp();
   const version = locateJdk().runtimeVersion;
+  if (about === 'internal-version') return `Tazza (${version}) for ${process.platform}-${process.arch}, on Node ${process.version}`;
   return stream === 'stdout' ? `openjdk ${version}` : `openjdk full version "${version}"`;
 }
 

@@ -1,4 +1,4 @@
-import { COLLECTOR_FLAGS, FLAGS } from './flags.ts';
+import { COLLECTOR_FLAGS, workingFlags } from './flags/working-flags.ts';
 import { JDK_TOOLS } from './jdk-tools.ts';
 
 export function usage(): string {
@@ -40,7 +40,12 @@ export function extraUsage(): string {
     row('-XssSIZE', "the size of a thread's stack, written as in -Xss4m"),
     row('-Xshare:off', 'boot the class library, not its snapshot'),
     row('-Xverify:all|remote|none', 'which classes to verify (default: remote, all but the boot classes)'),
-    row('-Xlog:gc[:file=FILE]', 'log each collection'),
+    row('-XmnSIZE', 'the size of the young generation'),
+    row('-Xnoclassgc', 'never unload a class'),
+    row('-Xlog:gc[:file=FILE]', 'log each collection; -Xlog:help has the rest'),
+    row('-XshowSettings[:PART]', 'print all, locale, properties, security, system or vm, and go on'),
+    row('--dry-run', 'load the main class, and do not run it'),
+    row('--validate-modules', 'check the modules of the module path, and exit'),
     row('-Xrs', 'leave SIGQUIT to the system, and print no thread dump'),
     row('--cpu-prof-dir FOLDER', 'where --cpu-prof writes (default: the working directory)'),
     row('--cpu-prof-name FILE', "the profile's name, in which %p is the process id"),
@@ -53,12 +58,15 @@ export function extraUsage(): string {
     row('--limit-modules MODULE,...', 'limit the observable modules'),
     row('--upgrade-module-path PATH', "modules that replace the JDK's upgradeable ones"),
     row('--enable-native-access MODULE,...', 'let modules use restricted methods'),
+    ...Object.entries(workingFlags()).flatMap(([topic, flags]) => [
+      `\n${topic}`,
+      ...flags.map(([name, value, help, initial]) =>
+        row(value ? `-XX:${name}=${value}` : `-XX:[+-]${name}`, initial ? `${help} (default: ${value ? initial : 'on'})` : help),
+      ),
+    ]),
     '',
-    ...FLAGS.map(([name, type, value, help]) =>
-      row(type === 'boolean' ? `-XX:[+-]${name}` : `-XX:${name}=${value}`, help),
-    ),
     ...[...COLLECTOR_FLAGS].map(([name, collector]) => row(`-XX:+${name}`, `the same as -XX:GC=${collector}`)),
     '',
-    "HotSpot's other -XX flags are accepted, and have no effect.",
+    "HotSpot's other -XX flags are accepted. One that asks for what Tazza cannot give says so; the rest tune parts that it lacks.",
   ].join('\n');
 }

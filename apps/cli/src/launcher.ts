@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '@tazza/jdk-shim/node';
 import type { Launch } from '@tazza/vm';
-import { UsageError, unsupported, type Stream } from './usage-error.ts';
+import { UsageError, type Stream } from './usage-error.ts';
 import { expandWildcards } from './wildcards.ts';
 import { readArgumentFile, splitQuoted } from './words.ts';
 
 /** What the launcher answers without a VM. */
 export interface Question {
-  about: 'usage' | 'extra-usage' | 'full-version';
+  about: 'usage' | 'extra-usage' | 'full-version' | 'internal-version' | 'log-usage';
   stream: Stream;
   status: number;
 }
@@ -56,6 +56,8 @@ const QUESTIONS = new Map<string, [Question['about'], Stream]>([
   ['--help', ['usage', 'stdout']],
   ['-X', ['extra-usage', 'stderr']],
   ['--help-extra', ['extra-usage', 'stdout']],
+  ['-Xinternalversion', ['internal-version', 'stdout']],
+  ['-Xlog:help', ['log-usage', 'stdout']],
   ['-fullversion', ['full-version', 'stderr']],
   ['--full-version', ['full-version', 'stdout']],
 ]);
@@ -76,7 +78,7 @@ export const LAUNCHER_OPTION_NAMES: readonly string[] = [
   ...VALUE_OPTIONS.keys(),
   ...QUESTIONS.keys(),
   ...['-jar', '-version', '--version', '-showversion', '--show-version', '--list-modules', '--show-module-resolution'],
-  '--cpu-prof',
+  ...['--cpu-prof', '--dry-run', '--validate-modules', '-XshowSettings'],
 ];
 
 const ENVIRONMENT_VARIABLE = 'JDK_JAVA_OPTIONS';
@@ -146,7 +148,8 @@ class Parser {
   readonly #words: Words;
   #kind: 'jar' | 'module' | 'source' | undefined;
   #main: string | undefined;
-  #showVersion: Stream | undefined;
+  /** What goes with any launch. */
+  readonly #extras: Pick<Launch, 'showVersion' | 'showSettings' | 'isDryRun'> = {};
   #moduleQuery: Launch | undefined;
 
   constructor(words: Word[]) {
@@ -166,11 +169,12 @@ class Parser {
         if (action) return action;
       }
     }
-    const showVersion = this.#showVersion;
-    if (this.#moduleQuery) return { ...this.#moduleQuery, showVersion };
-    if (this.#main !== undefined) return { ...this.#program(this.#main), showVersion };
+    if (this.#moduleQuery) return { ...this.#moduleQuery, ...this.#extras };
+    if (this.#main !== undefined) return { ...this.#program(this.#main), ...this.#extras };
     if (this.#kind === 'jar') throw new UsageError('Error: -jar requires jar file specification');
-    return { about: 'usage', stream: 'stderr', status: 1 };
+    // As with `java`, what the options print comes first.
+    const prints = this.#extras.showSettings ?? this.#extras.showVersion ?? this.vmArguments.find((argument) => argument.startsWith('-XX:+Print'));
+    return prints ? { kind: 'usage', ...this.#extras } : { about: 'usage', stream: 'stderr', status: 1 };
   }
 
   /** Returns the action of an option that ends the command line. */
@@ -182,16 +186,24 @@ class Parser {
     switch (option) {
       case '-version':
       case '--version':
-        return { kind: 'version', showVersion: stream };
+        return { kind: 'version', ...this.#extras, showVersion: stream };
       case '-showversion':
       case '--show-version':
-        this.#showVersion = stream;
+        this.#extras.showVersion = stream;
         break;
       case '-jar':
         this.#setKind('jar', option);
         break;
       case '--list-modules':
         this.#moduleQuery = { kind: 'list-modules' };
+        break;
+      case '--validate-modules':
+        // The library validates them as it starts.
+        this.vmArguments.push('-Djdk.module.validation=true');
+        this.#moduleQuery = { kind: 'version' };
+        break;
+      case '--dry-run':
+        this.#extras.isDryRun = true;
         break;
       case '--disable-@files':
         this.#words.expandsFiles = false;
@@ -200,10 +212,9 @@ class Parser {
       case '-client':
         break;
       default:
-        if (/^(--dry-run$|--validate-modules$|-XshowSettings|-Xinternalversion$)/.test(option))
-          throw unsupported(option);
-        if (/^-(mx|ms|ss)\d/.test(option)) this.vmArguments.push(`-X${option.slice(1)}`);
-        else if (!option.startsWith('-splash:')) this.vmArguments.push(SPELLINGS.get(option) ?? option);
+        if (/^-XshowSettings(:|$)/.test(option)) this.#extras.showSettings = option;
+        else if (/^-(mx|ms|ss)\d/.test(option)) this.vmArguments.push(`-X${option.slice(1)}`);
+        else this.vmArguments.push(SPELLINGS.get(option) ?? option);
     }
     return undefined;
   }
@@ -255,7 +266,7 @@ class Parser {
     }
     const hasClassPath = this.vmArguments.some((argument) => argument.startsWith('-Djava.class.path='));
     if (this.#kind === undefined && !hasClassPath) this.setClassPath('.');
-    const kind = this.#kind ?? (what.endsWith('.java') && existsSync(what) ? 'source' : 'class');
+    const kind = this.#kind ?? (/\.java$/i.test(what) && existsSync(what) ? 'source' : 'class');
     if (kind === 'source') this.vmArguments.push('-Dsun.java.launcher.mode=source', '--add-modules=ALL-DEFAULT');
     return { kind, what, args: this.#words.rest() };
   }

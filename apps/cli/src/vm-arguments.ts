@@ -1,15 +1,16 @@
 // The VM's half of `java`: options in the form that JNI_CreateJavaVM takes, each a single argument.
 import { readFileSync } from 'node:fs';
 import { wantsManagementAgent } from '@tazza/jdk-shim/node';
-import type { VmOptions } from '@tazza/vm';
-import { COLLECTOR_FLAGS, parseFlag, parseSize } from './flags.ts';
+import { defaultOptions, type VmOptions } from '@tazza/vm';
+import { declareFlags, parseFlag, parseSize, unavailableAmong } from './flags/parse-flag.ts';
+import { COLLECTOR_FLAGS } from './flags/working-flags.ts';
 import { LAUNCHER_OPTION_NAMES } from './launcher.ts';
 import { applyDebugOption } from './debug-option.ts';
-import { applyLogOption } from './log-option.ts';
+import { LogOptions } from './log-option.ts';
 import { ModuleOptions, isReservedProperty, MODULE_OPTION_NAMES } from './module-options.ts';
 import { suggest } from './suggest.ts';
-import { badVmOption, cannotInitialize, unsupported } from './usage-error.ts';
-import { splitQuoted } from './words.ts';
+import { badVmOption, cannotInitialize, type Stream, unsupported } from './usage-error.ts';
+import { splitArgumentFile, splitQuoted } from './words.ts';
 
 const KB = 1024;
 const MIN_MAX_HEAP = 2 * KB * KB;
@@ -30,10 +31,24 @@ const SETTINGS = new Map<string, Partial<VmOptions>>([
   ['-Xverify:remote', { verify: 'remote' }],
   ['-Xverify:none', { verify: 'none' }],
   ['--enable-preview', { enablePreview: true }],
-  ['-verbose', { verboseClass: true }],
-  ['-verbose:class', { verboseClass: true }],
   ['-Xdebug', {}],
   ['-Xnoagent', {}],
+]);
+
+/** Flags that stand for one of those options. */
+const SETTING_FLAGS = new Map([
+  ['UseCompiler=false', '-Xint'],
+  ['TieredStopAtLevel=0', '-Xint'],
+  ['UseInterpreter=false', '-Xcomp'],
+  ['UseSharedSpaces=false', '-Xshare:off'],
+]);
+
+/** What each `-verbose` selects for standard output. */
+const VERBOSE = new Map([
+  ['class', 'class+load,class+unload'],
+  ['gc', 'gc'],
+  ['jni', 'jni+resolve'],
+  ['module', 'module+load,module+unload'],
 ]);
 
 /** Options that are another way to set a flag. */
@@ -46,34 +61,48 @@ const FLAG_SPELLINGS = new Map<string, [string, string]>([
   ['--finalization=disabled', ['Finalization', 'false']],
 ]);
 
-/** Options that end in a size: the flag that they set, what HotSpot calls it, and whether zero is refused. */
-const SIZES: [prefix: string, flag: string, description: string, isPositive: boolean][] = [
+/** Options that end in a size: the flags that they set, what HotSpot calls it, and whether zero is refused. */
+const SIZES: [prefix: string, flags: string, description: string, isPositive: boolean][] = [
   ['-Xmx', 'MaxHeapSize', 'maximum heap size', true],
   ['-XX:MaxHeapSize=', 'MaxHeapSize', 'maximum heap size', true],
-  ['-Xms', 'InitialHeapSize', 'initial heap size', false],
-  ['-Xmn', 'NewSize', 'initial young generation size', true],
+  ['-Xms', 'InitialHeapSize MinHeapSize', 'initial heap size', false],
+  ['-Xmn', 'NewSize MaxNewSize', 'initial young generation size', true],
   ['-Xss', 'ThreadStackSize', 'thread stack size', false],
 ];
 
-/** @param warn prints a line on standard error */
-export function parseVmArguments(args: string[], warn: (line: string) => void): VmOptions {
-  const all = args.flatMap((argument) => (argument.startsWith(OPTIONS_FILE) ? readOptionsFile(argument) : argument));
-  const parser = new Parser(all, warn);
-  for (const argument of all) parser.read(argument);
+/** Prints a line, on standard error unless it is told otherwise. */
+export type Note = (line: string, stream?: Stream) => void;
+
+type Origin = 'ENVIRON_VAR' | 'CONFIG_FILE' | undefined;
+
+/** `before` and `after` are from the environment. */
+export function parseVmArguments(before: string[], given: string[], after: string[], note: Note): VmOptions {
+  const groups = [before, given, after].map((args) => args.flatMap(expandOptionsFile));
+  const flagsFile = groups.flat().findLast((argument) => argument.startsWith(FLAGS_FILE));
+  const fromFile = flagsFile ? splitArgumentFile(readText(flagsFile.slice(FLAGS_FILE.length))).map((flag) => `-XX:${flag}`) : [];
+  const parser = new Parser([...fromFile, ...groups.flat()], note);
+  for (const argument of fromFile) parser.read(argument, 'CONFIG_FILE');
+  for (const [index, group] of groups.entries()) {
+    for (const argument of group) parser.read(argument, index === 1 ? undefined : 'ENVIRON_VAR');
+  }
   return parser.finish();
 }
 
 const OPTIONS_FILE = '-XX:VMOptionsFile=';
+const FLAGS_FILE = '-XX:Flags=';
 
-function readOptionsFile(option: string): string[] {
-  const path = option.slice(OPTIONS_FILE.length);
-  let bytes: Uint8Array;
+function readText(path: string): string {
   try {
-    bytes = readFileSync(path);
+    return new TextDecoder().decode(readFileSync(path));
   } catch {
     throw badVmOption(`Could not open options file '${path}'`);
   }
-  const words = splitQuoted(new TextDecoder().decode(bytes));
+}
+
+function expandOptionsFile(option: string): string[] {
+  if (!option.startsWith(OPTIONS_FILE)) return [option];
+  const path = option.slice(OPTIONS_FILE.length);
+  const words = splitQuoted(readText(path));
   if (!words) throw badVmOption(`Unmatched quote in ${path}`);
   return words;
 }
@@ -82,36 +111,36 @@ class Parser {
   readonly #options: VmOptions;
   readonly #modules: ModuleOptions;
   readonly #ignoreUnknown: boolean;
-  readonly #warn: (line: string) => void;
+  readonly #note: Note;
+  /** They wait for the flags that say where they go. */
+  readonly #warnings = new Set<string>();
+  readonly #logs = new LogOptions((text) => this.#warning(text));
+  /** From `-Xloggc`. */
+  #gcLogFile: string | undefined;
+  /** Of the option that is being read. */
+  #origin: Origin;
 
-  constructor(args: string[], warn: (line: string) => void) {
+  constructor(args: string[], note: Note) {
     this.#options = {
-      properties: new Map(),
-      vmArguments: args.filter((argument) => !/^-D(java\.class\.path|sun\.java\.(command|launcher))/.test(argument)),
-      collector: 'serial',
-      mode: 'mixed',
-      share: true,
-      verify: 'remote',
-      enablePreview: false,
-      assertions: { user: false, system: false, directives: [] },
-      bootClassPath: [],
-      agents: [],
-      verboseClass: false,
-      flags: new Map(),
+      ...defaultOptions(),
+      flagOrigins: new Map(),
+      declareFlags,
+      vmArguments: args.filter((argument) => !/^-(splash:|D(java\.class\.path|sun\.java\.(command|launcher)))/.test(argument)),
     };
     this.#modules = new ModuleOptions(this.#options.properties);
     this.#ignoreUnknown =
       args.lastIndexOf('-XX:+IgnoreUnrecognizedVMOptions') > args.lastIndexOf('-XX:-IgnoreUnrecognizedVMOptions');
-    this.#warn = warn;
+    this.#note = note;
   }
 
-  read(option: string): void {
+  read(option: string, origin: Origin): void {
     const options = this.#options;
+    this.#origin = origin;
     if (option.startsWith('-D')) return this.#property(option);
     if (this.#size(option) || this.#modules.read(option)) return;
     if (option.startsWith('-XX:')) return this.#flag(option.slice(4));
     if (SETTINGS.has(option)) return void Object.assign(options, SETTINGS.get(option));
-    if (FLAG_SPELLINGS.has(option)) return void options.flags.set(...FLAG_SPELLINGS.get(option)!);
+    if (FLAG_SPELLINGS.has(option)) return this.#setFlag(...FLAG_SPELLINGS.get(option)!);
 
     const colon = option.indexOf(':');
     const value = colon < 0 ? undefined : option.slice(colon + 1);
@@ -129,11 +158,11 @@ class Parser {
       case '-disablesystemassertions':
         return void (options.assertions.system = false);
       case '-verbose':
-        return value === 'gc' ? applyLogOption(options, 'gc') : undefined;
+        return this.#logs.enable(VERBOSE.get(value ?? 'class') ?? value ?? '');
       case '-Xlog':
-        return applyLogOption(options, value ?? 'all');
+        return this.#logs.read(value ?? 'all');
       case '-Xloggc':
-        return applyLogOption(options, `gc:file=${value ?? ''}`);
+        return void (this.#gcLogFile = value ?? '');
       case '-javaagent':
         if (!value) throw badVmOption('-javaagent needs a jar: -javaagent:JAR[=OPTIONS]');
         this.#modules.read('--add-modules=java.instrument');
@@ -153,6 +182,7 @@ class Parser {
       case '-agentpath':
         throw unsupported(option);
     }
+    if (option.startsWith('-splash:')) return this.#warning('-splash has no effect: there is no screen');
     if (option.startsWith('--illegal-access='))
       return this.#warning(`Ignoring option ${option}; support was removed in 17.0`);
     if (!this.#ignoreUnknown) throw badVmOption(`Unrecognized option: ${option}`, suggestOption(option));
@@ -168,9 +198,18 @@ class Parser {
     options.stackSize = size('ThreadStackSize', KB);
     options.maxMetaspaceSize = size('MaxMetaspaceSize');
     if (flags.has('MaxDirectMemorySize')) options.maxDirectMemorySize = Number(flags.get('MaxDirectMemorySize'));
-    if (flags.get('PrintGC') === 'true' || flags.get('PrintGCDetails') === 'true') options.gcLog ??= {};
-    if (wantsManagementAgent(options.properties)) this.#modules.read('--add-modules=jdk.management.agent');
+    const isOn = (flag: string): boolean => flags.get(flag) === 'true';
+    for (const [name, value] of flags) Object.assign(options, SETTINGS.get(SETTING_FLAGS.get(`${name}=${value}`) ?? ''));
+    if (isOn('PrintGC') || isOn('PrintGCDetails') || this.#gcLogFile !== undefined) {
+      this.#logs.enable(isOn('PrintGCDetails') ? 'gc*' : 'gc', this.#gcLogFile);
+    }
+    options.logs = this.#logs.finish();
+    if (wantsManagementAgent(options.properties) || isOn('ManagementServer')) this.#modules.read('--add-modules=jdk.management.agent');
     checkSizes(options);
+    if (flags.get('PrintWarnings') !== 'false' && flags.get('DisplayVMOutput') !== 'false') {
+      const stream = isOn('DisplayVMOutputToStdout') && !isOn('DisplayVMOutputToStderr') ? 'stdout' : 'stderr';
+      for (const text of [...this.#warnings, ...unavailableAmong(flags)]) this.#note(`Tazza VM warning: ${text}`, stream);
+    }
     return options;
   }
 
@@ -188,27 +227,38 @@ class Parser {
   #size(option: string): boolean {
     const found = SIZES.find(([prefix]) => option.startsWith(prefix));
     if (!found) return false;
-    const [prefix, flag, description, isPositive] = found;
+    const [prefix, flags, description, isPositive] = found;
     const size = parseSize(option.slice(prefix.length));
     const invalid = `Invalid ${description}: ${option}`;
     if (size === undefined || (isPositive && size === 0)) throw badVmOption(invalid);
-    const isStack = flag === 'ThreadStackSize';
+    const isStack = flags === 'ThreadStackSize';
     if (isStack && size > MAX_STACK)
       throw badVmOption(invalid, 'The specified size exceeds the maximum representable size.');
-    this.#options.flags.set(flag, String(isStack ? Math.ceil(size / KB) : size));
+    for (const flag of flags.split(' ')) this.#setFlag(flag, String(isStack ? Math.ceil(size / KB) : size));
     return true;
   }
 
   #flag(text: string): void {
-    if (text.startsWith('Flags=')) throw unsupported(`-XX:${text}`);
+    if (text.startsWith('Flags=')) return;
     const flag = parseFlag(text, this.#ignoreUnknown);
     if (!flag) return;
     const options = this.#options;
-    options.flags.set(flag.name, flag.value);
+    const earlier = flag.adds ? options.flags.get(flag.name) : undefined;
+    this.#setFlag(flag.name, earlier ? `${earlier}\n${flag.value}` : flag.value);
+    const isOn = flag.value === 'true';
+    if (flag.name === 'BytecodeVerificationLocal' && (isOn || options.verify === 'all')) options.verify = isOn ? 'all' : 'remote';
+    if (flag.name === 'BytecodeVerificationRemote' && options.verify !== 'all') options.verify = isOn ? 'remote' : 'none';
     const collector = COLLECTOR_FLAGS.get(flag.name);
     if (flag.name === 'GC') options.collector = flag.value;
-    else if (collector && flag.value === 'true') options.collector = collector;
+    else if (collector && isOn) options.collector = collector;
     else if (collector === options.collector) options.collector = 'serial';
+  }
+
+  #setFlag(name: string, value: string): void {
+    const { flags, flagOrigins } = this.#options;
+    flags.set(name, value);
+    if (this.#origin) flagOrigins?.set(name, this.#origin);
+    else flagOrigins?.delete(name);
   }
 
   /** `-ea`, `-ea:p.C`, `-ea:p...` for a package and those below it, or `-ea:...` for the unnamed package. */
@@ -220,7 +270,7 @@ class Parser {
   }
 
   #warning(text: string): void {
-    this.#warn(`Tazza VM warning: ${text}`);
+    this.#warnings.add(text);
   }
 }
 
@@ -237,7 +287,7 @@ function checkSizes({ maxHeapSize = Infinity, initialHeapSize, stackSize = MIN_S
 }
 
 function suggestOption(option: string): string | undefined {
-  const names = [...LAUNCHER_OPTION_NAMES, ...MODULE_OPTION_NAMES, ...SETTINGS.keys(), ...FLAG_SPELLINGS.keys()];
+  const names = [...LAUNCHER_OPTION_NAMES, ...MODULE_OPTION_NAMES, ...SETTINGS.keys(), ...FLAG_SPELLINGS.keys(), ...Array.from(VERBOSE.keys(), (name) => `-verbose:${name}`)];
   const misspelt = option.split('=')[0];
   const name = suggest(misspelt, names);
   return name === undefined || name === misspelt ? undefined : `Did you mean '${name}'?`;

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { testJdk } from '../../../tools/test-jdk.js';
 import { readCodeCache, writeCodeCache } from '../src/code-cache.ts';
 import { parseCommandLine } from '../src/command-line.ts';
-import { FLAGS } from '../src/flags.ts';
+import { workingFlags } from '../src/flags/working-flags.ts';
 import { UsageError } from '../src/usage-error.ts';
 
 const env = { JAVA_HOME: testJdk() };
@@ -32,22 +32,61 @@ test.each([
     '-Xbootclasspath/a:a:b -Xbootclasspath/a:c -javaagent:a.jar=x:y',
     { bootClassPath: ['a', 'b', 'c'], agents: ['a.jar=x:y'] },
   ],
-  ['-Xlog:class+load=info', { verboseClass: true }],
+  ['-XX:TieredStopAtLevel=0 -XX:-UseSharedSpaces', { mode: 'interpreted', share: false }],
+  ['-XX:TieredStopAtLevel=0 -XX:TieredStopAtLevel=1', { mode: 'mixed' }],
+  ['-XX:-UseCompiler -XX:-BytecodeVerificationRemote', { mode: 'interpreted', verify: 'none' }],
+  ['-XX:-UseInterpreter -XX:+BytecodeVerificationLocal', { mode: 'compiled', verify: 'all' }],
 ])('%s', (line, expected) => {
   expect(optionsOf(line)).toMatchObject(expected);
 });
 
+const USUAL = ['uptime', 'level', 'tags'];
+const ALL_GC = ['gc', 'gc,init', 'gc,start', 'gc,heap', 'gc,heap,exit'];
+const log = (target, tagSets, decorators = USUAL) => ({ target, tagSets, decorators });
+const file = (name, count = 5, size = 20 << 20) => ({ file: name, count, size });
+
 test.each([
-  ['-verbose:gc', {}],
-  ['-Xlog:gc:stdout', {}],
-  ['-Xlog:safepoint,gc*=debug:file=gc.log:time:filecount=5', { file: 'gc.log' }],
-  ['-Xlog:gc:"a:b.log"', { file: 'a:b.log' }],
-  ['-Xloggc:gc.log -XX:+PrintGCDetails', { file: 'gc.log' }],
-  ['-Xlog:gc -Xlog:disable', undefined],
-  ['-Xlog:gc=warning', undefined],
-  ['-Xlog:safepoint', undefined],
-])('the collection log of %s', (line, gcLog) => {
-  expect(optionsOf(line).gcLog).toEqual(gcLog);
+  ['-verbose:gc -verbose', [log('stdout', ['gc', 'class,load', 'class,unload'])]],
+  ['-Xlog:GC=Debug:#1:tg,pid,t', [log('stderr', ['gc'], ['time', 'pid', 'tags'])]],
+  ['-Xlog:gc::none -verbose:class', [log('stdout', ['gc', 'class,load', 'class,unload'], [])]],
+  ['-Xlog:gc*:file=gc.log::filecount=2,filesize=1M', [log(file('gc.log', 2, 1 << 20), ALL_GC)]],
+  ['-Xlog:gc:"a:b.log" -Xlog:load+class:file="a:b.log"', [log(file('a:b.log'), ['gc', 'class,load'])]],
+  ['-Xlog::stderr -Xlog:heap*=off,class*=warning:stderr', [log('stderr', ['gc', 'gc,init', 'gc,start'])]],
+  ['-XX:+PrintGCDetails -Xloggc:a:b.log', [log(file('a:b.log'), ALL_GC)]],
+  ['-Xlog:gc -Xlog:disable -Xlog:async', []],
+])('the logs of %s', (line, logs) => {
+  expect(optionsOf(line).logs).toEqual(logs);
+});
+
+function notesOf(line) {
+  const notes = [];
+  parseCommandLine([...line.trim().split(/\s+/), 'Main'], env, (note) => notes.push(note));
+  return notes;
+}
+
+test.each([
+  ['-XX:StartFlightRecording', '-XX:StartFlightRecording has no effect: there is no Flight Recorder'],
+  ['-XX:StartFlightRecording:filename=a.jfr', 'there is no Flight Recorder'],
+  ['-XX:NativeMemoryTracking=summary', 'native memory is not tracked'],
+  ['-XX:-MaxFDLimit', '-XX:-MaxFDLimit has no effect'],
+  ['-XX:+UseZGC', 'there is no such collector'],
+  ['-Xlog:safepoint,gc -Xlog:gc+age=trace', '-Xlog has no messages for safepoint, gc+age, only for gc,'],
+  ['-verbose:module', 'no messages for module+load'],
+  ['-Xlog:gc::tiem', "invalid decorator 'tiem'"],
+  ['-Xlog:gc=loud', "invalid level in 'gc=loud'"],
+  ['-Xlog:gc:a.log::filecount=x', "invalid output option 'filecount=x'"],
+])('%s says in one line what it cannot do', (line, text) => {
+  expect(notesOf(line)).toEqual([expect.stringContaining(text)]);
+});
+
+test.each([
+  '-XX:NativeMemoryTracking=off -XX:+MaxFDLimit -XX:+CITime -XX:-CITime -Xlog:safepoint=off,all=warning',
+  '-XX:+UseZGC -XX:-PrintWarnings',
+  `-server -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:InitiatingHeapOccupancyPercent=35 -XX:+ExplicitGCInvokesConcurrent
+   -XX:MaxInlineLevel=15 -Xlog:gc*:file=gc.log:time,tags:filecount=10,filesize=100M -XX:+PerfDisableSharedMem
+   -XX:-OmitStackTraceInFastThrow -XX:+UseStringDeduplication -XX:StringTableSize=1000003 -XX:+UseNUMA`,
+])('%s is silent', (line) => {
+  expect(notesOf(line)).toEqual([]);
 });
 
 test('keeps assertion directives in order', () => {
@@ -115,13 +154,27 @@ test('reads an argument file with a byte order mark and accents', () => {
   expect(parse([`@${file}`]).options.properties.get('x')).toBe('é');
 });
 
+test('takes a source file whatever the case of its suffix', () => {
+  const source = `${temporaryFile()}.JAVA`;
+  writeFileSync(source, '');
+  expect(parse([source]).launch).toMatchObject({ kind: 'source', what: source });
+});
+
+test('reads a file of flags first, and adds to a list', () => {
+  const flagsFile = temporaryFile();
+  writeFileSync(flagsFile, '# comment\r\n+Deterministic\r\nOnError="a b"\r\nNewRatio=2\r\n');
+  const { flags, flagOrigins } = parse(['-XX:OnError=c', '-XX:NewRatio=3', `-XX:Flags=${flagsFile}`, 'Main']).options;
+  expect(Object.fromEntries(flags)).toEqual({ Deterministic: 'true', OnError: 'a b\nc', NewRatio: '3' });
+  expect(Object.fromEntries(flagOrigins)).toEqual({ Deterministic: 'CONFIG_FILE' });
+});
+
 test('prints the usage, and fails, when there is nothing to run', () => {
   expect(parse([])).toMatchObject({ status: 1, stream: 'stderr', text: parse('--help').text });
 });
 
 test('the help and the manual name every flag', () => {
   const manual = readFileSync(new URL('../../../docs/command-line.md', import.meta.url), 'utf8');
-  for (const [name] of FLAGS) {
+  for (const [name] of Object.values(workingFlags()).flat()) {
     expect(parse('--help-extra').text).toContain(name);
     expect(manual).toContain(name);
   }

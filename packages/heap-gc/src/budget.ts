@@ -1,5 +1,5 @@
 import type { HeapOptions } from './options.ts';
-import { GROWTH_FACTOR, MIN_HEADROOM, RESERVE_BYTES } from './tuning.ts';
+import { GROWTH_FACTOR, MIN_HEADROOM, RESERVE_BYTES, TIGHT_FREE_PERCENT } from './tuning.ts';
 import { alignUp, clamp, MiB } from './units.ts';
 
 /** How much a collector may fill before it must collect. The heap adjusts it after each whole-heap collection. */
@@ -33,8 +33,8 @@ export class Budget {
     // The program can change these flags as it runs.
     const given = (name: string, fallback: number): number => Number(this.settings?.[name] ?? fallback);
     const leaving = (percentFree: number): number => (live + MiB) / Math.max(1 - percentFree / 100, Number.EPSILON);
-    const softMax = Math.max(given('SoftMaxHeapSize', 0) || Infinity, live + headroom / 4);
-    const wanted = Math.min(live * GROWTH_FACTOR + headroom, leaving(given('MaxHeapFreeRatio', 100)), softMax);
+    const softMax = Math.max(given('SoftMaxHeapSize', 0) || Infinity, leaving(TIGHT_FREE_PERCENT));
+    const wanted = Math.min(live * GROWTH_FACTOR + headroom, leaving(Math.max(given('MaxHeapFreeRatio', 100), TIGHT_FREE_PERCENT)), softMax);
     const size = Math.min(Math.max(wanted, leaving(given('MinHeapFreeRatio', 0))) + waiting, this.max);
     this.size = clamp(alignUp(size, MiB), Math.min(given('MinHeapSize', 0) || Infinity, this.initial), this.max);
   }

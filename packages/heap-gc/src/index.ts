@@ -7,7 +7,7 @@ export { CollectorError, HeapExhausted } from './errors.ts';
 export type { FastPaths, SlowBarrier } from './fast-paths.ts';
 export { type CollectionRequest, Heap } from './heap.ts';
 export * from './layout.ts';
-export { formatLogHeader, formatLogLine } from './log.ts';
+export { describeCollector, describePause, describePauseStart, formatLogHeader, formatLogLine } from './log.ts';
 export { Memory } from './memory.ts';
 export { HEAP_STATE_BYTES, type HeapOptions, type StressOptions, type WorkerHost } from './options.ts';
 export type { Generation, SpaceOutline, TakenRange } from './outline.ts';

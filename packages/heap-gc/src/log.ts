@@ -13,15 +13,27 @@ const HOTSPOT_NAMES = new Map([
 const line = (uptime: number, text: string): string => `[${(uptime / 1000).toFixed(3)}s][info][gc] ${text}`;
 const megabytes = (bytes: number): string => `${Math.floor(bytes / MiB)}M`;
 
+// The messages of `-Xlog`, without decorations.
+
+export function describeCollector(collectorName: string): string {
+  return `Using ${HOTSPOT_NAMES.get(collectorName) ?? collectorName}`;
+}
+
+export function describePauseStart({ id, name, cause }: CollectionEvent): string {
+  return `GC(${id}) ${cause === '' ? name : `${name} (${cause})`}`;
+}
+
+export function describePause(event: CollectionEvent): string {
+  const sizes = `${megabytes(event.usedBefore)}->${megabytes(event.usedAfter)}(${megabytes(event.committed)})`;
+  return `${describePauseStart(event)} ${sizes} ${event.duration.toFixed(3)}ms`;
+}
+
 /** The first line of `-Xlog:gc`, without a line end. `uptime` is in milliseconds. */
 export function formatLogHeader(collectorName: string, uptime = 0): string {
-  return line(uptime, `Using ${HOTSPOT_NAMES.get(collectorName) ?? collectorName}`);
+  return line(uptime, describeCollector(collectorName));
 }
 
 /** A pause as `-Xlog:gc` prints it, without a line end. `origin` is when the VM started, on the event's clock. */
 export function formatLogLine(event: CollectionEvent, origin = 0): string {
-  const { id, name, cause, usedBefore, usedAfter, committed, start, duration } = event;
-  const sizes = `${megabytes(usedBefore)}->${megabytes(usedAfter)}(${megabytes(committed)})`;
-  const title = cause === '' ? name : `${name} (${cause})`;
-  return line(start + duration - origin, `GC(${id}) ${title} ${sizes} ${duration.toFixed(3)}ms`);
+  return line(event.start + event.duration - origin, describePause(event));
 }

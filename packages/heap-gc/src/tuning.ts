@@ -11,6 +11,8 @@ export const ZEROING_CHUNK = 32 * KiB;
 /** After a whole-heap collection the heap is this many times what survived, plus the headroom. */
 export const GROWTH_FACTOR = 2;
 export const MIN_HEADROOM = 64 * MiB;
+/** No flag leaves less than this free while the heap can grow, or a growing program would collect all the time. */
+export const TIGHT_FREE_PERCENT = 15;
 /** With less than this part free after a full collection, going on would only thrash. */
 export const MIN_FREE_FRACTION = 0.02;
 

@@ -51,6 +51,25 @@ test.each(['copying', 'generational'])('the example %s.js passes the kit', async
   expect(await run(`./${name}.js`, 'kit')).toBe(`${name} works`);
 });
 
+test.each(['{ "type": "commonjs" }', '{}'])(
+  'a collector in two files loads under a package.json of %s',
+  async (manifest) => {
+    write('project/package.json', manifest);
+    write('project/parts/copying.js', fs.readFileSync(join(examples, 'copying.js')));
+    write('project/mine.js', `export { default } from './parts/copying.js';`);
+    expect(await run('./project/mine.js')).toBe('copying works');
+  },
+);
+
+test('a collector may still be CommonJS', async () => {
+  write('old/package.json', '{ "type": "commonjs" }');
+  write(
+    'old/mine.js',
+    `// No export here.\nmodule.exports = { name: 'old', create() { throw new Error('reached'); } };`,
+  );
+  expect(await run('./old/mine.js')).toContain('reached');
+});
+
 test('the guide shows the examples as they are', () => {
   const read = (path) => fs.readFileSync(path, 'utf8').replace(/\s+/g, ' ');
   const guide = read(join(here, '../../../docs/writing-a-collector.md'));

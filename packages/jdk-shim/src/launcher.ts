@@ -57,6 +57,13 @@ export function printVersion(vm: Runtime, toStandardError: boolean): Task<unknow
   return vm.call(vm.method('java/lang/VersionProps', 'print', '(Z)V'), toStandardError);
 }
 
+/** The library takes a size of 0 to mean that none was given. */
+export function* showSettings(vm: Runtime, option: string, given: { initialHeapSize?: number; maxHeapSize?: number; stackSize?: number }): Task {
+  const { heap } = vm.options;
+  const sizes = [given.initialHeapSize ? heap.initialSize : 0, given.maxHeapSize ? heap.maxSize : 0, given.stackSize ?? 0];
+  yield* vm.call(vm.method(HELPER, 'showSettings'), true, yield* platformString(vm, option), ...sizes.map(BigInt));
+}
+
 export function listModules(vm: Runtime): Task<unknown> {
   return vm.call(vm.method(HELPER, 'listModules'));
 }

@@ -15,7 +15,7 @@ import { Runtime } from '@tazza/runtime/internal';
 import * as verifier from '@tazza/verifier';
 import { refill } from './hollow-classes.ts';
 import { type Layout, planLayout } from './layout.ts';
-import type { VmOptions } from './options.ts';
+import type { LogOutput, LogWriter, VmOptions } from './options.ts';
 import type { SnapshotContents } from './snapshot-format.ts';
 import { withVirtualTime } from './virtual-time.ts';
 
@@ -49,8 +49,8 @@ export interface VmParts {
   nativeCode?: BridgeOpener | string;
   /** Called once, before the JIT first gives the engine a module. */
   beforeCompiling?: () => void;
-  /** Takes each line of the log of collections. The default is standard output. */
-  writeGcLog?: (line: string) => void;
+  /** Without it each log goes to one of the host's standard streams, with the usual decorators. */
+  openLog?: (output: LogOutput) => LogWriter;
 }
 
 /** HotSpot's defaults on 64-bit Linux. */

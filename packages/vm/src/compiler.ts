@@ -1,6 +1,7 @@
 import type { Interpreter } from '@tazza/interpreter';
 import { type CompiledCode, Jit, type JitListener } from '@tazza/jit';
 import type { Method } from '@tazza/loader/internal';
+import { codeCacheLimit } from '@tazza/natives/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import type { VmParts } from './assemble.ts';
 
@@ -59,6 +60,7 @@ export function attachCompiler(runtime: Runtime, parts: VmParts, startsWithJavac
       prepayLoops: (flags.get('UseCountedLoopSafepoints') ?? flags.get('CpuProfile')) !== 'true',
     },
     exclude(method) {
+      if ((runtime.compiler?.totals.codeBytes ?? 0) >= codeCacheLimit(flags)) return 'the code cache is full';
       if (only !== undefined && !nameOf(method).includes(only)) return 'not named by CompileOnly';
       return excluded !== undefined && nameOf(method).includes(excluded) ? 'named by CompileExclude' : undefined;
     },

@@ -1,6 +1,24 @@
 import { DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import type { JdwpOptions } from '@tazza/jdwp';
-import type { Assertions } from '@tazza/natives/internal';
+import type { Assertions, FlagDeclaration } from '@tazza/natives/internal';
+
+/** The sets of tags under which Tazza logs, all at the level `info`. */
+export const LOG_TAG_SETS = ['gc', 'gc,init', 'gc,start', 'gc,heap', 'gc,heap,exit', 'class,load', 'class,unload'] as const;
+export type LogTagSet = (typeof LOG_TAG_SETS)[number];
+
+export type LogDecorator = 'time' | 'utctime' | 'uptime' | 'timemillis' | 'uptimemillis' | 'timenanos' | 'uptimenanos' | 'hostname' | 'pid' | 'tid' | 'level' | 'tags';
+
+/** One output of `-Xlog`. */
+export interface LogOutput {
+  /** A file's name may hold `%p`, `%t` and `%hn`. `count` earlier files are kept, and one is full at `size` bytes. */
+  target: 'stdout' | 'stderr' | { file: string; count: number; size: number };
+  tagSets: LogTagSet[];
+  /** In the order in which they are printed. */
+  decorators: LogDecorator[];
+}
+
+/** `time` is on the clock of `performance.now()`. */
+export type LogWriter = (tagSet: LogTagSet, text: string, time: number) => void;
 
 /** How a VM is set up: what the options of `java` say, parsed. Sizes are in bytes. */
 export interface VmOptions {
@@ -28,20 +46,28 @@ export interface VmOptions {
   agents: string[];
   /** From `-agentlib:jdwp`. It needs Node. */
   debugAgent?: JdwpOptions;
-  verboseClass: boolean;
-  /** Set to log collections: to a file, or else to standard output. */
-  gcLog?: { file?: string };
+  /** From `-Xlog` and `-verbose`. Files and decorators need Node. */
+  logs: LogOutput[];
   /** Every `-XX` flag by name. Booleans are `true` or `false`; numbers are decimal, with any suffix multiplied out. */
   flags: Map<string, string>;
+  /** Where each came from, if not from the command line. */
+  flagOrigins?: Map<string, 'ENVIRON_VAR' | 'CONFIG_FILE'>;
+  /** All the flags that could have been given, for the management beans to list. */
+  declareFlags?: () => ReadonlyMap<string, FlagDeclaration>;
 }
 
 /** What the VM is started for. */
 export type Launch = {
   /** Where to print the version first: `java` uses standard error for `-version`, standard output for `--version`. */
   showVersion?: 'stdout' | 'stderr';
+  /** The option `-XshowSettings`, whole. */
+  showSettings?: string;
+  /** Whether to stop once the main class is loaded. */
+  isDryRun?: boolean;
 } & (
   | { kind: 'class' | 'jar' | 'module' | 'source'; what: string; args: string[] }
-  | { kind: 'version' | 'list-modules' | 'describe-module'; what?: string }
+  // `usage` prints `what` on standard error, and fails.
+  | { kind: 'version' | 'list-modules' | 'describe-module' | 'usage'; what?: string }
 );
 
 /** What `java` does when it is given no option. */
@@ -57,7 +83,7 @@ export function defaultOptions(): VmOptions {
     assertions: { user: false, system: false, directives: [] },
     bootClassPath: [],
     agents: [],
-    verboseClass: false,
+    logs: [],
     flags: new Map(),
   };
 }

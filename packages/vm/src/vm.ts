@@ -7,6 +7,7 @@ import {
   listModules,
   loadMainClass,
   printVersion,
+  showSettings,
   shutDown,
   sourceLauncher,
   startAgent,
@@ -49,6 +50,7 @@ export class Vm {
     } catch (error) {
       throw fatal(runtime, 'the VM cannot go on', error);
     } finally {
+      (runtime.provided(Diagnostics) as VmDiagnostics).logs.end();
       if (parts.options.flags.get('PrintUnwinds') === 'true') printUnwinds(runtime, parts);
     }
   }
@@ -62,12 +64,16 @@ export class Vm {
 
   private *runMain(launch: Launch): Task<number> {
     const vm = this.runtime;
+    const { options, host } = this.parts;
     let uncaught = 0;
     try {
-      for (const agent of this.parts.options.agents) yield* startAgent(vm, agent);
-      if (wantsManagementAgent(this.parts.options.properties) && !(yield* startManagementAgent(vm))) return 1;
+      for (const agent of options.agents) yield* startAgent(vm, agent);
+      const isManaged = wantsManagementAgent(options.properties) || options.flags.get('ManagementServer') === 'true';
+      if (isManaged && !(yield* startManagementAgent(vm))) return 1;
+      if (launch.showSettings) yield* showSettings(vm, launch.showSettings, options);
       if (launch.showVersion) yield* printVersion(vm, launch.showVersion === 'stderr');
-      if (launch.kind === 'list-modules') yield* listModules(vm);
+      if (launch.kind === 'usage') host.writeLine(2, launch.what ?? '');
+      else if (launch.kind === 'list-modules') yield* listModules(vm);
       else if (launch.kind === 'describe-module') yield* describeModule(vm, launch.what ?? '');
       else if ('args' in launch) {
         const isSource = launch.kind === 'source';
@@ -76,13 +82,13 @@ export class Vm {
           launch.kind,
           isSource ? sourceLauncher(this.parts.jdk.feature) : launch.what,
         );
-        yield* callMain(vm, mainClass, isSource ? [launch.what, ...launch.args] : launch.args);
+        if (!launch.isDryRun) yield* callMain(vm, mainClass, isSource ? [launch.what, ...launch.args] : launch.args);
       }
     } catch (error) {
       uncaught = yield* vm.throwables.objectOf(error);
     }
     yield* shutDown(vm, uncaught);
-    return uncaught === 0 ? 0 : 1;
+    return uncaught === 0 && launch.kind !== 'usage' ? 0 : 1;
   }
 }
 

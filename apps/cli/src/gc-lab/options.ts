@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { builtInCollectors } from '@tazza/heap-gc';
-import { parseSize } from '../flags.ts';
+import { parseSize } from '../flags/parse-flag.ts';
 import { UsageError } from '../usage-error.ts';
 
 export const LAB_USAGE = `Usage: tazza gc-lab [--gc NAME,...] [--heap SIZE,...] [--out FOLDER] -- JAVA_ARGS

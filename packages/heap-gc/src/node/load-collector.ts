@@ -15,16 +15,36 @@ const UNKNOWN = 'TAZZA_UNKNOWN_COLLECTOR';
 const moduleUrl = (source: string): string => `data:text/javascript,${encodeURIComponent(source)}`;
 
 /**
- * Teaches Node's resolver two things: to look a package up from the user's folder, and to give the VM's own
- * `@tazza/heap-gc` to a module that has none installed. Nothing that resolved before changes.
+ * Teaches Node's resolver three things: to look a package up from the user's folder; to give the VM's own
+ * `@tazza/heap-gc` to a module that has none installed; and to take the file at `entry`, and those that it imports, for
+ * ES modules if that is what they are, whatever a `package.json` above them says. Nothing that loaded before changes.
  */
-async function registerHooks(): Promise<void> {
+async function registerHooks(entry: string): Promise<void> {
   const api = await import('../index.ts');
   const names = Object.keys(api).join();
   const standIn = moduleUrl(`export let ${names}; export default (api) => { ({ ${names} } = api); };`);
   (await import(standIn)).default(api);
   register(
-    moduleUrl(`export async function resolve(specifier, context, next) {
+    moduleUrl(`import { readFileSync } from 'node:fs';
+    import { compileFunction } from 'node:vm';
+    const own = new Set();
+    function isModule(source) {
+      try {
+        compileFunction(source);
+        return false;
+      } catch {
+        return /\\b(import|export)\\b/.test(source);
+      }
+    }
+    export async function resolve(specifier, context, next) {
+      if (specifier === ${JSON.stringify(entry)} && specifier.startsWith('file:') || own.has(context.parentURL) && /^\\.{0,2}\\//.test(specifier)) {
+        const found = await next(specifier, context);
+        const [, language] = /\\.([jt]s)$/.exec(found.url) ?? [];
+        own.add(found.url);
+        if (!language || !isModule(readFileSync(new URL(found.url), 'utf8'))) return found;
+        return language === 'js' ? { ...found, format: 'module' }
+          : found.format === 'commonjs-typescript' ? { ...found, format: 'module-typescript' } : found;
+      }
       if (specifier === '@tazza/heap-gc')
         return next(specifier, context).catch(() => ({ url: ${JSON.stringify(standIn)}, shortCircuit: true }));
       if (!specifier.startsWith('${FROM_FOLDER}')) return next(specifier, context);
@@ -51,7 +71,7 @@ export async function loadCollector(specifier: string, folder = process.cwd()): 
   let exported: CollectorDefinition;
   try {
     const url = urlOf(specifier, resolve(folder));
-    await registerHooks();
+    await registerHooks(url);
     exported = (await import(url)).default;
   } catch (error) {
     if (!(error instanceof Error && error.message === UNKNOWN)) throw blame({ name: specifier }, 'to load', error);

@@ -50,7 +50,6 @@ export const hotspotServiceNatives: NativeTable = {
     highResCounter: (vm) => BigInt(Math.floor(vm.scheduler.now() * 1e6)),
     highResFrequency: () => 1_000_000_000n,
   },
-  'jdk/internal/platform/CgroupMetrics': { isUseContainerSupport: no },
   'jdk/internal/vm/vector/VectorSupport': {
     registerNatives: () => 0,
     getMaxLaneCount: () => -1,

@@ -17,7 +17,7 @@ import { unsafeNatives } from './unsafe.ts';
 
 export { stringArray } from './common.ts';
 export { type BridgeOpener, findNative, type NativeBridge, NativeLibraries, type NativeModule } from './libraries.ts';
-export { type Assertions, Settings } from './settings.ts';
+export { type Assertions, codeCacheLimit, type FlagDeclaration, Settings } from './settings.ts';
 
 /** The natives that are the VM's own business: objects, classes, loaders, modules, threads and memory. */
 export const coreNatives: readonly NativeTable[] = [

@@ -19,7 +19,9 @@ import { unixCallNatives } from './unix-calls.ts';
 import { watchNatives } from './watch.ts';
 import { zipNatives, ZipStreams } from './zip.ts';
 
+export { describeCommandLine, describeHeap } from './management/commands.ts';
 export { Diagnostics } from './management/diagnostics.ts';
+export { formatChosenFlags, formatFlagTable } from './management/flags.ts';
 export { handleQuitSignal } from './management/quit-signal.ts';
 
 /** The natives that reach the world outside the VM, through its `Host`. */

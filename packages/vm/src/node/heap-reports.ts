@@ -1,5 +1,7 @@
 import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import type * as Zlib from 'node:zlib';
 import { writeHeapDump } from '@tazza/inspect';
 import { VmError } from '@tazza/loader/internal';
 import type { Runtime } from '@tazza/runtime/internal';
@@ -7,34 +9,72 @@ import type { VmParts } from '../assemble.ts';
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
-/** With HotSpot's messages. It never replaces a file, and only its owner may read one, since a heap holds secrets. */
-function dumpHeap(runtime: Runtime, given: string, print: (line: string) => void): void {
-  const name = `java_pid${process.pid}.hprof`;
-  let path = given.replaceAll('%p', String(process.pid)) || name;
-  const start = performance.now();
-  let fd: number | undefined;
-  let size = 0;
-  print('java.lang.OutOfMemoryError: Java heap space');
-  try {
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) path = join(path, name);
-    print(`Dumping heap to ${path} ...`);
-    const file = (fd = openSync(path, 'wx', 0o600));
-    writeHeapDump(runtime, (bytes) => {
-      writeFileSync(file, bytes);
-      size += bytes.length;
-    });
-    print(`Heap dump file created [${size} bytes in ${((performance.now() - start) / 1000).toFixed(3)} secs]`);
-  } catch (error) {
-    if (!codeOf(error)) throw error;
-    const reason = codeOf(error) === 'EEXIST' ? 'File exists' : (error as Error).message;
-    print(fd === undefined ? `Unable to create ${path}: ${reason}` : `Dump file is incomplete: ${reason}`);
-  } finally {
-    if (fd !== undefined) closeSync(fd);
+/** The dumps that flags ask for. A management bean may change those at any time. */
+export class HeapDumps {
+  private readonly runtime: Runtime;
+  private readonly parts: VmParts;
+  private written = 0;
+  private aroundCollections = 0;
+
+  constructor(runtime: Runtime, parts: VmParts) {
+    this.runtime = runtime;
+    this.parts = parts;
+    const { events } = runtime;
+    const { collecting, collected } = events;
+    events.collecting = (kind) => (collecting?.(kind), this.atCollection('HeapDumpBeforeFullGC', kind));
+    events.collected = (event) => (collected?.(event), this.atCollection('HeapDumpAfterFullGC', event.kind));
+  }
+
+  atOutOfMemory(message: string): void {
+    const { options, host } = this.parts;
+    if (options.flags.get('HeapDumpOnOutOfMemoryError') !== 'true') return;
+    host.writeLine(1, `java.lang.OutOfMemoryError: ${message}`);
+    this.dump();
+  }
+
+  private atCollection(flag: string, kind: string): void {
+    const { flags } = this.parts.options;
+    if (kind !== 'full' || flags.get(flag) !== 'true') return;
+    if (this.aroundCollections >= (Number(flags.get('FullGCHeapDumpLimit')) || Infinity)) return;
+    this.aroundCollections++;
+    this.dump();
+  }
+
+  /** With HotSpot's messages. It never replaces a file, and only its owner may read one, since a heap holds secrets. */
+  private dump(): void {
+    const { flags } = this.parts.options;
+    const print = (line: string): void => this.parts.host.writeLine(1, line);
+    const level = Math.min(Number(flags.get('HeapDumpGzipLevel') ?? 0), 9);
+    const zlib = level > 0 ? (createRequire(import.meta.url)('node:zlib') as typeof Zlib) : undefined;
+    const name = `java_pid${process.pid}.hprof${zlib ? '.gz' : ''}`;
+    let path = flags.get('HeapDumpPath')?.replaceAll('%p', String(process.pid)) || name;
+    const start = performance.now();
+    let fd: number | undefined;
+    let size = 0;
+    try {
+      if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) path = join(path, name);
+      if (this.written++ > 0) path += `.${this.written - 1}`;
+      print(`Dumping heap to ${path} ...`);
+      const file = (fd = openSync(path, 'wx', 0o600));
+      writeHeapDump(this.runtime, (bytes) => {
+        // A gzip file may be a series of members (RFC 1952).
+        const stored = zlib?.gzipSync(bytes, { level }) ?? bytes;
+        writeFileSync(file, stored);
+        size += stored.length;
+      });
+      print(`Heap dump file created [${size} bytes in ${((performance.now() - start) / 1000).toFixed(3)} secs]`);
+    } catch (error) {
+      if (!codeOf(error)) throw error;
+      const reason = codeOf(error) === 'EEXIST' ? 'File exists' : (error as Error).message;
+      print(fd === undefined ? `Unable to create ${path}: ${reason}` : `Dump file is incomplete: ${reason}`);
+    } finally {
+      if (fd !== undefined) closeSync(fd);
+    }
   }
 }
 
-/** A line of JSON for each pause, and for each time that the heap runs out. */
-function recordEvents({ events }: Runtime, path: string): void {
+/** `-XX:GCEventsFile`: a line of JSON for each pause, and for each time that the heap runs out. */
+export function recordEvents({ events }: Runtime, path: string): void {
   let fd: number;
   try {
     fd = openSync(path, 'w');
@@ -45,17 +85,4 @@ function recordEvents({ events }: Runtime, path: string): void {
   const { collected, outOfMemory } = events;
   events.collected = (event) => (collected?.(event), write(event));
   events.outOfMemory = () => (outOfMemory?.(), write({ kind: 'out of memory' }));
-}
-
-/** `-XX:+HeapDumpOnOutOfMemoryError` and `-XX:GCEventsFile`. */
-export function attachHeapReports(runtime: Runtime, { options: { flags }, host }: VmParts): void {
-  let hasDumped = false;
-  runtime.events.outOfMemory = () => {
-    // A management bean may have changed the flags.
-    if (hasDumped || flags.get('HeapDumpOnOutOfMemoryError') !== 'true') return;
-    hasDumped = true;
-    dumpHeap(runtime, flags.get('HeapDumpPath') ?? '', (line) => host.writeLine(1, line));
-  };
-  const path = flags.get('GCEventsFile');
-  if (path !== undefined) recordEvents(runtime, path);
 }

@@ -1,4 +1,4 @@
-import { openSync, statSync, writeSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CollectorError } from '@tazza/heap-gc';
 import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
@@ -6,16 +6,16 @@ import { BootLayerError, type Jdk } from '@tazza/jdk-shim/internal';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader/internal';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/natives/internal';
-import { NodeHost } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm, type Vm } from '../vm.ts';
 import { startCpuProfile } from './cpu-profile.ts';
+import { ErrorActions } from './error-actions.ts';
 import { FileCache } from './file-cache.ts';
-import { attachHeapReports } from './heap-reports.ts';
 import { onClassChurn, useHugePagesWhenLarge } from './host-memory.ts';
 import { bridgeOpener } from './native-code.ts';
+import { obeyProcessFlags, processParts } from './process-flags.ts';
 
 export interface JavaCommand {
   jdk: Jdk;
@@ -48,15 +48,6 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
     });
 }
 
-function openLog(file: string): (line: string) => void {
-  try {
-    const fd = openSync(file, file.startsWith('/dev/') ? 'a' : 'w');
-    return (line) => void writeSync(fd, `${line}\n`);
-  } catch (error) {
-    throw new VmError(`cannot open the log file ${file} (${(error as NodeJS.ErrnoException).code})`);
-  }
-}
-
 export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
@@ -67,11 +58,10 @@ export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaC
     bootSources: [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)],
     openSource: openClassPathEntry,
     collector,
-    host: new NodeHost(),
+    ...processParts(options),
     nativeCode: bridgeOpener(jdk, options),
     cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
-    writeGcLog: options.gcLog?.file === undefined ? undefined : openLog(options.gcLog.file),
   };
 }
 
@@ -88,11 +78,12 @@ export async function runJava(command: JavaCommand): Promise<number> {
   try {
     const parts = { ...(await partsOf(command)), beforeCompiling: command.beforeCompiling };
     const vm = await createVm(parts);
+    const errorActions = new ErrorActions(vm.runtime, parts);
     let endProfile;
     try {
-      attachHeapReports(vm.runtime, parts);
       useHugePagesWhenLarge(vm.runtime);
       if (command.onClassChurn) onClassChurn(vm.runtime, command.onClassChurn);
+      obeyProcessFlags(vm.runtime, parts);
       handleQuitSignal(vm.runtime);
       if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
       const launch = (): Promise<number> => vm.launch(command.launch);
@@ -100,9 +91,13 @@ export async function runJava(command: JavaCommand): Promise<number> {
       if (!debugAgent) return await launch();
       const { withDebugAgent } = await import('./debug-agent.ts');
       return await withDebugAgent(vm.runtime, parts, debugAgent, launch);
+    } catch (error) {
+      errorActions.atFailure(error);
+      throw error;
     } finally {
       endProfile?.();
       await vm.dispose();
+      errorActions.atExit();
     }
   } catch (error) {
     if (error instanceof BootLayerError) return 1;

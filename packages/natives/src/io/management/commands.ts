@@ -1,5 +1,5 @@
 // The diagnostic commands of `jcmd` and of the bean `DiagnosticCommand`.
-import { langError, type Task } from '@tazza/loader/internal';
+import { JavaError, langError, type Task } from '@tazza/loader/internal';
 import { type Runtime, SAFEPOINT } from '@tazza/runtime/internal';
 import { Settings } from '../../core/settings.ts';
 import { codeOf, describeError } from '../../host/errors.ts';
@@ -13,7 +13,8 @@ import {
   splitWords,
 } from './command-line.ts';
 import { Diagnostics } from './diagnostics.ts';
-import { type Flag, flagsOf, setFlag, spellFlag } from './flags.ts';
+import { type FlagOrigin, flagsOf, setFlag } from './flag-values.ts';
+import { formatChosenFlags, formatFlagTable } from './flags.ts';
 import { dumpHeap } from './heap-dump.ts';
 import { allPools } from './pools.ts';
 import { uptime } from './runtime.ts';
@@ -72,32 +73,25 @@ export function describeHeap(vm: Runtime): string {
     .join('');
 }
 
-function listFlags(vm: Runtime, args: Arguments): string {
-  const flags = [...flagsOf(vm).values()];
-  const isChosen = ({ name, origin }: Flag): boolean => origin !== 'DEFAULT' || /^(GC|\w+HeapSize)$/.test(name);
-  if (!args['-all']) return `${flags.filter(isChosen).map(spellFlag).join(' ')} \n`;
-  const types: Record<string, string> = { boolean: 'bool', bigint: 'intx', string: 'ccstr' };
-  const origins = { DEFAULT: 'default', VM_CREATION: 'command line', MANAGEMENT: 'management' };
-  const rows = flags.map(({ name, value, origin, isWritable }) => {
-    const kind = `{${isWritable ? 'manageable' : 'product'}} {${origins[origin]}}`;
-    return `${types[typeof value].padStart(9)} ${name.padEnd(40)} = ${String(value).padEnd(30)} ${kind}\n`;
-  });
-  return `[Global flags]\n${rows.join('')}`;
-}
-
 /** Returns why it could not, or nothing. */
-export function changeFlag(vm: Runtime, name: string, value: string | undefined): string {
+export function changeFlag(vm: Runtime, name: string, value: string | undefined, origin: FlagOrigin = 'ATTACH_ON_DEMAND'): string {
   const flag = flagsOf(vm).get(name);
   if (!flag) return `flag ${name} does not exist\n`;
   if (!flag.isWritable) return "only 'writeable' flags can be set\n";
   if (value === undefined) return 'flag value is missing\n';
-  const isBoolean = typeof flag.value === 'boolean';
-  if (isBoolean && !/^(true|false|0|1)$/i.test(value)) return 'flag value must be a boolean (1/0 or true/false)\n';
-  setFlag(vm, name, isBoolean ? /^(true|1)$/i.test(value) : value);
-  return '';
+  const type = typeof flag.value;
+  if (type === 'boolean' && !/^(true|false|0|1)$/i.test(value)) return 'flag value must be a boolean (1/0 or true/false)\n';
+  if (type === 'bigint' && !/^\d+$/.test(value)) return 'flag value must be an unsigned integer\n';
+  try {
+    setFlag(vm, name, type === 'boolean' ? /^(true|1)$/i.test(value) : type === 'bigint' ? BigInt(value) : value, origin);
+    return '';
+  } catch (error) {
+    if (!(error instanceof JavaError)) throw error;
+    return `${error.message}\n`;
+  }
 }
 
-function describeCommandLine(vm: Runtime): string {
+export function describeCommandLine(vm: Runtime): string {
   const { vmArguments, properties } = vm.provided(Settings);
   const lines = [
     'VM Arguments:',
@@ -174,13 +168,13 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     description: 'Shows the -XX flags.',
     impact: 'Low',
     parameters: [toggle('-all', 'list those with their default values too')],
-    run: listFlags,
+    run: (vm, args) => `${args['-all'] ? formatFlagTable(vm) : formatChosenFlags(vm)}\n`,
   },
   'VM.set_flag': {
     description: 'Changes a manageable flag.',
     impact: 'Low',
     parameters: [text('flag name', 'the flag', true), text('string value', 'its new value')],
-    run: (vm, args) => changeFlag(vm, args['flag name'] as string, args['string value']),
+    run: (vm, args) => changeFlag(vm, args['flag name'] as string, args['string value'], 'MANAGEMENT'),
   },
   'VM.system_properties': {
     description: 'Shows the system properties.',

@@ -1,95 +1,59 @@
-// The -XX flags, as `HotSpotDiagnosticMXBean` and the diagnostic commands read and set them.
+// The -XX flags, as `HotSpotDiagnosticMXBean` gives them and as HotSpot prints them.
 import type { Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo, stringArray } from '../../core/common.ts';
-import { Settings } from '../../core/settings.ts';
+import { type Flag, type FlagOrigin, flagsOf, type FlagValue, setFlag } from './flag-values.ts';
 
-export type FlagValue = boolean | bigint | string;
+export { flagsOf };
 
-export interface Flag {
-  readonly name: string;
-  readonly value: FlagValue;
-  readonly isWritable: boolean;
-  /** A constant of `VMOption.Origin`. */
-  readonly origin: 'DEFAULT' | 'VM_CREATION' | 'MANAGEMENT';
-}
+const ORIGINS: Readonly<Record<FlagOrigin, string>> = {
+  DEFAULT: 'default',
+  VM_CREATION: 'command line',
+  ENVIRON_VAR: 'environment',
+  CONFIG_FILE: 'config file',
+  ERGONOMIC: 'ergonomic',
+  MANAGEMENT: 'management',
+  ATTACH_ON_DEMAND: 'attach',
+};
 
-/** The flags that the VM reads each time that it needs them, and their defaults. */
-const WRITABLE = new Map<string, FlagValue>([
-  ['HeapDumpOnOutOfMemoryError', false],
-  ['HeapDumpPath', ''],
-  ['PrintClassHistogram', false],
-  ['PrintConcurrentLocks', false],
-  ['ShowCodeDetailsInExceptionMessages', true],
-]);
-
-class ChangedFlags extends Set<string> {
-  constructor() {
-    super();
-  }
-}
-
-/** What holds whatever was asked for. Libraries read these to learn the collector, the limits and how large objects are. */
-function facts({ heap, options }: Runtime): Record<string, FlagValue> {
-  return {
-    ...heap.hotSpotNames.flags,
-    GC: heap.collectorName,
-    InitialHeapSize: BigInt(options.heap.initialSize),
-    MaxHeapSize: BigInt(options.heap.maxSize),
-    MaxJavaStackTraceDepth: BigInt(options.maxStackTraceDepth),
-    ThreadStackSize: BigInt(Math.ceil(options.stackSize / 1024)),
-    CompactStrings: true,
-    ObjectAlignmentInBytes: 8n,
-    UseCompressedClassPointers: true,
-    UseCompressedOops: true,
-  };
-}
-
-function typed(text: string): FlagValue {
-  return /^(true|false)$/.test(text) ? text === 'true' : /^-?\d{1,18}$/.test(text) ? BigInt(text) : text;
-}
-
-/** By name, in the order of the alphabet. */
-export function flagsOf(vm: Runtime): Map<string, Flag> {
-  const given = vm.provided(Settings).flags;
-  const values = new Map<string, FlagValue>([
-    ...WRITABLE,
-    ['DisableExplicitGC', false],
-    ['MaxDirectMemorySize', 0n],
-    ...Array.from(
-      given,
-      ([name, text]) => [name, typeof WRITABLE.get(name) === 'string' ? text : typed(text)] as const,
-    ),
-    ...Object.entries(facts(vm)),
-  ]);
-  const describe = (name: string): Flag => ({
-    name,
-    value: values.get(name) as FlagValue,
-    isWritable: WRITABLE.has(name),
-    origin: vm.state(ChangedFlags).has(name) ? 'MANAGEMENT' : given.has(name) ? 'VM_CREATION' : 'DEFAULT',
-  });
-  return new Map([...values.keys()].sort().map((name) => [name, describe(name)]));
-}
-
-export function setFlag(vm: Runtime, name: string, value: FlagValue): void {
-  vm.provided(Settings).flags.set(name, String(value));
-  vm.state(ChangedFlags).add(name);
-}
+const spellValue = (value: FlagValue): string => (typeof value === 'number' ? value.toFixed(6) : String(value));
 
 /** As it would be given on the command line. */
 export function spellFlag({ name, value }: Flag): string {
-  return typeof value === 'boolean' ? `-XX:${value ? '+' : '-'}${name}` : `-XX:${name}=${value}`;
+  if (typeof value === 'boolean') return `-XX:${value ? '+' : '-'}${name}`;
+  return spellValue(value).split('\n').map((part) => `-XX:${name}=${part}`).join(' ');
+}
+
+/** `-XX:+PrintCommandLineFlags`: those that the user or the VM has chosen. */
+export function formatChosenFlags(vm: Runtime): string {
+  const chosen = [...flagsOf(vm).values()].filter(({ origin }) => origin !== 'DEFAULT');
+  return `${chosen.map(spellFlag).join(' ')} `;
+}
+
+/** `-XX:+PrintFlagsFinal`. Scripts parse it. */
+export function formatFlagTable(vm: Runtime): string {
+  const rows = [...flagsOf(vm).values()].flatMap(({ name, type, kind, value, origin, isWritable, isGiven }) => {
+    const source = `${isGiven && origin === 'ERGONOMIC' ? 'command line, ' : ''}${ORIGINS[origin]}`;
+    const notes = `${`{${isWritable ? 'manageable' : kind}}`.padStart(20)} {${source}}`;
+    return spellValue(value)
+      .split('\n')
+      .map((part, index) => `${type.padStart(9)} ${name.padEnd(39)} ${index > 0 ? '+' : ' '}= ${part.padEnd(30)} ${notes}`);
+  });
+  return ['[Global flags]', ...rows].join('\n');
+}
+
+function* box(vm: Runtime, value: FlagValue): Task<number> {
+  if (typeof value === 'string') return vm.strings.create(value);
+  const [name, letter] = typeof value === 'boolean' ? ['Boolean', 'Z'] : typeof value === 'number' ? ['Double', 'D'] : ['Long', 'J'];
+  const valueOf = vm.method(`java/lang/${name}`, 'valueOf', `(${letter})Ljava/lang/${name};`);
+  return yield* vm.call(valueOf, typeof value === 'bigint' ? BigInt.asIntN(64, value) : value);
 }
 
 function* newFlag(vm: Runtime, { name, value, isWritable, origin }: Flag): Task<number> {
   const { classes, objects, strings } = vm;
   const origins = classes.boot('com/sun/management/VMOption$Origin');
   yield* vm.initialize(origins);
-  const [box, letter] = typeof value === 'boolean' ? ['java/lang/Boolean', 'Z'] : ['java/lang/Long', 'J'];
-  const boxed =
-    typeof value === 'string'
-      ? strings.create(value)
-      : yield* vm.call(vm.method(box, 'valueOf', `(${letter})L${box};`), value);
+  const boxed = yield* box(vm, value);
   return yield* vm.construct(
     classes.boot('com/sun/management/internal/Flag'),
     '(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V',
@@ -119,8 +83,9 @@ export const flagNatives: NativeTable = {
     getFlags,
     getInternalFlagCount: (vm) => flagsOf(vm).size,
     getAllFlagNames: (vm) => stringArray(vm, [...flagsOf(vm).keys()]),
-    // The library has checked the name and the type. No number is writable.
+    // The library has checked the name and the type. No double is writable.
     setBooleanValue: (vm, name: number, value: number) => setFlag(vm, vm.strings.read(name), value !== 0),
+    setLongValue: (vm, name: number, value: bigint) => setFlag(vm, vm.strings.read(name), value),
     setStringValue: (vm, name: number, value: number) => setFlag(vm, vm.strings.read(name), vm.strings.read(value)),
   },
 };

@@ -1,6 +1,7 @@
 // The memory pools and their managers, as plain data.
 import type { MemoryPool } from '@tazza/heap-gc';
 import type { Runtime } from '@tazza/runtime/internal';
+import { codeCacheLimit, Settings } from '../../core/settings.ts';
 
 export type Extent = 'partial' | 'full';
 
@@ -15,14 +16,15 @@ const METASPACE = 'Metaspace';
 const CODE_CACHE = 'CodeCache';
 
 /** The arenas of the class loaders, and the Wasm that the JIT has in use. */
-export function nonHeapPools({ area, options, compiler }: Runtime): MemoryPool[] {
+export function nonHeapPools(vm: Runtime): MemoryPool[] {
+  const { area, options, compiler } = vm;
   const pool = (name: string, used: number, max: number): MemoryPool => ({ name, used, committed: used, max });
   const metaspace = pool(
     METASPACE,
     area.committed,
     Number.isFinite(options.maxMetaspaceSize) ? options.maxMetaspaceSize : -1,
   );
-  return compiler ? [metaspace, pool(CODE_CACHE, compiler.totals.codeBytes, -1)] : [metaspace];
+  return compiler ? [metaspace, pool(CODE_CACHE, compiler.totals.codeBytes, codeCacheLimit(vm.provided(Settings).flags))] : [metaspace];
 }
 
 export function allPools(vm: Runtime): MemoryPool[] {

@@ -1,9 +1,14 @@
 import { Header } from '@tazza/heap-gc';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo } from '../../core/common.ts';
+import { Settings } from '../../core/settings.ts';
+import { containerLimits } from '../../host/container.ts';
 import { attempt } from '../../host/errors.ts';
 import { Host, type Usage } from '../../host/index.ts';
 import { filesOf, readLines } from '../file-system.ts';
+
+/** The unit of `/proc/stat`, in nanoseconds. */
+const TICK = 1e7;
 
 /** The number after `label` in a file of Linux's, times `unit`. -1 where there is no such file. */
 function reported(vm: Runtime, path: string, label: string, unit = 1): number {
@@ -34,6 +39,41 @@ class Loads {
   }
 }
 
+/** The clock ticks that one processor, or all, have spent at work and in all. */
+function ticksOf(vm: Runtime, processor: number | ''): { busy: number; total: number } | undefined {
+  const line = readLines(vm, '/proc/stat').find((line) => line.startsWith(`cpu${processor} `));
+  if (!line) return undefined;
+  const [user, nice, system, idle, waiting, hard, soft, stolen] = line.split(/ +/).slice(1).map(Number);
+  const busy = user + nice + system + hard + soft;
+  return { busy, total: busy + idle + waiting + stolen };
+}
+
+class ProcessorLoads extends Map<number, { busy: number; total: number }> {
+  constructor() {
+    super();
+  }
+}
+
+function getSingleCpuLoad(vm: Runtime, _: number, processor: number): number {
+  const now = ticksOf(vm, processor);
+  if (!now) return -1;
+  const { busy, total } = vm.state(ProcessorLoads).get(processor) ?? { busy: 0, total: 0 };
+  vm.state(ProcessorLoads).set(processor, now);
+  return now.total > total ? (now.busy - busy) / (now.total - total) : 0;
+}
+
+function onlineProcessors(vm: Runtime): number {
+  return readLines(vm, '/proc/stat').filter((line) => /^cpu\d/.test(line)).length || vm.provided(Host).processors();
+}
+
+const machineMemory = (vm: Runtime): number => reported(vm, '/proc/meminfo', 'MemTotal:', 1024);
+const machineSwap = (vm: Runtime): number => reported(vm, '/proc/meminfo', 'SwapTotal:', 1024);
+
+function isContainerized(vm: Runtime): boolean {
+  const { memory, processors } = containerLimits((path) => readLines(vm, path).join('\n') || undefined);
+  return memory < machineMemory(vm) || processors < Infinity || vm.provided(Host).processors() < onlineProcessors(vm);
+}
+
 function getLoadAverage(vm: Runtime, _unsafe: number, array: number, count: number): number {
   const averages = vm.provided(Host).loadAverages().slice(0, count);
   vm.memory.f64.set(averages, (array + Header.elements) >>> 3);
@@ -42,7 +82,18 @@ function getLoadAverage(vm: Runtime, _unsafe: number, array: number, count: numb
 
 export const systemBeanNatives: NativeTable = {
   'jdk/internal/misc/Unsafe': { getLoadAverage0: getLoadAverage },
+  // The library reads the control groups for itself.
+  'jdk/internal/platform/CgroupMetrics': {
+    isUseContainerSupport: (vm) => vm.provided(Settings).flags.get('UseContainerSupport') !== 'false' && readLines(vm, '/proc/self/cgroup').length > 0,
+    isContainerized0: isContainerized,
+    getTotalMemorySize0: machineMemory,
+    getTotalSwapSize0: machineSwap,
+  },
   'com/sun/management/internal/OperatingSystemImpl': {
+    getSingleCpuLoad0: getSingleCpuLoad,
+    getHostOnlineCpuCount0: onlineProcessors,
+    getHostConfiguredCpuCount0: onlineProcessors,
+    getHostTotalCpuTicks0: (vm) => (ticksOf(vm, '')?.total ?? 0) * TICK || -1,
     initialize0: nothingToDo,
     getTotalMemorySize0: (vm) => vm.provided(Host).totalMemory(),
     getFreeMemorySize0: (vm) => vm.provided(Host).usage().freeMemory,
@@ -50,7 +101,7 @@ export const systemBeanNatives: NativeTable = {
     getCpuLoad0: (vm) => vm.state(Loads).measure('machineBusyTime'),
     getProcessCpuLoad0: (vm) => vm.state(Loads).measure('processCpuTime'),
     getCommittedVirtualMemorySize0: (vm) => reported(vm, '/proc/self/status', 'VmSize:', 1024),
-    getTotalSwapSpaceSize0: (vm) => reported(vm, '/proc/meminfo', 'SwapTotal:', 1024),
+    getTotalSwapSpaceSize0: machineSwap,
     getFreeSwapSpaceSize0: (vm) => reported(vm, '/proc/meminfo', 'SwapFree:', 1024),
     getMaxFileDescriptorCount0: (vm) => reported(vm, '/proc/self/limits', 'Max open files'),
     getOpenFileDescriptorCount0: (vm) => attempt(() => filesOf(vm).list('/proc/self/fd').length - 1) ?? -1,

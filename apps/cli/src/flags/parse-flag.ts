@@ -1,0 +1,100 @@
+import type { FlagDeclaration } from '@tazza/vm';
+import { suggest } from '../suggest.ts';
+import { badVmOption } from '../usage-error.ts';
+import { hotSpotFlags } from './hotspot-flags.ts';
+import { unavailableFlags } from './unavailable-flags.ts';
+import { COLLECTOR_FLAGS, type WorkingFlag, workingFlags } from './working-flags.ts';
+
+/** A size as HotSpot reads it: decimal or hexadecimal, with an optional unit, below 2^64. */
+export function parseSize(text: string): number | undefined {
+  const match = /^(\d+|0x[\da-f]+)([kmgt]?)$/i.exec(text);
+  if (!match) return undefined;
+  const size = Number(match[1]) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(match[2].toLowerCase());
+  return size <= 2 ** 64 ? size : undefined;
+}
+
+/** Each flag that cannot be obeyed: why, and the value that asks for nothing. */
+export function whyUnavailable(): Map<string, { reason: string; initial?: string }> {
+  return new Map(
+    Object.entries(unavailableFlags()).flatMap(([reason, entries]) =>
+      entries.trim().split(/\s+/).map((entry) => {
+        const [name, initial] = entry.split('=');
+        return [name, { reason, initial }] as const;
+      }),
+    ),
+  );
+}
+
+function ownType([, value]: WorkingFlag): string {
+  return value === '' ? 'bool' : value === 'N' || value === 'BYTES' ? 'uintx' : 'ccstr';
+}
+
+let declared: Map<string, FlagDeclaration> | undefined;
+
+/** Every flag that is accepted: HotSpot's and Tazza's own. */
+export function declareFlags(): ReadonlyMap<string, FlagDeclaration> {
+  if (declared) return declared;
+  const flags = new Map<string, FlagDeclaration>();
+  for (const [kind, type, names] of hotSpotFlags()) for (const name of names.trim().split(' ')) flags.set(name, { kind, type });
+  const declare = (name: string, type: string, initial?: string): unknown => flags.set(name, { kind: 'product', type, ...flags.get(name), initial });
+  for (const name of COLLECTOR_FLAGS.keys()) declare(name, 'bool');
+  for (const flag of Object.values(workingFlags()).flat()) declare(flag[0], ownType(flag), flag[3]);
+  for (const [name, { initial }] of whyUnavailable()) declare(name, 'bool', initial);
+  return (declared = flags);
+}
+
+/** `adds` if the value goes after any earlier one, on a line of its own. */
+export interface FlagSetting {
+  name: string;
+  value: string;
+  adds: boolean;
+}
+
+/**
+ * Reads what follows `-XX:`.
+ * @returns undefined for an unknown flag, if those are to be ignored
+ */
+export function parseFlag(text: string, ignoreUnknown: boolean): FlagSetting | undefined {
+  const recorder = /^(StartFlightRecording|FlightRecorderOptions)(?:$|[:=](.*))/s.exec(text);
+  if (recorder) return { name: recorder[1], value: recorder[2] || 'dumponexit=false', adds: false };
+  const sign = /^[+-]?/.exec(text)![0];
+  const body = text.slice(sign.length);
+  const [, name, value] = /^(\w*)(?:\+?=(.*))?$/s.exec(body) ?? [body, body];
+  const type = declareFlags().get(name)?.type;
+  if (type === undefined) {
+    if (ignoreUnknown) return undefined;
+    throw badVmOption(`Unrecognized VM option '${body}'`, suggestFlag(name));
+  }
+  if (type === 'bool' && !sign) throw badVmOption(`Missing +/- setting for VM option '${body}'`);
+  if (type !== 'bool' && sign) throw badVmOption(`Unexpected +/- setting in VM option '${body}'`);
+  const normal = normalize(type, sign, value);
+  if (normal === undefined) throw badVmOption(`Improperly specified VM option '${body}'`);
+  // Tazza's CompileOnly is one piece of text.
+  return { name, value: normal, adds: type === 'ccstrlist' && name !== 'CompileOnly' };
+}
+
+function normalize(type: string, sign: string, value: string | undefined): string | undefined {
+  if (type === 'bool') return value === undefined ? String(sign === '+') : undefined;
+  if (value === undefined || type.startsWith('ccstr')) return value;
+  if (type === 'double' && /^-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(value)) return value;
+  const minus = /^(double|int)/.test(type) && value.startsWith('-') ? '-' : '';
+  const size = parseSize(value.slice(minus.length));
+  return size === undefined ? undefined : minus + size;
+}
+
+function suggestFlag(misspelt: string): string | undefined {
+  const flags = declareFlags();
+  const name = suggest(misspelt, [...flags.keys()]);
+  return name && `Did you mean '${flags.get(name)?.type === 'bool' ? `(+/-)${name}` : `${name}=<value>`}'?`;
+}
+
+/** A warning for each flag that asks for what cannot be given. */
+export function unavailableAmong(flags: ReadonlyMap<string, string>): string[] {
+  const unavailable = flags.size === 0 ? undefined : whyUnavailable();
+  return [...flags].flatMap(([name, value]) => {
+    const found = unavailable?.get(name);
+    if (!found || (found.initial === undefined ? /^(false|0|)$/.test(value) : value === found.initial)) return [];
+    const sign = value === 'true' ? '+' : value === 'false' ? '-' : '';
+    return `-XX:${sign}${name} has no effect: ${found.reason}`;
+  });
+}

@@ -1,0 +1,109 @@
+import type * as ChildProcess from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { describeCommandLine, describeHeap, Diagnostics } from '@tazza/natives/internal';
+import type { Runtime } from '@tazza/runtime/internal';
+import type { VmParts } from '../assemble.ts';
+import { HeapDumps } from './heap-reports.ts';
+
+/** HotSpot's. The last is how a shell shows SIGABRT. */
+const ExitStatus = { OutOfMemory: 3, CrashWithoutCore: 1, Aborted: 134 } as const;
+
+const expand = (text: string): string => text.replace(/%[p%]/g, (key) => (key === '%p' ? String(process.pid) : '%'));
+
+/** What the flags say to do when memory runs out or the VM fails, in HotSpot's order and words. */
+export class ErrorActions {
+  private readonly runtime: Runtime;
+  private readonly parts: VmParts;
+  private readonly dumps: HeapDumps;
+  private hasRunOut = false;
+  private aborts = false;
+
+  constructor(runtime: Runtime, parts: VmParts) {
+    this.runtime = runtime;
+    this.parts = parts;
+    this.dumps = new HeapDumps(runtime, parts);
+    runtime.events.throwingOutOfMemory = (message) => this.atOutOfMemory(message);
+  }
+
+  /** The VM cannot go on. */
+  atFailure(error: unknown): void {
+    const { flags } = this.parts.options;
+    const isAsked = flags.get('OnError') || flags.get('ErrorFile') || this.isOn('ErrorFileToStdout') || this.isOn('ErrorFileToStderr');
+    if (isAsked) this.reportFatalError(error instanceof Error ? error.message : String(error));
+  }
+
+  /** Call once all that the program wrote has gone out. */
+  atExit(): void {
+    if (this.aborts) process.kill(process.pid, 'SIGABRT');
+  }
+
+  /** Only the first time counts. Returns whether it halted the VM. */
+  private atOutOfMemory(message: string): boolean {
+    if (this.hasRunOut) return false;
+    this.hasRunOut = true;
+    const error = `java.lang.OutOfMemoryError: ${message}`;
+    this.dumps.atOutOfMemory(message);
+    if (this.parts.options.flags.get('OnOutOfMemoryError')) this.print(`#\n# ${error}`);
+    this.runCommands('OnOutOfMemoryError');
+    if (this.isOn('CrashOnOutOfMemoryError')) {
+      this.print(`Aborting due to ${error}`);
+      this.reportFatalError(`OutOfMemory encountered: ${message}`);
+      this.aborts = this.parts.options.flags.get('CreateCoredumpOnCrash') !== 'false';
+      this.runtime.scheduler.halt(this.aborts ? ExitStatus.Aborted : ExitStatus.CrashWithoutCore);
+      return true;
+    }
+    if (!this.isOn('ExitOnOutOfMemoryError')) return false;
+    this.print(`Terminating due to ${error}`);
+    this.runtime.scheduler.halt(ExitStatus.OutOfMemory);
+    return true;
+  }
+
+  private reportFatalError(cause: string): void {
+    if (this.isOn('SuppressFatalErrorMessage')) return;
+    const header = `#\n# A fatal error has been detected by the Java Runtime Environment:\n#\n#  fatal error: ${cause}\n#`;
+    const report = `${header}\n\n${describeCommandLine(this.runtime)}\n${this.describeState()}`;
+    if (this.isOn('ErrorFileToStdout')) this.parts.host.writeLine(1, report);
+    else if (this.isOn('ErrorFileToStderr')) this.parts.host.writeLine(2, report);
+    else {
+      const path = resolve(expand(this.parts.options.flags.get('ErrorFile') || 'hs_err_pid%p.log'));
+      try {
+        writeFileSync(path, report, { mode: 0o600 });
+        this.print(`${header}\n# An error report file with more information is saved as:\n# ${path}\n#`);
+      } catch (error) {
+        this.print(`${report}# Cannot save this report as ${path} (${(error as NodeJS.ErrnoException).code})`);
+      }
+    }
+    this.runCommands('OnError');
+  }
+
+  private describeState(): string {
+    try {
+      return `${this.runtime.provided(Diagnostics).threadDump(false)}Heap\n${describeHeap(this.runtime)}`;
+    } catch {
+      return 'The threads and the heap are too damaged to describe.\n';
+    }
+  }
+
+  /** The VM waits for each, so that one can look at the process or kill it. */
+  private runCommands(flag: string): void {
+    const commands = this.parts.options.flags.get(flag);
+    if (!commands) return;
+    const { spawnSync } = createRequire(import.meta.url)('node:child_process') as typeof ChildProcess;
+    this.print(`# -XX:${flag}="${commands}"`);
+    for (const command of commands.split(/[;\n]/).map((part) => expand(part.trimStart())).filter(Boolean)) {
+      this.print(`#   Executing /bin/sh -c "${command}"...`);
+      const { error } = spawnSync(command, { shell: true, stdio: 'inherit' });
+      if (error) this.print(`#   It could not be started: ${error.message}`);
+    }
+  }
+
+  private isOn(flag: string): boolean {
+    return this.parts.options.flags.get(flag) === 'true';
+  }
+
+  private print(text: string): void {
+    this.parts.host.writeLine(1, text);
+  }
+}

@@ -1,0 +1,95 @@
+// What flags do to a running program, held against HotSpot.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { testJdks } from '../../../tools/test-jdk.js';
+import { Workbench } from './harness.js';
+
+const SOURCE = fileURLToPath(new URL('launch/Flags.java', import.meta.url));
+const [jdk] = testJdks();
+const bench = new Workbench();
+let classes;
+beforeAll(async () => {
+  [classes] = await Promise.all([bench.compile(jdk, [SOURCE], ['--release', '17']), bench.build()]);
+});
+afterAll(() => bench.remove());
+
+const command = (line) => ['-cp', classes, ...[line].flat().flatMap((part, index, all) => (index < all.length - 1 ? part : part.trim().split(/\s+/)))];
+/** @param line words, after any that hold spaces */
+const tazza = (line, options) => bench.tazza(jdk, command(line), options);
+const UNLOCK = '-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions';
+
+test.each([
+  [['-XX:OnOutOfMemoryError=echo a %%p; echo b >&2', '-XX:OnOutOfMemoryError=echo c', '-Xmx16m Flags heap'], 0],
+  ['-Xmx16m -XX:+ExitOnOutOfMemoryError Flags heap', 3],
+  ['-XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr Flags array', 3],
+  ['-XX:CompressedClassSpaceSize=1m Flags classes', 0],
+  ['-XX:SelfDestructTimer=0.001 Flags wait', 255],
+  [`${UNLOCK} -XX:+ShowHiddenFrames Flags hidden`, 0],
+  [
+    `${UNLOCK} -XX:hashCode=2 -XX:AutoBoxCacheMax=1000 -XX:-StackTraceInThrowable -XX:-CompactStrings -Xnoclassgc
+     -XX:SoftRefLRUPolicyMSPerMB=0 -Xshare:off --add-opens=java.base/java.lang=ALL-UNNAMED Flags semantics`,
+    0,
+  ],
+  ['-Xmx100m -Xms20m -Xss2m -XshowSettings:vm --dry-run Flags wait', 0],
+  [
+    `-Xmx64m -Xss2m -Xmn8m -XX:MaxRAMPercentage=12.5 Flags bean MaxHeapSize ThreadStackSize NewSize MaxNewSize NewRatio
+     MaxRAMPercentage MaxMetaspaceSize UseG1GC OnError AutoBoxCacheMax ShowHiddenFrames None HeapDumpGzipLevel=10
+     MaxHeapFreeRatio=80 MinHeapFreeRatio=90 HeapDumpAfterFullGC=false NewSize=1`,
+    0,
+  ],
+])('as on HotSpot: %s', async (line, status) => {
+  const options = { env: { _JAVA_OPTIONS: '-XX:NewRatio=3' } };
+  const [actual, expected] = await Promise.all([tazza(line, options), bench.hotspot(jdk, command(line), options)]);
+  expect(expected.status).toBe(status);
+  expect(actual).toEqual({ ...expected, stderr: expected.stderr.replace(/(?<=Using VM: ).*/, 'Tazza') });
+});
+
+test('a crash writes its report, runs its commands and aborts', async () => {
+  const cwd = bench.newFolder();
+  const flags = '-Xmx16m -XX:+CrashOnOutOfMemoryError -XX:ErrorFile=%p.txt -XX:-CreateCoredumpOnCrash';
+  const { status, stdout } = await tazza(['-XX:OnError=mv %p.txt moved', `${flags} Flags heap`], { cwd });
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/^Aborting due to java.lang.OutOfMemoryError: Java heap space\n/);
+  expect(stdout).not.toMatch(/caught|hook/);
+  expect(readFileSync(join(cwd, 'moved'), 'utf8')).toContain('at Flags.exhaust');
+});
+
+test('heap dumps around full collections are numbered, limited and compressed', async () => {
+  const cwd = bench.newFolder();
+  const flags = '-XX:+HeapDumpBeforeFullGC -XX:+HeapDumpAfterFullGC -XX:FullGCHeapDumpLimit=3 -XX:HeapDumpGzipLevel=1';
+  await tazza(`${flags} -XX:HeapDumpPath=d Flags collect`, { cwd });
+  expect(readdirSync(cwd).sort()).toEqual(['d', 'd.1', 'd.2']);
+  expect(gunzipSync(readFileSync(join(cwd, 'd.1'))).toString('latin1', 0, 18)).toBe('JAVA PROFILE 1.0.2');
+});
+
+test('logs go to their files, with their decorators', async () => {
+  const cwd = bench.newFolder();
+  writeFileSync(join(cwd, 'gc.log'), 'earlier');
+  const logs = '-Xlog:gc*:gc.log:tags,pid,time -Xlog:class*:c-%p-%t.log:none -Xlog:gc:stderr:um';
+  const { stdout, stderr } = await tazza(`${logs} Flags collect`, { cwd, env: { TZ: 'Asia/Kolkata' } });
+  const [classLog, ...others] = readdirSync(cwd).sort();
+  const read = (name) => readFileSync(join(cwd, name), 'utf8');
+  expect(others).toEqual(['gc.log', 'gc.log.0']);
+  expect(read('gc.log.0')).toBe('earlier');
+  const [, pid] = /^c-(\d+)-\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d\.log$/.exec(classLog);
+  expect(read('gc.log')).toMatch(new RegExp(String.raw`^\[[\d-]{10}T[\d:.]{12}\+0530\]\[${pid}\]\[gc {6}\] GC\(0\) Pause`, 'm'));
+  expect(read('gc.log')).toMatch(/\[gc,heap,exit\] Heap\n/);
+  expect(read(classLog)).toMatch(/^Flags source: file:[^]*^unloading class Flags\$Small 0x/m);
+  expect(stderr).toMatch(/^\[\d+ms\] Using Serial\n/);
+  expect(stdout).toBe('');
+});
+
+test('the flags are printed as scripts read them, even with nothing to run', async () => {
+  const flags = '-XX:+PrintVMOptions -XX:+PrintCommandLineFlags -XX:+PrintFlagsFinal -XX:MaxRAM=1g -XX:-UseCompressedOops';
+  const { status, stdout, stderr } = await tazza(`${flags} -XX:+UseG1GC -XshowSettings:system`);
+  expect(stdout).toContain("VM option 'MaxRAM=1g'\n");
+  expect(stdout).toMatch(/^-XX:.* -XX:MaxHeapSize=268435456 .*-XX:\+UseG1GC /m);
+  expect(stdout).toContain('\n   size_t MaxHeapSize                              = 268435456                                 {product} {ergonomic}\n');
+  expect(stdout).toMatch(/ UseCompressedOops += true .*\{command line, ergonomic\}/);
+  expect(stdout).toMatch(/ G1HeapRegionSize += 1048576 /);
+  expect(stderr).toMatch(/^Operating System Metrics:\n[^]*^Usage: /m);
+  expect(status).toBe(1);
+});

@@ -1,0 +1,87 @@
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shows what flags have changed. The first argument says which. */
+public class Flags {
+    static Object sink;
+
+    public static class Small {}
+
+    static class Loader extends ClassLoader {
+        static final byte[] BYTES = read();
+
+        static byte[] read() {
+            try (var in = Flags.class.getResourceAsStream("Flags$Small.class")) {
+                return in.readAllBytes();
+            } catch (java.io.IOException e) {
+                throw new java.io.UncheckedIOException(e);
+            }
+        }
+
+        Class<?> define() {
+            return defineClass(null, BYTES, 0, BYTES.length);
+        }
+    }
+
+    static void exhaust(java.util.function.Supplier<Object> next) {
+        List<Object> hoard = new ArrayList<>();
+        try {
+            while (true) hoard.add(next.get());
+        } catch (OutOfMemoryError e) {
+            hoard = null;
+            System.out.println("caught " + e.getMessage());
+        }
+    }
+
+    static void semantics() throws Exception {
+        System.out.println("hashes: " + new Object().hashCode() + " " + System.identityHashCode(String.class));
+        System.out.println("boxes: " + (Integer.valueOf(1000) == Integer.valueOf(1000)));
+        System.out.println("frames: " + new Throwable().getStackTrace().length);
+        var value = String.class.getDeclaredField("value");
+        value.setAccessible(true);
+        System.out.println("bytes: " + ((byte[]) value.get(Flags.class.getName())).length + " " + Flags.class.getName().equals("Flags"));
+        var type = new WeakReference<>(new Loader().define());
+        var soft = new SoftReference<>(new Object());
+        for (int i = 0; i < 3; i++) {
+            Thread.sleep(5);
+            System.gc();
+        }
+        System.out.println("unloaded: " + (type.get() == null) + ", soft cleared: " + (soft.get() == null));
+    }
+
+    static void bean(String[] args) {
+        var bean = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        for (int i = 1; i < args.length; i++) {
+            String[] parts = args[i].split("=");
+            try {
+                if (parts.length > 1) bean.setVMOption(parts[0], parts[1]);
+                System.out.println(bean.getVMOption(parts[0]));
+            } catch (IllegalArgumentException e) {
+                System.out.println(e);
+            }
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "heap" -> {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+                for (int i = 0; i < 2; i++) exhaust(() -> new byte[1 << 18]);
+            }
+            case "array" -> exhaust(() -> new long[Integer.MAX_VALUE]);
+            case "classes" -> exhaust(() -> new Loader().define());
+            case "collect" -> {
+                sink = new Loader().define().getName();
+                for (int i = 0; i < 2; i++) System.gc();
+            }
+            case "hidden" -> ((Runnable) () -> System.out.println(new Throwable().getStackTrace().length > 2)).run();
+            case "semantics" -> semantics();
+            case "bean" -> bean(args);
+            default -> Thread.sleep(Long.MAX_VALUE);
+        }
+    }
+}
