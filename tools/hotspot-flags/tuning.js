@@ -19,7 +19,7 @@ export const TUNING = {
     VerifyObjectStartArray`,
   'allocation buffers and prefetching': '*TLAB* *PLAB* *Prefetch*',
   "the system's pages": `
-    *LargePage* *NUMA* UseHugeTLBFS UseSHM UseTransparentHugePages THPStackMitigation AlwaysPreTouchStacks
+    *LargePage* *NUMA* UseHugeTLBFS UseSHM THPStackMitigation AlwaysPreTouchStacks
     PreTouchParallelChunkSize UseMadvPopulateWrite HeapBaseMinAddress HeapSearchSteps TrimNativeHeapInterval
     ArrayAllocatorMallocLimit`,
   'the layout of objects': `
@@ -31,7 +31,7 @@ export const TUNING = {
   'archives of classes and code': `
     AOT* Shared* Archive* AllowArchivingWithJavaAgent AutoCreateSharedArchive ExtraSharedClassListFile
     IgnoreEmptyClassPaths RequireSharedSpaces VerifySharedSpaces VerifyArchivedFields`,
-  'locks': `
+  locks: `
     *BiasedLocking* *RTM* *Deflation* Monitor* AvgMonitorsPerThreadEstimate LockingMode LightweightFastLockingSpins
     UseHeavyMonitors UseObjectMonitorTable FilterSpuriousWakeups`,
   "the system's threads, stacks and signals": `
@@ -73,6 +73,8 @@ export const TUNING = {
     UseStoreImmI16 UseUnaligned* UseXMM* UseXmm*`,
 };
 
-const PATTERN = new RegExp(`^(${Object.values(TUNING).join(' ').trim().replaceAll('*', '.*').split(/\s+/).join('|')})$`);
+const PATTERN = new RegExp(
+  `^(${Object.values(TUNING).join(' ').trim().replaceAll('*', '.*').split(/\s+/).join('|')})$`,
+);
 
 export const isTuning = (name) => PATTERN.test(name);

@@ -15,7 +15,7 @@ export async function main(
       const { gcLab } = await import('./gc-lab/index.ts');
       return { status: await gcLab(argv.slice(1), env, (text) => print('stdout', text)), ranProgram: false };
     }
-    const command = parseCommandLine(argv, env, (line) => print('stderr', line));
+    const command = parseCommandLine(argv, env, (line, stream = 'stderr') => print(stream, line));
     if ('text' in command) {
       print(command.stream, command.text);
       return { status: command.status, ranProgram: false };

@@ -1,5 +1,6 @@
 import { externalName } from '@tazza/classfile';
 import {
+  ClassRecord,
   type JavaClass,
   langError,
   type LoaderData,
@@ -14,6 +15,8 @@ import type { Runtime } from './runtime.ts';
 /** What class loading asks of a running VM. */
 export class RuntimeLoaderHost implements LoaderHost {
   private readonly vm: Runtime;
+  /** Those of a snapshot do not count, as those of an archive do not on HotSpot. */
+  private createdClasses = 0;
 
   constructor(vm: Runtime) {
     this.vm = vm;
@@ -42,6 +45,7 @@ export class RuntimeLoaderHost implements LoaderHost {
 
   classCreated(javaClass: JavaClass, source: string | undefined): void {
     const { mirrors, collector, compiler, events } = this.vm;
+    this.createdClasses++;
     mirrors.create(javaClass);
     noteLayout(this.vm, javaClass);
     if (!javaClass.hasFile) return;
@@ -55,10 +59,18 @@ export class RuntimeLoaderHost implements LoaderHost {
   }
 
   *reserveMetaspace(loader: LoaderData, bytes: number): Task {
+    if (loader.isBoot || !this.fullSpace(bytes)) return;
+    yield* this.vm.collector.collectFully('Metadata GC Threshold');
+    const space = this.fullSpace(bytes);
+    if (space) throw langError('OutOfMemoryError', space);
+  }
+
+  /** HotSpot's name for the space that has no room for a class of that many bytes, if one has none. */
+  private fullSpace(bytes: number): string | undefined {
     const { area, collector, options } = this.vm;
-    if (loader.isBoot || area.committed + bytes <= options.maxMetaspaceSize) return;
-    yield* collector.collectFully('Metadata GC Threshold');
-    if (area.committed + bytes > options.maxMetaspaceSize) throw langError('OutOfMemoryError', 'Metaspace');
+    if (area.committed + bytes > options.maxMetaspaceSize) return 'Metaspace';
+    const records = (this.createdClasses - collector.unloadedClasses) * ClassRecord.vtable;
+    return records > (options.maxClassSpaceSize ?? Infinity) ? 'Compressed class space' : undefined;
   }
 
   isThrowable(thrown: unknown, className: string): boolean {

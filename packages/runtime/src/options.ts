@@ -28,6 +28,12 @@ export interface RuntimeOptions {
   createEngine(vm: Runtime): Engine;
   readonly stackSize: number;
   readonly maxMetaspaceSize: number;
+  /** For the records of classes alone. The default is no limit. */
+  readonly maxClassSpaceSize?: number;
+  /** Whether the classes of a dead loader stay. */
+  readonly keepsClasses?: boolean;
+  /** The milliseconds that an unused soft reference lasts, for each free MiB. The default is HotSpot's 1000. */
+  readonly softReferenceLifetime?: number;
   /** 0 for no limit. */
   readonly maxStackTraceDepth: number;
   /** Which frames an exception records. The default is all but the hidden ones. */
@@ -46,8 +52,11 @@ export interface RuntimeOptions {
 /** What can be listened to. A listener must not run Java code. */
 export interface RuntimeEvents {
   classLoaded?(javaClass: JavaClass, source: string | undefined): void;
+  classUnloading?(javaClass: JavaClass): void;
   /** A pause is about to begin, and the VM is at a safepoint. */
   collecting?(): void;
+  /** Follows that, if the pause is a full collection. */
+  collectingFully?(): void;
   collected?(event: CollectionEvent): void;
   compilation?(event: CompilationEvent): void;
   /** The heap is exhausted, and the VM is at a safepoint. */

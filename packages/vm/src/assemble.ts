@@ -144,6 +144,9 @@ export function assemble(
     createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),
     stackSize: options.stackSize ?? DEFAULT_STACK_SIZE,
     maxMetaspaceSize: options.maxMetaspaceSize ?? Infinity,
+    maxClassSpaceSize: count(options, 'CompressedClassSpaceSize') || undefined,
+    keepsClasses: flags.get('ClassUnloading') === 'false',
+    softReferenceLifetime: count(options, 'SoftRefLRUPolicyMSPerMB'),
     maxStackTraceDepth: count(options, 'MaxJavaStackTraceDepth') ?? DEFAULT_STACK_TRACE_DEPTH,
     stackTraces:
       flags.get('StackTraceInThrowable') === 'false'

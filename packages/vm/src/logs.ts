@@ -11,7 +11,8 @@ interface Log {
 
 const kilobytes = (bytes: number): string => `${Math.floor(bytes / 2 ** 10)}K`;
 const megabytes = (bytes: number): string => `${Math.floor(bytes / 2 ** 20)}M`;
-const occupancy = ({ used, committed }: MemoryPool): string => `${kilobytes(used)}(${kilobytes(Math.max(committed, used))})`;
+const occupancy = ({ used, committed }: MemoryPool): string =>
+  `${kilobytes(used)}(${kilobytes(Math.max(committed, used))})`;
 
 /** The messages of `-Xlog` and `-verbose`, in the words of HotSpot's unified logging. It listens once a log is on. */
 export class Logs {
@@ -86,6 +87,8 @@ export class Logs {
     const { events, collector } = this.#vm;
     const { classLoaded } = events;
     events.classLoaded = (type, source) => (classLoaded?.(type, source), this.#logClass(type, source));
+    events.classUnloading = (type) =>
+      this.#log('class,unload', `unloading class ${type} 0x${type.address.toString(16).padStart(16, '0')}`);
     collector.pauses.listeners.push((pause) => this.#logPause(pause));
   }
 
@@ -97,7 +100,11 @@ export class Logs {
     const end = event.start + event.duration;
     this.#log('gc,start', describePauseStart(event), event.start);
     for (const [index, pool] of this.#isOn('gc,heap') ? after.entries() : [])
-      this.#log('gc,heap', `GC(${event.id}) ${pool.name}: ${occupancy(before[index] ?? pool)}->${occupancy(pool)}`, end);
+      this.#log(
+        'gc,heap',
+        `GC(${event.id}) ${pool.name}: ${occupancy(before[index] ?? pool)}->${occupancy(pool)}`,
+        end,
+      );
     this.#log('gc', describePause(event), end);
   }
 

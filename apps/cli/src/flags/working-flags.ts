@@ -27,9 +27,10 @@ export const workingFlags = (): Readonly<Record<string, readonly WorkingFlag[]>>
     ['MaxHeapFreeRatio', 'N', 'the largest such percentage'],
     ['GCHeapFreeLimit', 'N', 'the percentage that a full collection must free, or memory has run out', '2'],
     ['UseGCOverheadLimit', '', 'apply that limit', 'true'],
+    ['UseTransparentHugePages', '', 'ask the system for huge pages once the heap is large', 'true'],
     ['AlwaysPreTouch', '', 'touch the pages of the initial heap at the start'],
   ],
-  'Collectors': [
+  Collectors: [
     ['GC', 'NAME', 'choose the garbage collector', 'serial'],
     ['MaxGCPauseMillis', 'N', 'the pause time that a collector aims at'],
     ['ParallelGCThreads', 'N', 'how many threads a parallel collector uses'],
@@ -90,7 +91,7 @@ export const workingFlags = (): Readonly<Record<string, readonly WorkingFlag[]>>
     ['NativeMode', 'MODE', 'run native code direct, on a thread, or auto', 'auto'],
     ['CheckJNICalls', '', 'the same as -Xcheck:jni'],
   ],
-  'Monitoring': [
+  Monitoring: [
     ['PrintGC', '', 'the same as -Xlog:gc'],
     ['PrintGCDetails', '', 'the same as -Xlog:gc*'],
     ['PrintFlagsFinal', '', 'list every flag, with its value and origin'],

@@ -20,9 +20,12 @@ export class HeapDumps {
     this.runtime = runtime;
     this.parts = parts;
     const { events } = runtime;
-    const { collecting, collected } = events;
-    events.collecting = (kind) => (collecting?.(kind), this.atCollection('HeapDumpBeforeFullGC', kind));
-    events.collected = (event) => (collected?.(event), this.atCollection('HeapDumpAfterFullGC', event.kind));
+    const { collected } = events;
+    events.collectingFully = () => this.atFullCollection('HeapDumpBeforeFullGC');
+    events.collected = (event) => {
+      collected?.(event);
+      if (event.kind === 'full') this.atFullCollection('HeapDumpAfterFullGC');
+    };
   }
 
   atOutOfMemory(message: string): void {
@@ -32,9 +35,9 @@ export class HeapDumps {
     this.dump();
   }
 
-  private atCollection(flag: string, kind: string): void {
+  private atFullCollection(flag: string): void {
     const { flags } = this.parts.options;
-    if (kind !== 'full' || flags.get(flag) !== 'true') return;
+    if (flags.get(flag) !== 'true') return;
     if (this.aroundCollections >= (Number(flags.get('FullGCHeapDumpLimit')) || Infinity)) return;
     this.aroundCollections++;
     this.dump();

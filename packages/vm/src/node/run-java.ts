@@ -81,7 +81,7 @@ export async function runJava(command: JavaCommand): Promise<number> {
     const errorActions = new ErrorActions(vm.runtime, parts);
     let endProfile;
     try {
-      useHugePagesWhenLarge(vm.runtime);
+      if (parts.options.flags.get('UseTransparentHugePages') !== 'false') useHugePagesWhenLarge(vm.runtime);
       if (command.onClassChurn) onClassChurn(vm.runtime, command.onClassChurn);
       obeyProcessFlags(vm.runtime, parts);
       handleQuitSignal(vm.runtime);
