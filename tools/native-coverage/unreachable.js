@@ -45,10 +45,6 @@ export const UNREACHABLE = [
     methods: ['sun/net/spi/DefaultProxySelector.getSystemProxies('],
   },
   {
-    reason: 'the library is told that standard input is no socket, so System.inheritedChannel() is null',
-    methods: ['sun/nio/ch/InheritedChannel.'],
-  },
-  {
     reason:
       'the socket classes before JDK 13, which only jdk.net.usePlainSocketImpl and its datagram twin select. Those are not supported',
     methods: [

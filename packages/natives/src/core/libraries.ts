@@ -19,6 +19,7 @@ const BUILT_IN_LIBRARIES: readonly string[] = [
   'zip',
   'extnet',
   'instrument',
+  'attach',
 ];
 
 /** It has no code, and only links to the C library and its mathematics, for the foreign linker's default lookup. */

@@ -1,7 +1,7 @@
 import type { EventLoop } from '@tazza/runtime/internal';
 import { SystemError } from './errors.ts';
 import type { FileSystem, OpenFile } from './files.ts';
-import type { Network } from './network.ts';
+import type { Network, Socket } from './network.ts';
 import type { Processes } from './processes.ts';
 
 export interface Locale {
@@ -89,6 +89,14 @@ export abstract class Host {
     return [];
   }
 
+  /** Java has closed the stream. A host that owns it lets the other end know. */
+  closeStandardStream(_stream: StandardStream): void {}
+
+  /** Standard input as a socket of its own, where it is one, as under inetd. */
+  inheritedSocket(): Socket | undefined {
+    return undefined;
+  }
+
   isTerminal(_stream: StandardStream): boolean {
     return false;
   }
@@ -101,6 +109,11 @@ export abstract class Host {
   /** Handles a signal such as `SIGINT` until the returned function is called. */
   onSignal(_signal: string, _handler: () => void): () => void {
     return () => {};
+  }
+
+  /** Whether the process was started with the signal ignored, as `nohup` leaves `SIGHUP`. */
+  ignoresSignal(_signal: string): boolean {
+    return false;
   }
 
   network(): Network {

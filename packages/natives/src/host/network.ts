@@ -1,4 +1,4 @@
-import type { ErrorCode } from './errors.ts';
+import { type ErrorCode, SystemError } from './errors.ts';
 import { FileType, OpenFile } from './files.ts';
 
 export type Family = 'IPv4' | 'IPv6' | 'Unix';
@@ -18,6 +18,7 @@ export type SocketOption =
   | 'SO_KEEPALIVE'
   | 'SO_OOBINLINE'
   | 'SO_LINGER' // seconds, or -1
+  | 'SO_INCOMING_NAPI_ID'
   | 'TCP_NODELAY'
   | 'TCP_KEEPIDLE'
   | 'TCP_KEEPINTVL'
@@ -80,11 +81,18 @@ export abstract class DatagramSocket extends Socket {
   abstract setMembership(membership: Membership, isMember: boolean): void;
   /** Named as in {@link Membership}. */
   abstract setMulticastInterface(on: string): void;
+
+  /** Shuts out one source of a group that it has joined, or lets it in again. */
+  setBlocked(_membership: Membership, _isBlocked: boolean): void {
+    throw new SystemError('ENOPROTOOPT');
+  }
 }
 
 export interface NetworkInterface {
   readonly name: string;
   readonly index: number;
+  /** True if left out. */
+  readonly isUp?: boolean;
   readonly isLoopback: boolean;
   readonly isPointToPoint: boolean;
   readonly supportsMulticast: boolean;
@@ -96,10 +104,12 @@ export interface NetworkInterface {
 export interface Network {
   streamSocket(family: Family): StreamSocket;
   datagramSocket(family: Family): DatagramSocket;
+  /** A raw socket for ICMP, which takes a privilege. For IPv4, what it receives starts with the IP header. */
+  icmpSocket?(family: 'IPv4' | 'IPv6'): DatagramSocket;
   hostName(): string;
   /** The numeric addresses of a name. None if the name is unknown. */
   lookUp(name: string): Promise<string[]>;
   reverseLookUp(address: string): Promise<string | undefined>;
-  /** Those that are up. */
+  /** Those that have an address. */
   interfaces(): NetworkInterface[];
 }

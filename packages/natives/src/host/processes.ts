@@ -6,8 +6,8 @@ export interface Command {
   readonly args: readonly string[];
   readonly environment: Readonly<Record<string, string>>;
   readonly directory: string | undefined;
-  /** Standard input, output and error: a file to inherit, a new pipe, or for errors the same as the output. */
-  readonly streams: readonly (OpenFile | 'pipe' | 'output')[];
+  /** Standard input, output and error: a file to inherit, a new pipe, `/dev/null`, or for errors the output. */
+  readonly streams: readonly (OpenFile | 'pipe' | 'null' | 'output')[];
 }
 
 export interface ChildProcess {

@@ -171,9 +171,11 @@ export class Descriptors {
     this.table[fd] = description;
     if (!old) return;
     old.file.notify();
-    if (--old.references > 0) return;
-    for (const listener of this.closeListeners) listener(fd, old.file);
-    old.file.close();
+    if (--old.references === 0) {
+      for (const listener of this.closeListeners) listener(fd, old.file);
+      old.file.close();
+    }
+    if (fd <= 2) this.host.closeStandardStream(fd as StandardStream);
   }
 }
 

@@ -6,7 +6,7 @@ import { type Command, Host, type ProcessStatus } from '../host/index.ts';
 import { decodeName } from '../host/names.ts';
 import { users } from './accounts.ts';
 import { longsOf } from './arrays.ts';
-import { Descriptors, fileAt } from './descriptors.ts';
+import { Descriptors } from './descriptors.ts';
 import { awaiting, ioError, translated } from './failures.ts';
 
 const NOT_A_CHILD = -2;
@@ -44,7 +44,7 @@ function* forkAndExec(
     environment: environmentBlock === 0 ? host.environment() : Object.fromEntries(variables),
     directory: texts(vm, directory, 1)[0],
     streams: Array.from(vm.objects.ints(fds), (fd, i) =>
-      i === 2 && mergesErrors ? 'output' : fd === -1 ? 'pipe' : fileAt(vm, fd),
+      i === 2 && mergesErrors ? 'output' : fd === -1 ? 'pipe' : (vm.state(Descriptors).find(fd)?.file ?? 'null'),
     ),
   };
   const result = vm.handle(fds);

@@ -1,4 +1,5 @@
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { Settings } from '../core/settings.ts';
 import { Host } from '../host/index.ts';
 import { ServiceThread } from './service-thread.ts';
 
@@ -8,6 +9,8 @@ const NAMES =
   XCPU XFSZ VTALRM PROF WINCH IO PWR SYS`.split(/\s+/);
 /** Those that the system or HotSpot keeps to itself. */
 const RESERVED = ['QUIT', 'ILL', 'FPE', 'KILL', 'SEGV', 'STOP'];
+/** Those that run the shutdown hooks. */
+const SHUTDOWN = ['HUP', 'INT', 'TERM'];
 const Disposition = { Default: 0, Ignore: 1, Java: 2 } as const;
 
 /** Runs the Java handlers of the host's signals. */
@@ -37,6 +40,8 @@ export class Signals {
     if (name === undefined || RESERVED.includes(name)) return -1;
     const before = this.dispositions[signal];
     this.dispositions[signal] = disposition;
+    const fixed = this.fixedAnswer(name);
+    if (fixed !== undefined) return fixed;
     if (disposition === Disposition.Default) {
       this.cancels.get(signal)?.();
       this.cancels.delete(signal);
@@ -50,9 +55,17 @@ export class Signals {
   }
 
   raise(signal: number): void {
+    if (this.fixedAnswer(NAMES[signal - 1]) !== undefined) return;
     if (this.dispositions[signal] !== Disposition.Default) return this.deliver(signal);
     const host = this.vm.provided(Host);
     host.processes().kill(host.identity().pid, `SIG${NAMES[signal - 1]}`);
+  }
+
+  /** As on HotSpot, a shutdown signal is left alone under `-Xrs`, and where it was ignored from the start. */
+  private fixedAnswer(name: string): number | undefined {
+    if (!SHUTDOWN.includes(name)) return undefined;
+    if (this.vm.provided(Settings).flags.get('ReduceSignalUsage') === 'true') return -1;
+    return this.vm.provided(Host).ignoresSignal(`SIG${name}`) ? Disposition.Ignore : undefined;
   }
 
   private deliver(signal: number): void {

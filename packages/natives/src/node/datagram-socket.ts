@@ -12,7 +12,7 @@ import {
 } from '../host/index.ts';
 import { load } from './lazy.ts';
 import type { Resources } from './resources.ts';
-import { descriptorOf, SocketOptions } from './socket-options.ts';
+import { SocketOptions } from './socket-options.ts';
 
 /** Linux's default for the buffers of a datagram socket, as Java reports it. */
 const BUFFER_BYTES = 106496;
@@ -118,7 +118,6 @@ export class NodeDatagramSocket extends DatagramSocket {
       else if (option === 'SO_RCVBUF') socket.setRecvBufferSize(Math.max(value, 1));
       else if (option === 'IP_MULTICAST_TTL') socket.setMulticastTTL(value);
       else if (option === 'IP_MULTICAST_LOOP') socket.setMulticastLoopback(value !== 0);
-      else this.options.apply(this.resources.libc, descriptorOf(socket), this.family, option);
     });
   }
 

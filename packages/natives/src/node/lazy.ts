@@ -7,6 +7,7 @@ interface Modules {
   'node:dns': typeof import('node:dns');
   'node:net': typeof import('node:net');
   'node:tty': typeof import('node:tty');
+  'node:worker_threads': typeof import('node:worker_threads');
 }
 
 /** Loads a module at its first use: most programs need none of these, and each costs milliseconds of start-up. */

@@ -7,7 +7,7 @@ import { load } from './lazy.ts';
 import type { Resources } from './resources.ts';
 import { NodeStreamSocket } from './stream-socket.ts';
 
-const Flag = { PointToPoint: 0x10, Multicast: 0x1000 } as const;
+const Flag = { Up: 1, Loopback: 8, PointToPoint: 0x10, Running: 0x40, Multicast: 0x1000 } as const;
 const ETHERNET_MTU = 1500;
 
 /** What Linux tells of an interface beyond what Node does. */
@@ -15,8 +15,25 @@ function attributeOf(name: string, attribute: string): number | undefined {
   return attempt(() => Number(fs.readFileSync(`/sys/class/net/${name}/${attribute}`, 'latin1')));
 }
 
+/** `flags` are those of netdevice(7). */
+export function describeInterface(
+  facts: Pick<NetworkInterface, 'name' | 'index' | 'mtu' | 'addresses'>,
+  flags: number,
+  hardwareAddress: Uint8Array,
+): NetworkInterface {
+  return {
+    ...facts,
+    isUp: (flags & Flag.Up) !== 0 && (flags & Flag.Running) !== 0,
+    isLoopback: (flags & Flag.Loopback) !== 0,
+    isPointToPoint: (flags & Flag.PointToPoint) !== 0,
+    supportsMulticast: (flags & Flag.Multicast) !== 0,
+    hardwareAddress: hardwareAddress.some(Boolean) ? hardwareAddress : undefined,
+  };
+}
+
+/** The network by Node's own modules. */
 export class NodeNetwork implements Network {
-  private readonly resources: Resources;
+  protected readonly resources: Resources;
 
   constructor(resources: Resources) {
     this.resources = resources;
@@ -52,17 +69,14 @@ export class NodeNetwork implements Network {
   interfaces(): NetworkInterface[] {
     return Object.entries(os.networkInterfaces()).map(([name, addresses = []], position) => {
       const { internal, mac } = addresses[0];
-      const flags = attributeOf(name, 'flags') ?? (internal ? 0 : Flag.Multicast);
-      return {
+      const flags = attributeOf(name, 'flags') ?? (internal ? Flag.Loopback : Flag.Multicast);
+      const facts = {
         name,
         index: attributeOf(name, 'ifindex') ?? position + 1,
-        isLoopback: internal,
-        isPointToPoint: (flags & Flag.PointToPoint) !== 0,
-        supportsMulticast: (flags & Flag.Multicast) !== 0,
         mtu: attributeOf(name, 'mtu') ?? ETHERNET_MTU,
-        hardwareAddress: /[1-9a-f]/.test(mac) ? Buffer.from(mac.replaceAll(':', ''), 'hex') : undefined,
         addresses: addresses.map(({ address, cidr }) => ({ address, prefixLength: Number(cidr?.split('/')[1] ?? 0) })),
       };
+      return describeInterface(facts, flags | Flag.Up | Flag.Running, Buffer.from(mac.replaceAll(':', ''), 'hex'));
     });
   }
 }

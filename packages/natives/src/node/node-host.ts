@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { fstatSync, readFileSync } from 'node:fs';
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import type { EventLoop } from '@tazza/runtime/internal';
@@ -11,15 +11,18 @@ import {
   type Processes,
   type OpenFile,
   type Platform,
+  type Socket,
   type StandardStream,
   type Usage,
 } from '../host/index.ts';
+import { processEnvironment } from './environment.ts';
 import { NodeFileSystem } from './file-system.ts';
+import { LinuxNetwork } from './linux-network.ts';
 import { NodeNetwork } from './network.ts';
 import { describePlatform, findTimeZone } from './platform.ts';
-import { NodeProcesses } from './processes.ts';
+import { NodeProcesses, type OwnProcess } from './processes.ts';
 import { Resources } from './resources.ts';
-import { inheritStream, isTerminal, ReadableFile, WritableFile, writeFully } from './standard-streams.ts';
+import { closeStream, inheritStream, isTerminal, ReadableFile, WritableFile, writeFully } from './standard-streams.ts';
 import { setEcho } from './terminal.ts';
 
 export interface NodeHostOptions {
@@ -32,6 +35,8 @@ export interface NodeHostOptions {
   readonly handlesSignals?: boolean;
   /** Whether the memory and the processors are those that a container allows. The default is true. */
   readonly respectsContainer?: boolean;
+  /** Give this where the VM is all that the process runs. Java can then close the process's standard streams. */
+  readonly ownProcess?: OwnProcess;
 }
 
 function now(): number {
@@ -96,7 +101,7 @@ export class NodeHost extends Host {
   }
 
   platform(): Platform {
-    return describePlatform(this.environment());
+    return describePlatform(this.variables);
   }
 
   identity(): Identity {
@@ -111,11 +116,11 @@ export class NodeHost extends Host {
   }
 
   environment(): Readonly<Record<string, string>> {
-    return this.options.environment ?? (process.env as Record<string, string>);
+    return this.options.environment ?? processEnvironment();
   }
 
   timeZone(): string | undefined {
-    return findTimeZone(this.environment());
+    return findTimeZone(this.variables);
   }
 
   openStandardStream(stream: StandardStream): OpenFile {
@@ -126,6 +131,15 @@ export class NodeHost extends Host {
     const input = new ReadableFile(stdin);
     this.resources.open.add(input);
     return input;
+  }
+
+  override closeStandardStream(stream: StandardStream): void {
+    if (this.options.ownProcess) closeStream(this.resources, stream);
+  }
+
+  override inheritedSocket(): Socket | undefined {
+    const isSocket = this.options.ownProcess && fstatSync(0).isSocket() && this.resources.linux;
+    return isSocket ? new LinuxNetwork(this.resources).inheritedSocket() : undefined;
   }
 
   writeLine(stream: 1 | 2, line: string): void {
@@ -169,16 +183,25 @@ export class NodeHost extends Host {
     return subscription.close;
   }
 
+  override ignoresSignal(signal: string): boolean {
+    return this.options.ownProcess?.ignoredSignals.includes(signal as NodeJS.Signals) ?? false;
+  }
+
   override network(): Network {
-    return new NodeNetwork(this.resources);
+    return new (this.resources.linux ? LinuxNetwork : NodeNetwork)(this.resources);
   }
 
   override processes(): Processes {
-    return new NodeProcesses(this.resources, this.environment());
+    return new NodeProcesses(this.resources, this.environment(), this.options.ownProcess);
   }
 
   dispose(): Promise<void> {
     return this.resources.dispose();
+  }
+
+  /** Quicker than `environment`, for a look at a few that are text. */
+  private get variables(): Readonly<Record<string, string>> {
+    return this.options.environment ?? (process.env as Record<string, string>);
   }
 
   private container(): ContainerLimits {

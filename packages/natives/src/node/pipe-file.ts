@@ -1,23 +1,26 @@
 import fs from 'node:fs';
 import type { Readable } from 'node:stream';
-import { codeOf } from '../host/errors.ts';
+import { attempt, codeOf } from '../host/errors.ts';
 import { FileType, Ready, SystemError, WOULD_BLOCK } from '../host/index.ts';
 import { load } from './lazy.ts';
+import { type Linux, MSG_DONTWAIT } from './linux.ts';
 import { NodeFile } from './node-file.ts';
+import { Readiness } from './poller.ts';
 import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
+import { WriteRetry } from './write-retry.ts';
 
-/** How often a full pipe is tried again at once, before trying only every few milliseconds. */
-const EAGER_RETRIES = 50;
-const RETRY_MILLISECONDS = 2;
-
-/** A pipe, a terminal or an inherited socket. A write is never buffered, so none is lost however the process ends. */
+/**
+ * A pipe, a terminal or an inherited socket. A write is never buffered, so none is lost however the process ends. With
+ * Linux's calls neither is a read, so another process goes on from where Java stopped.
+ */
 export class PipeFile extends NodeFile {
   private readonly isReadable: boolean;
+  /** Null where there is no poller. */
+  private direct: { linux: Linux; readiness: Readiness } | null | undefined;
   private stream: Readable | undefined;
   private reader: StreamInput | undefined;
-  private isFull = false;
-  private retries = 0;
+  private readonly retry = new WriteRetry(() => this.notify());
   /** A named pipe reads as ended until its first writer comes, which only waiting for it tells apart. */
   private readonly awaitsWriter: boolean;
 
@@ -27,8 +30,15 @@ export class PipeFile extends NodeFile {
     this.awaitsWriter = awaitsWriter;
   }
 
+  /** Found when it first reads or waits, so that plain output loads nothing. */
+  private get system(): { linux: Linux; readiness: Readiness } | null {
+    if (this.direct !== undefined) return this.direct;
+    const poller = this.resources.linux && attempt(() => this.resources.poller);
+    const readiness = poller && new Readiness(poller, this.fd, () => this.notify());
+    return (this.direct = readiness ? { linux: poller.linux, readiness } : null);
+  }
+
   private get input(): StreamInput {
-    if (!this.isReadable) throw new SystemError('EBADF');
     if (this.reader) return this.reader;
     const { fd } = this;
     const isTerminal = this.type === FileType.CharacterDevice;
@@ -42,39 +52,50 @@ export class PipeFile extends NodeFile {
 
   override read(into: Uint8Array, position?: number): number {
     if (position !== undefined) throw new SystemError('ESPIPE');
-    return this.input.read(into);
+    if (!this.isReadable) throw new SystemError('EBADF');
+    const linux = this.system?.linux;
+    if (!linux) return this.input.read(into);
+    if (this.type === FileType.Socket) {
+      return linux.transfer('recvfrom', this.fd, into, into.length, MSG_DONTWAIT, null, null);
+    }
+    const isReady = (linux.poll(this.fd) & ~Ready.Out) !== 0;
+    return isReady ? linux.transfer('read', this.source, into, into.length) : WOULD_BLOCK;
   }
 
   override available(): number {
-    return this.input.available();
+    if (!this.isReadable) throw new SystemError('EBADF');
+    return this.system?.linux.available(this.fd) ?? this.input.available();
   }
 
   override write(bytes: Uint8Array, position?: number): number {
     if (position !== undefined) throw new SystemError('ESPIPE');
     try {
       const count = this.writeNow(bytes);
-      this.retries = 0;
+      this.retry.reset();
       return count;
     } catch (error) {
       if (codeOf(error) !== 'EAGAIN') throw error;
     }
-    // Node cannot say when a descriptor has room, except by taking the bytes.
-    const retry = (): void => ((this.isFull = false), this.notify());
-    if (!this.isFull && this.retries++ < EAGER_RETRIES) setImmediate(retry);
-    else if (!this.isFull) setTimeout(retry, RETRY_MILLISECONDS);
-    this.isFull = true;
+    if (!this.system) this.retry.schedule();
     return WOULD_BLOCK;
   }
 
   override poll(): number {
-    return (this.reader?.isReady ? Ready.In : 0) | (this.isFull ? 0 : Ready.Out);
+    if (this.direct) return this.direct.linux.poll(this.fd);
+    return (this.reader?.isReady ? Ready.In : 0) | (this.retry.isWaiting ? 0 : Ready.Out);
   }
 
   override close(): void {
+    this.direct?.readiness.end();
     this.reader?.setWanted(false);
     if (!this.stream || this.fd === 0) return super.close();
     this.resources.open.delete(this);
     this.stream.destroy();
+  }
+
+  /** What to read once the descriptor has polled as ready. */
+  protected get source(): number {
+    return this.fd;
   }
 
   protected writeNow(bytes: Uint8Array): number {
@@ -82,6 +103,7 @@ export class PipeFile extends NodeFile {
   }
 
   protected override setWatched(isWatched: boolean): void {
-    if (this.isReadable) this.input.setWanted(isWatched);
+    if (this.system) this.system.readiness.setWanted(isWatched);
+    else if (this.isReadable) this.input.setWanted(isWatched);
   }
 }

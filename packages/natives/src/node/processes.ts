@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { constants } from 'node:os';
+import { constants, devNull } from 'node:os';
 import { delimiter, resolve } from 'node:path';
+import type { Writable } from 'node:stream';
 import { attempt, codeOf } from '../host/errors.ts';
 import {
   type ChildProcess,
@@ -13,8 +14,10 @@ import {
   type ProcessStatus,
   SystemError,
 } from '../host/index.ts';
+import { encodeName } from '../host/names.ts';
 import { load } from './lazy.ts';
 import { IS_LINUX } from './libc.ts';
+import { canSpawn, exitOf, startChild } from './linux-children.ts';
 import { NodeFile } from './node-file.ts';
 import { PipeFile } from './pipe-file.ts';
 import type { Resources } from './resources.ts';
@@ -29,43 +32,54 @@ function readText(path: string): string | undefined {
   return attempt(() => fs.readFileSync(path, 'utf8'));
 }
 
+/** What is known of a process that runs one VM and nothing else. */
+export interface OwnProcess {
+  /** Those that it was started with ignored. Node forgets them. */
+  readonly ignoredSignals: readonly NodeJS.Signals[];
+  /** The script that stands for `java`, which runs the `node` on the `PATH`, and then its arguments. */
+  readonly command?: readonly string[];
+}
+
 export class NodeProcesses implements Processes {
   private readonly resources: Resources;
   private readonly environment: Readonly<Record<string, string>>;
+  private readonly own: OwnProcess | undefined;
 
-  constructor(resources: Resources, environment: Readonly<Record<string, string>>) {
+  constructor(resources: Resources, environment: Readonly<Record<string, string>>, own: OwnProcess | undefined) {
     this.resources = resources;
     this.environment = environment;
+    this.own = own;
   }
 
-  async spawn({ program, args, environment, directory, streams }: Command): Promise<ChildProcess> {
+  async spawn(command: Command): Promise<ChildProcess> {
+    const { linux } = this.resources;
+    const path = this.locate(command.program, command.directory);
     const pipes: (OpenFile | undefined)[] = [];
-    const childEnds: number[] = [];
-    const stdio: (number | 'pipe' | 'ignore')[] = [];
+    const fds: number[] = [];
+    const temporary: number[] = [];
     try {
-      for (const [index, stream] of streams.entries()) {
-        if (stream === 'pipe') [pipes[index], childEnds[childEnds.length]] = this.newPipe(index !== 0);
-        stdio.push(
-          stream === 'pipe' ? (childEnds.at(-1) as number) : stream === 'output' ? stdio[1] : inheritable(stream),
-        );
+      for (const [index, stream] of command.streams.entries()) {
+        if (stream === 'output') fds[index] = fds[1];
+        else if (stream instanceof ReopenedPipe) fds[index] = stream.original;
+        else if (stream instanceof NodeFile) fds[index] = stream.fd;
+        else if (stream === 'pipe' || stream instanceof WritableFile) {
+          const [ours, theirs] = this.newPipe(index !== 0);
+          temporary.push((fds[index] = theirs));
+          if (stream === 'pipe') pipes[index] = new PipeFile(this.resources, ours, FileType.Pipe, index !== 0);
+          else forward(ours, stream.stream);
+        } else temporary.push((fds[index] = fs.openSync(devNull, 'r+')));
       }
-      const options = { argv0: program, cwd: directory, env: environment, stdio };
-      const child = load('node:child_process').spawn(this.locate(program, directory), args, options);
-      if (child.pid === undefined) await once(child, 'spawn');
-      child.unref();
-      for (const index of [1, 2] as const) {
-        const stream = streams[index] === 'output' ? streams[1] : streams[index];
-        if (stream instanceof WritableFile) child.stdio[index]?.pipe(stream.stream, { end: false });
-      }
-      const exited = new Promise<number>((done) =>
-        child.once('exit', (status, signal) => done(signal ? 128 + constants.signals[signal] : (status as number))),
-      );
-      return { pid: child.pid as number, pipes, exited };
+      if (!linux || !canSpawn(linux)) return { ...(await spawnInNode(path, command, fds)), pipes };
+      const { poller } = this.resources;
+      // The library gives up a file or a pipe once it has handed it on.
+      for (const fd of fds) if (fd > 2) linux.setBlocking(fd, true);
+      const pid = startChild(linux, path, command, fds, this.own?.ignoredSignals ?? []);
+      return { pid, pipes, exited: exitOf(poller, pid) };
     } catch (error) {
       for (const pipe of pipes) pipe?.close();
       throw error;
     } finally {
-      for (const fd of childEnds) fs.closeSync(fd);
+      for (const fd of temporary) fs.closeSync(fd);
     }
   }
 
@@ -88,6 +102,9 @@ export class NodeProcesses implements Processes {
   }
 
   command(pid: number): ProcessCommand {
+    // Programs start another VM with their own command, so it must be one that takes the arguments of `java`.
+    const argv = pid === process.pid ? this.own?.command : undefined;
+    if (argv && this.canRunAgain(argv[0])) return { user: process.geteuid?.(), program: argv[0], argv };
     return {
       user: attempt(() => fs.statSync(`/proc/${pid}`).uid),
       program: attempt(() => fs.readlinkSync(`/proc/${pid}/exe`)),
@@ -95,15 +112,20 @@ export class NodeProcesses implements Processes {
     };
   }
 
-  /** Node's own pipes are sockets, which a child cannot open as `/dev/stdout` nor share between two streams. */
-  private newPipe(isReadHere: boolean): [OpenFile, number] {
-    const { libc } = this.resources;
-    const ends = new Int32Array(2);
-    libc.call('pipe', ends);
-    for (const fd of ends) libc.call('fcntl', fd, F_SETFD, 'int', FD_CLOEXEC);
+  private canRunAgain(script: string): boolean {
+    const node = attempt(() => fs.realpathSync(this.locate('node')));
+    return node === process.execPath && process.execArgv.length === 0 && isExecutable(script);
+  }
+
+  /** Our end and the child's. Node's own pipes are sockets, which a child cannot open as `/dev/stdout`. */
+  private newPipe(isReadHere: boolean): number[] {
+    const { libc, linux } = this.resources;
+    const ends = new Int32Array(linux?.pipe() ?? [0, 0]);
+    if (!linux) libc.call('pipe', ends);
+    for (const fd of linux ? [] : ends) libc.call('fcntl', fd, F_SETFD, 'int', FD_CLOEXEC);
     const [ours, theirs] = isReadHere ? ends : ends.reverse();
     libc.call('fcntl', ours, F_SETFL, 'int', fs.constants.O_NONBLOCK);
-    return [new PipeFile(this.resources, ours, FileType.Pipe, isReadHere), theirs];
+    return [ours, theirs];
   }
 
   /** Java searches its own `PATH`. Node would search the child's. */
@@ -112,16 +134,31 @@ export class NodeProcesses implements Processes {
     const folders = program === '' ? [] : (this.environment.PATH ?? DEFAULT_PATH).split(delimiter);
     const files = folders
       .map((folder) => resolve(directory, folder, program))
-      .filter((path) => attempt(() => fs.statSync(path, { throwIfNoEntry: false }))?.isFile());
+      .filter((path) => attempt(() => fs.statSync(Buffer.from(encodeName(path)), { throwIfNoEntry: false }))?.isFile());
     if (files.length === 0) throw new SystemError('ENOENT');
-    return files.find((path) => attempt(() => (fs.accessSync(path, fs.constants.X_OK), true))) ?? files[0];
+    return files.find(isExecutable) ?? files[0];
   }
 }
 
-function inheritable(file: OpenFile): number | 'pipe' | 'ignore' {
-  if (file instanceof ReopenedPipe) return file.original;
-  if (file instanceof NodeFile) return file.fd;
-  return file instanceof WritableFile ? 'pipe' : 'ignore';
+function isExecutable(path: string): boolean {
+  return attempt(() => (fs.accessSync(Buffer.from(encodeName(path)), fs.constants.X_OK), true)) ?? false;
+}
+
+/** Copies what a child writes to a stream of the embedder's. */
+function forward(fd: number, to: Writable): void {
+  const from = new (load('node:net').Socket)({ fd, readable: true, writable: false });
+  from.on('error', () => {}).pipe(to, { end: false });
+}
+
+async function spawnInNode(path: string, command: Command, stdio: number[]): Promise<Omit<ChildProcess, 'pipes'>> {
+  const options = { argv0: command.program, cwd: command.directory, env: command.environment, stdio };
+  const child = load('node:child_process').spawn(path, command.args, options);
+  if (child.pid === undefined) await once(child, 'spawn');
+  child.unref();
+  const exited = new Promise<number>((done) =>
+    child.once('exit', (status, signal) => done(signal ? 128 + constants.signals[signal] : (status as number))),
+  );
+  return { pid: child.pid as number, exited };
 }
 
 function exists(pid: number): boolean {

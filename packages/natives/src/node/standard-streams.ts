@@ -1,19 +1,23 @@
 import fs from 'node:fs';
+import { devNull } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { attempt, codeOf } from '../host/errors.ts';
 import { FileType, OpenFile, Ready, type StandardStream, SystemError, WOULD_BLOCK } from '../host/index.ts';
 import { load } from './lazy.ts';
 import { IS_LINUX } from './libc.ts';
+import { MSG_DONTWAIT } from './linux.ts';
 import { SeekableFile } from './node-file.ts';
 import { PipeFile } from './pipe-file.ts';
 import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
 
 const DEV_TTY = 0x500;
-const MSG_DONTWAIT = 0x40;
+const Whence = { Start: 0, Current: 1 } as const;
 /** What an empty socket takes without waiting, and what each write costs of that besides its bytes. */
 const SURE_ROOM = 64 * 1024;
 const BYTES_PER_WRITE = 768;
+/** After this many seconds, loading koffi no longer slows a start. */
+const START_UP = 1;
 
 export function isTerminal(fd: number): boolean {
   return attempt(() => fs.fstatSync(fd).isCharacterDevice()) === true && load('node:tty').isatty(fd);
@@ -51,7 +55,8 @@ class InheritedSocket extends PipeFile {
   protected override writeNow(bytes: Uint8Array): number {
     const { libc } = this.resources;
     this.room -= bytes.length + BYTES_PER_WRITE;
-    if (this.room >= 0 || !(this.canSend ??= libc.isAvailable())) return super.writeNow(bytes);
+    const isBrief = this.room >= 0 && process.uptime() < START_UP;
+    if (isBrief || !(this.canSend ??= libc.isAvailable())) return super.writeNow(bytes);
     return libc.call('send', this.fd, bytes, bytes.length, MSG_DONTWAIT);
   }
 }
@@ -62,18 +67,69 @@ function isTerminalDevice(device: number): boolean {
   return major === 4 || (major >= 136 && major <= 143) || device === DEV_TTY;
 }
 
-export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
-  if (stream === 0 || !IS_LINUX) return wrapDescriptor(resources, stream, stream === 0);
+/** A second opening of a pipe or a terminal can be non-blocking without changing the first, which others share. */
+function reopen(stream: StandardStream): number | undefined {
   const { mode, rdev } = fs.fstatSync(stream);
   const type = mode & FileType.MASK;
-  if (type === FileType.Socket) return new InheritedSocket(resources, stream, type, false);
-  // A second opening can be non-blocking without changing the first, which other processes share.
-  if (type === FileType.Pipe || (type === FileType.CharacterDevice && isTerminalDevice(rdev))) {
-    const { O_WRONLY, O_NONBLOCK, O_NOCTTY } = fs.constants;
-    const fd = attempt(() => fs.openSync(`/proc/self/fd/${stream}`, O_WRONLY | O_NONBLOCK | O_NOCTTY));
-    if (fd !== undefined) return new ReopenedPipe(resources, fd, type, stream);
+  if (type !== FileType.Pipe && !(type === FileType.CharacterDevice && isTerminalDevice(rdev))) return undefined;
+  const { O_RDONLY, O_WRONLY, O_NONBLOCK, O_NOCTTY } = fs.constants;
+  const flags = (stream === 0 ? O_RDONLY : O_WRONLY) | O_NONBLOCK | O_NOCTTY;
+  return attempt(() => fs.openSync(`/proc/self/fd/${stream}`, flags));
+}
+
+/** Standard input. Another reader, such as a child, may take what has just polled as ready. */
+class InheritedInput extends PipeFile {
+  private reopened: number | undefined;
+
+  override close(): void {
+    if (this.reopened) fs.closeSync(this.reopened);
+    this.reopened = 0;
+    super.close();
   }
-  return wrapDescriptor(resources, stream, false);
+
+  protected override get source(): number {
+    return (this.reopened ??= reopen(0) ?? 0);
+  }
+}
+
+/** A file whose position other processes share. It need not start at 0, and they go on from where Java leaves it. */
+class InheritedFile extends SeekableFile {
+  override available(): number {
+    return Math.max(fs.fstatSync(this.fd).size - this.position(), 0);
+  }
+
+  override position(): number {
+    return this.resources.linux?.call('lseek', this.fd, 0, Whence.Current) ?? super.position();
+  }
+
+  override seek(position: number): void {
+    const { linux } = this.resources;
+    if (linux) linux.call('lseek', this.fd, Math.min(position, Number.MAX_SAFE_INTEGER), Whence.Start);
+    else super.seek(position);
+  }
+}
+
+export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
+  const type = IS_LINUX ? fs.fstatSync(stream).mode & FileType.MASK : undefined;
+  if (type === FileType.Regular) return new InheritedFile(resources, stream, type, false);
+  if (type === FileType.Socket) return new InheritedSocket(resources, stream, type, stream === 0);
+  if (stream === 0 && (type === FileType.Pipe || (type && isTerminal(0)))) {
+    return new InheritedInput(resources, stream, type, true);
+  }
+  const fd = type && stream !== 0 ? reopen(stream) : undefined;
+  return type && fd ? new ReopenedPipe(resources, fd, type, stream) : wrapDescriptor(resources, stream, stream === 0);
+}
+
+/** As on HotSpot, the null device takes its place, so that no later file gets its number. */
+export function closeStream({ linux }: Resources, stream: StandardStream): void {
+  const fd = attempt(() => fs.openSync(devNull, 'r+'));
+  if (fd === undefined) return;
+  linux?.call('dup3', fd, stream, 0);
+  fs.closeSync(fd);
+  if (linux) return;
+  fs.closeSync(stream);
+  // A new descriptor gets the lowest free number.
+  fs.openSync(devNull, 'r+');
 }
 
 /** Blocks the whole process while a pipe is full. A stream that is closed or broken takes nothing. */

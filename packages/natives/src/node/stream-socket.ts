@@ -18,10 +18,11 @@ import { IS_LINUX } from './libc.ts';
 import type { Resources } from './resources.ts';
 import { descriptorOf, SocketOptions } from './socket-options.ts';
 import { StreamInput } from './stream-input.ts';
+import { WriteRetry } from './write-retry.ts';
 
 /** Connections are taken only between the VM's turns, so more of them gather than on HotSpot. */
 const SMALLEST_BACKLOG = 511;
-/** The most that is left with Node while the system has no room. */
+/** The most that is left with Node at once, where a socket has no descriptor to write to. */
 const HANDED_OVER = 16384;
 const MSG_OOB = 1;
 const [SOL_SOCKET, SO_PEERCRED] = [1, 17];
@@ -43,6 +44,7 @@ export class NodeStreamSocket extends StreamSocket {
   private input: StreamInput | undefined;
   private isInputShut = false;
   private isWatched = false;
+  private readonly retry = new WriteRetry(() => this.notify());
 
   constructor(resources: Resources, family: Family, options = new SocketOptions()) {
     super();
@@ -104,14 +106,9 @@ export class NodeStreamSocket extends StreamSocket {
   override write(bytes: Uint8Array): number {
     const { stream } = this;
     if (!stream?.writable || !this.input) throw new SystemError('EPIPE');
-    if (stream.writableLength > 0) return WOULD_BLOCK;
+    if (stream.writableLength > 0 || this.retry.isWaiting) return WOULD_BLOCK;
     const fd = descriptorOf(stream);
-    try {
-      if (fd !== undefined) return fs.writeSync(fd, bytes);
-    } catch (error) {
-      if (codeOf(error) !== 'EAGAIN') throw error;
-    }
-    // Node says when there is room again only to one that has given it something to write.
+    if (fd !== undefined) return this.writeDirectly(fd, bytes);
     const part = Buffer.from(bytes.subarray(0, HANDED_OVER));
     stream.write(part, () => this.notify());
     return part.length;
@@ -123,7 +120,10 @@ export class NodeStreamSocket extends StreamSocket {
     if (!stream) return Ready.Out | Ready.HangUp;
     if (this.connectError || stream.errored) return Ready.In | Ready.Out | Ready.Error | Ready.HangUp;
     if (!input) return 0;
-    return (input.isReady || this.isInputShut ? Ready.In : 0) | (stream.writableLength === 0 ? Ready.Out : 0);
+    return (
+      (input.isReady || this.isInputShut ? Ready.In : 0) |
+      (stream.writableLength === 0 && !this.retry.isWaiting ? Ready.Out : 0)
+    );
   }
 
   shutDown(direction: 'read' | 'write'): void {
@@ -176,6 +176,18 @@ export class NodeStreamSocket extends StreamSocket {
     this.input?.setWanted(isWatched);
   }
 
+  private writeDirectly(fd: number, bytes: Uint8Array): number {
+    try {
+      const count = fs.writeSync(fd, bytes);
+      this.retry.reset();
+      return count;
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      this.retry.schedule();
+      return WOULD_BLOCK;
+    }
+  }
+
   private async serve(where: object | undefined, backlog: number): Promise<void> {
     const options = { allowHalfOpen: true, pauseOnConnect: true };
     const server = load('node:net').createServer(options, (stream) => this.admit(stream));
@@ -223,8 +235,8 @@ export class NodeStreamSocket extends StreamSocket {
   private applyOption(option: SocketOption): void {
     const { stream, options } = this;
     if (option === 'TCP_NODELAY') stream?.setNoDelay(options.get(option) !== 0);
-    else if (option === 'SO_KEEPALIVE' && !IS_LINUX) stream?.setKeepAlive(options.get(option) !== 0);
-    else options.apply(this.resources.libc, descriptorOf(stream), this.family, option);
+    else if (option === 'SO_KEEPALIVE' || option === 'TCP_KEEPIDLE')
+      stream?.setKeepAlive(options.get('SO_KEEPALIVE') !== 0, options.get('TCP_KEEPIDLE') * 1000);
   }
 
   /** Node removes a Unix socket's file as it closes, and Java does not, so a second link to it stands by. */

@@ -73,8 +73,12 @@ export class AttachListener {
     const name = `.attach_pid${this.host.identity().pid}`;
     const owners = [name, `${FOLDER}/${name}`].map((path) => attempt(() => this.host.files.status(path, false))?.uid);
     if (!owners.some((owner) => owner !== undefined && this.isTrusted(Number(owner)))) return false;
-    this.thread.run(this.listen(), 'waiting for a tool');
+    this.start();
     return true;
+  }
+
+  start(): void {
+    this.thread.run(this.listen(), 'waiting for a tool');
   }
 
   private isTrusted(user: number): boolean {
@@ -94,7 +98,7 @@ export class AttachListener {
       files.setOwner(temporary, -1, this.host.identity().effectiveGroup, false);
       yield* awaiting(server.listen(0));
       server.watch(() => {
-        for (let tool; (tool = server.accept());) this.thread.run(this.serve(tool), 'serving a tool');
+        for (let tool; (tool = attempt(() => server.accept()));) this.thread.run(this.serve(tool), 'serving a tool');
       });
       files.rename(temporary, this.path);
     } catch (error) {

@@ -1,4 +1,5 @@
 import type { NativeTable } from '@tazza/runtime/internal';
+import { attachClientNatives } from './attach-client.ts';
 import { collectionBeanNatives } from './collections.ts';
 import { commandBeanNatives } from './command-bean.ts';
 import { flagNatives } from './flags.ts';
@@ -22,4 +23,5 @@ export const managementNatives: readonly NativeTable[] = [
   flagNatives,
   heapDumpNatives,
   commandBeanNatives,
+  attachClientNatives,
 ];

@@ -12,6 +12,9 @@ import { Diagnostics } from './diagnostics.ts';
 export function handleQuitSignal(vm: Runtime): void {
   const host = vm.provided(Host);
   const isOn = (flag: string): boolean => vm.provided(Settings).flags.get(flag) === 'true';
+  const startsAtOnce = isOn('ReduceSignalUsage') || isOn('StartAttachListener');
+  // A tool that finds the VM listening sends no signal, which under `-Xrs` would end it.
+  if (startsAtOnce && !isOn('DisableAttachMechanism')) vm.state(AttachListener).start();
   if (isOn('ReduceSignalUsage')) return;
   host.onSignal('SIGQUIT', () => {
     if (!isOn('DisableAttachMechanism') && vm.state(AttachListener).startIfAsked()) return;

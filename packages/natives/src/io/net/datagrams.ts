@@ -1,7 +1,14 @@
 import { JavaError, type Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { rawBytes } from '../../core/raw-memory.ts';
-import { type Datagram, DatagramSocket, type Endpoint, type OpenFile, SystemError } from '../../host/index.ts';
+import {
+  type Datagram,
+  DatagramSocket,
+  type Endpoint,
+  type Membership,
+  type OpenFile,
+  SystemError,
+} from '../../host/index.ts';
 import { closeMethods, gather, IoStatus, vectors, withStatus } from '../channels.ts';
 import { Descriptors, fdOf } from '../descriptors.ts';
 import { type Methods, translatedAll, type Translation } from '../failures.ts';
@@ -90,23 +97,39 @@ function interfaceAt(vm: Runtime, index: number): string | undefined {
   return name === undefined ? undefined : `::%${name}`;
 }
 
+function membership4(vm: Runtime, addresses: number[]): Membership {
+  const [group, on, source] = addresses.map((value) =>
+    value === 0 ? undefined : formatAddress(vm, addressFromInt(value)),
+  );
+  return { group: group as string, on, source };
+}
+
+function membership6(vm: Runtime, [groupBytes, index, sourceBytes]: number[]): Membership {
+  const group = formatAddress(vm, addressFromArray(vm, groupBytes));
+  const source = sourceBytes === 0 ? undefined : formatAddress(vm, addressFromArray(vm, sourceBytes));
+  return { group, on: interfaceAt(vm, index), source };
+}
+
+/** The natives that join and block, for one version of IP. */
+function membershipMethods(version: 4 | 6, read: typeof membership4): Methods {
+  // The library turns that status into the `UnsupportedOperationException` that `MembershipKey.block` allows.
+  const unsupported: Translation = (code, vm) =>
+    code === 'ENOPROTOOPT' ? IoStatus.Unavailable : asSocketException(code, vm);
+  return translatedAll(unsupported, {
+    [`joinOrDrop${version}`]: (vm: Runtime, joins: number, descriptor: number, ...rest: number[]) => (
+      socketOf(vm, descriptor).setMembership(read(vm, rest), joins !== 0),
+      0
+    ),
+    [`blockOrUnblock${version}`]: (vm: Runtime, blocks: number, descriptor: number, ...rest: number[]) => (
+      socketOf(vm, descriptor).setBlocked(read(vm, rest), blocks !== 0),
+      0
+    ),
+  });
+}
+
 export const multicastMethods: Methods = {
-  joinOrDrop4(vm, joins: number, descriptor: number, ...addresses: number[]) {
-    const [group, on, source] = addresses.map((value) =>
-      value === 0 ? undefined : formatAddress(vm, addressFromInt(value)),
-    );
-    socketOf(vm, descriptor).setMembership({ group: group as string, on, source }, joins !== 0);
-    return 0;
-  },
-  joinOrDrop6(vm, joins: number, descriptor: number, groupBytes: number, index: number, sourceBytes: number) {
-    const group = formatAddress(vm, addressFromArray(vm, groupBytes));
-    const source = sourceBytes === 0 ? undefined : formatAddress(vm, addressFromArray(vm, sourceBytes));
-    socketOf(vm, descriptor).setMembership({ group, on: interfaceAt(vm, index), source }, joins !== 0);
-    return 0;
-  },
-  // The library turns this into the `UnsupportedOperationException` that `MembershipKey.block` allows.
-  blockOrUnblock4: () => IoStatus.Unavailable,
-  blockOrUnblock6: () => IoStatus.Unavailable,
+  ...membershipMethods(4, membership4),
+  ...membershipMethods(6, membership6),
   setInterface4(vm, descriptor: number, address: number) {
     socketOf(vm, descriptor).setMulticastInterface(formatAddress(vm, addressFromInt(address)));
     vm.state(MulticastChoices).addresses.set(socketOf(vm, descriptor), address);

@@ -80,7 +80,7 @@ export const interfaceNatives: NativeTable = {
       ),
     getByInetAddress0: (vm, address: number) => newInterface(vm, withAddress(vm, address)),
     boundInetAddress0: (vm, address: number) => withAddress(vm, address) !== undefined,
-    isUp0: (vm, name: number) => named(vm, name) !== undefined,
+    isUp0: (vm, name: number) => existing(vm, name).isUp !== false,
     isLoopback0: (vm, name: number) => existing(vm, name).isLoopback,
     isP2P0: (vm, name: number) => existing(vm, name).isPointToPoint,
     supportsMulticast0: (vm, name: number) => existing(vm, name).supportsMulticast,

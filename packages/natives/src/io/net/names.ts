@@ -2,24 +2,14 @@ import { JavaError, langError, type Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo } from '../../core/common.ts';
 import { attempt } from '../../host/errors.ts';
-import { Ready } from '../../host/index.ts';
 import { newArrayFrom } from '../arrays.ts';
-import { Descriptors } from '../descriptors.ts';
 import { awaiting, type Methods, translated } from '../failures.ts';
 import { readLines } from '../file-system.ts';
-import {
-  type Address,
-  addressFromArray,
-  formatAddress,
-  networkOf,
-  newAddress,
-  parseAddress,
-  usesIpv6,
-} from './addresses.ts';
+import { addressFromArray, formatAddress, networkOf, newAddress, parseAddress, usesIpv6 } from './addresses.ts';
+import { isReachable } from './reachability.ts';
 
 /** `InetAddressResolver.LookupPolicy` */
 const Policy = { Ipv4: 1, Ipv6: 2, Ipv4First: 4, Ipv6First: 8 } as const;
-const ECHO_PORT = 7;
 /** Linux's default. */
 const EPHEMERAL_PORTS = [32768, 60999];
 
@@ -51,22 +41,6 @@ function* reverseLookUp(vm: Runtime, _: number, bytes: number): Task<number> {
   const name = yield* awaiting(attempt(() => networkOf(vm).reverseLookUp(address)) ?? Promise.resolve(undefined));
   if (name === undefined) throw unknownHost();
   return vm.strings.create(name);
-}
-
-/** As HotSpot does where it may not ping: a host that answers at the echo port, even to refuse, is there. */
-function* isReachable(vm: Runtime, address: Address, timeout: number): Task<boolean> {
-  const socket = networkOf(vm).streamSocket(address.bytes.length === 4 ? 'IPv4' : 'IPv6');
-  try {
-    yield socket.connect({ address: formatAddress(vm, address), port: ECHO_PORT });
-    yield* vm.state(Descriptors).waitUntil(
-      () => [socket],
-      timeout,
-      () => socket.poll() & Ready.Out,
-    );
-    return socket.remote !== undefined || socket.connectError === 'ECONNREFUSED';
-  } finally {
-    socket.close();
-  }
 }
 
 function ephemeralPorts(vm: Runtime): number[] {

@@ -14,7 +14,6 @@ import { decodeName } from '../../host/names.ts';
 import { IoStatus, readMethods, withStatus, writeMethods } from '../channels.ts';
 import { completed, Descriptors, fdOf, fileOf } from '../descriptors.ts';
 import { asIoException, type Methods, translated, translatedAll, type Translation } from '../failures.ts';
-import { filesOf } from '../file-system.ts';
 import { ALWAYS_POLLED, fileAs, POLLNVAL } from '../selectors.ts';
 import { newByteString } from '../text.ts';
 import {
@@ -28,6 +27,7 @@ import {
 } from './addresses.ts';
 import { multicastMethods } from './datagrams.ts';
 import { asSocketException } from './errors.ts';
+import { inheritedChannelMethods } from './inherited-channel.ts';
 
 /** By Linux's level and number. */
 const OPTIONS: Readonly<Record<string, SocketOption>> = {
@@ -97,7 +97,7 @@ function* pollConnect(vm: Runtime, fd: number, timeout: number): Task<boolean> {
   return true;
 }
 
-function* connect(vm: Runtime, fd: number, endpoint: Endpoint): Task<number> {
+export function* connect(vm: Runtime, fd: number, endpoint: Endpoint): Task<number> {
   const socket = fileAs(vm, fd, Socket) as StreamSocket | DatagramSocket;
   yield socket.connect(endpoint);
   if (socket instanceof DatagramSocket) return 1;
@@ -236,15 +236,7 @@ export const socketNatives: NativeTable = {
       accept(vm, server, accepted, out, (peer) => newByteString(vm, peer.address)),
     localAddress0: (vm, descriptor: number) => newByteString(vm, localOf(vm, descriptor).address),
   }),
-  // A standard stream is a stream of bytes here even if it is a socket, so there is no inherited channel.
-  'sun/nio/ch/InheritedChannel': translatedAll(asIoException, {
-    initIDs: nothingToDo,
-    dup: (vm, fd: number) => vm.state(Descriptors).duplicate(fd),
-    open0: (vm, path: number) =>
-      vm.state(Descriptors).add(filesOf(vm).open(vm.strings.read(path), { read: true, write: true })),
-    soType0: () => -1,
-    close0: (vm, fd: number) => vm.state(Descriptors).close(fd),
-  }),
+  'sun/nio/ch/InheritedChannel': translatedAll(asIoException, inheritedChannelMethods),
   // As on a kernel without the Sockets Direct Protocol.
   'sun/net/sdp/SdpSupport': { create0: refuseSdp, convert0: refuseSdp },
   'jdk/net/LinuxSocketOptions': translatedAll(asSocketException, {
@@ -255,7 +247,8 @@ export const socketNatives: NativeTable = {
     ...extendedOption('IpDontFragment', 'IP_DONTFRAGMENT'),
     keepAliveOptionsSupported0: () => true,
     quickAckSupported0: () => true,
-    incomingNapiIdSupported0: () => false,
+    incomingNapiIdSupported0: () => true,
+    getIncomingNapiId0: (vm, fd: number) => fileAs(vm, fd, Socket).getOption('SO_INCOMING_NAPI_ID'),
     getSoPeerCred0(vm, fd: number) {
       const { user, group } = fileAs(vm, fd, StreamSocket).peerCredentials();
       return (BigInt(user) << 32n) | BigInt(group >>> 0);
