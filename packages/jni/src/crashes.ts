@@ -2,15 +2,13 @@
 import { textAt } from './env/arguments.ts';
 import type { Environment } from './env/environment.ts';
 import { CONTROL, Control, Frame } from './machine/layout.ts';
+import { FAULT_ADDRESS, SA_SIGINFO_NODEFER, SignalAction } from './machine/signals.ts';
 import { Misuse } from './misuse.ts';
 import type { Session } from './session.ts';
 
 const SIGNALS: Readonly<Record<number, string>> = { 4: 'SIGILL', 7: 'SIGBUS', 8: 'SIGFPE', 11: 'SIGSEGV' };
-/** The handler never returns, so the signal must not stay blocked. */
-const SA_SIGINFO_NODEFER = 0x4000_0004;
-/** Offsets in a `siginfo_t`, a `ucontext_t`, a `struct sigaction` and a `Dl_info`. */
-const [FAULT_ADDRESS, INSTRUCTION_POINTER] = [16, 168];
-const SignalAction = { handler: 0, flags: 136, SIZE: 152 } as const;
+/** Offsets in a `ucontext_t` and a `Dl_info`. */
+const INSTRUCTION_POINTER = 168;
 const DlInfo = { file: 0, base: 8, SIZE: 32 } as const;
 
 function describe({ memory, session }: Environment, frame: number): string {

@@ -8,6 +8,7 @@ export * from './core/index.ts';
 export * from './host/index.ts';
 export * from './io/index.ts';
 export { closeImage, reopenImage } from './io/kept-image.ts';
+export { Mappings } from './io/mappings.ts';
 export { preloadZip } from './io/zip.ts';
 export * from './reflect/index.ts';
 

@@ -20,7 +20,7 @@ test('a file keeps its position apart from positional reads and writes', () => {
   expect(fs.readFileSync(join(folder, 'a'), 'utf8')).toBe('Jello!');
 });
 
-test('a file that has made a call wait counts as slow for a while', () => {
+test('after a call that has waited, files count as slow for a while', () => {
   const { host, folder } = setUp();
   let now = 1;
   const { readSync } = fs;
@@ -74,7 +74,7 @@ test('a lock holds against other processes until it is released', () => {
   const { host, folder } = setUp();
   const file = host.files.open(join(folder, 'a'), CREATE);
   const locks = () => execFileSync('cat', ['/proc/locks'], { encoding: 'utf8' });
-  const ours = new RegExp(`POSIX +ADVISORY +WRITE +${process.pid} \\S+:${file.status().ino} 10 29`);
+  const ours = new RegExp(`OFDLCK +ADVISORY +WRITE +-1 \\S+:${file.status().ino} 10 29`);
   expect(file.tryLock('exclusive', 10n, 20n)).toBe(true);
   expect(locks()).toMatch(ours);
   file.tryLock('none', 10n, 20n);

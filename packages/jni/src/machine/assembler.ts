@@ -38,6 +38,10 @@ export class Assembler {
   set = (target: Operand, value: number): this => this.encode([0xc7], 0, target).int32(value);
   set32 = (target: Operand, value: number): this => this.encode([0xc7], 0, target, false).int32(value);
   add = (target: Operand, value: number): this => this.encode([0x81], 0, target).int32(value);
+  add32 = (target: Operand, value: number): this => this.encode([0x81], 0, target, false).int32(value);
+  and = (target: Operand, value: number): this => this.encode([0x81], 4, target).int32(value);
+  subtract = (target: number, source: Operand): this => this.encode([0x2b], target, source);
+  compareRegister = (left: number, right: Operand): this => this.encode([0x3b], left, right);
   addRegister = (target: number, source: number): this => this.encode([0x03], target, source);
   shiftLeft = (target: number, bits: number): this => this.encode([0xc1], 4, target).emit(bits);
   compare = (left: Operand, value: number): this => this.encode([0x81], 7, left).int32(value);

@@ -19,6 +19,7 @@ import {
   rsp,
 } from './assembler.ts';
 import { CONTROL, Control, Event, FLOAT_REGISTERS, Frame, LaneRecord as Lane, LaneState, VM_THREAD } from './layout.ts';
+import { writePassingOn } from './signals.ts';
 
 /** In order, by their numbers in the instruction set. */
 export const ARGUMENT_REGISTERS = [rdi, rsi, rdx, rcx, r8, r9];
@@ -27,7 +28,6 @@ export const CALLEE_SAVED = [rbx, rbp, r12, r13, r14, r15];
 const Syscall = { write: 1, futex: 202 } as const;
 const Futex = { wait: 128, wake: 129 } as const;
 const EINTR = 4;
-const [SIG_DFL, SIG_IGN] = [0, 1];
 const JNI_EDETACHED = -2;
 /** How long one side waits for the other before it goes to sleep: about what waking up costs. */
 const SPIN_CYCLES = 150_000;
@@ -199,14 +199,7 @@ function writeSignalHandler(a: Assembler, libc: CallLibc): void {
   a.compare(rax, VM_THREAD).jumpIf('notEqual', 'hasLane').load(rax, [rcx, Control.current]);
   a.label('hasLane').compare(rax, 0).jumpIf('equal', 'passOn').jumpTo([rcx, Control.crashEntry]);
   a.label('passOn').load32(rax, rdi).shiftLeft(rax, 3).addRegister(rax, rcx).load(rax, [rax, Control.previousHandlers]);
-  a.compare(rax, SIG_IGN + 1)
-    .jumpIf('below', 'byDefault')
-    .jumpTo(rax);
-  a.label('byDefault').push(rdi).set32(rsi, SIG_DFL);
-  libc('signal');
-  a.load(rdi, [rsp, 0]);
-  libc('raise');
-  a.pop(rdi).ret();
+  writePassingOn(a, libc);
 }
 
 export function assembleStubs(addressOf: (libcFunction: string) => number): Assembler {

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { FolderSource, JarSource } from '../sources/index.ts';
+import { DamagedSourceError, FolderSource, JarSource } from '../sources/index.ts';
 import type { ClassSource, RandomAccessFile } from '../sources/index.ts';
 
 export function openFile(path: string): RandomAccessFile {
@@ -20,14 +20,26 @@ export function openFile(path: string): RandomAccessFile {
   };
 }
 
-/** A folder or a jar. As on HotSpot, an entry that is missing or may not be read is no error. */
+/** A folder or a jar. As on HotSpot, an entry that is missing, may not be read or is no zip file is no error. */
 export function openClassPathEntry(path: string): ClassSource | undefined {
   return unlessAbsent(() => {
     const stats = statSync(path);
-    if (stats.isFile()) return new JarSource(openFile(path), path);
+    if (stats.isFile()) return openJar(path);
     if (!stats.isDirectory()) return undefined;
     return new FolderSource((file) => unlessAbsent(() => readFileSync(`${path}/${file}`)), path);
   });
+}
+
+function openJar(path: string): JarSource | undefined {
+  const jar = new JarSource(openFile(path), path);
+  try {
+    jar.names();
+    return jar;
+  } catch (error) {
+    jar.close();
+    if (error instanceof DamagedSourceError) return undefined;
+    throw error;
+  }
 }
 
 const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG'];

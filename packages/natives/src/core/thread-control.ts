@@ -40,9 +40,17 @@ function stop(vm: Runtime, object: number, throwable: number): void {
   if (thread === vm.thread) throw vm.throwables.wrap(nonNull(throwable));
   if (!thread) return;
   const held = vm.handles.global(nonNull(throwable));
-  function* throwThere(): Task {
+  throwInThread(vm, thread, () => {
     const thrown = vm.throwables.wrap(held.object);
     vm.handles.free(held.slot);
+    return thrown;
+  });
+}
+
+/** Makes a thread that is not in the middle of a slice throw, wherever it is. */
+export function throwInThread(vm: Runtime, thread: JavaThread, makeError: () => unknown): void {
+  function* throwThere(): Task {
+    const thrown = makeError();
     // A thread in `wait` takes its monitor back first.
     const isInWait = [Phase.Waiting, Phase.Reentering, Phase.Notified as number].includes(vm.thread.phase);
     while (isInWait && vm.monitors.wait(vm.thread.blocker, Infinity) === BLOCKED) yield SUSPEND;

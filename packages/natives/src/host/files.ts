@@ -54,11 +54,12 @@ export type Transfer = 'read' | 'write';
 export type LockKind = 'shared' | 'exclusive' | 'none';
 export type MapMode = 'read' | 'write' | 'private';
 
-/** Mapped memory starts and ends at multiples of this, which every page size divides. */
+/** Mapped memory starts and ends at multiples of this, which every page size divides, unless its file needs less. */
 export const MAP_ALIGNMENT = 65536;
 
 export interface Mapping {
-  force(): void | Promise<void>;
+  /** The range, by default all of it, starts at a multiple of the alignment. `atOnce` is as for a file. */
+  force(start?: number, end?: number, atOnce?: boolean): void | Promise<void>;
   /** Makes the memory ordinary again. */
   unmap(): void;
 }
@@ -78,6 +79,8 @@ export interface ExtendedAttributes {
 export abstract class OpenFile {
   /** A path that leads to it, if there is one. */
   path: string | undefined;
+  /** Set if POSIX's `open` would not have returned before this holds: a named pipe waits for a writer. */
+  hasPeer: (() => boolean) | undefined;
   /** Replaced at each change. A `Set` that lives long and changes often fills the engine's old generation with tables. */
   private listeners: readonly (() => void)[] = [];
 
@@ -163,7 +166,8 @@ export abstract class OpenFile {
     throw new SystemError('EINVAL');
   }
 
-  force(_withMetadata: boolean): Promise<void> {
+  /** `atOnce` asks for the work to be done before this returns, as a schedule that must repeat needs. */
+  force(_withMetadata: boolean, _atOnce?: boolean): Promise<void> {
     throw new SystemError('EINVAL');
   }
 
@@ -180,9 +184,14 @@ export abstract class OpenFile {
     throw new SystemError('EINVAL');
   }
 
-  /** False if another process holds a lock in the way. A `length` of 0 has no end. */
+  /** False if another process or VM holds a lock in the way. A `length` of 0 has no end. */
   tryLock(_kind: LockKind, _position: bigint, _length: bigint): boolean {
     throw new SystemError('ENOLCK');
+  }
+
+  /** What the address, length and position of a mapping are multiples of. */
+  mapAlignment(): number {
+    return MAP_ALIGNMENT;
   }
 
   /** Makes `memory` show the file from `position` on. It is the VM's own, so Java reaches it at full speed. */
@@ -210,7 +219,8 @@ export interface Space {
 /** The bits of `access`. */
 export const Access = { Execute: 1, Write: 2, Read: 4 } as const;
 
-export type DirectoryChange = 'created' | 'deleted' | 'modified' | 'gone';
+/** `gone` is the directory's own end, and `overflow` says that changes have been lost. */
+export type DirectoryChange = 'created' | 'deleted' | 'modified' | 'gone' | 'overflow';
 
 /** Each method is the POSIX call of the same meaning. A relative path starts at the platform's working directory. */
 export interface FileSystem {

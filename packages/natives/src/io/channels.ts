@@ -2,21 +2,13 @@ import type { Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawBytes } from '../core/raw-memory.ts';
-import { FileType, type OpenFile, SystemError } from '../host/index.ts';
+import { type FileStatus, FileType, type LockKind, type OpenFile, SystemError } from '../host/index.ts';
 import { DESCRIPTOR_LIMIT, Descriptors, fdOf, fileAt, fileOf, transferred } from './descriptors.ts';
-import {
-  asIoException,
-  awaiting,
-  type Methods,
-  translated,
-  translatedAll,
-  type Translation,
-  withRenamed,
-} from './failures.ts';
+import { asIoException, type Methods, translated, translatedAll, type Translation, withRenamed } from './failures.ts';
 import { longsOf } from './arrays.ts';
 import { mappingMethods } from './mappings.ts';
 import { newPipe } from './pipes.ts';
-import { goesAside, readAside, transferAside } from './slow-transfers.ts';
+import { closeDescriptor, forceFile, goesAside, onFile, readAside, transferAside } from './slow-calls.ts';
 import { availableAt } from './streams.ts';
 
 /** `sun.nio.ch.IOStatus` */
@@ -156,6 +148,10 @@ function seek(vm: Runtime, descriptor: number, position: bigint): number {
   return file.position();
 }
 
+function tryLock(vm: Runtime, fd: number, kind: LockKind, position: bigint, size: bigint): Task<boolean> {
+  return onFile(vm, fileAt(vm, fd), 'tryLock', kind, position, size === LONGEST_LOCK ? 0n : size);
+}
+
 function* lock(
   vm: Runtime,
   descriptor: number,
@@ -165,7 +161,7 @@ function* lock(
   isShared: number,
 ): Task<number> {
   const fd = fdOf(vm, descriptor);
-  while (!fileAt(vm, fd).tryLock(isShared ? 'shared' : 'exclusive', position, size === LONGEST_LOCK ? 0n : size)) {
+  while (!(yield* tryLock(vm, fd, isShared ? 'shared' : 'exclusive', position, size))) {
     if (!waits) return LockResult.NotLocked;
     if (!(yield* vm.state(Descriptors).wait([], LOCK_POLL))) return LockResult.Interrupted;
   }
@@ -173,7 +169,7 @@ function* lock(
 }
 
 function* force(vm: Runtime, descriptor: number, withMetadata: number): Task<number> {
-  yield* awaiting(fileOf(vm, descriptor).force(withMetadata !== 0));
+  yield* forceFile(vm, fileOf(vm, descriptor), withMetadata !== 0);
   return 0;
 }
 
@@ -190,17 +186,17 @@ function makePipe(vm: Runtime, isBlocking: number): bigint {
   return (BigInt(source) << 32n) | BigInt(sink);
 }
 
-function identify(vm: Runtime, descriptor: number): { dev: bigint; ino: bigint } {
-  return fileOf(vm, descriptor).status();
+function statusOf(vm: Runtime, descriptor: number): Task<FileStatus> {
+  return onFile(vm, fileOf(vm, descriptor), 'status');
 }
 
-function closeDescriptor(vm: Runtime, fd: number): void {
-  if (fd !== -1) vm.state(Descriptors).close(fd);
+function close(vm: Runtime, fd: number): Task | void {
+  if (fd !== -1) return closeDescriptor(vm, fd);
 }
 
 export const closeMethods: Methods = {
   init: nothingToDo,
-  close0: (vm, descriptor: number) => closeDescriptor(vm, fdOf(vm, descriptor)),
+  close0: (vm, descriptor: number) => close(vm, fdOf(vm, descriptor)),
   preClose0: (vm, descriptor: number) => vm.state(Descriptors).preClose(fdOf(vm, descriptor)),
   dup0: (vm, from: number, to: number) => vm.state(Descriptors).duplicateTo(fdOf(vm, from), fdOf(vm, to)),
 };
@@ -211,18 +207,22 @@ const fileDispatcher = translatedAll(withStatus(asIoException), {
   ...closeMethods,
   ...mappingMethods,
   init0: nothingToDo,
-  closeIntFD: closeDescriptor,
+  closeIntFD: close,
   pread0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
     read(vm, fd, rawBytes(vm, address, length), Math.min(Number(position), 2 ** 52)),
   pwrite0: (vm, fd: number, address: bigint, length: number, position: bigint) =>
     write(vm, fd, [rawBytes(vm, address, length)], Math.min(Number(position), 2 ** 52)),
   seek0: seek,
-  size0: (vm, fd: number) => fileOf(vm, fd).status().size,
-  truncate0: (vm, fd: number, size: bigint) => (fileOf(vm, fd).truncate(Number(size)), 0),
+  *size0(vm, fd: number) {
+    return (yield* statusOf(vm, fd)).size;
+  },
+  *truncate0(vm, fd: number, size: bigint) {
+    yield* onFile(vm, fileOf(vm, fd), 'truncate', Number(size));
+    return 0;
+  },
   force0: force,
   lock0: lock,
-  release0: (vm, fd: number, position: bigint, size: bigint) =>
-    void fileOf(vm, fd).tryLock('none', position, size === LONGEST_LOCK ? 0n : size),
+  release0: (vm, fd: number, position: bigint, size: bigint) => tryLock(vm, fdOf(vm, fd), 'none', position, size),
   available0: (vm, fd: number) => availableAt(vm, fdOf(vm, fd)),
   isOther0: (vm, fd: number) => ![FileType.Regular, FileType.Directory as number].includes(fileOf(vm, fd).type),
   // Direct I/O is a matter of speed. The library checks alignment all the same.
@@ -247,14 +247,16 @@ export const channelNatives: NativeTable = {
   },
   'sun/nio/ch/FileKey': translatedAll(asIoException, {
     initIDs: nothingToDo,
-    'init(Ljava/io/FileDescriptor;)V'(vm, key: number, descriptor: number) {
-      const { dev, ino } = identify(vm, descriptor);
-      vm.objects.set(key, 'st_dev', dev);
-      vm.objects.set(key, 'st_ino', ino);
+    *'init(Ljava/io/FileDescriptor;)V'(vm, object: number, descriptor: number) {
+      const key = vm.handle(object);
+      const { dev, ino } = yield* statusOf(vm, descriptor);
+      vm.objects.set(key.object, 'st_dev', dev);
+      vm.objects.set(key.object, 'st_ino', ino);
     },
-    'init(Ljava/io/FileDescriptor;[J)V'(vm, descriptor: number, into: number) {
-      const { dev, ino } = identify(vm, descriptor);
-      longsOf(vm, into).set([dev, ino]);
+    *'init(Ljava/io/FileDescriptor;[J)V'(vm, descriptor: number, array: number) {
+      const into = vm.handle(array);
+      const { dev, ino } = yield* statusOf(vm, descriptor);
+      longsOf(vm, into.object).set([dev, ino]);
     },
   }),
   'sun/nio/ch/IOUtil': translatedAll(asIoException, {

@@ -1,8 +1,11 @@
+import type { Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
-import { nonNull, nothingToDo, stringArray } from '../core/common.ts';
+import { nonNull, nothingToDo } from '../core/common.ts';
 import { attempt, codeOf } from '../host/errors.ts';
 import { type FileStatus, type FileSystem, FileType, Host, typeOf } from '../host/index.ts';
+import { newArrayFrom } from './arrays.ts';
 import { asIoException, translatedAll, withRenamed } from './failures.ts';
+import { onFile, onPath } from './slow-calls.ts';
 
 const Attribute = { Exists: 1, Regular: 2, Directory: 4 } as const;
 const NANOS_PER_MILLI = 1_000_000n;
@@ -26,18 +29,18 @@ function pathOf(vm: Runtime, file: number): string {
   return readPath(vm, vm.objects.get(nonNull(file), 'path'));
 }
 
-function statusOf(vm: Runtime, file: number): FileStatus | undefined {
-  return filesOf(vm).status(pathOf(vm, file), true);
+function statusOf(vm: Runtime, file: number): Task<FileStatus | undefined> {
+  return onPath(vm, 'status', pathOf(vm, file), true);
 }
 
 /** Resolves the links in the longest prefix that exists, and then `.` and `..` in the rest. */
-function canonicalize(files: FileSystem, path: string): string {
-  const names = path.split('/');
+function* canonicalize(vm: Runtime, _: number, path: number): Task<number> {
+  const names = readPath(vm, path).split('/');
   let kept = names.length;
   let prefix = '';
   for (; kept > 1 && prefix === ''; kept--) {
     try {
-      prefix = files.realPath(names.slice(0, kept).join('/'));
+      prefix = yield* onPath(vm, 'realPath', names.slice(0, kept).join('/'));
     } catch (error) {
       if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(codeOf(error))) throw error;
     }
@@ -47,22 +50,24 @@ function canonicalize(files: FileSystem, path: string): string {
     if (name === '..') result.pop();
     else if (name !== '.' && name !== '') result.push(name);
   }
-  return `/${result.join('/')}`;
+  return vm.strings.create(shown(`/${result.join('/')}`));
 }
 
-function createFileExclusively(vm: Runtime, _: number, name: number): boolean {
+function* createFileExclusively(vm: Runtime, _: number, name: number): Task<boolean> {
   const path = readPath(vm, name);
   try {
-    if (path !== '/') filesOf(vm).open(path, { read: true, write: true, create: true, exclusive: true }).close();
-    return path !== '/';
+    if (path === '/') return false;
+    const file = yield* onPath(vm, 'open', path, { read: true, write: true, create: true, exclusive: true });
+    yield* onFile(vm, file, 'close');
+    return true;
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return false;
     throw error;
   }
 }
 
-function getBooleanAttributes(vm: Runtime, _: number, file: number): number {
-  const status = statusOf(vm, file);
+function* getBooleanAttributes(vm: Runtime, _: number, file: number): Task<number> {
+  const status = yield* statusOf(vm, file);
   if (!status) return 0;
   const type = typeOf(status);
   return (
@@ -71,30 +76,44 @@ function getBooleanAttributes(vm: Runtime, _: number, file: number): number {
   );
 }
 
-function remove(vm: Runtime, _: number, file: number): boolean {
-  const [files, path] = [filesOf(vm), pathOf(vm, file)];
-  const status = files.status(path, false);
-  if (status && typeOf(status) === FileType.Directory) files.removeDirectory(path);
-  else if (status) files.unlink(path);
+function* remove(vm: Runtime, _: number, file: number): Task<boolean> {
+  const path = pathOf(vm, file);
+  const status = yield* onPath(vm, 'status', path, false);
+  if (status) yield* onPath(vm, typeOf(status) === FileType.Directory ? 'removeDirectory' : 'unlink', path);
   return status !== undefined;
 }
 
-function changeMode(vm: Runtime, file: number, bits: number, enable: boolean): boolean {
-  const status = statusOf(vm, file);
-  if (status)
-    filesOf(vm).setMode(pathOf(vm, file), (enable ? Number(status.mode) | bits : Number(status.mode) & ~bits) & 0o7777);
+function* changeMode(vm: Runtime, file: number, bits: number, enable: boolean): Task<boolean> {
+  const path = pathOf(vm, file);
+  const status = yield* onPath(vm, 'status', path, true);
+  if (!status) return false;
+  const mode = Number(status.mode) & 0o7777;
+  return yield* succeeds(onPath(vm, 'setMode', path, enable ? mode | bits : mode & ~bits));
+}
+
+function* setLastModifiedTime(vm: Runtime, _: number, file: number, time: bigint): Task<boolean> {
+  const path = pathOf(vm, file);
+  const status = yield* onPath(vm, 'status', path, true);
+  if (status) yield* onPath(vm, 'setTimes', path, status.atimeNs, time * NANOS_PER_MILLI, true);
   return status !== undefined;
 }
 
-function setLastModifiedTime(vm: Runtime, _: number, file: number, time: bigint): boolean {
-  const status = statusOf(vm, file);
-  if (status) filesOf(vm).setTimes(pathOf(vm, file), status.atimeNs, time * NANOS_PER_MILLI, true);
-  return status !== undefined;
-}
-
-function getSpace(vm: Runtime, _: number, file: number, kind: number): bigint {
-  const { blockSize, blocks, free, usable } = filesOf(vm).space(pathOf(vm, file));
+function* getSpace(vm: Runtime, _: number, file: number, kind: number): Task<bigint> {
+  const { blockSize, blocks, free, usable } = yield* onPath(vm, 'space', pathOf(vm, file));
   return blockSize * [blocks, free, usable][kind];
+}
+
+function* list(vm: Runtime, _: number, file: number): Task<number> {
+  const names = yield* onPath(vm, 'list', pathOf(vm, file));
+  return yield* newArrayFrom(vm, 'java/lang/String', names, function* (name) {
+    yield* vm.fuel.pause();
+    return vm.strings.create(shown(name));
+  });
+}
+
+function* succeeds(call: Task): Task<boolean> {
+  yield* call;
+  return true;
 }
 
 /** The whole of a small text file, or nothing if it cannot be read. */
@@ -116,8 +135,7 @@ export const fileSystemNatives: NativeTable = {
     initIDs: nothingToDo,
     getNameMax0: () => LONGEST_NAME,
     ...translatedAll(asIoException, {
-      canonicalize0: (vm, _: number, path: number) =>
-        vm.strings.create(shown(canonicalize(filesOf(vm), readPath(vm, path)))),
+      canonicalize0: canonicalize,
       ...withRenamed({ createFileExclusively }),
     }),
     // `java.io.File` answers every failure with false, zero or null.
@@ -128,15 +146,19 @@ export const fileSystemNatives: NativeTable = {
         delete: remove,
         setLastModifiedTime,
         getSpace,
-        getLength: (vm, _: number, file: number) => statusOf(vm, file)?.size ?? 0n,
-        getLastModifiedTime: (vm, _: number, file: number) => (statusOf(vm, file)?.mtimeNs ?? 0n) / NANOS_PER_MILLI,
-        checkAccess: (vm, _: number, file: number, mode: number) => (filesOf(vm).access(pathOf(vm, file), mode), true),
-        createDirectory: (vm, _: number, file: number) => (filesOf(vm).makeDirectory(pathOf(vm, file), 0o777), true),
-        rename: (vm, _: number, from: number, to: number) => (
-          filesOf(vm).rename(pathOf(vm, from), pathOf(vm, to)),
-          true
-        ),
-        list: (vm, _: number, file: number) => stringArray(vm, filesOf(vm).list(pathOf(vm, file)).map(shown)),
+        list,
+        *getLength(vm, _: number, file: number) {
+          return (yield* statusOf(vm, file))?.size ?? 0n;
+        },
+        *getLastModifiedTime(vm, _: number, file: number) {
+          return ((yield* statusOf(vm, file))?.mtimeNs ?? 0n) / NANOS_PER_MILLI;
+        },
+        checkAccess: (vm, _: number, file: number, mode: number) =>
+          succeeds(onPath(vm, 'access', pathOf(vm, file), mode)),
+        createDirectory: (vm, _: number, file: number) =>
+          succeeds(onPath(vm, 'makeDirectory', pathOf(vm, file), 0o777)),
+        rename: (vm, _: number, from: number, to: number) =>
+          succeeds(onPath(vm, 'rename', pathOf(vm, from), pathOf(vm, to))),
         setReadOnly: (vm, _: number, file: number) => changeMode(vm, file, 0o222, false),
         setPermission: (vm, _: number, file: number, access: number, enable: number, ownerOnly: number) =>
           changeMode(vm, file, access * (ownerOnly ? 0o100 : 0o111), enable !== 0),

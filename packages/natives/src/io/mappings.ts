@@ -2,13 +2,17 @@ import { langError, type Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawAddress, RawMemory } from '../core/raw-memory.ts';
-import { attempt } from '../host/errors.ts';
-import { type FileStatus, MAP_ALIGNMENT, type Mapping, type OpenFile } from '../host/index.ts';
+import { throwInThread } from '../core/thread-control.ts';
+import { attempt, codeOf } from '../host/errors.ts';
+import { type FileStatus, type Mapping, type OpenFile } from '../host/index.ts';
 import { fileOf } from './descriptors.ts';
 import { asIoException, awaiting, type Methods, translated } from './failures.ts';
 import { filesOf } from './file-system.ts';
+import { MappingSpace, type Slot } from './mapping-space.ts';
 
 const LARGEST_INDEX = 8 * 2 ** 20;
+/** The smallest page of any host. Positions are aligned further here, where one needs that. */
+const PAGE = 4096;
 const MODES = ['read', 'write', 'private'] as const;
 
 /** Where a file lies in linear memory. Only the first `size` bytes are sure to be in the file. */
@@ -19,27 +23,77 @@ export interface MappedRange {
 }
 
 interface Region extends MappedRange {
-  /** What was allocated, which starts before the mapping so that the mapping can be aligned. */
-  readonly block: number;
+  readonly slot: Slot;
+  readonly alignment: number;
   readonly mapping: Mapping;
 }
 
-/** The files that are mapped, by where each starts in linear memory. */
+/** Keeps the process alive when a mapped page has no file behind it, and ends the slice of the thread that touched it. */
+export interface MappingGuard {
+  add(start: number, length: number): void;
+  remove(start: number): void;
+  /** Whether that has happened since the last call. If so, the mappings are put back as they were. */
+  recover(): boolean;
+}
+
+/** Makes the guard, when a file is first mapped. Undefined where there can be none. */
+export type GuardOpener = (vm: Runtime) => Task<MappingGuard | undefined>;
+
 export class Mappings {
+  /** The files that are mapped, by where each starts in linear memory. */
   readonly regions = new Map<number, Region>();
   /** The JDK's image, once the library is about to open it. */
   image: FileStatus | undefined;
+  guardOpener: GuardOpener | undefined;
+  guard: MappingGuard | undefined;
+  readonly space: MappingSpace;
+  private readonly vm: Runtime;
+  /** For each page, the start of the region that it was last in. */
+  private starts: Uint32Array | undefined;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.space = new MappingSpace(vm.area.native);
+  }
+
+  add(region: Region): void {
+    const { start, length } = region;
+    this.starts ??= new Uint32Array(Math.ceil(this.vm.memory.size / PAGE));
+    this.starts.fill(start, start / PAGE, (start + length) / PAGE);
+    this.regions.set(start, region);
+  }
+
+  at(address: bigint): Region | undefined {
+    const at = linearAddress(this.vm, address, 0);
+    const region = this.regions.get(this.starts?.[Math.floor(at / PAGE)] ?? 0);
+    return region && at < region.start + region.length ? region : undefined;
+  }
 }
 
-function alignUp(value: number): number {
-  return Math.ceil(value / MAP_ALIGNMENT) * MAP_ALIGNMENT;
+/** As on HotSpot, the error comes a little after the access. */
+function* openGuard(vm: Runtime, mappings: Mappings, opener: GuardOpener): Task {
+  const guard = yield* opener(vm);
+  // Another thread may have been here meanwhile.
+  if (!mappings.guardOpener) return;
+  mappings.guardOpener = undefined;
+  mappings.guard = guard;
+  if (!guard) return;
+  const fault = (): unknown => langError('InternalError', 'a fault occurred in an unsafe memory access operation');
+  vm.scheduler.observers.push({
+    // A debugger or an embedder has looked between slices.
+    sliceStarted: () => void guard.recover(),
+    sliceEnded: (thread) => void (guard.recover() && throwInThread(vm, thread, fault)),
+  });
+}
+
+function isImage(vm: Runtime, file: OpenFile): boolean {
+  const { image } = vm.state(Mappings);
+  const status = image && file.status();
+  return status !== undefined && status.dev === image?.dev && status.ino === image.ino;
 }
 
 /** The image never changes, so a copy of its index will do, and finding a resource needs no host that can map. */
-function copyOfImage(vm: Runtime, file: OpenFile, memory: Uint8Array, position: number): Mapping | undefined {
-  const { image } = vm.state(Mappings);
-  const { dev, ino } = file.status();
-  if (dev !== image?.dev || ino !== image.ino || memory.length > LARGEST_INDEX) return undefined;
+function copyOfImage(file: OpenFile, memory: Uint8Array, position: number): Mapping {
   for (let done = 0, count = 1; count > 0 && done < memory.length; done += count) {
     count = file.read(memory.subarray(done), position + done);
   }
@@ -52,46 +106,52 @@ function getNativeMap(vm: Runtime, path: number): number {
   return 0;
 }
 
-function map(vm: Runtime, descriptor: number, mode: number, position: bigint, size: bigint): bigint {
-  const { native } = vm.area;
+function* map(vm: Runtime, descriptor: number, mode: number, position: bigint, wanted: bigint): Task<bigint> {
+  const mappings = vm.state(Mappings);
   const file = fileOf(vm, descriptor);
-  const length = alignUp(Number(size));
-  const block = length + MAP_ALIGNMENT < vm.memory.size ? native.allocate(length + MAP_ALIGNMENT) : 0;
+  const isCopy = MODES[mode] === 'read' && wanted <= LARGEST_INDEX && isImage(vm, file);
+  if (!isCopy && mappings.guardOpener) yield* openGuard(vm, mappings, mappings.guardOpener);
+  const alignment = isCopy ? PAGE : file.mapAlignment();
+  const lead = Number(position) % alignment;
+  const [from, size] = [Number(position) - lead, Number(wanted) + lead];
+  const slot = mappings.space.allocate(Math.ceil(size / alignment) * alignment, alignment);
   // The library answers this by collecting, and trying once more.
-  if (block === 0) throw langError('OutOfMemoryError', 'Map failed');
-  const start = alignUp(block);
+  if (!slot) throw langError('OutOfMemoryError', 'Map failed');
+  const { start, length } = slot;
+  const memory = vm.memory.u8.subarray(start, start + length);
   try {
-    const memory = vm.memory.u8.subarray(start, start + length);
-    const copy = MODES[mode] === 'read' ? copyOfImage(vm, file, memory, Number(position)) : undefined;
-    const mapping = copy ?? file.map(memory, Number(position), MODES[mode]);
-    vm.state(Mappings).regions.set(start, { start, length, size: Number(size), block, mapping });
-    if (!copy) vm.state(RawMemory).foreign?.remapped(start, length, Number(size));
+    const mapping = isCopy ? copyOfImage(file, memory, from) : file.map(memory, from, MODES[mode]);
+    mappings.add({ start, length, size, slot, alignment, mapping });
   } catch (error) {
-    native.free(block);
-    throw error;
+    mappings.space.free(slot);
+    throw codeOf(error) === 'ENOMEM' ? langError('OutOfMemoryError', 'Map failed') : error;
   }
-  return rawAddress(start);
+  if (!isCopy) mappings.guard?.add(start, length);
+  if (!isCopy) vm.state(RawMemory).foreign?.remapped(start, length, size);
+  return rawAddress(start + lead);
 }
 
 function unmap(vm: Runtime, address: bigint): number {
-  const { regions } = vm.state(Mappings);
-  const start = linearAddress(vm, address, 0);
-  const { block, length, mapping } = regions.get(start) as Region;
-  regions.delete(start);
+  const mappings = vm.state(Mappings);
+  const { start, length, slot, mapping } = mappings.at(address) as Region;
+  mappings.regions.delete(start);
+  mappings.guard?.remove(start);
   mapping.unmap();
   vm.state(RawMemory).foreign?.remapped(start, length, 0);
-  vm.area.native.free(block);
+  mappings.space.free(slot);
   return 0;
 }
 
-function* force(vm: Runtime, _descriptor: number, address: bigint): Task {
-  const at = linearAddress(vm, address, 0);
-  for (const [start, { length, mapping }] of vm.state(Mappings).regions) {
-    if (at >= start && at < start + length) return yield* awaiting(Promise.resolve(mapping.force()));
-  }
+function* force(vm: Runtime, _descriptor: number, address: bigint, count: bigint): Task {
+  const region = vm.state(Mappings).at(address);
+  if (!region) return;
+  const offset = linearAddress(vm, address, 0) - region.start;
+  const end = Math.min(offset + Number(count), region.length);
+  const atOnce = vm.options.eventLoop.advance !== undefined;
+  yield* awaiting(Promise.resolve(region.mapping.force(offset - (offset % region.alignment), end, atOnce)));
 }
 
-export const mappingMethods: Methods = { allocationGranularity0: () => MAP_ALIGNMENT, map0: map, unmap0: unmap };
+export const mappingMethods: Methods = { allocationGranularity0: () => PAGE, map0: map, unmap0: unmap };
 
 export const mappingNatives: NativeTable = {
   'java/nio/MappedMemoryUtils': {

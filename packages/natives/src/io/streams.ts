@@ -2,27 +2,35 @@ import { JavaError, langError, type Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nonNull, nothingToDo } from '../core/common.ts';
 import { attempt, codeOf, describeError } from '../host/errors.ts';
-import { FileType, Host, type OpenFile, type OpenOptions, SystemError } from '../host/index.ts';
+import { FileType, Host, type OpenFile, type OpenOptions, SystemError, typeOf } from '../host/index.ts';
 import { Descriptors, fdOf, fileAt, fileOf, transferred } from './descriptors.ts';
-import { asIoException, awaiting, ioError, translated, translatedAll, withRenamed } from './failures.ts';
+import { asIoException, ioError, translated, translatedAll, withRenamed } from './failures.ts';
 import { readPath } from './file-system.ts';
-import { goesAside, readAside, transferAside } from './slow-transfers.ts';
+import { closeDescriptor, forceFile, goesAside, onFile, onPath, readAside, transferAside } from './slow-calls.ts';
 
 const RandomAccessMode = { ReadWrite: 2, Sync: 4, DataSync: 8 } as const;
 const LARGEST_INT = 2 ** 31 - 1;
-/** How often to try again to open a named pipe that has no reader yet, in milliseconds. */
-const READER_POLL = 5;
+/** How often to look again whether an `open` can end, in milliseconds. */
+const OPEN_POLL = 5;
 
-/** Opening a named pipe to write waits for a reader. */
+function* isNamedPipe(vm: Runtime, path: string): Task<boolean> {
+  const status = yield* onPath(vm, 'status', path, true);
+  return status !== undefined && typeOf(status) === FileType.Pipe;
+}
+
+/** Waits as POSIX's `open` does: for the other end of a named pipe, and for another process to give up its lease. */
 export function* openFile(vm: Runtime, path: string, options: OpenOptions): Task<OpenFile> {
-  const { files } = vm.provided(Host);
+  const descriptors = vm.state(Descriptors);
   for (;;) {
     try {
-      return files.open(path, options);
+      const file = yield* onPath(vm, 'open', path, options);
+      // A synchronous caller may be the one who is to write. Its first read waits instead.
+      while (vm.scheduler.isInTurn && file.hasPeer?.() === false) yield* descriptors.wait([], OPEN_POLL);
+      return file;
     } catch (error) {
-      if (codeOf(error) !== 'ENXIO') throw error;
-      if ((Number(files.status(path, true)?.mode) & FileType.MASK) !== FileType.Pipe) throw error;
-      yield* vm.state(Descriptors).wait([], READER_POLL);
+      const code = codeOf(error);
+      if (code !== 'EAGAIN' && !(code === 'ENXIO' && (yield* isNamedPipe(vm, path)))) throw error;
+      yield* descriptors.wait([], OPEN_POLL);
     }
   }
 }
@@ -65,9 +73,15 @@ function checkBounds(vm: Runtime, array: number, offset: number, length: number)
   }
 }
 
+function* readByteAside(vm: Runtime, fd: number, byte: Uint8Array): Task<number> {
+  return (yield* readAside(vm, fd, () => byte)) < 0 ? -1 : byte[0];
+}
+
 function readByte(vm: Runtime, stream: number): number | Task<number> {
   const byte = new Uint8Array(1);
-  return vm.state(Descriptors).perform(streamFd(vm, stream), (file) => {
+  const fd = streamFd(vm, stream);
+  if (goesAside(vm, fileAt(vm, fd), 'read', 1)) return readByteAside(vm, fd, byte);
+  return vm.state(Descriptors).perform(fd, (file) => {
     const count = file.read(byte);
     return count > 0 ? byte[0] : count === 0 ? -1 : undefined;
   });
@@ -119,7 +133,7 @@ function writeBytes(vm: Runtime, stream: number, array: number, offset: number, 
 export function* availableAt(vm: Runtime, fd: number): Task<number> {
   const descriptors = vm.state(Descriptors);
   const { file } = descriptors.get(fd);
-  const count = file.available();
+  const count = yield* onFile(vm, file, 'available');
   if (count > 0 || file.type === FileType.Regular) return Math.min(count, LARGEST_INT);
   yield* descriptors.wait([file], 0);
   return Math.min(fileAt(vm, fd).available(), LARGEST_INT);
@@ -131,20 +145,23 @@ function skip(vm: Runtime, stream: number, count: bigint): bigint {
   return count;
 }
 
-function setLength(vm: Runtime, stream: number, length: bigint): void {
+function* setLength(vm: Runtime, stream: number, length: bigint): Task {
   const file = streamFile(vm, stream);
-  file.truncate(Number(length));
+  yield* onFile(vm, file, 'truncate', Number(length));
   if (file.position() > length) file.seek(Number(length));
 }
 
-function close(vm: Runtime, descriptor: number): void {
+function close(vm: Runtime, descriptor: number): Task | void {
   const fd = fdOf(vm, descriptor);
   if (fd === -1) return;
   vm.objects.set(descriptor, 'fd', -1);
-  vm.state(Descriptors).close(fd);
+  return closeDescriptor(vm, fd);
 }
 
-const length = (vm: Runtime, stream: number): bigint => streamFile(vm, stream).status().size;
+function* length(vm: Runtime, stream: number): Task<bigint> {
+  return (yield* onFile(vm, streamFile(vm, stream), 'status')).size;
+}
+
 const position = (vm: Runtime, stream: number): number => streamFile(vm, stream).position();
 const setEcho = translated(asIoException, (vm, isOn: number) => vm.provided(Host).setEcho(isOn !== 0));
 
@@ -152,7 +169,7 @@ const sync = translated(
   () => {
     throw new JavaError('java/io/SyncFailedException', 'sync failed');
   },
-  (vm, descriptor: number) => awaiting(fileOf(vm, descriptor).force(true)),
+  (vm, descriptor: number) => forceFile(vm, fileOf(vm, descriptor), true),
 );
 
 export const streamNatives: NativeTable = {
@@ -165,7 +182,7 @@ export const streamNatives: NativeTable = {
     ...withRenamed({ sync }),
   },
   'java/io/FileCleanable': translatedAll(asIoException, {
-    cleanupClose0: (vm, fd: number) => void (fd !== -1 && vm.state(Descriptors).close(fd)),
+    cleanupClose0: (vm, fd: number) => (fd === -1 ? undefined : closeDescriptor(vm, fd)),
   }),
   'java/io/FileInputStream': translatedAll(asIoException, {
     initIDs: nothingToDo,

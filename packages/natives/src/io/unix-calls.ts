@@ -8,7 +8,8 @@ import { encodeName } from '../host/names.ts';
 import { type Account, groups, users } from './accounts.ts';
 import { completed, Descriptors, fileAt, Registry, transferred } from './descriptors.ts';
 import { type Methods, type Translation, translatedAll, withRenamed } from './failures.ts';
-import { filesOf, readLines } from './file-system.ts';
+import { readLines } from './file-system.ts';
+import { closeDescriptor, onFile, onPath } from './slow-calls.ts';
 import { openFile, readSome, writeFully } from './streams.ts';
 import { newByteString, readCString } from './text.ts';
 
@@ -94,44 +95,62 @@ function fillAttributes(vm: Runtime, attributes: number, status: FileStatus): vo
   }
 }
 
-function statAt(vm: Runtime, fd: number, address: bigint, flags: number, attributes: number): Task | void {
-  const status = filesOf(vm).status(pathAt(vm, fd, address), (flags & AT_SYMLINK_NOFOLLOW) === 0);
-  if (!status) return throwUnixException(vm, errorNumber('ENOENT'));
-  fillAttributes(vm, attributes, status);
-}
-
-function statOrErrno(vm: Runtime, path: bigint, attributes: number): number {
-  const status = filesOf(vm).status(readCString(vm, path), true);
-  if (status) fillAttributes(vm, attributes, status);
+/** Fills in the attributes, unless there is no such file. Gives the `errno`. */
+function* stat(vm: Runtime, call: Task<FileStatus | undefined>, object: number): Task<number> {
+  const attributes = vm.handle(object);
+  const status = yield* call;
+  if (status) fillAttributes(vm, attributes.object, status);
   return status ? 0 : errorNumber('ENOENT');
 }
 
-function access(vm: Runtime, address: bigint, mode: number): number {
-  const path = readCString(vm, address);
-  if (mode === 0) return filesOf(vm).status(path, true) ? 0 : errorNumber('ENOENT');
-  filesOf(vm).access(path, mode);
+function* orThrow(vm: Runtime, call: Task<number>): Task {
+  const errno = yield* call;
+  if (errno !== 0) yield* throwUnixException(vm, errno);
+}
+
+function statAt(vm: Runtime, fd: number, address: bigint, flags: number, attributes: number): Task {
+  const call = onPath(vm, 'status', pathAt(vm, fd, address), (flags & AT_SYMLINK_NOFOLLOW) === 0);
+  return orThrow(vm, stat(vm, call, attributes));
+}
+
+function statusOf(vm: Runtime, path: bigint): Task<FileStatus | undefined> {
+  return onPath(vm, 'status', readCString(vm, path), true);
+}
+
+function* access(vm: Runtime, path: bigint, mode: number): Task<number> {
+  if (mode === 0) return (yield* statusOf(vm, path)) ? 0 : errorNumber('ENOENT');
+  yield* onPath(vm, 'access', readCString(vm, path), mode);
   return 0;
 }
 
-function statFileSystem(vm: Runtime, path: bigint, attributes: number): void {
-  const { blockSize, blocks, free, usable } = filesOf(vm).space(readCString(vm, path));
+function* statFileSystem(vm: Runtime, path: bigint, object: number): Task {
+  const attributes = vm.handle(object);
+  const { blockSize, blocks, free, usable } = yield* onPath(vm, 'space', readCString(vm, path));
   const fields = { f_frsize: blockSize, f_blocks: blocks, f_bfree: free, f_bavail: usable };
-  for (const [name, value] of Object.entries(fields)) vm.objects.set(attributes, name, value);
+  for (const [name, value] of Object.entries(fields)) vm.objects.set(attributes.object, name, value);
 }
 
-function unlinkAt(vm: Runtime, fd: number, path: bigint, flags: number): void {
-  filesOf(vm)[flags & AT_REMOVEDIR ? 'removeDirectory' : 'unlink'](pathAt(vm, fd, path));
+function unlinkAt(vm: Runtime, fd: number, path: bigint, flags: number): Task {
+  return onPath(vm, flags & AT_REMOVEDIR ? 'removeDirectory' : 'unlink', pathAt(vm, fd, path));
 }
 
-function openDirectoryOf(vm: Runtime, fd: number): bigint {
+function* resolve(vm: Runtime, call: 'readLink' | 'realPath', path: bigint): Task<number> {
+  return newByteString(vm, yield* onPath(vm, call, readCString(vm, path)));
+}
+
+function* openDirectory(vm: Runtime, path: string, fd?: number): Task<bigint> {
+  return vm.state(Listings).add({ all: yield* onPath(vm, 'list', path), next: 0, fd });
+}
+
+function openDirectoryOf(vm: Runtime, fd: number): Task<bigint> {
   const { type, path } = fileAt(vm, fd);
   if (type !== FileType.Directory) throw new SystemError('ENOTDIR');
-  return vm.state(Listings).add({ all: filesOf(vm).list(path as string), next: 0, fd });
+  return openDirectory(vm, path as string, fd);
 }
 
-function closeListing(vm: Runtime, id: bigint): void {
+function closeListing(vm: Runtime, id: bigint): Task | void {
   const { fd } = vm.state(Listings).remove(id);
-  if (fd !== undefined) vm.state(Descriptors).close(fd);
+  if (fd !== undefined) return closeDescriptor(vm, fd);
 }
 
 function nextOf(vm: Runtime, id: bigint): string | undefined {
@@ -172,13 +191,14 @@ function giveBytes(vm: Runtime, bytes: Uint8Array, address: bigint, size: number
 
 /** Other threads run between chunks, and one of them may cancel. */
 function* copy(vm: Runtime, to: number, from: number, cancel: bigint): Task {
-  const descriptors = vm.state(Descriptors);
-  const chunk = new Uint8Array(Math.min(Math.max(Number(fileAt(vm, from).status().size), 8192), COPY_CHUNK));
+  const { size } = yield* onFile(vm, fileAt(vm, from), 'status');
+  const chunk = new Uint8Array(Math.min(Math.max(Number(size), 8192), COPY_CHUNK));
   for (;;) {
     const count = yield* completed(readSome(vm, from, chunk.length, () => chunk));
     if (count < 0) return;
     yield* completed(writeFully(vm, to, count, () => chunk.subarray(0, count)));
-    if (count === COPY_CHUNK) yield* descriptors.wait([], 0);
+    vm.fuel.spend(count);
+    yield* vm.fuel.pause();
     if (cancel !== 0n && vm.memory.i32[linearAddress(vm, cancel, 4) >>> 2] !== 0)
       yield* throwUnixException(vm, ECANCELED);
   }
@@ -194,12 +214,13 @@ const calls: Methods = {
       vm.state(Descriptors).perform(fd, (file) => transferred(file.read(rawBytes(vm, address, length)))),
     write: (vm, fd: number, address: bigint, length: number) =>
       vm.state(Descriptors).perform(fd, (file) => transferred(file.write(rawBytes(vm, address, length)))),
-    fstat: (vm, fd: number, attributes: number) => fillAttributes(vm, attributes, fileAt(vm, fd).status()),
-    fchmod: (vm, fd: number, mode: number) => fileAt(vm, fd).setMode(mode & 0o7777),
-    fchown: (vm, fd: number, user: number, group: number) => fileAt(vm, fd).setOwner(user, group),
-    futimens: (vm, fd: number, accessed: bigint, modified: bigint) => fileAt(vm, fd).setTimes(accessed, modified),
+    fstat: (vm, fd: number, attributes: number) => stat(vm, onFile(vm, fileAt(vm, fd), 'status'), attributes),
+    fchmod: (vm, fd: number, mode: number) => onFile(vm, fileAt(vm, fd), 'setMode', mode & 0o7777),
+    fchown: (vm, fd: number, user: number, group: number) => onFile(vm, fileAt(vm, fd), 'setOwner', user, group),
+    futimens: (vm, fd: number, accessed: bigint, modified: bigint) =>
+      onFile(vm, fileAt(vm, fd), 'setTimes', accessed, modified),
     futimes: (vm, fd: number, accessed: bigint, modified: bigint) =>
-      fileAt(vm, fd).setTimes(accessed * MICRO, modified * MICRO),
+      onFile(vm, fileAt(vm, fd), 'setTimes', accessed * MICRO, modified * MICRO),
     readdir(vm, id: bigint) {
       const name = nextOf(vm, id);
       return name === undefined ? 0 : newByteString(vm, name);
@@ -211,42 +232,40 @@ const calls: Methods = {
   strerror: (vm, errno: number) => newByteString(vm, describeErrorNumber(errno)),
   openat0: openAt,
   dup: (vm, fd: number) => vm.state(Descriptors).duplicate(fd),
-  close0: (vm, fd: number) => vm.state(Descriptors).close(fd),
+  close0: (vm, fd: number) => closeDescriptor(vm, fd),
   fstatat0: statAt,
   'stat0(JLsun/nio/fs/UnixFileAttributes;)V': (vm, path: bigint, into: number) => statAt(vm, AT_FDCWD, path, 0, into),
   lstat0: (vm, path: bigint, into: number) => statAt(vm, AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, into),
   statvfs0: statFileSystem,
-  'access0(JI)V'(vm: Runtime, path: bigint, mode: number): Task | void {
-    const errno = access(vm, path, mode);
-    if (errno !== 0) return throwUnixException(vm, errno);
-  },
-  chmod0: (vm, path: bigint, mode: number) => filesOf(vm).setMode(readCString(vm, path), mode & 0o7777),
+  'access0(JI)V': (vm, path: bigint, mode: number) => orThrow(vm, access(vm, path, mode)),
+  chmod0: (vm, path: bigint, mode: number) => onPath(vm, 'setMode', readCString(vm, path), mode & 0o7777),
   fchmodatNoFollowSupported0: () => false,
-  fchmodat0: (vm, fd: number, path: bigint, mode: number) => filesOf(vm).setMode(pathAt(vm, fd, path), mode & 0o7777),
+  fchmodat0: (vm, fd: number, path: bigint, mode: number) => onPath(vm, 'setMode', pathAt(vm, fd, path), mode & 0o7777),
   chown0: (vm, path: bigint, user: number, group: number) =>
-    filesOf(vm).setOwner(readCString(vm, path), user, group, true),
+    onPath(vm, 'setOwner', readCString(vm, path), user, group, true),
   lchown0: (vm, path: bigint, user: number, group: number) =>
-    filesOf(vm).setOwner(readCString(vm, path), user, group, false),
+    onPath(vm, 'setOwner', readCString(vm, path), user, group, false),
   utimes0: (vm, path: bigint, accessed: bigint, modified: bigint) =>
-    filesOf(vm).setTimes(readCString(vm, path), accessed * MICRO, modified * MICRO, true),
+    onPath(vm, 'setTimes', readCString(vm, path), accessed * MICRO, modified * MICRO, true),
   lutimes0: (vm, path: bigint, accessed: bigint, modified: bigint) =>
-    filesOf(vm).setTimes(readCString(vm, path), accessed * MICRO, modified * MICRO, false),
+    onPath(vm, 'setTimes', readCString(vm, path), accessed * MICRO, modified * MICRO, false),
   utimensat0: (vm, fd: number, path: bigint, accessed: bigint, modified: bigint, flags: number) =>
-    filesOf(vm).setTimes(pathAt(vm, fd, path), accessed, modified, (flags & AT_SYMLINK_NOFOLLOW) === 0),
-  link0: (vm, existing: bigint, path: bigint) => filesOf(vm).link(readCString(vm, existing), readCString(vm, path)),
+    onPath(vm, 'setTimes', pathAt(vm, fd, path), accessed, modified, (flags & AT_SYMLINK_NOFOLLOW) === 0),
+  link0: (vm, existing: bigint, path: bigint) => onPath(vm, 'link', readCString(vm, existing), readCString(vm, path)),
   symlink0: (vm, target: bigint, path: bigint) =>
-    filesOf(vm).symbolicLink(readCString(vm, target), readCString(vm, path)),
-  readlink0: (vm, path: bigint) => newByteString(vm, filesOf(vm).readLink(readCString(vm, path))),
-  realpath0: (vm, path: bigint) => newByteString(vm, filesOf(vm).realPath(readCString(vm, path))),
-  mkdir0: (vm, path: bigint, mode: number) => filesOf(vm).makeDirectory(readCString(vm, path), mode & 0o7777),
-  mknod0: (vm, path: bigint, mode: number, device: bigint) => filesOf(vm).makeNode(readCString(vm, path), mode, device),
-  rename0: (vm, from: bigint, to: bigint) => filesOf(vm).rename(readCString(vm, from), readCString(vm, to)),
+    onPath(vm, 'symbolicLink', readCString(vm, target), readCString(vm, path)),
+  readlink0: (vm, path: bigint) => resolve(vm, 'readLink', path),
+  realpath0: (vm, path: bigint) => resolve(vm, 'realPath', path),
+  mkdir0: (vm, path: bigint, mode: number) => onPath(vm, 'makeDirectory', readCString(vm, path), mode & 0o7777),
+  mknod0: (vm, path: bigint, mode: number, device: bigint) =>
+    onPath(vm, 'makeNode', readCString(vm, path), mode, device),
+  rename0: (vm, from: bigint, to: bigint) => onPath(vm, 'rename', readCString(vm, from), readCString(vm, to)),
   renameat0: (vm, fromFd: number, from: bigint, toFd: number, to: bigint) =>
-    filesOf(vm).rename(pathAt(vm, fromFd, from), pathAt(vm, toFd, to)),
+    onPath(vm, 'rename', pathAt(vm, fromFd, from), pathAt(vm, toFd, to)),
   unlinkat0: unlinkAt,
   unlink0: (vm, path: bigint) => unlinkAt(vm, AT_FDCWD, path, 0),
   rmdir0: (vm, path: bigint) => unlinkAt(vm, AT_FDCWD, path, AT_REMOVEDIR),
-  opendir0: (vm, path: bigint) => vm.state(Listings).add({ all: filesOf(vm).list(readCString(vm, path)), next: 0 }),
+  opendir0: (vm, path: bigint) => openDirectory(vm, readCString(vm, path)),
   fdopendir: openDirectoryOf,
   closedir: closeListing,
   rewind: (vm, id: bigint) => void (vm.state(Listings).get(id).next = 0),
@@ -269,10 +288,18 @@ const calls: Methods = {
 export const unixCallNatives: NativeTable = {
   'sun/nio/fs/UnixNativeDispatcher': {
     ...translatedAll(asUnixException, calls),
-    ...translatedAll(errorNumber, { 'access0(JI)I': access, 'stat0(JLsun/nio/fs/UnixFileAttributes;)I': statOrErrno }),
+    ...translatedAll(errorNumber, {
+      'access0(JI)I': access,
+      'stat0(JLsun/nio/fs/UnixFileAttributes;)I': (vm, path: bigint, into: number) =>
+        stat(vm, statusOf(vm, path), into),
+    }),
     ...translatedAll(() => 0, {
-      exists0: (vm, path: bigint) => access(vm, path, 0) === 0,
-      stat1: (vm, path: bigint) => Number(filesOf(vm).status(readCString(vm, path), true)?.mode ?? 0),
+      *exists0(vm, path: bigint) {
+        return (yield* statusOf(vm, path)) !== undefined;
+      },
+      *stat1(vm, path: bigint) {
+        return Number((yield* statusOf(vm, path))?.mode ?? 0);
+      },
     }),
   },
   'sun/nio/fs/LinuxNativeDispatcher': translatedAll(asUnixException, {

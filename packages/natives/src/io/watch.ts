@@ -1,6 +1,14 @@
 import type { Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
-import { type DirectoryChange, type FileSystem, OpenFile, Ready, SystemError, WOULD_BLOCK } from '../host/index.ts';
+import {
+  type DirectoryChange,
+  type FileStatus,
+  type FileSystem,
+  OpenFile,
+  Ready,
+  SystemError,
+  WOULD_BLOCK,
+} from '../host/index.ts';
 import { encodeName } from '../host/names.ts';
 import { newInts } from './arrays.ts';
 import { Descriptors, fileAt } from './descriptors.ts';
@@ -8,17 +16,18 @@ import { translatedAll } from './failures.ts';
 import { filesOf } from './file-system.ts';
 import { newPipe } from './pipes.ts';
 import { fileAs } from './selectors.ts';
+import { onPath } from './slow-calls.ts';
 import { readCString } from './text.ts';
 import { asUnixException } from './unix-calls.ts';
 
-/** `IN_MODIFY`, `IN_CREATE`, `IN_DELETE` and `IN_IGNORED` */
+/** `IN_MODIFY`, `IN_CREATE`, `IN_DELETE`, `IN_Q_OVERFLOW` and `IN_IGNORED` */
 const MASKS: Readonly<Record<DirectoryChange, number>> = {
   modified: 0x2,
   created: 0x100,
   deleted: 0x200,
+  overflow: 0x4000,
   gone: 0x8000,
 };
-const IN_Q_OVERFLOW = 0x4000;
 /** Linux's default. */
 const MOST_EVENTS = 16384;
 /** `struct inotify_event` */
@@ -34,28 +43,32 @@ interface Watch {
 /** Linux's `inotify`, over the host's watching of directories. */
 class Inotify extends OpenFile {
   private readonly watches = new Map<number, Watch>();
+  private readonly byIdentity = new Map<string, Watch>();
   private readonly events: Uint8Array[] = [];
   private lastId = 0;
+  /** The last event in the queue says that some were lost. */
+  private hasOverflowed = false;
 
   /** A directory has one watch, by whatever path it is named. */
-  add(files: FileSystem, path: string, mask: number): number {
-    const status = files.status(path, true);
-    if (!status) throw new SystemError('ENOENT');
-    const identity = `${status.dev}:${status.ino}`;
-    const watch: Watch = [...this.watches.values()].find((known) => known.identity === identity) ?? {
-      id: ++this.lastId,
-      identity,
-      mask,
-      cancel: files.watch(path, (change, name) => this.report(watch, change, name)),
-    };
+  add(files: FileSystem, path: string, { dev, ino }: FileStatus, mask: number): number {
+    const identity = `${dev}:${ino}`;
+    // This comes first, since it may bring word that a directory which had the same identity is gone.
+    const cancel = files.watch(path, (change, name) => this.report(watch, change, name));
+    const known = this.byIdentity.get(identity);
+    if (known) cancel();
+    const watch = known ?? { id: ++this.lastId, identity, mask, cancel };
     watch.mask = mask;
     this.watches.set(watch.id, watch);
+    this.byIdentity.set(identity, watch);
     return watch.id;
   }
 
   remove(id: number): void {
-    this.watches.get(id)?.cancel();
+    const watch = this.watches.get(id);
+    if (!watch) return;
+    watch.cancel();
     this.watches.delete(id);
+    this.byIdentity.delete(watch.identity);
   }
 
   override read(into: Uint8Array): number {
@@ -68,6 +81,7 @@ class Inotify extends OpenFile {
       into.set(this.events[count], size);
     }
     this.events.splice(0, count);
+    this.hasOverflowed &&= this.events.length > 0;
     return size || WOULD_BLOCK;
   }
 
@@ -81,20 +95,33 @@ class Inotify extends OpenFile {
 
   private report({ id, mask }: Watch, change: DirectoryChange, name: string): void {
     if (change === 'gone') this.remove(id);
-    else if ((mask & MASKS[change]) === 0 || this.events.length > MOST_EVENTS) return;
+    else if (change === 'overflow' || this.events.length >= MOST_EVENTS) return this.overflow();
+    else if ((mask & MASKS[change]) === 0) return;
+    this.queue(id, MASKS[change], name);
+  }
+
+  private overflow(): void {
+    if (!this.hasOverflowed) this.queue(-1, MASKS.overflow, '');
+    this.hasOverflowed = true;
+  }
+
+  private queue(id: number, mask: number, name: string): void {
     const bytes = encodeName(name);
     const length = name === '' ? 0 : (bytes.length + 4) & ~3;
     const event = new Uint8Array(Event.name + length);
-    new Int32Array(event.buffer).set([
-      id,
-      this.events.length === MOST_EVENTS ? IN_Q_OVERFLOW : MASKS[change],
-      0,
-      length,
-    ]);
+    new Int32Array(event.buffer).set([id, mask, 0, length]);
     event.set(bytes, Event.name);
     this.events.push(event);
+    this.hasOverflowed = false;
     this.notify();
   }
+}
+
+function* addWatch(vm: Runtime, fd: number, address: bigint, mask: number): Task<number> {
+  const path = readCString(vm, address);
+  const status = yield* onPath(vm, 'status', path, true);
+  if (!status) throw new SystemError('ENOENT');
+  return fileAs(vm, fd, Inotify).add(filesOf(vm), path, status, mask);
 }
 
 function poll(vm: Runtime, ...fds: number[]): Task<number> {
@@ -107,8 +134,7 @@ export const watchNatives: NativeTable = {
     eventSize: () => Event.name,
     eventOffsets: (vm) => newInts(vm, Object.values(Event)),
     inotifyInit: (vm) => vm.state(Descriptors).add(new Inotify()),
-    inotifyAddWatch: (vm, fd: number, path: bigint, mask: number) =>
-      fileAs(vm, fd, Inotify).add(filesOf(vm), readCString(vm, path), mask),
+    inotifyAddWatch: addWatch,
     inotifyRmWatch: (vm, fd: number, id: number) => fileAs(vm, fd, Inotify).remove(id),
     configureBlocking: (vm, fd: number, isBlocking: number) =>
       void (vm.state(Descriptors).get(fd).isBlocking = isBlocking !== 0),

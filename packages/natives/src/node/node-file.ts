@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { promisify } from 'node:util';
 import { attempt, codeOf } from '../host/errors.ts';
 import {
   type ExtendedAttributes,
@@ -11,45 +12,34 @@ import {
   SystemError,
   type Transfer,
 } from '../host/index.ts';
+import { lockArguments, timespecs, wholeSeconds } from './file-arguments.ts';
+import { canAffordThread, milliseconds, noteCall, onThread } from './file-threads.ts';
 import { IS_LINUX } from './libc.ts';
+import { mapFile } from './mapped-file.ts';
+import { isRemote } from './mounts.ts';
 import type { Resources } from './resources.ts';
 
-/** Not `performance.now`, whose first use loads a dozen of Node's modules. */
-const milliseconds = (): number => process.uptime() * 1000;
-
-const F_SETLK = IS_LINUX ? 6 : 8;
-const LOCK_TYPES = IS_LINUX ? { shared: 0, exclusive: 1, none: 2 } : { shared: 1, exclusive: 3, none: 2 };
-const Protection = { Read: 1, ReadWrite: 3 } as const;
-const MapFlag = { Shared: 1, Private: 2, Fixed: 0x10, Anonymous: IS_LINUX ? 0x20 : 0x1000 } as const;
-const MS_SYNC = IS_LINUX ? 4 : 0x10;
 const LARGEST_ATTRIBUTE = 65536;
 /** A transfer of this size takes a millisecond or more even from the system's cache. */
 const LARGE_TRANSFER = 4 * 2 ** 20;
-/** A call that takes this many milliseconds has waited for a disk. Its file then counts as slow for ten times as long. */
-const STALL = 20;
-const STALL_FACTOR = 10;
-const NANOSECONDS = 1_000_000_000n;
 
-/** Undefined unless Node can set these times exactly: it takes seconds as a double, and none before 1970. */
-export function wholeSeconds(...times: bigint[]): number[] | undefined {
-  if (times.some((time) => time < 0n || time % NANOSECONDS !== 0n)) return undefined;
-  return times.map((time) => Number(time / NANOSECONDS));
+export function checkedSize(size: number): number {
+  if (size < 0 || !Number.isSafeInteger(size)) throw new SystemError('EINVAL');
+  return size;
 }
 
-/** An array of `struct timespec`. */
-export function timespecs(...times: bigint[]): BigInt64Array {
-  return BigInt64Array.from(
-    times.flatMap((time) => {
-      const fraction = ((time % NANOSECONDS) + NANOSECONDS) % NANOSECONDS;
-      return [(time - fraction) / NANOSECONDS, fraction];
-    }),
-  );
+/** What a failure to lock means, unless it is thrown on. */
+export function refusedLock(error: unknown): false {
+  if (codeOf(error) === 'EAGAIN' || codeOf(error) === 'EACCES') return false;
+  throw error;
 }
 
 /** Anything that has a descriptor of the operating system. */
 export abstract class NodeFile extends OpenFile {
   readonly fd: number;
   protected readonly resources: Resources;
+  /** How many calls on Node's threads are known to be waiting. */
+  protected overdue = 0;
   private readonly fileType: number;
   /** The calls in progress on Node's threads. The descriptor's number must not be used again until they end. */
   private pending = 0;
@@ -71,9 +61,14 @@ export abstract class NodeFile extends OpenFile {
     return fs.fstatSync(this.fd, { bigint: true });
   }
 
-  override force(withMetadata: boolean): Promise<void> {
-    const sync = withMetadata ? fs.fsync : fs.fdatasync;
-    return this.inBackground((done) => sync(this.fd, (error) => done(error, undefined)));
+  /** Whether any call may wait for a server. */
+  get isRemote(): boolean {
+    return false;
+  }
+
+  override force(withMetadata: boolean, atOnce = false): Promise<void> {
+    if (atOnce) return Promise.resolve((withMetadata ? fs.fsyncSync : fs.fdatasyncSync)(this.fd));
+    return this.inBackground(() => promisify(withMetadata ? fs.fsync : fs.fdatasync)(this.fd), false);
   }
 
   override setMode(mode: number): void {
@@ -97,11 +92,16 @@ export abstract class NodeFile extends OpenFile {
     else fs.closeSync(this.fd);
   }
 
-  protected inBackground<T>(start: (done: (error: Error | null, result: T) => void) => void): Promise<T> {
+  /** Undefined if it is left to {@link close}. */
+  closeInBackground(): Promise<void> | undefined {
+    if (this.fd <= 2 || this.pending > 0 || !this.resources.open.delete(this)) return undefined;
+    return onThread(this.isRemote, () => promisify(fs.close)(this.fd));
+  }
+
+  /** @param holdsUpOthers while it waits, so does any other read or write of the file */
+  inBackground<T>(call: () => Promise<T>, holdsUpOthers = true): Promise<T> {
     this.pending++;
-    return new Promise<T>((resolve, reject) =>
-      start((error, result) => (error ? reject(error) : resolve(result))),
-    ).finally(() => {
+    return onThread(this.isRemote, call, (change) => holdsUpOthers && (this.overdue += change)).finally(() => {
       if (--this.pending === 0 && this.closesLater) attempt(() => fs.closeSync(this.fd));
     });
   }
@@ -111,8 +111,10 @@ export abstract class NodeFile extends OpenFile {
 export class SeekableFile extends NodeFile {
   /** Whether each write waits for the disk. */
   isSynchronous = false;
+  /** Its size when it was opened, and all that has been written since. */
+  extent = 0;
   private readonly appends: boolean;
-  private slowUntil = 0;
+  private isOnServer: boolean | undefined;
   /** Node has no `lseek`, so the position is kept here. */
   private offset = 0;
   /** Until the first seek the system's own position serves, which an inherited file shares with other processes. */
@@ -127,6 +129,10 @@ export class SeekableFile extends NodeFile {
     return this.appends;
   }
 
+  override get isRemote(): boolean {
+    return (this.isOnServer ??= isRemote(`/proc/self/fd/${this.fd}`));
+  }
+
   override read(into: Uint8Array, position?: number): number {
     const start = milliseconds();
     const count = fs.readSync(this.fd, into, 0, into.length, this.placeOf(position));
@@ -136,12 +142,13 @@ export class SeekableFile extends NodeFile {
   override write(bytes: Uint8Array, position?: number): number {
     const start = milliseconds();
     const count = fs.writeSync(this.fd, bytes, 0, bytes.length, this.placeOf(position));
+    this.extent += count;
     return this.finish(start, count, position);
   }
 
   override isSlow(kind: Transfer, length: number): boolean {
-    if (this.slowUntil !== 0 && this.slowUntil < milliseconds()) this.slowUntil = 0;
-    return length >= LARGE_TRANSFER || this.slowUntil !== 0 || (kind === 'write' && this.isSynchronous);
+    if (length >= LARGE_TRANSFER || (kind === 'write' && this.isSynchronous)) return true;
+    return this.overdue > 0 || this.isRemote || canAffordThread(milliseconds());
   }
 
   override async transfer(kind: Transfer, bytes: Uint8Array, position?: number): Promise<number> {
@@ -150,11 +157,15 @@ export class SeekableFile extends NodeFile {
     // Another thread's write may come before this one ends, and must go after it.
     if (position === undefined) this.offset += bytes.length;
     try {
-      count = await this.inBackground<number>((done) =>
-        kind === 'read'
-          ? fs.read(this.fd, bytes, 0, bytes.length, place, done)
-          : fs.write(this.fd, bytes, 0, bytes.length, place, done),
+      count = await this.inBackground(
+        () =>
+          new Promise<number>((resolve, reject) => {
+            const done = (error: Error | null, moved: number): void => (error ? reject(error) : resolve(moved));
+            if (kind === 'read') fs.read(this.fd, bytes, 0, bytes.length, place, done);
+            else fs.write(this.fd, bytes, 0, bytes.length, place, done);
+          }),
       );
+      if (kind === 'write') this.extent += count;
     } finally {
       if (position === undefined) this.offset = Math.max(this.offset - bytes.length + count, 0);
     }
@@ -176,41 +187,25 @@ export class SeekableFile extends NodeFile {
   }
 
   override truncate(size: number): void {
-    if (size < 0 || !Number.isSafeInteger(size)) throw new SystemError('EINVAL');
-    fs.ftruncateSync(this.fd, size);
+    fs.ftruncateSync(this.fd, checkedSize(size));
   }
 
   override tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
-    const flock = new DataView(new ArrayBuffer(32));
-    const [type, start] = IS_LINUX ? [0, 8] : [20, 0];
-    flock.setInt16(type, LOCK_TYPES[kind], true);
-    flock.setBigInt64(start, position, true);
-    flock.setBigInt64(start + 8, length, true);
     try {
-      this.resources.libc.call('fcntl', this.fd, F_SETLK, 'void *', new Uint8Array(flock.buffer));
+      this.resources.libc.call('fcntl', this.fd, ...lockArguments(kind, position, length));
       return true;
     } catch (error) {
-      if (codeOf(error) === 'EAGAIN' || codeOf(error) === 'EACCES') return false;
-      throw error;
+      return refusedLock(error);
     }
   }
 
-  /** The file's pages take the place of the memory's own. */
+  override mapAlignment(): number {
+    return this.resources.libc.call('getpagesize');
+  }
+
   override map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
     if (this.type === FileType.Directory) throw new SystemError('ENODEV');
-    const { libc, open } = this.resources;
-    const protection = mode === 'read' ? Protection.Read : Protection.ReadWrite;
-    const sharing = mode === 'private' ? MapFlag.Private : MapFlag.Shared;
-    const blank = MapFlag.Private | MapFlag.Anonymous | MapFlag.Fixed;
-    libc.call('mmap', memory, memory.length, protection, sharing | MapFlag.Fixed, this.fd, position);
-    const mapping = {
-      force: () => libc.callInBackground('msync', memory, memory.length, MS_SYNC),
-      unmap: () => mapping.close(),
-      close: () =>
-        void (open.delete(mapping) && libc.call('mmap', memory, memory.length, Protection.ReadWrite, blank, -1, 0)),
-    };
-    open.add(mapping);
-    return mapping;
+    return mapFile(this.resources, this, memory, position, mode);
   }
 
   override extendedAttributes(): ExtendedAttributes {
@@ -235,8 +230,7 @@ export class SeekableFile extends NodeFile {
   }
 
   private finish(start: number, count: number, position: number | undefined): number {
-    const now = milliseconds();
-    if (now - start >= STALL) this.slowUntil = now + (now - start) * STALL_FACTOR;
+    noteCall(start);
     if (position === undefined) this.offset += count;
     return count;
   }

@@ -8,6 +8,7 @@ import { checkOptions } from '../../embed/check-options.ts';
 import { embed } from '../../embed/embedded-vm.ts';
 import { vmOptionsOf } from '../../embed/vm-options.ts';
 import { createVm as start } from '../../vm.ts';
+import { guardMappings } from '../mapping-guard.ts';
 import { bridgeOpener, importJni } from '../native-code.ts';
 import { partsOf } from '../run-java.ts';
 import { EmbeddedHost } from './embedded-host.ts';
@@ -57,6 +58,7 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   try {
     // Agents alone need `openSource`, which reads files past the host.
     const vm = await start({ ...parts, host, openSource: undefined, nativeCode: await nativeCodeOf(options, parts) });
+    guardMappings(vm.runtime, await importJni());
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
     if (policy) {
