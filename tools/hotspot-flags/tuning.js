@@ -43,10 +43,10 @@ export const TUNING = {
     GuaranteedSafepointInterval SafepointALot HandshakeALot *TimeoutDelay`,
   'calls of native methods': `
     AlwaysRestoreFPU RestoreMXCSROnJNICalls CriticalJNINatives UseFastJNIAccessors PreferInterpreterNativeStubs`,
-  'the details of reports and services that are off, or that start on demand': `
+  'the details of reports and services that are off': `
     Perf* UsePerfData FlightRecorder AsyncLogBufferSize ErrorLog* LogEvents* LogFile SerializeVMOutput
     ShowRegistersOnAssert Dump*MappingsInCore *Replay* InlineDataFile PrintAssemblyOptions PrintBootstrap
-    AbortVMOnExceptionMessage PauseAtStartupFile EagerXrunInit EnableDynamicAgentLoading StartAttachListener
+    AbortVMOnExceptionMessage PauseAtStartupFile EagerXrunInit EnableDynamicAgentLoading
     DoJVMTIVirtualThreadTransitions DebugNonSafepoints DebugInlinedCalls PreserveFramePointer`,
   'the template interpreter': 'Rewrite* UseBootstrapCallInfo VerifyAdapterCalls VerifyMethodHandles UseNewCode*',
   'when and where C1, C2 and JVMCI compile': `

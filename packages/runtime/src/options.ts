@@ -61,8 +61,8 @@ export interface RuntimeEvents {
   compilation?(event: CompilationEvent): void;
   /** The heap is exhausted, and the VM is at a safepoint. */
   outOfMemory?(): void;
-  /** At a safepoint, before `OutOfMemoryError` is thrown for want of heap or metaspace. True if it halted the VM. */
-  throwingOutOfMemory?(message: string): boolean;
+  /** At a safepoint, before `OutOfMemoryError` is thrown for want of heap or metaspace. It may halt the VM. */
+  throwingOutOfMemory?(message: string): void;
   threadStarted?(thread: JavaThread): void;
   threadEnded?(thread: JavaThread): void;
 }

@@ -110,6 +110,7 @@ export const workingFlags = (): Readonly<Record<string, readonly WorkingFlag[]>>
     ['PrintClassHistogram', '', 'follow that dump with a count of the objects of each class'],
     ['PrintHeapAtSIGBREAK', '', 'follow it with the memory pools', 'true'],
     ['DisableAttachMechanism', '', 'keep jcmd, jstack, jmap and jinfo out'],
+    ['StartAttachListener', '', 'listen for them from the start'],
     ['ManagementServer', '', 'start the JMX agent'],
     ['CpuProfile', '', 'the same as --cpu-prof'],
     ['CpuProfileDir', 'FOLDER', 'the same as --cpu-prof-dir'],

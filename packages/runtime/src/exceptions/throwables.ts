@@ -47,7 +47,9 @@ export class Throwables {
     }
     if (vm.events.throwingOutOfMemory && className === 'java/lang/OutOfMemoryError' && EXHAUSTED.test(message ?? '')) {
       yield SAFEPOINT;
-      if (vm.events.throwingOutOfMemory(message as string)) yield SUSPEND;
+      vm.events.throwingOutOfMemory(message as string);
+      // Halting blocks the thread.
+      if (!vm.thread.isRunnable) yield SUSPEND;
     }
     const type = vm.classes.boot(className);
     if (BUILT_DIRECTLY.has(className) && cause === undefined && type.isInitialized) {

@@ -30,7 +30,11 @@ export class ErrorActions {
   /** The VM cannot go on. */
   atFailure(error: unknown): void {
     const { flags } = this.parts.options;
-    const isAsked = flags.get('OnError') || flags.get('ErrorFile') || this.isOn('ErrorFileToStdout') || this.isOn('ErrorFileToStderr');
+    const isAsked =
+      flags.get('OnError') ||
+      flags.get('ErrorFile') ||
+      this.isOn('ErrorFileToStdout') ||
+      this.isOn('ErrorFileToStderr');
     if (isAsked) this.reportFatalError(error instanceof Error ? error.message : String(error));
   }
 
@@ -39,9 +43,9 @@ export class ErrorActions {
     if (this.aborts) process.kill(process.pid, 'SIGABRT');
   }
 
-  /** Only the first time counts. Returns whether it halted the VM. */
-  private atOutOfMemory(message: string): boolean {
-    if (this.hasRunOut) return false;
+  /** Only the first time counts. */
+  private atOutOfMemory(message: string): void {
+    if (this.hasRunOut) return;
     this.hasRunOut = true;
     const error = `java.lang.OutOfMemoryError: ${message}`;
     this.dumps.atOutOfMemory(message);
@@ -52,12 +56,10 @@ export class ErrorActions {
       this.reportFatalError(`OutOfMemory encountered: ${message}`);
       this.aborts = this.parts.options.flags.get('CreateCoredumpOnCrash') !== 'false';
       this.runtime.scheduler.halt(this.aborts ? ExitStatus.Aborted : ExitStatus.CrashWithoutCore);
-      return true;
+    } else if (this.isOn('ExitOnOutOfMemoryError')) {
+      this.print(`Terminating due to ${error}`);
+      this.runtime.scheduler.halt(ExitStatus.OutOfMemory);
     }
-    if (!this.isOn('ExitOnOutOfMemoryError')) return false;
-    this.print(`Terminating due to ${error}`);
-    this.runtime.scheduler.halt(ExitStatus.OutOfMemory);
-    return true;
   }
 
   private reportFatalError(cause: string): void {
@@ -92,7 +94,10 @@ export class ErrorActions {
     if (!commands) return;
     const { spawnSync } = createRequire(import.meta.url)('node:child_process') as typeof ChildProcess;
     this.print(`# -XX:${flag}="${commands}"`);
-    for (const command of commands.split(/[;\n]/).map((part) => expand(part.trimStart())).filter(Boolean)) {
+    for (const command of commands
+      .split(/[;\n]/)
+      .map((part) => expand(part.trimStart()))
+      .filter(Boolean)) {
       this.print(`#   Executing /bin/sh -c "${command}"...`);
       const { error } = spawnSync(command, { shell: true, stdio: 'inherit' });
       if (error) this.print(`#   It could not be started: ${error.message}`);

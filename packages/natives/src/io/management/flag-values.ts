@@ -1,5 +1,5 @@
 // What each -XX flag is in this VM, and how it came to be so.
-import { langError } from '@tazza/loader/internal';
+import { type JavaError, langError } from '@tazza/loader/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import { codeCacheLimit, type FlagDeclaration, Settings } from '../../core/settings.ts';
 import { Host } from '../../host/index.ts';
@@ -8,7 +8,8 @@ import { Host } from '../../host/index.ts';
 export type FlagValue = boolean | bigint | number | string;
 
 /** A constant of `VMOption.Origin`. */
-export type FlagOrigin = 'DEFAULT' | 'VM_CREATION' | 'ENVIRON_VAR' | 'CONFIG_FILE' | 'ERGONOMIC' | 'MANAGEMENT' | 'ATTACH_ON_DEMAND';
+export type FlagOrigin =
+  'DEFAULT' | 'VM_CREATION' | 'ENVIRON_VAR' | 'CONFIG_FILE' | 'ERGONOMIC' | 'MANAGEMENT' | 'ATTACH_ON_DEMAND';
 
 export interface Flag extends Pick<FlagDeclaration, 'type' | 'kind'> {
   readonly name: string;
@@ -118,15 +119,22 @@ export function flagsOf(vm: Runtime): Map<string, Flag> {
   const { flags: given, flagOrigins, declareFlags } = vm.provided(Settings);
   const declared = declareFlags?.() ?? new Map<string, FlagDeclaration>();
   const fixed = new Map(Object.entries(facts(vm)));
-  const defaults = new Map([...Object.entries(ASKED_FOR), ...Object.entries(WRITABLE).map(([name, [value]]) => [name, value] as const)]);
+  const defaults = new Map([
+    ...Object.entries(ASKED_FOR),
+    ...Object.entries(WRITABLE).map(([name, [value]]) => [name, value] as const),
+  ]);
   const isUnlocked = ({ kind }: FlagDeclaration): boolean =>
-    kind === 'product' || given.get(`Unlock${kind === 'diagnostic' ? 'Diagnostic' : 'Experimental'}VMOptions`) === 'true';
+    kind === 'product' ||
+    given.get(`Unlock${kind === 'diagnostic' ? 'Diagnostic' : 'Experimental'}VMOptions`) === 'true';
   const listed = [...declared].filter(([, declaration]) => isUnlocked(declaration)).map(([name]) => name);
 
   const describe = (name: string): Flag => {
     const known = fixed.get(name) ?? defaults.get(name);
     const text = given.get(name);
-    const { type, kind, initial } = declared.get(name) ?? { type: known === undefined ? guessType(text ?? '') : typeOf(known), kind: 'product' };
+    const { type, kind, initial } = declared.get(name) ?? {
+      type: known === undefined ? guessType(text ?? '') : typeOf(known),
+      kind: 'product',
+    };
     const asked = text === undefined ? undefined : parse(type, text);
     const value = fixed.get(name) ?? asked ?? known ?? parse(type, initial);
     const isChosen = asked === undefined ? ERGONOMIC.test(name) && Boolean(value) : asked !== value;
@@ -143,10 +151,14 @@ export function setFlag(vm: Runtime, name: string, value: FlagValue, origin: Fla
   const { flags } = vm.provided(Settings);
   const [, most = UNLIMITED] = WRITABLE[name];
   if (typeof value === 'bigint') {
-    const refuse = (reason: string): Error => langError('IllegalArgumentException', `${name} error: ${reason}`);
+    const refuse = (reason: string): JavaError => langError('IllegalArgumentException', `${name} error: ${reason}`);
     if (value < 0n || value > most) throw refuse(`must have value in range [0...${most}]`);
-    const valueOf = (other: string): number => Number(other === name ? value : (flags.get(other) ?? WRITABLE[other][0]));
-    const isSound = name === 'SoftMaxHeapSize' ? value <= vm.options.heap.maxSize : !name.endsWith('FreeRatio') || valueOf('MinHeapFreeRatio') <= valueOf('MaxHeapFreeRatio');
+    const valueOf = (other: string): number =>
+      Number(other === name ? value : (flags.get(other) ?? WRITABLE[other][0]));
+    const isSound =
+      name === 'SoftMaxHeapSize'
+        ? value <= vm.options.heap.maxSize
+        : !name.endsWith('FreeRatio') || valueOf('MinHeapFreeRatio') <= valueOf('MaxHeapFreeRatio');
     if (!isSound) throw refuse("value violates its flag's constraint.");
   }
   flags.set(name, String(value));

@@ -19,7 +19,8 @@ export function handleQuitSignal(vm: Runtime): void {
   host.onSignal('SIGQUIT', () => {
     if (!isOn('DisableAttachMechanism') && vm.state(AttachListener).startIfAsked()) return;
     const diagnostics = vm.provided(Diagnostics);
-    host.writeLine(1, `${diagnostics.threadDump(isOn('PrintConcurrentLocks'))}Heap\n${describeHeap(vm)}`);
+    const heap = vm.provided(Settings).flags.get('PrintHeapAtSIGBREAK') === 'false' ? '' : `Heap\n${describeHeap(vm)}`;
+    host.writeLine(1, diagnostics.threadDump(isOn('PrintConcurrentLocks')) + heap);
     if (isOn('PrintClassHistogram')) host.writeLine(1, diagnostics.classHistogram());
   });
 }
