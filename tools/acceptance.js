@@ -31,7 +31,7 @@ if (missing.length > 0) {
 }
 
 const jdks = testJdks();
-const vm = 'node apps/cli/bin/tazza.js';
+const vm = 'apps/cli/bin/tazza.js';
 for (const { release, flags, cases } of selections) {
   const home = jdks.find((jdk) => jdk.feature === release)?.home;
   say(`JDK ${release} ${flags}${home ? '' : ': that JDK is not installed'}`);

@@ -1,4 +1,9 @@
-#!/usr/bin/env node
+#!/bin/sh
+':' //; # The shell runs these lines, and Node skips them. See ../src/own-process.ts for what they hand over, and why.
+':' //; TAZZA_STAT=; [ -r /proc/$$/stat ] && read -r TAZZA_STAT </proc/$$/stat
+':' //; tazza_dropped() { LC_ALL=C grep -zvs "$@" '^[A-Za-z_][A-Za-z0-9_]*=' /proc/$$/environ 2>&-; }
+':' //; TAZZA_DROPPED=; [ -n "$TAZZA_STAT" ] && tazza_dropped -q && TAZZA_DROPPED=$(tazza_dropped | od -An -v -tx1)
+':' //; export TAZZA_STAT TAZZA_DROPPED; exec node -- "$0" "$@"
 // CommonJS, because starting Node's ES module loader would slow every run.
 const bundle = `${__dirname}/../dist/tazza.js`;
 if (require('node:fs').existsSync(bundle)) {

@@ -8,7 +8,7 @@ import { UsageError, type Stream } from './usage-error.ts';
 export async function main(
   argv: string[],
   env: Environment,
-  hooks?: Pick<JavaCommand, 'beforeCompiling' | 'onClassChurn'>,
+  hooks?: Pick<JavaCommand, 'beforeCompiling' | 'onClassChurn' | 'ownProcess'>,
 ): Promise<{ status: number; ranProgram: boolean }> {
   try {
     if (argv[0] === 'gc-lab') {

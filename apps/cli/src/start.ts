@@ -7,11 +7,13 @@ import { Script } from 'node:vm';
 import { cacheFolder } from '@tazza/jdk-shim/node';
 import { readCodeCache, writeCodeCache } from './code-cache.ts';
 import type * as Main from './main.ts';
+import { claimProcess } from './own-process.ts';
 import { limitV8Heap, tuneV8 } from './v8-flags.ts';
 
 /** A program that has run for this many milliseconds is likely to run for long. */
 const LONG_RUN = 30_000;
 
+const ownProcess = claimProcess();
 const filename = join(__dirname, `vm-${TAZZA_BUILD_ID}.js`);
 const cacheFile = join(cacheFolder(process.env), 'code', `${TAZZA_BUILD_ID}-${process.version}-${process.arch}`);
 const cachedData = readCodeCache(cacheFile);
@@ -25,7 +27,7 @@ const beforeCompiling = (): void => tuneV8((isTuned = true));
 let isLimited = false;
 const limitHeap = (): void => void (isLimited || limitV8Heap((isLimited = true)));
 setTimeout(limitHeap, LONG_RUN).unref();
-const hooks = { beforeCompiling, onClassChurn: limitHeap };
+const hooks = { beforeCompiling, onClassChurn: limitHeap, ownProcess };
 
 void bundle.exports.main(process.argv.slice(2), process.env, hooks).then(({ status, ranProgram }) => {
   // Only a whole run has compiled the functions that the next one needs.

@@ -1,6 +1,6 @@
 // The flags that are about the process as a whole: where the VM's own output goes, and what it prints as it starts.
 import { formatChosenFlags, formatFlagTable } from '@tazza/natives/internal';
-import { NodeHost } from '@tazza/natives/node';
+import { NodeHost, type OwnProcess } from '@tazza/natives/node';
 import type { Runtime } from '@tazza/runtime/internal';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';
@@ -11,8 +11,8 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 const SELF_DESTRUCTED = 255;
 
 /** This process as a host. A log goes where it says, whatever the flags do with the VM's other output. */
-export function processParts({ flags }: VmOptions): Pick<VmParts, 'host' | 'openLog'> {
-  const host = new NodeHost({ respectsContainer: flags.get('UseContainerSupport') !== 'false' });
+export function processParts({ flags }: VmOptions, ownProcess?: OwnProcess): Pick<VmParts, 'host' | 'openLog'> {
+  const host = new NodeHost({ respectsContainer: flags.get('UseContainerSupport') !== 'false', ownProcess });
   const writeLine = host.writeLine.bind(host);
   if (flags.get('DisplayVMOutput') === 'false') host.writeLine = () => {};
   else if (flags.get('DisplayVMOutputToStderr') === 'true') host.writeLine = (_, line) => writeLine(2, line);
@@ -24,18 +24,26 @@ export function processParts({ flags }: VmOptions): Pick<VmParts, 'host' | 'open
 export function obeyProcessFlags(runtime: Runtime, { options: { flags, vmArguments }, host }: VmParts): void {
   const isOn = (flag: string): boolean => flags.get(flag) === 'true';
   if (isOn('PrintVMOptions')) {
-    for (const option of vmArguments) if (option.startsWith('-XX:')) host.writeLine(1, `VM option '${option.slice(4)}'`);
+    for (const option of vmArguments)
+      if (option.startsWith('-XX:')) host.writeLine(1, `VM option '${option.slice(4)}'`);
   }
   if (isOn('PrintCommandLineFlags')) host.writeLine(1, formatChosenFlags(runtime));
   if (isOn('PrintFlagsFinal') || isOn('PrintFlagsInitial')) host.writeLine(1, formatFlagTable(runtime));
   const eventsFile = flags.get('GCEventsFile');
   if (eventsFile !== undefined) recordEvents(runtime, eventsFile);
   const minutes = Number(flags.get('SelfDestructTimer') ?? 0);
-  if (minutes > 0) selfDestructAt(minutes * 60_000, () => (host.writeLine(1, 'VM self-destructed'), runtime.scheduler.halt(SELF_DESTRUCTED)));
+  if (minutes > 0)
+    selfDestructAt(
+      minutes * 60_000,
+      () => (host.writeLine(1, 'VM self-destructed'), runtime.scheduler.halt(SELF_DESTRUCTED)),
+    );
 }
 
 /** @param time on the clock of `performance.now()` */
 function selfDestructAt(time: number, destruct: () => void): void {
   const left = time - performance.now();
-  setTimeout(left > LONGEST_TIMER ? () => selfDestructAt(time, destruct) : destruct, Math.min(Math.max(left, 0), LONGEST_TIMER)).unref();
+  setTimeout(
+    left > LONGEST_TIMER ? () => selfDestructAt(time, destruct) : destruct,
+    Math.min(Math.max(left, 0), LONGEST_TIMER),
+  ).unref();
 }

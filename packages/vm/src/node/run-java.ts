@@ -6,6 +6,7 @@ import { BootLayerError, type Jdk } from '@tazza/jdk-shim/internal';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader/internal';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/natives/internal';
+import type { OwnProcess } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
@@ -27,6 +28,8 @@ export interface JavaCommand {
   beforeCompiling?: VmParts['beforeCompiling'];
   /** Called once, if the program drops classes in bulk. Their views are then garbage in JavaScript's heap. */
   onClassChurn?: () => void;
+  /** Give this where the VM is all that the process runs. */
+  ownProcess?: OwnProcess;
 }
 
 function openPath(entries: readonly string[]): ClassSource[] {
@@ -48,7 +51,13 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
     });
 }
 
-export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
+export async function partsOf({
+  jdk,
+  options,
+  cacheFolder,
+  buildId,
+  ownProcess,
+}: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
   const collector = await loadCollector(options.collector);
@@ -58,7 +67,7 @@ export async function partsOf({ jdk, options, cacheFolder, buildId }: Omit<JavaC
     bootSources: [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)],
     openSource: openClassPathEntry,
     collector,
-    ...processParts(options),
+    ...processParts(options, ownProcess),
     nativeCode: bridgeOpener(jdk, options),
     cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
