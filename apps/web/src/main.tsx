@@ -53,8 +53,9 @@ void workbench.begin().then(() => {
     return () => clearTimeout(timer);
   });
 
+  effect(() => void (document.title = `${workspace.project.value.name} · Tazza`));
   const savedAtFirst = workspace.saved.value;
   effect(() => void (workspace.saved.value !== savedAtFirst && workbench.forgetLink()));
   addEventListener('hashchange', () => void workbench.openLink());
-  addEventListener('beforeunload', (event) => workspace.hasLostChanges && event.preventDefault());
+  addEventListener('beforeunload', (event) => workspace.hasUnsavedChanges && event.preventDefault());
 });

@@ -1,10 +1,12 @@
 import { signal } from '@preact/signals';
-import { Refusal } from './project/files.ts';
+import { Refusal } from './project/refusal.ts';
 
 export interface Notice {
   readonly text: string;
   readonly isError: boolean;
   readonly undo?: () => void;
+  /** Another button. */
+  readonly offer?: { label: string; accept(): void };
 }
 
 /** The one message that is shown above the editor, until it is dismissed or the next comes. */

@@ -1,13 +1,16 @@
 import { batch, effect, signal } from '@preact/signals';
 import { EXAMPLES } from './examples/index.ts';
+import { lastPlaces, rememberPlace } from './last-open.ts';
 import { Notices } from './notices.ts';
 import { projectIn } from './project/link.ts';
-import { newProject } from './project/project.ts';
+import { newProject, type Project } from './project/project.ts';
+import { orOffline } from './project/refusal.ts';
 import { ProjectStore } from './project/store.ts';
 import { Workspace } from './project/workspace.ts';
 import { Runner } from './run/runner.ts';
 import type { Workers } from './run/workers.ts';
 import type { Example, SourceLine, Watch, WatchHost, WatchRequest } from './seams.ts';
+import type { Given } from './transfer/given.ts';
 import { Terminal } from './ui/terminal.ts';
 
 /** The state of the page. */
@@ -25,12 +28,17 @@ export class Workbench implements WatchHost {
   readonly watch = signal<Watch | undefined>(undefined);
   /** What the open project began as. */
   readonly example = signal<Example | undefined>(undefined);
+  /** Of several projects that are being opened, the last wins. */
+  private openings = 0;
   private loadingWatch: Promise<void> | undefined;
 
   constructor(workers: Workers) {
     this.workers = workers;
     this.runner = new Runner(this.workspace, this.terminal, this.notices, workers);
     this.run = this.runner.run;
+    this.workspace.onRename.add((renamed) => {
+      this.breakpoints.value = this.breakpoints.value.map((at) => ({ ...at, path: renamed(at.path) }));
+    });
     effect(() => {
       if (this.panel.value !== undefined || this.breakpoints.value.length > 0) this.loadingWatch ??= this.loadWatch();
     });
@@ -40,27 +48,31 @@ export class Workbench implements WatchHost {
     });
   }
 
-  /** Opens the program of a link, or else the project that was saved last, or else the first example. */
+  /** Opens the program of a link, or else what was open last, or else the first example. */
   async begin(): Promise<void> {
-    const { workspace, notices } = this;
+    const { workspace, notices, example } = this;
     await workspace.listSaved().catch((error: Error) => (workspace.saveProblem.value = error.message));
-    const [last] = workspace.saved.value;
+    const known = [...workspace.saved.value, ...EXAMPLES];
+    const { id, file } = lastPlaces().find((place) => known.some((it) => it.id === place.id)) ?? {
+      id: known[0].id,
+      file: '',
+    };
     await this.openExample(EXAMPLES[0]);
-    if (last) await notices.attempt(() => this.openSaved(last.id));
+    await notices.attempt(() => this.openById(id));
+    if (Object.hasOwn(workspace.files, file)) workspace.openFile.value = file;
     await this.openLink();
+    effect(() => {
+      const open = workspace.isSaved ? workspace.project.value : example.value;
+      if (open) rememberPlace({ id: open.id, file: workspace.openFile.value ?? '' }, workspace.isSaved);
+    });
   }
 
   openLink(): Promise<void> {
     return this.notices.attempt(async () => {
-      const project = await projectIn(location.hash);
+      const project = projectIn(location.hash);
       if (!project) return;
-      this.leaveProject();
-      this.workspace.open(project);
-      const { collector } = project.settings;
-      const caution = Object.hasOwn(project.files, collector)
-        ? ` Its collector, ${collector}, is JavaScript that can read your saved projects: read it first.`
-        : '';
-      this.notices.tell(`This program came with a link. It waits until you start it.${caution}`);
+      await this.open(() => project);
+      this.notices.tell('This program came with a link. It waits until you start it.');
     });
   }
 
@@ -70,25 +82,35 @@ export class Workbench implements WatchHost {
   }
 
   async openExample(example: Example): Promise<void> {
-    const project = newProject(example.title, await example.files(), example.settings);
-    batch(() => {
-      this.leaveProject();
-      this.workspace.open(project);
-      this.example.value = example;
-      this.panel.value = example.panel ?? this.panel.value;
-    });
+    await this.open(async () => newProject(example.title, await example.files(), example.settings), example);
   }
 
-  async openSaved(id: string): Promise<void> {
-    await this.workspace.openSaved(id);
-    this.leaveProject();
+  /** An example or a saved project. */
+  openById(id: string): Promise<void> {
+    const example = EXAMPLES.find((candidate) => candidate.id === id);
+    return example ? this.openExample(example) : this.open(() => this.workspace.load(id));
+  }
+
+  /** Opens a project, and saves it. */
+  async openNew(project: Project): Promise<void> {
+    await this.open(() => project);
+    this.workspace.change({});
   }
 
   async deleteProject(): Promise<void> {
-    const { name } = this.workspace.project.value;
-    const undo = await this.workspace.deleteProject();
+    await this.runner.stop();
+    const project = this.workspace.project.value;
+    await this.workspace.deleteProject();
     await this.openExample(EXAMPLES[0]);
-    this.notices.tell(`Deleted the project “${name}”.`, () => (this.leaveProject(), undo()));
+    this.notices.tell(`Deleted the project “${project.name}”.`, () => this.openNew(project));
+  }
+
+  /** Takes files, folders and zips. */
+  add(given: readonly Given[], unpacksData = false): Promise<void> {
+    return this.notices.attempt(async () => {
+      this.notices.tell('Reading the files…');
+      await (await orOffline(import('./transfer/import.ts'))).importGiven(this, given, unpacksData);
+    });
   }
 
   start(request?: WatchRequest): Promise<void> {
@@ -101,16 +123,25 @@ export class Workbench implements WatchHost {
   }
 
   stop(): void {
-    this.runner.stop();
+    void this.runner.stop();
     this.currentLine.value = undefined;
   }
 
-  private leaveProject(): void {
+  /** The project that is left first gets what its program has written. */
+  private async open(provide: () => Project | Promise<Project>, example?: Example): Promise<void> {
+    const turn = ++this.openings;
+    await this.runner.stop();
+    const project = await provide();
+    await this.runner.stop();
+    if (turn !== this.openings) return;
     batch(() => {
       this.runner.reset();
       this.notices.dismiss();
       this.breakpoints.value = [];
-      this.currentLine.value = this.example.value = undefined;
+      this.currentLine.value = undefined;
+      this.workspace.open(project);
+      this.example.value = example;
+      this.panel.value = example?.panel ?? this.panel.value;
     });
   }
 

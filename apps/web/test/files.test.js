@@ -1,37 +1,19 @@
-import { ClassWriter } from '@tazza/classfile';
-import { strToU8, zipSync } from 'fflate';
 import { expect, test } from './fixture.js';
+import { classPrinting, jarPrinting } from './jars.js';
 import { Site } from './site.js';
-
-const PUBLIC_STATIC = 9;
-
-function printing(name, text) {
-  const body = (code) =>
-    code
-      .field('getstatic', 'java/lang/System', 'out', 'Ljava/io/PrintStream;')
-      .ldc(text)
-      .invoke('invokevirtual', 'java/io/PrintStream', 'println', '(Ljava/lang/String;)V')
-      .op('return');
-  return new ClassWriter(name, { version: 61 }).method(PUBLIC_STATIC, 'main', '([Ljava/lang/String;)V', body).toBytes();
-}
-
-const jar = zipSync({
-  'META-INF/MANIFEST.MF': strToU8('Manifest-Version: 1.0\r\nMain-Class: app.Start\r\n\r\n'),
-  'app/Start.class': printing('app/Start', 'from the jar'),
-});
 
 test('a dropped jar runs on under 3 MB and lasts over a reload; so does a class file', async ({ site }) => {
   // With time standing still, a slow machine is not taken for an idle visitor, who would get the compiler.
   await site.page.clock.pauseAt('2100-01-01');
   await site.open();
-  await site.drop({ 'my app é.jar': jar });
+  await site.drop({ 'my app é.jar': jarPrinting('app/Start', 'from the jar') });
   expect(await site.runToEnd()).toBe('from the jar\n');
   expect(site.host.bytes).toBeLessThan(3e6);
 
   await site.saved();
   await site.page.reload();
   expect(await site.runToEnd()).toBe('from the jar\n');
-  await site.drop({ 'Hello.class': printing('deep/Hello', 'from the class') });
+  await site.drop({ 'Hello.class': classPrinting('deep/Hello', 'from the class') });
   expect(await site.runToEnd()).toBe('from the class\n');
 });
 
@@ -47,7 +29,7 @@ test('bad files, a failed download, a full quota and a second tab lose no edits'
   await site.write('class Main { void main() {} } // mine');
   await alert('storage quota is full');
   await site.drop({ 'fake.jar': 'no zip', '<i>.class': 'no class' });
-  await alert(/fake\.jar is not a jar.*<i>\.class is not a class file/);
+  await alert(/<i>\.class is not a class file.*fake\.jar is not a jar/);
   expect(await site.runToEnd()).toMatch(/^Error: could not download /);
 
   expect(await site.download('Main.java')).toContain('// mine');

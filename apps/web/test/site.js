@@ -1,4 +1,4 @@
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 
 /** In milliseconds. Generous, since a busy machine must not fail a test. */
@@ -16,6 +16,7 @@ export class Site {
     page.on('pageerror', (error) => this.errors.push(error.stack ?? String(error)));
     this.log = page.getByRole('log', { name: 'Output' });
     this.editor = page.getByRole('textbox', { name: 'Code editor' });
+    this.picker = page.getByLabel('Examples and projects');
     this.status = page.getByRole('region', { name: 'Terminal' }).getByRole('status');
   }
 
@@ -29,7 +30,8 @@ export class Site {
   }
 
   async choose(title) {
-    await this.page.getByLabel('Examples and projects').selectOption({ label: title });
+    await this.picker.selectOption({ label: title });
+    await this.page.waitForFunction((name) => document.title.startsWith(`${name} ·`), title);
   }
 
   /** Replaces the text of the open file. */
@@ -83,25 +85,63 @@ export class Site {
     return this.page.locator('.save-state', { hasText: 'Saved' }).waitFor();
   }
 
+  /** The open project as the browser has saved it: the text of each file, with one character for each byte of the rest. */
+  async savedFiles() {
+    await this.saved();
+    return this.page.evaluate(
+      async (id) => {
+        const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const records = (await result(indexedDB.open('tazza'))).transaction('projects').objectStore('projects');
+        const entries = (await result(records.get(id))).files.map(async ([path, data]) => {
+          const contents = data.bytes ? await result(records.get(`${id}/${data.bytes}`)) : data;
+          return [
+            path,
+            typeof contents === 'string'
+              ? contents
+              : Array.from(contents, (byte) => String.fromCharCode(byte)).join(''),
+          ];
+        });
+        return Object.fromEntries(await Promise.all(entries));
+      },
+      await this.picker.inputValue(),
+    );
+  }
+
+  /** Waits for a message above the editor, and returns all of it. */
+  notice(text) {
+    return this.page.locator('.message > p', { hasText: text }).textContent();
+  }
+
+  /** The bytes of what a button downloads. */
+  async bytesFrom(button) {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);
+    return buffer(await download.createReadStream());
+  }
+
   /** Opens a file, downloads it, and returns its text. */
   async download(name) {
     await this.page.getByRole('tab', { name }).click();
-    const [download] = await Promise.all([
-      this.page.waitForEvent('download'),
-      this.button('Download this file').click(),
-    ]);
-    return text(await download.createReadStream());
+    return String(await this.bytesFrom('Download this file'));
+  }
+
+  /** Drops files or folders of the disk, as a file manager does. */
+  async dropFromDisk(...files) {
+    const devTools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await devTools.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
   }
 
   /** @param {Record<string, string | Uint8Array>} files */
-  async drop(files) {
-    const entries = Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]);
+  async drop(files, outcome = Object.keys(files)[0]) {
+    const entries = Object.entries(files).map(([name, contents]) => [name, Buffer.from(contents).toString('base64')]);
     const dataTransfer = await this.page.evaluateHandle((given) => {
       const transfer = new DataTransfer();
-      for (const [name, bytes] of given) transfer.items.add(new File([Uint8Array.from(bytes)], name));
+      for (const [name, bytes] of given)
+        transfer.items.add(new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))], name));
       return transfer;
     }, entries);
     await this.page.locator('main').dispatchEvent('drop', { dataTransfer });
-    await this.page.locator('.message', { hasText: entries[0][0] }).waitFor();
+    return this.notice(outcome);
   }
 }

@@ -1,10 +1,11 @@
 import { type Diagnostic as Mark, setDiagnostics } from '@codemirror/lint';
-import { EditorState } from '@codemirror/state';
+import { Compartment, EditorState } from '@codemirror/state';
 import { EditorView, type ViewUpdate } from '@codemirror/view';
 import { computed, effect, signal, untracked } from '@preact/signals';
+import { textOf } from '../project/contents.ts';
 import type { Diagnostic } from '../run/diagnostics.ts';
 import type { Workbench } from '../workbench.ts';
-import { extensionsFor } from './extensions.ts';
+import { COMMON, extensionsFor } from './extensions.ts';
 import { breakpointLines, setBreakpoints, setCurrentLine } from './marks.ts';
 
 /** What the editor keeps of a file while another is open. */
@@ -16,6 +17,9 @@ interface Buffer {
   /** What its marks were made from. They have moved with the edits since. */
   diagnostics?: readonly Diagnostic[];
 }
+
+/** What depends on the file's name. */
+const BY_NAME = new Compartment();
 
 /** javac points at one character. The mark covers the word there. */
 function markOf(state: EditorState, { line, column, severity, message }: Diagnostic): Mark {
@@ -40,10 +44,12 @@ export class Editor {
     const projectId = computed(() => workspace.project.value.id);
     effect(() => {
       const path = workspace.openFile.value ?? '';
-      const text = workspace.files[path];
+      const text = textOf(workspace.project.value, path);
       const key = `${projectId.value} ${path}`;
-      if (typeof text === 'string') untracked(() => this.show(key, path, text));
+      if (text !== undefined) untracked(() => this.show(key, path, text));
     });
+    workspace.onRename.add((renamed) => this.rename(`${projectId.value} `, renamed));
+    this.follow(({ path }) => this.view.dispatch({ effects: BY_NAME.reconfigure(extensionsFor(path)) }));
     this.follow(({ path }) => {
       const lines = breakpoints.value.filter((at) => at.path === path).map(({ line }) => line);
       if (`${lines}` !== `${breakpointLines(this.view.state)}`)
@@ -80,12 +86,22 @@ export class Editor {
     let buffer = this.buffers.get(key);
     if (buffer?.text !== text) {
       const listener = EditorView.updateListener.of((update) => this.changed(update));
-      const state = EditorState.create({ doc: text, extensions: [extensionsFor(path), listener] });
+      const state = EditorState.create({ doc: text, extensions: [BY_NAME.of(extensionsFor(path)), COMMON, listener] });
       this.buffers.set(key, (buffer = { path, text, state }));
     }
     if (buffer === this.shown.value) return;
     this.view.setState(buffer.state);
     this.shown.value = buffer;
+  }
+
+  /** A buffer follows its file, and so keeps its history. */
+  private rename(prefix: string, renamed: (path: string) => string): void {
+    const moved = [...this.buffers].filter(([key, { path }]) => key.startsWith(prefix) && renamed(path) !== path);
+    for (const [key] of moved) this.buffers.delete(key);
+    for (const [, buffer] of moved) {
+      const path = renamed(buffer.path);
+      this.buffers.set(prefix + path, { ...buffer, path });
+    }
   }
 
   private changed({ state, startState, docChanged }: ViewUpdate): void {
@@ -102,7 +118,7 @@ export class Editor {
     if (!docChanged) return;
     // A file keeps the line ends that it came with.
     buffer.text = state.doc.sliceString(0, undefined, buffer.text.includes('\r\n') ? '\r\n' : '\n');
-    workspace.put(path, buffer.text);
+    workspace.edit(path, buffer.text);
     runner.prepare();
   }
 }

@@ -1,18 +1,24 @@
-// A project as it is stored, and as a link has it. Each keeps the bytes of a file that is not text in its own way.
+// A project as it is stored, as a link has it, and as a zip describes it. Each keeps the files in its own way.
 import * as v from 'valibot';
-import { checkPath, Refusal } from './files.ts';
-import type { Project } from './project.ts';
+import { ENCODINGS } from './encodings.ts';
+import { Names } from './paths.ts';
+import type { Contents, Project } from './project.ts';
+import { Refusal } from './refusal.ts';
 
-export const FORMAT_VERSION = 1;
+/** Version 1 is the same without what is optional below, but for `main`. */
+export const FORMAT_VERSION = 2;
 
 const size = (least: number, most: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 
 const Written = v.object({
-  version: v.literal(FORMAT_VERSION),
+  version: v.picklist([1, FORMAT_VERSION]),
   name: v.string(),
   main: v.optional(v.string()),
+  isMainPinned: v.optional(v.boolean(), false),
   files: v.array(v.tuple([v.string(), v.union([v.string(), v.object({ bytes: v.string() })])])),
+  folders: v.optional(v.array(v.string()), []),
+  encodings: v.optional(v.array(v.tuple([v.string(), v.picklist(Object.keys(ENCODINGS))])), []),
   settings: v.object({
     collector: v.string(),
     heapSize: size(2 ** 20, 2 ** 31),
@@ -24,32 +30,42 @@ const Written = v.object({
 
 export type Written = v.InferOutput<typeof Written>;
 
-export function write({ name, main, files, settings }: Project, keep: (bytes: Uint8Array) => string): Written {
+/** @param keep gives what `read` will recall the contents by, or undefined for a string that is to stay in place */
+export function write(project: Project, keep: (contents: Contents, path: string) => string | undefined): Written {
+  const { name, main, isMainPinned, files, folders, encodings, settings } = project;
   return {
     version: FORMAT_VERSION,
     name,
     main,
-    files: Object.entries(files).map(([path, data]) => [path, typeof data === 'string' ? data : { bytes: keep(data) }]),
+    isMainPinned,
+    files: Object.entries(files).map(([path, contents]) => {
+      const bytes = keep(contents, path);
+      return [path, bytes === undefined ? (contents as string) : { bytes }];
+    }),
+    folders: [...folders],
+    encodings: Object.entries(encodings),
     settings,
   };
 }
 
 /** @param what starts a sentence, such as "This link" */
-export async function read(
+export function read(
   what: string,
   value: unknown,
-  recall: (kept: string) => Uint8Array | Promise<Uint8Array>,
-): Promise<Omit<Project, 'id'>> {
+  recall: (kept: string, path: string) => Contents,
+): Omit<Project, 'id'> {
   if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(FORMAT_VERSION)) }), value)) {
     throw new Refusal(`${what} is from a newer version of this site.`);
   }
   const parsed = v.safeParse(Written, value);
   if (!parsed.success) throw new Refusal(`${what} is damaged.`);
-  const { name, main, settings } = parsed.output;
-  const files: Record<string, string | Uint8Array> = {};
+  const { name, main, isMainPinned, folders, encodings, settings } = parsed.output;
+  const names = new Names();
+  const files: Record<string, Contents> = {};
   for (const [path, data] of parsed.output.files) {
-    checkPath(path, Object.keys(files));
-    files[path] = typeof data === 'string' ? data : await recall(data.bytes);
+    names.add(path);
+    files[path] = typeof data === 'string' ? data : recall(data.bytes, path);
   }
-  return { name, main, settings, files };
+  for (const path of folders) names.add(path, 'folder');
+  return { name, main, isMainPinned, settings, files, folders, encodings: Object.fromEntries(encodings) };
 }

@@ -1,4 +1,4 @@
-/** Text can be edited. */
+/** A string stands for its bytes in UTF-8. */
 export type Contents = string | Uint8Array;
 
 /** Sizes are in bytes. */
@@ -16,8 +16,14 @@ export interface Project {
   readonly id: string;
   readonly name: string;
   readonly files: Readonly<Record<string, Contents>>;
-  /** The source, jar or class file that Run starts. */
+  /** Those that stay even if they hold no file. */
+  readonly folders: readonly string[];
+  /** By path, where the user has chosen one. Such a file is kept as bytes. */
+  readonly encodings: Readonly<Record<string, string>>;
+  /** What Run starts: a source, a jar, a class file, or all the tests. */
   readonly main: string | undefined;
+  /** Whether `main` stays when another program is opened. */
+  readonly isMainPinned: boolean;
   readonly settings: Settings;
 }
 
@@ -31,5 +37,11 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export function newProject(name: string, files: Project['files'], settings?: Partial<Settings>): Project {
   const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
-  return { id, name, files, main: undefined, settings: { ...DEFAULT_SETTINGS, ...settings } };
+  const blank = { folders: [], encodings: {}, main: undefined, isMainPinned: false };
+  return { ...blank, id, name, files, settings: { ...DEFAULT_SETTINGS, ...settings } };
+}
+
+/** A file may be called `constructor`. */
+export function entryOf<T>(byPath: Readonly<Record<string, T>>, path: string): T | undefined {
+  return Object.hasOwn(byPath, path) ? byPath[path] : undefined;
 }

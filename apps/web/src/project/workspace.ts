@@ -1,8 +1,26 @@
 import { batch, signal } from '@preact/signals';
 import type { Notices } from '../notices.ts';
-import { checkPath, isRunnable, mainFileOf, readGivenFile, Refusal } from './files.ts';
-import { type Contents, newProject, type Project, type Settings } from './project.ts';
+import { bytesOf, contentsOf, encodingOf } from './contents.ts';
+import { encode, ENCODINGS } from './encodings.ts';
+import { isWithin, Names } from './paths.ts';
+import { type Contents, entryOf, newProject, type Project, type Settings } from './project.ts';
+import { listed, Refusal } from './refusal.ts';
+import { startOf, startsOf } from './starts.ts';
 import { Conflict, type Listed, type ProjectStore } from './store.ts';
+
+/** What went from a project at one stroke. */
+export interface Deleted {
+  readonly projectId: string;
+  readonly label: string;
+  readonly files: ReadonlyMap<string, Contents>;
+  readonly folders: readonly string[];
+}
+
+function firstFileOf(project: Project): string | undefined {
+  const paths = Object.keys(project.files);
+  const likeliest = [startOf(project) ?? '', ...paths.filter((path) => path.endsWith('.java')), ...paths];
+  return likeliest.find((path) => encodingOf(project, path)) ?? paths[0];
+}
 
 /** The open project, and every way to change it. It is saved from its first change on. */
 export class Workspace {
@@ -12,6 +30,10 @@ export class Workspace {
   readonly isSaving = signal(false);
   /** Why the last changes are only in this tab. */
   readonly saveProblem = signal<string | undefined>(undefined);
+  /** The bin, the latest first. It lasts as long as the page. */
+  readonly deleted = signal<readonly Deleted[]>([]);
+  /** Each is told what becomes of a path, before anything that depends on the project runs. */
+  readonly onRename = new Set<(renamed: (path: string) => string) => void>();
   private readonly store: ProjectStore;
   private readonly notices: Notices;
   /** By id. One that could not be written stays here, and can still be opened. */
@@ -27,16 +49,20 @@ export class Workspace {
     return this.project.value.files;
   }
 
+  /** An example or a link is not, until its first change. */
+  get isSaved(): boolean {
+    return this.saved.value.some(({ id }) => id === this.project.value.id);
+  }
+
   /** Whether closing the page would lose work. */
-  get hasLostChanges(): boolean {
-    return this.unsaved.size > 0 && this.saveProblem.value !== undefined;
+  get hasUnsavedChanges(): boolean {
+    return this.unsaved.size > 0;
   }
 
   open(project: Project): void {
-    const texts = Object.keys(project.files).filter((path) => typeof project.files[path] === 'string');
     batch(() => {
       this.project.value = project;
-      this.openFile.value = texts.find((path) => path === mainFileOf(project)) ?? texts[0];
+      this.openFile.value = firstFileOf(project);
     });
   }
 
@@ -44,19 +70,17 @@ export class Workspace {
     this.saved.value = await this.store.list();
   }
 
-  async openSaved(id: string): Promise<void> {
+  async load(id: string): Promise<Project> {
     await this.saving;
-    this.open(this.unsaved.get(id) ?? (await this.store.load(id)));
+    return this.unsaved.get(id) ?? this.store.load(id);
   }
 
-  /** Returns what puts it back. */
-  async deleteProject(): Promise<() => void> {
+  async deleteProject(): Promise<void> {
     const project = this.project.value;
     await this.saving;
     this.unsaved.delete(project.id);
     this.saved.value = this.saved.value.filter(({ id }) => id !== project.id);
     await this.store.remove(project.id);
-    return () => (this.open(project), this.change({}));
   }
 
   change(changes: Partial<Project>): void {
@@ -78,91 +102,162 @@ export class Workspace {
     this.change({ settings: { ...this.project.value.settings, ...settings } });
   }
 
-  /** Run follows the user's attention, to whichever program they last opened, edited or added. */
-  put(path: string, contents: Contents): void {
-    checkPath(path, Object.keys(this.files));
-    const main = isRunnable(path, contents) ? path : this.project.value.main;
-    this.change({ files: { ...this.files, [path]: contents }, main });
+  /** Takes the editor's text. A file keeps its encoding for as long as that has the characters. */
+  edit(path: string, text: string): void {
+    const encoding = encodingOf(this.project.value, path) ?? 'utf-8';
+    const contents = (encoding === 'utf-8' ? undefined : encode(text, encoding)) ?? text;
+    if (encoding !== 'utf-8' && contents === text) {
+      this.notices.tell(`${path} is now in UTF-8, since ${ENCODINGS[encoding]} lacks one of its characters.`);
+    }
+    batch(() => {
+      const { files, encodings } = this.project.value;
+      this.change({
+        files: { ...files, [path]: contents },
+        encodings: contents === text ? encodings : { ...encodings, [path]: encoding },
+      });
+      this.attendTo(path);
+    });
   }
 
   select(path: string): void {
     this.openFile.value = path;
-    if (isRunnable(path, this.files[path])) this.project.value = { ...this.project.value, main: path };
+    this.attendTo(path);
+  }
+
+  /** Run follows the user's attention, to whichever program they last opened, edited or added. */
+  attendTo(path: string): void {
+    const project = this.project.value;
+    if (project.main === path || path.endsWith('.jar')) return;
+    const starts = startsOf(project);
+    if (!starts.includes(path) || (project.isMainPinned && starts.includes(project.main ?? ''))) return;
+    this.startFrom(path, false);
+  }
+
+  /** This is no change that would make a project of an example, or that another tab's could clash with. */
+  startFrom(main: string, isMainPinned: boolean): void {
+    if (this.unsaved.has(this.project.value.id)) return this.change({ main, isMainPinned });
+    this.project.value = { ...this.project.value, main, isMainPinned };
+    if (this.isSaved) this.store.saveStart(this.project.value).catch(() => this.change({}));
+  }
+
+  /** Reads the same bytes in another way. */
+  reopen(paths: readonly string[], encoding: string): void {
+    const [files, encodings] = [{ ...this.files }, { ...this.project.value.encodings }];
+    for (const path of paths) {
+      files[path] = encoding === 'utf-8' ? contentsOf(path, bytesOf(files[path])) : bytesOf(files[path]);
+      encodings[path] = encoding;
+    }
+    this.change({ files, encodings });
+  }
+
+  /** Keeps the text, in UTF-8. */
+  convert(path: string, text: string): void {
+    const { files, encodings } = this.project.value;
+    this.change({ files: { ...files, [path]: text }, encodings: { ...encodings, [path]: 'utf-8' } });
   }
 
   create(path: string, text: string): void {
-    if (Object.hasOwn(this.files, path)) throw new Refusal(`There is already a file ${path}.`);
+    this.claim([path], this.names());
     batch(() => {
-      this.put(path, text);
+      this.change({ files: { ...this.files, [path]: text } });
       this.select(path);
     });
   }
 
+  /** Of a file or a folder. */
   rename(from: string, to: string): void {
     if (from === to) return;
-    const { files, main, settings } = this.project.value;
-    if (Object.hasOwn(files, to)) throw new Refusal(`There is already a file ${to}.`);
-    const others = Object.keys(files).filter((path) => path !== from);
-    checkPath(to, others);
-    const renamed = (path: string): string => (path === from ? to : path);
+    const { files, folders, encodings, main, settings } = this.project.value;
+    const moves = (path: string): boolean => isWithin(path, from);
+    const renamed = (path: string): string => (moves(path) ? to + path.slice(from.length) : path);
+    const rekeyed = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
+      Object.fromEntries(Object.entries(byPath).map(([path, value]) => [renamed(path), value]));
+    const names = this.names((path) => !moves(path));
+    this.claim(Object.keys(files).filter(moves).map(renamed), names);
+    for (const path of folders.filter(moves)) names.add(renamed(path), 'folder');
+    const isOwnCollector = Object.hasOwn(files, settings.collector);
     batch(() => {
       this.change({
-        files: Object.fromEntries(Object.entries(files).map(([path, contents]) => [renamed(path), contents])),
+        files: rekeyed(files),
+        folders: folders.map(renamed),
+        encodings: rekeyed(encodings),
         main: main && renamed(main),
-        settings: { ...settings, collector: renamed(settings.collector) },
+        settings: isOwnCollector ? { ...settings, collector: renamed(settings.collector) } : settings,
       });
       this.openFile.value &&= renamed(this.openFile.value);
+      for (const follow of this.onRename) follow(renamed);
     });
   }
 
-  remove(path: string): void {
-    const { [path]: contents, ...files } = this.files;
+  /** Of a file or a folder. */
+  remove(target: string): void {
+    const { files, folders } = this.project.value;
+    const paths = Object.keys(files).filter((path) => isWithin(path, target));
+    const deleted = this.keepCopy(target, paths);
+    const left = folders.filter((path) => !isWithin(path, target));
+    this.apply(new Map(paths.map((path) => [path, undefined])), left);
+    this.notices.tell(`Deleted ${target}.`, () => this.restore(deleted));
+  }
+
+  /** Puts copies in the bin, of files that are about to be deleted or replaced. */
+  keepCopy(label: string, paths: readonly string[], from = this.project.value): Deleted {
+    const files = new Map(paths.map((path) => [path, from.files[path]]));
+    const folders = from.folders.filter((path) => isWithin(path, label));
+    const deleted = { projectId: this.project.value.id, label, files, folders };
+    this.deleted.value = [deleted, ...this.deleted.value];
+    return deleted;
+  }
+
+  /** What has taken the place of a file goes to the bin in turn. */
+  restore(deleted: Deleted): void {
+    const { id, files, folders } = this.project.value;
+    if (id !== deleted.projectId) return;
+    const paths = [...deleted.files.keys()];
+    const names = this.names();
+    for (const path of paths) names.add(path);
+    for (const path of deleted.folders) names.add(path, 'folder');
+    const replaced = paths.filter((path) => Object.hasOwn(files, path) && files[path] !== deleted.files.get(path));
     batch(() => {
-      this.change({ files });
-      this.openFile.value = Object.keys(files)[0];
+      this.deleted.value = this.deleted.value.filter((other) => other !== deleted);
+      if (replaced.length > 0) this.keepCopy(`${listed(replaced)}, replaced`, replaced);
+      this.apply(deleted.files, [...folders, ...deleted.folders]);
+      if (paths.length > 0) this.openFile.value = paths[0];
     });
-    this.notices.tell(`Deleted ${path}.`, this.restorer([[path, contents]]));
   }
 
-  /** Adds those that can be used, and says what became of each. */
-  async addGiven(given: readonly File[]): Promise<void> {
-    const added: string[] = [];
-    const problems: string[] = [];
-    const replaced: [string, Contents][] = [];
-    for (const file of given) {
-      try {
-        const [path, contents] = await readGivenFile(file);
-        if (Object.hasOwn(this.files, path)) replaced.push([path, this.files[path]]);
-        this.put(path, contents);
-        if (path.endsWith('.java')) this.select(path);
-        added.push(path);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        problems.push(error.message);
-      }
+  /** Puts these paths back as they were, if that project is still the open one. */
+  revert(before: Project, paths: readonly string[]): void {
+    if (this.project.value.id !== before.id) return;
+    const changes = new Map(paths.map((path) => [path, entryOf(before.files, path)]));
+    const lost = paths.filter((path) => Object.hasOwn(this.files, path) && this.files[path] !== changes.get(path));
+    const names = this.names((path) => !changes.has(path));
+    for (const [path, contents] of changes) if (contents !== undefined) names.add(path);
+    if (lost.length > 0) this.keepCopy(`${listed(lost)}, undone`, lost);
+    this.apply(changes);
+  }
+
+  /** Writes files, and deletes those whose contents are undefined. The caller has checked the paths. */
+  apply(changes: ReadonlyMap<string, Contents | undefined>, folders = this.project.value.folders): void {
+    const files = { ...this.files };
+    for (const [path, contents] of changes) {
+      if (contents === undefined) delete files[path];
+      else files[path] = contents;
     }
-    const main = mainFileOf(this.project.value) ?? '';
-    const isData = added.every((path) => !/\.(java|jar|class|js)$/.test(path));
-    const names = added.length > 4 ? `${added.length} files` : added.join(', ');
-    const sentences = [
-      ...problems,
-      added.length > 0 &&
-        `Added ${names}${isData ? ' as data: it is no class or jar, but a program can read it' : ''}.`,
-      replaced.length > 0 && `That replaced ${replaced.map(([path]) => path).join(', ')}.`,
-      added.includes(main) && `The program now starts from ${main}.`,
-    ];
-    const undo = replaced.length > 0 ? this.restorer(replaced) : undefined;
-    this.notices.current.value = { text: sentences.filter(Boolean).join(' '), isError: problems.length > 0, undo };
+    batch(() => {
+      this.change({ files, folders: [...new Set(folders)] });
+      if (!Object.hasOwn(files, this.openFile.value ?? '')) this.openFile.value = firstFileOf(this.project.value);
+    });
   }
 
-  /** What puts files back as they were, if this project is still the open one. */
-  restorer(files: readonly [string, Contents][]): () => void {
-    const { id } = this.project.value;
-    return () => {
-      if (this.project.value.id !== id) return;
-      for (const [path, contents] of files) this.put(path, contents);
-      this.select(files[0][0]);
-    };
+  names(isWanted: (path: string) => boolean = () => true): Names {
+    return new Names(Object.keys(this.files).filter(isWanted), this.project.value.folders.filter(isWanted));
+  }
+
+  private claim(paths: readonly string[], names: Names): void {
+    for (const path of paths) {
+      if (names.has(path)) throw new Refusal(`There is already a file or a folder ${path}.`);
+      names.add(path);
+    }
   }
 
   private async save(): Promise<void> {
@@ -189,6 +284,9 @@ export class Workspace {
     this.unsaved.delete(project.id);
     this.unsaved.set(copy.id, copy);
     this.saved.value = [{ id: copy.id, name: copy.name }, ...this.saved.value];
+    this.deleted.value = this.deleted.value.map((it) =>
+      it.projectId === project.id ? { ...it, projectId: copy.id } : it,
+    );
     if (this.project.value.id === project.id) this.project.value = copy;
     this.notices.tell(`Another tab has changed this project, so your changes here are saved as “${copy.name}”.`);
   }

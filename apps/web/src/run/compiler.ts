@@ -1,10 +1,12 @@
 import type { Group } from '@tazza/vm/browser';
-import type { Compiled, Files } from './protocol.ts';
+import type { Compiled, CompileJob } from './protocol.ts';
 import type { VmWorker } from './workers.ts';
 
-function isSameSet(a: Files, b: Files): boolean {
-  const paths = Object.keys(a);
-  return paths.length === Object.keys(b).length && paths.every((path) => a[path] === b[path]);
+function isSameJob(a: CompileJob, b: CompileJob): boolean {
+  const paths = Object.keys(a.files);
+  const hasSameFiles =
+    paths.length === Object.keys(b.files).length && paths.every((path) => a.files[path] === b.files[path]);
+  return hasSameFiles && `${a.options}` === `${b.options}`;
 }
 
 /** javac, in a worker that lasts from one run to the next. */
@@ -13,24 +15,23 @@ export class Compiler {
   private worker: VmWorker | undefined;
   /** In the order in which the worker will answer. */
   private waiting: { resolve(result: Compiled): void; reject(error: Error): void }[] = [];
-  private last: { files: Files; result: Promise<Compiled> } | undefined;
+  private last: { job: CompileJob; result: Promise<Compiled> } | undefined;
 
   constructor(takeWorker: () => VmWorker) {
     this.takeWorker = takeWorker;
   }
 
-  compile(all: Files): Promise<Compiled> {
-    const files = Object.fromEntries(Object.entries(all).filter(([path]) => /\.(java|class|jar)$/.test(path)));
-    if (this.last && isSameSet(this.last.files, files)) return this.last.result;
-    (this.worker ??= this.start()).send({ type: 'compile', job: { files } });
+  compile(job: CompileJob): Promise<Compiled> {
+    if (this.last && isSameJob(this.last.job, job)) return this.last.result;
+    (this.worker ??= this.start()).send({ type: 'compile', job });
     const result = new Promise<Compiled>((resolve, reject) => this.waiting.push({ resolve, reject }));
-    this.last = { files, result };
+    this.last = { job, result };
     return result;
   }
 
   /** The first compilation takes far longer than the rest, so one is done before it is needed. */
-  warmUp(files: Files): void {
-    if (!this.worker) this.compile(files).catch(() => {});
+  warmUp(job: () => CompileJob): void {
+    if (!this.worker) this.compile(job()).catch(() => {});
   }
 
   /** What is downloaded is kept, so that more programs will run offline. It waits for a compilation that is going on. */

@@ -3,6 +3,9 @@ import type { Run, WatchRequest } from '../seams.ts';
 import type { FromWorker, Input, RunSpec } from './protocol.ts';
 import type { VmWorker } from './workers.ts';
 
+/** In milliseconds. A VM answers between two slices of time, unless a collector has hung it. */
+const LONGEST_SILENCE = 4000;
+
 /** One run, in a worker of its own. */
 export class Execution implements Run {
   readonly spec: RunSpec;
@@ -10,7 +13,9 @@ export class Execution implements Run {
   /** All its input so far, for a replay. */
   readonly typed: Input[];
   private readonly worker: VmWorker;
+  private readonly listener: (message: FromWorker) => void;
   private port: MessagePort | undefined;
+  private stopping: Promise<void> | undefined;
 
   constructor(
     worker: VmWorker,
@@ -20,6 +25,7 @@ export class Execution implements Run {
     this.spec = spec;
     this.typed = [...typed];
     this.worker = worker;
+    this.listener = listener;
     worker.onMessage = (message) => {
       listener(message);
       if (message.type === 'started') this.state.value = 'running';
@@ -44,8 +50,21 @@ export class Execution implements Run {
     this.worker.send({ type: 'input', text });
   }
 
-  stop(): void {
-    this.worker.end();
-    this.state.value = 'stopped';
+  /** Resolves once the listener has had the last of the program's files. */
+  stop(): Promise<void> {
+    const { worker, state } = this;
+    this.stopping ??= new Promise((resolve) => {
+      const end = (): void => (worker.end(), resolve());
+      if (state.peek() !== 'running') return end();
+      const timer = setTimeout(end, LONGEST_SILENCE);
+      worker.onMessage = (message) => {
+        if (message.type === 'files') this.listener(message);
+        if (message.type === 'stopping') clearTimeout(timer);
+        if (message.type === 'stopped' || message.type === 'failed') end();
+      };
+      worker.send({ type: 'stop' });
+    });
+    state.value = 'stopped';
+    return this.stopping;
   }
 }

@@ -15,11 +15,14 @@ export type Files<T = Contents> = Readonly<Record<string, T>>;
 
 /** All that decides what a run does, but for its input. */
 export interface RunSpec {
-  /** The project's files, sources too, as they were when Run was pressed. */
+  /** The project's files, sources too, as they were when Run was pressed. A source is a string. */
   readonly files: Files;
+  readonly folders: readonly string[];
   /** By path, such as `shop/Cart.class`: what javac wrote, and the project's own class files. */
   readonly classes: Files<Uint8Array>;
-  readonly classPath: readonly string[];
+  /** System properties: the class path, and what the module system needs. */
+  readonly properties: Readonly<Record<string, string>>;
+  readonly hasAssertions: boolean;
   readonly launch: Launch;
   readonly settings: Settings;
   /** Of the random devices, in a deterministic run. */
@@ -29,6 +32,7 @@ export interface RunSpec {
 export interface CompileJob {
   /** Sources, jars and class files. */
   readonly files: Files;
+  readonly options: readonly string[];
 }
 
 export interface Compiled {
@@ -36,6 +40,15 @@ export interface Compiled {
   /** What javac printed. */
   readonly messages: string;
   readonly classes: Files<Uint8Array>;
+}
+
+/** What a program has done to the project's folder since it was last looked at. */
+export interface FileChanges {
+  /** Without bytes if it is a link, or too large. */
+  readonly written: readonly [path: string, bytes: Uint8Array | undefined][];
+  readonly removed: readonly string[];
+  /** All that there now are. */
+  readonly emptyFolders: readonly string[];
 }
 
 export type Stream = 'out' | 'err' | 'in';
@@ -60,6 +73,7 @@ export type ToWorker =
   | { type: 'compile'; job: CompileJob }
   | RunMessage
   | { type: 'input'; text: Input }
+  | { type: 'stop' }
   | { type: 'watch'; port: MessagePort };
 
 export type FromWorker =
@@ -69,5 +83,9 @@ export type FromWorker =
   | { type: 'started' }
   | { type: 'output'; output: Output[] }
   | { type: 'awaiting input' }
-  | { type: 'exited'; status: number; written: Files<Uint8Array> }
+  | { type: 'files'; changes: FileChanges }
+  | { type: 'exited'; status: number }
+  // The answers to `stop`, before and after the last `files`.
+  | { type: 'stopping' }
+  | { type: 'stopped' }
   | { type: 'failed'; message: string };

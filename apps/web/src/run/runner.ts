@@ -1,16 +1,21 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { Group } from '@tazza/vm/browser';
 import type { Notices } from '../notices.ts';
-import { contentsOf } from '../project/contents.ts';
-import { isValidPath, LARGEST_FILE, mainFileOf, Refusal } from '../project/files.ts';
-import type { Contents } from '../project/project.ts';
+import { BUILD_FILE } from '../project/layout.ts';
+import { baseName } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
+import { orOffline, Refusal } from '../project/refusal.ts';
+import { sourcesOf } from '../project/sources.ts';
+import { startOf } from '../project/starts.ts';
 import type { Workspace } from '../project/workspace.ts';
 import type { WatchRequest } from '../seams.ts';
 import type { Terminal } from '../ui/terminal.ts';
+import { buildOf, jobOf } from './build.ts';
 import { Compiler } from './compiler.ts';
 import { type Diagnostic, misnamedFiles, parseDiagnostics } from './diagnostics.ts';
 import { Execution } from './execution.ts';
-import type { Compiled, Files, FromWorker, Input, RunSpec } from './protocol.ts';
+import { ProgramFiles } from './program-files.ts';
+import type { FromWorker, Input, RunSpec } from './protocol.ts';
 import { specOf } from './spec.ts';
 import type { VmWorker, Workers } from './workers.ts';
 
@@ -20,13 +25,14 @@ export type Status =
   | { kind: 'exited'; status: number; seconds: number };
 
 const ACTIVE: readonly Status['kind'][] = ['compiling', 'starting', 'running', 'awaiting input'];
-/** Of the files that a program writes, no more than these join the project. */
-const MOST_WRITTEN = 100;
+const NO_DOWNLOADS = 'The site does not fetch the dependencies of a build file. Add their jars to the project.\n';
 
 /** What the buttons Run and Stop do. */
 export class Runner {
   readonly status = signal<Status>({ kind: 'idle' });
   readonly isActive = computed(() => ACTIVE.includes(this.status.value.kind));
+  /** Counts the presses of Run. */
+  readonly starts = signal(0);
   readonly run = signal<Execution | undefined>(undefined);
   readonly diagnostics = signal<readonly Diagnostic[]>([]);
   private readonly workspace: Workspace;
@@ -39,6 +45,9 @@ export class Runner {
   /** Counts starts and stops, so that a start that has been overtaken can tell. */
   private turn = 0;
   private typedAhead: Input[] = [];
+  private programFiles: ProgramFiles | undefined;
+  /** Resolves once the project has the files of every run that was stopped. */
+  private settled: Promise<unknown> = Promise.resolve();
 
   constructor(workspace: Workspace, terminal: Terminal, notices: Notices, workers: Workers) {
     this.workspace = workspace;
@@ -50,7 +59,9 @@ export class Runner {
 
   /** Gets ready for a Run that is likely to come. */
   prepare(): void {
-    if (mainFileOf(this.workspace.project.value)?.endsWith('.java')) this.compiler.warmUp(this.workspace.files);
+    const project = this.workspace.project.value;
+    const start = startOf(project);
+    if (start && !/\.(jar|class)$/.test(start)) this.compiler.warmUp(() => jobOf(project, buildOf(project, start)));
     this.provideSpare();
   }
 
@@ -61,15 +72,15 @@ export class Runner {
 
   async start(requestFor: () => Promise<WatchRequest | undefined>): Promise<void> {
     const turn = this.reset({ kind: 'starting' });
+    this.starts.value++;
+    // The last run may still have something to say.
+    const last = this.programFiles;
+    void this.settled.then(() => last?.dismissNotice());
     try {
-      const first = mainFileOf(this.workspace.project.value);
-      if (first === undefined) throw new Refusal('there is nothing to start: add a source, a jar or a class file');
-      const compiling = first.endsWith('.java') ? this.compile(turn) : undefined;
-      this.provideSpare();
-      const [compiled, request] = await Promise.all([compiling, requestFor()]);
-      if (turn !== this.turn || compiled?.isOk === false) return;
-      const project = compiled?.project ?? this.workspace.project.value;
-      this.execute(specOf(project, mainFileOf(project) ?? first, compiled?.classes ?? {}), request, this.typedAhead);
+      const [prepared, request] = await Promise.all([this.build(turn), requestFor()]);
+      if (turn !== this.turn || !prepared) return;
+      this.programFiles = new ProgramFiles(this.workspace, this.notices, prepared.project);
+      this.execute(prepared.spec, request, this.typedAhead);
     } catch (error) {
       if (turn === this.turn) this.fail((error as Error).message);
     }
@@ -84,17 +95,19 @@ export class Runner {
     });
   }
 
-  stop(): void {
+  /** Resolves once the project has all that the program wrote. */
+  async stop(): Promise<void> {
     this.turn++;
     if (this.status.value.kind === 'compiling') this.compiler.cancel();
-    this.run.value?.stop();
+    this.stopRun();
     if (this.isActive.value) this.status.value = { kind: 'stopped' };
+    await this.settled;
   }
 
   /** Forgets the last run. */
   reset(status: Status = { kind: 'idle' }): number {
     batch(() => {
-      this.run.value?.stop();
+      this.stopRun();
       this.run.value = undefined;
       this.diagnostics.value = [];
       this.status.value = status;
@@ -110,19 +123,35 @@ export class Runner {
     if (this.status.value.kind === 'awaiting input') this.status.value = { kind: 'running' };
   }
 
-  private async compile(turn: number): Promise<Compiled & { project: Workspace['project']['value'] }> {
+  private stopRun(): void {
+    this.settled = Promise.all([this.settled, this.run.value?.stop()]).then(() => {});
+  }
+
+  /** Undefined if it does not compile, or has been overtaken. */
+  private async build(turn: number, mayRename = true): Promise<{ project: Project; spec: RunSpec } | undefined> {
+    await this.settled;
+    if (turn !== this.turn) return undefined;
+    const project = this.workspace.project.value;
+    const start = startOf(project);
+    if (start === undefined) throw new Refusal('there is nothing to start: add a source, a jar or a class file');
+    const build = buildOf(project, start);
+    if (build.sources.length === 0) return { project, spec: specOf(project, build, {}) };
+
     this.status.value = { kind: 'compiling' };
-    for (let mayRename = true; ; mayRename = false) {
-      const project = this.workspace.project.value;
-      const compiled = { ...(await this.compiler.compile(project.files)), project };
-      if (turn !== this.turn) return compiled;
-      const diagnostics = parseDiagnostics(compiled.messages);
-      if (mayRename && this.renameAsAsked(diagnostics)) continue;
-      this.terminal.write('err', compiled.messages);
-      this.diagnostics.value = diagnostics;
-      if (!compiled.isOk) this.reject(diagnostics.filter(({ severity }) => severity === 'error'));
-      return compiled;
-    }
+    const tests =
+      build.tests.length > 0 ? (await orOffline(import('./junit/index.ts'))).testsOf(project, build) : undefined;
+    if (turn !== this.turn) return undefined;
+    const compiling = this.compiler.compile(jobOf(project, build, tests?.sources));
+    this.provideSpare();
+    const { isOk, messages, classes } = await compiling;
+    if (turn !== this.turn) return undefined;
+    const diagnostics = parseDiagnostics(messages);
+    if (mayRename && this.renameAsAsked(diagnostics)) return this.build(turn, false);
+    this.terminal.write('err', messages);
+    this.diagnostics.value = diagnostics;
+    if (isOk) return { project, spec: specOf(project, build, classes, tests?.launchOf(classes)) };
+    this.reject(diagnostics.filter(({ severity }) => severity === 'error'));
+    return undefined;
   }
 
   /** Pasting a program over another should just work, as it does with `java Main.java`. */
@@ -131,9 +160,8 @@ export class Runner {
     const [from, to] = misnamedFiles(diagnostics)[0] ?? [];
     if (!from || !Object.hasOwn(files, from) || Object.hasOwn(files, to)) return false;
     // The class may be a second public one, beside the one that the file is named after.
-    const stem = from.slice(from.lastIndexOf('/') + 1, -'.java'.length);
-    const declared = String(files[from]).matchAll(/\b(?:class|interface|enum|record)\s+([\p{L}\p{N}_$]+)/gu);
-    if ([...declared].some(([, name]) => name === stem)) return false;
+    const source = sourcesOf(this.workspace.project.value).find(({ path }) => path === from);
+    if (source?.types.some((type) => `${type}.java` === baseName(from))) return false;
     this.workspace.rename(from, to);
     this.notices.tell(`Renamed ${from} to ${to}, after its public class.`);
     return true;
@@ -142,6 +170,9 @@ export class Runner {
   private reject(errors: readonly Diagnostic[]): void {
     this.status.value = { kind: 'rejected', errors: errors.length };
     const { openFile, files } = this.workspace;
+    const lacksLibrary = errors.some(({ message }) => /^(package \S+ does not exist|module not found)/.test(message));
+    if (lacksLibrary && Object.keys(files).some((path) => BUILD_FILE.test(path)))
+      this.terminal.write('out', NO_DOWNLOADS);
     const paths = errors.map(({ path }) => path).filter((path) => Object.hasOwn(files, path));
     if (paths.length > 0 && !paths.includes(openFile.value ?? '')) openFile.value = paths[0];
   }
@@ -162,9 +193,11 @@ export class Runner {
 
   private execute(spec: RunSpec, request: WatchRequest | undefined, typed: readonly Input[]): void {
     const worker = this.takeSpare();
+    const { programFiles } = this;
     let startedAt = 0;
     const listener = (message: FromWorker): void => {
       if (message.type === 'output') for (const [stream, text] of message.output) this.terminal.write(stream, text);
+      else if (message.type === 'files') programFiles?.apply(message.changes);
       else if (message.type === 'failed') this.fail(message.message);
       else if (message.type === 'awaiting input') this.status.value = { kind: 'awaiting input' };
       else if (message.type === 'started') {
@@ -174,36 +207,11 @@ export class Runner {
         if (request) this.provideSpare();
       } else if (message.type === 'exited') {
         this.status.value = { kind: 'exited', status: message.status, seconds: (performance.now() - startedAt) / 1000 };
-        this.keepWritten(message.written, spec.files);
         this.provideSpare();
       }
     };
     this.status.value = { kind: 'starting' };
     this.run.value = new Execution(worker, { spec, request, typed }, listener);
-  }
-
-  /** A file that the user has edited since the run began keeps their text. */
-  private keepWritten(written: Files<Uint8Array>, before: Files): void {
-    const { workspace } = this;
-    const paths = Object.keys(written);
-    if (paths.length === 0) return;
-    const others = Object.keys(workspace.files);
-    const canKeep = (path: string): boolean =>
-      isValidPath(path) &&
-      written[path].length <= LARGEST_FILE &&
-      workspace.files[path] === before[path] &&
-      !others.some((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`));
-    const kept = paths.filter(canKeep).slice(0, MOST_WRITTEN);
-    const replaced = kept
-      .filter((path) => others.includes(path))
-      .map((path): [string, Contents] => [path, before[path]]);
-    const added = Object.fromEntries(kept.map((path) => [path, contentsOf(written[path])]));
-    workspace.change({ files: { ...workspace.files, ...added } });
-    const lost = kept.length < paths.length ? ` ${paths.length - kept.length} of them could not be kept.` : '';
-    this.notices.tell(
-      `The program wrote ${paths.length > 4 ? `${paths.length} files` : paths.join(', ')}.${lost}`,
-      replaced.length > 0 ? workspace.restorer(replaced) : undefined,
-    );
   }
 
   private fail(message: string): void {

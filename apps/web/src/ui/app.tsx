@@ -3,8 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Workbench } from '../workbench.ts';
 import { Console } from './console.tsx';
-import { EditorPane } from './editor-pane.tsx';
-import { FileBar } from './file-bar.tsx';
+import { FilesPane } from './files-pane.tsx';
 import { Header } from './header.tsx';
 import { IconButton } from './icon.tsx';
 import { Splitter } from './splitter.tsx';
@@ -15,7 +14,7 @@ export interface Props {
 
 function Messages({ workbench: { notices, workspace, example } }: Props): JSX.Element {
   const notice = notices.current.value;
-  const { undo } = notice ?? {};
+  const { undo, offer } = notice ?? {};
   const problem = workspace.saveProblem.value;
   return (
     <div aria-live="polite">
@@ -28,6 +27,9 @@ function Messages({ workbench: { notices, workspace, example } }: Props): JSX.El
       {notice && (
         <div class={`message ${notice.isError ? 'error' : ''}`}>
           <p role={notice.isError ? 'alert' : undefined}>{notice.text}</p>
+          {offer && (
+            <button onClick={() => (notices.dismiss(), void notices.attempt(offer.accept))}>{offer.label}</button>
+          )}
           {undo && <button onClick={() => (notices.dismiss(), void notices.attempt(undo))}>Undo</button>}
           <IconButton icon="close" label="Dismiss" onClick={() => notices.dismiss()} />
         </div>
@@ -37,7 +39,7 @@ function Messages({ workbench: { notices, workspace, example } }: Props): JSX.El
 }
 
 /** Files may be dropped anywhere. The listeners capture, since the editor would paste a file in as text. */
-function DropZone({ workbench: { notices, workspace } }: Props): JSX.Element | null {
+function DropZone({ workbench }: Props): JSX.Element | null {
   const isOver = useSignal(false);
   useLayoutEffect(() => {
     const handle = (event: DragEvent): void => {
@@ -45,12 +47,17 @@ function DropZone({ workbench: { notices, workspace } }: Props): JSX.Element | n
       event.preventDefault();
       event.stopPropagation();
       isOver.value = event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null);
-      const files = Array.from(event.dataTransfer.files);
-      if (event.type === 'drop') void notices.attempt(() => workspace.addGiven(files));
+      if (event.type !== 'drop') return;
+      // The items are gone once this has returned.
+      const given = Array.from(event.dataTransfer.items).flatMap((item) => {
+        const entry = item.webkitGetAsEntry();
+        return (entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : item.getAsFile()) ?? [];
+      });
+      void workbench.add(given);
     };
     for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, handle, true);
   }, []);
-  return isOver.value ? <div class="drop-zone">Drop sources, jars, class files or data</div> : null;
+  return isOver.value ? <div class="drop-zone">Drop sources, jars, data, a folder or a zip</div> : null;
 }
 
 export function App({ workbench, library }: Props & { library: URL }): JSX.Element {
@@ -73,11 +80,9 @@ export function App({ workbench, library }: Props & { library: URL }): JSX.Eleme
       <Header workbench={workbench} library={library} />
       <main class={isWatching ? 'watching' : ''} style={{ '--code': codeShare.value, '--editor': editorShare.value }}>
         <div class="code-column">
-          <section class="pane editor-pane" aria-label="Files">
-            <FileBar workbench={workbench} />
+          <FilesPane workbench={workbench}>
             <Messages workbench={workbench} />
-            <EditorPane workbench={workbench} />
-          </section>
+          </FilesPane>
           <Splitter label="Height of the files" share={editorShare} />
           <Console workbench={workbench} />
         </div>

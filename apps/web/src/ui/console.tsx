@@ -1,9 +1,10 @@
-import { useSignalEffect } from '@preact/signals';
-import type { JSX } from 'preact';
+import { effect, useSignalEffect } from '@preact/signals';
+import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { mainFileOf, runnableFiles } from '../project/files.ts';
+import { labelOf, startOf, startsOf } from '../project/starts.ts';
 import type { Status } from '../run/runner.ts';
 import type { Props } from './app.tsx';
+import { IconButton } from './icon.tsx';
 
 const WORDS = {
   idle: 'Ready',
@@ -44,21 +45,49 @@ function Download({ workbench: { workers } }: Props): JSX.Element | null {
 }
 
 function MainPicker({ workbench: { workspace } }: Props): JSX.Element | null {
-  const paths = runnableFiles(workspace.project.value);
-  if (paths.length < 2) return null;
+  const project = workspace.project.value;
+  const start = startOf(project) ?? '';
+  const starts = startsOf(project);
+  if (starts.every((path) => path === start)) return null;
+  const isPinned = project.isMainPinned && project.main === start;
   return (
-    <label class="main-picker row">
-      Start from
-      <select
-        value={mainFileOf(workspace.project.value)}
-        onChange={(event) => workspace.change({ main: event.currentTarget.value })}
-      >
-        {paths.map((path) => (
-          <option key={path}>{path}</option>
-        ))}
-      </select>
-    </label>
+    <div class="main-picker row">
+      <label class="row">
+        Start from
+        <select value={start} onChange={(event) => workspace.startFrom(event.currentTarget.value, true)}>
+          {[...new Set([...starts, start])].map((path) => (
+            <option key={path} value={path}>
+              {labelOf(path, starts)}
+            </option>
+          ))}
+        </select>
+      </label>
+      <IconButton
+        icon="pin"
+        label="Keep this choice when another program is opened"
+        isPressed={isPinned}
+        onClick={() => workspace.startFrom(start, !isPinned)}
+      />
+    </div>
   );
+}
+
+/** Gives the focus to the input line when the program waits, unless the user has gone to work elsewhere since Run. */
+function useFocusOnRead({ runner }: Props['workbench'], input: RefObject<HTMLTextAreaElement>): void {
+  const isAtWork = useRef(false);
+  useLayoutEffect(() => {
+    const note = (event: Event): void => {
+      if (event instanceof KeyboardEvent && ['Control', 'Meta'].includes(event.key)) return;
+      isAtWork.current = (event.target as Element).closest('.editor-pane') !== null;
+    };
+    for (const type of ['keydown', 'beforeinput', 'pointerdown']) document.addEventListener(type, note, true);
+    effect(() => void (runner.starts.value, (isAtWork.current = false)));
+  }, []);
+  useSignalEffect(() => {
+    const { activeElement } = document;
+    const isTaken = activeElement?.closest(`dialog, .watch-pane${isAtWork.current ? ', .editor-pane' : ''}`);
+    if (runner.status.value.kind === 'awaiting input' && !isTaken) input.current?.focus();
+  });
 }
 
 /** The terminal: what a program prints, and a line to type its input in. */
@@ -67,11 +96,7 @@ export function Console({ workbench }: Props): JSX.Element {
   const screen = useRef<HTMLDivElement>(null);
   const input = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => screen.current?.append(terminal.element), []);
-  useSignalEffect(() => {
-    // Not while the user is at work elsewhere.
-    const isFree = !document.activeElement?.closest('dialog, .watch-pane');
-    if (runner.status.value.kind === 'awaiting input' && isFree) input.current?.focus();
-  });
+  useFocusOnRead(workbench, input);
 
   const send = (end: string): void => {
     const field = input.current as HTMLTextAreaElement;

@@ -1,68 +1,29 @@
-import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { bytesOf } from '../project/contents.ts';
-import { Refusal } from '../project/files.ts';
-import type { Contents } from '../project/project.ts';
+import { rootFor } from '../project/layout.ts';
+import { baseName, folderOf } from '../project/paths.ts';
 import type { Props } from './app.tsx';
-import { Dialog } from './dialog.tsx';
 import { IconButton } from './icon.tsx';
+import type { Naming } from './name-dialog.tsx';
+import { saveAs } from './save-as.ts';
 
-/** In milliseconds: long enough for the browser to have begun reading. */
-const URL_LIFE = 60_000;
-
-export function saveAs(path: string, contents: Contents): void {
-  const href = URL.createObjectURL(new Blob([bytesOf(contents)], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: path.slice(path.lastIndexOf('/') + 1) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE);
-}
-
-function firstTextOf(path: string): string {
-  const [, folder, name] = /^(?:([\w/]+)\/)?(\w+)\.java$/.exec(path) ?? [];
-  if (!name) return '';
-  return `${folder ? `package ${folder.replaceAll('/', '.')};\n\n` : ''}public class ${name} {\n}\n`;
-}
-
-function NameDialog(props: { verb: string; path: string; accept(path: string): void; onClose(): void }): JSX.Element {
-  const problem = useSignal('');
-  const submit = (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    try {
-      props.accept(String(new FormData(event.currentTarget).get('path')).trim());
-      props.onClose();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problem.value = error.message;
-    }
-  };
-  return (
-    <Dialog title={`${props.verb} a file`} onClose={props.onClose}>
-      <form class="row" onSubmit={submit}>
-        <input
-          name="path"
-          aria-label="File name"
-          placeholder="shop/Cart.java"
-          defaultValue={props.path}
-          required
-          spellcheck={false}
-          autocomplete="off"
-        />
-        <button class="primary">{props.verb}</button>
-      </form>
-      <p class="hint problem" role="alert">
-        {problem}
-      </p>
-    </Dialog>
-  );
-}
+/** A project with more files has tabs for those that were last opened. */
+export const MOST_TABS = 8;
 
 function Tabs({ workbench: { workspace, runner } }: Props): JSX.Element {
-  const paths = Object.keys(workspace.files);
-  const open = workspace.openFile.value ?? paths[0];
+  const { id, files } = workspace.project.value;
+  const all = Object.keys(files);
+  const open = workspace.openFile.value ?? all[0];
+  const recent = useRef({ id, paths: [] as string[] });
+  const kept = recent.current.id === id ? recent.current.paths.filter((path) => Object.hasOwn(files, path)) : [];
+  recent.current = { id, paths: kept.includes(open) ? kept : [...kept, open].slice(-MOST_TABS) };
+  const paths = all.length > MOST_TABS ? recent.current.paths : all;
+
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const tab = list.current?.children[paths.indexOf(open)] as HTMLElement | undefined;
-    list.current?.scrollTo({ left: (tab?.offsetLeft ?? 0) - list.current.clientWidth / 3 });
+    if (tab)
+      list.current?.scrollTo({ left: tab.offsetLeft - Math.max(list.current.clientWidth - tab.offsetWidth, 0) / 2 });
   }, [open]);
   const move = (event: KeyboardEvent): void => {
     const at = paths.indexOf(open);
@@ -74,6 +35,8 @@ function Tabs({ workbench: { workspace, runner } }: Props): JSX.Element {
   };
   const hasError = (path: string): boolean =>
     runner.diagnostics.value.some((diagnostic) => diagnostic.path === path && diagnostic.severity === 'error');
+  const hasNamesake = (path: string): boolean =>
+    paths.some((other) => other !== path && baseName(other) === baseName(path));
   return (
     <div ref={list} role="tablist" aria-label="Files" onKeyDown={move}>
       {paths.map((path) => (
@@ -81,53 +44,59 @@ function Tabs({ workbench: { workspace, runner } }: Props): JSX.Element {
           key={path}
           role="tab"
           class={hasError(path) ? 'has-error' : ''}
+          title={path}
+          aria-label={path.includes('/') ? path : undefined}
           aria-selected={path === open}
           tabIndex={path === open ? 0 : -1}
           onClick={() => workspace.select(path)}
         >
-          {path}
+          {hasNamesake(path) ? path : baseName(path)}
         </button>
       ))}
     </div>
   );
 }
 
-export function FileBar({ workbench }: Props): JSX.Element {
-  const { workspace, notices } = workbench;
-  const dialog = useSignal<'Create' | 'Rename' | undefined>(undefined);
-  const chooser = useRef<HTMLInputElement>(null);
+export function FileBar(
+  props: Props & { showsTree: boolean; toggleTree(): void; name(naming: Naming): void },
+): JSX.Element {
+  const { workbench, showsTree, toggleTree, name } = props;
+  const { workspace } = workbench;
+  const [fileChooser, folderChooser] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   const open = workspace.openFile.value ?? '';
   const add = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
     const files = Array.from(input.files ?? []);
     input.value = '';
-    if (files.length > 0) void notices.attempt(() => workspace.addGiven(files));
+    if (files.length > 0) void workbench.add(files);
   };
-  const create = (name: string): void => {
-    const path = name.includes('.') ? name : `${name}.java`;
-    workspace.create(path, firstTextOf(path));
-  };
+  const create = (): void =>
+    name({ verb: 'Create', path: open.endsWith('.java') ? folderOf(open) : rootFor(workspace.project.value) });
   return (
     <div class="bar">
+      <IconButton icon="tree" label="All files" isPressed={showsTree} onClick={toggleTree} />
       <Tabs workbench={workbench} />
-      <IconButton icon="plus" label="New file" onClick={() => (dialog.value = 'Create')} />
-      <IconButton icon="upload" label="Add files from your computer" onClick={() => chooser.current?.click()} />
+      <IconButton icon="plus" label="New file" onClick={create} />
+      <IconButton icon="upload" label="Add files from your computer" onClick={() => fileChooser.current?.click()} />
+      <IconButton
+        icon="folder"
+        label="Add a folder from your computer"
+        onClick={() => folderChooser.current?.click()}
+      />
       <IconButton
         icon="download"
         label="Download this file"
         disabled={!open}
         onClick={() => saveAs(open, workspace.files[open])}
       />
-      <IconButton icon="pencil" label="Rename this file" disabled={!open} onClick={() => (dialog.value = 'Rename')} />
-      <IconButton icon="bin" label="Delete this file" disabled={!open} onClick={() => workspace.remove(open)} />
-      <input ref={chooser} type="file" multiple hidden onChange={add} />
-      {dialog.value && (
-        <NameDialog
-          verb={dialog.value}
-          path={dialog.value === 'Rename' ? open : ''}
-          accept={dialog.value === 'Rename' ? (path) => workspace.rename(open, path) : create}
-          onClose={() => (dialog.value = undefined)}
-        />
-      )}
+      <IconButton
+        icon="pencil"
+        label="Rename this file"
+        disabled={!open}
+        onClick={() => name({ verb: 'Rename', path: open })}
+      />
+      <IconButton icon="bin" label="Delete this file" disabled={!open} isOnce onClick={() => workspace.remove(open)} />
+      <input ref={fileChooser} type="file" multiple hidden onChange={add} />
+      <input ref={folderChooser} type="file" {...{ webkitdirectory: true }} hidden onChange={add} />
     </div>
   );
 }

@@ -5,20 +5,18 @@ import { fragmentOf } from '../project/link.ts';
 import type { Props } from './app.tsx';
 import { Dialog } from './dialog.tsx';
 import { Icon, IconButton } from './icon.tsx';
-import { SettingsDialog } from './settings-dialog.tsx';
+import { onUse } from './on-use.tsx';
 import { switchTheme } from './theme.ts';
+
+const SettingsDialog = onUse(async () => (await import('./settings-dialog.tsx')).SettingsDialog);
 
 function ProjectPicker({ workbench }: Props): JSX.Element {
   const { workspace, notices } = workbench;
   const { id, name } = workspace.project.value;
   const saved = workspace.saved.value;
-  const isSaved = saved.some((project) => project.id === id);
+  const { isSaved } = workspace;
   const current = isSaved ? id : (workbench.example.value?.id ?? id);
-  const open = (value: string): Promise<void> => {
-    const example = EXAMPLES.find((candidate) => candidate.id === value);
-    workbench.forgetLink();
-    return example ? workbench.openExample(example) : workbench.openSaved(value);
-  };
+  const open = (value: string): Promise<void> => (workbench.forgetLink(), workbench.openById(value));
   return (
     <select
       class="picker"
@@ -50,8 +48,7 @@ function ProjectPicker({ workbench }: Props): JSX.Element {
 }
 
 function SaveState({ workbench: { workspace } }: Props): JSX.Element | null {
-  const { id } = workspace.project.value;
-  if (workspace.saveProblem.value || !workspace.saved.value.some((saved) => saved.id === id)) return null;
+  if (workspace.saveProblem.value || !workspace.isSaved) return null;
   return <span class="save-state">{workspace.isSaving.value ? 'Saving…' : 'Saved in this browser'}</span>;
 }
 

@@ -1,11 +1,11 @@
 import { useSignal } from '@preact/signals';
-import { zipSync } from 'fflate';
 import type { JSX } from 'preact';
 import { COPYING_COLLECTOR } from '../examples/index.ts';
-import { bytesOf, formatSize } from '../project/contents.ts';
+import { formatSize } from '../project/contents.ts';
+import { zipOf } from '../transfer/export.ts';
 import type { Props } from './app.tsx';
 import { Dialog } from './dialog.tsx';
-import { saveAs } from './file-bar.tsx';
+import { saveAs } from './save-as.ts';
 
 /** Importing their table would put the code of each in the page, which a worker alone needs. */
 const COLLECTORS = ['serial', 'parallel', 'cms', 'g1', 'immix', 'semispace', 'mark-sweep', 'mark-compact', 'epsilon'];
@@ -61,7 +61,7 @@ function Offline({ workbench: { workers }, library }: Props & { library: URL }):
 export function SettingsDialog(props: Props & { library: URL; onClose(): void }): JSX.Element {
   const { workbench, library, onClose } = props;
   const { workspace, notices } = workbench;
-  const { id, name, files, settings } = workspace.project.value;
+  const { name, files, settings } = workspace.project.value;
   const scripts = Object.keys(files).filter((path) => path.endsWith('.js'));
   const closeAnd = (action: () => unknown) => (): void => (onClose(), void notices.attempt(action));
   const editCollector = (): void => {
@@ -70,10 +70,7 @@ export function SettingsDialog(props: Props & { library: URL; onClose(): void })
     workspace.select(path);
     workspace.configure({ collector: path });
   };
-  const downloadProject = (): void => {
-    const entries = Object.entries(files).map(([path, contents]) => [path, bytesOf(contents)]);
-    saveAs(`${name}.zip`, zipSync(Object.fromEntries(entries), { level: 0 }));
-  };
+  const downloadProject = (): void => saveAs(`${name.replaceAll('/', '-')}.zip`, zipOf(workspace.project.value));
   return (
     <Dialog title="Settings" onClose={onClose}>
       <h3>Virtual machine</h3>
@@ -135,11 +132,7 @@ export function SettingsDialog(props: Props & { library: URL; onClose(): void })
       </div>
       <div class="row">
         <button onClick={downloadProject}>Download as a zip</button>
-        <button
-          class="danger"
-          disabled={!workspace.saved.value.some((saved) => saved.id === id)}
-          onClick={closeAnd(() => workbench.deleteProject())}
-        >
+        <button class="danger" disabled={!workspace.isSaved} onClick={closeAnd(() => workbench.deleteProject())}>
           Delete project
         </button>
       </div>

@@ -47,6 +47,11 @@ async function handle(message: ToWorker): Promise<unknown> {
       return (program = new Program(message, post)).run(await library);
     case 'input':
       return program?.type(message.text);
+    case 'stop':
+      post({ type: 'stopping' });
+      program?.settle();
+      post({ type: 'stopped' });
+      return close();
     case 'watch':
       return program?.watch(message.port);
   }
@@ -54,6 +59,6 @@ async function handle(message: ToWorker): Promise<unknown> {
 
 onmessage = ({ data }: MessageEvent<ToWorker>) =>
   handle(data).catch((error: unknown) => {
-    program?.flush();
+    program?.settle();
     post({ type: 'failed', message: error instanceof Error ? error.message : String(error) });
   });

@@ -24,14 +24,14 @@ export class Javac {
     return (this.queue = Promise.resolve(this.queue).then(() => this.compileNow(job)));
   }
 
-  private async compileNow({ files }: CompileJob): Promise<Compiled> {
+  private async compileNow({ files, options }: CompileJob): Promise<Compiled> {
     const vm = await this.vm;
     const disk = this.host.files;
     for (const folder of [FOLDER, OUTPUT]) this.empty(folder);
     for (const [path, contents] of Object.entries(files)) disk.put(path, contents);
-    const named = (end: string): string[] => Object.keys(files).filter((path) => path.endsWith(end));
+    const named = Object.keys(files).filter((path) => path.endsWith('.java'));
     // javac would take such a name for an option, or for a file of options.
-    const sources = named('.java').map((path) => path.replace(/^(?=[-@])/, './'));
+    const sources = named.map((path) => path.replace(/^(?=[-@])/, './'));
 
     const [Main, PrintWriter, StringWriter] = [
       await vm.loadClass('com.sun.tools.javac.Main'),
@@ -39,7 +39,7 @@ export class Javac {
       await vm.loadClass('java.io.StringWriter'),
     ];
     const text = await new StringWriter();
-    const args = [...OPTIONS, '-cp', ['.', ...named('.jar')].join(':'), ...sources];
+    const args = [...OPTIONS, ...options, ...sources];
     const status = await Main.compile(args, await new PrintWriter(text));
     return { isOk: status === 0, messages: await text.toString(), classes: Object.fromEntries(disk.readTree(OUTPUT)) };
   }

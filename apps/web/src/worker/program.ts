@@ -2,28 +2,25 @@ import { builtInCollectors, type CollectorDefinition, CollectorError } from '@ta
 import { BrowserHost, InputPipe } from '@tazza/natives/browser';
 import { createVm, defaultOptions, type Vm, type VmOptions, type VmParts } from '@tazza/vm';
 import { browserParts, type Library } from '@tazza/vm/browser';
-import { isSame } from '../project/contents.ts';
 import {
   CLASSES_FOLDER,
-  type Files,
   type FromWorker,
   type Input,
   PROJECT_FOLDER,
   type RunMessage,
   type RunSpec,
 } from '../run/protocol.ts';
+import { FileReporter } from './file-changes.ts';
 import { OutputBuffer } from './output-buffer.ts';
 
 const REHEARSAL_HEAP = 32 * 2 ** 20;
 
-function optionsOf({ spec: { settings, classPath, launch }, request }: RunMessage): VmOptions {
+function optionsOf({ spec: { settings, properties, hasAssertions, launch }, request }: RunMessage): VmOptions {
   const command = 'args' in launch ? [launch.what, ...launch.args] : [];
   return {
     ...defaultOptions(),
-    properties: new Map([
-      ['java.class.path', classPath.join(':')],
-      ['sun.java.command', command.join(' ')],
-    ]),
+    properties: new Map([...Object.entries(properties), ['sun.java.command', command.join(' ')]]),
+    assertions: { user: hasAssertions, system: false, directives: [] },
     collector: settings.collector,
     maxHeapSize: settings.heapSize,
     stackSize: settings.stackSize,
@@ -60,6 +57,7 @@ export class Program {
   /** What was typed ahead, or in the run that this one replays. It shows as the program asks for it. */
   private readonly typed: Input[];
   private isAwaitingInput = false;
+  private files: FileReporter | undefined;
   private announce!: (started: { vm: Vm; parts: VmParts }) => void;
   private readonly started = new Promise<{ vm: Vm; parts: VmParts }>((resolve) => (this.announce = resolve));
 
@@ -79,7 +77,7 @@ export class Program {
       workingDirectory: PROJECT_FOLDER,
       random: request?.flags?.Deterministic === 'true' ? seededBytes(spec.seed) : undefined,
     });
-    for (const [path, contents] of Object.entries(spec.files)) host.files.put(path, contents);
+    this.files = new FileReporter(host.files, spec, (changes) => this.post({ type: 'files', changes }));
     for (const [path, bytes] of Object.entries(spec.classes)) host.files.put(`${CLASSES_FOLDER}/${path}`, bytes);
     const parts = browserParts(library, host, optionsOf(this.message), await collectorOf(spec));
     const vm = await createVm(parts);
@@ -87,8 +85,8 @@ export class Program {
     if (port) await this.watch(port, true);
     this.post({ type: 'started' });
     const status = await vm.launch(spec.launch);
-    this.flush();
-    this.post({ type: 'exited', status, written: this.written(host) });
+    this.settle();
+    this.post({ type: 'exited', status });
   }
 
   async watch(port: MessagePort, isBeforeLaunch = false): Promise<void> {
@@ -102,8 +100,10 @@ export class Program {
     while (this.typed.length > 0) this.supplyInput();
   }
 
-  flush(): void {
+  /** Gives the page all that the program has printed and written. */
+  settle(): void {
     this.output.flush();
+    this.files?.report();
   }
 
   private supplyInput(): void {
@@ -113,16 +113,9 @@ export class Program {
       this.output.write('in', text);
       this.input.push(text);
     } else if (!this.isAwaitingInput) {
-      this.flush();
+      this.output.flush();
       this.post({ type: 'awaiting input' });
     }
     this.isAwaitingInput = text === undefined;
-  }
-
-  private written(host: BrowserHost): Files<Uint8Array> {
-    const { files } = this.message.spec;
-    const isNew = ([path, bytes]: [string, Uint8Array]): boolean =>
-      !Object.hasOwn(files, path) || !isSame(files[path], bytes);
-    return Object.fromEntries([...host.files.readTree(PROJECT_FOLDER)].filter(isNew));
   }
 }
