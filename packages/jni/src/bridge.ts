@@ -14,6 +14,8 @@ import type { Route } from './routes.ts';
 import { Session } from './session.ts';
 
 const JNI_VERSION_1_1 = 0x1_0001;
+/** In milliseconds. */
+const THREAD_END_WAIT = 200;
 const JAVA_VM = CONTROL + Control.javaVm;
 
 interface Library {
@@ -119,12 +121,23 @@ export class Bridge {
    * closed, so that they forget this VM, unless they may have threads of their own.
    */
   dispose(): void {
-    const { machine, memory, platform, environments, routes } = this.session;
+    const { machine, memory, platform, environments, routes, spareFibers } = this.session;
     const isIdle = [...environments.values()].every(({ lane }) => lane === undefined);
-    for (const env of environments.values()) if (!env.lane) this.session.forget(env);
+    const fibers = spareFibers.splice(0);
+    for (const env of environments.values()) {
+      if (env.lane) continue;
+      if (env.fiber) fibers.push(env.fiber);
+      env.fiber = undefined;
+      this.session.forget(env);
+    }
+    // As a thread ends it runs the destructors of libraries, which must still be there.
+    const mayClose = fibers.reduce(
+      (isWaiting, fiber) => machine.dismiss(fiber, isWaiting ? THREAD_END_WAIT : undefined),
+      isIdle && !routes.mayHaveThreads,
+    );
     machine.close();
     if (!isIdle) return;
-    if (!routes.mayHaveThreads) {
+    if (mayClose) {
       for (const { handle } of this.libraries.splice(0).reverse()) platform.libc('dlclose', handle);
     }
     memory.release();

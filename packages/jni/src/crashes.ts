@@ -1,19 +1,17 @@
 // A fault in C is reported with the Java stack, like a misuse. Any other goes to whoever handled it before.
 import { textAt } from './env/arguments.ts';
 import type { Environment } from './env/environment.ts';
-import { CONTROL, Control, Frame } from './machine/layout.ts';
-import { FAULT_ADDRESS, SA_SIGINFO_NODEFER, SignalAction } from './machine/signals.ts';
+import { Context, CONTROL, Control, Frame } from './machine/layout.ts';
+import { FAULT_ADDRESS, handleSignal, SA_SIGINFO_NODEFER } from './machine/signals.ts';
 import { Misuse } from './misuse.ts';
 import type { Session } from './session.ts';
 
 const SIGNALS: Readonly<Record<number, string>> = { 4: 'SIGILL', 7: 'SIGBUS', 8: 'SIGFPE', 11: 'SIGSEGV' };
-/** Offsets in a `ucontext_t` and a `Dl_info`. */
-const INSTRUCTION_POINTER = 168;
 const DlInfo = { file: 0, base: 8, SIZE: 32 } as const;
 
 function describe({ memory, session }: Environment, frame: number): string {
   const [signal, info, context] = [0, 8, 16].map((offset) => memory.pointer(frame + Frame.integers + offset));
-  const pc = memory.pointer(context + INSTRUCTION_POINTER);
+  const pc = memory.pointer(context + Context.rip);
   const place = memory.allocate(DlInfo.SIZE);
   const where =
     (session.platform.libc('dladdr', pc, place) | 0) === 0
@@ -31,15 +29,8 @@ export function reportCrashes(session: Session): void {
   const entry = session.addEntry({ name: 'native code', kind: 'crash', function: ['V', report] });
   memory.setPointer(CONTROL + Control.crashEntry, entry);
   if (!machine.isFirst) return;
-  const action = memory.allocate(2 * SignalAction.SIZE);
-  const previous = action + SignalAction.SIZE;
-  memory.buffer(action, SignalAction.SIZE).fill(0);
-  memory.setPointer(action + SignalAction.handler, machine.stub('signalHandler'));
-  memory.setInt32(action + SignalAction.flags, SA_SIGINFO_NODEFER);
   for (const signal of Object.keys(SIGNALS).map(Number)) {
-    platform.libc('sigaction', signal, 0, previous);
-    memory.setPointer(CONTROL + Control.previousHandlers + 8 * signal, memory.pointer(previous + SignalAction.handler));
-    platform.libc('sigaction', signal, action, 0);
+    const previous = handleSignal(platform, memory, signal, machine.stub('signalHandler'), SA_SIGINFO_NODEFER);
+    memory.setPointer(CONTROL + Control.previousHandlers + 8 * signal, previous);
   }
-  memory.deallocate(action);
 }

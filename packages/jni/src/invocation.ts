@@ -71,7 +71,7 @@ export const INVOCATION_FUNCTIONS: JniFunctions = {
 /** Lets a thread that Java does not know go on, and serves it for as long as it asks again at once. */
 function release(session: Session, lane: Lane, status: number): void {
   lane.answer('I', status);
-  if (session.machine.resume(lane)) queueMicrotask(() => meetStranger(session, lane));
+  if (session.machine.resume(lane) || !lane.unwatch()) queueMicrotask(() => meetStranger(session, lane));
 }
 
 /** The life of an attached thread. It starts by serving the request that it was attached for. */
@@ -108,7 +108,7 @@ function attach(session: Session, lane: Lane, settings: number, isDaemon: boolea
 }
 
 function serveStranger(session: Session, lane: Lane): void {
-  if (lane.event === Event.Exiting) return session.machine.dismiss(lane);
+  if (lane.event === Event.Exiting) return void session.machine.dismiss(lane);
   // A thread that an earlier VM has left behind gets no answer.
   if (lane.hasReturned) return;
   const entry = session.entries[lane.event];

@@ -33,7 +33,7 @@ function checkResult({ vm, references }: Session, method: Method, reference: num
 
 /** The body of a method that is the C function at that address. */
 export function nativeMethod(session: Session, method: Method, address: number): Native {
-  const { machine, references, isChecked } = session;
+  const { references, isChecked } = session;
   const { holder, isStatic } = method;
   const { loader } = holder;
   const route = session.routes.of(address);
@@ -73,19 +73,19 @@ export function nativeMethod(session: Session, method: Method, address: number):
 
   return (_: Runtime, ...args: Value[]) => {
     const { env } = session;
-    const fiber = env.quickLane(route);
-    if (fiber === undefined) {
+    const { fiber } = env;
+    if (fiber === undefined || env.lane !== undefined || isChecked) {
       const lane = env.enter(route, loader);
       begin(env, lane, args);
       addLocals(env, args);
       return session.run(env, lane, finish);
     }
-    // Nothing in the VM changes while a fiber runs. So the call need not be recorded unless C asks for something.
+    // Nothing in the VM changes until this returns. So the call need not be recorded unless C asks for something.
     begin(env, fiber, args);
-    machine.resume(fiber);
-    if (fiber.hasReturned && result !== 'L') return fiber.read(place, result);
+    const hasAnswered = session.resume(fiber, route);
+    if (hasAnswered && fiber.hasReturned && result !== 'L') return fiber.read(place, result);
     env.enter(route, loader);
     addLocals(env, args);
-    return session.converse(env, fiber, true, finish);
+    return session.converse(env, fiber, hasAnswered, finish);
   };
 }

@@ -3,7 +3,7 @@ import type { Runtime } from '@tazza/runtime/internal';
 import type { MappedRange } from './machine/process-memory.ts';
 import type { Platform } from './platform.ts';
 
-/** Where C runs: on the VM's own thread, on a thread for each Java thread, or as each library's imports suggest. */
+/** Where C runs: on the VM's own thread, on a thread for each Java thread, or on the first until it might hold that up. */
 export type Mode = 'direct' | 'thread' | 'auto';
 
 export interface BridgeOptions {
@@ -11,6 +11,8 @@ export interface BridgeOptions {
   readonly mode: Mode;
   /** `-Xcheck:jni` */
   readonly isChecked: boolean;
+  /** `-XX:+Deterministic` */
+  readonly isDeterministic?: boolean;
   /** The JDK whose own libraries may be loaded. `feature` is its release. */
   readonly jdk: { readonly home: string; readonly feature: number };
   /** The files that are mapped into linear memory at present. */

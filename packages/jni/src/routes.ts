@@ -1,19 +1,20 @@
-// Decides which C runs on threads of its own: that which starts threads or waits, going by what it imports.
+// Decides which functions are tried on the VM's own thread, by what their libraries import and how they have behaved.
 import type { ProcessMemory } from './machine/process-memory.ts';
 import type { Mode } from './options.ts';
 import { OpenFlag, type Platform } from './platform.ts';
 
-const WAITING = `pthread_create thrd_create GOMP_parallel g_thread_new g_thread_try_new uv_thread_create
-  pthread_join pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_barrier_wait thrd_join cnd_wait
-  sem_wait sem_timedwait sleep usleep nanosleep clock_nanosleep pause sigwait sigwaitinfo sigtimedwait sigsuspend
-  read readv __read_chk recv recvfrom recvmsg __recv_chk accept accept4 connect poll ppoll __poll_chk select pselect
-  epoll_wait epoll_pwait msgrcv mq_receive semop flock wait waitpid waitid system getchar getaddrinfo
-  g_main_loop_run uv_run XNextEvent`.split(/\s+/);
-/** What the foreign linker may call in the C library to wait, but that many a library imports and never waits in. */
-const WAITING_WHEN_CALLED = `write send sendto sendmsg fgets fgetc fread getline scanf pclose syscall pthread_mutex_lock
-  pthread_mutex_unlock`.split(/\s+/);
-/** One of the first list, `std::thread` or `std::condition_variable`, among names that NULs separate. */
-const WAITING_IMPORT = new RegExp(`\\0((${WAITING.join('|')})\\0|_ZNSt(3__1)?(6thread|18condition_variable4wait))`);
+const THREAD_FUNCTIONS =
+  'pthread_create thrd_create pthread_join thrd_join GOMP_parallel g_thread_new g_thread_try_new uv_thread_create'.split(
+    ' ',
+  );
+/** One of those or `std::thread`, among names that NULs separate. */
+const STARTS_THREADS = new RegExp(`\\0((${THREAD_FUNCTIONS.join('|')})\\0|_ZNSt(3__1)?6thread)`);
+/** Go's runtime, and others that signal their threads or run on small stacks, must have the threads that they think. */
+const MANAGES_THREADS = /\0(_cgo_topofstack|pthread_kill|makecontext)\0/;
+/** An eviction costs about as much as this many calls on a thread. */
+const EVICTION_COST = 16;
+/** A function that is evicted more often than that then runs on its thread so many times. */
+const RUNS_ON_THREAD = 512;
 
 /** Everything links to some of these, so what they import says nothing. */
 const RUNTIME_LIBRARY = /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+|java|jvm))\.so/;
@@ -23,24 +24,31 @@ const LinkMap = { bias: 0, dynamic: 16 } as const;
 const DynamicTag = { needed: 1, strings: 5, stringBytes: 10 } as const;
 const DL_INFO_BYTES = 32;
 
-/** How the functions of a library are called. */
-export class Route {
-  usesThreads: boolean;
-  /** How many Java threads are inside it. */
-  callers = 0;
-  /** The `JNIEnv` of the last thread to come in. */
-  latest = 0;
-  private readonly mayWait: boolean;
+interface Traits {
+  /** It may wait for a thread that calls Java, which is heard only through the event loop. */
+  readonly startsThreads: boolean;
+  readonly needsOwnThread: boolean;
+}
 
-  /** @param mayWait it is taken to wait only for other callers, and so runs on threads once it has had two */
-  constructor(usesThreads: boolean, mayWait = false) {
-    this.usesThreads = usesThreads;
-    this.mayWait = mayWait;
+/** How a function is called. */
+export class Route {
+  /** False if the VM must never hold its own thread for it. */
+  mayBeAwaited: boolean;
+  /** At or below 0, how many more times it runs on its thread. Above, how often it has run since an eviction. */
+  private runs: number;
+
+  constructor({ startsThreads, needsOwnThread }: Traits) {
+    this.mayBeAwaited = !startsThreads;
+    this.runs = needsOwnThread ? -Infinity : EVICTION_COST;
   }
 
-  noteCaller(env: number): void {
-    if (this.mayWait && this.latest !== 0 && this.latest !== env) this.usesThreads = true;
-    this.latest = env;
+  /** Call once each time that it is to run. */
+  takesVmThread(): boolean {
+    return this.runs > EVICTION_COST || ++this.runs > 0;
+  }
+
+  noteEviction(): void {
+    this.runs = this.runs > EVICTION_COST ? 0 : -RUNS_ON_THREAD;
   }
 }
 
@@ -51,10 +59,10 @@ export class Routes {
   private readonly memory: ProcessMemory;
   private readonly mode: Mode;
   /** By the address of each library's link map, and of each function that has been asked for. */
-  private readonly byLibrary = new Map<number, Route>();
+  private readonly byLibrary = new Map<number, Traits>();
   private readonly byFunction = new Map<number, Route>();
   private readonly libc: number;
-  private waitingInLibc: ReadonlySet<number> | undefined;
+  private threadFunctions: ReadonlySet<number> | undefined;
 
   constructor(platform: Platform, memory: ProcessMemory, mode: Mode) {
     this.platform = platform;
@@ -63,10 +71,9 @@ export class Routes {
     this.libc = this.libraryOf(platform.libc('dlsym', 0, 'getpid'));
   }
 
-  /** One that is shared with nothing. */
-  newRoute(waits = false, mayWait = false): Route {
-    this.mayHaveThreads ||= waits || mayWait;
-    return this.mode === 'auto' ? new Route(waits, mayWait) : new Route(this.mode === 'thread');
+  newRoute(startsThreads = false, needsOwnThread = startsThreads): Route {
+    this.mayHaveThreads ||= startsThreads;
+    return new Route({ startsThreads, needsOwnThread: needsOwnThread && this.mode !== 'direct' });
   }
 
   of(address: number): Route {
@@ -78,7 +85,7 @@ export class Routes {
   /** A library has been closed, and another may come to lie at its address. */
   forget(): void {
     this.byFunction.clear();
-    for (const [library, { callers }] of this.byLibrary) if (callers === 0) this.byLibrary.delete(library);
+    this.byLibrary.clear();
   }
 
   private choose(address: number): Route {
@@ -86,21 +93,24 @@ export class Routes {
     // Code that belongs to no library was generated, as libffi's closures are, and may call anything.
     if (library === 0) return this.newRoute(true);
     if (library === this.libc) {
-      const names = [...WAITING, ...WAITING_WHEN_CALLED];
-      this.waitingInLibc ??= new Set(names.map((name) => this.platform.libc('dlsym', 0, name)));
-      return this.newRoute(this.waitingInLibc.has(address));
+      this.threadFunctions ??= new Set(THREAD_FUNCTIONS.map((name) => this.platform.libc('dlsym', 0, name)));
+      return this.newRoute(this.threadFunctions.has(address));
     }
-    const route = this.byLibrary.get(library) ?? this.newRoute(...this.survey(library));
-    this.byLibrary.set(library, route);
-    return route;
+    const traits = this.byLibrary.get(library) ?? this.survey(library);
+    this.byLibrary.set(library, traits);
+    return this.newRoute(traits.startsThreads, traits.needsOwnThread);
   }
 
-  /** Whether the library itself waits, and whether any does that it links to. */
-  private survey(library: number): [boolean, boolean] {
+  /** Of the library and all that it links to. */
+  private survey(library: number): Traits {
+    const traits = { startsThreads: false, needsOwnThread: false };
     const libraries = new Set([library]);
     for (const next of libraries) {
       const { names, needed } = this.importsOf(next);
-      if (WAITING_IMPORT.test(names)) return [next === library, true];
+      const startsThreads = STARTS_THREADS.test(names);
+      this.mayHaveThreads ||= startsThreads;
+      traits.startsThreads ||= startsThreads && next === library;
+      traits.needsOwnThread ||= MANAGES_THREADS.test(names);
       for (const name of needed.filter((file) => !RUNTIME_LIBRARY.test(file))) {
         // A handle is the address of a link map.
         const handle = this.platform.libc('dlopen', name, OpenFlag.Lazy | OpenFlag.NoLoad);
@@ -109,7 +119,7 @@ export class Routes {
         this.platform.libc('dlclose', handle);
       }
     }
-    return [false, false];
+    return traits;
   }
 
   private libraryOf(address: number): number {

@@ -18,7 +18,7 @@ import { References } from './env/references.ts';
 import { FUNCTION_NAMES, FUNCTIONS, RESERVED_SLOTS } from './env/table.ts';
 import { INVOCATION_FUNCTIONS, INVOKE_INTERFACE, meetStranger, RESERVED_INVOKE_SLOTS } from './invocation.ts';
 import type { Lane } from './machine/lane.ts';
-import { CONTROL, Control, ENTRY_COUNT, Event } from './machine/layout.ts';
+import { CONTROL, Control, ENTRY_COUNT, Event, FiberOutcome } from './machine/layout.ts';
 import { Machine } from './machine/machine.ts';
 import { ProcessMemory } from './machine/process-memory.ts';
 import { CLOSED_STUB, Misuse } from './misuse.ts';
@@ -26,10 +26,12 @@ import { nativeMethod } from './native-method.ts';
 import type { BridgeOptions } from './options.ts';
 import type { Platform } from './platform.ts';
 import { Reports } from './reports.ts';
-import { Routes } from './routes.ts';
+import { type Route, Routes } from './routes.ts';
 
-/** C that never returns still lets other threads and the event loop run, after this many of its requests. */
-const REQUESTS_PER_TURN = 10_000;
+/** For virtual threads. */
+const MOST_SPARE_FIBERS = 16;
+/** The milliseconds for which a run that must repeat exactly waits for C, before it takes C to wait for Java. */
+const DETERMINISTIC_WAIT = 1000;
 /** Each version of JNI, after the release that brought it. */
 const VERSIONS = [
   [1, 0x1_0001],
@@ -73,6 +75,7 @@ export class Session {
   readonly versions: readonly number[];
   readonly entries: (Entry | undefined)[] = [];
   readonly environments = new Map<JavaThread, Environment>();
+  readonly spareFibers: Lane[] = [];
   private readonly freeEntries: number[] = [];
   private readonly bootClasses = new Map<string, JavaClass>();
   private latest: Environment | undefined;
@@ -84,7 +87,7 @@ export class Session {
     this.platform = options.platform;
     this.isChecked = options.isChecked;
     this.memory = new ProcessMemory(vm, this.platform, options.mappedFiles);
-    this.machine = new Machine(this.platform, this.memory, (lane) => meetStranger(this, lane));
+    this.machine = new Machine(this.platform, this.memory, options.mode, (lane) => meetStranger(this, lane));
     this.references = new References(vm);
     this.loans = new Loans(vm, this.memory, this.isChecked);
     this.routes = new Routes(this.platform, this.memory, options.mode);
@@ -145,25 +148,40 @@ export class Session {
     env.free();
   }
 
+  /** A platform thread gets a new one, so that it meets no other thread's thread-local variables. */
+  takeFiber(isVirtual: boolean): Lane {
+    return (isVirtual ? this.spareFibers.pop() : undefined) ?? this.machine.newFiber();
+  }
+
+  giveBack(fiber: Lane): void {
+    if (this.spareFibers.length < MOST_SPARE_FIBERS) this.spareFibers.push(fiber);
+    else this.machine.dismiss(fiber);
+  }
+
+  /** Lets C do what has been set up. If this gives false C is still at it, on the lane's thread. */
+  resume(lane: Lane, route: Route | undefined): boolean {
+    const { machine } = this;
+    if (!(lane.isFiber && machine.canLend && route?.takesVmThread())) return machine.resume(lane);
+    const outcome = machine.lend(lane);
+    if (outcome === FiberOutcome.Stopped) return true;
+    route.noteEviction();
+    this.vm.fuel.lookAtClock();
+    return outcome === FiberOutcome.StoppedOnThread;
+  }
+
   /** Makes the call that has been set up on the thread's lane, and gives what `finish` makes of it. */
   run<T>(env: Environment, lane: Lane, finish: Finish<T>): T | Task<T> {
-    let hasAnswered;
-    try {
-      hasAnswered = this.machine.resume(lane);
-    } catch (error) {
-      env.leave();
-      throw error;
-    }
+    const hasAnswered = this.resume(lane, env.call?.route);
     return hasAnswered && lane.hasReturned ? finish(env, lane) : this.converse(env, lane, hasAnswered, finish);
   }
 
   /** Serves C's requests until its call returns, or its thread detaches or ends. */
   *converse<T>(env: Environment, lane: Lane, hasAnsweredAtFirst: boolean, finish: Finish<T>): Task<T> {
-    const { vm, machine } = this;
+    const { vm } = this;
     const { thread, scheduler } = vm;
     const mark = thread.handles.length;
-    for (let hasAnswered = hasAnsweredAtFirst, count = 1; ; hasAnswered = machine.resume(lane), count++) {
-      if (!hasAnswered) yield* this.awaitRing(lane);
+    for (let hasAnswered = hasAnsweredAtFirst; ; hasAnswered = this.resume(lane, env.call?.route)) {
+      if (!hasAnswered) yield* this.awaitAnswer(lane, env.call?.route);
       const { event } = lane;
       if (event === Event.Exiting && env.call) yield* this.fail('The thread has exited inside a native method');
       if (event < 0) break;
@@ -176,9 +194,9 @@ export class Session {
       }
       vm.handles.release(thread, mark);
       if (env.isDetaching && !env.call) break;
-      if (count % REQUESTS_PER_TURN === 0) {
-        scheduler.block(0);
-        yield SUSPEND;
+      vm.fuel.spendOnSlowPath();
+      if (!vm.fuel.poll()) {
+        yield* vm.fuel.pause();
       } else if (scheduler.unwindCause !== undefined) {
         yield SAFEPOINT;
         vm.collector.atSafepoint();
@@ -192,8 +210,19 @@ export class Session {
     for (;;) yield SUSPEND;
   }
 
-  private *awaitRing(lane: Lane): Task {
+  private *awaitAnswer(lane: Lane, route: Route | undefined): Task {
     const { thread, scheduler } = this.vm;
+    if (route?.mayBeAwaited && this.options.isDeterministic) {
+      if (this.machine.wait(lane, DETERMINISTIC_WAIT)) return;
+      route.mayBeAwaited = false;
+    }
+    // A synchronous call from JavaScript cannot wait for the event loop, and so for a ring.
+    while (route?.mayBeAwaited && !scheduler.isInTurn) {
+      if (this.machine.wait(lane, 1)) return;
+      scheduler.block(0);
+      yield SUSPEND;
+    }
+    if (!lane.unwatch()) return;
     lane.onRing = () => {
       lane.onRing = undefined;
       scheduler.wake(thread);

@@ -10,6 +10,7 @@ import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Words } from '../src/env/arguments.ts';
 import { writeSharedObject } from '../src/machine/elf.ts';
 import { placesOf, resultPlace, stackBytesOf } from '../src/machine/lane.ts';
+import { FiberOutcome } from '../src/machine/layout.ts';
 import { Machine } from '../src/machine/machine.ts';
 import { ProcessMemory } from '../src/machine/process-memory.ts';
 import { koffiPlatform } from '../src/node/index.ts';
@@ -27,7 +28,7 @@ const vm = fakeVm();
 const early = vm.area.native.allocate(6);
 vm.memory.u8.set(new TextEncoder().encode('early\0'), early);
 const memory = new ProcessMemory(vm, platform, []);
-const machine = new Machine(platform, memory, () => expect.unreachable());
+const machine = new Machine(platform, memory, 'auto', () => expect.unreachable());
 afterAll(() => machine.close());
 
 function begin(lane, address, types, values) {
@@ -35,8 +36,6 @@ function begin(lane, address, types, values) {
   lane.prepare(address, stackBytesOf(places));
   places.forEach((place, i) => lane.write(place, types[i], values[i]));
 }
-
-const turn = (lane) => machine.resume(lane) || new Promise((resolve) => (lane.onRing = resolve));
 
 test('what was at a raw address before the bridge is there for C, and stays the same memory', () => {
   const address = Number(ADDRESS_BASE) + early;
@@ -52,10 +51,11 @@ test('a second VM is refused', () => {
 });
 
 describe.each([
-  ['a fiber', () => machine.takeFiber()],
-  ['a thread', () => machine.newThread()],
-])('%s', (_, newLane) => {
-  const lane = newLane();
+  ...(machine.canLend ? [["on the VM's thread", (lane) => machine.lend(lane) !== FiberOutcome.StillRuns]] : []),
+  ['on its own thread', (lane) => machine.resume(lane)],
+])('a fiber %s', (_, resume) => {
+  const lane = machine.newFiber();
+  const turn = (lane) => resume(lane) || !lane.unwatch() || new Promise((resolve) => (lane.onRing = resolve));
 
   test('passes any mix of arguments to a variadic function', async () => {
     const argument = fc.oneof(

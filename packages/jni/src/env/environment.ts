@@ -24,8 +24,6 @@ export interface Call {
   /** A local reference to an exception that C has left pending while it called Java. */
   readonly exception: number;
   readonly outer: Call | undefined;
-  /** Whether the thread has come into the library by it. */
-  readonly isFirst: boolean;
 }
 
 /** One Java thread's `JNIEnv`. */
@@ -38,8 +36,8 @@ export class Environment {
   readonly exception: Handle;
   /** The lane of the innermost call in progress, or of the thread that has attached itself. */
   lane: Lane | undefined;
-  /** The thread of the system that runs its calls, once one has needed that. */
-  ownThread: Lane | undefined;
+  /** Runs its calls, once it has made one. A virtual thread has one only during a call, as it has a carrier on HotSpot. */
+  fiber: Lane | undefined;
   call: Call | undefined;
   /** Where `FindClass` looks, if not in the system class loader. */
   loader: LoaderData | undefined;
@@ -48,6 +46,7 @@ export class Environment {
   /** The function whose exception C has yet to check for, under `-Xcheck:jni`. */
   unchecked: string | undefined;
   isDetaching = false;
+  private readonly isVirtual: boolean;
   private readonly locals: number[] = [];
   /** Where each frame of `PushLocalFrame` starts among the locals. */
   private readonly frames: number[] = [];
@@ -57,30 +56,22 @@ export class Environment {
     this.vm = session.vm;
     this.memory = session.memory;
     this.thread = thread;
+    this.isVirtual = thread.object !== 0 && this.vm.objects.classOf(thread.object).name.endsWith('VirtualThread');
     this.address = session.platform.libc('malloc', 8);
     this.memory.setPointer(this.address, CONTROL + Control.nativeInterface);
     this.exception = this.vm.handles.global(0);
   }
 
-  /** The lane that {@link enter} would give, if that is a fiber and the call is the thread's only one. */
-  quickLane(route: Route): Lane | undefined {
-    if (route.latest !== this.address) return undefined;
-    const isQuick = this.lane === undefined && !route.usesThreads && route.callers === 0 && !this.session.isChecked;
-    return isQuick ? this.session.machine.nextFiber : undefined;
-  }
-
   /** Begins a call of C, with a frame for its local references. */
   enter(route: Route, loader: LoaderData | undefined): Lane {
     const { lane: outerLane, call: outer } = this;
-    let isFirst = true;
-    for (let call = outer; call && isFirst; call = call.outer) isFirst = call.route !== route;
-    route.noteCaller(this.address);
-    const lane = this.laneFor(route, isFirst);
+    const lane = outerLane ?? (this.fiber ??= this.session.takeFiber(this.isVirtual));
+    if (outerLane && lane.highestFrame - lane.frame > STACK_BYTES - STACK_RESERVE)
+      throw langError('StackOverflowError');
     const localCount = this.locals.length;
     const exception = this.local(this.exception.object);
     const frameCount = this.frames.length;
-    this.call = { route, lane: outerLane, loader: this.loader, localCount, frameCount, exception, outer, isFirst };
-    if (isFirst) route.callers++;
+    this.call = { route, lane: outerLane, loader: this.loader, localCount, frameCount, exception, outer };
     this.exception.object = 0;
     this.loader = loader;
     return (this.lane = lane);
@@ -89,13 +80,14 @@ export class Environment {
   /** Ends the innermost call, and gives the exception that it has left, or null. */
   leave(): number {
     const call = this.call as Call;
-    const lane = this.lane as Lane;
     const thrown = this.exception.object;
     this.exception.object = this.session.references.get(call.exception);
     this.releaseLocals(call.localCount);
     while (this.frames.length > call.frameCount) this.frames.pop();
-    if (lane.isFiber && lane !== call.lane) this.session.machine.giveBack(lane);
-    if (call.isFirst) call.route.callers--;
+    if (this.isVirtual && !call.lane) {
+      this.session.giveBack(this.fiber as Lane);
+      this.fiber = undefined;
+    }
     this.lane = call.lane;
     this.loader = call.loader;
     this.call = call.outer;
@@ -154,27 +146,12 @@ export class Environment {
   free(): void {
     this.releaseLocals(0);
     this.vm.handles.free(this.exception.slot);
-    if (this.ownThread) this.session.machine.dismiss(this.ownThread);
+    if (this.fiber) this.session.machine.dismiss(this.fiber);
     this.memory.free(this.address);
   }
 
   private releaseLocals(count: number): void {
     const { locals } = this;
     while (locals.length > count) this.session.references.delete(locals.pop() as number);
-  }
-
-  /**
-   * To C all fibers are one thread, so its locks would not keep them apart. Hence while one Java thread is inside a
-   * library, the others call it from threads of their own.
-   */
-  private laneFor(route: Route, isFirst: boolean): Lane {
-    const { lane } = this;
-    const needsThread = route.usesThreads || (isFirst && route.callers > 0);
-    const chosen = lane && !(lane.isFiber && needsThread) ? lane : undefined;
-    if (chosen && chosen.highestFrame - chosen.frame > STACK_BYTES - STACK_RESERVE)
-      throw langError('StackOverflowError');
-    return (
-      chosen ?? (needsThread ? (this.ownThread ??= this.session.machine.newThread()) : this.session.machine.takeFiber())
-    );
   }
 }

@@ -2,7 +2,6 @@ import type { Task } from '@tazza/loader/internal';
 import type { Value } from '@tazza/runtime/internal';
 import type { Environment } from '../env/environment.ts';
 import { type Lane, stackBytesOf } from '../machine/lane.ts';
-import { Route } from '../routes.ts';
 import type { Session } from '../session.ts';
 import { PLACEHOLDERS, placeOfArgument, resultPartsOf, signatureOf, storagesOf } from './storage.ts';
 
@@ -24,8 +23,6 @@ function downcall(
   const stackBytes = stackBytesOf(moves.map(({ place }) => place));
   const parts = resultPartsOf(vm, resultMoves);
   const [target, returnBuffer, capturedState] = PLACEHOLDERS.map((placeholder) => places.indexOf(placeholder));
-  // A critical function is brief and never calls back, and may be given the heap itself.
-  const ownRoute = isCritical ? new Route(false) : undefined;
 
   /** A segment that may be on the heap comes as its array, or null, and an offset. */
   const valueOf = (args: readonly Value[], i: number): Value => {
@@ -48,9 +45,10 @@ function downcall(
   return (args) => {
     const { env } = session;
     const address = Number(args[target]);
-    const lane = env.enter(ownRoute ?? routes.of(address), undefined);
+    const lane = env.enter(routes.of(address), undefined);
     lane.prepare(address, stackBytes);
     for (const { place, index } of moves) lane.write(place, types[index], valueOf(args, index));
+    // A critical function may be given the heap itself.
     if (isCritical) pins.push(vm.thread);
     return session.run(env, lane, () => finish(env, lane, args));
   };

@@ -61,6 +61,11 @@ export class Assembler {
   jump = (label: string): this => this.emit(0xe9).relative(label);
   jumpIf = (condition: keyof typeof CONDITIONS, label: string): this =>
     this.emit(0x0f, CONDITIONS[condition]).relative(label);
+  readFsBase = (target: number): this => this.emit(0xf3).encode([0x0f, 0xae], 0, target);
+  writeFsBase = (source: number): this => this.emit(0xf3).encode([0x0f, 0xae], 2, source);
+  loadMxcsr = (source: Operand): this => this.encode([0x0f, 0xae], 2, source, false);
+  resetX87 = (): this => this.emit(0xdb, 0xe3);
+  clearDirection = (): this => this.emit(0xfc);
   ret = (): this => this.emit(0xc3);
   pause = (): this => this.emit(0xf3, 0x90);
   /** Into `edx` and `eax`. */

@@ -1,5 +1,5 @@
 import type { Value } from '@tazza/runtime/internal';
-import { Event, FLOAT_REGISTERS, INTEGER_REGISTERS, LaneRecord } from './layout.ts';
+import { Event, FLOAT_REGISTERS, INTEGER_REGISTERS, LaneRecord, LaneState } from './layout.ts';
 import type { Machine } from './machine.ts';
 
 /** Where a value travels: the offset of a register in a lane's record, or `STACK` plus an offset on the stack. */
@@ -46,16 +46,14 @@ export function narrow(value: number, type: string): number {
 }
 
 /**
- * A stack on which C runs, and the registers that it and the VM pass to each other. A fiber runs on the VM's own
- * thread; any other lane is a thread of the system. Types are descriptors' letters, with `P` for a pointer.
+ * A stack on which C runs, and the registers that it and the VM pass to each other. Each lane has a thread of the
+ * system, and those that we make are fibers: the VM's own thread can run them in its place. Types are descriptors' letters, with `P` for a pointer.
  */
 export class Lane {
   readonly address: number;
   readonly isFiber: boolean;
   /** Told when a thread that had not answered in time has. */
   onRing: (() => void) | undefined;
-  /** A thread of ours does not exist until its first call. */
-  isStarted = true;
   /** Where the stack stood at the outermost entry. */
   highestFrame = 0;
   private readonly machine: Machine;
@@ -88,6 +86,17 @@ export class Lane {
   /** Of the entry that C waits in. */
   get frame(): number {
     return this.read(LaneRecord.frame, 'P') as number;
+  }
+
+  /** Of the thread: see `LaneState`. */
+  get state(): number {
+    return Atomics.load(this.words, LaneRecord.state >> 2);
+  }
+
+  /** Has it ring when it answers. Gives false if it has answered meanwhile. */
+  unwatch(): boolean {
+    const { Awaited, Unwatched } = LaneState;
+    return Atomics.compareExchange(this.words, LaneRecord.state >> 2, Awaited, Unwatched) === Awaited;
   }
 
   /** Sets up a call, whose arguments are to be written next. With a `target` of 0 the entry returns instead. */

@@ -13,7 +13,7 @@ export const ENTRY_BYTES = 16;
 export const ENTRY_COUNT = (REGION_BYTES - 2 * PAGE) / ENTRY_BYTES;
 
 export const Control = {
-  /** The lane that the VM's thread is running, or 0. */
+  /** The fiber that the VM's thread runs next, or is running. */
   current: 0,
   /** The key under which a thread finds its lane. */
   key: 8,
@@ -22,6 +22,11 @@ export const Control = {
   javaVm: 16,
   /** The entry that reports a fault. */
   crashEntry: 24,
+  /** 1 while the VM's thread runs a fiber. Linux reads it, and then refuses the system calls of other code than ours. */
+  isBorrowed: 32,
+  /** The signals that the VM's thread blocks, and those that it did before, as a lane's thread does. */
+  vmMask: 40,
+  laneMask: 48,
   invokeInterface: 64,
   /** The handler that each signal had, by its number. */
   previousHandlers: 128,
@@ -54,16 +59,38 @@ export const LaneRecord = {
   /** The processor that each side was last on. */
   vmProcessor: 212,
   cProcessor: 216,
-  SIZE: 224,
+  /** Of a fiber's own thread: its `pthread_t`, which is also the base of its thread-local storage. */
+  thread: 224,
+  SIZE: 240,
 } as const;
 
-export const Event = { Returned: -1, Exiting: -2 } as const;
+export const Event = { Returned: -1, Exiting: -2, Evicted: -3 } as const;
 
-/** Whose turn it is, on a lane that is a thread. In the first three C runs, and the VM spins, sleeps or has gone on. */
+/** What `resumeFiber` gives: the fiber has stopped, or has moved to its thread, and has stopped there or still runs. */
+export const FiberOutcome = { Stopped: 0, StillRuns: 2, StoppedOnThread: 3 } as const;
+
+/** Whose turn it is, on a lane's thread. In the first three C runs, and the VM spins, sleeps or has gone on. */
 export const LaneState = { Watched: 0, Awaited: 1, Unwatched: 2, Spinning: 3, Asleep: 4 } as const;
 
 /** What an entry leaves on C's stack. It starts as the register save area of a `va_list` (System V ABI, 3.5.7). */
 export const Frame = { integers: 0, floats: 48, entry: 176, errno: 184, SIZE: 192, stackArguments: 224 } as const;
+
+/** In a `ucontext_t`. */
+export const Context = { alternateStack: 16, rsp: 160, rip: 168, mask: 296 } as const;
+
+export const Syscall = {
+  write: 1,
+  sigprocmask: 14,
+  sigreturn: 15,
+  sigaltstack: 131,
+  gettid: 186,
+  futex: 202,
+  timerCreate: 222,
+  timerSetTime: 223,
+  timerDelete: 226,
+} as const;
+export const Futex = { wait: 128, wake: 129 } as const;
+export const [SIG_BLOCK, SIG_SETMASK] = [0, 2];
 
 export const INTEGER_REGISTERS = 6;
 export const FLOAT_REGISTERS = 8;

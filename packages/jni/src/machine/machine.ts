@@ -1,6 +1,8 @@
 import { langError } from '@tazza/loader/internal';
+import type { Mode } from '../options.ts';
 import type { Platform } from '../platform.ts';
-import { type Assembler, rbp, rbx } from './assembler.ts';
+import { type Assembler, rbx } from './assembler.ts';
+import { startEvicting } from './eviction.ts';
 import { Lane } from './lane.ts';
 import {
   CODE,
@@ -8,10 +10,13 @@ import {
   Control,
   ENTRIES,
   ENTRY_BYTES,
+  Futex,
   LaneRecord,
   LaneState,
   PAGE,
   REGION_BYTES,
+  SIG_BLOCK,
+  Syscall,
   VM_THREAD,
 } from './layout.ts';
 import { MapFlag, type ProcessMemory, Protection } from './process-memory.ts';
@@ -19,9 +24,10 @@ import { assembleStubs, CALLEE_SAVED, writeNumberedEntry } from './stubs.ts';
 
 /** Of each of our lanes. Pages cost nothing until they are touched. */
 export const STACK_BYTES = 8 * 2 ** 20;
-const GUARD_BYTES = 16 * PAGE;
+/** A fiber's thread waits on a stack of this size, which has room for a signal's handler. */
+const CARRIER_BYTES = 16 * PAGE;
 const O_CLOEXEC = 0x80000;
-const PTHREAD_CREATE_DETACHED = 1;
+const [AT_HWCAP2, HWCAP2_FSGSBASE] = [26, 2];
 const PTHREAD_ATTRIBUTES_BYTES = 64;
 
 /** Installs the stubs, makes lanes, and passes the turn to them. */
@@ -30,18 +36,21 @@ export class Machine {
   readonly memory: ProcessMemory;
   /** No VM of this process has run native code before. */
   readonly isFirst: boolean;
+  /** Whether the VM's thread may run fibers. */
+  readonly canLend: boolean;
   private readonly stubs: Assembler;
   private readonly current: Int32Array;
   private readonly resumeFiber: () => number;
   private readonly resumeThread: (lane: number) => number;
   private readonly releaseThread: (lane: number) => number;
   private readonly threads = new Map<number, Lane>();
-  private readonly idleFibers: Lane[] = [];
-  private readonly fiberStacks: number[] = [];
+  /** A `timespec`. */
+  private readonly time: number;
+  private readonly stopEvicting: (() => void) | undefined;
   private readonly stopListening: () => void;
 
   /** @param onStranger is told when a thread that C has started calls an entry, unless its lane has `onRing`. */
-  constructor(platform: Platform, memory: ProcessMemory, onStranger: (lane: Lane) => void) {
+  constructor(platform: Platform, memory: ProcessMemory, mode: Mode, onStranger: (lane: Lane) => void) {
     this.platform = platform;
     this.memory = memory;
     this.stubs = assembleStubs((name) => platform.libc('dlsym', 0, name));
@@ -68,6 +77,12 @@ export class Machine {
       }
     });
     memory.deallocate(scratch);
+
+    this.time = memory.allocate(16);
+    platform.libc('pthread_sigmask', SIG_BLOCK, 0, CONTROL + Control.laneMask);
+    const canSwitch = mode !== 'thread' && (platform.libc('getauxval', AT_HWCAP2) & HWCAP2_FSGSBASE) !== 0;
+    if (canSwitch && mode === 'auto') this.stopEvicting = startEvicting(platform, memory, this.stub('evictionHandler'));
+    this.canLend = mode === 'auto' ? this.stopEvicting !== undefined : canSwitch;
   }
 
   stub(label: string): number {
@@ -86,46 +101,77 @@ export class Machine {
     return address;
   }
 
-  /** Lets C do what has been set up. If this gives false C is still at it, and the lane will ring. */
+  /** Has the lane's thread do what has been set up. If this gives false C is still at it: wait, or unwatch it. */
   resume(lane: Lane): boolean {
-    if (lane.isFiber) {
-      this.current[0] = lane.address;
-      this.current[1] = lane.address / 2 ** 32;
-      this.resumeFiber();
-      return true;
+    return this.resumeThread(lane.address) !== 0;
+  }
+
+  /** Has the VM's own thread do it, for as long as that holds nobody up. Gives a `FiberOutcome`. */
+  lend(fiber: Lane): number {
+    this.current[0] = fiber.address;
+    this.current[1] = fiber.address / 2 ** 32;
+    return this.resumeFiber();
+  }
+
+  /** Holds the VM's thread until the lane has answered, or for up to that long. Gives whether it has. */
+  wait(lane: Lane, milliseconds: number): boolean {
+    this.setTime(milliseconds);
+    this.platform.libc(
+      'syscall',
+      Syscall.futex,
+      lane.address + LaneRecord.state,
+      Futex.wait,
+      LaneState.Awaited,
+      this.time,
+    );
+    return lane.state !== LaneState.Awaited;
+  }
+
+  /** The stack on which its thread waits follows its record, and starts with what `switchStacks` and a return pop. */
+  newFiber(): Lane {
+    const { memory, platform } = this;
+    const record = platform.libc('malloc', LaneRecord.SIZE + CARRIER_BYTES);
+    if (record === 0) this.exhausted();
+    memory.buffer(record, LaneRecord.SIZE).fill(0);
+    const returnAddress = record + LaneRecord.SIZE + CARRIER_BYTES - 8;
+    memory.setPointer(returnAddress, this.stub('carry'));
+    memory.setPointer(returnAddress - 8 - 8 * CALLEE_SAVED.indexOf(rbx), record);
+    memory.setPointer(record + LaneRecord.stackPointer, returnAddress - 8 * CALLEE_SAVED.length);
+    memory.setInt32(record + LaneRecord.isFiber, 1);
+    memory.setInt32(record + LaneRecord.state, LaneState.Awaited);
+
+    const attributes = memory.allocate(PTHREAD_ATTRIBUTES_BYTES);
+    platform.libc('pthread_attr_init', attributes);
+    platform.libc('pthread_attr_setstacksize', attributes, STACK_BYTES);
+    const error =
+      platform.libc('pthread_create', record + LaneRecord.thread, attributes, this.stub('startThread'), record) | 0;
+    platform.libc('pthread_attr_destroy', attributes);
+    memory.deallocate(attributes);
+    if (error !== 0) {
+      memory.free(record);
+      this.exhausted();
     }
-    if (lane.isStarted) return this.resumeThread(lane.address) !== 0;
-    this.start(lane);
-    return false;
+    const fiber = this.adopt(record);
+    while (!this.wait(fiber, 1000));
+    return fiber;
   }
 
-  /** The one that {@link takeFiber} gives next, unless that has yet to be made. */
-  get nextFiber(): Lane | undefined {
-    const { idleFibers } = this;
-    return idleFibers.length === 0 ? undefined : idleFibers[idleFibers.length - 1];
-  }
-
-  takeFiber(): Lane {
-    return this.idleFibers.pop() ?? this.newFiber();
-  }
-
-  giveBack(fiber: Lane): void {
-    this.idleFibers.push(fiber);
-  }
-
-  newThread(): Lane {
-    const lane = this.adopt(this.platform.libc('calloc', 1, LaneRecord.SIZE));
-    lane.isStarted = false;
-    return lane;
-  }
-
-  /** Lets a thread that waits outside any call end. It frees its own record. */
-  dismiss(lane: Lane): void {
+  /**
+   * Lets a thread that waits outside any call end. It frees its own record. With `milliseconds`, this waits that long for
+   * a fiber's thread to have run the destructors of libraries, and gives whether it has.
+   */
+  dismiss(lane: Lane, milliseconds?: number): boolean {
+    const { platform } = this;
+    const thread = lane.read(LaneRecord.thread, 'P') as number;
     this.threads.delete(lane.address);
     lane.freeStack();
     lane.prepare(0);
-    if (lane.isStarted) this.releaseThread(lane.address);
-    else this.memory.free(lane.address);
+    this.releaseThread(lane.address);
+    if (!lane.isFiber) return false;
+    this.setTime(Date.now() + (milliseconds ?? 0));
+    if (milliseconds && (platform.libc('pthread_timedjoin_np', thread, 0, this.time) | 0) === 0) return true;
+    platform.libc('pthread_detach', thread);
+    return false;
   }
 
   /** A thread that calls an entry from now on waits for ever, as it does when HotSpot has ended. */
@@ -135,7 +181,7 @@ export class Machine {
     memory.setInt32(CONTROL + Control.bell, -1);
     platform.libc('close', bell);
     this.stopListening();
-    for (const stack of this.fiberStacks) platform.libc('munmap', stack, STACK_BYTES);
+    this.stopEvicting?.();
   }
 
   /** Writes a page of code, unless that has been done, perhaps by an earlier VM. */
@@ -155,35 +201,9 @@ export class Machine {
     return lane;
   }
 
-  /** Its record lies at the top of its stack, and under that what `switchStacks` pops. */
-  private newFiber(): Lane {
-    const { memory } = this;
-    const stack = memory.map(0, STACK_BYTES, Protection.ReadWrite, MapFlag.Private);
-    if (stack === -1) this.exhausted();
-    this.fiberStacks.push(stack);
-    this.platform.libc('mprotect', stack, GUARD_BYTES, Protection.None);
-    const record = stack + STACK_BYTES - Math.ceil(LaneRecord.SIZE / 16) * 16;
-    memory.setInt32(record + LaneRecord.isFiber, 1);
-    memory.setPointer(record + LaneRecord.errnoAddress, this.platform.libc('__errno_location'));
-    memory.setPointer(record - 8 - 8 * CALLEE_SAVED.indexOf(rbx), record);
-    memory.setPointer(record - 8 - 8 * CALLEE_SAVED.indexOf(rbp), record);
-    memory.setPointer(record + LaneRecord.stackPointer, record - 8 * CALLEE_SAVED.length);
-    return new Lane(this, record);
-  }
-
-  private start(lane: Lane): void {
-    const { memory, platform } = this;
-    const attributes = memory.allocate(PTHREAD_ATTRIBUTES_BYTES + 8);
-    memory.setInt32(lane.address + LaneRecord.state, LaneState.Unwatched);
-    platform.libc('pthread_attr_init', attributes);
-    platform.libc('pthread_attr_setstacksize', attributes, STACK_BYTES);
-    platform.libc('pthread_attr_setdetachstate', attributes, PTHREAD_CREATE_DETACHED);
-    const id = attributes + PTHREAD_ATTRIBUTES_BYTES;
-    const error = platform.libc('pthread_create', id, attributes, this.stub('startThread'), lane.address) | 0;
-    platform.libc('pthread_attr_destroy', attributes);
-    memory.deallocate(attributes);
-    if (error !== 0) this.exhausted();
-    lane.isStarted = true;
+  private setTime(milliseconds: number): void {
+    this.memory.setPointer(this.time, Math.floor(milliseconds / 1000));
+    this.memory.setPointer(this.time + 8, (milliseconds % 1000) * 1e6);
   }
 
   private exhausted(): never {

@@ -1,8 +1,11 @@
-// What the handlers of faults share.
+// What the handlers of signals share.
+import type { Platform } from '../platform.ts';
 import { type Assembler, rax, rdi, rsi, rsp } from './assembler.ts';
+import type { ProcessMemory } from './process-memory.ts';
 
 /** A handler may never return, so the signal must not stay blocked. */
 export const SA_SIGINFO_NODEFER = 0x4000_0004;
+export const SA_SIGINFO_RESTART = 0x1000_0004;
 /** Offsets in a `siginfo_t` and a `struct sigaction`. */
 export const FAULT_ADDRESS = 16;
 export const SignalAction = { handler: 0, flags: 136, SIZE: 152 } as const;
@@ -18,4 +21,22 @@ export function writePassingOn(a: Assembler, libc: (name: string) => void): void
   a.load(rdi, [rsp, 0]);
   libc('raise');
   a.pop(rdi).ret();
+}
+
+/** Installs a handler, and gives the one before. */
+export function handleSignal(
+  platform: Platform,
+  memory: ProcessMemory,
+  signal: number,
+  handler: number,
+  flags: number,
+): number {
+  const action = memory.allocate(2 * SignalAction.SIZE);
+  memory.buffer(action, SignalAction.SIZE).fill(0);
+  memory.setPointer(action + SignalAction.handler, handler);
+  memory.setInt32(action + SignalAction.flags, flags);
+  platform.libc('sigaction', signal, action, action + SignalAction.SIZE);
+  const previous = memory.pointer(action + SignalAction.SIZE + SignalAction.handler);
+  memory.deallocate(action);
+  return previous;
 }

@@ -18,16 +18,34 @@ import {
   rsi,
   rsp,
 } from './assembler.ts';
-import { CONTROL, Control, Event, FLOAT_REGISTERS, Frame, LaneRecord as Lane, LaneState, VM_THREAD } from './layout.ts';
+import {
+  Context,
+  CONTROL,
+  Control,
+  Event,
+  FiberOutcome,
+  FLOAT_REGISTERS,
+  Frame,
+  Futex,
+  LaneRecord as Lane,
+  LaneState,
+  REGION_BYTES,
+  SIG_BLOCK,
+  SIG_SETMASK,
+  Syscall,
+  VM_THREAD,
+} from './layout.ts';
 import { writePassingOn } from './signals.ts';
 
 /** In order, by their numbers in the instruction set. */
 export const ARGUMENT_REGISTERS = [rdi, rsi, rdx, rcx, r8, r9];
 export const CALLEE_SAVED = [rbx, rbp, r12, r13, r14, r15];
 
-const Syscall = { write: 1, futex: 202 } as const;
-const Futex = { wait: 128, wake: 129 } as const;
 const EINTR = 4;
+/** Where a `siginfo_t` has its code, and two of those. */
+const [SIGNAL_CODE, SI_TIMER, SYS_USER_DISPATCH] = [8, -2, 2];
+const SYSCALL_INSTRUCTION_BYTES = 2;
+const DEFAULT_MXCSR = 0x1f80;
 const JNI_EDETACHED = -2;
 /** How long one side waits for the other before it goes to sleep: about what waking up costs. */
 const SPIN_CYCLES = 150_000;
@@ -67,7 +85,12 @@ function futex(a: Assembler, operation: number, value: number): Assembler {
   return a.load(rdi, rbx).set32(rsi, operation).set32(rdx, value).syscall(Syscall.futex);
 }
 
-/** Between the VM and the fiber in `rdi`, either way. */
+/** `rsi` points to the new mask, and `rdx` to room for the old one. Either may be null. */
+function signalMask(a: Assembler, how: number): Assembler {
+  return a.set32(rdi, how).set32(r10, 8).syscall(Syscall.sigprocmask);
+}
+
+/** Between the fiber in `rdi` and the thread that carries it, either way. */
 function switchStacks(a: Assembler): Assembler {
   for (const register of CALLEE_SAVED) a.push(register);
   a.load(rax, [rdi, Lane.stackPointer]).store([rdi, Lane.stackPointer], rsp).load(rsp, rax);
@@ -77,16 +100,24 @@ function switchStacks(a: Assembler): Assembler {
 
 /** What the VM calls. From here on `rbx` is the lane. */
 function writeVmSide(a: Assembler, libc: CallLibc): void {
-  a.label('resumeFiber').setAddress(rax, CONTROL).load(rdi, [rax, Control.current]);
   // A fiber always stops at the same place. Jumping there leaves the processor's guess of the next return right.
-  switchStacks(a).jump('next').label('return').ret();
+  switchStacks(a.label('runFiber').load(rdi, rbx)).jump('next').label('return').ret();
+
+  // With the thread-local storage of its own thread, C cannot tell which of the two carries it.
+  a.label('resumeFiber').push(rbx).push(r12).push(r13).setAddress(r13, CONTROL).load(rbx, [r13, Control.current]);
+  a.readFsBase(r12).load(rax, [rbx, Lane.thread]).writeFsBase(rax).set32([r13, Control.isBorrowed], 1);
+  a.call('runFiber').set32([r13, Control.isBorrowed], 0).writeFsBase(r12);
+  a.set32(rax, FiberOutcome.Stopped).compare32([rbx, Lane.event], Event.Evicted).jumpIf('notEqual', 'stopped');
+  // It may hold a lock that JavaScript needs, such as that of `malloc`, so it must go on at once.
+  a.load(rdi, rbx).call('resumeThread').add(rax, FiberOutcome.StillRuns);
+  a.label('stopped').pop(r13).pop(r12).pop(rbx).ret();
 
   a.label('release').set32(rax, LaneState.Watched).exchange32([rbx, Lane.state], rax);
   a.compare32(rax, LaneState.Asleep).jumpIf('notEqual', 'return');
   futex(a, Futex.wake, 1).ret();
   a.label('releaseThread').push(rbx).load(rbx, rdi).call('release').pop(rbx).ret();
 
-  // Gives 1 if the thread has answered, and 0 if it will ring.
+  // Gives 1 if the thread has answered, and 0 if it has not yet.
   a.label('resumeThread').push(rbx).load(rbx, rdi);
   noteProcessor(a, libc, Lane.vmProcessor);
   a.call('release');
@@ -94,7 +125,7 @@ function writeVmSide(a: Assembler, libc: CallLibc): void {
   changeState(a, LaneState.Watched, LaneState.Awaited).jumpIf('notEqual', 'answered');
   a.add(rsp, -16).set([rsp, 0], 0).set([rsp, 8], NAP_NANOSECONDS).load(r10, rsp);
   futex(a, Futex.wait, LaneState.Awaited).add(rsp, 16);
-  changeState(a, LaneState.Awaited, LaneState.Unwatched).jumpIf('notEqual', 'answered').set32(rax, 0).pop(rbx).ret();
+  a.compare32([rbx, Lane.state], LaneState.Awaited).jumpIf('notEqual', 'answered').set32(rax, 0).pop(rbx).ret();
   a.label('answered').set32(rax, 1).pop(rbx).ret();
 }
 
@@ -117,17 +148,15 @@ function writeHandOver(a: Assembler, libc: CallLibc): void {
   futex(a, Futex.wait, LaneState.Asleep).jump('sleep');
 }
 
-/** Both make the calls that the VM asks for, until it says to return. `report` first tells it of the lane's event. */
+/** Tells the VM of the lane's event, and makes the calls that it asks for, until it says to return. */
 function writeCalls(a: Assembler): void {
-  a.label('obey').push(rbp).load(rbp, rsp).jump('next');
   a.label('report')
     .push(rbp)
     .load(rbp, rsp)
     .label('again')
     .compare32([rbx, Lane.isFiber], 0)
     .jumpIf('equal', 'isThread');
-  a.setAddress(rax, CONTROL).set([rax, Control.current], 0).load(rdi, rbx);
-  switchStacks(a).ret().label('isThread').call('handOver');
+  switchStacks(a.load(rdi, rbx)).ret().label('isThread').call('handOver');
   a.label('next').load(r11, [rbx, Lane.target]).compare(r11, 0).jumpIf('equal', 'dismissed');
   a.load(rcx, [rbx, Lane.stackWords]).load(rsi, [rbx, Lane.stackEnd]);
   a.label('copy').compare(rcx, 0).jumpIf('equal', 'call').add(rsi, -8).push([rsi, 0]).add(rcx, -1).jump('copy');
@@ -148,10 +177,16 @@ function writeLifeCycle(a: Assembler, libc: CallLibc): void {
     a.push(rbx).load(rbx, rdi).load(rsi, rdi);
     callForKey(a, libc, 'pthread_setspecific');
   };
+  // A fiber's own thread waits on a small stack aside, so that the VM's thread can run the fiber too.
+  a.label('carry').call('handOver').call('runFiber').jump('carry');
+
   a.label('startThread');
   adopt();
   libc('__errno_location');
-  a.store([rbx, Lane.errnoAddress], rax).call('obey').label('endThread').set32(rsi, 0);
+  a.store([rbx, Lane.errnoAddress], rax)
+    .setAddress(rsi, CONTROL + Control.laneMask)
+    .set32(rdx, 0);
+  signalMask(a, SIG_SETMASK).call('report').label('endThread').set32(rsi, 0);
   callForKey(a, libc, 'pthread_setspecific');
   a.load(rdi, rbx);
   libc('free');
@@ -173,7 +208,6 @@ function writeEntry(a: Assembler, libc: CallLibc): void {
   a.load(r12, rax).load32(rax, [r12, 0]).store32([rsp, Frame.errno], rax);
   callForKey(a, libc, 'pthread_getspecific');
   a.load(rbx, rax).compare(rbx, VM_THREAD).jumpIf('notEqual', 'otherThread');
-  a.setAddress(rax, CONTROL).load(rbx, [rax, Control.current]).compare(rbx, 0).jumpIf('notEqual', 'ask');
   // Nobody can answer: a destructor is running as the process exits, say.
   a.set(rax, JNI_EDETACHED).jump('leave');
 
@@ -196,10 +230,42 @@ function writeSignalHandler(a: Assembler, libc: CallLibc): void {
   a.label('signalHandler').push(rdi).push(rsi).push(rdx);
   callForKey(a, libc, 'pthread_getspecific');
   a.pop(rdx).pop(rsi).pop(rdi).setAddress(rcx, CONTROL);
-  a.compare(rax, VM_THREAD).jumpIf('notEqual', 'hasLane').load(rax, [rcx, Control.current]);
-  a.label('hasLane').compare(rax, 0).jumpIf('equal', 'passOn').jumpTo([rcx, Control.crashEntry]);
+  a.compare(rax, VM_THREAD + 1)
+    .jumpIf('below', 'passOn')
+    .jumpTo([rcx, Control.crashEntry]);
   a.label('passOn').load32(rax, rdi).shiftLeft(rax, 3).addRegister(rax, rcx).load(rax, [rax, Control.previousHandlers]);
   writePassingOn(a, libc);
+}
+
+/**
+ * For a system call of the fiber that the VM's thread runs, which has not been made, and for each tick. The signal's
+ * frame on the fiber's stack holds all its registers, and both threads return from that: the VM's to the code that stops
+ * the fiber, and then the fiber's own to C.
+ */
+function writeEvictionHandler(a: Assembler): void {
+  a.label('evictionHandler').compare32([rsi, SIGNAL_CODE], SI_TIMER).jumpIf('equal', 'tick');
+  a.compare32([rsi, SIGNAL_CODE], SYS_USER_DISPATCH).jumpIf('notEqual', 'byDefault');
+  a.add([rdx, Context.rip], -SYSCALL_INSTRUCTION_BYTES).jump('evict');
+  a.label('tick').setAddress(rax, CONTROL).compare32([rax, Control.isBorrowed], 0).jumpIf('equal', 'sigreturn');
+  // Our own code may be in the middle of switching.
+  a.setAddress(rcx, -CONTROL).load(rax, [rdx, Context.rip]).addRegister(rax, rcx);
+  a.compare(rax, REGION_BYTES).jumpIf('below', 'sigreturn');
+  a.label('evict').push([rdx, Context.rip]).push([rdx, Context.rsp]).call('divert');
+
+  // C was stopped anywhere, so the state that the ABI promises at a call is restored by hand.
+  a.clearDirection().resetX87().set32([rsp, -8], DEFAULT_MXCSR).loadMxcsr([rsp, -8]);
+  a.setAddress(rax, CONTROL).load(rbx, [rax, Control.current]);
+  a.set([rbx, Lane.target], 0).set32([rbx, Lane.event], Event.Evicted).call('report');
+  // The context lies above the two words and the handler's return address. This thread keeps its own signal settings.
+  a.load(r12, rsp).add(r12, 24).pop([r12, Context.rsp]).pop([r12, Context.rip]);
+  signalMask(a.set32(rsi, 0).load(rdx, r12).add(rdx, Context.mask), SIG_BLOCK);
+  a.set32(rdi, 0).load(rsi, r12).add(rsi, Context.alternateStack).syscall(Syscall.sigaltstack);
+  a.load(rdx, r12).jump('sigreturn');
+
+  a.label('divert').pop([rdx, Context.rip]).store([rdx, Context.rsp], rsp);
+  a.setAddress(rax, CONTROL).load(rax, [rax, Control.vmMask]).store([rdx, Context.mask], rax);
+  // The C library's way back is a system call, which would be refused.
+  a.label('sigreturn').load(rsp, rdx).syscall(Syscall.sigreturn);
 }
 
 export function assembleStubs(addressOf: (libcFunction: string) => number): Assembler {
@@ -211,6 +277,7 @@ export function assembleStubs(addressOf: (libcFunction: string) => number): Asse
   writeLifeCycle(a, libc);
   writeEntry(a, libc);
   writeSignalHandler(a, libc);
+  writeEvictionHandler(a);
   return a;
 }
 

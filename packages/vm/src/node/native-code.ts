@@ -25,6 +25,7 @@ export function bridgeOpener(jdk: Jdk, { flags }: VmOptions, imported?: JniPacka
         platform: koffiPlatform(),
         mode: mode as Mode,
         isChecked: flags.get('CheckJNICalls') === 'true',
+        isDeterministic: flags.get('Deterministic') === 'true',
         jdk,
         mappedFiles: mappedFiles(),
         print: (text) => vm.provided(Host).writeLine(1, text),

@@ -9,8 +9,8 @@ const [jdk] = testJdks();
 let fixture;
 beforeAll(async () => {
   fixture = await buildFixture();
-  execFileSync(`${jdk.home}/bin/javac`, ['-d', fixture.classes, source('Functions.java')]);
-  compileLibraries(jdk.home, fixture.classes, ['functions']);
+  execFileSync(`${jdk.home}/bin/javac`, ['-d', fixture.classes, source('Functions.java'), source('Blocking.java')]);
+  compileLibraries(jdk.home, fixture.classes, ['functions', 'blocking']);
 });
 afterAll(() => fixture.remove());
 
@@ -43,6 +43,11 @@ test('a policy refuses shared libraries and the foreign linker', async () => {
   expect(() => load('functions')).toThrow(unsatisfied(/libfunctions.so: a VM with a policy runs no native code/));
   if (jdk.feature < 22) return;
   expect(() => vm.sync.loadClass('java.lang.foreign.Linker').nativeLinker()).toThrow(/does not support native linker/);
+});
+
+test('a synchronous call waits for C that takes long', async () => {
+  const { vm } = await start();
+  expect(vm.sync.loadClass('Blocking').nap(200)).toBe(0);
 });
 
 test('VMs take turns at native code', async () => {

@@ -28,6 +28,7 @@ const RUNS = [
   ['Functions', ['-XX:NativeMode=thread', '-XX:GC=g1']],
   ['Functions', ['-XX:GC=semispace', ...MODES.stress]],
   ['Threads', []],
+  ['Blocking', []],
   ['Foreign', []],
 ];
 
