@@ -19,6 +19,8 @@ export interface CollectionRequest {
   readonly cause: string;
   /** The allocation that is waiting. */
   readonly size?: number;
+  /** As for {@link Heap.allocate}. */
+  readonly isRaw?: boolean;
   readonly full?: boolean;
 }
 
@@ -112,12 +114,15 @@ export class Heap {
     return spaces.sort((a, b) => a.from - b.from);
   }
 
-  /** The address of `size` zeroed bytes, or 0 if a collection must come first. It never collects. */
-  allocate(size: number): number {
+  /**
+   * The address of `size` zeroed bytes, or 0 if a collection must come first. It never collects.
+   * @param isRaw only the header need be zeroed. The caller must make it a primitive array, and fill that.
+   */
+  allocate(size: number, isRaw = false): number {
     if (size === this.promisedSize) return this.takePromised();
     if (this.collectionIsDue) return 0;
     if (this.collectEvery !== undefined && (this.allocatedUnderStress += size) > this.collectEvery) return 0;
-    return this.context.buffer.bump(size) || this.allocateSlowly(size);
+    return this.context.buffer.bump(size) || this.allocateSlowly(size, isRaw);
   }
 
   /** Like {@link allocate}, but it overflows into the reserve and asks for a collection. */
@@ -138,22 +143,22 @@ export class Heap {
    * Collects, at a safepoint, with ever more effort until the waiting allocation can succeed. Returns false if memory
    * has run out: without a `size`, that means that live objects have filled the heap through the reserve.
    */
-  collect({ cause, size = 0, full = false }: CollectionRequest): boolean {
+  collect({ cause, size = 0, isRaw = false, full = false }: CollectionRequest): boolean {
     const { collector, context } = this;
     const stressed = this.collectEvery !== undefined && this.pauses % STRESS_FULL_PERIOD === STRESS_FULL_PERIOD - 1;
     this.collectionIsDue = false;
     this.allocatedUnderStress = 0;
-    if (collector.collect === undefined) return this.promise(size);
+    if (collector.collect === undefined) return this.promise(size, isRaw);
     return this.guard('to collect', () => {
-      if (!full && !stressed && collector.collectPartially?.(cause) === true && this.promise(size)) return true;
+      if (!full && !stressed && collector.collectPartially?.(cause) === true && this.promise(size, isRaw)) return true;
       for (const lastResort of [false, true]) {
         context.lastResort = lastResort;
         this.collectFully(cause, size);
         context.lastResort = false;
         if (this.used + size > this.maxSize * (size === 0 ? 1 : 1 - this.leastFree)) continue;
-        if (this.promise(size)) return true;
+        if (this.promise(size, isRaw)) return true;
         context.budget.size = this.maxSize;
-        if (this.promise(size)) return true;
+        if (this.promise(size, isRaw)) return true;
       }
       return false;
     });
@@ -236,7 +241,8 @@ export class Heap {
     this.collector.dispose?.();
   }
 
-  private allocateSlowly(size: number): number {
+  private allocateSlowly(size: number, isRaw = false): number {
+    if (isRaw) return this.memory.sparing(size, () => this.allocateSlowly(size));
     if (size > this.context.budget.capacity) return 0;
     try {
       const object = this.collector.allocate(size);
@@ -248,9 +254,9 @@ export class Heap {
     }
   }
 
-  private promise(size: number): boolean {
+  private promise(size: number, isRaw: boolean): boolean {
     if (size === 0) return this.used <= this.maxSize;
-    const object = this.context.buffer.bump(size) || this.allocateSlowly(size);
+    const object = this.context.buffer.bump(size) || this.allocateSlowly(size, isRaw);
     if (object === 0) return false;
     this.context.fill(object, object + size);
     this.promised = object;

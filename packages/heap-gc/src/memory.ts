@@ -2,6 +2,8 @@ import { memoryFill, ModuleBuilder, Type } from '@tazza/wasm';
 
 const PAGE_BYTES = 65536;
 const MAX_BYTES = 2 ** 32;
+/** What a collector clears at either end of a large object may be its own, and so is never spared. */
+const MARGIN = 2 ** 18;
 
 type Fill = (address: number, bytes: number) => void;
 
@@ -29,6 +31,8 @@ export class Memory {
   readonly f64: Float64Array;
   readonly i64: BigInt64Array;
   readonly view: DataView;
+  /** While {@link sparing} runs: the size of the object, and the range that has not been cleared. */
+  private spared: { size: number; from: number; to: number } | undefined;
   private fillShared: Fill | undefined;
 
   /** Reserves `bytes`, rounded up to whole pages, or wraps a memory that another thread reserved. */
@@ -57,6 +61,29 @@ export class Memory {
 
   /** Clears whole words. V8 fills a shared typed array one element at a time, which is seven times as slow. */
   zero(from: number, to: number): void {
+    const { spared } = this;
+    if (spared?.to === 0 && Math.abs(to - from - spared.size) <= MARGIN / 2) {
+      this.clear(from, (spared.from = from + MARGIN));
+      this.clear((spared.to = to - MARGIN), to);
+    } else {
+      this.clear(from, to);
+    }
+  }
+
+  /** Runs a collector's `allocate` for a large object, but leaves most of the object's body as it was. */
+  sparing(size: number, allocate: () => number): number {
+    if (size < 4 * MARGIN) return allocate();
+    const spared = (this.spared = { size, from: 0, to: 0 });
+    try {
+      const object = allocate();
+      if (spared.from < object + MARGIN / 4 || spared.to > object + size) this.clear(spared.from, spared.to);
+      return object;
+    } finally {
+      this.spared = undefined;
+    }
+  }
+
+  private clear(from: number, to: number): void {
     if (this.shared) (this.fillShared ??= compileFill(this.wasm))(from, to - from);
     else this.u32.fill(0, from / 4, to / 4);
   }

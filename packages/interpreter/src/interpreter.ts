@@ -3,6 +3,7 @@ import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loade
 import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime/internal';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
+import { LongRuns } from './long-runs.ts';
 import { Operation } from './operations.ts';
 import { prepare } from './prepare.ts';
 import { Linked, wordIndexOf } from './semantics/prepared-code.ts';
@@ -22,15 +23,16 @@ export interface InterpreterOptions {
 
 /** Until a compiler asks to hear of hot code. */
 const NEVER = 0x3fffffff;
+const REMAINDER_FUEL = 64;
 
 function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown> {
-  const { heap, area } = vm;
+  const { heap, area, fuel, scheduler } = vm;
   return {
-    allocate: (size: number) => heap.allocate(size),
+    allocate: (size: number) => vm.collector.tryAllocate(size),
     newArrays: (type: number, count: number) => vm.objects.tryNewArrays(type, SCRATCH >>> 2, (SCRATCH >>> 2) + count),
     barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
     release: (object: number) => vm.monitors.release(object >>> 0),
-    anyRemainder: (a: number, b: number) => a % b,
+    anyRemainder: (a: number, b: number) => (fuel.spend(REMAINDER_FUEL), a % b),
     select(type: number, resolved: number) {
       try {
         return selectMethod(area.classAt(type), area.methodAt(resolved)).address;
@@ -40,6 +42,8 @@ function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown
       }
     },
     runLeaf: (method: number) => vm.natives.runLeaf(method),
+    refuel: () => fuel.poll(),
+    spin: () => scheduler.spin(),
     unwind: (site: number) => vm.compiler?.unwind(site),
     passActivation: () => vm.unwinder.passActivation(),
   };
@@ -104,11 +108,19 @@ export class Interpreter implements Engine, CompilerSupport {
       bytes = generateInterpreter({ heap: heap.fastPaths, isShared: memory.shared, profiles, probes });
       cache?.set(key, bytes);
     }
-    const slowPath = new SlowPath(vm);
+    const longRuns = new LongRuns(vm);
+    const slowPath = new SlowPath(vm, longRuns);
     const host = hostFunctions(vm);
-    const env = { ...host, memory: memory.wasm, table: this.table, slowPath: slowPath.run.bind(slowPath) };
+    const env = {
+      ...host,
+      memory: memory.wasm,
+      table: this.table,
+      slowPath: slowPath.run.bind(slowPath),
+      runPiece: longRuns.runPiece.bind(longRuns),
+    };
     const module = new WebAssembly.Module(bytes as Uint8Array<ArrayBuffer>);
     const { exports } = new WebAssembly.Instance(module, { env: env as WebAssembly.ModuleImports });
+    longRuns.exports = exports;
     this.interpret = exports.interpret as (word: number) => void;
     this.functions = exports as Record<SupportFunction, unknown>;
   }

@@ -78,5 +78,14 @@ export const SlowReason = {
   Probe: 4,
 } as const;
 
+/** What became of an intrinsic in the interpreter. */
+export const IntrinsicOutcome = {
+  /** The method's own code must run. */
+  Failed: 0,
+  Done: 1,
+  /** It has done one piece of a long run. */
+  Unfinished: 2,
+} as const;
+
 /** What a call or a loop iteration costs in the interpreter, where compiled code pays 1. */
 export const INTERPRETED_FUEL = 8;

@@ -13,6 +13,7 @@ import {
 } from '@tazza/runtime/internal';
 import { FailedInstructions } from './failed-instructions.ts';
 import { InstructionLinker } from './link.ts';
+import type { LongRuns } from './long-runs.ts';
 import { Operation, SlowReason } from './operations.ts';
 
 const RUN_NATIVE = Operation.runNative;
@@ -24,11 +25,13 @@ export class SlowPath {
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
   private readonly failed: FailedInstructions;
+  private readonly longRuns: LongRuns;
   /** The word to run in place of the one at the pc. */
   private override = 0;
   private readonly work = (reason: number, count: number): Task | void => this.dispatch(reason, count);
 
-  constructor(vm: Runtime) {
+  constructor(vm: Runtime, longRuns: LongRuns) {
+    this.longRuns = longRuns;
     this.vm = vm;
     this.u32 = vm.memory.u32;
     this.failed = new FailedInstructions(vm);
@@ -73,6 +76,8 @@ export class SlowPath {
         const hasPassed = type.word(ClassRecord.initializer) === vm.thread.address;
         return hasPassed ? this.failed.run(method, stack.bciOf(stack.top), pc) : vm.initialize(type);
       }
+      case Operation.runIntrinsic:
+        return this.longRuns.finish(method, word >>> 8);
       case Operation.lockReceiver:
       case Operation.lockClass:
       case Operation.enterSlowly:

@@ -11,10 +11,10 @@ import {
   mirrorOf,
   unlessOwnedOrFree,
 } from '@tazza/interpreter/semantics';
-import { canStore, newArray, refill, setGlobal, storeReference } from '@tazza/interpreter/semantics';
+import { canStore, newArray, refill, setGlobal, spend, storeReference } from '@tazza/interpreter/semantics';
 import { targetOfHandle, targetOfMember } from '@tazza/interpreter/semantics';
 import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader/internal';
-import { SCRATCH, Status } from '@tazza/runtime/internal';
+import { PIECE_BYTES, SCRATCH, Status } from '@tazza/runtime/internal';
 import {
   add,
   and,
@@ -28,11 +28,15 @@ import {
   eqz,
   type Expr,
   gtU,
+  i64,
   ifElse,
+  Op,
+  op,
   load,
   ltS,
   or,
-  select,
+  mul,
+  shrU,
   seq,
   shl,
   store,
@@ -43,11 +47,13 @@ import {
 } from '@tazza/wasm';
 import type { IntrinsicContext } from '@tazza/interpreter/semantics';
 
-/** A counted loop pays for at most this many iterations. */
-const DEAREST_LOOP = 1 << 20;
+/** One fuel pays for `1 << NODES_PER_FUEL_SHIFT` nodes of the graph. */
+export const NODES_PER_FUEL_SHIFT = 4;
 
 /** More than any function takes of the `HostStack`. */
 const MOST_FRAME_UNITS = 2048;
+
+const widen = (value: Expr): Expr => op(Op.I64ExtendI32U, value);
 
 /** `found` is 0 until a class has selected the method. */
 function selected(context: IntrinsicContext, found: Expr, type: Expr, resolved: Expr): Expr {
@@ -57,12 +63,34 @@ function selected(context: IntrinsicContext, found: Expr, type: Expr, resolved: 
   ]);
 }
 
-const spend = (fuel: Expr): Expr => setGlobal('fuel', sub(global('fuel'), fuel));
+/** With no fuel left: asks for more, and leaves if the slice is over. */
+export function refuel(context: Pick<IntrinsicContext, 'call' | 'fail'>): Expr {
+  return when(eqz(context.call('refuel')), context.fail);
+}
+
+/** Polls, pays for the next strip of a counted loop, and gives its end. The last three operands are constants. */
+function beginStrip(context: IntrinsicContext, start: Expr, limit: Expr, span: Expr, step: Expr, nodes: Expr): Expr {
+  const isUp = (step as number) > 0;
+  const [low, high] = isUp ? [start, limit] : [limit, start];
+  const shift = NODES_PER_FUEL_SHIFT + 31 - Math.clz32(Math.abs(step as number));
+  return bind(limit, (end) => [
+    when(ltS(global('fuel'), 0), cold(refuel(context))),
+    bind(sub(high, low), (length) => [
+      when(
+        gtU(length, span),
+        cold(ifElse(ltS(low, high), seq(set(length, span), set(end, (isUp ? add : sub)(start, span))), set(length, 0))),
+      ),
+      spend(shrU(mul(length, nodes), Math.min(shift, 31))),
+    ]),
+    end,
+  ]);
+}
 
 export const Lowerings = {
-  poll: ({ fail }) => bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), when(ltS(fuel, 0), fail)]),
-  payForLoop: (_, from, to) =>
-    bind(sub(to, from), (count) => [when(ltS(from, to), spend(select(gtU(count, DEAREST_LOOP), DEAREST_LOOP, count)))]),
+  poll: (context, cost) =>
+    bind(sub(global('fuel'), cost), (fuel) => [setGlobal('fuel', fuel), when(ltS(fuel, 0), cold(refuel(context)))]),
+  spend: (_, cost) => spend(cost),
+  beginStrip,
   /** Counts in quick code. */
   warm: (_, method) => store(method, MethodRecord.heat, add(load(method, MethodRecord.heat), 1)),
   heatOf: (_, method) => load(method, MethodRecord.heat),
@@ -92,7 +120,9 @@ export const Lowerings = {
   },
   newMatrix: (context, type, rows, columns, rowType, shift) => {
     const slow = (size: Expr): Expr => refill(context, size, context.fail);
-    return bind(newArray(context, type, 2, rows, slow), (matrix) => [
+    const rowBytes = op(Op.I64Shl, widen(add(columns, Header.elements)), widen(shift));
+    const isLong = op(Op.I64GtU, op(Op.I64Mul, widen(rows), rowBytes), i64(BigInt(PIECE_BYTES)));
+    return bind(seq(when(isLong, context.fail), newArray(context, type, 2, rows, slow)), (matrix) => [
       bind(0, (index) => [
         whileLoop(
           ne(index, rows),

@@ -51,6 +51,9 @@ export const Tuning = {
   vectorIterations: 8,
   vectorNodes: 80,
 
+  /** A strip of a counted loop runs about this many nodes. */
+  stripNodes: 1 << 17,
+
   /** Code leaves a loop only if it runs in this share of the iterations. */
   hoistFrequency: 0.25,
 } as const;
@@ -65,8 +68,8 @@ export interface Optimizations {
   readonly loopInvariantCodeMotion: boolean;
   readonly onStackReplacement: boolean;
   readonly pruneBranches: boolean;
-  /** Whether an innermost counted loop pays its fuel in advance, and so runs to its end. */
-  readonly prepayLoops: boolean;
+  /** Whether an innermost counted loop polls only between strips of many iterations. */
+  readonly stripMining: boolean;
   readonly vectorizeLoops: boolean;
   /** Whether a call is bound to a method that no loaded class overrides. */
   readonly classHierarchy: boolean;
@@ -93,7 +96,7 @@ export const ALL_OPTIMIZATIONS: Optimizations = {
   loopInvariantCodeMotion: true,
   onStackReplacement: true,
   pruneBranches: true,
-  prepayLoops: true,
+  stripMining: true,
   vectorizeLoops: true,
   classHierarchy: true,
   typeProfile: true,

@@ -12,7 +12,14 @@ export * from './globals.ts';
 export type { Pause } from './heap/pauses.ts';
 export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
-export { BLOCKED, type Blocked, type Native, type NativeResult, type NativeTable } from './native-methods.ts';
+export {
+  BLOCKED,
+  type Blocked,
+  LONGEST_LEAF_RUN,
+  type Native,
+  type NativeResult,
+  type NativeTable,
+} from './native-methods.ts';
 export { type RuntimeEvents, type RuntimeOptions } from './options.ts';
 export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';

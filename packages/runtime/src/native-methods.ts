@@ -30,6 +30,8 @@ const { method: FRAME_METHOD, pc: FRAME_PC, fp: FRAME_FP } = FrameRecord;
 const { code: METHOD_CODE, resultBytes: METHOD_RESULT_BYTES } = MethodRecord;
 
 const LEAF_FUEL = 16;
+/** Compiled code gives a leaf at most this many bytes to work on. With more, the native may return a task. */
+export const LONGEST_LEAF_RUN = 1 << 20;
 
 function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Method): Native | undefined {
   for (const table of tables) {

@@ -1,6 +1,7 @@
 // Base64 (RFC 4648) on vectors: each lane of 32 bits holds one group, of three bytes or four characters.
 import { and, bind, eq, type Expr, geU, ifElse, increase, lane, load, type Local, ltU, Op, op, ret } from '@tazza/wasm';
 import { select, seq, shuffle, store, Type, when, whileLoop } from '@tazza/wasm';
+import { spend } from '../semantics/support.ts';
 
 const everyByte = (value: Expr): Expr => op(Op.I8x16Splat, value);
 const union = (vectors: Expr[]): Expr => vectors.reduce((a, b) => op(Op.V128Or, a, b));
@@ -48,6 +49,7 @@ function encodeBase64(to: Local, from: Local, groups: Local, isUrl: Local): Expr
     );
   };
   return [
+    spend(groups),
     withAlphabet(isUrl, (last) => {
       const characters = [spread, split, (digits: Local) => spell(digits, last)].reduce(
         (vector, stage) => bind(vector, (local) => [stage(local)], Type.V128),
@@ -87,6 +89,7 @@ function decodeBase64(to: Local, from: Local, groups: Local, isUrl: Local): Expr
   const writeFour = (bytes: Local): Expr[] => [
     store(to, 0, lane(bytes, 0, Op.I64x2ExtractLane), Op.I64Store),
     store(to, 8, lane(bytes, 2)),
+    spend(4),
     ...advance(to, 3, from, 4, groups, 4),
   ];
   const writeOne = (bytes: Local): Expr[] => [

@@ -2,8 +2,25 @@
 // but a vector gives two of 64. So long numbers are multiplied by columns, whose products need no carry between them.
 import { SCRATCH } from '@tazza/runtime/internal';
 import { add, bind, type Expr, geU, i64, ifElse, increase, lane, load, type Local, ltU, mul } from '@tazza/wasm';
-import { Op, op, or, ret, select, seq, set, shl, shuffle, store, sub, Type, v128, when, whileLoop } from '@tazza/wasm';
-import type { Support } from '../semantics/support.ts';
+import {
+  Op,
+  op,
+  or,
+  ret,
+  select,
+  seq,
+  set,
+  shl,
+  shrU,
+  shuffle,
+  store,
+  sub,
+  Type,
+  v128,
+  when,
+  whileLoop,
+} from '@tazza/wasm';
+import { spend, type Support } from '../semantics/support.ts';
 
 /** With fewer digits in a factor, adding up the lanes of each column costs more than the vectors save. */
 const FEWEST_FOR_COLUMNS = 12;
@@ -18,6 +35,7 @@ const highHalf = (value: Expr): Expr => op(Op.I64ShrU, value, i64(32n));
 function multiplyAdd(out: Local, input: Local, count: Local, factor: Local): Expr[] {
   const unsignedAt = (address: Local): Expr => load(add(address, count), 0, Op.I64Load32U);
   return [
+    spend(count),
     set(count, shl(count, 2)),
     bind(
       i64(0n),
@@ -109,6 +127,7 @@ function multiply(support: Support, out: Local, x: Local, xCount: Local, y: Loca
   );
   // The indexes of the two digits of a product add up to the number of its column.
   const byColumns = withColumn(({ low, addProducts, gather, carry }) => [
+    spend(shrU(mul(xCount, yCount), 1)),
     countDown(sub(add(xCount, yCount), 2), 0, (column) => [
       bind(select(ltU(column, yCount), 0, sub(add(column, 1), yCount)), (i) => [
         addProducts(at(x, i), at(y, sub(column, i)), sub(select(ltU(column, xCount), add(column, 1), xCount), i)),
@@ -130,6 +149,7 @@ function multiplyModulo(out: Local, x: Local, y: Local, modulus: Local, count: L
   const m = SCRATCH;
   const top = sub(count, 1);
   return [
+    spend(mul(count, count)),
     withColumn(({ low, addProducts, gather, carry }) => [
       countDown(top, 0, (i) => [
         addProducts(at(x, i), at(y, top), sub(count, i)),

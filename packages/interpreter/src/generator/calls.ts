@@ -6,6 +6,7 @@ import {
   and,
   br,
   call,
+  eq,
   eqz,
   type Expr,
   type FunctionRef,
@@ -18,6 +19,7 @@ import {
   or,
 } from '@tazza/wasm';
 import { ret, select, seq, set, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import { IntrinsicOutcome } from '../operations.ts';
 import * as objects from '../semantics/objects.ts';
 import { InterfaceCall, MANY_CLASSES } from '../semantics/prepared-code.ts';
 import { type Handler, type Instruction, SLOT_ACCESS, SP_BIAS } from './handler.ts';
@@ -188,8 +190,11 @@ function entries(runIntrinsic: FunctionRef): Table {
     runIntrinsic: (h) => {
       const attempt = h.machine.outOfLine(call(runIntrinsic, h.operand, h.machine.fp));
       const hasProbes = load(methodOf(h), MethodRecord.probes);
-      const succeeded = h.hold(h.machine.probes ? ifElse(hasProbes, 0, attempt, Type.I32) : attempt);
-      h.emit(when(succeeded, popFrame(h, load(methodOf(h), MethodRecord.resultBytes))));
+      const outcome = h.hold(
+        h.machine.probes ? ifElse(hasProbes, IntrinsicOutcome.Failed, attempt, Type.I32) : attempt,
+      );
+      h.emit(when(eq(outcome, IntrinsicOutcome.Done), popFrame(h, load(methodOf(h), MethodRecord.resultBytes))));
+      h.bailIf(outcome);
       return 1;
     },
     // Compiled code has pushed a stub frame, whose `resume` names the method.

@@ -35,7 +35,7 @@ import {
   storeReference,
   unlessOwned,
 } from '../semantics/objects.ts';
-import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, type Support } from '../semantics/support.ts';
+import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, spend, type Support } from '../semantics/support.ts';
 import { BASE64_HELPERS } from './base64.ts';
 import { bigNumberHelpers } from './big-numbers.ts';
 import { vectorHelpers } from './vector-helpers.ts';
@@ -83,6 +83,7 @@ function arraycopy(support: Support): Body {
         ),
       ]),
     ]),
+    spend(count),
     when(count, support.heap.copyReferences(target, targetIndex, sourceIndex, count, slowBarrier(support))),
     1,
   ];

@@ -1,7 +1,7 @@
 import { parseMethodDescriptor } from '@tazza/classfile';
 import type { FastPaths } from '@tazza/heap-gc';
 import { MethodRecord } from '@tazza/loader/internal';
-import { FrameRecord, STACK_SLACK, Status, typeLetter } from '@tazza/runtime/internal';
+import { FrameRecord, SCRATCH, STACK_SLACK, Status, typeLetter } from '@tazza/runtime/internal';
 import {
   add,
   and,
@@ -31,10 +31,11 @@ import {
   select,
   seq,
 } from '@tazza/wasm';
-import { set, store, sub, tee, Type, when } from '@tazza/wasm';
-import { INTERPRETED_FUEL, OPERATIONS, SlowReason } from '../operations.ts';
+import { set, type Signature, store, sub, tee, Type, when } from '@tazza/wasm';
+import { INTERPRETED_FUEL, IntrinsicOutcome, OPERATIONS, SlowReason } from '../operations.ts';
 import { WASM_TYPES } from '../semantics/arithmetic.ts';
 import { INTRINSICS } from '../semantics/intrinsics.ts';
+import { type RunName, RUNS } from '../semantics/runs.ts';
 import {
   ENTRY_SIGNATURE,
   global,
@@ -196,10 +197,19 @@ function writeInterpreter(
   );
 }
 
-/** `runIntrinsic(index, fp)` leaves the result at `fp` and returns 1, or returns 0. */
-function writeIntrinsics(code: Code, support: Support): void {
+/** `runIntrinsic(index, fp)` returns an `IntrinsicOutcome`, and leaves the result at `fp`. */
+function writeIntrinsics(code: Code, support: Support, runPiece: FunctionRef): void {
   const [index, fp] = code.params;
-  const context = { ...support, fail: ret(0), outOfMemory: ret(0) };
+  const fail = ret(IntrinsicOutcome.Failed);
+  const inPieces = (helper: RunName, args: Expr[]): Expr => {
+    const { params, result }: Signature = HELPER_FUNCTIONS[helper];
+    return seq(
+      ...args.map((value, i) => store(0, SCRATCH + 8 * i, value, SLOT_ACCESS[params[i]].store)),
+      when(eqz(call(runPiece, Object.keys(RUNS).indexOf(helper))), ret(IntrinsicOutcome.Unfinished)),
+      result === undefined ? seq() : load(0, SCRATCH),
+    );
+  };
+  const context = { ...support, fail, outOfMemory: fail, tooLong: fail, inPieces };
   const cases = Array.from(INTRINSICS, ([key, { emit, isStatic }]): Expr => {
     const { parameters, returnType } = parseMethodDescriptor(key.slice(key.indexOf('(')));
     const types = [...(isStatic ? [] : ['A']), ...parameters.map(typeLetter)].map((letter) => WASM_TYPES[letter]);
@@ -215,14 +225,14 @@ function writeIntrinsics(code: Code, support: Support): void {
       code.emit(
         returnType === 'V' ? result : store(fp, 0, result, SLOT_ACCESS[WASM_TYPES[typeLetter(returnType)]].store),
       );
-      code.emit(ret(1));
+      code.emit(ret(IntrinsicOutcome.Done));
       for (const local of args) code.release(local);
     };
   });
   code.emit(jumpTable(index, cases)).op(Op.Unreachable);
 }
 
-/** The interpreter's module. It exports `interpret`, the `HELPER_FUNCTIONS` and the `HOST_FUNCTIONS`. */
+/** The interpreter's module. It exports `interpret`, `runIntrinsic`, the `HELPER_FUNCTIONS` and the `HOST_FUNCTIONS`. */
 export function generateInterpreter(options: GeneratorOptions): Uint8Array<ArrayBuffer> {
   const { heap, isShared } = options;
   const module = new ModuleBuilder();
@@ -232,12 +242,13 @@ export function generateInterpreter(options: GeneratorOptions): Uint8Array<Array
   for (const [name, signature] of Object.entries(HOST_FUNCTIONS))
     functions.set(name, module.importFunction(name, signature));
   const slowPath = module.importFunction('slowPath', { params: [I32, I32], result: I32 });
+  const runPiece = module.importFunction('runPiece', { params: [I32], result: I32 });
   const support: Support = { heap, call: (name, ...args) => call(functions.get(name) as FunctionRef, ...args) };
 
   const interpret = module.addFunction('interpret', { params: [I32] });
   const runIntrinsic = module.addFunction('runIntrinsic', { params: [I32, I32], result: I32 });
   const helpers = Object.entries(HELPER_FUNCTIONS).map(([name, signature]) => module.addFunction(name, signature));
-  for (const defined of [interpret, ...helpers]) {
+  for (const defined of [interpret, runIntrinsic, ...helpers]) {
     functions.set(defined.name, defined);
     module.exportFunction(defined.name, defined);
   }
@@ -249,7 +260,7 @@ export function generateInterpreter(options: GeneratorOptions): Uint8Array<Array
   }
   const bodies = helperBodies(support, interpret);
   for (const { name, code } of helpers) code.emitAll(bodies[name as keyof typeof bodies](...code.params));
-  writeIntrinsics(runIntrinsic.code, support);
+  writeIntrinsics(runIntrinsic.code, support, runPiece);
   writeInterpreter(interpret.code, support, options, slowPath, runIntrinsic);
   return module.encode();
 }

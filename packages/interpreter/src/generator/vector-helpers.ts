@@ -16,8 +16,8 @@ import {
   memoryCopy,
   mul,
 } from '@tazza/wasm';
-import { Op, op, or, ret, set, shl, store, sub, tee, Type, v128, when, whileLoop } from '@tazza/wasm';
-import type { Support } from '../semantics/support.ts';
+import { Op, op, or, ret, set, shl, shrU, store, sub, tee, Type, v128, when, whileLoop } from '@tazza/wasm';
+import { spend, spendOnBytes, type Support } from '../semantics/support.ts';
 
 const VECTOR = 16;
 /** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */
@@ -38,12 +38,14 @@ function search(count: Local, matches: (index: Local) => Expr): Expr[] {
           when(
             tee(mask, op(Op.I8x16Bitmask, matches(index))),
             increase(index, op(Op.I32Ctz, mask)),
+            spendOnBytes(index),
             ret(op(Op.Select, index, count, ltU(index, count))),
           ),
           increase(index, VECTOR),
         ),
       ]),
     ]),
+    spendOnBytes(count),
     count,
   ];
 }
@@ -70,7 +72,7 @@ function copyBytes(to: Local, from: Local, count: Local): Expr[] {
       when(count, store(to, 0, load(from, 0, Op.I32Load8U), Op.I32Store8)),
       ret(),
     ),
-    when(or(gtU(count, SHORT_COPY), overlapsForwards), memoryCopy(to, from, count), ret()),
+    when(or(gtU(count, SHORT_COPY), overlapsForwards), spendOnBytes(count), memoryCopy(to, from, count), ret()),
     bind(
       load(sub(add(from, count), VECTOR), 0, Op.V128Load),
       (tail) => [
@@ -108,7 +110,7 @@ function hashBytes(bytes: Local, count: Local): Expr[] {
   return [
     bind(0, (index) => [
       bind(0, (hash) => [
-        when(geU(count, 8), bind(splat(0), sumVectors(index, hash), Type.V128)),
+        when(geU(count, 8), spend(shrU(count, 2)), bind(splat(0), sumVectors(index, hash), Type.V128)),
         steps(index, count, 1, set(hash, add(mul(hash, 31), load(add(bytes, index), 0, Op.I32Load8U)))),
         hash,
       ]),
@@ -146,17 +148,21 @@ function hashElements(from: Local, count: Local, hash: Local, type: Local): Expr
       whileLoop(count, set(hash, add(mul(hash, 31), load(from, 0, one))), ...advance(1)),
     );
   });
-  return [...cases, hash];
+  return [spend(shrU(count, 2)), ...cases, hash];
 }
 
 function widen(to: Local, from: Local, count: Local): Expr[] {
   const copy = (index: Local, size: number, read: Op, write: Op): Expr =>
     steps(index, count, size, store(add(to, shl(index, 1)), 0, load(add(from, index), 0, read), write));
-  return [bind(0, (at) => [copy(at, 8, Op.V128Load8x8U, Op.V128Store), copy(at, 1, Op.I32Load8U, Op.I32Store16)])];
+  return [
+    spendOnBytes(count),
+    bind(0, (at) => [copy(at, 8, Op.V128Load8x8U, Op.V128Store), copy(at, 1, Op.I32Load8U, Op.I32Store16)]),
+  ];
 }
 
 function narrow(to: Local, from: Local, count: Local): Expr[] {
   return [
+    spendOnBytes(count),
     bind(0, (index) => {
       const read = (offset: number, instruction: Op): Expr => load(add(from, shl(index, 1)), offset, instruction);
       const halves = [read(0, Op.V128Load), read(VECTOR, Op.V128Load)];
@@ -189,6 +195,7 @@ function fill(to: Local, count: Local, pattern: Local): Expr[] {
   const ends = (bytes: number, value: Expr, write: Op): Expr =>
     when(geU(count, bytes), store(to, 0, value, write), store(sub(add(to, count), bytes), 0, value, write), ret());
   return [
+    spendOnBytes(count),
     bind(0, (index) => [steps(index, count, VECTOR, store(add(to, index), 0, vector, Op.V128Store))]),
     ends(VECTOR, vector, Op.V128Store),
     ends(8, pattern, Op.I64Store),
@@ -206,21 +213,22 @@ function findBytes(support: Support, text: Local, count: Local, part: Local, len
     whileLoop(
       mask,
       bind(add(index, op(Op.I32Ctz, mask)), (at) => [
-        when(gtU(add(at, length), count), ret(count)),
-        when(eq(support.call('mismatch', add(text, at), part, length), length), ret(at)),
+        when(geU(at, count), spendOnBytes(count), ret(count)),
+        when(eq(support.call('mismatch', add(text, at), part, length), length), spendOnBytes(at), ret(at)),
       ]),
       set(mask, and(mask, sub(mask, 1))),
     );
   return [
     bind(0, (index) => [
       whileLoop(
-        leU(add(index, length), count),
+        ltU(index, count),
         bind(op(Op.I8x16Bitmask, op(Op.V128And, matches(index, 0), matches(index, sub(length, 1)))), (mask) => [
           tryEach(index, mask),
         ]),
         increase(index, VECTOR),
       ),
     ]),
+    spendOnBytes(count),
     count,
   ];
 }

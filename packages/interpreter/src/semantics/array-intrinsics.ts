@@ -1,14 +1,22 @@
 // The library's loops over strings, arrays and big numbers. Most go to helpers that take 16 bytes at a time.
 import { Header } from '@tazza/heap-gc';
+import { PIECE_BYTES } from '@tazza/runtime/internal';
 import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, ltU, mul, Op, op, or } from '@tazza/wasm';
-import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import { select, seq, set, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { changesArrays, elements, type Intrinsic, type IntrinsicContext, isOutside, reads } from './intrinsic.ts';
 import { elementBase, lengthOf, STORAGE } from './objects.ts';
+import { callOnRun, RUNS } from './runs.ts';
+
+/** Comparing a part up to this long takes no more than some nanoseconds at each place. */
+const SHORT_PART = 256;
+
+const isProductAbove = (a: Expr, b: Expr, limit: number): Expr =>
+  op(Op.I64GtU, op(Op.I64Mul, op(Op.I64ExtendI32U, a), op(Op.I64ExtendI32U, b)), i64(BigInt(limit)));
 
 const findLatin1 = (context: IntrinsicContext, bytes: Expr, character: Expr, from: Expr, to: Expr): Expr =>
   bind(sub(to, from), (count) => [
     when(or(isOutside(bytes, from, count), gtU(character, 0xff)), context.fail),
-    bind(context.call('findByte', elements(bytes, from), count, character), (at) => [
+    bind(callOnRun(context, 'findByte', elements(bytes, from), count, character), (at) => [
       select(eq(at, count), -1, add(at, from)),
     ]),
   ]);
@@ -22,7 +30,7 @@ const inflate = (shift: number): Intrinsic =>
     seq(
       when(or(isOutside(from, fromIndex, count), isOutsideChars(to, shift, toIndex, count)), context.fail),
       when(eq(from, to), context.fail),
-      context.call('widen', elements(to, toIndex, 1), elements(from, fromIndex), count),
+      callOnRun(context, 'widen', elements(to, toIndex, 1), elements(from, fromIndex), count),
     ),
   );
 
@@ -32,7 +40,7 @@ const compress = (shift: number): Intrinsic =>
     seq(
       when(or(isOutsideChars(from, shift, fromIndex, count), isOutside(to, toIndex, count)), context.fail),
       when(eq(from, to), context.fail),
-      when(eqz(context.call('narrow', elements(to, toIndex), elements(from, fromIndex, 1), count)), context.fail),
+      when(eqz(callOnRun(context, 'narrow', elements(to, toIndex), elements(from, fromIndex, 1), count)), context.fail),
       count,
     ),
   );
@@ -61,7 +69,7 @@ function fills(): Record<string, Intrinsic> {
     const fill = (context: IntrinsicContext, array: Expr, from: Expr, to: Expr, value: Expr): Expr =>
       bind(sub(to, from), (count) => [
         when(or(ltS(to, from), isOutside(array, from, count)), context.fail),
-        context.call('fill', elements(array, from, shift), shl(count, shift), pattern(value)),
+        callOnRun(context, 'fill', elements(array, from, shift), shl(count, shift), pattern(value)),
       ]);
     table[`fill([${kind}II${kind})V`] = changesArrays(fill);
     table[`fill([${kind}${kind})V`] = changesArrays((context, array, value) =>
@@ -81,18 +89,21 @@ const encodeBlock = changesArrays((context, _, from, start, end, to, offset, isU
   bind(op(Op.I32DivU, sub(end, start), 3), (groups) => [
     when(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, shl(groups, 2))), context.fail),
     when(or(eq(from, to), sub(sub(end, start), mul(groups, 3))), context.fail),
-    context.call('encodeBase64', elements(to, offset), elements(from, start), groups, isUrl),
+    callOnRun(context, 'encodeBase64', elements(to, offset), elements(from, start), groups, isUrl),
   ]),
 );
 
-/** It takes only the groups that the result has room for. Its caller goes on from wherever it stops. */
+/** It takes one piece, of the groups that the result has room for. Its caller goes on from wherever it stops. */
 const decodeBlock = changesArrays((context, _, from, start, end, to, offset, isUrl) =>
   bind(shrU(sub(end, start), 2), (groups) => [
     when(or(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, 0)), eq(from, to)), context.fail),
     bind(op(Op.I32DivU, sub(lengthOf(to), offset), 3), (room) => {
-      const count = select(ltU(groups, room), groups, room);
+      const least = (a: Expr, b: Expr): Expr => select(ltU(a, b), a, b);
       const first = elements(to, offset);
-      return [sub(context.call('decodeBase64', first, elements(from, start), count, isUrl), first)];
+      return [
+        set(groups, least(least(groups, room), RUNS.encodeBase64.piece)),
+        sub(context.call('decodeBase64', first, elements(from, start), groups, isUrl), first),
+      ];
     }),
   ]),
 );
@@ -116,7 +127,7 @@ export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, I
         when(or(eqz(a), eqz(b)), context.fail),
         ifElse(
           eq(length, lengthOf(b)),
-          eq(context.call('mismatch', elements(a, 0), elements(b, 0), length), length),
+          eq(callOnRun(context, 'mismatch', elements(a, 0), elements(b, 0), length), length),
           0,
           Type.I32,
         ),
@@ -126,13 +137,22 @@ export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, I
     'indexOf([BI[BII)I': reads((context, text, length, part, partLength, from) =>
       bind(sub(length, from), (count) => [
         when(or(or(isOutside(text, from, count), isOutside(part, 0, partLength)), eqz(partLength)), context.fail),
-        bind(context.call('findBytes', elements(text, from), count, elements(part, 0), partLength), (at) => [
+        set(count, select(ltU(count, partLength), 0, add(sub(count, partLength), 1))),
+        when(
+          gtU(partLength, SHORT_PART),
+          when(isProductAbove(count, partLength, SHORT_PART * RUNS.findBytes.piece), context.tooLong),
+        ),
+        bind(callOnRun(context, 'findBytes', elements(text, from), count, elements(part, 0), partLength), (at) => [
           select(eq(at, count), -1, add(at, from)),
         ]),
       ]),
     ),
     'hashCode([B)I': reads((context, bytes) =>
-      seq(when(eqz(bytes), context.fail), context.call('hashBytes', elements(bytes, 0), lengthOf(bytes))),
+      seq(
+        when(eqz(bytes), context.fail),
+        when(gtU(lengthOf(bytes), PIECE_BYTES), context.tooLong),
+        context.call('hashBytes', elements(bytes, 0), lengthOf(bytes)),
+      ),
     ),
     'inflate([BI[CII)V': inflate(1),
     'inflate([BI[BII)V': inflate(0),
@@ -141,7 +161,7 @@ export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, I
     'countPositives([BII)I': reads((context, bytes, offset, count) =>
       seq(
         when(isOutside(bytes, offset, count), context.fail),
-        context.call('findNegative', elements(bytes, offset), count),
+        callOnRun(context, 'findNegative', elements(bytes, offset), count),
       ),
     ),
   },
@@ -151,6 +171,7 @@ export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, I
       seq(
         when(or(or(isOutside(x, 0, xCount), isOutside(y, 0, yCount)), isOutside(out, xCount, yCount)), context.fail),
         when(or(or(eqz(xCount), eqz(yCount)), or(eq(out, x), eq(out, y))), context.fail),
+        when(isProductAbove(xCount, yCount, PIECE_BYTES), context.tooLong),
         context.call('multiply', elements(out, 0), elements(x, 0), xCount, elements(y, 0), yCount),
         out,
       ),
@@ -160,6 +181,7 @@ export const ARRAY_INTRINSICS: Readonly<Record<string, Readonly<Record<string, I
     'implMulAdd([I[IIII)I': changesArrays((context, out, input, offset, length, factor) =>
       bind(sub(sub(lengthOf(out), offset), length), (start) => [
         when(or(isOutside(out, start, length), isOutside(input, 0, length)), context.fail),
+        when(gtU(length, PIECE_BYTES), context.tooLong),
         context.call(
           'multiplyAdd',
           elements(out, start, 2),

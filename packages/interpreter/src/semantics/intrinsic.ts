@@ -1,6 +1,7 @@
 import { Header } from '@tazza/heap-gc';
 import { add, eqz, type Expr, gtU, ltS, type Op, op, or } from '@tazza/wasm';
 import { elementBase, lengthOf } from './objects.ts';
+import type { RunName } from './runs.ts';
 import type { Support } from './support.ts';
 
 export interface IntrinsicContext extends Support {
@@ -8,6 +9,10 @@ export interface IntrinsicContext extends Support {
   readonly fail: Expr;
   /** The same, because the heap must be collected. */
   readonly outOfMemory: Expr;
+  /** The same, because the work would keep other threads waiting. */
+  readonly tooLong: Expr;
+  /** Calls a helper on a long run, where that can be done. */
+  readonly inPieces?: (helper: RunName, args: Expr[]) => Expr;
 }
 
 /** A fast path that stands for a method of the class library in both tiers. */

@@ -1,8 +1,8 @@
 import { Access } from '@tazza/classfile';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassRecord, ClassState, ClassTrait, type Method } from '@tazza/loader/internal';
-import { ADDRESS_BASE, ThreadRecord } from '@tazza/runtime/internal';
-import { add, and, bind, eq, eqz, type Expr, geU, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
+import { ADDRESS_BASE, PIECE_BYTES, ThreadRecord } from '@tazza/runtime/internal';
+import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
 import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { ARRAY_INTRINSICS } from './array-intrinsics.ts';
 import { fmaDouble, fmaFloat } from './exact-arithmetic.ts';
@@ -33,15 +33,15 @@ import {
   storeReference,
   usualIdentityHash,
 } from './objects.ts';
-import { global, setGlobal, slowBarrier } from './support.ts';
+import { callOnRun, SHIFTS_BY_TYPE } from './runs.ts';
+import { global, slowBarrier } from './support.ts';
 
 const countLong = (instruction: Op): Intrinsic => pure((_, value) => op(Op.I32WrapI64, op(instruction, value)));
 const hasBits = (mirror: Expr, word: number, bits: number): Expr => ne(and(load(classOfMirror(mirror), word), bits), 0);
 const OBJECT = 'Ljava/lang/Object;';
 const CLASS = 'Ljava/lang/Class;';
-/** A spinning thread waits for one that cannot run until this slice ends. */
-const SPIN_FUEL = 200_000;
-const LONGEST_INLINE_COPY = 1n << 30n;
+/** In elements of any size. The native method copies more in pieces. */
+export const LONGEST_INLINE_COPY = PIECE_BYTES / 4;
 
 /** An `Unsafe` access to an object or to linear memory. Other addresses are the host's. */
 function atAddress({ fail }: IntrinsicContext, base: Expr, offset: Expr, access: (address: Expr) => Expr): Expr {
@@ -107,7 +107,7 @@ function unsafeIntrinsics(): Record<string, Intrinsic> {
   // The library has checked that both ranges are in primitive arrays, or outside the heap.
   table[`copyMemory0(${OBJECT}J${OBJECT}JJ)V`] = writes((context, _, fromBase, fromOffset, toBase, toOffset, count) =>
     seq(
-      when(op(Op.I64GtU, count, i64(LONGEST_INLINE_COPY)), context.fail),
+      when(op(Op.I64GtU, count, i64(BigInt(PIECE_BYTES))), context.tooLong),
       atAddress(context, fromBase, fromOffset, (from) =>
         atAddress(context, toBase, toOffset, (to) => context.call('copyBytes', to, from, op(Op.I32WrapI64, count))),
       ),
@@ -186,7 +186,10 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
       ifElse(object, usualIdentityHash(context, object), 0, Type.I32),
     ),
     [`arraycopy(${OBJECT}I${OBJECT}II)V`]: changesArrays((context, ...args) =>
-      when(eqz(context.call('arraycopy', ...args)), context.fail),
+      seq(
+        when(ltS(LONGEST_INLINE_COPY, args[4]), context.tooLong),
+        when(eqz(context.call('arraycopy', ...args)), context.fail),
+      ),
     ),
   },
   'java/lang/Class': {
@@ -216,7 +219,7 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
     'currentCarrierThread()Ljava/lang/Thread;': reads(() => load(global('thread'), ThreadRecord.object)),
     'scopedValueCache()[Ljava/lang/Object;': reads(() => load(global('thread'), ThreadRecord.scopedValueCache)),
     'ensureMaterializedForStackWalk(Ljava/lang/Object;)V': pure(() => seq()),
-    'onSpinWait()V': writes(() => setGlobal('fuel', sub(global('fuel'), SPIN_FUEL))),
+    'onSpinWait()V': writes((context) => context.call('spin')),
   },
   'java/lang/ref/Reference': {
     [`get()${OBJECT}`]: readReferent,
@@ -275,21 +278,21 @@ const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = 
   'java/lang/Math': MATH,
   'java/lang/StrictMath': MATH,
   'jdk/internal/util/ArraysSupport': {
-    // Its callers have checked the range. The shift for each code of a type lies in two bits of the constant.
+    // Its callers have checked the range.
     [`vectorizedHashCode(${OBJECT}IIII)I`]: reads((context, array, from, count, initial, type) => {
-      const first = elements(array, from, and(shrU((1 << 10) | (1 << 18) | (2 << 20), shl(type, 1)), 3));
+      const first = elements(array, from, and(shrU(SHIFTS_BY_TYPE, shl(type, 1)), 3));
       return seq(
         when(or(eqz(array), ltS(count, 0)), context.fail),
-        context.call('hashElements', first, count, initial, type),
+        callOnRun(context, 'hashElements', first, count, initial, type),
       );
     }),
     // With no mismatch the result is the complement of how many elements are left to compare.
     [`vectorizedMismatch(${OBJECT}J${OBJECT}JII)I`]: reads((context, a, aOffset, b, bOffset, length, shift) =>
       seq(
-        when(geU(length, 2 ** 28), context.fail),
+        when(shrU(length, sub(31, shift)), context.tooLong),
         atAddress(context, a, aOffset, (first) =>
           atAddress(context, b, bOffset, (second) =>
-            bind(shrU(context.call('mismatch', first, second, shl(length, shift)), shift), (at) => [
+            bind(shrU(callOnRun(context, 'mismatch', first, second, shl(length, shift)), shift), (at) => [
               select(eq(at, length), ~0, at),
             ]),
           ),

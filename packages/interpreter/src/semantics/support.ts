@@ -1,13 +1,13 @@
 import type { FastPaths, SlowBarrier } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader/internal';
-import { Globals } from '@tazza/runtime/internal';
-import { cold, type Expr, load, type Signature, store, Type } from '@tazza/wasm';
+import { BYTES_PER_FUEL_SHIFT, Globals } from '@tazza/runtime/internal';
+import { cold, type Expr, load, shrU, type Signature, store, sub, Type } from '@tazza/wasm';
 
 const { I32, I64, F64 } = Type;
 
 /** Functions in TypeScript that generated code calls. None of them collects, throws or runs Java code. */
 export const HOST_FUNCTIONS = {
-  /** Zeroed memory, or 0 if the heap must be collected first. */
+  /** Zeroed memory, or 0 if the heap must be collected first or the zeroing would take long. */
   allocate: { params: [I32], result: I32 },
   /** `multianewarray` with that many lengths at `SCRATCH`. It gives 0 if it would have to collect or throw. */
   newArrays: { params: [I32, I32], result: I32 },
@@ -19,6 +19,9 @@ export const HOST_FUNCTIONS = {
   select: { params: [I32, I32], result: I32 },
   /** Runs a native method that only computes, with its arguments and then its result at `SCRATCH`. */
   runLeaf: { params: [I32] },
+  /** Called with no fuel left. Gives more and returns 1, unless the slice is over. */
+  refuel: { params: [], result: I32 },
+  spin: { params: [] },
   unwind: { params: [I32] },
   passActivation: { params: [] },
 } as const satisfies Record<string, Signature>;
@@ -39,7 +42,7 @@ export const HELPER_FUNCTIONS = {
   findByte: { params: [I32, I32, I32], result: I32 },
   /** The first of `count` bytes that is negative, or `count`. */
   findNegative: { params: [I32, I32], result: I32 },
-  /** Where in a run of bytes another, which is not empty, first lies; or the length of the first. */
+  /** The first of `count` places at which another run of bytes, which is not empty, lies; or `count`. */
   findBytes: { params: [I32, I32, I32, I32], result: I32 },
   /** `String.hashCode` of `count` Latin-1 characters. */
   hashBytes: { params: [I32, I32], result: I32 },
@@ -92,6 +95,14 @@ export function global(name: keyof typeof Globals): Expr {
 
 export function setGlobal(name: keyof typeof Globals, value: Expr): Expr {
   return store(0, Globals[name], value);
+}
+
+export function spend(fuel: Expr): Expr {
+  return setGlobal('fuel', sub(global('fuel'), fuel));
+}
+
+export function spendOnBytes(count: Expr): Expr {
+  return spend(shrU(count, BYTES_PER_FUEL_SHIFT));
 }
 
 /**

@@ -3,6 +3,7 @@ import {
   newInstance,
   refill,
   setGlobal,
+  spend,
   STORAGE,
   type Storage,
   storeReference,
@@ -37,6 +38,8 @@ import {
   type Node,
   type Terminator,
 } from '../graph/ir.ts';
+import { refuel } from '../lowerings.ts';
+import { fuelFor } from '../optimize/fuel.ts';
 import { pushResult, signatureFor } from './adapters.ts';
 import { Allocation } from './allocation.ts';
 import { type ExitHost, ExitWriter } from './exits.ts';
@@ -97,18 +100,22 @@ export class FunctionWriter {
 
   write(result: Type | undefined): void {
     const { code, graph, host, hostStack } = this;
-    // Without a call it cannot recurse, and whoever loops around it pays.
+    // Without a call it cannot recurse, and whoever loops around it polls.
     const entry = graph.blocks.some(({ nodes }) => nodes.some(({ kind }) => kind === Kind.Call))
       ? this.entry
       : undefined;
     this.exits = new ExitWriter(graph, entry, code, { ...host, valueOf: (node) => this.valueOf(node) });
+    const cost = fuelFor(graph, undefined);
     if (entry) {
       const left = tee(hostStack, sub(hostStack, this.frameUnits));
       const isOut = (fuel: Expr): Expr => ltS(or(fuel, sub(left, HostStack.ACTIVATION)), 0);
-      code.emit(bind(sub(global('fuel'), 1), (fuel) => [setGlobal('fuel', fuel), isOut(fuel)]));
-      code.brIf(this.exits.labelOf(entry), true);
+      const fail = br(this.exits.labelOf(entry));
+      const check = seq(when(ltS(hostStack, HostStack.ACTIVATION), fail), refuel({ call: host.support.call, fail }));
+      code.emit(bind(sub(global('fuel'), cost), (fuel) => [setGlobal('fuel', fuel), when(isOut(fuel), cold(check))]));
     } else if (!this.entry) {
       code.emit(set(hostStack, sub(global('hostStack'), this.frameUnits)));
+    } else if (cost > 2) {
+      code.emit(spend(cost));
     }
     this.writeBlocks(0, graph.blocks.length - 1, undefined);
     code.op(Op.Unreachable);
@@ -270,7 +277,7 @@ export class FunctionWriter {
   private contextOf({ exit, memoryExit }: Node): IntrinsicContext {
     const { heap, call: callSupport } = this.host.support;
     const leave = (to: Exit | undefined): Expr => (to ? cold(br(this.exits.labelOf(to))) : op(Op.Unreachable));
-    return { heap, call: callSupport, fail: leave(exit), outOfMemory: leave(memoryExit) };
+    return { heap, call: callSupport, fail: leave(exit), outOfMemory: leave(memoryExit), tooLong: leave(memoryExit) };
   }
 
   private expressionOf(node: Node): Expr {

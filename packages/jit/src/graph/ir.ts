@@ -66,7 +66,7 @@ export class Node {
   /** For a call with no result: its target may have one all the same. */
   dropsResult = false;
   exit: Exit | undefined = undefined;
-  /** Taken when the heap must be collected. */
+  /** Taken when the heap must be collected, or the work is too long. Neither counts against the code. */
   memoryExit: Exit | undefined = undefined;
 
   // What is known of a reference wherever it is used.
@@ -149,6 +149,7 @@ export type ExitCause =
   | 'hot'
   | 'end of slice'
   | 'collection'
+  | 'long run'
   | 'failed guard'
   | 'hoisted guard'
   | 'failed intrinsic'
@@ -208,8 +209,8 @@ export class Loop {
   readonly exit: Exit | undefined;
   /** The node that pays fuel for an iteration. */
   poll: Node | undefined = undefined;
-  /** Whether it reads a volatile field, and so may be waiting for another thread. */
-  mayWait = false;
+  /** The comparison that ends it, if it is counted and its variable cannot wrap around. */
+  bound: Node | undefined = undefined;
   last = -1;
   parent: Loop | undefined = undefined;
 

@@ -1,8 +1,10 @@
 import type { Graph } from '../graph/ir.ts';
 import type { Optimizations } from '../tuning.ts';
 import { eliminateAllocations } from './escape-analysis.ts';
+import { pricePolls } from './fuel.ts';
 import { elideLocks } from './lock-elision.ts';
 import { Optimizer } from './optimizer.ts';
+import { mineStrips } from './strip-mining.ts';
 import { findLoops, removeDeadCode, removeTrivialPhis } from './structure.ts';
 import { vectorize } from './vectors/vectorize.ts';
 
@@ -14,6 +16,7 @@ export function tidy(graph: Graph): void {
   findLoops(graph);
   removeTrivialPhis(graph);
   removeDeadCode(graph);
+  pricePolls(graph);
 }
 
 export function optimize(graph: Graph, options: Optimizations): void {
@@ -26,5 +29,10 @@ export function optimize(graph: Graph, options: Optimizations): void {
     if (round === 0 && options.eliminateLocks && elideLocks(graph)) continue;
     if (!options.eliminateAllocations || round === ESCAPE_ROUNDS || !eliminateAllocations(graph)) break;
   }
+  if (options.stripMining) {
+    mineStrips(graph);
+    removeDeadCode(graph);
+  }
+  pricePolls(graph);
   if (options.vectorizeLoops) for (const loop of graph.loops) vectorize(graph, loop);
 }

@@ -1,11 +1,9 @@
-import { Access } from '@tazza/classfile';
 import { STORAGE } from '@tazza/interpreter/semantics';
 import { Field } from '@tazza/loader/internal';
 import { Globals } from '@tazza/runtime/internal';
 import { Op, Type } from '@tazza/wasm';
 import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
 import { Simplifier } from '../graph/simplifier.ts';
-import { Lowerings } from '../lowerings.ts';
 import { type Optimizations, Tuning } from '../tuning.ts';
 import { type Affine, asAffine, asCountedLoop, type CountedLoop } from './counted-loops.ts';
 import { MemoryVersions } from './memory-versions.ts';
@@ -46,7 +44,6 @@ export class Optimizer extends Simplifier {
       if (terminator.kind === 'goto' || terminator.kind === 'exit' || !terminator.value) continue;
       this.noteTest((terminator.value = actual(terminator.value)), block);
     }
-    if (this.options.prepayLoops) for (const counted of this.counted.values()) this.payInAdvance(counted);
   }
 
   override assume(condition: Node, truth: boolean, block: Block): void {
@@ -54,7 +51,9 @@ export class Optimizer extends Simplifier {
     const { loop } = block;
     if (!loop || !condition.is(Op.I32LtS) || this.counted.has(loop) || !this.options.rangeCheckElimination) return;
     const counted = asCountedLoop(loop, condition, truth, block);
-    if (counted && this.preventOverflow(counted)) this.counted.set(loop, counted);
+    if (!counted || !this.preventOverflow(counted)) return;
+    this.counted.set(loop, counted);
+    loop.bound = condition;
   }
 
   protected override choosePlace(node: Node): Block {
@@ -72,8 +71,6 @@ export class Optimizer extends Simplifier {
     updateInputs(node);
     node.length &&= actual(node.length);
     if (node.kind === Kind.Load && node.alias) node.version = this.memory.versionOf(node.alias);
-    const { loop } = this.block;
-    if (loop && node.kind === Kind.Load && node.alias instanceof Field) loop.mayWait ||= node.alias.is(Access.Volatile);
     if (node.kind === Kind.Guard && this.removeBoundsCheck(node.inputs[0])) return;
     const result = this.add(node);
     if (result !== node) node.replacement = result;
@@ -213,26 +210,5 @@ export class Optimizer extends Simplifier {
     };
     const isEmpty = step > 0 ? int(Op.I64LtS, bound, first) : int(Op.I64LtS, first, bound);
     return int(Op.I32Or, int(Op.I32And, fits(first), fits(last)), isEmpty);
-  }
-
-  /** An innermost loop that makes no call and ends only by its count pays its fuel once, and is not pre-empted. */
-  private payInAdvance({ loop, variable, step, limit, body }: CountedLoop): void {
-    const { graph } = this;
-    const blocks = graph.blocks.slice(loop.header.index, loop.last + 1);
-    const exits = blocks.flatMap(({ successors }) => successors.filter((successor) => !loop.contains(successor)));
-    if (
-      !loop.poll ||
-      loop.mayWait ||
-      exits.some((exit) => !body.predecessors[0].successors.includes(exit)) ||
-      blocks.some((block) => block.loop !== loop || block.nodes.some(({ kind }) => kind === Kind.Call))
-    )
-      return;
-    loop.header.nodes = loop.header.nodes.filter((node) => node !== loop.poll);
-    loop.poll = undefined;
-    const ends = [actual(variable.inputs[0]), limit];
-    const payment = graph.node(Kind.Macro, undefined, step > 0 ? ends : ends.reverse());
-    payment.lower = Lowerings.payForLoop;
-    payment.effect = 'thread';
-    (payment.block = loop.preheader).nodes.push(payment);
   }
 }

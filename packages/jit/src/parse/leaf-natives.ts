@@ -1,8 +1,8 @@
 // Most native methods are called through the interpreter, which gives them a frame. These need none.
 import { STORAGE, storageKind } from '@tazza/interpreter/semantics';
 import type { Method } from '@tazza/loader/internal';
-import { SCRATCH } from '@tazza/runtime/internal';
-import { load, seq, store } from '@tazza/wasm';
+import { LONGEST_LEAF_RUN, SCRATCH } from '@tazza/runtime/internal';
+import { load, Op, seq, store } from '@tazza/wasm';
 import type { Lowering, Node } from '../graph/ir.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 
@@ -19,5 +19,8 @@ export function callLeaf(b: GraphBuilder, { address, parameters, returnType }: M
     );
     return seq(...stores, context.call('runLeaf', address), load(0, SCRATCH, result.load));
   };
+  // A checksum's last argument is its length.
+  if (parameters[1] === '[B')
+    b.guard(b.int(Op.I32LtU, args[3], b.graph.int(LONGEST_LEAF_RUN + 1)), b.exitFor('long run'));
   return b.macro(lower, result.type, 'thread', [...args]);
 }

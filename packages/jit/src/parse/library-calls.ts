@@ -1,7 +1,7 @@
 // Methods of the class library that the compiler knows.
 import { Access } from '@tazza/classfile';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
-import { type Intrinsic, WASM_TYPES } from '@tazza/interpreter/semantics';
+import { type Intrinsic, LONGEST_INLINE_COPY, WASM_TYPES } from '@tazza/interpreter/semantics';
 import { ClassRecord, type JavaClass, type Method } from '@tazza/loader/internal';
 import { typeLetter } from '@tazza/runtime/internal';
 import { Code, Op, seq, Type } from '@tazza/wasm';
@@ -58,6 +58,7 @@ const RULES = new Map(
       b.guard(b.not(isBelow(b.int(Op.I32Or, b.int(Op.I32Or, fromIndex, toIndex), count), b.graph.int(0))), exit);
       b.guard(b.not(isBelow(b.int(Op.I32Sub, b.lengthOf(from), fromIndex), count)), exit);
       b.guard(b.not(isBelow(b.int(Op.I32Sub, b.lengthOf(to), toIndex), count)), exit);
+      b.guard(b.not(isBelow(b.graph.int(LONGEST_INLINE_COPY), count)), b.exitFor('long run'));
       const inputs = [from, fromIndex, to, toIndex, count, b.graph.int(type.elementShift)];
       return b.macro(Lowerings.copyElements, undefined, 'arrays', inputs);
     },
@@ -105,23 +106,26 @@ const RULES = new Map(
   }),
 );
 
-const waysOut = new WeakMap<Intrinsic, { fails: boolean; allocates: boolean }>();
+interface WaysOut {
+  fails: boolean;
+  allocates: boolean;
+  mayBeLong: boolean;
+}
+
+const waysOut = new WeakMap<Intrinsic, WaysOut>();
 
 /** Which exits an intrinsic's code takes, found by writing it once. */
-function exitsOf(
-  { vm }: GraphBuilder,
-  intrinsic: Intrinsic,
-  argumentCount: number,
-): { fails: boolean; allocates: boolean } {
+function exitsOf({ vm }: GraphBuilder, intrinsic: Intrinsic, argumentCount: number): WaysOut {
   const known = waysOut.get(intrinsic);
   if (known) return known;
-  const found = { fails: false, allocates: false };
+  const found = { fails: false, allocates: false, mayBeLong: false };
   const code = new Code({ params: [] }, () => 0);
   const context = {
     heap: vm.heap.fastPaths,
     call: () => seq(),
     fail: () => void (found.fails = true),
     outOfMemory: () => void (found.allocates = true),
+    tooLong: () => void (found.mayBeLong = true),
   };
   code.emit(intrinsic.emit(context, ...Array.from({ length: argumentCount }, () => code.local(Type.I32))));
   waysOut.set(intrinsic, found);
@@ -151,7 +155,7 @@ export function callIntrinsic(
 
   const type = WASM_TYPES[typeLetter(method.returnType)];
   if (intrinsic.op !== undefined) return { result: b.operation(intrinsic.op, type, ...args) };
-  const { fails, allocates } = exitsOf(b, intrinsic, args.length);
+  const { fails, allocates, mayBeLong } = exitsOf(b, intrinsic, args.length);
   const exit = fails ? failure() : undefined;
   const node = b.macro(
     intrinsic.emit,
@@ -159,7 +163,7 @@ export function callIntrinsic(
     intrinsic.effect,
     [...args],
     exit,
-    allocates ? b.exitFor('collection') : undefined,
+    allocates || mayBeLong ? b.exitFor(allocates ? 'collection' : 'long run') : undefined,
   );
   node.isNonNull = allocates;
   const [receiver] = args;

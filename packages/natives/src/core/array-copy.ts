@@ -1,5 +1,4 @@
-import { Header } from '@tazza/heap-gc';
-import { type JavaClass, langError } from '@tazza/loader/internal';
+import { type JavaClass, langError, type Task } from '@tazza/loader/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import { nonNull } from './common.ts';
 
@@ -11,9 +10,41 @@ function outOfBounds(problem: string): never {
   throw langError('ArrayIndexOutOfBoundsException', `arraycopy: ${problem}`);
 }
 
+function cannotStoreElement(element: JavaClass, bound: JavaClass): never {
+  cannotStore(
+    bound.isSubtypeOf(element)
+      ? `element type mismatch: can not cast one of the elements of ${element}[] to the type of the destination array, ${bound}`
+      : `type mismatch: can not copy ${element}[] into ${bound}[]`,
+  );
+}
+
+/** How many elements in a row, of at most `count`, an array of `bound` can hold. */
+function countFitting(
+  { objects, memory }: Runtime,
+  array: number,
+  from: number,
+  count: number,
+  bound: JavaClass,
+): number {
+  for (let i = 0, fitting = 0; i < count; i++) {
+    const value = objects.element(array, from + i);
+    if (value === 0 || memory.u32[value >>> 2] === fitting) continue;
+    if (!objects.isInstance(value, bound)) return i;
+    fitting = memory.u32[value >>> 2];
+  }
+  return count;
+}
+
 /** `System.arraycopy`, with HotSpot's messages. */
-export function arraycopy(vm: Runtime, source: number, from: number, target: number, to: number, length: number): void {
-  const { objects, heap, memory } = vm;
+export function* arraycopy(
+  vm: Runtime,
+  source: number,
+  from: number,
+  target: number,
+  to: number,
+  length: number,
+): Task {
+  const { objects } = vm;
   const sourceType = objects.classOf(nonNull(source));
   const targetType = objects.classOf(nonNull(target));
   const element = sourceType.component ?? cannotStore(`source type ${sourceType} is not an array`);
@@ -29,23 +60,14 @@ export function arraycopy(vm: Runtime, source: number, from: number, target: num
   if (from + length > objects.length(source)) outOfBounds(`last source index ${from + length} ${within(source)}`);
   if (to + length > objects.length(target)) outOfBounds(`last destination index ${to + length} ${within(target)}`);
 
-  const scale = 1 << sourceType.elementShift;
-  const start = source + Header.elements + from * scale;
-  const destination = target + Header.elements + to * scale;
-  if (element.isPrimitive) return void memory.u8.copyWithin(destination, start, start + length * scale);
-
-  let count = element.isSubtypeOf(bound) ? length : 0;
-  for (let fitting = 0; count < length; count++) {
-    const value = objects.element(source, from + count);
-    if (value === 0 || memory.u32[value >>> 2] === fitting) continue;
-    if (!objects.isInstance(value, bound)) break;
-    fitting = memory.u32[value >>> 2];
-  }
-  if (count > 0) heap.copyReferences(target, destination, start, count);
-  if (count === length) return;
-  cannotStore(
-    bound.isSubtypeOf(element)
-      ? `element type mismatch: can not cast one of the elements of ${element}[] to the type of the destination array, ${bound}`
-      : `type mismatch: can not copy ${element}[] into ${bound}[]`,
-  );
+  const [sourceHandle, targetHandle] = [vm.handle(source), vm.handle(target)];
+  const isBackwards = source === target && from < to;
+  yield* vm.fuel.inPieces(length, sourceType.elementShift, (done, count) => {
+    const start = isBackwards ? length - done - count : done;
+    const fitting = element.isSubtypeOf(bound)
+      ? count
+      : countFitting(vm, sourceHandle.object, from + start, count, bound);
+    objects.copyElements(sourceHandle.object, from + start, targetHandle.object, to + start, fitting);
+    if (fitting < count) cannotStoreElement(element, bound);
+  });
 }

@@ -34,7 +34,11 @@ export const objectNatives: NativeTable = {
     wait0: wait,
   },
   'java/lang/String': {
-    intern: (vm, string: number) => vm.strings.intern(vm.strings.read(string), string),
+    intern(vm, string: number) {
+      const text = vm.strings.read(string);
+      vm.fuel.spend(text.length);
+      return vm.strings.intern(text, string);
+    },
   },
   'java/lang/StringUTF16': { isBigEndian: () => false },
 };

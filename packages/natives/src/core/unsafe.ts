@@ -2,9 +2,10 @@ import { Access } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import { type Field, type JavaClass, langError, type Task } from '@tazza/loader/internal';
 import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
+import { copyMemory, reallocateMemory, setMemory } from './bulk-memory.ts';
 import { classArgument, nonNull, nothingToDo } from './common.ts';
 import { registerFinalizer } from './object.ts';
-import { bytesAt, freeRaw, isForeign, linearAddress, locate, rawAddress, seekForeign } from './raw-memory.ts';
+import { freeRaw, isForeign, locate, rawAddress, seekForeign } from './raw-memory.ts';
 import { currentTimeMillis } from './system.ts';
 
 interface Accessor<T extends Value> {
@@ -115,51 +116,6 @@ function allocateInstance(vm: Runtime, _: number, mirror: number): Task<number> 
   })();
 }
 
-function reallocateMemory(vm: Runtime, _: number, address: bigint, bytes: bigint): bigint {
-  const { native } = vm.area;
-  const old = linearAddress(vm, address, 0);
-  const block = native.allocate(Number(bytes));
-  if (block === 0) return 0n;
-  vm.memory.u8.copyWithin(block, old, old + Math.min(native.capacityOf(old), Number(bytes)));
-  native.free(old);
-  return rawAddress(block);
-}
-
-function copyMemory(
-  vm: Runtime,
-  _: number,
-  source: number,
-  from: bigint,
-  target: number,
-  to: bigint,
-  bytes: bigint,
-): void {
-  const length = Number(bytes);
-  bytesAt(vm, target, to, length).set(bytesAt(vm, source, from, length));
-}
-
-function copySwapMemory(
-  vm: Runtime,
-  self: number,
-  source: number,
-  from: bigint,
-  target: number,
-  to: bigint,
-  bytes: bigint,
-  elementSize: bigint,
-): void {
-  copyMemory(vm, self, source, from, target, to, bytes);
-  const u8 = bytesAt(vm, target, to, Number(bytes));
-  const size = Number(elementSize);
-  for (let element = 0; element < u8.length; element += size) {
-    for (let low = element, high = element + size - 1; low < high; low++, high--) {
-      const byte = u8[low];
-      u8[low] = u8[high];
-      u8[high] = byte;
-    }
-  }
-}
-
 function park(vm: Runtime, _: number, isAbsolute: number, time: bigint): Blocked | undefined {
   if (isAbsolute) return vm.threads.park(Number(time) - currentTimeMillis(vm));
   return vm.threads.park(time === 0n ? Infinity : Number(time) / 1e6);
@@ -191,10 +147,8 @@ export const unsafeNatives: NativeTable = {
     reallocateMemory0: reallocateMemory,
     freeMemory0: (vm, _: number, address: bigint) => freeRaw(vm, address),
     copyMemory0: copyMemory,
-    copySwapMemory0: copySwapMemory,
-    setMemory0(vm, _: number, base: number, offset: bigint, bytes: bigint, value: number) {
-      bytesAt(vm, base, offset, Number(bytes)).fill(value);
-    },
+    copySwapMemory0: copyMemory,
+    setMemory0: setMemory,
 
     park,
     unpark(vm, _: number, object: number) {

@@ -1,4 +1,5 @@
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader/internal';
+import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime/internal';
 import { rawBytes } from '../core/raw-memory.ts';
 import type { Methods } from './failures.ts';
 
@@ -58,15 +59,32 @@ export function adler32(start: number, bytes: Uint8Array): number {
 
 function checksum(suffix: string, update: (vm: Runtime, start: number, bytes: Uint8Array) => number): Methods {
   const single = new Uint8Array(1);
+  const pay = (vm: Runtime, start: number, bytes: Uint8Array): number => (
+    vm.fuel.spend(bytes.length),
+    update(vm, start, bytes)
+  );
+  function* inPieces(
+    vm: Runtime,
+    start: number,
+    length: number,
+    view: (at: number, count: number) => Uint8Array,
+  ): Task<number> {
+    let sum = start;
+    yield* vm.fuel.inPieces(length, 2, (at, count) => (sum = pay(vm, sum, view(at, count))));
+    return sum;
+  }
   return {
     update(vm, start: number, byte: number): number {
       single[0] = byte;
       return update(vm, start, single);
     },
-    [`updateBytes${suffix}`]: (vm: Runtime, start: number, array: number, offset: number, length: number) =>
-      update(vm, start, vm.objects.bytes(array, offset, length)),
+    [`updateBytes${suffix}`](vm: Runtime, start: number, array: number, offset: number, length: number) {
+      if (length <= LONGEST_LEAF_RUN) return pay(vm, start, vm.objects.bytes(array, offset, length));
+      const handle = vm.handle(array);
+      return inPieces(vm, start, length, (at, count) => vm.objects.bytes(handle.object, offset + at, count));
+    },
     [`updateByteBuffer${suffix}`]: (vm: Runtime, start: number, address: bigint, offset: number, length: number) =>
-      update(vm, start, rawBytes(vm, address + BigInt(offset), length)),
+      inPieces(vm, start, length, (at, count) => rawBytes(vm, address + BigInt(offset + at), count)),
   };
 }
 

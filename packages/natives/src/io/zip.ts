@@ -124,8 +124,8 @@ function initializeDeflater(pako: Pako, stream: ZStream, level: number, strategy
 }
 
 /** Whether a change to that level and strategy first ends the block in progress. */
-function endsBlock(pako: Pako, { state }: ZStream, level: number, strategy: number): boolean {
-  const algorithm = (of: number): number => (of === pako.Z_DEFAULT_COMPRESSION || of >= 4 ? 2 : Math.sign(of));
+function endsBlock({ state }: ZStream, level: number, strategy: number): boolean {
+  const algorithm = (of: number): number => (of < 0 || of >= 4 ? 2 : Math.sign(of));
   const hasStarted = state.last_flush !== -2;
   return hasStarted && (strategy !== state.strategy || algorithm(state.level) !== algorithm(level));
 }
@@ -135,7 +135,7 @@ function setParameters(pako: Pako, stream: ZStream, level: number, strategy: num
   const model = new pako.ZStream();
   initializeDeflater(pako, model, level, strategy, true);
   const { state } = stream;
-  if (endsBlock(pako, stream, level, strategy)) {
+  if (endsBlock(stream, level, strategy)) {
     pako.zlibDeflate(stream, pako.Z_BLOCK);
     if (stream.avail_in > 0 || state.strstart - state.block_start + state.lookahead > 0) return false;
   }
@@ -161,7 +161,7 @@ function* deflate(vm: Runtime, _deflater: Handle, call: Call, flush: number, par
     return result;
   };
   const [level, strategy] = [parameters >> 3, (parameters >> 1) & 3];
-  const takesInput = !(parameters & 1) || endsBlock(pako, stream, level, strategy);
+  const takesInput = !(parameters & 1) || endsBlock(stream, level, strategy);
   for (let most; takesInput && (most = pieceToDeflate(stream)) < input.left;) {
     if (run(most, () => pako.zlibDeflate(stream, pako.Z_NO_FLUSH)) !== pako.Z_OK) break;
     if (output.left === 0) return call.outcome(false, (parameters & 1) !== 0);

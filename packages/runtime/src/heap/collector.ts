@@ -14,6 +14,7 @@ import { Globals, Registers } from '../globals.ts';
 import { BLOCKED, type Blocked } from '../native-methods.ts';
 import type { Runtime } from '../runtime.ts';
 import { SAFEPOINT, SUSPEND } from '../tasks.ts';
+import { PIECE_BYTES } from '../threads/fuel.ts';
 import { LockEntry } from '../threads/lock-stack.ts';
 import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
 import { Pauses } from './pauses.ts';
@@ -24,6 +25,9 @@ const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
 
 /** The views of classes take about four times as much again, in the host's heap. */
 const LEAST_METADATA_GROWTH = 2 * 2 ** 20;
+
+/** A refill of the allocation buffer pays as if for this many bytes more. */
+const REFILL_BYTES = 1024;
 
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
@@ -63,21 +67,32 @@ export class Collector implements Binding {
     this.startTime = vm.scheduler.now();
   }
 
-  /** Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`. */
-  *allocate(size: number): Task<number> {
-    const object = this.vm.heap.allocate(size);
+  /** Zeroed memory, or 0 if the heap must be collected first or the zeroing would keep other threads waiting. */
+  tryAllocate(size: number): number {
+    if (size > PIECE_BYTES) return 0;
+    this.vm.fuel.spendOnBytes(2 * size + REFILL_BYTES);
+    return this.vm.heap.allocate(size);
+  }
+
+  /**
+   * Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`.
+   * @param isRaw see `Heap.allocate`
+   */
+  *allocate(size: number, isRaw = false): Task<number> {
+    if (!isRaw) this.vm.fuel.spendOnBytes(2 * size);
+    const object = this.vm.heap.allocate(size, isRaw);
     if (object !== 0) return object;
-    yield* this.makeRoom(size);
+    yield* this.makeRoom(size, isRaw);
     return this.vm.heap.allocateReserved(size);
   }
 
   /** Collects so that the next allocation of `size` bytes succeeds, or throws `OutOfMemoryError`. */
-  *makeRoom(size: number): Task {
+  *makeRoom(size: number, isRaw = false): Task {
     this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
     yield SAFEPOINT;
     if (this.pins.length > 0 && !(yield* this.awaitUnpinned())) return;
     this.isRequested = false;
-    if (!this.collect({ cause: 'Allocation Failure', size })) throw this.outOfMemory();
+    if (!this.collect({ cause: 'Allocation Failure', size, isRaw })) throw this.outOfMemory();
   }
 
   *collectFully(cause: string): Task {

@@ -2,10 +2,16 @@ import { arraySize, Header, type Memory, Shape, sizeOf } from '@tazza/heap-gc';
 import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader/internal';
 import { Globals, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
+import { PREEMPT } from '../tasks.ts';
+import { PIECE_BYTES } from '../threads/fuel.ts';
 import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';
+import type { Handle } from './handles.ts';
 
 /** As on HotSpot. */
 const MAX_ARRAY_LENGTH = 2 ** 31 - 3;
+
+/** What one row of a matrix pays, besides its elements. */
+const ROW_FUEL = 64;
 
 interface Place {
   readonly offset: number;
@@ -75,7 +81,9 @@ export class Objects {
     const arrayClass = typeof type === 'string' ? this.arrayClass(type) : type;
     if (length < 0) throw langError('NegativeArraySizeException', String(length));
     if (length > MAX_ARRAY_LENGTH) throw langError('OutOfMemoryError', 'Requested array size exceeds VM limit');
-    const array = yield* this.vm.collector.allocate(arraySize(arrayClass.elementShift, length));
+    const size = arraySize(arrayClass.elementShift, length);
+    if (size > PIECE_BYTES) return yield* this.allocateLargeArray(arrayClass, length);
+    const array = yield* this.vm.collector.allocate(size);
     this.memory.u32[array >>> 2] = arrayClass.address;
     this.memory.u32[(array + Header.length) >>> 2] = length;
     return array;
@@ -93,6 +101,8 @@ export class Objects {
     for (let i = 0; i < lengths[0]; i++) {
       const inner = yield* this.allocateArrays(type.component as JavaClass, rest);
       this.setElement(outer.object, i, inner);
+      this.vm.fuel.spend(ROW_FUEL);
+      if (!this.vm.fuel.poll()) yield PREEMPT;
     }
     const { object } = outer;
     handles.release(thread, mark);
@@ -110,13 +120,19 @@ export class Objects {
   }
 
   /**
-   * Like {@link allocateArrays}, but it gives 0 where that would collect or throw. `type` is a class's record, and the
+   * Like {@link allocateArrays}, but it gives 0 where that would collect, throw or take long. `type` is a class's record, and the
    * lengths are the words of memory from index `at` up to `end`.
    */
   tryNewArrays(type: number, at: number, end: number): number {
     const { u32 } = this.memory;
-    for (let word = at; word < end; word++) if (u32[word] > MAX_ARRAY_LENGTH) return 0;
+    let elements = 1;
+    for (let word = at; word < end; word++) {
+      // Making a row takes as long as zeroing some dozens of elements.
+      elements *= u32[word] + (word + 1 < end ? 0 : 32);
+      if (u32[word] > MAX_ARRAY_LENGTH || elements > PIECE_BYTES / 4) return 0;
+    }
     const length = u32[at];
+    this.vm.fuel.spend(ROW_FUEL + (length >>> 1));
     const array = this.tryNewArray(type, length);
     for (let i = 0; array !== 0 && at + 1 < end && i < length; i++) {
       const inner = this.tryNewArrays(u32[(type + ClassRecord.component) >>> 2], at + 1, end);
@@ -130,11 +146,23 @@ export class Objects {
   *clone(object: number): Task<number> {
     const original = this.vm.handle(object);
     const size = sizeOf(this.memory, object);
+    const type = this.classOf(object);
+    if (type.isArray && size > PIECE_BYTES) return yield* this.cloneLargeArray(type, original);
     const copy = yield* this.vm.collector.allocate(size);
     this.memory.u32[copy >>> 2] = this.memory.u32[original.object >>> 2];
     this.memory.u8.copyWithin(copy + Header.SIZE, original.object + Header.SIZE, original.object + size);
     this.vm.heap.afterClone(copy);
     return copy;
+  }
+
+  /** Between arrays of one kind. The ranges are valid and may overlap, and each reference suits the target. */
+  copyElements(source: number, from: number, target: number, to: number, count: number): void {
+    const { component, elementShift } = this.classOf(source);
+    const scale = 1 << elementShift;
+    const start = source + Header.elements + from * scale;
+    const destination = target + Header.elements + to * scale;
+    if (component?.isPrimitive) this.memory.u8.copyWithin(destination, start, start + count * scale);
+    else if (count > 0) this.vm.heap.copyReferences(target, destination, start, count);
   }
 
   newBytes(bytes: Uint8Array): number {
@@ -217,6 +245,37 @@ export class Objects {
     const field = type.fieldNamed(name);
     if (!field) throw langError('NoSuchFieldError', `${type}.${name}`);
     return field;
+  }
+
+  /**
+   * Zeroes it in pieces, between which other threads run. Until it is done, an array of references passes for an `int[]`,
+   * which no collector looks into.
+   */
+  private *allocateLargeArray(type: JavaClass, length: number): Task<number> {
+    const { memory, vm } = this;
+    const size = arraySize(type.elementShift, length);
+    const standIn = type.component?.isPrimitive ? type : this.arrayClass('[I');
+    const mark = vm.thread.handles.length;
+    const array = vm.handle(yield* vm.collector.allocate(size, true));
+    memory.u32[array.object >>> 2] = standIn.address;
+    memory.u32[(array.object + Header.length) >>> 2] = length;
+    yield* vm.fuel.inPieces(size - Header.elements, 0, (start, count) => {
+      const from = array.object + Header.elements + start;
+      memory.zero(from, from + count);
+    });
+    const { object } = array;
+    memory.u32[object >>> 2] = type.address;
+    vm.handles.release(vm.thread, mark);
+    return object;
+  }
+
+  private *cloneLargeArray(type: JavaClass, original: Handle): Task<number> {
+    const length = this.length(original.object);
+    const copy = this.vm.handle(yield* this.allocateLargeArray(type, length));
+    yield* this.vm.fuel.inPieces(length, type.elementShift, (start, count) =>
+      this.copyElements(original.object, start, copy.object, start, count),
+    );
+    return copy.object;
   }
 
   private placeOf(type: JavaClass, name: string): Place {

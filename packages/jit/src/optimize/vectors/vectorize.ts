@@ -5,6 +5,7 @@ import { shl, sub, Type, v128 } from '@tazza/wasm';
 import { type Graph, Kind, type Loop, type Lowering, type Node } from '../../graph/ir.ts';
 import { isWide } from '../../parse/frame.ts';
 import type { Affine } from '../counted-loops.ts';
+import { discountStrip } from '../strip-mining.ts';
 import { isInvariant } from '../structure.ts';
 import type { Parts, Rule } from './operations.ts';
 import { operandsOf, type Plan, planVectors, type Reduction } from './plan.ts';
@@ -176,6 +177,7 @@ export function vectorize(graph: Graph, loop: Loop): void {
       typeof operation === 'number' ? op(operation, a, b) : operation(context, a, b);
     new VectorLoop(plan, code, scalarsIn(values)).write(from, to, initial, combine);
   });
+  discountStrip(graph, loop, plan.layout.iterations / 2);
   counted.variable.inputs[0] = end;
   if (reduction) reduction.phi.inputs[0] = total;
   graph.vectorCount = Math.max(graph.vectorCount, 2 * steps.length + given.length + indexes.size);

@@ -1,0 +1,60 @@
+// `Unsafe`'s operations on runs of memory. They work in pieces, between which other threads run.
+import type { Task } from '@tazza/loader/internal';
+import type { Runtime } from '@tazza/runtime/internal';
+import { bytesAt, linearAddress, rawAddress } from './raw-memory.ts';
+
+/** Views of a run, which stay right when its array moves. */
+function runAt(vm: Runtime, base: number, offset: bigint): (start: number, length: number) => Uint8Array {
+  const array = vm.handle(base);
+  return (start, length) => bytesAt(vm, array.object, offset + BigInt(start), length);
+}
+
+function swapBytes(u8: Uint8Array, size: number): void {
+  for (let element = 0; element < u8.length; element += size) {
+    for (let low = element, high = element + size - 1; low < high; low++, high--) {
+      const byte = u8[low];
+      u8[low] = u8[high];
+      u8[high] = byte;
+    }
+  }
+}
+
+/** With an `elementSize`, it reverses the bytes of each element. */
+export function copyMemory(
+  vm: Runtime,
+  _: number,
+  source: number,
+  from: bigint,
+  target: number,
+  to: bigint,
+  bytes: bigint,
+  elementSize = 1n,
+): Task {
+  const [sourceAt, targetAt] = [runAt(vm, source, from), runAt(vm, target, to)];
+  const length = Number(bytes);
+  const isBackwards = source === target && from < to;
+  // Swapping a byte takes as long as copying sixteen.
+  return vm.fuel.inPieces(length, elementSize === 1n ? 0 : 4, (done, count) => {
+    const start = isBackwards ? length - done - count : done;
+    const piece = targetAt(start, count);
+    piece.set(sourceAt(start, count));
+    if (elementSize > 1n) swapBytes(piece, Number(elementSize));
+  });
+}
+
+export function setMemory(vm: Runtime, _: number, base: number, offset: bigint, bytes: bigint, value: number): Task {
+  const at = runAt(vm, base, offset);
+  return vm.fuel.inPieces(Number(bytes), 0, (start, count) => at(start, count).fill(value));
+}
+
+export function* reallocateMemory(vm: Runtime, _: number, address: bigint, bytes: bigint): Task<bigint> {
+  const { native } = vm.area;
+  const old = linearAddress(vm, address, 0);
+  const block = native.allocate(Number(bytes));
+  if (block === 0) return 0n;
+  yield* vm.fuel.inPieces(Math.min(native.capacityOf(old), Number(bytes)), 0, (start, count) =>
+    vm.memory.u8.copyWithin(block + start, old + start, old + start + count),
+  );
+  native.free(old);
+  return rawAddress(block);
+}
