@@ -120,12 +120,13 @@ export class SlowPath {
     stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.argumentBytes);
     stack.ensureRoom(method.word(MethodRecord.frameBytes));
     stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.localBytes);
-    if (!this.poll() && method.word(MethodRecord.start) !== 0) this.offerToCompiler(method);
+    if (method.word(MethodRecord.start) === 0) this.poll();
+    else this.offerToCompiler(method);
   }
 
   private offerToCompiler(method: Method): void {
     this.vm.compiler?.methodIsHot(method);
-    this.enterCompiled(method.word(MethodRecord.adapter));
+    if (!this.poll()) this.enterCompiled(method.word(MethodRecord.adapter));
   }
 
   private loop(method: Method, count: number): void {

@@ -250,12 +250,13 @@ export class Jit implements Compiler {
 
   /** Compiles the queue, and a loop, into one module. */
   private flush(loop?: Wanted): void {
-    const all = [...Array.from(this.queue, (method) => ({ method, bci: undefined })), ...(loop ? [loop] : [])];
+    const all = [...(loop ? [loop] : []), ...Array.from(this.queue, (method) => ({ method, bci: undefined }))];
     const wanted = all.filter(({ method }) => method.word(MethodRecord.probes) === 0);
     this.queue.clear();
     const start = performance.now();
     this.compileAll(wanted.filter((one) => this.admits(one)));
     this.totals.time += performance.now() - start;
+    this.vm.fuel.lookAtClock();
   }
 
   /** Whether it is yet to be compiled, and may be. */
@@ -286,13 +287,14 @@ export class Jit implements Compiler {
 
   private compileAll(admitted: readonly Wanted[]): void {
     // A method may be here twice, with one of its loops.
-    const wanted = admitted.filter(({ method }) => !this.historyOf(method).isDeclined);
+    let wanted = admitted.filter(({ method }) => !this.historyOf(method).isDeclined);
     if (wanted.length === 0) return;
     let batch: Batch | undefined;
     let made, adapters, bytes;
     try {
       const open = (batch = new Batch(this.vm, this.table, this.relaysFor(wanted)));
-      made = wanted.map(({ method, bci }) => this.compile(open, method, bci, this.historyOf(method)));
+      made = this.compileWhileThereIsTime(open, wanted);
+      wanted = wanted.slice(0, made.length);
       adapters = wanted.map(({ method, bci }) => (bci === undefined ? open.entryAdapter(signatureOf(method)) : 0));
       if (this.moduleCount === 0) this.options.beforeCompiling?.();
       bytes = open.install(this.environment.support);
@@ -307,6 +309,18 @@ export class Jit implements Compiler {
       this.count(code, 1);
     }
     this.reporter.installed(bytes, made);
+  }
+
+  /** No other thread runs meanwhile, so what there is no time for goes back to the queue. A loop comes first. */
+  private compileWhileThereIsTime(batch: Batch, wanted: readonly Wanted[]): CompiledCode[] {
+    const { scheduler } = this.vm;
+    const end = scheduler.now() + (this.options.threshold === undefined ? Tuning.batchMilliseconds : Infinity);
+    const made: CompiledCode[] = [];
+    for (const { method, bci } of wanted) {
+      if (made.length > 0 && scheduler.now() > end) this.queue.add(method);
+      else made.push(this.compile(batch, method, bci, this.historyOf(method)));
+    }
+    return made;
   }
 
   /** Relays slow calls down, so they wait until the program has shown that it drops hot classes. */

@@ -18,6 +18,8 @@ export const Tuning = {
   returnAttempts: 8,
   /** Methods that share a module, since making one is dear. */
   batchSize: 24,
+  /** A module takes no more methods once compiling them has taken this long. */
+  batchMilliseconds: 10,
   /** As on HotSpot, longer methods stay interpreted. */
   hugeMethodBytes: 8000,
   hugeFrameSlots: 1000,

@@ -103,13 +103,17 @@ describe.each([
   });
 });
 
-test('a counted loop needs no check for the end of its slice, unless it reads a volatile field', async () => {
-  const reading = (flags) => summing((code) => code.op('pop').field('getstatic', 'T', 'x', 'I')).field(flags, 'x', 'I');
-  const [plain, waiting] = await Promise.all([STATIC, STATIC | Access.Volatile].map((f) => warm([reading(f)], [3, 0])));
-  expect([plain.exits('end of slice'), waiting.exits('end of slice')]).toEqual([0, 1]);
+test.each([true, false])('a long counted loop gives up its slice; strip mining: %s', async (stripMining) => {
+  const squares = summing((code) => code.op('pop', 'iload_2', 'iload_2', 'imul'));
+  const vm = await warm([squares], [3, 0], { sliceFuel: 20_000, optimizations: { stripMining } });
+  for (const count of [-5, 0, 1, 1_000_003]) {
+    const n = BigInt(Math.max(count, 1));
+    expect(await vm.call('T.f', count, 0)).toBe(Number(BigInt.asIntN(32, ((n - 1n) * n * (2n * n - 1n)) / 6n)));
+  }
+  expect(vm.runtime.unwinder.counts.get('end of slice')).toBeGreaterThan(10);
 });
 
-test('a counted loop that makes a call keeps that check, since a callee with no calls has none', async () => {
+test('a counted loop that makes a call checks for the end of its slice, since a callee with no calls has none', async () => {
   const writer = summing((code) => code.op('pop').invoke('invokestatic', 'T', 'g', '()I'));
   writer.method(STATIC, 'g', '()I', (code) => code.op('iconst_1', 'ireturn'));
   const vm = await warm([writer], [3, 0], { optimizations: { inline: false } });

@@ -34,11 +34,7 @@ export const objectNatives: NativeTable = {
     wait0: wait,
   },
   'java/lang/String': {
-    intern(vm, string: number) {
-      const text = vm.strings.read(string);
-      vm.fuel.spend(text.length);
-      return vm.strings.intern(text, string);
-    },
+    intern: (vm, string: number) => vm.strings.internObject(string),
   },
   'java/lang/StringUTF16': { isBigEndian: () => false },
 };

@@ -26,9 +26,6 @@ const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
 /** The views of classes take about four times as much again, in the host's heap. */
 const LEAST_METADATA_GROWTH = 2 * 2 ** 20;
 
-/** A refill of the allocation buffer pays as if for this many bytes more. */
-const REFILL_BYTES = 1024;
-
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
 
@@ -70,7 +67,7 @@ export class Collector implements Binding {
   /** Zeroed memory, or 0 if the heap must be collected first or the zeroing would keep other threads waiting. */
   tryAllocate(size: number): number {
     if (size > PIECE_BYTES) return 0;
-    this.vm.fuel.spendOnBytes(2 * size + REFILL_BYTES);
+    this.vm.fuel.spendOnBytes(2 * size);
     return this.vm.heap.allocate(size);
   }
 

@@ -7,6 +7,8 @@ const Table = defineRecord(['capacity', 'used']);
 /** `hash` has its low bit set, so an entry whose string has died still differs from an empty one. */
 const Entry = defineRecord(['hash', 'string']);
 const INITIAL_CAPACITY = 4096;
+/** JVMS 4.4.7 */
+const LONGEST_CONSTANT = 0xffff;
 
 /** `java.lang.String` to and from JavaScript, and the weak table of interned strings (JVMS 5.1). */
 export class Strings {
@@ -60,14 +62,36 @@ export class Strings {
     return string === 0 ? undefined : this.read(string);
   }
 
-  /** The canonical string with that text. If there is none it is `candidate`, or else a new one. */
+  /** The canonical string with the text of a constant. If there is none it is `candidate`, or else a new one. */
   intern(text: string, candidate = 0): number {
-    const { u32 } = this;
-    if (u32[(this.table + Table.used) >>> 2] * 3 >= u32[(this.table + Table.capacity) >>> 2] * 2) this.rehash();
-    const hash = (hashOf(text) * 2 + 1) >>> 0;
-    const entry = this.find(hash, text);
-    if (u32[(entry + Entry.hash) >>> 2] === 0) this.fill(entry, hash, candidate || this.create(text));
-    return this.vm.heap.loadReferent(entry + Entry.string);
+    return this.lookUp(
+      hashOf(text),
+      (other) => this.read(other) === text,
+      () => candidate || this.create(text),
+    );
+  }
+
+  /** `String.intern`. A string too long for any constant is never turned into JavaScript's, which would take long. */
+  internObject(string: number): number {
+    const { memory, fuel } = this.vm;
+    const { coder } = this.layout;
+    const bytes = this.bytesOf(string);
+    fuel.spend(bytes.length);
+    if (bytes.length >> memory.u8[string + coder] <= LONGEST_CONSTANT) return this.intern(this.read(string), string);
+    // An array is padded with zeros to a whole number of words.
+    const wordsOf = ({ byteOffset, length }: Uint8Array): Int32Array =>
+      memory.i32.subarray(byteOffset >>> 2, (byteOffset + length + 3) >>> 2);
+    const words = wordsOf(bytes);
+    let hash = 0;
+    for (let i = 0; i < words.length; i++) hash = (Math.imul(hash, 31) + words[i]) | 0;
+    const matches = (other: number): boolean => {
+      const otherBytes = this.bytesOf(other);
+      if (otherBytes.length !== bytes.length || memory.u8[other + coder] !== memory.u8[string + coder]) return false;
+      const otherWords = wordsOf(otherBytes);
+      for (let i = 0; i < words.length; i++) if (words[i] !== otherWords[i]) return false;
+      return true;
+    };
+    return this.lookUp(hash ^ (hash >>> 16), matches, () => string);
   }
 
   /** Replaces each interned string by what `update` gives. */
@@ -79,16 +103,29 @@ export class Strings {
     }
   }
 
-  /** The entry that holds `text`, or the empty one where it belongs. */
-  private find(hash: number, text: string | undefined): number {
+  private bytesOf(string: number): Uint8Array {
+    return this.vm.objects.bytes(this.u32[(string + this.layout.value) >>> 2]);
+  }
+
+  private lookUp(rawHash: number, matches: (string: number) => boolean, create: () => number): number {
+    const { u32 } = this;
+    if (u32[(this.table + Table.used) >>> 2] * 3 >= u32[(this.table + Table.capacity) >>> 2] * 2) this.rehash();
+    const hash = (rawHash * 2 + 1) >>> 0;
+    const entry = this.find(hash, matches);
+    if (u32[(entry + Entry.hash) >>> 2] === 0) this.fill(entry, hash, create());
+    return this.vm.heap.loadReferent(entry + Entry.string);
+  }
+
+  /** The entry whose string matches, or the empty one where it belongs. */
+  private find(hash: number, matches?: (string: number) => boolean): number {
     const { u32, table } = this;
     const capacity = u32[(table + Table.capacity) >>> 2];
     for (let index = firstProbe(hash, capacity); ; index = (index + 1) & (capacity - 1)) {
       const entry = table + Table.SIZE + index * Entry.SIZE;
       const other = u32[(entry + Entry.hash) >>> 2];
       if (other === 0) return entry;
-      if (other === hash && text !== undefined && this.readOptional(u32[(entry + Entry.string) >>> 2]) === text)
-        return entry;
+      const string = u32[(entry + Entry.string) >>> 2];
+      if (other === hash && string !== 0 && matches?.(string)) return entry;
     }
   }
 
@@ -112,7 +149,7 @@ export class Strings {
     for (let entry = old + Table.SIZE; entry < end; entry += Entry.SIZE) {
       const hash = u32[(entry + Entry.hash) >>> 2];
       const string = u32[(entry + Entry.string) >>> 2];
-      if (string !== 0) this.fill(this.find(hash, undefined), hash, string);
+      if (string !== 0) this.fill(this.find(hash), hash, string);
     }
     native.free(old);
   }

@@ -26,6 +26,7 @@ export const PIECE_BYTES = 1 << 22;
 export class Fuel {
   private readonly i32: Int32Array;
   private readonly sliceFuel: number;
+  private readonly slowPathFuel: number;
   /** Without this, a slice is a fixed amount of fuel, and so ends at the same place in every run. */
   private readonly hasTime: (() => boolean) | undefined;
   /** All that this slice has been given. */
@@ -38,6 +39,8 @@ export class Fuel {
   constructor(i32: Int32Array, sliceFuel: number, hasTime: (() => boolean) | undefined) {
     this.i32 = i32;
     this.sliceFuel = sliceFuel;
+    // A short slice is for stress, and should still hold some calls.
+    this.slowPathFuel = Math.min(SLOW_PATH_FUEL, Math.ceil(sliceFuel / SLOW_PATH_FUEL));
     this.hasTime = hasTime;
   }
 
@@ -75,7 +78,7 @@ export class Fuel {
   }
 
   spendOnSlowPath(): void {
-    this.spend(SLOW_PATH_FUEL);
+    this.spend(this.slowPathFuel);
     if (++this.slowPaths % SLOW_PATHS_PER_LOOK === 0) this.lookAtClock();
   }
 
