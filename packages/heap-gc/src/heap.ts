@@ -7,7 +7,7 @@ import { checkFastPaths, type FastPaths } from './fast-paths.ts';
 import { type HotSpotNames, hotSpotNames } from './hotspot-names.ts';
 import { exportImage, importImage } from './image.ts';
 import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
-import type { Memory } from './memory.ts';
+import type { Memory, Range } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
 import type { SpaceOutline } from './outline.ts';
 import { forEachReachable } from './reachable.ts';
@@ -20,7 +20,7 @@ export interface CollectionRequest {
   /** The allocation that is waiting. */
   readonly size?: number;
   /** As for {@link Heap.allocate}. */
-  readonly isRaw?: boolean;
+  readonly uncleared?: Range[];
   readonly full?: boolean;
 }
 
@@ -116,13 +116,13 @@ export class Heap {
 
   /**
    * The address of `size` zeroed bytes, or 0 if a collection must come first. It never collects.
-   * @param isRaw only the header need be zeroed. The caller must make it a primitive array, and fill that.
+   * @param uncleared is given the offsets of large parts that the caller must zero. Until then the object is a primitive array.
    */
-  allocate(size: number, isRaw = false): number {
+  allocate(size: number, uncleared?: Range[]): number {
     if (size === this.promisedSize) return this.takePromised();
     if (this.collectionIsDue) return 0;
     if (this.collectEvery !== undefined && (this.allocatedUnderStress += size) > this.collectEvery) return 0;
-    return this.context.buffer.bump(size) || this.allocateSlowly(size, isRaw);
+    return this.context.buffer.bump(size) || this.allocateSlowly(size, uncleared);
   }
 
   /** Like {@link allocate}, but it overflows into the reserve and asks for a collection. */
@@ -143,22 +143,23 @@ export class Heap {
    * Collects, at a safepoint, with ever more effort until the waiting allocation can succeed. Returns false if memory
    * has run out: without a `size`, that means that live objects have filled the heap through the reserve.
    */
-  collect({ cause, size = 0, isRaw = false, full = false }: CollectionRequest): boolean {
+  collect({ cause, size = 0, uncleared, full = false }: CollectionRequest): boolean {
     const { collector, context } = this;
     const stressed = this.collectEvery !== undefined && this.pauses % STRESS_FULL_PERIOD === STRESS_FULL_PERIOD - 1;
     this.collectionIsDue = false;
     this.allocatedUnderStress = 0;
-    if (collector.collect === undefined) return this.promise(size, isRaw);
+    if (collector.collect === undefined) return this.promise(size, uncleared);
     return this.guard('to collect', () => {
-      if (!full && !stressed && collector.collectPartially?.(cause) === true && this.promise(size, isRaw)) return true;
+      if (!full && !stressed && collector.collectPartially?.(cause) === true && this.promise(size, uncleared))
+        return true;
       for (const lastResort of [false, true]) {
         context.lastResort = lastResort;
         this.collectFully(cause, size);
         context.lastResort = false;
         if (this.used + size > this.maxSize * (size === 0 ? 1 : 1 - this.leastFree)) continue;
-        if (this.promise(size, isRaw)) return true;
+        if (this.promise(size, uncleared)) return true;
         context.budget.size = this.maxSize;
-        if (this.promise(size, isRaw)) return true;
+        if (this.promise(size, uncleared)) return true;
       }
       return false;
     });
@@ -241,8 +242,8 @@ export class Heap {
     this.collector.dispose?.();
   }
 
-  private allocateSlowly(size: number, isRaw = false): number {
-    if (isRaw) return this.memory.sparing(size, () => this.allocateSlowly(size));
+  private allocateSlowly(size: number, uncleared?: Range[]): number {
+    if (uncleared) return this.memory.putOffClearing(size, uncleared, () => this.allocateSlowly(size));
     if (size > this.context.budget.capacity) return 0;
     try {
       const object = this.collector.allocate(size);
@@ -254,9 +255,9 @@ export class Heap {
     }
   }
 
-  private promise(size: number, isRaw: boolean): boolean {
+  private promise(size: number, uncleared: Range[] | undefined): boolean {
     if (size === 0) return this.used <= this.maxSize;
-    const object = this.context.buffer.bump(size) || this.allocateSlowly(size, isRaw);
+    const object = this.context.buffer.bump(size) || this.allocateSlowly(size, uncleared);
     if (object === 0) return false;
     this.context.fill(object, object + size);
     this.promised = object;

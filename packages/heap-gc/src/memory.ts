@@ -2,8 +2,13 @@ import { memoryFill, ModuleBuilder, Type } from '@tazza/wasm';
 
 const PAGE_BYTES = 65536;
 const MAX_BYTES = 2 ** 32;
-/** What a collector clears at either end of a large object may be its own, and so is never spared. */
+/** What a collector clears at either end of a large object may be its own, and so is cleared at once. */
 const MARGIN = 2 ** 18;
+
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
 
 type Fill = (address: number, bytes: number) => void;
 
@@ -31,8 +36,7 @@ export class Memory {
   readonly f64: Float64Array;
   readonly i64: BigInt64Array;
   readonly view: DataView;
-  /** While {@link sparing} runs: the size of the object, and the range that has not been cleared. */
-  private spared: { size: number; from: number; to: number } | undefined;
+  private sparing: { readonly size: number; readonly ranges: Range[] } | undefined;
   private fillShared: Fill | undefined;
 
   /** Reserves `bytes`, rounded up to whole pages, or wraps a memory that another thread reserved. */
@@ -61,25 +65,29 @@ export class Memory {
 
   /** Clears whole words. V8 fills a shared typed array one element at a time, which is seven times as slow. */
   zero(from: number, to: number): void {
-    const { spared } = this;
-    if (spared?.to === 0 && Math.abs(to - from - spared.size) <= MARGIN / 2) {
-      this.clear(from, (spared.from = from + MARGIN));
-      this.clear((spared.to = to - MARGIN), to);
-    } else {
-      this.clear(from, to);
-    }
+    const { sparing } = this;
+    if (!sparing || to - from < 4 * MARGIN || to - from > sparing.size + MARGIN) return this.clear(from, to);
+    this.clear(from, from + MARGIN);
+    this.clear(to - MARGIN, to);
+    sparing.ranges.push({ from: from + MARGIN, to: to - MARGIN });
   }
 
-  /** Runs a collector's `allocate` for a large object, but leaves most of the object's body as it was. */
-  sparing(size: number, allocate: () => number): number {
-    if (size < 4 * MARGIN) return allocate();
-    const spared = (this.spared = { size, from: 0, to: 0 });
+  /**
+   * Runs a collector's `allocate` for a large object, but puts off most of the clearing that it asks for. The offsets of
+   * what is left to clear go into `uncleared`.
+   */
+  putOffClearing(size: number, uncleared: Range[], allocate: () => number): number {
+    const ranges: Range[] = [];
+    this.sparing = { size, ranges };
     try {
       const object = allocate();
-      if (spared.from < object + MARGIN / 4 || spared.to > object + size) this.clear(spared.from, spared.to);
+      for (const { from, to } of ranges) {
+        if (object === 0 || from < object + MARGIN / 2 || to > object + size) this.clear(from, to);
+        else uncleared.push({ from: from - object, to: to - object });
+      }
       return object;
     } finally {
-      this.spared = undefined;
+      this.sparing = undefined;
     }
   }
 

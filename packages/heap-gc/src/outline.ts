@@ -1,4 +1,4 @@
-import type { Range } from './tracing/compactor.ts';
+import type { Range } from './memory.ts';
 
 export type Generation = 'eden' | 'survivor' | 'old' | 'humongous';
 

@@ -3,7 +3,7 @@ import type { CollectorContext } from '../context.ts';
 import { PAGE_SHIFT } from '../kernels/mark.ts';
 import { forwardingAddress, moveObject, sizeOf } from '../layout.ts';
 import { PAGE_BYTES, PageSpace } from '../spaces/page-space.ts';
-import type { Range } from '../tracing/compactor.ts';
+import type { Range } from '../memory.ts';
 import { CopyBuffer } from '../tracing/evacuator.ts';
 import { BITMAP_WORD_SPAN, reserveTable } from '../tracing/mark-bitmap.ts';
 import { Marker } from '../tracing/marker.ts';

@@ -2,7 +2,7 @@ import { bind, ifElse, leU, load, select, seq, shrU, store, Type } from '@tazza/
 import type { Collector, CollectorDefinition, InlineAllocator } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { PAGE_BYTES, PageSpace } from '../spaces/page-space.ts';
-import type { Range } from '../tracing/compactor.ts';
+import type { Range } from '../memory.ts';
 import { Marker } from '../tracing/marker.ts';
 import { Trace } from '../tracing/trace.ts';
 import { alignUp, KiB } from '../units.ts';

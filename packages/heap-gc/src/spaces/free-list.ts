@@ -1,4 +1,4 @@
-import type { Range } from '../tracing/compactor.ts';
+import type { Range } from '../memory.ts';
 
 /** Free ranges, in bins by the logarithm of their size. It keeps nothing in the ranges themselves. */
 export class FreeList {

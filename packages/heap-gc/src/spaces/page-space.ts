@@ -1,7 +1,7 @@
 import type { CollectorContext } from '../context.ts';
 import { PAGE_SHIFT } from '../kernels/mark.ts';
 import { without } from '../outline.ts';
-import type { Range } from '../tracing/compactor.ts';
+import type { Range } from '../memory.ts';
 import { MarkBitmap } from '../tracing/mark-bitmap.ts';
 import { RESERVE_BYTES } from '../tuning.ts';
 import { alignUp, clamp } from '../units.ts';

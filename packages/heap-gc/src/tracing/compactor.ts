@@ -2,15 +2,11 @@ import type { CollectorContext } from '../context.ts';
 import { Crew, type Kernel } from '../kernels/crew.ts';
 import { LANDMARK_SHIFT } from '../kernels/mark.ts';
 import { buildMove, buildUpdate } from '../kernels/relocate.ts';
+import type { Range } from '../memory.ts';
 import type { ObjectStarts } from '../spaces/object-starts.ts';
 import { bitCount, type MarkBitmap, reserveTable } from './mark-bitmap.ts';
 import { Marker } from './marker.ts';
 import { Trace } from './trace.ts';
-
-export interface Range {
-  readonly from: number;
-  readonly to: number;
-}
 
 /**
  * A range whose marked objects end up side by side from `destination` on, which is not above `from`. Objects of two

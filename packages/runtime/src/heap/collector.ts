@@ -3,6 +3,7 @@ import {
   type CollectionEvent,
   type Heap,
   type MemoryPool,
+  type Range,
   Shape,
   ShapeKind,
   type SlotVisitor,
@@ -73,23 +74,23 @@ export class Collector implements Binding {
 
   /**
    * Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`.
-   * @param isRaw see `Heap.allocate`
+   * @param uncleared see `Heap.allocate`
    */
-  *allocate(size: number, isRaw = false): Task<number> {
-    if (!isRaw) this.vm.fuel.spendOnBytes(2 * size);
-    const object = this.vm.heap.allocate(size, isRaw);
+  *allocate(size: number, uncleared?: Range[]): Task<number> {
+    if (!uncleared) this.vm.fuel.spendOnBytes(2 * size);
+    const object = this.vm.heap.allocate(size, uncleared);
     if (object !== 0) return object;
-    yield* this.makeRoom(size, isRaw);
+    yield* this.makeRoom(size, uncleared);
     return this.vm.heap.allocateReserved(size);
   }
 
   /** Collects so that the next allocation of `size` bytes succeeds, or throws `OutOfMemoryError`. */
-  *makeRoom(size: number, isRaw = false): Task {
+  *makeRoom(size: number, uncleared?: Range[]): Task {
     this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
     yield SAFEPOINT;
     if (this.pins.length > 0 && !(yield* this.awaitUnpinned())) return;
     this.isRequested = false;
-    if (!this.collect({ cause: 'Allocation Failure', size, isRaw })) throw this.outOfMemory();
+    if (!this.collect({ cause: 'Allocation Failure', size, uncleared })) throw this.outOfMemory();
   }
 
   *collectFully(cause: string): Task {

@@ -1,4 +1,4 @@
-import { arraySize, Header, type Memory, Shape, sizeOf } from '@tazza/heap-gc';
+import { arraySize, Header, type Memory, type Range, Shape, sizeOf } from '@tazza/heap-gc';
 import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader/internal';
 import { Globals, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
@@ -255,14 +255,17 @@ export class Objects {
     const { memory, vm } = this;
     const size = arraySize(type.elementShift, length);
     const standIn = type.component?.isPrimitive ? type : this.arrayClass('[I');
+    const uncleared: Range[] = [];
     const mark = vm.thread.handles.length;
-    const array = vm.handle(yield* vm.collector.allocate(size, true));
+    const array = vm.handle(yield* vm.collector.allocate(size, uncleared));
     memory.u32[array.object >>> 2] = standIn.address;
     memory.u32[(array.object + Header.length) >>> 2] = length;
-    yield* vm.fuel.inPieces(size - Header.elements, 0, (start, count) => {
-      const from = array.object + Header.elements + start;
-      memory.zero(from, from + count);
-    });
+    for (const { from, to } of uncleared) {
+      yield* vm.fuel.inPieces(to - from, 0, (done, count) => {
+        const start = array.object + from + done;
+        memory.zero(start, start + count);
+      });
+    }
     const { object } = array;
     memory.u32[object >>> 2] = type.address;
     vm.handles.release(vm.thread, mark);

@@ -1,0 +1,25 @@
+// Under -XX:+Deterministic the clock runs by fuel. So these show, with no real time, that work pays and can be stopped.
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { testJdks } from '../../../tools/test-jdk.js';
+import { Workbench } from './harness.js';
+
+const bench = new Workbench();
+const [jdk] = testJdks();
+let runs;
+beforeAll(async () => {
+  const source = fileURLToPath(new URL('fairness/Turns.java', import.meta.url));
+  const [classes] = await Promise.all([bench.compile(jdk, [source]), bench.build()]);
+  const run = () => bench.tazza(jdk, ['-XX:+Deterministic', '-Xmx1g', '-cp', classes, 'Turns']);
+  runs = [await run(), await run()];
+});
+afterAll(() => bench.remove());
+
+test('a thread gets its turn within 50 ms, whatever another does', () => {
+  expect(runs[0]).toMatchObject({ status: 0, stderr: '' });
+  const rows = runs[0].stdout.trim().split('\n');
+  expect(rows).toHaveLength(16);
+  expect(rows.filter((row) => !(row.split(' ')[1] > 0 && row.split(' ')[2] < 50))).toEqual([]);
+});
+
+test('the turns come at the same places in every run', () => expect(runs[1]).toEqual(runs[0]));
