@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/host/index.ts';
+import { Libc } from '../src/node/libc.ts';
 import { fill, readAll, setUp, when } from './support.js';
 
 const CREATE = { read: true, write: true, create: true };
@@ -81,6 +82,18 @@ test('a lock holds against other processes until it is released', () => {
   expect(locks()).not.toMatch(ours);
 });
 
+test('two hosts of one process keep each other out, and closing a file ends its own locks alone', () => {
+  const [{ host, folder }, { host: other }] = [setUp(), setUp()];
+  const open = ({ files }) => files.open(join(folder, 'a'), CREATE);
+  const [first, second] = [open(host), open(other)];
+  expect([first.tryLock('exclusive', 0n, 10n), second.tryLock('shared', 5n, 0n)]).toEqual([true, false]);
+  expect(second.tryLock('exclusive', 10n, 0n)).toBe(true);
+  second.close();
+  expect(open(other).tryLock('shared', 0n, 1n)).toBe(false);
+  first.close();
+  expect(open(other).tryLock('exclusive', 0n, 0n)).toBe(true);
+});
+
 test('a named pipe waits for its writer, says when it is full, and loses nothing', async () => {
   const { host, folder } = setUp();
   const path = join(folder, 'pipe');
@@ -93,13 +106,42 @@ test('a named pipe waits for its writer, says when it is full, and loses nothing
   expect((await readAll(reader)).length).toBe(written);
 });
 
-test('a watch tells creation from deletion, however brief the life between', async () => {
+test.each(['inotify', 'Node alone'])('a watch through %s gives the kinds of change in their order', async (way) => {
+  if (way !== 'inotify') vi.spyOn(Libc.prototype, 'isAvailable').mockReturnValue(false);
+  onTestFinished(() => vi.restoreAllMocks());
   const { host, folder } = setUp();
+  const { files } = host;
+  const at = (name) => `${folder}/\udce9/${name}`;
+  files.makeDirectory(at(''), 0o777);
   const changes = [];
-  host.files.watch(folder, (change, name) => changes.push(`${change} ${name}`));
-  fs.mkdirSync(join(folder, 'é'));
-  fs.rmdirSync(join(folder, 'é'));
-  await expect.poll(() => changes, { timeout: 20_000 }).toEqual(['created é', 'deleted é']);
+  files.watch(at(''), (change, name) => changes.push(`${change} ${name}`));
+  const expectChanges = async (...expected) => {
+    await expect.poll(() => changes, { timeout: 20_000 }).toEqual(expected);
+    changes.length = 0;
+  };
+  files.makeDirectory(at('é'), 0o777);
+  files.removeDirectory(at('é'));
+  files.open(at('\udcff'), CREATE).close();
+  await expectChanges('created é', 'deleted é', 'created \udcff');
+  files.unlink(at('\udcff'));
+  files.open(at('\udcff'), CREATE).close();
+  await expectChanges('deleted \udcff', 'created \udcff');
+  files.open(at('new'), CREATE).write(Buffer.from('text'));
+  files.rename(at('new'), at('\udcff'));
+  await expectChanges('created new', 'modified new', 'deleted new', 'created \udcff');
+  files.rename(at('\udcff'), join(folder, 'elsewhere'));
+  files.removeDirectory(at(''));
+  await expectChanges('deleted \udcff', 'gone ');
+});
+
+test('a watch says when the system has lost changes', async () => {
+  const { host, folder } = setUp();
+  const files = ['a', 'b'].map((name) => host.files.open(join(folder, name), CREATE));
+  const changes = new Set();
+  host.files.watch(folder, (change) => changes.add(change));
+  const most = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events'));
+  for (let i = 0; i <= most; i++) files[i % 2].write(Uint8Array.of(0), 0);
+  await expect.poll(() => [...changes], { timeout: 20_000 }).toEqual(['modified', 'overflow']);
 });
 
 test("the embedder's streams stand in for the standard ones", async () => {

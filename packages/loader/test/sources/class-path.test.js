@@ -40,8 +40,12 @@ test('reads a folder, and never outside it', () => {
     expect(source.find(name)).toBeUndefined();
 });
 
-test('a missing entry is no error', () => {
+test('an entry that is missing or is no zip file is no error', () => {
   expect(openClassPathEntry(join(folder, 'missing'))).toBeUndefined();
+  for (const contents of ['', 'not a zip', jar('small.jar').subarray(0, 200)]) {
+    writeFileSync(join(folder, 'odd.jar'), contents);
+    expect(openClassPathEntry(join(folder, 'odd.jar'))).toBeUndefined();
+  }
 });
 
 test('names a jar that is truncated anywhere before its comment', () => {

@@ -1,4 +1,4 @@
-import type { FileSystem, OpenFile } from './files.ts';
+import type { ExtendedAttributes, FileSystem, OpenFile } from './files.ts';
 
 export type PathCall = Exclude<keyof FileSystem, 'watch'>;
 export type FileCall = 'status' | 'available' | 'truncate' | 'setMode' | 'setOwner' | 'setTimes' | 'tryLock' | 'close';
@@ -16,6 +16,12 @@ export interface Background {
     name: Name,
     args: Parameters<OpenFile[Name]>,
   ): Promise<ReturnType<OpenFile[Name]>> | undefined;
+  /** The same, for a file's extended attributes. */
+  onAttributes<Name extends keyof ExtendedAttributes>(
+    file: OpenFile,
+    name: Name,
+    args: Parameters<ExtendedAttributes[Name]>,
+  ): Promise<ReturnType<ExtendedAttributes[Name]>> | undefined;
 }
 
 /** By identity, so that no call goes round a file system that wraps another in order to guard it. */

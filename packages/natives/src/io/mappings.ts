@@ -9,6 +9,7 @@ import { fileOf } from './descriptors.ts';
 import { asIoException, awaiting, type Methods, translated } from './failures.ts';
 import { filesOf } from './file-system.ts';
 import { MappingSpace, type Slot } from './mapping-space.ts';
+import { onFile } from './slow-calls.ts';
 
 const LARGEST_INDEX = 8 * 2 ** 20;
 /** The smallest page of any host. Positions are aligned further here, where one needs that. */
@@ -86,9 +87,9 @@ function* openGuard(vm: Runtime, mappings: Mappings, opener: GuardOpener): Task 
   });
 }
 
-function isImage(vm: Runtime, file: OpenFile): boolean {
+function* isImage(vm: Runtime, file: OpenFile): Task<boolean> {
   const { image } = vm.state(Mappings);
-  const status = image && file.status();
+  const status = image && (yield* onFile(vm, file, 'status'));
   return status !== undefined && status.dev === image?.dev && status.ino === image.ino;
 }
 
@@ -109,7 +110,7 @@ function getNativeMap(vm: Runtime, path: number): number {
 function* map(vm: Runtime, descriptor: number, mode: number, position: bigint, wanted: bigint): Task<bigint> {
   const mappings = vm.state(Mappings);
   const file = fileOf(vm, descriptor);
-  const isCopy = MODES[mode] === 'read' && wanted <= LARGEST_INDEX && isImage(vm, file);
+  const isCopy = MODES[mode] === 'read' && wanted <= LARGEST_INDEX && (yield* isImage(vm, file));
   if (!isCopy && mappings.guardOpener) yield* openGuard(vm, mappings, mappings.guardOpener);
   const alignment = isCopy ? PAGE : file.mapAlignment();
   const lead = Number(position) % alignment;

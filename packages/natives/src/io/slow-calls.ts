@@ -2,7 +2,14 @@
 import type { Task } from '@tazza/loader/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import { type Background, backgrounds, type FileCall, type PathCall } from '../host/background.ts';
-import { type FileSystem, Host, type OpenFile, SystemError, type Transfer } from '../host/index.ts';
+import {
+  type ExtendedAttributes,
+  type FileSystem,
+  Host,
+  type OpenFile,
+  SystemError,
+  type Transfer,
+} from '../host/index.ts';
 import { Descriptors } from './descriptors.ts';
 
 /** Objects move meanwhile, so the bytes pass through a buffer of up to this size. */
@@ -48,6 +55,19 @@ export function* onFile<Name extends FileCall>(
 ): Task<ReturnType<OpenFile[Name]>> {
   const outcome = backgroundOf(vm)?.onFile(file, name, args);
   return outcome ? yield* awaitingSoon(vm, outcome) : Reflect.apply(file[name], file, args);
+}
+
+/** The same, for its extended attributes. */
+export function* onAttributes<Name extends keyof ExtendedAttributes>(
+  vm: Runtime,
+  file: OpenFile,
+  name: Name,
+  ...args: Parameters<ExtendedAttributes[Name]>
+): Task<ReturnType<ExtendedAttributes[Name]>> {
+  const outcome = backgroundOf(vm)?.onAttributes(file, name, args);
+  if (outcome) return yield* awaitingSoon(vm, outcome);
+  const attributes = file.extendedAttributes();
+  return Reflect.apply(attributes[name], attributes, args);
 }
 
 /** The number is free at once, though closing a file may have to wait for its server. */

@@ -9,7 +9,7 @@ import { type Account, groups, users } from './accounts.ts';
 import { completed, Descriptors, fileAt, Registry, transferred } from './descriptors.ts';
 import { type Methods, type Translation, translatedAll, withRenamed } from './failures.ts';
 import { readLines } from './file-system.ts';
-import { closeDescriptor, onFile, onPath } from './slow-calls.ts';
+import { closeDescriptor, onAttributes, onFile, onPath } from './slow-calls.ts';
 import { openFile, readSome, writeFully } from './streams.ts';
 import { newByteString, readCString } from './text.ts';
 
@@ -274,15 +274,16 @@ const calls: Methods = {
   getgrgid: (vm, id: number) => nameOf(vm, groups(vm), id),
   getpwnam0: (vm, name: bigint) => idOf(vm, users(vm), name),
   getgrnam0: (vm, name: bigint) => idOf(vm, groups(vm), name),
-  flistxattr: (vm, fd: number, address: bigint, size: number) =>
-    giveBytes(vm, encodeName([...fileAt(vm, fd).extendedAttributes().list(), ''].join('\0')), address, size),
-  fgetxattr0: (vm, fd: number, name: bigint, address: bigint, size: number) =>
-    giveBytes(vm, fileAt(vm, fd).extendedAttributes().get(readCString(vm, name)), address, size),
+  *flistxattr(vm, fd: number, address: bigint, size: number) {
+    const names = yield* onAttributes(vm, fileAt(vm, fd), 'list');
+    return giveBytes(vm, encodeName([...names, ''].join('\0')), address, size);
+  },
+  *fgetxattr0(vm, fd: number, name: bigint, address: bigint, size: number) {
+    return giveBytes(vm, yield* onAttributes(vm, fileAt(vm, fd), 'get', readCString(vm, name)), address, size);
+  },
   fsetxattr0: (vm, fd: number, name: bigint, address: bigint, size: number) =>
-    fileAt(vm, fd)
-      .extendedAttributes()
-      .set(readCString(vm, name), rawBytes(vm, address, size)),
-  fremovexattr0: (vm, fd: number, name: bigint) => fileAt(vm, fd).extendedAttributes().remove(readCString(vm, name)),
+    onAttributes(vm, fileAt(vm, fd), 'set', readCString(vm, name), rawBytes(vm, address, size)),
+  fremovexattr0: (vm, fd: number, name: bigint) => onAttributes(vm, fileAt(vm, fd), 'remove', readCString(vm, name)),
 };
 
 export const unixCallNatives: NativeTable = {

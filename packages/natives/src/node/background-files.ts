@@ -3,13 +3,24 @@ import fs from 'node:fs';
 import { promisify } from 'node:util';
 import type { Background, FileCall, PathCall } from '../host/background.ts';
 import { codeOf } from '../host/errors.ts';
-import { type FileSystem, type OpenFile, type OpenOptions, SystemError } from '../host/index.ts';
+import {
+  type ExtendedAttributes,
+  type FileSystem,
+  type OpenFile,
+  type OpenOptions,
+  SystemError,
+} from '../host/index.ts';
 import { decodeName } from '../host/names.ts';
 import {
+  attributeBuffer,
+  attributeNames,
   cString,
+  F_OFD_GETLK,
+  F_OFD_SETLK,
+  flockOf,
   flagsOf,
   LISTING,
-  lockArguments,
+  showsConflict,
   nameOf,
   spaceOf,
   spell,
@@ -40,6 +51,8 @@ interface Files extends FileSystem {
   adopt(fd: number, status: fs.Stats, path: string, options: OpenOptions): OpenFile;
 }
 
+function nothing(): void {}
+
 function missing(error: unknown): undefined {
   if (codeOf(error) !== 'ENOENT') throw error;
 }
@@ -62,7 +75,7 @@ function pathCalls(files: Files, { libc, open }: Resources): { [Name in PathCall
         if (!open.has(opening)) throw new SystemError('EBADF');
         return files.adopt(fd, status, path, options);
       } catch (error) {
-        if (fd !== undefined) fs.close(fd, () => {});
+        if (fd !== undefined) fs.close(fd, nothing);
         throw error;
       } finally {
         opening.close();
@@ -74,7 +87,7 @@ function pathCalls(files: Files, { libc, open }: Resources): { [Name in PathCall
     realPath: async (path) => decodeName(await fs.promises.realpath(spell(path), 'buffer')),
     readLink: async (path) => decodeName(await promisify(fs.readlink)(spell(path), 'buffer')),
     makeDirectory: async (path, mode) => void (await promisify(fs.mkdir)(spell(path), mode)),
-    makeNode: (path, mode, device) => libc.callInBackground('mknod', cString(path), mode, device),
+    makeNode: (path, mode, device) => libc.callInBackground('mknod', cString(path), mode, device).then(nothing),
     removeDirectory: (path) => promisify(fs.rmdir)(spell(path)),
     unlink: (path) => promisify(fs.unlink)(spell(path)),
     rename: (from, to) => promisify(fs.rename)(spell(from), spell(to)),
@@ -86,7 +99,7 @@ function pathCalls(files: Files, { libc, open }: Resources): { [Name in PathCall
     setTimes(path, accessed, modified, followLinks) {
       const seconds = wholeSeconds(accessed, modified);
       if (seconds) return promisify(followLinks ? fs.utimes : fs.lutimes)(spell(path), seconds[0], seconds[1]);
-      return libc.callInBackground('utimensat', ...timeArguments(path, accessed, modified, followLinks));
+      return libc.callInBackground('utimensat', ...timeArguments(path, accessed, modified, followLinks)).then(nothing);
     },
     space: async (path) => spaceOf(await promisify(fs.statfs)(spell(path), BIGINT)),
   };
@@ -102,10 +115,28 @@ function fileCalls({ libc }: Resources): { [Name in Exclude<FileCall, 'close'>]:
     setTimes({ fd }, accessed, modified) {
       const seconds = wholeSeconds(accessed, modified);
       if (seconds) return promisify(fs.futimes)(fd, seconds[0], seconds[1]);
-      return libc.callInBackground('futimens', fd, timespecs(accessed, modified));
+      return libc.callInBackground('futimens', fd, timespecs(accessed, modified)).then(nothing);
     },
-    tryLock: ({ fd }, ...lock) =>
-      libc.callInBackground('fcntl', fd, ...lockArguments(...lock)).then(() => true, refusedLock),
+    async tryLock({ fd }, ...lock) {
+      // Asking first spares the VM's thread the repetition of a call that has failed.
+      const found = flockOf(...lock);
+      if (lock[0] !== 'none') await libc.callInBackground('fcntlAt', fd, F_OFD_GETLK, found);
+      if (showsConflict(found)) return false;
+      return libc.callInBackground('fcntlAt', fd, F_OFD_SETLK, flockOf(...lock)).then(() => true, refusedLock);
+    },
+  };
+}
+
+function attributeCalls(
+  { libc }: Resources,
+  fd: number,
+): { [Name in keyof ExtendedAttributes]: Later<ExtendedAttributes[Name]> } {
+  const buffer = attributeBuffer();
+  return {
+    list: async () => attributeNames(buffer, await libc.callInBackground('flistxattr', fd, buffer, buffer.length)),
+    get: async (name) => buffer.subarray(0, await libc.callInBackground('fgetxattr', fd, name, buffer, buffer.length)),
+    set: (name, value) => libc.callInBackground('fsetxattr', fd, name, value, value.length, 0).then(nothing),
+    remove: (name) => libc.callInBackground('fremovexattr', fd, name).then(nothing),
   };
 }
 
@@ -173,5 +204,10 @@ export class BackgroundFiles implements Background {
     if (name === 'close') return file.closeInBackground() as Promise<never> | undefined;
     const call = fileCalls(this.resources)[name as Exclude<FileCall, 'close'>];
     return file.inBackground(() => Reflect.apply(call, undefined, [file, ...args]));
+  }
+
+  onAttributes(file: OpenFile, name: keyof ExtendedAttributes, args: unknown[]): Promise<never> | undefined {
+    if (!(file instanceof SeekableFile && file.isRemote)) return undefined;
+    return file.inBackground(() => Reflect.apply(attributeCalls(this.resources, file.fd)[name], undefined, args));
   }
 }

@@ -5,10 +5,13 @@ import { decodeName, encodeName, hasStrayBytes } from '../host/names.ts';
 import { IS_LINUX } from './libc.ts';
 
 const NANOSECONDS = 1_000_000_000n;
+const LARGEST_ATTRIBUTE = 65536;
 const AT_FDCWD = IS_LINUX ? -100 : -2;
 const AT_SYMLINK_NOFOLLOW = IS_LINUX ? 0x100 : 0x20;
 /** The lock is the open file's and not the process's, so the VMs of one process keep each other out. */
-const F_OFD_SETLK = IS_LINUX ? 37 : 90;
+export const F_OFD_SETLK: number = IS_LINUX ? 37 : 90;
+export const F_OFD_GETLK: number = IS_LINUX ? 36 : 92;
+const Flock = IS_LINUX ? { type: 0, start: 8 } : { type: 20, start: 0 };
 const LOCK_TYPES = IS_LINUX ? { shared: 0, exclusive: 1, none: 2 } : { shared: 1, exclusive: 3, none: 2 };
 
 export function spell(path: string): string | Buffer {
@@ -54,14 +57,27 @@ export function timeArguments(path: string, accessed: bigint, modified: bigint, 
   return [AT_FDCWD, cString(path), timespecs(accessed, modified), followLinks ? 0 : AT_SYMLINK_NOFOLLOW];
 }
 
-/** For `fcntl`, after the descriptor. */
-export function lockArguments(kind: LockKind, position: bigint, length: bigint): unknown[] {
-  const flock = new DataView(new ArrayBuffer(32));
-  const [type, start] = IS_LINUX ? [0, 8] : [20, 0];
-  flock.setInt16(type, LOCK_TYPES[kind], true);
-  flock.setBigInt64(start, position, true);
-  flock.setBigInt64(start + 8, length, true);
-  return [F_OFD_SETLK, 'void *', new Uint8Array(flock.buffer)];
+/** A `struct flock`. */
+export function flockOf(kind: LockKind, position: bigint, length: bigint): Buffer {
+  const flock = Buffer.alloc(32);
+  flock.writeInt16LE(LOCK_TYPES[kind], Flock.type);
+  flock.writeBigInt64LE(position, Flock.start);
+  flock.writeBigInt64LE(length, Flock.start + 8);
+  return flock;
+}
+
+/** Of what `F_OFD_GETLK` has filled in. */
+export function showsConflict(flock: Buffer): boolean {
+  return flock.readInt16LE(Flock.type) !== LOCK_TYPES.none;
+}
+
+/** Room for any extended attribute, or for the list of their names. */
+export function attributeBuffer(): Buffer {
+  return Buffer.allocUnsafe(LARGEST_ATTRIBUTE);
+}
+
+export function attributeNames(buffer: Buffer, length: number): string[] {
+  return decodeName(buffer.subarray(0, length)).split('\0').slice(0, -1);
 }
 
 /** For `opendir`. */

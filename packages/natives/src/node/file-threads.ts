@@ -3,6 +3,8 @@
 // A call there takes many times as long as a direct one, and a local disk gives no warning before it stalls. So local
 // calls go there as long as there is credit for the time that they lose. Credit comes from time passing and from calls
 // that did stall: occasional calls and those to a slow disk all go, and a dense run of quick ones hardly any.
+import fs from 'node:fs';
+import { attempt } from '../host/errors.ts';
 import { Libc } from './libc.ts';
 
 /** A call that takes this many milliseconds has waited for a disk. */
@@ -51,7 +53,7 @@ interface Waiter {
   next?: Waiter;
 }
 
-/** Each has half of the threads, so that a server that has gone silent holds up no local call. */
+/** Remote calls get only half of the threads, so that a server that has gone silent holds up no local call. */
 const gates = { local: new Gate(), remote: new Gate() };
 let threads = Number(process.env.UV_THREADPOOL_SIZE) || USUAL_THREADS;
 let isOwnProcess = false;
@@ -61,10 +63,11 @@ let creditTime = 0;
 let stallsForgotten = 0;
 let overdue = 0;
 
-const room = (): number => Math.min(Math.max(threads >> 1, 1), MOST_AT_ONCE);
+const room = (isRemote: boolean): number => Math.min(isRemote ? Math.max(threads >> 1, 1) : threads, MOST_AT_ONCE);
+const countThreads = (): number => attempt(() => fs.statSync('/proc/self/task').nlink) ?? 0;
 
 /** Says that the process is there for the VM alone, from now until it exits. */
-export function ownProcess(): void {
+export function dedicateThreads(): void {
   isOwnProcess = true;
   // A brief program then never starts the pool.
   credit = -1;
@@ -76,7 +79,7 @@ export function canAffordThread(now: number): boolean {
   if (isOwnProcess) credit += (now - creditTime) * SHARE;
   creditTime = now;
   credit = Math.min(credit, now < stallsForgotten ? MOST_CREDIT : isOwnProcess ? SAVINGS : 0);
-  return credit > 0 && gates.local.inside < room();
+  return credit > 0 && gates.local.inside + gates.remote.inside < room(false);
 }
 
 /** Hears of the end of a direct call. */
@@ -100,11 +103,14 @@ function startPool<T>(call: () => T): T {
   hasStarted = true;
   process.once('exit', exitPastStuckCalls);
   if (process.env.UV_THREADPOOL_SIZE !== undefined) return call();
-  process.env.UV_THREADPOOL_SIZE = String((threads = OWN_THREADS));
+  const before = countThreads();
+  process.env.UV_THREADPOOL_SIZE = String(OWN_THREADS);
   try {
     return call();
   } finally {
     delete process.env.UV_THREADPOOL_SIZE;
+    // Something else may have started it.
+    if (countThreads() - before > OWN_THREADS / 2) threads = OWN_THREADS;
   }
 }
 
@@ -115,7 +121,7 @@ export async function onThread<T>(
   onOverdue?: (change: 1 | -1) => void,
 ): Promise<T> {
   const gate = isRemote ? gates.remote : gates.local;
-  const admitted = gate.enter(room());
+  const admitted = gate.enter(room(isRemote));
   if (admitted) await admitted;
   const start = milliseconds();
   let state = 'running';

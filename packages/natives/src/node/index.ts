@@ -1,4 +1,4 @@
-export { ownProcess } from './file-threads.ts';
+export { dedicateThreads } from './file-threads.ts';
 export { useHugePages } from './huge-pages.ts';
 export { NodeHost, type NodeHostOptions } from './node-host.ts';
 export type { OwnProcess } from './processes.ts';

@@ -7,6 +7,8 @@ import { load } from './lazy.ts';
 const PROTOTYPES = {
   _exit: 'void _exit(int)',
   fcntl: 'int fcntl(int, int, ...)',
+  // Koffi makes no variadic call on another thread. On Linux this one needs none.
+  fcntlAt: 'int fcntl(int, int, void *)',
   fflush: 'int fflush(void *)',
   fgetxattr: 'intptr_t fgetxattr(int, const char *, void *, size_t)',
   flistxattr: 'intptr_t flistxattr(int, void *, size_t)',
@@ -52,11 +54,11 @@ export class Libc {
   }
 
   /** On another thread, whose `errno` is out of reach. So a call that fails is made once more on this one. */
-  async callInBackground(name: Name, ...args: unknown[]): Promise<void> {
+  async callInBackground(name: Name, ...args: unknown[]): Promise<number> {
     const result = await new Promise((resolve, reject) =>
       this.bind(name).async(...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value))),
     );
-    if (Number(result) === -1) this.call(name, ...args);
+    return Number(result) === -1 ? this.call(name, ...args) : Number(result);
   }
 
   /** Throws the `errno` of a call that returns -1. */

@@ -54,7 +54,7 @@ export function mapFile(
     force(start = 0, end = memory.length, atOnce = false): void | Promise<void> {
       const args = [memory.subarray(start), end - start, MS_SYNC];
       if (atOnce) return void libc.call('msync', ...args);
-      return onThread(isRemote, () => libc.callInBackground('msync', ...args));
+      return onThread(isRemote, async () => void (await libc.callInBackground('msync', ...args)));
     },
     unmap: () => mapping.close(),
     close(): void {

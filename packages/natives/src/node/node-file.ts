@@ -12,14 +12,13 @@ import {
   SystemError,
   type Transfer,
 } from '../host/index.ts';
-import { lockArguments, timespecs, wholeSeconds } from './file-arguments.ts';
+import { attributeBuffer, attributeNames, F_OFD_SETLK, flockOf, timespecs, wholeSeconds } from './file-arguments.ts';
 import { canAffordThread, milliseconds, noteCall, onThread } from './file-threads.ts';
 import { IS_LINUX } from './libc.ts';
 import { mapFile } from './mapped-file.ts';
 import { isRemote } from './mounts.ts';
 import type { Resources } from './resources.ts';
 
-const LARGEST_ATTRIBUTE = 65536;
 /** A transfer of this size takes a millisecond or more even from the system's cache. */
 const LARGE_TRANSFER = 4 * 2 ** 20;
 
@@ -192,7 +191,7 @@ export class SeekableFile extends NodeFile {
 
   override tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
     try {
-      this.resources.libc.call('fcntl', this.fd, ...lockArguments(kind, position, length));
+      this.resources.libc.call('fcntl', this.fd, F_OFD_SETLK, 'void *', flockOf(kind, position, length));
       return true;
     } catch (error) {
       return refusedLock(error);
@@ -212,13 +211,9 @@ export class SeekableFile extends NodeFile {
     if (!IS_LINUX) throw new SystemError('ENOTSUP');
     const { fd } = this;
     const { libc } = this.resources;
-    const buffer = Buffer.allocUnsafe(LARGEST_ATTRIBUTE);
+    const buffer = attributeBuffer();
     return {
-      list: () =>
-        buffer
-          .toString('utf8', 0, libc.call('flistxattr', fd, buffer, buffer.length))
-          .split('\0')
-          .slice(0, -1),
+      list: () => attributeNames(buffer, libc.call('flistxattr', fd, buffer, buffer.length)),
       get: (name) => buffer.subarray(0, libc.call('fgetxattr', fd, name, buffer, buffer.length)),
       set: (name, value) => void libc.call('fsetxattr', fd, name, value, value.length, 0),
       remove: (name) => void libc.call('fremovexattr', fd, name),

@@ -48,7 +48,8 @@ export function watchPortably(
   const notices: Notice[] = [];
   const report = (): void => {
     // Node gives what happens to the folder itself under the folder's name.
-    const isOwn = ({ name }: Notice): boolean => name === basename(path) && !names.has(name) && !statusOf(name);
+    const isOwn = ({ name }: Notice): boolean =>
+      name === '' || (name === basename(path) && !names.has(name) && !statusOf(name));
     const ofEntries = notices.filter((notice) => !isOwn(notice));
     const mayBeGone = ofEntries.length < notices.splice(0).length;
     for (const [change, name] of interpret(ofEntries, names, statusOf)) if (open.has(resource)) listener(change, name);

@@ -7,6 +7,7 @@ import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/lo
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/natives/internal';
 import type { OwnProcess } from '@tazza/natives/node';
+import { dedicateThreads } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
@@ -15,6 +16,7 @@ import { startCpuProfile } from './cpu-profile.ts';
 import { ErrorActions } from './error-actions.ts';
 import { FileCache } from './file-cache.ts';
 import { onClassChurn, useHugePagesWhenLarge } from './host-memory.ts';
+import { guardMappings } from './mapping-guard.ts';
 import { bridgeOpener } from './native-code.ts';
 import { obeyProcessFlags, processParts } from './process-flags.ts';
 
@@ -93,6 +95,8 @@ export async function runJava(command: JavaCommand): Promise<number> {
       if (parts.options.flags.get('UseTransparentHugePages') !== 'false') useHugePagesWhenLarge(vm.runtime);
       if (command.onClassChurn) onClassChurn(vm.runtime, command.onClassChurn);
       obeyProcessFlags(vm.runtime, parts);
+      guardMappings(vm.runtime);
+      dedicateThreads();
       handleQuitSignal(vm.runtime);
       if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
       const launch = (): Promise<number> => vm.launch(command.launch);
