@@ -1,8 +1,8 @@
 // `tazza javac ...`: the JDK's tools are Java programs, each with a small launcher of its own.
 import type { Environment } from '@tazza/jdk-shim/node';
+import { expandWildcards } from '@tazza/vm/node';
 import { mainModuleOption, parseLauncherArguments, type Invocation } from './launcher.ts';
 import { UsageError } from './usage-error.ts';
-import { expandWildcards } from './wildcards.ts';
 
 interface Tool {
   entry: string;

@@ -1,9 +1,9 @@
 // The launcher's half of `java`: it finds what to run, and turns its own options into options for the VM.
 import { existsSync } from 'node:fs';
 import type { Environment } from '@tazza/jdk-shim/node';
+import { expandWildcards } from '@tazza/vm/node';
 import type { Launch } from '@tazza/vm';
 import { UsageError, type Stream } from './usage-error.ts';
-import { expandWildcards } from './wildcards.ts';
 import { readArgumentFile, splitQuoted } from './words.ts';
 
 /** What the launcher answers without a VM. */
@@ -173,7 +173,10 @@ class Parser {
     if (this.#main !== undefined) return { ...this.#program(this.#main), ...this.#extras };
     if (this.#kind === 'jar') throw new UsageError('Error: -jar requires jar file specification');
     // As with `java`, what the options print comes first.
-    const prints = this.#extras.showSettings ?? this.#extras.showVersion ?? this.vmArguments.find((argument) => argument.startsWith('-XX:+Print'));
+    const prints =
+      this.#extras.showSettings ??
+      this.#extras.showVersion ??
+      this.vmArguments.find((argument) => argument.startsWith('-XX:+Print'));
     return prints ? { kind: 'usage', ...this.#extras } : { about: 'usage', stream: 'stderr', status: 1 };
   }
 

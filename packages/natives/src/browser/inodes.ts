@@ -1,23 +1,22 @@
 // What the names of a file system in memory lead to.
 import {
+  Access,
   type DirectoryChange,
+  encodeName,
+  type ExtendedAttributes,
   type FileStatus,
   FileType,
-  type MapMode,
-  type Mapping,
   type OpenFile,
+  type Quota,
   SystemError,
 } from '../host/index.ts';
 
-/** A file is one buffer. */
-export const LARGEST_FILE = 2 ** 30;
-
-/** The bytes of a read-only file that is kept elsewhere. */
-export interface FileSource {
-  readonly size: number;
-  /** Is asked only for a range within the file. */
-  read(position: number, length: number): Uint8Array;
-}
+/** About what the engine needs for an inode, or for a name in a directory. */
+export const ENTRY_BYTES = 1024;
+/** As on Linux. */
+const LARGEST_ATTRIBUTE = 65536;
+export const LONGEST_NAME = 255;
+const ROOT = 0;
 
 export interface Owner {
   readonly user: number;
@@ -28,6 +27,8 @@ export interface Owner {
 export interface Origin extends Owner {
   readonly number: number;
   readonly clock: () => bigint;
+  readonly quota: Quota;
+  readonly largestFile: number;
 }
 
 export abstract class Inode {
@@ -37,22 +38,74 @@ export abstract class Inode {
   links = 0;
   accessed: bigint;
   modified: bigint;
-  private readonly origin: Origin;
+  protected readonly origin: Origin;
+  private changed: bigint;
   private readonly created: bigint;
+  /** The open files and mappings, which keep it when it has no name left. */
+  private holders = 0;
+  private attributes: Map<string, Uint8Array> | undefined;
 
   constructor(origin: Origin, permissions: number) {
     this.origin = origin;
     this.permissions = permissions & 0o7777;
-    this.created = this.accessed = this.modified = origin.clock();
+    this.created = this.changed = this.accessed = this.modified = origin.clock();
+  }
+
+  /** What it costs the quota, but for a file's contents and attributes. */
+  get cost(): number {
+    return ENTRY_BYTES;
   }
 
   touch(): void {
-    this.modified = this.origin.clock();
+    this.changed = this.modified = this.origin.clock();
+  }
+
+  update(fields: Partial<Pick<Inode, 'permissions' | 'accessed' | 'modified'>>): void {
+    Object.assign(this, fields);
+    this.changed = this.origin.clock();
+  }
+
+  hold(): void {
+    this.holders++;
+  }
+
+  release(): void {
+    if (--this.holders === 0 && this.links === 0) this.free();
   }
 
   /** Whether the owner, who is the only user, has all these bits of `Access`. */
   allows(access: number): boolean {
-    return ((this.permissions >> 6) & access) === access;
+    if (this.origin.user !== ROOT) return ((this.permissions >> 6) & access) === access;
+    return !(access & Access.Execute) || this.type === FileType.Directory || (this.permissions & 0o111) !== 0;
+  }
+
+  extendedAttributes(): ExtendedAttributes {
+    const attributes = (this.attributes ??= new Map<string, Uint8Array>());
+    const { quota } = this.origin;
+    const check = (access: number): void => {
+      if (!this.allows(access)) throw new SystemError('EACCES');
+    };
+    const existing = (name: string): Uint8Array => {
+      if (!attributes.has(name)) throw new SystemError('ENODATA');
+      return attributes.get(name) as Uint8Array;
+    };
+    return {
+      list: () => [...attributes.keys()],
+      get: (name) => (check(Access.Read), existing(name)),
+      set(name, value) {
+        check(Access.Write);
+        if (encodeName(name).length > LONGEST_NAME) throw new SystemError('ERANGE');
+        if (value.length > LARGEST_ATTRIBUTE) throw new SystemError('E2BIG');
+        quota.take(ENTRY_BYTES + value.length, 'ENOSPC');
+        if (attributes.has(name)) quota.give(ENTRY_BYTES + existing(name).length);
+        attributes.set(name, Uint8Array.from(value));
+      },
+      remove(name) {
+        check(Access.Write);
+        quota.give(ENTRY_BYTES + existing(name).length);
+        attributes.delete(name);
+      },
+    };
   }
 
   setOwner(user: number, group: number): void {
@@ -73,9 +126,14 @@ export abstract class Inode {
       gid: BigInt(this.origin.group),
       atimeNs: this.accessed,
       mtimeNs: this.modified,
-      ctimeNs: this.modified,
+      ctimeNs: this.changed,
       birthtimeNs: this.created,
     };
+  }
+
+  protected free(): void {
+    for (const { length } of this.attributes?.values() ?? []) this.origin.quota.give(ENTRY_BYTES + length);
+    this.origin.quota.give(this.cost);
   }
 }
 
@@ -84,23 +142,56 @@ export class Directory extends Inode {
   readonly size = 4096;
   readonly entries = new Map<string, Inode>();
   readonly watchers = new Set<(change: DirectoryChange, name: string) => void>();
+  /** Where it has its one name. */
+  parent: Directory | undefined;
+  name = '';
+  private subdirectories = 0;
 
+  /** What had the name before loses it. The caller has charged the quota. */
   add(name: string, inode: Inode): void {
-    this.entries.set(name, inode);
     inode.links++;
+    if (this.entries.has(name)) this.drop(name);
+    // A copy, since a part of a string may keep the whole alive.
+    this.entries.set((name = [...name].join('')), inode);
+    if (inode instanceof Directory) {
+      Object.assign(inode, { parent: this, name });
+      this.subdirectories++;
+    }
     this.touch();
     this.report('created', name);
   }
 
   remove(name: string): void {
-    (this.entries.get(name) as Inode).links--;
-    this.entries.delete(name);
+    this.drop(name);
     this.touch();
     this.report('deleted', name);
   }
 
+  /** Its name, its own `.` and each `..` below it are links. */
+  override status(): FileStatus {
+    return { ...super.status(), nlink: this.links === 0 ? 0n : BigInt(2 + this.subdirectories) };
+  }
+
+  /** Where it is now. */
+  realPath(): string {
+    if (this.links === 0) throw new SystemError('ENOENT');
+    const names: string[] = [];
+    for (let { parent, name } = this as Directory; parent; { parent, name } = parent) names.push(name);
+    return `/${names.reverse().join('/')}`;
+  }
+
   report(change: DirectoryChange, name: string): void {
     for (const watcher of [...this.watchers]) watcher(change, name);
+  }
+
+  private drop(name: string): void {
+    const inode = this.entries.get(name) as Inode;
+    this.entries.delete(name);
+    if (inode instanceof Directory) this.subdirectories--;
+    this.origin.quota.give(ENTRY_BYTES);
+    inode.hold();
+    inode.links--;
+    inode.release();
   }
 }
 
@@ -112,7 +203,11 @@ export class SymbolicLink extends Inode {
   constructor(origin: Origin, target: string) {
     super(origin, 0o777);
     this.target = target;
-    this.size = new TextEncoder().encode(target).length;
+    this.size = encodeName(target).length;
+  }
+
+  override get cost(): number {
+    return super.cost + 2 * this.size;
   }
 }
 
@@ -124,72 +219,5 @@ export class Device extends Inode {
   constructor(origin: Origin, open: () => OpenFile) {
     super(origin, 0o666);
     this.open = open;
-  }
-}
-
-/** Bytes, and where in a file they belong. */
-interface Window {
-  readonly bytes: Uint8Array;
-  readonly position: number;
-}
-
-function copyOverlap(from: Window, to: Window): void {
-  const start = Math.max(from.position, to.position);
-  const end = Math.min(from.position + from.bytes.length, to.position + to.bytes.length);
-  if (start < end) to.bytes.set(from.bytes.subarray(start - from.position, end - from.position), start - to.position);
-}
-
-export class RegularFile extends Inode {
-  readonly type = FileType.Regular;
-  size = 0;
-  source: FileSource | undefined;
-  /** Zero from `size` on. */
-  private bytes = new Uint8Array();
-  /** A mapping is a copy, which reads and writes keep in step with the file. */
-  private readonly mappings = new Set<Window & { isWritable: boolean }>();
-
-  read(into: Uint8Array, position: number): number {
-    const count = Math.min(into.length, this.size - position);
-    if (count <= 0) return 0;
-    into.set(this.source?.read(position, count) ?? this.bytes.subarray(position, position + count));
-    for (const mapping of this.mappings) {
-      if (mapping.isWritable) copyOverlap(mapping, { bytes: into.subarray(0, count), position });
-    }
-    return count;
-  }
-
-  write(bytes: Uint8Array, position: number): void {
-    if (bytes.length === 0) return;
-    this.resize(Math.max(this.size, position + bytes.length));
-    this.bytes.set(bytes, position);
-    for (const mapping of this.mappings) copyOverlap({ bytes, position }, mapping);
-  }
-
-  resize(size: number): void {
-    if (size > LARGEST_FILE) throw new SystemError('EFBIG');
-    if (size > this.bytes.length) this.reserve(Math.min(Math.max(size, 2 * this.bytes.length), LARGEST_FILE));
-    this.bytes.fill(0, size, this.size);
-    this.size = size;
-    this.touch();
-  }
-
-  map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
-    memory.fill(0, this.read(memory, position));
-    const mapping = { bytes: memory, position, isWritable: mode === 'write' };
-    const force = (): void => {
-      if (mapping.isWritable) this.write(memory.subarray(0, Math.max(this.size - position, 0)), position);
-    };
-    if (mode !== 'private') this.mappings.add(mapping);
-    return { force, unmap: () => (force(), void this.mappings.delete(mapping)) };
-  }
-
-  private reserve(capacity: number): void {
-    const old = this.bytes;
-    try {
-      this.bytes = new Uint8Array(capacity);
-    } catch {
-      throw new SystemError('ENOSPC');
-    }
-    this.bytes.set(old.subarray(0, this.size));
   }
 }

@@ -1,32 +1,36 @@
 import {
   Access,
   type DirectoryChange,
+  encodeName,
   type ErrorCode,
   type FileStatus,
   type FileSystem,
   type OpenFile,
   type OpenOptions,
+  Quota,
   type Space,
   SystemError,
 } from '../host/index.ts';
 import {
   Device,
   Directory,
-  type FileSource,
+  ENTRY_BYTES,
   type Inode,
-  LARGEST_FILE,
+  LONGEST_NAME,
   type Origin,
   type Owner,
-  RegularFile,
   SymbolicLink,
 } from './inodes.ts';
 import { MemoryFile } from './memory-file.ts';
+import { type FileSource, RegularFile } from './regular-file.ts';
 
 /** As on Linux. */
 const MOST_LINKS = 40;
-const LONGEST_NAME = 255;
+const LONGEST_PATH = 4095;
 const UMASK = 0o022;
 const BLOCK_SIZE = 4096;
+/** Without a quota, which would bound them all, a file must fit one buffer. With one, the limit is that of ext4. */
+const LARGEST_FILE = { alone: 2 ** 30, underQuota: 2 ** 44 } as const;
 
 /** Where a path leads. Only its last name may be missing. */
 interface Place {
@@ -47,14 +51,20 @@ export class MemoryFileSystem implements FileSystem {
   private readonly owner: Owner;
   private readonly clock: () => bigint;
   private readonly root: Directory;
+  private readonly quota: Quota;
   private inodeCount = 0;
 
-  /** @param clock gives nanoseconds since 1970 */
-  constructor(workingDirectory: string, { user, group }: Owner, clock: () => bigint) {
+  /**
+   * @param clock gives nanoseconds since 1970
+   * @param quota is charged for the bytes that files and names take
+   */
+  constructor(workingDirectory: string, { user, group }: Owner, clock: () => bigint, quota = new Quota()) {
     this.workingDirectory = workingDirectory;
     this.owner = { user, group };
     this.clock = clock;
+    this.quota = quota;
     this.root = new Directory(this.newOrigin(), 0o755);
+    this.root.links = 1;
     this.makeDirectories(workingDirectory);
   }
 
@@ -101,7 +111,7 @@ export class MemoryFileSystem implements FileSystem {
     if (!inode) {
       if (!create) fail('ENOENT');
       if (path.endsWith('/')) fail('EISDIR');
-      this.writable(place).add(place.name, (inode = new RegularFile(this.newOrigin(), mode & ~UMASK)));
+      this.add(place, (inode = new RegularFile(this.newOrigin(), mode & ~UMASK)));
     } else {
       if (create && exclusive) fail('EEXIST');
       if (inode instanceof SymbolicLink) fail('ELOOP');
@@ -111,8 +121,10 @@ export class MemoryFileSystem implements FileSystem {
     }
     const modified = (): void => place.parent.report('modified', place.name);
     const file = inode instanceof Device ? inode.open() : new MemoryFile(inode, options, modified);
-    if (truncate && write && inode.size > 0) file.truncate(0);
-    file.path = place.realPath;
+    if (truncate && write && place.inode instanceof RegularFile) file.truncate(0);
+    // Paths that start at an open directory must follow it when it moves.
+    if (inode instanceof Directory) Object.defineProperty(file, 'path', { get: inode.realPath.bind(inode) });
+    else file.path = place.realPath;
     return file;
   }
 
@@ -151,8 +163,9 @@ export class MemoryFileSystem implements FileSystem {
     const place = this.resolve(path, false);
     const inode = place.inode ?? fail('ENOENT');
     if (!(inode instanceof Directory)) fail('ENOTDIR');
+    const parent = this.writable(place);
     if (inode.entries.size > 0) fail('ENOTEMPTY');
-    this.writable(place).remove(place.name);
+    parent.remove(place.name);
     inode.report('gone', '');
   }
 
@@ -167,24 +180,32 @@ export class MemoryFileSystem implements FileSystem {
     const inode = old.inode ?? fail('ENOENT');
     if (inode === wanted.inode) return;
     if (wanted.realPath.startsWith(`${old.realPath}/`)) fail('EINVAL');
+    if (old.realPath.startsWith(`${wanted.realPath}/`)) fail('ENOTEMPTY');
     const [source, target] = [this.writable(old), this.writable(wanted)];
-    if (wanted.inode && inode instanceof Directory) this.removeDirectory(to);
-    else if (wanted.inode) this.unlink(to);
+    const replaced = wanted.inode;
+    if (replaced && !(replaced instanceof Directory) && inode instanceof Directory) fail('ENOTDIR');
+    if (replaced instanceof Directory && !(inode instanceof Directory)) fail('EISDIR');
+    if (replaced instanceof Directory && replaced.entries.size > 0) fail('ENOTEMPTY');
+    inode.hold();
     source.remove(old.name);
+    this.quota.take(ENTRY_BYTES, 'ENOSPC');
     target.add(wanted.name, inode);
+    inode.release();
+    if (replaced instanceof Directory) replaced.report('gone', '');
   }
 
   link(existing: string, path: string): void {
     const inode = this.existing(existing, false);
-    this.create(path, inode instanceof Directory ? fail('EPERM') : inode);
+    this.create(path, inode instanceof Directory && !this.resolve(path, false).inode ? fail('EPERM') : inode);
   }
 
   symbolicLink(target: string, path: string): void {
+    if (target.length > LONGEST_PATH) fail('ENAMETOOLONG');
     this.create(path, new SymbolicLink(this.newOrigin(), target || fail('ENOENT')));
   }
 
   setMode(path: string, mode: number): void {
-    this.existing(path, true).permissions = mode & 0o7777;
+    this.update(path, true, { permissions: mode & 0o7777 });
   }
 
   setOwner(path: string, user: number, group: number, followLinks: boolean): void {
@@ -192,14 +213,16 @@ export class MemoryFileSystem implements FileSystem {
   }
 
   setTimes(path: string, accessed: bigint, modified: bigint, followLinks: boolean): void {
-    Object.assign(this.existing(path, followLinks), { accessed, modified });
+    this.update(path, followLinks, { accessed, modified });
   }
 
-  /** There is no disk, so this gives the room that one more file has. */
+  /** Without a quota, this gives the room that one more file has. */
   space(path: string): Space {
     this.existing(path, true);
-    const blocks = BigInt(LARGEST_FILE / BLOCK_SIZE);
-    return { blockSize: BigInt(BLOCK_SIZE), blocks, free: blocks, usable: blocks };
+    const [blocks, free] = [this.quota.limit, this.quota.free].map((bytes) =>
+      BigInt(Math.floor((bytes === Infinity ? LARGEST_FILE.alone : bytes) / BLOCK_SIZE)),
+    );
+    return { blockSize: BigInt(BLOCK_SIZE), blocks, free, usable: free };
   }
 
   watch(path: string, listener: (change: DirectoryChange, name: string) => void): () => void {
@@ -209,7 +232,15 @@ export class MemoryFileSystem implements FileSystem {
   }
 
   private newOrigin(): Origin {
-    return { ...this.owner, number: ++this.inodeCount, clock: this.clock };
+    const { owner, clock, quota } = this;
+    const largestFile = quota.limit === Infinity ? LARGEST_FILE.alone : LARGEST_FILE.underQuota;
+    return { ...owner, number: ++this.inodeCount, clock, quota, largestFile };
+  }
+
+  private update(path: string, followsLast: boolean, fields: Parameters<Inode['update']>[0]): void {
+    const { parent, name, inode } = this.resolve(path, followsLast);
+    (inode ?? fail('ENOENT')).update(fields);
+    parent.report('modified', name);
   }
 
   private replace(path: string, inode: Inode): void {
@@ -221,7 +252,13 @@ export class MemoryFileSystem implements FileSystem {
   private create(path: string, inode: Inode): void {
     const place = this.resolve(path, false);
     if (place.inode) fail('EEXIST');
-    this.writable(place).add(place.name, inode);
+    this.add(place, inode);
+  }
+
+  private add(place: Place, inode: Inode): void {
+    const parent = this.writable(place);
+    this.quota.take(ENTRY_BYTES + (inode.links === 0 ? inode.cost : 0), 'ENOSPC');
+    parent.add(place.name, inode);
   }
 
   private writable({ parent, name }: Place): Directory {
@@ -245,6 +282,7 @@ export class MemoryFileSystem implements FileSystem {
   /** POSIX's pathname resolution. Undefined if a folder on the way is missing. */
   private tryResolve(path: string, followsLast: boolean): Place | undefined {
     if (path === '') return undefined;
+    if (path.length > LONGEST_PATH) fail('ENAMETOOLONG');
     const rest = (path.startsWith('/') ? path : `${this.workingDirectory}/${path}`).split('/').reverse();
     const trail: Place[] = [{ parent: this.root, name: '', inode: this.root, realPath: '/' }];
     for (let name, links = 0; (name = rest.pop()) !== undefined;) {
@@ -254,7 +292,7 @@ export class MemoryFileSystem implements FileSystem {
       if (!(parent instanceof Directory)) fail('ENOTDIR');
       if (name === '..' && trail.length > 1) trail.pop();
       if (name === '' || name === '.' || name === '..') continue;
-      if (name.length > LONGEST_NAME) fail('ENAMETOOLONG');
+      if (3 * name.length > LONGEST_NAME && encodeName(name).length > LONGEST_NAME) fail('ENAMETOOLONG');
       if (!parent.allows(Access.Execute)) fail('EACCES');
       const inode = parent.entries.get(name);
       if (inode instanceof SymbolicLink && (followsLast || rest.length > 0)) {

@@ -1,5 +1,14 @@
-import { type FileStatus, type MapMode, type Mapping, OpenFile, type OpenOptions, SystemError } from '../host/index.ts';
-import { type Inode, RegularFile } from './inodes.ts';
+import {
+  type ExtendedAttributes,
+  type FileStatus,
+  type MapMode,
+  type Mapping,
+  OpenFile,
+  type OpenOptions,
+  SystemError,
+} from '../host/index.ts';
+import type { Inode } from './inodes.ts';
+import { RegularFile } from './regular-file.ts';
 
 /** An open file or directory of a file system in memory. */
 export class MemoryFile extends OpenFile {
@@ -7,12 +16,14 @@ export class MemoryFile extends OpenFile {
   private readonly options: OpenOptions;
   private readonly onModified: () => void;
   private offset = 0;
+  private isClosed = false;
 
   constructor(inode: Inode, options: OpenOptions, onModified: () => void) {
     super();
     this.inode = inode;
     this.options = options;
     this.onModified = onModified;
+    inode.hold();
   }
 
   override get type(): number {
@@ -37,6 +48,7 @@ export class MemoryFile extends OpenFile {
 
   override write(bytes: Uint8Array, position?: number): number {
     if (!this.options.write) throw new SystemError('EBADF');
+    if (bytes.length === 0) return 0;
     const at = this.isAppending ? this.inode.size : (position ?? this.offset);
     this.file.write(bytes, at);
     if (position === undefined) this.offset = at + bytes.length;
@@ -72,7 +84,8 @@ export class MemoryFile extends OpenFile {
   }
 
   override setMode(mode: number): void {
-    this.inode.permissions = mode & 0o7777;
+    this.inode.update({ permissions: mode & 0o7777 });
+    this.onModified();
   }
 
   override setOwner(user: number, group: number): void {
@@ -80,7 +93,8 @@ export class MemoryFile extends OpenFile {
   }
 
   override setTimes(accessed: bigint, modified: bigint): void {
-    Object.assign(this.inode, { accessed, modified });
+    this.inode.update({ accessed, modified });
+    this.onModified();
   }
 
   /** No other process can hold a lock. */
@@ -89,8 +103,16 @@ export class MemoryFile extends OpenFile {
   }
 
   override map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
+    if (mode === 'write' && !this.options.write) throw new SystemError('EACCES');
     return this.file.map(memory, position, mode);
   }
 
-  close(): void {}
+  override extendedAttributes(): ExtendedAttributes {
+    return this.inode.extendedAttributes();
+  }
+
+  close(): void {
+    if (!this.isClosed) this.inode.release();
+    this.isClosed = true;
+  }
 }

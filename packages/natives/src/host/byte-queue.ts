@@ -1,3 +1,6 @@
+/** Smaller chunks are joined, since each costs the engine some hundred bytes. */
+const SMALL_CHUNK = 1024;
+
 /** Bytes that have arrived and have not been read. */
 export class ByteQueue {
   size = 0;
@@ -5,8 +8,13 @@ export class ByteQueue {
 
   /** The queue keeps `chunk` itself. */
   push(chunk: Uint8Array): void {
-    this.chunks.push(chunk);
     this.size += chunk.length;
+    const last = this.chunks.at(-1);
+    if (!last || last.length + chunk.length > SMALL_CHUNK) return void this.chunks.push(chunk);
+    const joined = new Uint8Array(last.length + chunk.length);
+    joined.set(last);
+    joined.set(chunk, last.length);
+    this.chunks[this.chunks.length - 1] = joined;
   }
 
   /** Moves as many bytes as fit, and returns their count. */

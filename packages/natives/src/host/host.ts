@@ -3,6 +3,7 @@ import { SystemError } from './errors.ts';
 import type { FileSystem, OpenFile } from './files.ts';
 import type { Network, Socket } from './network.ts';
 import type { Processes } from './processes.ts';
+import { Quota } from './quota.ts';
 
 export interface Locale {
   readonly language: string;
@@ -57,6 +58,10 @@ export type StandardStream = 0 | 1 | 2;
 export abstract class Host {
   abstract readonly eventLoop: EventLoop;
   abstract readonly files: FileSystem;
+  /** How many descriptors Java may have open, besides the standard streams. */
+  descriptorLimit: number = Infinity;
+  /** The bytes that Java may make the host hold for it, outside the VM's own memory. */
+  memoryQuota: Quota = new Quota();
 
   /** Nanoseconds since 1970. */
   abstract wallClock(): bigint;

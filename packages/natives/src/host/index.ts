@@ -1,5 +1,7 @@
-export { attempt, type ErrorCode, SystemError } from './errors.ts';
+export { attempt, codeOf, type ErrorCode, SystemError } from './errors.ts';
 export * from './files.ts';
 export * from './host.ts';
+export { decodeName, encodeName, hasStrayBytes } from './names.ts';
 export * from './network.ts';
 export type * from './processes.ts';
+export { Quota } from './quota.ts';

@@ -182,6 +182,7 @@ function drain(vm: Runtime, fd: number, most: number): number {
 }
 
 function makePipe(vm: Runtime, isBlocking: number): bigint {
+  vm.state(Descriptors).checkRoom(2);
   const [source, sink] = newPipe().map((end) => vm.state(Descriptors).add(end, isBlocking !== 0));
   return (BigInt(source) << 32n) | BigInt(sink);
 }

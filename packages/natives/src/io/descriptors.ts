@@ -44,6 +44,8 @@ export class Descriptors {
   private readonly unopened = new Set([0, 1, 2]);
   private readonly interrupters = new WeakMap<JavaThread, (() => void) | undefined>();
   private lowestFree = 3;
+  /** Without the standard streams. */
+  private count = 0;
 
   constructor(vm: Runtime) {
     this.vm = vm;
@@ -52,10 +54,22 @@ export class Descriptors {
 
   /** Whether anything but the standard streams is open. */
   get isInUse(): boolean {
-    return this.table.some((description, fd) => fd > 2 && description);
+    return this.count > 0;
   }
 
+  /** Fails unless that many can be added. It is for what must not begin otherwise, such as emptying a file. */
+  checkRoom(count = 1): void {
+    if (this.count + count > this.host.descriptorLimit) throw new SystemError('EMFILE');
+  }
+
+  /** Closes the file if there is no room for it. */
   add(file: OpenFile, isBlocking = true): number {
+    try {
+      this.checkRoom();
+    } catch (error) {
+      file.close();
+      throw error;
+    }
     return this.install({ file, isBlocking, references: 1 });
   }
 
@@ -74,6 +88,7 @@ export class Descriptors {
 
   duplicate(fd: number): number {
     const description = this.get(fd);
+    this.checkRoom();
     description.references++;
     return this.install(description);
   }
@@ -163,12 +178,14 @@ export class Descriptors {
   private install(description: Description): number {
     while (this.table[this.lowestFree]) this.lowestFree++;
     this.table[this.lowestFree] = description;
+    this.count++;
     return this.lowestFree;
   }
 
   private replace(fd: number, description: Description | undefined): void {
     const old = this.find(fd);
     this.table[fd] = description;
+    if (fd > 2) this.count += Number(description !== undefined) - Number(old !== undefined);
     if (!old) return;
     old.file.notify();
     if (--old.references === 0) {
@@ -206,14 +223,23 @@ export function* completed<T extends number | bigint>(outcome: T | Task<T>): Tas
 /** Objects that Java names by a `long`, as it would a C pointer. */
 export class Registry<T> {
   private readonly entries = new Map<bigint, T>();
+  private readonly costs = new Map<bigint, number>();
+  private readonly host: Host;
   private last = 0n;
+
+  constructor(vm: Runtime) {
+    this.host = vm.provided(Host);
+  }
 
   get size(): number {
     return this.entries.size;
   }
 
-  add(entry: T): bigint {
+  /** @param cost the bytes of the host's memory that the entry holds */
+  add(entry: T, cost = 0): bigint {
+    this.host.memoryQuota.take(cost, 'ENOMEM');
     this.entries.set(++this.last, entry);
+    this.costs.set(this.last, cost);
     return this.last;
   }
 
@@ -226,6 +252,8 @@ export class Registry<T> {
   remove(id: bigint): T {
     const entry = this.get(id);
     this.entries.delete(id);
+    this.host.memoryQuota.give(this.costs.get(id) as number);
+    this.costs.delete(id);
     return entry;
   }
 }

@@ -48,6 +48,7 @@ function* forkAndExec(
     ),
   };
   const result = vm.handle(fds);
+  vm.state(Descriptors).checkRoom(command.streams.filter((stream) => stream === 'pipe').length);
   const { pid, pipes, exited } = yield* awaiting(host.processes().spawn(command));
   vm.state(Children).exits.set(pid, exited);
   vm.objects.ints(result.object).set([0, 1, 2].map((i) => (pipes[i] ? vm.state(Descriptors).add(pipes[i]) : -1)));

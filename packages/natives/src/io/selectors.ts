@@ -170,7 +170,7 @@ export const selectorNatives: NativeTable = {
     eventSize: () => EVENT_BYTES,
     eventsOffset: () => 0,
     dataOffset: () => 4,
-    create: (vm) => vm.state(Descriptors).add(new Epoll(vm.state(Descriptors))),
+    create: translated(asIoException, (vm) => vm.state(Descriptors).add(new Epoll(vm.state(Descriptors)))),
     ctl: translated(errorNumber, (vm, epoll: number, operation: number, fd: number, events: number) => {
       fileAs(vm, epoll, Epoll).control(operation, fd, events);
       return 0;

@@ -23,6 +23,7 @@ export function* openFile(vm: Runtime, path: string, options: OpenOptions): Task
   const descriptors = vm.state(Descriptors);
   for (;;) {
     try {
+      descriptors.checkRoom();
       const file = yield* onPath(vm, 'open', path, options);
       // A synchronous caller may be the one who is to write. Its first read waits instead.
       while (vm.scheduler.isInTurn && file.hasPeer?.() === false) yield* descriptors.wait([], OPEN_POLL);

@@ -22,8 +22,18 @@ const ECANCELED = 125;
 /** The result of `directCopy0` that asks for `bufferedCopy0` instead. */
 const UNSUPPORTED = -4;
 
+/** About the bytes that the host holds for a listing, and for each name besides its text. */
+const [LISTING_COST, NAME_COST] = [256, 32];
+
 /** The `DIR` and `FILE` streams that are open, read whole. */
-class Listings extends Registry<{ readonly all: readonly string[]; next: number; readonly fd?: number }> {}
+class Listings extends Registry<{ readonly all: readonly string[]; next: number; readonly fd?: number }> {
+  open(all: readonly string[], fd?: number): bigint {
+    return this.add(
+      { all, next: 0, fd },
+      all.reduce((bytes, name) => bytes + NAME_COST + 2 * name.length, LISTING_COST),
+    );
+  }
+}
 
 export function* throwUnixException(vm: Runtime, errno: number): Task<never> {
   throw vm.throwables.wrap(yield* vm.construct(vm.classes.boot('sun/nio/fs/UnixException'), '(I)V', errno));
@@ -139,7 +149,7 @@ function* resolve(vm: Runtime, call: 'readLink' | 'realPath', path: bigint): Tas
 }
 
 function* openDirectory(vm: Runtime, path: string, fd?: number): Task<bigint> {
-  return vm.state(Listings).add({ all: yield* onPath(vm, 'list', path), next: 0, fd });
+  return vm.state(Listings).open(yield* onPath(vm, 'list', path), fd);
 }
 
 function openDirectoryOf(vm: Runtime, fd: number): Task<bigint> {
@@ -305,7 +315,7 @@ export const unixCallNatives: NativeTable = {
   },
   'sun/nio/fs/LinuxNativeDispatcher': translatedAll(asUnixException, {
     init: nothingToDo,
-    setmntent0: (vm, path: bigint) => vm.state(Listings).add({ all: readLines(vm, readCString(vm, path)), next: 0 }),
+    setmntent0: (vm, path: bigint) => vm.state(Listings).open(readLines(vm, readCString(vm, path))),
     getmntent0: nextMount,
     endmntent: closeListing,
     // Advice may be ignored.

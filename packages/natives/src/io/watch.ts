@@ -4,7 +4,9 @@ import {
   type DirectoryChange,
   type FileStatus,
   type FileSystem,
+  Host,
   OpenFile,
+  type Quota,
   Ready,
   SystemError,
   WOULD_BLOCK,
@@ -30,6 +32,8 @@ const MASKS: Readonly<Record<DirectoryChange, number>> = {
 };
 /** Linux's default. */
 const MOST_EVENTS = 16384;
+/** The most that the host holds for one. */
+const EVENT_COST = 512;
 /** `struct inotify_event` */
 const Event = { watch: 0, mask: 4, cookie: 8, length: 12, name: 16 } as const;
 
@@ -48,6 +52,14 @@ class Inotify extends OpenFile {
   private lastId = 0;
   /** The last event in the queue says that some were lost. */
   private hasOverflowed = false;
+  private readonly quota: Quota;
+  /** How many of the events the quota was charged for. */
+  private charged = 0;
+
+  constructor(quota: Quota) {
+    super();
+    this.quota = quota;
+  }
 
   /** A directory has one watch, by whatever path it is named. */
   add(files: FileSystem, path: string, { dev, ino }: FileStatus, mask: number): number {
@@ -80,7 +92,7 @@ class Inotify extends OpenFile {
     ) {
       into.set(this.events[count], size);
     }
-    this.events.splice(0, count);
+    this.drop(count);
     this.hasOverflowed &&= this.events.length > 0;
     return size || WOULD_BLOCK;
   }
@@ -91,12 +103,23 @@ class Inotify extends OpenFile {
 
   close(): void {
     for (const id of this.watches.keys()) this.remove(id);
+    this.drop(this.events.length);
+  }
+
+  private drop(count: number): void {
+    this.events.splice(0, count);
+    const freed = Math.max(this.charged - this.events.length, 0);
+    this.charged -= freed;
+    this.quota.give(freed * EVENT_COST);
   }
 
   private report({ id, mask }: Watch, change: DirectoryChange, name: string): void {
     if (change === 'gone') this.remove(id);
     else if (change === 'overflow' || this.events.length >= MOST_EVENTS) return this.overflow();
     else if ((mask & MASKS[change]) === 0) return;
+    if (this.quota.free < EVENT_COST) return this.overflow();
+    this.quota.take(EVENT_COST, 'ENOMEM');
+    this.charged++;
     this.queue(id, MASKS[change], name);
   }
 
@@ -133,12 +156,15 @@ export const watchNatives: NativeTable = {
   'sun/nio/fs/LinuxWatchService': translatedAll(asUnixException, {
     eventSize: () => Event.name,
     eventOffsets: (vm) => newInts(vm, Object.values(Event)),
-    inotifyInit: (vm) => vm.state(Descriptors).add(new Inotify()),
+    inotifyInit: (vm) => vm.state(Descriptors).add(new Inotify(vm.provided(Host).memoryQuota)),
     inotifyAddWatch: addWatch,
     inotifyRmWatch: (vm, fd: number, id: number) => fileAs(vm, fd, Inotify).remove(id),
     configureBlocking: (vm, fd: number, isBlocking: number) =>
       void (vm.state(Descriptors).get(fd).isBlocking = isBlocking !== 0),
-    socketpair: (vm, fds: number) => vm.objects.ints(fds).set(newPipe().map((end) => vm.state(Descriptors).add(end))),
+    socketpair(vm, fds: number) {
+      vm.state(Descriptors).checkRoom(2);
+      vm.objects.ints(fds).set(newPipe().map((end) => vm.state(Descriptors).add(end)));
+    },
     poll,
   }),
 };

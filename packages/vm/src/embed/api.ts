@@ -81,6 +81,12 @@ export interface Policy {
   network?: boolean;
   /** A child process is not confined. */
   processes?: boolean;
+  /** How many files, sockets and pipes Java may have open at once. The default is 4,096. */
+  maxOpenFiles?: number;
+  /** The bytes that Java may add to the disk, less what it deletes, and write to its output. The default is 4 GiB. */
+  maxBytesWritten?: number;
+  /** The bytes that Java may make the host hold outside the VM, such as files in memory. The default is 1 GiB. */
+  maxMemory?: number;
 }
 
 export interface Output {
@@ -88,7 +94,7 @@ export interface Output {
 }
 
 export interface CreateVmOptions {
-  /** Jars and folders. The default is none. In a browser, an entry that is not in `files` is the URL of a jar. */
+  /** Jars and folders. In Node, `lib/*` is each jar in `lib`. The default is none. In a browser, an entry that is not in `files` is the URL of a jar. */
   classPath?: string | readonly string[];
   /** The folder of a JDK, or `bundled`. The default is what the `tazza` command would pick. In a browser, a URL. */
   jdk?: string;

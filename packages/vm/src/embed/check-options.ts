@@ -20,6 +20,10 @@ const atLeast = (least: number): Rule => [
   `a whole number, at least ${least}`,
   (value) => Number.isInteger(value) && value >= least,
 ];
+const limit = (least: number): Rule => [
+  `a whole number, at least ${least}, or Infinity`,
+  (value) => value === Infinity || (Number.isInteger(value) && value >= least),
+];
 
 const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
   classPath: ['a path or an array of paths', (value) => isString(value) || isStrings(value)],
@@ -57,6 +61,9 @@ const POLICY: Record<keyof Policy, Rule> = {
   memory: BOOLEAN,
   network: BOOLEAN,
   processes: BOOLEAN,
+  maxOpenFiles: limit(8),
+  maxBytesWritten: limit(0),
+  maxMemory: limit(2 ** 20),
 };
 
 const ABSENT = { Node: ['files', 'onProgress'], 'a browser': ['policy'] } as const;

@@ -3,3 +3,4 @@ export { VmError } from '@tazza/loader/internal';
 export { declareJars } from './declare-jars.ts';
 export { type JavaCommand, runJava, startJava } from './run-java.ts';
 export { writeStartUpData } from './web/start-up-data.ts';
+export { expandWildcards } from './wildcards.ts';

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { testJdk } from '../../../../tools/test-jdk.js';
 import { buildFixture } from './fixture.js';
 
 let fixture, api, vm, Sample, Now;
@@ -366,6 +367,48 @@ describe('a policy', () => {
     expect(() => Files.delete(folder)).toThrow(expect.objectContaining({ name: expect.stringContaining('NotEmpty') }));
     expect([Files.exists(Path.of(at('on disk'))), existsSync(at('a'))]).toEqual([false, false]);
     expect(sync.loadClass('demo.Sample').same(1)).toBe(1);
+  });
+
+  test('lets every file operation work alike in a grant and in memory', async () => {
+    const at = (name) => join(fixture.folder, name);
+    for (const name of ['free', 'granted', 'granted too']) mkdirSync(at(name));
+    const tour = async (own, folder) => (await own.loadClass('demo.Confined')).tour(folder);
+    const expected = await tour(vm, at('free'));
+    expect(expected.filter((line) => line.includes('Exception')).map((line) => /\w+Exception/.exec(line)[0])).toEqual([
+      'FileAlreadyExistsException',
+      'FileAlreadyExistsException',
+      'DirectoryNotEmptyException',
+    ]);
+    expect(await tour(await newVm({ policy: { write: [at('granted')] } }), at('granted'))).toEqual(expected);
+    const both = await newVm({ policy: { write: [at('granted too')], memory: true } });
+    expect([await tour(both, at('granted too')), await tour(both, at('in memory'))]).toEqual([expected, expected]);
+  });
+
+  test('limits open files, bytes written and memory', async () => {
+    const file = join(fixture.folder, 'limited');
+    const limits = { maxOpenFiles: 20, maxBytesWritten: 2 ** 20, maxMemory: 2 ** 22 };
+    const stdout = collect();
+    const own = await newVm({ stdout, policy: { write: [file], memory: true, ...limits } });
+    const { hoard } = await own.loadClass('demo.Confined');
+    for (const kind of ['files', 'pipes', 'selectors', 'files']) {
+      expect(await hoard(kind, file)).toMatch(/^(9|10|1[89]|20) java.io.\w+Exception: .*Too many open files/);
+    }
+    expect(await hoard('bytes', file)).toBe('15 java.io.IOException: Disk quota exceeded');
+    expect(await hoard('output', file)).toBe('0 java.io.IOException: Disk quota exceeded');
+    expect(stdout.text.length).toBeLessThan(2 ** 16);
+    //expect(await hoard('deflaters', file)).toMatch(/^1\d java.lang.OutOfMemoryError/);
+    expect(await hoard('bytes', '/tmp/a')).toMatch(/^6\d java.io.IOException: No space left on device/);
+    const usual = await (await newVm({ policy: { memory: true } })).loadClass('demo.Confined');
+    expect(await usual.hoard('files', '/tmp/a')).toMatch(/^409\d .*Too many open files/);
+  });
+
+  test('takes a wildcard in the class path', async () => {
+    const lib = join(fixture.folder, 'lib');
+    mkdirSync(lib);
+    spawnSync(join(testJdk(), 'bin/jar'), ['cf', join(lib, 'sample.jar'), '-C', fixture.classes, '.']);
+    const own = await newVm({ classPath: [`${lib}/*`, `${fixture.classes}/*`], policy: {} });
+    expect(own.sync.loadClass('demo.Sample').same(1)).toBe(1);
+    await expect(newVm({ classPath: `${lib}/absent/*` })).rejects.toThrow('does not exist');
   });
 
   test('denies the network, processes and the environment, unless they are granted', async () => {

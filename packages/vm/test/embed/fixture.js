@@ -16,7 +16,7 @@ export async function buildFixture() {
   execFileSync(process.execPath, [path('../../../../apps/cli/build-api.js'), dist]);
   symlinkSync(path('../../../../apps/cli/node_modules/koffi'), join(folder, 'node_modules/koffi'));
   const compiled = join(folder, 'compiled');
-  execFileSync(join(testJdk(), 'bin/javac'), ['-d', compiled, path('Sample.java')]);
+  execFileSync(join(testJdk(), 'bin/javac'), ['-d', compiled, path('Sample.java'), path('Confined.java')]);
   renameSync(compiled, classes);
   const url = pathToFileURL(join(dist, 'api.mjs')).href;
   return { api: await import(url), url, folder, classes, remove: () => rmSync(folder, { recursive: true }) };

@@ -119,6 +119,8 @@ function* accept(
   const [descriptor, array] = [vm.handle(accepted), vm.handle(out)];
   const take = (file: unknown): number | undefined => {
     if (!(file instanceof StreamSocket)) throw new SystemError('EINVAL');
+    // The connection waits, as it does at the system's limit.
+    descriptors.checkRoom();
     const socket = file.accept();
     return socket && descriptors.add(socket);
   };

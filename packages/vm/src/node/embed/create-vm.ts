@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
 import { type Host, NativeLibraries, preloadZip } from '@tazza/natives/internal';
 import type { VmParts } from '../../assemble.ts';
@@ -11,18 +11,23 @@ import { createVm as start } from '../../vm.ts';
 import { guardMappings } from '../mapping-guard.ts';
 import { bridgeOpener, importJni } from '../native-code.ts';
 import { partsOf } from '../run-java.ts';
+import { expandWildcard } from '../wildcards.ts';
 import { EmbeddedHost } from './embedded-host.ts';
 
 /** `SecureRandom` reads these. */
 const DEVICES = ['/dev/random', '/dev/urandom'];
+/** The parts of the cache, from which later runs take code. */
+const CACHED = ['code', 'vm', 'bundled', 'jdks', 'web'];
+const MiB = 2 ** 20;
 
 function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
   if (host) return [classPath].flat();
-  return [classPath].flat().map((entry) => {
+  return [classPath].flat().flatMap((entry) => {
     const path = resolve(entry);
     if (path.includes(':')) throw new TypeError(`${path} has a colon: give a class path as an array of entries`);
-    if (!existsSync(path)) throw new Error(`the class path entry ${path} does not exist`);
-    return path;
+    const jars = expandWildcard(path);
+    if (!existsSync(jars ? dirname(path) : path)) throw new Error(`the class path entry ${path} does not exist`);
+    return jars ?? path;
   });
 }
 
@@ -30,6 +35,12 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
 async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): Promise<VmParts['nativeCode']> {
   if (policy || host) return `a VM with a ${policy ? 'policy' : 'host of its own'} runs no native code`;
   return bridgeOpener(parts.jdk, parts.options, await importJni());
+}
+
+/** A limit on memory that is lower than the usual room for classes, stacks and direct buffers lowers that too. */
+function nativeSizeOf({ policy }: CreateVmOptions): number | undefined {
+  const limit = policy?.maxMemory ?? Infinity;
+  return limit < 1024 * MiB ? Math.ceil(limit / MiB) * MiB : undefined;
 }
 
 function closeSources({ bootSources }: VmParts): void {
@@ -57,14 +68,23 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   const host = own ?? (options.host as Host);
   try {
     // Agents alone need `openSource`, which reads files past the host.
-    const vm = await start({ ...parts, host, openSource: undefined, nativeCode: await nativeCodeOf(options, parts) });
+    const vm = await start({
+      ...parts,
+      host,
+      nativeSize: nativeSizeOf(options),
+      openSource: undefined,
+      nativeCode: await nativeCodeOf(options, parts),
+    });
     guardMappings(vm.runtime, await importJni());
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
     if (policy) {
       const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
       const read = [...absolute(policy.read), ...classPath, ...DEVICES];
-      await own?.confine(policy, { read, write: absolute(policy.write), jdk: jdk.home });
+      // A run with no home has another cache than this one.
+      const caches = [env, { TMPDIR: env.TMPDIR }, {}].map(cacheFolder);
+      const sealed = caches.flatMap((cache) => CACHED.map((name) => join(cache, name)));
+      own?.confine(policy, { read, write: absolute(policy.write), jdk: jdk.home, sealed });
     }
     signal?.throwIfAborted();
     own?.keepAlive(false);

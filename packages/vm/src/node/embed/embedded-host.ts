@@ -1,12 +1,23 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
-import { type FileSystem, Host, type Network, type Processes } from '@tazza/natives/internal';
+import {
+  type FileSystem,
+  Host,
+  type Network,
+  type OpenFile,
+  type Processes,
+  Quota,
+  type StandardStream,
+} from '@tazza/natives/internal';
 import { NodeHost } from '@tazza/natives/node';
 import type { EventLoop } from '@tazza/runtime/internal';
 import type { CreateVmOptions, Output, Policy } from '../../embed/api.ts';
-import { ConfinedFiles, type Grants } from '../../embed/confined-files.ts';
+import { ConfinedFiles } from '../policy/confined-files.ts';
+import { confineOutput } from '../policy/output.ts';
+import type { Grants } from '../policy/places.ts';
 
 const LONGEST_TIMER = 2 ** 31 - 1;
+const DEFAULT_LIMITS = { maxOpenFiles: 4096, maxBytesWritten: 4 * 2 ** 30, maxMemory: 2 ** 30 } as const;
+const LARGEST_BACKLOG = 16 * 2 ** 20;
 
 function writableOf(output: Output | undefined): Writable | undefined {
   if (output === undefined || output instanceof Writable) return output;
@@ -41,7 +52,9 @@ export class EmbeddedHost extends NodeHost {
   declare files: FileSystem;
   private isBusy = true;
   private readonly anchor = setInterval(() => {}, LONGEST_TIMER);
-  private policy: Policy = { network: true, processes: true };
+  private readonly policy: Policy | undefined;
+  private readonly writeQuota: Quota;
+  private readonly outputs: readonly unknown[];
 
   constructor({ stdin, stdout, stderr, environment, policy }: CreateVmOptions) {
     super({
@@ -51,6 +64,9 @@ export class EmbeddedHost extends NodeHost {
       environment: environment ?? (policy && {}),
       handlesSignals: false,
     });
+    this.policy = policy && { ...policy };
+    this.writeQuota = new Quota(policy && (policy.maxBytesWritten ?? DEFAULT_LIMITS.maxBytesWritten));
+    this.outputs = [undefined, stdout, stderr];
   }
 
   keepAlive(isBusy: boolean): void {
@@ -59,22 +75,32 @@ export class EmbeddedHost extends NodeHost {
   }
 
   /** Comes after the start, which may have to write a snapshot. */
-  async confine(policy: Policy, grants: Grants): Promise<void> {
-    this.policy = { ...policy };
-    this.files = new ConfinedFiles(this.files, grants);
-    if (!policy.memory) return;
-    const { withMemoryFiles } = await import('./memory-files.ts');
-    const named = [grants.jdk, ...grants.read, ...grants.write];
-    const real = named.filter((path) => existsSync(path)).map((path) => realpathSync(path));
-    this.files = withMemoryFiles(this, [...named, ...real]);
+  confine(policy: Policy, grants: Grants): void {
+    this.descriptorLimit = policy.maxOpenFiles ?? DEFAULT_LIMITS.maxOpenFiles;
+    this.memoryQuota = new Quota(policy.maxMemory ?? DEFAULT_LIMITS.maxMemory);
+    this.files = new ConfinedFiles(this, { ...grants, hasMemory: policy.memory === true, diskQuota: this.writeQuota });
+  }
+
+  override openStandardStream(stream: StandardStream): OpenFile {
+    const file = super.openStandardStream(stream);
+    return this.policy && stream !== 0 ? confineOutput(file, this.writeQuota) : file;
+  }
+
+  /** Java can make the VM log, and a line cannot wait for room. */
+  override writeLine(stream: 1 | 2, line: string): void {
+    const output = this.outputs[stream];
+    const backlog = output instanceof Writable ? output.writableLength : 0;
+    if (line.length >= this.writeQuota.free || (this.policy && backlog > LARGEST_BACKLOG)) return;
+    this.writeQuota.take(line.length + 1, 'EDQUOT');
+    super.writeLine(stream, line);
   }
 
   override network(): Network {
-    return this.policy.network ? super.network() : Host.prototype.network();
+    return !this.policy || this.policy.network ? super.network() : Host.prototype.network();
   }
 
   override processes(): Processes {
-    return this.policy.processes ? super.processes() : Host.prototype.processes();
+    return !this.policy || this.policy.processes ? super.processes() : Host.prototype.processes();
   }
 
   override dispose(): Promise<void> {

@@ -1,15 +1,17 @@
 import { existsSync, opendirSync } from 'node:fs';
 
+/** The jars that `folder/*` stands for. Undefined for an entry that is no wildcard. */
+export function expandWildcard(entry: string): string[] | undefined {
+  if ((entry !== '*' && !entry.endsWith('/*')) || existsSync(entry)) return undefined;
+  const folder = entry.slice(0, -1);
+  return list(folder || '.').flatMap((name) => (/^[^:]*\.(jar|JAR)$/.test(name) ? folder + name : []));
+}
+
 /** Replaces each `folder/*` of a class path by the jars in that folder. One that matches nothing stays. */
 export function expandWildcards(classPath: string): string {
   return classPath
     .split(':')
-    .map((entry) => {
-      if ((entry !== '*' && !entry.endsWith('/*')) || existsSync(entry)) return entry;
-      const folder = entry.slice(0, -1);
-      const jars = list(folder || '.').filter((name) => /^[^:]*\.(jar|JAR)$/.test(name));
-      return jars.map((name) => folder + name).join(':') || entry;
-    })
+    .map((entry) => expandWildcard(entry)?.join(':') || entry)
     .join(':');
 }
 
