@@ -57,7 +57,7 @@ export function attachCompiler(runtime: Runtime, parts: VmParts, startsWithJavac
       quickTier: isOn('TieredCompilation'),
       batches: isOn('BatchCompilations'),
       // A sample is taken where fuel is paid.
-      stripMining: (flags.get('UseCountedLoopSafepoints') ?? flags.get('CpuProfile')) !== 'true',
+      stripMining: flags.get('LoopStripMiningIter') !== '1' && flags.get('CpuProfile') !== 'true',
     },
     exclude(method) {
       if ((runtime.compiler?.totals.codeBytes ?? 0) >= codeCacheLimit(flags)) return 'the code cache is full';

@@ -132,7 +132,7 @@ export const workingFlags = (): Readonly<Record<string, readonly WorkingFlag[]>>
     ['RangeCheckElimination', '', 'remove bounds checks that cannot fail', 'true'],
     ['LoopInvariantCodeMotion', '', 'hoist checks and loads out of loops', 'true'],
     ['UseOnStackReplacement', '', 'enter compiled code in the middle of a loop', 'true'],
-    ['UseCountedLoopSafepoints', '', 'let a thread be stopped inside an innermost counted loop'],
+    ['LoopStripMiningIter', 'N', 'with 1, counted loops poll in each iteration and not between strips'],
     ['EliminateLocks', '', 'do not enter a monitor that is held over no call', 'true'],
     ['UnrollLoops', '', 'unroll short loops with a known count', 'true'],
     ['PruneBranches', '', 'leave out branches that were never taken', 'true'],
