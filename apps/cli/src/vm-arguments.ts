@@ -15,6 +15,8 @@ import { splitArgumentFile, splitQuoted } from './words.ts';
 const KB = 1024;
 const MIN_MAX_HEAP = 2 * KB * KB;
 const MIN_INITIAL_HEAP = KB * KB;
+/** HotSpot raises a smaller one to this. */
+const MIN_CLASS_SPACE = 16 * KB * KB;
 const MIN_STACK = 136 * KB;
 const MAX_STACK = KB ** 3;
 
@@ -79,7 +81,9 @@ type Origin = 'ENVIRON_VAR' | 'CONFIG_FILE' | undefined;
 export function parseVmArguments(before: string[], given: string[], after: string[], note: Note): VmOptions {
   const groups = [before, given, after].map((args) => args.flatMap(expandOptionsFile));
   const flagsFile = groups.flat().findLast((argument) => argument.startsWith(FLAGS_FILE));
-  const fromFile = flagsFile ? splitArgumentFile(readText(flagsFile.slice(FLAGS_FILE.length))).map((flag) => `-XX:${flag}`) : [];
+  const fromFile = flagsFile
+    ? splitArgumentFile(readText(flagsFile.slice(FLAGS_FILE.length))).map((flag) => `-XX:${flag}`)
+    : [];
   const parser = new Parser([...fromFile, ...groups.flat()], note);
   for (const argument of fromFile) parser.read(argument, 'CONFIG_FILE');
   for (const [index, group] of groups.entries()) {
@@ -125,7 +129,9 @@ class Parser {
       ...defaultOptions(),
       flagOrigins: new Map(),
       declareFlags,
-      vmArguments: args.filter((argument) => !/^-(splash:|D(java\.class\.path|sun\.java\.(command|launcher)))/.test(argument)),
+      vmArguments: args.filter(
+        (argument) => !/^-(splash:|D(java\.class\.path|sun\.java\.(command|launcher)))/.test(argument),
+      ),
     };
     this.#modules = new ModuleOptions(this.#options.properties);
     this.#ignoreUnknown =
@@ -198,17 +204,22 @@ class Parser {
     options.stackSize = size('ThreadStackSize', KB);
     options.maxMetaspaceSize = size('MaxMetaspaceSize');
     if (flags.has('MaxDirectMemorySize')) options.maxDirectMemorySize = Number(flags.get('MaxDirectMemorySize'));
+    if (Number(flags.get('CompressedClassSpaceSize')) < MIN_CLASS_SPACE)
+      flags.set('CompressedClassSpaceSize', String(MIN_CLASS_SPACE));
     const isOn = (flag: string): boolean => flags.get(flag) === 'true';
-    for (const [name, value] of flags) Object.assign(options, SETTINGS.get(SETTING_FLAGS.get(`${name}=${value}`) ?? ''));
+    for (const [name, value] of flags)
+      Object.assign(options, SETTINGS.get(SETTING_FLAGS.get(`${name}=${value}`) ?? ''));
     if (isOn('PrintGC') || isOn('PrintGCDetails') || this.#gcLogFile !== undefined) {
       this.#logs.enable(isOn('PrintGCDetails') ? 'gc*' : 'gc', this.#gcLogFile);
     }
     options.logs = this.#logs.finish();
-    if (wantsManagementAgent(options.properties) || isOn('ManagementServer')) this.#modules.read('--add-modules=jdk.management.agent');
+    if (wantsManagementAgent(options.properties) || isOn('ManagementServer'))
+      this.#modules.read('--add-modules=jdk.management.agent');
     checkSizes(options);
     if (flags.get('PrintWarnings') !== 'false' && flags.get('DisplayVMOutput') !== 'false') {
       const stream = isOn('DisplayVMOutputToStdout') && !isOn('DisplayVMOutputToStderr') ? 'stdout' : 'stderr';
-      for (const text of [...this.#warnings, ...unavailableAmong(flags)]) this.#note(`Tazza VM warning: ${text}`, stream);
+      for (const text of [...this.#warnings, ...unavailableAmong(flags)])
+        this.#note(`Tazza VM warning: ${text}`, stream);
     }
     return options;
   }
@@ -246,8 +257,10 @@ class Parser {
     const earlier = flag.adds ? options.flags.get(flag.name) : undefined;
     this.#setFlag(flag.name, earlier ? `${earlier}\n${flag.value}` : flag.value);
     const isOn = flag.value === 'true';
-    if (flag.name === 'BytecodeVerificationLocal' && (isOn || options.verify === 'all')) options.verify = isOn ? 'all' : 'remote';
-    if (flag.name === 'BytecodeVerificationRemote' && options.verify !== 'all') options.verify = isOn ? 'remote' : 'none';
+    if (flag.name === 'BytecodeVerificationLocal' && (isOn || options.verify === 'all'))
+      options.verify = isOn ? 'all' : 'remote';
+    if (flag.name === 'BytecodeVerificationRemote' && options.verify !== 'all')
+      options.verify = isOn ? 'remote' : 'none';
     const collector = COLLECTOR_FLAGS.get(flag.name);
     if (flag.name === 'GC') options.collector = flag.value;
     else if (collector && isOn) options.collector = collector;
@@ -287,7 +300,13 @@ function checkSizes({ maxHeapSize = Infinity, initialHeapSize, stackSize = MIN_S
 }
 
 function suggestOption(option: string): string | undefined {
-  const names = [...LAUNCHER_OPTION_NAMES, ...MODULE_OPTION_NAMES, ...SETTINGS.keys(), ...FLAG_SPELLINGS.keys(), ...Array.from(VERBOSE.keys(), (name) => `-verbose:${name}`)];
+  const names = [
+    ...LAUNCHER_OPTION_NAMES,
+    ...MODULE_OPTION_NAMES,
+    ...SETTINGS.keys(),
+    ...FLAG_SPELLINGS.keys(),
+    ...Array.from(VERBOSE.keys(), (name) => `-verbose:${name}`),
+  ];
   const misspelt = option.split('=')[0];
   const name = suggest(misspelt, names);
   return name === undefined || name === misspelt ? undefined : `Did you mean '${name}'?`;

@@ -1,6 +1,6 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -89,6 +89,8 @@ describe('the command', () => {
   });
 
   test('keeps the finished runs when it is interrupted', { timeout: PATIENCE }, async () => {
+    mkdirSync(join(folder, 'cut'));
+    writeFileSync(join(folder, 'cut/results.json'), '"earlier"');
     const lab = spawn(process.execPath, [launcher, 'gc-lab', '--heap', '64m', '--out', 'cut', '--', 'Hoard', '1'], {
       env,
       cwd: folder,
@@ -97,6 +99,7 @@ describe('the command', () => {
     expect(await once(lab, 'exit')).toEqual([130, null]);
     const { isComplete, runs } = resultsIn('cut');
     expect(isComplete).toBe(false);
+    expect(resultsIn('cut/earlier-1')).toBe('earlier');
     expect(runs.every(({ measured }) => measured.time > 0)).toBe(true);
   });
 

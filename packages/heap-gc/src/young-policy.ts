@@ -13,6 +13,9 @@ export class YoungPolicy {
   /** Whether flags chose that ratio, or the size. */
   readonly isSized: boolean;
   readonly tenuringAge: number;
+  /** The most that eden and a survivor space ever hold. */
+  readonly largestEden: number;
+  readonly largestSurvivorSpace: number;
 
   constructor(context: CollectorContext) {
     const { budget, options, settingsInUse } = context;
@@ -28,6 +31,8 @@ export class YoungPolicy {
     this.survivorRatio = ratio;
     this.minEden = edenOf(Math.min(least, budget.max));
     this.maxEden = edenOf(Math.max(most, least));
+    this.largestEden = Math.min(this.fit(Tuning.MAX_EDEN), Math.floor(budget.max / 2));
+    this.largestSurvivorSpace = Math.floor(this.largestEden / ratio);
     const age = isOn('NeverTenure') ? COLLECTOR_BITS : isOn('AlwaysTenure') ? 0 : Tuning.TENURING_THRESHOLD;
     // HotSpot takes one more than the oldest age to mean never.
     this.tenuringAge = Math.min(context.setting('MaxTenuringThreshold', age, 0, Infinity), COLLECTOR_BITS);
@@ -35,7 +40,7 @@ export class YoungPolicy {
     const youngOf = (eden: number): number => Math.min(Math.round((eden * (ratio + 2)) / ratio), budget.max);
     settingsInUse.set('SurvivorRatio', ratio);
     if (!given('NewSize')) settingsInUse.set('NewSize', youngOf(this.fit(Tuning.MIN_EDEN)));
-    if (!given('MaxNewSize')) settingsInUse.set('MaxNewSize', youngOf(this.fit(Tuning.MAX_EDEN)));
+    if (!given('MaxNewSize')) settingsInUse.set('MaxNewSize', youngOf(this.largestEden));
   }
 
   /** The nearest size that eden may have. */

@@ -1,5 +1,6 @@
 import { Access, ClassWriter } from '@tazza/classfile';
 import { expect, test } from 'vitest';
+import { RuntimeLoaderHost } from '../src/loader-host.ts';
 import { fakeVm, newObject, spawn } from './fake-vm.js';
 
 const collect = (vm) => spawn(vm, () => vm.collector.collectFully('test')).done;
@@ -45,6 +46,16 @@ test('an allocation collects, and fails only when live objects fill the heap', a
   expect(await allocate(false)).toBe('done');
   await expect(allocate(true)).rejects.toMatchObject({ className: 'java/lang/OutOfMemoryError' });
   expect(await allocate(false), 'a failed task must give up its handles').toBe('done');
+});
+
+test('the records of classes have a limit of their own', async () => {
+  const vm = await fakeVm();
+  const host = new RuntimeLoaderHost(vm);
+  vm.options.maxClassSpaceSize = 4096;
+  const define = () => spawn(vm, () => host.reserveMetaspace({ isBoot: false }, 0)).done;
+  await define();
+  for (let i = 0; i < 100; i++) host.classCreated(vm.classes.boot('java/lang/Object'));
+  await expect(define()).rejects.toMatchObject({ message: 'Compressed class space' });
 });
 
 test('initialization assigns constants, the superclass first (JVMS 5.5)', async () => {

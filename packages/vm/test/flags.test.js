@@ -16,7 +16,11 @@ beforeAll(async () => {
 });
 afterAll(() => bench.remove());
 
-const command = (line) => ['-cp', classes, ...[line].flat().flatMap((part, index, all) => (index < all.length - 1 ? part : part.trim().split(/\s+/)))];
+const command = (line) => [
+  '-cp',
+  classes,
+  ...[line].flat().flatMap((part, index, all) => (index < all.length - 1 ? part : part.trim().split(/\s+/))),
+];
 /** @param line words, after any that hold spaces */
 const tazza = (line, options) => bench.tazza(jdk, command(line), options);
 const UNLOCK = '-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions';
@@ -25,7 +29,7 @@ test.each([
   [['-XX:OnOutOfMemoryError=echo a %%p; echo b >&2', '-XX:OnOutOfMemoryError=echo c', '-Xmx16m Flags heap'], 0],
   ['-Xmx16m -XX:+ExitOnOutOfMemoryError Flags heap', 3],
   ['-XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr Flags array', 3],
-  ['-XX:CompressedClassSpaceSize=1m Flags classes', 0],
+  ['-XX:MaxMetaspaceSize=4m -XX:+ExitOnOutOfMemoryError Flags classes', 3],
   ['-XX:SelfDestructTimer=0.001 Flags wait', 255],
   [`${UNLOCK} -XX:+ShowHiddenFrames Flags hidden`, 0],
   [
@@ -75,7 +79,9 @@ test('logs go to their files, with their decorators', async () => {
   expect(others).toEqual(['gc.log', 'gc.log.0']);
   expect(read('gc.log.0')).toBe('earlier');
   const [, pid] = /^c-(\d+)-\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d\.log$/.exec(classLog);
-  expect(read('gc.log')).toMatch(new RegExp(String.raw`^\[[\d-]{10}T[\d:.]{12}\+0530\]\[${pid}\]\[gc {6}\] GC\(0\) Pause`, 'm'));
+  expect(read('gc.log')).toMatch(
+    new RegExp(String.raw`^\[[\d-]{10}T[\d:.]{12}\+0530\]\[${pid}\]\[gc {6}\] GC\(0\) Pause`, 'm'),
+  );
   expect(read('gc.log')).toMatch(/\[gc,heap,exit\] Heap\n/);
   expect(read(classLog)).toMatch(/^Flags source: file:[^]*^unloading class Flags\$Small 0x/m);
   expect(stderr).toMatch(/^\[\d+ms\] Using Serial\n/);
@@ -83,11 +89,14 @@ test('logs go to their files, with their decorators', async () => {
 });
 
 test('the flags are printed as scripts read them, even with nothing to run', async () => {
-  const flags = '-XX:+PrintVMOptions -XX:+PrintCommandLineFlags -XX:+PrintFlagsFinal -XX:MaxRAM=1g -XX:-UseCompressedOops';
+  const flags =
+    '-XX:+PrintVMOptions -XX:+PrintCommandLineFlags -XX:+PrintFlagsFinal -XX:MaxRAM=1g -XX:-UseCompressedOops';
   const { status, stdout, stderr } = await tazza(`${flags} -XX:+UseG1GC -XshowSettings:system`);
   expect(stdout).toContain("VM option 'MaxRAM=1g'\n");
   expect(stdout).toMatch(/^-XX:.* -XX:MaxHeapSize=268435456 .*-XX:\+UseG1GC /m);
-  expect(stdout).toContain('\n   size_t MaxHeapSize                              = 268435456                                 {product} {ergonomic}\n');
+  expect(stdout).toContain(
+    '\n   size_t MaxHeapSize                              = 268435456                                 {product} {ergonomic}\n',
+  );
   expect(stdout).toMatch(/ UseCompressedOops += true .*\{command line, ergonomic\}/);
   expect(stdout).toMatch(/ G1HeapRegionSize += 1048576 /);
   expect(stderr).toMatch(/^Operating System Metrics:\n[^]*^Usage: /m);

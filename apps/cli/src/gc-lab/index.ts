@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CollectorError, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
@@ -45,13 +45,24 @@ function writing(folder: string, write: () => void): void {
   }
 }
 
-function save(folder: string, results: Results): void {
+/** An experiment can take hours, so a new one never writes over the last. */
+function setAside(folder: string, names: readonly string[]): void {
+  const found = names.filter((name) => existsSync(join(folder, name)));
+  if (found.length === 0) return;
+  let number = 1;
+  while (existsSync(join(folder, `earlier-${number}`))) number++;
+  mkdirSync(join(folder, `earlier-${number}`));
+  for (const name of found) renameSync(join(folder, name), join(folder, `earlier-${number}`, name));
+}
+
+function save(folder: string, results: Results, isFirst: boolean): void {
   const files = {
     'results.json': `${JSON.stringify(results)}\n`,
     'results.csv': csvTable(results),
     'report.html': htmlReport(results),
   };
   writing(folder, () => {
+    if (isFirst) setAside(folder, Object.keys(files));
     for (const [name, text] of Object.entries(files)) {
       writeFileSync(join(folder, `.${name}`), text);
       renameSync(join(folder, `.${name}`), join(folder, name));
@@ -117,13 +128,14 @@ export async function gcLab(argv: string[], env: Environment, print: (text: stri
   const scratch = mkdtempSync(join(tmpdir(), 'tazza-gc-lab-'));
   const progress = new Progress();
   let results: Results | undefined;
+  let saves = 0;
   try {
     for await (results of experiment(
       options,
       new Runner(options.javaArgs, join(scratch, 'events'), stop.signal),
       progress,
     )) {
-      save(options.folder, results);
+      save(options.folder, results, saves++ === 0);
     }
   } catch (error) {
     if (!stop.signal.aborted) throw error;

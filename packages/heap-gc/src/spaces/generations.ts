@@ -118,9 +118,9 @@ export class Generations implements Collector {
         name: 'Eden Space',
         used: eden.top - eden.start,
         committed: this.edenSize,
-        max: Math.min(max, this.young.maxEden),
+        max: this.young.largestEden,
       },
-      { name: 'Survivor Space', used: survived, committed: survived, max },
+      { name: 'Survivor Space', used: survived, committed: survived, max: this.young.largestSurvivorSpace },
       { name: 'Tenured Gen', used: old.used, committed: Math.max(size, old.used), max },
     ];
   }
@@ -221,8 +221,9 @@ export class Generations implements Collector {
     const { eden, old, young } = this;
     const isEmpty = this.unplaced === 'young';
     if (isEmpty) {
-      const largestEden = young.fit(Tuning.MAX_EDEN);
-      const needed = Math.max(old.top, old.start + this.context.budget.size) + 3 * largestEden;
+      const { largestEden } = young;
+      const needed =
+        Math.max(old.top, old.start + this.context.budget.size) + 3 * Math.max(largestEden, Tuning.MAX_EDEN);
       const end = needed < SMALL_ADDRESSES ? Math.min(this.end, SMALL_ADDRESSES) : this.end;
       const free = end - old.top - Tuning.RESERVE_BYTES;
       const capacity = young.isSized

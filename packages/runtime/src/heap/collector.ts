@@ -21,8 +21,8 @@ import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
 import { Pauses } from './pauses.ts';
 import { Pressure } from './pressure.ts';
 
-/** HotSpot's `SoftRefLRUPolicyMSPerMB`, per byte. */
-const SOFT_MILLISECONDS_PER_FREE_BYTE = 1000 / 2 ** 20;
+/** HotSpot's `SoftRefLRUPolicyMSPerMB`. */
+const SOFT_MILLISECONDS_PER_FREE_MIB = 1000;
 
 /** The views of classes take about four times as much again, in the host's heap. */
 const LEAST_METADATA_GROWTH = 2 * 2 ** 20;
@@ -174,7 +174,13 @@ export class Collector implements Binding {
     let visited = false;
     for (const loader of isLive ? this.unreached : area.loaders) {
       if (loader.isPermanent || this.dead.has(loader)) continue;
-      if (isLive && !(loader.object !== 0 && isLive(loader.object)) && !area.wasReached(loader)) continue;
+      if (
+        isLive &&
+        !this.vm.options.keepsClasses &&
+        !(loader.object !== 0 && isLive(loader.object)) &&
+        !area.wasReached(loader)
+      )
+        continue;
       if (isLive) this.unreached.delete(loader);
       loader.arena.visitRoots(visit);
       visited = true;
@@ -199,9 +205,13 @@ export class Collector implements Binding {
   }
 
   shouldKeepSoft(reference: number): boolean {
-    const { objects, heap } = this.vm;
+    const { objects, heap, options } = this.vm;
     const age = Number(this.softClock - objects.getLong(reference, 'timestamp'));
-    return age <= (heap.maxSize - this.usedAfterLast) * SOFT_MILLISECONDS_PER_FREE_BYTE;
+    return (
+      age <=
+      ((heap.maxSize - this.usedAfterLast) / 2 ** 20) *
+        (options.softReferenceLifetime ?? SOFT_MILLISECONDS_PER_FREE_MIB)
+    );
   }
 
   isActiveFinal(reference: number): boolean {
@@ -221,8 +231,9 @@ export class Collector implements Binding {
     }
   }
 
-  beforeCollection(): void {
+  beforeCollection(kind: string): void {
     this.vm.events.collecting?.();
+    if (kind === 'full') this.vm.events.collectingFully?.();
   }
 
   afterCollection(event: CollectionEvent): void {
@@ -231,6 +242,10 @@ export class Collector implements Binding {
       compiler?.loadersUnloaded(this.dead);
       this.vm.supervisor?.loadersUnloaded(this.dead);
       for (const loader of this.dead) this.unloadedClasses += loader.classRecords.length;
+      if (events.classUnloading) {
+        const types = [...this.dead].flatMap(({ classRecords }) => classRecords).map((record) => area.classAt(record));
+        for (const type of types) if (type.hasFile) events.classUnloading(type);
+      }
       area.unload(this.dead);
       this.dead = new Set();
     }

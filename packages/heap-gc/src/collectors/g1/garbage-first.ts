@@ -137,10 +137,16 @@ export class GarbageFirst implements Collector {
   pools(): MemoryPool[] {
     const { size, max } = this.context.budget;
     const [survived, old] = [this.bytesIn('survivor'), this.oldBytes];
+    const { largestEden, largestSurvivorSpace } = this.young;
     const eden = this.used - survived - old;
     return [
-      { name: 'G1 Eden Space', used: eden, committed: Math.max(Math.min(this.edenTarget, max), eden), max },
-      { name: 'G1 Survivor Space', used: survived, committed: survived, max },
+      {
+        name: 'G1 Eden Space',
+        used: eden,
+        committed: Math.max(Math.min(this.edenTarget, largestEden), eden),
+        max: largestEden,
+      },
+      { name: 'G1 Survivor Space', used: survived, committed: survived, max: largestSurvivorSpace },
       { name: 'G1 Old Gen', used: old, committed: Math.max(size, old), max },
     ];
   }
