@@ -23,6 +23,16 @@ function serviceWorker() {
   };
 }
 
+/** A sandbox can download nothing, so its worker is one classic script with all that it might import. */
+function sandboxedWorker() {
+  let isSandboxed;
+  return {
+    name: 'sandboxed-worker',
+    options: ({ input }) => void (isSandboxed = input.endsWith('/sandboxed.ts')),
+    outputOptions: (options) => (isSandboxed ? { ...options, format: 'iife', inlineDynamicImports: true } : null),
+  };
+}
+
 /** @param {{ folder: string, jdk?: string }} options */
 export async function buildSite({ folder, jdk }) {
   await build({
@@ -35,7 +45,7 @@ export async function buildSite({ folder, jdk }) {
     define: { COLLECTOR_SOURCE: JSON.stringify(read('../../examples/collectors/copying.js')) },
     resolve: { conditions: ['@tazza/source', ...defaultClientConditions] },
     esbuild: { jsx: 'automatic', jsxImportSource: 'preact', jsxDev: false },
-    worker: { format: 'es' },
+    worker: { format: 'es', plugins: () => [sandboxedWorker()] },
     build: {
       outDir: folder,
       emptyOutDir: true,

@@ -1,7 +1,6 @@
-import { effect } from '@preact/signals';
-import type { Group } from '@tazza/vm/browser';
+import { computed, effect } from '@preact/signals';
 import { render } from 'preact';
-import { Offline } from './offline.ts';
+import { Offline, registerServiceWorker } from './offline.ts';
 import { Workers } from './run/workers.ts';
 import './theme.css';
 import { App } from './ui/app.tsx';
@@ -20,14 +19,12 @@ restoreTheme();
 // Vite takes `new URL(text, import.meta.url)` for a file to bundle.
 const { url } = import.meta;
 const library = new URL(TAZZA_JDK, url);
-const offline = new Offline();
-const workbench = new Workbench(new Workers(library, offline.isReady));
+const workers = new Workers(library, registerServiceWorker());
+const workbench = new Workbench(workers);
 const { workspace, runner } = workbench;
-
-function keepOffline(groups: readonly Group[]): void {
-  offline.keepAll();
-  for (const group of groups) runner.keepOffline(group);
-}
+// Downloads for later wait while a compilation or a start needs the processor and the network.
+const isBusy = computed(() => ['compiling', 'starting'].includes(runner.status.value.kind));
+const offline = new Offline(workers, isBusy);
 
 // Every run needs a VM.
 runner.provideSpare();
@@ -35,21 +32,14 @@ runner.provideSpare();
 void workbench.begin().then(() => {
   const root = document.getElementById('root') as HTMLElement;
   root.replaceChildren();
-  render(<App workbench={workbench} library={library} />, root);
-  let hasCompiled = false;
-  // Downloads for later wait while a compilation or a start needs the processor and the network.
+  render(<App workbench={workbench} offline={offline} />, root);
   effect(() => {
-    const { kind } = runner.status.value;
-    if (kind === 'compiling') hasCompiled = true;
-    if (kind === 'compiling' || kind === 'starting') return undefined;
-    if (hasCompiled && kind !== 'running') keepOffline(['common']);
-    const timer = setTimeout(
-      () => {
-        if (!runner.isActive.value) runner.prepare();
-        keepOffline(['common', 'packages']);
-      },
-      hasCompiled ? KEEP_ALL_AFTER : PREPARE_AFTER,
-    );
+    if (isBusy.value) return undefined;
+    const getReady = async (): Promise<void> => {
+      if (!runner.isActive.value) await runner.prepare();
+      offline.getReady();
+    };
+    const timer = setTimeout(getReady, runner.starts.peek() > 0 ? KEEP_ALL_AFTER : PREPARE_AFTER);
     return () => clearTimeout(timer);
   });
 

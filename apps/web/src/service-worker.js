@@ -14,12 +14,39 @@ const KEEP_AFTER = 2500;
 /** Two workers often want a file at once. */
 const pending = new Map();
 
+/** In seconds. A connection over which nothing at all has come for this long is dead. */
+const LONGEST_SILENCE = 8;
+/** In milliseconds. After this the kept page is shown instead. */
+const PAGE_PATIENCE = 2500;
+/** Counts what has come over the network. One download may wait long behind others. */
+let signsOfLife = 0;
+
+async function fetchUnlessDead(url, cache) {
+  const controller = new AbortController();
+  let [seen, silence] = [signsOfLife, 0];
+  const timer = setInterval(() => {
+    [seen, silence] = [signsOfLife, seen === signsOfLife ? silence + 1 : 0];
+    if (silence >= LONGEST_SILENCE) controller.abort();
+  }, 1000);
+  const end = () => clearInterval(timer);
+  try {
+    const response = await fetch(url, { cache, signal: controller.signal });
+    const listener = new WritableStream({ write: () => void signsOfLife++ });
+    Promise.resolve(response.clone().body?.pipeTo(listener)).then(end, end);
+    return response;
+  } catch (error) {
+    end();
+    throw error;
+  }
+}
+
 /** Resolves to what makes a response, for each that has asked. */
 async function download(url, cacheName) {
   // The names of the other files change with their contents, so the copy that the page has just loaded will do.
-  const response = await fetch(url, {
-    cache: url === scope ? 'no-cache' : cacheName === SITE ? 'force-cache' : 'no-store',
-  });
+  const response = await fetchUnlessDead(
+    url,
+    url === scope ? 'no-cache' : cacheName === SITE ? 'force-cache' : 'no-store',
+  );
   const type = response.headers.get('Content-Type') ?? '';
   const settings = { status: response.status, headers: { 'Content-Type': type } };
   const copy = () => new Response(response.clone().body, settings);
@@ -54,15 +81,25 @@ async function provide(event, url, cacheName) {
   return (await pending.get(url)).copy();
 }
 
-/** The page itself comes from the server while there is one, so that a reload gets a new version. */
+/** The page itself comes from the server while that answers, so that a reload gets a new version. */
 async function page(request) {
-  const fresh = await fetch(request).catch(() => undefined);
-  if (fresh && fresh.status < 400) return fresh;
-  return (await caches.match(scope, { cacheName: SITE })) ?? fresh ?? Response.error();
+  const whole = async (response) => (await response.clone().arrayBuffer(), response);
+  const fresh = fetch(request)
+    .then(whole)
+    .catch(() => undefined);
+  const kept = await caches.match(scope, { cacheName: SITE }).catch(() => undefined);
+  if (!kept) return (await fresh) ?? Response.error();
+  const answer = await Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PAGE_PATIENCE))]);
+  return answer && answer.status < 400 ? answer : kept;
 }
 
-/** No part of the installation, which the first run waits for. The page asks for `all`, or for a list of files. */
+/**
+ * No part of the installation, which the first run waits for. The page sends a list of files, or else `all` and a port,
+ * on which it is told their URLs.
+ */
 async function keepSite(event) {
+  event.ports[0]?.postMessage([...siteFiles]);
+  await self.clients.claim();
   const wanted = [...siteFiles].filter((url) => url === scope || event.data === 'all' || event.data.includes(url));
   await Promise.all(wanted.map((url) => provide(event, url, SITE)));
   if (event.data !== 'all') return;

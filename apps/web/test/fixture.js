@@ -6,10 +6,13 @@ import { serve } from './static-host.js';
 export { expect };
 
 /** A new visitor, with a host of their own. `close` fails if the page has thrown anything. */
-export async function visit(options = {}) {
+export async function visit({ savesData = true, ...options } = {}) {
   const browser = await chromium.connect(inject('browserAddress'));
   const host = await serve(inject('siteFolder'));
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  // Or else every visit would download all that is kept for use offline.
+  if (savesData)
+    await context.addInitScript(() => Object.defineProperty(navigator.connection, 'saveData', { value: true }));
   const site = new Site(await context.newPage(), host);
   site.close = async () => {
     await browser.close();

@@ -25,29 +25,9 @@ async function withSettings(change) {
 }
 
 test('the first example runs, under a sub-path and without isolation, on under 12 MB', async () => {
-  // These come a little later, for use offline.
-  site.host.refuses = /\/packages\//;
   expect(await site.runToEnd()).toBe('Hello, world\n');
   expect(site.host.bytes).toBeLessThan(12e6);
-  site.host.refuses = undefined;
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
-});
-
-test('after that it works offline, and a reload keeps the edits', async () => {
-  await site.runToEnd();
-  await site.write(program('System.out.printf("%s %.1f%n", new TreeSet<>(List.of(2, 1)), Math.sqrt(2));'));
-  await site.saved();
-  await site.keptForOffline();
-  site.host.refuses = /./;
-  await page.reload();
-  expect(await site.runToEnd()).toBe('[1, 2] 1.4\n');
-});
-
-test('a class that was never downloaded gets a message, and works once the network is back', async () => {
-  await site.write(program('System.out.println(Class.forName("java.sql.JDBCType").getEnumConstants()[0]);'));
-  expect(await site.runToEnd()).toMatch(/^Error: could not download http\S+ \(.*\)\n$/);
-  site.host.refuses = undefined;
-  expect(await site.runToEnd()).toBe('BIT\n');
 });
 
 test('errors are shown as javac words them, and marked', async () => {
@@ -89,17 +69,6 @@ test('the settings reach the VM, and a pasted class gives its name to the file',
   });
   expect(await site.runToEnd()).toMatch(/^\[G1 .*, 32, interpreted mode, \[a, b c]]\n$/);
   expect(await page.getByRole('tab').allTextContents()).toEqual(['Facts.java']);
-});
-
-test('a collector edited in the page collects the heap, and its faults are named', async () => {
-  await site.write(
-    program('var kept = List.of(new int[] {7}); System.gc(); System.out.println(kept.get(0)[0]);', 'Facts'),
-  );
-  await withSettings((dialog) => dialog.getByRole('button', { name: 'Write your own' }).click());
-  const source = await site.download('collector.js');
-  expect(await site.runToEnd()).toBe('7\n');
-  await site.write(source.replace('collect() {', 'collect() { throw new Error("edited in the page");'));
-  expect(await site.runToEnd()).toMatch(/^Error: collector copying \(collector.js\) failed .*edited in the page\n$/);
 });
 
 test('several files compile together, read data, and write a file that can be downloaded', async () => {

@@ -1,5 +1,4 @@
 import { buffer } from 'node:stream/consumers';
-import { setTimeout } from 'node:timers/promises';
 
 /** In milliseconds. Generous, since a busy machine must not fail a test. */
 const PATIENCE = 90_000;
@@ -67,17 +66,8 @@ export class Site {
     return this.output();
   }
 
-  /** After a compilation, waits for the downloads that let other programs run offline. */
-  async keptForOffline() {
-    const isKept = async () => {
-      const names = (await caches.keys()).filter((name) => name.includes('/jdk-'));
-      const urls = names.length === 0 ? [] : (await (await caches.open(names[0])).keys()).map(({ url }) => url);
-      const manifest = urls.find((url) => url.endsWith('/image.json'));
-      const files = manifest && Object.values((await (await caches.match(manifest)).json()).groups).flat();
-      return files?.every((file) => urls.some((url) => url.endsWith(`/${file}`)));
-    };
-    for (const end = Date.now() + PATIENCE; !(await this.page.evaluate(isKept)); await setTimeout(200))
-      if (Date.now() > end) throw new Error('the class library was not kept');
+  keptForOffline() {
+    return this.page.getByText('Ready offline', { exact: true }).waitFor();
   }
 
   /** Waits until the browser has the last change. */

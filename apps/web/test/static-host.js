@@ -7,12 +7,14 @@ const BASE = '/some/sub-path/';
 
 /**
  * The plainest of hosts: under a sub-path, with no compression and no header but the type. It counts what it sends.
- * Set `refuses` to a pattern, and it drops the connection for those paths.
+ * Set `refuses` to a pattern, and it drops the connection for those paths. With `isDead`, it never answers.
  */
 export async function serve(folder) {
-  const host = { bytes: 0, refuses: undefined };
+  const host = { bytes: 0, asked: [], refuses: undefined, isDead: false };
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://localhost');
+    host.asked.push(request.url);
+    if (host.isDead) return undefined;
     if (host.refuses?.test(pathname)) return request.socket.destroy();
     const path = pathname.slice(BASE.length) || 'index.html';
     const body = pathname.startsWith(BASE) && (await fs.readFile(join(folder, path)).catch(() => undefined));

@@ -22,3 +22,4 @@ export { alignWith, ClassVersion, redefine } from './redefinition.ts';
 export { checkStaticness, lookUpField, lookUpMethod, Resolver } from './resolver.ts';
 export { notImplemented, selectForClass, selectMethod, selectSpecial, trySelect } from './selection.ts';
 export * from './sources/index.ts';
+export { JImageIndex } from './sources/jimage-index.ts';

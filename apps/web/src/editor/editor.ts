@@ -119,6 +119,6 @@ export class Editor {
     // A file keeps the line ends that it came with.
     buffer.text = state.doc.sliceString(0, undefined, buffer.text.includes('\r\n') ? '\r\n' : '\n');
     workspace.edit(path, buffer.text);
-    runner.prepare();
+    void runner.prepare();
   }
 }

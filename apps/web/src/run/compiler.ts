@@ -1,4 +1,3 @@
-import type { Group } from '@tazza/vm/browser';
 import type { Compiled, CompileJob } from './protocol.ts';
 import type { VmWorker } from './workers.ts';
 
@@ -34,13 +33,9 @@ export class Compiler {
     if (!this.worker) this.compile(job()).catch(() => {});
   }
 
-  /** What is downloaded is kept, so that more programs will run offline. It waits for a compilation that is going on. */
-  download(group: Group): void {
-    const { worker } = this;
-    void this.last?.result.then(
-      () => worker?.send({ type: 'download', group }),
-      () => {},
-    );
+  /** Resolves when it has nothing more to do. */
+  async idle(): Promise<void> {
+    await this.last?.result.catch(() => {});
   }
 
   /** Ends a compilation that is going on. */

@@ -66,9 +66,22 @@ export interface RunMessage {
   readonly typed: readonly Input[];
 }
 
+export type LibraryFiles = readonly { file: string; size: number }[];
+
+/** How much of the class library: what most programs use, the usual modules whole, or all. Each has those before it. */
+export type Extent = 'packages' | 'modules' | 'everything';
+
+export interface Failure {
+  readonly type: 'failed';
+  readonly message: string;
+  /** Of a mistake in the project's own collector. */
+  readonly place?: { line: number; column: number };
+}
+
 export type ToWorker =
-  | { type: 'open'; library: string; groups: readonly Group[] }
-  | { type: 'download'; group: Group | 'everything' }
+  // A sandbox has no network, so it is given the library's files.
+  | { type: 'open'; library: string; groups: readonly Group[]; files?: ReadonlyMap<string, Blob> }
+  | { type: 'list' }
   | { type: 'rehearse' }
   | { type: 'compile'; job: CompileJob }
   | RunMessage
@@ -78,7 +91,9 @@ export type ToWorker =
 
 export type FromWorker =
   | { type: 'progress'; loaded: number; total: number }
-  | { type: 'downloaded'; problem: string | undefined }
+  | { type: 'listed'; files: Record<Extent, LibraryFiles> }
+  // A sandbox needs a file of the library that it was not given.
+  | { type: 'lacks'; file: string }
   | { type: 'compiled'; result: Compiled }
   | { type: 'started' }
   | { type: 'output'; output: Output[] }
@@ -88,4 +103,4 @@ export type FromWorker =
   // The answers to `stop`, before and after the last `files`.
   | { type: 'stopping' }
   | { type: 'stopped' }
-  | { type: 'failed'; message: string };
+  | Failure;

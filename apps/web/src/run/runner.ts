@@ -1,6 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Group } from '@tazza/vm/browser';
-import type { Notices } from '../notices.ts';
+import type { Notice, Notices } from '../notices.ts';
 import { BUILD_FILE } from '../project/layout.ts';
 import { baseName } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
@@ -26,6 +25,13 @@ export type Status =
 
 const ACTIVE: readonly Status['kind'][] = ['compiling', 'starting', 'running', 'awaiting input'];
 const NO_DOWNLOADS = 'The site does not fetch the dependencies of a build file. Add their jars to the project.\n';
+const RUN_AGAIN = 'The program was started again, since it needs more of the class library than its sandbox had.';
+const NOT_KEPT: Notice = {
+  isError: true,
+  text:
+    'This needs a download, and there is no connection. Most programs need none once the terminal says ' +
+    '“Ready offline”. For the others, use “Fetch the whole library” in Settings.',
+};
 
 /** What the buttons Run and Stop do. */
 export class Runner {
@@ -58,21 +64,18 @@ export class Runner {
   }
 
   /** Gets ready for a Run that is likely to come. */
-  prepare(): void {
+  prepare(): Promise<void> {
     const project = this.workspace.project.value;
     const start = startOf(project);
     if (start && !/\.(jar|class)$/.test(start)) this.compiler.warmUp(() => jobOf(project, buildOf(project, start)));
     this.provideSpare();
-  }
-
-  /** Once the compiler has been wanted, so is this. */
-  keepOffline(group: Group): void {
-    this.compiler.download(group);
+    return this.compiler.idle();
   }
 
   async start(requestFor: () => Promise<WatchRequest | undefined>): Promise<void> {
     const turn = this.reset({ kind: 'starting' });
     this.starts.value++;
+    if (this.notices.current.value === NOT_KEPT) this.notices.dismiss();
     // The last run may still have something to say.
     const last = this.programFiles;
     void this.settled.then(() => last?.dismissNotice());
@@ -86,12 +89,12 @@ export class Runner {
     }
   }
 
-  replay(request: WatchRequest): void {
+  replay(request: WatchRequest | undefined, lacking?: string): void {
     const last = this.run.value;
     if (!last) return;
     batch(() => {
       this.reset({ kind: 'starting' });
-      this.execute(last.spec, request, last.typed);
+      this.execute(last.spec, request, last.typed, lacking);
     });
   }
 
@@ -191,14 +194,18 @@ export class Runner {
     return worker;
   }
 
-  private execute(spec: RunSpec, request: WatchRequest | undefined, typed: readonly Input[]): void {
-    const worker = this.takeSpare();
+  /** @param lacking a file of the library for want of which the last attempt ended */
+  private execute(spec: RunSpec, request: WatchRequest | undefined, typed: readonly Input[], lacking?: string): void {
+    const isForeign = Object.hasOwn(spec.files, spec.settings.collector);
+    const worker = isForeign ? this.workers.startSandboxed(lacking) : this.takeSpare();
     const { programFiles } = this;
     let startedAt = 0;
     const listener = (message: FromWorker): void => {
       if (message.type === 'output') for (const [stream, text] of message.output) this.terminal.write(stream, text);
       else if (message.type === 'files') programFiles?.apply(message.changes);
-      else if (message.type === 'failed') this.fail(message.message);
+      else if (message.type === 'failed')
+        this.fail(message.message, message.place && { ...message.place, path: spec.settings.collector });
+      else if (message.type === 'lacks') this.runAgain(request, message.file);
       else if (message.type === 'awaiting input') this.status.value = { kind: 'awaiting input' };
       else if (message.type === 'started') {
         startedAt = performance.now();
@@ -214,9 +221,21 @@ export class Runner {
     this.run.value = new Execution(worker, { spec, request, typed }, listener);
   }
 
-  private fail(message: string): void {
+  /** A VM cannot wait for a class, and a sandbox cannot fetch one. */
+  private runAgain(request: WatchRequest | undefined, lacking: string): void {
+    if (this.status.value.kind !== 'starting') this.notices.tell(RUN_AGAIN);
+    this.replay(request, lacking);
+  }
+
+  private fail(message: string, place?: Pick<Diagnostic, 'path' | 'line' | 'column'>): void {
     this.terminal.startLine();
-    this.terminal.write('err', `Error: ${message}\n`);
-    this.status.value = { kind: 'failed' };
+    this.terminal.write('err', `${place ? `${place.path}:${place.line}: error` : 'Error'}: ${message}\n`);
+    if (/^could not download .*network/.test(message)) this.notices.current.value = NOT_KEPT;
+    batch(() => {
+      this.status.value = { kind: 'failed' };
+      if (!place || !Object.hasOwn(this.workspace.files, place.path)) return;
+      this.diagnostics.value = [{ ...place, severity: 'error', message }];
+      this.workspace.openFile.value = place.path;
+    });
   }
 }

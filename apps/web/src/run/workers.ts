@@ -1,48 +1,49 @@
 import { computed, signal } from '@preact/signals';
 import type { Group } from '@tazza/vm/browser';
-import type { FromWorker, ToWorker } from './protocol.ts';
+import { orOffline } from '../project/refusal.ts';
+import type { Extent, Failure, FromWorker, LibraryFiles, ToWorker } from './protocol.ts';
 
 export interface Progress {
   loaded: number;
   total: number;
 }
 
+/** A worker, or what stands for one in a sandbox. */
+export interface Line {
+  postMessage(message: ToWorker, ports: MessagePort[]): void;
+  terminate(): void;
+}
+
+type Report = (progress: Progress | undefined) => void;
+
 /** The page's end of a worker. After a failure it is of no more use. */
 export class VmWorker {
   onMessage: (message: FromWorker) => void = () => {};
   hasEnded = false;
-  private readonly worker: Promise<Worker>;
-  private readonly report: (progress: Progress | undefined) => void;
+  private readonly worker: Promise<Line | undefined>;
+  private readonly report: Report;
 
-  constructor(isReady: Promise<unknown>, report: (progress: Progress | undefined) => void) {
+  constructor(connect: (receive: (message: FromWorker) => void) => Promise<Line>, report: Report) {
     this.report = report;
-    this.worker = isReady.then(() => {
-      const worker = new Worker(new URL('../worker/index.ts', import.meta.url), { type: 'module' });
-      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
-      worker.onerror = ({ message }) =>
-        this.receive({
-          type: 'failed',
-          message: message ?? 'could not download the JVM (the network or the server is down)',
-        });
-      return worker;
-    });
+    this.worker = connect((message) => this.receive(message)).catch(
+      ({ message }: Error) => void this.receive({ type: 'failed', message }),
+    );
   }
 
   send(message: ToWorker): void {
     const ports = 'port' in message && message.port ? [message.port] : [];
-    void this.worker.then((worker) => worker.postMessage(message, ports));
+    void this.worker.then((worker) => worker?.postMessage(message, ports));
   }
 
   end(): void {
     this.hasEnded = true;
     this.report(undefined);
-    void this.worker.then((worker) => worker.terminate());
+    void this.worker.then((worker) => worker?.terminate());
   }
 
   private receive(message: FromWorker): void {
     if (this.hasEnded) return;
     if (message.type === 'progress') return this.report(message.loaded < message.total ? message : undefined);
-    if (message.type === 'downloaded') this.report(undefined);
     if (message.type === 'failed') this.end();
     this.onMessage(message);
   }
@@ -53,7 +54,8 @@ export class Workers {
   private readonly downloads = signal<ReadonlyMap<object, Progress>>(new Map());
   /** That of the largest download. Smaller ones are mostly of the same files. */
   readonly progress = computed(() => [...this.downloads.value.values()].sort((a, b) => b.total - a.total).at(0));
-  private readonly library: URL;
+  readonly library: URL;
+  private listing: Promise<Record<Extent, LibraryFiles>> | undefined;
   private readonly isReady: Promise<unknown>;
 
   /** @param isReady settles once what workers download will be kept for use offline */
@@ -63,27 +65,51 @@ export class Workers {
   }
 
   start(groups: readonly Group[]): VmWorker {
-    const worker: VmWorker = new VmWorker(this.isReady, (progress) => {
+    return this.connect(async (receive) => {
+      await this.isReady;
+      const worker = new Worker(new URL('../worker/index.ts', import.meta.url), { type: 'module' });
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => receive(data);
+      worker.onerror = ({ message }) =>
+        receive({
+          type: 'failed',
+          message: message ?? 'could not download the JVM (the network or the server is down)',
+        });
+      worker.postMessage({ type: 'open', library: this.library.href, groups } satisfies ToWorker);
+      return worker;
+    });
+  }
+
+  /**
+   * A worker that may run foreign JavaScript: it has an opaque origin, no storage and no network.
+   * @param lacking a file of the library that it must have
+   */
+  startSandboxed(lacking?: string): VmWorker {
+    return this.connect(async (receive) =>
+      (await orOffline(import('./sandbox/index.ts'))).openSandbox(this, lacking, receive),
+    );
+  }
+
+  async filesOf(extent: Extent): Promise<LibraryFiles> {
+    this.listing ??= new Promise((resolve, reject) => {
+      const worker = this.start([]);
+      worker.send({ type: 'list' });
+      worker.onMessage = (message) => {
+        worker.end();
+        if (message.type === 'listed') return resolve(message.files);
+        this.listing = undefined;
+        reject(new Error((message as Failure).message));
+      };
+    });
+    return (await this.listing)[extent];
+  }
+
+  private connect(connect: ConstructorParameters<typeof VmWorker>[0]): VmWorker {
+    const worker: VmWorker = new VmWorker(connect, (progress) => {
       const downloads = new Map(this.downloads.peek());
       if (progress) downloads.set(worker, progress);
       else downloads.delete(worker);
       this.downloads.value = downloads;
     });
-    worker.send({ type: 'open', library: this.library.href, groups });
     return worker;
-  }
-
-  /** Fetches the whole class library. */
-  downloadEverything(): Promise<void> {
-    const worker = this.start([]);
-    worker.send({ type: 'download', group: 'everything' });
-    return new Promise((resolve, reject) => {
-      worker.onMessage = (message) => {
-        worker.end();
-        const problem = message.type === 'failed' ? message.message : message.type === 'downloaded' && message.problem;
-        if (problem) reject(new Error(problem));
-        else resolve();
-      };
-    });
   }
 }

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
+import type { Offline } from '../offline.ts';
 import type { Workbench } from '../workbench.ts';
 import { Console } from './console.tsx';
 import { FilesPane } from './files-pane.tsx';
@@ -60,7 +61,7 @@ function DropZone({ workbench }: Props): JSX.Element | null {
   return isOver.value ? <div class="drop-zone">Drop sources, jars, data, a folder or a zip</div> : null;
 }
 
-export function App({ workbench, library }: Props & { library: URL }): JSX.Element {
+export function App({ workbench, offline }: Props & { offline: Offline }): JSX.Element {
   const editorShare = useSignal(62);
   const codeShare = useSignal(40);
   useLayoutEffect(() => {
@@ -77,14 +78,14 @@ export function App({ workbench, library }: Props & { library: URL }): JSX.Eleme
   const Panels = workbench.watch.value?.Panels;
   return (
     <>
-      <Header workbench={workbench} library={library} />
+      <Header workbench={workbench} offline={offline} />
       <main class={isWatching ? 'watching' : ''} style={{ '--code': codeShare.value, '--editor': editorShare.value }}>
         <div class="code-column">
           <FilesPane workbench={workbench}>
             <Messages workbench={workbench} />
           </FilesPane>
           <Splitter label="Height of the files" share={editorShare} />
-          <Console workbench={workbench} />
+          <Console workbench={workbench} offline={offline} />
         </div>
         {isWatching && <Splitter label="Width of the code" share={codeShare} isUpright />}
         {isWatching && (

@@ -1,6 +1,7 @@
 import { effect, useSignalEffect } from '@preact/signals';
 import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Offline } from '../offline.ts';
 import { labelOf, startOf, startsOf } from '../project/starts.ts';
 import type { Status } from '../run/runner.ts';
 import type { Props } from './app.tsx';
@@ -40,6 +41,16 @@ function Download({ workbench: { workers } }: Props): JSX.Element | null {
     <span class="download row">
       <progress aria-label="Downloading the class library" value={progress.loaded} max={progress.total} />
       {loaded} of {total} MB
+    </span>
+  );
+}
+
+function OfflineState({ offline: { kept, progress } }: { offline: Offline }): JSX.Element | null {
+  if (kept.value) return <span class="offline-state">Ready offline</span>;
+  if (!progress.value) return null;
+  return (
+    <span class="offline-state">
+      Saving for offline use: {Math.floor((100 * progress.value.loaded) / progress.value.total)}%
     </span>
   );
 }
@@ -91,7 +102,7 @@ function useFocusOnRead({ runner }: Props['workbench'], input: RefObject<HTMLTex
 }
 
 /** The terminal: what a program prints, and a line to type its input in. */
-export function Console({ workbench }: Props): JSX.Element {
+export function Console({ workbench, offline }: Props & { offline: Offline }): JSX.Element {
   const { runner, terminal } = workbench;
   const screen = useRef<HTMLDivElement>(null);
   const input = useRef<HTMLTextAreaElement>(null);
@@ -123,6 +134,7 @@ export function Console({ workbench }: Props): JSX.Element {
           {text}
         </span>
         <Download workbench={workbench} />
+        <OfflineState offline={offline} />
         <MainPicker workbench={workbench} />
       </div>
       <div ref={screen} class="screen" onClick={() => getSelection()?.isCollapsed && input.current?.focus()} />

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { EXAMPLES } from '../examples/index.ts';
+import type { Offline } from '../offline.ts';
 import { fragmentOf } from '../project/link.ts';
 import type { Props } from './app.tsx';
 import { Dialog } from './dialog.tsx';
@@ -79,7 +80,7 @@ function ShareDialog({ link, onClose }: { link: string; onClose(): void }): JSX.
   );
 }
 
-export function Header({ workbench, library }: Props & { library: URL }): JSX.Element {
+export function Header({ workbench, offline }: Props & { offline: Offline }): JSX.Element {
   const { runner, panel, notices, workspace } = workbench;
   const link = useSignal<string | undefined>(undefined);
   const showsSettings = useSignal(false);
@@ -124,7 +125,7 @@ export function Header({ workbench, library }: Props & { library: URL }): JSX.El
       </div>
       {link.value && <ShareDialog link={link.value} onClose={() => (link.value = undefined)} />}
       {showsSettings.value && (
-        <SettingsDialog workbench={workbench} library={library} onClose={() => (showsSettings.value = false)} />
+        <SettingsDialog workbench={workbench} offline={offline} onClose={() => (showsSettings.value = false)} />
       )}
     </header>
   );

@@ -1,6 +1,6 @@
-import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { COPYING_COLLECTOR } from '../examples/index.ts';
+import type { Offline } from '../offline.ts';
 import { formatSize } from '../project/contents.ts';
 import { zipOf } from '../transfer/export.ts';
 import type { Props } from './app.tsx';
@@ -28,38 +28,41 @@ function SizePicker(props: { id: string; sizes: number[]; value: number; set(siz
   );
 }
 
-function Offline({ workbench: { workers }, library }: Props & { library: URL }): JSX.Element {
-  const outcome = useSignal('');
-  const progress = workers.progress.value;
-  const download = async (): Promise<void> => {
-    outcome.value = '';
-    outcome.value = await workers.downloadEverything().then(
-      () => 'The whole class library has been downloaded.',
-      (error: Error) => `Error: ${error.message}`,
-    );
-  };
+const KEPT = {
+  modules: 'The site is ready for use offline. Programs that use XML, SQL or AWT, say, need the whole class library.',
+  everything: 'The site is ready for use offline, with the whole class library.',
+};
+
+function OfflineUse({ workbench: { workers }, offline }: Props & { offline: Offline }): JSX.Element {
+  const [kept, progress, problem] = [offline.kept.value, offline.progress.value, offline.problem.value];
+  const licence = new URL('legal/java.base/ASSEMBLY_EXCEPTION', workers.library).href;
   return (
     <>
       <h3>Offline</h3>
-      <p class="hint">
-        The site keeps the compiler, the common classes and whatever else a program has used. The class library is
-        OpenJDK’s, under <a href={new URL('legal/java.base/ASSEMBLY_EXCEPTION', library).href}>its own licence</a>.
+      <p class="hint" role="status">
+        {kept ? KEPT[kept] : 'The site is not ready for use offline.'} {problem}
       </p>
-      <div class="row">
-        <button disabled={progress !== undefined} onClick={download}>
-          Fetch the whole library
-        </button>
-        {progress && <progress aria-label="Class library" value={progress.loaded} max={progress.total} />}
-        <span class="hint" role="status">
-          {outcome}
-        </span>
-      </div>
+      {offline.isPossible && kept !== 'everything' && (
+        <div class="row">
+          {!kept && !progress && <button onClick={() => offline.keep('modules')}>Get ready</button>}
+          <button
+            disabled={offline.wanted.value === 'everything' && progress !== undefined}
+            onClick={() => offline.keep('everything')}
+          >
+            Fetch the whole library
+          </button>
+          {progress && <progress aria-label="Class library" value={progress.loaded} max={progress.total} />}
+        </div>
+      )}
+      <p class="hint">
+        The class library is OpenJDK’s, under <a href={licence}>its own licence</a>.
+      </p>
     </>
   );
 }
 
-export function SettingsDialog(props: Props & { library: URL; onClose(): void }): JSX.Element {
-  const { workbench, library, onClose } = props;
+export function SettingsDialog(props: Props & { offline: Offline; onClose(): void }): JSX.Element {
+  const { workbench, offline, onClose } = props;
   const { workspace, notices } = workbench;
   const { name, files, settings } = workspace.project.value;
   const scripts = Object.keys(files).filter((path) => path.endsWith('.js'));
@@ -136,7 +139,7 @@ export function SettingsDialog(props: Props & { library: URL; onClose(): void })
           Delete project
         </button>
       </div>
-      <Offline workbench={workbench} library={library} />
+      <OfflineUse workbench={workbench} offline={offline} />
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
-// A worker has one job for its life: to keep javac, to run one program, or only to download.
+// A worker has one job for its life: to keep javac, to run one program, or to list the library's files.
 import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
-import { type Group, openLibrary, type RemoteLibrary } from '@tazza/vm/browser';
+import { DownloadError, type Group, openLibrary, type RemoteLibrary } from '@tazza/vm/browser';
 import type { FromWorker, ToWorker } from '../run/protocol.ts';
 import { Javac } from './javac.ts';
 import { Program, rehearse } from './program.ts';
@@ -13,11 +13,35 @@ let library: Promise<RemoteLibrary>;
 let javac: Javac | undefined;
 let program: Program | undefined;
 
-function open(url: string, groups: readonly Group[]): void {
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
+function readFrom(files: ReadonlyMap<string, Blob>, file: string, url: string): Uint8Array {
+  const blob = files.get(file);
+  if (blob) return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+  post({ type: 'lacks', file });
+  throw new DownloadError(new URL(file, url), 'there is no network here');
+}
+
+function list({ filesOf }: RemoteLibrary): void {
+  const groups = ['start', 'compiler', 'common', 'packages'] as const;
+  const [packages, modules] = [filesOf(groups), filesOf(['modules'])];
+  post({
+    type: 'listed',
+    files: { packages, modules: [...packages, ...modules], everything: filesOf(['everything']) },
+  });
+}
+
+function open(url: string, groups: readonly Group[], files?: ReadonlyMap<string, Blob>): void {
   const onProgress = (loaded: number, total: number): void => post({ type: 'progress', loaded, total });
   // Its chunks come meanwhile. If they cannot, the start says so.
   builtInCollectors[DEFAULT_COLLECTOR]().catch(() => {});
-  opening = openLibrary(new URL(url), { onProgress, isOwnBuild: true });
+  opening = openLibrary(new URL(url), {
+    onProgress,
+    isOwnBuild: true,
+    readFile: files && ((file) => readFrom(files, file, url)),
+  });
   library = opening.then(async (opened) => (await opened.preload(groups), opened));
 }
 
@@ -29,13 +53,10 @@ async function loadCompiler(): Promise<RemoteLibrary> {
 async function handle(message: ToWorker): Promise<unknown> {
   switch (message.type) {
     case 'open':
-      open(message.library, message.groups);
+      open(message.library, message.groups, message.files);
       return library;
-    case 'download': {
-      const download = (await library).preload([message.group]);
-      const problem = await download.catch((error: Error) => error.message);
-      return post({ type: 'downloaded', problem: problem ?? undefined });
-    }
+    case 'list':
+      return list(await library);
     case 'rehearse': {
       const opened = await library;
       return program ?? javac ?? rehearse(opened);
@@ -60,5 +81,7 @@ async function handle(message: ToWorker): Promise<unknown> {
 onmessage = ({ data }: MessageEvent<ToWorker>) =>
   handle(data).catch((error: unknown) => {
     program?.settle();
-    post({ type: 'failed', message: error instanceof Error ? error.message : String(error) });
+    post(
+      program?.explain?.(error) ?? { type: 'failed', message: error instanceof Error ? error.message : String(error) },
+    );
   });

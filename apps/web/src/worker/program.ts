@@ -4,11 +4,11 @@ import { createVm, defaultOptions, type Vm, type VmOptions, type VmParts } from 
 import { browserParts, type Library } from '@tazza/vm/browser';
 import {
   CLASSES_FOLDER,
+  type Failure,
   type FromWorker,
   type Input,
   PROJECT_FOLDER,
   type RunMessage,
-  type RunSpec,
 } from '../run/protocol.ts';
 import { FileReporter } from './file-changes.ts';
 import { OutputBuffer } from './output-buffer.ts';
@@ -16,6 +16,7 @@ import { OutputBuffer } from './output-buffer.ts';
 const REHEARSAL_HEAP = 32 * 2 ** 20;
 
 function optionsOf({ spec: { settings, properties, hasAssertions, launch }, request }: RunMessage): VmOptions {
+  const isBuiltIn = Object.hasOwn(builtInCollectors, settings.collector);
   const command = 'args' in launch ? [launch.what, ...launch.args] : [];
   return {
     ...defaultOptions(),
@@ -25,15 +26,9 @@ function optionsOf({ spec: { settings, properties, hasAssertions, launch }, requ
     maxHeapSize: settings.heapSize,
     stackSize: settings.stackSize,
     mode: (request?.jit ?? settings.jit) ? 'mixed' : 'interpreted',
-    flags: new Map(Object.entries(request?.flags ?? {})),
+    // Damage to the heap would otherwise show much later, as anything at all.
+    flags: new Map(Object.entries({ ...(isBuiltIn ? {} : { VerifyAfterGC: 'true' }), ...request?.flags })),
   };
-}
-
-async function collectorOf({ settings: { collector }, files }: RunSpec): Promise<CollectorDefinition> {
-  if (Object.hasOwn(builtInCollectors, collector)) return builtInCollectors[collector]();
-  const source = files[collector];
-  if (typeof source !== 'string') throw new CollectorError(`the collector ${collector} is not among the files`);
-  return (await import('./own-collector.ts')).loadOwnCollector(collector, source);
 }
 
 /** The top bytes of a linear congruential generator. They need only be the same in a replay. */
@@ -50,6 +45,8 @@ export async function rehearse(library: Library): Promise<void> {
 
 /** One run of a program, with its terminal and its files. */
 export class Program {
+  /** Set if the project's own collector is to blame for a failure. */
+  explain: ((error: unknown) => Failure) | undefined;
   private readonly message: RunMessage;
   private readonly post: (message: FromWorker) => void;
   private readonly output = new OutputBuffer((output) => this.post({ type: 'output', output }));
@@ -79,7 +76,7 @@ export class Program {
     });
     this.files = new FileReporter(host.files, spec, (changes) => this.post({ type: 'files', changes }));
     for (const [path, bytes] of Object.entries(spec.classes)) host.files.put(`${CLASSES_FOLDER}/${path}`, bytes);
-    const parts = browserParts(library, host, optionsOf(this.message), await collectorOf(spec));
+    const parts = browserParts(library, host, optionsOf(this.message), await this.collector());
     const vm = await createVm(parts);
     this.announce({ vm, parts });
     if (port) await this.watch(port, true);
@@ -104,6 +101,17 @@ export class Program {
   settle(): void {
     this.output.flush();
     this.files?.report();
+  }
+
+  private async collector(): Promise<CollectorDefinition> {
+    const { settings, files } = this.message.spec;
+    if (Object.hasOwn(builtInCollectors, settings.collector)) return builtInCollectors[settings.collector]();
+    const source = files[settings.collector];
+    if (typeof source !== 'string')
+      throw new CollectorError(`the collector ${settings.collector} is not among the files`);
+    const own = new (await import('./own-collector.ts')).OwnCollector(settings.collector, source);
+    this.explain = (error) => own.explain(error);
+    return own.load();
   }
 
   private supplyInput(): void {

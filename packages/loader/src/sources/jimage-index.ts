@@ -67,14 +67,17 @@ export class JImageIndex {
     const redirect = this.#int(HEADER_SIZE + 4 * (hash(key, HASH_MULTIPLIER) % this.#tableLength));
     if (redirect === 0) return undefined;
     const slot = redirect < 0 ? -1 - redirect : hash(key, redirect) % this.#tableLength;
-    const attributes = this.#attributes(this.#locations + (this.#int(this.#offsets + 4 * slot) >>> 0));
+    const attributes = this.#attributesIn(slot);
     // Any name hashes to some slot.
-    if (!this.#isNamed(attributes, key)) return undefined;
-    return {
-      position: this.#bytes.length + attributes[OFFSET],
-      storedSize: attributes[COMPRESSED_SIZE] || attributes[SIZE],
-      isCompressed: attributes[COMPRESSED_SIZE] !== 0,
-    };
+    return this.#isNamed(attributes, key) ? this.#resourceOf(attributes) : undefined;
+  }
+
+  /** Every resource, with the name of its module. This reads the whole index. */
+  *resources(): Generator<[module: string, resource: Resource]> {
+    for (let slot = 0; slot < this.#tableLength; slot++) {
+      const attributes = this.#attributesIn(slot);
+      yield [this.string(attributes[MODULE]), this.#resourceOf(attributes)];
+    }
   }
 
   string(offset: number): string {
@@ -84,7 +87,16 @@ export class JImageIndex {
     return decodeModifiedUtf8(this.#bytes, start, end);
   }
 
-  #attributes(start: number): number[] {
+  #resourceOf(attributes: number[]): Resource {
+    return {
+      position: this.#bytes.length + attributes[OFFSET],
+      storedSize: attributes[COMPRESSED_SIZE] || attributes[SIZE],
+      isCompressed: attributes[COMPRESSED_SIZE] !== 0,
+    };
+  }
+
+  #attributesIn(slot: number): number[] {
+    const start = this.#locations + (this.#int(this.#offsets + 4 * slot) >>> 0);
     const attributes = [0, 0, 0, 0, 0, 0, 0, 0];
     for (let at = start; at < start + MAX_LOCATION_SIZE;) {
       const tag = this.#byte(at++);

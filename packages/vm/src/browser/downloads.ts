@@ -68,13 +68,15 @@ function downloadNow(url: URL): Uint8Array {
 export class Downloads {
   private readonly folder: URL;
   private readonly onProgress: Progress | undefined;
+  private readonly readFile: ((file: string) => Uint8Array) | undefined;
   private readonly fetched = new Map<string, Uint8Array>();
   private readonly inflated = new Map<string, Uint8Array>();
   private loaded = 0;
   private total = 0;
   private nextReport = 0;
 
-  constructor(folder: URL, onProgress?: Progress) {
+  constructor(folder: URL, onProgress?: Progress, readFile?: (file: string) => Uint8Array) {
+    this.readFile = readFile;
     this.folder = folder;
     this.onProgress = onProgress;
   }
@@ -101,7 +103,7 @@ export class Downloads {
     if (known) return known;
     if (!this.fetched.has(piece.file)) {
       this.expect(piece.size);
-      this.accept(piece, downloadNow(this.urlOf(piece)));
+      this.accept(piece, this.readFile?.(piece.file) ?? downloadNow(this.urlOf(piece)));
       this.advance(piece.size);
     }
     let bytes = this.fetched.get(piece.file) as Uint8Array;
@@ -116,10 +118,13 @@ export class Downloads {
 
   private async fetch(piece: Piece, onBytes: (count: number) => void): Promise<void> {
     const inflater = piece.isReadAtOnce ? startInflating() : undefined;
-    const bytes = await download(this.urlOf(piece), (chunk) => {
+    const onChunk = (chunk: Uint8Array): void => {
       inflater?.add(chunk);
       onBytes(chunk.length);
-    });
+    };
+    const given = this.readFile?.(piece.file);
+    if (given) onChunk(given);
+    const bytes = given ?? (await download(this.urlOf(piece), onChunk));
     this.accept(piece, bytes);
     const inflated = await inflater?.end();
     if (inflated) this.inflated.set(piece.file, inflated);

@@ -19,16 +19,20 @@ export interface Library {
 export interface RemoteLibrary extends Library {
   /** Downloads what would otherwise be fetched, a piece at a time, while the VM waits. */
   preload(groups: readonly (Group | 'everything')[]): Promise<void>;
+  /** The files in the library's folder that `preload` would download. */
+  filesOf(groups: readonly (Group | 'everything')[]): { file: string; size: number }[];
 }
 
 export interface LibraryOptions {
   onProgress?: Progress;
   /** Whether the folder is known to come from this build of the VM. If not, its snapshots are left alone. */
   isOwnBuild?: boolean;
+  /** Gives a file of the folder, in the place of the network. */
+  readFile?: (file: string) => Uint8Array;
 }
 
-async function manifestAt(url: URL): Promise<Manifest> {
-  const text = new TextDecoder().decode(await download(url));
+async function manifestAt(url: URL, given: Uint8Array | undefined): Promise<Manifest> {
+  const text = new TextDecoder().decode(given ?? (await download(url)));
   let manifest: Partial<Manifest> | null;
   try {
     manifest = JSON.parse(text) as Manifest;
@@ -40,10 +44,11 @@ async function manifestAt(url: URL): Promise<Manifest> {
 }
 
 /** Opens a folder on a server: one that the Vite plug-in wrote, or a copy of `@tazza/jdk-25`. */
-export async function openLibrary(url: URL, { onProgress, isOwnBuild }: LibraryOptions = {}): Promise<RemoteLibrary> {
+export async function openLibrary(url: URL, options: LibraryOptions = {}): Promise<RemoteLibrary> {
+  const { onProgress, isOwnBuild, readFile } = options;
   const folder = new URL(url.href.replace(/\/?$/, '/'));
-  const manifest = await manifestAt(new URL('image.json', folder));
-  const downloads = new Downloads(folder, onProgress);
+  const manifest = await manifestAt(new URL('image.json', folder), readFile?.('image.json'));
+  const downloads = new Downloads(folder, onProgress, readFile);
   const cached = new Map(Object.entries((isOwnBuild && manifest.cache) || {}));
   const home = new Map(
     Object.entries(manifest.files).map(([path, size]) => [path, { file: `home/${path}`, size, isPacked: false }]),
@@ -54,6 +59,10 @@ export async function openLibrary(url: URL, { onProgress, isOwnBuild }: LibraryO
   });
   const parts = manifest.parts.map((_, index) => partOf(manifest, index));
   const pieces = [...cached.values(), ...(manifest.bundles ?? []), ...home.values(), ...parts];
+  const filesOf = (groups: readonly (Group | 'everything')[]): Piece[] => {
+    const wanted = new Set(groups.flatMap((group) => manifest.groups?.[group as Group] ?? []));
+    return pieces.filter(({ file }) => groups.includes('everything') || wanted.has(file));
+  };
   return {
     feature: manifest.feature,
     runtimeVersion: manifest.runtimeVersion,
@@ -65,9 +74,7 @@ export async function openLibrary(url: URL, { onProgress, isOwnBuild }: LibraryO
       // Building a snapshot that is not kept would take longer than a cold start.
       withScratchFolder: async () => undefined,
     },
-    preload(groups) {
-      const wanted = new Set(groups.flatMap((group) => manifest.groups?.[group as Group] ?? []));
-      return downloads.preload(pieces.filter(({ file }) => groups.includes('everything') || wanted.has(file)));
-    },
+    filesOf,
+    preload: (groups) => downloads.preload(filesOf(groups)),
   };
 }

@@ -1,7 +1,10 @@
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
 
-/** What a VM needs to start, what javac needs besides, what else most programs use, and the rest of the usual packages. */
-export type Group = 'start' | 'compiler' | 'common' | 'packages';
+/**
+ * What a VM needs to start, what javac needs besides, what else most programs use, the rest of the usual packages, and
+ * the rest of the usual modules, with every charset and locale.
+ */
+export type Group = 'start' | 'compiler' | 'common' | 'packages' | 'modules';
 
 /** A file to download. */
 export interface Piece {

@@ -80,3 +80,13 @@ export const COMMON_PACKAGES = [
     ['code', 'comp', 'file', 'jvm', 'parser', 'tree', 'util'].map((name) => `jdk.compiler/com/sun/tools/javac/${name}`),
     ['java.base/sun/nio/fs', 'jdk.compiler/com/sun/source/tree'],
   );
+
+/** The modules that are in the group `modules` whole. The last is the image's own table of packages. */
+export const COMMON_MODULES = [
+  ...['java.base', 'jdk.charsets', 'jdk.localedata', 'jdk.crypto.ec', 'jdk.random', 'jdk.unsupported', 'jdk.zipfs'],
+  ...['java.logging', 'java.management', 'jdk.management', 'java.compiler', 'jdk.compiler', 'jdk.internal.opt'],
+  'packages',
+];
+
+/** The files of the JDK's home that those modules read. */
+export const COMMON_FILES = /^(conf\/|lib\/security\/|lib\/tzdb\.dat$|release$)/;

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import type { PackedJdk } from '@tazza/jdk-shim/internal';
-import { JImage, VmError } from '@tazza/loader/internal';
+import { type PackedJdk, partFile } from '@tazza/jdk-shim/internal';
+import { JImage, JImageIndex, VmError } from '@tazza/loader/internal';
 import type { Bundle, Group, Manifest, Piece } from '../../browser/manifest.ts';
 import { embed } from '../../embed/embedded-vm.ts';
 import { vmOptionsOf } from '../../embed/vm-options.ts';
 import type { Launch } from '../../options.ts';
-import { Claims, deal, joined } from './ranges.ts';
+import { Claims, deal, joined, type Range } from './ranges.ts';
 import { type Reads, Recorder } from './recorder.ts';
-import { COMMON_PACKAGES, SAMPLES } from './samples.ts';
+import { COMMON_FILES, COMMON_MODULES, COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
 /** Small enough to fetch for one class. */
 const BUNDLE_SIZE = 2 ** 19;
@@ -52,6 +52,23 @@ function readPackages(recorder: Recorder): Promise<void> {
       }
     }
   });
+}
+
+/** The index, and every resource of the common modules. */
+function rangesOfModules({ image }: Recorder): Range[] {
+  const resources = [...new JImageIndex(image, 'lib/modules').resources()];
+  const endOfIndex = resources.reduce((least, [, { position }]) => Math.min(least, position), Infinity);
+  return resources
+    .filter(([module]) => COMMON_MODULES.includes(module))
+    .map(([, { position, storedSize }]): Range => [position, position + storedSize])
+    .concat([[0, endOfIndex]]);
+}
+
+/** The parts of the packed image that have some of these bytes. */
+function partsWith(ranges: readonly Range[], { partSize }: PackedJdk): string[] {
+  const indexes = new Set<number>();
+  for (const [start, end] of ranges) for (let i = Math.floor(start / partSize); i * partSize < end; i++) indexes.add(i);
+  return [...indexes].sort((a, b) => a - b).map(partFile);
 }
 
 interface Stage {
@@ -107,7 +124,7 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
   const recorder = new Recorder(home, packed, SAMPLES);
   const bundles: Bundle[] = [];
   const cache: Record<string, Piece> = {};
-  const groups: Record<Group, string[]> = { start: [], compiler: [], common: [], packages: [] };
+  const groups: Record<Group, string[]> = { start: [], compiler: [], common: [], packages: [], modules: [] };
   const claims = new Claims(packed.size);
 
   for (const { group, reads, isReadAtOnce, bundleSize = BUNDLE_SIZE } of await recordStages(recorder)) {
@@ -132,6 +149,12 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
     const known = Object.values(groups).flat();
     files.push(...[...reads.files].map((path) => `home/${path}`).filter((file) => !known.includes(file)));
   }
+  const grouped = Object.values(groups).flat();
+  const homeFiles = Object.keys(packed.files).flatMap((path) => (COMMON_FILES.test(path) ? `home/${path}` : []));
+  groups.modules = [
+    ...partsWith(claims.take(rangesOfModules(recorder)), packed),
+    ...homeFiles.filter((file) => !grouped.includes(file)),
+  ];
   const manifest: Manifest = { ...packed, bundles, cache, groups };
   fs.writeFileSync(join(folder, 'image.json'), JSON.stringify(manifest));
 }

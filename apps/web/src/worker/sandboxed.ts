@@ -1,0 +1,2 @@
+// The same worker, which the build makes one script of.
+import './index.ts';
