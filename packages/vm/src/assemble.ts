@@ -92,7 +92,10 @@ function reserve({ memorySize }: Layout, isShared: boolean): Memory {
     return new Memory(memorySize, isShared);
   } catch (cause) {
     const size = `${Math.ceil(memorySize / 2 ** 20)} MiB`;
-    throw new VmError(`could not reserve ${size} of address space; try a smaller -Xmx, or lift ulimit -v`, { cause });
+    const reason = 'V8 sets aside up to 10 GiB of addresses for each WebAssembly memory, and a start needs several';
+    throw new VmError(`could not reserve ${size}. Lift ulimit -v if it is set: ${reason}. Else try a smaller -Xmx`, {
+      cause,
+    });
   }
 }
 

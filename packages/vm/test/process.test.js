@@ -96,6 +96,6 @@ test('a socket as standard input is the inherited channel', async () => {
 });
 
 test('too little address space is explained', async () => {
-  const { status, stderr } = await run('bash', ['-c', `ulimit -v 4000000; ${JAVA}`], { env });
+  const { status, stderr } = await run('bash', ['-c', `ulimit -v 2000000; ${JAVA}`], { env });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^Error: .*ulimit -v.*\n$/)]);
 });

@@ -27,7 +27,6 @@ const PROTOTYPES = {
   pipe: 'int pipe(void *)',
   poll: 'int poll(void *, unsigned long, int)',
   send: 'intptr_t send(int, const void *, size_t, int)',
-  setsockopt: 'int setsockopt(int, int, int, const void *, unsigned int)',
   tcgetattr: 'int tcgetattr(int, void *)',
   tcsetattr: 'int tcsetattr(int, int, const void *)',
   tee: 'intptr_t tee(int, int, size_t, unsigned int)',

@@ -140,12 +140,6 @@ export class Linux {
     return this.register(this.call('fcntl', fd, Control.Duplicate, 'int', 3));
   }
 
-  /** The end to read, and the end to write. */
-  pipe(): number[] {
-    this.call('pipe2', this.words, O_CLOEXEC);
-    return Array.from(this.words, (fd) => this.register(fd));
-  }
-
   /** When a worker ends, Node closes the descriptors that `fs` has opened there. So a new one takes the place of such. */
   register(fd: number): number {
     const known = load('node:worker_threads').isMainThread ? undefined : attempt(() => fs.openSync('/', 'r'));

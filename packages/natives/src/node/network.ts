@@ -3,6 +3,7 @@ import os from 'node:os';
 import { attempt } from '../host/errors.ts';
 import type { DatagramSocket, Family, Network, NetworkInterface, StreamSocket } from '../host/index.ts';
 import { NodeDatagramSocket } from './datagram-socket.ts';
+import { onThread } from './file-threads.ts';
 import { load } from './lazy.ts';
 import type { Resources } from './resources.ts';
 import { NodeStreamSocket } from './stream-socket.ts';
@@ -52,18 +53,14 @@ export class NodeNetwork implements Network {
   }
 
   async lookUp(name: string): Promise<string[]> {
-    const found = await load('node:dns')
-      .promises.lookup(name, { all: true, verbatim: true })
-      .catch(() => []);
+    const lookUp = () => load('node:dns').promises.lookup(name, { all: true, verbatim: true });
+    const found = await onThread(true, lookUp).catch(() => []);
     return found.map(({ address }) => address);
   }
 
   async reverseLookUp(address: string): Promise<string | undefined> {
-    return (
-      await load('node:dns')
-        .promises.lookupService(address, 0)
-        .catch(() => undefined)
-    )?.hostname;
+    const lookUp = () => load('node:dns').promises.lookupService(address, 0);
+    return (await onThread(true, lookUp).catch(() => undefined))?.hostname;
   }
 
   interfaces(): NetworkInterface[] {

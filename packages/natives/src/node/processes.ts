@@ -53,27 +53,31 @@ export class NodeProcesses implements Processes {
 
   async spawn(command: Command): Promise<ChildProcess> {
     const { linux } = this.resources;
+    const isDirect = linux !== undefined && canSpawn(linux);
     const path = this.locate(command.program, command.directory);
     const pipes: (OpenFile | undefined)[] = [];
-    const fds: number[] = [];
+    const fds: (number | WritableFile)[] = [];
     const temporary: number[] = [];
+    const register = (fd: number): number => linux?.register(fd) ?? fd;
     try {
       for (const [index, stream] of command.streams.entries()) {
         if (stream === 'output') fds[index] = fds[1];
         else if (stream instanceof ReopenedPipe) fds[index] = stream.original;
         else if (stream instanceof NodeFile) fds[index] = stream.fd;
+        else if (stream instanceof WritableFile && !isDirect) fds[index] = stream;
         else if (stream === 'pipe' || stream instanceof WritableFile) {
           const [ours, theirs] = this.newPipe(index !== 0);
-          temporary.push((fds[index] = theirs));
-          if (stream === 'pipe') pipes[index] = new PipeFile(this.resources, ours, FileType.Pipe, index !== 0);
+          temporary.push((fds[index] = register(theirs)));
+          if (stream === 'pipe')
+            pipes[index] = new PipeFile(this.resources, register(ours), FileType.Pipe, index !== 0);
           else forward(ours, stream.stream);
         } else temporary.push((fds[index] = fs.openSync(devNull, 'r+')));
       }
-      if (!linux || !canSpawn(linux)) return { ...(await spawnInNode(path, command, fds)), pipes };
+      if (!isDirect) return { ...(await spawnInNode(path, command, fds)), pipes };
       const { poller } = this.resources;
       // The library gives up a file or a pipe once it has handed it on.
-      for (const fd of fds) if (fd > 2) linux.setBlocking(fd, true);
-      const pid = startChild(linux, path, command, fds, this.own?.ignoredSignals ?? []);
+      for (const fd of fds as number[]) if (fd > 2) linux.setBlocking(fd, true);
+      const pid = startChild(linux, path, command, fds as number[], this.own?.ignoredSignals ?? []);
       return { pid, pipes, exited: exitOf(poller, pid) };
     } catch (error) {
       for (const pipe of pipes) pipe?.close();
@@ -119,10 +123,10 @@ export class NodeProcesses implements Processes {
 
   /** Our end and the child's. Node's own pipes are sockets, which a child cannot open as `/dev/stdout`. */
   private newPipe(isReadHere: boolean): number[] {
-    const { libc, linux } = this.resources;
-    const ends = new Int32Array(linux?.pipe() ?? [0, 0]);
-    if (!linux) libc.call('pipe', ends);
-    for (const fd of linux ? [] : ends) libc.call('fcntl', fd, F_SETFD, 'int', FD_CLOEXEC);
+    const { libc } = this.resources;
+    const ends = new Int32Array(2);
+    libc.call('pipe', ends);
+    for (const fd of ends) libc.call('fcntl', fd, F_SETFD, 'int', FD_CLOEXEC);
     const [ours, theirs] = isReadHere ? ends : ends.reverse();
     libc.call('fcntl', ours, F_SETFL, 'int', fs.constants.O_NONBLOCK);
     return [ours, theirs];
@@ -150,11 +154,19 @@ function forward(fd: number, to: Writable): void {
   from.on('error', () => {}).pipe(to, { end: false });
 }
 
-async function spawnInNode(path: string, command: Command, stdio: number[]): Promise<Omit<ChildProcess, 'pipes'>> {
+async function spawnInNode(
+  path: string,
+  command: Command,
+  streams: (number | WritableFile)[],
+): Promise<Omit<ChildProcess, 'pipes'>> {
+  const stdio = streams.map((stream) => (typeof stream === 'number' ? stream : 'pipe'));
   const options = { argv0: command.program, cwd: command.directory, env: command.environment, stdio };
   const child = load('node:child_process').spawn(path, command.args, options);
   if (child.pid === undefined) await once(child, 'spawn');
   child.unref();
+  for (const [index, stream] of streams.entries()) {
+    if (typeof stream !== 'number') child.stdio[index]?.pipe(stream.stream, { end: false });
+  }
   const exited = new Promise<number>((done) =>
     child.once('exit', (status, signal) => done(signal ? 128 + constants.signals[signal] : (status as number))),
   );

@@ -16,12 +16,12 @@ export class Resources {
   /** Each takes itself out when it is closed. */
   readonly open = new Set<Closeable>();
   private readonly flushing = new Map<Promise<unknown>, () => void>();
-  private foundLinux: Linux | undefined;
+  private found: { linux: Linux | undefined } | undefined;
   private openPoller: Poller | undefined;
 
   /** Undefined on other systems, and without koffi. */
   get linux(): Linux | undefined {
-    return (this.foundLinux ??= Linux.find(this.libc));
+    return (this.found ??= { linux: Linux.find(this.libc) }).linux;
   }
 
   get poller(): Poller {

@@ -73,17 +73,17 @@ export class FileCache implements Cache {
   }
 
   set(key: string, bytes: Uint8Array): void {
-    const name = new TextEncoder().encode(this.buildId + key);
-    const { file, checksum } = newContents(
-      this.checksums,
-      Math.ceil((HEADER_BYTES + bytes.length + name.length) / WORD) * WORD,
-    );
-    file.writeUInt32LE(name.length, 8);
-    file.writeUInt32LE(bytes.length, 12);
-    file.set(bytes, HEADER_BYTES);
-    file.set(name, HEADER_BYTES + bytes.length);
-    file.writeBigInt64LE(checksum());
     try {
+      const name = new TextEncoder().encode(this.buildId + key);
+      const { file, checksum } = newContents(
+        this.checksums,
+        Math.ceil((HEADER_BYTES + bytes.length + name.length) / WORD) * WORD,
+      );
+      file.writeUInt32LE(name.length, 8);
+      file.writeUInt32LE(bytes.length, 12);
+      file.set(bytes, HEADER_BYTES);
+      file.set(name, HEADER_BYTES + bytes.length);
+      file.writeBigInt64LE(checksum());
       this.evict();
       writeCacheFile(this.pathOf(key), file);
     } catch {
