@@ -55,6 +55,7 @@ export class LinuxDatagramSocket extends DatagramSocket {
 
   async bind(endpoint: Endpoint): Promise<void> {
     this.descriptor.bind(endpoint);
+    this.descriptor.serve();
   }
 
   async connect(endpoint: Endpoint | undefined): Promise<void> {

@@ -54,6 +54,7 @@ export class LinuxStreamSocket extends StreamSocket {
   async listen(backlog: number): Promise<void> {
     const { linux, fd } = this.descriptor;
     linux.call('listen', fd, backlog < USUAL_BACKLOG ? backlog : Math.max(backlog, ROOMY_BACKLOG));
+    this.descriptor.serve();
   }
 
   accept(): StreamSocket | undefined {

@@ -43,6 +43,7 @@ export class SocketDescriptor {
   private readonly readiness: Readiness;
   private number: number | undefined;
   private linger = -1;
+  private isServing = false;
 
   static open(resources: Resources, family: Family, type: number, protocol = 0): number {
     // At the limit of descriptors it would be too late to make the poller.
@@ -86,7 +87,13 @@ export class SocketDescriptor {
   }
 
   setWatched(isWatched: boolean): void {
-    this.readiness.setWanted(isWatched);
+    this.readiness.setWanted(isWatched || this.isServing);
+  }
+
+  /** As one of Node's does, a server keeps the process alive, also before a thread has come to wait for it. */
+  serve(): void {
+    this.isServing = true;
+    this.setWatched(true);
   }
 
   get(level: number, name: number, words = 1): Int32Array {
