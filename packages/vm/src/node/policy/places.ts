@@ -62,12 +62,25 @@ export function isDescriptor({ path, isInMemory }: Place): boolean {
   return !isInMemory && DESCRIPTOR.test(path);
 }
 
-/** The set's member that is `path` or lies above it, the highest first. */
-function rootIn(roots: ReadonlySet<string>, path: string): string | undefined {
-  if (roots.has('/') && !PROCESS_INSIDES.test(path)) return '/';
-  for (let end = 0; (end = path.indexOf('/', end + 1)) > 0;)
-    if (roots.has(path.slice(0, end))) return path.slice(0, end);
-  return roots.has(path) ? path : undefined;
+/** Files and folders, each with all that is below it. */
+class Roots {
+  readonly paths = new Set<string>();
+  private longest = 0;
+
+  add(path: string): void {
+    this.paths.add(path);
+    this.longest = Math.max(this.longest, path.length);
+  }
+
+  /** The highest that is `path` or lies above it. */
+  over(path: string): string | undefined {
+    const { paths } = this;
+    if (paths.has('/') && !PROCESS_INSIDES.test(path)) return '/';
+    for (let end = 0; (end = path.indexOf('/', end + 1)) > 0 && end <= this.longest;) {
+      if (paths.has(path.slice(0, end))) return path.slice(0, end);
+    }
+    return paths.has(path) ? path : undefined;
+  }
 }
 
 /**
@@ -80,9 +93,9 @@ export class Places {
   private readonly workingDirectory: string;
   private readonly jdk: string;
   /** Each grant is fixed by its real path as the VM starts. */
-  private readonly readable = new Set<string>();
-  private readonly writable = new Set<string>();
-  private readonly sealed = new Set<string>();
+  private readonly readable = new Roots();
+  private readonly writable = new Roots();
+  private readonly sealed = new Roots();
   /** The folders and links on the way to a grant, and to what is sealed. */
   private readonly seen = new Set(['/']);
   private readonly beforeSealed = new Set<string>();
@@ -105,16 +118,21 @@ export class Places {
     if (path.length > LONGEST_PATH) fail('ENAMETOOLONG');
     // Two strings must not name one file.
     if (hasStrayBytes(path)) path = decodeName(encodeName(path));
-    return this.walk(path.startsWith('/') ? path : `${this.workingDirectory}/${path}`, followsLast, (step) => {
+    const absolute = path.startsWith('/') ? path : `${this.workingDirectory}/${path}`;
+    const placeAt = (step: string): Place => {
       const place = this.placeAt(step);
       if (isA(FileType.Link, place.status) && isWithin(step, this.jdk)) attempt(() => this.grant(step));
       return place;
-    });
+    };
+    // Each step of a walk in memory starts again at the root, so a deep folder that is its own real path is skipped.
+    const folder = absolute.slice(0, absolute.lastIndexOf('/'));
+    const isPlain = this.memory && !this.readable.over(folder) && attempt(() => this.memory?.realPath(folder)) === folder;
+    return this.walk(isPlain ? folder : '/', absolute.slice(isPlain ? folder.length : 0), followsLast, placeAt);
   }
 
   /** The granted folder or file that makes a real path writable. */
   writableRoot(path: string): string | undefined {
-    return rootIn(this.sealed, path) ? undefined : rootIn(this.writable, path);
+    return this.sealed.over(path) ? undefined : this.writable.over(path);
   }
 
   /** Whether moving or replacing it would change what a sealed path leads to. */
@@ -124,7 +142,7 @@ export class Places {
 
   /** The grants below a folder in memory. */
   mountsUnder(folder: string): string[] {
-    return this.seen.has(folder) ? [...this.readable].filter((path) => isWithin(path, folder)) : [];
+    return this.seen.has(folder) ? [...this.readable.paths].filter((path) => isWithin(path, folder)) : [];
   }
 
   private grant(path: string): string {
@@ -132,7 +150,7 @@ export class Places {
     const real = this.trace(path, (step, status) => way.push([step, status]));
     this.readable.add(real);
     for (const [step, status] of way) {
-      if (this.seen.has(step) || rootIn(this.readable, step)) continue;
+      if (this.seen.has(step) || this.readable.over(step)) continue;
       this.seen.add(step);
       if (isA(FileType.Link, status)) attempt(() => this.memory?.symbolicLink(this.disk.readLink(step), step));
       else attempt(() => this.memory?.makeDirectory(step, 0o755));
@@ -142,7 +160,7 @@ export class Places {
 
   /** Where a path leads on the disk, or would if it existed. */
   private trace(path: string, onStep: (path: string, status: FileStatus | undefined) => void): string {
-    return this.walk(path, true, (step) => {
+    return this.walk('/', path, true, (step) => {
       const status = attempt(() => this.disk.status(step, false));
       onStep(step, status);
       return { path: step, right: 'none', isInMemory: false, status };
@@ -150,7 +168,7 @@ export class Places {
   }
 
   private placeAt(path: string): Place {
-    const isGranted = rootIn(this.readable, path) !== undefined;
+    const isGranted = this.readable.over(path) !== undefined;
     if (this.memory && !isGranted) {
       return { path, right: 'write', isInMemory: true, status: this.memory.status(path, false) };
     }
@@ -163,32 +181,32 @@ export class Places {
     return { path, right: 'none', isInMemory: false, status: isA(FileType.Link, status) ? status : undefined };
   }
 
-  private walk(path: string, followsLast: boolean, placeAt: (path: string) => Place): Place {
+  private walk(start: string, path: string, followsLast: boolean, placeAt: (path: string) => Place): Place {
     const rest = path.split('/').reverse();
-    const trail = [placeAt('/')];
+    let current = placeAt(start);
     let ending;
     for (let name, links = 0; (name = rest.pop()) !== undefined;) {
-      const folder = trail[trail.length - 1];
+      const folder = current;
       const isKnown = folder.right !== 'none';
       if (isKnown && !folder.status && name !== '') fail('ENOENT');
       if (isKnown && folder.status && !isA(FileType.Directory, folder.status)) fail('ENOTDIR');
-      if (name === '..' && trail.length > 1) trail.pop();
+      if (name === '..') current = placeAt(posix.dirname(folder.path));
       if (name === '' || name === '.' || name === '..') {
         ending = name || (ending ?? '');
         continue;
       }
       ending = undefined;
-      const place = placeAt(posix.join(folder.path, name));
+      const place = placeAt(`${folder.path === '/' ? '' : folder.path}/${name}`);
       const follows = isA(FileType.Link, place.status) && (followsLast || rest.length > 0);
       const target = follows && ((place.isInMemory && this.memory) || this.disk).readLink(place.path);
       if (!target || (isDescriptor(place) && !target.startsWith('/'))) {
-        trail.push(place);
+        current = place;
         continue;
       }
       if (++links > MOST_LINKS) fail('ELOOP');
-      if (target.startsWith('/')) trail.length = 1;
+      if (target.startsWith('/')) current = placeAt('/');
       rest.push(...target.split('/').reverse());
     }
-    return { ...trail[trail.length - 1], ending };
+    return { ...current, ending };
   }
 }
