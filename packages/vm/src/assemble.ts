@@ -42,6 +42,8 @@ export interface VmParts {
   collector: CollectorDefinition;
   host: Host;
   cache?: Cache;
+  /** The files with which to build a snapshot, where those of `host` cannot reach the cache. */
+  cacheFiles?: Host['files'];
   workers?: WorkerHost;
   /** The bytes to reserve for classes, stacks and direct buffers. The default is 1 GiB. */
   nativeSize?: number;

@@ -13,7 +13,7 @@ import {
   warmUp,
 } from '@tazza/jdk-shim/internal';
 import { JImage, VmError } from '@tazza/loader/internal';
-import { attempt, holdsHostResources, Host, OpenFile, restoreIo, SystemError } from '@tazza/natives/internal';
+import { attempt, holdsHostResources, Host, OpenFile, Quota, restoreIo, SystemError } from '@tazza/natives/internal';
 import type { JavaThread, Runtime } from '@tazza/runtime/internal';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
 import { hollowClasses } from './hollow-classes.ts';
@@ -65,11 +65,14 @@ class Sink extends OpenFile {
 }
 
 /** A VM that is about to be dropped must neither print nor take a signal, and one that is saved must see no secret. */
-function confine(host: Host, sink: Sink): Host {
+function confine({ host, cacheFiles }: VmParts, sink: Sink): Host {
   const own: Partial<Host> = {
     onSignal: Host.prototype.onSignal,
     openStandardStream: () => sink,
     environment: () => ({}),
+    files: cacheFiles ?? host.files,
+    descriptorLimit: Infinity,
+    memoryQuota: new Quota(),
   };
   return Object.assign(Object.create(host) as Host, own);
 }
@@ -93,7 +96,7 @@ async function build(
   const own = {
     ...parts,
     options,
-    host: confine(parts.host, sink),
+    host: confine(parts, sink),
     collector: await builtInCollectors[DEFAULT_COLLECTOR](),
   };
   const vm = assemble(own, layoutOf(own), properties);

@@ -15,6 +15,18 @@ import java.util.concurrent.Callable;
 public class Confined {
     private static final List<Object> kept = new ArrayList<>();
 
+    /** As the system class loader, this runs while the VM starts. */
+    public static class Early extends ClassLoader {
+        public Early(ClassLoader parent) {
+            super(parent);
+            System.setProperty("made", String.valueOf(new File(System.getProperty("target")).mkdir()));
+        }
+    }
+
+    public static void bind(String path) throws IOException {
+        ServerSocketChannel.open(java.net.StandardProtocolFamily.UNIX).bind(java.net.UnixDomainSocketAddress.of(path)).close();
+    }
+
     /** Uses each kind of file operation in an empty folder, and says what came of it. */
     public static String[] tour(String folder) {
         Path root = Path.of(folder), a = root.resolve("a"), b = root.resolve("d/e/b"), link = root.resolve("d/link");

@@ -402,6 +402,18 @@ describe('a policy', () => {
     expect(await usual.hoard('files', '/tmp/a')).toMatch(/^409\d .*Too many open files/);
   });
 
+  test('holds from the start, and for the file of a Unix socket', async () => {
+    const at = (name) => join(fixture.folder, name);
+    mkdirSync(at('sockets'));
+    const properties = { 'java.system.class.loader': 'demo.Confined$Early', target: at('early') };
+    const own = await newVm({ properties, policy: { write: [at('sockets')], network: true } });
+    const { bind } = await own.loadClass('demo.Confined');
+    await bind(at('sockets/a'));
+    await expect(bind(at('socket'))).rejects.toThrow('Permission denied');
+    expect(own.sync.loadClass('java.lang.System').getProperty('made')).toBe('false');
+    expect(['early', 'socket', 'sockets/a'].map(at).map(existsSync)).toEqual([false, false, true]);
+  });
+
   test('takes a wildcard in the class path', async () => {
     const lib = join(fixture.folder, 'lib');
     mkdirSync(lib);

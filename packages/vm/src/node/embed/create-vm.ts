@@ -3,16 +3,17 @@ import { dirname, join, resolve } from 'node:path';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
 import { type Host, NativeLibraries, preloadZip } from '@tazza/natives/internal';
 import type { VmParts } from '../../assemble.ts';
-import type { CreateVmOptions, JavaVm } from '../../embed/api.ts';
+import type { CreateVmOptions, JavaVm, Policy } from '../../embed/api.ts';
 import { checkOptions } from '../../embed/check-options.ts';
 import { embed } from '../../embed/embedded-vm.ts';
 import { vmOptionsOf } from '../../embed/vm-options.ts';
 import { createVm as start } from '../../vm.ts';
 import { guardMappings } from '../mapping-guard.ts';
 import { bridgeOpener, importJni } from '../native-code.ts';
+import type { Grants } from '../policy/places.ts';
 import { partsOf } from '../run-java.ts';
 import { expandWildcard } from '../wildcards.ts';
-import { EmbeddedHost } from './embedded-host.ts';
+import { DEFAULT_LIMITS, EmbeddedHost } from './embedded-host.ts';
 
 /** `SecureRandom` reads these. */
 const DEVICES = ['/dev/random', '/dev/urandom'];
@@ -43,6 +44,23 @@ function nativeSizeOf({ policy }: CreateVmOptions): number | undefined {
   return limit < 1024 * MiB ? Math.ceil(limit / MiB) * MiB : undefined;
 }
 
+/** The host's records of classes take more than the VM's own do. */
+function metaspaceOf({ policy }: CreateVmOptions): number | undefined {
+  return policy && Math.max((policy.maxMemory ?? DEFAULT_LIMITS.maxMemory) / 2, 64 * MiB);
+}
+
+function grantsOf({ read = [], write = [] }: Policy, classPath: readonly string[], jdk: string): Grants {
+  const { env } = process;
+  // A run with no home has another cache than this one.
+  const caches = [env, { TMPDIR: env.TMPDIR }, {}].map(cacheFolder);
+  return {
+    read: [...read.map((path) => resolve(path)), ...classPath, ...DEVICES],
+    write: write.map((path) => resolve(path)),
+    jdk,
+    sealed: caches.flatMap((cache) => CACHED.map((name) => join(cache, name))),
+  };
+}
+
 function closeSources({ bootSources }: VmParts): void {
   for (const source of bootSources) (source as { close?(): void }).close?.();
 }
@@ -60,17 +78,21 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   const jdk = findJdk({ explicit: options.jdk, env, from: import.meta.url });
   const parts = await partsOf({
     jdk,
-    options: vmOptionsOf(options, classPath),
+    options: { ...vmOptionsOf(options, classPath), maxMetaspaceSize: metaspaceOf(options) },
     cacheFolder: cacheFolder(env),
     buildId,
   });
   const own = options.host ? undefined : new EmbeddedHost(options);
   const host = own ?? (options.host as Host);
   try {
+    const cacheFiles = host.files;
+    // Before the start, since a property can make that run the program's code.
+    if (policy) own?.confine(policy, grantsOf(policy, classPath, jdk.home));
     // Agents alone need `openSource`, which reads files past the host.
     const vm = await start({
       ...parts,
       host,
+      cacheFiles,
       nativeSize: nativeSizeOf(options),
       openSource: undefined,
       nativeCode: await nativeCodeOf(options, parts),
@@ -78,14 +100,6 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
     guardMappings(vm.runtime, await importJni());
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
-    if (policy) {
-      const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
-      const read = [...absolute(policy.read), ...classPath, ...DEVICES];
-      // A run with no home has another cache than this one.
-      const caches = [env, { TMPDIR: env.TMPDIR }, {}].map(cacheFolder);
-      const sealed = caches.flatMap((cache) => CACHED.map((name) => join(cache, name)));
-      own?.confine(policy, { read, write: absolute(policy.write), jdk: jdk.home, sealed });
-    }
     signal?.throwIfAborted();
     own?.keepAlive(false);
     const onEnd = (): void => {

@@ -14,9 +14,14 @@ import type { CreateVmOptions, Output, Policy } from '../../embed/api.ts';
 import { ConfinedFiles } from '../policy/confined-files.ts';
 import { confineOutput } from '../policy/output.ts';
 import type { Grants } from '../policy/places.ts';
+import { confineSocketFiles } from '../policy/socket-files.ts';
 
 const LONGEST_TIMER = 2 ** 31 - 1;
-const DEFAULT_LIMITS = { maxOpenFiles: 4096, maxBytesWritten: 4 * 2 ** 30, maxMemory: 2 ** 30 } as const;
+export const DEFAULT_LIMITS: Required<Pick<Policy, 'maxOpenFiles' | 'maxBytesWritten' | 'maxMemory'>> = {
+  maxOpenFiles: 4096,
+  maxBytesWritten: 4 * 2 ** 30,
+  maxMemory: 2 ** 30,
+};
 const LARGEST_BACKLOG = 16 * 2 ** 20;
 
 function writableOf(output: Output | undefined): Writable | undefined {
@@ -74,7 +79,6 @@ export class EmbeddedHost extends NodeHost {
     this.anchor[isBusy ? 'ref' : 'unref']();
   }
 
-  /** Comes after the start, which may have to write a snapshot. */
   confine(policy: Policy, grants: Grants): void {
     this.descriptorLimit = policy.maxOpenFiles ?? DEFAULT_LIMITS.maxOpenFiles;
     this.memoryQuota = new Quota(policy.maxMemory ?? DEFAULT_LIMITS.maxMemory);
@@ -96,7 +100,9 @@ export class EmbeddedHost extends NodeHost {
   }
 
   override network(): Network {
-    return !this.policy || this.policy.network ? super.network() : Host.prototype.network();
+    const { files, policy } = this;
+    if (policy && !policy.network) return Host.prototype.network();
+    return files instanceof ConfinedFiles ? confineSocketFiles(super.network(), files) : super.network();
   }
 
   override processes(): Processes {

@@ -201,6 +201,12 @@ export class ConfinedFiles implements FileSystem {
     };
   }
 
+  /** Runs what makes a file on the disk by other means than these. */
+  addOnDisk<T>(path: string, make: () => T): T {
+    const place = this.movable(this.places.resolve(path, false));
+    return place.isInMemory ? fail('EACCES') : this.usage.adding(make);
+  }
+
   /** Something that is there, and that Java may know of. */
   private seen(path: string, followsLast: boolean): Place & { status: FileStatus } {
     const place = this.places.resolve(path, followsLast);

@@ -126,7 +126,8 @@ export class Places {
     };
     // Each step of a walk in memory starts again at the root, so a deep folder that is its own real path is skipped.
     const folder = absolute.slice(0, absolute.lastIndexOf('/'));
-    const isPlain = this.memory && !this.readable.over(folder) && attempt(() => this.memory?.realPath(folder)) === folder;
+    const isPlain =
+      this.memory && !this.readable.over(folder) && attempt(() => this.memory?.realPath(folder)) === folder;
     return this.walk(isPlain ? folder : '/', absolute.slice(isPlain ? folder.length : 0), followsLast, placeAt);
   }
 
