@@ -3,7 +3,7 @@ import { Batch, MODES } from './run.js';
 import { shrink } from './shrink.js';
 import { render } from './tree.js';
 
-const BATCH_SIZE = 125;
+const BATCH_SIZE = 250;
 
 /** What the JIT's log shows for a program's own methods. */
 const EVENTS = {
@@ -13,7 +13,7 @@ const EVENTS = {
   deoptimized: /\bP(\d+)[$:].*made not entrant: (?!it is hot)/g,
 };
 
-const treeOf = (seed, number) => generate(`${seed} ${number}`);
+const treeOf = ({ jdk }, seed, number) => generate(`${seed} ${number}`, jdk.feature);
 
 /**
  * Runs `count` programs from number `first` on HotSpot and in each of the `modes`. For each batch and mode it yields
@@ -24,7 +24,7 @@ export function* compare(tools, { seed, first = 0, count, modes = MODES }) {
     const numbers = Array.from({ length: Math.min(BATCH_SIZE, first + count - start) }, (_, at) => start + at);
     const batch = new Batch(
       tools,
-      numbers.map((number) => render(treeOf(seed, number))),
+      numbers.map((number) => render(treeOf(tools, seed, number))),
     );
     for (const [mode, flags] of Object.entries(modes)) {
       const { results, log } = batch.run(flags);
@@ -40,7 +40,7 @@ export function* compare(tools, { seed, first = 0, count, modes = MODES }) {
 
 /** The text of a small program that also differs from HotSpot with those flags. */
 export function reduce(tools, seed, number, flags) {
-  return shrink(treeOf(seed, number), (texts) => {
+  return shrink(treeOf(tools, seed, number), (texts) => {
     const batch = new Batch(tools, texts);
     const { results } = batch.run(flags);
     batch.remove();

@@ -296,6 +296,8 @@ export function expression(s, type, size) {
   const changing = () => (type === 'boolean' ? '(h < 0)' : `((${type}) ${s.pick('h', 'q', 'round')})`);
   const leaf = () => (s.random.oneIn(4) ? literal(s, type) : (!s.random.oneIn(4) && s.variable(type)) || changing());
   const rules = type === 'boolean' ? CONDITIONS : NUMBERS;
+  const featured = !isLeaf && type !== 'boolean' ? s.feature('values', 8) : undefined;
+  if (featured) return shrinkable(java`((${type}) ${featured})`, LITERALS[type][0]);
   const isLiteralDull = type === 'boolean' && size >= 0;
   return shrinkable(isLeaf && !isLiteralDull ? leaf() : s.choose(rules, type, size - 1), LITERALS[type][0]);
 }

@@ -2,12 +2,10 @@
 // later phase brings what the compiled code has not seen: other paths, classes, lengths, aliases and nulls.
 import { Random } from '../fuzz-classes/random.js';
 import { digest, fieldOf, literal, newObject, stored } from './expressions.js';
+import { FEATURES, IMPORTS } from './features/index.js';
 import { PRIMITIVES, Scope } from './scope.js';
 import { block } from './statements.js';
-import { java, shrinkable } from './tree.js';
-
-/** Stands for the name of the class. */
-export const NAME = '$Name';
+import { java, MEMBERS, NAME, shrinkable } from './tree.js';
 
 /** In rounds. */
 const FIRST_PHASE = 100;
@@ -16,11 +14,19 @@ const LATER_PHASES = 50;
 const PARAMETERS = { p: 'int', q: 'long', a: 'A', o: 'Object', ints: 'int[]' };
 
 /** Programs that each favour a few constructs find more faults than ones that all have the same mix. */
-function chooseStyle(random) {
+function chooseStyle(random, release) {
   const weights = new Map();
   const others = Object.keys(PRIMITIVES).filter(() => random.oneIn(3));
   const weight = (name) => weights.get(name) ?? weights.set(name, random.pick([1, 4, 4, 4, 16])).get(name);
-  return { types: ['int', ...others], weight };
+  return { types: ['int', ...others], weight, release };
+}
+
+/** One or two. Var handles, method handles and intrinsics have the most cases, so they come up most often. */
+function chooseFeatures(random, release) {
+  const { varHandles, methodHandles, intrinsics } = FEATURES;
+  const all = [...Object.values(FEATURES), varHandles, varHandles, methodHandles, intrinsics, intrinsics];
+  const usable = all.filter((feature) => release >= (feature.release ?? 0));
+  return Array.from({ length: 1 + random.below(2) }, () => random.pick(usable));
 }
 
 /** Declares some variables, runs `count` statements, and returns a digest of the variables that are to stay alive. */
@@ -52,16 +58,17 @@ function body(outer, count, wrap = (statements) => statements) {
 }
 
 function shapeMethod(outer, modifiers, name) {
-  const s = outer.newMethod({ depth: 3, repeats: 40 });
+  // Many of these never get warm, and a handle costs as much to make as to compile.
+  const s = outer.newMethod({ depth: 3, repeats: 40, features: outer.random.oneIn(4) ? outer.features : [] });
   const locking = modifiers === 'public' && s.random.oneIn(6) ? ' synchronized' : '';
-  return java`${modifiers}${locking} long ${name}(int p, A a) {
+  return java`${modifiers}${locking} long ${name}(int p, A a) throws Throwable {
     long q = ${s.random.below(100)}; Object o = this; int[] ints = TABLE;\n${body(s, s.random.below(2))}}\n`;
 }
 
 function classes(s, types) {
   const fields = types.map((type) => `${type} ${fieldOf(type)};`).join(' ');
   const maybe = (name) => (s.random.oneIn(2) ? shrinkable(shapeMethod(s, 'public', name), '') : '');
-  return java`interface Shape {\nlong area(int p, A a);\n${shapeMethod(s, 'default', 'edge')}}
+  return java`interface Shape {\nlong area(int p, A a) throws Throwable;\n${shapeMethod(s, 'default', 'edge')}}
     static class A implements Shape {
       ${fields} A next; Object any; int[] ints = TABLE;
       A(int value, A next) { intField = value; this.next = next; any = next; }
@@ -96,7 +103,7 @@ function staticMethods(outer) {
     const code = body(s, s.pick(1, 2, 3, 4), wrappers[kind]);
     const scale = { recursive: 4, 'long loop': Infinity }[kind] ?? 1;
     callees.push({ name, cost: (s.method.cost + 1) * scale });
-    const source = java`static ${kind === 'synchronized' ? 'synchronized ' : ''}long ${name}(int p, long q, A a, Object o, int[] ints) {\n${code}}\n`;
+    const source = java`static ${kind === 'synchronized' ? 'synchronized ' : ''}long ${name}(int p, long q, A a, Object o, int[] ints) throws Throwable {\n${code}}\n`;
     return { name, source };
   });
 }
@@ -135,7 +142,7 @@ function driver(s, methods, types) {
     return java`sum = sum * 31${values} + Arrays.hashCode(${type}Array);\n`;
   });
   const fill = types.map((type) => `${type}Array[i] = (${type}) ${literal(s, PRIMITIVES[type])};\n`);
-  return java`public static String run() {
+  return java`public static String run() throws Throwable {
     A first = new A(1, FIXED), a = first;
     Object o = ${s.pick('new A(2, a)', 'new B(2, a)')};
     int[] ints = {3, -1, 4, 1, -5, 9, 2, 6};
@@ -154,19 +161,20 @@ function driver(s, methods, types) {
     }
     return sums.toString();
   }
-  public static void main(String[] args) { System.out.println(run()); }\n`;
+  public static void main(String[] args) throws Throwable { System.out.println(run()); }\n`;
 }
 
-/** The tree of a class whose `run()` returns a checksum for every few rounds. It depends on `key` alone. */
-export function generate(key) {
+/** The tree of a class whose `run()` returns a checksum for every few rounds. `release` is that of the JDK. */
+export function generate(key, release) {
   const random = new Random(key);
-  const s = new Scope(random, chooseStyle(random));
+  const s = new Scope(random, chooseStyle(random, release)).with({ features: chooseFeatures(random, release) });
   const types = [...new Set([...s.style.types, 'long', 'float', 'double', 'boolean'])];
   const statics = types.map(
     (type) => `static ${type} ${fieldOf(type)}; static ${type}[] ${type}Array = new ${type}[8];\n`,
   );
   const methods = staticMethods(s);
-  return java`import java.lang.reflect.Array;\nimport java.util.Arrays;\nimport java.util.Objects;
+  const packages = IMPORTS.filter((name) => name !== 'lang.foreign' || release >= 22);
+  return java`import java.lang.reflect.Array;\n${packages.map((name) => `import java.${name}.*;\n`)}
     public class ${NAME} {
       static final int[] TABLE = {2, 7, 1, 8, 2, 8};
       static final String[] TEXTS = {"text", "a longer text of more than 16 bytes", "\\u20ac uro", "t\\u00e9xt"};
@@ -184,5 +192,6 @@ export function generate(key) {
         if (value % 5 == 0) throw value % 64 == 0 ? new ArithmeticException() : FAILURE;
         return value;
       }
+      ${MEMBERS}
       ${classes(s, types)}${methods.map(({ source }) => source)}${driver(s, methods, [...new Set(s.style.types)])}}\n`;
 }

@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { NAME } from './generate.js';
-import { indent } from './tree.js';
+import { COMPILER_FAILURE } from '../../packages/vm/test/harness.js';
+import { hoist, indent, NAME } from './tree.js';
 
 /** Low enough to skip quick code, and high enough for a profile that prunes branches. */
 const LOW_THRESHOLD = '-XX:CompileThreshold=30';
@@ -18,29 +18,37 @@ export const MODES = {
   stressed: [LOW_THRESHOLD, '-XX:StressUnwind=150', '-XX:StressGC=64k', '-XX:GC=semispace'],
 };
 
+/** Follows each program on standard error, to show whose a warning is. */
+const DONE = 'program done';
+
+/** `-Xcomp` stops being eager after 1,000 modules, which more programs than this would reach. */
+const MOST_EAGER_PROGRAMS = 50;
+
 const SETTINGS = { encoding: 'utf8', maxBuffer: 2 ** 30, killSignal: 'SIGKILL' };
 /** A VM that takes longer than this for its programs is taken to hang. */
-const timeoutFor = (count) => 60_000 + 3000 * count;
+const timeoutFor = (count) => 60_000 + 10_000 * count;
 
 export function sourceOf(text, name) {
-  return indent(text.replace(NAME, name));
+  return indent(hoist(text).replaceAll(NAME, name));
 }
 
-/** It runs the programs from the one that its argument numbers. */
+/** It runs the programs from the one that its argument numbers, up to the property `end`. */
 function launcher(names) {
   const cases = names.map((name, number) => `case ${number}: return ${name}.run();`).join('\n');
   return `public class Launcher {
-    static String run(int number) { switch (number) { ${cases} default: return null; } }
-    public static void main(String[] args) {
-      for (int number = Integer.parseInt(args[0]); number < ${names.length}; number++)
+    static String run(int number) throws Throwable { switch (number) { ${cases} default: return null; } }
+    public static void main(String[] args) throws Throwable {
+      for (int number = Integer.parseInt(args[0]); number < Integer.getInteger("end", ${names.length}); number++) {
         System.out.println("result".concat(run(number)));
+        System.err.println("${DONE}");
+      }
     }
   }`;
 }
 
-function succeed(file, args, cwd) {
-  const { status, stdout, stderr, error } = spawnSync(file, args, { ...SETTINGS, cwd });
-  if (status !== 0) throw new Error(`${file} failed: ${error?.message ?? stderr.slice(0, 4000)}`);
+function succeed(file, args, options) {
+  const { status, stdout, stderr, error } = spawnSync(file, args, { ...SETTINGS, ...options });
+  if (status !== 0) throw new Error(`${file} failed: ${error?.message ?? stderr.split(DONE).at(-1).slice(0, 4000)}`);
   return stdout;
 }
 
@@ -52,7 +60,7 @@ function resultsIn(stdout) {
 export class Batch {
   /** `texts` are rendered trees. A batch that is already in `tools.folder` is used again. */
   constructor(tools, texts) {
-    const hash = createHash('sha256').update([tools.jdk.version, ...texts].join());
+    const hash = createHash('sha256').update([tools.jdk.version, launcher([]), ...texts].join());
     this.tools = tools;
     this.folder = join(tools.folder, hash.digest('hex').slice(0, 16));
     const answers = join(this.folder, 'hotspot.txt');
@@ -66,17 +74,20 @@ export class Batch {
    */
   run(flags) {
     const { tazza, jdk } = this.tools;
+    const most = flags.includes('-Xcomp') ? MOST_EAGER_PROGRAMS : Infinity;
     const results = [];
     let log = '';
     while (results.length < this.expected.length) {
-      const command = [tazza, '--jdk', jdk.home, ...flags, '-XX:+PrintCompilation', '-cp', this.folder, 'Launcher'];
-      const timeout = timeoutFor(this.expected.length - results.length);
+      const end = Math.min(this.expected.length, results.length + most);
+      const options = [...flags, '-XX:+PrintCompilation', `-Dend=${end}`];
+      const command = [tazza, '--jdk', jdk.home, ...options, '-cp', this.folder, 'Launcher'];
+      const timeout = timeoutFor(end - results.length);
       const ended = spawnSync(process.execPath, [...command, results.length], { ...SETTINGS, timeout });
-      results.push(...resultsIn(ended.stdout));
-      log += ended.stdout;
       // The VM survives a fault in its compiler, so no result would show one.
-      if (ended.stderr?.includes('the compiler failed')) throw new Error(ended.stderr);
-      if (results.length < this.expected.length) results.push(`crash: ${ended.error?.message ?? ended.stderr}`);
+      const failures = (ended.stderr ?? '').split(DONE).map((text) => COMPILER_FAILURE.exec(text)?.[0]);
+      results.push(...resultsIn(ended.stdout).map((result, at) => failures[at] ?? result));
+      log += ended.stdout;
+      if (results.length < end) results.push(`crash: ${ended.error?.message ?? ended.stderr.split(DONE).at(-1)}`);
     }
     return { results, log };
   }
@@ -93,7 +104,8 @@ export class Batch {
     names.forEach((name, number) => writeFileSync(join(folder, `${name}.java`), sourceOf(texts[number], name)));
     writeFileSync(join(folder, 'Launcher.java'), launcher(names));
     const files = ['Launcher', ...names].map((name) => `${name}.java`);
-    succeed(join(bin, 'javac'), ['-J-XX:+UseSerialGC', '-J-XX:TieredStopAtLevel=1', '-nowarn', ...files], folder);
-    return succeed(join(bin, 'java'), ['-XX:+UseSerialGC', '-Xint', '-cp', '.', 'Launcher', '0'], folder);
+    const options = { cwd: folder, timeout: timeoutFor(texts.length) };
+    succeed(join(bin, 'javac'), ['-J-XX:+UseSerialGC', '-J-XX:TieredStopAtLevel=1', '-nowarn', ...files], options);
+    return succeed(join(bin, 'java'), ['-XX:+UseSerialGC', '-Xint', '-cp', '.', 'Launcher', '0'], options);
   }
 }

@@ -10,6 +10,9 @@ export const PRIMITIVES = {
   char: 'int',
 };
 
+/** Features cost more than plain statements, so they stay out of the deepest loops. */
+const MOST_FEATURE_REPEATS = 56;
+
 /** What code at one place in a program can use. */
 export class Scope {
   /** Each is `{ name, type, isReadOnly }`. */
@@ -28,10 +31,14 @@ export class Scope {
   repeats = 1;
   /** How deep statements are nested here. */
   depth = 0;
+  /** The features that code here may use. */
+  features = [];
+  /** Shared by all scopes. */
+  program = { members: 0 };
   /** Shared by the scopes of one method: about how many statements a call runs, how many it has, and its names. */
   method = { cost: 0, statements: 0, names: 0 };
 
-  /** `style` is what this program favours: its `types`, and a `weight` for each kind of construct. */
+  /** `style` is what this program favours: its `types`, a `weight` for each kind of construct, and its `release`. */
   constructor(random, style) {
     this.random = random;
     this.style = style;
@@ -52,6 +59,19 @@ export class Scope {
 
   freshName(prefix) {
     return `${prefix}${this.method.names++}`;
+  }
+
+  memberName(prefix) {
+    return `${prefix}${this.program.members++}`;
+  }
+
+  /** A value or a statement of one of the features, if the dice and the place allow one. */
+  feature(kind, odds) {
+    if (this.features.length === 0 || this.repeats > MOST_FEATURE_REPEATS || !this.random.oneIn(odds)) return undefined;
+    const rules = this.random.pick(this.features)[kind];
+    // What it nests is mostly plain, or it would never end.
+    const inner = this.random.oneIn(4) ? this : this.with({ features: [] });
+    return inner.choose({ ...rules, none: [1, () => null] }) ?? undefined;
   }
 
   pick(...items) {

@@ -11,11 +11,16 @@ const ITERATIONS = 7;
 
 const condition = (s) => expression(s, 'boolean', s.pick(1, 1, 2));
 
+function featured(s) {
+  const value = s.feature('values', 6);
+  return value ? java`h = h * 31 + ${value};` : s.feature('statements', 3);
+}
+
 export function block(s, count = 1 + s.random.below(3)) {
   const statements = Array.from({ length: count }, () => {
     s.method.cost += s.repeats;
     const mayNest = s.method.statements++ < MOST_STATEMENTS && s.depth < DEEPEST;
-    return shrinkable(java`${s.choose(mayNest ? STATEMENTS : SIMPLE)}\n`, '');
+    return shrinkable(java`${featured(s) ?? s.choose(mayNest ? STATEMENTS : SIMPLE)}\n`, '');
   });
   return shrinkable(statements, '');
 }

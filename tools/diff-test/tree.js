@@ -1,5 +1,10 @@
 // Java source as a tree, whose nodes know what simpler source may stand in their place.
 
+/** Stands for the name of the class. */
+export const NAME = '$Name';
+/** Stands where the declarations of {@link member} go. */
+export const MEMBERS = '$Members';
+
 /** A template tag. A value is text, a node, or an array of them. */
 export function java(strings, ...values) {
   return { parts: strings.flatMap((text, index) => [text, values[index] ?? ''].flat()), simpler: [] };
@@ -8,6 +13,23 @@ export function java(strings, ...values) {
 /** The program must still compile and end with any of the `simpler` in place of `source`. The simplest comes first. */
 export function shrinkable(source, ...simpler) {
   return { parts: [source].flat(), simpler };
+}
+
+export function commas(items) {
+  return java`${items.flatMap((item, at) => (at === 0 ? [item] : [', ', item]))}`;
+}
+
+/** A name, which carries its declaration with it. So the class has the member for only as long as something uses it. */
+export function member(name, declaration) {
+  return java`«${declaration}»${name}`;
+}
+
+/** Moves the members of a rendered class to their place, each once and after those that it uses. */
+export function hoist(text) {
+  const members = new Set();
+  let rest = text;
+  while (rest.includes('«')) rest = rest.replace(/«([^«»]*)»/g, (_, declaration) => (members.add(declaration), ''));
+  return rest.replace(MEMBERS, () => [...members].join('\n'));
 }
 
 /** `edits` maps nodes to what replaces them. */

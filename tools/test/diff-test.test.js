@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Workbench } from '../../packages/vm/test/harness.js';
 import { compare } from '../diff-test/compare.js';
 import { generate } from '../diff-test/generate.js';
-import { Batch, MODES } from '../diff-test/run.js';
+import { Batch, MODES, sourceOf } from '../diff-test/run.js';
 import { shrink } from '../diff-test/shrink.js';
 import { render } from '../diff-test/tree.js';
 import { testJdks } from '../test-jdk.js';
@@ -12,6 +12,7 @@ import { testJdks } from '../test-jdk.js';
 const COUNT = 12;
 const bench = new Workbench();
 const tools = { jdk: testJdks()[0], folder: bench.folder, tazza: join(bench.folder, 'dist/tazza.js') };
+const treeOf = (key) => generate(key, tools.jdk.feature);
 const run = (tazza, mode) => [...compare({ ...tools, tazza }, { seed: 'quick', count: COUNT, modes: { mode } })][0];
 
 beforeAll(() => bench.build());
@@ -26,7 +27,7 @@ test.each(Object.keys(MODES))("generated programs give HotSpot's results: %s", {
   if (mode !== 'quick') expect(events.optimized).toBeGreaterThan(COUNT * 0.8);
 });
 
-test('a wrong result and a crash are each blamed on one program', () => {
+test('a wrong result, a crash and a failure of the compiler are each blamed on one program', () => {
   const fake = join(bench.folder, 'fake.cjs');
   writeFileSync(
     fake,
@@ -34,23 +35,52 @@ test('a wrong result and a crash are each blamed on one program', () => {
     const lines = require('node:fs').readFileSync(folder + '/hotspot.txt', 'utf8').split('\\n');
     for (let number = Number(process.argv.at(-1)); number < ${COUNT}; number++) {
       if (number === 7) throw new Error('broken');
+      if (number === 9) console.error('Tazza VM warning: void P9.m0() stays interpreted: the compiler failed (why)');
       console.log(number === 10 ? 'result 0' : lines[number]);
+      console.error('program done');
     }`,
   );
   expect(run(fake, []).differences).toMatchObject([
     { number: 7, actual: expect.stringMatching(/^crash: .*broken/s) },
+    { number: 9, actual: expect.stringContaining('the compiler failed (why)') },
     { number: 10, actual: 'result 0' },
   ]);
 });
 
 test('a program depends on its key alone', () => {
-  expect(render(generate('a'))).toBe(render(generate('a')));
-  expect(render(generate('a'))).not.toBe(render(generate('b')));
+  expect(render(treeOf('a'))).toBe(render(treeOf('a')));
+  expect(render(treeOf('a'))).not.toBe(render(treeOf('b')));
+});
+
+/** A sign of each feature in a program's source. */
+const SIGNS = [
+  /VarHandle H/,
+  /MethodHandle H/,
+  /Operation f/,
+  /record Leaf/,
+  /EDGES/,
+  /\(lock\d/,
+  /Crew/,
+  /int size\d/,
+];
+
+test('shrinking keeps a feature, and drops the members that it no longer needs', () => {
+  const trees = Array.from({ length: 100 }, (_, key) => generate(String(key), 25));
+  const has = (sign) => (text) => sign.test(text);
+  const small = SIGNS.map((sign) => {
+    const fitting = trees.filter((tree) => has(sign)(render(tree)));
+    const [tree] = fitting.sort((a, b) => render(a).length - render(b).length);
+    const text = shrink(tree, (texts) => texts.map(has(sign)));
+    expect(sourceOf(text, 'P')).toMatch(sign);
+    expect(sourceOf(text, 'P').match(/static \{/g)?.length ?? 0).toBeLessThan(6);
+    return text;
+  });
+  if (tools.jdk.feature >= 25) expect(new Batch(tools, small).expected).toHaveLength(SIGNS.length);
 });
 
 test('shrinking keeps the failure, and a program that compiles', () => {
   const fails = (text) => /loop\d+: /.test(text);
-  const trees = ['a', 'b', 'c', 'd'].map(generate).filter((tree) => fails(render(tree)));
+  const trees = ['a', 'b', 'c', 'd'].map(treeOf).filter((tree) => fails(render(tree)));
   const small = trees.map((tree) => shrink(tree, (texts) => texts.map(fails)));
   expect(small.map((text) => text.match(/loop\d+: /g).length)).toContain(1);
   for (const [index, text] of small.entries()) expect(text.length).toBeLessThan(render(trees[index]).length * 0.8);

@@ -1,0 +1,85 @@
+// A few threads that work together and are then joined. What they make does not depend on how they take turns.
+import { expression } from '../expressions.js';
+import { java, member, NAME } from '../tree.js';
+import { observe } from './values.js';
+
+/** Its members lock nothing of the program's, so whoever waits for them may hold any monitor. */
+const CREW = member(
+  'Crew',
+  `interface Job {\nlong run(int p, Crew crew) throws Throwable;\n}
+  static final class Crew {
+    static final VarHandle TOTAL = MethodHandles.arrayElementVarHandle(long[].class);
+    final long[] total = new long[1];
+    final Object inner = new Object();
+    final ReentrantLock lock = new ReentrantLock();
+    final Semaphore permit = new Semaphore(1);
+    final int size;
+    volatile int turn;
+    Crew(int size) { this.size = size; }
+    synchronized void add(long value) {\ntotal[0] += value;\nif (value % 8 == 0) throw FAILURE;\n}
+    long run(ThreadFactory factory, Job job) throws InterruptedException {
+      long[] results = new long[size];
+      Thread[] threads = new Thread[size];
+      for (int i = 0; i < size; i++) {
+        int p = i;
+        threads[i] = factory.newThread(() -> {
+          try {\nresults[p] = job.run(p, this);\n} catch (Throwable e) {\nresults[p] = e.getClass().getName().hashCode();\n}
+        });
+        threads[i].start();
+      }
+      for (Thread thread : threads) thread.join();
+      return Arrays.hashCode(results) + total[0];
+    }
+  }`,
+);
+
+/** The rules of expressions that read nothing which changes while the threads run, and never throw. */
+const PURE = /^(arithmetic|bitwise|shift|negation|conversion|conditional|comparison|phaseTest|logic|not)$/;
+
+const PAUSE = 'if (step % 8 == p) Thread.yield();';
+/** It loses an update unless it is alone. */
+const UPDATE = `long seen = crew.total[0];\n${PAUSE}\ncrew.total[0] = seen + h;`;
+const IN_ORDER = 'crew.total[0] = crew.total[0] * 31 + h;\ncrew.turn++;';
+const IS_EARLY = 'crew.turn % crew.size != p';
+
+const STEPS = [
+  `synchronized (crew) {\n${UPDATE}\n}`,
+  `synchronized (crew) {\nsynchronized (crew.inner) {\nsynchronized (crew) {\n${UPDATE}\n}\n}\n}`,
+  `try {\nsynchronized (crew) {\n${UPDATE}\ncrew.add(h);\n}\n} catch (RuntimeException e) {\nh++;\n}`,
+  `try {\ncrew.add(h);\n} catch (RuntimeException e) {\nThread.yield();\n}`,
+  `synchronized (crew) {\nwhile (${IS_EARLY}) crew.wait();\n${IN_ORDER}\ncrew.notifyAll();\n}`,
+  `synchronized (crew) {\nsynchronized (crew) {\nwhile (${IS_EARLY}) crew.wait(50);\n}\n${IN_ORDER}\ncrew.notifyAll();\n}`,
+  `if (step < 2) {\nwhile (${IS_EARLY}) LockSupport.parkNanos(10_000);\n${IN_ORDER}\n}`,
+  `crew.lock.lock();\ntry {\n${UPDATE}\n} finally {\ncrew.lock.unlock();\n}`,
+  `crew.permit.acquire();\n${UPDATE}\ncrew.permit.release();`,
+  `Crew.TOTAL.getAndAdd(crew.total, 0, h);\n${PAUSE}`,
+  `long seen;\ndo {\nseen = (long) Crew.TOTAL.getVolatile(crew.total, 0);\n${PAUSE}
+  } while (!Crew.TOTAL.compareAndSet(crew.total, 0, seen, seen + h));`,
+];
+
+function job(outer) {
+  const name = outer.memberName('f');
+  const weight = (rule) => (PURE.test(rule) ? 1 : 0);
+  const s = outer.newMethod({
+    variables: [{ name: 'step', type: 'int' }],
+    style: { ...outer.style, weight },
+    features: [],
+  });
+  // The object lives across the pause, in which another thread may collect.
+  return member(
+    name,
+    java`static long ${name}(int p, ${CREW} crew) throws Throwable {\nlong q = round, h = p;
+      for (int step = 0; step < 16; step++) {\nA kept = new A(step, FIXED);\nh = h * 31 + ${expression(s, 'long', 2)};
+      ${s.random.pick(STEPS)}\nh += kept.intField;\n}\nreturn h;\n}`,
+  );
+}
+
+function crew(s) {
+  if (s.repeats > 1) return undefined;
+  s.method.cost += 400;
+  const factory = s.style.release >= 21 && s.random.oneIn(3) ? 'Thread.ofVirtual().factory()' : 'Thread::new';
+  const work = java`new ${CREW}(${s.pick(2, 3)}).run(${factory}, ${NAME}::${job(s)})`;
+  return java`if (round % 20 == ${s.random.below(20)}) ${observe(work)}`;
+}
+
+export const threads = { values: {}, statements: { crew: [8, crew] } };
