@@ -13,18 +13,19 @@ const EVENTS = {
   deoptimized: /\bP(\d+)[$:].*made not entrant: (?!it is hot)/g,
 };
 
-const treeOf = ({ jdk }, seed, number) => generate(`${seed} ${number}`, jdk.feature);
+const treeOf = ({ jdk }, { seed, features }, number) => generate(`${seed} ${number}`, jdk.feature, features);
 
 /**
  * Runs `count` programs from number `first` on HotSpot and in each of the `modes`. For each batch and mode it yields
- * the differences, and for how many programs each of the JIT's events happened.
+ * the differences, and for how many programs each of the JIT's events happened. `kind` has a `seed`, and may name
+ * `features`.
  */
-export function* compare(tools, { seed, first = 0, count, modes = MODES }) {
+export function* compare(tools, { first = 0, count, modes = MODES, ...kind }) {
   for (let start = first; start < first + count; start += BATCH_SIZE) {
     const numbers = Array.from({ length: Math.min(BATCH_SIZE, first + count - start) }, (_, at) => start + at);
     const batch = new Batch(
       tools,
-      numbers.map((number) => render(treeOf(tools, seed, number))),
+      numbers.map((number) => render(treeOf(tools, kind, number))),
     );
     for (const [mode, flags] of Object.entries(modes)) {
       const { results, log } = batch.run(flags);
@@ -39,8 +40,8 @@ export function* compare(tools, { seed, first = 0, count, modes = MODES }) {
 }
 
 /** The text of a small program that also differs from HotSpot with those flags. */
-export function reduce(tools, seed, number, flags) {
-  return shrink(treeOf(tools, seed, number), (texts) => {
+export function reduce(tools, kind, number, flags) {
+  return shrink(treeOf(tools, kind, number), (texts) => {
     const batch = new Batch(tools, texts);
     const { results } = batch.run(flags);
     batch.remove();

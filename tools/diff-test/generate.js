@@ -2,7 +2,7 @@
 // later phase brings what the compiled code has not seen: other paths, classes, lengths, aliases and nulls.
 import { Random } from '../fuzz-classes/random.js';
 import { digest, fieldOf, literal, newObject, stored } from './expressions.js';
-import { FEATURES, IMPORTS } from './features/index.js';
+import { FEATURES, IMPORTS, USUAL_FEATURES } from './features/index.js';
 import { PRIMITIVES, Scope } from './scope.js';
 import { block } from './statements.js';
 import { java, MEMBERS, NAME, shrinkable } from './tree.js';
@@ -21,12 +21,10 @@ function chooseStyle(random, release) {
   return { types: ['int', ...others], weight, release };
 }
 
-/** One or two. Var handles, method handles and intrinsics have the most cases, so they come up most often. */
-function chooseFeatures(random, release) {
-  const { varHandles, methodHandles, intrinsics } = FEATURES;
-  const all = [...Object.values(FEATURES), varHandles, varHandles, methodHandles, intrinsics, intrinsics];
-  const usable = all.filter((feature) => release >= (feature.release ?? 0));
-  return Array.from({ length: 1 + random.below(2) }, () => random.pick(usable));
+/** One or two of those named. */
+function chooseFeatures(random, release, names) {
+  const usable = names.map((name) => FEATURES[name]).filter((feature) => release >= (feature.release ?? 0));
+  return Array.from({ length: usable.length && 1 + random.below(2) }, () => random.pick(usable));
 }
 
 /** Declares some variables, runs `count` statements, and returns a digest of the variables that are to stay alive. */
@@ -165,9 +163,11 @@ function driver(s, methods, types) {
 }
 
 /** The tree of a class whose `run()` returns a checksum for every few rounds. `release` is that of the JDK. */
-export function generate(key, release) {
+export function generate(key, release, features = USUAL_FEATURES) {
   const random = new Random(key);
-  const s = new Scope(random, chooseStyle(random, release)).with({ features: chooseFeatures(random, release) });
+  const s = new Scope(random, chooseStyle(random, release)).with({
+    features: chooseFeatures(random, release, features),
+  });
   const types = [...new Set([...s.style.types, 'long', 'float', 'double', 'boolean'])];
   const statics = types.map(
     (type) => `static ${type} ${fieldOf(type)}; static ${type}[] ${type}Array = new ${type}[8];\n`,

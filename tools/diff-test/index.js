@@ -7,22 +7,28 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { testJdks } from '../test-jdk.js';
 import { compare, reduce } from './compare.js';
+import { FEATURES } from './features/index.js';
 import { MODES, sourceOf } from './run.js';
 
 const USAGE = `Usage: node tools/diff-test/index.js [--count N] [--first N] [OPTIONS]
        node tools/diff-test/index.js --shrink N --mode MODE [OPTIONS]
-Options: --seed TEXT, --mode ${Object.keys(MODES).join('|')}, --flags="FLAGS", --keep FOLDER, --tazza FILE`;
+Options: --seed TEXT, --mode ${Object.keys(MODES).join('|')}, --flags="FLAGS", --keep FOLDER, --tazza FILE,
+         --feature ${Object.keys(FEATURES).join('|')}|none`;
 
 function readArguments() {
   const names = ['count', 'first', 'shrink', 'seed', 'flags', 'keep', 'tazza'];
   const options = Object.fromEntries(names.map((name) => [name, { type: 'string' }]));
-  const { values } = parseArgs({ options: { ...options, mode: { type: 'string', multiple: true } } });
+  const repeated = { type: 'string', multiple: true };
+  const { values } = parseArgs({ options: { ...options, mode: repeated, feature: repeated } });
   const { count = '500', first = '0', shrink, seed = 'tazza', flags = '', mode = Object.keys(MODES) } = values;
-  const isValid = [count, first, shrink ?? '0'].every((text) => /^\d+$/.test(text));
+  const features = values.feature?.filter((name) => name !== 'none');
+  const isValid =
+    [count, first, shrink ?? '0'].every((text) => /^\d+$/.test(text)) &&
+    (features ?? []).every((name) => Object.hasOwn(FEATURES, name));
   if (!isValid || !mode.every((name) => Object.hasOwn(MODES, name)) || (shrink && mode.length > 1))
     throw new Error(USAGE);
   const modes = Object.fromEntries(mode.map((name) => [name, [...MODES[name], ...(flags.match(/\S+/g) ?? [])]]));
-  return { ...values, count: Number(count), first: Number(first), seed, modes };
+  return { ...values, count: Number(count), first: Number(first), seed, modes, features };
 }
 
 function build(folder) {
@@ -34,7 +40,7 @@ function build(folder) {
 function run({ shrink, keep, tazza, ...options }, scratch) {
   const tools = { jdk: testJdks()[0], folder: resolve(keep ?? scratch), tazza: tazza ?? build(join(scratch, 'dist')) };
   if (shrink) {
-    console.log(sourceOf(reduce(tools, options.seed, Number(shrink), Object.values(options.modes)[0]), 'Reduced'));
+    console.log(sourceOf(reduce(tools, options, Number(shrink), Object.values(options.modes)[0]), 'Reduced'));
     return true;
   }
   const totals = {};

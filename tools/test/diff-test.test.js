@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Workbench } from '../../packages/vm/test/harness.js';
 import { compare } from '../diff-test/compare.js';
+import { FEATURES } from '../diff-test/features/index.js';
 import { generate } from '../diff-test/generate.js';
 import { Batch, MODES, sourceOf } from '../diff-test/run.js';
 import { shrink } from '../diff-test/shrink.js';
@@ -12,13 +13,14 @@ import { testJdks } from '../test-jdk.js';
 const COUNT = 12;
 const bench = new Workbench();
 const tools = { jdk: testJdks()[0], folder: bench.folder, tazza: join(bench.folder, 'dist/tazza.js') };
-const treeOf = (key) => generate(key, tools.jdk.feature);
-const run = (tazza, mode) => [...compare({ ...tools, tazza }, { seed: 'quick', count: COUNT, modes: { mode } })][0];
+const treeOf = (key) => generate(key, tools.jdk.feature, []);
+const run = (tazza, mode) =>
+  [...compare({ ...tools, tazza }, { seed: 'quick', features: [], count: COUNT, modes: { mode } })][0];
 
 beforeAll(() => bench.build());
 afterAll(() => bench.remove());
 
-test.each(Object.keys(MODES))("generated programs give HotSpot's results: %s", { timeout: 600_000 }, (mode) => {
+test.each(Object.keys(MODES))("plain programs give HotSpot's results: %s", { timeout: 600_000 }, (mode) => {
   const { differences, events } = run(tools.tazza, MODES[mode]);
   expect(differences).toEqual([]);
   if (mode === 'interpreted') return expect(events.compiled).toBe(0);
@@ -52,30 +54,45 @@ test('a program depends on its key alone', () => {
   expect(render(treeOf('a'))).not.toBe(render(treeOf('b')));
 });
 
-/** A sign of each feature in a program's source. */
-const SIGNS = [
-  /VarHandle H/,
-  /MethodHandle H/,
-  /Operation f/,
-  /record Leaf/,
-  /EDGES/,
-  /\(lock\d/,
-  /Crew/,
-  /int size\d/,
-];
+/** What each feature leaves in a program's source. */
+const SIGNS = {
+  varHandles: /\.getAnd/,
+  methodHandles: /\.invoke/,
+  callSites: /\.apply\(/,
+  patterns: /case (Pair|Leaf|A )/,
+  intrinsics: /\bEDGES\[/,
+  monitors: /synchronized \(lock/,
+  threads: /new Crew\(/,
+  longWork: /int size\d/,
+};
 
-test('shrinking keeps a feature, and drops the members that it no longer needs', () => {
-  const trees = Array.from({ length: 100 }, (_, key) => generate(String(key), 25));
-  const has = (sign) => (text) => sign.test(text);
-  const small = SIGNS.map((sign) => {
-    const fitting = trees.filter((tree) => has(sign)(render(tree)));
-    const [tree] = fitting.sort((a, b) => render(a).length - render(b).length);
-    const text = shrink(tree, (texts) => texts.map(has(sign)));
-    expect(sourceOf(text, 'P')).toMatch(sign);
-    expect(sourceOf(text, 'P').match(/static \{/g)?.length ?? 0).toBeLessThan(6);
-    return text;
+/** A program for each feature that the JDK has, with a test of whether a text still shows it. */
+function featured() {
+  const names = Object.keys(FEATURES).filter((name) => tools.jdk.feature >= (FEATURES[name].release ?? 0));
+  return names.map((name) => {
+    const shows = (text) => SIGNS[name].test(sourceOf(text, 'P'));
+    const trees = Array.from({ length: 8 }, (_, key) => generate(`${name} ${key}`, tools.jdk.feature, [name]));
+    return { tree: trees.find((tree) => shows(render(tree))), shows };
   });
-  if (tools.jdk.feature >= 25) expect(new Batch(tools, small).expected).toHaveLength(SIGNS.length);
+}
+
+test("each feature gives HotSpot's results in optimized code", { timeout: 600_000 }, () => {
+  const batch = new Batch(
+    tools,
+    featured().map(({ tree }) => render(tree)),
+  );
+  const { results, log } = batch.run(MODES.optimized);
+  expect(results).toEqual(batch.expected);
+  for (const number of results.keys()) expect(log).toMatch(new RegExp(`P${number}::m\\d.* bytes of Wasm$`, 'm'));
+});
+
+test('shrinking keeps a feature, and drops the members that are no longer used', { timeout: 600_000 }, () => {
+  const small = featured().map(({ tree, shows }) => shrink(tree, (texts) => texts.map(shows)));
+  for (const source of small.map((text) => sourceOf(text, 'P'))) {
+    for (const [, name] of source.matchAll(/static .* ([Hf]\d+)[;(]/g))
+      expect(source.split(new RegExp(`\\b${name}\\b(?! =)`)).length, name).toBeGreaterThan(2);
+  }
+  expect(new Batch(tools, small).expected).toHaveLength(small.length);
 });
 
 test('shrinking keeps the failure, and a program that compiles', () => {

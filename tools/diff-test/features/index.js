@@ -13,6 +13,16 @@ import { varHandles } from './var-handles.js';
  */
 export const FEATURES = { varHandles, methodHandles, callSites, patterns, intrinsics, monitors, threads, longWork };
 
+/** Those that have the most cases come up most often. */
+export const USUAL_FEATURES = [
+  ...Object.keys(FEATURES),
+  'varHandles',
+  'varHandles',
+  'methodHandles',
+  'intrinsics',
+  'intrinsics',
+];
+
 export const IMPORTS =
   `lang.foreign lang.invoke lang.ref math nio nio.charset util util.concurrent util.concurrent.locks
   util.function util.zip`.split(/\s+/);
