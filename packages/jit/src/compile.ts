@@ -68,6 +68,7 @@ export function compile(
     rootOf,
     reserveSite,
     register,
+    entryAdapter: batch.entryAdapter.bind(batch),
     interpreterAdapter: batch.interpreterAdapter.bind(batch),
     callByIndex: batch.callByIndex,
   };

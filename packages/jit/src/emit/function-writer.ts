@@ -49,6 +49,8 @@ export interface FunctionHost extends Omit<ExitHost, 'valueOf'> {
   readonly support: Support;
   /** The table index of the adapter into the interpreter. */
   interpreterAdapter(signature: Signature): number;
+  /** That of the adapter out of it, which is in the record of each compiled method that has the signature. */
+  entryAdapter(signature: Signature): number;
   callByIndex(signature: Signature): Expr;
 }
 
@@ -331,7 +333,7 @@ export class FunctionWriter {
     const adapter = this.host.interpreterAdapter(signature);
     // Wasm calls code only by its own signature, but the interpreter takes any result.
     const needsAdapter = (index: Expr): Expr =>
-      node.dropsResult ? or(eqz(index), load(target, MethodRecord.resultBytes)) : eqz(index);
+      node.isVerified ? eqz(index) : sub(load(target, MethodRecord.adapter), this.host.entryAdapter(signature));
     const entry = bind(load(target, MethodRecord.entry), (index) => [
       when(needsAdapter(index), cold(set(index, adapter))),
       index,

@@ -63,8 +63,8 @@ export class Node {
   effect: Effect = 'pure';
   /** It must stay behind the guards that precede it. */
   canTrap = false;
-  /** For a call with no result: its target may have one all the same. */
-  dropsResult = false;
+  /** For a call: whether its target is known to have the call's signature. */
+  isVerified = true;
   exit: Exit | undefined = undefined;
   /** Taken when the heap must be collected, or the work is too long. Neither counts against the code. */
   memoryExit: Exit | undefined = undefined;

@@ -146,7 +146,7 @@ class CallParser {
       if (target !== 0) return this.linked(b.vm.area.methodAt(target), false);
     }
     b.guard(handle);
-    return this.through(b.macro(Lowerings.targetOfHandle, Type.I32, 'reads', [handle]), true);
+    return this.unverified(b.macro(Lowerings.targetOfHandle, Type.I32, 'reads', [handle]));
   }
 
   private linkTo(selects: boolean): Node | undefined {
@@ -156,19 +156,18 @@ class CallParser {
     const record = isKnown ? this.fieldAt(member.value, Globals.memberTargetOffset) : 0;
     if (record !== 0) return this.linked(b.vm.area.methodAt(record), selects);
     const target = b.macro(Lowerings.targetOfMember, Type.I32, 'reads', [member]);
+    if (!selects) return this.unverified(target);
     b.guard(target);
-    if (!selects) return callThrough(b, this.frame, target, args, this.returnType, this.returnType === 'V');
     b.guard(args[0]);
-    return this.through(
+    return this.unverified(
       b.macro(Lowerings.selectAny, Type.I32, 'reads', [args[0], target], b.exitFor('failed guard')),
-      false,
     );
   }
 
   /**
    * Calls the constant target of `invokeBasic` or a `linkTo` method, whose type nothing has verified. The library links
-   * a void site to a var handle's method that has a result. Any other difference lies on a path that a test of the
-   * handle's type never lets through, where the compiler has not folded that test.
+   * void sites to methods that have a result: those of var handles, and a loop's omitted finalizer. Other differences
+   * are left to the interpreter. Most lie on a path that a test of the handle's type never lets through.
    */
   private linked(method: Method, selects: boolean): Node | undefined {
     const { b, args, returnType } = this;
@@ -183,9 +182,10 @@ class CallParser {
     return returnType === 'V' ? undefined : result;
   }
 
-  private through(target: Node, mayBeNull: boolean): Node | undefined {
-    if (mayBeNull) this.b.guard(target);
-    return callThrough(this.b, this.frame, target, this.args, this.returnType);
+  /** The same for a target that is not constant. */
+  private unverified(target: Node): Node | undefined {
+    this.b.guard(target);
+    return callThrough(this.b, this.frame, target, this.args, this.returnType, false);
   }
 
   private virtual(resolved: Method, hasProfile: boolean, checksInterface: boolean): Node | undefined {
@@ -207,7 +207,8 @@ class CallParser {
     const offset = b.graph.int(vtableOffset || resolved.word(MethodRecord.imtOffset));
     const inputs = [b.classOf(receiver), b.graph.int(resolved.address), offset];
     const lower = vtableOffset === 0 ? Lowerings.selectByImt : Lowerings.selectByVtable;
-    return this.through(b.macro(lower, Type.I32, 'pure', inputs, b.exitFor('failed guard')), false);
+    const target = b.macro(lower, Type.I32, 'pure', inputs, b.exitFor('failed guard'));
+    return callThrough(b, this.frame, target, args, this.returnType);
   }
 
   /** The one or two classes that have been receivers here, each with its method. */

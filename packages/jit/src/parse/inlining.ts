@@ -49,18 +49,18 @@ export function parseBody(b: GraphBuilder, frame: Frame, args: readonly Node[]):
   return new MethodParser(b, frame, 0).parse(slots);
 }
 
-/** Calls the method whose record is `target`. With `dropsResult`, that may return a value though the call is void. */
+/** Calls the method whose record is `target`. Unless `isVerified`, that may have another type of result. */
 export function callThrough(
   b: GraphBuilder,
   caller: Frame,
   target: Node,
   args: readonly Node[],
   returnType: string,
-  dropsResult = false,
+  isVerified = true,
 ): Node | undefined {
   const call = b.graph.node(Kind.Call, WASM_TYPES[typeLetter(returnType)], [target, ...args]);
   call.exit = new Exit(caller.stateDuring(), 'call');
-  call.dropsResult = dropsResult;
+  call.isVerified = isVerified;
   b.add(call);
   b.checkpoint = undefined;
   if (hasCompiledHandler(b, caller)) {

@@ -11,6 +11,8 @@ public class MismatchedHandles {
   static final VarHandle DOUBLE = field("d", double.class), OBJECT = field("o", Object.class);
   static final MethodHandle WIDE = MethodHandles.identity(long.class);
   static final MethodHandle NONE = MethodHandles.empty(MethodType.methodType(void.class));
+  static final MethodHandle LOOP = MethodHandles.countedLoop(
+      MethodHandles.constant(int.class, 2), null, MethodHandles.dropArguments(NONE, 0, int.class));
 
   int i;
   long j;
@@ -56,6 +58,18 @@ public class MismatchedHandles {
     return (long) INT.get(this) + (long) (double) LONG.getAndAdd(this, 1L) + ((Object) FLOAT.get(this)).hashCode();
   }
 
+  /** The library gives a clause with no finalizer one that returns the type of its variable, not that of the loop. */
+  static MethodHandle loop(Class<?> variable, Class<?> result) {
+    MethodHandle zero = MethodHandles.zero(variable), no = MethodHandles.constant(boolean.class, false);
+    return MethodHandles.loop(
+        new MethodHandle[] {zero, zero, no}, new MethodHandle[] {null, NONE, no, MethodHandles.zero(result)});
+  }
+
+  static void loops(MethodHandle[] others) throws Throwable {
+    LOOP.invokeExact();
+    for (MethodHandle other : others) other.invoke();
+  }
+
   int wrong(int n) throws Throwable {
     try {
       switch (n % 7) {
@@ -75,8 +89,10 @@ public class MismatchedHandles {
 
   public static void main(String[] args) throws Throwable {
     MismatchedHandles m = new MismatchedHandles();
+    MethodHandle[] loops = {LOOP, loop(double.class, void.class), loop(int.class, float.class), loop(int.class, long.class)};
     long sum = 0;
     for (int n = 0; n < 1500; n++) {
+      loops(loops);
       m.dropConstant(n);
       m.drop(INT, LONG, FLOAT, DOUBLE, OBJECT, n);
       sum = sum * 31 + m.convert(n) + m.wrong(n) + ((int[]) m.o)[0];
