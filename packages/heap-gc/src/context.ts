@@ -4,7 +4,7 @@ import { Budget } from './budget.ts';
 import type { CollectorDefinition } from './collector.ts';
 import { blame } from './errors.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
-import type { Memory } from './memory.ts';
+import type { Memory, Range } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
 import type { SpaceOutline } from './outline.ts';
 import { FREE_TABLE_BYTES, RESERVE_BYTES } from './tuning.ts';
@@ -58,6 +58,8 @@ export class CollectorContext {
   readonly outlines: (() => SpaceOutline[])[] = [];
   /** By the name of its flag, each number that the collector goes by. The management beans report them. */
   readonly settingsInUse = new Map<string, number>();
+  /** What {@link reserve} has handed out. */
+  readonly reservations: Range[] = [];
   private readonly fillerShapes: number;
   private reserved: number;
   private stateUsed: number = BufferState.SIZE;
@@ -95,6 +97,7 @@ export class CollectorContext {
     this.reserved += alignUp(bytes, RESERVATION_UNIT);
     if (this.reserved > this.end)
       throw new RangeError(`it reserves ${this.reserved - this.start} bytes, more than its extraReservation() allows`);
+    this.reservations.push({ from: address, to: this.reserved });
     return address;
   }
 

@@ -90,6 +90,11 @@ export class Heap {
     return [this.context.start, this.context.end];
   }
 
+  /** False for a collector that only allocates. */
+  get canCollect(): boolean {
+    return this.collector.collect !== undefined;
+  }
+
   get hotSpotNames(): HotSpotNames {
     return hotSpotNames(this.collectorName, Boolean(this.collector.collectPartially ?? this.collector.step));
   }
@@ -112,6 +117,16 @@ export class Heap {
   outline(): SpaceOutline[] {
     const spaces = this.guard('to outline its spaces', () => this.context.outlines.flatMap((outline) => outline()));
     return spaces.sort((a, b) => a.from - b.from);
+  }
+
+  /** The memory that the collector's state lies in: its tables, and as much of its spaces as it may be using. */
+  extents(): Range[] {
+    const { options, start, reservations } = this.context;
+    const spaces = this.outline();
+    const tables = reservations.filter(
+      ({ from, to }) => !spaces.some((space) => space.from >= from && space.from < to),
+    );
+    return [{ from: options.start, to: start }, ...tables, ...spaces];
   }
 
   /**

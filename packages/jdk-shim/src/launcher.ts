@@ -58,9 +58,17 @@ export function printVersion(vm: Runtime, toStandardError: boolean): Task<unknow
 }
 
 /** The library takes a size of 0 to mean that none was given. */
-export function* showSettings(vm: Runtime, option: string, given: { initialHeapSize?: number; maxHeapSize?: number; stackSize?: number }): Task {
+export function* showSettings(
+  vm: Runtime,
+  option: string,
+  given: { initialHeapSize?: number; maxHeapSize?: number; stackSize?: number },
+): Task {
   const { heap } = vm.options;
-  const sizes = [given.initialHeapSize ? heap.initialSize : 0, given.maxHeapSize ? heap.maxSize : 0, given.stackSize ?? 0];
+  const sizes = [
+    given.initialHeapSize ? heap.initialSize : 0,
+    given.maxHeapSize ? heap.maxSize : 0,
+    given.stackSize ?? 0,
+  ];
   yield* vm.call(vm.method(HELPER, 'showSettings'), true, yield* platformString(vm, option), ...sizes.map(BigInt));
 }
 
@@ -74,10 +82,10 @@ export function* describeModule(vm: Runtime, name: string): Task {
 
 /**
  * Ends the main thread, reporting `uncaught` if that is not null. Then it waits for the other threads that are not
- * daemons, and runs the shutdown hooks (JLS 12.8).
+ * daemons, and runs the shutdown hooks (JLS 12.8). It may be begun again while it waits.
  */
 export function* shutDown(vm: Runtime, uncaught: number): Task {
-  yield* vm.threads.detach(uncaught);
+  if (vm.threads.of(vm.thread.object)) yield* vm.threads.detach(uncaught);
   yield* vm.threads.awaitNonDaemons();
   yield* attachCurrentThread(vm, mainThreadGroup(vm), 'DestroyJavaVM', true);
   yield* vm.call(vm.method('java/lang/Shutdown', 'shutdown'));

@@ -24,7 +24,7 @@ export { type RuntimeEvents, type RuntimeOptions } from './options.ts';
 export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';
 export { PROBE_PADDING, type Supervisor, TRACES_CALLS } from './supervisor.ts';
-export { SAFEPOINT, SUSPEND } from './tasks.ts';
+export { type Activation, Call, SAFEPOINT, SUSPEND } from './tasks.ts';
 export { BYTES_PER_FUEL_SHIFT, MOST_OVERDRAWN, PIECE_BYTES } from './threads/fuel.ts';
 export { LockGraph } from './threads/lock-graph.ts';
 export { LockEntry } from './threads/lock-stack.ts';

@@ -29,7 +29,7 @@ export class Call {
 
 /** A task in progress. */
 export interface Activation {
-  readonly task: Task<unknown>;
+  task: Task<unknown>;
   /** How many handles the thread had before it. */
   readonly mark: number;
   readonly onResult: ((value: never) => void) | undefined;
@@ -37,6 +37,12 @@ export interface Activation {
   readonly onError: ((error: unknown) => void) | undefined;
   /** The result type of the call that it waits for. */
   awaitedType: string;
+}
+
+export interface TaskObserver {
+  /** It has yielded `request`. */
+  suspended(activation: Activation, request: unknown): void;
+  resumed(activation: Activation): void;
 }
 
 /** The Java exception that stands for a failure of the host, if there is one. */
@@ -54,6 +60,7 @@ function translate(error: unknown): unknown {
  * the host's stack never holds a task while Java code runs.
  */
 export class Tasks {
+  observer: TaskObserver | undefined;
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
 
@@ -135,6 +142,7 @@ export class Tasks {
     let input = first;
     for (;;) {
       let result;
+      this.observer?.resumed(activation);
       try {
         result = isError ? activation.task.throw(input) : activation.task.next(input);
       } catch (error) {
@@ -147,6 +155,7 @@ export class Tasks {
         activation.onResult?.(result.value as never);
         return;
       }
+      this.observer?.suspended(activation, result.value);
       isError = false;
       input = undefined;
       try {

@@ -3,7 +3,7 @@ import { afterAll, describe, expect, test, vi } from 'vitest';
 import { buildFixture, lineOf } from './views/fixture.js';
 
 const MiB = 2 ** 20;
-const { views, heapGc, usersCollector, prepare, remove } = await buildFixture();
+const { views, heapGc, usersCollector, prepare, remove, Debugger, InputPipe, Timeline } = await buildFixture();
 afterAll(remove);
 
 const texts = (slots) => slots.map(({ index, name, value }) => [index, name, value?.text]);
@@ -19,7 +19,7 @@ test('frames show their variables, operands and handlers, and a deep stack is cu
   expect(short.frames.map(({ position }) => position)).toEqual([top, top - 1, top - 2, 1, 0]);
   expect(short.frames[0]).toMatchObject({ method: { signature: 'deep(int, char)' }, line: lineOf('deepest'), bci: 12 });
   expect(texts(short.frames[0].locals)).toEqual([
-    [0, 'n', '0'],
+    [0, 'n', '0, or not kept'],
     [1, 'letter', "'x'"],
   ]);
 
@@ -75,6 +75,11 @@ test('the heap graph follows references from the roots, and keeps its ids when o
   expect(objects[6].slots[1].value.object).toBe(ring);
   expect([objects[4].slots.length, objects[4].slotCount, objects[2].slots]).toEqual([16, 40, undefined]);
 
+  const [last] = views.viewHeapGraph(inspector, [objects[4].id], {
+    shown: new Map([[objects[4].id, { from: 38 }]]),
+  }).objects;
+  expect(last.slots.map(({ name }) => name)).toEqual(['[38]', '[39]']);
+
   const isOpen = new Map([[ring, false]]).set(objects[2].id, true);
   const types = views.viewHeapGraph(inspector, [all], { isOpen }).objects.map(({ type }) => type);
   expect(types.at(-1)).toBe('byte[4]');
@@ -88,6 +93,161 @@ test('the heap graph follows references from the roots, and keeps its ids when o
   const moved = views.viewHeapGraph(inspector, [all]).objects;
   expect(moved.map(({ id }) => id)).toEqual(objects.map(({ id }) => id));
   expect(moved[0].address).not.toBe(objects[0].address);
+});
+
+test('collections and big numbers read as their own toString gives them', async () => {
+  const { inspector, pauseAt } = await prepare('collections');
+  await pauseAt('filled');
+  const { locals } = views.viewThreads(inspector).threads[0].frames[0];
+  const [all, texts] = ['all', 'texts'].map((name) =>
+    inspector.objects.elements(locals.find((local) => local.name === name).value.object).map(({ id }) => id),
+  );
+  const plain = ({ text }) => text.replaceAll('"', '');
+  for (const [index, id] of all.entries()) {
+    const page = (from) =>
+      views.viewHeapGraph(inspector, [id], { shown: new Map([[id, { from }]]), limit: 1 }).objects[0];
+    const { className, summary, slotCount } = page(0);
+    const expected = inspector.objects.text(texts[index]);
+    const slots = summary ? [] : [0, 16, 32].flatMap((from) => (from < slotCount ? page(from).slots : []));
+    const items = slots.map(({ key, value }) => (key ? `${plain(key)}=` : '') + plain(value));
+    if (summary) expect(plain({ text: summary })).toBe(expected);
+    // These two begin at a random place.
+    else if (/(Set|Map)N$/.test(className)) expect(items.sort()).toEqual(expected.slice(1, -1).split(', ').sort());
+    else expect(items.join(', '), className).toBe(expected.slice(1, -1));
+    if (!summary) expect(slotCount, className).toBe(items.length);
+  }
+  const [fields] = views.viewHeapGraph(inspector, [all[1]], {
+    shown: new Map([[all[1], { showsFields: true }]]),
+  }).objects;
+  expect(fields.slots.map(({ name }) => name)).toEqual(['modCount', 'elementData', 'size']);
+});
+
+test('two loaders of one name, and their classes, are told apart', async () => {
+  const { inspector, pauseAt } = await prepare('twins');
+  await pauseAt('two loaders');
+  const names = ['definer', 'definer #2'];
+  expect(
+    views
+      .viewClasses(inspector, { text: 'Adder' })
+      .classes.filter(({ isOfProgram }) => isOfProgram)
+      .map(({ ownLoader }) => ownLoader),
+  ).toEqual(names);
+  expect(views.viewLoaders(inspector).children[0].children[0].children.map(({ name }) => name)).toEqual(names);
+});
+
+test('an exception is uncaught where it is thrown, if all its handlers throw it on', async () => {
+  const { inspector, finish } = await prepare('throwing');
+  const [verdicts, inFinally] = [new Map(), vi.fn()];
+  const debug = new Debugger(inspector, inFinally);
+  debug.request({ kind: 'exception' }, ({ exception }) => {
+    if (!verdicts.has(exception))
+      verdicts.set(exception, [views.describeThrowable(inspector, exception), debug.isUncaught(exception)]);
+    return false;
+  });
+  // Only its second copy runs.
+  debug.request({ kind: 'line', sourceFile: 'Watched.java', line: lineOf('in finally') });
+  expect(await finish()).toBe(1);
+  expect([...verdicts.values()].filter(([text]) => /swallowed|caught/.test(text))).toEqual([
+    ['java.lang.IllegalStateException: swallowed', false],
+    ['java.lang.IllegalStateException: caught', false],
+    ['java.lang.NumberFormatException: For input string: "uncaught"', true],
+  ]);
+  expect(inFinally).toHaveBeenCalledTimes(1);
+});
+
+test('a forced return is reported as an exit', async () => {
+  const { inspector, finish } = await prepare('frames');
+  const seen = [];
+  const debug = new Debugger(inspector, ([{ event }]) => {
+    if (event.kind === 'methodExit') return (seen.push([event.location.method.name, event.value]), exits.cancel());
+    exits = debug.request({ kind: 'methodExit', thread: event.thread });
+    debug.interventions.forceReturn(event.thread, { type: 'I', value: 5 });
+  });
+  let exits;
+  debug.request({ kind: 'line', sourceFile: 'Watched.java', line: lineOf('deepest') });
+  expect(await finish()).toBe(0);
+  expect(seen).toEqual([['deep', { type: 'I', value: 5 }]]);
+  expect(views.viewStatics(inspector)[0].statics[0].value.text).toBe('7');
+});
+
+describe('a timeline', () => {
+  /** Records a program that has threads, timers, input and random numbers, and stops it in each of its rounds. */
+  async function record(collector, startTime, lines = []) {
+    const typed = { given: 0, isWanted: false };
+    const stdin = new InputPipe(() => (typed.isWanted = true));
+    const { inspector, finish } = await prepare('busy', collector, stdin);
+    const { vm } = inspector;
+    let onStop, onLaterEnd;
+    const debug = new Debugger(inspector, () => onStop?.(timeline.mark()));
+    const timeline = new Timeline(debug, {
+      startTime,
+      keyboard: {
+        get isDue() {
+          return typed.isWanted && typed.given < lines.length;
+        },
+        giveLine: () => ((typed.isWanted = false), stdin.push(lines[typed.given++])),
+      },
+      collect: () => Array.from(vm.collector.collectFully('test')),
+      saved: [typed, stdin],
+      onLaterEnd: (ending) => onLaterEnd(ending),
+    });
+    await timeline.isReady;
+    const request = () =>
+      debug.request({ kind: 'line', sourceFile: 'Watched.java', line: lineOf('round') }, () => !!onStop);
+    request();
+    const next = async () => {
+      const mark = await new Promise((resolve) => ((onStop = resolve), void finish(), timeline.proceed()));
+      onStop = undefined;
+      return mark;
+    };
+    const state = () => {
+      const { statics } = views.viewStatics(inspector).find(({ name }) => name === 'Watched');
+      const { objects } = views.viewHeapGraph(inspector, [statics[0].value.object]);
+      const heap = objects.map(({ type, address }) => `${type} ${address}`);
+      return { statics: statics.map(({ value }) => value.text), heap, used: vm.heap.used, time: vm.scheduler.now() };
+    };
+    const type = async (line) => {
+      await vi.waitFor(() => expect(typed.isWanted).toBe(true), { timeout: 100_000, interval: 10 });
+      lines.push(line);
+      timeline.offerInput();
+    };
+    const end = () =>
+      Promise.race([new Promise((resolve) => (onLaterEnd = resolve)), timeline.proceed() ?? new Promise(() => {})]);
+    return { timeline, lines, finish, next, state, type, end, back: (index) => timeline.goBack(index, request) };
+  }
+
+  const collectors = Object.entries(heapGc.builtInCollectors).filter(([name]) => name !== 'epsilon');
+  test.each(collectors)('goes back from saved states under %s, even from the end', async (_, load) => {
+    const run = await record(await load(), 1, ['1\n', '2\n', '3\n']);
+    const states = [];
+    for (let round = 0; round < 3; round++) {
+      await run.next();
+      states.push(run.state());
+      if (round === 0) await run.timeline.collect();
+    }
+    run.timeline.proceed();
+    expect(await run.finish()).toBe(0);
+    for (const round of [2, 1]) {
+      expect(await run.back(round)).toBe(true);
+      expect(run.state()).toEqual(states[round]);
+    }
+    expect(await run.end()).toEqual({ status: 0 });
+  });
+
+  test('takes a new VM to a mark, with input that came late, and each run has its own random numbers', async () => {
+    const first = await record(undefined, 1);
+    const marks = [];
+    for (const line of ['1\n', '2\n']) marks.push((await Promise.all([first.next(), first.type(line)]))[0]);
+    const again = await record(undefined, 1, first.lines);
+    const arrival = again.timeline.replay(structuredClone(marks));
+    void again.finish();
+    await arrival;
+    expect(again.state()).toEqual(first.state());
+    const other = await record(undefined, 2, first.lines);
+    await other.next();
+    await other.next();
+    expect(other.state().heap).not.toEqual(first.state().heap);
+  });
 });
 
 test('the method area shows references being resolved, and tables being filled', async () => {
@@ -214,6 +374,15 @@ describe('a map of the heap', () => {
     const last = views.viewHeapMap(inspector);
     expect(total(last, 'live')).toBe(last.liveBytes);
     expect(last.spaces.map((space) => space.name)).not.toContain('Heap');
+  });
+
+  test.each(collectors)('agrees with what %s says is used', async (_, load) => {
+    const { inspector, pauseAt } = await prepare('fragments', await load());
+    await pauseAt('fragmented');
+    const used = Number(
+      views.viewThreads(inspector).threads[0].frames[0].locals.find(({ name }) => name === 'used').value.text,
+    );
+    expect(Math.abs(total(views.viewHeapMap(inspector), 'taken') - used)).toBeLessThan(0.1 * MiB);
   });
 
   test('finds the objects of a collector that outlines nothing', async () => {

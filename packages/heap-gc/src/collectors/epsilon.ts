@@ -1,19 +1,28 @@
-import type { CollectorDefinition } from '../collector.ts';
+import type { Collector, CollectorDefinition } from '../collector.ts';
+import type { CollectorContext } from '../context.ts';
 import { BumpSpace } from '../spaces/bump-space.ts';
 
-/** Allocates and never collects. */
-const epsilon: CollectorDefinition = {
-  name: 'epsilon',
-  create(context) {
-    const space = new BumpSpace(context);
+class Epsilon implements Collector {
+  private readonly space: BumpSpace;
+
+  constructor(context: CollectorContext) {
+    this.space = new BumpSpace(context);
     context.budget.size = context.budget.max;
-    return {
-      get used() {
-        return space.used;
-      },
-      allocate: (size) => space.allocate(size),
-      allocateImage: (size) => space.take(size),
-    };
-  },
-};
+  }
+
+  get used(): number {
+    return this.space.used;
+  }
+
+  allocate(size: number): number {
+    return this.space.allocate(size);
+  }
+
+  allocateImage(size: number): number {
+    return this.space.take(size);
+  }
+}
+
+/** Allocates and never collects. */
+const epsilon: CollectorDefinition = { name: 'epsilon', create: (context) => new Epsilon(context) };
 export default epsilon;

@@ -50,6 +50,7 @@ class Immix implements Collector {
       evacuated: this.evacuated,
       relocate: (object) => this.relocate(object),
     });
+    this.pages.holes = () => this.freeLines();
   }
 
   allocate(size: number): number {
@@ -106,16 +107,32 @@ class Immix implements Collector {
     return true;
   }
 
+  private isFree(line: number): boolean {
+    return this.context.memory.i32[this.pages.bitmap.bias + line / LINE] === 0;
+  }
+
+  /** Those that the allocator has yet to come to. */
+  private freeLines(): Range[] {
+    const { hole } = this;
+    const free = [{ from: hole.from, to: hole.to }];
+    for (const { from, to } of [{ from: hole.to, to: hole.blockEnd }, ...this.recyclable]) {
+      for (let line = from; line < to; line += LINE) {
+        if (!this.isFree(line)) continue;
+        const last = free[free.length - 1];
+        if (last.to === line) last.to += LINE;
+        else free.push({ from: line, to: line + LINE });
+      }
+    }
+    return free.filter(({ from, to }) => to > from);
+  }
+
   private nextHole(): boolean {
     const { hole } = this;
-    const { i32 } = this.context.memory;
-    const { bias } = this.pages.bitmap;
     this.context.buffer.clear();
-    const isFree = (line: number): boolean => i32[bias + line / LINE] === 0;
     for (let line = hole.to; ;) {
-      while (line < hole.blockEnd && !isFree(line)) line += LINE;
+      while (line < hole.blockEnd && !this.isFree(line)) line += LINE;
       hole.from = line;
-      while (line < hole.blockEnd && isFree(line)) line += LINE;
+      while (line < hole.blockEnd && this.isFree(line)) line += LINE;
       hole.to = line;
       if (hole.to > hole.from) return true;
       const block = this.recyclable.pop();

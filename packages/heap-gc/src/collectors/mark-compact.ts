@@ -1,29 +1,41 @@
-import type { CollectorDefinition } from '../collector.ts';
+import type { Collector, CollectorDefinition } from '../collector.ts';
+import type { CollectorContext } from '../context.ts';
 import { BumpSpace } from '../spaces/bump-space.ts';
 import { Compactor } from '../tracing/compactor.ts';
 import { MarkBitmap } from '../tracing/mark-bitmap.ts';
 
+class MarkCompact implements Collector {
+  private readonly space: BumpSpace;
+  private readonly compactor: Compactor;
+
+  constructor(context: CollectorContext) {
+    const { start, end } = (this.space = new BumpSpace(context));
+    this.compactor = new Compactor(context, new MarkBitmap(context, start, end));
+  }
+
+  get used(): number {
+    return this.space.used;
+  }
+
+  allocate(size: number): number {
+    return this.space.allocate(size);
+  }
+
+  allocateImage(size: number): number {
+    return this.space.take(size);
+  }
+
+  collect(): number {
+    const { space, compactor } = this;
+    const ranges = [{ from: space.start, to: space.top }];
+    compactor.mark(ranges);
+    const { slides, top } = compactor.pack(ranges, space.start);
+    const moved = compactor.compact(slides);
+    space.reset(top);
+    return moved;
+  }
+}
+
 /** Marks the live objects and slides them together, keeping their order. */
-const markCompact: CollectorDefinition = {
-  name: 'mark-compact',
-  create(context) {
-    const space = new BumpSpace(context);
-    const compactor = new Compactor(context, new MarkBitmap(context, space.start, space.end));
-    return {
-      get used() {
-        return space.used;
-      },
-      allocate: (size) => space.allocate(size),
-      allocateImage: (size) => space.take(size),
-      collect() {
-        const ranges = [{ from: space.start, to: space.top }];
-        compactor.mark(ranges);
-        const { slides, top } = compactor.pack(ranges, space.start);
-        const moved = compactor.compact(slides);
-        space.reset(top);
-        return moved;
-      },
-    };
-  },
-};
+const markCompact: CollectorDefinition = { name: 'mark-compact', create: (context) => new MarkCompact(context) };
 export default markCompact;

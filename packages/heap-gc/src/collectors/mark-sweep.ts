@@ -39,6 +39,7 @@ class MarkSweep implements Collector {
     this.context = context;
     this.pages = new PageSpace(context);
     this.marker = new Marker(context, this.pages.bitmap);
+    this.pages.holes = () => this.unsweptCells();
     this.otherLists = context.reserve(MAX_CELL / 2 + 4);
     const lists = (this.inlineLists = context.reserveState(MAX_INLINE / 2 + 4));
     this.allocator = {
@@ -97,6 +98,19 @@ class MarkSweep implements Collector {
     let bytes = 0;
     for (let object = from; object + cell <= to; object += cell) if (bitmap.isMarked(object)) bytes += cell;
     return bytes;
+  }
+
+  /** The dead cells that are not yet on a list. */
+  private unsweptCells(): Range[] {
+    const free: Range[] = [];
+    for (const { from, to, cell } of [...this.unswept.values()].flat()) {
+      this.pages.bitmap.forEachGap(from, to, (start, end) => {
+        // A gap may begin in the cell of a smaller object.
+        const first = from + Math.ceil((start - from) / cell) * cell;
+        if (first < end) free.push({ from: first, to: end });
+      });
+    }
+    return free;
   }
 
   /** Returns a new list of free cells, or 0. */

@@ -1,28 +1,46 @@
-import type { CollectorDefinition } from '../collector.ts';
+import type { Collector, CollectorDefinition } from '../collector.ts';
+import type { CollectorContext } from '../context.ts';
 import { BumpSpace } from '../spaces/bump-space.ts';
 import { cheneyTracer } from '../tracing/cheney.ts';
 import { Trace } from '../tracing/trace.ts';
+
+class Semispace implements Collector {
+  private readonly context: CollectorContext;
+  private current: BumpSpace;
+  private spare: BumpSpace;
+
+  constructor(context: CollectorContext) {
+    this.context = context;
+    this.current = new BumpSpace(context);
+    this.spare = new BumpSpace(context);
+  }
+
+  get used(): number {
+    return this.current.used;
+  }
+
+  allocate(size: number): number {
+    return this.current.allocate(size);
+  }
+
+  allocateImage(size: number): number {
+    return this.current.take(size);
+  }
+
+  collect(): number {
+    const { context, current, spare } = this;
+    const trace = new Trace(context, 'whole');
+    trace.run(cheneyTracer(context, trace, current, spare));
+    current.reset();
+    [this.current, this.spare] = [spare, current];
+    return spare.used;
+  }
+}
 
 /** Copies every live object to the other half of the heap. */
 const semispace: CollectorDefinition = {
   name: 'semispace',
   usableFraction: 0.5,
-  create(context) {
-    let [current, spare] = [new BumpSpace(context), new BumpSpace(context)];
-    return {
-      get used() {
-        return current.used;
-      },
-      allocate: (size) => current.allocate(size),
-      allocateImage: (size) => current.take(size),
-      collect() {
-        const trace = new Trace(context, 'whole');
-        trace.run(cheneyTracer(context, trace, current, spare));
-        current.reset();
-        [current, spare] = [spare, current];
-        return current.used;
-      },
-    };
-  },
+  create: (context) => new Semispace(context),
 };
 export default semispace;

@@ -34,7 +34,8 @@ export class OldSpace {
     this.cards = cards;
     this.start = this.top = this.unindexed = start;
     this.limit = end;
-    this.untouched = { from: start, to: end };
+    // A run that is taken back to a saved state finds there what its future has left.
+    this.untouched = { from: start, to: context.isDeterministic ? start : end };
   }
 
   /** How far it may grow. The young generation lies above. */

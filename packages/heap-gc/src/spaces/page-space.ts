@@ -14,6 +14,8 @@ export class PageSpace {
   readonly start: number;
   readonly end: number;
   readonly bitmap: MarkBitmap;
+  /** For a map of the heap: what the collector counts as free inside the runs that it has taken. */
+  holes: () => Range[] = () => [];
   private readonly context: CollectorContext;
   private readonly free = new FreeList();
   private large: Range[] = [];
@@ -27,7 +29,7 @@ export class PageSpace {
     this.bitmap = new MarkBitmap(context, this.start, this.end);
     context.outlines.push(() => {
       const { start: from, top, end } = this;
-      const taken = without({ from, to: top }, this.free.ranges);
+      const taken = without({ from, to: top }, [...this.free.ranges, ...this.holes()]);
       return [{ name: 'Pages', from, to: clamp(from + context.budget.size, top, end), taken }];
     });
   }

@@ -1,6 +1,7 @@
 import type { Inspector } from '../inspector.ts';
 import { EventSource } from './event-source.ts';
 import type { DebugEvent, Hit, Moment, Request, RequestSpec } from './events.ts';
+import { isUncaught } from './handlers.ts';
 import { Interventions } from './interventions.ts';
 import { Requests } from './requests.ts';
 import { Suspension } from './suspension.ts';
@@ -52,9 +53,19 @@ export class Debugger {
     return this.requests.add(spec, accept);
   }
 
+  /** In the `accept` of an exception: whether it will end its thread, if handlers that only throw it on do so. */
+  isUncaught(exception: number): boolean {
+    const { vm, ids } = this.inspector;
+    return isUncaught(vm, ids.require(exception));
+  }
+
+  cancelRequests(): void {
+    for (const request of this.requests.all) request.cancel();
+  }
+
   /** Cancels every request, and lets the program run on. */
   dispose(): void {
-    for (const request of this.requests.all) request.cancel();
+    this.cancelRequests();
     this.suspension.reset();
     this.proceed();
     this.inspector.vm.supervisor = undefined;

@@ -13,10 +13,16 @@ import {
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
 import { runsNatively } from '../stack-frame.ts';
+import type { JavaValue } from '../values.ts';
 import type { DebugEvent, Hit, Location, Moment } from './events.ts';
-import { fieldUse, isReturn, locationOf, returnedValue, throwLocations } from './instruction-events.ts';
+import { throwLocations } from './handlers.ts';
+import { fieldUse, isReturn, locationOf, returnedValue } from './instruction-events.ts';
 import type { ActiveRequest, Requests } from './requests.ts';
 import type { Suspension } from './suspension.ts';
+
+function momentOf({ spec }: ActiveRequest): Moment {
+  return (spec as { moment: Moment }).moment;
+}
 
 /** Turns what the VM reports into events, and hands them over once their thread has left its slice. */
 export class EventSource implements Supervisor {
@@ -29,6 +35,7 @@ export class EventSource implements Supervisor {
   /** What waits for the end of the slice. */
   private readonly pending: (() => void)[] = [];
   private hits: Hit[] = [];
+  private thrown = 0;
   /** The exceptions that threads have stopped at, by the resumptions that throw them. */
   private readonly withheld = new WeakMap<() => void, Handle>();
 
@@ -71,7 +78,9 @@ export class EventSource implements Supervisor {
   }
 
   exceptionThrown(exception: number): void {
-    if (this.requests.of('exception').size === 0) return;
+    this.thrown++;
+    const moments = [...this.requests.of('moment')].filter((request) => momentOf(request).thrown === this.thrown);
+    if (this.requests.of('exception').size === 0 && moments.length === 0) return;
     const { vm } = this;
     const { stack } = vm.thread;
     const top = stack.methodOf(stack.top);
@@ -82,6 +91,7 @@ export class EventSource implements Supervisor {
     if (!thrown) return;
     const id = this.inspector.ids.idOf(exception);
     this.offerAll({ kind: 'exception', thread: this.current, location: thrown, exception: id, catchLocation: caught });
+    for (const request of moments) this.reachMoment(request, vm.thread);
     if (!this.close()) return;
     if (native) {
       if (stack.bciOf(stack.top) >= 0) exitMonitors(vm, native);
@@ -96,6 +106,12 @@ export class EventSource implements Supervisor {
     vm.memory.u32[Globals.exception >>> 2] = 0;
     vm.thread.resumption = resumption;
     this.withheld.set(resumption, handle);
+  }
+
+  /** The running thread is being forced out of its top frame. Returns whether it must first leave its slice. */
+  returnsEarly({ method, bci }: Location, value: JavaValue | undefined): boolean {
+    this.offerAll({ ...this.located('methodExit', method, bci), value });
+    return this.close();
   }
 
   /** Whether the thread has stopped where it throws an exception. */
@@ -166,12 +182,13 @@ export class EventSource implements Supervisor {
     if (thread.savedFuel === undefined) {
       this.moment = { slice, fuel: 0, depth: 0, bci: 0 };
       for (const request of this.requests.of('moment'))
-        if (request.spec.kind === 'moment' && request.spec.moment.slice <= slice) this.reachMoment(request, thread);
+        if (momentOf(request).slice <= slice) this.reachMoment(request, thread);
       this.close();
     } else {
       const { stack } = thread;
       const bci = stack.methodOf(stack.top) ? Math.max(stack.bciOf(stack.top), 0) : 0;
       this.moment = { slice, fuel: thread.savedFuel, depth: stack.end - stack.top, bci };
+      if (this.isThrowing(thread)) this.moment = { ...this.moment, thrown: this.thrown };
     }
     for (let callback; (callback = this.pending.shift());) callback();
   }
@@ -202,9 +219,8 @@ export class EventSource implements Supervisor {
 
   /** Between two payments of fuel no frame runs an instruction twice. */
   private checkMoment(request: ActiveRequest, { stack }: JavaThread, bci: number): void {
-    if (request.spec.kind !== 'moment') return;
-    const { moment } = request.spec;
-    if (moment.slice !== this.requests.slice || moment.depth === 0) return;
+    const moment = momentOf(request);
+    if (moment.slice !== this.requests.slice || moment.depth === 0 || moment.thrown !== undefined) return;
     const isThere = this.fuel === moment.fuel && stack.end - stack.top === moment.depth && bci === moment.bci;
     if (isThere || this.fuel < moment.fuel) this.reachMoment(request, this.vm.thread);
   }

@@ -16,6 +16,8 @@ export interface Moment {
   /** Of the top frame, or 0 if the slice has ended. */
   readonly depth: number;
   readonly bci: number;
+  /** Set between a throw and its handling, where no instruction is next: how many exceptions have been thrown. */
+  readonly thrown?: number;
 }
 
 export interface StepSpec {

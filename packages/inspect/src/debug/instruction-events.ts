@@ -1,7 +1,7 @@
 // What the running thread is about to do, read from its top frame.
 import { type CodeAttribute, Opcode, slotSize, u2 } from '@tazza/classfile';
 import type { Field, JavaClass, Method } from '@tazza/loader/internal';
-import { readSlot, resolvedClass, type Runtime, walkStack } from '@tazza/runtime/internal';
+import { readSlot, resolvedClass } from '@tazza/runtime/internal';
 import type { Inspector } from '../inspector.ts';
 import { runsNatively } from '../stack-frame.ts';
 import type { JavaValue } from '../values.ts';
@@ -58,31 +58,4 @@ function subclassNamed(type: JavaClass, name: string): JavaClass | undefined {
     pending.push(...other.subclasses);
   }
   return undefined;
-}
-
-/**
- * Where the running thread throws an exception, which is never in a native method, and the handler that will have it
- * (JVMS 2.10). It loads no class.
- */
-export function throwLocations(vm: Runtime, exception: number): { thrown?: Location; caught?: Location } {
-  const actual = vm.objects.classOf(exception);
-  const isCaughtBy = (holder: JavaClass, index: number): boolean => {
-    const resolved = resolvedClass(holder, index);
-    if (resolved) return actual.isSubtypeOf(resolved);
-    let type: JavaClass | undefined = actual;
-    while (type && type.name !== holder.file.pool.className(index)) type = type.superclass;
-    return type !== undefined;
-  };
-  const found: { thrown?: Location; caught?: Location } = {};
-  walkStack(vm, (method, bci) => {
-    if (runsNatively(method)) return false;
-    found.thrown ??= locationOf(method, bci);
-    const entry = (method.code as CodeAttribute).handlers.find(
-      ({ start, end, catchType }) =>
-        bci >= start && bci < end && (catchType === 0 || isCaughtBy(method.holder, catchType)),
-    );
-    if (entry) found.caught = { method, bci: entry.handler };
-    return entry !== undefined;
-  });
-  return found;
 }

@@ -120,12 +120,17 @@ export class Interventions {
     const id = value?.type === 'L' ? value.id : 0;
     if (id !== 0) ids.pin(id);
     this.source.dropException(thread);
-    thread.resumption = () => {
+    const leave = (): void => {
       const resume = this.vm.memory.u32[(stack.top + FrameRecord.resume) >>> 2];
       this.pop(thread, frame);
       stack.sp = writeSlot(this.vm.memory, stack.sp, returnType, raw());
       stack.jump(resume);
       ids.unpin(id);
+    };
+    thread.resumption = () => {
+      const result = value && values.wrap(returnType, raw());
+      if (this.source.returnsEarly(frame, result)) thread.resumption = leave;
+      else leave();
     };
   }
 

@@ -1,4 +1,4 @@
-import { type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
+import { branchTargets, type CodeAttribute, fallsThrough, instructionLength, Opcode, u2 } from '@tazza/classfile';
 import { type Field, type JavaClass, lookUpField, type Method, MethodRecord } from '@tazza/loader/internal';
 import { PROBE_PADDING, type Runtime } from '@tazza/runtime/internal';
 import { InspectionError } from '../errors.ts';
@@ -15,13 +15,23 @@ export function checkLocation({ method, bci }: Location): void {
     throw new InspectionError('no such location', `${method} has no instruction at ${bci}`);
 }
 
-/** In each method that has code for the line, the first of it. */
+/** Where each piece of a line's code begins: a `finally` block has several copies, and a `for` several parts. */
+function startsOfLine(code: CodeAttribute, line: number): number[] {
+  const starts = code.lineNumbers.flatMap((entry) => (entry.line === line ? entry.start : [])).sort((a, b) => a - b);
+  if (starts.length < 2) return starts;
+  const { bytecode } = code;
+  const jumps = instructionsOf(code).filter(
+    (bci) => !fallsThrough(bytecode[bci]) || branchTargets(bytecode, bci).length > 0,
+  );
+  // A statement of several lines only comes back to its first.
+  return starts.filter((start, i) => i === 0 || jumps.some((bci) => bci >= starts[i - 1] && bci < start));
+}
+
 export function lineLocations(type: JavaClass, sourceFile: string, line: number): Location[] {
   if (type.file.sourceFile !== sourceFile) return [];
-  return type.methods.flatMap((method) => {
-    const starts = (method.code?.lineNumbers ?? []).filter((entry) => entry.line === line).map(({ start }) => start);
-    return starts.length === 0 ? [] : [{ method, bci: Math.min(...starts) }];
-  });
+  return type.methods.flatMap((method) =>
+    (method.code ? startsOfLine(method.code, line) : []).map((bci) => ({ method, bci })),
+  );
 }
 
 /** Whether a symbolic reference to a field of `named` resolves to this one (JVMS 5.4.3.2). */

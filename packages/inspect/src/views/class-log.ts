@@ -3,7 +3,7 @@ import { type ClassListener, ClassRecord, type JavaClass, JavaError, type Loader
 import { type Runtime, Thrown } from '@tazza/runtime/internal';
 import type { Inspector } from '../inspector.ts';
 import { viewPoolEntry } from './constant-pool.ts';
-import { loaderName } from './loaders.ts';
+import { loaderName } from './loader-names.ts';
 import { isOfProgram, nameClass } from './names.ts';
 import { Recent } from './recording.ts';
 

@@ -1,6 +1,7 @@
 import { type Method, MethodRecord } from '@tazza/loader/internal';
 import type { CallDecision, CompilationEvent } from '@tazza/runtime/internal';
 import type { Inspector } from '../inspector.ts';
+import { MethodTimes } from './method-times.ts';
 import { isFileAtHand, isOfProgram, loadedClasses, methodLabel } from './names.ts';
 import { listen, Recent } from './recording.ts';
 
@@ -25,6 +26,8 @@ export interface CompilerEntry {
 export interface HotMethod {
   readonly method: string;
   readonly isOfProgram: boolean;
+  /** Of the time that was sampled, from 0 to 1. That of the JDK's methods counts as their caller's if they are left out. */
+  readonly share: number;
   /** Calls in the interpreter, and calls and iterations in quick code. Full code counts nothing. */
   readonly count: number;
   /** `compiled` if that happened before the log was made. */
@@ -63,10 +66,12 @@ export class CompilationLog {
   private readonly program = new Recent<Kept>(CAPACITY);
   private readonly jdk = new Recent<Kept>(CAPACITY);
   private readonly histories = new WeakMap<Method, History>();
+  private readonly times: MethodTimes;
   private remove: (() => void) | undefined;
 
   constructor(inspector: Inspector) {
     this.inspector = inspector;
+    this.times = new MethodTimes(inspector.vm);
     this.resume();
   }
 
@@ -81,21 +86,23 @@ export class CompilationLog {
       .sort((a, b) => a.number - b.number);
   }
 
-  /** Those with compiled code first, and then by their counts. */
+  /** By the time that they take, and then by their counts. */
   hotMethods(withJdk = false, limit = 20): HotMethod[] {
     const types = loadedClasses(this.inspector.vm).filter((type) =>
       withJdk ? isFileAtHand(type) : isOfProgram(type) && !type.isHidden,
     );
     const countOf = (method: Method): number => method.word(MethodRecord.invocations) + method.word(MethodRecord.heat);
     const isCompiled = (method: Method): boolean => this.tierOf(method) !== 'interpreted';
+    const shareOf = (method: Method): number => this.times.shareOf(method, withJdk);
     return types
       .flatMap(({ methods }) => methods)
-      .filter((method) => countOf(method) > 0 || isCompiled(method))
-      .sort((a, b) => Number(isCompiled(b)) - Number(isCompiled(a)) || countOf(b) - countOf(a))
+      .filter((method) => countOf(method) > 0 || isCompiled(method) || shareOf(method) > 0)
+      .sort((a, b) => shareOf(b) - shareOf(a) || countOf(b) - countOf(a))
       .slice(0, limit)
       .map((method) => ({
         method: methodLabel(method),
         isOfProgram: isOfProgram(method.holder),
+        share: shareOf(method),
         count: countOf(method),
         tier: this.tierOf(method),
         deoptimizations: this.histories.get(method)?.deoptimizations ?? 0,
@@ -116,11 +123,13 @@ export class CompilationLog {
   }
 
   stop(): void {
+    this.times.stop();
     this.remove?.();
     this.remove = undefined;
   }
 
   resume(): void {
+    this.times.resume();
     this.remove ??= listen(this.inspector.vm.events, 'compilation', (event) => this.add(event));
   }
 

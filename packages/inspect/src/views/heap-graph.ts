@@ -1,7 +1,15 @@
 import { sizeOf } from '@tazza/heap-gc';
 import type { Inspector } from '../inspector.ts';
+import { type Contents, contentsOf } from './collections.ts';
 import { isOfProgram, sourceName } from './names.ts';
-import { objectType, summarize, type ValueView, viewValue } from './values.ts';
+import { isShownWhole, objectType, summarize, type ValueView, viewValue } from './values.ts';
+
+/** A field, an element, or with a `key` an entry of a map. */
+export interface ObjectSlot {
+  readonly name: string;
+  readonly key?: ValueView;
+  readonly value: ValueView;
+}
 
 export interface ObjectView {
   readonly id: number;
@@ -14,10 +22,15 @@ export interface ObjectView {
   readonly summary: string | undefined;
   /** The fewest references that lead to it from a root. */
   readonly depth: number;
-  /** How many fields or elements it has, shown or not. */
+  /** Whether it can be read as its contents. It is, unless its fields are asked for. */
+  readonly isCollection: boolean;
+  readonly shows: 'fields' | 'elements';
+  /** How many of those it has, shown or not. */
   readonly slotCount: number;
-  /** Undefined if it is closed. A long array has only its first elements. */
-  readonly slots: readonly { readonly name: string; readonly value: ValueView }[] | undefined;
+  /** The index of the first that is shown. */
+  readonly from: number;
+  /** Undefined if it is closed. Elements come a page at a time. */
+  readonly slots: readonly ObjectSlot[] | undefined;
 }
 
 export interface HeapGraph {
@@ -25,30 +38,66 @@ export interface HeapGraph {
   readonly objects: readonly ObjectView[];
   /** False if the limit has left some out. */
   readonly isComplete: boolean;
+  /** How many elements an object shows at once. */
+  readonly pageSize: number;
+}
+
+/** How to show one object. */
+export interface ObjectOptions {
+  /** The index of an element to begin at. */
+  readonly from?: number;
+  /** For a collection: its fields, in place of its contents. */
+  readonly showsFields?: boolean;
 }
 
 export interface GraphOptions {
-  /** Objects of the program, arrays and the collections of `java.util` are open unless this says otherwise. */
+  /** Objects of the program, arrays, collections and the rest of `java.util` are open unless this says otherwise. */
   readonly isOpen?: ReadonlyMap<number, boolean>;
+  readonly shown?: ReadonlyMap<number, ObjectOptions>;
   readonly limit?: number;
 }
 
-const ELEMENTS = 16;
+const PAGE_SIZE = 16;
+const LONGEST_TEXT = 100_000;
 
-function viewObject(inspector: Inspector, id: number, depth: number, wantsOpen: boolean | undefined): ObjectView {
+function viewContents(inspector: Inspector, contents: Contents, from: number): ObjectSlot[] {
+  // A short string or a box reads better in its place than at the end of an arrow.
+  const view = (address: number): ValueView => {
+    const id = inspector.ids.idOf(address);
+    const value = viewValue(inspector, { type: 'L', id });
+    return id !== 0 && isShownWhole(inspector, id) ? { type: value.type, text: value.text } : value;
+  };
+  const slots: ObjectSlot[] = [];
+  let index = 0;
+  for (const [first, second] of contents.items()) {
+    if (index === Math.min(from + PAGE_SIZE, contents.size)) break;
+    const name = `[${index}]`;
+    if (index++ < from) continue;
+    slots.push(second === undefined ? { name, value: view(first) } : { name, key: view(first), value: view(second) });
+  }
+  return slots;
+}
+
+function viewObject(inspector: Inspector, id: number, depth: number, options: GraphOptions): ObjectView {
   const { vm, ids, objects } = inspector;
-  const type = objects.classOf(id);
-  const summary = summarize(inspector, id);
-  const fields = objects.fieldsOf(type);
-  const slotCount = type.isArray ? objects.length(id) : fields.length;
-  const isPlain = type.isArray || isOfProgram(type) || type.packageName === 'java/util';
-  const slots = (): ObjectView['slots'] =>
-    type.isArray
-      ? objects
-          .elements(id, 0, Math.min(slotCount, ELEMENTS))
-          .map((value, index) => ({ name: `[${index}]`, value: viewValue(inspector, value) }))
-      : fields.map((field) => ({ name: field.name, value: viewValue(inspector, objects.getField(id, field)) }));
+  const { from: wanted = 0, showsFields = false } = options.shown?.get(id) ?? {};
   const address = ids.require(id);
+  const type = objects.classOf(id);
+  const summary = summarize(inspector, id, LONGEST_TEXT);
+  const fields = objects.fieldsOf(type);
+  const collection = contentsOf(vm, address);
+  const contents = showsFields ? undefined : collection;
+  const elementCount = type.isArray ? objects.length(id) : contents?.size;
+  const from = Math.max(Math.min(wanted, (elementCount ?? 0) - 1), 0);
+  const slots = (): ObjectSlot[] => {
+    if (contents) return viewContents(inspector, contents, from);
+    if (elementCount === undefined)
+      return fields.map((field) => ({ name: field.name, value: viewValue(inspector, objects.getField(id, field)) }));
+    return objects
+      .elements(id, from, Math.min(elementCount - from, PAGE_SIZE))
+      .map((value, index) => ({ name: `[${from + index}]`, value: viewValue(inspector, value) }));
+  };
+  const isPlain = type.isArray || isOfProgram(type) || type.packageName === 'java/util' || collection !== undefined;
   return {
     id,
     address,
@@ -57,26 +106,27 @@ function viewObject(inspector: Inspector, id: number, depth: number, wantsOpen: 
     type: objectType(inspector, id),
     summary,
     depth,
-    slotCount,
-    slots: (wantsOpen ?? (isPlain && summary === undefined)) ? slots() : undefined,
+    isCollection: collection !== undefined,
+    shows: elementCount === undefined ? 'fields' : 'elements',
+    slotCount: elementCount ?? fields.length,
+    from,
+    slots: (options.isOpen?.get(id) ?? (isPlain && summary === undefined)) ? slots() : undefined,
   };
 }
 
 /** The objects with the ids in `roots`, and all that the open ones lead to (JVMS 2.5.3). */
-export function viewHeapGraph(
-  inspector: Inspector,
-  roots: readonly number[],
-  { isOpen, limit = 60 }: GraphOptions = {},
-): HeapGraph {
+export function viewHeapGraph(inspector: Inspector, roots: readonly number[], options: GraphOptions = {}): HeapGraph {
+  const { limit = 60 } = options;
   // A map's iterator also visits the entries that are added meanwhile.
   const depths = new Map(roots.filter((id) => inspector.ids.addressOf(id) !== 0).map((id) => [id, 0]));
   const objects: ObjectView[] = [];
   for (const [id, depth] of depths) {
     if (objects.length === limit) break;
-    const view = viewObject(inspector, id, depth, isOpen?.get(id));
+    const view = viewObject(inspector, id, depth, options);
     objects.push(view);
-    for (const { value } of view.slots ?? [])
-      if (value.object !== undefined && !depths.has(value.object)) depths.set(value.object, depth + 1);
+    for (const { key, value } of view.slots ?? [])
+      for (const object of [key?.object, value.object])
+        if (object !== undefined && !depths.has(object)) depths.set(object, depth + 1);
   }
-  return { objects, isComplete: objects.length === depths.size };
+  return { objects, isComplete: objects.length === depths.size, pageSize: PAGE_SIZE };
 }

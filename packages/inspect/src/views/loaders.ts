@@ -2,15 +2,8 @@ import { ClassState, ClassTrait, type JavaClass } from '@tazza/loader/internal';
 import type { Runtime } from '@tazza/runtime/internal';
 import type { Inspector } from '../inspector.ts';
 import { viewPool } from './constant-pool.ts';
-import {
-  type ClassName,
-  isFileAtHand,
-  isOfProgram,
-  loadedClasses,
-  nameClass,
-  visibleLoaders,
-  withoutPackage,
-} from './names.ts';
+import { loaderName, ownLoaderName } from './loader-names.ts';
+import { type ClassName, isFileAtHand, isOfProgram, loadedClasses, nameClass, visibleLoaders } from './names.ts';
 
 /** A class loader (JVMS 5.3), with those that delegate to it. */
 export interface LoaderView {
@@ -26,6 +19,8 @@ export interface LoaderView {
 /** How far a class that is loaded has come (JVMS 5.4, 5.5). */
 export interface ClassProgress extends ClassName {
   readonly loader: string;
+  /** The same, if the program has made that loader. Another may have a class of the same name. */
+  readonly ownLoader: string | undefined;
   /** The bootstrap loader's classes are trusted. */
   readonly verification: 'pending' | 'done' | 'skipped';
   readonly preparation: 'pending' | 'done';
@@ -47,12 +42,6 @@ const INITIALIZATION: Readonly<Record<number, ClassProgress['initialization'] | 
   [ClassState.Initialized]: 'done',
   [ClassState.Erroneous]: 'failed',
 };
-
-/** For the address of a `ClassLoader`, or null. */
-export function loaderName({ objects, strings }: Runtime, object: number): string {
-  if (object === 0) return 'bootstrap';
-  return strings.readOptional(objects.get(object, 'name')) ?? withoutPackage(objects.classOf(object).externalName);
-}
 
 /** The bootstrap loader, and under it each loader that the VM has met. */
 export function viewLoaders({ vm, ids }: Inspector): LoaderView {
@@ -84,6 +73,7 @@ function progressOf(vm: Runtime, type: JavaClass): ClassProgress {
   return {
     ...nameClass(type),
     loader: loaderName(vm, type.loader.object),
+    ownLoader: ownLoaderName(vm, type),
     verification: type.has(ClassTrait.NeedsVerification) ? linking : 'skipped',
     preparation: linking,
     resolution: isFileAtHand(type) ? resolutionOf(type) : undefined,

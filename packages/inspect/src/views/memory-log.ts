@@ -18,6 +18,7 @@ export interface Sample {
 
 export interface MemoryView {
   readonly collector: string;
+  readonly canCollect: boolean;
   readonly maxSize: number;
   /** The latest of each, oldest first. */
   readonly samples: readonly Sample[];
@@ -82,6 +83,7 @@ export class MemoryLog {
     const { full, partial } = collector.pauses;
     return {
       collector: heap.collectorName,
+      canCollect: heap.canCollect,
       maxSize: heap.maxSize,
       samples: this.samples.items,
       pauses: this.pauses.items,

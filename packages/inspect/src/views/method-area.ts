@@ -2,7 +2,7 @@ import { typeName } from '@tazza/classfile';
 import { ClassRecord, type Field, ImtEntry, type JavaClass, type Method, MethodRecord } from '@tazza/loader/internal';
 import type { Inspector } from '../inspector.ts';
 import { type PoolEntry, viewPool } from './constant-pool.ts';
-import { loaderName } from './loaders.ts';
+import { loaderName, ownLoaderName } from './loader-names.ts';
 import {
   type ClassName,
   findClass,
@@ -145,10 +145,17 @@ export function viewClass(inspector: Inspector, key: string): ClassView | undefi
   };
 }
 
-/** The first classes that the program has loaded, with their static fields, which are roots of the heap. */
-export function viewStatics(inspector: Inspector, limit = 24): (ClassName & { statics: StaticView[] })[] {
+/** The first classes that the program has loaded, and all others that have static fields, which are roots of the heap. */
+export function viewStatics(
+  inspector: Inspector,
+  limit = 24,
+): (ClassName & { ownLoader: string | undefined; statics: StaticView[] })[] {
   return loadedClasses(inspector.vm)
     .filter((type) => isOfProgram(type) && !type.isHidden)
-    .slice(0, limit)
-    .map((type) => ({ ...nameClass(type), statics: staticsOf(inspector, type) }));
+    .filter(({ fields }, index) => index < limit || fields.some(({ isStatic }) => isStatic))
+    .map((type) => ({
+      ...nameClass(type),
+      ownLoader: ownLoaderName(inspector.vm, type),
+      statics: staticsOf(inspector, type),
+    }));
 }

@@ -3,6 +3,7 @@ import { LockGraph } from '@tazza/runtime/internal';
 import type { InspectedThread, ThreadState } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
 import type { FrameHandler, Slot, StackFrame, Variable } from '../stack-frame.ts';
+import { isLive } from './liveness.ts';
 import { isOfProgram, type MethodName, nameMethod } from './names.ts';
 import { type ValueView, viewValue } from './values.ts';
 
@@ -55,6 +56,7 @@ export interface ThreadLimits {
 }
 
 const BOTTOM_FRAMES = 2;
+const ZEROS = ['0', '0.0', 'false', 'null', "'\\u0000'"];
 
 function viewSlots(inspector: Inspector, slots: readonly Slot[], variables: readonly Variable[]): SlotView[] {
   const views: SlotView[] = [];
@@ -69,6 +71,14 @@ function viewSlots(inspector: Inspector, slots: readonly Slot[], variables: read
   return views;
 }
 
+/** Compiled code drops a variable that it will not read again, which then holds zero. */
+function qualify({ vm }: Inspector, { method: { code }, bci }: StackFrame, slot: SlotView): SlotView {
+  const { value, index } = slot;
+  if (!vm.compiler || !code || bci < 0 || !value || value.object !== undefined || !ZEROS.includes(value.text))
+    return slot;
+  return isLive(code, bci, index) ? slot : { ...slot, value: { ...value, text: `${value.text}, or not kept` } };
+}
+
 function viewFrame(inspector: Inspector, frame: StackFrame, position: number): FrameView {
   const { method, isNative, bci, line } = frame;
   return {
@@ -77,7 +87,7 @@ function viewFrame(inspector: Inspector, frame: StackFrame, position: number): F
     isNative,
     bci,
     line,
-    locals: viewSlots(inspector, frame.locals(), frame.variables()),
+    locals: viewSlots(inspector, frame.locals(), frame.variables()).map((slot) => qualify(inspector, frame, slot)),
     operands: viewSlots(inspector, frame.operands(), []),
     maxStack: method.code?.maxStack ?? 0,
     handlers: frame.handlers().map((one) => ({ ...one, catchType: one.catchType && externalName(one.catchType) })),

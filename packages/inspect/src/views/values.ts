@@ -1,7 +1,10 @@
 import { typeName } from '@tazza/classfile';
+import { Header } from '@tazza/heap-gc';
+import type { Runtime } from '@tazza/runtime/internal';
 import type { Inspector } from '../inspector.ts';
 import type { JavaValue } from '../values.ts';
-import { sourceName, withoutPackage } from './names.ts';
+import { ownLoaderName } from './loader-names.ts';
+import { isOfProgram, sourceName, withoutPackage } from './names.ts';
 
 /** A value as one would read it. */
 export interface ValueView {
@@ -13,6 +16,8 @@ export interface ValueView {
 }
 
 const LONGEST_STRING = 60;
+/** In words. Finding the digits of a longer number would hold the program up. */
+const LONGEST_NUMBER = 10_000;
 const BOXES = /^java\/lang\/(Boolean|Byte|Character|Short|Integer|Long|Float|Double)$/;
 
 /** With the fewest digits that tell it from its neighbours, as Java prints it. */
@@ -44,8 +49,42 @@ function primitiveText(value: Exclude<JavaValue, { type: 'L' }>): string {
   }
 }
 
-/** What stands for the contents of a string, a box, an enum constant or a `Class`. */
-export function summarize(inspector: Inspector, id: number): string | undefined {
+function quote(text: string, longest: number): string {
+  return JSON.stringify(text.slice(0, longest)) + (text.length > longest ? '…' : '');
+}
+
+/** Its bytes are Latin-1 or UTF-16, as those of a string are. */
+function builderText({ objects, memory }: Runtime, builder: number, longest: number): string {
+  const [bytes, coder, count] = ['value', 'coder', 'count'].map((name) => objects.get(builder, name));
+  const length = Math.min(count, longest + 1, bytes && objects.length(bytes) >> coder);
+  const start = (bytes + Header.elements) >>> coder;
+  const units = (coder === 0 ? memory.u8 : memory.u16).subarray(start, start + length);
+  return Array.from(units, (unit) => String.fromCharCode(unit)).join('');
+}
+
+function bigInteger({ objects }: Runtime, object: number): bigint | undefined {
+  const magnitude = objects.get(object, 'mag');
+  if (magnitude === 0 || objects.length(magnitude) > LONGEST_NUMBER) return undefined;
+  const digits = Array.from(objects.ints(magnitude), (word) => (word >>> 0).toString(16).padStart(8, '0'));
+  return BigInt(objects.get(object, 'signum')) * BigInt(`0x0${digits.join('')}`);
+}
+
+/** As `BigDecimal.toString` does. */
+function bigDecimal(vm: Runtime, object: number): string | undefined {
+  const [big, scale] = [vm.objects.get(object, 'intVal'), vm.objects.get(object, 'scale')];
+  const unscaled = big === 0 ? vm.objects.getLong(object, 'intCompact') : bigInteger(vm, big);
+  if (unscaled === undefined) return undefined;
+  const [sign, digits] = unscaled < 0n ? ['-', String(-unscaled)] : ['', String(unscaled)];
+  const exponent = digits.length - 1 - scale;
+  const pointed = (text: string, at: number): string =>
+    `${sign}${text.slice(0, at)}${at < text.length ? '.' : ''}${text.slice(at)}`;
+  if (scale < 0 || exponent < -6) return `${pointed(digits, 1)}E${exponent < 0 ? '' : '+'}${exponent}`;
+  const padded = digits.padStart(scale + 1, '0');
+  return pointed(padded, padded.length - scale);
+}
+
+/** What stands for the contents of a string or its builder, a number, an enum constant or a `Class`. */
+export function summarize(inspector: Inspector, id: number, longest = LONGEST_STRING): string | undefined {
   const { vm, ids, objects } = inspector;
   const type = objects.classOf(id);
   const field = (holder: string, name: string): JavaValue =>
@@ -54,8 +93,13 @@ export function summarize(inspector: Inspector, id: number): string | undefined 
   const reference = (holder: string, name: string): number => (field(holder, name) as { id: number }).id;
   if (objects.isA(id, 'java/lang/String')) {
     if (reference('java/lang/String', 'value') === 0) return undefined;
-    const text = objects.text(id);
-    return JSON.stringify(text.slice(0, LONGEST_STRING)) + (text.length > LONGEST_STRING ? '…' : '');
+    return quote(objects.text(id), longest);
+  }
+  if (objects.isA(id, 'java/lang/AbstractStringBuilder'))
+    return quote(builderText(vm, ids.require(id), longest), longest);
+  if (type.name === 'java/math/BigInteger' || type.name === 'java/math/BigDecimal') {
+    const text = (type.name === 'java/math/BigInteger' ? bigInteger : bigDecimal)(vm, ids.require(id))?.toString();
+    return text && text.length > longest ? `${text.slice(0, longest)}…` : text;
   }
   if (objects.isA(id, 'java/lang/Class')) return `${sourceName(vm.mirrors.classOf(ids.require(id)))}.class`;
   if (objects.isA(id, 'java/lang/Enum')) {
@@ -65,11 +109,17 @@ export function summarize(inspector: Inspector, id: number): string | undefined 
   return BOXES.test(type.name) ? viewValue(inspector, field(type.name, 'value')).text : undefined;
 }
 
+/** Whether its text in a {@link ValueView} says all that there is to say. */
+export function isShownWhole(inspector: Inspector, id: number): boolean {
+  return summarize(inspector, id)?.endsWith('…') === false && !isOfProgram(inspector.objects.classOf(id));
+}
+
 /** `Point`, or `int[3]`. */
-export function objectType({ objects }: Inspector, id: number): string {
+export function objectType({ vm, objects }: Inspector, id: number): string {
   const type = objects.classOf(id);
   const name = withoutPackage(sourceName(type));
-  return type.isArray ? name.replace('[]', `[${objects.length(id)}]`) : name;
+  const loader = ownLoaderName(vm, type);
+  return (type.isArray ? name.replace('[]', `[${objects.length(id)}]`) : name) + (loader ? ` (${loader})` : '');
 }
 
 export function viewValue(inspector: Inspector, value: JavaValue): ValueView {

@@ -57,7 +57,8 @@ export class Fuel {
 
   /** `saved` is what was left of a slice that a debugger interrupted. */
   beginSlice(saved: number | undefined): void {
-    this.granted = this.hasTime ? QUANTUM : this.sliceFuel;
+    // On a virtual clock, an interrupted slice must take as long as it would have.
+    if (saved === undefined || this.hasTime) this.granted = this.hasTime ? QUANTUM : this.sliceFuel;
     this.i32[FUEL] = saved ?? this.granted;
     this.isOver = false;
   }

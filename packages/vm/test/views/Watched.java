@@ -1,4 +1,6 @@
-import java.util.concurrent.CountDownLatch;
+import java.math.*;
+import java.util.*;
+import java.util.concurrent.*;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** The tests pause at the lines that end in a comment. */
@@ -61,7 +63,8 @@ public class Watched {
     }
 
     public static void main(String[] args) throws Exception {
-        Watched.class.getDeclaredMethod(args[0]).invoke(null);
+        if (args[0].equals("throwing")) throwing();
+        else Watched.class.getDeclaredMethod(args[0]).invoke(null);
     }
 
     static void frames() {
@@ -148,5 +151,119 @@ public class Watched {
         Node node = new Node();
         for (int i = 0; i < 20_000; i++) total(node);
         total(new Leaf());
+    }
+
+    static void fragments() {
+        Object[] sparse = new Object[4000];
+        for (int i = 0; i < 100_000; i++) sparse[i / 25] = new byte[48];
+        kept = sparse;
+        System.gc();
+        for (int i = 0; i < 10_000; i++) dropped = new byte[48];
+        long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        dropped = null; // fragmented
+    }
+
+    static <T extends Collection<Integer>> T fill(T collection) {
+        for (int i = 0; i < 40; i++) collection.add(i * 37 % 41);
+        collection.remove(37);
+        return collection;
+    }
+
+    static <T extends Map<Integer, String>> T fill(T map) {
+        for (int i = 0; i < 40; i++) map.put(i * 37 % 41 * (i % 2 == 0 ? 1 : 1024), "v" + i);
+        map.remove(0);
+        return map;
+    }
+
+    static void collections() {
+        ArrayDeque<Integer> ring = fill(new ArrayDeque<>());
+        for (int i = 0; i < 30; i++) ring.add(ring.poll());
+        List<Integer> list = fill(new ArrayList<Integer>() {});
+        Map<Integer, String> map = fill(new HashMap<>());
+        Map<Thread.State, String> states = new EnumMap<>(Map.of(Thread.State.WAITING, "w"));
+        states.put(Thread.State.NEW, null);
+        Object[] all = {
+            ring, list, list.subList(3, 30), fill(new LinkedList<>()), fill(new Stack<>()), fill(new PriorityQueue<>()),
+            fill(new HashSet<>()), fill(new LinkedHashSet<>()), fill(new TreeSet<>()), fill(new CopyOnWriteArrayList<>()),
+            fill(new ArrayBlockingQueue<>(50)), fill(new LinkedBlockingQueue<>()), fill(new LinkedBlockingDeque<>()),
+            fill(new ConcurrentLinkedQueue<>()), fill(new ConcurrentLinkedDeque<>()), fill(new ConcurrentSkipListSet<>()),
+            fill(ConcurrentHashMap.<Integer>newKeySet()), map, map.keySet(), map.values(), fill(new LinkedHashMap<>()),
+            fill(new TreeMap<>()), fill(new TreeMap<>()).keySet(), fill(new Hashtable<>()), fill(new ConcurrentHashMap<>()),
+            fill(new ConcurrentSkipListMap<>()), fill(new IdentityHashMap<>()), new WeakHashMap<>(map), states,
+            EnumSet.of(Thread.State.NEW, Thread.State.BLOCKED), EnumSet.of(Character.UnicodeScript.UNKNOWN),
+            List.of(), List.of(1), List.of(1, 2), List.copyOf(list), Arrays.asList(1, null), Map.of(1, "a"),
+            Collections.unmodifiableList(list), Collections.synchronizedMap(map), Collections.emptyMap(),
+            Collections.singletonList(1), new HashMap<>(), Set.of(1), Set.copyOf(list), Map.copyOf(map),
+            new StringBuilder("é").append(1), new StringBuffer("€"), BigInteger.TWO.pow(100).negate(), BigInteger.ZERO,
+            new BigDecimal("-0.050"), new BigDecimal("1.5E+30"), new BigDecimal("1E-9"), new BigDecimal("12345678901234567890.5")
+        };
+        String[] texts = new String[all.length];
+        for (int i = 0; i < all.length; i++) texts[i] = all[i].toString();
+        kept = null; // filled
+    }
+
+    static void twins() throws Exception {
+        byte[] file = Watched.class.getResourceAsStream("Watched$Adder.class").readAllBytes();
+        kept = new Class<?>[] {new Definer().define(file), new Definer().define(file)};
+        dropped = null; // two loaders
+    }
+
+    static int swallow() {
+        try {
+            throw new IllegalStateException("swallowed");
+        } finally {
+            return 1;
+        }
+    }
+
+    static void throwing() throws Exception {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> {});
+        swallow();
+        try {
+            try {
+                throw new IllegalStateException("caught");
+            } finally {
+                kept = null; // in finally
+            }
+        } catch (IllegalStateException e) {
+            dropped = e;
+        }
+        try (AutoCloseable resource = () -> {}) {
+            synchronized (Watched.class) {
+                try {
+                    Integer.parseInt("uncaught");
+                } finally {
+                    for (int i = 0; i < 2; i++) kept = null;
+                }
+            }
+        }
+    }
+
+    static volatile long ticks;
+    static long sum;
+
+    /** Its last thread outlives main. */
+    static void busy() {
+        Thread ticker = new Thread(() -> {
+            while (true) {
+                ticks = ticks * 31 + System.nanoTime();
+                java.util.concurrent.locks.LockSupport.parkNanos(3_000_000);
+            }
+        });
+        ticker.setDaemon(true);
+        ticker.start();
+        new Thread(() -> {
+            Scanner in = new Scanner(System.in);
+            Random random = new Random();
+            Object[] some = new Object[3000];
+            for (int round = 0; round < 3; round++) {
+                sum += in.nextInt();
+                for (int i = 0; i < 40_000; i++) some[random.nextInt(some.length)] = new long[i % 5000 == 0 ? 20_000 : i % 30];
+                long[] fresh = new long[200_000];
+                for (int i = 0; i < fresh.length; i += 100) sum += fresh[i]++;
+                kept = some;
+                sum += some.hashCode() + ticks + random.nextLong(); // round
+            }
+        }).start();
     }
 }

@@ -3,6 +3,8 @@ export * as heapGc from '@tazza/heap-gc';
 export { Debugger, Inspector } from '@tazza/inspect';
 export * as views from '@tazza/inspect/views';
 export { findJdk } from '@tazza/jdk-shim/node';
+export { InputPipe } from '@tazza/natives/browser';
+export { Timeline } from '../../src/replay/index.ts';
 export { createVm, defaultOptions } from '../../src/index.ts';
 export { EmbeddedHost } from '../../src/node/embed/embedded-host.ts';
 export { partsOf } from '../../src/node/run-java.ts';

@@ -35,19 +35,23 @@ export async function buildFixture() {
   rmSync(join(classes, 'Watched$Absent.class'));
   const api = (await import(pathToFileURL(outfile).href)).default;
 
-  /** A VM that is ready to run one method of the program. */
-  async function prepare(method, collector) {
+  /** A VM that is ready to run one method of the program. With `stdin` its run is one that can be replayed. */
+  async function prepare(method, collector, stdin) {
     const options = {
       ...api.defaultOptions(),
       properties: new Map([['java.class.path', classes]]),
       maxHeapSize: 32 * 2 ** 20,
+      ...(stdin && { mode: 'interpreted', flags: new Map([['Deterministic', 'true']]) }),
     };
     const jdk = api.findJdk({ env: process.env });
     const parts = await api.partsOf({ jdk, options, cacheFolder: bench.folder, buildId: 'views' });
+    const host = new api.EmbeddedHost({});
+    const open = host.openStandardStream.bind(host);
+    host.openStandardStream = (stream) => (stream === 0 && stdin) || open(stream);
     const vm = await api.createVm({
       ...parts,
       collector: collector ?? parts.collector,
-      host: new api.EmbeddedHost({}),
+      host,
     });
     onTestFinished(() => vm.dispose());
     const inspector = new api.Inspector(vm.runtime);
