@@ -3,7 +3,7 @@ import type { ReadonlySignal, Signal } from '@preact/signals';
 import type { Vm, VmParts } from '@tazza/vm';
 import type { ComponentType } from 'preact';
 import type { Contents, Settings } from './project/project.ts';
-import type { RunSpec } from './run/protocol.ts';
+import type { Input, Output, RunSpec } from './run/protocol.ts';
 
 /** `line` counts from 1. `path` is that of a file of the project, such as `Main.java` or `shop/Cart.java`. */
 export interface SourceLine {
@@ -48,8 +48,12 @@ export interface WatchHost {
   readonly breakpoints: Signal<readonly SourceLine[]>;
   /** The editor shows and marks this line. */
   readonly currentLine: Signal<SourceLine | undefined>;
+  /** The terminal says so. */
+  readonly isPaused: Signal<boolean>;
   /** The open panel. Undefined closes the Watch area. */
   readonly panel: Signal<string | undefined>;
+  /** A file of the project as it is now. An effect that reads it runs again when it changes. */
+  textOf(path: string): string | undefined;
   /** Compiles and runs, as the button does. `request` stands in for what {@link Watch.requestFor} would give. */
   start(request?: WatchRequest): Promise<void>;
   /** Runs the last run's classes again, on the same files, input and random bytes. */
@@ -65,10 +69,34 @@ export interface Watch {
   requestFor(): WatchRequest | undefined;
 }
 
+/** Hears of a program's terminal, and decides when it gets its input. */
+export interface TerminalTap {
+  typed(): void;
+  /** The program has asked for input, and has none. */
+  wanted(): void;
+  shown(output: readonly Output[]): void;
+}
+
+/** What it takes to send a program back to an earlier point. */
+export interface RunningProgram {
+  /** What it has been given and has not read. */
+  readonly input: object;
+  /** Returns all that has been typed, a list that grows. From now on only {@link give} passes it on. */
+  divert(tap: TerminalTap): readonly Input[];
+  /** Undefined asks the user. */
+  give(text: Input | undefined): void;
+  /** Sends the page what it has printed. */
+  flush(): void;
+  /** It is running again, and has printed only this. */
+  rewind(output: Output[]): void;
+  end(ending: { status: number } | { error: unknown }): void;
+}
+
 /** What the worker's side gets. Before the launch, the program waits until `attach` has resolved. */
 export interface WatchTarget {
   readonly vm: Vm;
   readonly parts: VmParts;
+  readonly program: RunningProgram;
   readonly spec: RunSpec;
   readonly port: MessagePort;
   /** False if the panels were opened in the middle of a run, or after it. */

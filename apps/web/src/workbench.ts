@@ -2,6 +2,7 @@ import { batch, effect, signal } from '@preact/signals';
 import { EXAMPLES } from './examples/index.ts';
 import { lastPlaces, rememberPlace } from './last-open.ts';
 import { Notices } from './notices.ts';
+import { textOf } from './project/contents.ts';
 import { projectIn } from './project/link.ts';
 import { newProject, type Project } from './project/project.ts';
 import { orOffline } from './project/refusal.ts';
@@ -23,6 +24,7 @@ export class Workbench implements WatchHost {
   readonly run: WatchHost['run'];
   readonly breakpoints = signal<readonly SourceLine[]>([]);
   readonly currentLine = signal<SourceLine | undefined>(undefined);
+  readonly isPaused = signal(false);
   readonly panel = signal<string | undefined>(undefined);
   /** Once it has been loaded. */
   readonly watch = signal<Watch | undefined>(undefined);
@@ -116,6 +118,11 @@ export class Workbench implements WatchHost {
   start(request?: WatchRequest): Promise<void> {
     this.currentLine.value = undefined;
     return this.runner.start(async () => request ?? (await this.loadingWatch, this.watch.value?.requestFor()));
+  }
+
+  textOf(path: string): string | undefined {
+    const project = this.workspace.project.value;
+    return Object.hasOwn(project.files, path) ? textOf(project, path) : undefined;
   }
 
   replay(request: WatchRequest): void {

@@ -39,17 +39,41 @@ test('a leak ends in OutOfMemoryError, and the heap graph shows what holds the m
   expect(await site.runToEnd()).toContain('java.lang.OutOfMemoryError: Java heap space');
   await watch.shows(page.getByRole('figure', { name: 'Heap' }), /[1-9]\d[\d.]* MB used/);
   await watch.tab('Step');
-  await watch.shows(watch.region('Heap'), /ArrayList.*Object\[\d+].*byte\[200000]/);
+  await watch.shows(watch.region('Heap'), /ArrayList.*size \d+.*byte\[200000]/);
 });
 
 test('the JIT shows hot methods, inlining, a deoptimization and WebAssembly', async () => {
   await watch.choose('The JIT', 'Hot');
   await site.runToEnd();
-  await watch.shows(watch.table('Hot methods'), /Hot.total\(Shape, int\)[\d,]+full code\d times?/);
+  await watch.shows(watch.table('Hot methods'), /Hot.total\(Shape, int\)\d+%[\d,]+full code\d times?/);
   await watch.shows(watch.table('Inlining'), /Square.area\(int\)4inlined.*Circle.area/);
   expect(await watch.rows('Compilations')).toContainEqual(expect.stringContaining('Hot.total(Shape, int) deoptimized'));
   await watch.table('Compilations').getByRole('link', { name: 'Square.area' }).first().click();
   await watch.shows(watch.region('WebAssembly'), /\(func \$Square.area .*i32.mul/s);
+});
+
+test('the method that takes the time is first, panels keep up with it, and epsilon says that it frees nothing', async () => {
+  await watch.choose('The JIT', 'Hot');
+  await site.button('Settings').click();
+  await page.getByLabel('Collector').selectOption('epsilon');
+  await page.keyboard.press('Escape');
+  await site.write(`public class Hot {
+    static long turns;
+    static int often(int n) { return n + 1; }
+    static void spin(int[] big) { while (true) for (int i = 0; i < 2_000_000_000; i++) turns += big[i & 1023] + 1; }
+    public static void main(String[] args) {
+      for (int i = 0; i < 50_000; i++) often(i);
+      spin(new int[1024]); } }`);
+  await site.run();
+  await expect.poll(async () => (await watch.rows('Hot methods'))[0]).toMatch(/^Hot.spin/);
+  await watch.tab('Step');
+  const readings = new Set();
+  await expect
+    .poll(async () => readings.add(String(await watch.items('Static fields of Hot'))).size)
+    .toBeGreaterThan(3);
+  await watch.tab('Monitor');
+  await site.button('Perform GC').click();
+  await watch.shows(watch.panels, 'Nothing was freed: epsilon never collects');
 });
 
 test('threads show their native frames, in a program that started before Watch was opened', async () => {

@@ -58,7 +58,6 @@ export class Editor {
     this.follow(({ path }) => {
       const line = currentLine.value?.path === path ? currentLine.value.line : undefined;
       this.view.dispatch({ effects: setCurrentLine.of(line) });
-      if (line) this.reveal(line);
     });
     this.follow((buffer) => {
       if (buffer.diagnostics === runner.diagnostics.value) return;

@@ -1,11 +1,12 @@
 // Breakpoints in the gutter, and the line at which the program stands.
 import { type EditorState, type Extension, RangeSet, StateEffect, StateField } from '@codemirror/state';
-import { Decoration, type DecorationSet, EditorView, gutter, GutterMarker, keymap } from '@codemirror/view';
+import { Decoration, EditorView, gutter, GutterMarker, keymap } from '@codemirror/view';
 
 class Dot extends GutterMarker {
   override elementClass = 'breakpoint';
 }
 
+const MARGIN = 48;
 const DOT = new Dot();
 const CURRENT = Decoration.line({ class: 'current-line' });
 
@@ -31,15 +32,32 @@ const breakpoints = StateField.define<RangeSet<GutterMarker>>({
   },
 });
 
-const currentLine = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update(marks, { changes, effects, state }) {
+/** The start of that line. It stays with the line's text. */
+const currentLine = StateField.define<number | undefined>({
+  create: () => undefined,
+  update(start, { changes, effects, state }) {
     const effect = effects.findLast((candidate) => candidate.is(setCurrentLine));
-    return effect
-      ? Decoration.set(startsOf(state, [effect.value]).map((start) => CURRENT.range(start)))
-      : marks.map(changes);
+    if (effect) return startsOf(state, [effect.value]).at(0);
+    return start === undefined ? undefined : state.doc.lineAt(changes.mapPos(start, 1)).from;
   },
-  provide: (field) => EditorView.decorations.from(field),
+  provide: (field) =>
+    EditorView.decorations.from(field, (start) => Decoration.set(start === undefined ? [] : CURRENT.range(start))),
+});
+
+/** `scrollIntoView` would scroll the page too, which on a narrow screen takes the panels out of sight. */
+const revealCurrentLine = EditorView.updateListener.of(({ view, state, startState, docChanged }) => {
+  const start = state.field(currentLine, false);
+  if (start === undefined || docChanged || start === startState.field(currentLine, false)) return;
+  view.requestMeasure({
+    read() {
+      const { top, bottom } = view.lineBlockAt(Math.min(start, view.state.doc.length));
+      const { scrollTop, clientHeight } = view.scrollDOM;
+      return top < scrollTop + MARGIN || bottom > scrollTop + clientHeight - MARGIN
+        ? top - clientHeight / 3
+        : scrollTop;
+    },
+    write: (top) => void (view.scrollDOM.scrollTop = top),
+  });
 });
 
 export function breakpointLines(state: EditorState): number[] {
@@ -52,8 +70,12 @@ export function breakpointLines(state: EditorState): number[] {
 export function toggleBreakpoint(view: EditorView, { from }: { from: number }): boolean {
   const line = view.state.doc.lineAt(from).number;
   const lines = breakpointLines(view.state);
+  const isSet = lines.includes(line);
   view.dispatch({
-    effects: setBreakpoints.of(lines.includes(line) ? lines.filter((n) => n !== line) : [...lines, line]),
+    effects: [
+      setBreakpoints.of(isSet ? lines.filter((n) => n !== line) : [...lines, line]),
+      EditorView.announce.of(`Breakpoint ${isSet ? 'cleared' : 'set'} at line ${line}`),
+    ],
   });
   return true;
 }
@@ -61,11 +83,13 @@ export function toggleBreakpoint(view: EditorView, { from }: { from: number }): 
 export const marks: Extension = [
   breakpoints,
   currentLine,
+  revealCurrentLine,
   gutter({
     class: 'breakpoints',
     renderEmptyElements: true,
     markers: (view) => view.state.field(breakpoints),
     domEventHandlers: { mousedown: toggleBreakpoint },
   }),
-  keymap.of([{ key: 'F9', run: (view) => toggleBreakpoint(view, view.state.selection.main) }]),
+  // Many keyboards have no F9, or hide it behind another key.
+  keymap.of(['F9', 'Mod-b'].map((key) => ({ key, run: (view) => toggleBreakpoint(view, view.state.selection.main) }))),
 ];

@@ -96,6 +96,8 @@ export type FromWorker =
   | { type: 'lacks'; file: string }
   | { type: 'compiled'; result: Compiled }
   | { type: 'started' }
+  // It has gone back, and its output starts again.
+  | { type: 'rewound' }
   | { type: 'output'; output: Output[] }
   | { type: 'awaiting input' }
   | { type: 'files'; changes: FileChanges }

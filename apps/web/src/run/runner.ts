@@ -202,6 +202,7 @@ export class Runner {
     let startedAt = 0;
     const listener = (message: FromWorker): void => {
       if (message.type === 'output') for (const [stream, text] of message.output) this.terminal.write(stream, text);
+      else if (message.type === 'rewound') this.terminal.clear();
       else if (message.type === 'files') programFiles?.apply(message.changes);
       else if (message.type === 'failed')
         this.fail(message.message, message.place && { ...message.place, path: spec.settings.collector });

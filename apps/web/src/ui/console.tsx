@@ -124,7 +124,7 @@ export function Console({ workbench, offline }: Props & { offline: Offline }): J
     else return;
     event.preventDefault();
   };
-  const [text, tone] = describe(runner.status.value);
+  const [text, tone] = workbench.isPaused.value ? ['Paused', ''] : describe(runner.status.value);
   const isActive = runner.isActive.value;
   return (
     <section class="pane console" aria-label="Terminal">

@@ -1,3 +1,4 @@
+import type { ObjectOptions } from '@tazza/inspect/views';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Watch, WatchHost } from '../seams.ts';
@@ -43,23 +44,22 @@ function Tabs(): JSX.Element {
 }
 
 function Panels(): JSX.Element {
-  const { host, panel, picked, session } = useWatcher();
+  const { host, panel, picked, session, edits } = useWatcher();
   const [limits, setLimits] = useState(FIRST_LIMITS);
   const [isOpen, setIsOpen] = useState<ReadonlyMap<number, boolean>>(new Map());
-  // Another VM gives its objects other ids.
-  useEffect(() => setIsOpen(new Map()), [session.value]);
+  const [shown, setShown] = useState<ReadonlyMap<number, ObjectOptions>>(new Map());
+  useEffect(() => (setIsOpen(new Map()), setShown(new Map())), session.value?.identity ?? [undefined, 0]);
   const isPaused = session.value?.phase.value === 'paused';
   // The toolbar says where the program is paused, whichever panel is open.
   const needsAreas = isPaused || panel.value === 'step';
   const areas = useView(
-    async (agent) => (needsAreas ? agent.dataAreas({ ...picked.value, ...limits, isOpen }) : undefined),
-    [needsAreas, picked.value, limits, isOpen],
+    async (agent) => (needsAreas ? agent.dataAreas({ ...picked.value, ...limits, isOpen, shown }) : undefined),
+    [needsAreas, picked.value, limits, isOpen, shown],
   );
   const { path, frame } = (isPaused && areas) || {};
-  useEffect(() => {
-    host.currentLine.value = path && frame && frame.line > 0 ? { path, line: frame.line } : undefined;
-    return () => (host.currentLine.value = undefined);
-  }, [path, frame]);
+  const line = path && frame && frame.line > 0 ? edits.value.inEditor({ path, line: frame.line }) : undefined;
+  useEffect(() => void (host.currentLine.value = line), [path, line?.line, session.value?.stepping.value]);
+  useEffect(() => () => void (host.currentLine.value = undefined), []);
   const failure = session.value?.failure.value;
   return (
     <div class="watch-panels">
@@ -75,6 +75,7 @@ function Panels(): JSX.Element {
           <StepPanel
             areas={areas}
             onToggle={(id, opens) => setIsOpen(new Map(isOpen).set(id, opens))}
+            onShow={(id, options) => setShown(new Map(shown).set(id, options))}
             onMore={(what) => setLimits({ ...limits, [what]: limits[what] + 2 * FIRST_LIMITS[what] })}
           />
         )}

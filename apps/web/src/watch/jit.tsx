@@ -89,7 +89,7 @@ export function JitPanel(): JSX.Element {
       <div class="w-placeholder">
         <p>The JIT is off in this run.</p>
         <p class="w-note">
-          {session?.stepping.value?.isReplayable
+          {session?.stepping.value?.startTime
             ? 'Debug and breakpoints turn it off, so that steps can be replayed. Remove the breakpoints and press Run.'
             : 'Turn it on in the settings, and press Run.'}
         </p>
@@ -110,17 +110,18 @@ export function JitPanel(): JSX.Element {
     <>
       <Section
         title="Hot methods"
-        note="The interpreter and quick code count calls. A hot method gets full code, which counts nothing."
+        note="By their share of the time, which is sampled. The interpreter and quick code count calls; full code counts nothing."
         controls={<Check label="The JDK’s methods" checked={withJdk} onChange={setWithJdk} />}
       >
         <Table
           label="Hot methods"
-          columns={['Method', 'Count', 'Runs as', 'Deoptimized']}
+          columns={['Method', 'Time', 'Count', 'Runs as', 'Deoptimized']}
           empty="None has been called."
         >
-          {hot.map(({ method, count: calls, tier, deoptimizations, latest }) => (
+          {hot.map(({ method, share, count: calls, tier, deoptimizations, latest }) => (
             <tr>
               <td class="w-wide">{link(method, latest)}</td>
+              <td>{Math.round(share * 100)}%</td>
               <td>{count(calls)}</td>
               <td>
                 <Badge tone={TIERS[tier][1]}>{TIERS[tier][0]}</Badge>

@@ -94,7 +94,7 @@ export function LoadingPanel(): JSX.Element {
   const [withJdk, setWithJdk] = useState(false);
   const [withResolution, setWithResolution] = useState(false);
   // Another VM gives its loaders other ids.
-  useEffect(() => setLoader(undefined), [useWatcher().session.value]);
+  useEffect(() => setLoader(undefined), useWatcher().session.value?.identity ?? [undefined, 0]);
   const view = useView((agent) => agent.loading({ loader }, withJdk), [loader, withJdk]);
   if (!view) return <Placeholder>The class loaders, and how far each class has come.</Placeholder>;
   const { loaders, classes, events } = view;

@@ -176,9 +176,10 @@ export function MethodAreaPanel(): JSX.Element {
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
         />
-        {classes.map(({ key, name }) => (
+        {classes.map(({ key, name, ownLoader }) => (
           <button key={key} class="w-chip" aria-pressed={key === type?.key} onClick={() => (shownClass.value = key)}>
             {name}
+            {ownLoader && ` (${ownLoader})`}
           </button>
         ))}
         {view.count > classes.length && <span class="w-note">and {count(view.count - classes.length)} more</span>}

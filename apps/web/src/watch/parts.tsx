@@ -100,6 +100,9 @@ export function Placeholder({ children }: { children: ComponentChildren }): JSX.
       <p class="w-note">
         {hasVm ? 'Reading the VM…' : 'Press Debug to pause at the first instruction, or Run to watch at full speed.'}
       </p>
+      {!hasVm && (
+        <p class="w-note">To set a breakpoint, click on a line’s number, or press Ctrl+B or F9 in the editor.</p>
+      )}
     </div>
   );
 }

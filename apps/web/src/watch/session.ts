@@ -28,6 +28,11 @@ export class Session {
     void this.ask((agent) => agent.subscribe(proxy((state) => void (this.stepping.value = state))));
   }
 
+  /** Changes when ids no longer name the objects that they did. */
+  get identity(): [Session, number] {
+    return [this, this.stepping.value?.rewinds ?? 0];
+  }
+
   /** Undefined if the VM's side fails, which the panels then show. */
   async ask<T>(question: (agent: Remote<Agent>) => Promise<T>): Promise<T | undefined> {
     try {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { DataAreas } from './agent/data-areas.ts';
 import type { Step, Stop } from './agent/stepping.ts';
 import { methodLabel, withoutPackages } from './format.ts';
@@ -42,7 +42,7 @@ function useCommands(): Command[] {
     phase === 'paused' ? () => watcher.step(depth) : undefined;
   const proceed = phase === 'paused' ? () => void session?.ask((agent) => agent.proceed()) : undefined;
   const pause = (): void => void session?.ask((agent) => agent.pause());
-  const back = watcher.earlierStops.value.length > 0 ? () => watcher.back() : undefined;
+  const back = watcher.earlierStops.value.length > 0 ? () => void watcher.back() : undefined;
   return [
     { label: 'Continue', name: 'Continue', keys: 'F8', icon: 'M3 3v10M7 3l6 5-6 5z', action: proceed },
     {
@@ -77,7 +77,7 @@ function Status({ areas }: { areas: DataAreas | undefined }): JSX.Element {
   const phase = session.phase.value;
   if (phase !== 'paused') return <>{PHASES[phase]}</>;
   const { reason, exception } = session.stepping.value?.history.at(-1) as Stop;
-  const { frame, code, thread } = areas ?? {};
+  const { frame, code, thread } = areas?.stop ?? {};
   const instruction = code?.instructions.find(({ bci }) => bci === frame?.bci);
   return (
     <>
@@ -97,9 +97,44 @@ function Status({ areas }: { areas: DataAreas | undefined }): JSX.Element {
   );
 }
 
+/** The status is about where the program has paused. The panels may show another frame. */
+function Picked({ areas }: { areas: DataAreas | undefined }): JSX.Element | null {
+  const { stop, thread, frame } = areas ?? {};
+  const isPaused = useWatcher().session.value?.phase.value === 'paused';
+  if (!isPaused || !stop || !thread || !frame) return null;
+  const isOther = thread.id !== stop.thread.id;
+  if (!isOther && frame.position === stop.frame.position) return null;
+  return (
+    <p class="w-note w-picked-frame">
+      Showing {!isOther && (frame.position < stop.frame.position ? 'the caller ' : 'the callee ')}
+      {methodLabel(frame.method)}
+      {frame.line > 0 && `, line ${frame.line}`}
+      {isOther && ` of thread ${thread.name}`}.
+    </p>
+  );
+}
+
+function Stale(): JSX.Element | null {
+  const { session, edits } = useWatcher();
+  const { paths } = edits.value;
+  if (paths.length === 0 || !session.value?.stepping.value?.history.length) return null;
+  return (
+    <p class="w-stale" role="alert">
+      The running code is stale: {paths.length > 3 ? `${paths.length} sources` : paths.join(', ')} changed after it
+      started. Press Debug to run the new code.
+    </p>
+  );
+}
+
 export function Toolbar({ areas }: { areas: DataAreas | undefined }): JSX.Element {
   const watcher = useWatcher();
   const commands = useCommands();
+  const bar = useRef<HTMLDivElement>(null);
+  const stepping = watcher.session.value?.stepping.value;
+  // On a narrow screen the panels lie under the editor, perhaps out of sight.
+  useEffect(() => {
+    if (stepping?.mode === 'paused') bar.current?.parentElement?.scrollIntoView({ block: 'nearest' });
+  }, [stepping]);
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
       const keys = `${event.shiftKey ? 'Shift+' : ''}${event.key}`;
@@ -112,7 +147,7 @@ export function Toolbar({ areas }: { areas: DataAreas | undefined }): JSX.Elemen
     return () => removeEventListener('keydown', press);
   });
   return (
-    <div class="w-toolbar">
+    <div class="w-toolbar" ref={bar}>
       <div class="w-commands" role="group" aria-label="Stepping">
         <button
           class="primary"
@@ -155,6 +190,8 @@ export function Toolbar({ areas }: { areas: DataAreas | undefined }): JSX.Elemen
       <p class="w-status" aria-live="polite" data-phase={watcher.session.value?.phase.value}>
         <Status areas={areas} />
       </p>
+      <Picked areas={areas} />
+      <Stale />
     </div>
   );
 }

@@ -4,11 +4,17 @@ import type { Agent } from './agent/agent.ts';
 import { useWatcher } from './watcher.ts';
 
 const REFRESH_MILLISECONDS = 400;
-/** Between two readings the program runs this many times as long as one took. */
-const PATIENCE = 8;
+const LEAST_REST = 200;
 
-/** Reads from the VM whenever it has changed, and at intervals while it runs. The last reading stays until the next. */
-export function useView<T>(read: (agent: Remote<Agent>) => Promise<T>, inputs: readonly unknown[]): T | undefined {
+/**
+ * Reads from the VM whenever it has changed, and at intervals while it runs. The last reading stays until the next.
+ * `restAfter` gives the milliseconds that the program should be left alone after a costly reading.
+ */
+export function useView<T>(
+  read: (agent: Remote<Agent>) => Promise<T>,
+  inputs: readonly unknown[],
+  restAfter?: (view: T) => number,
+): T | undefined {
   const session = useWatcher().session.value;
   const [view, setView] = useState<T>();
   const phase = session?.phase.value;
@@ -25,7 +31,11 @@ export function useView<T>(read: (agent: Remote<Agent>) => Promise<T>, inputs: r
       const next = await session.ask(read);
       if (!isCurrent) return;
       setView(next);
-      const delay = Math.max(REFRESH_MILLISECONDS, (performance.now() - start) * PATIENCE);
+      const delay = Math.max(
+        REFRESH_MILLISECONDS - (performance.now() - start),
+        LEAST_REST,
+        (next && restAfter?.(next)) || 0,
+      );
       if (phase === 'running') timer = setTimeout(refresh, delay);
     };
     let timer = setTimeout(refresh, mayBeBrief ? REFRESH_MILLISECONDS : 0);

@@ -1,8 +1,9 @@
 import { computed, effect, signal } from '@preact/signals';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { WatchHost, WatchRequest } from '../seams.ts';
-import type { DebugPlan, Step, Stop } from './agent/stepping.ts';
+import type { SourceLine, WatchHost, WatchRequest } from '../seams.ts';
+import type { DebugPlan, Step, SteppingState, Stop } from './agent/stepping.ts';
+import { Edits } from './edits.ts';
 import { Session } from './session.ts';
 
 export const PANELS = {
@@ -33,9 +34,14 @@ export class Watcher {
   readonly earlierStops = computed<readonly Stop[]>(() => {
     const { stepping, phase } = this.session.value ?? {};
     const state = stepping?.value;
-    if (!state?.isReplayable || phase?.value === 'replaying') return [];
+    if (!state?.startTime || phase?.value === 'replaying') return [];
     return phase?.value === 'paused' ? state.history.slice(0, -1) : state.history;
   });
+
+  /** How the sources have changed since the run began. */
+  readonly edits = computed(
+    () => new Edits(this.session.value?.run.spec.files ?? {}, (path) => this.host.textOf(path)),
+  );
 
   constructor(host: WatchHost) {
     this.host = host;
@@ -52,9 +58,9 @@ export class Watcher {
       session.failure.value = undefined;
       void session.ask((agent) => agent.setPanel(panel));
     });
+    effect(() => void this.sendBreakpoints(host.breakpoints.value, this.edits.value));
     effect(() => {
-      const lines = host.breakpoints.value;
-      void this.session.value?.ask((agent) => agent.setBreakpoints(lines));
+      host.isPaused.value = this.session.value?.phase.value === 'paused';
     });
     effect(() => {
       const session = this.session.value;
@@ -73,8 +79,14 @@ export class Watcher {
     void this.host.start(this.plan({ pausesAtStart: true }));
   }
 
-  back(): void {
-    this.host.replay(this.plan({ history: this.earlierStops.value }));
+  async back(): Promise<void> {
+    const [session, history] = [this.session.value, this.earlierStops.value];
+    if (!session) return;
+    const { startTime } = session.stepping.value as SteppingState;
+    const isBack = session.phase.value !== 'gone' && (await session.ask((agent) => agent.goBack(history.length - 1)));
+    if (isBack || session !== this.session.value) return;
+    const breakpoints = this.host.breakpoints.value.flatMap((at) => this.edits.value.inRun(at) ?? []);
+    this.host.replay(this.plan({ history, startTime, breakpoints }));
   }
 
   step(depth: Step['depth']): void {
@@ -95,9 +107,22 @@ export class Watcher {
     this.host.panel.value = 'method-area';
   }
 
+  /** One that the VM has set on another line moves there. One on a line that is new has no code yet. */
+  private async sendBreakpoints(all: readonly SourceLine[], edits: Edits): Promise<void> {
+    const known = all.filter((at) => edits.inRun(at));
+    const set = await this.session.value?.ask((agent) =>
+      agent.setBreakpoints(known.flatMap((at) => edits.inRun(at) ?? [])),
+    );
+    if (!set || all !== this.host.breakpoints.peek() || edits !== this.edits.peek()) return;
+    const keyOf = ({ path, line }: SourceLine): string => `${line} ${path}`;
+    const moved = all.map((at) => (known.includes(at) && edits.inEditor(set[known.indexOf(at)])) || at);
+    if (moved.some((at, index) => keyOf(at) !== keyOf(all[index])))
+      this.host.breakpoints.value = [...new Map(moved.map((at) => [keyOf(at), at])).values()];
+  }
+
   /** Only an interpreted run keeps its schedule whatever the breakpoints and steps, which going back relies on. */
-  private plan(plan: Omit<DebugPlan, 'breakpoints'>): WatchRequest {
-    const data: DebugPlan = { ...plan, breakpoints: this.host.breakpoints.value };
+  private plan(plan: Partial<DebugPlan>): WatchRequest {
+    const data: DebugPlan = { breakpoints: this.host.breakpoints.value, startTime: Date.now(), ...plan };
     return { flags: { Deterministic: 'true' }, jit: false, data };
   }
 }

@@ -7,9 +7,11 @@ import {
   type Failure,
   type FromWorker,
   type Input,
+  type Output,
   PROJECT_FOLDER,
   type RunMessage,
 } from '../run/protocol.ts';
+import type { RunningProgram, TerminalTap } from '../seams.ts';
 import { FileReporter } from './file-changes.ts';
 import { OutputBuffer } from './output-buffer.ts';
 
@@ -44,13 +46,16 @@ export async function rehearse(library: Library): Promise<void> {
 }
 
 /** One run of a program, with its terminal and its files. */
-export class Program {
+export class Program implements RunningProgram {
   /** Set if the project's own collector is to blame for a failure. */
   explain: ((error: unknown) => Failure) | undefined;
   private readonly message: RunMessage;
   private readonly post: (message: FromWorker) => void;
-  private readonly output = new OutputBuffer((output) => this.post({ type: 'output', output }));
-  private readonly input = new InputPipe(() => this.supplyInput());
+  private readonly output = new OutputBuffer(
+    (output) => (this.tap?.shown(output), this.post({ type: 'output', output })),
+  );
+  readonly input = new InputPipe(() => (this.tap ? this.tap.wanted() : this.give(this.typed.shift())));
+  private tap: TerminalTap | undefined;
   /** What was typed ahead, or in the run that this one replays. It shows as the program asks for it. */
   private readonly typed: Input[];
   private isAwaitingInput = false;
@@ -81,20 +86,39 @@ export class Program {
     this.announce({ vm, parts });
     if (port) await this.watch(port, true);
     this.post({ type: 'started' });
-    const status = await vm.launch(spec.launch);
-    this.settle();
-    this.post({ type: 'exited', status });
+    this.end({ status: await vm.launch(spec.launch) });
   }
 
   async watch(port: MessagePort, isBeforeLaunch = false): Promise<void> {
     const { attach } = await import('../watch/worker.ts');
     const { spec, request } = this.message;
-    await attach({ ...(await this.started), spec, port, isBeforeLaunch, data: request?.data });
+    await attach({ ...(await this.started), program: this, spec, port, isBeforeLaunch, data: request?.data });
   }
 
   type(text: Input): void {
     this.typed.push(text);
-    while (this.typed.length > 0) this.supplyInput();
+    if (this.tap) return this.tap.typed();
+    while (this.typed.length > 0) this.give(this.typed.shift());
+  }
+
+  divert(tap: TerminalTap): readonly Input[] {
+    this.tap = tap;
+    return this.typed;
+  }
+
+  flush(): void {
+    this.output.flush();
+  }
+
+  rewind(output: Output[]): void {
+    this.isAwaitingInput = false;
+    for (const type of ['rewound', 'started'] as const) this.post({ type });
+    this.post({ type: 'output', output });
+  }
+
+  end(ending: { status: number } | { error: unknown }): void {
+    this.settle();
+    this.post('status' in ending ? { type: 'exited', ...ending } : { type: 'failed', message: String(ending.error) });
   }
 
   /** Gives the page all that the program has printed and written. */
@@ -114,8 +138,7 @@ export class Program {
     return own.load();
   }
 
-  private supplyInput(): void {
-    const text = this.typed.shift();
+  give(text: Input | undefined): void {
     if (text === null) this.input.end();
     else if (text !== undefined) {
       this.output.write('in', text);

@@ -1,8 +1,8 @@
 import { Inspector } from '@tazza/inspect';
 import * as views from '@tazza/inspect/views';
-import type { SourceLine } from '../../seams.ts';
+import type { SourceLine, WatchTarget } from '../../seams.ts';
 import { type DataAreas, type Focus, shownThread, viewDataAreas } from './data-areas.ts';
-import { type DebugPlan, type Step, Stepping, type SteppingState } from './stepping.ts';
+import { type Step, Stepping, type SteppingState } from './stepping.ts';
 
 export interface LoadingView extends ReturnType<typeof views.viewClasses> {
   readonly loaders: views.LoaderView;
@@ -11,6 +11,8 @@ export interface LoadingView extends ReturnType<typeof views.viewClasses> {
 
 export interface MapsView {
   readonly now: views.HeapMap;
+  /** The milliseconds that drawing it took from the program. */
+  readonly cost: number;
   readonly last: views.MappedPause | undefined;
 }
 
@@ -30,15 +32,25 @@ export class Agent {
   private readonly classLog: views.ClassLog;
   private readonly memoryLog: views.MemoryLog;
   private readonly compilationLog: views.CompilationLog;
+  private panel: string | undefined;
   private sampler: ReturnType<typeof setInterval> | undefined;
 
-  constructor(vm: Inspector['vm'], paths: readonly string[], plan: DebugPlan | undefined) {
-    const inspector = (this.inspector = new Inspector(vm));
-    this.paths = paths;
+  constructor(target: WatchTarget) {
+    const inspector = (this.inspector = new Inspector(target.vm.runtime));
+    this.paths = Object.keys(target.spec.files);
     this.classLog = new views.ClassLog(inspector);
     this.memoryLog = new views.MemoryLog(inspector);
     this.compilationLog = new views.CompilationLog(inspector);
-    this.stepping = new Stepping(inspector, paths, () => this.memoryLog.collect(), plan);
+    this.stepping = new Stepping(inspector, target, {
+      all: [this.classLog, this.memoryLog, this.compilationLog],
+      collect: () => this.memoryLog.collect(),
+      onRestored: () => this.setPanel(this.panel),
+    });
+  }
+
+  /** Resolves once the program may start. */
+  async ready(): Promise<void> {
+    await this.stepping.recording?.timeline.isReady;
   }
 
   subscribe(listener: (state: SteppingState) => void): void {
@@ -48,6 +60,7 @@ export class Agent {
 
   /** With no panel open, nothing listens to the VM. */
   setPanel(panel: string | undefined): void {
+    this.panel = panel;
     clearInterval(this.sampler);
     for (const log of [this.classLog, this.memoryLog, this.compilationLog]) {
       if (panel === undefined) log.stop();
@@ -57,8 +70,8 @@ export class Agent {
     if (panel !== undefined) this.sampler = setInterval(() => this.sample(), SAMPLE_MILLISECONDS);
   }
 
-  setBreakpoints(lines: readonly SourceLine[]): void {
-    this.stepping.setBreakpoints(lines);
+  setBreakpoints(lines: readonly SourceLine[]): readonly SourceLine[] {
+    return this.stepping.setBreakpoints(lines);
   }
 
   pause(): void {
@@ -76,16 +89,18 @@ export class Agent {
     if (thread) this.stepping.step(step, thread.id);
   }
 
-  performGc(): void {
-    this.stepping.performGc();
+  goBack(index: number): Promise<boolean> {
+    return this.stepping.goBack(index);
+  }
+
+  performGc(): Promise<void> {
+    return this.stepping.performGc();
   }
 
   dataAreas(focus: Focus): DataAreas {
     const { mode, thread, history } = this.stepping.state;
-    const isPaused = mode === 'paused';
-    const hasStepped = isPaused && history.at(-1)?.reason === 'step';
-    const picked = { ...focus, thread: focus.thread ?? (isPaused ? thread : undefined) };
-    return viewDataAreas(this.inspector, this.paths, picked, hasStepped && picked.thread === thread);
+    const stop = mode === 'paused' ? { thread, hasStepped: history.at(-1)?.reason === 'step' } : undefined;
+    return viewDataAreas(this.inspector, this.paths, focus, stop);
   }
 
   classes(query: views.ClassQuery): ReturnType<typeof views.viewClasses> {
@@ -107,7 +122,9 @@ export class Agent {
   }
 
   maps(): MapsView {
-    return { now: views.viewHeapMap(this.inspector), last: this.memoryLog.lastMappedPause };
+    const start = performance.now();
+    const now = views.viewHeapMap(this.inspector);
+    return { now, cost: performance.now() - start, last: this.memoryLog.lastMappedPause };
   }
 
   jit(withJdk: boolean): JitView {

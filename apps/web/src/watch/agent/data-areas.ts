@@ -3,6 +3,7 @@ import {
   type CodeView,
   type FrameView,
   type HeapGraph,
+  type ObjectOptions,
   type ThreadView,
   type ValueView,
   viewCode,
@@ -18,12 +19,22 @@ export interface Focus {
   /** From the bottom of that thread's stack. */
   readonly position?: number;
   readonly isOpen: ReadonlyMap<number, boolean>;
+  readonly shown: ReadonlyMap<number, ObjectOptions>;
   /** How many to show. */
   readonly frames: number;
   readonly objects: number;
 }
 
+/** Where a thread stands. */
+export interface Place {
+  readonly thread: ThreadView;
+  readonly frame: FrameView;
+  readonly code: CodeView | undefined;
+}
+
 export interface DataAreas {
+  /** Where the program has paused, whatever has been picked since. */
+  readonly stop: Place | undefined;
   readonly threads: readonly ThreadView[];
   readonly threadCount: number;
   /** Those whose stacks are drawn. */
@@ -52,22 +63,38 @@ export function shownThread(threads: readonly ThreadView[], picked: number | und
   );
 }
 
-/** `prefersTop` selects the top frame even if it is the JDK's. */
+/** The frame at `position`, or else the topmost of the program. `prefersTop` takes the top one even if it is the JDK's. */
+function placeIn(
+  inspector: Inspector,
+  thread: ThreadView | undefined,
+  prefersTop: boolean,
+  position?: number,
+): Place | undefined {
+  const frames = thread?.frames ?? [];
+  const frame =
+    frames.find((one) => one.position === position) ??
+    frames.find(({ method }) => prefersTop || method.holder.isOfProgram) ??
+    frames.at(0);
+  return thread && frame && { thread, frame, code: viewCode(inspector, frame.method.holder.key, frame.method.index) };
+}
+
 export function viewDataAreas(
   inspector: Inspector,
   paths: readonly string[],
   focus: Focus,
-  prefersTop: boolean,
+  paused: { thread: number | undefined; hasStepped: boolean } | undefined,
 ): DataAreas {
-  const { threads, count } = viewThreads(inspector, { frames: focus.frames, including: focus.thread });
+  const picked = focus.thread ?? paused?.thread;
+  const view = (including: number | undefined): ReturnType<typeof viewThreads> =>
+    viewThreads(inspector, { frames: focus.frames, including });
+  const { threads, count } = view(picked);
   const own = threads.filter(({ isOfProgram }) => isOfProgram);
-  const thread = shownThread(threads, focus.thread);
-  const frames = thread?.frames ?? [];
-  const frame =
-    frames.find(({ position }) => position === focus.position) ??
-    frames.find(({ method }) => prefersTop || method.holder.isOfProgram) ??
-    frames.at(0);
-  const code = frame && viewCode(inspector, frame.method.holder.key, frame.method.index);
+  const thread = shownThread(threads, picked);
+  const isStopped = picked === paused?.thread;
+  const { frame, code } = placeIn(inspector, thread, isStopped && !!paused?.hasStepped, focus.position) ?? {};
+  const stop =
+    paused &&
+    placeIn(inspector, isStopped ? thread : shownThread(view(paused.thread).threads, paused.thread), paused.hasStepped);
   const others = own.filter((other) => other !== thread).slice(0, DRAWN_THREADS - 1);
   const drawn = thread ? [thread, ...others] : [];
   const classes = viewStatics(inspector);
@@ -83,6 +110,7 @@ export function viewDataAreas(
   ];
   const ids = roots.flatMap((value) => value?.object ?? []);
   return {
+    stop,
     threads,
     threadCount: count,
     drawn,
@@ -91,6 +119,6 @@ export function viewDataAreas(
     code,
     path: frame?.method.holder.isOfProgram ? findSource(paths, code?.sourcePath) : undefined,
     classes,
-    heap: viewHeapGraph(inspector, ids, { isOpen: focus.isOpen, limit: focus.objects }),
+    heap: viewHeapGraph(inspector, ids, { isOpen: focus.isOpen, shown: focus.shown, limit: focus.objects }),
   };
 }

@@ -1,3 +1,6 @@
+import { parseClass } from '@tazza/classfile';
+import type { RunSpec } from '../../run/protocol.ts';
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
@@ -10,4 +13,18 @@ export function findSource(paths: readonly string[], sourcePath: string | undefi
     paths.find((path) => path.endsWith(`/${sourcePath}`)) ??
     paths.find((path) => baseName(path) === baseName(sourcePath))
   );
+}
+
+/** The lines of each of the project's files that have code. */
+export function linesWithCode({ files, classes }: RunSpec): Map<string, number[]> {
+  const paths = Object.keys(files);
+  const lines = new Map<string, number[]>();
+  for (const bytes of Object.values(classes)) {
+    const { name, sourceFile, methods } = parseClass(bytes);
+    const path = sourceFile && findSource(paths, name.slice(0, name.lastIndexOf('/') + 1) + sourceFile);
+    const own = methods.flatMap(({ code }) => code?.lineNumbers ?? []).map(({ line }) => line);
+    if (path) lines.set(path, own.concat(lines.get(path) ?? []));
+  }
+  for (const list of lines.values()) list.sort((a, b) => a - b);
+  return lines;
 }

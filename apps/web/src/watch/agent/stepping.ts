@@ -5,33 +5,29 @@ import {
   type InspectedThread,
   type Inspector,
   type JavaClass,
-  type Moment,
   type Request,
   type RequestSpec,
 } from '@tazza/inspect';
 import { describeThrowable, isOfProgram, sourcePathOf } from '@tazza/inspect/views';
-import type { SourceLine } from '../../seams.ts';
-import { baseName, findSource } from './sources.ts';
+import type { Mark } from '@tazza/vm/internal';
+import type { SourceLine, WatchTarget } from '../../seams.ts';
+import { Recording } from './recording.ts';
+import { baseName, findSource, linesWithCode } from './sources.ts';
 
 type StepSpec = Extract<RequestSpec, { kind: 'step' }>;
 
-/** A point that a replay can find again. */
-interface Position {
-  readonly moment: Moment;
-  /** Set between a throw and its handling, where no instruction is next: which uncaught exception it is, from 1. */
-  readonly uncaught?: number;
-}
-
-export interface Stop extends Position {
+export interface Stop {
   readonly reason: 'start' | 'step' | 'breakpoint' | 'pause' | 'exception';
   readonly exception?: string;
-  /** Where Perform GC was pressed before. A replay must collect there too. */
-  readonly collections: readonly Position[];
+  /** In a run that can go back. */
+  readonly mark?: Mark;
 }
 
 /** What a deterministic run begins with. */
 export interface DebugPlan {
   readonly breakpoints: readonly SourceLine[];
+  /** Of its clock, which also seeds `new Random()`. */
+  readonly startTime: number;
   readonly pausesAtStart?: boolean;
   /** The stops of an earlier run. This one goes straight to the last. */
   readonly history?: readonly Stop[];
@@ -41,75 +37,100 @@ export interface SteppingState {
   readonly mode: 'running' | 'replaying' | 'paused';
   /** The last is where it is paused. Only a deterministic run keeps more than that. */
   readonly history: readonly Stop[];
-  readonly isReplayable: boolean;
+  /** Undefined unless the run can go back. */
+  readonly startTime: number | undefined;
   /** The id of the thread that came to the stop. */
   readonly thread: number | undefined;
+  /** How often it has gone back. Objects may then get other ids. */
+  readonly rewinds: number;
 }
 
 export interface Step extends Pick<StepSpec, 'size' | 'depth'> {
   readonly entersJdk: boolean;
 }
 
+/** What stepping needs of the panels' side. */
+export interface Logs {
+  collect(): void;
+  /** They go back with the VM. */
+  readonly all: readonly object[];
+  onRestored(): void;
+}
+
 /** Pauses, steps and replays a run. It makes no debugger, which slows the VM, until one is needed. */
 export class Stepping {
   state: SteppingState;
   onChange: ((state: SteppingState) => void) | undefined;
+  readonly recording: Recording | undefined;
   private readonly inspector: Inspector;
-  private readonly paths: readonly string[];
-  private readonly collect: () => void;
+  private readonly target: WatchTarget;
+  private readonly logs: Logs;
   private made: Debugger | undefined;
+  private codeLines: Map<string, number[]> | undefined;
+  private lines: readonly SourceLine[] = [];
   private breakpoints: Request[] = [];
   /** The requests that end at the next stop. */
   private transient: Request[] = [];
-  private collections: readonly Position[] = [];
-  /** What a replay has yet to come to: its collections, and then its stop. */
-  private ahead: Position[] = [];
-  private uncaught = 0;
+  /** The ids of the exceptions that have been found uncaught. A `finally` throws them again. */
+  private readonly uncaught = new Set<number>();
 
-  constructor(inspector: Inspector, paths: readonly string[], collect: () => void, plan: DebugPlan | undefined) {
+  constructor(inspector: Inspector, target: WatchTarget, logs: Logs) {
     this.inspector = inspector;
-    this.paths = paths;
-    this.collect = collect;
-    const history = plan?.history ?? [];
-    const target = history.at(-1);
-    this.state = { mode: target ? 'replaying' : 'running', history, isReplayable: !!plan, thread: undefined };
+    this.target = target;
+    this.logs = logs;
+    const plan = target.data as DebugPlan | undefined;
+    const { history = [], startTime } = plan ?? {};
+    this.state = {
+      mode: history.length > 0 ? 'replaying' : 'running',
+      history,
+      startTime,
+      thread: undefined,
+      rewinds: 0,
+    };
     if (!plan) return;
-    this.debugger.request({ kind: 'exception' }, (event) => this.isUncaught(event));
+    const options = { startTime: plan.startTime, collect: logs.collect, saved: [...logs.all, this.uncaught] };
+    this.recording = new Recording(this.debugger, target, options);
+    this.stopAtUncaught();
     this.setBreakpoints(plan.breakpoints);
     if (plan.pausesAtStart) this.transient.push(this.debugger.request({ kind: 'classPrepare' }));
-    if (!target) return;
-    this.collections = target.collections;
-    this.ahead = [...target.collections, target];
-    this.seek();
+    if (history.length > 0)
+      void this.recording.timeline.replay(history.map(({ mark }) => mark as Mark)).then(() => this.arrive());
   }
 
   private get debugger(): Debugger {
     return (this.made ??= new Debugger(this.inspector, (hits) => this.handle(hits)));
   }
 
-  private get position(): Position {
-    const { mode, history } = this.state;
-    return { moment: this.debugger.moment, uncaught: mode === 'paused' ? history.at(-1)?.uncaught : undefined };
-  }
-
-  setBreakpoints(lines: readonly SourceLine[]): void {
+  /** Returns where each has been set: on the next line that has code, or else on the last. */
+  setBreakpoints(wanted: readonly SourceLine[]): readonly SourceLine[] {
+    const { spec } = this.target;
+    const paths = Object.keys(spec.files);
     for (const request of this.breakpoints) request.cancel();
-    this.breakpoints = lines.map(({ path, line }) => {
-      const within = (type: JavaClass): boolean =>
-        isOfProgram(type) && findSource(this.paths, sourcePathOf(type)) === path;
-      const spec = { kind: 'line', sourceFile: baseName(path), line, within } as const;
-      return this.debugger.request(spec, () => this.state.mode !== 'replaying');
+    this.lines = wanted.map(({ path, line }) => {
+      const lines = (this.codeLines ??= linesWithCode(spec)).get(path) ?? [];
+      return { path, line: lines.find((other) => other >= line) ?? lines.at(-1) ?? line };
     });
+    this.breakpoints = this.lines.map(({ path, line }) => {
+      const within = (type: JavaClass): boolean => isOfProgram(type) && findSource(paths, sourcePathOf(type)) === path;
+      const request = { kind: 'line', sourceFile: baseName(path), line, within } as const;
+      return this.debugger.request(request, () => this.state.mode !== 'replaying');
+    });
+    return this.lines;
   }
 
   pause(): void {
-    if (this.state.mode === 'running') this.stop({ reason: 'pause' }, undefined);
+    const pause = (): void => {
+      if (this.state.mode === 'running' && !this.inspector.vm.scheduler.ending)
+        this.stop({ reason: 'pause' }, undefined);
+    };
+    if (this.recording) this.recording.timeline.whenStill(pause);
+    else pause();
   }
 
   proceed(): void {
     if (this.state.mode !== 'paused') return;
     this.change({ mode: 'running' });
-    this.debugger.proceed();
+    (this.recording?.timeline ?? this.debugger).proceed();
   }
 
   step({ size, depth, entersJdk }: Step, thread: number): void {
@@ -120,32 +141,44 @@ export class Stepping {
     this.proceed();
   }
 
-  performGc(): void {
-    if (this.state.mode === 'replaying') return;
-    if (this.state.isReplayable) this.collections = [...this.collections, this.position];
-    this.collect();
+  /** To the stop with that index. False if no saved state lies before it, so that a new run must go there. */
+  async goBack(index: number): Promise<boolean> {
+    const { mode, history, rewinds } = this.state;
+    if (!this.recording || mode === 'replaying' || index >= history.length) return true;
+    this.change({ mode: 'replaying' });
+    const isBack = await this.recording.goBack(index, () => {
+      this.transient = [];
+      this.stopAtUncaught();
+      this.setBreakpoints(this.lines);
+      this.logs.onRestored();
+      this.change({ history: history.slice(0, index + 1), rewinds: rewinds + 1 });
+    });
+    if (isBack) this.arrive();
+    return isBack;
   }
 
-  /** The VM calls Java to load and link, and may turn what that throws into an exception that the program catches. */
-  private isUncaught(event: DebugEvent): boolean {
-    if (event.kind !== 'exception' || event.catchLocation) return false;
-    const [main] = this.inspector.vm.threads.all.values();
-    const thread = event.thread.require();
-    return thread.activations.length <= Number(thread === main);
+  async performGc(): Promise<void> {
+    if (this.state.mode !== 'replaying') await (this.recording?.timeline ?? this.logs).collect();
+  }
+
+  private stopAtUncaught(): void {
+    this.debugger.request({ kind: 'exception' }, (event) => {
+      if (event.kind !== 'exception' || this.uncaught.has(event.exception)) return false;
+      if (!this.debugger.isUncaught(event.exception)) return false;
+      this.uncaught.add(event.exception);
+      return this.state.mode !== 'replaying';
+    });
   }
 
   private handle(hits: readonly Hit[]): void {
+    if (this.state.mode === 'replaying') return;
     const events = hits.map(({ event }) => event);
     const find = <Kind extends DebugEvent['kind']>(kind: Kind): (DebugEvent & { kind: Kind }) | undefined =>
       events.find((event): event is DebugEvent & { kind: Kind } => event.kind === kind);
     const [thrown, prepared] = [find('exception'), find('classPrepare')];
     const [{ thread }] = events;
-    if (thrown) this.uncaught++;
-    if (this.state.mode === 'replaying') {
-      if (find('moment') || (thrown && this.ahead[0].uncaught === this.uncaught)) this.arrive(thread);
-    } else if (thrown) {
-      const exception = describeThrowable(this.inspector, thrown.exception);
-      this.stop({ reason: 'exception', exception, uncaught: this.uncaught }, thread);
+    if (thrown) {
+      this.stop({ reason: 'exception', exception: describeThrowable(this.inspector, thrown.exception) }, thread);
     } else if (prepared) {
       const methods = isOfProgram(prepared.javaClass) ? prepared.javaClass.methods.filter(({ code }) => code) : [];
       for (const method of methods) this.transient.push(this.debugger.request({ kind: 'breakpoint', method, bci: 0 }));
@@ -156,29 +189,23 @@ export class Stepping {
     }
   }
 
-  private seek(): void {
-    const [{ moment, uncaught }] = this.ahead;
-    if (uncaught === undefined) this.debugger.request({ kind: 'moment', moment });
+  private arrive(): void {
+    const { inspector, state } = this;
+    const thread = state.history.at(-1)?.reason === 'pause' ? undefined : inspector.viewOf(inspector.vm.thread).id;
+    this.target.program.flush();
+    this.change({ mode: 'paused', thread });
   }
 
-  private arrive(thread: InspectedThread | undefined): void {
-    const keyOf = ({ moment, uncaught }: Position): string => JSON.stringify(uncaught ?? moment);
-    const here = keyOf(this.ahead[0]);
-    while (this.ahead.length > 1 && keyOf(this.ahead[0]) === here) {
-      this.ahead.shift();
-      this.collect();
-    }
-    if (keyOf(this.ahead[0]) !== here) return this.seek();
-    this.debugger.pause();
-    this.change({ mode: 'paused', thread: this.state.history.at(-1)?.reason === 'pause' ? undefined : thread?.id });
-  }
-
-  private stop(why: Pick<Stop, 'reason' | 'exception' | 'uncaught'>, thread: InspectedThread | undefined): void {
-    const { state, collections } = this;
+  private stop(why: Omit<Stop, 'mark'>, thread: InspectedThread | undefined): void {
     for (const request of this.transient.splice(0)) request.cancel();
-    this.debugger.pause();
-    const stop = { ...why, moment: this.debugger.moment, collections };
-    this.change({ mode: 'paused', thread: thread?.id, history: [...(state.isReplayable ? state.history : []), stop] });
+    const mark = this.recording?.timeline.mark();
+    if (!mark) this.debugger.pause();
+    this.target.program.flush();
+    this.change({
+      mode: 'paused',
+      thread: thread?.id,
+      history: [...(mark ? this.state.history : []), { ...why, mark }],
+    });
   }
 
   private change(changes: Partial<SteppingState>): void {

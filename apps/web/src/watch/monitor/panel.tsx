@@ -1,7 +1,9 @@
 import type { MemoryView, Sample } from '@tazza/inspect/views';
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { bytes, count, milliseconds, plural } from '../format.ts';
 import { Placeholder, Section, Table } from '../parts.tsx';
+import type { Session } from '../session.ts';
 import { useView } from '../use-view.ts';
 import { useWatcher } from '../watcher.ts';
 import { Chart, type Series } from './chart.tsx';
@@ -13,6 +15,8 @@ const COUNT_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((unit) => [unit, 2 * uni
 const TIME_STEPS = [0.1, 0.2, 0.5, ...COUNT_STEPS];
 const POOL_COLOURS = ['--green', '--teal', '--blue', '--pink'];
 const LISTED_PAUSES = 50;
+/** Between two maps the program runs this many times as long as one took. */
+const MAPPING_PATIENCE = 4;
 
 function Charts({ memory: { samples, pauses, pauseCount, pauseTime } }: { memory: MemoryView }): JSX.Element {
   const times = samples.map(({ time }) => time);
@@ -71,7 +75,11 @@ function Charts({ memory: { samples, pauses, pauseCount, pauseTime } }: { memory
 }
 
 function Maps(): JSX.Element | null {
-  const maps = useView((agent) => agent.maps(), []);
+  const maps = useView(
+    (agent) => agent.maps(),
+    [],
+    ({ cost }) => cost * MAPPING_PATIENCE,
+  );
   if (!maps) return null;
   const { now, last } = maps;
   return (
@@ -105,18 +113,30 @@ function Maps(): JSX.Element | null {
 export function MonitorPanel(): JSX.Element {
   const watcher = useWatcher();
   const memory = useView((agent) => agent.memory(), []);
+  const [asked, setAsked] = useState<Session>();
   if (!memory) return <Placeholder>Memory pools, threads, classes and pauses, and a map of the heap.</Placeholder>;
-  const phase = watcher.session.value?.phase.value;
+  const { phase } = watcher.session.value ?? {};
+  const last = memory.pauses.at(-1);
+  const outcome = !memory.canCollect
+    ? `Nothing was freed: ${memory.collector} never collects. Pick another collector in Settings.`
+    : last?.cause === 'Perform GC' &&
+      `Perform GC took the heap from ${bytes(last.usedBefore)} to ${bytes(last.usedAfter)}.`;
   return (
     <>
       <div class="w-section-head w-monitor-head">
         <h2 class="w-title">
           {memory.collector} <span class="w-note">collector · room for {bytes(memory.maxSize)} of objects</span>
         </h2>
-        <button disabled={phase === 'gone'} onClick={() => void watcher.performGc()}>
+        <button
+          disabled={phase?.value === 'gone'}
+          onClick={() => void watcher.performGc().then(() => setAsked(watcher.session.value))}
+        >
           Perform GC
         </button>
       </div>
+      <p class="w-note w-gc-outcome" aria-live="polite">
+        {asked === watcher.session.value && outcome}
+      </p>
       <Charts memory={memory} />
       <Maps />
       <Section title="Latest pauses">

@@ -44,13 +44,23 @@ function highlight(text: string): JSX.Element[][] {
   return lines;
 }
 
+/** Tab comes to the current line's number, and these keys go on from there. */
+function moveFocus(event: JSX.TargetedKeyboardEvent<HTMLOListElement>): void {
+  const numbers = Array.from(event.currentTarget.querySelectorAll('button'));
+  const by = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity }[event.key];
+  if (by === undefined) return;
+  event.preventDefault();
+  numbers[Math.max(Math.min(numbers.indexOf(event.target as HTMLButtonElement) + by, numbers.length - 1), 0)].focus();
+}
+
 export function Source({ path, frame }: { path: string | undefined; frame: FrameView }): JSX.Element {
-  const { session, host } = useWatcher();
+  const { session, host, edits } = useWatcher();
   const text = path === undefined ? undefined : session.value?.run.spec.files[path];
   const lines = useMemo(() => (typeof text === 'string' ? highlight(text.replace(/\r\n?/g, '\n')) : []), [text]);
   const breakpoints = host.breakpoints.value;
   const row = (tokens: JSX.Element[], line: number): JSX.Element => {
-    const others = breakpoints.filter((other) => other.path !== path || other.line !== line);
+    const here = edits.value.inEditor({ path: path as string, line });
+    const others = breakpoints.filter((other) => other.path !== path || other.line !== here?.line);
     const isSet = others.length < breakpoints.length;
     return (
       <li aria-current={line === frame.line}>
@@ -59,7 +69,7 @@ export function Source({ path, frame }: { path: string | undefined; frame: Frame
           tabIndex={line === frame.line ? 0 : -1}
           aria-label={`Breakpoint at line ${line}`}
           aria-pressed={isSet}
-          onClick={() => (host.breakpoints.value = isSet ? others : [...others, { path: path as string, line }])}
+          onClick={() => here && (host.breakpoints.value = isSet ? others : [...others, here])}
         >
           {line}
         </button>
@@ -70,7 +80,7 @@ export function Source({ path, frame }: { path: string | undefined; frame: Frame
   return (
     <Listing title="Source" subject={path ?? ''} position={String(frame.line)}>
       {lines.length > 0 ? (
-        <ol>{lines.map((tokens, index) => row(tokens, index + 1))}</ol>
+        <ol onKeyDown={moveFocus}>{lines.map((tokens, index) => row(tokens, index + 1))}</ol>
       ) : (
         <p class="w-none">The source of {frame.method.holder.name} is not in the project.</p>
       )}

@@ -1,3 +1,4 @@
+import type { ObjectOptions } from '@tazza/inspect/views';
 import type { JSX } from 'preact';
 import type { DataAreas } from '../agent/data-areas.ts';
 import { count } from '../format.ts';
@@ -13,6 +14,7 @@ import './step.css';
 interface StepProps {
   areas: DataAreas | undefined;
   onToggle(id: number, opens: boolean): void;
+  onShow(id: number, options: ObjectOptions): void;
   onMore(what: 'frames' | 'objects'): void;
 }
 
@@ -45,7 +47,7 @@ function MethodArea({ classes }: Pick<DataAreas, 'classes'>): JSX.Element {
       {classes.map((type) => (
         <div class="w-box" key={type.key}>
           <p class="w-box-head">
-            <ClassLink type={type} />
+            <ClassLink type={type} /> {type.ownLoader && <span>{type.ownLoader}</span>}
           </p>
           <ul aria-label={`Static fields of ${type.name}`}>
             {type.statics.map(({ name, value }) => (
@@ -58,7 +60,7 @@ function MethodArea({ classes }: Pick<DataAreas, 'classes'>): JSX.Element {
   );
 }
 
-export function StepPanel({ areas, onToggle, onMore }: StepProps): JSX.Element {
+export function StepPanel({ areas, onToggle, onShow, onMore }: StepProps): JSX.Element {
   if (!areas) {
     return (
       <Placeholder>
@@ -90,7 +92,7 @@ export function StepPanel({ areas, onToggle, onMore }: StepProps): JSX.Element {
               ))}
               <MethodArea classes={classes} />
             </div>
-            <Heap heap={heap} onToggle={onToggle} onMore={() => onMore('objects')} />
+            <Heap heap={heap} onToggle={onToggle} onShow={onShow} onMore={() => onMore('objects')} />
           </WithArrows>
         </div>
       </Section>

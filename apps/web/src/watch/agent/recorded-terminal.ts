@@ -1,0 +1,50 @@
+import type { Keyboard } from '@tazza/vm/internal';
+import { type Input, KEPT_CHARACTERS, type Output } from '../../run/protocol.ts';
+import type { RunningProgram } from '../../seams.ts';
+
+/** The terminal of a run that can go back. What has been typed stays, and is given again when the program asks. */
+export class RecordedTerminal implements Keyboard {
+  /** What goes back with the VM. */
+  readonly state = { given: 0, isWanted: false, output: [] as Output[], length: 0 };
+  private readonly program: RunningProgram;
+  private readonly typed: readonly Input[];
+
+  constructor(program: RunningProgram, onTyped: () => void) {
+    this.program = program;
+    this.typed = program.divert({
+      typed: onTyped,
+      wanted: () => {
+        this.state.isWanted = true;
+        this.askIfEmpty();
+      },
+      shown: (output) => this.keep(output),
+    });
+  }
+
+  get isDue(): boolean {
+    return this.state.isWanted && this.state.given < this.typed.length;
+  }
+
+  giveLine(): void {
+    this.state.isWanted = false;
+    this.program.give(this.typed[this.state.given++]);
+  }
+
+  /** Call once {@link state} has been restored. */
+  redraw(): void {
+    this.program.rewind(this.state.output);
+    if (this.state.isWanted) this.askIfEmpty();
+  }
+
+  private askIfEmpty(): void {
+    if (!this.isDue) this.program.give(undefined);
+  }
+
+  private keep(output: readonly Output[]): void {
+    const { state } = this;
+    state.output.push(...output);
+    for (const [, text] of output) state.length += text.length;
+    while (state.output.length > 0 && state.length - state.output[0][1].length > KEPT_CHARACTERS)
+      state.length -= (state.output.shift() as Output)[1].length;
+  }
+}
