@@ -53,14 +53,14 @@ export class NodeNetwork implements Network {
   }
 
   async lookUp(name: string): Promise<string[]> {
-    const lookUp = () => load('node:dns').promises.lookup(name, { all: true, verbatim: true });
-    const found = await onThread(true, lookUp).catch(() => []);
+    const { promises } = load('node:dns');
+    const found = await onThread(true, () => promises.lookup(name, { all: true, verbatim: true })).catch(() => []);
     return found.map(({ address }) => address);
   }
 
   async reverseLookUp(address: string): Promise<string | undefined> {
-    const lookUp = () => load('node:dns').promises.lookupService(address, 0);
-    return (await onThread(true, lookUp).catch(() => undefined))?.hostname;
+    const { promises } = load('node:dns');
+    return (await onThread(true, () => promises.lookupService(address, 0)).catch(() => undefined))?.hostname;
   }
 
   interfaces(): NetworkInterface[] {
