@@ -99,6 +99,6 @@ test('the flags are printed as scripts read them, even with nothing to run', asy
   );
   expect(stdout).toMatch(/ UseCompressedOops += true .*\{command line, ergonomic\}/);
   expect(stdout).toMatch(/ G1HeapRegionSize += 1048576 /);
-  expect(stderr).toMatch(/^Operating System Metrics:\n[^]*^Usage: /m);
+  expect(stderr).toMatch(/^Operating System Metrics:\n +Provider: [^]*^Usage: /m);
   expect(status).toBe(1);
 });

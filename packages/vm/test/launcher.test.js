@@ -58,7 +58,7 @@ test('logs classes and collections', async () => {
   const { stdout } = await tazza('-verbose:class', '-verbose:gc', '-Xmx16m', 'Mains$Churn');
   expect(stdout).toMatch(/\[class,load\] java\.lang\.Object source: /);
   expect(stdout).toMatch(/\[class,load\] Mains\$Churn source: file:/);
-  expect(stdout).toMatch(/\[gc\] GC\(0\) Pause Young \(Allocation Failure\) \d+M->\d+M/);
+  expect(stdout).toMatch(/\[gc *\] GC\(0\) Pause Young \(Allocation Failure\) \d+M->\d+M/);
   expect(stdout).toMatch(/Pause Full \(System\.gc\(\)\)/);
 
   const file = join(bench.newFolder(), 'gc.log');

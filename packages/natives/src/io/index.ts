@@ -23,6 +23,7 @@ export { describeCommandLine, describeHeap } from './management/commands.ts';
 export { Diagnostics } from './management/diagnostics.ts';
 export { formatChosenFlags, formatFlagTable } from './management/flags.ts';
 export { handleQuitSignal } from './management/quit-signal.ts';
+export { ContainerMetrics } from './management/system.ts';
 
 /** The natives that reach the world outside the VM, through its `Host`. */
 export const ioNatives: readonly NativeTable[] = [

@@ -74,6 +74,16 @@ function isContainerized(vm: Runtime): boolean {
   return memory < machineMemory(vm) || processors < Infinity || vm.provided(Host).processors() < onlineProcessors(vm);
 }
 
+/** The library takes long to read the control groups, so outside a container it is let only if they are to be shown. */
+export class ContainerMetrics {
+  areShown = false;
+}
+
+function isUseContainerSupport(vm: Runtime): boolean {
+  if (vm.provided(Settings).flags.get('UseContainerSupport') === 'false') return false;
+  return readLines(vm, '/proc/self/cgroup').length > 0 && (vm.state(ContainerMetrics).areShown || isContainerized(vm));
+}
+
 function getLoadAverage(vm: Runtime, _unsafe: number, array: number, count: number): number {
   const averages = vm.provided(Host).loadAverages().slice(0, count);
   vm.memory.f64.set(averages, (array + Header.elements) >>> 3);
@@ -84,7 +94,7 @@ export const systemBeanNatives: NativeTable = {
   'jdk/internal/misc/Unsafe': { getLoadAverage0: getLoadAverage },
   // The library reads the control groups for itself.
   'jdk/internal/platform/CgroupMetrics': {
-    isUseContainerSupport: (vm) => vm.provided(Settings).flags.get('UseContainerSupport') !== 'false' && readLines(vm, '/proc/self/cgroup').length > 0,
+    isUseContainerSupport,
     isContainerized0: isContainerized,
     getTotalMemorySize0: machineMemory,
     getTotalSwapSize0: machineSwap,
