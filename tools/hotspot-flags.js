@@ -14,7 +14,10 @@ for (const name of [...flags.keys()].sort()) {
 
 const rows = [...groups.keys()].sort().map((key) => {
   const [kind, type] = key.split(' ');
-  return `  ['${kind}', '${type}', \`\\\n${groups.get(key).match(/.{1,115} /g).join('\\\n')}\`],\n`;
+  return `  ['${kind}', '${type}', \`\\\n${groups
+    .get(key)
+    .match(/.{1,115} /g)
+    .join('\\\n')}\`],\n`;
 });
 writeFileSync(
   new URL('../apps/cli/src/flags/hotspot-flags.ts', import.meta.url),

@@ -58,7 +58,8 @@ function answer({ about, stream }: Question, locateJdk: () => JdkLocation): stri
   if (about === 'extra-usage') return extraUsage();
   if (about === 'log-usage') return logHelp();
   const version = locateJdk().runtimeVersion;
-  if (about === 'internal-version') return `Tazza (${version}) for ${process.platform}-${process.arch}, on Node ${process.version}`;
+  if (about === 'internal-version')
+    return `Tazza (${version}) for ${process.platform}-${process.arch}, on Node ${process.version}`;
   return stream === 'stdout' ? `openjdk ${version}` : `openjdk full version "${version}"`;
 }
 

@@ -61,7 +61,10 @@ export function extraUsage(): string {
     ...Object.entries(workingFlags()).flatMap(([topic, flags]) => [
       `\n${topic}`,
       ...flags.map(([name, value, help, initial]) =>
-        row(value ? `-XX:${name}=${value}` : `-XX:[+-]${name}`, initial ? `${help} (default: ${value ? initial : 'on'})` : help),
+        row(
+          value ? `-XX:${name}=${value}` : `-XX:[+-]${name}`,
+          initial ? `${help} (default: ${value ? initial : 'on'})` : help,
+        ),
       ),
     ]),
     '',

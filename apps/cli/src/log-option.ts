@@ -31,7 +31,9 @@ export function logHelp(): string {
   Sets of tags    ${tagSetNames()}
   LEVEL           info, debug and trace give every message; warning, error and off give none
   OUTPUT          stdout, stderr or file=NAME, in which %p is the process id, %t the start and %hn the host
-  DECORATORS      none, or some of ${decoratorNames().map(([name, short]) => `${name} (${short})`).join(', ')}
+  DECORATORS      none, or some of ${decoratorNames()
+    .map(([name, short]) => `${name} (${short})`)
+    .join(', ')}
   OUTPUT-OPTIONS  filecount=N (default: 5; 0 overwrites the file), filesize=SIZE (default: 20m)`;
 }
 
@@ -55,7 +57,10 @@ export class LogOptions {
     }
     // Every line is written at once, which no reader can tell from a buffer that is never behind.
     if (/^async(:|$)/.test(text)) return;
-    const [selections, name = '', decorators = '', options = ''] = Array.from(`:${text}`.matchAll(/:((?:"[^"]*"|[^:])*)/g), (match) => match[1]);
+    const [selections, name = '', decorators = '', options = ''] = Array.from(
+      `:${text}`.matchAll(/:((?:"[^"]*"|[^:])*)/g),
+      (match) => match[1],
+    );
     const output = this.#output(name, options);
     output.decorators = this.#decorators(decorators || USUAL_DECORATORS);
     this.#select(output, selections || 'all');
@@ -67,7 +72,8 @@ export class LogOptions {
   }
 
   finish(): LogOutput[] {
-    if (this.#empty.size > 0) this.#warn(`-Xlog has no messages for ${[...this.#empty].join(', ')}, only for ${tagSetNames()}`);
+    if (this.#empty.size > 0)
+      this.#warn(`-Xlog has no messages for ${[...this.#empty].join(', ')}, only for ${tagSetNames()}`);
     return [...this.#outputs.values()];
   }
 
@@ -75,10 +81,12 @@ export class LogOptions {
     const files = [...this.#outputs.keys()].filter((name) => name.startsWith('file='));
     const numbered = /^#\d+$/.test(given) ? ['stdout', 'stderr', ...files][Number(given.slice(1))] : undefined;
     const file = given.replace(/^file=/, '').replace(/^"(.*)"$/s, '$1');
-    const name = numbered ?? (given === 'stderr' ? given : given === 'stdout' || file === '' ? 'stdout' : `file=${file}`);
+    const name =
+      numbered ?? (given === 'stderr' ? given : given === 'stdout' || file === '' ? 'stdout' : `file=${file}`);
     let output = this.#outputs.get(name);
     if (!output) {
-      const target = name === 'stdout' || name === 'stderr' ? name : { file, count: DEFAULT_FILE_COUNT, size: DEFAULT_FILE_SIZE };
+      const target =
+        name === 'stdout' || name === 'stderr' ? name : { file, count: DEFAULT_FILE_COUNT, size: DEFAULT_FILE_SIZE };
       this.#outputs.set(name, (output = { target, tagSets: [], decorators: this.#decorators(USUAL_DECORATORS) }));
     }
     for (const option of options.split(',').filter(Boolean)) this.#configure(output, option);

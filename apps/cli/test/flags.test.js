@@ -15,8 +15,12 @@ const unavailable = whyUnavailable();
 test.runIf(process.arch === 'x64').each(testJdks())('every flag of JDK $feature is known, and sorted', ({ home }) => {
   const names = flagsOfHotSpot(home).map(({ name }) => name);
   expect(names.length).toBeGreaterThan(700);
-  expect(names.filter((name) => !declareFlags().has(name)), 'run tools/hotspot-flags.js').toEqual([]);
-  const isSorted = (name) => working.includes(name) || COLLECTOR_FLAGS.has(name) || unavailable.has(name) || isTuning(name);
+  expect(
+    names.filter((name) => !declareFlags().has(name)),
+    'run tools/hotspot-flags.js',
+  ).toEqual([]);
+  const isSorted = (name) =>
+    working.includes(name) || COLLECTOR_FLAGS.has(name) || unavailable.has(name) || isTuning(name);
   expect(names.filter((name) => !isSorted(name))).toEqual([]);
 });
 

@@ -34,7 +34,11 @@ export class Budget {
     const given = (name: string, fallback: number): number => Number(this.settings?.[name] ?? fallback);
     const leaving = (percentFree: number): number => (live + MiB) / Math.max(1 - percentFree / 100, Number.EPSILON);
     const softMax = Math.max(given('SoftMaxHeapSize', 0) || Infinity, leaving(TIGHT_FREE_PERCENT));
-    const wanted = Math.min(live * GROWTH_FACTOR + headroom, leaving(Math.max(given('MaxHeapFreeRatio', 100), TIGHT_FREE_PERCENT)), softMax);
+    const wanted = Math.min(
+      live * GROWTH_FACTOR + headroom,
+      leaving(Math.max(given('MaxHeapFreeRatio', 100), TIGHT_FREE_PERCENT)),
+      softMax,
+    );
     const size = Math.min(Math.max(wanted, leaving(given('MinHeapFreeRatio', 0))) + waiting, this.max);
     this.size = clamp(alignUp(size, MiB), Math.min(given('MinHeapSize', 0) || Infinity, this.initial), this.max);
   }

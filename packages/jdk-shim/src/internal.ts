@@ -6,7 +6,15 @@ import { threadNatives } from './threads.ts';
 
 export { bootCore, BootLayerError, bootModules, mainThreadGroup } from './boot.ts';
 export { BootSearchPath, startAgent } from './instrument/index.ts';
-export { callMain, describeModule, listModules, loadMainClass, printVersion, showSettings, shutDown } from './launcher.ts';
+export {
+  callMain,
+  describeModule,
+  listModules,
+  loadMainClass,
+  printVersion,
+  showSettings,
+  shutDown,
+} from './launcher.ts';
 export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
 export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
 export { type PackedJdk, partFile } from './packed-jdk.ts';

@@ -3,10 +3,30 @@ import type { JdwpOptions } from '@tazza/jdwp';
 import type { Assertions, FlagDeclaration } from '@tazza/natives/internal';
 
 /** The sets of tags under which Tazza logs, all at the level `info`. */
-export const LOG_TAG_SETS = ['gc', 'gc,init', 'gc,start', 'gc,heap', 'gc,heap,exit', 'class,load', 'class,unload'] as const;
+export const LOG_TAG_SETS = [
+  'gc',
+  'gc,init',
+  'gc,start',
+  'gc,heap',
+  'gc,heap,exit',
+  'class,load',
+  'class,unload',
+] as const;
 export type LogTagSet = (typeof LOG_TAG_SETS)[number];
 
-export type LogDecorator = 'time' | 'utctime' | 'uptime' | 'timemillis' | 'uptimemillis' | 'timenanos' | 'uptimenanos' | 'hostname' | 'pid' | 'tid' | 'level' | 'tags';
+export type LogDecorator =
+  | 'time'
+  | 'utctime'
+  | 'uptime'
+  | 'timemillis'
+  | 'uptimemillis'
+  | 'timenanos'
+  | 'uptimenanos'
+  | 'hostname'
+  | 'pid'
+  | 'tid'
+  | 'level'
+  | 'tags';
 
 /** One output of `-Xlog`. */
 export interface LogOutput {

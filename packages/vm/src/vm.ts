@@ -15,7 +15,7 @@ import {
   wantsManagementAgent,
 } from '@tazza/jdk-shim/internal';
 import type { Task } from '@tazza/loader/internal';
-import { Diagnostics } from '@tazza/natives/internal';
+import { ContainerMetrics, Diagnostics } from '@tazza/natives/internal';
 import type { JavaThread, Runtime } from '@tazza/runtime/internal';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
 import { attachCompiler } from './compiler.ts';
@@ -70,7 +70,10 @@ export class Vm {
       for (const agent of options.agents) yield* startAgent(vm, agent);
       const isManaged = wantsManagementAgent(options.properties) || options.flags.get('ManagementServer') === 'true';
       if (isManaged && !(yield* startManagementAgent(vm))) return 1;
-      if (launch.showSettings) yield* showSettings(vm, launch.showSettings, options);
+      if (launch.showSettings) {
+        vm.state(ContainerMetrics).areShown = true;
+        yield* showSettings(vm, launch.showSettings, options);
+      }
       if (launch.showVersion) yield* printVersion(vm, launch.showVersion === 'stderr');
       if (launch.kind === 'usage') host.writeLine(2, launch.what ?? '');
       else if (launch.kind === 'list-modules') yield* listModules(vm);

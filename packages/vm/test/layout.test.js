@@ -27,10 +27,16 @@ test.each([
   [{ MaxRAM: 100 * MiB }, { maxSize: 50 }],
   [{ MaxRAM: 200 * MiB, MinRAMPercentage: 30, MaxRAMPercentage: 90 }, { maxSize: 60 }],
   [{ MaxRAM: 400 * MiB }, { maxSize: 125 }],
-  [{ MaxRAMFraction: 2, InitialRAMPercentage: 12.5 }, { maxSize: 2048, initialSize: 512 }],
+  [
+    { MaxRAMFraction: 2, InitialRAMPercentage: 12.5 },
+    { maxSize: 2048, initialSize: 512 },
+  ],
   [{ MaxRAMPercentage: 60 }, { maxSize: 2458 }],
   [{ ErgoHeapSizeLimit: 300 * MiB }, { maxSize: 300 }],
-  [{ MaxRAM: GiB, MinHeapSize: 512 * MiB }, { maxSize: 512, initialSize: 512 }],
+  [
+    { MaxRAM: GiB, MinHeapSize: 512 * MiB },
+    { maxSize: 512, initialSize: 512 },
+  ],
 ])('on a machine of 4 GiB, %j gives %j', async (given, expected) => {
   const flags = new Map(Object.entries(given).map(([name, value]) => [name, String(value)]));
   const { maxSize, initialSize, warnings } = await plan('serial', { flags }, 4 * GiB);

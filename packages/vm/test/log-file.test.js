@@ -8,7 +8,8 @@ let folder;
 beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'tazza lög '))));
 afterEach(() => rmSync(folder, { recursive: true }));
 
-const contents = () => Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
+const contents = () =>
+  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 
 function write(count, size, ...lines) {
   const file = new LogFile(join(folder, 'a'), count, size);

@@ -17,10 +17,13 @@ export function parseSize(text: string): number | undefined {
 export function whyUnavailable(): Map<string, { reason: string; initial?: string }> {
   return new Map(
     Object.entries(unavailableFlags()).flatMap(([reason, entries]) =>
-      entries.trim().split(/\s+/).map((entry) => {
-        const [name, initial] = entry.split('=');
-        return [name, { reason, initial }] as const;
-      }),
+      entries
+        .trim()
+        .split(/\s+/)
+        .map((entry) => {
+          const [name, initial] = entry.split('=');
+          return [name, { reason, initial }] as const;
+        }),
     ),
   );
 }
@@ -35,8 +38,10 @@ let declared: Map<string, FlagDeclaration> | undefined;
 export function declareFlags(): ReadonlyMap<string, FlagDeclaration> {
   if (declared) return declared;
   const flags = new Map<string, FlagDeclaration>();
-  for (const [kind, type, names] of hotSpotFlags()) for (const name of names.trim().split(' ')) flags.set(name, { kind, type });
-  const declare = (name: string, type: string, initial?: string): unknown => flags.set(name, { kind: 'product', type, ...flags.get(name), initial });
+  for (const [kind, type, names] of hotSpotFlags())
+    for (const name of names.trim().split(' ')) flags.set(name, { kind, type });
+  const declare = (name: string, type: string, initial?: string): unknown =>
+    flags.set(name, { kind: 'product', type, ...flags.get(name), initial });
   for (const name of COLLECTOR_FLAGS.keys()) declare(name, 'bool');
   for (const flag of Object.values(workingFlags()).flat()) declare(flag[0], ownType(flag), flag[3]);
   for (const [name, { initial }] of whyUnavailable()) declare(name, 'bool', initial);

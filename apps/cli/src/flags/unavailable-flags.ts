@@ -6,7 +6,8 @@ export const unavailableFlags = (): Readonly<Record<string, string>> => ({
   'there is no Flight Recorder': 'StartFlightRecording FlightRecorderOptions',
   'native memory is not tracked': 'NativeMemoryTracking=off PrintNMTStatistics MallocLimit MallocMaxTestWords',
   'there is no such collector; the nearest is -XX:+UseG1GC': 'UseZGC UseShenandoahGC',
-  'the JIT is not pluggable': 'EnableJVMCI EnableJVMCIProduct UseJVMCICompiler UseGraalJIT JVMCIPrintProperties BootstrapJVMCI',
+  'the JIT is not pluggable':
+    'EnableJVMCI EnableJVMCIProduct UseJVMCICompiler UseGraalJIT JVMCIPrintProperties BootstrapJVMCI',
   'no archive of classes is written or read': `
     AOTCacheOutput AOTConfiguration AOTPrintTrainingInfo ArchiveClassesAtExit DumpLoadedClassList DumpSharedSpaces
     DynamicDumpSharedSpaces PrintSharedArchiveAndExit PrintSharedDictionary RecordDynamicDumpInfo`,

@@ -20,7 +20,10 @@ export class LogFile {
     this.limit = limit;
     if (found && this.count > 0) {
       // A free number, or else the oldest.
-      const times = Array.from({ length: count }, (_, number) => statSync(this.archivePath(number), { throwIfNoEntry: false })?.mtimeMs ?? -1);
+      const times = Array.from(
+        { length: count },
+        (_, number) => statSync(this.archivePath(number), { throwIfNoEntry: false })?.mtimeMs ?? -1,
+      );
       this.next = times.indexOf(Math.min(...times));
       this.archive();
     }

@@ -9,7 +9,9 @@ type WriteLine = (stream: 1 | 2, line: string) => void;
 /** ISO 8601, at `offset` minutes east of Greenwich. */
 function formatTime(date: Date, offset: number): string {
   const hoursAndMinutes = new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16).replace(':', '');
-  return new Date(date.getTime() + offset * 60_000).toISOString().replace('Z', (offset < 0 ? '-' : '+') + hoursAndMinutes);
+  return new Date(date.getTime() + offset * 60_000)
+    .toISOString()
+    .replace('Z', (offset < 0 ? '-' : '+') + hoursAndMinutes);
 }
 
 const localTime = (date: Date): string => formatTime(date, -date.getTimezoneOffset());
@@ -51,7 +53,11 @@ function expandName(name: string): string {
   return name.replace(/%(p|t|hn)/g, (_, key) => (key === 'p' ? String(process.pid) : key === 't' ? start : hostname()));
 }
 
-function openTarget({ target, tagSets }: LogOutput, writeLine: WriteLine, warn: (text: string) => void): (line: string) => void {
+function openTarget(
+  { target, tagSets }: LogOutput,
+  writeLine: WriteLine,
+  warn: (text: string) => void,
+): (line: string) => void {
   if (typeof target === 'string') return (line) => writeLine(target === 'stdout' ? 1 : 2, line);
   const path = expandName(target.file);
   const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;

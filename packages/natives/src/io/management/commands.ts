@@ -74,16 +74,27 @@ export function describeHeap(vm: Runtime): string {
 }
 
 /** Returns why it could not, or nothing. */
-export function changeFlag(vm: Runtime, name: string, value: string | undefined, origin: FlagOrigin = 'ATTACH_ON_DEMAND'): string {
+export function changeFlag(
+  vm: Runtime,
+  name: string,
+  value: string | undefined,
+  origin: FlagOrigin = 'ATTACH_ON_DEMAND',
+): string {
   const flag = flagsOf(vm).get(name);
   if (!flag) return `flag ${name} does not exist\n`;
   if (!flag.isWritable) return "only 'writeable' flags can be set\n";
   if (value === undefined) return 'flag value is missing\n';
   const type = typeof flag.value;
-  if (type === 'boolean' && !/^(true|false|0|1)$/i.test(value)) return 'flag value must be a boolean (1/0 or true/false)\n';
+  if (type === 'boolean' && !/^(true|false|0|1)$/i.test(value))
+    return 'flag value must be a boolean (1/0 or true/false)\n';
   if (type === 'bigint' && !/^\d+$/.test(value)) return 'flag value must be an unsigned integer\n';
   try {
-    setFlag(vm, name, type === 'boolean' ? /^(true|1)$/i.test(value) : type === 'bigint' ? BigInt(value) : value, origin);
+    setFlag(
+      vm,
+      name,
+      type === 'boolean' ? /^(true|1)$/i.test(value) : type === 'bigint' ? BigInt(value) : value,
+      origin,
+    );
     return '';
   } catch (error) {
     if (!(error instanceof JavaError)) throw error;

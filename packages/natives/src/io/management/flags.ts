@@ -21,7 +21,10 @@ const spellValue = (value: FlagValue): string => (typeof value === 'number' ? va
 /** As it would be given on the command line. */
 export function spellFlag({ name, value }: Flag): string {
   if (typeof value === 'boolean') return `-XX:${value ? '+' : '-'}${name}`;
-  return spellValue(value).split('\n').map((part) => `-XX:${name}=${part}`).join(' ');
+  return spellValue(value)
+    .split('\n')
+    .map((part) => `-XX:${name}=${part}`)
+    .join(' ');
 }
 
 /** `-XX:+PrintCommandLineFlags`: those that the user or the VM has chosen. */
@@ -37,14 +40,17 @@ export function formatFlagTable(vm: Runtime): string {
     const notes = `${`{${isWritable ? 'manageable' : kind}}`.padStart(20)} {${source}}`;
     return spellValue(value)
       .split('\n')
-      .map((part, index) => `${type.padStart(9)} ${name.padEnd(39)} ${index > 0 ? '+' : ' '}= ${part.padEnd(30)} ${notes}`);
+      .map(
+        (part, index) => `${type.padStart(9)} ${name.padEnd(39)} ${index > 0 ? '+' : ' '}= ${part.padEnd(30)} ${notes}`,
+      );
   });
   return ['[Global flags]', ...rows].join('\n');
 }
 
 function* box(vm: Runtime, value: FlagValue): Task<number> {
   if (typeof value === 'string') return vm.strings.create(value);
-  const [name, letter] = typeof value === 'boolean' ? ['Boolean', 'Z'] : typeof value === 'number' ? ['Double', 'D'] : ['Long', 'J'];
+  const [name, letter] =
+    typeof value === 'boolean' ? ['Boolean', 'Z'] : typeof value === 'number' ? ['Double', 'D'] : ['Long', 'J'];
   const valueOf = vm.method(`java/lang/${name}`, 'valueOf', `(${letter})Ljava/lang/${name};`);
   return yield* vm.call(valueOf, typeof value === 'bigint' ? BigInt.asIntN(64, value) : value);
 }

@@ -24,7 +24,9 @@ export function nonHeapPools(vm: Runtime): MemoryPool[] {
     area.committed,
     Number.isFinite(options.maxMetaspaceSize) ? options.maxMetaspaceSize : -1,
   );
-  return compiler ? [metaspace, pool(CODE_CACHE, compiler.totals.codeBytes, codeCacheLimit(vm.provided(Settings).flags))] : [metaspace];
+  return compiler
+    ? [metaspace, pool(CODE_CACHE, compiler.totals.codeBytes, codeCacheLimit(vm.provided(Settings).flags))]
+    : [metaspace];
 }
 
 export function allPools(vm: Runtime): MemoryPool[] {
