@@ -15,7 +15,7 @@ const COMPOSED_NAME = /^(user\.(language|script|country|variant|region|extension
 
 /** With these, the module system or the system class loader runs the user's code or reads the user's files. */
 const OUTSIDE_INPUT =
-  /^(jdk\.module\.(path|upgrade\.path|patch\.|showModuleResolution)|java\.(system\.class\.loader|security\.manager|io\.tmpdir)$)/;
+  /^(jdk\.module\.(path|upgrade\.path|patch\.|showModuleResolution)|java\.(system\.class\.loader|security\.manager)$)/;
 
 const CHARSET =
   /^(compat|(us-)?ascii|ansi_x3\.4-1968|utf-?(8|16|32)([bl]e)?|(iso[-_]?8859[-_]?|latin|cp|ms|ibm|windows-|gb)\d{1,5}|gbk|big5|euc[-_]?(jp|kr|tw)|shift_jis|sjis|koi8-[ru])$/i;
@@ -95,6 +95,9 @@ export function planSnapshots(sources: PropertySources, exists: (path: string) =
   const core = plan(false);
   if ([...vm.keys()].some((name) => OUTSIDE_INPUT.test(name))) return [core];
   if (others.some((name) => name.startsWith('jdk.module.'))) return [core];
+  // The library warns of a temporary folder that is missing, once it has its modules.
+  const temporary = vm.get('java.io.tmpdir');
+  if (temporary === '' || (temporary && !exists(`${temporary}/.`))) return [core];
   const modules = plan(true);
   return runsCompiler(sources, exists) ? [{ ...modules, hasCompiler: true }, modules, core] : [modules, core];
 }

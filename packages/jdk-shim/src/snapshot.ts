@@ -5,10 +5,12 @@ import type { Runtime } from '@tazza/runtime/internal';
 import { PropertySources } from './properties.ts';
 import { LIBRARY_PROPERTY, type SnapshotPlan } from './snapshot-plan.ts';
 
-/** Initializing one of these reads the environment, the time zone, or the clock for a seed. */
+/** Initializing one of these reads the environment, the time zone, the temporary folder, or the clock for a seed. */
 const READS_SURROUNDINGS = [
   'java/lang/ProcessEnvironment',
   'java/util/TimeZone',
+  'java/io/File$TempDirectory',
+  'java/nio/file/TempFileHelper',
   'java/util/concurrent/ThreadLocalRandom',
   'java/lang/Math$RandomNumberGeneratorHolder',
   'java/security/SecureRandom',

@@ -71,7 +71,11 @@ test('neither holds nor depends on a value that may be a secret', async () => {
   const folder = join(bench.newFolder(), SECRET);
   mkdirSync(folder);
   const options = { cwd: classes, env: { LD_LIBRARY_PATH: `/${SECRET}`, TOKEN: SECRET } };
-  await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, ...SECRETS, `-Duser.dir=${folder}`], options);
+  await equalsColdBoot(
+    jdks[0],
+    ['-Xmx48m', '-cp', classes, ...SECRETS, `-Duser.dir=${folder}`, `-Djava.io.tmpdir=${folder}`],
+    options,
+  );
   // The library reads this one as it starts.
   await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, `-Djdk.serialFilter=${SECRET}.*`], options);
   expect(snapshots()).toEqual(before);

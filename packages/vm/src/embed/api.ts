@@ -121,7 +121,7 @@ export interface CreateVmOptions {
   libraries?: Readonly<Record<string, NativeLibrary>>;
   /** In Node. */
   policy?: Policy;
-  /** Ends the VM once it has used about this much. Calls and turns of loops use it up. */
+  /** Ends the VM once it has used about this much. All work uses it up, at about one for each nanosecond. */
   fuel?: number;
   /** Ends the VM. Calls in progress reject with the signal's reason. */
   signal?: AbortSignal;

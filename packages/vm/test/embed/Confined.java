@@ -23,6 +23,11 @@ public class Confined {
         }
     }
 
+    public static void copy(int size, int times) {
+        byte[] bytes = new byte[size];
+        for (int i = 0; i < times; i++) System.arraycopy(bytes, 0, bytes, 1, size - 1);
+    }
+
     public static void bind(String path) throws IOException {
         ServerSocketChannel.open(java.net.StandardProtocolFamily.UNIX).bind(java.net.UnixDomainSocketAddress.of(path)).close();
     }

@@ -232,7 +232,8 @@ describe('every operation', () => {
 
   function performOnFile(file, method, place, isPositioned) {
     const position = isPositioned && !file.isAppending ? place : undefined;
-    if (method === 'describe') return [describeStatus(file.status()), file.type === 0o40000 || file.position()];
+    if (method === 'describe')
+      return [describeStatus(file.status()), file.type === 0o40000 || file.isAppending || file.position()];
     if (method === 'write') return file.write(Buffer.from('xyz'), position);
     if (method !== 'read') return file[method](place);
     const bytes = new Uint8Array(9).fill(1);

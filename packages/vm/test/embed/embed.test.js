@@ -288,6 +288,12 @@ describe('the life of a VM', () => {
     expect(ends).toEqual([new api.VmExitedError(undefined), 'enough', expect.any(api.OutOfFuelError)]);
   });
 
+  test('the fuel runs out inside one long copy', async () => {
+    const { copy } = await (await newVm({ fuel: 2e7, maxHeapSize: 2 ** 29 })).loadClass('demo.Confined');
+    await copy(1000, 1);
+    await expect(copy(2 ** 27, 20)).rejects.toThrow(api.OutOfFuelError);
+  });
+
   test('only a call keeps Node alive', () => {
     const printed = runScript(`const vm = await createVm({ classPath });
       await (await vm.loadClass('demo.Sample')).spinInBackground();
