@@ -10,6 +10,7 @@ export { type Frame, FrameRecord, JavaStack, STACK_SLACK, StackRecord } from './
 export { walkStack } from './frames/walk.ts';
 export * from './globals.ts';
 export type { Pause } from './heap/pauses.ts';
+export { Pressure } from './heap/pressure.ts';
 export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
 export {

@@ -3,9 +3,10 @@ import { Header } from '@tazza/heap-gc';
 import { type Field, type JavaClass, langError, type Task } from '@tazza/loader/internal';
 import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
 import { copyMemory, reallocateMemory, setMemory } from './bulk-memory.ts';
+import { allocateRaw } from './cleaning.ts';
 import { classArgument, nonNull, nothingToDo } from './common.ts';
 import { registerFinalizer } from './object.ts';
-import { freeRaw, isForeign, locate, rawAddress, seekForeign } from './raw-memory.ts';
+import { freeRaw, isForeign, locate, seekForeign } from './raw-memory.ts';
 import { currentTimeMillis } from './system.ts';
 
 interface Accessor<T extends Value> {
@@ -143,7 +144,7 @@ export const unsafeNatives: NativeTable = {
       throw vm.throwables.wrap(nonNull(throwable));
     },
 
-    allocateMemory0: (vm, _: number, bytes: bigint) => rawAddress(vm.area.native.allocate(Number(bytes))),
+    allocateMemory0: (vm, _: number, bytes: bigint) => allocateRaw(vm, Number(bytes)),
     reallocateMemory0: reallocateMemory,
     freeMemory0: (vm, _: number, address: bigint) => freeRaw(vm, address),
     copyMemory0: copyMemory,

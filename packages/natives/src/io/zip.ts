@@ -1,8 +1,10 @@
 import { JavaError, langError, type Task } from '@tazza/loader/internal';
-import type { Handle, NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type Handle, type NativeTable, Pressure, type Runtime } from '@tazza/runtime/internal';
 import type { Z_FlushMode, Z_Strategy, ZStream } from 'pako';
+import { collectAndClean } from '../core/cleaning.ts';
 import { nothingToDo } from '../core/common.ts';
 import { rawBytes } from '../core/raw-memory.ts';
+import { adler32 } from './checksums.ts';
 import { Registry } from './descriptors.ts';
 import { awaiting, type Methods } from './failures.ts';
 
@@ -19,10 +21,16 @@ const [INFLATED_INPUT, INFLATED_OUTPUT, DEFLATED_INPUT, STORED_INPUT] = [1 << 15
 /** The fuel for a byte. */
 const [INFLATE_FUEL, DEFLATE_FUEL] = [2, 32];
 
+/** A stream's window and tables. */
+const STREAM_BYTES = { Inflate: 48 * 1024, Deflate: 272 * 1024 } as const;
+
 /** The zlib streams of a VM. */
 export class ZipStreams extends Registry<ZStream> {
   /** Loaded with the first stream. */
   pako!: Pako;
+  /** What they hold in the host's memory. */
+  bytes = 0;
+  readonly pressure = new Pressure({ bytes: 32 * 2 ** 20, ofHeld: 1, ofHeap: 1 });
 }
 
 /** Spares the first stream its wait for the event loop. */
@@ -30,12 +38,16 @@ export async function preloadZip(vm: Runtime): Promise<void> {
   vm.state(ZipStreams).pako ??= await import('pako');
 }
 
-function* open(vm: Runtime, initialize: (pako: Pako, stream: ZStream) => number): Task<bigint> {
+function* open(vm: Runtime, bytes: number, initialize: (pako: Pako, stream: ZStream) => number): Task<bigint> {
   const streams = vm.state(ZipStreams);
   streams.pako ??= yield* awaiting(import('pako'));
+  // One that is never ended lives until its object is collected, and those are too small to fill the heap.
+  if (streams.pressure.note(streams.bytes, vm.heap.used)) yield* collectAndClean(vm);
   const stream = new streams.pako.ZStream();
   if (initialize(streams.pako, stream) !== streams.pako.Z_OK) throw langError('IllegalArgumentException');
-  return streams.add(stream);
+  const id = streams.add(stream);
+  streams.bytes += bytes;
+  return id;
 }
 
 /** The input or the output of a call: a run of an array, which may move between pieces, or of raw memory. */
@@ -118,7 +130,7 @@ function* inflate(vm: Runtime, inflater: Handle, call: Call): Task<bigint> {
 }
 
 function initializeDeflater(pako: Pako, stream: ZStream, level: number, strategy: number, isRaw: boolean): number {
-  // With zlib's own hash function the output is the JDK's, byte for byte.
+  // The hash function of the original zlib, which most JDKs use. It decides which matches are found.
   const bits = isRaw ? -WINDOW_BITS : WINDOW_BITS;
   return pako.zlibDeflateInit2(stream, level, DEFLATED, bits, MEMORY_LEVEL, strategy as Z_Strategy, true);
 }
@@ -130,6 +142,15 @@ function endsBlock({ state }: ZStream, level: number, strategy: number): boolean
   return hasStarted && (strategy !== state.strategy || algorithm(state.level) !== algorithm(level));
 }
 
+/** Stored blocks leave the hash chains behind the window. `matches` then counts how often that has slid. */
+function catchUpWithWindow({ state }: ZStream): void {
+  if (state.matches > 1) state.head.fill(0);
+  for (const chain of state.matches === 1 ? [state.head, state.prev] : []) {
+    for (let i = 0; i < chain.length; i++) chain[i] = Math.max(chain[i] - state.w_size, 0);
+  }
+  state.matches = 0;
+}
+
 /** zlib's `deflateParams`, which pako lacks. Returns false if the block in progress needs more room first. */
 function setParameters(pako: Pako, stream: ZStream, level: number, strategy: number): boolean {
   const model = new pako.ZStream();
@@ -139,8 +160,7 @@ function setParameters(pako: Pako, stream: ZStream, level: number, strategy: num
     pako.zlibDeflate(stream, pako.Z_BLOCK);
     if (stream.avail_in > 0 || state.strstart - state.block_start + state.lookahead > 0) return false;
   }
-  // Stored blocks leave the hash chains behind the window.
-  if (state.level === 0 && model.state.level !== 0) state.head.fill(0);
+  if (state.level === 0 && model.state.level !== 0) catchUpWithWindow(stream);
   for (const field of TUNING) state[field] = model.state[field];
   return true;
 }
@@ -149,6 +169,18 @@ function setParameters(pako: Pako, stream: ZStream, level: number, strategy: num
 function pieceToDeflate({ state, total_in: taken }: ZStream): number {
   if (state.level === 0) return STORED_INPUT - (state.strstart - state.block_start);
   return DEFLATED_INPUT - (taken % DEFLATED_INPUT);
+}
+
+/** Given all the input at once, zlib would have filled its window. A change of level applies to what is in there. */
+function fillWindow({ stream, input }: Call): void {
+  const { state } = stream;
+  if (state.level === 0 || input.done === 0) return;
+  const bytes = input.next(state.window_size - state.strstart - state.lookahead);
+  state.window.set(bytes, state.strstart + state.lookahead);
+  if (state.wrap === 1) stream.adler = adler32(stream.adler, bytes);
+  state.lookahead += bytes.length;
+  stream.total_in += bytes.length;
+  input.done += bytes.length;
 }
 
 /** Bit 0 of `parameters` says that the strategy, in the next two, or the level, in the rest, has changed. */
@@ -164,7 +196,10 @@ function* deflate(vm: Runtime, _deflater: Handle, call: Call, flush: number, par
   const takesInput = !(parameters & 1) || endsBlock(stream, level, strategy);
   for (let most; takesInput && (most = pieceToDeflate(stream)) < input.left;) {
     if (run(most, () => pako.zlibDeflate(stream, pako.Z_NO_FLUSH)) !== pako.Z_OK) break;
-    if (output.left === 0) return call.outcome(false, (parameters & 1) !== 0);
+    if (output.left === 0) {
+      fillWindow(call);
+      return call.outcome(false, (parameters & 1) !== 0);
+    }
     yield* vm.fuel.pause();
   }
   if (parameters & 1) {
@@ -198,7 +233,11 @@ function methods(
     setDictionaryBuffer: setDictionary,
     getAdler: (vm, id: bigint) => vm.state(ZipStreams).get(id).adler,
     reset: (vm, id: bigint) => void vm.state(ZipStreams).pako[`zlib${verb}Reset`](vm.state(ZipStreams).get(id)),
-    end: (vm, id: bigint) => void vm.state(ZipStreams).remove(id),
+    end(vm, id: bigint) {
+      const streams = vm.state(ZipStreams);
+      streams.remove(id);
+      streams.bytes -= STREAM_BYTES[verb];
+    },
   };
 }
 
@@ -207,11 +246,13 @@ export const zipNatives: NativeTable = {
     ...methods('Inflate', inflate),
     initIDs: nothingToDo,
     init: (vm, isRaw: number) =>
-      open(vm, (pako, stream) => pako.zlibInflateInit2(stream, isRaw ? -WINDOW_BITS : WINDOW_BITS)),
+      open(vm, STREAM_BYTES.Inflate, (pako, stream) =>
+        pako.zlibInflateInit2(stream, isRaw ? -WINDOW_BITS : WINDOW_BITS),
+      ),
   },
   'java/util/zip/Deflater': {
     ...methods('Deflate', deflate),
     init: (vm, level: number, strategy: number, isRaw: number) =>
-      open(vm, (pako, stream) => initializeDeflater(pako, stream, level, strategy, isRaw !== 0)),
+      open(vm, STREAM_BYTES.Deflate, (pako, stream) => initializeDeflater(pako, stream, level, strategy, isRaw !== 0)),
   },
 };

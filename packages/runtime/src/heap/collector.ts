@@ -25,7 +25,7 @@ import { Pressure } from './pressure.ts';
 const SOFT_MILLISECONDS_PER_FREE_MIB = 1000;
 
 /** The views of classes take about four times as much again, in the host's heap. */
-const LEAST_METADATA_GROWTH = 2 * 2 ** 20;
+const METADATA_ALLOWANCE = { bytes: 2 * 2 ** 20, ofHeld: 1 / 2, ofHeap: 1 / 16 };
 
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
@@ -50,7 +50,7 @@ export class Collector implements Binding {
   private isRequested = false;
   /** Set while a collection of the whole heap is asked for. */
   private fullCause: string | undefined;
-  private readonly metadata = new Pressure(LEAST_METADATA_GROWTH);
+  private readonly metadata = new Pressure(METADATA_ALLOWANCE);
   /** The loaders that the trace in progress has not found live. */
   private unreached = new Set<LoaderData>();
   private dead: ReadonlySet<LoaderData> = new Set();

@@ -8,7 +8,7 @@ const [jdk] = testJdks();
 const bench = new Workbench();
 let classes;
 beforeAll(async () => {
-  const sources = ['Churn'].map((name) => fileURLToPath(new URL(`${name}.java`, import.meta.url)));
+  const sources = ['Churn', 'Unclosed'].map((name) => fileURLToPath(new URL(`${name}.java`, import.meta.url)));
   [classes] = await Promise.all([bench.compile(jdk, sources), bench.build()]);
 });
 afterAll(() => bench.remove());
@@ -27,4 +27,14 @@ test('dropped classes, their code and their loaders do not pile up', async () =>
   // Their metadata alone would bring no collection about.
   expect(hot[1]).toBeGreaterThan(100);
   for (const [, unloaded] of [named, hidden]) expect(unloaded).toBeGreaterThan(2500);
+});
+
+test('unclosed zlib streams and direct buffers are freed, and a change of level gives the output of zlib', async () => {
+  // The buffers take more than there is below the heap, and less than the library's limit.
+  const { deflaters, inflaters, buffers, ...outputs } = await figuresOf('-Xmx2g', 'Unclosed');
+  expect(deflaters[0]).toBeLessThan(300);
+  expect(inflaters[0]).toBeLessThan(1500);
+  expect(buffers[0]).toBeLessThan(64);
+  // From HotSpot with zlib 1.3.2.
+  expect(outputs).toEqual({ stored: [137748, -118544334], fast: [76567, -1097256211] });
 });
