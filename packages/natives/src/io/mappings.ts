@@ -2,12 +2,12 @@ import { langError, type Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawAddress, RawMemory } from '../core/raw-memory.ts';
-import { throwInThread } from '../core/thread-control.ts';
 import { attempt, codeOf } from '../host/errors.ts';
 import { type FileStatus, type Mapping, type OpenFile } from '../host/index.ts';
 import { fileOf } from './descriptors.ts';
 import { asIoException, awaiting, type Methods, translated } from './failures.ts';
 import { filesOf } from './file-system.ts';
+import { faultReporter, type MappingGuard } from './mapping-faults.ts';
 import { MappingSpace, type Slot } from './mapping-space.ts';
 import { onFile } from './slow-calls.ts';
 
@@ -27,14 +27,6 @@ interface Region extends MappedRange {
   readonly slot: Slot;
   readonly alignment: number;
   readonly mapping: Mapping;
-}
-
-/** Keeps the process alive when a mapped page has no file behind it, and ends the slice of the thread that touched it. */
-export interface MappingGuard {
-  add(start: number, length: number): void;
-  remove(start: number): void;
-  /** Whether that has happened since the last call. If so, the mappings are put back as they were. */
-  recover(): boolean;
 }
 
 /** Makes the guard, when a file is first mapped. Undefined where there can be none. */
@@ -71,20 +63,13 @@ export class Mappings {
   }
 }
 
-/** As on HotSpot, the error comes a little after the access. */
 function* openGuard(vm: Runtime, mappings: Mappings, opener: GuardOpener): Task {
   const guard = yield* opener(vm);
   // Another thread may have been here meanwhile.
   if (!mappings.guardOpener) return;
   mappings.guardOpener = undefined;
   mappings.guard = guard;
-  if (!guard) return;
-  const fault = (): unknown => langError('InternalError', 'a fault occurred in an unsafe memory access operation');
-  vm.scheduler.observers.push({
-    // A debugger or an embedder has looked between slices.
-    sliceStarted: () => void guard.recover(),
-    sliceEnded: (thread) => void (guard.recover() && throwInThread(vm, thread, fault)),
-  });
+  if (guard) vm.scheduler.observers.push(faultReporter(vm, guard));
 }
 
 function* isImage(vm: Runtime, file: OpenFile): Task<boolean> {

@@ -89,19 +89,25 @@ function* openAt(vm: Runtime, fd: number, path: bigint, flags: number, mode: num
   return vm.state(Descriptors).add(file);
 }
 
+/** Fields of `UnixFileAttributes`. Names that are put together at each call would take longer to look up than `stat` takes. */
+const INT_FIELDS = (['mode', 'nlink', 'uid', 'gid'] as const).map((name) => [name, `st_${name}`] as const);
+const LONG_FIELDS = (['ino', 'dev', 'rdev', 'size'] as const).map((name) => [name, `st_${name}`] as const);
+const TIME_FIELDS = (['atime', 'mtime', 'ctime', 'birthtime'] as const).map(
+  (name) => [`${name}Ns`, `st_${name}_sec`, `st_${name}_nsec`] as const,
+);
+
 function fillAttributes(vm: Runtime, attributes: number, status: FileStatus): void {
   const { objects } = vm;
-  for (const name of ['mode', 'nlink', 'uid', 'gid'] as const)
-    objects.set(attributes, `st_${name}`, Number(status[name]));
-  for (const name of ['ino', 'dev', 'rdev', 'size'] as const) objects.set(attributes, `st_${name}`, status[name]);
+  for (const [name, field] of INT_FIELDS) objects.set(attributes, field, Number(status[name]));
+  for (const [name, field] of LONG_FIELDS) objects.set(attributes, field, status[name]);
   const type = objects.classOf(attributes);
   const hasBirthFlag = type.fieldNamed('birthtime_available') !== undefined;
   if (hasBirthFlag) objects.set(attributes, 'birthtime_available', status.birthtimeNs !== 0n);
-  for (const name of ['atime', 'mtime', 'ctime', 'birthtime'] as const) {
-    const time = name === 'birthtime' ? status.birthtimeNs || status.mtimeNs : status[`${name}Ns`];
+  for (const [name, seconds, nanoseconds] of TIME_FIELDS) {
+    const time = name === 'birthtimeNs' ? status.birthtimeNs || status.mtimeNs : status[name];
     const fraction = ((time % NANOSECONDS) + NANOSECONDS) % NANOSECONDS;
-    objects.set(attributes, `st_${name}_sec`, (time - fraction) / NANOSECONDS);
-    if (type.fieldNamed(`st_${name}_nsec`)) objects.set(attributes, `st_${name}_nsec`, fraction);
+    objects.set(attributes, seconds, (time - fraction) / NANOSECONDS);
+    if (type.fieldNamed(nanoseconds)) objects.set(attributes, nanoseconds, fraction);
   }
 }
 

@@ -180,7 +180,7 @@ export class BackgroundFiles implements Background {
   onPath<Name extends PathCall>(name: Name, args: Parameters<FileSystem[Name]>): never {
     const { files, resources } = this;
     const start = milliseconds();
-    const isFar = (PATHS[name] ?? FIRST).some((index) => isRemote(args[index] as string));
+    const isFar = (PATHS[name] ?? FIRST).some((index) => isRemote(args[index] as string, start));
     if (isFar || canAffordThread(start) || freesMuch(name, args)) {
       return onThread(isFar, () => Reflect.apply(pathCalls(files, resources)[name], undefined, args)) as never;
     }

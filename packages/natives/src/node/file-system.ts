@@ -40,7 +40,7 @@ export class NodeFileSystem implements FileSystem {
   }
 
   /** The file for a descriptor that has just been opened. */
-  adopt(fd: number, { mode, size }: fs.Stats, path: string, options: OpenOptions): OpenFile {
+  adopt(fd: number, { mode, size, dev }: fs.Stats, path: string, options: OpenOptions): OpenFile {
     const { resources } = this;
     const { libc } = resources;
     const type = mode & FileType.MASK;
@@ -51,6 +51,7 @@ export class NodeFileSystem implements FileSystem {
     if (file instanceof SeekableFile) {
       file.isSynchronous = options.sync !== undefined;
       file.extent = size;
+      file.device = dev;
     }
     if (type === FileType.Pipe && !options.write && IS_LINUX && libc.isAvailable() && isNamed(fd)) {
       file.hasPeer = () => hasHadWriter(libc, fd);

@@ -17,7 +17,7 @@ const SAVINGS = 20;
 const MOST_CREDIT = 1000;
 /** Libuv's default, and what a process of the VM's own gets. */
 const USUAL_THREADS = 4;
-const OWN_THREADS = 32;
+const OWN_THREADS = 16;
 /** Koffi refuses more than 256 calls at a time. */
 const MOST_AT_ONCE = 64;
 

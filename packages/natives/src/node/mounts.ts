@@ -15,24 +15,25 @@ const MOST_LINKS = 40;
 
 let points = new Set<string>();
 /** Local folders that are no links. */
-let folders = new Set<string>();
+const folders = new Set<string>();
+const devices = new Map<number, boolean>();
 let expiry = 0;
 
-function refresh(): void {
-  const start = milliseconds();
+function refresh(start: number): void {
   if (start < expiry) return;
   const table = attempt(() => fs.readFileSync('/proc/self/mounts', 'latin1')) ?? '';
   const unescape = (_: string, octal: string): string => String.fromCharCode(parseInt(octal, 8));
   const pointOf = ([, field]: string[]): string =>
     decodeName(Buffer.from(field.replace(/\\([0-7]{3})/g, unescape), 'latin1'));
   points = new Set(Array.from(table.matchAll(REMOTE), pointOf));
-  folders = new Set();
+  folders.clear();
+  devices.clear();
   expiry = start + Math.min(Math.max(SHORTEST_LIFE, 100 * (milliseconds() - start)), 1000);
 }
 
 /** Follows links as the system does, but never looks at or below a remote mount. */
 function reachesMount(path: string): boolean {
-  const rest = (path.startsWith('/') ? path : `/proc/self/cwd/${path}`).split('/').reverse();
+  const rest = (path.startsWith('/') ? path : `${process.cwd()}/${path}`).split('/').reverse();
   let real = '';
   for (let name, links = 0; (name = rest.pop()) !== undefined && links < MOST_LINKS;) {
     if (name === '..') real = real.slice(0, real.lastIndexOf('/'));
@@ -55,8 +56,17 @@ function reachesMount(path: string): boolean {
 }
 
 /** Whether a path leads to a network or FUSE file system. Only Linux tells. */
-export function isRemote(path: string): boolean {
+export function isRemote(path: string, now: number): boolean {
   if (!IS_LINUX) return false;
-  refresh();
+  refresh(now);
   return points.size > 0 && attempt(() => reachesMount(path)) === true;
+}
+
+/** The same for an open file. Its device, if that is known, spares most files the search. */
+export function isRemoteFile(fd: number, device: number | undefined): boolean {
+  const now = milliseconds();
+  const known = device === undefined || now >= expiry ? undefined : devices.get(device);
+  const answer = known ?? isRemote(`/proc/self/fd/${fd}`, now);
+  if (device !== undefined) devices.set(device, answer);
+  return answer;
 }

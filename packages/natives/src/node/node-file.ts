@@ -16,7 +16,7 @@ import { attributeBuffer, attributeNames, F_OFD_SETLK, flockOf, timespecs, whole
 import { canAffordThread, milliseconds, noteCall, onThread } from './file-threads.ts';
 import { IS_LINUX } from './libc.ts';
 import { mapFile } from './mapped-file.ts';
-import { isRemote } from './mounts.ts';
+import { isRemoteFile } from './mounts.ts';
 import type { Resources } from './resources.ts';
 
 /** A transfer of this size takes a millisecond or more even from the system's cache. */
@@ -112,6 +112,7 @@ export class SeekableFile extends NodeFile {
   isSynchronous = false;
   /** Its size when it was opened, and all that has been written since. */
   extent = 0;
+  device: number | undefined;
   private readonly appends: boolean;
   private isOnServer: boolean | undefined;
   /** Node has no `lseek`, so the position is kept here. */
@@ -129,7 +130,7 @@ export class SeekableFile extends NodeFile {
   }
 
   override get isRemote(): boolean {
-    return (this.isOnServer ??= isRemote(`/proc/self/fd/${this.fd}`));
+    return (this.isOnServer ??= isRemoteFile(this.fd, this.device));
   }
 
   override read(into: Uint8Array, position?: number): number {

@@ -10,7 +10,7 @@ import java.util.concurrent.*;
 
 /** Mappings whose file is cut short, mappings by the ten thousand, and hundreds of threads in `force`. */
 public class MappedFiles {
-    static final int SIZE = 1 << 20;
+    static final int SIZE = 10 << 20;
     static int sink;
 
     static void attempt(String name, Runnable access) throws Exception {
@@ -24,9 +24,10 @@ public class MappedFiles {
     }
 
     static void cutShort(FileChannel.MapMode mode) throws Exception {
-        Path path = Files.write(Path.of("cut " + mode), new byte[SIZE]);
+        Path path = Files.createFile(Path.of("cut " + mode));
         MappedByteBuffer buffer;
         try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
+            channel.write(ByteBuffer.allocate(1), SIZE - 1);
             buffer = channel.map(mode, 0, SIZE);
         }
         if (mode != READ_ONLY) buffer.putInt(8, 42);
