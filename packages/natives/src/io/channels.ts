@@ -70,14 +70,14 @@ function reading(vm: Runtime, descriptor: number, read: (file: OpenFile) => numb
 
 function read(vm: Runtime, descriptor: number, into: Uint8Array, position?: number): number | Task<number> {
   if (into.length > 0 && goesAside(vm, fileOf(vm, descriptor), 'read', into.length))
-    return readAside(vm, fdOf(vm, descriptor), () => into, position);
+    return readAside(vm, fdOf(vm, descriptor), into, position);
   return reading(vm, descriptor, (file) => file.read(into, position));
 }
 
 function* readEachAside(vm: Runtime, fd: number, buffers: readonly Uint8Array[]): Task<number> {
   let total = 0;
   for (const buffer of buffers) {
-    const count = yield* transferAside(vm, fd, 'read', () => buffer);
+    const count = yield* transferAside(vm, fd, 'read', buffer);
     total += count;
     if (count < buffer.length) break;
   }
@@ -116,14 +116,7 @@ function write(vm: Runtime, descriptor: number, given: Uint8Array[], position?: 
   function* aside(): Task<number> {
     for (const buffer of buffers) {
       const place = position === undefined ? undefined : position + done;
-      yield* transferAside(
-        vm,
-        fd,
-        'write',
-        () => buffer,
-        place,
-        (count) => (done += count),
-      );
+      yield* transferAside(vm, fd, 'write', buffer, place, (count) => (done += count));
     }
     return done;
   }

@@ -24,7 +24,9 @@ export function faultReporter(vm: Runtime, guard: MappingGuard): SliceObserver {
       if (guard.recover()) owed.add(thread);
       const isInNative = thread.resumption !== undefined || (!thread.isRunnable && thread.phase === Phase.None);
       if (isInNative || !owed.delete(thread)) return;
-      throwInThread(vm, thread, () => langError('InternalError', 'a fault occurred in an unsafe memory access operation'));
+      throwInThread(vm, thread, () =>
+        langError('InternalError', 'a fault occurred in an unsafe memory access operation'),
+      );
     },
   };
 }

@@ -12,8 +12,11 @@ import {
 } from '../host/index.ts';
 import { Descriptors } from './descriptors.ts';
 
-/** Objects move meanwhile, so the bytes pass through a buffer of up to this size. */
+/** Objects move meanwhile, so the bytes of an array pass through a buffer of up to this size. */
 const LARGEST_PART = 4 * 2 ** 20;
+
+/** Memory that stays where it is, or else a function that is asked again after each wait. */
+type Bytes = Uint8Array | (() => Uint8Array);
 
 /** A caller that cannot wait for the event loop, and a schedule that must repeat, leave no choice but to block. */
 function canGoAside(vm: Runtime): boolean {
@@ -84,31 +87,32 @@ export function* forceFile(vm: Runtime, file: OpenFile, withMetadata: boolean): 
 }
 
 /**
- * Moves `length` bytes, or fewer at the end of the file, and returns their count. `bytes` is asked again after each
- * wait. `onPart` hears of each count, for a caller that must know how far a failed write came.
+ * Moves all the bytes, or fewer at the end of the file, and returns their count. `onPart` hears of each count, for a
+ * caller that must know how far a failed write came.
  */
 export function* transferAside(
   vm: Runtime,
   fd: number,
   kind: Transfer,
-  bytes: () => Uint8Array,
+  bytes: Bytes,
   position?: number,
   onPart?: (count: number) => void,
 ): Task<number> {
   const descriptors = vm.state(Descriptors);
   const { file } = descriptors.get(fd);
-  const { length } = bytes();
-  const buffer = new Uint8Array(Math.min(length, LARGEST_PART));
+  const moves = typeof bytes === 'function';
+  const { length } = moves ? bytes() : bytes;
+  const buffer = moves ? new Uint8Array(Math.min(length, LARGEST_PART)) : bytes;
   let done = 0;
   while (done < length) {
     if (descriptors.find(fd)?.file !== file) throw new SystemError('EBADF');
-    const part = buffer.subarray(0, length - done);
-    if (kind === 'write') part.set(bytes().subarray(done, done + part.length));
+    const part = moves ? buffer.subarray(0, length - done) : buffer.subarray(done, done + LARGEST_PART);
+    if (moves && kind === 'write') part.set(bytes().subarray(done, done + part.length));
     const count = yield* awaitingSoon(
       vm,
       file.transfer(kind, part, position === undefined ? undefined : position + done),
     );
-    if (kind === 'read') bytes().set(part.subarray(0, count), done);
+    if (moves && kind === 'read') bytes().set(part.subarray(0, count), done);
     done += count;
     onPart?.(count);
     if (kind === 'read' && count < part.length) break;
@@ -117,6 +121,6 @@ export function* transferAside(
 }
 
 /** A read whose end of file is -1, as both `java.io` and `IOStatus` have it. */
-export function* readAside(vm: Runtime, fd: number, bytes: () => Uint8Array, position?: number): Task<number> {
+export function* readAside(vm: Runtime, fd: number, bytes: Bytes, position?: number): Task<number> {
   return (yield* transferAside(vm, fd, 'read', bytes, position)) || -1;
 }

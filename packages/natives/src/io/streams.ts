@@ -75,7 +75,7 @@ function checkBounds(vm: Runtime, array: number, offset: number, length: number)
 }
 
 function* readByteAside(vm: Runtime, fd: number, byte: Uint8Array): Task<number> {
-  return (yield* readAside(vm, fd, () => byte)) < 0 ? -1 : byte[0];
+  return (yield* readAside(vm, fd, byte)) < 0 ? -1 : byte[0];
 }
 
 function readByte(vm: Runtime, stream: number): number | Task<number> {

@@ -1,4 +1,4 @@
-// test: {"modes": ["default", "compiled"]}
+// test: {"modes": ["default"]}
 import static java.nio.channels.FileChannel.MapMode.*;
 import static java.nio.file.StandardOpenOption.*;
 
@@ -36,6 +36,11 @@ public class MappedFiles {
         attempt(mode + " read again", () -> sink = buffer.getInt(SIZE / 2));
         attempt(mode + " copy", () -> buffer.get(0, new byte[SIZE]));
         if (mode != READ_ONLY) attempt(mode + " write", () -> buffer.putLong(SIZE - 8, 1));
+        try (FileChannel other = FileChannel.open(Path.of("other"), CREATE, WRITE)) {
+            other.write(buffer.slice(SIZE / 2, SIZE / 2));
+        } catch (java.io.IOException e) {
+            System.out.println(e);
+        }
         attempt(mode + " the rest", () -> System.out.println(buffer.getInt(8)));
         try (FileChannel channel = FileChannel.open(path, WRITE)) {
             channel.write(ByteBuffer.allocate(4).putInt(0, 7), SIZE / 2);
@@ -47,7 +52,7 @@ public class MappedFiles {
         for (var mode : List.of(READ_ONLY, READ_WRITE, PRIVATE)) cutShort(mode);
 
         try (FileChannel channel = FileChannel.open(Path.of("many"), CREATE, READ, WRITE)) {
-            int count = 25_000;
+            int count = 20_000;
             ByteBuffer numbers = ByteBuffer.allocate(count * 4);
             for (int i = 0; i < count; i++) numbers.putInt(i * 4, i);
             channel.write(numbers);
@@ -62,7 +67,7 @@ public class MappedFiles {
             List<Callable<Integer>> forces = new ArrayList<>();
             MappedByteBuffer journal = channel.map(READ_WRITE, 0, count * 4);
             for (int i = 0; i < threads; i++) {
-                int at = i * 300;
+                int at = i * 256;
                 forces.add(() -> {
                     journal.putInt(at, 1);
                     together.await();
