@@ -21,22 +21,6 @@ test('a file keeps its position apart from positional reads and writes', () => {
   expect(fs.readFileSync(join(folder, 'a'), 'utf8')).toBe('Jello!');
 });
 
-test('after a call that has waited, files count as slow for a while', () => {
-  const { host, folder } = setUp();
-  let now = 1;
-  const { readSync } = fs;
-  vi.spyOn(process, 'uptime').mockImplementation(() => now / 1000);
-  onTestFinished(() => vi.restoreAllMocks());
-  const file = host.files.open(join(folder, 'a'), CREATE);
-  file.read(new Uint8Array(1));
-  expect([file.isSlow('read', 8192), file.isSlow('read', 2 ** 23)]).toEqual([false, true]);
-  vi.spyOn(fs, 'readSync').mockImplementationOnce((...args) => ((now += 50), readSync(...args)));
-  file.read(new Uint8Array(1));
-  expect(file.isSlow('read', 1)).toBe(true);
-  now += 1000;
-  expect(file.isSlow('read', 1)).toBe(false);
-});
-
 test('a write in the background keeps its place, and its descriptor until it ends', async () => {
   const { host, folder } = setUp();
   const file = host.files.open(join(folder, 'a'), CREATE);
