@@ -161,6 +161,8 @@ export class Descriptors {
   ): T | Task<T> {
     const { file, isBlocking } = this.get(fd);
     const result = attempt(file);
+    // A large result is a count of bytes. A loop of transfers that never wait must still end its slice.
+    this.vm.fuel.spend(Math.max(Number(result ?? 0), 0) >>> 2);
     if (result !== undefined) return result;
     if (isBlocking) return this.retry(fd, attempt);
     if (wouldBlock === undefined) throw new SystemError('EAGAIN');
