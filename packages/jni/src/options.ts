@@ -22,6 +22,8 @@ export interface BridgeOptions {
   /** Makes a `java.lang.reflect.Method` or `Constructor`. */
   reflectMethod(vm: Runtime, method: Method): Task<number>;
   reflectField(vm: Runtime, field: Field): Task<number>;
+  /** Between the numbers in `FileDescriptor`s and those of the system, if they differ. */
+  readonly descriptors?: { toSystem(vm: Runtime, fd: number): number; fromSystem(vm: Runtime, fd: number): number };
   /** Gives the running thread a `Thread`. A null group stands for the main one. */
   attachThread(group: number, name: string | undefined, isDaemon: boolean): Task;
 }

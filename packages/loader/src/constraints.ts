@@ -5,8 +5,20 @@ import { langError } from './errors.ts';
 import type { JavaClass } from './java-class.ts';
 import type { MethodArea } from './method-area.ts';
 
-/** A set of loaders that must agree on a name, as a node of a union-find forest. */
-const Constraint = defineRecord(['parent', 'definerId']);
+/** A set of loaders that must agree on a name, as a node of a union-find forest. `users` counts loaders and children. */
+const Constraint = defineRecord(['parent', 'definerId', 'users']);
+
+/** Frees the sets that only a dead loader was in. */
+export function dropConstraints({ native, memory: { u32 } }: MethodArea, loader: LoaderData): void {
+  if (loader.word(LoaderRecord.constraints) === 0) return;
+  for (let [, set] of loader.table(LoaderRecord.constraints).entries()) {
+    while (set !== 0 && --u32[(set + Constraint.users) >>> 2] === 0) {
+      const parent = u32[(set + Constraint.parent) >>> 2];
+      native.free(set);
+      set = parent;
+    }
+  }
+}
 
 /** Loading constraints (JVMS 5.3.4). A class is known by its name and its defining loader. */
 export class LoaderConstraints {
@@ -51,6 +63,7 @@ export class LoaderConstraints {
     if (root === 0) throw langError('OutOfMemoryError', 'Metaspace');
     u32[(root + Constraint.definerId) >>> 2] = one || other;
     sets.forEach((set, i) => {
+      if (set !== root) u32[(root + Constraint.users) >>> 2]++;
       if (set === 0) loaders[i].table(LoaderRecord.constraints).set(name, root);
       else if (set !== root) u32[(set + Constraint.parent) >>> 2] = root;
     });

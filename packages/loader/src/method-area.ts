@@ -2,6 +2,7 @@ import type { ClassFile } from '@tazza/classfile';
 import { defineRecord, Shape } from '@tazza/heap-gc';
 import type { ClassListener } from './class-listener.ts';
 import { LoaderData, LoaderRecord } from './class-loader.ts';
+import { dropConstraints } from './constraints.ts';
 import { langError } from './errors.ts';
 import { JavaClass } from './java-class.ts';
 import type { HiddenField, Method } from './members.ts';
@@ -168,6 +169,7 @@ export class MethodArea extends RecordView {
     }
     for (const loader of dead) {
       this.modules.forget(loader);
+      dropConstraints(this, loader);
       this.loaderViews.delete(loader.address);
       loader.arena.free();
       this.native.free(loader.address);

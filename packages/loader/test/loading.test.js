@@ -182,6 +182,23 @@ describe('unloading', () => {
     expect([base.subclasses.map(String), area.unloadedCount]).toEqual([['Stays'], 51]);
   });
 
+  it('frees the constraints among dead loaders', () => {
+    const vm = new FakeVm();
+    const round = () => {
+      const [a, b, c, d] = [...'abcd'].map((name) => vm.loader(name, []));
+      for (const pair of [
+        [a, b],
+        [c, d],
+        [b, c],
+      ])
+        vm.classes.constraints.impose('LValue;', ...pair);
+      vm.area.unload(new Set([a, b, c, d]));
+      return vm.area.native.top;
+    };
+    const afterFirst = round();
+    for (let i = 0; i < 50; i++) expect(round()).toBe(afterFirst);
+  });
+
   it('lets a loader keep those whose classes it has used', () => {
     const vm = new FakeVm();
     const parent = vm.loader('parent', [type('A')]);

@@ -9,6 +9,7 @@ export * from './host/index.ts';
 export * from './io/index.ts';
 export { closeImage, reopenImage } from './io/kept-image.ts';
 export { Mappings } from './io/mappings.ts';
+export { fromSystemDescriptor, toSystemDescriptor } from './io/system-descriptors.ts';
 export { preloadZip } from './io/zip.ts';
 export * from './reflect/index.ts';
 

@@ -1,5 +1,6 @@
 import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader/internal';
 import { Misuse } from '../misuse.ts';
+import type { BridgeOptions } from '../options.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 import { forEachType, type JniFunction, type JniFunctions, letterOf, VALUES } from './functions.ts';
@@ -25,12 +26,18 @@ function locate({ vm, session }: Environment, args: Arguments, isStatic: boolean
   return [object ?? holder.mirror, field];
 }
 
+/** Undefined unless the field is the number of a `FileDescriptor`. */
+function descriptorsIn({ session }: Environment, { holder, name }: Field): BridgeOptions['descriptors'] {
+  return name === 'fd' && holder.name === 'java/io/FileDescriptor' ? session.options.descriptors : undefined;
+}
+
 function getter(isStatic: boolean, letter: string): JniFunction {
   return [
     letter,
     (env, args) => {
-      const [object, { offset }] = locate(env, args, isStatic, letter);
-      return env.vm.objects.read(object, offset, letter);
+      const [object, field] = locate(env, args, isStatic, letter);
+      const value = env.vm.objects.read(object, field.offset, letter);
+      return descriptorsIn(env, field)?.toSystem(env.vm, value as number) ?? value;
     },
   ];
 }
@@ -39,9 +46,11 @@ function setter(isStatic: boolean, letter: string): JniFunction {
   return [
     'V',
     (env, args) => {
-      const [object, { offset }] = locate(env, args, isStatic, letter);
+      const [object, field] = locate(env, args, isStatic, letter);
       // As `putfield` does, this keeps a boolean's lowest bit.
-      env.vm.objects.write(object, offset, letter, letter === 'Z' ? args.int() & 1 : args.value(letter));
+      const value = letter === 'Z' ? args.int() & 1 : args.value(letter);
+      const fd = descriptorsIn(env, field)?.fromSystem(env.vm, value as number);
+      env.vm.objects.write(object, field.offset, letter, fd ?? value);
     },
   ];
 }

@@ -84,6 +84,11 @@ export abstract class OpenFile {
   /** Replaced at each change. A `Set` that lives long and changes often fills the engine's old generation with tables. */
   private listeners: readonly (() => void)[] = [];
 
+  /** The system's own descriptor, for C to use alongside Java, or -1 if there is none. */
+  shareDescriptor(): number {
+    return -1;
+  }
+
   /** The count read, 0 at the end, or {@link WOULD_BLOCK}. A `position` leaves the file's own alone. */
   read(_into: Uint8Array, _position?: number): number {
     throw new SystemError('EBADF');

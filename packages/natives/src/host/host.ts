@@ -97,6 +97,11 @@ export abstract class Host {
   /** Java has closed the stream. A host that owns it lets the other end know. */
   closeStandardStream(_stream: StandardStream): void {}
 
+  /** Takes over a descriptor of the system that C has opened. */
+  adoptDescriptor(_fd: number): OpenFile {
+    throw new SystemError('EBADF');
+  }
+
   /** Standard input as a socket of its own, where it is one, as under inetd. */
   inheritedSocket(): Socket | undefined {
     return undefined;

@@ -131,6 +131,10 @@ export class LinuxDatagramSocket extends DatagramSocket {
     else descriptor.set(Level.Ip, Multicast.Interface[0], addressBytes(descriptor.linux, 'IPv4', on));
   }
 
+  override shareDescriptor(): number {
+    return this.descriptor.fd;
+  }
+
   close(): void {
     if (this.resources.open.delete(this)) this.descriptor.close();
   }

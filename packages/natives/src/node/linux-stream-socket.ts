@@ -123,6 +123,10 @@ export class LinuxStreamSocket extends StreamSocket {
     this.descriptor.setOption(option, value);
   }
 
+  override shareDescriptor(): number {
+    return this.descriptor.fd;
+  }
+
   close(): void {
     if (this.resources.open.delete(this)) this.descriptor.close();
   }

@@ -21,6 +21,7 @@ import type { Resources } from './resources.ts';
 
 /** A transfer of this size takes a millisecond or more even from the system's cache. */
 const LARGE_TRANSFER = 4 * 2 ** 20;
+const Whence = { Start: 0, Current: 1 } as const;
 
 export function checkedSize(size: number): number {
   if (size < 0 || !Number.isSafeInteger(size)) throw new SystemError('EINVAL');
@@ -54,6 +55,10 @@ export abstract class NodeFile extends OpenFile {
 
   override get type(): number {
     return this.fileType;
+  }
+
+  override shareDescriptor(): number {
+    return this.fd;
   }
 
   override status(): FileStatus {
@@ -112,6 +117,8 @@ export class SeekableFile extends NodeFile {
   isSynchronous = false;
   /** Its size when it was opened, and all that has been written since. */
   extent = 0;
+  /** Whether C or other processes use its position too. It need not start at 0, and they go on from where Java leaves it. */
+  sharesPosition = false;
   device: number | undefined;
   private readonly appends: boolean;
   private isOnServer: boolean | undefined;
@@ -173,17 +180,30 @@ export class SeekableFile extends NodeFile {
   }
 
   override available(): number {
-    return Math.max(fs.fstatSync(this.fd).size - this.offset, 0);
+    return Math.max(fs.fstatSync(this.fd).size - this.position(), 0);
+  }
+
+  override shareDescriptor(): number {
+    if (!this.sharesPosition && this.resources.linux) {
+      const position = this.offset;
+      this.sharesPosition = true;
+      if (!this.isSequential) this.seek(position);
+      this.isSequential = true;
+    }
+    return this.fd;
   }
 
   override position(): number {
-    return this.offset;
+    const linux = this.sharesPosition ? this.resources.linux : undefined;
+    return linux?.call('lseek', this.fd, 0, Whence.Current) ?? this.offset;
   }
 
   override seek(position: number): void {
     if (position < 0) throw new SystemError('EINVAL');
-    if (position !== this.offset) this.isSequential = false;
+    const linux = this.sharesPosition ? this.resources.linux : undefined;
+    if (!linux && position !== this.offset) this.isSequential = false;
     this.offset = Math.min(position, Number.MAX_SAFE_INTEGER);
+    linux?.call('lseek', this.fd, this.offset, Whence.Start);
   }
 
   override truncate(size: number): void {

@@ -16,13 +16,22 @@ import {
   type Usage,
 } from '../host/index.ts';
 import { processEnvironment } from './environment.ts';
+import { SeekableFile } from './node-file.ts';
 import { NodeFileSystem } from './file-system.ts';
 import { LinuxNetwork } from './linux-network.ts';
 import { NodeNetwork } from './network.ts';
 import { describePlatform, findTimeZone } from './platform.ts';
 import { NodeProcesses, type OwnProcess } from './processes.ts';
 import { Resources } from './resources.ts';
-import { closeStream, inheritStream, isTerminal, ReadableFile, WritableFile, writeFully } from './standard-streams.ts';
+import {
+  closeStream,
+  inheritStream,
+  isTerminal,
+  ReadableFile,
+  wrapDescriptor,
+  WritableFile,
+  writeFully,
+} from './standard-streams.ts';
 import { setEcho } from './terminal.ts';
 
 export interface NodeHostOptions {
@@ -135,6 +144,12 @@ export class NodeHost extends Host {
 
   override closeStandardStream(stream: StandardStream): void {
     if (this.options.ownProcess) closeStream(this.resources, stream);
+  }
+
+  override adoptDescriptor(fd: number): OpenFile {
+    const file = wrapDescriptor(this.resources, fd, true);
+    if (file instanceof SeekableFile) file.sharesPosition = true;
+    return file;
   }
 
   override inheritedSocket(): Socket | undefined {

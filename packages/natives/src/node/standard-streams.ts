@@ -12,7 +12,6 @@ import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
 
 const DEV_TTY = 0x500;
-const Whence = { Start: 0, Current: 1 } as const;
 /** What an empty socket takes without waiting, and what each write costs of that besides its bytes. */
 const SURE_ROOM = 64 * 1024;
 const BYTES_PER_WRITE = 768;
@@ -44,6 +43,10 @@ export class ReopenedPipe extends PipeFile {
   constructor(resources: Resources, fd: number, type: number, original: number) {
     super(resources, fd, type, false);
     this.original = original;
+  }
+
+  override shareDescriptor(): number {
+    return this.original;
   }
 }
 
@@ -92,26 +95,10 @@ class InheritedInput extends PipeFile {
   }
 }
 
-/** A file whose position other processes share. It need not start at 0, and they go on from where Java leaves it. */
-class InheritedFile extends SeekableFile {
-  override available(): number {
-    return Math.max(fs.fstatSync(this.fd).size - this.position(), 0);
-  }
-
-  override position(): number {
-    return this.resources.linux?.call('lseek', this.fd, 0, Whence.Current) ?? super.position();
-  }
-
-  override seek(position: number): void {
-    const { linux } = this.resources;
-    if (linux) linux.call('lseek', this.fd, Math.min(position, Number.MAX_SAFE_INTEGER), Whence.Start);
-    else super.seek(position);
-  }
-}
-
 export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
   const type = IS_LINUX ? fs.fstatSync(stream).mode & FileType.MASK : undefined;
-  if (type === FileType.Regular) return new InheritedFile(resources, stream, type, false);
+  if (type === FileType.Regular)
+    return Object.assign(new SeekableFile(resources, stream, type, false), { sharesPosition: true });
   if (type === FileType.Socket) return new InheritedSocket(resources, stream, type, stream === 0);
   if (stream === 0 && (type === FileType.Pipe || (type && isTerminal(0)))) {
     return new InheritedInput(resources, stream, type, true);

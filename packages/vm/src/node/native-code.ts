@@ -1,7 +1,15 @@
 import { attachNativeThread, type Jdk, mainThreadGroup } from '@tazza/jdk-shim/internal';
 import type { Mode } from '@tazza/jni';
 import { VmError } from '@tazza/loader/internal';
-import { type BridgeOpener, Host, NativeLibraries, reflectField, reflectMethod } from '@tazza/natives/internal';
+import {
+  type BridgeOpener,
+  fromSystemDescriptor,
+  Host,
+  NativeLibraries,
+  reflectField,
+  reflectMethod,
+  toSystemDescriptor,
+} from '@tazza/natives/internal';
 import type { VmOptions } from '../options.ts';
 
 const MODES: readonly string[] = ['auto', 'direct', 'thread'] satisfies Mode[];
@@ -31,6 +39,7 @@ export function bridgeOpener(jdk: Jdk, { flags }: VmOptions, imported?: JniPacka
         print: (text) => vm.provided(Host).writeLine(1, text),
         reflectMethod,
         reflectField,
+        descriptors: { toSystem: toSystemDescriptor, fromSystem: fromSystemDescriptor },
         attachThread: (group, name, isDaemon) => attachNativeThread(vm, group || mainThreadGroup(vm), name, isDaemon),
       })
     );

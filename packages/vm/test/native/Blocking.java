@@ -1,6 +1,7 @@
+import java.io.*;
 import java.util.concurrent.*;
 
-/** C that waits for the first time after many quick calls, while the thread that it waits for needs a turn. */
+/** C that waits for the first time after many quick calls, while the thread that it waits for needs a turn; and its descriptors. */
 public class Blocking {
     static { System.loadLibrary("blocking"); }
 
@@ -12,6 +13,24 @@ public class Blocking {
     static native int hold(boolean isHeld);
     public static native int nap(int milliseconds);
     static native boolean blocksSigterm();
+    static native int writeTo(FileDescriptor descriptor);
+    static native void duplicate(FileDescriptor from, FileDescriptor to);
+
+    static void shareDescriptors() throws Exception {
+        RandomAccessFile file = new RandomAccessFile("shared", "rw");
+        file.writeBytes("........");
+        file.seek(2);
+        writeTo(file.getFD());
+        file.writeBytes("J");
+        FileDescriptor copy = new FileDescriptor();
+        duplicate(file.getFD(), copy);
+        try (var out = new FileOutputStream(copy)) { out.write('D'); }
+        long position = file.getFilePointer();
+        file.seek(0);
+        System.out.print(position + " " + file.readLine() + " ");
+        file.close();
+        System.out.println(writeTo(file.getFD()) + " " + writeTo(FileDescriptor.out));
+    }
 
     static Future<Integer> startWaiting(int how) throws Exception {
         setFlag(0);
@@ -36,6 +55,7 @@ public class Blocking {
             setFlag(2);
             System.out.println(count.get() + " " + await(NOT_AT_ALL));
         }
+        shareDescriptors();
         System.out.println(nap(30) + " " + blocksSigterm());
         System.out.println(new ProcessBuilder("sh", "-c", "kill -TERM $$; exit 1").start().waitFor());
 

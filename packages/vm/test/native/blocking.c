@@ -56,3 +56,9 @@ NATIVE(jboolean, blocksSigterm) {
   pthread_sigmask(SIG_BLOCK, NULL, &mask);
   return sigismember(&mask, SIGTERM);
 }
+
+static jfieldID number(JNIEnv *env) { return JNI(GetFieldID, JNI(FindClass, "java/io/FileDescriptor"), "fd", "I"); }
+
+NATIVE(jint, writeTo, jobject descriptor) { return write(JNI(GetIntField, descriptor, number(env)), "C", 1); }
+
+NATIVE(void, duplicate, jobject from, jobject to) { JNI(SetIntField, to, number(env), dup(JNI(GetIntField, from, number(env)))); }
