@@ -4,6 +4,7 @@ import type { Z_FlushMode, Z_Strategy, ZStream } from 'pako';
 import { collectAndClean } from '../core/cleaning.ts';
 import { nothingToDo } from '../core/common.ts';
 import { rawBytes } from '../core/raw-memory.ts';
+import { Host } from '../host/index.ts';
 import { adler32 } from './checksums.ts';
 import { Registry } from './descriptors.ts';
 import { awaiting, type Methods } from './failures.ts';
@@ -42,10 +43,12 @@ function* open(vm: Runtime, bytes: number, initialize: (pako: Pako, stream: ZStr
   const streams = vm.state(ZipStreams);
   streams.pako ??= yield* awaiting(import('pako'));
   // One that is never ended lives until its object is collected, and those are too small to fill the heap.
-  if (streams.pressure.note(streams.bytes, vm.heap.used)) yield* collectAndClean(vm);
+  const isFull = (): boolean => vm.provided(Host).memoryQuota.free < bytes;
+  if (streams.pressure.note(streams.bytes, vm.heap.used) || isFull()) yield* collectAndClean(vm);
+  if (isFull()) throw langError('OutOfMemoryError', "the host's memory for this VM is used up");
   const stream = new streams.pako.ZStream();
   if (initialize(streams.pako, stream) !== streams.pako.Z_OK) throw langError('IllegalArgumentException');
-  const id = streams.add(stream);
+  const id = streams.add(stream, bytes);
   streams.bytes += bytes;
   return id;
 }

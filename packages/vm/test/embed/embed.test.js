@@ -402,7 +402,7 @@ describe('a policy', () => {
     expect(await hoard('bytes', file)).toBe('15 java.io.IOException: Disk quota exceeded');
     expect(await hoard('output', file)).toBe('0 java.io.IOException: Disk quota exceeded');
     expect(stdout.text.length).toBeLessThan(2 ** 16);
-    //expect(await hoard('deflaters', file)).toMatch(/^1\d java.lang.OutOfMemoryError/);
+    expect(await hoard('deflaters', file)).toMatch(/^1\d java.lang.OutOfMemoryError/);
     expect(await hoard('bytes', '/tmp/a')).toMatch(/^6\d java.io.IOException: No space left on device/);
     const usual = await (await newVm({ policy: { memory: true } })).loadClass('demo.Confined');
     expect(await usual.hoard('files', '/tmp/a')).toMatch(/^409\d .*Too many open files/);
