@@ -50,6 +50,7 @@ export interface WatchHost {
   readonly currentLine: Signal<SourceLine | undefined>;
   /** The terminal says so. */
   readonly isPaused: Signal<boolean>;
+  readonly isAwaitingInput: ReadonlySignal<boolean>;
   /** The open panel. Undefined closes the Watch area. */
   readonly panel: Signal<string | undefined>;
   /** A file of the project as it is now. An effect that reads it runs again when it changes. */
@@ -72,8 +73,8 @@ export interface Watch {
 /** Hears of a program's terminal, and decides when it gets its input. */
 export interface TerminalTap {
   typed(): void;
-  /** The program has asked for input, and has none. */
-  wanted(): void;
+  /** The program has no input, and reads, or only asks whether there is any. */
+  wanted(isRead: boolean): void;
   shown(output: readonly Output[]): void;
 }
 

@@ -1,4 +1,4 @@
-import { batch, effect, signal } from '@preact/signals';
+import { batch, computed, effect, signal } from '@preact/signals';
 import { EXAMPLES } from './examples/index.ts';
 import { lastPlaces, rememberPlace } from './last-open.ts';
 import { Notices } from './notices.ts';
@@ -25,6 +25,7 @@ export class Workbench implements WatchHost {
   readonly breakpoints = signal<readonly SourceLine[]>([]);
   readonly currentLine = signal<SourceLine | undefined>(undefined);
   readonly isPaused = signal(false);
+  readonly isAwaitingInput = computed(() => this.runner.status.value.kind === 'awaiting input');
   readonly panel = signal<string | undefined>(undefined);
   /** Once it has been loaded. */
   readonly watch = signal<Watch | undefined>(undefined);

@@ -17,7 +17,7 @@ async function goToLine(number) {
 }
 
 async function type(line) {
-  await watch.shows(site.status, 'Waiting for input');
+  await watch.says('waits for input');
   await page.getByRole('textbox', { name: /input/i }).fill(line);
   await page.keyboard.press('Enter');
 }

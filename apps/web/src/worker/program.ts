@@ -54,7 +54,11 @@ export class Program implements RunningProgram {
   private readonly output = new OutputBuffer(
     (output) => (this.tap?.shown(output), this.post({ type: 'output', output })),
   );
-  readonly input = new InputPipe(() => (this.tap ? this.tap.wanted() : this.give(this.typed.shift())));
+  readonly input = new InputPipe((isRead) => {
+    if (this.tap) this.tap.wanted(isRead);
+    // A reader looks for more after each line, and does not wait for it.
+    else if (isRead || this.typed.length > 0) this.give(this.typed.shift());
+  });
   private tap: TerminalTap | undefined;
   /** What was typed ahead, or in the run that this one replays. It shows as the program asks for it. */
   private readonly typed: Input[];

@@ -4,11 +4,11 @@ import { OpenFile, Ready, WOULD_BLOCK } from '../host/index.ts';
 /** Standard input that JavaScript supplies as it goes. */
 export class InputPipe extends OpenFile {
   private readonly queue = new ByteQueue();
-  private readonly onEmpty: () => void;
+  private readonly onEmpty: (isRead: boolean) => void;
   private hasEnded = false;
 
-  /** @param onEmpty is called when Java asks for input and there is none. It may supply some at once. */
-  constructor(onEmpty: () => void = () => {}) {
+  /** @param onEmpty is called when Java reads, or only asks how much there is, and there is none. It may supply some. */
+  constructor(onEmpty: (isRead: boolean) => void = () => {}) {
     super();
     this.onEmpty = onEmpty;
   }
@@ -24,12 +24,12 @@ export class InputPipe extends OpenFile {
   }
 
   override read(into: Uint8Array): number {
-    if (!this.poll()) this.onEmpty();
+    if (!this.poll()) this.onEmpty(true);
     return this.poll() ? this.queue.take(into) : WOULD_BLOCK;
   }
 
   override available(): number {
-    if (!this.poll()) this.onEmpty();
+    if (!this.poll()) this.onEmpty(false);
     return this.queue.size;
   }
 

@@ -121,9 +121,10 @@ export class Timeline {
   }
 
   proceed(): void {
-    this.isPaused = false;
-    this.activeAt = performance.now();
-    this.takeBreak();
+    this.whenStill(() => {
+      this.isPaused = false;
+      this.activeAt = performance.now();
+    });
   }
 
   /** Call when a line has been typed. */
@@ -248,7 +249,7 @@ export class Timeline {
     // A thread that the debugger has interrupted in passing may be where no replay can stop.
     const isStill = (): boolean => this.isPaused || this.debug.moment.depth === 0 || this.onArrival !== undefined;
     if (scheduler.ending) this.noteEnd(scheduler.ending);
-    else if (isStill() && this.actions.length === 0) this.saveIfDue();
+    else if (this.isPaused || (isStill() && this.actions.length === 0)) this.saveIfDue();
     const action = isStill() ? this.actions.shift() : undefined;
     const takesInput = !action && !this.isPaused && !this.onArrival && isStill() && this.options.keyboard.isDue;
     if (action) action();

@@ -1,4 +1,4 @@
-import { parseClass } from '@tazza/classfile';
+import { type ClassFile, ClassFormatError, parseCheckedClass } from '@tazza/classfile';
 import type { RunSpec } from '../../run/protocol.ts';
 
 export function baseName(path: string): string {
@@ -15,12 +15,21 @@ export function findSource(paths: readonly string[], sourcePath: string | undefi
   );
 }
 
+/** The VM reports a damaged one, if the program ever loads it. */
+function parseIfWhole(bytes: Uint8Array): ClassFile[] {
+  try {
+    return [parseCheckedClass(bytes, { maxMajorVersion: Infinity, enablePreview: true })];
+  } catch (error) {
+    if (error instanceof ClassFormatError) return [];
+    throw error;
+  }
+}
+
 /** The lines of each of the project's files that have code. */
 export function linesWithCode({ files, classes }: RunSpec): Map<string, number[]> {
   const paths = Object.keys(files);
   const lines = new Map<string, number[]>();
-  for (const bytes of Object.values(classes)) {
-    const { name, sourceFile, methods } = parseClass(bytes);
+  for (const { name, sourceFile, methods } of Object.values(classes).flatMap(parseIfWhole)) {
     const path = sourceFile && findSource(paths, name.slice(0, name.lastIndexOf('/') + 1) + sourceFile);
     const own = methods.flatMap(({ code }) => code?.lineNumbers ?? []).map(({ line }) => line);
     if (path) lines.set(path, own.concat(lines.get(path) ?? []));
