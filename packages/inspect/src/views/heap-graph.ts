@@ -51,13 +51,15 @@ export interface ObjectOptions {
 }
 
 export interface GraphOptions {
-  /** Objects of the program, arrays, collections and the rest of `java.util` are open unless this says otherwise. */
+  /** Objects of the program, arrays, collections and the small ones of `java.util` are open unless this says otherwise. */
   readonly isOpen?: ReadonlyMap<number, boolean>;
   readonly shown?: ReadonlyMap<number, ObjectOptions>;
   readonly limit?: number;
 }
 
 const PAGE_SIZE = 16;
+/** That takes in the nodes of collections, and leaves out a `Scanner`. */
+const MOST_PLAIN_FIELDS = 12;
 const LONGEST_TEXT = 100_000;
 
 function viewContents(inspector: Inspector, contents: Contents, from: number): ObjectSlot[] {
@@ -97,7 +99,7 @@ function viewObject(inspector: Inspector, id: number, depth: number, options: Gr
       .elements(id, from, Math.min(elementCount - from, PAGE_SIZE))
       .map((value, index) => ({ name: `[${from + index}]`, value: viewValue(inspector, value) }));
   };
-  const isPlain = type.isArray || isOfProgram(type) || type.packageName === 'java/util' || collection !== undefined;
+  const isPlain = type.isArray || isOfProgram(type) || (type.packageName === 'java/util' && fields.length <= MOST_PLAIN_FIELDS) || collection !== undefined;
   return {
     id,
     address,
