@@ -135,11 +135,11 @@ test('another run comes back to each moment', async () => {
     const [{ event }] = await tools.stopped();
     breakpoint.cancel();
     tools.debug.request({ kind: 'step', thread: event.thread, size: 'line', depth: 'into', stopsIn: isOwn });
-    while (pictures.push(picture(tools)) < 40) await tools.stopped();
+    while (pictures.push(picture(tools)) < 120) await tools.stopped();
   });
   expect(new Set(pictures.map(({ moment }) => moment.slice)).size).toBeGreaterThan(1);
   await debugSmall('race', REPEATABLE, async (tools) => {
-    for (const expected of pictures.filter((_, index) => index % 3 === 0)) {
+    for (const expected of pictures.filter((_, index) => index % 7 === 0)) {
       tools.debug.request({ kind: 'moment', moment: expected.moment });
       await tools.stopped();
       expect(picture(tools)).toEqual(expected);

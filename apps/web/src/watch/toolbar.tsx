@@ -76,7 +76,8 @@ function Status({ areas }: { areas: DataAreas | undefined }): JSX.Element {
   const session = watcher.session.value;
   if (!session) return <>No program is running.</>;
   const phase = session.phase.value;
-  if (phase === 'running' && watcher.host.isAwaitingInput.value) return <>The program waits for input in the terminal.</>;
+  if (phase === 'running' && watcher.host.isAwaitingInput.value)
+    return <>The program waits for input in the terminal.</>;
   if (phase !== 'paused') return <>{PHASES[phase]}</>;
   const { reason, exception } = session.stepping.value?.history.at(-1) as Stop;
   const { frame, code, thread } = areas?.stop ?? {};

@@ -99,7 +99,11 @@ function viewObject(inspector: Inspector, id: number, depth: number, options: Gr
       .elements(id, from, Math.min(elementCount - from, PAGE_SIZE))
       .map((value, index) => ({ name: `[${from + index}]`, value: viewValue(inspector, value) }));
   };
-  const isPlain = type.isArray || isOfProgram(type) || (type.packageName === 'java/util' && fields.length <= MOST_PLAIN_FIELDS) || collection !== undefined;
+  const isPlain =
+    type.isArray ||
+    isOfProgram(type) ||
+    (type.packageName === 'java/util' && fields.length <= MOST_PLAIN_FIELDS) ||
+    collection !== undefined;
   return {
     id,
     address,

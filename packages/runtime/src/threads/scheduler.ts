@@ -21,6 +21,7 @@ const HANDOVERS_PER_TURN = 16;
 const SPINS_PER_SLICE = 20;
 /** For how many milliseconds turns are short, when an event is expected. */
 const EXPECTATION = 2;
+const DEBUGGER = 'debugger';
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs threads in turn, for a slice of time each, and returns to the event loop in between. */
@@ -49,6 +50,8 @@ export class Scheduler {
   private running: JavaThread | undefined;
   private isRetiring = false;
   private isInterrupting = false;
+  /** Only a debugger has brought the thread here. Its slice must not end, since without one it would not. */
+  private isPassing = false;
   private isPreempting = false;
   private isYielding = false;
   private spins = 0;
@@ -145,13 +148,13 @@ export class Scheduler {
 
   /** Brings the running thread back here, with no compiled frames, once the slow path in progress has returned. */
   requestUnwind(cause: string): void {
-    this.unwindCause ??= cause;
+    if (this.unwindCause === undefined || this.unwindCause === DEBUGGER) this.unwindCause = cause;
   }
 
   /** Takes the running thread off before its next instruction. It later goes on as if nothing had happened. */
   interrupt(): void {
     this.isInterrupting = true;
-    this.requestUnwind('debugger');
+    this.unwindCause ??= DEBUGGER;
   }
 
   /** Ends the running thread's slice at its next poll. */
@@ -324,29 +327,33 @@ export class Scheduler {
     for (const observer of this.observers) observer.sliceStarted?.(thread);
     fuel.beginSlice(thread.savedFuel);
     if (thread.savedFuel === undefined) {
-      this.isYielding = false;
+      this.isYielding = this.isPassing = false;
       this.spins = 0;
       vm.supervisor?.sliceBegins(thread);
     }
+    let goesOn = thread.savedFuel === undefined || this.isPassing || thread.resumption !== undefined || fuel.poll();
     thread.savedFuel = undefined;
-    do {
+    while (goesOn) {
       this.unwindCause = undefined;
       this.isPreempting = false;
       i32[Globals.status >>> 2] = Status.Running;
       const { resumption } = thread;
       thread.resumption = undefined;
-      if (resumption) vm.tasks.serve(resumption);
-      else if (i32[Globals.exception >>> 2] !== 0) vm.tasks.settle();
-      else vm.engine.run();
+      const runsCode = !resumption && i32[Globals.exception >>> 2] === 0;
+      if (runsCode) vm.engine.run();
+      else if (resumption) vm.tasks.serve(resumption);
+      else vm.tasks.settle();
+      if (runsCode || this.isPassing)
+        this.isPassing = this.unwindCause === DEBUGGER || (!runsCode && !this.unwindCause);
       vm.unwinder.rebuild(thread.stack, vm.memory.u32, this.unwindCause ?? 'end of slice');
       this.sample?.();
       if (!this.isHalted) vm.collector.atSafepoint();
       // The pending exception is a register that no other thread may see.
-    } while (
-      thread.isRunnable &&
-      (i32[Globals.exception >>> 2] !== 0 ||
-        (!this.isInterrupting && (fuel.poll() || (thread.resumption && !this.isPreempting))))
-    );
+      goesOn =
+        thread.isRunnable &&
+        (i32[Globals.exception >>> 2] !== 0 ||
+          (!this.isInterrupting && (this.isPassing || fuel.poll() || (!!thread.resumption && !this.isPreempting))));
+    }
     for (const observer of this.observers) observer.sliceEnded?.(thread);
     thread.moveRegistersTo(thread.address);
     this.running = undefined;
