@@ -292,6 +292,8 @@ test('the method area shows references being resolved, and tables being filled',
     'kept "leaf2"',
     'dropped null',
     'ratio 0.1',
+    'ticks 0',
+    'sum 0',
   ]);
   expect(views.viewClass(inspector, '1 no/Such')).toBeUndefined();
 });
