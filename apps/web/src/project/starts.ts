@@ -68,9 +68,8 @@ export function startOf(project: Project): string | undefined {
   );
 }
 
-/** The end of a long path tells more than its beginning. */
+/** A path only where its name would not tell it from the `others`. */
 export function labelOf(start: string, others: readonly string[] = []): string {
   if (start === ALL_TESTS) return 'All tests';
-  const short = start.replace(/^(.*\/)?src\/[^/]+\/java\/(.*\/)?/, '');
-  return others.some((other) => other !== start && baseName(other) === short) ? start : short;
+  return others.some((other) => other !== start && baseName(other) === baseName(start)) ? start : baseName(start);
 }

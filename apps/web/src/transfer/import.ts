@@ -10,7 +10,7 @@ import { baseName, folderOf, isWithin, joined, Names } from '../project/paths.ts
 import { type Contents, newProject, type Project } from '../project/project.ts';
 import { listed, Refusal } from '../project/refusal.ts';
 import { type Source, sourcesOf } from '../project/sources.ts';
-import { labelOf, startOf, startsOf } from '../project/starts.ts';
+import { startOf, startsOf } from '../project/starts.ts';
 import type { Workspace } from '../project/workspace.ts';
 import type { Workbench } from '../workbench.ts';
 import { type Delivery, receive } from './delivery.ts';
@@ -129,7 +129,7 @@ function addTo(workspace: Workspace, delivery: Delivery, isUntouched: boolean): 
     sentences: [
       `Added ${listed(added.length > 0 ? added : folders)}${isData ? ' as data, which a program can read' : ''}.`,
       replaced.length > 0 && `That replaced ${listed(replaced)}.`,
-      files.has(now) && `The program now starts from ${labelOf(now)}.`,
+      files.has(now) && `The program now starts from ${now}.`,
     ],
     undo: copy && (() => workspace.restore(copy)),
     offer: start && !files.has(now) ? { label: `Start from ${baseName(start)}`, accept: switchTo } : undefined,
