@@ -46,7 +46,8 @@ async function drive(zip) {
     await find('.status', /^(Waiting|Exited|Failed|Not|\d)/);
     say((await find('[role=log]')).textContent);
   };
-  const change = (element, values) => Object.assign(element, values).dispatchEvent(new Event('change', { bubbles: true }));
+  const change = (element, values) =>
+    Object.assign(element, values).dispatchEvent(new Event('change', { bubbles: true }));
 
   if (!sessionStorage.hasRun) {
     const transfer = new DataTransfer();
@@ -68,35 +69,39 @@ async function drive(zip) {
   return say('done');
 }
 
-test('a zip goes in and runs, what it wrote outlasts Stop and a reload, and its collector is sandboxed', { timeout: 2 * PATIENCE }, async () => {
-  const command = provideFirefox();
-  const [site, scratch] = [inject('siteFolder'), fs.mkdtempSync(join(tmpdir(), 'tazza-firefox-'))];
-  for (const name of ['assets', 'service-worker.js']) fs.symlinkSync(join(site, name), join(scratch, name));
-  const page = fs.readFileSync(join(site, 'index.html'), 'utf8');
-  fs.writeFileSync(join(scratch, 'index.html'), `${page}<script>(${drive})([${ZIP}])</script>`);
-  const profile = join(scratch, 'profile');
-  fs.mkdirSync(profile);
-  
-  fs.writeFileSync(join(profile, 'user.js'), 'user_pref("browser.dom.window.dump.enabled", true);');
+test(
+  'a zip goes in and runs, what it wrote outlasts Stop and a reload, and its collector is sandboxed',
+  { timeout: 2 * PATIENCE },
+  async () => {
+    const command = provideFirefox();
+    const [site, scratch] = [inject('siteFolder'), fs.mkdtempSync(join(tmpdir(), 'tazza-firefox-'))];
+    for (const name of ['assets', 'service-worker.js']) fs.symlinkSync(join(site, name), join(scratch, name));
+    const page = fs.readFileSync(join(site, 'index.html'), 'utf8');
+    fs.writeFileSync(join(scratch, 'index.html'), `${page}<script>(${drive})([${ZIP}])</script>`);
+    const profile = join(scratch, 'profile');
+    fs.mkdirSync(profile);
 
-  const host = await serve(scratch);
-  const firefox = spawn(command, ['--headless', '--no-remote', '--profile', profile, host.url], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: PATIENCE,
-  });
-  const exited = once(firefox, 'exit');
-  onTestFinished(async () => {
-    firefox.kill();
-    await exited;
-    host.close();
-    fs.rmSync(scratch, { recursive: true, maxRetries: 5 });
-  });
-  const seen = [];
-  for await (const line of createInterface(firefox.stdout)) {
-    if (line.startsWith('SEEN ')) seen.push(JSON.parse(line.slice('SEEN '.length)));
-    if (seen.at(-1) === 'done') break;
-  }
-  const line = COLLECTOR.split('\n').findIndex((text) => text.includes('collect() {')) + 1;
-  const blamed = `collector.js:${line}: error: collector copying (collector.js) failed to collect: null\n`;
-  expect(seen).toEqual(['from the library\n', 'café', `from the library\n${blamed}`, 'done']);
-});
+    fs.writeFileSync(join(profile, 'user.js'), 'user_pref("browser.dom.window.dump.enabled", true);');
+
+    const host = await serve(scratch);
+    const firefox = spawn(command, ['--headless', '--no-remote', '--profile', profile, host.url], {
+      stdio: ['ignore', 'pipe', 'ignore'],
+      timeout: PATIENCE,
+    });
+    const exited = once(firefox, 'exit');
+    onTestFinished(async () => {
+      firefox.kill();
+      await exited;
+      host.close();
+      fs.rmSync(scratch, { recursive: true, maxRetries: 5 });
+    });
+    const seen = [];
+    for await (const line of createInterface(firefox.stdout)) {
+      if (line.startsWith('SEEN ')) seen.push(JSON.parse(line.slice('SEEN '.length)));
+      if (seen.at(-1) === 'done') break;
+    }
+    const line = COLLECTOR.split('\n').findIndex((text) => text.includes('collect() {')) + 1;
+    const blamed = `collector.js:${line}: error: collector copying (collector.js) failed to collect: null\n`;
+    expect(seen).toEqual(['from the library\n', 'café', `from the library\n${blamed}`, 'done']);
+  },
+);

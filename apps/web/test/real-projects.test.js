@@ -170,7 +170,13 @@ test('a picked folder of exercises runs each alone, and a zip of data stays a zi
   await (await chooser).setFiles(folderWith('week', { 'ex1/Main.java': exercise(1), 'ex2/Main.java': exercise(2) }));
   await site.notice('as the project “week”');
   await item('ex2/Main.java').click();
-  expect(await site.runToEnd()).toBe('2\n');
+  await site.editor.press('F9');
+  await site.run();
+  await site.status.filter({ hasText: 'Paused' }).waitFor();
+  expect(await page.locator('.current-line').textContent()).toBe(exercise(2));
+  await page.getByRole('button', { name: 'Continue', exact: true }).click();
+  await site.waitForOutput('2');
+  await site.button('Watch').click();
   await site.drop({ 'data.zip': zipOf({ 'a/b.txt': 'b' }) }, 'data.zip as data');
   await item('data.zip').click();
   await site.button('Unpack').click();

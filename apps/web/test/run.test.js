@@ -24,9 +24,9 @@ async function withSettings(change) {
   await page.keyboard.press('Escape');
 }
 
-test('the first example runs, under a sub-path and without isolation, on under 12 MB', async () => {
+test('the first example runs, under a sub-path and without isolation, on under 9.5 MB', async () => {
   expect(await site.runToEnd()).toBe('Hello, world\n');
-  expect(site.host.bytes).toBeLessThan(12e6);
+  expect(site.host.bytes).toBeLessThan(9.5e6);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
 });
 

@@ -24,7 +24,7 @@ export const EXAMPLES: readonly Example[] = [
     'files',
     'Several files, and data',
     ['Report.java', 'Planet.java', 'planets.csv'],
-    'The project is the program’s working directory. A file that it writes there gets a tab when it exits.',
+    'The project is the program’s working directory. A file that it writes there gets a tab.',
   ),
   example('threads', 'Threads', ['Kitchen.java']),
   example(

@@ -18,6 +18,8 @@ export interface RunSpec {
   /** The project's files, sources too, as they were when Run was pressed. A source is a string. */
   readonly files: Files;
   readonly folders: readonly string[];
+  /** The paths of the sources that its classes may come from. Another exercise of the project may have namesakes. */
+  readonly sources: readonly string[];
   /** By path, such as `shop/Cart.class`: what javac wrote, and the project's own class files. */
   readonly classes: Files<Uint8Array>;
   /** System properties: the class path, and what the module system needs. */

@@ -77,6 +77,7 @@ export function specOf(project: Project, build: Build, compiled: Files<Uint8Arra
   return {
     files: { ...project.files, ...texts },
     folders: project.folders,
+    sources: (build.sources.length > 0 ? build.sources : sourcesOf(project)).map(({ path }) => path),
     classes: { ...build.classes, ...compiled },
     properties: propertiesOf(project, build, launch),
     hasAssertions: ofTests !== undefined,

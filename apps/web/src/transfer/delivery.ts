@@ -86,8 +86,11 @@ async function readAll(entries: readonly Entry[], isOwn: boolean, { files, probl
     new Tally().add(path, size);
     if (!isValidPath(path)) throw new Refusal(`“${path}” cannot name a file of a project.`);
     const bytes = await (read as () => Promise<Uint8Array>)();
-    if (!isOwn) check(path, bytes);
-    return contentsOf(path, bytes);
+    const contents = contentsOf(path, bytes);
+    if (isOwn) return contents;
+    check(path, bytes);
+    // In the editor, a byte order mark would be one more character to trip over.
+    return typeof contents === 'string' && path.endsWith('.java') ? contents.replace(/^\ufeff/, '') : contents;
   };
   for (let at = 0; at < entries.length; at += AT_ONCE) {
     const some = entries.slice(at, at + AT_ONCE);

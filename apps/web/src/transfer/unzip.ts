@@ -30,7 +30,10 @@ function dataOf(zip: Uint8Array, entry: FileEntry): Uint8Array {
   const header = new DataView(zip.buffer, offset, LocalHeader.SIZE);
   const lengths = header.getUint16(LocalHeader.nameLength, true) + header.getUint16(LocalHeader.extraLength, true);
   const packed = zip.subarray(offset + LocalHeader.SIZE + lengths).subarray(0, compressedSize);
-  const bytes = compressionMethod === STORED ? packed.slice(0, uncompressedSize) : inflateSync(packed, { out: new Uint8Array(uncompressedSize) });
+  const bytes =
+    compressionMethod === STORED
+      ? packed.slice(0, uncompressedSize)
+      : inflateSync(packed, { out: new Uint8Array(uncompressedSize) });
   if (crc32(bytes) !== entry.crc32) throw new Error('it is damaged');
   return bytes;
 }
@@ -46,7 +49,8 @@ export async function listZip(file: File): Promise<Entry[]> {
     for await (const entry of reader.getEntriesGenerator()) {
       if (entry.encrypted) throw new Refusal(`${file.name} needs a password. Unpack it, and add the folder.`);
       const read = entry.directory ? undefined : async (): Promise<Uint8Array> => dataOf(zip, entry);
-      if (entries.push({ path: entry.filename, size: entry.uncompressedSize, read }) > 2 * MOST_FILES) throw new Refusal(TOO_MANY_FILES);
+      if (entries.push({ path: entry.filename, size: entry.uncompressedSize, read }) > 2 * MOST_FILES)
+        throw new Refusal(TOO_MANY_FILES);
     }
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(`${file.name} is not a zip (${(error as Error).message}).`);

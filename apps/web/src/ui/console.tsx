@@ -65,7 +65,10 @@ function MainPicker({ workbench: { workspace } }: Props): JSX.Element | null {
     <div class="main-picker row">
       <label class="row">
         Start from
-        <select value={start} onChange={(event) => workspace.startFrom(event.currentTarget.value, true)}>
+        <select
+          value={start}
+          onChange={(event) => workspace.change({ main: event.currentTarget.value, isMainPinned: true })}
+        >
           {[...new Set([...starts, start])].map((path) => (
             <option key={path} value={path}>
               {labelOf(path, starts)}

@@ -21,9 +21,13 @@ function Tabs({ workbench: { workspace, runner } }: Props): JSX.Element {
 
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const tab = list.current?.children[paths.indexOf(open)] as HTMLElement | undefined;
-    if (tab)
-      list.current?.scrollTo({ left: tab.offsetLeft - Math.max(list.current.clientWidth - tab.offsetWidth, 0) / 2 });
+    const tabs = list.current as HTMLElement;
+    const observer = new ResizeObserver(() => {
+      const tab = tabs.querySelector<HTMLElement>('[aria-selected=true]');
+      if (tab) tabs.scrollTo({ left: tab.offsetLeft - Math.max(tabs.clientWidth - tab.offsetWidth, 0) / 2 });
+    });
+    observer.observe(tabs);
+    return () => observer.disconnect();
   }, [open]);
   const move = (event: KeyboardEvent): void => {
     const at = paths.indexOf(open);

@@ -1,7 +1,7 @@
 import type { PackedJdk } from '@tazza/jdk-shim/internal';
 
 /**
- * What a VM needs to start, what javac needs besides, what else most programs use, the rest of the usual packages, and
+ * What a VM needs to start, what javac always needs, what else most programs use, the rest of the usual packages, and
  * the rest of the usual modules, with every charset and locale.
  */
 export type Group = 'start' | 'compiler' | 'common' | 'packages' | 'modules';

@@ -37,7 +37,7 @@ export class Agent {
 
   constructor(target: WatchTarget) {
     const inspector = (this.inspector = new Inspector(target.vm.runtime));
-    this.paths = Object.keys(target.spec.files);
+    this.paths = target.spec.sources;
     this.classLog = new views.ClassLog(inspector);
     this.memoryLog = new views.MemoryLog(inspector);
     this.compilationLog = new views.CompilationLog(inspector);

@@ -26,11 +26,10 @@ function parseIfWhole(bytes: Uint8Array): ClassFile[] {
 }
 
 /** The lines of each of the project's files that have code. */
-export function linesWithCode({ files, classes }: RunSpec): Map<string, number[]> {
-  const paths = Object.keys(files);
+export function linesWithCode({ sources, classes }: RunSpec): Map<string, number[]> {
   const lines = new Map<string, number[]>();
   for (const { name, sourceFile, methods } of Object.values(classes).flatMap(parseIfWhole)) {
-    const path = sourceFile && findSource(paths, name.slice(0, name.lastIndexOf('/') + 1) + sourceFile);
+    const path = sourceFile && findSource(sources, name.slice(0, name.lastIndexOf('/') + 1) + sourceFile);
     const own = methods.flatMap(({ code }) => code?.lineNumbers ?? []).map(({ line }) => line);
     if (path) lines.set(path, own.concat(lines.get(path) ?? []));
   }

@@ -104,7 +104,7 @@ export class Stepping {
   /** Returns where each has been set: on the next line that has code, or else on the last. */
   setBreakpoints(wanted: readonly SourceLine[]): readonly SourceLine[] {
     const { spec } = this.target;
-    const paths = Object.keys(spec.files);
+    const paths = spec.sources;
     for (const request of this.breakpoints) request.cancel();
     this.lines = wanted.map(({ path, line }) => {
       const lines = (this.codeLines ??= linesWithCode(spec)).get(path) ?? [];

@@ -101,15 +101,15 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
   packages.ranges = [...packages.ranges, ...building.ranges].sort((a, b) => a[0] - b[0]);
 
   // What javac shares with ordinary programs is kept apart, so that those do not fetch all of javac for it.
-  const starts = new Set([...compilingHello.ranges, ...compiling.ranges].map(([position]) => position));
-  const shared = { ...compiling, ranges: common.ranges.filter(([position]) => starts.has(position)) };
+  const starts = new Set(compilingHello.ranges.map(([position]) => position));
+  const shared = { ...compilingHello, ranges: common.ranges.filter(([position]) => starts.has(position)) };
   return [
     { group: 'start', reads: start, isReadAtOnce: true, bundleSize: LARGE_BUNDLE_SIZE },
     { group: 'compiler', reads: shared, isReadAtOnce: true },
     { group: 'compiler', reads: compilingHello, isReadAtOnce: true, bundleSize: LARGE_BUNDLE_SIZE },
-    { group: 'compiler', reads: compiling },
     // Only a debugger wants the deterministic snapshot.
     { group: 'common', reads: { ...common, cacheKeys: new Set() } },
+    { group: 'common', reads: compiling },
     { group: 'packages', reads: rarer },
     { group: 'packages', reads: packages },
   ];
