@@ -56,6 +56,7 @@ export class SlowPath {
     const pc = stack.pcOf(stack.top);
     if (pc === Stub.upcall) return vm.tasks.finishCall(0);
     if (pc === Stub.root) return vm.threads.exit(0);
+    if (reason !== SlowReason.Instruction && this.pollsOnly(reason, count)) return;
     const word = this.u32[pc >>> 2];
     const method = stack.methodOf(stack.top) as Method;
     if (reason !== SlowReason.Instruction && (method.code?.bytecode.length ?? 0) > LONG_METHOD_BYTES)
@@ -115,11 +116,32 @@ export class SlowPath {
     return isOver;
   }
 
-  private enter(method: Method): void {
+  /**
+   * Fuel runs out at any call or back edge. A method from a snapshot is not looked at for that alone, since its class
+   * would have to be read, and in a browser downloaded.
+   */
+  private pollsOnly(reason: number, iterations: number): boolean {
+    const { vm, u32 } = this;
+    const record = u32[(vm.thread.stack.top + FrameRecord.method) >>> 2];
+    if (vm.area.hasMethodView(record)) return false;
+    const isEntry = reason === SlowReason.Entry;
+    const count = isEntry ? u32[(record + MethodRecord.invocations) >>> 2] : iterations;
+    if (vm.compiler && (count & u32[(isEntry ? Globals.callMask : Globals.loopMask) >>> 2]) === 0) return false;
+    if (isEntry) this.makeRoom(record);
+    this.poll();
+    return true;
+  }
+
+  private makeRoom(record: number): void {
+    const { u32 } = this;
     const { stack } = this.vm.thread;
-    stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.argumentBytes);
-    stack.ensureRoom(method.word(MethodRecord.frameBytes));
-    stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.localBytes);
+    stack.sp = stack.fpOf(stack.top) + u32[(record + MethodRecord.argumentBytes) >>> 2];
+    stack.ensureRoom(u32[(record + MethodRecord.frameBytes) >>> 2]);
+    stack.sp = stack.fpOf(stack.top) + u32[(record + MethodRecord.localBytes) >>> 2];
+  }
+
+  private enter(method: Method): void {
+    this.makeRoom(method.address);
     if (method.word(MethodRecord.start) === 0) this.poll();
     else this.offerToCompiler(method);
   }

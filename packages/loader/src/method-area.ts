@@ -134,6 +134,11 @@ export class MethodArea extends RecordView {
     return view;
   }
 
+  /** If not, {@link methodAt} may have to read and parse a class file. */
+  hasMethodView(address: number): boolean {
+    return this.methodViews.get(address) !== undefined;
+  }
+
   /** Makes these the views of their records. */
   adoptMethods(methods: readonly Method[]): void {
     for (const method of methods) this.methodViews.set(method.address, method);
