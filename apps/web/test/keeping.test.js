@@ -47,7 +47,7 @@ test('what a program writes is kept when it is stopped, run again, or left for a
 
 test('a program that waits has its files saved, and leaves the focus to whoever is typing', async () => {
   const source = program(`Files.writeString(Path.of("early.txt"), "e");
-        while (System.in.available() == 0) Thread.sleep(10);`);
+        System.in.read();`);
   await site.write(source);
   await page.keyboard.press('Control+Enter');
   await page.keyboard.type('//');
