@@ -73,7 +73,8 @@ function work(s) {
   const type = s.pick('int', 'int', 'long', 'byte', 'char', 'float', 'double');
   const step = () => s.pick(loop, loop, loop, edgeLoop, bulk, bulk, references, text)(s, { x, y, n, type });
   const steps = several(2 + s.random.below(2), () => shrinkable(java`${step()}\n`, ''));
-  const size = s.pick(4099, 20_000, 66_000, 66_000, 140_000, 300_000);
+  // The VM copies, fills and clears more than 4 MiB in pieces.
+  const size = s.pick(4099, 20_000, 66_000, 66_000, 140_000, { int: 1_100_000, long: 600_000 }[type] ?? 300_000);
   const sample = (name) => observe(`${name}[${n}i]`);
   return java`{\nint ${n} = round == ${s.pick(95, 145, 245)} ? ${size} + p : ${SHORT};
     ${type}[] ${x} = new ${type}[${n}], ${y} = new ${type}[${n}];
