@@ -22,7 +22,7 @@ export const MODES = {
 const DONE = 'program done';
 
 /** `-Xcomp` stops being eager after 1,000 modules, which more programs than this would reach. */
-const MOST_EAGER_PROGRAMS = 50;
+const MOST_EAGER_PROGRAMS = 15;
 
 const SETTINGS = { encoding: 'utf8', maxBuffer: 2 ** 30, killSignal: 'SIGKILL' };
 /** A VM that takes longer than this for its programs is taken to hang. */

@@ -60,18 +60,12 @@ function references(s, { n }) {
     for (int ${name}i = 0; ${name}i < 5; ${name}i++) {\n${observe(`${name}[${name}i]`)}\n${observe(`${name}[${n} - 1 - ${name}i]`)}\n}`;
 }
 
-function text(s, { n }) {
-  const long = `"${s.pick('a', '\\u00e9', '\\u20ac')}".repeat(${n}).concat("xy")`;
-  const uses = ["indexOf('y')", 'indexOf("xy")', 'hashCode()', 'toCharArray().length', `equals(${long})`];
-  return observe(`${long}.${s.random.pick(uses)}`);
-}
-
 function work(s) {
   if (s.repeats > 1) return undefined;
   s.method.cost += 700;
   const [x, y, n] = ['x', 'y', 'size'].map((prefix) => s.freshName(prefix));
   const type = s.pick('int', 'int', 'long', 'byte', 'char', 'float', 'double');
-  const step = () => s.pick(loop, loop, loop, edgeLoop, bulk, bulk, references, text)(s, { x, y, n, type });
+  const step = () => s.pick(loop, loop, loop, edgeLoop, bulk, bulk, references)(s, { x, y, n, type });
   const steps = several(2 + s.random.below(2), () => shrinkable(java`${step()}\n`, ''));
   // The VM copies, fills and clears more than 4 MiB in pieces.
   const size = s.pick(4099, 20_000, 66_000, 66_000, 140_000, { int: 1_100_000, long: 600_000 }[type] ?? 300_000);
@@ -82,4 +76,27 @@ function work(s) {
     ${observe(`Arrays.hashCode(${x})`)}\nfor (int ${n}i = ${n} - 1; ${n}i >= 0; ${n}i -= 1 + ${n} / 500) ${sample(y)}\n}`;
 }
 
-export const longWork = { values: {}, statements: { longWork: [8, work] } };
+const TEXT_USES = [
+  "$.indexOf('y')",
+  '$.indexOf("xyz")',
+  '$.indexOf("xyz", 1)',
+  '$.indexOf("xyy")',
+  '$.hashCode()',
+  "$.equals($.replace('z', 'Z'))",
+  '$.equals(new String($.toCharArray()))',
+  '$.concat("\\u20ac").substring(1, $.length()).hashCode()',
+  'new String($.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.US_ASCII).hashCode()',
+  'Base64.getEncoder().encode($.getBytes(StandardCharsets.ISO_8859_1))',
+];
+
+/** What is looked for lies about where the VM ends one piece of a long run. */
+function text(s) {
+  if (s.repeats > 1) return undefined;
+  s.method.cost += 700;
+  const name = s.freshName('text');
+  const size = `round == ${s.pick(95, 145)} ? ${s.pick(1, 1, 3, 4, 4) * 2 ** 20 + s.random.below(6) - 4} : ${SHORT}`;
+  const made = `"a".repeat(${size}).concat("xyz${s.pick('', '', '\\u00e9', '\\u20ac')}").concat("b".repeat(${s.pick(0, 40)}))`;
+  return java`{\nString ${name} = ${made};\n${observe(s.random.pick(TEXT_USES).replaceAll('$', name))}\n}`;
+}
+
+export const longWork = { values: {}, statements: { longWork: [8, work], longText: [2, text] } };

@@ -67,6 +67,11 @@ const COMBINATORS = {
     const count = combine('constant', 'int.class', s.pick(0, 1, 3));
     return combine('countedLoop', count, inner(result, types), inner(result, [...unlessVoid(result), 'int', ...types]));
   },
+  iteratedLoop: (s, result, types, inner) => {
+    const iterator = java`${LOOKUP}.findVirtual(Iterable.class, "iterator", ${typeOf('Iterator', [])}).bindTo(List.of(1, "two"))`;
+    const body = inner(result, [...unlessVoid(result), 'Object', ...types]);
+    return combine('iteratedLoop', iterator, inner(result, types), body);
+  },
   tableSwitch: (s, result, types, inner) =>
     types[0] === 'int' ? combine('tableSwitch', ...several(3, () => inner(result, types))) : undefined,
   asType: (s, result, types, inner) => {
@@ -117,6 +122,13 @@ function memberHandle(s) {
     [`findSetter(${variable('A')})`, 'void', ['A', type]],
     [`findStaticGetter(${variable(NAME)})`, type, []],
     [`findStaticSetter(${variable(NAME)})`, 'void', [type]],
+    [`unreflectSetter(A.class.getDeclaredField("${fieldOf(type)}"))`, 'void', ['A', type]],
+    [java`findVirtual(Object.class, "equals", ${typeOf('boolean', ['Object'])})`, 'boolean', ['Object', 'Object']],
+    [
+      java`findVirtual(Class.class, "isInstance", ${typeOf('boolean', ['Object'])}).bindTo(B.class)`,
+      'boolean',
+      ['Object'],
+    ],
     ['findStaticGetter(Lazy.class, "value", int.class)', 'int', []],
     [`findVarHandle(${variable('A')}).toMethodHandle(VarHandle.AccessMode.GET_AND_SET)`, type, ['A', type]],
     [java`findConstructor(A.class, ${typeOf('void', ['int', 'A'])})`, 'A', ['int', 'A']],
@@ -129,6 +141,14 @@ function memberHandle(s) {
     const bound = (finder) => java`MethodHandles.insertArguments(${LOOKUP}.${finder}, 1, 2)`;
     const [owner, name] = [s.pick('A', 'Shape'), s.pick('area', 'edge')];
     if (s.random.oneIn(3)) return [bound(shape(owner, name)), 'long', [owner, 'A']];
+  }
+  if (s.random.oneIn(6)) {
+    const [name, ...signature] = s.pick(['Getter', type, ['int']], ['Setter', 'void', ['int', type]]);
+    const masked = java`MethodHandles.insertArguments(${LOOKUP}.findStatic(Math.class, "floorMod", ${typeOf('int', ['int', 'int'])}), 1, 9)`;
+    return [
+      combine('filterArguments', `MethodHandles.arrayElement${name}(${type}[].class).bindTo(${type}Array)`, 0, masked),
+      ...signature,
+    ];
   }
   const [finder, ...signature] = s.random.pick(found);
   return [java`${LOOKUP}.${finder}`, ...signature];
@@ -180,6 +200,22 @@ function statement(s, way) {
   return java`${before}${value ? observe(value) : java`${call};`}`;
 }
 
+/** Core reflection is built on method handles. */
+function reflection(s) {
+  const [result, types] = [s.pick(anyType(s), 'void'), several(s.random.below(4), () => anyType(s))];
+  const named = commas([java`"${method(s, result, types)}"`, ...types.map((type) => `${type}.class`)]);
+  const target = field(
+    s,
+    s.pick('static final', 'static'),
+    'java.lang.reflect.Method',
+    java`${NAME}.class.getDeclaredMethod(${named})`,
+  );
+  const args = commas(types.map((type) => valueOf(s, s.pick(type, narrowed(s, type)), 1)));
+  const name = s.freshName('e');
+  return java`try {\n${observe(java`${target}.invoke(null, new Object[] {${args}})`)}
+    } catch (ReflectiveOperationException ${name}) {\n${observe(`${name}.getCause()`)}\n}`;
+}
+
 export const methodHandles = {
   values: {
     methodHandle: [
@@ -193,6 +229,7 @@ export const methodHandles = {
   statements: {
     exactHandle: [4, (s) => statement(s, 'exact')],
     looseHandle: [3, (s) => caught(s, statement(s, 'loose'))],
+    reflection: [1, reflection],
     wrongHandle: [1, (s) => (s.repeats > 8 ? undefined : java`if (${seldom(s)}) ${caught(s, statement(s, 'wrong'))}`)],
   },
 };

@@ -82,4 +82,11 @@ function crew(s) {
   return java`if (round % 20 == ${s.random.below(20)}) ${observe(work)}`;
 }
 
-export const threads = { values: {}, statements: { crew: [8, crew] } };
+/** Handing a task to a pool asks for the carrier thread. */
+function pooled(s) {
+  if (s.repeats > 1) return undefined;
+  s.method.cost += 400;
+  return java`if (round % 4 == 0) ${observe('CompletableFuture.supplyAsync(() -> round).thenApply(x -> x * 3).join()')}`;
+}
+
+export const threads = { values: {}, statements: { crew: [8, crew], pooled: [1, pooled] } };

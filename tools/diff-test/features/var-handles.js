@@ -10,8 +10,8 @@ const ordered = (...names) => names.flatMap((name) => [name, `${name}Acquire`, `
 
 /** The methods of each sort of access, how many values they take, and their result if it is not the variable's. */
 const ACCESSES = {
-  get: { names: ['get', 'getVolatile', 'getAcquire', 'getOpaque'], values: 0 },
-  set: { names: ['set', 'setVolatile', 'setRelease', 'setOpaque'], values: 1, result: 'void' },
+  get: { names: ['get', 'get', 'getVolatile', 'getAcquire', 'getOpaque'], values: 0 },
+  set: { names: ['set', 'set', 'setVolatile', 'setRelease', 'setOpaque'], values: 1, result: 'void' },
   // Neither VM lets a weak one fail for no reason, on a machine that has an instruction to compare and swap.
   test: {
     names: ['compareAndSet', 'weakCompareAndSetPlain', ...ordered('weakCompareAndSet')],
