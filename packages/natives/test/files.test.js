@@ -32,6 +32,19 @@ test('a write in the background keeps its place, and its descriptor until it end
   expect(() => fs.fstatSync(file.fd)).toThrow('EBADF');
 });
 
+test('a status tells a file in the way from a missing one', () => {
+  const { host, folder } = setUp();
+  fs.writeFileSync(join(folder, 'a'), 'abc');
+  const status = (target) => {
+    const link = join(folder, `to ${target.replace('/', ' ')}`);
+    fs.symlinkSync(target, link);
+    return host.files.status(link, true);
+  };
+  expect([status('a').size, status('b')]).toEqual([3n, undefined]);
+  expect(() => status('a/b')).toThrow('ENOTDIR');
+  expect(() => host.files.status(join(folder, 'a/b'), true)).toThrow('ENOTDIR');
+});
+
 test('times are set to the nanosecond, and before 1970', () => {
   const { host, folder } = setUp();
   host.files.setTimes(folder, 1_234_567_890_123_456_789n, -5_000_000_000n, true);

@@ -22,6 +22,8 @@ const IOVEC_BYTES = 16;
 const MOST_IOVECS = 1024;
 const LARGEST_INT = 2 ** 31 - 1;
 const GATHERED = 65536;
+/** Others may append to the same file, and must not come between the buffers of one write. */
+const GATHERED_RECORD = 4 * 2 ** 20;
 const BLOCK_SIZE = 4096;
 
 /** A wait that a signal ends has a status of its own. Other failures go to `translate`. */
@@ -97,7 +99,8 @@ function write(vm: Runtime, descriptor: number, given: Uint8Array[], position?: 
   const { file: target, isBlocking } = descriptors.get(fd);
   const length = totalLength(given);
   // Small buffers go out together, so that a socket sends a header and its body in one packet.
-  const buffers = given.length > 1 && length <= GATHERED ? [gather(given)] : given;
+  const most = target.isAppending ? GATHERED_RECORD : GATHERED;
+  const buffers = given.length > 1 && length <= most ? [gather(given)] : given;
   let [done, index] = [0, 0];
   const attempt = (file: OpenFile): number | undefined => {
     while (done < length) {

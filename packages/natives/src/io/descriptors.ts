@@ -11,6 +11,10 @@ export interface Description {
   readonly file: OpenFile;
   isBlocking: boolean;
   references: number;
+  /** How many reads and writes wait for the file. */
+  waiters?: number;
+  /** Set when it is closed under them. The last of them calls it. */
+  finishClosing?: () => void;
 }
 
 /** Stands in for a file that is being closed while threads still use it. */
@@ -169,11 +173,19 @@ export class Descriptors {
     return wouldBlock;
   }
 
+  /** As on Linux, a call that waits keeps its file when that is closed, since the number may soon be another file's. */
   private *retry<T>(fd: number, attempt: (file: OpenFile) => T | undefined): Task<T> {
-    for (;;) {
-      if (!(yield* this.wait([this.get(fd).file]))) throw new SystemError('EINTR');
-      const result = attempt(this.get(fd).file);
-      if (result !== undefined) return result;
+    const held = this.get(fd);
+    const file = (): OpenFile => (held.finishClosing ? held : this.get(fd)).file;
+    held.waiters = (held.waiters ?? 0) + 1;
+    try {
+      for (;;) {
+        if (!(yield* this.wait([file()]))) throw new SystemError('EINTR');
+        const result = attempt(file());
+        if (result !== undefined) return result;
+      }
+    } finally {
+      if (--held.waiters === 0) held.finishClosing?.();
     }
   }
 
@@ -190,11 +202,14 @@ export class Descriptors {
     if (fd > 2) this.count += Number(description !== undefined) - Number(old !== undefined);
     if (!old) return;
     old.file.notify();
-    if (--old.references === 0) {
-      for (const listener of this.closeListeners) listener(fd, old.file);
-      old.file.close();
-    }
-    if (fd <= 2) this.host.closeStandardStream(fd as StandardStream);
+    const isLast = --old.references === 0;
+    if (isLast) for (const listener of this.closeListeners) listener(fd, old.file);
+    const finish = (): void => {
+      if (isLast) old.file.close();
+      if (fd <= 2) this.host.closeStandardStream(fd as StandardStream);
+    };
+    if (isLast && old.waiters && !description) old.finishClosing = finish;
+    else finish();
   }
 }
 

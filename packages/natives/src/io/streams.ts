@@ -137,7 +137,7 @@ export function* availableAt(vm: Runtime, fd: number): Task<number> {
   const count = yield* onFile(vm, file, 'available');
   if (count > 0 || file.type === FileType.Regular) return Math.min(count, LARGEST_INT);
   yield* descriptors.wait([file], 0);
-  return Math.min(fileAt(vm, fd).available(), LARGEST_INT);
+  return descriptors.find(fd)?.file === file ? Math.min(file.available(), LARGEST_INT) : 0;
 }
 
 function skip(vm: Runtime, stream: number, count: bigint): bigint {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { backgrounds } from '../host/background.ts';
+import { codeOf } from '../host/errors.ts';
 import {
   type DirectoryChange,
   type FileStatus,
@@ -61,8 +62,15 @@ export class NodeFileSystem implements FileSystem {
   }
 
   status(path: string, followLinks: boolean): FileStatus | undefined {
-    const options = { bigint: true, throwIfNoEntry: false } as const;
-    return followLinks ? fs.statSync(spell(path), options) : fs.lstatSync(spell(path), options);
+    // Told not to throw, the `statSync` of newer Nodes also keeps quiet about `ENOTDIR`.
+    const status = fs.lstatSync(spell(path), { bigint: true, throwIfNoEntry: false });
+    if (!followLinks || !status?.isSymbolicLink()) return status;
+    try {
+      return fs.statSync(spell(path), { bigint: true });
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+      return undefined;
+    }
   }
 
   access(path: string, mode: number): void {

@@ -55,6 +55,20 @@ public class ChildProcesses {
         show("broken pipe", () -> { deaf.getOutputStream().write(1); deaf.getOutputStream().flush(); return null; });
         show("killed", () -> deaf.destroyForcibly().waitFor());
 
+        Process late = shell("read line; echo $line").start();
+        var read = new FutureTask<>(late.getInputStream()::read);
+        var reader = new Thread(read);
+        reader.start();
+        while (Arrays.stream(reader.getStackTrace()).noneMatch(frame -> frame.isNativeMethod() && frame.getMethodName().equals("readBytes"))) Thread.sleep(1);
+        Thread.sleep(200);
+        late.getInputStream().close();
+        var successors = new ArrayList<InputStream>();
+        for (int i = 0; i < 8; i++) successors.add(new FileInputStream("log"));
+        late.getOutputStream().write('\n');
+        late.getOutputStream().flush();
+        show("closed under a reader", () -> { try { read.get(); } catch (ExecutionException e) { return e.getCause(); } return read.get(); });
+        for (InputStream in : successors) try (in) { show("the next file with its number", in::read); }
+
         shell("mkfifo fifo").start().waitFor();
         var writer = CompletableFuture.runAsync(() -> { try (var out = new FileOutputStream("fifo")) { out.write("through".getBytes()); } catch (IOException e) { throw new UncheckedIOException(e); } });
         try (var in = new BufferedReader(new FileReader("fifo"))) { show("named pipe", () -> in.readLine() + writer.get()); }

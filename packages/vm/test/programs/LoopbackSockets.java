@@ -100,6 +100,7 @@ public class LoopbackSockets {
             first.close();
             second.write(ByteBuffer.allocate(1));
             show("nobody there", () -> second.read(ByteBuffer.allocate(5)));
+            second.write(ByteBuffer.allocate(1));
             show("same port", () -> second.disconnect().getLocalAddress().equals(before));
             show("options", () -> second.setOption(StandardSocketOptions.IP_TOS, 8).getOption(StandardSocketOptions.IP_TOS));
             Future<?> waiting = pool.submit(() -> second.receive(ByteBuffer.allocate(1)));

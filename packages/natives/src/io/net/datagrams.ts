@@ -1,6 +1,7 @@
 import { JavaError, type Task } from '@tazza/loader/internal';
 import type { NativeTable, Runtime } from '@tazza/runtime/internal';
 import { rawBytes } from '../../core/raw-memory.ts';
+import { codeOf } from '../../host/errors.ts';
 import {
   type Datagram,
   DatagramSocket,
@@ -58,6 +59,16 @@ function writeEndpoint(vm: Runtime, at: bigint, endpoint: Endpoint): void {
   view.setInt32(Layout.scope, address.scope, true);
 }
 
+/** Linux still reports a refusal that came while the socket was connected. */
+function nextDatagram(socket: DatagramSocket): Datagram | undefined {
+  try {
+    return socket.receive();
+  } catch (error) {
+    if (codeOf(error) !== 'ECONNREFUSED' || socket.remote) throw error;
+    return socket.receive();
+  }
+}
+
 /** What does not fit in the buffers is lost. */
 function receive(
   vm: Runtime,
@@ -67,7 +78,7 @@ function receive(
 ): number | Task<number> {
   const take = (file: OpenFile): number | undefined => {
     if (!(file instanceof DatagramSocket)) return IoStatus.Interrupted;
-    const datagram = file.receive();
+    const datagram = nextDatagram(file);
     if (!datagram) return undefined;
     onArrival?.(datagram);
     const taken = buffers.reduce((count, buffer) => {
