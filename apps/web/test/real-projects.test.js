@@ -156,7 +156,7 @@ test("the site's own zip gives the project back, with its settings and what it s
   await page.keyboard.press('Escape');
   expect(Buffer.from(unzipSync(zip)[APP]).toString()).toBe(SHOP[APP]);
   const before = await site.savedFiles();
-  await site.drop({ 'download (1).zip': zip }, 'as the project “my shöp 2”');
+  await site.drop({ 'src.zip': zip }, 'as the project “my shöp 2”');
   expect(await site.savedFiles()).toEqual(before);
   await site.button('Settings').click();
   expect(await page.getByLabel('Arguments').inputValue()).toBe('kept');

@@ -28,8 +28,9 @@ const topOf = (path: string): string => path.split('/')[0];
 function unwrap(delivery: Delivery): string | undefined {
   const paths = [...delivery.files.keys()];
   const top = topOf(paths[0]);
-  const isPackage = sourcesIn(delivery).some(({ root }) => root === '');
-  if (top === 'src' || isPackage || !paths.every((path) => path.startsWith(`${top}/`))) return undefined;
+  const isOwn = delivery.files.has(`${top}/${DESCRIPTION}`);
+  const isPart = !isOwn && (top === 'src' || sourcesIn(delivery).some(({ root }) => root === ''));
+  if (isPart || !paths.every((path) => path.startsWith(`${top}/`))) return undefined;
   const inner = (path: string): string => path.slice(top.length + 1);
   delivery.files = new Map(Array.from(delivery.files, ([path, contents]) => [inner(path), contents]));
   delivery.folders = delivery.folders.filter((path) => path.startsWith(`${top}/`)).map(inner);
