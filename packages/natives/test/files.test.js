@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/host/index.ts';
 import { Libc } from '../src/node/libc.ts';
@@ -139,6 +140,12 @@ test('a watch says when the system has lost changes', async () => {
   const most = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events'));
   for (let i = 0; i <= most; i++) files[i % 2].write(Uint8Array.of(0), 0);
   await expect.poll(() => [...changes], { timeout: 20_000 }).toEqual(['modified', 'overflow']);
+});
+
+test("a watch takes one of the system's queues, and that ends with its worker", () => {
+  const script = fileURLToPath(new URL('in-worker.js', import.meta.url));
+  const output = execFileSync(process.execPath, ['--conditions=@tazza/source', script, setUp().folder]);
+  expect(JSON.parse(output)).toEqual([1, 0]);
 });
 
 test("the embedder's streams stand in for the standard ones", async () => {

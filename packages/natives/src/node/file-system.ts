@@ -145,7 +145,7 @@ export class NodeFileSystem implements FileSystem {
 
   watch(path: string, listener: (change: DirectoryChange, name: string) => void): () => void {
     const { resources } = this;
-    if (!IS_LINUX || !resources.libc.isAvailable()) return watchPortably(this, resources, path, listener);
+    if (!resources.linux) return watchPortably(this, resources, path, listener);
     return (this.inotify ??= new InotifyWatcher(resources)).watch(path, listener);
   }
 }

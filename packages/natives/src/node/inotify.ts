@@ -3,7 +3,9 @@ import fs from 'node:fs';
 import { attempt } from '../host/errors.ts';
 import type { DirectoryChange } from '../host/index.ts';
 import { decodeName } from '../host/names.ts';
-import { cString, spell } from './file-arguments.ts';
+import { cString } from './file-arguments.ts';
+import { O_CLOEXEC } from './linux.ts';
+import { Readiness } from './poller.ts';
 import type { Resources } from './resources.ts';
 
 /** By the bits of inotify(7): `IN_MODIFY` and `IN_ATTRIB`, `IN_CREATE` and `IN_MOVED_TO`, `IN_DELETE` and `IN_MOVED_FROM`. */
@@ -13,34 +15,27 @@ const CHANGES = [
   [0x240, 'deleted'],
 ] as const;
 const WANTED = CHANGES.reduce((all, [bits]) => all | bits, 0);
-const [IN_Q_OVERFLOW, IN_IGNORED, IN_CLOEXEC] = [0x4000, 0x8000, 0x80000];
+const [IN_Q_OVERFLOW, IN_IGNORED] = [0x4000, 0x8000];
 /** `struct inotify_event` */
 const Event = { watch: 0, mask: 4, length: 12, name: 16 } as const;
-/** The system may tell Node before it has told us, so the queue is read again after this many milliseconds. */
-const ECHO = 10;
 /** Enough for a full queue of short names. */
 const QUEUE_READS = 16;
 
 type Listener = (change: DirectoryChange, name: string) => void;
 
-interface Folder {
-  readonly listeners: Set<Listener>;
-  /** Node cannot wait for our descriptor. Its own watch of the folder says when to read. */
-  readonly bell: fs.FSWatcher;
-}
-
 export class InotifyWatcher {
   private readonly resources: Resources;
   private readonly fd: number;
-  private readonly folders = new Map<number, Folder>();
+  private readonly readiness: Readiness;
+  private readonly folders = new Map<number, Set<Listener>>();
   private readonly buffer = Buffer.allocUnsafe(65536);
-  private readonly echo: NodeJS.Timeout;
   private hasRung = false;
 
   constructor(resources: Resources) {
+    const { poller, libc } = resources;
     this.resources = resources;
-    this.fd = resources.libc.call('inotify_init1', fs.constants.O_NONBLOCK | IN_CLOEXEC);
-    this.echo = setTimeout(() => this.drain(), ECHO).unref();
+    this.fd = poller.linux.register(libc.call('inotify_init1', fs.constants.O_NONBLOCK | O_CLOEXEC));
+    this.readiness = new Readiness(poller, this.fd, this.ring);
     resources.open.add(this);
   }
 
@@ -48,23 +43,15 @@ export class InotifyWatcher {
     // What has happened so far is not for the new listener.
     for (let reads = 0; reads < QUEUE_READS && this.drain();) reads++;
     const id = this.resources.libc.call('inotify_add_watch', this.fd, cString(path), WANTED);
-    let folder = this.folders.get(id);
-    try {
-      folder ??= { listeners: new Set(), bell: fs.watch(spell(path), this.ring).on('error', this.ring) };
-    } catch (error) {
-      this.remove(id);
-      throw error;
-    }
-    const { listeners } = folder;
-    listeners.add(listener);
-    this.folders.set(id, folder);
+    const listeners = this.folders.get(id) ?? new Set();
+    this.folders.set(id, listeners.add(listener));
+    this.readiness.setWanted(true);
     return () => void (listeners.delete(listener) && listeners.size === 0 && this.folders.has(id) && this.remove(id));
   }
 
   close(): void {
     if (!this.resources.open.delete(this)) return;
-    clearTimeout(this.echo);
-    for (const { bell } of this.folders.values()) bell.close();
+    this.readiness.end();
     this.folders.clear();
     fs.closeSync(this.fd);
   }
@@ -75,13 +62,12 @@ export class InotifyWatcher {
     setImmediate(() => {
       this.hasRung = false;
       this.drain();
-      this.echo.refresh();
     });
   };
 
   private remove(id: number): void {
-    this.folders.get(id)?.bell.close();
     this.folders.delete(id);
+    this.readiness.setWanted(this.folders.size > 0);
     // It fails if the folder is gone.
     attempt(() => this.resources.libc.call('inotify_rm_watch', this.fd, id));
   }
@@ -102,8 +88,8 @@ export class InotifyWatcher {
   }
 
   private report(id: number, mask: number, name: string): void {
-    const tell = (folder: Folder | undefined, change: DirectoryChange): void =>
-      folder?.listeners.forEach((listener) => listener(change, name));
+    const tell = (folder: Set<Listener> | undefined, change: DirectoryChange): void =>
+      folder?.forEach((listener) => listener(change, name));
     const folder = this.folders.get(id);
     if (mask & IN_Q_OVERFLOW) for (const each of this.folders.values()) tell(each, 'overflow');
     if (mask & IN_IGNORED && folder) {

@@ -6,6 +6,7 @@ import { load } from './lazy.ts';
 /** The calls that Node lacks. */
 const PROTOTYPES = {
   _exit: 'void _exit(int)',
+  close: 'int close(int)',
   fcntl: 'int fcntl(int, int, ...)',
   // Koffi makes no variadic call on another thread. On Linux this one needs none.
   fcntlAt: 'int fcntl(int, int, void *)',

@@ -21,7 +21,7 @@ export function hasHadWriter(libc: Libc, fd: number): boolean {
     if (codeOf(error) === 'EAGAIN') return true;
     throw error;
   } finally {
-    for (const end of scratch) fs.closeSync(end);
+    for (const end of scratch) libc.call('close', end);
   }
   // It hangs up only once a writer has come and gone.
   return libc.call('poll', Int32Array.of(fd, Ready.In), 1, 0) > 0;

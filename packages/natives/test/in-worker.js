@@ -1,0 +1,25 @@
+// Counts the inotify descriptors while a worker's host watches a folder, and once the worker has been terminated.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { isMainThread, parentPort, Worker } from 'node:worker_threads';
+
+const openFiles = () =>
+  fs
+    .readdirSync('/proc/self/fd')
+    .map((fd) => `/proc/self/fd/${fd}`)
+    .filter((link) => fs.lstatSync(link, { throwIfNoEntry: false }))
+    .map((link) => fs.readlinkSync(link));
+
+if (isMainThread) {
+  const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2) });
+  await once(worker, 'message');
+  const count = () => openFiles().filter((name) => name.includes('inotify')).length;
+  const before = count();
+  await worker.terminate();
+  console.log(JSON.stringify([before, count()]));
+} else {
+  await import('../../../tools/typescript-hooks.js');
+  const { NodeHost } = await import('../src/node/index.ts');
+  new NodeHost().files.watch(process.argv[2], () => {});
+  parentPort.postMessage('watching');
+}
