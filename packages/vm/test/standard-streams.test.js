@@ -65,11 +65,17 @@ beforeAll(async () => {
 afterAll(() => bench.remove());
 
 const JAVA = '"$NODE" "$TAZZA" Streams';
+const WITHOUT_PRIVILEGE = process.getuid() === 0 ? 'setpriv --bounding-set=-dac_override' : '';
 
 test.each([
   [
     'a full pipe blocks only its writer, and loses nothing',
     `${JAVA} flood | { until [ -e alive ]; do sleep 0.1; done; wc -c; }`,
+    '1000000\n',
+  ],
+  [
+    'so does one that may not be opened again',
+    `{ chmod 0 /dev/stdout; ${WITHOUT_PRIVILEGE} ${JAVA} flood; } | { until [ -e alive ]; do sleep 0.1; done; wc -c; }`,
     '1000000\n',
   ],
   [

@@ -12,8 +12,9 @@ import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
 
 const DEV_TTY = 0x500;
-/** What an empty socket takes without waiting, and what each write costs of that besides its bytes. */
-const SURE_ROOM = 64 * 1024;
+const PIPE_BUF = 4096;
+/** What an empty socket or pipe takes without waiting, and what each write costs of that besides its bytes. */
+const SURE_ROOM = 40 * 1024;
 const BYTES_PER_WRITE = 768;
 /** After this many seconds, loading koffi no longer slows a start. */
 const START_UP = 1;
@@ -50,17 +51,38 @@ export class ReopenedPipe extends PipeFile {
   }
 }
 
-/** A socket cannot be opened again, but each `send` can refuse to wait. That needs koffi, so a brief output does without. */
-class InheritedSocket extends PipeFile {
+/** A blocking descriptor that others share. To write without waiting needs koffi, so a brief output does without. */
+abstract class SharedStream extends PipeFile {
   private room = SURE_ROOM;
-  private canSend: boolean | undefined;
 
   protected override writeNow(bytes: Uint8Array): number {
-    const { libc } = this.resources;
     this.room -= bytes.length + BYTES_PER_WRITE;
     const isBrief = this.room >= 0 && process.uptime() < START_UP;
-    if (isBrief || !(this.canSend ??= libc.isAvailable())) return super.writeNow(bytes);
+    return (isBrief ? undefined : this.writeWithoutWaiting(bytes)) ?? super.writeNow(bytes);
+  }
+
+  /** Undefined if there is no way to. */
+  protected abstract writeWithoutWaiting(bytes: Uint8Array): number | undefined;
+}
+
+/** A socket cannot be opened again, but each `send` can refuse to wait. */
+class InheritedSocket extends SharedStream {
+  private canSend: boolean | undefined;
+
+  protected writeWithoutWaiting(bytes: Uint8Array): number | undefined {
+    const { libc } = this.resources;
+    if (!(this.canSend ??= libc.isAvailable())) return undefined;
     return libc.call('send', this.fd, bytes, bytes.length, MSG_DONTWAIT);
+  }
+}
+
+/** Nor can another user's pipe, which a program gets from `su` or `sudo`. One that polls as ready has a page free. */
+class ForeignPipe extends SharedStream {
+  protected writeWithoutWaiting(bytes: Uint8Array): number | undefined {
+    const { linux } = this.resources;
+    if (!linux) return undefined;
+    if ((linux.poll(this.fd) & ~Ready.In) === 0) throw new SystemError('EAGAIN');
+    return fs.writeSync(this.fd, bytes.subarray(0, PIPE_BUF));
   }
 }
 
@@ -104,7 +126,9 @@ export function inheritStream(resources: Resources, stream: StandardStream): Ope
     return new InheritedInput(resources, stream, type, true);
   }
   const fd = type && stream !== 0 ? reopen(stream) : undefined;
-  return type && fd ? new ReopenedPipe(resources, fd, type, stream) : wrapDescriptor(resources, stream, stream === 0);
+  if (type && fd) return new ReopenedPipe(resources, fd, type, stream);
+  if (type === FileType.Pipe) return new ForeignPipe(resources, stream, type, false);
+  return wrapDescriptor(resources, stream, stream === 0);
 }
 
 /** As on HotSpot, the null device takes its place, so that no later file gets its number. */
