@@ -30,9 +30,15 @@ export async function main(
   } catch (error) {
     if (error instanceof UsageError) print(error.stream, error.message);
     else if (error instanceof JdkError || error instanceof VmError) print('stderr', `Error: ${error.message}`);
+    else if (isLostFolder(error)) print('stderr', 'Error: The current working directory no longer exists.');
     else throw error;
     return { status: 1, ranProgram: false };
   }
+}
+
+function isLostFolder(error: unknown): boolean {
+  const { code, syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  return code === 'ENOENT' && syscall === 'uv_cwd';
 }
 
 /** Not through `process.stdout`, whose first use makes a pipe non-blocking under the Java program. */

@@ -99,3 +99,12 @@ test('too little address space is explained', async () => {
   const { status, stderr } = await run('bash', ['-c', `ulimit -v 2000000; ${JAVA}`], { env });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^Error: .*ulimit -v.*\n$/)]);
 });
+
+test('a working directory that has been deleted is explained', async () => {
+  const script = 'rmdir "$PWD"; node "$TAZZA" Neighbour';
+  expect(await run('bash', ['-c', script], { env, cwd: bench.newFolder() })).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: 'Error: The current working directory no longer exists.\n',
+  });
+});
