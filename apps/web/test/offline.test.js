@@ -35,8 +35,7 @@ test('once the site says that it is ready, it opens over a dead connection, with
 
 test('a class that was never downloaded gets a hint, and works once the network is back', async () => {
   await site.write(program('System.out.println(Class.forName("java.sql.JDBCType").getEnumConstants()[0]);'));
-  expect(await site.runToEnd()).toMatch(/^Error: could not download http\S+ \(.*\)\n$/);
-  await site.notice('Fetch the whole library');
+  expect(await site.runToEnd()).toMatch(/^Error: could not download http\S+ \(.*\)\n.*Fetch the whole library/);
   site.host.isDead = false;
   expect(await site.runToEnd()).toBe('BIT\n');
 });

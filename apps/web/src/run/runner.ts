@@ -1,5 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Notice, Notices } from '../notices.ts';
+import type { Notices } from '../notices.ts';
 import { BUILD_FILE } from '../project/layout.ts';
 import { baseName } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
@@ -26,12 +26,9 @@ export type Status =
 const ACTIVE: readonly Status['kind'][] = ['compiling', 'starting', 'running', 'awaiting input'];
 const NO_DOWNLOADS = 'The site does not fetch the dependencies of a build file. Add their jars to the project.\n';
 const RUN_AGAIN = 'The program was started again, since it needs more of the class library than its sandbox had.';
-const NOT_KEPT: Notice = {
-  isError: true,
-  text:
-    'This needs a download, and there is no connection. Most programs need none once the terminal says ' +
-    '“Ready offline”. For the others, use “Fetch the whole library” in Settings.',
-};
+const NOT_KEPT =
+  'Most programs need no connection once the terminal says “Ready offline”. ' +
+  'For the others, use “Fetch the whole library” in Settings.\n';
 
 /** What the buttons Run and Stop do. */
 export class Runner {
@@ -75,7 +72,6 @@ export class Runner {
   async start(requestFor: () => Promise<WatchRequest | undefined>): Promise<void> {
     const turn = this.reset({ kind: 'starting' });
     this.starts.value++;
-    if (this.notices.current.value === NOT_KEPT) this.notices.dismiss();
     // The last run may still have something to say.
     const last = this.programFiles;
     void this.settled.then(() => last?.dismissNotice());
@@ -231,7 +227,7 @@ export class Runner {
   private fail(message: string, place?: Pick<Diagnostic, 'path' | 'line' | 'column'>): void {
     this.terminal.startLine();
     this.terminal.write('err', `${place ? `${place.path}:${place.line}: error` : 'Error'}: ${message}\n`);
-    if (/^could not download .*network/.test(message)) this.notices.current.value = NOT_KEPT;
+    if (/^could not download .*network/.test(message)) this.terminal.write('out', NOT_KEPT);
     batch(() => {
       this.status.value = { kind: 'failed' };
       if (!place || !Object.hasOwn(this.workspace.files, place.path)) return;

@@ -149,6 +149,7 @@ export class Program implements RunningProgram {
       this.input.push(text);
     } else if (!this.isAwaitingInput) {
       this.output.flush();
+      this.files?.report(true);
       this.post({ type: 'awaiting input' });
     }
     this.isAwaitingInput = text === undefined;
