@@ -46,7 +46,7 @@ test('what a program writes is kept when it is stopped, run again, or left for a
 });
 
 test('a program that waits has its files saved, and leaves the focus to whoever is typing', async () => {
-  const source = program(`Files.writeString(Path.of("early.txt"), "e");
+  const source = program(`if (Files.notExists(Path.of("early.txt"))) Files.writeString(Path.of("early.txt"), "e");
         System.in.read();`);
   await site.write(source);
   await page.keyboard.press('Control+Enter');
