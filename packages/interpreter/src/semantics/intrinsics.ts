@@ -41,7 +41,7 @@ const hasBits = (mirror: Expr, word: number, bits: number): Expr => ne(and(load(
 const OBJECT = 'Ljava/lang/Object;';
 const CLASS = 'Ljava/lang/Class;';
 /** In elements of any size. The native method copies more in pieces. */
-export const LONGEST_INLINE_COPY = PIECE_BYTES / 4;
+const LONGEST_INLINE_COPY = PIECE_BYTES / 4;
 
 /** An `Unsafe` access to an object or to linear memory. Other addresses are the host's. */
 function atAddress({ fail }: IntrinsicContext, base: Expr, offset: Expr, access: (address: Expr) => Expr): Expr {

@@ -1,9 +1,9 @@
 // Methods of the class library that the compiler knows.
 import { Access } from '@tazza/classfile';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
-import { type Intrinsic, LONGEST_INLINE_COPY, WASM_TYPES } from '@tazza/interpreter/semantics';
+import { type Intrinsic, WASM_TYPES } from '@tazza/interpreter/semantics';
 import { ClassRecord, type JavaClass, type Method } from '@tazza/loader/internal';
-import { typeLetter } from '@tazza/runtime/internal';
+import { PIECE_BYTES, typeLetter } from '@tazza/runtime/internal';
 import { Code, Op, seq, Type } from '@tazza/wasm';
 import { isClassWord } from '../graph/folding.ts';
 import { Exit, Kind, type Node } from '../graph/ir.ts';
@@ -58,7 +58,7 @@ const RULES = new Map(
       b.guard(b.not(isBelow(b.int(Op.I32Or, b.int(Op.I32Or, fromIndex, toIndex), count), b.graph.int(0))), exit);
       b.guard(b.not(isBelow(b.int(Op.I32Sub, b.lengthOf(from), fromIndex), count)), exit);
       b.guard(b.not(isBelow(b.int(Op.I32Sub, b.lengthOf(to), toIndex), count)), exit);
-      b.guard(b.not(isBelow(b.graph.int(LONGEST_INLINE_COPY), count)), b.exitFor('long run'));
+      b.guard(b.not(isBelow(b.graph.int(PIECE_BYTES >> type.elementShift), count)), b.exitFor('long run'));
       const inputs = [from, fromIndex, to, toIndex, count, b.graph.int(type.elementShift)];
       return b.macro(Lowerings.copyElements, undefined, 'arrays', inputs);
     },

@@ -7,7 +7,7 @@ const QUANTUM = 1 << 15;
 /** What a slow path or a native method pays, whatever else it does. */
 const SLOW_PATH_FUEL = 64;
 /** Their time is not known, so the clock is read after this many of them. */
-const SLOW_PATHS_PER_LOOK = 8;
+const SLOW_PATHS_PER_LOOK = 16;
 const FUEL = Globals.fuel >>> 2;
 
 /** A virtual clock runs at this rate. */

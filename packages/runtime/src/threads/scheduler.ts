@@ -9,6 +9,9 @@ import { Timers } from './timers.ts';
 
 /** How long the VM keeps the event loop to itself, in milliseconds. */
 const TURN = 8;
+/** The same, once the host has woken no thread for `QUIET` ms. Each turn's end unwinds compiled code. */
+const LONG_TURN = 20;
+const QUIET = 100;
 /** The threads that are ready share this many milliseconds, in slices that are no shorter or longer than these. */
 const ROUND = 16;
 const SHORTEST_SLICE = 0.25;
@@ -64,6 +67,8 @@ export class Scheduler {
   private isHalted = false;
   private hasTurn = false;
   private turnEnd = 0;
+  private wasWokenByHost = false;
+  private lastEvent = 0;
   private expectationEnd = -Infinity;
   private cancelTimer: (() => void) | undefined;
   private idleCallbacks: (() => void)[] = [];
@@ -192,6 +197,8 @@ export class Scheduler {
   wake(thread: JavaThread): void {
     if (thread.isRunnable) return;
     thread.isRunnable = true;
+    // Not in a slice, and not by its own timer.
+    this.wasWokenByHost ||= !this.running && thread !== this.timers.earliest;
     this.clearDeadline(thread);
     if (thread === this.running) thread.queue?.remove(thread);
     else this.ready.add(thread);
@@ -282,7 +289,10 @@ export class Scheduler {
   }
 
   private endOfTurn(start: number): number {
-    return start + (start < this.expectationEnd ? SHORTEST_SLICE : TURN);
+    if (this.wasWokenByHost) this.lastEvent = start;
+    this.wasWokenByHost = false;
+    if (start < this.expectationEnd) return start + SHORTEST_SLICE;
+    return start + (start - this.lastEvent > QUIET && !this.loop.advance ? LONG_TURN : TURN);
   }
 
   private nextReady(now: number): JavaThread | undefined {
