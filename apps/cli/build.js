@@ -11,11 +11,19 @@ const folder = resolve(process.argv[2] ?? (process.env.TAZZA_DIST || defaultFold
 const BUNDLES_KEPT = 4;
 const ALIASES = { 'node:module': './src/lazy-module.ts' };
 
+/** For each file that imports one of Node's modules whole, esbuild copies all its properties: 0.3 ms at every start. */
+function withoutCopies(code) {
+  return code.replaceAll(/__toESM\((require\("node:[\w/]+"\)), 1\)/g, '{ __proto__: $1, default: $1 }');
+}
+
 async function bundle(entry, options) {
   const forNode = { platform: 'node', format: 'cjs', target: 'node20', external: ['koffi'] };
   const [{ text }] = await bundleFiles({ entryPoints: [entry], alias: ALIASES, ...forNode, ...options });
   // `start.ts` reads it as Latin-1, which takes no decoding. esbuild leaves comments and regular expressions as they are.
-  return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return withoutCopies(text).replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** A script restored from V8's code cache cannot use import(), so `start.ts` lends it a function that does. */
