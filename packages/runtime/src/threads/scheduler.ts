@@ -5,25 +5,13 @@ import type { Runtime } from '../runtime.ts';
 import { Fuel, FUEL_PER_MILLISECOND } from './fuel.ts';
 import { ThreadQueue } from './thread-queue.ts';
 import { type JavaThread, Phase } from './thread.ts';
+import { LONGEST_SLICE, SHORTEST_SLICE, TimeSharing } from './time-sharing.ts';
 import { Timers } from './timers.ts';
 
-/** How long the VM keeps the event loop to itself, in milliseconds. */
-const TURN = 8;
-/** The same, once the host has woken no thread for `QUIET` ms. Each turn's end unwinds compiled code. */
-const LONG_TURN = 20;
-const QUIET = 100;
-/** The threads that are ready share this many milliseconds, in slices that are no shorter or longer than these. */
-const ROUND = 16;
-const SHORTEST_SLICE = 0.25;
-const LONGEST_SLICE = 4;
 /** On a virtual clock, a slice is this much fuel. */
 const SLICE_FUEL = LONGEST_SLICE * FUEL_PER_MILLISECOND;
-/** How many slices in a turn may end for a thread that they have woken. */
-const HANDOVERS_PER_TURN = 16;
 /** A thread that spins waits for one that cannot run until its slice ends. */
 const SPINS_PER_SLICE = 20;
-/** For how many milliseconds turns are short, when an event is expected. */
-const EXPECTATION = 2;
 const DEBUGGER = 'debugger';
 const LONGEST_TIMER = 2 ** 31 - 1;
 
@@ -46,6 +34,7 @@ export class Scheduler {
   private readonly vm: Runtime;
   private readonly loop: EventLoop;
   private readonly i32: Int32Array;
+  private readonly policy: TimeSharing;
   private readonly ready = new ThreadQueue();
   /** Those with `savedFuel`. They go first. */
   private readonly interrupted = new ThreadQueue();
@@ -60,16 +49,10 @@ export class Scheduler {
   private spins = 0;
   /** When a slice that {@link runNow} runs first read the clock. */
   private firstLook: number | undefined;
-  /** The last turn in which a thread was pre-empted: when that was, and the handovers that it has left. */
-  private readonly contention = { start: -Infinity, handovers: 0 };
   private lastCompilation = -Infinity;
   private wasPaused = false;
   private isHalted = false;
   private hasTurn = false;
-  private turnEnd = 0;
-  private wasWokenByHost = false;
-  private lastEvent = 0;
-  private expectationEnd = -Infinity;
   private cancelTimer: (() => void) | undefined;
   private idleCallbacks: (() => void)[] = [];
   private sliceCallback: (() => void) | undefined;
@@ -79,6 +62,7 @@ export class Scheduler {
     this.vm = vm;
     this.loop = loop;
     this.i32 = vm.memory.i32;
+    this.policy = new TimeSharing(!loop.advance);
     const { sliceFuel } = vm.options;
     const hasTime = sliceFuel === undefined && !loop.advance ? () => this.hasTime() : undefined;
     this.fuel = new Fuel(this.i32, Math.min(sliceFuel ?? SLICE_FUEL, SLICE_FUEL), hasTime);
@@ -108,7 +92,7 @@ export class Scheduler {
         <V>(settle: (value: V) => void) =>
         (value: V): void => {
           this.block(Infinity);
-          this.turnEnd = 0;
+          this.policy.turnEnd = 0;
           settle(value);
         };
       thread.resumption = () => this.vm.tasks.start(task, finish(resolve), finish(reject));
@@ -175,8 +159,7 @@ export class Scheduler {
 
   /** Says that the running thread is about to wait for an event that is only moments away. */
   expectEvent(): void {
-    this.turnEnd = this.loop.now();
-    this.expectationEnd = this.turnEnd + EXPECTATION;
+    this.policy.expectEvent(this.loop.now());
   }
 
   /** Ends the running thread's slice in the middle of a task. */
@@ -198,7 +181,7 @@ export class Scheduler {
     if (thread.isRunnable) return;
     thread.isRunnable = true;
     // Not in a slice, and not by its own timer.
-    this.wasWokenByHost ||= !this.running && thread !== this.timers.earliest;
+    this.policy.wasWokenByHost ||= !this.running && thread !== this.timers.earliest;
     this.clearDeadline(thread);
     if (thread === this.running) thread.queue?.remove(thread);
     else this.ready.add(thread);
@@ -210,13 +193,9 @@ export class Scheduler {
    * it holds it, so the waiter would never find it free. Therefore, after a pre-emption, the waiter runs at once.
    */
   handOver(thread: JavaThread): void {
-    const { contention } = this;
     if (thread.isRunnable) return;
     this.wake(thread);
-    if (contention.handovers === 0 || thread.lastHandover === contention.start) return;
-    if (thread.isHeld || !this.running || thread === this.running) return;
-    contention.handovers--;
-    thread.lastHandover = contention.start;
+    if (thread.isHeld || !this.running || thread === this.running || !this.policy.grantHandover(thread)) return;
     this.ready.addFirst(thread);
     this.fuel.cutShort();
   }
@@ -268,9 +247,9 @@ export class Scheduler {
     this.cancelTimer?.();
     this.cancelTimer = undefined;
     // On a virtual clock, turns then end where they would have without the pause.
-    if (!this.wasPaused) this.turnEnd = this.endOfTurn(this.loop.now());
+    if (!this.wasPaused) this.policy.beginTurn(this.loop.now());
     try {
-      for (let now; !this.isHalted && !this.isPaused && (now = this.loop.now()) < this.turnEnd;) {
+      for (let now; !this.isHalted && !this.isPaused && (now = this.loop.now()) < this.policy.turnEnd;) {
         const thread = this.interrupted.firstNotHeld ?? this.nextReady(now);
         if (!thread) break;
         this.sliceStart = now;
@@ -288,13 +267,6 @@ export class Scheduler {
     else this.sleep();
   }
 
-  private endOfTurn(start: number): number {
-    if (this.wasWokenByHost) this.lastEvent = start;
-    this.wasWokenByHost = false;
-    if (start < this.expectationEnd) return start + SHORTEST_SLICE;
-    return start + (start - this.lastEvent > QUIET && !this.loop.advance ? LONG_TURN : TURN);
-  }
-
   private nextReady(now: number): JavaThread | undefined {
     this.wakeDue(now);
     return this.ready.firstNotHeld;
@@ -304,15 +276,13 @@ export class Scheduler {
     for (let due; (due = this.timers.earliest) && due.deadline <= now;) this.wake(due);
   }
 
-  /** Whether the running thread's slice goes on. With no other thread ready, it lasts to the end of the turn. */
+  /** Whether the running thread's slice goes on. */
   private hasTime(): boolean {
     const now = this.loop.now();
     const elapsed = now - (this.sliceStart ?? (this.firstLook ??= now));
     if (elapsed < SHORTEST_SLICE) return true;
-    if (now < this.expectationEnd) return false;
     this.wakeDue(now);
-    const others = this.ready.size;
-    return elapsed < Math.min(ROUND / others, LONGEST_SLICE) || (others === 0 && now < this.turnEnd);
+    return this.policy.hasTime(now, elapsed, this.ready.size);
   }
 
   /** There is always a timer, so that a deadlocked program hangs as it does on HotSpot, and does not end in silence. */
@@ -394,11 +364,8 @@ export class Scheduler {
   }
 
   private afterPreemption(now: number): void {
-    const { vm, contention } = this;
-    if (now - contention.start >= TURN) {
-      contention.start = now;
-      contention.handovers = HANDOVERS_PER_TURN;
-    }
+    const { vm } = this;
+    this.policy.notePreemption(now);
     vm.collector.step();
     vm.collector.atSafepoint();
     // The compiler gathers methods into batches, which short slices would leave nearly empty.
