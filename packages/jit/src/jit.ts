@@ -287,20 +287,22 @@ export class Jit implements Compiler {
 
   private compileAll(admitted: readonly Wanted[]): void {
     // A method may be here twice, with one of its loops.
-    let wanted = admitted.filter(({ method }) => !this.historyOf(method).isDeclined);
+    const wanted = admitted.filter(({ method }) => !this.historyOf(method).isDeclined);
     if (wanted.length === 0) return;
     let batch: Batch | undefined;
     let made, adapters, bytes;
     try {
       const open = (batch = new Batch(this.vm, this.table, this.relaysFor(wanted)));
       made = this.compileWhileThereIsTime(open, wanted);
-      wanted = wanted.slice(0, made.length);
-      adapters = wanted.map(({ method, bci }) => (bci === undefined ? open.entryAdapter(signatureOf(method)) : 0));
+      adapters = made.map(({ method, loopBci }) =>
+        loopBci === undefined ? open.entryAdapter(signatureOf(method)) : 0,
+      );
       if (this.moduleCount === 0) this.options.beforeCompiling?.();
       bytes = open.install(this.environment.support);
       this.moduleCount++;
     } catch (error) {
       batch?.abandon();
+      for (const { method } of wanted) this.queue.delete(method);
       if (wanted.length > 1) return wanted.forEach((one) => this.compileAll([one]));
       return this.giveUp(wanted[0].method, error);
     }

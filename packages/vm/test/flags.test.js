@@ -30,7 +30,8 @@ test.each([
   ['-Xmx16m -XX:+ExitOnOutOfMemoryError Flags heap', 3],
   ['-XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr Flags array', 3],
   ['-XX:MaxMetaspaceSize=4m -XX:+ExitOnOutOfMemoryError Flags classes', 3],
-  ['-XX:SelfDestructTimer=0.001 Flags wait', 255],
+  // HotSpot looks at the timer only when its VM thread wakes.
+  [`${UNLOCK} -XX:GuaranteedSafepointInterval=100 -XX:SelfDestructTimer=0.001 Flags wait`, 255],
   [`${UNLOCK} -XX:+ShowHiddenFrames Flags hidden`, 0],
   [
     `${UNLOCK} -XX:hashCode=2 -XX:AutoBoxCacheMax=1000 -XX:-StackTraceInThrowable -XX:-CompactStrings -Xnoclassgc

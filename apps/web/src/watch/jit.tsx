@@ -97,7 +97,9 @@ export function JitPanel(): JSX.Element {
     );
   }
   const { hot, entries } = view;
-  const shown = picked ?? entries.findLast(({ kind }) => kind === 'compiled')?.number;
+  const compiled = entries.filter(({ kind }) => kind === 'compiled');
+  // The order within a batch depends on timing, and a method that inlines nothing has less to show.
+  const shown = picked ?? (compiled.findLast(({ inlinedCount }) => inlinedCount) ?? compiled.at(-1))?.number;
   const link = (text: string, number: number | undefined): JSX.Element =>
     number === undefined ? (
       <code>{text}</code>
