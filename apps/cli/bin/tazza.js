@@ -1,4 +1,4 @@
-#!/bin/sh
+#!/usr/bin/env /bin/sh
 ':' //; # The shell runs these lines, and Node skips them. See ../src/own-process.ts for what they hand over, and why.
 ':' //; TAZZA_STAT=; [ -r /proc/$$/stat ] && read -r TAZZA_STAT </proc/$$/stat
 ':' //; tazza_dropped() { LC_ALL=C grep -zvs "$@" '^[A-Za-z_][A-Za-z0-9_]*=' /proc/$$/environ 2>&-; }
