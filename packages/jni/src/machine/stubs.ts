@@ -230,9 +230,11 @@ function writeSignalHandler(a: Assembler, libc: CallLibc): void {
   a.label('signalHandler').push(rdi).push(rsi).push(rdx);
   callForKey(a, libc, 'pthread_getspecific');
   a.pop(rdx).pop(rsi).pop(rdi).setAddress(rcx, CONTROL);
-  a.compare(rax, VM_THREAD + 1)
-    .jumpIf('below', 'passOn')
-    .jumpTo([rcx, Control.crashEntry]);
+  a.compare(rax, VM_THREAD + 1).jumpIf('below', 'passOn');
+  // A handler runs without the thread's protection keys, which V8 needs to read its code. Only a return restores them.
+  a.push(rdi).push(rsi).push(rdx).push([rdx, Context.rip]).call('divert');
+  a.load(rdx, [rsp, 8]).pop([rdx, Context.rip]).pop(rdx).pop(rsi).pop(rdi);
+  a.setAddress(rcx, CONTROL).jumpTo([rcx, Control.crashEntry]);
   a.label('passOn').load32(rax, rdi).shiftLeft(rax, 3).addRegister(rax, rcx).load(rax, [rax, Control.previousHandlers]);
   writePassingOn(a, libc);
 }

@@ -94,6 +94,12 @@ describe('misuse', () => {
     expect(await commit(what, ...flags)).toEqual({ status: 134, stdout: expect.stringMatching(report), stderr: '' });
   });
 
+  test('a crash is reported even if V8 collects meanwhile', async () => {
+    const env = { NODE_OPTIONS: `--import ${new URL('collect-in-report.js', import.meta.url)}` };
+    const result = await bench.tazza(newest, [...options, 'Misuse', 'crash'], { env });
+    expect(result).toEqual({ status: 134, stdout: expect.stringContaining('SIGSEGV'), stderr: 'collected\n' });
+  });
+
   test('-Xcheck:jni warns of exceptions that C ignores', async () => {
     const { status, stdout } = await commit('careless', '-Xcheck:jni');
     expect(status).toBe(0);
