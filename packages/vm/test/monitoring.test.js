@@ -143,7 +143,7 @@ describe('--cpu-prof', () => {
 
   test('finds an inlined loop and a native method', async () => {
     const cwd = bench.newFolder();
-    await bench.tazza(jdk, ['--cpu-prof', '-cp', classes, 'Busy', 'return', '600'], { cwd });
+    await bench.tazza(jdk, ['--cpu-prof', '-cp', classes, 'Busy', 'return', '1500'], { cwd });
     const [name, ...others] = readdirSync(cwd);
     expect([name, others]).toEqual([expect.stringMatching(/^CPU\.\d{8}\.\d{6}\.\d+\.cpuprofile$/), []]);
     const stacks = stacksIn(join(cwd, name));
