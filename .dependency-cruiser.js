@@ -1,8 +1,10 @@
 // The layering check: `pnpm layering`.
 
-const NATIVES = ['classfile', 'heap-gc', 'loader', 'runtime'];
+const CORE = ['classfile', 'wasm', 'heap-gc', 'loader', 'runtime'];
+const LIBRARY = [...CORE, 'semantics', 'natives'];
+const VM = [...LIBRARY, 'verifier', 'interpreter', 'jit', 'management', 'jdk-shim', 'jni', 'inspect', 'jdwp'];
 
-/** What each package may import. `vm` may import all of them. */
+/** What each package may import. */
 const LAYERS = {
   classfile: [],
   wasm: [],
@@ -10,15 +12,24 @@ const LAYERS = {
   'heap-gc': ['wasm'],
   loader: ['classfile', 'verifier', 'heap-gc'],
   runtime: ['classfile', 'heap-gc', 'loader'],
-  interpreter: ['classfile', 'wasm', 'heap-gc', 'loader', 'runtime'],
-  jit: ['classfile', 'wasm', 'heap-gc', 'loader', 'runtime', 'interpreter'],
-  natives: NATIVES,
-  jni: NATIVES,
-  'jdk-shim': [...NATIVES, 'natives'],
-  inspect: NATIVES,
+  semantics: CORE,
+  interpreter: [...CORE, 'semantics'],
+  jit: [...CORE, 'semantics'],
+  natives: [...CORE, 'semantics'],
+  management: LIBRARY,
+  'jdk-shim': LIBRARY,
+  jni: CORE,
+  inspect: CORE,
   jdwp: ['inspect'],
+  vm: VM,
+  'web-library': [...VM, 'vm'],
+  embed: [...VM, 'vm', 'web-library'],
+  launcher: [...VM, 'vm', 'embed'],
+  testkit: [...VM, 'vm', 'launcher'],
 };
 
+/** These are for Node alone. */
+const NODE_PACKAGES = '^packages/(launcher|testkit)/';
 const NODE_FOLDER = '^packages/[^/]+/src/node/';
 
 const rules = [
@@ -29,14 +40,10 @@ const rules = [
   })),
   {
     name: 'package-has-no-layer',
-    from: { path: '^packages/', pathNot: `^packages/(vm|${Object.keys(LAYERS).join('|')})/` },
+    from: { path: '^packages/', pathNot: `^packages/(${Object.keys(LAYERS).join('|')})/` },
     to: {},
   },
-  {
-    name: 'jit-takes-only-semantics',
-    from: { path: '^packages/jit/' },
-    to: { path: '^packages/interpreter/', pathNot: '^packages/interpreter/src/semantics' },
-  },
+  { name: 'no-circles', from: {}, to: { circular: true } },
   {
     name: 'entry-points-only',
     from: { path: '^((?:packages|apps)/[^/]+)/' },
@@ -44,10 +51,14 @@ const rules = [
   },
   {
     name: 'builtins-only-in-node-folder',
-    from: { path: '^packages/', pathNot: NODE_FOLDER },
+    from: { path: '^packages/', pathNot: [NODE_FOLDER, NODE_PACKAGES] },
     to: { dependencyTypes: ['core'] },
   },
-  { name: 'node-folder-stays-apart', from: { path: '^packages/', pathNot: NODE_FOLDER }, to: { path: NODE_FOLDER } },
+  {
+    name: 'node-folder-stays-apart',
+    from: { path: '^packages/', pathNot: [NODE_FOLDER, NODE_PACKAGES] },
+    to: { path: NODE_FOLDER },
+  },
   // `vite/client` is only types, which the type check finds.
   { name: 'unresolved', from: {}, to: { couldNotResolve: true, pathNot: '^vite/client$' } },
 ];

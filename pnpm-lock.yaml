@@ -14,6 +14,9 @@ importers:
       '@eslint/js':
         specifier: ^9.39.5
         version: 9.39.5
+      '@tazza/testkit':
+        specifier: workspace:^
+        version: link:packages/testkit
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
@@ -63,27 +66,33 @@ importers:
       '@tazza/classfile':
         specifier: workspace:^
         version: link:../../packages/classfile
+      '@tazza/embed':
+        specifier: workspace:^
+        version: link:../../packages/embed
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../../packages/heap-gc
       '@tazza/jdk-shim':
         specifier: workspace:^
         version: link:../../packages/jdk-shim
+      '@tazza/launcher':
+        specifier: workspace:^
+        version: link:../../packages/launcher
       '@tazza/natives':
         specifier: workspace:^
         version: link:../../packages/natives
       '@tazza/vm':
         specifier: workspace:^
         version: link:../../packages/vm
+      '@tazza/web-library':
+        specifier: workspace:^
+        version: link:../../packages/web-library
       es-module-lexer:
         specifier: ^2.3.2
         version: 2.3.2
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       sirv:
         specifier: ^3.0.2
         version: 3.0.2
@@ -187,6 +196,30 @@ importers:
 
   packages/classfile: {}
 
+  packages/embed:
+    dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/jdk-shim':
+        specifier: workspace:^
+        version: link:../jdk-shim
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tazza/vm':
+        specifier: workspace:^
+        version: link:../vm
+
   packages/heap-gc:
     dependencies:
       '@tazza/wasm':
@@ -225,6 +258,9 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@tazza/semantics':
+        specifier: workspace:^
+        version: link:../semantics
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm
@@ -250,6 +286,9 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@tazza/semantics':
+        specifier: workspace:^
+        version: link:../semantics
 
   packages/jdwp:
     dependencies:
@@ -265,18 +304,22 @@ importers:
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../heap-gc
-      '@tazza/interpreter':
-        specifier: workspace:^
-        version: link:../interpreter
       '@tazza/loader':
         specifier: workspace:^
         version: link:../loader
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@tazza/semantics':
+        specifier: workspace:^
+        version: link:../semantics
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm
+    devDependencies:
+      '@tazza/interpreter':
+        specifier: workspace:^
+        version: link:../interpreter
 
   packages/jni:
     dependencies:
@@ -297,6 +340,27 @@ importers:
         specifier: ^2
         version: 2.16.4
 
+  packages/launcher:
+    dependencies:
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/jdk-shim':
+        specifier: workspace:^
+        version: link:../jdk-shim
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tazza/vm':
+        specifier: workspace:^
+        version: link:../vm
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+
   packages/loader:
     dependencies:
       '@tazza/classfile':
@@ -312,6 +376,27 @@ importers:
         specifier: ^3.0.3
         version: 3.0.3
 
+  packages/management:
+    dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tazza/semantics':
+        specifier: workspace:^
+        version: link:../semantics
+
   packages/natives:
     dependencies:
       '@tazza/classfile':
@@ -326,6 +411,12 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@tazza/semantics':
+        specifier: workspace:^
+        version: link:../semantics
+      '@tazza/wasm':
+        specifier: workspace:^
+        version: link:../wasm
       pako:
         specifier: ^3.0.3
         version: 3.0.3
@@ -345,6 +436,39 @@ importers:
       '@tazza/loader':
         specifier: workspace:^
         version: link:../loader
+
+  packages/semantics:
+    dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tazza/wasm':
+        specifier: workspace:^
+        version: link:../wasm
+
+  packages/testkit:
+    dependencies:
+      '@tazza/jdk-shim':
+        specifier: workspace:^
+        version: link:../jdk-shim
+      '@tazza/launcher':
+        specifier: workspace:^
+        version: link:../launcher
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/vm':
+        specifier: workspace:^
+        version: link:../vm
 
   packages/verifier:
     dependencies:
@@ -381,12 +505,18 @@ importers:
       '@tazza/loader':
         specifier: workspace:^
         version: link:../loader
+      '@tazza/management':
+        specifier: workspace:^
+        version: link:../management
       '@tazza/natives':
         specifier: workspace:^
         version: link:../natives
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@tazza/semantics':
+        specifier: workspace:^
+        version: link:../semantics
       '@tazza/verifier':
         specifier: workspace:^
         version: link:../verifier
@@ -398,6 +528,30 @@ importers:
         version: 3.0.3
 
   packages/wasm: {}
+
+  packages/web-library:
+    dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/jdk-shim':
+        specifier: workspace:^
+        version: link:../jdk-shim
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tazza/vm':
+        specifier: workspace:^
+        version: link:../vm
 
 packages:
 

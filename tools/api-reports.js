@@ -5,14 +5,12 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { root } from './setup/shell.js';
 
-const FOR_SIBLINGS = ['./internal', './semantics'];
-
 /** The source of each entry point, by package and specifier. */
 function entryPoints() {
   const packages = new Map([['tazza', [['tazza', join(root, 'apps/cli/src/api.ts')]]]]);
   for (const folder of fs.readdirSync(join(root, 'packages'))) {
     const { name, exports } = JSON.parse(fs.readFileSync(join(root, 'packages', folder, 'package.json'), 'utf8'));
-    const entries = Object.entries(exports).filter(([path]) => !FOR_SIBLINGS.includes(path));
+    const entries = Object.entries(exports);
     const sourceOf = (target) => join(root, 'packages', folder, target['@tazza/source']);
     packages.set(
       folder,

@@ -90,8 +90,8 @@ export async function newNative(root, binaryName, methodName) {
   const [path, index] = [file, 'index.ts'].map((name) => `packages/natives/src/core/${name}`);
   if (fs.existsSync(join(root, path))) throw new SetupError(`${path} exists.`);
   return writeAll(root, {
-    [path]: `import { langError } from '@tazza/loader/internal';
-import type { NativeTable } from '@tazza/runtime/internal';
+    [path]: `import { langError } from '@tazza/loader';
+import type { NativeTable } from '@tazza/runtime';
 
 export const ${table}: NativeTable = {
   '${className}': {

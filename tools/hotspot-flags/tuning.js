@@ -1,6 +1,6 @@
 /**
  * HotSpot's flags that tune, stress or check machinery that Tazza does not have, by that machinery. They are accepted
- * in silence. `*` stands for any text. A flag that works, or that says that it cannot, is listed in `apps/cli/src/flags`.
+ * in silence. `*` stands for any text. A flag that works, or that says that it cannot, is listed in `packages/launcher/src/flags`.
  */
 export const TUNING = {
   'ZGC and Shenandoah': 'ZA* ZB* ZC* ZF* ZG* ZI* ZM* ZO* ZP* ZS* ZT* ZU* ZV* ZY* Shenandoah*',

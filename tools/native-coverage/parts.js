@@ -1,7 +1,7 @@
 // What the tool needs of the VM's sources, to be bundled as one.
 export { Access, parseClass } from '../../packages/classfile/src/index.ts';
-export { shimNatives } from '../../packages/jdk-shim/src/internal.ts';
+export { shimNatives } from '../../packages/jdk-shim/src/index.ts';
 export { FOREIGN_NATIVES } from '../../packages/jni/src/index.ts';
-export { JImage } from '../../packages/loader/src/internal.ts';
+export { JImage } from '../../packages/loader/src/index.ts';
 export { openFile } from '../../packages/loader/src/node/index.ts';
-export { natives } from '../../packages/natives/src/internal.ts';
+export { natives } from '../../packages/natives/src/index.ts';

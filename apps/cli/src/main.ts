@@ -1,8 +1,7 @@
 import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
 import { writeFully } from '@tazza/natives/node';
 import { type JavaCommand, VmError, runJava } from '@tazza/vm/node';
-import { parseCommandLine } from './command-line.ts';
-import { UsageError, type Stream } from './usage-error.ts';
+import { parseCommandLine, type Stream, UsageError } from '@tazza/launcher';
 
 /** Does what `java` would do with these arguments. */
 export async function main(

@@ -5,8 +5,8 @@ import { Tuning } from '../../../packages/jit/src/tuning.ts';
 import { flagsOfHotSpot } from '../../../tools/hotspot-flags/list.js';
 import { isTuning } from '../../../tools/hotspot-flags/tuning.js';
 import { testJdks } from '../../../tools/test-jdk.js';
-import { declareFlags, whyUnavailable } from '../src/flags/parse-flag.ts';
-import { COLLECTOR_FLAGS, workingFlags } from '../src/flags/working-flags.ts';
+import { declareFlags, whyUnavailable } from '../../../packages/launcher/src/flags/parse-flag.ts';
+import { COLLECTOR_FLAGS, workingFlags } from '../../../packages/launcher/src/flags/working-flags.ts';
 
 const working = Object.values(workingFlags()).flatMap((flags) => flags.map(([name]) => name));
 const unavailable = whyUnavailable();

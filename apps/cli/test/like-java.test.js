@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { testJdk, testJdks } from '../../../tools/test-jdk.js';
-import { parseCommandLine } from '../src/command-line.ts';
-import { UsageError } from '../src/usage-error.ts';
-import { splitArgumentFile } from '../src/words.ts';
+import { parseCommandLine } from '../../../packages/launcher/src/command-line.ts';
+import { UsageError } from '../../../packages/launcher/src/usage-error.ts';
+import { splitArgumentFile } from '../../../packages/launcher/src/words.ts';
 
 const home = testJdk();
 const isJdk25 = testJdks()[0].feature === 25;

@@ -5,9 +5,9 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { testJdk } from '../../../tools/test-jdk.js';
 import { readCodeCache, writeCodeCache } from '../src/code-cache.ts';
-import { parseCommandLine } from '../src/command-line.ts';
-import { workingFlags } from '../src/flags/working-flags.ts';
-import { UsageError } from '../src/usage-error.ts';
+import { parseCommandLine } from '../../../packages/launcher/src/command-line.ts';
+import { workingFlags } from '../../../packages/launcher/src/flags/working-flags.ts';
+import { UsageError } from '../../../packages/launcher/src/usage-error.ts';
 
 const env = { JAVA_HOME: testJdk() };
 const parse = (line) => parseCommandLine(Array.isArray(line) ? line : line.split(' '), env, () => {});

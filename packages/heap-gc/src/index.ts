@@ -1,3 +1,4 @@
+export type * from './addresses.ts';
 // For a VM.
 export type { Binding, CollectionEvent } from './binding.ts';
 export { checkCollector } from './check-collector.ts';

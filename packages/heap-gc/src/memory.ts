@@ -1,4 +1,5 @@
 import { memoryFill, ModuleBuilder, Type } from '@tazza/wasm';
+import type { Address, ObjectReference, RecordAddress, Slot } from './addresses.ts';
 
 const PAGE_BYTES = 65536;
 const MAX_BYTES = 2 ** 32;
@@ -61,6 +62,24 @@ export class Memory {
     this.f64 = new Float64Array(buffer);
     this.i64 = new BigInt64Array(buffer);
     this.view = new DataView(buffer);
+  }
+
+  /** The unsigned word at `offset` bytes from `base`. */
+  word(base: Address | RecordAddress | ObjectReference, offset = 0): number {
+    return this.u32[(base + offset) >>> 2];
+  }
+
+  setWord(base: Address | RecordAddress | ObjectReference, offset: number, value: number): void {
+    this.u32[(base + offset) >>> 2] = value;
+  }
+
+  reference(slot: Slot): ObjectReference {
+    return this.u32[slot >>> 2] as ObjectReference;
+  }
+
+  /** With no barrier: for roots, and for collectors. */
+  setReference(slot: Slot, object: ObjectReference): void {
+    this.u32[slot >>> 2] = object;
   }
 
   /** Clears whole words. V8 fills a shared typed array one element at a time, which is seven times as slow. */

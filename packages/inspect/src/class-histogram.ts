@@ -1,6 +1,6 @@
 import { sizeOf } from '@tazza/heap-gc';
-import type { JavaClass } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { JavaClass } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** `java.base@25`, or undefined for a class in an unnamed module. */
 export function moduleLabel({ module: { name, version } }: JavaClass): string | undefined {

@@ -1,6 +1,6 @@
 // What the class file and the method area say of a class, in the terms that tools use.
 import { Access, disassembleCode, type LocalVariable, u2 } from '@tazza/classfile';
-import { ClassState, type JavaClass, type Method } from '@tazza/loader/internal';
+import { ClassState, type JavaClass, type Method } from '@tazza/loader';
 
 export type ClassStatus = 'loaded' | 'linked' | 'initialized' | 'erroneous';
 

@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
-import { type Field, type JavaClass, sizeShiftOf } from '@tazza/loader/internal';
-import { Globals, type JavaThread, type Runtime } from '@tazza/runtime/internal';
+import { type Field, type JavaClass, sizeShiftOf } from '@tazza/loader';
+import { Globals, type JavaThread, type Runtime } from '@tazza/runtime';
 import { type ByteSink, HprofWriter, RecordTag } from './hprof-writer.ts';
 
 const Item = {

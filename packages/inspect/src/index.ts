@@ -1,4 +1,4 @@
-export type { Field, JavaClass, Method } from '@tazza/loader/internal';
+export type { Field, JavaClass, Method } from '@tazza/loader';
 export { type ClassStatus, currentVersionOf, modifiersOf, statusOf, variablesOf } from './classes.ts';
 export { Debugger } from './debug/debugger.ts';
 export type { DebugEvent, Hit, Location, Moment, Request, RequestSpec } from './debug/events.ts';

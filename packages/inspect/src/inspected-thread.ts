@@ -1,4 +1,4 @@
-import { FrameRecord, type JavaThread, LockEntry, Phase, ThreadStatus } from '@tazza/runtime/internal';
+import { FrameRecord, type JavaThread, LockEntry, Phase, ThreadStatus } from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 import type { Inspector } from './inspector.ts';
 import { StackFrame } from './stack-frame.ts';

@@ -1,5 +1,5 @@
-import type { JavaClass } from '@tazza/loader/internal';
-import type { JavaThread, Runtime } from '@tazza/runtime/internal';
+import type { JavaClass } from '@tazza/loader';
+import type { JavaThread, Runtime } from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 import { InspectedThread } from './inspected-thread.ts';
 import { ObjectIds } from './object-ids.ts';

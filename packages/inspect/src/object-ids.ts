@@ -1,4 +1,4 @@
-import type { Handle, Runtime } from '@tazza/runtime/internal';
+import type { Handle, Runtime } from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 
 /** Numbers that name objects wherever a collector moves them. Null is 0, and no id is used twice. */

@@ -1,6 +1,6 @@
 import { arraySize, forEachReference, Header, HeapExhausted } from '@tazza/heap-gc';
-import type { Field, JavaClass } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Field, JavaClass } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
 import type { JavaValue, Values } from './values.ts';

@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import { Globals, type JavaThread, MOST_OVERDRAWN, type Runtime, type SliceObserver } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { Globals, type JavaThread, MOST_OVERDRAWN, type Runtime, type SliceObserver } from '@tazza/runtime';
 import { type CallFrame, type CpuProfile, labelFrame, ProfileBuilder, ROOT } from './cpu-profile.ts';
 
 /** What a tick takes from the running thread's fuel. */

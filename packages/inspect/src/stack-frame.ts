@@ -1,5 +1,5 @@
 import { Access, type LocalVariable } from '@tazza/classfile';
-import { isReferenceType, type Method, MethodRecord } from '@tazza/loader/internal';
+import { isReferenceType, type Method, MethodRecord } from '@tazza/loader';
 import {
   argumentTypes,
   CODE_SCALE,
@@ -11,7 +11,7 @@ import {
   SlotType,
   typeLetter,
   writeSlot,
-} from '@tazza/runtime/internal';
+} from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 import type { JavaValue, Values } from './values.ts';
 

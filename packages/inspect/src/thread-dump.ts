@@ -1,5 +1,5 @@
 // HotSpot's thread dump, which tools such as fastThread, TDA and IDEs parse.
-import { type JavaThread, LockGraph, Phase, type Runtime, ThreadStatus } from '@tazza/runtime/internal';
+import { type JavaThread, LockGraph, Phase, type Runtime, ThreadStatus } from '@tazza/runtime';
 import { moduleLabel } from './class-histogram.ts';
 
 export interface ThreadDumpOptions {

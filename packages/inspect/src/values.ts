@@ -1,5 +1,5 @@
-import { isReferenceType, type JavaClass, type LoaderData } from '@tazza/loader/internal';
-import type { Runtime, Value } from '@tazza/runtime/internal';
+import { isReferenceType, type JavaClass, type LoaderData } from '@tazza/loader';
+import type { Runtime, Value } from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
 

@@ -6,11 +6,14 @@ import {
   type JavaError,
   langError,
   type Method,
+  MethodRecord,
   notImplemented,
-} from '@tazza/loader/internal';
-import { MethodRecord, selectForClass, selectMethod, type Task } from '@tazza/loader/internal';
-import { CODE_SCALE, FrameRecord, Globals, type Runtime } from '@tazza/runtime/internal';
-import { InterfaceCall, Linked } from './semantics/prepared-code.ts';
+  selectForClass,
+  selectMethod,
+  type Task,
+} from '@tazza/loader';
+import { CODE_SCALE, FrameRecord, Globals, type Runtime } from '@tazza/runtime';
+import { InterfaceCall, Linked } from '@tazza/semantics';
 
 const HANDLE_CALLS: readonly number[] = [
   Linked.invokeBasic,

@@ -1,13 +1,12 @@
 import { Opcode } from '@tazza/classfile';
-import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader/internal';
-import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime/internal';
+import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
+import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
 import { generateInterpreter } from './generator/module.ts';
 import { InstructionLinker } from './link.ts';
 import { LongRuns } from './long-runs.ts';
 import { Operation } from './operations.ts';
 import { prepare } from './prepare.ts';
-import { Linked, wordIndexOf } from './semantics/prepared-code.ts';
-import type { CompilerSupport, HOST_FUNCTIONS, SupportFunction } from './semantics/support.ts';
+import { type CompilerSupport, type HOST_FUNCTIONS, Linked, type SupportFunction, wordIndexOf } from '@tazza/semantics';
 import { SlowPath } from './slow-path.ts';
 import { monitorDepths } from './structured-locking.ts';
 

@@ -9,6 +9,8 @@ import {
   u2,
 } from '@tazza/classfile';
 import {
+  checkStaticness,
+  ClassVersion,
   type Field,
   type JavaClass,
   langError,
@@ -18,12 +20,12 @@ import {
   poolSlot,
   saveFailure,
   saveOutcome,
-} from '@tazza/loader/internal';
-import { checkStaticness, ClassVersion, selectSpecial, type Task } from '@tazza/loader/internal';
-import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime/internal';
+  selectSpecial,
+  type Task,
+} from '@tazza/loader';
+import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { fuse, Operation } from './operations.ts';
-import { storageKind } from './semantics/objects.ts';
-import { InterfaceCall, Linked, wordIndexOf } from './semantics/prepared-code.ts';
+import { InterfaceCall, Linked, storageKind, wordIndexOf } from '@tazza/semantics';
 
 /** The words of a linked instruction. */
 type Words = number[];

@@ -1,9 +1,8 @@
-import { type Method, MethodRecord, type Task } from '@tazza/loader/internal';
-import { CODE_SCALE, FrameRecord, type Runtime, SCRATCH } from '@tazza/runtime/internal';
+import { type Method, MethodRecord, type Task } from '@tazza/loader';
+import { CODE_SCALE, FrameRecord, type Runtime, SCRATCH } from '@tazza/runtime';
 import { Type } from '@tazza/wasm';
 import { IntrinsicOutcome } from './operations.ts';
-import { type Run, type RunName, RUNS } from './semantics/runs.ts';
-import { HELPER_FUNCTIONS } from './semantics/support.ts';
+import { HELPER_FUNCTIONS, type Run, type RunName, RUNS } from '@tazza/semantics';
 
 interface Progress {
   done: number;

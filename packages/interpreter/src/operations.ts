@@ -1,6 +1,5 @@
 import { OPCODES } from '@tazza/classfile';
-import { ARITHMETIC } from './semantics/arithmetic.ts';
-import { Linked } from './semantics/prepared-code.ts';
+import { ARITHMETIC, Linked } from '@tazza/semantics';
 
 const CONDITION_NAMES = ['eq', 'ne', 'lt', 'ge', 'gt', 'le'];
 export const UNARY_BRANCHES = CONDITION_NAMES.map((name) => `if${name}`);

@@ -6,15 +6,17 @@ import {
   localAccess,
   Opcode,
   OPCODES,
+  readSwitch,
+  s2,
+  slotSize,
+  Tag,
+  u2,
 } from '@tazza/classfile';
-import { readSwitch, s2, slotSize, Tag, u2 } from '@tazza/classfile';
-import { ClassTrait, type Method, MethodRecord } from '@tazza/loader/internal';
-import { CODE_SCALE, MethodKind } from '@tazza/runtime/internal';
+import { ClassTrait, type Method, MethodRecord } from '@tazza/loader';
+import { CODE_SCALE, MethodKind } from '@tazza/runtime';
 import { SIGNED } from './generator/calls.ts';
 import { BINARY_BRANCHES, fuse, Operation, UNARY_BRANCHES } from './operations.ts';
-import { conditionOf } from './semantics/arithmetic.ts';
-import { intrinsicOf, INTRINSICS } from './semantics/intrinsics.ts';
-import { Switch, SwitchCase } from './semantics/prepared-code.ts';
+import { conditionOf, intrinsicOf, INTRINSICS, Switch, SwitchCase } from '@tazza/semantics';
 import { monitorDepths } from './structured-locking.ts';
 
 const PROLOGUE_WORDS = 2;

@@ -1,5 +1,5 @@
 import { Access, type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
-import { ClassRecord, langError, type Method, MethodRecord, type Task } from '@tazza/loader/internal';
+import { ClassRecord, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import {
   CODE_SCALE,
   exitMonitors,
@@ -10,7 +10,7 @@ import {
   Stub,
   ThreadRecord,
   TRACES_CALLS,
-} from '@tazza/runtime/internal';
+} from '@tazza/runtime';
 import { FailedInstructions } from './failed-instructions.ts';
 import { InstructionLinker } from './link.ts';
 import type { LongRuns } from './long-runs.ts';

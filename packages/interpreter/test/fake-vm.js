@@ -1,7 +1,7 @@
 // An interpreter with no JDK: a few classes that have only what the runtime reads, and the classes of a test.
 import { Access, ClassWriter, slotSize } from '@tazza/classfile';
 import { builtInCollectors, Memory, reservationFor } from '@tazza/heap-gc';
-import { Runtime, Thrown } from '@tazza/runtime/internal';
+import { Runtime, Thrown } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
 import { Interpreter } from '../src/index.ts';
 

@@ -1,6 +1,6 @@
 // The start of the class library, in the order that it expects. Each step is a task for the main thread.
-import { type Task, VmError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type Task, VmError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { attachCurrentThread } from './threads.ts';
 
 const UNSAFE_CONSTANTS = {

@@ -1,6 +1,6 @@
 // What the `java` command does once the VM is up. The library's LauncherHelper finds and checks the main class.
-import { type JavaClass, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { mainThreadGroup } from './boot.ts';
 import { attachCurrentThread } from './threads.ts';
 

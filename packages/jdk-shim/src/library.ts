@@ -1,6 +1,6 @@
-import type { HiddenField, JavaClass, Task } from '@tazza/loader/internal';
-import { classModifiers } from '@tazza/natives/internal';
-import type { Library, Runtime } from '@tazza/runtime/internal';
+import type { HiddenField, JavaClass, Task } from '@tazza/loader';
+import { classModifiers } from '@tazza/natives';
+import type { Library, Runtime } from '@tazza/runtime';
 import { mainThreadGroup } from './boot.ts';
 import { InvokeLinker } from './invoke/index.ts';
 import { attachCurrentThread, threadFields } from './threads.ts';

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import { type Runtime, Thrown } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { type Runtime, Thrown } from '@tazza/runtime';
 
 const AGENT = 'jdk/internal/agent/Agent';
 

@@ -1,5 +1,5 @@
-import { type Host, type Locale, stringArray } from '@tazza/natives/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type Host, type Locale, stringArray } from '@tazza/natives';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 
 /** A JDK whose class library a VM runs. */
 export interface Jdk {

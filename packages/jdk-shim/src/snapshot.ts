@@ -1,7 +1,7 @@
 // What a start-up snapshot may hold, and how one is fitted to the run that restores it.
-import type { Task } from '@tazza/loader/internal';
-import { reopenImage } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { reopenImage } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { PropertySources } from './properties.ts';
 import { LIBRARY_PROPERTY, type SnapshotPlan } from './snapshot-plan.ts';
 

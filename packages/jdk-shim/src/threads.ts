@@ -1,5 +1,5 @@
-import { langError, type Task } from '@tazza/loader/internal';
-import { type NativeTable, type Runtime, ThreadStatus } from '@tazza/runtime/internal';
+import { langError, type Task } from '@tazza/loader';
+import { type NativeTable, type Runtime, ThreadStatus } from '@tazza/runtime';
 
 const NORM_PRIORITY = 5;
 

@@ -1,8 +1,8 @@
 // Before a snapshot for a run of javac, the source launcher compiles and runs a sample of the language. That leaves javac
 // loaded, verified, initialized and linked, which is most of the time that it takes over a small program.
-import type { Task } from '@tazza/loader/internal';
-import { closeImage, Host } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { closeImage, Host } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { callMain, loadMainClass } from './launcher.ts';
 import { sourceLauncher } from './source-launcher.ts';
 

@@ -2,9 +2,9 @@
 // the launcher, the class path, lambdas, streams, concatenation, reflection, printing and the end of a thread. It must
 // initialize no class that reads the clock, the environment or the time zone.
 import { Access, ClassWriter, type CodeWriter, type Handle, ReferenceKind } from '@tazza/classfile';
-import type { Task } from '@tazza/loader/internal';
-import { Host } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { Host } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { callMain, loadMainClass } from './launcher.ts';
 import { PropertySources } from './properties.ts';
 import { newClassPath, staticOf } from './snapshot.ts';

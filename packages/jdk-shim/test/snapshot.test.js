@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planSnapshots, PropertySources } from '../src/internal.ts';
+import { planSnapshots, PropertySources } from '../src/index.ts';
 
 function plan(properties, workingDirectory = '/here', exists = () => false) {
   return planSnapshots(

@@ -1,4 +1,4 @@
-import type { JavaClass, LoaderData, Method } from '@tazza/loader/internal';
+import type { JavaClass, LoaderData, Method } from '@tazza/loader';
 
 /** What one piece of compiled code takes for granted. */
 export class Assumptions {

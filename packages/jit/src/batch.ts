@@ -4,8 +4,8 @@ import {
   HELPER_FUNCTIONS,
   HOST_FUNCTIONS,
   type Support,
-} from '@tazza/interpreter/semantics';
-import type { Runtime } from '@tazza/runtime/internal';
+} from '@tazza/semantics';
+import type { Runtime } from '@tazza/runtime';
 import { call, type DefinedFunction, type Expr, type FunctionRef, ModuleBuilder, type Signature } from '@tazza/wasm';
 import { writeEntryAdapter, writeInterpreterAdapter } from './emit/adapters.ts';
 import type { RelayTable } from './relays.ts';

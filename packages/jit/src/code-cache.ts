@@ -1,5 +1,5 @@
-import { type JavaClass, MethodRecord } from '@tazza/loader/internal';
-import type { CompiledCall } from '@tazza/runtime/internal';
+import { type JavaClass, MethodRecord } from '@tazza/loader';
+import type { CompiledCall } from '@tazza/runtime';
 import type { CodeTable } from './batch.ts';
 import type { CompiledCode } from './compile.ts';
 import type { Site } from './sites.ts';

@@ -1,6 +1,6 @@
-import { ENTRY_SIGNATURE } from '@tazza/interpreter/semantics';
-import type { Method } from '@tazza/loader/internal';
-import type { CallDecision } from '@tazza/runtime/internal';
+import { ENTRY_SIGNATURE } from '@tazza/semantics';
+import type { Method } from '@tazza/loader';
+import type { CallDecision } from '@tazza/runtime';
 import type { Assumptions } from './assumptions.ts';
 import type { Batch } from './batch.ts';
 import { signatureOf } from './emit/adapters.ts';

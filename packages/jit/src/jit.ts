@@ -1,6 +1,6 @@
-import type { CompilerSupport } from '@tazza/interpreter/semantics';
-import { type JavaClass, langError, type LoaderData, type Method, MethodRecord } from '@tazza/loader/internal';
-import { type CompiledCall, type Compiler, Globals, type Runtime, Status } from '@tazza/runtime/internal';
+import type { CompilerSupport } from '@tazza/semantics';
+import { type JavaClass, langError, type LoaderData, type Method, MethodRecord } from '@tazza/loader';
+import { type CompiledCall, type Compiler, Globals, type Runtime, Status } from '@tazza/runtime';
 import { Batch, CodeTable } from './batch.ts';
 import { CodeCache, type Installed } from './code-cache.ts';
 import { compile, type CompiledCode } from './compile.ts';

@@ -1,20 +1,27 @@
 // The macros that only compiled code needs.
 import { Header } from '@tazza/heap-gc';
 import {
+  canStore,
   classOf,
   elementBase,
   enterMonitor,
   exitMonitor,
   global,
+  type IntrinsicContext,
   isLastMonitor,
   lookUpImt,
   mirrorOf,
+  newArray,
+  refill,
+  setGlobal,
+  spend,
+  storeReference,
+  targetOfHandle,
+  targetOfMember,
   unlessOwnedOrFree,
-} from '@tazza/interpreter/semantics';
-import { canStore, newArray, refill, setGlobal, spend, storeReference } from '@tazza/interpreter/semantics';
-import { targetOfHandle, targetOfMember } from '@tazza/interpreter/semantics';
-import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader/internal';
-import { PIECE_BYTES, SCRATCH, Status } from '@tazza/runtime/internal';
+} from '@tazza/semantics';
+import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader';
+import { PIECE_BYTES, SCRATCH, Status } from '@tazza/runtime';
 import {
   add,
   and,
@@ -45,7 +52,6 @@ import {
   when,
   whileLoop,
 } from '@tazza/wasm';
-import type { IntrinsicContext } from '@tazza/interpreter/semantics';
 
 /** One fuel pays for `1 << NODES_PER_FUEL_SHIFT` nodes of the graph. */
 export const NODES_PER_FUEL_SHIFT = 4;

@@ -1,7 +1,7 @@
 import { type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
-import { type CompilerSupport, type Intrinsic, intrinsicOf } from '@tazza/interpreter/semantics';
-import { type Method, MethodRecord } from '@tazza/loader/internal';
-import { handlerCounter, MethodKind } from '@tazza/runtime/internal';
+import { type CompilerSupport, type Intrinsic, intrinsicOf } from '@tazza/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { handlerCounter, MethodKind } from '@tazza/runtime';
 import { AssignedVariables } from './parse/assigned-variables.ts';
 import { ControlFlow } from './parse/control-flow.ts';
 import { Liveness } from './parse/liveness.ts';

@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import type { RuntimeEvents } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import type { RuntimeEvents } from '@tazza/runtime';
 import type { CompiledCode } from './compile.ts';
 
 export interface JitListener {

@@ -1,8 +1,8 @@
 // What the runtime needs to turn a compiled frame back into interpreter frames.
 import { Access } from '@tazza/classfile';
 import type { Memory } from '@tazza/heap-gc';
-import type { JavaClass, Method } from '@tazza/loader/internal';
-import { findHandler, Globals, type Runtime, SCRATCH } from '@tazza/runtime/internal';
+import type { JavaClass, Method } from '@tazza/loader';
+import { findHandler, Globals, type Runtime, SCRATCH } from '@tazza/runtime';
 import type { ExitCause } from './graph/ir.ts';
 
 /** Where the word of a slot comes from. A slot with no source is zero. */

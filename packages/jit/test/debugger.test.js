@@ -1,5 +1,5 @@
 // What a debugger finds in frames that were compiled must be what the interpreter has had in them.
-import { SlotType, ThreadRecord } from '@tazza/runtime/internal';
+import { SlotType, ThreadRecord } from '@tazza/runtime';
 import { expect, test } from 'vitest';
 import { FakeVm } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, TIERS } from './fake-vm.js';

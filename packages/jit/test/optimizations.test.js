@@ -1,6 +1,6 @@
 // Each optimization shows in the code's exits, its size or what it allocates, and gives way when its guess fails.
 import { Access } from '@tazza/classfile';
-import { Globals } from '@tazza/runtime/internal';
+import { Globals } from '@tazza/runtime';
 import { describe, expect, test } from 'vitest';
 import { create, STATIC, type } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, repeat, TIERS } from './fake-vm.js';

@@ -1,5 +1,5 @@
-import { langError, type LoaderData, type Method, type Task } from '@tazza/loader/internal';
-import type { Native, Runtime, Value } from '@tazza/runtime/internal';
+import { langError, type LoaderData, type Method, type Task } from '@tazza/loader';
+import type { Native, Runtime, Value } from '@tazza/runtime';
 import { reportCrashes } from './crashes.ts';
 import { textAt } from './env/arguments.ts';
 import { foreignNative } from './foreign/index.ts';

@@ -1,5 +1,5 @@
 // The functions of `JavaVM`, and the threads that C starts (JNI Specification, chapter 5).
-import type { Task } from '@tazza/loader/internal';
+import type { Task } from '@tazza/loader';
 import { textAt, Words } from './env/arguments.ts';
 import type { Environment } from './env/environment.ts';
 import { type JniFunction, type JniFunctions, Status, STATUS } from './env/functions.ts';

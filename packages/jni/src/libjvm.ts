@@ -1,5 +1,5 @@
 // The JDK's own libraries link to `libjvm.so`, and so do some others. This stands in for it, so HotSpot is never loaded.
-import { langError } from '@tazza/loader/internal';
+import { langError } from '@tazza/loader';
 import { INVOCATION_FUNCTIONS } from './invocation.ts';
 import { writeSharedObject } from './machine/elf.ts';
 import { Misuse } from './misuse.ts';

@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import type { Native, Runtime, Value } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import type { Native, Runtime, Value } from '@tazza/runtime';
 import type { Environment } from './env/environment.ts';
 import { letterOf } from './env/functions.ts';
 import { RefType } from './env/references.ts';

@@ -1,5 +1,5 @@
-import type { Field, Method, Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Field, Method, Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import type { MappedRange } from './machine/process-memory.ts';
 import type { Platform } from './platform.ts';
 

@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import type { Environment } from './env/environment.ts';
 import { Misuse } from './misuse.ts';
 

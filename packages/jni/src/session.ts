@@ -1,14 +1,6 @@
 import { HeapExhausted } from '@tazza/heap-gc';
-import { type Field, type JavaClass, JavaError, langError, type Method, type Task } from '@tazza/loader/internal';
-import {
-  type JavaThread,
-  type Native,
-  type Runtime,
-  SAFEPOINT,
-  SUSPEND,
-  Thrown,
-  type Value,
-} from '@tazza/runtime/internal';
+import { type Field, type JavaClass, JavaError, langError, type Method, type Task } from '@tazza/loader';
+import { type JavaThread, type Native, type Runtime, SAFEPOINT, SUSPEND, Thrown, type Value } from '@tazza/runtime';
 import { Arguments } from './env/arguments.ts';
 import { Environment } from './env/environment.ts';
 import { type JniFunction, type Outcome, Status, STATUS } from './env/functions.ts';

@@ -2,7 +2,7 @@
 import { Access, ClassWriter } from '@tazza/classfile';
 import { Memory } from '@tazza/heap-gc';
 import * as verifier from '@tazza/verifier';
-import { Classes, JavaError, langError, Linker, MethodArea, NativeMemory, Resolver, runNow } from '../src/internal.ts';
+import { Classes, JavaError, langError, Linker, MethodArea, NativeMemory, Resolver, runNow } from '../src/index.ts';
 
 export const { Public, Private, Protected, Static, Final, Abstract } = Access;
 export const OBJECT = 'java/lang/Object';

@@ -1,7 +1,7 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { ClassTrait, layOutStatics } from '../src/internal.ts';
+import { ClassTrait, layOutStatics } from '../src/index.ts';
 import { FakeVm, OBJECT, program, Protected, Static, type } from './fake-vm.js';
 
 const SIZES = { Z: 1, B: 1, C: 2, S: 2, I: 4, F: 4, J: 8, D: 8, '[I': 4, 'LA;': 4 };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ClassState, runNow } from '../src/internal.ts';
+import { ClassState, runNow } from '../src/index.ts';
 import { anInterface, errorOf, FakeVm, Final, OBJECT, program, Public, Static, type } from './fake-vm.js';
 
 describe('loading', () => {

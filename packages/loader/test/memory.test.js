@@ -1,7 +1,7 @@
 import { Memory } from '@tazza/heap-gc';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Arena, hashOf, NativeMemory, readSymbol, readWords, SymbolTable } from '../src/internal.ts';
+import { Arena, hashOf, NativeMemory, readSymbol, readWords, SymbolTable } from '../src/index.ts';
 import { errorOf } from './fake-vm.js';
 
 const RANGE = 2 ** 20;

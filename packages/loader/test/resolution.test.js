@@ -1,7 +1,18 @@
 import { describe, expect, it } from 'vitest';
-import { nestHostOf, runNow } from '../src/internal.ts';
-import { anInterface, errorOf, FakeVm, Final, OBJECT, Private, program, Protected } from './fake-vm.js';
-import { Public, Static, type } from './fake-vm.js';
+import { nestHostOf, runNow } from '../src/index.ts';
+import {
+  anInterface,
+  errorOf,
+  FakeVm,
+  Final,
+  OBJECT,
+  Private,
+  program,
+  Protected,
+  Public,
+  Static,
+  type,
+} from './fake-vm.js';
 
 /** Resolves a reference in the first class, and gives the holder of what it finds, or the error. */
 function resolve([from, ...others], kind, owner, name) {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { selectMethod, selectSpecial } from '../src/internal.ts';
+import { selectMethod, selectSpecial } from '../src/index.ts';
 import { Abstract, anInterface, errorOf, Private, program, Protected, Public, Static, type } from './fake-vm.js';
 
 const declares = (name, flags, superName, interfaces) =>

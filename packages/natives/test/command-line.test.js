@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { JavaError } from '@tazza/loader/internal';
+import { JavaError } from '@tazza/loader';
 import { expect, test } from 'vitest';
 import { parseArguments, splitWords } from '../src/io/management/command-line.ts';
 

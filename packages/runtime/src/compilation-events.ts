@@ -1,4 +1,4 @@
-import type { Method } from '@tazza/loader/internal';
+import type { Method } from '@tazza/loader';
 
 /** What the compiler did with a call whose target it knew. */
 export interface CallDecision {

@@ -1,5 +1,5 @@
 import { Tag } from '@tazza/classfile';
-import { type JavaClass, outcomeIn, poolSlot, saveFailure, saveOutcome, type Task } from '@tazza/loader/internal';
+import { type JavaClass, outcomeIn, poolSlot, saveFailure, saveOutcome, type Task } from '@tazza/loader';
 import type { Runtime } from './runtime.ts';
 
 /**

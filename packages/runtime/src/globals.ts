@@ -1,5 +1,5 @@
 import { defineRecord, HEAP_STATE_BYTES } from '@tazza/heap-gc';
-import { MethodAreaRecord } from '@tazza/loader/internal';
+import { MethodAreaRecord } from '@tazza/loader';
 
 /** Memory below this stays zero, so that a load through null or an empty link reads 0. */
 const GLOBALS_START = 1024;

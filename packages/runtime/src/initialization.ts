@@ -1,5 +1,5 @@
 import { Access, Tag } from '@tazza/classfile';
-import { ClassRecord, ClassState, type JavaClass, JavaError, langError, type Task } from '@tazza/loader/internal';
+import { ClassRecord, ClassState, type JavaClass, JavaError, langError, type Task } from '@tazza/loader';
 import { Thrown } from './exceptions/thrown.ts';
 import type { Runtime } from './runtime.ts';
 import { Call, SUSPEND } from './tasks.ts';

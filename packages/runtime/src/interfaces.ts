@@ -1,11 +1,4 @@
-import {
-  type HiddenField,
-  type JavaClass,
-  type LoaderData,
-  type Method,
-  MethodRecord,
-  type Task,
-} from '@tazza/loader/internal';
+import { type HiddenField, type JavaClass, type LoaderData, type Method, MethodRecord, type Task } from '@tazza/loader';
 import type { JavaThread } from './threads/thread.ts';
 
 /** Bits of `MethodRecord.kind`, which the engine sets when it prepares a method. */

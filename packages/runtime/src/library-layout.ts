@@ -1,4 +1,4 @@
-import type { JavaClass } from '@tazza/loader/internal';
+import type { JavaClass } from '@tazza/loader';
 import { Globals } from './globals.ts';
 import type { Runtime } from './runtime.ts';
 

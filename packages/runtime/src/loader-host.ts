@@ -8,7 +8,7 @@ import {
   type RuntimeModule,
   type SavedError,
   type Task,
-} from '@tazza/loader/internal';
+} from '@tazza/loader';
 import { noteLayout } from './library-layout.ts';
 import type { Runtime } from './runtime.ts';
 

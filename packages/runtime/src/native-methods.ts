@@ -1,5 +1,5 @@
 import { slotSize } from '@tazza/classfile';
-import { langError, type Method, MethodRecord, type Task } from '@tazza/loader/internal';
+import { langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import { FrameRecord } from './frames/stack.ts';
 import { Globals, SCRATCH } from './globals.ts';
 import { CODE_SCALE } from './interfaces.ts';

@@ -1,5 +1,5 @@
 import type { CollectionEvent, HeapOptions, Memory } from '@tazza/heap-gc';
-import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader/internal';
+import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } from '@tazza/loader';
 import type { CompilationEvent } from './compilation-events.ts';
 import type { HashGenerator } from './globals.ts';
 import type { Engine, EventLoop, Library } from './interfaces.ts';

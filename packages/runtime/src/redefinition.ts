@@ -1,5 +1,5 @@
 import type { ClassFile } from '@tazza/classfile';
-import { alignWith, ClassVersion, type JavaClass, MethodRecord, redefine, type Task } from '@tazza/loader/internal';
+import { alignWith, ClassVersion, type JavaClass, MethodRecord, redefine, type Task } from '@tazza/loader';
 import { FrameRecord } from './frames/stack.ts';
 import { MethodKind } from './interfaces.ts';
 import type { Runtime } from './runtime.ts';

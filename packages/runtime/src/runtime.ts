@@ -13,7 +13,7 @@ import {
   selectMethod,
   SymbolTable,
   type Task,
-} from '@tazza/loader/internal';
+} from '@tazza/loader';
 import { Backtraces } from './exceptions/backtrace.ts';
 import { Throwables } from './exceptions/throwables.ts';
 import type { Frame } from './frames/stack.ts';

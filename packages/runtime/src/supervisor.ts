@@ -1,4 +1,4 @@
-import type { JavaClass, LoaderData, Method } from '@tazza/loader/internal';
+import type { JavaClass, LoaderData, Method } from '@tazza/loader';
 import type { JavaThread } from './threads/thread.ts';
 
 /** `MethodRecord.probes` points at a byte for each bytecode index. This many lie before it, for the prologue. */

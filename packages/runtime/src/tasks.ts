@@ -1,5 +1,5 @@
 import { HeapExhausted } from '@tazza/heap-gc';
-import { JavaError, langError, type Method, MethodRecord, type Task } from '@tazza/loader/internal';
+import { JavaError, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import { dispatchException } from './exceptions/dispatch.ts';
 import { Thrown } from './exceptions/thrown.ts';
 import { FrameRecord, type JavaStack } from './frames/stack.ts';

@@ -2,7 +2,7 @@
 // run tasks.
 import { Access, ClassWriter } from '@tazza/classfile';
 import { builtInCollectors, Memory, reservationFor } from '@tazza/heap-gc';
-import { BLOCKED, Runtime, SUSPEND } from '../src/internal.ts';
+import { BLOCKED, Runtime, SUSPEND } from '../src/index.ts';
 
 const MiB = 2 ** 20;
 const OBJECT = 'Ljava/lang/Object;';

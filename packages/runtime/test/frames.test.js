@@ -1,6 +1,6 @@
 import { Access, ClassWriter } from '@tazza/classfile';
 import { expect, test } from 'vitest';
-import { FrameTypes, SlotType } from '../src/internal.ts';
+import { FrameTypes, SlotType } from '../src/index.ts';
 import { fakeVm } from './fake-vm.js';
 
 const { None, I, J, A } = SlotType;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ThreadStatus } from '../src/internal.ts';
+import { ThreadStatus } from '../src/index.ts';
 import { blocking, fakeVm, newObject, spawn } from './fake-vm.js';
 
 function interrupt(vm, { thread }) {

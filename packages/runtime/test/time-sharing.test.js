@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Globals } from '../src/internal.ts';
+import { Globals } from '../src/index.ts';
 import { Fuel } from '../src/threads/fuel.ts';
 import { TimeSharing } from '../src/threads/time-sharing.ts';
 

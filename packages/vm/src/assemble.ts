@@ -8,10 +8,10 @@ import {
   PropertySources,
   replacements,
   shimNatives,
-} from '@tazza/jdk-shim/internal';
-import { type ClassSource, JImage, VmError } from '@tazza/loader/internal';
-import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives/internal';
-import { Runtime } from '@tazza/runtime/internal';
+} from '@tazza/jdk-shim';
+import { type ClassSource, JImage, VmError } from '@tazza/loader';
+import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives';
+import { Runtime } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
 import { refill } from './hollow-classes.ts';
 import { type Layout, planLayout } from './layout.ts';

@@ -1,8 +1,8 @@
 import type { Interpreter } from '@tazza/interpreter';
 import { type CompiledCode, Jit, type JitListener } from '@tazza/jit';
-import type { Method } from '@tazza/loader/internal';
-import { codeCacheLimit } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { codeCacheLimit } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from './assemble.ts';
 
 /** javac spreads its time over thousands of methods, and on a small file it is done before compiling them has paid. */

@@ -1,6 +1,6 @@
 // Half of a snapshot would be class files, and a run reads few of them. So one that the JDK's image has is left as zeros,
 // but for its second word: where the image has it.
-import { ClassRecord, type JImage, type MethodArea } from '@tazza/loader/internal';
+import { ClassRecord, type JImage, type MethodArea } from '@tazza/loader';
 
 const POSITION = 4;
 

@@ -1,5 +1,5 @@
-export { VmError } from '@tazza/loader/internal';
-export type { Assertions, FlagDeclaration } from '@tazza/natives/internal';
+export { VmError } from '@tazza/loader';
+export type { Assertions, FlagDeclaration } from '@tazza/natives';
 export type { Cache, VmParts } from './assemble.ts';
 export {
   defaultOptions,

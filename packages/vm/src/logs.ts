@@ -1,6 +1,6 @@
 import { describeCollector, describePause, describePauseStart, type MemoryPool } from '@tazza/heap-gc';
-import type { JavaClass } from '@tazza/loader/internal';
-import type { Pause, Runtime } from '@tazza/runtime/internal';
+import type { JavaClass } from '@tazza/loader';
+import type { Pause, Runtime } from '@tazza/runtime';
 import { processorsOf, type VmParts } from './assemble.ts';
 import type { LogTagSet, LogWriter } from './options.ts';
 

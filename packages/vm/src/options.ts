@@ -1,6 +1,6 @@
 import { DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import type { JdwpOptions } from '@tazza/jdwp';
-import type { Assertions, FlagDeclaration } from '@tazza/natives/internal';
+import type { Assertions, FlagDeclaration } from '@tazza/natives';
 
 /** The sets of tags under which Tazza logs, all at the level `info`. */
 export const LOG_TAG_SETS = [

@@ -11,10 +11,10 @@ import {
   type SnapshotPlan,
   warmCompiler,
   warmUp,
-} from '@tazza/jdk-shim/internal';
-import { JImage, VmError } from '@tazza/loader/internal';
-import { attempt, holdsHostResources, Host, OpenFile, Quota, restoreIo, SystemError } from '@tazza/natives/internal';
-import type { JavaThread, Runtime } from '@tazza/runtime/internal';
+} from '@tazza/jdk-shim';
+import { JImage, VmError } from '@tazza/loader';
+import { attempt, holdsHostResources, Host, OpenFile, Quota, restoreIo, SystemError } from '@tazza/natives';
+import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
 import { hollowClasses } from './hollow-classes.ts';
 import { defaultOptions, type VmOptions } from './options.ts';

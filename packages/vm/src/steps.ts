@@ -1,7 +1,7 @@
 import { externalName } from '@tazza/classfile';
 import { HeapExhausted } from '@tazza/heap-gc';
-import { JavaError, type SavedError, type Task, VmError } from '@tazza/loader/internal';
-import { type JavaThread, type Runtime, Thrown } from '@tazza/runtime/internal';
+import { JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
+import { type JavaThread, type Runtime, Thrown } from '@tazza/runtime';
 
 /** An agent or a system class loader has ended the VM before it could run a program. */
 export class HaltedEarly extends VmError {

@@ -1,5 +1,5 @@
-import type { Host } from '@tazza/natives/internal';
-import type { EventLoop } from '@tazza/runtime/internal';
+import type { Host } from '@tazza/natives';
+import type { EventLoop } from '@tazza/runtime';
 
 /** 2025-01-01T00:00Z, in milliseconds. */
 const START = 1_735_689_600_000;

@@ -13,10 +13,10 @@ import {
   startAgent,
   startManagementAgent,
   wantsManagementAgent,
-} from '@tazza/jdk-shim/internal';
-import type { Task } from '@tazza/loader/internal';
-import { ContainerMetrics, Diagnostics } from '@tazza/natives/internal';
-import type { JavaThread, Runtime } from '@tazza/runtime/internal';
+} from '@tazza/jdk-shim';
+import type { Task } from '@tazza/loader';
+import { ContainerMetrics, Diagnostics } from '@tazza/natives';
+import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
 import { attachCompiler } from './compiler.ts';
 import { VmDiagnostics } from './diagnostics.ts';

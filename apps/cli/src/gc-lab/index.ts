@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CollectorError, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { loadCollector } from '@tazza/heap-gc/node';
 import type { Environment } from '@tazza/jdk-shim/node';
-import { parseCommandLine } from '../command-line.ts';
+import { parseCommandLine } from '@tazza/launcher';
 import { measure, type Results, RESULTS_FORMAT, type Run, withOverheads } from './metrics.ts';
 import { LAB_USAGE, labError, type LabOptions, parseLabOptions } from './options.ts';
 import { Progress } from './progress.ts';

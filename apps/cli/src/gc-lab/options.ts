@@ -1,7 +1,6 @@
 import { parseArgs } from 'node:util';
 import { builtInCollectors } from '@tazza/heap-gc';
-import { parseSize } from '../flags/parse-flag.ts';
-import { UsageError } from '../usage-error.ts';
+import { parseSize, UsageError } from '@tazza/launcher';
 
 export const LAB_USAGE = `Usage: tazza gc-lab [--gc NAME,...] [--heap SIZE,...] [--out FOLDER] -- JAVA_ARGS
 

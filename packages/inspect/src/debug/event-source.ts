@@ -1,4 +1,4 @@
-import type { JavaClass, LoaderData, Method } from '@tazza/loader/internal';
+import type { JavaClass, LoaderData, Method } from '@tazza/loader';
 import {
   exitMonitors,
   FrameRecord,
@@ -9,7 +9,7 @@ import {
   Stub,
   type Supervisor,
   ThreadRecord,
-} from '@tazza/runtime/internal';
+} from '@tazza/runtime';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
 import { runsNatively } from '../stack-frame.ts';

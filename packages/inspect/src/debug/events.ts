@@ -1,4 +1,4 @@
-import type { Field, JavaClass, Method } from '@tazza/loader/internal';
+import type { Field, JavaClass, Method } from '@tazza/loader';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { JavaValue } from '../values.ts';
 

@@ -7,8 +7,8 @@ import {
   localAccess,
   Opcode,
 } from '@tazza/classfile';
-import type { JavaClass, Method } from '@tazza/loader/internal';
-import { resolvedClass, type Runtime, walkStack } from '@tazza/runtime/internal';
+import type { JavaClass, Method } from '@tazza/loader';
+import { resolvedClass, type Runtime, walkStack } from '@tazza/runtime';
 import { runsNatively } from '../stack-frame.ts';
 import type { Location } from './events.ts';
 import { locationOf } from './instruction-events.ts';

@@ -1,7 +1,7 @@
 // What the running thread is about to do, read from its top frame.
 import { type CodeAttribute, Opcode, slotSize, u2 } from '@tazza/classfile';
-import type { Field, JavaClass, Method } from '@tazza/loader/internal';
-import { readSlot, resolvedClass } from '@tazza/runtime/internal';
+import type { Field, JavaClass, Method } from '@tazza/loader';
+import { readSlot, resolvedClass } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
 import { runsNatively } from '../stack-frame.ts';
 import type { JavaValue } from '../values.ts';

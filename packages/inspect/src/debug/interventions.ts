@@ -1,5 +1,5 @@
 import { Access, type CodeAttribute } from '@tazza/classfile';
-import { type JavaClass, langError, type Method, MethodRecord, type Task } from '@tazza/loader/internal';
+import { type JavaClass, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import {
   argumentTypes,
   BLOCKED,
@@ -14,7 +14,7 @@ import {
   SUSPEND,
   type Value,
   writeSlot,
-} from '@tazza/runtime/internal';
+} from '@tazza/runtime';
 import { InspectionError } from '../errors.ts';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';

@@ -1,6 +1,6 @@
 import { branchTargets, type CodeAttribute, fallsThrough, instructionLength, Opcode, u2 } from '@tazza/classfile';
-import { type Field, type JavaClass, lookUpField, type Method, MethodRecord } from '@tazza/loader/internal';
-import { PROBE_PADDING, type Runtime } from '@tazza/runtime/internal';
+import { type Field, type JavaClass, lookUpField, type Method, MethodRecord } from '@tazza/loader';
+import { PROBE_PADDING, type Runtime } from '@tazza/runtime';
 import { InspectionError } from '../errors.ts';
 import type { Location } from './events.ts';
 

@@ -1,5 +1,5 @@
-import { ClassState, type JavaClass, type LoaderData, type Method } from '@tazza/loader/internal';
-import { type JavaThread, ThreadRecord, TRACES_CALLS } from '@tazza/runtime/internal';
+import { ClassState, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
+import { type JavaThread, ThreadRecord, TRACES_CALLS } from '@tazza/runtime';
 import { currentVersionOf } from '../classes.ts';
 import type { Inspector } from '../inspector.ts';
 import type { DebugEvent, Location, Request, RequestSpec } from './events.ts';

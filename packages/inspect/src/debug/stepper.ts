@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import { FrameRecord, type JavaThread, Stub } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { FrameRecord, type JavaThread, Stub } from '@tazza/runtime';
 import { runsNatively } from '../stack-frame.ts';
 import type { StepSpec } from './events.ts';
 

@@ -1,4 +1,4 @@
-import type { JavaThread, Runtime } from '@tazza/runtime/internal';
+import type { JavaThread, Runtime } from '@tazza/runtime';
 
 /** Counts of suspensions, as in JDWP: a thread runs once it has been resumed as often as it was suspended. */
 export class Suspension {

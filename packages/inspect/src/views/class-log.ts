@@ -1,6 +1,6 @@
 import { externalName } from '@tazza/classfile';
-import { type ClassListener, ClassRecord, type JavaClass, JavaError, type LoaderData } from '@tazza/loader/internal';
-import { type Runtime, Thrown } from '@tazza/runtime/internal';
+import { type ClassListener, ClassRecord, type JavaClass, JavaError, type LoaderData } from '@tazza/loader';
+import { type Runtime, Thrown } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
 import { viewPoolEntry } from './constant-pool.ts';
 import { loaderName } from './loader-names.ts';

@@ -1,7 +1,7 @@
 // What the library's collections hold, read from their fields. Objects are addresses here.
 import { Header } from '@tazza/heap-gc';
-import type { JavaClass } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { JavaClass } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** An element, or a key and its value. */
 export type Item = readonly [element: number] | readonly [key: number, value: number];

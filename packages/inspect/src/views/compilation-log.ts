@@ -1,5 +1,5 @@
-import { type Method, MethodRecord } from '@tazza/loader/internal';
-import type { CallDecision, CompilationEvent } from '@tazza/runtime/internal';
+import { type Method, MethodRecord } from '@tazza/loader';
+import type { CallDecision, CompilationEvent } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
 import { MethodTimes } from './method-times.ts';
 import { isFileAtHand, isOfProgram, loadedClasses, methodLabel } from './names.ts';

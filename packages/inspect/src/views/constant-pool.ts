@@ -1,5 +1,5 @@
 import { describeConstant, externalName, Tag } from '@tazza/classfile';
-import { ClassRecord, type Field, type JavaClass, JavaError, outcomeIn } from '@tazza/loader/internal';
+import { ClassRecord, type Field, type JavaClass, JavaError, outcomeIn } from '@tazza/loader';
 import { methodLabel, sourceName, withoutPackage } from './names.ts';
 
 /** An entry of a run-time constant pool (JVMS 5.1). */

@@ -1,5 +1,5 @@
-import type { JavaClass } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { JavaClass } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { withoutPackage } from './names.ts';
 
 /** The names that loaders have been shown by. */

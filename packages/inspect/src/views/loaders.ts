@@ -1,5 +1,5 @@
-import { ClassState, ClassTrait, type JavaClass } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { ClassState, ClassTrait, type JavaClass } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
 import { viewPool } from './constant-pool.ts';
 import { loaderName, ownLoaderName } from './loader-names.ts';

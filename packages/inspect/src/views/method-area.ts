@@ -1,5 +1,5 @@
 import { typeName } from '@tazza/classfile';
-import { ClassRecord, type Field, ImtEntry, type JavaClass, type Method, MethodRecord } from '@tazza/loader/internal';
+import { ClassRecord, type Field, ImtEntry, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
 import type { Inspector } from '../inspector.ts';
 import { type PoolEntry, viewPool } from './constant-pool.ts';
 import { loaderName, ownLoaderName } from './loader-names.ts';

@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import { FrameRecord, type JavaThread, type Runtime, type SliceObserver } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { FrameRecord, type JavaThread, type Runtime, type SliceObserver } from '@tazza/runtime';
 import { isOfProgram } from './names.ts';
 
 /** Charges each slice to the method in which it runs out. Counts cannot say what is hot: full code keeps none. */

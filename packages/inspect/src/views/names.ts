@@ -1,6 +1,6 @@
 import { Access, typeName } from '@tazza/classfile';
-import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** A class, as plain data. */
 export interface ClassName {

@@ -1,4 +1,4 @@
-import type { RuntimeEvents } from '@tazza/runtime/internal';
+import type { RuntimeEvents } from '@tazza/runtime';
 
 /** Adds a listener after the one that an event already has. Returns what removes it. */
 export function listen<Name extends keyof RuntimeEvents>(

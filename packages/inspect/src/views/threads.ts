@@ -1,5 +1,5 @@
 import { externalName } from '@tazza/classfile';
-import { LockGraph } from '@tazza/runtime/internal';
+import { LockGraph } from '@tazza/runtime';
 import type { InspectedThread, ThreadState } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
 import type { FrameHandler, Slot, StackFrame, Variable } from '../stack-frame.ts';

@@ -1,6 +1,6 @@
 import { typeName } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
 import type { JavaValue } from '../values.ts';
 import { ownLoaderName } from './loader-names.ts';

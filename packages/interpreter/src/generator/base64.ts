@@ -1,7 +1,28 @@
 // Base64 (RFC 4648) on vectors: each lane of 32 bits holds one group, of three bytes or four characters.
-import { and, bind, eq, type Expr, geU, ifElse, increase, lane, load, type Local, ltU, Op, op, ret } from '@tazza/wasm';
-import { select, seq, shuffle, store, Type, when, whileLoop } from '@tazza/wasm';
-import { spend } from '../semantics/support.ts';
+import {
+  and,
+  bind,
+  eq,
+  type Expr,
+  geU,
+  ifElse,
+  increase,
+  lane,
+  load,
+  type Local,
+  ltU,
+  Op,
+  op,
+  ret,
+  select,
+  seq,
+  shuffle,
+  store,
+  Type,
+  when,
+  whileLoop,
+} from '@tazza/wasm';
+import { spend } from '@tazza/semantics';
 
 const everyByte = (value: Expr): Expr => op(Op.I8x16Splat, value);
 const union = (vectors: Expr[]): Expr => vectors.reduce((a, b) => op(Op.V128Or, a, b));

@@ -1,8 +1,19 @@
 // The helpers for BigInteger, whose digits are ints with the most significant first. Wasm has no product of 128 bits,
 // but a vector gives two of 64. So long numbers are multiplied by columns, whose products need no carry between them.
-import { SCRATCH } from '@tazza/runtime/internal';
-import { add, bind, type Expr, geU, i64, ifElse, increase, lane, load, type Local, ltU, mul } from '@tazza/wasm';
+import { SCRATCH } from '@tazza/runtime';
 import {
+  add,
+  bind,
+  type Expr,
+  geU,
+  i64,
+  ifElse,
+  increase,
+  lane,
+  load,
+  type Local,
+  ltU,
+  mul,
   Op,
   op,
   or,
@@ -20,7 +31,7 @@ import {
   when,
   whileLoop,
 } from '@tazza/wasm';
-import { spend, type Support } from '../semantics/support.ts';
+import { spend, type Support } from '@tazza/semantics';
 
 /** With fewer digits in a factor, adding up the lanes of each column costs more than the vectors save. */
 const FEWEST_FOR_COLUMNS = 12;

@@ -1,6 +1,6 @@
 // The operations that call, enter and leave methods.
-import { ClassRecord, ClassTrait, MethodRecord } from '@tazza/loader/internal';
-import { FrameRecord } from '@tazza/runtime/internal';
+import { ClassRecord, ClassTrait, MethodRecord } from '@tazza/loader';
+import { FrameRecord } from '@tazza/runtime';
 import {
   add,
   and,
@@ -17,11 +17,20 @@ import {
   Op,
   op,
   or,
+  ret,
+  select,
+  seq,
+  set,
+  shl,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
 } from '@tazza/wasm';
-import { ret, select, seq, set, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { IntrinsicOutcome } from '../operations.ts';
-import * as objects from '../semantics/objects.ts';
-import { InterfaceCall, MANY_CLASSES } from '../semantics/prepared-code.ts';
+import * as objects from '@tazza/semantics';
+import { InterfaceCall, MANY_CLASSES } from '@tazza/semantics';
 import { type Handler, type Instruction, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 
 type Table = Record<string, Instruction>;

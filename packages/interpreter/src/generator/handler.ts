@@ -1,7 +1,24 @@
-import { CODE_SCALE } from '@tazza/runtime/internal';
-import { add, and, br, brIf, type Code, type Expr, type Label, load, type Local, Op, op, seq, set } from '@tazza/wasm';
-import { shrU, store, Type, when } from '@tazza/wasm';
-import type { Support } from '../semantics/support.ts';
+import { CODE_SCALE } from '@tazza/runtime';
+import {
+  add,
+  and,
+  br,
+  brIf,
+  type Code,
+  type Expr,
+  type Label,
+  load,
+  type Local,
+  Op,
+  op,
+  seq,
+  set,
+  shrU,
+  store,
+  Type,
+  when,
+} from '@tazza/wasm';
+import type { Support } from '@tazza/semantics';
 import type { Probes } from './probes.ts';
 
 /** The local `sp` lies this far below the stack pointer, since a load's offset cannot be negative. */

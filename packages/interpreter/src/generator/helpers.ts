@@ -1,7 +1,7 @@
 // The bodies of the functions that both tiers call.
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
-import { ClassRecord, MethodRecord } from '@tazza/loader/internal';
-import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime/internal';
+import { ClassRecord, MethodRecord } from '@tazza/loader';
+import { FrameRecord, HostStack, Status, Stub } from '@tazza/runtime';
 import {
   add,
   and,
@@ -16,14 +16,27 @@ import {
   ifElse,
   increase,
   load,
+  type Local,
+  ltS,
+  ltU,
+  ne,
+  or,
+  ret,
+  seq,
+  set,
+  shl,
+  store,
+  sub,
+  Type,
+  when,
+  whileLoop,
 } from '@tazza/wasm';
-import { type Local, ltS, ltU, ne, or, ret, seq, set, shl, store, sub, Type, when } from '@tazza/wasm';
-import { whileLoop } from '@tazza/wasm';
 import { Operation } from '../operations.ts';
-import { remainder } from '../semantics/exact-arithmetic.ts';
 import {
   classOf,
   elementBase,
+  global,
+  type HELPER_FUNCTIONS,
   identityHash,
   isInstance,
   isSubtype,
@@ -31,11 +44,15 @@ import {
   lookUpImt,
   newInstance,
   refill,
+  remainder,
   searchSecondaries,
+  setGlobal,
+  slowBarrier,
+  spend,
   storeReference,
+  type Support,
   unlessOwned,
-} from '../semantics/objects.ts';
-import { global, type HELPER_FUNCTIONS, setGlobal, slowBarrier, spend, type Support } from '../semantics/support.ts';
+} from '@tazza/semantics';
 import { BASE64_HELPERS } from './base64.ts';
 import { bigNumberHelpers } from './big-numbers.ts';
 import { vectorHelpers } from './vector-helpers.ts';

@@ -1,8 +1,8 @@
 // The operations that stay within a frame.
 import { OPCODES } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import { ClassRecord, ClassState } from '@tazza/loader/internal';
-import { CODE_SCALE, SHUFFLES } from '@tazza/runtime/internal';
+import { ClassRecord, ClassState } from '@tazza/loader';
+import { CODE_SCALE, SHUFFLES } from '@tazza/runtime';
 import {
   add,
   and,
@@ -20,13 +20,22 @@ import {
   ltU,
   mul,
   ne,
+  Op,
+  op,
+  or,
+  select,
+  seq,
+  set,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+  whileLoop,
 } from '@tazza/wasm';
-import { Op, op, or, select, seq, set, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
 import { BINARY_BRANCHES, LOADED_KINDS, STORED_KINDS, UNARY_BRANCHES } from '../operations.ts';
-import { ARITHMETIC, CONDITIONS, WASM_TYPES } from '../semantics/arithmetic.ts';
-import * as objects from '../semantics/objects.ts';
-import { Branch, Switch, SwitchCase } from '../semantics/prepared-code.ts';
-import { global } from '../semantics/support.ts';
+import { ARITHMETIC, Branch, CONDITIONS, global, Switch, SwitchCase, WASM_TYPES } from '@tazza/semantics';
+import * as objects from '@tazza/semantics';
 import { type Handler, type Instruction, SLOT_ACCESS } from './handler.ts';
 
 type Table = Record<string, Instruction>;

@@ -1,7 +1,7 @@
 import { parseMethodDescriptor } from '@tazza/classfile';
 import type { FastPaths } from '@tazza/heap-gc';
-import { MethodRecord } from '@tazza/loader/internal';
-import { FrameRecord, SCRATCH, STACK_SLACK, Status, typeLetter } from '@tazza/runtime/internal';
+import { MethodRecord } from '@tazza/loader';
+import { FrameRecord, SCRATCH, STACK_SLACK, Status, typeLetter } from '@tazza/runtime';
 import {
   add,
   and,
@@ -15,8 +15,6 @@ import {
   eqz,
   type Expr,
   type FunctionRef,
-} from '@tazza/wasm';
-import {
   gtU,
   jumpTable,
   type Label,
@@ -30,20 +28,27 @@ import {
   ret,
   select,
   seq,
+  set,
+  type Signature,
+  store,
+  sub,
+  tee,
+  Type,
+  when,
 } from '@tazza/wasm';
-import { set, type Signature, store, sub, tee, Type, when } from '@tazza/wasm';
 import { INTERPRETED_FUEL, IntrinsicOutcome, OPERATIONS, SlowReason } from '../operations.ts';
-import { WASM_TYPES } from '../semantics/arithmetic.ts';
-import { INTRINSICS } from '../semantics/intrinsics.ts';
-import { type RunName, RUNS } from '../semantics/runs.ts';
 import {
   ENTRY_SIGNATURE,
   global,
   HELPER_FUNCTIONS,
   HOST_FUNCTIONS,
+  INTRINSICS,
+  type RunName,
+  RUNS,
   setGlobal,
   type Support,
-} from '../semantics/support.ts';
+  WASM_TYPES,
+} from '@tazza/semantics';
 import { callInstructions } from './calls.ts';
 import { Handler, type Instruction, type Machine, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 import { helperBodies } from './helpers.ts';

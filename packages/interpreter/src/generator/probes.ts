@@ -1,10 +1,31 @@
 // What the interpreter does besides, once a debugger has attached.
-import { MethodRecord } from '@tazza/loader/internal';
-import { FrameRecord, StackRecord, ThreadRecord, TRACES_CALLS } from '@tazza/runtime/internal';
-import { add, and, type Code, eq, eqz, type Expr, geU, ifElse, load, type Local, ltU, ne, Op, op } from '@tazza/wasm';
-import { or, seq, set, store, sub, Type, when } from '@tazza/wasm';
+import { MethodRecord } from '@tazza/loader';
+import { FrameRecord, StackRecord, ThreadRecord, TRACES_CALLS } from '@tazza/runtime';
+import {
+  add,
+  and,
+  type Code,
+  eq,
+  eqz,
+  type Expr,
+  geU,
+  ifElse,
+  load,
+  type Local,
+  ltU,
+  ne,
+  Op,
+  op,
+  or,
+  seq,
+  set,
+  store,
+  sub,
+  Type,
+  when,
+} from '@tazza/wasm';
 import { Operation } from '../operations.ts';
-import { global } from '../semantics/support.ts';
+import { global } from '@tazza/semantics';
 
 /** In the saved pc of a frame: the instruction has had its chance to be reported. Any jump clears it. */
 export const REPORTED = 1;

@@ -15,9 +15,22 @@ import {
   ltU,
   memoryCopy,
   mul,
+  Op,
+  op,
+  or,
+  ret,
+  set,
+  shl,
+  shrU,
+  store,
+  sub,
+  tee,
+  Type,
+  v128,
+  when,
+  whileLoop,
 } from '@tazza/wasm';
-import { Op, op, or, ret, set, shl, shrU, store, sub, tee, Type, v128, when, whileLoop } from '@tazza/wasm';
-import { spend, spendOnBytes, type Support } from '../semantics/support.ts';
+import { spend, spendOnBytes, type Support } from '@tazza/semantics';
 
 const VECTOR = 16;
 /** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */

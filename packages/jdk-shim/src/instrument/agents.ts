@@ -1,5 +1,5 @@
-import { type ClassSource, type JavaClass, type LoaderData, packageOf, type Task } from '@tazza/loader/internal';
-import type { Handle, JavaThread, Runtime } from '@tazza/runtime/internal';
+import { type ClassSource, type JavaClass, type LoaderData, packageOf, type Task } from '@tazza/loader';
+import type { Handle, JavaThread, Runtime } from '@tazza/runtime';
 
 export const INSTRUMENTATION = 'sun/instrument/InstrumentationImpl';
 

@@ -1,7 +1,7 @@
 import { sizeOf } from '@tazza/heap-gc';
-import { type JavaClass, JavaError, langError, type LoaderData, type Task } from '@tazza/loader/internal';
-import { classArray } from '@tazza/natives/internal';
-import { type NativeTable, redefineClasses, type Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, JavaError, langError, type LoaderData, type Task } from '@tazza/loader';
+import { classArray } from '@tazza/natives';
+import { type NativeTable, redefineClasses, type Runtime } from '@tazza/runtime';
 import { type Agent, Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
 import { appendToClassPath, runAgent } from './start-agent.ts';
 

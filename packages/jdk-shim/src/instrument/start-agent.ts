@@ -1,5 +1,5 @@
-import { langError, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { langError, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
 
 const JAR_FILE = 'java/util/jar/JarFile';

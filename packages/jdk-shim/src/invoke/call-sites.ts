@@ -1,7 +1,7 @@
 // What the call sites that the VM links itself have in common.
 import { type CodeWriter, parseMethodDescriptor, ReferenceKind, slotSize, Tag } from '@tazza/classfile';
-import type { JavaClass, Task } from '@tazza/loader/internal';
-import { type Runtime, typeLetter } from '@tazza/runtime/internal';
+import type { JavaClass, Task } from '@tazza/loader';
+import { type Runtime, typeLetter } from '@tazza/runtime';
 
 const PREFIXES = { I: 'i', J: 'l', F: 'f', D: 'd', A: 'a' } as const;
 const BOOTSTRAP_PARAMETERS = 'Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;';

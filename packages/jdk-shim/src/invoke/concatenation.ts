@@ -1,7 +1,7 @@
 // String concatenation without StringConcatFactory, which takes milliseconds to link each new shape.
 import { Access, ClassWriter, type CodeWriter, MajorVersion, parameterSlots, Tag } from '@tazza/classfile';
-import type { JavaClass, Method, Task } from '@tazza/loader/internal';
-import type { LinkedCall, Runtime } from '@tazza/runtime/internal';
+import type { JavaClass, Method, Task } from '@tazza/loader';
+import type { LinkedCall, Runtime } from '@tazza/runtime';
 import { argumentsFor, loadParameter, resolveType, slotsOf } from './call-sites.ts';
 
 const OBJECT = 'Ljava/lang/Object;';

@@ -1,6 +1,6 @@
 import { Access, ClassWriter } from '@tazza/classfile';
-import type { Method, Task } from '@tazza/loader/internal';
-import type { LinkedCall, Runtime } from '@tazza/runtime/internal';
+import type { Method, Task } from '@tazza/loader';
+import type { LinkedCall, Runtime } from '@tazza/runtime';
 
 const CLASS_NAME = 'jdk/internal/foreign/abi/Downcall';
 

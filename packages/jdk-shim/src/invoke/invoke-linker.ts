@@ -1,7 +1,7 @@
 import { ReferenceKind, Tag } from '@tazza/classfile';
-import { describeMethod, type JavaClass, langError, type Method, type Task } from '@tazza/loader/internal';
-import { boxConstant, classArray, linkMember } from '@tazza/natives/internal';
-import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime/internal';
+import { describeMethod, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
+import { boxConstant, classArray, linkMember } from '@tazza/natives';
+import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { resolveType } from './call-sites.ts';
 import { linkConcatenation, planConcatenation } from './concatenation.ts';
 import { linkDowncall } from './downcalls.ts';

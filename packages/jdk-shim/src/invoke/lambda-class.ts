@@ -1,7 +1,7 @@
 import { Access, ClassWriter, type CodeWriter, MajorVersion } from '@tazza/classfile';
-import { type JavaClass, type Method, nestHostOf, type Task } from '@tazza/loader/internal';
-import { LAMBDA_FACTORY } from '@tazza/natives/internal';
-import type { LinkedCall, Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, type Method, nestHostOf, type Task } from '@tazza/loader';
+import { LAMBDA_FACTORY } from '@tazza/natives';
+import type { LinkedCall, Runtime } from '@tazza/runtime';
 import { loadParameter, prefixOf, slotsOf } from './call-sites.ts';
 import { type LambdaPlan, WRAPPERS } from './lambda-plan.ts';
 

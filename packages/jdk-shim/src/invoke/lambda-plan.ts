@@ -1,7 +1,7 @@
 // Recognizes the lambda expressions and method references that need nothing unusual of LambdaMetafactory.
 import { Access, ReferenceKind, Tag } from '@tazza/classfile';
-import type { JavaClass, Method, Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { JavaClass, Method, Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { argumentsFor, type MethodType, resolveType } from './call-sites.ts';
 
 export const WRAPPERS: Readonly<Record<string, string | undefined>> = {

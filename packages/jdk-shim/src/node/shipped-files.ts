@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { JarSource, JImage } from '@tazza/loader/internal';
+import { JarSource, JImage } from '@tazza/loader';
 import { openFile } from '@tazza/loader/node';
 import { publicRootsOf } from './public-roots.ts';
 import { STAND_INS } from './stand-ins.ts';

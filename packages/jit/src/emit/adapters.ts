@@ -1,8 +1,8 @@
 // Calls between the tiers. Compiled code takes its arguments, then its method's record, then what is left of the host's
 // stack. So a method that is not compiled can be called in the same way, through an adapter for its signature.
-import { global, setGlobal, STORAGE, type Support, WASM_TYPES } from '@tazza/interpreter/semantics';
-import { type Method, MethodRecord } from '@tazza/loader/internal';
-import { Status, typeLetter } from '@tazza/runtime/internal';
+import { global, setGlobal, STORAGE, type Support, WASM_TYPES } from '@tazza/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { Status, typeLetter } from '@tazza/runtime';
 import {
   add,
   bind,

@@ -1,7 +1,7 @@
 import { Access, instructionLength } from '@tazza/classfile';
-import { STORAGE } from '@tazza/interpreter/semantics';
-import type { JavaClass } from '@tazza/loader/internal';
-import { SCRATCH, SCRATCH_BYTES } from '@tazza/runtime/internal';
+import { STORAGE } from '@tazza/semantics';
+import type { JavaClass } from '@tazza/loader';
+import { SCRATCH, SCRATCH_BYTES } from '@tazza/runtime';
 import { type Code, type Expr, type Label, type Local, Op, set, store, Type } from '@tazza/wasm';
 import { type Exit, type FrameState, type Graph, Kind, type Node, type Slots } from '../graph/ir.ts';
 import { isWide } from '../parse/frame.ts';

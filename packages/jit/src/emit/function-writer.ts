@@ -1,5 +1,9 @@
-import { elementBase, global, type IntrinsicContext, isSubtype, classOf } from '@tazza/interpreter/semantics';
 import {
+  classOf,
+  elementBase,
+  global,
+  type IntrinsicContext,
+  isSubtype,
   newInstance,
   refill,
   setGlobal,
@@ -8,26 +12,40 @@ import {
   type Storage,
   storeReference,
   type Support,
-} from '@tazza/interpreter/semantics';
-import { ClassRecord, type JavaClass, type Method, MethodRecord } from '@tazza/loader/internal';
-import { HostStack, Status } from '@tazza/runtime/internal';
+} from '@tazza/semantics';
+import { ClassRecord, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
+import { HostStack, Status } from '@tazza/runtime';
 import {
   add,
   and,
   bind,
   br,
   call,
-  cold,
   type Code,
+  cold,
   type DefinedFunction,
   eq,
   eqz,
   type Expr,
-  shrU,
   i64,
+  type Label,
+  load,
+  type Local,
+  ltS,
+  Op,
+  op,
+  or,
+  ret,
+  seq,
+  set,
+  shrU,
+  type Signature,
+  store,
+  sub,
+  tee,
+  Type,
+  when,
 } from '@tazza/wasm';
-import { type Label, load, type Local, ltS, Op, op, or, ret, seq, set, type Signature, store, sub } from '@tazza/wasm';
-import { tee, Type, when } from '@tazza/wasm';
 import {
   type Block,
   type Exit,

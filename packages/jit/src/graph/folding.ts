@@ -1,5 +1,5 @@
 import { Header } from '@tazza/heap-gc';
-import { ARITHMETIC } from '@tazza/interpreter/semantics';
+import { ARITHMETIC } from '@tazza/semantics';
 import { Opcode } from '@tazza/classfile';
 import { Op, Type } from '@tazza/wasm';
 import { Kind, type Lowering, type Node } from './ir.ts';

@@ -1,7 +1,7 @@
 // The compiler's SSA form. No object moves and no other thread runs until compiled code unwinds, so a reference is a
 // plain i32, and `volatile` and monitors do not order memory.
-import type { IntrinsicContext, Storage } from '@tazza/interpreter/semantics';
-import type { Field, JavaClass, LoaderData, Method } from '@tazza/loader/internal';
+import type { IntrinsicContext, Storage } from '@tazza/semantics';
+import type { Field, JavaClass, LoaderData, Method } from '@tazza/loader';
 import { type Expr, Op, Type } from '@tazza/wasm';
 import type { Place } from '../sites.ts';
 

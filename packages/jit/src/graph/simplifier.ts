@@ -1,5 +1,5 @@
 import { Access } from '@tazza/classfile';
-import type { JavaClass } from '@tazza/loader/internal';
+import type { JavaClass } from '@tazza/loader';
 import { Op, Type } from '@tazza/wasm';
 import { fold, isClassWord, isLength } from './folding.ts';
 import { type Block, type Graph, Kind, type Node } from './ir.ts';

@@ -1,6 +1,6 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
-import { STORAGE, storageKind } from '@tazza/interpreter/semantics';
-import { ClassTrait, Field } from '@tazza/loader/internal';
+import { STORAGE, storageKind } from '@tazza/semantics';
+import { ClassTrait, Field } from '@tazza/loader';
 import type { Type } from '@tazza/wasm';
 import { actual, type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

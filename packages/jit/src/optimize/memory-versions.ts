@@ -1,4 +1,4 @@
-import { Field } from '@tazza/loader/internal';
+import { Field } from '@tazza/loader';
 import { type Alias, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
 
 /** Keys for what is changed wholesale. */

@@ -1,6 +1,6 @@
-import { STORAGE } from '@tazza/interpreter/semantics';
-import { Field } from '@tazza/loader/internal';
-import { Globals } from '@tazza/runtime/internal';
+import { STORAGE } from '@tazza/semantics';
+import { Field } from '@tazza/loader';
+import { Globals } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
 import { Simplifier } from '../graph/simplifier.ts';

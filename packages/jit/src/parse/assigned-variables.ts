@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import { FrameTypes, SlotType } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { FrameTypes, SlotType } from '@tazza/runtime';
 
 /** Stands in for `Liveness` under a debugger, which may read any local variable that has a value. */
 export class AssignedVariables {

@@ -1,16 +1,8 @@
 // Finds the method that a call runs: by what is known of the receiver, the class hierarchy or the profile.
 import { Opcode, parameterSlots, parseMethodDescriptor, u2 } from '@tazza/classfile';
-import { InterfaceCall, Linked, MANY_CLASSES } from '@tazza/interpreter/semantics';
-import {
-  ClassTrait,
-  type JavaClass,
-  JavaError,
-  type Method,
-  MethodRecord,
-  poolSlot,
-  trySelect,
-} from '@tazza/loader/internal';
-import { Globals, typeLetter } from '@tazza/runtime/internal';
+import { InterfaceCall, Linked, MANY_CLASSES } from '@tazza/semantics';
+import { ClassTrait, type JavaClass, JavaError, type Method, MethodRecord, poolSlot, trySelect } from '@tazza/loader';
+import { Globals, typeLetter } from '@tazza/runtime';
 import { Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

@@ -8,7 +8,7 @@ import {
   Opcode,
   s2,
 } from '@tazza/classfile';
-import { conditionOf } from '@tazza/interpreter/semantics';
+import { conditionOf } from '@tazza/semantics';
 
 /** `if…; iconst_1; goto; iconst_0`, or the other way round: how javac turns a condition into a value. */
 export const BOOLEAN_IDIOM_LENGTH = 8;

@@ -1,6 +1,6 @@
 // Handlers that have caught an exception are compiled. For any other, the runtime looks at the frames of an exit.
 import { Access, type CodeAttribute, type ExceptionHandler } from '@tazza/classfile';
-import { handlerCounter, resolvedClass } from '@tazza/runtime/internal';
+import { handlerCounter, resolvedClass } from '@tazza/runtime';
 import { Type } from '@tazza/wasm';
 import { Exit, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

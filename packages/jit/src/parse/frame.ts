@@ -1,6 +1,6 @@
 import type { CodeAttribute, ExceptionHandler } from '@tazza/classfile';
-import { wordIndexOf } from '@tazza/interpreter/semantics';
-import { type Method, MethodRecord } from '@tazza/loader/internal';
+import { wordIndexOf } from '@tazza/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
 import { Type } from '@tazza/wasm';
 import { FrameState, type Node, type Slots } from '../graph/ir.ts';
 import type { MethodFacts } from '../method-facts.ts';

@@ -1,7 +1,7 @@
 import { Header } from '@tazza/heap-gc';
-import { type CompilerSupport, STORAGE, type Storage } from '@tazza/interpreter/semantics';
-import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader/internal';
-import type { CallDecision, Runtime } from '@tazza/runtime/internal';
+import { type CompilerSupport, STORAGE, type Storage } from '@tazza/semantics';
+import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
+import type { CallDecision, Runtime } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { Assumptions } from '../assumptions.ts';
 import {
@@ -13,8 +13,11 @@ import {
   type FrameState,
   Graph,
   Kind,
+  type Lowering,
+  type Node,
+  type Slots,
+  type Terminator,
 } from '../graph/ir.ts';
-import type { Lowering, Node, Slots, Terminator } from '../graph/ir.ts';
 import { isLeafClass, Simplifier } from '../graph/simplifier.ts';
 import type { MethodFacts } from '../method-facts.ts';
 import type { Optimizations } from '../tuning.ts';

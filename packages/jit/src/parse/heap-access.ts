@@ -1,8 +1,8 @@
 // Fields, arrays and allocation.
 import { Access, instructionLength, MajorVersion, Opcode, u2 } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import { LONGEST_INLINE_ARRAY, STORAGE, type StorageKind, storageKind } from '@tazza/interpreter/semantics';
-import type { Field, JavaClass } from '@tazza/loader/internal';
+import { LONGEST_INLINE_ARRAY, STORAGE, type StorageKind, storageKind } from '@tazza/semantics';
+import type { Field, JavaClass } from '@tazza/loader';
 import { Op, Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

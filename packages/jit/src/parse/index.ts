@@ -1,6 +1,6 @@
-import { STORAGE, type StorageKind, WASM_TYPES } from '@tazza/interpreter/semantics';
-import type { Method } from '@tazza/loader/internal';
-import { SlotType, typeLetter } from '@tazza/runtime/internal';
+import { STORAGE, type StorageKind, WASM_TYPES } from '@tazza/semantics';
+import type { Method } from '@tazza/loader';
+import { SlotType, typeLetter } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { type Exit, FrameState, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

@@ -1,7 +1,7 @@
 import { Access } from '@tazza/classfile';
-import { WASM_TYPES } from '@tazza/interpreter/semantics';
-import { type Method, MethodRecord } from '@tazza/loader/internal';
-import { typeLetter } from '@tazza/runtime/internal';
+import { WASM_TYPES } from '@tazza/semantics';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { typeLetter } from '@tazza/runtime';
 import { Exit, Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { MethodFacts } from '../method-facts.ts';

@@ -1,8 +1,8 @@
 // The instructions that do not branch.
 import { localAccess, Opcode, OPCODES, s2, u2 } from '@tazza/classfile';
-import { ARITHMETIC, type Arithmetic, ARRAY_KINDS, Linked, WASM_TYPES } from '@tazza/interpreter/semantics';
-import { type Field, type JavaClass, lookUpField } from '@tazza/loader/internal';
-import { constantType, resolvedClass, SHUFFLES } from '@tazza/runtime/internal';
+import { ARITHMETIC, type Arithmetic, ARRAY_KINDS, Linked, WASM_TYPES } from '@tazza/semantics';
+import { type Field, type JavaClass, lookUpField } from '@tazza/loader';
+import { constantType, resolvedClass, SHUFFLES } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
 import { Kind, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

@@ -1,7 +1,7 @@
 // Most native methods are called through the interpreter, which gives them a frame. These need none.
-import { STORAGE, storageKind } from '@tazza/interpreter/semantics';
-import type { Method } from '@tazza/loader/internal';
-import { LONGEST_LEAF_RUN, SCRATCH } from '@tazza/runtime/internal';
+import { STORAGE, storageKind } from '@tazza/semantics';
+import type { Method } from '@tazza/loader';
+import { LONGEST_LEAF_RUN, SCRATCH } from '@tazza/runtime';
 import { load, Op, seq, store } from '@tazza/wasm';
 import type { Lowering, Node } from '../graph/ir.ts';
 import type { GraphBuilder } from './graph-builder.ts';

@@ -1,9 +1,9 @@
 // Methods of the class library that the compiler knows.
 import { Access } from '@tazza/classfile';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
-import { type Intrinsic, WASM_TYPES } from '@tazza/interpreter/semantics';
-import { ClassRecord, type JavaClass, type Method } from '@tazza/loader/internal';
-import { PIECE_BYTES, typeLetter } from '@tazza/runtime/internal';
+import { type Intrinsic, WASM_TYPES } from '@tazza/semantics';
+import { ClassRecord, type JavaClass, type Method } from '@tazza/loader';
+import { PIECE_BYTES, typeLetter } from '@tazza/runtime';
 import { Code, Op, seq, Type } from '@tazza/wasm';
 import { isClassWord } from '../graph/folding.ts';
 import { Exit, Kind, type Node } from '../graph/ir.ts';

@@ -1,6 +1,6 @@
 import { Access, branchTargets, type ExceptionHandler, instructionLength, Opcode, readSwitch } from '@tazza/classfile';
-import { Branch, conditionOf, Switch, SwitchCase, wordIndexOf } from '@tazza/interpreter/semantics';
-import { ClassTrait, MethodRecord } from '@tazza/loader/internal';
+import { Branch, conditionOf, Switch, SwitchCase, wordIndexOf } from '@tazza/semantics';
+import { ClassTrait, MethodRecord } from '@tazza/loader';
 import { Op } from '@tazza/wasm';
 import { Exit, Loop, type Node, type Slots } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';

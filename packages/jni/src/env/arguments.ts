@@ -1,5 +1,5 @@
-import { isReferenceType, type JavaClass, langError } from '@tazza/loader/internal';
-import type { Value } from '@tazza/runtime/internal';
+import { isReferenceType, type JavaClass, langError } from '@tazza/loader';
+import type { Value } from '@tazza/runtime';
 import { isFloat, narrow } from '../machine/lane.ts';
 import { Frame } from '../machine/layout.ts';
 import type { ProcessMemory } from '../machine/process-memory.ts';

@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
-import { isReferenceType, type JavaClass, langError, sizeShiftOf, type Task } from '@tazza/loader/internal';
-import { type Runtime, SUSPEND } from '@tazza/runtime/internal';
+import { isReferenceType, type JavaClass, langError, sizeShiftOf, type Task } from '@tazza/loader';
+import { type Runtime, SUSPEND } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import { initialized } from './classes.ts';

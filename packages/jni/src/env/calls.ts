@@ -1,6 +1,6 @@
 // Calls of Java methods, each with its arguments in three forms.
-import { isReferenceType, type JavaClass, type Method, type Task } from '@tazza/loader/internal';
-import type { Value } from '@tazza/runtime/internal';
+import { isReferenceType, type JavaClass, type Method, type Task } from '@tazza/loader';
+import type { Value } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';

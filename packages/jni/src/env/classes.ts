@@ -8,8 +8,8 @@ import {
   lookUpMethod,
   type Method,
   type Task,
-} from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+} from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { CONTROL, Control } from '../machine/layout.ts';
 import { type Arguments, textAt } from './arguments.ts';
 import type { Environment } from './environment.ts';

@@ -1,5 +1,5 @@
-import { langError, type LoaderData } from '@tazza/loader/internal';
-import type { Handle, JavaThread, Runtime } from '@tazza/runtime/internal';
+import { langError, type LoaderData } from '@tazza/loader';
+import type { Handle, JavaThread, Runtime } from '@tazza/runtime';
 import type { Lane } from '../machine/lane.ts';
 import { CONTROL, Control } from '../machine/layout.ts';
 import { STACK_BYTES } from '../machine/machine.ts';

@@ -1,4 +1,4 @@
-import { langError, type Task } from '@tazza/loader/internal';
+import { langError, type Task } from '@tazza/loader';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';

@@ -1,4 +1,4 @@
-import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader/internal';
+import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader';
 import { Misuse } from '../misuse.ts';
 import type { BridgeOptions } from '../options.ts';
 import type { Arguments } from './arguments.ts';

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Argument } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Argument } from '@tazza/runtime';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 

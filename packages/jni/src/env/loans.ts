@@ -1,4 +1,4 @@
-import type { JavaThread, Runtime } from '@tazza/runtime/internal';
+import type { JavaThread, Runtime } from '@tazza/runtime';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import { Misuse } from '../misuse.ts';
 

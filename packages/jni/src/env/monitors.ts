@@ -1,7 +1,7 @@
 // C may hold a monitor after its method has returned, while bytecode counts on the top of the lock stack being its own.
 // So the entries of `MonitorEnter` lie at the bottom.
-import { langError, type Task } from '@tazza/loader/internal';
-import { LockEntry } from '@tazza/runtime/internal';
+import { langError, type Task } from '@tazza/loader';
+import { LockEntry } from '@tazza/runtime';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 import { type JniFunctions, STATUS } from './functions.ts';

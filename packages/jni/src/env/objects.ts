@@ -1,7 +1,7 @@
 // References, objects as such, and direct buffers.
 import { Access } from '@tazza/classfile';
-import { type JavaClass, langError, type Task } from '@tazza/loader/internal';
-import type { Handle, Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError, type Task } from '@tazza/loader';
+import type { Handle, Runtime } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import { initialized } from './classes.ts';

@@ -1,4 +1,4 @@
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 
 /** The values of `jobjectRefType`. */
 export const RefType = { Invalid: 0, Local: 1, Global: 2, Weak: 3 } as const;

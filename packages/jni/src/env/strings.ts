@@ -1,6 +1,6 @@
 import { encodeModifiedUtf8 } from '@tazza/classfile';
-import { fromCodeUnits, langError, type Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { fromCodeUnits, langError, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';

@@ -1,5 +1,5 @@
 import { decodeModifiedUtf8 } from '@tazza/classfile';
-import { fromCodeUnits } from '@tazza/loader/internal';
+import { fromCodeUnits } from '@tazza/loader';
 
 /** The first bytes of NUL and of a surrogate, which standard UTF-8 does not have. */
 const MODIFIED_FORMS = [0xc0, 0xed];

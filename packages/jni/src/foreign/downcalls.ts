@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Value } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Value } from '@tazza/runtime';
 import type { Environment } from '../env/environment.ts';
 import { type Lane, stackBytesOf } from '../machine/lane.ts';
 import type { Session } from '../session.ts';

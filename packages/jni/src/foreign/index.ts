@@ -1,6 +1,6 @@
 // The native methods under the class library's linker for the System V ABI.
-import type { Method } from '@tazza/loader/internal';
-import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { Session } from '../session.ts';
 import { Downcalls } from './downcalls.ts';
 import { Upcalls } from './upcalls.ts';

@@ -1,5 +1,5 @@
 // The class library lowers each call to moves between primitives and `VMStorage`s. This reads those.
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { letterOf } from '../env/functions.ts';
 import { rax } from '../machine/assembler.ts';
 import { type Place, STACK } from '../machine/lane.ts';

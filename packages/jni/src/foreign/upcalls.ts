@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Handle, Value } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Handle, Value } from '@tazza/runtime';
 import { primitiveAt } from '../env/arguments.ts';
 import type { Environment } from '../env/environment.ts';
 import type { Lane } from '../machine/lane.ts';

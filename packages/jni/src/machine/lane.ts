@@ -1,4 +1,4 @@
-import type { Value } from '@tazza/runtime/internal';
+import type { Value } from '@tazza/runtime';
 import { Event, FLOAT_REGISTERS, INTEGER_REGISTERS, LaneRecord, LaneState } from './layout.ts';
 import type { Machine } from './machine.ts';
 

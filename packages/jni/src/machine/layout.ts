@@ -1,5 +1,5 @@
 // What the machine code and JavaScript agree on. Offsets are in bytes.
-import { ADDRESS_BASE } from '@tazza/runtime/internal';
+import { ADDRESS_BASE } from '@tazza/runtime';
 
 export const PAGE = 4096;
 

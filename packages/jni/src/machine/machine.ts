@@ -1,4 +1,4 @@
-import { langError } from '@tazza/loader/internal';
+import { langError } from '@tazza/loader';
 import type { Mode } from '../options.ts';
 import type { Platform } from '../platform.ts';
 import { type Assembler, rbx } from './assembler.ts';

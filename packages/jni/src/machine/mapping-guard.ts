@@ -1,6 +1,6 @@
 // Touching a mapped page that lies past the end of its file raises SIGBUS. The handler here lays zeros over the rest of
 // that mapping, so that the access can end, and takes the running thread's fuel, so that the VM soon hears of it.
-import { Globals, MOST_OVERDRAWN, type Runtime } from '@tazza/runtime/internal';
+import { Globals, MOST_OVERDRAWN, type Runtime } from '@tazza/runtime';
 import type { Platform } from '../platform.ts';
 import { Assembler, r8, r9, r10, r12, rax, rbx, rdi, rdx, rsi } from './assembler.ts';
 import { PAGE } from './layout.ts';

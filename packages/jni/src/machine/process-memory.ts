@@ -1,5 +1,5 @@
-import { langError } from '@tazza/loader/internal';
-import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime/internal';
+import { langError } from '@tazza/loader';
+import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Platform } from '../platform.ts';
 

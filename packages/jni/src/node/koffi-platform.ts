@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Socket } from 'node:net';
-import { langError } from '@tazza/loader/internal';
+import { langError } from '@tazza/loader';
 import type { Platform } from '../platform.ts';
 
 type Koffi = typeof import('koffi');

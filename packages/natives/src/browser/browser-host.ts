@@ -1,4 +1,4 @@
-import type { EventLoop } from '@tazza/runtime/internal';
+import type { EventLoop } from '@tazza/runtime';
 import {
   FileType,
   Host,

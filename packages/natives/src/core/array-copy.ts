@@ -1,5 +1,5 @@
-import { type JavaClass, langError, type Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { nonNull } from './common.ts';
 
 function cannotStore(problem: string): never {

@@ -1,5 +1,5 @@
-import type { JavaClass, Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { JavaClass, Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { stringArray } from './common.ts';
 import { Settings } from './settings.ts';
 

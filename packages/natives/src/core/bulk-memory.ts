@@ -1,6 +1,6 @@
 // `Unsafe`'s operations on runs of memory. They work in pieces, between which other threads run.
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { bytesAt, linearAddress, rawAddress } from './raw-memory.ts';
 
 /** Views of a run, which stay right when its array moves. */

@@ -1,5 +1,5 @@
-import { type Definition, type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type Definition, type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { retrieveDirectives } from './assertions.ts';
 import { classArgument, internalName, nonNull, nothingToDo, stringArray } from './common.ts';
 import { rawBytes } from './raw-memory.ts';

@@ -1,5 +1,5 @@
-import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { classModifiers } from '../reflect/index.ts';
 import { assertionsAreDesired } from './assertions.ts';
 import { classArgument, internalName, nothingToDo } from './common.ts';

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { rawAddress } from './raw-memory.ts';
 
 const MiB = 2 ** 20;

@@ -1,5 +1,5 @@
-import { type JavaClass, langError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** For a native whose whole job on HotSpot has no counterpart here, such as `registerNatives`. */
 export function nothingToDo(): void {}

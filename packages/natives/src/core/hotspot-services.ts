@@ -1,6 +1,6 @@
 // Parts of HotSpot that the library asks about. Each answer is the one that HotSpot gives with that part turned off.
-import { langError, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { langError, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nonNull, nothingToDo } from './common.ts';
 import { rawAddress } from './raw-memory.ts';
 

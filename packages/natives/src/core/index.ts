@@ -1,4 +1,4 @@
-import type { NativeTable } from '@tazza/runtime/internal';
+import type { NativeTable } from '@tazza/runtime';
 import { callerNatives } from './callers.ts';
 import { classLoaderNatives } from './class-loader.ts';
 import { classNatives } from './class.ts';

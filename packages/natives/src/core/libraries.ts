@@ -1,6 +1,6 @@
 // Where the bodies of native methods come from: this package, a module of JavaScript, or a shared library.
-import { type JavaError, langError, type LoaderData, type Method, type Task } from '@tazza/loader/internal';
-import { BLOCKED, type Blocked, type Native, type NativeTable, type Runtime } from '@tazza/runtime/internal';
+import { type JavaError, langError, type LoaderData, type Method, type Task } from '@tazza/loader';
+import { BLOCKED, type Blocked, type Native, type NativeTable, type Runtime } from '@tazza/runtime';
 import { type MappedRange, Mappings } from '../io/mappings.ts';
 import { type ForeignMemory, RawMemory } from './raw-memory.ts';
 

@@ -1,6 +1,6 @@
 import { externalName } from '@tazza/classfile';
-import { type ExportTarget, langError, type LoaderData, type RuntimeModule } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type ExportTarget, langError, type LoaderData, type RuntimeModule } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { internalName, nonNull } from './common.ts';
 
 function illegalArgument(message: string): never {

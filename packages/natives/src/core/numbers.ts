@@ -1,4 +1,4 @@
-import { type NativeTable, readSlot, type Runtime, type Value } from '@tazza/runtime/internal';
+import { type NativeTable, readSlot, type Runtime, type Value } from '@tazza/runtime';
 
 /** The argument's bits, read from the frame: a NaN may lose its payload in a JavaScript number. */
 function argumentAs(descriptor: string): (vm: Runtime) => Value {

@@ -1,6 +1,6 @@
-import { ClassTrait, langError, type Task } from '@tazza/loader/internal';
+import { ClassTrait, langError, type Task } from '@tazza/loader';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
-import type { Blocked, NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Blocked, NativeTable, Runtime } from '@tazza/runtime';
 
 /** Hands a new object to the finalizer thread if its class overrides `finalize` (JLS 12.6). Returns the object. */
 export function* registerFinalizer(vm: Runtime, object: number): Task<number> {

@@ -1,5 +1,5 @@
-import { langError } from '@tazza/loader/internal';
-import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime/internal';
+import { langError } from '@tazza/loader';
+import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
 
 /** The rest of the process's memory, which Java reaches once it has native code. */
 export interface ForeignMemory {

@@ -1,5 +1,5 @@
 import { Shape } from '@tazza/heap-gc';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from './common.ts';
 
 /** The referent's word is read and cleared without a barrier, which would keep it alive. */

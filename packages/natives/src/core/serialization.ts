@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { classArgument, nothingToDo } from './common.ts';
 
 /** HotSpot asks through JNI, which initializes the class. */

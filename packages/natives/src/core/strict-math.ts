@@ -1,6 +1,6 @@
 // Up to JDK 17 these functions are native. StrictMath specifies the results of fdlibm 5.3. V8's Math descends from that,
 // and agrees to the bit but for the cases below.
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 
 const AS_IN_V8 = [
   'sin',

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Host } from '../host/index.ts';
 import { arraycopy } from './array-copy.ts';
 import { nothingToDo, stringArray } from './common.ts';

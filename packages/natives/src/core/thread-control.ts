@@ -1,6 +1,6 @@
 // `Thread.stop`, `suspend` and `resume`, which JDK 17 still has.
-import type { Task } from '@tazza/loader/internal';
-import { BLOCKED, type JavaThread, type NativeTable, Phase, type Runtime, SUSPEND } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { BLOCKED, type JavaThread, type NativeTable, Phase, type Runtime, SUSPEND } from '@tazza/runtime';
 import { nonNull } from './common.ts';
 import { Host } from '../host/index.ts';
 

@@ -1,4 +1,4 @@
-import { langError, type Task } from '@tazza/loader/internal';
+import { langError, type Task } from '@tazza/loader';
 import {
   BLOCKED,
   type Blocked,
@@ -7,7 +7,7 @@ import {
   type Runtime,
   SAFEPOINT,
   ThreadRecord,
-} from '@tazza/runtime/internal';
+} from '@tazza/runtime';
 import { fillStackTraceElement } from '../reflect/index.ts';
 import { nonNull, nothingToDo } from './common.ts';
 import { rawAddress } from './raw-memory.ts';

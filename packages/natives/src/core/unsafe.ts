@@ -1,7 +1,7 @@
 import { Access } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
-import { type Field, type JavaClass, langError, type Task } from '@tazza/loader/internal';
-import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
+import { type Field, type JavaClass, langError, type Task } from '@tazza/loader';
+import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { copyMemory, reallocateMemory, setMemory } from './bulk-memory.ts';
 import { allocateRaw } from './cleaning.ts';
 import { classArgument, nonNull, nothingToDo } from './common.ts';

@@ -1,4 +1,4 @@
-import type { EventLoop } from '@tazza/runtime/internal';
+import type { EventLoop } from '@tazza/runtime';
 import { SystemError } from './errors.ts';
 import type { FileSystem, OpenFile } from './files.ts';
 import type { Network, Socket } from './network.ts';

@@ -1,5 +1,5 @@
 // A file's name is any bytes. In a host's strings they are UTF-8, and a byte that is not stands as U+DC00 plus its value.
-import { fromCodeUnits } from '@tazza/loader/internal';
+import { fromCodeUnits } from '@tazza/loader';
 
 const ESCAPE = 0xdc00;
 const ESCAPED = /([\udc80-\udcff])/u;

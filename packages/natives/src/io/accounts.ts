@@ -1,4 +1,4 @@
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { Host } from '../host/index.ts';
 import { readLines } from './file-system.ts';
 

@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** A view of a `long[]`, valid until the next `yield`. */
 export function longsOf(vm: Runtime, array: number): BigInt64Array {

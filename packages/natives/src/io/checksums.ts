@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime';
 import { rawBytes } from '../core/raw-memory.ts';
 import type { Methods } from './failures.ts';
 

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { JavaThread, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { JavaThread, Runtime } from '@tazza/runtime';
 import { nonNull } from '../core/common.ts';
 import { FileType, Host, OpenFile, Ready, type StandardStream, SystemError } from '../host/index.ts';
 

@@ -1,4 +1,4 @@
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Host } from '../host/index.ts';
 import { newByteString } from './text.ts';
 

@@ -1,5 +1,5 @@
-import { JavaError, type Task } from '@tazza/loader/internal';
-import type { Native, NativeResult, Runtime } from '@tazza/runtime/internal';
+import { JavaError, type Task } from '@tazza/loader';
+import type { Native, NativeResult, Runtime } from '@tazza/runtime';
 import { codeOf, describeError, type ErrorCode } from '../host/errors.ts';
 
 export type Methods = Readonly<Record<string, Native>>;

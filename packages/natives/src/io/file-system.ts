@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nonNull, nothingToDo } from '../core/common.ts';
 import { attempt, codeOf } from '../host/errors.ts';
 import { type FileStatus, type FileSystem, FileType, Host, typeOf } from '../host/index.ts';

@@ -1,4 +1,4 @@
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { channelNatives } from './channels.ts';
 import { checksumNatives } from './checksums.ts';
 import { Descriptors } from './descriptors.ts';

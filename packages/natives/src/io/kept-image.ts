@@ -1,5 +1,5 @@
 // The library opens the JDK's image once, reads it by position, and never closes it. So a snapshot can outlive that file.
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { Descriptors } from './descriptors.ts';
 import { filesOf } from './file-system.ts';
 import { Mappings } from './mappings.ts';

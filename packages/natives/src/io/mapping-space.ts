@@ -1,4 +1,4 @@
-import type { NativeMemory } from '@tazza/loader/internal';
+import type { NativeMemory } from '@tazza/loader';
 
 /** Mappings of up to this many bytes share a block with others of their length. */
 const LARGEST_PACKED = 64 * 1024;

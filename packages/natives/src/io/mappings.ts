@@ -1,5 +1,5 @@
-import { langError, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { langError, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawAddress, RawMemory } from '../core/raw-memory.ts';
 import { attempt, codeOf } from '../host/errors.ts';

@@ -1,5 +1,5 @@
 // The few natives of the modules that programs use without a screen.
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { codeOf, errorNumber } from '../host/errors.ts';
 import { Host, SystemError } from '../host/index.ts';
 import { longsOf, newInts } from './arrays.ts';

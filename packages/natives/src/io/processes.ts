@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo, stringArray } from '../core/common.ts';
 import { attempt, describeError, type ErrorCode, errorNumber } from '../host/errors.ts';
 import { type Command, Host, type ProcessStatus } from '../host/index.ts';

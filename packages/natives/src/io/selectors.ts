@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { linearAddress } from '../core/raw-memory.ts';
 import { errorNumber } from '../host/errors.ts';
 import { FileType, OpenFile, Ready, SystemError, WOULD_BLOCK } from '../host/index.ts';

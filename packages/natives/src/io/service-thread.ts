@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import { type JavaThread, type Runtime, Thrown } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { type JavaThread, type Runtime, Thrown } from '@tazza/runtime';
 
 /** A daemon thread that tells Java of events, one after another. It starts with the first. */
 export class ServiceThread {

@@ -1,4 +1,4 @@
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Settings } from '../core/settings.ts';
 import { Host } from '../host/index.ts';
 import { ServiceThread } from './service-thread.ts';

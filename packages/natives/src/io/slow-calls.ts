@@ -1,6 +1,6 @@
 // File calls that would hold up every thread, and so run on another thread of the host.
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { type Background, backgrounds, type FileCall, type PathCall } from '../host/background.ts';
 import {
   type ExtendedAttributes,

@@ -1,5 +1,5 @@
-import { JavaError, langError, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { JavaError, langError, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nonNull, nothingToDo } from '../core/common.ts';
 import { attempt, codeOf, describeError } from '../host/errors.ts';
 import { FileType, Host, type OpenFile, type OpenOptions, SystemError, typeOf } from '../host/index.ts';

@@ -1,5 +1,5 @@
 // The number in a `FileDescriptor` is the VM's own. C must see the system's in its place.
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { attempt } from '../host/errors.ts';
 import { Descriptors } from './descriptors.ts';
 

@@ -1,4 +1,4 @@
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { linearAddress } from '../core/raw-memory.ts';
 import { decodeName, encodeName } from '../host/names.ts';
 

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../core/common.ts';
 import { linearAddress, rawBytes } from '../core/raw-memory.ts';
 import { describeErrorNumber, errorNumber } from '../host/errors.ts';

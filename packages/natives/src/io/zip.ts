@@ -1,5 +1,5 @@
-import { JavaError, langError, type Task } from '@tazza/loader/internal';
-import { type Handle, type NativeTable, Pressure, type Runtime } from '@tazza/runtime/internal';
+import { JavaError, langError, type Task } from '@tazza/loader';
+import { type Handle, type NativeTable, Pressure, type Runtime } from '@tazza/runtime';
 import type { Z_FlushMode, Z_Strategy, ZStream } from 'pako';
 import { collectAndClean } from '../core/cleaning.ts';
 import { nothingToDo } from '../core/common.ts';

@@ -1,7 +1,7 @@
 import { fstatSync, readFileSync } from 'node:fs';
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
-import type { EventLoop } from '@tazza/runtime/internal';
+import type { EventLoop } from '@tazza/runtime';
 import { type ContainerLimits, containerLimits } from '../host/container.ts';
 import {
   type FileSystem,

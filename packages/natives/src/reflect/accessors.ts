@@ -1,8 +1,8 @@
 // `Method.invoke` and `Constructor.newInstance` where the library does not use method handles for them.
 
 import { Access } from '@tazza/classfile';
-import { langError, type Method, type Task } from '@tazza/loader/internal';
-import type { Handle, Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
+import { langError, type Method, type Task } from '@tazza/loader';
+import type { Handle, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { box, unbox, widen } from './boxes.ts';
 import { reflectedMethod } from './members.ts';
 import { illegalArgument, nonNull } from './types.ts';

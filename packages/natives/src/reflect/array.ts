@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
-import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader/internal';
-import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime/internal';
+import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
+import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { box, type Primitive, unbox, widen } from './boxes.ts';
 import { illegalArgument, nonNull } from './types.ts';
 

@@ -1,6 +1,6 @@
 import { type ConstantPool, Tag } from '@tazza/classfile';
-import { isReferenceType, type Task } from '@tazza/loader/internal';
-import type { Runtime, Value } from '@tazza/runtime/internal';
+import { isReferenceType, type Task } from '@tazza/loader';
+import type { Runtime, Value } from '@tazza/runtime';
 import { illegalArgument, initialized } from './types.ts';
 
 const WRAPPERS: Readonly<Record<string, string>> = {

@@ -1,5 +1,5 @@
-import { langError, type Method } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { langError, type Method } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 
 const METHOD_INVOKE = 'java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;';
 

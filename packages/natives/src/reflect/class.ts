@@ -1,6 +1,6 @@
 import { Access, type ClassFile } from '@tazza/classfile';
-import type { JavaClass, Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { JavaClass, Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { innerClassEntry } from './nesting.ts';
 import { bytesOrNull, classArray, initialized, instanceWith } from './types.ts';
 

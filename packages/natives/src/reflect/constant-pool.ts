@@ -1,6 +1,6 @@
 import { type ConstantPool, Tag, u2 } from '@tazza/classfile';
-import { type JavaClass, langError, lookUpField, lookUpMethod, type Task } from '@tazza/loader/internal';
-import type { Native, NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError, lookUpField, lookUpMethod, type Task } from '@tazza/loader';
+import type { Native, NativeTable, Runtime } from '@tazza/runtime';
 import { reflectField, reflectMethod } from './members.ts';
 import { illegalArgument } from './types.ts';
 

@@ -1,4 +1,4 @@
-import type { NativeTable } from '@tazza/runtime/internal';
+import type { NativeTable } from '@tazza/runtime';
 import { accessorNatives } from './accessors.ts';
 import { arrayNatives } from './array.ts';
 import { callerNatives } from './callers.ts';

@@ -7,8 +7,8 @@ import {
   type Method,
   selectSpecial,
   type Task,
-} from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+} from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** The symbolic reference behind a method handle. */
 export interface HandleReference {

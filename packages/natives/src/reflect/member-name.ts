@@ -1,8 +1,8 @@
 // `MemberName` is how `java.lang.invoke` names a field or a method to the VM.
 
 import { Access, ReferenceKind } from '@tazza/classfile';
-import { Field, type JavaClass, langError, type Method, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { Field, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { box } from './boxes.ts';
 import { linkMember } from './member-linking.ts';
 import { reflectedField, reflectedMethod } from './members.ts';

@@ -1,8 +1,8 @@
 // The objects of `java.lang.reflect` that stand for members. A member's `slot` is its index in the class file.
 
 import { Access, type RecordComponent, Tag } from '@tazza/classfile';
-import type { Field, JavaClass, Method, Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Field, JavaClass, Method, Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { bytesOrNull, classArray, illegalArgument, initialized, instanceWith, loadTypes } from './types.ts';
 
 const ANNOTATIONS = 'RuntimeVisibleAnnotations';

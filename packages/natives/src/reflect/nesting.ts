@@ -1,8 +1,8 @@
 // Inner classes (JVMS 4.7.6, 4.7.7), nests (4.7.28, 4.7.29) and permitted subclasses (4.7.31).
 
 import type { InnerClass } from '@tazza/classfile';
-import { type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { classArray, internOrNull } from './types.ts';
 
 /** What the class's own InnerClasses attribute says about it. */

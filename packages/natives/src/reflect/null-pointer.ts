@@ -13,8 +13,8 @@ import {
   typeName,
   u2,
 } from '@tazza/classfile';
-import type { Method } from '@tazza/loader/internal';
-import { stackEffect } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { stackEffect } from '@tazza/runtime';
 import { findOperandSources, isAssigned, type OperandSources, UNKNOWN_SOURCE } from './operand-sources.ts';
 
 /** In the order of the opcodes that load and store them. */

@@ -6,7 +6,7 @@ import {
   localAccess,
   Opcode,
 } from '@tazza/classfile';
-import { SHUFFLES, slotsOf, stackEffect } from '@tazza/runtime/internal';
+import { SHUFFLES, slotsOf, stackEffect } from '@tazza/runtime';
 
 /** An operand that more than one instruction may have pushed, or none. */
 export const UNKNOWN_SOURCE = -1;

@@ -1,5 +1,5 @@
-import type { Method } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Settings } from '../core/settings.ts';
 import { describeNullPointer } from './null-pointer.ts';
 import { internOrNull, nonNull } from './types.ts';

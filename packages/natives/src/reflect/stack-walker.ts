@@ -1,5 +1,5 @@
-import { langError, type Method, type Task } from '@tazza/loader/internal';
-import { type Frame, type Handle, type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime/internal';
+import { langError, type Method, type Task } from '@tazza/loader';
+import { type Frame, type Handle, type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { bindMethod, MemberFlag } from './member-name.ts';
 import { fillStackTraceElement } from './stack-trace.ts';
 import { instanceWith } from './types.ts';

@@ -1,5 +1,5 @@
-import { type JavaClass, type JavaError, langError, type Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, type JavaError, langError, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 export function illegalArgument(message?: string): JavaError {
   return langError('IllegalArgumentException', message);

@@ -1,5 +1,5 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
-import type { JavaClass, Method } from '@tazza/loader/internal';
+import type { JavaClass, Method } from '@tazza/loader';
 import { walkStack } from '../frames/walk.ts';
 import type { Runtime } from '../runtime.ts';
 

@@ -1,13 +1,5 @@
 import { Access, type CodeAttribute } from '@tazza/classfile';
-import {
-  type JavaClass,
-  JavaError,
-  langError,
-  type Method,
-  MethodRecord,
-  poolSlot,
-  type Task,
-} from '@tazza/loader/internal';
+import { type JavaClass, JavaError, langError, type Method, MethodRecord, poolSlot, type Task } from '@tazza/loader';
 import { Globals, Stub } from '../globals.ts';
 import { CODE_SCALE, handlerCounter, MethodKind } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';

@@ -1,5 +1,5 @@
 import { externalName } from '@tazza/classfile';
-import { type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader/internal';
+import { type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
 import type { Runtime } from '../runtime.ts';
 import { SAFEPOINT, SUSPEND } from '../tasks.ts';
 import { Thrown } from './thrown.ts';

@@ -6,7 +6,7 @@ import {
   localAccess,
   Opcode,
 } from '@tazza/classfile';
-import type { Method } from '@tazza/loader/internal';
+import type { Method } from '@tazza/loader';
 import { SHUFFLES, stackEffect, typeLetter } from './stack-effects.ts';
 
 /** What a slot holds. A return address is the negated index that it returns to. */

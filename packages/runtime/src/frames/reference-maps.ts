@@ -1,4 +1,4 @@
-import { isReferenceType, type Method, MethodRecord } from '@tazza/loader/internal';
+import { isReferenceType, type Method, MethodRecord } from '@tazza/loader';
 import { CODE_SCALE, MethodKind } from '../interfaces.ts';
 import { argumentTypes, FrameTypes, SlotType } from './frame-types.ts';
 

@@ -1,6 +1,6 @@
 import { instructionLength } from '@tazza/classfile';
 import { defineRecord } from '@tazza/heap-gc';
-import { langError, type Method, type MethodArea, MethodRecord, VmError } from '@tazza/loader/internal';
+import { langError, type Method, type MethodArea, MethodRecord, VmError } from '@tazza/loader';
 import { Registers, Stub } from '../globals.ts';
 import { CODE_SCALE } from '../interfaces.ts';
 

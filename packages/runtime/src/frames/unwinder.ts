@@ -1,4 +1,4 @@
-import { MethodRecord } from '@tazza/loader/internal';
+import { MethodRecord } from '@tazza/loader';
 import { Stub } from '../globals.ts';
 import { CODE_SCALE } from '../interfaces.ts';
 import { FrameRecord, type JavaStack } from './stack.ts';

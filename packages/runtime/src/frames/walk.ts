@@ -1,4 +1,4 @@
-import type { Method } from '@tazza/loader/internal';
+import type { Method } from '@tazza/loader';
 import { Globals, HostStack, Stub } from '../globals.ts';
 import type { Compiler, InlinedFrame } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';

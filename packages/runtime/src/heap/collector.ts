@@ -8,7 +8,7 @@ import {
   ShapeKind,
   type SlotVisitor,
 } from '@tazza/heap-gc';
-import { type JavaError, langError, type LoaderData, type Task } from '@tazza/loader/internal';
+import { type JavaError, langError, type LoaderData, type Task } from '@tazza/loader';
 import { ReferenceMaps } from '../frames/reference-maps.ts';
 import { FrameRecord, type JavaStack } from '../frames/stack.ts';
 import { Globals, Registers } from '../globals.ts';

@@ -1,4 +1,4 @@
-import { langError, type NativeMemory } from '@tazza/loader/internal';
+import { langError, type NativeMemory } from '@tazza/loader';
 import type { JavaThread } from '../threads/thread.ts';
 
 const CHUNK_BYTES = 1024;

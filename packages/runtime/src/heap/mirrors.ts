@@ -1,5 +1,5 @@
 import { Shape } from '@tazza/heap-gc';
-import { type JavaClass, layOutStatics, type LoaderData, type RuntimeModule } from '@tazza/loader/internal';
+import { type JavaClass, layOutStatics, type LoaderData, type RuntimeModule } from '@tazza/loader';
 import { Globals } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 

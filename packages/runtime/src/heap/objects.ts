@@ -1,5 +1,5 @@
 import { arraySize, Header, type Memory, type Range, Shape, sizeOf } from '@tazza/heap-gc';
-import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader/internal';
+import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader';
 import { Globals, StatusBits } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 import { PREEMPT } from '../tasks.ts';

@@ -1,5 +1,5 @@
 import { defineRecord, Header } from '@tazza/heap-gc';
-import { firstProbe, fromCodeUnits, hashOf, type JavaClass, langError } from '@tazza/loader/internal';
+import { firstProbe, fromCodeUnits, hashOf, type JavaClass, langError } from '@tazza/loader';
 import { Globals } from '../globals.ts';
 import type { Runtime } from '../runtime.ts';
 

@@ -1,4 +1,4 @@
-import type { Task } from '@tazza/loader/internal';
+import type { Task } from '@tazza/loader';
 import { Globals } from '../globals.ts';
 import { PREEMPT } from '../tasks.ts';
 

@@ -1,5 +1,5 @@
 import { Access } from '@tazza/classfile';
-import { type JavaClass, MethodRecord } from '@tazza/loader/internal';
+import { type JavaClass, MethodRecord } from '@tazza/loader';
 import type { Frame } from '../frames/stack.ts';
 import { MethodKind } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';

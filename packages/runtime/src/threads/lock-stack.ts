@@ -1,5 +1,5 @@
 import { defineRecord } from '@tazza/heap-gc';
-import { langError, type NativeMemory } from '@tazza/loader/internal';
+import { langError, type NativeMemory } from '@tazza/loader';
 import { Registers } from '../globals.ts';
 
 /** An entry with no object is a marker: the bottom of the stack, or of a method that checks its monitors. */

@@ -1,5 +1,5 @@
 import { Header } from '@tazza/heap-gc';
-import { langError } from '@tazza/loader/internal';
+import { langError } from '@tazza/loader';
 import { StatusBits } from '../globals.ts';
 import { BLOCKED, type Blocked } from '../native-methods.ts';
 import type { Runtime } from '../runtime.ts';

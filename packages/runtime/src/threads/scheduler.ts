@@ -1,4 +1,4 @@
-import type { Task } from '@tazza/loader/internal';
+import type { Task } from '@tazza/loader';
 import { Globals, Status } from '../globals.ts';
 import type { EventLoop, SliceObserver } from '../interfaces.ts';
 import type { Runtime } from '../runtime.ts';

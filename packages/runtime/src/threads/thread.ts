@@ -1,5 +1,5 @@
 import { defineRecord } from '@tazza/heap-gc';
-import { type MethodArea, RecordView } from '@tazza/loader/internal';
+import { type MethodArea, RecordView } from '@tazza/loader';
 import { JavaStack, StackRecord } from '../frames/stack.ts';
 import { Registers } from '../globals.ts';
 import type { Activation } from '../tasks.ts';

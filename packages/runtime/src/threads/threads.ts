@@ -1,4 +1,4 @@
-import { langError, type Method, readWords, type Task } from '@tazza/loader/internal';
+import { langError, type Method, readWords, type Task } from '@tazza/loader';
 import { Thrown } from '../exceptions/thrown.ts';
 import { Globals, Registers, Stub } from '../globals.ts';
 import { BLOCKED, type Blocked } from '../native-methods.ts';

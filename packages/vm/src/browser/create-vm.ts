@@ -1,5 +1,5 @@
 import { builtInCollectors, type CollectorDefinition, CollectorError } from '@tazza/heap-gc';
-import { preloadZip } from '@tazza/natives/internal';
+import { preloadZip } from '@tazza/natives';
 import { BrowserHost, InputPipe } from '@tazza/natives/browser';
 import type { CreateVmOptions, JavaVm } from '../embed/api.ts';
 import { checkOptions } from '../embed/check-options.ts';

@@ -1,4 +1,4 @@
-import { VmError } from '@tazza/loader/internal';
+import { VmError } from '@tazza/loader';
 import { inflate } from 'pako';
 import type { Piece } from './manifest.ts';
 

@@ -1,4 +1,4 @@
-import type { RandomAccessFile } from '@tazza/loader/internal';
+import type { RandomAccessFile } from '@tazza/loader';
 import type { FileSource } from '@tazza/natives/browser';
 import type { Cache } from '../assemble.ts';
 import { download, DownloadError, Downloads, type Progress } from './downloads.ts';

@@ -1,4 +1,4 @@
-import type { PackedJdk } from '@tazza/jdk-shim/internal';
+import type { PackedJdk } from '@tazza/jdk-shim';
 
 /**
  * What a VM needs to start, what javac always needs, what else most programs use, the rest of the usual packages, and

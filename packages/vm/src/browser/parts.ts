@@ -1,5 +1,5 @@
 import type { CollectorDefinition } from '@tazza/heap-gc';
-import { JImage } from '@tazza/loader/internal';
+import { JImage } from '@tazza/loader';
 import type { BrowserHost } from '@tazza/natives/browser';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';

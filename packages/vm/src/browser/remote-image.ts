@@ -1,5 +1,5 @@
-import { partFile } from '@tazza/jdk-shim/internal';
-import type { RandomAccessFile } from '@tazza/loader/internal';
+import { partFile } from '@tazza/jdk-shim';
+import type { RandomAccessFile } from '@tazza/loader';
 import type { Manifest, Piece } from './manifest.ts';
 
 /** A range of the image, and where a piece has it. */

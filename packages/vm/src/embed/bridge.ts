@@ -1,6 +1,6 @@
 import type { ClassWriter } from '@tazza/classfile';
-import { type JavaClass, langError, type LoaderData, type Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type JavaClass, langError, type LoaderData, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { fatal } from '../steps.ts';
 import { type Mode, VmExitedError } from './api.ts';
 import { Callbacks } from './callbacks.ts';

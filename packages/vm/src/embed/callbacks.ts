@@ -1,7 +1,7 @@
 // Java methods whose bodies are JavaScript. An interface is implemented by a generated class of native methods.
 import { Access, ClassWriter } from '@tazza/classfile';
-import { type JavaClass, langError, type Method, type Task } from '@tazza/loader/internal';
-import type { Argument, Native, Runtime, Value } from '@tazza/runtime/internal';
+import { type JavaClass, langError, type Method, type Task } from '@tazza/loader';
+import type { Argument, Native, Runtime, Value } from '@tazza/runtime';
 import type { JavaFunction, Mode, NativeLibrary } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import { bytesOf } from './conversions.ts';

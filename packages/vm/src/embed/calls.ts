@@ -1,6 +1,6 @@
-import { attachCurrentThread, mainThreadGroup } from '@tazza/jdk-shim/internal';
-import type { Method, Task } from '@tazza/loader/internal';
-import { type Argument, type JavaThread, type Runtime, Stub, SUSPEND } from '@tazza/runtime/internal';
+import { attachCurrentThread, mainThreadGroup } from '@tazza/jdk-shim';
+import type { Method, Task } from '@tazza/loader';
+import { type Argument, type JavaThread, type Runtime, Stub, SUSPEND } from '@tazza/runtime';
 import { WouldBlockError } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import { Failure, toError } from './exceptions.ts';

@@ -1,6 +1,6 @@
 import { Header } from '@tazza/heap-gc';
-import { isReferenceType, type JavaClass, type Task } from '@tazza/loader/internal';
-import type { Argument, Handle, Runtime, Value } from '@tazza/runtime/internal';
+import { isReferenceType, type JavaClass, type Task } from '@tazza/loader';
+import type { Argument, Handle, Runtime, Value } from '@tazza/runtime';
 import type { Mode } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import { describeGiven, type Given } from './given.ts';

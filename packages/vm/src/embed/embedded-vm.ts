@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import { NativeLibraries } from '@tazza/natives/internal';
+import type { Task } from '@tazza/loader';
+import { NativeLibraries } from '@tazza/natives';
 import type { Vm } from '../vm.ts';
 import {
   type Java,

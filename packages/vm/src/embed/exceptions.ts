@@ -1,7 +1,7 @@
 import { Access, ClassWriter, externalName } from '@tazza/classfile';
 import { HeapExhausted } from '@tazza/heap-gc';
-import { type JavaClass, JavaError, langError, type Task } from '@tazza/loader/internal';
-import { type Handle, type Runtime, Thrown } from '@tazza/runtime/internal';
+import { type JavaClass, JavaError, langError, type Task } from '@tazza/loader';
+import { type Handle, type Runtime, Thrown } from '@tazza/runtime';
 import { JavaException, type JavaObject } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import { refOf } from './handles.ts';

@@ -1,7 +1,7 @@
 // What JavaScript hands to Java, as it was at the time of the call. Taking it apart may run the user's getters and
 // iterators, which must not happen while a Java thread runs.
-import type { JavaClass } from '@tazza/loader/internal';
-import type { Handle } from '@tazza/runtime/internal';
+import type { JavaClass } from '@tazza/loader';
+import type { Handle } from '@tazza/runtime';
 import type { Bridge } from './bridge.ts';
 import { refOf } from './handles.ts';
 

@@ -1,5 +1,5 @@
 import { externalName } from '@tazza/classfile';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { VmExitedError } from './api.ts';
 import type { Bridge } from './bridge.ts';
 

@@ -1,6 +1,6 @@
 import { Access, ClassWriter, slotSize } from '@tazza/classfile';
-import { type Field, type JavaClass, type Method, type Task } from '@tazza/loader/internal';
-import { type Argument, Handle, type Runtime, type Value } from '@tazza/runtime/internal';
+import { type Field, type JavaClass, type Method, type Task } from '@tazza/loader';
+import { type Argument, Handle, type Runtime, type Value } from '@tazza/runtime';
 import type { Mode } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import { bytesOf, primitiveToJs } from './conversions.ts';

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Handle, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Handle, Runtime } from '@tazza/runtime';
 
 /** The `int` field by which a generated class's objects name their JavaScript values. */
 export const ID_FIELD = 'javaScriptValue';

@@ -1,6 +1,6 @@
 // The members of a class that JavaScript may use.
 import { Access, typeName } from '@tazza/classfile';
-import type { Field, JavaClass, Method } from '@tazza/loader/internal';
+import type { Field, JavaClass, Method } from '@tazza/loader';
 
 /** What constructors go by. */
 export const NEW = 'new';

@@ -1,7 +1,7 @@
 // Chooses an overload as JLS 15.12.2 does, with each JavaScript value standing for the literal that would spell it.
 import { Access } from '@tazza/classfile';
-import { type JavaClass, JavaError, type Method, type Task } from '@tazza/loader/internal';
-import { type Runtime, Thrown } from '@tazza/runtime/internal';
+import { type JavaClass, JavaError, type Method, type Task } from '@tazza/loader';
+import { type Runtime, Thrown } from '@tazza/runtime';
 import { describeGiven, type Given } from './given.ts';
 import { listSignatures, methodsToImplement, signatureOf } from './members.ts';
 

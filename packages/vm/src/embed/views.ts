@@ -1,5 +1,5 @@
-import type { Field, JavaClass, Method } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Field, JavaClass, Method } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import type { Mode } from './api.ts';
 import type { Bridge } from './bridge.ts';
 import * as facades from './facades.ts';

@@ -4,8 +4,8 @@ import { lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { Profiler, tick } from '@tazza/inspect';
-import { VmError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { VmError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 
 /** In microseconds. */

@@ -1,7 +1,7 @@
 import { Inspector } from '@tazza/inspect';
 import { JdwpAgent, type JdwpOptions, JdwpStartError } from '@tazza/jdwp';
 import { SocketTransport } from '@tazza/jdwp/node';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 
 /** HotSpot's, when its agent has no transport. */

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ClassFile, ClassFormatError, parseCheckedClass, parseClass } from '@tazza/classfile';
-import type { Jdk } from '@tazza/jdk-shim/internal';
-import { DamagedSourceError, JarSource, JImage, VmError } from '@tazza/loader/internal';
+import type { Jdk } from '@tazza/jdk-shim';
+import { DamagedSourceError, JarSource, JImage, VmError } from '@tazza/loader';
 import { openFile } from '@tazza/loader/node';
 import { declareClasses } from '../embed/declarations.ts';
 

@@ -2,8 +2,8 @@ import type * as ChildProcess from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { describeCommandLine, describeHeap, Diagnostics } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { describeCommandLine, describeHeap, Diagnostics } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 import { HeapDumps } from './heap-reports.ts';
 

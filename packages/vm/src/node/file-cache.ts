@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { cacheEntries, isPrivate, makePrivateFolder, newPartialFolder, writeCacheFile } from '@tazza/jdk-shim/node';
-import { hashOf } from '@tazza/loader/internal';
+import { hashOf } from '@tazza/loader';
 import { i64, load, ModuleBuilder, Op, op, set, sub, tee, Type, whileLoop } from '@tazza/wasm';
 import type { Cache } from '../assemble.ts';
 

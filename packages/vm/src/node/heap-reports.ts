@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Zlib from 'node:zlib';
 import { writeHeapDump } from '@tazza/inspect';
-import { VmError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { VmError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;

@@ -1,6 +1,6 @@
 // What the process can do about its memory, once collections show what kind of program it runs.
 import { useHugePages } from '@tazza/natives/node';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 
 const MiB = 2 ** 20;
 /** A smaller heap is soon reused, and so faults little. */

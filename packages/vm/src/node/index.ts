@@ -1,5 +1,5 @@
 export { JDWP_HELP, JdwpStartError, parseJdwpOptions } from '@tazza/jdwp';
-export { VmError } from '@tazza/loader/internal';
+export { VmError } from '@tazza/loader';
 export { declareJars } from './declare-jars.ts';
 export { type JavaCommand, runJava, startJava } from './run-java.ts';
 export { writeStartUpData } from './web/start-up-data.ts';

@@ -1,6 +1,6 @@
 // Where the lines of `-Xlog` go, and what stands before each.
 import { hostname } from 'node:os';
-import { VmError } from '@tazza/loader/internal';
+import { VmError } from '@tazza/loader';
 import type { LogDecorator, LogOutput, LogWriter } from '../options.ts';
 import { LogFile } from './log-file.ts';
 

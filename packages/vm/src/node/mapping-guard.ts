@@ -1,6 +1,6 @@
-import { JavaError } from '@tazza/loader/internal';
-import { Mappings } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { JavaError } from '@tazza/loader';
+import { Mappings } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { importJni, type JniPackage } from './native-code.ts';
 
 /**

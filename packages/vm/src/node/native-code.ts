@@ -1,6 +1,6 @@
-import { attachNativeThread, type Jdk, mainThreadGroup } from '@tazza/jdk-shim/internal';
+import { attachNativeThread, type Jdk, mainThreadGroup } from '@tazza/jdk-shim';
 import type { Mode } from '@tazza/jni';
-import { VmError } from '@tazza/loader/internal';
+import { VmError } from '@tazza/loader';
 import {
   type BridgeOpener,
   fromSystemDescriptor,
@@ -9,7 +9,7 @@ import {
   reflectField,
   reflectMethod,
   toSystemDescriptor,
-} from '@tazza/natives/internal';
+} from '@tazza/natives';
 import type { VmOptions } from '../options.ts';
 
 const MODES: readonly string[] = ['auto', 'direct', 'thread'] satisfies Mode[];

@@ -1,7 +1,7 @@
 // The flags that are about the process as a whole: where the VM's own output goes, and what it prints as it starts.
-import { formatChosenFlags, formatFlagTable } from '@tazza/natives/internal';
+import { formatChosenFlags, formatFlagTable } from '@tazza/natives';
 import { NodeHost, type OwnProcess } from '@tazza/natives/node';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';
 import { recordEvents } from './heap-reports.ts';

@@ -1,6 +1,6 @@
-import { shutDown } from '@tazza/jdk-shim/internal';
-import type { Task } from '@tazza/loader/internal';
-import { type Runtime, SUSPEND } from '@tazza/runtime/internal';
+import { shutDown } from '@tazza/jdk-shim';
+import type { Task } from '@tazza/loader';
+import { type Runtime, SUSPEND } from '@tazza/runtime';
 
 type Result = IteratorResult<unknown, void>;
 

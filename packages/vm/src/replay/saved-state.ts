@@ -1,7 +1,7 @@
 import { ClassFile, CodeAttribute, ConstantPool, FieldInfo, MethodInfo } from '@tazza/classfile';
 import { Memory } from '@tazza/heap-gc';
-import { Host } from '@tazza/natives/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { Host } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { SavedBytes } from './saved-bytes.ts';
 import { SavedObjects } from './saved-objects.ts';
 

@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { SavedState } from './saved-state.ts';
 
 /** Where in its run a state was saved. */

@@ -1,7 +1,7 @@
 import type { Debugger, Moment } from '@tazza/inspect';
-import type { Task } from '@tazza/loader/internal';
-import { preloadZip } from '@tazza/natives/internal';
-import { type Activation, Call, type JavaThread, type Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { preloadZip } from '@tazza/natives';
+import { type Activation, Call, type JavaThread, type Runtime } from '@tazza/runtime';
 import { VirtualClock } from '../virtual-time.ts';
 import { EndOfMain } from './end-of-main.ts';
 import { SavedStates } from './saved-states.ts';

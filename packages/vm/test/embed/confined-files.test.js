@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MAP_ALIGNMENT, Quota, typeOf } from '@tazza/natives/internal';
+import { MAP_ALIGNMENT, Quota, typeOf } from '@tazza/natives';
 import { NodeHost } from '@tazza/natives/node';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';

@@ -1,4 +1,4 @@
-import type { Keyboard } from '@tazza/vm/internal';
+import type { Keyboard } from '@tazza/vm/replay';
 import { type Input, KEPT_CHARACTERS, type Output } from '../../run/protocol.ts';
 import type { RunningProgram } from '../../seams.ts';
 

@@ -1,6 +1,6 @@
 import { builtInCollectors } from '@tazza/heap-gc';
 import type { Debugger } from '@tazza/inspect';
-import { Timeline } from '@tazza/vm/internal';
+import { Timeline } from '@tazza/vm/replay';
 import type { WatchTarget } from '../../seams.ts';
 import { RecordedTerminal } from './recorded-terminal.ts';
 

@@ -9,7 +9,7 @@ import {
   type RequestSpec,
 } from '@tazza/inspect';
 import { describeThrowable, isOfProgram, sourcePathOf } from '@tazza/inspect/views';
-import type { Mark } from '@tazza/vm/internal';
+import type { Mark } from '@tazza/vm/replay';
 import type { SourceLine, WatchTarget } from '../../seams.ts';
 import { Recording } from './recording.ts';
 import { baseName, findSource, linesWithCode } from './sources.ts';

@@ -1,6 +1,6 @@
 // What each scalar operation is for several iterations at once.
 import { Opcode } from '@tazza/classfile';
-import { ARITHMETIC, INTRINSICS, STORAGE, type Storage } from '@tazza/interpreter/semantics';
+import { ARITHMETIC, INTRINSICS, STORAGE, type Storage } from '@tazza/semantics';
 import { type Expr, lane, load, Op, op, shuffle, store, Type } from '@tazza/wasm';
 import { Kind, type Lowering, type Node } from '../../graph/ir.ts';
 

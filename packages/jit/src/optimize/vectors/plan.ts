@@ -1,5 +1,5 @@
 // Finds the loops whose iterations can run side by side.
-import { STORAGE, type Storage } from '@tazza/interpreter/semantics';
+import { STORAGE, type Storage } from '@tazza/semantics';
 import { Op } from '@tazza/wasm';
 import { type Graph, Kind, type Loop, type Lowering, type Node } from '../../graph/ir.ts';
 import { Tuning } from '../../tuning.ts';

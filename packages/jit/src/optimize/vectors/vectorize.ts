@@ -1,7 +1,25 @@
 // Puts a loop on vectors before a simple loop, which is left the last few iterations. It cannot leave, so it needs no exit.
-import type { Storage } from '@tazza/interpreter/semantics';
-import { add, and, type Code, type Expr, lane, type Local, ltS, ltU, mul, ne, Op, op, or, select } from '@tazza/wasm';
-import { shl, sub, Type, v128 } from '@tazza/wasm';
+import type { Storage } from '@tazza/semantics';
+import {
+  add,
+  and,
+  type Code,
+  type Expr,
+  lane,
+  type Local,
+  ltS,
+  ltU,
+  mul,
+  ne,
+  Op,
+  op,
+  or,
+  select,
+  shl,
+  sub,
+  Type,
+  v128,
+} from '@tazza/wasm';
 import { type Graph, Kind, type Loop, type Lowering, type Node } from '../../graph/ir.ts';
 import { isWide } from '../../parse/frame.ts';
 import type { Affine } from '../counted-loops.ts';

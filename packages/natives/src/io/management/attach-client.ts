@@ -1,7 +1,7 @@
 // The tool's side of attaching. The JDK's C would wait for the answer on the thread that must give it, in a VM that
 // attaches to itself.
-import { JavaError } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { JavaError } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { describeError } from '../../host/errors.ts';
 import { Host, SystemError } from '../../host/index.ts';
 import { Descriptors } from '../descriptors.ts';

@@ -1,7 +1,7 @@
 // HotSpot's attach mechanism on Linux, version 1, by which jcmd, jstack, jmap and jinfo reach a VM of the same user.
 // The tool makes a file `.attach_pid<pid>` and sends SIGQUIT. The VM then listens at `/tmp/.java_pid<pid>`.
-import { JavaError, type Task } from '@tazza/loader/internal';
-import { type Runtime, Thrown } from '@tazza/runtime/internal';
+import { JavaError, type Task } from '@tazza/loader';
+import { type Runtime, Thrown } from '@tazza/runtime';
 import { attempt, codeOf, describeError } from '../../host/errors.ts';
 import { Host, type OpenFile, type StreamSocket, SystemError } from '../../host/index.ts';
 import { Descriptors } from '../descriptors.ts';

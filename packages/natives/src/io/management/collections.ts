@@ -1,6 +1,6 @@
 import type { MemoryPool } from '@tazza/heap-gc';
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Pause, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Pause, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import { Host } from '../../host/index.ts';
 import { newArrayFrom } from '../arrays.ts';

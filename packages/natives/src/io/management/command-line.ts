@@ -1,6 +1,6 @@
 // The syntax of diagnostic commands, with HotSpot's messages.
-import { langError, type Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { langError, type Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 
 /** One whose name starts with `-` is an option, given as `-name` or `-name=value`. The others go by position. */
 export interface Parameter {

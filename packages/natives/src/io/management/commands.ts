@@ -1,6 +1,6 @@
 // The diagnostic commands of `jcmd` and of the bean `DiagnosticCommand`.
-import { JavaError, langError, type Task } from '@tazza/loader/internal';
-import { type Runtime, SAFEPOINT } from '@tazza/runtime/internal';
+import { JavaError, langError, type Task } from '@tazza/loader';
+import { type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { Settings } from '../../core/settings.ts';
 import { codeOf, describeError } from '../../host/errors.ts';
 import { Host } from '../../host/index.ts';

@@ -1,6 +1,6 @@
 // What each -XX flag is in this VM, and how it came to be so.
-import { type JavaError, langError } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import { type JavaError, langError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { codeCacheLimit, type FlagDeclaration, Settings } from '../../core/settings.ts';
 import { Host } from '../../host/index.ts';
 

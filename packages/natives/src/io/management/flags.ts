@@ -1,6 +1,6 @@
 // The -XX flags, as `HotSpotDiagnosticMXBean` gives them and as HotSpot prints them.
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo, stringArray } from '../../core/common.ts';
 import { type Flag, type FlagOrigin, flagsOf, type FlagValue, setFlag } from './flag-values.ts';
 

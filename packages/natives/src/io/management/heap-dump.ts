@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { asIoException, translated } from '../failures.ts';
 import { filesOf, readPath } from '../file-system.ts';
 import { Diagnostics } from './diagnostics.ts';

@@ -1,4 +1,4 @@
-import type { NativeTable } from '@tazza/runtime/internal';
+import type { NativeTable } from '@tazza/runtime';
 import { attachClientNatives } from './attach-client.ts';
 import { collectionBeanNatives } from './collections.ts';
 import { commandBeanNatives } from './command-bean.ts';

@@ -1,6 +1,6 @@
 import type { MemoryPool } from '@tazza/heap-gc';
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { newArrayFrom } from '../arrays.ts';
 import { allPools, isHeapPool, isYoungPool, type Manager, managers, nonHeapPools, poolNamed } from './pools.ts';
 

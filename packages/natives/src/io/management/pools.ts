@@ -1,6 +1,6 @@
 // The memory pools and their managers, as plain data.
 import type { MemoryPool } from '@tazza/heap-gc';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { codeCacheLimit, Settings } from '../../core/settings.ts';
 
 export type Extent = 'partial' | 'full';

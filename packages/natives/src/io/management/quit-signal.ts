@@ -1,4 +1,4 @@
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { Settings } from '../../core/settings.ts';
 import { Host } from '../../host/index.ts';
 import { AttachListener } from './attach.ts';

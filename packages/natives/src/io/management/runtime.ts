@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { stringArray } from '../../core/common.ts';
 import { Settings } from '../../core/settings.ts';
 import { Host, SystemError } from '../../host/index.ts';

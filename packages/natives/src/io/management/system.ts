@@ -1,5 +1,5 @@
 import { Header } from '@tazza/heap-gc';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import { Settings } from '../../core/settings.ts';
 import { containerLimits } from '../../host/container.ts';

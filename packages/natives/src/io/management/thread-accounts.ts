@@ -1,11 +1,5 @@
 // What each thread has used: processor time, bytes of the heap, and time spent blocked or waiting.
-import {
-  type JavaThread,
-  type NativeTable,
-  type Runtime,
-  type SliceObserver,
-  ThreadStatus,
-} from '@tazza/runtime/internal';
+import { type JavaThread, type NativeTable, type Runtime, type SliceObserver, ThreadStatus } from '@tazza/runtime';
 import { longsOf } from '../arrays.ts';
 
 const UNKNOWN = -1;

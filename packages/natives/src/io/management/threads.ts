@@ -1,5 +1,5 @@
-import type { JavaClass, Task } from '@tazza/loader/internal';
-import { type JavaThread, LockGraph, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime/internal';
+import type { JavaClass, Task } from '@tazza/loader';
+import { type JavaThread, LockGraph, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { getThreads, stackTraceOf } from '../../core/thread.ts';
 import { longsOf, newArrayFrom, newInts } from '../arrays.ts';
 import { Contention, threadsWithIds } from './thread-accounts.ts';

@@ -1,7 +1,7 @@
 // The usage thresholds of `MemoryPoolMXBean`. The library's `Sensor` counts crossings and sends the notifications.
 import type { MemoryPool } from '@tazza/heap-gc';
-import type { Task } from '@tazza/loader/internal';
-import type { Handle, NativeTable, Pause, Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Handle, NativeTable, Pause, Runtime } from '@tazza/runtime';
 import { NotificationThread } from './collections.ts';
 import { nameOf, newUsage } from './memory.ts';
 import { allPools } from './pools.ts';

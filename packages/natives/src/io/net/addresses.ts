@@ -1,5 +1,5 @@
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { nonNull } from '../../core/common.ts';
 import { attempt } from '../../host/errors.ts';
 import { type Endpoint, Host, type Network, type NetworkInterface } from '../../host/index.ts';

@@ -1,4 +1,4 @@
-import { JavaError } from '@tazza/loader/internal';
+import { JavaError } from '@tazza/loader';
 import { describeError, type ErrorCode } from '../../host/errors.ts';
 import type { Translation } from '../failures.ts';
 

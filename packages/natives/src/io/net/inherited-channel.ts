@@ -1,5 +1,5 @@
 // `System.inheritedChannel`: the socket that inetd or systemd gives a service as its standard input.
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import { DatagramSocket, type Endpoint, Host, Socket, StreamSocket } from '../../host/index.ts';
 import { Descriptors, fileAt } from '../descriptors.ts';

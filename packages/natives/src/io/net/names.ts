@@ -1,5 +1,5 @@
-import { JavaError, langError, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { JavaError, langError, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import { attempt } from '../../host/errors.ts';
 import { newArrayFrom } from '../arrays.ts';

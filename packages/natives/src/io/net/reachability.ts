@@ -1,6 +1,6 @@
 // `InetAddress.isReachable`. As HotSpot does, it pings where it has the privilege, and else tries the echo port.
-import type { Task } from '@tazza/loader/internal';
-import type { Runtime } from '@tazza/runtime/internal';
+import type { Task } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { attempt, codeOf } from '../../host/errors.ts';
 import { type DatagramSocket, Ready } from '../../host/index.ts';
 import { Descriptors } from '../descriptors.ts';

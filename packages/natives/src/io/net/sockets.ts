@@ -1,5 +1,5 @@
-import { JavaError, type Task } from '@tazza/loader/internal';
-import type { NativeTable, Runtime } from '@tazza/runtime/internal';
+import { JavaError, type Task } from '@tazza/loader';
+import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nothingToDo } from '../../core/common.ts';
 import {
   DatagramSocket,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
-import { type Host, NativeLibraries, preloadZip } from '@tazza/natives/internal';
+import { type Host, NativeLibraries, preloadZip } from '@tazza/natives';
 import type { VmParts } from '../../assemble.ts';
 import type { CreateVmOptions, JavaVm, Policy } from '../../embed/api.ts';
 import { checkOptions } from '../../embed/check-options.ts';

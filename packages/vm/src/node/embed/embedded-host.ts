@@ -7,9 +7,9 @@ import {
   type Processes,
   Quota,
   type StandardStream,
-} from '@tazza/natives/internal';
+} from '@tazza/natives';
 import { NodeHost } from '@tazza/natives/node';
-import type { EventLoop } from '@tazza/runtime/internal';
+import type { EventLoop } from '@tazza/runtime';
 import type { CreateVmOptions, Output, Policy } from '../../embed/api.ts';
 import { ConfinedFiles } from '../policy/confined-files.ts';
 import { confineOutput } from '../policy/output.ts';

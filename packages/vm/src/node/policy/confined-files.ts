@@ -14,7 +14,7 @@ import {
   type Quota,
   type Space,
   typeOf,
-} from '@tazza/natives/internal';
+} from '@tazza/natives';
 import { DiskUsage } from './disk-usage.ts';
 import { inPinnedFolder, pinned } from './pin.ts';
 import { fail, type Grants, isA, isDescriptor, type Place, Places } from './places.ts';

@@ -1,4 +1,4 @@
-import { attempt, type FileStatus, FileType, type OpenFile, type Quota, typeOf } from '@tazza/natives/internal';
+import { attempt, type FileStatus, FileType, type OpenFile, type Quota, typeOf } from '@tazza/natives';
 
 /** What a name costs, so that empty files are bounded too. */
 const BLOCK = 4096;

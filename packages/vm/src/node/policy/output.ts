@@ -1,4 +1,4 @@
-import type { OpenFile, Quota } from '@tazza/natives/internal';
+import type { OpenFile, Quota } from '@tazza/natives';
 import { fail } from './places.ts';
 
 /** A stream says that it is full only after it has taken a write, whatever its size. */

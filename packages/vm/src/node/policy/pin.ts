@@ -2,7 +2,7 @@
 // name a file by a descriptor, which nothing can redirect.
 import fs from 'node:fs';
 import { posix } from 'node:path';
-import { decodeName, encodeName } from '@tazza/natives/internal';
+import { decodeName, encodeName } from '@tazza/natives';
 import { fail } from './places.ts';
 
 const DESCRIPTORS = '/proc/self/fd';

@@ -12,7 +12,7 @@ import {
   hasStrayBytes,
   SystemError,
   typeOf,
-} from '@tazza/natives/internal';
+} from '@tazza/natives';
 
 /** All are absolute paths. */
 export interface Grants {

@@ -1,4 +1,4 @@
-import type { Network } from '@tazza/natives/internal';
+import type { Network } from '@tazza/natives';
 import type { ConfinedFiles } from './confined-files.ts';
 
 /** Binding a Unix socket makes a file, which must lie where Java may write. */

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { builtInCollectors } from '@tazza/heap-gc';
-import type { PackedJdk } from '@tazza/jdk-shim/internal';
+import type { PackedJdk } from '@tazza/jdk-shim';
 import { shippedFiles } from '@tazza/jdk-shim/node';
-import { bytesFile, type RandomAccessFile, VmError } from '@tazza/loader/internal';
+import { bytesFile, type RandomAccessFile, VmError } from '@tazza/loader';
 import { BrowserHost, type FileSource } from '@tazza/natives/browser';
 import type { Library } from '../../browser/library.ts';
 import { browserParts } from '../../browser/parts.ts';

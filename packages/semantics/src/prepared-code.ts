@@ -2,8 +2,8 @@
 //
 // Each byte of bytecode becomes a 32-bit word, so an instruction keeps its index and has room for what linking and
 // profiling find out. Its first word is an operation in the low byte and operands above it; see `instructions.ts`.
-import { type Method, MethodRecord } from '@tazza/loader/internal';
-import { CODE_SCALE } from '@tazza/runtime/internal';
+import { type Method, MethodRecord } from '@tazza/loader';
+import { CODE_SCALE } from '@tazza/runtime';
 
 /** The operations that the compiler must tell apart. The interpreter numbers its others from `COUNT` on. */
 export const Linked = {

@@ -1,7 +1,7 @@
 // Objects, arrays, types and monitors. Operands are constants or locals, since an expression may use one twice.
 import { Header } from '@tazza/heap-gc';
-import { ClassRecord, ImtEntry } from '@tazza/loader/internal';
-import { LockEntry, StatusBits } from '@tazza/runtime/internal';
+import { ClassRecord, ImtEntry } from '@tazza/loader';
+import { LockEntry, StatusBits } from '@tazza/runtime';
 import {
   add,
   and,

@@ -1,6 +1,6 @@
 import type { FastPaths, SlowBarrier } from '@tazza/heap-gc';
-import type { Method } from '@tazza/loader/internal';
-import { BYTES_PER_FUEL_SHIFT, Globals } from '@tazza/runtime/internal';
+import type { Method } from '@tazza/loader';
+import { BYTES_PER_FUEL_SHIFT, Globals } from '@tazza/runtime';
 import { cold, type Expr, load, shrU, type Signature, store, sub, Type } from '@tazza/wasm';
 
 const { I32, I64, F64 } = Type;

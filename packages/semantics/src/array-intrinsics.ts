@@ -1,8 +1,33 @@
 // The library's loops over strings, arrays and big numbers. Most go to helpers that take 16 bytes at a time.
 import { Header } from '@tazza/heap-gc';
-import { PIECE_BYTES } from '@tazza/runtime/internal';
-import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, ltU, mul, Op, op, or } from '@tazza/wasm';
-import { select, seq, set, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import { PIECE_BYTES } from '@tazza/runtime';
+import {
+  add,
+  and,
+  bind,
+  eq,
+  eqz,
+  type Expr,
+  gtU,
+  i64,
+  ifElse,
+  load,
+  ltS,
+  ltU,
+  mul,
+  Op,
+  op,
+  or,
+  select,
+  seq,
+  set,
+  shl,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+} from '@tazza/wasm';
 import { changesArrays, elements, type Intrinsic, type IntrinsicContext, isOutside, reads } from './intrinsic.ts';
 import { elementBase, lengthOf, STORAGE } from './objects.ts';
 import { callOnRun, RUNS } from './runs.ts';

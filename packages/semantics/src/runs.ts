@@ -1,5 +1,5 @@
 // Helpers whose time grows with a count. No other thread runs while one does, so a long run is done in pieces.
-import { PIECE_BYTES } from '@tazza/runtime/internal';
+import { PIECE_BYTES } from '@tazza/runtime';
 import { bind, cold, eq, type Expr, gtU, ifElse, seq, type Signature, when } from '@tazza/wasm';
 import type { IntrinsicContext } from './intrinsic.ts';
 import { HELPER_FUNCTIONS, type SupportFunction } from './support.ts';

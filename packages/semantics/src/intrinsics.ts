@@ -1,9 +1,32 @@
 import { Access } from '@tazza/classfile';
 import { Shape, ShapeKind } from '@tazza/heap-gc';
-import { ClassRecord, ClassState, ClassTrait, type Method } from '@tazza/loader/internal';
-import { ADDRESS_BASE, PIECE_BYTES, ThreadRecord } from '@tazza/runtime/internal';
-import { add, and, bind, eq, eqz, type Expr, gtU, i64, ifElse, load, ltS, ne, Op, op, or } from '@tazza/wasm';
-import { select, seq, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import { ClassRecord, ClassState, ClassTrait, type Method } from '@tazza/loader';
+import { ADDRESS_BASE, PIECE_BYTES, ThreadRecord } from '@tazza/runtime';
+import {
+  add,
+  and,
+  bind,
+  eq,
+  eqz,
+  type Expr,
+  gtU,
+  i64,
+  ifElse,
+  load,
+  ltS,
+  ne,
+  Op,
+  op,
+  or,
+  select,
+  seq,
+  shl,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+} from '@tazza/wasm';
 import { ARRAY_INTRINSICS } from './array-intrinsics.ts';
 import { fmaDouble, fmaFloat } from './exact-arithmetic.ts';
 import {
