@@ -1,8 +1,8 @@
 // Prints which file calls leave the VM's thread, by a clock of its own. The account of that is the whole process's.
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { backgrounds } from '../src/host/background.ts';
-import { dedicateThreads, NodeHost } from '../src/node/index.ts';
+import { backgrounds } from '../src/hosts/background.ts';
+import { dedicateThreads, NodeHost } from '../src/hosts/node/index.ts';
 
 let now = 1000;
 process.uptime = () => now / 1000;

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { backgrounds } from '../src/host/background.ts';
+import { backgrounds } from '../src/hosts/background.ts';
 import { setUp } from './support.js';
 
 test("file calls leave the VM's thread if they are large, follow a stall, or cost a fiftieth of the time", () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { BrowserHost, InputPipe } from '../src/browser/index.ts';
-import { MAP_ALIGNMENT, typeOf, WOULD_BLOCK } from '../src/host/index.ts';
+import { BrowserHost, InputPipe } from '../src/hosts/browser/index.ts';
+import { MAP_ALIGNMENT, typeOf, WOULD_BLOCK } from '../src/hosts/index.ts';
 import { setUp } from './support.js';
 
 function newHost(options) {

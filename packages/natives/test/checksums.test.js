@@ -1,7 +1,7 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { adler32, Crc32 } from '../src/io/checksums.ts';
+import { adler32, Crc32 } from '../src/java/util/zip/checksums.ts';
 
 const crc = new Crc32();
 

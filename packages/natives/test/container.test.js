@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { containerLimits } from '../src/host/container.ts';
+import { containerLimits } from '../src/hosts/container.ts';
 
 const mount = (root, point, type, options) => `36 27 0:32 ${root} ${point} rw shared:9 - ${type} cgroup ${options}\n`;
 const limitsOf = (groups, mounts, files) =>

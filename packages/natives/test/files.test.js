@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/host/index.ts';
-import { Libc } from '../src/node/libc.ts';
+import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/hosts/index.ts';
+import { Libc } from '../src/hosts/node/libc.ts';
 import { fill, readAll, setUp, when } from './support.js';
 
 const CREATE = { read: true, write: true, create: true };

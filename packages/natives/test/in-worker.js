@@ -19,7 +19,7 @@ if (isMainThread) {
   console.log(JSON.stringify([before, count()]));
 } else {
   await import('../../../tools/typescript-hooks.js');
-  const { NodeHost } = await import('../src/node/index.ts');
+  const { NodeHost } = await import('../src/hosts/node/index.ts');
   new NodeHost().files.watch(process.argv[2], () => {});
   parentPort.postMessage('watching');
 }

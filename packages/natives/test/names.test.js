@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeName, encodeName } from '../src/host/names.ts';
+import { decodeName, encodeName } from '../src/hosts/names.ts';
 
 test('any bytes survive as a name', () => {
   const check = (bytes) => void expect(encodeName(decodeName(bytes))).toEqual(bytes);

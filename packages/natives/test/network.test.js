@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Ready } from '../src/host/index.ts';
-import { NodeNetwork } from '../src/node/network.ts';
-import { Resources } from '../src/node/resources.ts';
+import { Ready } from '../src/hosts/index.ts';
+import { NodeNetwork } from '../src/hosts/node/network.ts';
+import { Resources } from '../src/hosts/node/resources.ts';
 import { fill, readAll, setUp, when } from './support.js';
 
 const ANY_PORT = { address: '127.0.0.1', port: 0 };

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { WOULD_BLOCK } from '../src/host/index.ts';
-import { NodeHost } from '../src/node/index.ts';
+import { WOULD_BLOCK } from '../src/hosts/index.ts';
+import { NodeHost } from '../src/hosts/node/index.ts';
 
 /** A host and a folder that last as long as the test. */
 export function setUp(options) {

@@ -10,6 +10,7 @@ import {
   shimNatives,
 } from '@tazza/jdk-shim';
 import { type ClassSource, JImage, VmError } from '@tazza/loader';
+import { managementNatives } from '@tazza/management';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives';
 import { Runtime } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
@@ -142,7 +143,7 @@ export function assemble(
     verifier,
     eventLoop: host.eventLoop,
     hiddenFields: hiddenFieldsOf(jdk.feature),
-    natives: [...shimNatives, ...natives],
+    natives: [...shimNatives, ...natives, ...managementNatives],
     replacements,
     findNative,
     createLibrary: (vm) => new OpenJdkLibrary(vm),

@@ -1,6 +1,7 @@
 import { formatClassHistogram, formatThreadDump, writeHeapDump } from '@tazza/inspect';
 import { PropertySources } from '@tazza/jdk-shim';
-import { Diagnostics, Host } from '@tazza/natives';
+import { Diagnostics } from '@tazza/management';
+import { Host } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from './assemble.ts';
 import { Logs } from './logs.ts';

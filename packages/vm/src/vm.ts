@@ -15,7 +15,7 @@ import {
   wantsManagementAgent,
 } from '@tazza/jdk-shim';
 import type { Task } from '@tazza/loader';
-import { ContainerMetrics, Diagnostics } from '@tazza/natives';
+import { ContainerMetrics, Diagnostics } from '@tazza/management';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
 import { attachCompiler } from './compiler.ts';

@@ -1,7 +1,7 @@
 // Where the bodies of native methods come from: this package, a module of JavaScript, or a shared library.
 import { type JavaError, langError, type LoaderData, type Method, type Task } from '@tazza/loader';
 import { BLOCKED, type Blocked, type Native, type NativeTable, type Runtime } from '@tazza/runtime';
-import { type MappedRange, Mappings } from '../io/mappings.ts';
+import { type MappedRange, Mappings } from '../posix/mappings.ts';
 import { type ForeignMemory, RawMemory } from './raw-memory.ts';
 
 /** The JDK's native libraries whose methods this package has, so that no file is opened for them. */

@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { Host } from '../host/index.ts';
+import { Host } from '../hosts/index.ts';
 import { arraycopy } from './array-copy.ts';
 import { nothingToDo, stringArray } from './common.ts';
 import { Settings } from './settings.ts';

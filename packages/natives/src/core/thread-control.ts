@@ -2,7 +2,7 @@
 import type { Task } from '@tazza/loader';
 import { BLOCKED, type JavaThread, type NativeTable, Phase, type Runtime, SUSPEND } from '@tazza/runtime';
 import { nonNull } from './common.ts';
-import { Host } from '../host/index.ts';
+import { Host } from '../hosts/index.ts';
 
 /** How soon to look again at a thread that is in a native method, in milliseconds. */
 const RETRY = 10;

@@ -2,7 +2,7 @@ import type * as ChildProcess from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { describeCommandLine, describeHeap, Diagnostics } from '@tazza/natives';
+import { describeCommandLine, describeHeap, Diagnostics } from '@tazza/management';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 import { HeapDumps } from './heap-reports.ts';

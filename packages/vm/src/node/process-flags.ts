@@ -1,5 +1,5 @@
 // The flags that are about the process as a whole: where the VM's own output goes, and what it prints as it starts.
-import { formatChosenFlags, formatFlagTable } from '@tazza/natives';
+import { formatChosenFlags, formatFlagTable } from '@tazza/management';
 import { NodeHost, type OwnProcess } from '@tazza/natives/node';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';

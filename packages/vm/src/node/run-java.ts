@@ -5,7 +5,7 @@ import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
 import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
-import { handleQuitSignal } from '@tazza/natives';
+import { handleQuitSignal } from '@tazza/management';
 import { dedicateThreads, type OwnProcess } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';

@@ -1,0 +1,163 @@
+// HotSpot's attach mechanism on Linux, version 1, by which jcmd, jstack, jmap and jinfo reach a VM of the same user.
+// The tool makes a file `.attach_pid<pid>` and sends SIGQUIT. The VM then listens at `/tmp/.java_pid<pid>`.
+import { JavaError, type Task } from '@tazza/loader';
+import { type Runtime, Thrown } from '@tazza/runtime';
+import {
+  attempt,
+  awaiting,
+  codeOf,
+  describeError,
+  Descriptors,
+  Host,
+  type OpenFile,
+  ServiceThread,
+  type StreamSocket,
+  SystemError,
+} from '@tazza/natives';
+import { changeFlag, executeCommand, textFrom } from './commands.ts';
+import { flagsOf, spellFlag } from './flags.ts';
+
+/** The protocol fixes it, whatever `java.io.tmpdir` is. */
+const FOLDER = '/tmp';
+const OWNER_ONLY = 0o600;
+/** A request is its version, an operation and three arguments, each ended by a zero. */
+const FIELDS = 5;
+const LONGEST_REQUEST = 4096;
+/** How long a tool may keep the others waiting, in milliseconds. */
+const PATIENCE = 10_000;
+const Status = { Done: 0, Failed: -1, BadVersion: 101 } as const;
+const SUPPORT = 'jdk/internal/vm/VMSupport';
+
+function* perform(vm: Runtime, operation: string, [first, second]: string[]): Task<[number, string]> {
+  const done = (text: string): [number, string] => [Status.Done, text];
+  const all = (option: string): string => (option === '-all' ? option : '');
+  switch (operation) {
+    case 'jcmd':
+      return done(yield* executeCommand(vm, first));
+    case 'threaddump':
+      return done(yield* executeCommand(vm, `Thread.print -l=${first.includes('l')}`));
+    case 'inspectheap':
+      return done(yield* executeCommand(vm, `GC.class_histogram ${all(first)}`));
+    case 'dumpheap':
+      return done(
+        yield* executeCommand(vm, `GC.heap_dump ${first.includes('"') ? `'${first}'` : `"${first}"`} ${all(second)}`),
+      );
+    case 'properties':
+      return done(yield* textFrom(vm, SUPPORT, 'serializePropertiesToByteArray'));
+    case 'agentProperties':
+      return done(yield* textFrom(vm, SUPPORT, 'serializeAgentPropertiesToByteArray'));
+    case 'printflag': {
+      const flag = flagsOf(vm).get(first);
+      return done(`${flag ? spellFlag(flag) : `no such flag '${first}'`}\n`);
+    }
+    case 'setflag': {
+      const problem = changeFlag(vm, first, second);
+      return [problem ? Status.Failed : Status.Done, problem];
+    }
+    default:
+      return [Status.Failed, `Operation ${operation} not recognized!`];
+  }
+}
+
+export class AttachListener {
+  private readonly vm: Runtime;
+  private readonly host: Host;
+  private readonly thread: ServiceThread;
+  private readonly path: string;
+  private server: StreamSocket | undefined;
+
+  constructor(vm: Runtime) {
+    this.vm = vm;
+    this.host = vm.provided(Host);
+    this.thread = new ServiceThread(vm, 'Attach Listener');
+    this.path = `${FOLDER}/.java_pid${this.host.identity().pid}`;
+    const remove = (): void => void (this.server && attempt(() => this.host.files.unlink(this.path)));
+    vm.scheduler.halted.then(remove, remove);
+  }
+
+  /** Returns whether a tool has asked. */
+  startIfAsked(): boolean {
+    const name = `.attach_pid${this.host.identity().pid}`;
+    const owners = [name, `${FOLDER}/${name}`].map((path) => attempt(() => this.host.files.status(path, false))?.uid);
+    if (!owners.some((owner) => owner !== undefined && this.isTrusted(Number(owner)))) return false;
+    this.start();
+    return true;
+  }
+
+  start(): void {
+    this.thread.run(this.listen(), 'waiting for a tool');
+  }
+
+  private isTrusted(user: number): boolean {
+    return user === 0 || user === this.host.identity().effectiveUser;
+  }
+
+  /** The socket gets its name only once others are shut out. */
+  private *listen(): Task {
+    const { files } = this.host;
+    const temporary = `${this.path}.tmp`;
+    try {
+      this.server?.close();
+      const server = (this.server = this.host.network().streamSocket('Unix'));
+      attempt(() => files.unlink(temporary));
+      yield* awaiting(server.bind({ address: temporary, port: 0 }));
+      files.setMode(temporary, OWNER_ONLY);
+      files.setOwner(temporary, -1, this.host.identity().effectiveGroup, false);
+      yield* awaiting(server.listen(0));
+      server.watch(() => {
+        for (let tool; (tool = attempt(() => server.accept()));) this.thread.run(this.serve(tool), 'serving a tool');
+      });
+      files.rename(temporary, this.path);
+    } catch (error) {
+      this.vm.options.warn(`Tazza VM warning: cannot listen at ${this.path}: ${describeError(codeOf(error))}`);
+    }
+  }
+
+  private *serve(tool: StreamSocket): Task {
+    try {
+      if (!this.isTrusted(tool.peerCredentials().user)) return;
+      const [version, operation, ...args] = yield* this.readRequest(tool);
+      if (operation === undefined) return;
+      const [status, text] = version === '1' ? yield* this.answer(operation, args) : [Status.BadVersion, ''];
+      let reply = new TextEncoder().encode(`${status}\n${text}`);
+      while (reply.length > 0) reply = reply.subarray(yield* this.transfer(tool, () => tool.write(reply)));
+    } catch (error) {
+      // A tool that has gone or stalls is its own loss. Any other error is passed on.
+      codeOf(error);
+    } finally {
+      tool.close();
+    }
+  }
+
+  /** Empty if it is cut short or too long. */
+  private *readRequest(tool: OpenFile): Task<string[]> {
+    const bytes = new Uint8Array(LONGEST_REQUEST);
+    for (let size = 0; size < bytes.length;) {
+      const count = yield* this.transfer(tool, () => tool.read(bytes.subarray(size)));
+      if (count === 0) break;
+      const fields = new TextDecoder().decode(bytes.subarray(0, (size += count))).split('\0');
+      if (fields.length > FIELDS) return fields;
+    }
+    return [];
+  }
+
+  private *answer(operation: string, args: string[]): Task<[number, string]> {
+    try {
+      return yield* perform(this.vm, operation, args);
+    } catch (error) {
+      if (!(error instanceof JavaError || error instanceof Thrown)) throw error;
+      const { className, message } = this.vm.throwables.describe(error);
+      return [Status.Failed, `${className.replaceAll('/', '.')}: ${message}\n`];
+    }
+  }
+
+  private *transfer(tool: OpenFile, move: () => number): Task<number> {
+    const count = yield* this.vm.state(Descriptors).waitUntil(
+      () => [tool],
+      PATIENCE,
+      () => move() + 1,
+    );
+    if (count === 0) throw new SystemError('ETIMEDOUT');
+    return count - 1;
+  }
+}

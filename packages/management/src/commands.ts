@@ -1,0 +1,231 @@
+// The diagnostic commands of `jcmd` and of the bean `DiagnosticCommand`.
+import { JavaError, langError, type Task } from '@tazza/loader';
+import { type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { codeOf, describeError, Host, Settings } from '@tazza/natives';
+import {
+  type Arguments,
+  type Command,
+  formatHelp,
+  type Parameter,
+  parseArguments,
+  splitWords,
+} from './command-line.ts';
+import { Diagnostics } from './diagnostics.ts';
+import { type FlagOrigin, flagsOf, setFlag } from './flag-values.ts';
+import { formatChosenFlags, formatFlagTable } from './flags.ts';
+import { dumpHeap } from './heap-dump.ts';
+import { allPools } from './pools.ts';
+import { uptime } from './runtime.ts';
+
+const toggle = (name: string, description: string): Parameter => ({ name, description, type: 'BOOLEAN' });
+const text = (name: string, description: string, isMandatory = false): Parameter => ({
+  name,
+  description,
+  type: 'STRING',
+  isMandatory,
+});
+const OVERWRITE = toggle('-overwrite', 'replace the file if there is one');
+const ALL_OBJECTS = toggle('-all', 'do not collect first');
+
+/** The text in the `byte[]` that a static method returns. */
+export function* textFrom(vm: Runtime, className: string, method: string, ...args: (number | boolean)[]): Task<string> {
+  const methods = vm.classes.boot(className);
+  const found = methods.declaredMethod(method, args.length === 0 ? '()[B' : '(Ljava/lang/String;Z)[B');
+  if (!found) throw langError('NoSuchMethodError', `${methods}.${method}`);
+  return new TextDecoder().decode(vm.objects.bytes(yield* vm.call(found, ...args)).slice());
+}
+
+function* property(vm: Runtime, name: string): Task<string | undefined> {
+  const get = vm.method('java/lang/System', 'getProperty', '(Ljava/lang/String;)Ljava/lang/String;');
+  return vm.strings.readOptional(yield* vm.call(get, vm.strings.create(name)));
+}
+
+function* dumpThreadsToFile(vm: Runtime, args: Arguments): Task<string> {
+  const format = args['-format'] ?? 'plain';
+  if (format !== 'plain' && format !== 'json')
+    throw langError('IllegalArgumentException', `unknown format '${format}'`);
+  const method = format === 'json' ? 'dumpThreadsToJson' : 'dumpThreads';
+  const path = vm.strings.create(args.filepath);
+  return yield* textFrom(vm, 'jdk/internal/vm/ThreadDumper', method, path, args['-overwrite'] !== undefined);
+}
+
+function* dumpHeapToFile(vm: Runtime, args: Arguments): Task<string> {
+  const path = (args.filename as string).replaceAll('%p', String(vm.provided(Host).identity().pid));
+  const start = vm.scheduler.now();
+  try {
+    const size = yield* dumpHeap(vm, path, !args['-all'], args['-overwrite'] !== undefined);
+    const seconds = ((vm.scheduler.now() - start) / 1000).toFixed(3);
+    return `Dumping heap to ${path} ...\nHeap dump file created [${size} bytes in ${seconds} secs]\n`;
+  } catch (error) {
+    return `Dumping heap to ${path} ...\nUnable to create ${path}: ${describeError(codeOf(error))}\n`;
+  }
+}
+
+export function describeHeap(vm: Runtime): string {
+  const kilobytes = (bytes: number): string => `${Math.floor(bytes / 1024)}K`;
+  return allPools(vm)
+    .map(
+      ({ name, used, committed }) =>
+        ` ${name.padEnd(18)} total ${kilobytes(Math.max(committed, used))}, used ${kilobytes(used)}\n`,
+    )
+    .join('');
+}
+
+/** Returns why it could not, or nothing. */
+export function changeFlag(
+  vm: Runtime,
+  name: string,
+  value: string | undefined,
+  origin: FlagOrigin = 'ATTACH_ON_DEMAND',
+): string {
+  const flag = flagsOf(vm).get(name);
+  if (!flag) return `flag ${name} does not exist\n`;
+  if (!flag.isWritable) return "only 'writeable' flags can be set\n";
+  if (value === undefined) return 'flag value is missing\n';
+  const type = typeof flag.value;
+  if (type === 'boolean' && !/^(true|false|0|1)$/i.test(value))
+    return 'flag value must be a boolean (1/0 or true/false)\n';
+  if (type === 'bigint' && !/^\d+$/.test(value)) return 'flag value must be an unsigned integer\n';
+  try {
+    setFlag(
+      vm,
+      name,
+      type === 'boolean' ? /^(true|1)$/i.test(value) : type === 'bigint' ? BigInt(value) : value,
+      origin,
+    );
+    return '';
+  } catch (error) {
+    if (!(error instanceof JavaError)) throw error;
+    return `${error.message}\n`;
+  }
+}
+
+export function describeCommandLine(vm: Runtime): string {
+  const { vmArguments, properties } = vm.provided(Settings);
+  const lines = [
+    'VM Arguments:',
+    ...(vmArguments.length > 0 ? [`jvm_args: ${vmArguments.join(' ')} `] : []),
+    `java_command: ${properties.get('sun.java.command') ?? '<unknown>'}`,
+    `java_class_path (initial): ${properties.get('java.class.path') || '<not set>'}`,
+    `Launcher Type: ${properties.get('sun.java.launcher') ?? 'generic'}`,
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function help(vm: Runtime, { 'command name': name }: Arguments): string {
+  const commands = commandsOf(vm);
+  if (name === undefined) {
+    const hint = "For more information about a specific command use 'help <command>'.";
+    return `The following commands are available:\n${[...commands.keys()].join('\n')}\n\n${hint}\n`;
+  }
+  const command = commands.get(name);
+  return command ? formatHelp(name, command) : `Help unavailable : '${name}' : No such command\n`;
+}
+
+const COMMANDS: Readonly<Record<string, Command>> = {
+  'GC.class_histogram': {
+    description: 'Counts the objects and bytes of each class.',
+    impact: 'High',
+    parameters: [ALL_OBJECTS],
+    *run(vm, args) {
+      if (args['-all']) yield SAFEPOINT;
+      else yield* vm.collector.collectFully('Heap Inspection Initiated GC');
+      return vm.provided(Diagnostics).classHistogram();
+    },
+  },
+  'GC.heap_dump': {
+    description: 'Writes the heap to a file, in the HPROF format.',
+    impact: 'High',
+    isLocal: true,
+    parameters: [text('filename', 'the file to write', true), ALL_OBJECTS, OVERWRITE],
+    run: dumpHeapToFile,
+  },
+  'GC.heap_info': { description: 'Shows how full each memory pool is.', impact: 'Low', run: describeHeap },
+  'GC.run': {
+    description: 'Collects the whole heap.',
+    impact: 'Medium',
+    *run(vm) {
+      yield* vm.collector.collectFully('Diagnostic Command');
+      return '';
+    },
+  },
+  'GC.run_finalization': {
+    description: 'Runs the finalizers that are due.',
+    impact: 'Medium',
+    *run(vm) {
+      yield* vm.call(vm.method('java/lang/System', 'runFinalization'));
+      return '';
+    },
+  },
+  'Thread.dump_to_file': {
+    description: 'Writes the stacks of all threads, virtual ones too, to a file.',
+    impact: 'Medium',
+    parameters: [text('filepath', 'the file to write', true), OVERWRITE, text('-format', 'plain or json')],
+    run: dumpThreadsToFile,
+  },
+  'Thread.print': {
+    description: 'Shows the stack and locks of each platform thread, and any deadlocks.',
+    impact: 'Medium',
+    parameters: [toggle('-l', 'list the locks of java.util.concurrent too')],
+    *run(vm, args) {
+      yield SAFEPOINT;
+      return vm.provided(Diagnostics).threadDump(args['-l'] !== undefined);
+    },
+  },
+  'VM.command_line': { description: 'Shows how the VM was started.', impact: 'Low', run: describeCommandLine },
+  'VM.flags': {
+    description: 'Shows the -XX flags.',
+    impact: 'Low',
+    parameters: [toggle('-all', 'list those with their default values too')],
+    run: (vm, args) => `${args['-all'] ? formatFlagTable(vm) : formatChosenFlags(vm)}\n`,
+  },
+  'VM.set_flag': {
+    description: 'Changes a manageable flag.',
+    impact: 'Low',
+    parameters: [text('flag name', 'the flag', true), text('string value', 'its new value')],
+    run: (vm, args) => changeFlag(vm, args['flag name'] as string, args['string value'], 'MANAGEMENT'),
+  },
+  'VM.system_properties': {
+    description: 'Shows the system properties.',
+    impact: 'Low',
+    run: (vm) => textFrom(vm, 'jdk/internal/vm/VMSupport', 'serializePropertiesToByteArray'),
+  },
+  'VM.uptime': {
+    description: 'Shows how long the VM has run.',
+    impact: 'Low',
+    parameters: [toggle('-date', 'put the date and time first')],
+    run(vm, args) {
+      const date = new Date(vm.provided(Host).currentTimeMillis()).toISOString().replace('Z', '+0000: ');
+      return `${args['-date'] ? date : ''}${(uptime(vm) / 1000).toFixed(3)} s\n`;
+    },
+  },
+  'VM.version': {
+    description: 'Shows the versions of the VM and the JDK.',
+    impact: 'Low',
+    *run(vm) {
+      const name = `${yield* property(vm, 'java.vm.name')} version ${yield* property(vm, 'java.vm.version')}`;
+      return `${name}\nJDK ${yield* property(vm, 'java.version')}\n`;
+    },
+  },
+  help: {
+    description: 'Lists the commands, or explains one.',
+    impact: 'Low',
+    parameters: [text('command name', 'the command to explain')],
+    run: help,
+  },
+};
+
+/** Those that this release of the library can serve. */
+export function commandsOf(vm: Runtime): Map<string, Command> {
+  const hasVirtualThreads = vm.classes.boot('java/lang/Thread').declaredMethod('isVirtual') !== undefined;
+  return new Map(Object.entries(COMMANDS).filter(([name]) => hasVirtualThreads || name !== 'Thread.dump_to_file'));
+}
+
+/** Runs a command with its arguments, and returns what it prints. */
+export function* executeCommand(vm: Runtime, line: string): Task<string> {
+  const [name = 'help', ...words] = splitWords(line);
+  const command = commandsOf(vm).get(name);
+  if (!command) throw langError('IllegalArgumentException', 'Unknown diagnostic command');
+  const result = command.run(vm, parseArguments(command, words));
+  return typeof result === 'string' ? result : yield* result;
+}

@@ -1,0 +1,166 @@
+// What each -XX flag is in this VM, and how it came to be so.
+import { type JavaError, langError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
+import { codeCacheLimit, type FlagDeclaration, Host, Settings } from '@tazza/natives';
+
+/** A number is a `double`. */
+export type FlagValue = boolean | bigint | number | string;
+
+/** A constant of `VMOption.Origin`. */
+export type FlagOrigin =
+  'DEFAULT' | 'VM_CREATION' | 'ENVIRON_VAR' | 'CONFIG_FILE' | 'ERGONOMIC' | 'MANAGEMENT' | 'ATTACH_ON_DEMAND';
+
+export interface Flag extends Pick<FlagDeclaration, 'type' | 'kind'> {
+  readonly name: string;
+  readonly value: FlagValue;
+  readonly isWritable: boolean;
+  readonly origin: FlagOrigin;
+  /** Whether it was given, even if the VM then chose otherwise. */
+  readonly isGiven: boolean;
+}
+
+const UNLIMITED = 2n ** 64n - 1n;
+
+/** The flags that the VM reads each time that it needs them: their defaults, and the largest value of a number. */
+const WRITABLE: Readonly<Record<string, readonly [FlagValue, bigint?]>> = {
+  FullGCHeapDumpLimit: [0n, 2n ** 32n - 1n],
+  HeapDumpAfterFullGC: [false],
+  HeapDumpBeforeFullGC: [false],
+  HeapDumpGzipLevel: [0n, 9n],
+  HeapDumpOnOutOfMemoryError: [false],
+  HeapDumpPath: [''],
+  MaxHeapFreeRatio: [100n, 100n],
+  MinHeapFreeRatio: [0n, 100n],
+  PrintClassHistogram: [false],
+  PrintConcurrentLocks: [false],
+  ShowCodeDetailsInExceptionMessages: [true],
+  SoftMaxHeapSize: [0n, UNLIMITED],
+};
+
+/** The defaults of other flags that libraries ask for. They exist even in a VM that no command line started. */
+const ASKED_FOR: Readonly<Record<string, FlagValue>> = {
+  DisableExplicitGC: false,
+  MaxDirectMemorySize: 0n,
+  OnError: '',
+  OnOutOfMemoryError: '',
+  TieredCompilation: true,
+  TieredStopAtLevel: 4n,
+};
+
+/** The VM chooses these where no flag does. */
+const ERGONOMIC = /^(GC|MaxRAM|(Initial|Min|Max|SoftMax)HeapSize|(Max)?NewSize|Use\w+GC|G1HeapRegionSize)$/;
+
+class ChangedFlags extends Map<string, FlagOrigin> {
+  constructor() {
+    super();
+  }
+}
+
+/** What holds whatever was asked for. Libraries read these to learn the collector, the limits and how large objects are. */
+function facts(vm: Runtime): Record<string, FlagValue> {
+  const { heap, options, compiler } = vm;
+  const { flags } = vm.provided(Settings);
+  const { initialSize, maxSize } = options.heap;
+  const whole = (value: number): bigint => (value < 2 ** 64 ? BigInt(Math.ceil(value)) : UNLIMITED);
+  const atMost = (name: string, most: number): bigint => whole(Math.min(Number(flags.get(name)) || most, most));
+  return {
+    G1HeapRegionSize: 0n,
+    ...Object.fromEntries(Array.from(heap.settingsInUse, ([name, value]) => [name, whole(value)])),
+    ...heap.hotSpotNames.flags,
+    UseShenandoahGC: false,
+    UseZGC: false,
+    GC: heap.collectorName,
+    InitialHeapSize: whole(initialSize),
+    MinHeapSize: atMost('MinHeapSize', initialSize),
+    MaxHeapSize: whole(maxSize),
+    SoftMaxHeapSize: atMost('SoftMaxHeapSize', maxSize),
+    MaxRAM: whole(Number(flags.get('MaxRAM')) || vm.provided(Host).totalMemory()),
+    MaxMetaspaceSize: whole(options.maxMetaspaceSize),
+    ReservedCodeCacheSize: whole(codeCacheLimit(flags)),
+    MaxJavaStackTraceDepth: whole(options.maxStackTraceDepth),
+    ThreadStackSize: whole(options.stackSize / 1024),
+    BytecodeVerificationLocal: options.loading.verify === 'all',
+    BytecodeVerificationRemote: options.loading.verify !== 'none',
+    UseCompiler: compiler !== undefined,
+    // WebAssembly has vectors of 128 bits, and none of a processor's own instructions.
+    MaxVectorSize: 16n,
+    UseAVX: 0n,
+    UseSSE: 0n,
+    UseFMA: false,
+    CompactStrings: !options.hasWideStrings,
+    ContendedPaddingWidth: 0n,
+    EnableContended: false,
+    ObjectAlignmentInBytes: 8n,
+    UseCompactObjectHeaders: false,
+    UseCompressedClassPointers: true,
+    UseCompressedOops: true,
+  };
+}
+
+function typeOf(value: FlagValue): string {
+  return typeof value === 'boolean' ? 'bool' : typeof value === 'bigint' ? 'size_t' : 'ccstr';
+}
+
+function guessType(text: string): string {
+  return /^(true|false)$/.test(text) ? 'bool' : /^-?\d+$/.test(text) ? 'intx' : 'ccstr';
+}
+
+/** Without a text, the flag is off, zero or empty. */
+function parse(type: string, text = ''): FlagValue {
+  if (type === 'bool') return text === 'true';
+  if (type === 'double') return Number(text);
+  if (type.startsWith('ccstr')) return text;
+  return BigInt(text) < UNLIMITED ? BigInt(text) : UNLIMITED;
+}
+
+/** By name, in the order of the alphabet. */
+export function flagsOf(vm: Runtime): Map<string, Flag> {
+  const { flags: given, flagOrigins, declareFlags } = vm.provided(Settings);
+  const declared = declareFlags?.() ?? new Map<string, FlagDeclaration>();
+  const fixed = new Map(Object.entries(facts(vm)));
+  const defaults = new Map([
+    ...Object.entries(ASKED_FOR),
+    ...Object.entries(WRITABLE).map(([name, [value]]) => [name, value] as const),
+  ]);
+  const isUnlocked = ({ kind }: FlagDeclaration): boolean =>
+    kind === 'product' ||
+    given.get(`Unlock${kind === 'diagnostic' ? 'Diagnostic' : 'Experimental'}VMOptions`) === 'true';
+  const listed = [...declared].filter(([, declaration]) => isUnlocked(declaration)).map(([name]) => name);
+
+  const describe = (name: string): Flag => {
+    const known = fixed.get(name) ?? defaults.get(name);
+    const text = given.get(name);
+    const { type, kind, initial } = declared.get(name) ?? {
+      type: known === undefined ? guessType(text ?? '') : typeOf(known),
+      kind: 'product',
+    };
+    const asked = text === undefined ? undefined : parse(type, text);
+    const value = fixed.get(name) ?? asked ?? known ?? parse(type, initial);
+    const isChosen = asked === undefined ? ERGONOMIC.test(name) && Boolean(value) : asked !== value;
+    const source = asked === undefined ? 'DEFAULT' : (flagOrigins?.get(name) ?? 'VM_CREATION');
+    const origin = vm.state(ChangedFlags).get(name) ?? (isChosen ? 'ERGONOMIC' : source);
+    return { name, type, kind, value, origin, isWritable: Object.hasOwn(WRITABLE, name), isGiven: asked !== undefined };
+  };
+  const names = new Set([...listed, ...fixed.keys(), ...defaults.keys(), ...given.keys()]);
+  return new Map([...names].sort().map((name) => [name, describe(name)]));
+}
+
+/** The flag must be writable, and the value of its type. */
+export function setFlag(vm: Runtime, name: string, value: FlagValue, origin: FlagOrigin = 'MANAGEMENT'): void {
+  const { flags } = vm.provided(Settings);
+  const [, most = UNLIMITED] = WRITABLE[name];
+  if (typeof value === 'bigint') {
+    const refuse = (reason: string): JavaError => langError('IllegalArgumentException', `${name} error: ${reason}`);
+    if (value < 0n || value > most) throw refuse(`must have value in range [0...${most}]`);
+    const valueOf = (other: string): number =>
+      Number(other === name ? value : (flags.get(other) ?? WRITABLE[other][0]));
+    const isSound =
+      name === 'SoftMaxHeapSize'
+        ? value <= vm.options.heap.maxSize
+        : !name.endsWith('FreeRatio') || valueOf('MinHeapFreeRatio') <= valueOf('MaxHeapFreeRatio');
+    if (!isSound) throw refuse("value violates its flag's constraint.");
+  }
+  flags.set(name, String(value));
+  Object.assign(vm.options.heap.settings ?? {}, { [name]: String(value) });
+  vm.state(ChangedFlags).set(name, origin);
+}

@@ -1,0 +1,141 @@
+import type { JavaClass, Task } from '@tazza/loader';
+import { type JavaThread, LockGraph, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { getThreads, longsOf, newArrayFrom, newInts, stackTraceOf } from '@tazza/natives';
+import { Contention, threadsWithIds } from './thread-accounts.ts';
+
+const THREAD_INFO = 'java/lang/management/ThreadInfo';
+const SNAPSHOT = 'jdk/internal/vm/ThreadSnapshot';
+const CONSTRUCTOR =
+  '(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V';
+const OBJECTS = '[Ljava/lang/Object;';
+/** The flag of `ThreadInfo.isInNative`, beside a thread's status. */
+const IN_NATIVE = 0x400000;
+
+interface Wanted {
+  /** How many frames, or -1 for all. */
+  readonly depth: number;
+  readonly withMonitors: boolean;
+  readonly withSynchronizers: boolean;
+}
+
+export function newInstanceWith(vm: Runtime, type: JavaClass, fields: Record<string, number | boolean>): number {
+  const instance = vm.objects.newInstance(type);
+  for (const [name, value] of Object.entries(fields)) vm.objects.set(instance, name, value);
+  return instance;
+}
+
+function statusOf({ objects }: Runtime, { object }: JavaThread): number {
+  const fields = objects.classOf(object).fieldNamed('holder') ? objects.get(object, 'holder') : object;
+  return fields === 0 ? 0 : objects.get(fields, 'threadStatus');
+}
+
+/** Whether a native method waits for the host. */
+function isInNative({ isRunnable, phase, stack }: JavaThread): boolean {
+  return !isRunnable && phase === Phase.None && stack.methodOf(stack.top)?.isNative === true;
+}
+
+/** Reads a thread without running Java, and returns what makes its `ThreadInfo` later. */
+function capture(vm: Runtime, locks: LockGraph, thread: JavaThread, wanted: Wanted): () => Task<number> {
+  const { objects } = vm;
+  const depth = wanted.depth < 0 ? Infinity : wanted.depth;
+  const frames = depth === 0 ? [] : objects.elements(stackTraceOf(vm, thread)).slice(0, depth);
+  const monitors = (wanted.withMonitors ? locks.monitorsOf(thread) : []).filter(
+    (monitor) => monitor.depth < frames.length && vm.monitors.holds(thread, monitor.object),
+  );
+  const { blocked, waited } = vm.state(Contention).timesOf(thread);
+  const status = statusOf(vm, thread) | (isInNative(thread) ? IN_NATIVE : 0);
+  const counts = [thread.blockedCount, blocked, thread.waitedCount, waited];
+  const references = vm.handle(
+    objects.arrayOf(OBJECTS, [
+      thread.object,
+      locks.awaitedBy(thread),
+      locks.holderOfAwaited(thread)?.object ?? 0,
+      objects.arrayOf('[Ljava/lang/StackTraceElement;', frames),
+      objects.arrayOf(
+        OBJECTS,
+        monitors.map(({ object }) => object),
+      ),
+      newInts(
+        vm,
+        monitors.map((monitor) => monitor.depth),
+      ),
+      objects.arrayOf(OBJECTS, wanted.withSynchronizers ? locks.synchronizersOf(thread) : []),
+    ]),
+  );
+  return () => {
+    const [object, lock, owner, ...arrays] = objects.elements(references.object);
+    return vm.construct(vm.classes.boot(THREAD_INFO), CONSTRUCTOR, object, status, lock, owner, ...counts, ...arrays);
+  };
+}
+
+/** All threads are read at one safepoint, so that they agree on who holds what. Null `ids` stands for all. */
+function* describe(vm: Runtime, ids: number, wanted: Wanted): Task<number> {
+  const given = ids === 0 ? undefined : [...longsOf(vm, ids)];
+  yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
+  yield SAFEPOINT;
+  const locks = new LockGraph(vm);
+  const threads = given ? threadsWithIds(vm, given) : vm.threads.listed();
+  const captured = threads.map((thread) => thread && capture(vm, locks, thread, wanted));
+  return yield* newArrayFrom(vm, THREAD_INFO, captured, function* (create) {
+    return create ? yield* create() : 0;
+  });
+}
+
+function* getThreadInfo(vm: Runtime, ids: number, depth: number, into: number): Task {
+  const result = vm.handle(into);
+  const infos = vm.objects.elements(yield* describe(vm, ids, { depth, withMonitors: false, withSynchronizers: false }));
+  infos.forEach((info, index) => vm.objects.setElement(result.object, index, info));
+}
+
+/** One thread of a dump by `HotSpotDiagnosticMXBean.dumpThreads`. */
+function* takeSnapshot(vm: Runtime, object: number): Task<number> {
+  const { objects, classes } = vm;
+  const handle = vm.handle(object);
+  const lockType = classes.boot(`${SNAPSHOT}$ThreadLock`);
+  for (const type of [classes.boot('java/lang/StackTraceElement'), lockType]) yield* vm.initialize(type);
+  yield SAFEPOINT;
+  const thread = vm.threads.of(handle.object);
+  if (!thread) return 0;
+  const locks = new LockGraph(vm);
+  // This dump leaves hidden frames out, so they do not count towards a depth.
+  const frames = [...thread.stack.frames()];
+  const shownAbove = (depth: number): number => frames.slice(0, depth).filter(({ method }) => !method.isHidden).length;
+  const held = locks
+    .monitorsOf(thread)
+    .filter((monitor) => vm.monitors.holds(thread, monitor.object))
+    .map(({ object: obj, depth }) =>
+      newInstanceWith(vm, lockType, { obj, depth: depth < 0 ? depth : shownAbove(depth) }),
+    );
+  return newInstanceWith(vm, classes.boot(SNAPSHOT), {
+    name: objects.get(thread.object, 'name'),
+    threadStatus: statusOf(vm, thread),
+    stackTrace: stackTraceOf(vm, thread, false),
+    locks: objects.arrayOf(`[L${lockType.name};`, held),
+    blockerObject: locks.awaitedBy(thread),
+    blockerTypeOrdinal: thread.phase === Phase.Parked ? 0 : thread.phase === Phase.Waiting ? 2 : 1,
+  });
+}
+
+function findDeadlocked(vm: Runtime, withSynchronizers: boolean): number {
+  const found = new LockGraph(vm).deadlocks(withSynchronizers).flatMap((cycle) => cycle.map(({ object }) => object));
+  return found.length === 0 ? 0 : vm.objects.arrayOf('[Ljava/lang/Thread;', found);
+}
+
+export const threadBeanNatives: NativeTable = {
+  [SNAPSHOT]: { create: takeSnapshot },
+  'sun/management/VMManagementImpl': {
+    getLiveThreadCount: ({ threads }) => threads.counts.live,
+    getDaemonThreadCount: ({ threads }) => threads.listed().filter(({ isDaemon }) => isDaemon).length,
+    getPeakThreadCount: ({ threads }) => threads.counts.peak,
+    getTotalThreadCount: ({ threads }) => threads.counts.started,
+  },
+  'sun/management/ThreadImpl': {
+    getThreads,
+    getThreadInfo1: getThreadInfo,
+    dumpThreads0: (vm, ids: number, withMonitors: number, withSynchronizers: number, depth: number) =>
+      describe(vm, ids, { depth, withMonitors: withMonitors !== 0, withSynchronizers: withSynchronizers !== 0 }),
+    findMonitorDeadlockedThreads0: (vm) => findDeadlocked(vm, false),
+    findDeadlockedThreads0: (vm) => findDeadlocked(vm, true),
+    resetPeakThreadCount0: ({ threads }) => void (threads.counts.peak = threads.counts.live),
+  },
+};

@@ -1,0 +1,88 @@
+import { constants } from 'node:os';
+import type { KoffiFunction } from 'koffi';
+import { type ErrorCode, SystemError } from '../index.ts';
+import { load } from './lazy.ts';
+
+/** The calls that Node lacks. */
+const PROTOTYPES = {
+  _exit: 'void _exit(int)',
+  close: 'int close(int)',
+  fcntl: 'int fcntl(int, int, ...)',
+  // Koffi makes no variadic call on another thread. On Linux this one needs none.
+  fcntlAt: 'int fcntl(int, int, void *)',
+  fflush: 'int fflush(void *)',
+  fgetxattr: 'intptr_t fgetxattr(int, const char *, void *, size_t)',
+  flistxattr: 'intptr_t flistxattr(int, void *, size_t)',
+  fremovexattr: 'int fremovexattr(int, const char *)',
+  fsetxattr: 'int fsetxattr(int, const char *, const void *, size_t, int)',
+  futimens: 'int futimens(int, const void *)',
+  getpagesize: 'int getpagesize()',
+  getsockopt: 'int getsockopt(int, int, int, void *, void *)',
+  inotify_add_watch: 'int inotify_add_watch(int, const void *, uint32_t)',
+  inotify_init1: 'int inotify_init1(int)',
+  inotify_rm_watch: 'int inotify_rm_watch(int, int)',
+  madvise: 'int madvise(void *, size_t, int)',
+  mknod: 'int mknod(const void *, unsigned int, uint64_t)',
+  mmap: 'intptr_t mmap(void *, size_t, int, int, int, int64_t)',
+  msync: 'int msync(void *, size_t, int)',
+  pipe: 'int pipe(void *)',
+  poll: 'int poll(void *, unsigned long, int)',
+  send: 'intptr_t send(int, const void *, size_t, int)',
+  tcgetattr: 'int tcgetattr(int, void *)',
+  tcsetattr: 'int tcsetattr(int, int, const void *)',
+  tee: 'intptr_t tee(int, int, size_t, unsigned int)',
+  utimensat: 'int utimensat(int, const void *, const void *, int)',
+} as const;
+
+type Name = keyof typeof PROTOTYPES;
+
+export const IS_LINUX = process.platform === 'linux';
+
+/** The C library, through koffi. */
+export class Libc {
+  private readonly functions = new Map<Name, KoffiFunction>();
+  private koffi: typeof import('koffi') | undefined;
+
+  /** For a caller that can do without. */
+  isAvailable(): boolean {
+    try {
+      this.koffi ??= load('koffi');
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** On another thread, whose `errno` is out of reach. So a call that fails is made once more on this one. */
+  async callInBackground(name: Name, ...args: unknown[]): Promise<number> {
+    const result = await new Promise((resolve, reject) =>
+      this.bind(name).async(...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value))),
+    );
+    return Number(result) === -1 ? this.call(name, ...args) : Number(result);
+  }
+
+  /** Throws the `errno` of a call that returns -1. */
+  call(name: Name, ...args: unknown[]): number {
+    const result = Number(this.bind(name)(...args));
+    if (result !== -1) return result;
+    const errno = this.koffi?.errno();
+    const code = Object.entries(constants.errno).find(([, number]) => number === errno)?.[0] ?? 'EIO';
+    throw Object.assign(new Error(`${code}: ${name}`), { code: code as ErrorCode, syscall: name });
+  }
+
+  private bind(name: Name): KoffiFunction {
+    const koffi = (this.koffi ??= loadKoffi(name));
+    let bound = this.functions.get(name);
+    if (!bound) this.functions.set(name, (bound = koffi.load(null).func(PROTOTYPES[name])));
+    return bound;
+  }
+}
+
+function loadKoffi(purpose: string): typeof import('koffi') {
+  try {
+    return load('koffi');
+  } catch {
+    process.emitWarning(`Tazza needs its optional package koffi for the system call ${purpose}`);
+    throw new SystemError('ENOSYS');
+  }
+}

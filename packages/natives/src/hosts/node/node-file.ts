@@ -1,0 +1,253 @@
+import fs from 'node:fs';
+import { promisify } from 'node:util';
+import { attempt, codeOf } from '../errors.ts';
+import {
+  type ExtendedAttributes,
+  type FileStatus,
+  FileType,
+  type LockKind,
+  type MapMode,
+  type Mapping,
+  OpenFile,
+  SystemError,
+  type Transfer,
+} from '../index.ts';
+import { attributeBuffer, attributeNames, F_OFD_SETLK, flockOf, timespecs, wholeSeconds } from './file-arguments.ts';
+import { canAffordThread, milliseconds, noteCall, onThread } from './file-threads.ts';
+import { IS_LINUX } from './libc.ts';
+import { mapFile } from './mapped-file.ts';
+import { isRemoteFile } from './mounts.ts';
+import type { Resources } from './resources.ts';
+
+/** A transfer of this size takes a millisecond or more even from the system's cache. */
+const LARGE_TRANSFER = 4 * 2 ** 20;
+const Whence = { Start: 0, Current: 1 } as const;
+
+export function checkedSize(size: number): number {
+  if (size < 0 || !Number.isSafeInteger(size)) throw new SystemError('EINVAL');
+  return size;
+}
+
+/** What a failure to lock means, unless it is thrown on. */
+export function refusedLock(error: unknown): false {
+  if (codeOf(error) === 'EAGAIN' || codeOf(error) === 'EACCES') return false;
+  throw error;
+}
+
+/** Anything that has a descriptor of the operating system. */
+export abstract class NodeFile extends OpenFile {
+  readonly fd: number;
+  protected readonly resources: Resources;
+  /** How many calls on Node's threads are known to be waiting. */
+  protected overdue = 0;
+  private readonly fileType: number;
+  /** The calls in progress on Node's threads. The descriptor's number must not be used again until they end. */
+  private pending = 0;
+  private closesLater = false;
+
+  constructor(resources: Resources, fd: number, type: number) {
+    super();
+    this.resources = resources;
+    this.fd = fd;
+    this.fileType = type;
+    resources.open.add(this);
+  }
+
+  override get type(): number {
+    return this.fileType;
+  }
+
+  override shareDescriptor(): number {
+    return this.fd;
+  }
+
+  override status(): FileStatus {
+    return fs.fstatSync(this.fd, { bigint: true });
+  }
+
+  /** Whether any call may wait for a server. */
+  get isRemote(): boolean {
+    return false;
+  }
+
+  override force(withMetadata: boolean, atOnce = false): Promise<void> {
+    if (atOnce) return Promise.resolve((withMetadata ? fs.fsyncSync : fs.fdatasyncSync)(this.fd));
+    return this.inBackground(() => promisify(withMetadata ? fs.fsync : fs.fdatasync)(this.fd), false);
+  }
+
+  override setMode(mode: number): void {
+    fs.fchmodSync(this.fd, mode);
+  }
+
+  override setOwner(user: number, group: number): void {
+    fs.fchownSync(this.fd, user, group);
+  }
+
+  override setTimes(accessed: bigint, modified: bigint): void {
+    const seconds = wholeSeconds(accessed, modified);
+    if (seconds) fs.futimesSync(this.fd, seconds[0], seconds[1]);
+    else this.resources.libc.call('futimens', this.fd, timespecs(accessed, modified));
+  }
+
+  /** The process's standard streams outlive the VM. */
+  close(): void {
+    if (!this.resources.open.delete(this) || this.fd <= 2) return;
+    if (this.pending > 0) this.closesLater = true;
+    else fs.closeSync(this.fd);
+  }
+
+  /** Undefined if it is left to {@link close}. */
+  closeInBackground(): Promise<void> | undefined {
+    if (this.fd <= 2 || this.pending > 0 || !this.resources.open.delete(this)) return undefined;
+    return onThread(this.isRemote, () => promisify(fs.close)(this.fd));
+  }
+
+  /** @param holdsUpOthers while it waits, so does any other read or write of the file */
+  inBackground<T>(call: () => Promise<T>, holdsUpOthers = true): Promise<T> {
+    this.pending++;
+    return onThread(this.isRemote, call, (change) => holdsUpOthers && (this.overdue += change)).finally(() => {
+      if (--this.pending === 0 && this.closesLater) attempt(() => fs.closeSync(this.fd));
+    });
+  }
+}
+
+/** A file, a directory, or a device that never makes a reader wait. */
+export class SeekableFile extends NodeFile {
+  /** Whether each write waits for the disk. */
+  isSynchronous = false;
+  /** Its size when it was opened, and all that has been written since. */
+  extent = 0;
+  /** Whether C or other processes use its position too. It need not start at 0, and they go on from where Java leaves it. */
+  sharesPosition = false;
+  device: number | undefined;
+  private readonly appends: boolean;
+  private isOnServer: boolean | undefined;
+  /** Node has no `lseek`, so the position is kept here. */
+  private offset = 0;
+  /** Until the first seek the system's own position serves, which an inherited file shares with other processes. */
+  private isSequential = true;
+
+  constructor(resources: Resources, fd: number, type: number, appends: boolean) {
+    super(resources, fd, type);
+    this.appends = appends;
+  }
+
+  override get isAppending(): boolean {
+    return this.appends;
+  }
+
+  override get isRemote(): boolean {
+    return (this.isOnServer ??= isRemoteFile(this.fd, this.device));
+  }
+
+  override read(into: Uint8Array, position?: number): number {
+    const start = milliseconds();
+    const count = fs.readSync(this.fd, into, 0, into.length, this.placeOf(position));
+    return this.finish(start, count, position);
+  }
+
+  override write(bytes: Uint8Array, position?: number): number {
+    const start = milliseconds();
+    const count = fs.writeSync(this.fd, bytes, 0, bytes.length, this.placeOf(position));
+    this.extent += count;
+    return this.finish(start, count, position);
+  }
+
+  override isSlow(kind: Transfer, length: number): boolean {
+    if (length >= LARGE_TRANSFER || (kind === 'write' && this.isSynchronous)) return true;
+    return this.overdue > 0 || this.isRemote || canAffordThread(milliseconds());
+  }
+
+  override async transfer(kind: Transfer, bytes: Uint8Array, position?: number): Promise<number> {
+    const place = this.placeOf(position);
+    let count = 0;
+    // Another thread's write may come before this one ends, and must go after it.
+    if (position === undefined) this.offset += bytes.length;
+    try {
+      count = await this.inBackground(
+        () =>
+          new Promise<number>((resolve, reject) => {
+            const done = (error: Error | null, moved: number): void => (error ? reject(error) : resolve(moved));
+            if (kind === 'read') fs.read(this.fd, bytes, 0, bytes.length, place, done);
+            else fs.write(this.fd, bytes, 0, bytes.length, place, done);
+          }),
+      );
+      if (kind === 'write') this.extent += count;
+    } finally {
+      if (position === undefined) this.offset = Math.max(this.offset - bytes.length + count, 0);
+    }
+    return count;
+  }
+
+  override available(): number {
+    return Math.max(fs.fstatSync(this.fd).size - this.position(), 0);
+  }
+
+  override shareDescriptor(): number {
+    if (!this.sharesPosition && this.resources.linux) {
+      const position = this.offset;
+      this.sharesPosition = true;
+      if (!this.isSequential) this.seek(position);
+      this.isSequential = true;
+    }
+    return this.fd;
+  }
+
+  override position(): number {
+    const linux = this.sharesPosition ? this.resources.linux : undefined;
+    return linux?.call('lseek', this.fd, 0, Whence.Current) ?? this.offset;
+  }
+
+  override seek(position: number): void {
+    if (position < 0) throw new SystemError('EINVAL');
+    const linux = this.sharesPosition ? this.resources.linux : undefined;
+    if (!linux && position !== this.offset) this.isSequential = false;
+    this.offset = Math.min(position, Number.MAX_SAFE_INTEGER);
+    linux?.call('lseek', this.fd, this.offset, Whence.Start);
+  }
+
+  override truncate(size: number): void {
+    fs.ftruncateSync(this.fd, checkedSize(size));
+  }
+
+  override tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
+    try {
+      this.resources.libc.call('fcntl', this.fd, F_OFD_SETLK, 'void *', flockOf(kind, position, length));
+      return true;
+    } catch (error) {
+      return refusedLock(error);
+    }
+  }
+
+  override mapAlignment(): number {
+    return this.resources.libc.call('getpagesize');
+  }
+
+  override map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
+    if (this.type === FileType.Directory) throw new SystemError('ENODEV');
+    return mapFile(this.resources, this, memory, position, mode);
+  }
+
+  override extendedAttributes(): ExtendedAttributes {
+    if (!IS_LINUX) throw new SystemError('ENOTSUP');
+    const { fd } = this;
+    const { libc } = this.resources;
+    const buffer = attributeBuffer();
+    return {
+      list: () => attributeNames(buffer, libc.call('flistxattr', fd, buffer, buffer.length)),
+      get: (name) => buffer.subarray(0, libc.call('fgetxattr', fd, name, buffer, buffer.length)),
+      set: (name, value) => void libc.call('fsetxattr', fd, name, value, value.length, 0),
+      remove: (name) => void libc.call('fremovexattr', fd, name),
+    };
+  }
+
+  private placeOf(position: number | undefined): number | null {
+    return position ?? (this.isSequential ? null : this.offset);
+  }
+
+  private finish(start: number, count: number, position: number | undefined): number {
+    noteCall(start);
+    if (position === undefined) this.offset += count;
+    return count;
+  }
+}

@@ -1,0 +1,67 @@
+// Watching a folder with Node alone, which says only that a name has changed or been "renamed".
+import fs from 'node:fs';
+import { basename } from 'node:path';
+import { attempt } from '../errors.ts';
+import { type DirectoryChange, type FileStatus, type FileSystem, FileType, typeOf } from '../index.ts';
+import { decodeName } from '../names.ts';
+import { spell } from './file-arguments.ts';
+import type { Resources } from './resources.ts';
+
+interface Notice {
+  readonly name: string;
+  readonly isRename: boolean;
+}
+
+/**
+ * Each "rename" turns a name's presence round, with two exceptions: a move over a name that is there, and a change to
+ * a subfolder's attributes. They show in that the turns do not lead to what is there now.
+ */
+function interpret(
+  notices: readonly Notice[],
+  names: Set<string>,
+  statusOf: (name: string) => FileStatus | undefined,
+): [DirectoryChange, string][] {
+  const turnsLeft = new Map<string, number>();
+  for (const { name, isRename } of notices) if (isRename) turnsLeft.set(name, (turnsLeft.get(name) ?? 0) + 1);
+  return notices.map(({ name, isRename }) => {
+    if (!isRename) return ['modified', name];
+    const left = (turnsLeft.get(name) as number) - 1;
+    turnsLeft.set(name, left);
+    if (!names.has(name)) return (names.add(name), ['created', name]);
+    const status = left <= 1 ? statusOf(name) : undefined;
+    if (status && left === 0) return [typeOf(status) === FileType.Directory ? 'modified' : 'created', name];
+    if (!status && left === 1) return ['created', name];
+    names.delete(name);
+    return ['deleted', name];
+  });
+}
+
+export function watchPortably(
+  files: FileSystem,
+  { open }: Resources,
+  path: string,
+  listener: (change: DirectoryChange, name: string) => void,
+): () => void {
+  const statusOf = (name: string): FileStatus | undefined => attempt(() => files.status(`${path}/${name}`, false));
+  const own = statusOf('.');
+  const names = new Set(files.list(path));
+  const notices: Notice[] = [];
+  const report = (): void => {
+    // Node gives what happens to the folder itself under the folder's name.
+    const isOwn = ({ name }: Notice): boolean =>
+      name === '' || (name === basename(path) && !names.has(name) && !statusOf(name));
+    const ofEntries = notices.filter((notice) => !isOwn(notice));
+    const mayBeGone = ofEntries.length < notices.splice(0).length;
+    for (const [change, name] of interpret(ofEntries, names, statusOf)) if (open.has(resource)) listener(change, name);
+    const now = mayBeGone ? statusOf('.') : own;
+    if (open.has(resource) && (now?.ino !== own?.ino || now?.birthtimeNs !== own?.birthtimeNs)) listener('gone', '');
+  };
+  const watcher = fs.watch(spell(path), 'buffer', (event, name) => {
+    if (name === null) listener('overflow', '');
+    else if (notices.push({ name: decodeName(name), isRename: event === 'rename' }) === 1) setImmediate(report);
+  });
+  watcher.on('error', () => listener('gone', ''));
+  const resource = { close: (): void => void (open.delete(resource), watcher.close()) };
+  open.add(resource);
+  return resource.close;
+}

@@ -1,0 +1,94 @@
+import type { Task } from '@tazza/loader';
+import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime';
+import { rawBytes } from '../../../core/raw-memory.ts';
+import type { Methods } from '../../../posix/failures.ts';
+
+const POLYNOMIAL = 0xedb88320;
+const ADLER_MODULUS = 65521;
+/** How many bytes can be summed before the sums leave 31 bits. */
+const ADLER_RUN = 3800;
+
+/** CRC-32 (RFC 1952), eight bytes at a time: table k gives the effect of a byte that k zero bytes follow. */
+export class Crc32 {
+  private readonly tables = new Int32Array(8 * 256);
+
+  constructor() {
+    const { tables } = this;
+    for (let byte = 0; byte < 256; byte++) {
+      let crc = byte;
+      for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? POLYNOMIAL ^ (crc >>> 1) : crc >>> 1;
+      tables[byte] = crc;
+    }
+    for (let i = 256; i < tables.length; i++) tables[i] = tables[tables[i - 256] & 255] ^ (tables[i - 256] >>> 8);
+  }
+
+  update(start: number, bytes: Uint8Array): number {
+    const t = this.tables;
+    let crc = ~start;
+    let i = 0;
+    for (const end = bytes.length - 7; i < end; i += 8) {
+      crc =
+        t[0x700 + ((crc ^ bytes[i]) & 255)] ^
+        t[0x600 + (((crc >>> 8) ^ bytes[i + 1]) & 255)] ^
+        t[0x500 + (((crc >>> 16) ^ bytes[i + 2]) & 255)] ^
+        t[0x400 + ((crc >>> 24) ^ bytes[i + 3])] ^
+        t[0x300 + bytes[i + 4]] ^
+        t[0x200 + bytes[i + 5]] ^
+        t[0x100 + bytes[i + 6]] ^
+        t[bytes[i + 7]];
+    }
+    for (; i < bytes.length; i++) crc = t[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
+    return ~crc;
+  }
+}
+
+/** RFC 1950 */
+export function adler32(start: number, bytes: Uint8Array): number {
+  let low = start & 0xffff;
+  let high = start >>> 16;
+  for (let i = 0; i < bytes.length;) {
+    for (const end = Math.min(i + ADLER_RUN, bytes.length); i < end; i++) {
+      low = (low + bytes[i]) | 0;
+      high = (high + low) | 0;
+    }
+    low %= ADLER_MODULUS;
+    high %= ADLER_MODULUS;
+  }
+  return (high << 16) | low;
+}
+
+function checksum(suffix: string, update: (vm: Runtime, start: number, bytes: Uint8Array) => number): Methods {
+  const single = new Uint8Array(1);
+  const pay = (vm: Runtime, start: number, bytes: Uint8Array): number => (
+    vm.fuel.spend(bytes.length),
+    update(vm, start, bytes)
+  );
+  function* inPieces(
+    vm: Runtime,
+    start: number,
+    length: number,
+    view: (at: number, count: number) => Uint8Array,
+  ): Task<number> {
+    let sum = start;
+    yield* vm.fuel.inPieces(length, 2, (at, count) => (sum = pay(vm, sum, view(at, count))));
+    return sum;
+  }
+  return {
+    update(vm, start: number, byte: number): number {
+      single[0] = byte;
+      return update(vm, start, single);
+    },
+    [`updateBytes${suffix}`](vm: Runtime, start: number, array: number, offset: number, length: number) {
+      if (length <= LONGEST_LEAF_RUN) return pay(vm, start, vm.objects.bytes(array, offset, length));
+      const handle = vm.handle(array);
+      return inPieces(vm, start, length, (at, count) => vm.objects.bytes(handle.object, offset + at, count));
+    },
+    [`updateByteBuffer${suffix}`]: (vm: Runtime, start: number, address: bigint, offset: number, length: number) =>
+      inPieces(vm, start, length, (at, count) => rawBytes(vm, address + BigInt(offset + at), count)),
+  };
+}
+
+export const checksumNatives: NativeTable = {
+  'java/util/zip/CRC32': checksum('0', (vm, start, bytes) => vm.state(Crc32).update(start, bytes)),
+  'java/util/zip/Adler32': checksum('', (_, start, bytes) => adler32(start, bytes)),
+};
