@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { HiddenField, JavaClass, Task } from '@tazza/loader';
 import { classModifiers } from '@tazza/natives';
 import type { Library, Runtime } from '@tazza/runtime';
@@ -38,6 +39,28 @@ export class OpenJdkLibrary extends InvokeLinker implements Library {
   setThreadStatus(threadObject: number, status: number): void {
     const fields = threadFields(this.#vm, threadObject);
     if (fields !== 0) this.#vm.objects.set(fields, 'threadStatus', status);
+  }
+
+  threadFields(threadObject: ObjectReference): ObjectReference {
+    return threadFields(this.#vm, threadObject) as ObjectReference;
+  }
+
+  isVirtualThread(object: ObjectReference): boolean {
+    const type = this.#vm.area.bootLoader.find('java/lang/BaseVirtualThread');
+    return type !== undefined && this.#vm.objects.isInstance(object, type);
+  }
+
+  /** From 21 on a group holds most of its subgroups weakly. */
+  subgroupsOf(group: ObjectReference): ObjectReference[] {
+    const { objects, classes } = this.#vm;
+    const type = classes.boot('java/lang/ThreadGroup');
+    const listed = (name: string): ObjectReference[] => {
+      const field = type.fieldNamed(name);
+      const array = (field ? objects.read(group, field.offset, 'L') : 0) as ObjectReference;
+      return array === 0 ? [] : (objects.elements(array) as ObjectReference[]).filter((element) => element !== 0);
+    };
+    const weak = listed('weaks').map((reference) => objects.get(reference, 'referent') as ObjectReference);
+    return [...new Set([...listed('groups'), ...weak])].filter((child) => child !== 0);
   }
 
   *attachSystemThread(name: string): Task {

@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type HiddenField, type JavaClass, type LoaderData, type Method, MethodRecord, type Task } from '@tazza/loader';
 import type { JavaThread } from './threads/thread.ts';
 
@@ -95,6 +96,11 @@ export interface Library extends DynamicLinker {
   fillMirror(javaClass: JavaClass): void;
   /** Stores a `ThreadStatus` where `Thread.getState` reads it. */
   setThreadStatus(threadObject: number, status: number): void;
+  /** The object with a `Thread`'s `threadStatus`, `daemon`, `priority` and `group`: itself, another, or null as yet. */
+  threadFields(threadObject: ObjectReference): ObjectReference;
+  isVirtualThread(object: ObjectReference): boolean;
+  /** The children of a `ThreadGroup`. */
+  subgroupsOf(group: ObjectReference): ObjectReference[];
   /** Gives the current thread, which has none, a daemon `Thread` in the system group. */
   attachSystemThread(name: string): Task;
   /** Whether the library generated the class to reach members past access control. */
