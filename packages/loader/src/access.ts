@@ -1,13 +1,15 @@
 import { Access, externalName } from '@tazza/classfile';
+import type { Accessor } from './describe.ts';
 import type { Task } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
+import type { Field, JavaClass, Method, RuntimeModule } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';
-import type { Field, Method } from './members.ts';
-import type { RuntimeModule } from './modules.ts';
 import { ClassRecord } from './records.ts';
-import type { Resolver } from './resolver.ts';
 
-export type Accessor = Pick<JavaClass, 'externalName' | 'packageName' | 'loader' | 'module'>;
+/** Access to a private member depends on nest hosts, which are resolved like any other class. */
+export interface ClassResolver {
+  readonly classes: { readonly host: LoaderHost };
+  resolveClass(from: JavaClass, index: number): Task<JavaClass>;
+}
 
 /**
  * Whether `from` may use the class `target` (JVMS 5.4.4).
@@ -30,7 +32,7 @@ export function checkClassAccess(host: LoaderHost, from: Accessor, target: JavaC
 }
 
 /** The host that the class names, or why that claim does not hold. */
-export function* claimedNestHost(resolver: Resolver, member: JavaClass): Task<JavaClass | string> {
+export function* claimedNestHost(resolver: ClassResolver, member: JavaClass): Task<JavaClass | string> {
   if (!member.hasFile || member.isHidden || member.file.nestHost === 0) return member;
   const { host } = resolver.classes;
   let claimed;
@@ -54,8 +56,8 @@ export function* claimedNestHost(resolver: Resolver, member: JavaClass): Task<Ja
 }
 
 /** JVMS 5.4.4. A class whose claim to a nest does not hold is its own host. */
-export function* nestHostOf(resolver: Resolver, member: JavaClass): Task<JavaClass> {
-  const known = member.word(ClassRecord.nestHost);
+export function* nestHostOf(resolver: ClassResolver, member: JavaClass): Task<JavaClass> {
+  const known = member.recordIn(ClassRecord.nestHost);
   if (known !== 0) return member.area.classAt(known);
   const claim = yield* claimedNestHost(resolver, member);
   const host = typeof claim === 'string' ? member : claim;
@@ -65,7 +67,7 @@ export function* nestHostOf(resolver: Resolver, member: JavaClass): Task<JavaCla
 
 /** JVMS 5.4.4. `referenced` is the class that the symbolic reference names. */
 export function* canAccessMember(
-  resolver: Resolver,
+  resolver: ClassResolver,
   from: JavaClass,
   referenced: JavaClass,
   member: Field | Method,

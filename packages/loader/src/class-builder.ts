@@ -1,13 +1,12 @@
 import { Access, type ClassFile, Opcode } from '@tazza/classfile';
-import { Shape, ShapeKind } from '@tazza/heap-gc';
-import { type LoaderData, LoaderRecord } from './class-loader.ts';
-import type { JavaClass } from './java-class.ts';
+import { type RecordAddress, Shape, ShapeKind } from '@tazza/heap-gc';
+import { LoaderRecord } from './class-loader.ts';
+import type { JavaClass, LoaderData, RuntimeModule } from './java-class.ts';
 import { layOutInstance } from './layout.ts';
 import { sizeShiftOf } from './members.ts';
 import { RecordView } from './memory/record-view.ts';
 import { pushToList, readWords } from './memory/tables.ts';
 import { type MethodArea, MethodAreaRecord } from './method-area.ts';
-import type { RuntimeModule } from './modules.ts';
 import { ClassRecord, ClassState, ClassTrait, DISPLAY_LENGTH, MethodRecord, SECONDARY_SLOTS } from './records.ts';
 
 export interface ClassOutline {
@@ -30,7 +29,7 @@ function newRecord(area: MethodArea, outline: ClassOutline, newVirtualMethods: n
     (superclass?.word(ClassRecord.vtableLength) ?? 0) + newVirtualMethods,
     MAX_VTABLE_LENGTH,
   );
-  const record = new RecordView(area.memory, arena.allocate(ClassRecord.vtable + vtableLength * 4));
+  const record = new RecordView(area.memory, arena.allocateRecord(ClassRecord.vtable + vtableLength * 4));
   record.setWord(ClassRecord.vtableLength, vtableLength);
   record.setWord(ClassRecord.name, arena.newSymbol(outline.name));
   record.setWord(ClassRecord.accessFlags, outline.accessFlags);
@@ -40,12 +39,17 @@ function newRecord(area: MethodArea, outline: ClassOutline, newVirtualMethods: n
   record.setWord(ClassRecord.superclass, superclass?.address ?? 0);
   record.setWord(ClassRecord.interfaces, arena.newWords(outline.interfaces.map((type) => type.address)));
   record.setWord(ClassRecord.mirrorSlot, arena.newRoot(0));
-  pushToList(arena, data.address + LoaderRecord.classes, record.address);
+  pushToList(arena, data.addressOfWord(LoaderRecord.classes), record.address);
   return area.adopt(record.address, file);
 }
 
 /** Fills in what subtype checks read. `parent` gives the display; `others` are the remaining direct supertypes. */
-function setSupertypes(type: JavaClass, parent: JavaClass | undefined, others: readonly JavaClass[]): void {
+function setSupertypes(
+  area: MethodArea,
+  type: JavaClass,
+  parent: JavaClass | undefined,
+  others: readonly JavaClass[],
+): void {
   const { memory } = type;
   const displayOf = ({ address }: JavaClass): Uint32Array =>
     memory.u32.subarray(
@@ -54,21 +58,23 @@ function setSupertypes(type: JavaClass, parent: JavaClass | undefined, others: r
     );
   const display = displayOf(type);
   if (parent) display.set(displayOf(parent));
-  const secondaries = new Set<number>();
+  const secondaries = new Set<RecordAddress>();
   for (const supertype of parent ? [parent, ...others] : others) {
-    for (const record of readWords(memory, supertype.word(ClassRecord.secondaries))) secondaries.add(record);
+    for (const record of readWords(memory, supertype.addressIn(ClassRecord.secondaries)))
+      secondaries.add(record as RecordAddress);
   }
   const depth = display.indexOf(0);
   if (depth < 0 || type.elementType.isInterface) {
     secondaries.add(type.address);
     // Interfaces that one class implements are often loaded together, so they take the slots in turn.
-    const turn = memory.u32[(type.area.address + MethodAreaRecord.secondaryTypes) >>> 2]++;
+    const turn = area.word(MethodAreaRecord.secondaryTypes);
+    area.setWord(MethodAreaRecord.secondaryTypes, turn + 1);
     type.setWord(ClassRecord.checkOffset, ClassRecord.secondarySlots + (turn % SECONDARY_SLOTS) * 4);
   } else {
     display[depth] = type.address;
     type.setWord(ClassRecord.checkOffset, ClassRecord.display + depth * 4);
   }
-  for (const record of secondaries) type.setWord(memory.u32[(record + ClassRecord.checkOffset) >>> 2], record);
+  for (const record of secondaries) type.setWord(memory.word(record, ClassRecord.checkOffset), record);
   type.setWord(ClassRecord.secondaries, type.data.arena.newWords([...secondaries]));
 }
 
@@ -93,14 +99,14 @@ function inheritTraits(javaClass: JavaClass): void {
  */
 export function buildClass(area: MethodArea, outline: ClassOutline, file: ClassFile): JavaClass {
   const { superclass, data } = outline;
-  const { u8, u32 } = area.memory;
+  const { memory } = area;
   const canBeExtended = (outline.accessFlags & (Access.Final | Access.Interface)) === 0;
   const isVirtual = ({ accessFlags }: { accessFlags: number }): boolean =>
     canBeExtended && (accessFlags & (Access.Static | Access.Private | Access.Final)) === 0;
   const javaClass = newRecord(area, outline, file.methods.filter(isVirtual).length, file);
 
   const bytes = data.arena.allocate(file.bytes.length);
-  u8.set(file.bytes, bytes);
+  memory.u8.set(file.bytes, bytes);
   javaClass.setWord(ClassRecord.bytes, bytes);
   javaClass.setWord(ClassRecord.byteLength, file.bytes.length);
 
@@ -109,11 +115,11 @@ export function buildClass(area: MethodArea, outline: ClassOutline, file: ClassF
   let slot = superclass?.word(ClassRecord.vtableLength) ?? 0;
   file.methods.forEach((method, index) => {
     if (!isVirtual(method) || slot >= MAX_VTABLE_LENGTH) return;
-    u32[(methods + index * MethodRecord.SIZE + MethodRecord.vtableOffset) >>> 2] = ClassRecord.vtable + slot++ * 4;
+    memory.setWord(methods, index * MethodRecord.SIZE + MethodRecord.vtableOffset, ClassRecord.vtable + slot++ * 4);
   });
 
   layOutInstance(javaClass);
-  setSupertypes(javaClass, superclass, outline.interfaces);
+  setSupertypes(area, javaClass, superclass, outline.interfaces);
   inheritTraits(javaClass);
   if (superclass && !javaClass.isInterface) {
     javaClass.setWord(ClassRecord.nextSibling, superclass.word(ClassRecord.firstSubclass));
@@ -134,13 +140,14 @@ export function buildPrimitive(area: MethodArea, name: string): JavaClass {
     interfaces: [],
   };
   const type = newRecord(area, outline, 0);
-  setSupertypes(type, undefined, []);
+  setSupertypes(area, type, undefined, []);
   type.state = ClassState.Initialized;
   return type;
 }
 
 /** JVMS 5.3.3. `supertypes` are the direct ones of JLS 4.10.3, the one that is no interface first. */
 export function buildArray(
+  area: MethodArea,
   component: JavaClass,
   object: JavaClass,
   interfaces: readonly JavaClass[],
@@ -155,11 +162,11 @@ export function buildArray(
     superclass: object,
     interfaces,
   };
-  const array = newRecord(component.area, outline, 0);
+  const array = newRecord(area, outline, 0);
   array.setWord(ClassRecord.component, component.address);
   array.setWord(Shape.kind, component.isPrimitive ? ShapeKind.PrimitiveArray : ShapeKind.ReferenceArray);
   array.setWord(Shape.elementShift, sizeShiftOf(component.descriptor));
-  setSupertypes(array, parent, [...others, ...interfaces]);
+  setSupertypes(area, array, parent, [...others, ...interfaces]);
   array.state = ClassState.Initialized;
   component.setWord(ClassRecord.arrayClass, array.address);
   return array;

@@ -1,13 +1,13 @@
-import type { LoaderData } from './class-loader.ts';
+import type { Address } from '@tazza/heap-gc';
 import type { Task } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
+import type { JavaClass, LoaderData } from './java-class.ts';
 
 /** Hears of each class's passage through JVMS 5.3 to 5.5. It must not run Java code. */
 export interface ClassListener {
   loaded(type: JavaClass, source: string | undefined): void;
   reached(type: JavaClass, step: 'verified' | 'prepared' | 'initializing' | 'initialized'): void;
   /** Resolution has left its outcome, which may be an error, in `slot`. See `poolSlot`. */
-  resolved(type: JavaClass, slot: number): void;
+  resolved(type: JavaClass, slot: Address): void;
   /** `name` is undefined for bytes that were given no name and could not be read. */
   loadingFailed(loader: LoaderData, name: string | undefined, error: unknown): void;
   failed(type: JavaClass, phase: 'verification' | 'initialization', error: unknown): void;

@@ -6,14 +6,14 @@ import {
   parseCheckedClass,
   parseClass,
 } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { buildArray, buildClass, buildPrimitive } from './class-builder.ts';
 import { reportingFailure } from './class-listener.ts';
-import type { LoaderData } from './class-loader.ts';
 import { LoaderConstraints } from './constraints.ts';
 import { checkIsInterface, checkSupertypes } from './derivation.ts';
 import { describeOrigin, exactKindOf } from './describe.ts';
 import { JavaError, langError, runNow, type Task } from './errors.ts';
-import { type JavaClass, packageOf, PRIMITIVE_DESCRIPTORS } from './java-class.ts';
+import { type JavaClass, type LoaderData, packageOf, PRIMITIVE_DESCRIPTORS } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';
 import type { MethodArea } from './method-area.ts';
 import { ClassRecord, ClassTrait } from './records.ts';
@@ -35,7 +35,7 @@ export interface Definition {
   /** Where the bytes came from, for logs. */
   source?: string;
   /** Holds the `ProtectionDomain`, for agents. */
-  domain?: { readonly object: number };
+  domain?: { readonly object: ObjectReference };
   /** If the class is defined meanwhile, that is the result and no error. */
   mayRace?: boolean;
   hidden?: {
@@ -96,7 +96,7 @@ export class Classes {
   }
 
   arrayOf(component: JavaClass): JavaClass {
-    const known = component.word(ClassRecord.arrayClass);
+    const known = component.recordIn(ClassRecord.arrayClass);
     if (known !== 0) return this.area.classAt(known);
     const object = this.boot('java/lang/Object');
     const interfaces = [this.boot('java/lang/Cloneable'), this.boot('java/io/Serializable')];
@@ -110,7 +110,10 @@ export class Classes {
         continue;
       }
       const supertypes = direct.length > 0 ? direct.map((type) => this.arrayOf(type)) : [object];
-      this.host.classCreated(buildArray(pending.pop() as JavaClass, object, interfaces, supertypes), undefined);
+      this.host.classCreated(
+        buildArray(this.area, pending.pop() as JavaClass, object, interfaces, supertypes),
+        undefined,
+      );
     }
     return this.arrayOf(component);
   }

@@ -1,19 +1,33 @@
 import { externalName } from '@tazza/classfile';
-import { defineRecord } from '@tazza/heap-gc';
-import { type LoaderData, LoaderRecord } from './class-loader.ts';
+import { defineRecord, type RecordAddress } from '@tazza/heap-gc';
+import { LoaderRecord } from './class-loader.ts';
 import { langError } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
-import type { MethodArea } from './method-area.ts';
+import type { JavaClass, LoaderData } from './java-class.ts';
+import type { NativeMemory } from './memory/native-memory.ts';
+import { readRecord } from './memory/record-view.ts';
 
 /** A set of loaders that must agree on a name, as a node of a union-find forest. `users` counts loaders and children. */
 const Constraint = defineRecord(['parent', 'definerId', 'users']);
 
+/** What constraints need of the method area. */
+interface ConstraintArea {
+  readonly native: NativeMemory;
+  readonly loaders: readonly LoaderData[];
+}
+
+function addUsers({ memory }: NativeMemory, set: RecordAddress, change: number): number {
+  const users = memory.word(set, Constraint.users) + change;
+  memory.setWord(set, Constraint.users, users);
+  return users;
+}
+
 /** Frees the sets that only a dead loader was in. */
-export function dropConstraints({ native, memory: { u32 } }: MethodArea, loader: LoaderData): void {
+export function dropConstraints(native: NativeMemory, loader: LoaderData): void {
+  const { memory } = native;
   if (loader.word(LoaderRecord.constraints) === 0) return;
   for (let [, set] of loader.table(LoaderRecord.constraints).entries()) {
-    while (set !== 0 && --u32[(set + Constraint.users) >>> 2] === 0) {
-      const parent = u32[(set + Constraint.parent) >>> 2];
+    while (set !== 0 && addUsers(native, set, -1) === 0) {
+      const parent = readRecord(memory, set, Constraint.parent);
       native.free(set);
       set = parent;
     }
@@ -22,9 +36,9 @@ export function dropConstraints({ native, memory: { u32 } }: MethodArea, loader:
 
 /** Loading constraints (JVMS 5.3.4). A class is known by its name and its defining loader. */
 export class LoaderConstraints {
-  private readonly area: MethodArea;
+  private readonly area: ConstraintArea;
 
-  constructor(area: MethodArea) {
+  constructor(area: ConstraintArea) {
     this.area = area;
   }
 
@@ -46,7 +60,7 @@ export class LoaderConstraints {
     if (definer !== 0 && definer !== javaClass.loader.id) {
       return this.area.loaders.find(({ id }) => id === definer)?.find(javaClass.name);
     }
-    this.area.memory.u32[(set + Constraint.definerId) >>> 2] = javaClass.loader.id;
+    loader.memory.setWord(set, Constraint.definerId, javaClass.loader.id);
     return undefined;
   }
 
@@ -58,28 +72,28 @@ export class LoaderConstraints {
     const [one, other] = sets.map((set, i) => loaded[i]?.loader.id ?? this.definerOf(set));
     if (one !== 0 && other !== 0 && one !== other) return false;
 
-    const { u32 } = this.area.memory;
-    const root = sets[0] || sets[1] || this.area.native.allocateZeroed(Constraint.SIZE);
+    const { native } = this.area;
+    const root = sets[0] || sets[1] || native.allocateRecord(Constraint.SIZE);
     if (root === 0) throw langError('OutOfMemoryError', 'Metaspace');
-    u32[(root + Constraint.definerId) >>> 2] = one || other;
+    native.memory.setWord(root, Constraint.definerId, one || other);
     sets.forEach((set, i) => {
-      if (set !== root) u32[(root + Constraint.users) >>> 2]++;
+      if (set !== root) addUsers(native, root, 1);
       if (set === 0) loaders[i].table(LoaderRecord.constraints).set(name, root);
-      else if (set !== root) u32[(set + Constraint.parent) >>> 2] = root;
+      else if (set !== root) native.memory.setWord(set, Constraint.parent, root);
     });
     return true;
   }
 
-  private setOf(loader: LoaderData, name: string): number {
-    const { u32 } = this.area.memory;
+  private setOf(loader: LoaderData, name: string): RecordAddress {
+    const { memory } = loader;
     let set = loader.table(LoaderRecord.constraints).get(name);
-    while (set !== 0 && u32[(set + Constraint.parent) >>> 2] !== 0) set = u32[(set + Constraint.parent) >>> 2];
+    while (set !== 0 && memory.word(set, Constraint.parent) !== 0) set = readRecord(memory, set, Constraint.parent);
     return set;
   }
 
   /** 0 if the set has no class yet, or that class was unloaded. */
-  private definerOf(set: number): number {
-    const id = set === 0 ? 0 : this.area.memory.u32[(set + Constraint.definerId) >>> 2];
+  private definerOf(set: RecordAddress): number {
+    const id = set === 0 ? 0 : this.area.native.memory.word(set, Constraint.definerId);
     return id !== 0 && this.area.loaders.some((loader) => loader.id === id) ? id : 0;
   }
 }

@@ -1,6 +1,6 @@
 import { Access, type ClassFile, externalName } from '@tazza/classfile';
-import { type Accessor, checkClassAccess } from './access.ts';
-import { describeOrigin, describeOrigins } from './describe.ts';
+import { checkClassAccess } from './access.ts';
+import { type Accessor, describeOrigin, describeOrigins } from './describe.ts';
 import { langError } from './errors.ts';
 import type { JavaClass } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';

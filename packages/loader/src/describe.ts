@@ -1,7 +1,9 @@
 import { Access } from '@tazza/classfile';
-import type { Accessor } from './access.ts';
 import type { JavaClass } from './java-class.ts';
 import type { LoaderHost } from './loader-host.ts';
+
+/** A class, or one that is about to be defined. */
+export type Accessor = Pick<JavaClass, 'externalName' | 'packageName' | 'loader' | 'module'>;
 
 function whereIs(host: LoaderHost, { module, loader }: Accessor, withParent: boolean): string {
   // HotSpot leaves out the version of the JDK's own modules.

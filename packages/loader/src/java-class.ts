@@ -1,12 +1,38 @@
 import { Access, type ClassFile, externalName, parseClass } from '@tazza/classfile';
-import { Shape } from '@tazza/heap-gc';
-import type { LoaderData } from './class-loader.ts';
-import { Field, Method } from './members.ts';
+import { type Address, type Memory, type ObjectReference, type RecordAddress, Shape, type Slot } from '@tazza/heap-gc';
+import type { LoaderOf } from './class-loader.ts';
+import { FieldOf, type HiddenField, MethodOf } from './members.ts';
 import { RecordView } from './memory/record-view.ts';
 import { readSymbol, readWords } from './memory/tables.ts';
-import type { MethodArea } from './method-area.ts';
-import type { RuntimeModule } from './modules.ts';
+import type { ModuleOf } from './modules.ts';
 import { ClassRecord, ClassState, ClassTrait } from './records.ts';
+
+// A class knows its loader, module and members, and they know it. Each of those is written against the little that it
+// needs of a class, and is tied to `JavaClass` here.
+
+/** The VM's side of a class loader. */
+export type LoaderData = LoaderOf<JavaClass>;
+/** A run-time module (JVMS 5.3.6). */
+export type RuntimeModule = ModuleOf<JavaClass>;
+/** A method of a loaded class, and the view of its record. */
+export type Method = MethodOf<JavaClass>;
+/** A field of a loaded class, with its offset. */
+export type Field = FieldOf<JavaClass>;
+/** For `instanceof`. */
+export const Field: abstract new (...args: never[]) => Field = FieldOf;
+
+/** What a class needs of the method area. */
+export interface ClassArea {
+  readonly memory: Memory;
+  readonly hiddenFields: ReadonlyMap<string, readonly HiddenField[]>;
+  readonly modules: { at(address: RecordAddress): RuntimeModule };
+  readonly listener: { resolved(type: JavaClass, slot: Address): void } | undefined;
+  readonly refill: ((place: Uint8Array) => void) | undefined;
+  loaderAt(address: RecordAddress): LoaderData;
+  classAt(address: RecordAddress): JavaClass;
+  methodAt(address: RecordAddress): Method;
+  adoptMethods(methods: readonly Method[]): void;
+}
 
 export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
   boolean: 'Z',
@@ -29,7 +55,7 @@ export function packageOf(className: string): string {
 
 /** A class, interface, array class or primitive type in the method area. */
 export class JavaClass extends RecordView {
-  readonly area: MethodArea;
+  readonly area: ClassArea;
   /** `java/lang/String`, `[I` or `int`. A hidden class has a suffix after a `+`. */
   readonly name: string;
   readonly accessFlags: number;
@@ -42,13 +68,13 @@ export class JavaClass extends RecordView {
   private readonly methodViews: (Method | undefined)[] = [];
   private methodsByName: Map<string, number[]> | undefined;
 
-  constructor(area: MethodArea, address: number, file?: ClassFile) {
+  constructor(area: ClassArea, address: RecordAddress, file?: ClassFile) {
     super(area.memory, address);
     this.area = area;
     this.parsed = file;
-    this.name = readSymbol(this.memory, this.word(ClassRecord.name));
+    this.name = readSymbol(this.memory, this.addressIn(ClassRecord.name));
     this.accessFlags = this.word(ClassRecord.accessFlags);
-    this.data = area.loaderAt(this.word(ClassRecord.data));
+    this.data = area.loaderAt(this.recordIn(ClassRecord.data));
   }
 
   /** False for array classes and primitive types. */
@@ -75,7 +101,7 @@ export class JavaClass extends RecordView {
   }
 
   get module(): RuntimeModule {
-    return this.area.modules.at(this.word(ClassRecord.module));
+    return this.area.modules.at(this.recordIn(ClassRecord.module));
   }
 
   get superclass(): JavaClass | undefined {
@@ -109,13 +135,13 @@ export class JavaClass extends RecordView {
     return this.component?.elementType ?? this;
   }
 
-  get mirrorSlot(): number {
-    return this.word(ClassRecord.mirrorSlot);
+  get mirrorSlot(): Slot {
+    return this.slotIn(ClassRecord.mirrorSlot);
   }
 
   /** The `Class` object. It holds the static fields, and moves like any other object. */
-  get mirror(): number {
-    return this.memory.u32[this.mirrorSlot >>> 2];
+  get mirror(): ObjectReference {
+    return this.memory.reference(this.mirrorSlot);
   }
 
   get state(): number {
@@ -178,7 +204,9 @@ export class JavaClass extends RecordView {
     if (this.fieldViews) return this.fieldViews;
     const hidden = (this.loader.isBoot && this.area.hiddenFields.get(this.name)) || [];
     const declarations = this.hasFile ? [...this.file.fields, ...hidden] : [];
-    return (this.fieldViews = declarations.map((declaration, index) => new Field(this, index, declaration)));
+    return (this.fieldViews = declarations.map(
+      (declaration, index) => new FieldOf<JavaClass>(this, index, declaration),
+    ));
   }
 
   get methods(): Method[] {
@@ -201,7 +229,7 @@ export class JavaClass extends RecordView {
   }
 
   methodAt(index: number): Method {
-    return (this.methodViews[index] ??= new Method(this, index));
+    return (this.methodViews[index] ??= new MethodOf<JavaClass>(this, index));
   }
 
   /** The first declared method of that name, and of that descriptor if one is given. */
@@ -244,7 +272,7 @@ export class JavaClass extends RecordView {
     const checkOffset = other.word(ClassRecord.checkOffset);
     if (this === other || this.word(checkOffset) === other.address) return true;
     if (checkOffset < ClassRecord.secondarySlots || this.word(checkOffset) === 0) return false;
-    return readWords(this.memory, this.word(ClassRecord.secondaries)).includes(other.address);
+    return readWords(this.memory, this.addressIn(ClassRecord.secondaries)).includes(other.address);
   }
 
   /** JVMS 5.3 */
@@ -257,11 +285,13 @@ export class JavaClass extends RecordView {
   }
 
   private classIn(offset: number): JavaClass | undefined {
-    const record = this.word(offset);
+    const record = this.recordIn(offset);
     return record === 0 ? undefined : this.area.classAt(record);
   }
 
   private classesIn(offset: number): JavaClass[] {
-    return Array.from(readWords(this.memory, this.word(offset)), (record) => this.area.classAt(record));
+    return Array.from(readWords(this.memory, this.addressIn(offset)), (record) =>
+      this.area.classAt(record as RecordAddress),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
-import type { JavaClass } from './java-class.ts';
-import { type Field, isReferenceType, sizeShiftOf } from './members.ts';
+import type { Field, JavaClass } from './java-class.ts';
+import { isReferenceType, sizeShiftOf } from './members.ts';
 import { ClassRecord } from './records.ts';
 
 /** The hidden fields of `java.lang.Class` that tell the heap about a mirror's static fields. */
@@ -25,7 +25,7 @@ function place(fields: readonly Field[], start: number): number {
   let end = start;
   const put = (field: Field, size: number): void => {
     end = alignUp(end, size);
-    field.holder.memory.u32[(field.holder.word(ClassRecord.fieldOffsets) >>> 2) + field.index] = end;
+    field.holder.memory.setWord(field.holder.addressIn(ClassRecord.fieldOffsets), field.index * 4, end);
     end += size;
   };
   const filler = bySize[3].length > 0 && alignUp(end, 4) % 8 !== 0 ? bySize[2].shift() : undefined;

@@ -4,8 +4,7 @@ import { reportingFailure } from './class-listener.ts';
 import type { Classes } from './classes.ts';
 import { describeOrigins, exactKindOf } from './describe.ts';
 import { JavaError, langError, type Task } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
-import type { Method } from './members.ts';
+import type { JavaClass, Method } from './java-class.ts';
 import { ClassState, ClassTrait } from './records.ts';
 import { canOverride, trySelect } from './selection.ts';
 
@@ -31,6 +30,7 @@ export class Linker {
   }
 
   *link(javaClass: JavaClass): Task {
+    const { area } = this.classes;
     // A work list, since a hierarchy may be deeper than the host's stack.
     const pending = [javaClass];
     while (pending.length > 0) {
@@ -43,14 +43,14 @@ export class Linker {
       pending.pop();
       if (type.state !== ClassState.Loaded) continue;
       if (type.has(ClassTrait.NeedsVerification) && !this.classes.host.bypassesAccessControl(type)) {
-        yield* reportingFailure(this.verify(type), (error) => type.area.listener?.failed(type, 'verification', error));
-        type.area.listener?.reached(type, 'verified');
+        yield* reportingFailure(this.verify(type), (error) => area.listener?.failed(type, 'verification', error));
+        area.listener?.reached(type, 'verified');
       }
       if (!type.loader.isBoot && !type.isInterface) this.constrainOverrides(type);
       // Another thread may have got further while this one loaded classes.
       if (type.state !== ClassState.Loaded) continue;
       type.state = ClassState.Linked;
-      type.area.listener?.reached(type, 'prepared');
+      area.listener?.reached(type, 'prepared');
       this.classes.host.classLinked?.(type);
     }
   }

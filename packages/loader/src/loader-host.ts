@@ -1,7 +1,5 @@
-import type { LoaderData } from './class-loader.ts';
 import type { Task } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
-import type { RuntimeModule } from './modules.ts';
+import type { JavaClass, LoaderData, RuntimeModule } from './java-class.ts';
 
 /** What loading needs from the layers above it. */
 export interface LoaderHost {

@@ -1,5 +1,6 @@
 import {
   Access,
+  type ClassFile,
   type CodeAttribute,
   externalName,
   type FieldInfo,
@@ -9,7 +10,7 @@ import {
   slotSize,
   typeName,
 } from '@tazza/classfile';
-import type { JavaClass } from './java-class.ts';
+import type { RecordAddress } from '@tazza/heap-gc';
 import { RecordView } from './memory/record-view.ts';
 import { ClassRecord, ClassTrait, IMT_LENGTH, MethodRecord } from './records.ts';
 
@@ -17,6 +18,16 @@ import { ClassRecord, ClassTrait, IMT_LENGTH, MethodRecord } from './records.ts'
 export interface HiddenField {
   name: string;
   descriptor: string;
+}
+
+/** What a field or a method needs to know of the class that declares it. */
+export interface MemberHolder extends RecordView {
+  readonly name: string;
+  readonly file: ClassFile;
+  readonly isHidden: boolean;
+  readonly isRecord: boolean;
+  is(accessFlag: number): boolean;
+  has(trait: number): boolean;
 }
 
 export function isReferenceType(descriptor: string): boolean {
@@ -47,19 +58,19 @@ export function describeMethod(holder: string | undefined, name: string, descrip
   return `${typeName(returnType)} ${prefix}${name}(${parameters.map(typeName).join(', ')})`;
 }
 
-function vmAnnotationsOf(holder: JavaClass, info: FieldInfo | MethodInfo | undefined): string[] {
+function vmAnnotationsOf(holder: MemberHolder, info: FieldInfo | MethodInfo | undefined): string[] {
   return info && holder.has(ClassTrait.Privileged) ? info.annotationTypes : [];
 }
 
-export class Field {
-  readonly holder: JavaClass;
+export class FieldOf<Class extends MemberHolder> {
+  readonly holder: Class;
   readonly index: number;
   /** Undefined for a hidden field. */
   readonly info: FieldInfo | undefined;
   readonly accessFlags: number;
   private readonly declaration: HiddenField;
 
-  constructor(holder: JavaClass, index: number, declaration: FieldInfo | HiddenField) {
+  constructor(holder: Class, index: number, declaration: FieldInfo | HiddenField) {
     this.holder = holder;
     this.index = index;
     this.declaration = declaration;
@@ -77,7 +88,7 @@ export class Field {
 
   /** In the object, or for a static field in the holder's mirror. */
   get offset(): number {
-    return this.holder.memory.u32[(this.holder.word(ClassRecord.fieldOffsets) >>> 2) + this.index];
+    return this.holder.memory.word(this.holder.addressIn(ClassRecord.fieldOffsets), this.index * 4);
   }
 
   get isStatic(): boolean {
@@ -101,8 +112,8 @@ export class Field {
 /** Call sites push an appendix, and unwinding an exception, beyond what `max_stack` counts. */
 const SPARE_SLOTS = 2;
 
-export class Method extends RecordView {
-  readonly holder: JavaClass;
+export class MethodOf<Class extends MemberHolder> extends RecordView {
+  readonly holder: Class;
   readonly index: number;
   readonly info: MethodInfo;
   readonly name: string;
@@ -119,8 +130,8 @@ export class Method extends RecordView {
   private vmAnnotations: readonly string[] | undefined;
 
   /** Only a view gives the record's address away, so the first view fills the record in. */
-  constructor(holder: JavaClass, index: number) {
-    super(holder.memory, holder.word(ClassRecord.methods) + index * MethodRecord.SIZE);
+  constructor(holder: Class, index: number) {
+    super(holder.memory, (holder.word(ClassRecord.methods) + index * MethodRecord.SIZE) as RecordAddress);
     const info = holder.file.methods[index];
     this.holder = holder;
     this.index = index;

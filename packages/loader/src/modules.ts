@@ -1,8 +1,7 @@
-import { defineRecord } from '@tazza/heap-gc';
-import { type LoaderData, LoaderRecord } from './class-loader.ts';
-import { RecordView } from './memory/record-view.ts';
+import { type Address, defineRecord, type ObjectReference, type RecordAddress } from '@tazza/heap-gc';
+import { type LoadedClass, type LoaderArea, type LoaderOf, LoaderRecord } from './class-loader.ts';
+import { readRecord, RecordView } from './memory/record-view.ts';
 import { pushToList, readList, readSymbol } from './memory/tables.ts';
-import type { MethodArea } from './method-area.ts';
 
 const ModuleRecord = defineRecord(['id', 'loader', 'name', 'version', 'location', 'objectSlot', 'isOpen', 'reads']);
 const PackageRecord = defineRecord(['module', 'exportedTo']);
@@ -10,17 +9,19 @@ const PackageRecord = defineRecord(['module', 'exportedTo']);
 const ALL_UNNAMED = 1;
 const EVERYONE = 2;
 
-export type ExportTarget = RuntimeModule | 'all' | 'all-unnamed';
+type AnyModule = ModuleOf<LoadedClass>;
+
+export type ExportTarget = AnyModule | 'all' | 'all-unnamed';
 
 /** A run-time module (JVMS 5.3.6). */
-export class RuntimeModule extends RecordView {
-  readonly loader: LoaderData;
+export class ModuleOf<Class extends LoadedClass> extends RecordView {
+  readonly loader: LoaderOf<Class>;
   /** Undefined for an unnamed module. */
   readonly name: string | undefined;
 
-  constructor(area: MethodArea, address: number) {
-    super(area.memory, address);
-    this.loader = area.loaderAt(this.word(ModuleRecord.loader));
+  constructor(area: LoaderArea<Class>, address: RecordAddress) {
+    super(area.native.memory, address);
+    this.loader = area.loaderAt(this.recordIn(ModuleRecord.loader));
     this.name = this.text(ModuleRecord.name);
   }
 
@@ -33,12 +34,12 @@ export class RuntimeModule extends RecordView {
   }
 
   /** The `java.lang.Module`, or null early in the boot. */
-  get object(): number {
-    return this.memory.u32[this.word(ModuleRecord.objectSlot) >>> 2];
+  get object(): ObjectReference {
+    return this.memory.reference(this.slotIn(ModuleRecord.objectSlot));
   }
 
-  set object(object: number) {
-    this.memory.u32[this.word(ModuleRecord.objectSlot) >>> 2] = object;
+  set object(object: ObjectReference) {
+    this.memory.setReference(this.slotIn(ModuleRecord.objectSlot), object);
   }
 
   define({ version, location, isOpen, packages }: ModuleDefinition): void {
@@ -47,14 +48,14 @@ export class RuntimeModule extends RecordView {
     if (location !== undefined) this.setWord(ModuleRecord.location, arena.newSymbol(location));
     this.setWord(ModuleRecord.isOpen, Number(isOpen));
     for (const name of packages) {
-      const record = arena.allocate(PackageRecord.SIZE);
-      this.memory.u32[(record + PackageRecord.module) >>> 2] = this.address;
+      const record = arena.allocateRecord(PackageRecord.SIZE);
+      this.memory.setWord(record, PackageRecord.module, this.address);
       this.loader.table(LoaderRecord.packages).set(name, record);
     }
   }
 
-  addReads(other: RuntimeModule | 'all-unnamed'): void {
-    pushToList(this.loader.arena, this.address + ModuleRecord.reads, idOf(other));
+  addReads(other: AnyModule | 'all-unnamed'): void {
+    pushToList(this.loader.arena, this.addressOfWord(ModuleRecord.reads), idOf(other));
   }
 
   /** The package must be one of this module's. */
@@ -62,21 +63,21 @@ export class RuntimeModule extends RecordView {
     if (this.name !== undefined) pushToList(this.loader.arena, this.exportList(packageName), idOf(target));
   }
 
-  reads(other: RuntimeModule): boolean {
+  reads(other: AnyModule): boolean {
     if (this.name === undefined || other === this || other.name === 'java.base') return true;
-    return this.listHas(this.address + ModuleRecord.reads, other);
+    return this.listHas(this.addressOfWord(ModuleRecord.reads), other);
   }
 
-  exports(packageName: string, to: RuntimeModule): boolean {
+  exports(packageName: string, to: AnyModule): boolean {
     if (this.name === undefined || to === this || this.word(ModuleRecord.isOpen) !== 0) return true;
     return this.listHas(this.exportList(packageName), to);
   }
 
-  private exportList(packageName: string): number {
-    return this.loader.table(LoaderRecord.packages).get(packageName) + PackageRecord.exportedTo;
+  private exportList(packageName: string): Address {
+    return (this.loader.table(LoaderRecord.packages).get(packageName) + PackageRecord.exportedTo) as Address;
   }
 
-  private listHas(list: number, module: RuntimeModule): boolean {
+  private listHas(list: Address, module: AnyModule): boolean {
     const wanted = idOf(module);
     return readList(this.memory, list).some(
       (id) => id === wanted || id === EVERYONE || (id === ALL_UNNAMED && module.name === undefined),
@@ -84,7 +85,7 @@ export class RuntimeModule extends RecordView {
   }
 
   private text(offset: number): string | undefined {
-    const symbol = this.word(offset);
+    const symbol = this.addressIn(offset);
     return symbol === 0 ? undefined : readSymbol(this.memory, symbol);
   }
 }
@@ -102,17 +103,21 @@ export interface ModuleDefinition {
   packages: readonly string[];
 }
 
-/** All modules of a VM. */
-export class Modules {
-  private readonly area: MethodArea;
-  private readonly views = new Map<number, RuntimeModule>();
+interface ModuleArea<Class extends LoadedClass> extends LoaderArea<Class> {
+  nextId(): number;
+}
 
-  constructor(area: MethodArea) {
+/** All modules of a VM. */
+export class Modules<Class extends LoadedClass> {
+  private readonly area: ModuleArea<Class>;
+  private readonly views = new Map<RecordAddress, ModuleOf<Class>>();
+
+  constructor(area: ModuleArea<Class>) {
     this.area = area;
   }
 
   /** It exists before the library defines it, since the first classes belong to it. */
-  get javaBase(): RuntimeModule {
+  get javaBase(): ModuleOf<Class> {
     return this.named(this.area.bootLoader, 'java.base') ?? this.create(this.area.bootLoader, 'java.base');
   }
 
@@ -121,31 +126,31 @@ export class Modules {
     return this.javaBase.object !== 0;
   }
 
-  at(address: number): RuntimeModule {
+  at(address: RecordAddress): ModuleOf<Class> {
     let view = this.views.get(address);
-    if (!view) this.views.set(address, (view = new RuntimeModule(this.area, address)));
+    if (!view) this.views.set(address, (view = new ModuleOf(this.area, address)));
     return view;
   }
 
-  named(loader: LoaderData, name: string): RuntimeModule | undefined {
+  named(loader: LoaderOf<Class>, name: string): ModuleOf<Class> | undefined {
     const record = loader.table(LoaderRecord.modules).get(name);
     return record === 0 ? undefined : this.at(record);
   }
 
-  unnamed(loader: LoaderData): RuntimeModule {
-    const record = loader.word(LoaderRecord.unnamedModule);
+  unnamed(loader: LoaderOf<Class>): ModuleOf<Class> {
+    const record = loader.recordIn(LoaderRecord.unnamedModule);
     return record === 0 ? this.create(loader, undefined) : this.at(record);
   }
 
   /** The named module of `loader` that holds the package. */
-  ofPackage(loader: LoaderData, packageName: string): RuntimeModule | undefined {
+  ofPackage(loader: LoaderOf<Class>, packageName: string): ModuleOf<Class> | undefined {
     const record = loader.table(LoaderRecord.packages).get(packageName);
-    return record === 0 ? undefined : this.at(this.area.memory.u32[(record + PackageRecord.module) >>> 2]);
+    return record === 0 ? undefined : this.at(readRecord(loader.memory, record, PackageRecord.module));
   }
 
-  create(loader: LoaderData, name: string | undefined): RuntimeModule {
+  create(loader: LoaderOf<Class>, name: string | undefined): ModuleOf<Class> {
     const { arena } = loader;
-    const record = new RecordView(arena.memory, arena.allocate(ModuleRecord.SIZE));
+    const record = new RecordView(arena.memory, arena.allocateRecord(ModuleRecord.SIZE));
     record.setWord(ModuleRecord.id, EVERYONE + this.area.nextId());
     record.setWord(ModuleRecord.loader, loader.address);
     record.setWord(ModuleRecord.objectSlot, arena.newRoot(0));
@@ -158,8 +163,8 @@ export class Modules {
     return this.at(record.address);
   }
 
-  forget(loader: LoaderData): void {
-    this.views.delete(loader.word(LoaderRecord.unnamedModule));
+  forget(loader: LoaderOf<Class>): void {
+    this.views.delete(loader.recordIn(LoaderRecord.unnamedModule));
     if (loader.word(LoaderRecord.modules) === 0) return;
     for (const [, record] of loader.table(LoaderRecord.modules).entries()) this.views.delete(record);
   }

@@ -4,9 +4,9 @@
 // old code move to copies of the old records, whose holder is a view of the class as it was.
 
 import { Access, type ClassFile, type FieldInfo, type MethodInfo, parseClass } from '@tazza/classfile';
+import type { RecordAddress } from '@tazza/heap-gc';
 import { langError } from './errors.ts';
-import { JavaClass } from './java-class.ts';
-import type { Method } from './members.ts';
+import { JavaClass, type Method } from './java-class.ts';
 import { poolSlot } from './pool-cache.ts';
 import { ClassRecord, MethodRecord } from './records.ts';
 
@@ -100,7 +100,7 @@ export function redefine(
   javaClass: JavaClass,
   file: ClassFile,
   keeps: (method: Method) => boolean,
-): Map<number, Method> {
+): Map<RecordAddress, Method> {
   const { area, data, memory } = javaClass;
   const replaced = javaClass.methods.filter((method) => !keeps(method));
   const former = new ClassVersion(javaClass).withOwnMethods();

@@ -3,8 +3,8 @@ import { canAccessMember, checkClassAccess, claimedNestHost } from './access.ts'
 import type { Classes } from './classes.ts';
 import { describeOrigins, exactKindOf, kindOf } from './describe.ts';
 import { langError, type Task } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
-import { describeMethod, type Field, type Method } from './members.ts';
+import type { Field, JavaClass, Method } from './java-class.ts';
+import { describeMethod } from './members.ts';
 import { outcomeIn, poolSlot, saveFailure, saveOutcome } from './pool-cache.ts';
 import { defaultMethodsAmong, superinterfaceMethods } from './selection.ts';
 

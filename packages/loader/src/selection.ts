@@ -1,8 +1,9 @@
 import { Access } from '@tazza/classfile';
 import { exactKindOf } from './describe.ts';
 import { JavaError, langError } from './errors.ts';
-import type { JavaClass } from './java-class.ts';
-import { describeMethod, type Method } from './members.ts';
+import type { JavaClass, Method } from './java-class.ts';
+import { describeMethod } from './members.ts';
+import { readRecord } from './memory/record-view.ts';
 import { ImtEntry, MethodRecord } from './records.ts';
 
 /** JVMS 5.4.5, for two methods of one name and descriptor. */
@@ -82,15 +83,15 @@ export function notImplemented(receiver: JavaClass, type: JavaClass): JavaError 
 
 /** Selects a method and enters it in the receiver's vtable or IMT, where the next call finds it. */
 export function selectMethod(receiver: JavaClass, resolved: Method): Method {
-  const { u32 } = receiver.memory;
+  const { memory } = receiver;
   const vtableOffset = resolved.word(MethodRecord.vtableOffset);
   const bucket = resolved.word(MethodRecord.imtOffset);
   if (vtableOffset !== 0) {
-    if (receiver.word(vtableOffset) !== 0) return receiver.area.methodAt(receiver.word(vtableOffset));
+    if (receiver.word(vtableOffset) !== 0) return receiver.area.methodAt(receiver.recordIn(vtableOffset));
   } else {
-    for (let entry = receiver.word(bucket); entry !== 0; entry = u32[(entry + ImtEntry.next) >>> 2]) {
-      if (u32[(entry + ImtEntry.resolved) >>> 2] !== resolved.address) continue;
-      return receiver.area.methodAt(u32[(entry + ImtEntry.selected) >>> 2]);
+    for (let entry = receiver.recordIn(bucket); entry !== 0; entry = readRecord(memory, entry, ImtEntry.next)) {
+      if (memory.word(entry, ImtEntry.resolved) !== resolved.address) continue;
+      return receiver.area.methodAt(readRecord(memory, entry, ImtEntry.selected));
     }
   }
   const selected = trySelect(receiver, resolved);
@@ -98,10 +99,10 @@ export function selectMethod(receiver: JavaClass, resolved: Method): Method {
   if (vtableOffset !== 0) {
     receiver.setWord(vtableOffset, selected.address);
   } else {
-    const entry = receiver.data.arena.allocate(ImtEntry.SIZE);
-    u32[(entry + ImtEntry.resolved) >>> 2] = resolved.address;
-    u32[(entry + ImtEntry.selected) >>> 2] = selected.address;
-    u32[(entry + ImtEntry.next) >>> 2] = receiver.word(bucket);
+    const entry = receiver.data.arena.allocateRecord(ImtEntry.SIZE);
+    memory.setWord(entry, ImtEntry.resolved, resolved.address);
+    memory.setWord(entry, ImtEntry.selected, selected.address);
+    memory.setWord(entry, ImtEntry.next, receiver.word(bucket));
     receiver.setWord(bucket, entry);
   }
   return selected;

@@ -1,7 +1,7 @@
-import { defineRecord } from '@tazza/heap-gc';
+import { type Address, defineRecord, type ObjectReference, type RecordAddress, type Slot } from '@tazza/heap-gc';
 import { langError } from '../errors.ts';
 import type { NativeMemory } from './native-memory.ts';
-import { RecordView } from './record-view.ts';
+import { readAddress, RecordView } from './record-view.ts';
 
 export const ArenaRecord = defineRecord(['cursor', 'limit', 'chunks', 'committed', 'rootBlocks']);
 const RootBlock = defineRecord(['next', 'count', 'capacity']);
@@ -17,15 +17,15 @@ export class Arena extends RecordView {
   private readonly onCommit: (bytes: number) => void;
 
   /** `onCommit` hears of each change in the memory that the arena holds. */
-  constructor(native: NativeMemory, address: number, onCommit: (bytes: number) => void) {
+  constructor(native: NativeMemory, address: RecordAddress, onCommit: (bytes: number) => void) {
     super(native.memory, address);
     this.native = native;
     this.onCommit = onCommit;
   }
 
-  allocate(bytes: number): number {
+  allocate(bytes: number): Address {
     const size = (bytes + 7) & ~7;
-    const cursor = this.word(ArenaRecord.cursor);
+    const cursor = this.addressIn(ArenaRecord.cursor);
     if (cursor !== 0 && cursor + size <= this.word(ArenaRecord.limit)) {
       this.setWord(ArenaRecord.cursor, cursor + size);
       return cursor;
@@ -38,64 +38,72 @@ export class Arena extends RecordView {
     return start;
   }
 
-  newWords(values: readonly number[]): number {
+  allocateRecord(bytes: number): RecordAddress {
+    return this.allocate(bytes) as number as RecordAddress;
+  }
+
+  /** A count, and then the values. Read them with {@link readWords}. */
+  newWords(values: readonly number[]): Address {
     const address = this.allocate(4 + values.length * 4);
-    this.memory.u32[address >>> 2] = values.length;
+    this.memory.setWord(address, 0, values.length);
     this.memory.u32.set(values, (address >>> 2) + 1);
     return address;
   }
 
   /** Text as a length and UTF-16 units. Read it with {@link readSymbol}. */
-  newSymbol(text: string): number {
+  newSymbol(text: string): Address {
     const address = this.allocate(4 + text.length * 2);
-    const { u16, u32 } = this.memory;
-    u32[address >>> 2] = text.length;
+    const { u16 } = this.memory;
+    this.memory.setWord(address, 0, text.length);
     for (let i = 0, at = (address + 4) >>> 1; i < text.length; i++) u16[at + i] = text.charCodeAt(i);
     return address;
   }
 
-  /** The address of a word that keeps `object` alive and follows it when it moves. */
-  newRoot(object: number): number {
-    const { u32 } = this.memory;
-    let block = this.word(ArenaRecord.rootBlocks);
-    const capacity = u32[(block + RootBlock.capacity) >>> 2];
-    if (block === 0 || u32[(block + RootBlock.count) >>> 2] === capacity) {
+  /** A word that keeps `object` alive and follows it when it moves. */
+  newRoot(object: ObjectReference): Slot {
+    const { memory } = this;
+    let block = this.addressIn(ArenaRecord.rootBlocks);
+    const capacity = memory.word(block, RootBlock.capacity);
+    if (block === 0 || memory.word(block, RootBlock.count) === capacity) {
       const next = block;
       const larger = next === 0 ? SMALLEST_ROOT_BLOCK : Math.min(capacity * 2, LARGEST_ROOT_BLOCK);
       block = this.allocate(RootBlock.SIZE + larger * 4);
-      u32[(block + RootBlock.next) >>> 2] = next;
-      u32[(block + RootBlock.capacity) >>> 2] = larger;
+      memory.setWord(block, RootBlock.next, next);
+      memory.setWord(block, RootBlock.capacity, larger);
       this.setWord(ArenaRecord.rootBlocks, block);
     }
-    const slot = block + RootBlock.SIZE + u32[(block + RootBlock.count) >>> 2]++ * 4;
-    u32[slot >>> 2] = object;
+    const count = memory.word(block, RootBlock.count);
+    memory.setWord(block, RootBlock.count, count + 1);
+    const slot = (block + RootBlock.SIZE + count * 4) as Slot;
+    memory.setReference(slot, object);
     return slot;
   }
 
-  visitRoots(visit: (slot: number) => void): void {
-    const { u32 } = this.memory;
-    for (let block = this.word(ArenaRecord.rootBlocks); block !== 0; block = u32[(block + RootBlock.next) >>> 2]) {
-      const end = block + RootBlock.SIZE + u32[(block + RootBlock.count) >>> 2] * 4;
-      for (let slot = block + RootBlock.SIZE; slot < end; slot += 4) visit(slot);
+  visitRoots(visit: (slot: Slot) => void): void {
+    const { memory } = this;
+    for (let block = this.addressIn(ArenaRecord.rootBlocks); block !== 0;) {
+      const end = block + RootBlock.SIZE + memory.word(block, RootBlock.count) * 4;
+      for (let slot = block + RootBlock.SIZE; slot < end; slot += 4) visit(slot as Slot);
+      block = readAddress(memory, block, RootBlock.next);
     }
   }
 
   free(): void {
     this.onCommit(-this.word(ArenaRecord.committed));
-    for (let chunk = this.word(ArenaRecord.chunks); chunk !== 0;) {
-      const next = this.memory.u32[chunk >>> 2];
+    for (let chunk = this.addressIn(ArenaRecord.chunks); chunk !== 0;) {
+      const next = readAddress(this.memory, chunk);
       this.native.free(chunk);
       chunk = next;
     }
   }
 
-  private newChunk(size: number): number {
+  private newChunk(size: number): Address {
     const chunk = this.native.allocateZeroed(CHUNK_HEADER + size);
     if (chunk === 0) throw langError('OutOfMemoryError', 'Metaspace');
-    this.memory.u32[chunk >>> 2] = this.word(ArenaRecord.chunks);
+    this.memory.setWord(chunk, 0, this.word(ArenaRecord.chunks));
     this.setWord(ArenaRecord.chunks, chunk);
     this.setWord(ArenaRecord.committed, this.word(ArenaRecord.committed) + size);
     this.onCommit(size);
-    return chunk + CHUNK_HEADER;
+    return (chunk + CHUNK_HEADER) as Address;
   }
 }

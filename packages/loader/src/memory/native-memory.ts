@@ -1,4 +1,4 @@
-import { defineRecord, type Memory } from '@tazza/heap-gc';
+import { type Address, defineRecord, type Memory, type RecordAddress } from '@tazza/heap-gc';
 
 const BINS = 32;
 const State = defineRecord(['top', 'lastSize', 'bins']);
@@ -10,6 +10,10 @@ const FREE = 1;
 /** How many chunks of a bin are tried before a larger bin, so that allocation stays O(1). */
 const PROBES = 8;
 
+function payloadOf(chunk: number): Address {
+  return (chunk + HEADER) as Address;
+}
+
 /**
  * `malloc` for what never moves: the method area, stacks and `Unsafe.allocateMemory`.
  * Boundary tags and a bin for each power of two. Its own state lies at the start of its range.
@@ -17,11 +21,11 @@ const PROBES = 8;
 export class NativeMemory {
   readonly memory: Memory;
   private readonly u32: Uint32Array;
-  private readonly state: number;
-  private readonly limit: number;
+  private readonly state: Address;
+  private readonly limit: Address;
 
   /** Takes over `[start, limit)`, which is zero or holds an earlier instance's state. */
-  constructor(memory: Memory, start: number, limit: number) {
+  constructor(memory: Memory, start: Address, limit: Address) {
     this.memory = memory;
     this.u32 = memory.u32;
     this.state = start;
@@ -31,12 +35,12 @@ export class NativeMemory {
   }
 
   /** The end of all memory in use. */
-  get top(): number {
-    return this.get(this.state + State.top);
+  get top(): Address {
+    return this.get(this.state + State.top) as Address;
   }
 
   /** Uninitialized memory aligned to 16 bytes, or 0 if there is none. */
-  allocate(bytes: number): number {
+  allocate(bytes: number): Address {
     const size = Math.ceil((Math.max(bytes, 1) + HEADER) / ALIGNMENT) * ALIGNMENT;
     if (size > this.limit) return 0;
     for (let bin = 31 - Math.clz32(size); bin < BINS; bin++) {
@@ -50,13 +54,18 @@ export class NativeMemory {
     this.put(chunk + Chunk.previousSize, this.get(this.state + State.lastSize));
     this.put(this.state + State.top, chunk + size);
     this.setSize(chunk, size, 0);
-    return chunk + HEADER;
+    return payloadOf(chunk);
   }
 
-  allocateZeroed(bytes: number): number {
+  allocateZeroed(bytes: number): Address {
     const address = this.allocate(bytes);
     if (address !== 0) this.memory.u8.fill(0, address, address + bytes);
     return address;
+  }
+
+  /** Zeroed, or 0 if there is no room. */
+  allocateRecord(bytes: number): RecordAddress {
+    return this.allocateZeroed(bytes) as number as RecordAddress;
   }
 
   hasRoomFor(bytes: number): boolean {
@@ -67,11 +76,11 @@ export class NativeMemory {
   }
 
   /** How many bytes the block at `address` can hold. */
-  capacityOf(address: number): number {
+  capacityOf(address: Address): number {
     return this.get(address - HEADER + Chunk.size) - HEADER;
   }
 
-  free(address: number): void {
+  free(address: Address | RecordAddress): void {
     if (address === 0) return;
     let chunk = address - HEADER;
     let size = this.get(chunk + Chunk.size);
@@ -89,11 +98,11 @@ export class NativeMemory {
     this.link(chunk, size);
   }
 
-  private take(chunk: number, size: number): number {
+  private take(chunk: number, size: number): Address {
     const rest = this.unlink(chunk) - size;
     this.setSize(chunk, size, 0);
     if (rest > 0) this.link(chunk + size, rest);
-    return chunk + HEADER;
+    return payloadOf(chunk);
   }
 
   private setSize(chunk: number, size: number, flag: number): void {

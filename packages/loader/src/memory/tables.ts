@@ -1,6 +1,6 @@
-import { defineRecord, type Memory } from '@tazza/heap-gc';
+import { type Address, defineRecord, type Memory } from '@tazza/heap-gc';
 import type { Arena } from './arena.ts';
-import { RecordView } from './record-view.ts';
+import { readAddress, readRecord, RecordView } from './record-view.ts';
 
 /** A call takes only so many arguments. */
 const UNITS_PER_CALL = 8192;
@@ -14,15 +14,16 @@ export function fromCodeUnits(units: Uint8Array | Uint16Array): string {
   return text;
 }
 
-export function readSymbol(memory: Memory, address: number): string {
+/** The text of {@link Arena.newSymbol}. */
+export function readSymbol(memory: Memory, address: Address): string {
   const start = (address + 4) >>> 1;
-  return fromCodeUnits(memory.u16.subarray(start, start + memory.u32[address >>> 2]));
+  return fromCodeUnits(memory.u16.subarray(start, start + memory.word(address)));
 }
 
 /** The values of {@link Arena.newWords}. Address 0 reads as no values. */
-export function readWords(memory: Memory, address: number): Uint32Array {
+export function readWords(memory: Memory, address: Address): Uint32Array {
   const start = (address >>> 2) + 1;
-  return memory.u32.subarray(start, start + memory.u32[address >>> 2]);
+  return memory.u32.subarray(start, start + memory.word(address));
 }
 
 /** `String.hashCode` */
@@ -42,84 +43,90 @@ const Entry = defineRecord(['hash', 'symbol', 'value']);
 const INITIAL_CAPACITY = 8;
 
 /** A map in an arena from names to non-zero words. */
-export class SymbolTable extends RecordView {
+export class SymbolTable<Value extends number = number> extends RecordView {
   private readonly arena: Arena;
 
-  /** `slot` is a word that holds the table's address, or 0 to have one made. */
-  constructor(arena: Arena, slot: number) {
-    super(arena.memory, (arena.memory.u32[slot >>> 2] ||= arena.allocate(Table.SIZE)));
+  /** `home` is a word that holds the table's address, or 0 to have one made. */
+  constructor(arena: Arena, home: Address) {
+    super(arena.memory, readRecord(arena.memory, home) || arena.allocateRecord(Table.SIZE));
+    arena.memory.setWord(home, 0, this.address);
     this.arena = arena;
   }
 
   /** 0 if there is none. */
-  get(name: string): number {
-    return this.word(Table.count) === 0 ? 0 : this.memory.u32[(this.find(name, hashOf(name)) + Entry.value) >>> 2];
+  get(name: string): Value | 0 {
+    return this.word(Table.count) === 0 ? 0 : (this.memory.word(this.find(name, hashOf(name)), Entry.value) as Value);
   }
 
-  set(name: string, value: number): void {
+  set(name: string, value: Value): void {
     if (this.word(Table.count) * 3 >= this.word(Table.capacity) * 2) this.grow();
-    const { u32 } = this.memory;
+    const { memory } = this;
     const hash = hashOf(name);
     const entry = this.find(name, hash);
-    if (u32[(entry + Entry.symbol) >>> 2] === 0) {
-      u32[(entry + Entry.symbol) >>> 2] = this.arena.newSymbol(name);
-      u32[(entry + Entry.hash) >>> 2] = hash;
+    if (memory.word(entry, Entry.symbol) === 0) {
+      memory.setWord(entry, Entry.symbol, this.arena.newSymbol(name));
+      memory.setWord(entry, Entry.hash, hash);
       this.setWord(Table.count, this.word(Table.count) + 1);
     }
-    u32[(entry + Entry.value) >>> 2] = value;
+    memory.setWord(entry, Entry.value, value);
   }
 
-  *entries(): Generator<[string, number]> {
-    const { u32 } = this.memory;
-    for (let i = 0; i < this.word(Table.capacity); i++) {
-      const entry = this.word(Table.entries) + i * Entry.SIZE;
-      const symbol = u32[(entry + Entry.symbol) >>> 2];
-      if (symbol !== 0) yield [readSymbol(this.memory, symbol), u32[(entry + Entry.value) >>> 2]];
+  *entries(): Generator<[string, Value]> {
+    const { memory } = this;
+    for (let index = 0; index < this.word(Table.capacity); index++) {
+      const entry = entryAt(this.addressIn(Table.entries), index);
+      const symbol = readAddress(memory, entry, Entry.symbol);
+      if (symbol !== 0) yield [readSymbol(memory, symbol), memory.word(entry, Entry.value) as Value];
     }
   }
 
   /** The entry of `name`, or the empty one where it belongs. */
-  private find(name: string | undefined, hash: number): number {
-    const { u32, i32 } = this.memory;
+  private find(name: string | undefined, hash: number): Address {
+    const { memory } = this;
     const capacity = this.word(Table.capacity);
+    const entries = this.addressIn(Table.entries);
     for (let index = firstProbe(hash, capacity); ; index = (index + 1) & (capacity - 1)) {
-      const entry = this.word(Table.entries) + index * Entry.SIZE;
-      const symbol = u32[(entry + Entry.symbol) >>> 2];
+      const entry = entryAt(entries, index);
+      const symbol = readAddress(memory, entry, Entry.symbol);
       if (symbol === 0) return entry;
-      if (i32[(entry + Entry.hash) >>> 2] === hash && readSymbol(this.memory, symbol) === name) return entry;
+      if ((memory.word(entry, Entry.hash) | 0) === hash && readSymbol(memory, symbol) === name) return entry;
     }
   }
 
   private grow(): void {
-    const { u32, i32 } = this.memory;
-    const old = this.word(Table.entries);
+    const { memory } = this;
+    const old = this.addressIn(Table.entries);
     const oldCapacity = this.word(Table.capacity);
     const capacity = Math.max(oldCapacity * 2, INITIAL_CAPACITY);
     this.setWord(Table.entries, this.arena.allocate(capacity * Entry.SIZE));
     this.setWord(Table.capacity, capacity);
-    for (let entry = old; entry < old + oldCapacity * Entry.SIZE; entry += Entry.SIZE) {
-      if (u32[(entry + Entry.symbol) >>> 2] === 0) continue;
-      const free = this.find(undefined, i32[(entry + Entry.hash) >>> 2]);
-      u32.copyWithin(free >>> 2, entry >>> 2, (entry + Entry.SIZE) >>> 2);
+    for (let index = 0; index < oldCapacity; index++) {
+      const entry = entryAt(old, index);
+      if (memory.word(entry, Entry.symbol) === 0) continue;
+      memory.u8.copyWithin(this.find(undefined, memory.word(entry, Entry.hash) | 0), entry, entry + Entry.SIZE);
     }
   }
 }
 
-const Link = defineRecord(['value', 'next']);
-
-/** Adds `value` to the front of the linked list that starts at the word `slot`. */
-export function pushToList(arena: Arena, slot: number, value: number): void {
-  const { u32 } = arena.memory;
-  const link = arena.allocate(Link.SIZE);
-  u32[(link + Link.value) >>> 2] = value;
-  u32[(link + Link.next) >>> 2] = u32[slot >>> 2];
-  u32[slot >>> 2] = link;
+function entryAt(entries: Address, index: number): Address {
+  return (entries + index * Entry.SIZE) as Address;
 }
 
-export function readList({ u32 }: Memory, slot: number): number[] {
+const Link = defineRecord(['value', 'next']);
+
+/** Adds `value` to the front of the linked list that starts at the word `head`. */
+export function pushToList(arena: Arena, head: Address, value: number): void {
+  const { memory } = arena;
+  const link = arena.allocate(Link.SIZE);
+  memory.setWord(link, Link.value, value);
+  memory.setWord(link, Link.next, memory.word(head));
+  memory.setWord(head, 0, link);
+}
+
+export function readList(memory: Memory, head: Address): number[] {
   const values = [];
-  for (let link = u32[slot >>> 2]; link !== 0; link = u32[(link + Link.next) >>> 2]) {
-    values.push(u32[(link + Link.value) >>> 2]);
+  for (let link = readAddress(memory, head); link !== 0; link = readAddress(memory, link, Link.next)) {
+    values.push(memory.word(link, Link.value));
   }
   return values;
 }
