@@ -7,7 +7,7 @@ import { parseCommandLine, type Stream, UsageError } from '@tazza/launcher';
 export async function main(
   argv: string[],
   env: Environment,
-  hooks?: Pick<JavaCommand, 'beforeCompiling' | 'onClassChurn' | 'ownProcess'>,
+  hooks?: Pick<JavaCommand, 'beforeCompiling' | 'onClassChurn' | 'host'>,
 ): Promise<{ status: number; ranProgram: boolean }> {
   try {
     if (argv[0] === 'gc-lab') {

@@ -27,7 +27,7 @@ const beforeCompiling = (): void => tuneV8((isTuned = true));
 let isLimited = false;
 const limitHeap = (): void => void (isLimited || limitV8Heap((isLimited = true)));
 setTimeout(limitHeap, LONG_RUN).unref();
-const hooks = { beforeCompiling, onClassChurn: limitHeap, ownProcess };
+const hooks = { beforeCompiling, onClassChurn: limitHeap, host: { ownProcess } };
 
 void bundle.exports.main(process.argv.slice(2), process.env, hooks).then(({ status, ranProgram }) => {
   // Only a whole run has compiled the functions that the next one needs.

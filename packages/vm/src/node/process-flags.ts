@@ -1,6 +1,6 @@
 // The flags that are about the process as a whole: where the VM's own output goes, and what it prints as it starts.
 import { formatChosenFlags, formatFlagTable } from '@tazza/management';
-import { NodeHost, type OwnProcess } from '@tazza/natives/node';
+import { NodeHost, type NodeHostOptions } from '@tazza/natives/node';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';
@@ -11,8 +11,8 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 const SELF_DESTRUCTED = 255;
 
 /** This process as a host. A log goes where it says, whatever the flags do with the VM's other output. */
-export function processParts({ flags }: VmOptions, ownProcess?: OwnProcess): Pick<VmParts, 'host' | 'openLog'> {
-  const host = new NodeHost({ respectsContainer: flags.get('UseContainerSupport') !== 'false', ownProcess });
+export function processParts({ flags }: VmOptions, options?: NodeHostOptions): Pick<VmParts, 'host' | 'openLog'> {
+  const host = new NodeHost({ respectsContainer: flags.get('UseContainerSupport') !== 'false', ...options });
   const writeLine = host.writeLine.bind(host);
   if (flags.get('DisplayVMOutput') === 'false') host.writeLine = () => {};
   else if (flags.get('DisplayVMOutputToStderr') === 'true') host.writeLine = (_, line) => writeLine(2, line);

@@ -6,7 +6,7 @@ import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/management';
-import { dedicateThreads, type OwnProcess } from '@tazza/natives/node';
+import { dedicateThreads, type NodeHostOptions } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
@@ -29,9 +29,13 @@ export interface JavaCommand {
   beforeCompiling?: VmParts['beforeCompiling'];
   /** Called once, if the program drops classes in bulk. Their views are then garbage in JavaScript's heap. */
   onClassChurn?: () => void;
-  /** Give this where the VM is all that the process runs. */
-  ownProcess?: OwnProcess;
+  /** Other streams or another environment than the process's, or word that the VM is all that the process runs. */
+  host?: NodeHostOptions;
+  /** Halts the VM, as if it had been killed. */
+  signal?: AbortSignal;
 }
+
+const KILLED = 137;
 
 function openPath(entries: readonly string[]): ClassSource[] {
   return entries.map(openClassPathEntry).filter((source) => source !== undefined);
@@ -57,7 +61,7 @@ export async function partsOf({
   options,
   cacheFolder,
   buildId,
-  ownProcess,
+  host,
 }: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
@@ -68,7 +72,7 @@ export async function partsOf({
     bootSources: [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)],
     openSource: openClassPathEntry,
     collector,
-    ...processParts(options, ownProcess),
+    ...processParts(options, host),
     nativeCode: bridgeOpener(jdk, options),
     cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
@@ -89,13 +93,16 @@ export async function runJava(command: JavaCommand): Promise<number> {
     const parts = { ...(await partsOf(command)), beforeCompiling: command.beforeCompiling };
     const vm = await createVm(parts);
     const errorActions = new ErrorActions(vm.runtime, parts);
+    const kill = (): void => vm.runtime.scheduler.halt(KILLED);
+    command.signal?.addEventListener('abort', kill);
     let endProfile;
     try {
+      if (command.signal?.aborted) return KILLED;
       if (parts.options.flags.get('UseTransparentHugePages') !== 'false') useHugePagesWhenLarge(vm.runtime);
       if (command.onClassChurn) onClassChurn(vm.runtime, command.onClassChurn);
       obeyProcessFlags(vm.runtime, parts);
       guardMappings(vm.runtime);
-      dedicateThreads();
+      if (command.host?.ownProcess) dedicateThreads();
       handleQuitSignal(vm.runtime);
       if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
       const launch = (): Promise<number> => vm.launch(command.launch);
@@ -107,6 +114,7 @@ export async function runJava(command: JavaCommand): Promise<number> {
       errorActions.atFailure(error);
       throw error;
     } finally {
+      command.signal?.removeEventListener('abort', kill);
       endProfile?.();
       await vm.dispose();
       errorActions.atExit();
