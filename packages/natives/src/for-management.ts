@@ -1,6 +1,6 @@
 // What the natives of `@tazza/management` are built on.
-export { nothingToDo } from './core/common.ts';
-export { getThreads, stackTraceOf } from './core/thread.ts';
+export { nothingToDo } from './support/common.ts';
+export { getThreads, stackTraceOf } from './java/lang/thread.ts';
 export { containerLimits } from './hosts/container.ts';
 export { describeError } from './hosts/errors.ts';
 export { readSome, writeFully } from './java/io/streams.ts';

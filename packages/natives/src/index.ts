@@ -1,17 +1,23 @@
-import type { NativeTable } from '@tazza/runtime';
-import { coreNatives } from './core/index.ts';
-import { ioNatives } from './host-methods.ts';
-import { reflectionNatives } from './reflect/index.ts';
-
-export * from './core/index.ts';
-export * from './hosts/index.ts';
-export * from './host-methods.ts';
+export { natives } from './declarations.ts';
 export * from './for-management.ts';
+export * from './host-methods.ts';
+export * from './hosts/index.ts';
+export { classModifiers } from './java/lang/class-attributes.ts';
+export { linkMember } from './java/lang/invoke/member-linking.ts';
+export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect/members.ts';
+export { fillStackTraceElement } from './java/lang/stack-trace-element.ts';
+export { preloadZip } from './java/util/zip/zip-streams.ts';
 export { closeImage, reopenImage } from './posix/kept-image.ts';
 export { Mappings } from './posix/mappings.ts';
 export { fromSystemDescriptor, toSystemDescriptor } from './posix/system-descriptors.ts';
-export { preloadZip } from './java/util/zip/zip-streams.ts';
-export * from './reflect/index.ts';
-
-/** Every native method of this package. */
-export const natives: readonly NativeTable[] = [...coreNatives, ...reflectionNatives, ...ioNatives];
+export { box, boxConstant } from './support/boxes.ts';
+export { stringArray } from './support/common.ts';
+export {
+  type BridgeOpener,
+  findNative,
+  type NativeBridge,
+  NativeLibraries,
+  type NativeModule,
+} from './support/libraries.ts';
+export { type Assertions, codeCacheLimit, type FlagDeclaration, Settings } from './support/settings.ts';
+export { classArray } from './support/types.ts';

@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { JavaThread, Runtime } from '@tazza/runtime';
-import { nonNull } from '../core/common.ts';
+import { nonNull } from '../support/common.ts';
 import { FileType, Host, OpenFile, Ready, type StandardStream, SystemError } from '../hosts/index.ts';
 
 /** What `IOUtil.fdLimit` reports. */

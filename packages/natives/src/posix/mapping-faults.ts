@@ -1,6 +1,6 @@
 import { langError } from '@tazza/loader';
 import { type JavaThread, Phase, type Runtime, type SliceObserver } from '@tazza/runtime';
-import { throwInThread } from '../core/thread-control.ts';
+import { throwInThread } from '../java/lang/thread-control.ts';
 
 /** Keeps the process alive when a mapped page has no file behind it, and ends the slice of the thread that touched it. */
 export interface MappingGuard {

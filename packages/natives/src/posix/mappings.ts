@@ -1,7 +1,7 @@
 import { langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../core/common.ts';
-import { linearAddress, rawAddress, RawMemory } from '../core/raw-memory.ts';
+import { nothingToDo } from '../support/common.ts';
+import { linearAddress, rawAddress, RawMemory } from '../support/raw-memory.ts';
 import { attempt, codeOf } from '../hosts/errors.ts';
 import { type FileStatus, type Mapping, type OpenFile } from '../hosts/index.ts';
 import { fileOf } from './descriptors.ts';

@@ -1,5 +1,5 @@
 import type { Runtime } from '@tazza/runtime';
-import { linearAddress } from '../core/raw-memory.ts';
+import { linearAddress } from '../support/raw-memory.ts';
 import { decodeName, encodeName } from '../hosts/names.ts';
 
 export function readCString(vm: Runtime, address: bigint): string {

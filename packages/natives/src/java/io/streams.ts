@@ -1,6 +1,6 @@
 import { JavaError, langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nonNull, nothingToDo } from '../../core/common.ts';
+import { nonNull, nothingToDo } from '../../support/common.ts';
 import { attempt, codeOf, describeError } from '../../hosts/errors.ts';
 import { FileType, Host, type OpenFile, type OpenOptions, SystemError, typeOf } from '../../hosts/index.ts';
 import { Descriptors, fdOf, fileAt, fileOf, transferred } from '../../posix/descriptors.ts';

@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nonNull, nothingToDo } from '../../core/common.ts';
+import { nonNull, nothingToDo } from '../../support/common.ts';
 import { attempt, codeOf } from '../../hosts/errors.ts';
 import { type FileStatus, type FileSystem, FileType, Host, typeOf } from '../../hosts/index.ts';
 import { newArrayFrom } from '../../support/arrays.ts';

@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo, stringArray } from '../../core/common.ts';
+import { nothingToDo, stringArray } from '../../support/common.ts';
 import { attempt, describeError, type ErrorCode, errorNumber } from '../../hosts/errors.ts';
 import { type Command, Host, type ProcessStatus } from '../../hosts/index.ts';
 import { decodeName } from '../../hosts/names.ts';

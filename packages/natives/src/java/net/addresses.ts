@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { nonNull } from '../../core/common.ts';
+import { nonNull } from '../../support/common.ts';
 import { attempt } from '../../hosts/errors.ts';
 import { type Endpoint, Host, type Network, type NetworkInterface } from '../../hosts/index.ts';
 

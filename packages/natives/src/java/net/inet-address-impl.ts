@@ -1,6 +1,6 @@
 import { JavaError, langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../core/common.ts';
+import { nothingToDo } from '../../support/common.ts';
 import { attempt } from '../../hosts/errors.ts';
 import { newArrayFrom } from '../../support/arrays.ts';
 import { awaiting, type Methods, translated } from '../../posix/failures.ts';

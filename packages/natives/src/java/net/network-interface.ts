@@ -1,6 +1,6 @@
 import { JavaError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../core/common.ts';
+import { nothingToDo } from '../../support/common.ts';
 import type { NetworkInterface } from '../../hosts/index.ts';
 import { newArrayFrom } from '../../support/arrays.ts';
 import { type Address, interfacesOf, newAddress, parseAddress, readAddress, usesIpv6 } from './addresses.ts';

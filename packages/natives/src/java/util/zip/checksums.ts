@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime';
-import { rawBytes } from '../../../core/raw-memory.ts';
+import { rawBytes } from '../../../support/raw-memory.ts';
 import type { Methods } from '../../../posix/failures.ts';
 
 const POLYNOMIAL = 0xedb88320;

@@ -1,9 +1,9 @@
 import { JavaError, langError, type Task } from '@tazza/loader';
 import { type Handle, type NativeTable, Pressure, type Runtime } from '@tazza/runtime';
 import type { Z_FlushMode, Z_Strategy, ZStream } from 'pako';
-import { collectAndClean } from '../../../core/cleaning.ts';
-import { nothingToDo } from '../../../core/common.ts';
-import { rawBytes } from '../../../core/raw-memory.ts';
+import { collectAndClean } from '../../../support/cleaning.ts';
+import { nothingToDo } from '../../../support/common.ts';
+import { rawBytes } from '../../../support/raw-memory.ts';
 import { Host } from '../../../hosts/index.ts';
 import { adler32 } from './checksums.ts';
 import { Registry } from '../../../posix/descriptors.ts';

@@ -1,5 +1,5 @@
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { Settings } from '../../../core/settings.ts';
+import { Settings } from '../../../support/settings.ts';
 import { Host } from '../../../hosts/index.ts';
 import { ServiceThread } from '../../../support/service-thread.ts';
 

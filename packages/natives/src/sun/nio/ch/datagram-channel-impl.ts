@@ -1,6 +1,6 @@
 import { JavaError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { rawBytes } from '../../../core/raw-memory.ts';
+import { rawBytes } from '../../../support/raw-memory.ts';
 import { codeOf } from '../../../hosts/errors.ts';
 import {
   type Datagram,

@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { linearAddress } from '../../../core/raw-memory.ts';
+import { linearAddress } from '../../../support/raw-memory.ts';
 import { errorNumber } from '../../../hosts/errors.ts';
 import { FileType, OpenFile, Ready, SystemError, WOULD_BLOCK } from '../../../hosts/index.ts';
 import { withStatus } from './file-dispatcher-impl.ts';

@@ -1,7 +1,7 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../../core/common.ts';
-import { linearAddress, rawBytes } from '../../../core/raw-memory.ts';
+import { nothingToDo } from '../../../support/common.ts';
+import { linearAddress, rawBytes } from '../../../support/raw-memory.ts';
 import { type FileStatus, FileType, type LockKind, type OpenFile, SystemError } from '../../../hosts/index.ts';
 import { DESCRIPTOR_LIMIT, Descriptors, fdOf, fileAt, fileOf, transferred } from '../../../posix/descriptors.ts';
 import {

@@ -1,6 +1,6 @@
 // `System.inheritedChannel`: the socket that inetd or systemd gives a service as its standard input.
 import type { Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../../core/common.ts';
+import { nothingToDo } from '../../../support/common.ts';
 import { DatagramSocket, type Endpoint, Host, Socket, StreamSocket } from '../../../hosts/index.ts';
 import { Descriptors, fileAt } from '../../../posix/descriptors.ts';
 import type { Methods } from '../../../posix/failures.ts';

@@ -1,7 +1,7 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../../core/common.ts';
-import { linearAddress, rawBytes } from '../../../core/raw-memory.ts';
+import { nothingToDo } from '../../../support/common.ts';
+import { linearAddress, rawBytes } from '../../../support/raw-memory.ts';
 import { describeErrorNumber, errorNumber } from '../../../hosts/errors.ts';
 import { type FileStatus, FileType, Host, type OpenOptions, SystemError } from '../../../hosts/index.ts';
 import { encodeName } from '../../../hosts/names.ts';

@@ -1,8 +1,8 @@
 import { type ConstantPool, Tag, u2 } from '@tazza/classfile';
 import { type JavaClass, langError, lookUpField, lookUpMethod, type Task } from '@tazza/loader';
 import type { Native, NativeTable, Runtime } from '@tazza/runtime';
-import { reflectField, reflectMethod } from './members.ts';
-import { illegalArgument } from './types.ts';
+import { reflectField, reflectMethod } from '../../../java/lang/reflect/members.ts';
+import { illegalArgument } from '../../../support/types.ts';
 
 const METHODS = [Tag.Methodref, Tag.InterfaceMethodref];
 const MEMBERS = [Tag.Fieldref, ...METHODS];

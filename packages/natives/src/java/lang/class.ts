@@ -1,8 +1,8 @@
 import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { classModifiers } from '../reflect/index.ts';
+import { classModifiers } from './class-attributes.ts';
 import { assertionsAreDesired } from './assertions.ts';
-import { classArgument, internalName, nothingToDo } from './common.ts';
+import { classArgument, internalName, nothingToDo } from '../../support/common.ts';
 
 function forName(vm: Runtime, nameObject: number, initializes: number, loaderObject: number): number | Task<number> {
   const binaryName = vm.strings.read(nameObject);

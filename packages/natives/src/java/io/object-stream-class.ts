@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { classArgument, nothingToDo } from './common.ts';
+import { classArgument, nothingToDo } from '../../support/common.ts';
 
 /** HotSpot asks through JNI, which initializes the class. */
 function* hasStaticInitializer(vm: Runtime, mirror: number): Task<boolean> {

@@ -1,8 +1,8 @@
 // `Thread.stop`, `suspend` and `resume`, which JDK 17 still has.
 import type { Task } from '@tazza/loader';
 import { BLOCKED, type JavaThread, type NativeTable, Phase, type Runtime, SUSPEND } from '@tazza/runtime';
-import { nonNull } from './common.ts';
-import { Host } from '../hosts/index.ts';
+import { nonNull } from '../../support/common.ts';
+import { Host } from '../../hosts/index.ts';
 
 /** How soon to look again at a thread that is in a native method, in milliseconds. */
 const RETRY = 10;

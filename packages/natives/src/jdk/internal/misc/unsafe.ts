@@ -3,11 +3,11 @@ import { Header } from '@tazza/heap-gc';
 import { type Field, type JavaClass, langError, type Task } from '@tazza/loader';
 import type { Blocked, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
 import { copyMemory, reallocateMemory, setMemory } from './bulk-memory.ts';
-import { allocateRaw } from './cleaning.ts';
-import { classArgument, nonNull, nothingToDo } from './common.ts';
-import { registerFinalizer } from './object.ts';
-import { freeRaw, isForeign, locate, seekForeign } from './raw-memory.ts';
-import { currentTimeMillis } from './system.ts';
+import { allocateRaw } from '../../../support/cleaning.ts';
+import { classArgument, nonNull, nothingToDo } from '../../../support/common.ts';
+import { registerFinalizer } from '../../../java/lang/object.ts';
+import { freeRaw, isForeign, locate, seekForeign } from '../../../support/raw-memory.ts';
+import { currentTimeMillis } from '../../../java/lang/system.ts';
 
 interface Accessor<T extends Value> {
   size: number;

@@ -1,6 +1,6 @@
 import { Shape } from '@tazza/heap-gc';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from './common.ts';
+import { nothingToDo } from '../../../support/common.ts';
 
 /** The referent's word is read and cleared without a barrier, which would keep it alive. */
 function referentIndex({ objects }: Runtime, reference: number): number {

@@ -1,7 +1,7 @@
 // Natives that look at who is on a stack.
 import type { JavaClass, Method, Task } from '@tazza/loader';
 import { BLOCKED, type Blocked, type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
-import { classArgument, nothingToDo } from './common.ts';
+import { classArgument, nothingToDo } from '../../support/common.ts';
 
 /** Whether the class is part of how the library makes a reflective call. */
 function isAccessor(type: JavaClass | undefined): boolean {

@@ -8,9 +8,9 @@ import {
   SAFEPOINT,
   ThreadRecord,
 } from '@tazza/runtime';
-import { fillStackTraceElement } from '../reflect/index.ts';
-import { nonNull, nothingToDo } from './common.ts';
-import { rawAddress } from './raw-memory.ts';
+import { fillStackTraceElement } from './stack-trace-element.ts';
+import { nonNull, nothingToDo } from '../../support/common.ts';
+import { rawAddress } from '../../support/raw-memory.ts';
 
 /** Ids below this are the VM's own: the main thread's is 1 or 3. */
 const FIRST_THREAD_ID = 4n;

@@ -1,9 +1,9 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { Host } from '../hosts/index.ts';
+import { Host } from '../../hosts/index.ts';
 import { arraycopy } from './array-copy.ts';
-import { nothingToDo, stringArray } from './common.ts';
-import { Settings } from './settings.ts';
+import { nothingToDo, stringArray } from '../../support/common.ts';
+import { Settings } from '../../support/settings.ts';
 
 const NANOSECONDS = 1_000_000_000n;
 /** `VM.getNanoTimeAdjustment` answers -1 for an offset that is this many seconds away. */

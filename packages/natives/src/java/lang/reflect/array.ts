@@ -1,8 +1,8 @@
 import { Header } from '@tazza/heap-gc';
 import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
 import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime';
-import { box, type Primitive, unbox, widen } from './boxes.ts';
-import { illegalArgument, nonNull } from './types.ts';
+import { box, type Primitive, unbox, widen } from '../../../support/boxes.ts';
+import { illegalArgument, nonNull } from '../../../support/types.ts';
 
 /** JVMS 4.4.1 */
 const MAX_DIMENSIONS = 255;

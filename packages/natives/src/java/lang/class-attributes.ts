@@ -1,8 +1,8 @@
 import { Access, type ClassFile } from '@tazza/classfile';
 import type { JavaClass, Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { innerClassEntry } from './nesting.ts';
-import { bytesOrNull, classArray, initialized, instanceWith } from './types.ts';
+import { innerClassEntry } from './class-nesting.ts';
+import { bytesOrNull, classArray, initialized, instanceWith } from '../../support/types.ts';
 
 const VISIBILITY = Access.Public | Access.Protected | Access.Private;
 
@@ -21,7 +21,7 @@ function accessFlagsOf(vm: Runtime, mirror: number): number {
   return vm.mirrors.classOf(mirror).accessFlags;
 }
 
-export const classNatives: NativeTable = {
+export const classAttributeNatives: NativeTable = {
   'java/lang/Class': {
     getInterfaces0: (vm, mirror: number) => classArray(vm, vm.mirrors.classOf(mirror).interfaces),
     getGenericSignature0: (vm, mirror: number) => vm.strings.create(fileOf(vm, mirror)?.signature),

@@ -1,7 +1,7 @@
 // `Unsafe`'s operations on runs of memory. They work in pieces, between which other threads run.
 import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { bytesAt, linearAddress, rawAddress } from './raw-memory.ts';
+import { bytesAt, linearAddress, rawAddress } from '../../../support/raw-memory.ts';
 
 /** Views of a run, which stay right when its array moves. */
 function runAt(vm: Runtime, base: number, offset: bigint): (start: number, length: number) => Uint8Array {

@@ -1,8 +1,8 @@
 // Parts of HotSpot that the library asks about. Each answer is the one that HotSpot gives with that part turned off.
 import { langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nonNull, nothingToDo } from './common.ts';
-import { rawAddress } from './raw-memory.ts';
+import { nonNull, nothingToDo } from '../../../support/common.ts';
+import { rawAddress } from '../../../support/raw-memory.ts';
 
 const no = (): boolean => false;
 

@@ -3,7 +3,14 @@
 import { Access, type RecordComponent, Tag } from '@tazza/classfile';
 import type { Field, JavaClass, Method, Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { bytesOrNull, classArray, illegalArgument, initialized, instanceWith, loadTypes } from './types.ts';
+import {
+  bytesOrNull,
+  classArray,
+  illegalArgument,
+  initialized,
+  instanceWith,
+  loadTypes,
+} from '../../../support/types.ts';
 
 const ANNOTATIONS = 'RuntimeVisibleAnnotations';
 const TYPE_ANNOTATIONS = 'RuntimeVisibleTypeAnnotations';

@@ -12,7 +12,7 @@ function isTransparent(vm: Runtime, method: Method): boolean {
   );
 }
 
-export const callerNatives: NativeTable = {
+export const reflectionNatives: NativeTable = {
   'jdk/internal/reflect/Reflection': {
     getCallerClass(vm): number {
       const caller = vm.findMethod((method, depth) => {

@@ -3,9 +3,9 @@
 import { Access } from '@tazza/classfile';
 import { langError, type Method, type Task } from '@tazza/loader';
 import type { Handle, Native, NativeTable, Runtime, Value } from '@tazza/runtime';
-import { box, unbox, widen } from './boxes.ts';
-import { reflectedMethod } from './members.ts';
-import { illegalArgument, nonNull } from './types.ts';
+import { box, unbox, widen } from '../../../support/boxes.ts';
+import { reflectedMethod } from '../../../java/lang/reflect/members.ts';
+import { illegalArgument, nonNull } from '../../../support/types.ts';
 
 type CountMessage = (given: number, expected: number) => string;
 

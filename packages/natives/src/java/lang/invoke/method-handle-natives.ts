@@ -3,10 +3,10 @@
 import { Access, ReferenceKind } from '@tazza/classfile';
 import { Field, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { box } from './boxes.ts';
+import { box } from '../../../support/boxes.ts';
 import { linkMember } from './member-linking.ts';
-import { reflectedField, reflectedMethod } from './members.ts';
-import { illegalArgument } from './types.ts';
+import { reflectedField, reflectedMethod } from '../reflect/members.ts';
+import { illegalArgument } from '../../../support/types.ts';
 
 /** The bits of `MemberName.flags` above the access flags. */
 export const MemberFlag = {

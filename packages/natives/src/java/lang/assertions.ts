@@ -1,7 +1,7 @@
 import type { JavaClass, Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { stringArray } from './common.ts';
-import { Settings } from './settings.ts';
+import { stringArray } from '../../support/common.ts';
+import { Settings } from '../../support/settings.ts';
 
 /** What the command line says of a class: its own directive, else that of the closest package, else the default. */
 export function assertionsAreDesired(vm: Runtime, type: JavaClass): boolean {

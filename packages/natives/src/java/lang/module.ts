@@ -1,7 +1,7 @@
 import { externalName } from '@tazza/classfile';
 import { type ExportTarget, langError, type LoaderData, type RuntimeModule } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { internalName, nonNull } from './common.ts';
+import { internalName, nonNull } from '../../support/common.ts';
 
 function illegalArgument(message: string): never {
   throw langError('IllegalArgumentException', message);

@@ -1,6 +1,6 @@
 import { type JavaClass, langError, type Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { nonNull } from './common.ts';
+import { nonNull } from '../../support/common.ts';
 
 function cannotStore(problem: string): never {
   throw langError('ArrayStoreException', `arraycopy: ${problem}`);

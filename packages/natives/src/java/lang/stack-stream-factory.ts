@@ -1,8 +1,8 @@
 import { langError, type Method, type Task } from '@tazza/loader';
 import { type Frame, type Handle, type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
-import { bindMethod, MemberFlag } from './member-name.ts';
-import { fillStackTraceElement } from './stack-trace.ts';
-import { instanceWith } from './types.ts';
+import { bindMethod, MemberFlag } from './invoke/method-handle-natives.ts';
+import { fillStackTraceElement } from './stack-trace-element.ts';
+import { instanceWith } from '../../support/types.ts';
 
 const Mode = { ClassOnly: 0x2, CallerClass: 0x4, ShowHidden: 0x20, LiveFrames: 0x100 } as const;
 const WALKER = 'java/lang/StackStreamFactory$AbstractStackWalker';

@@ -1,8 +1,8 @@
 import { type Definition, type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { retrieveDirectives } from './assertions.ts';
-import { classArgument, internalName, nonNull, nothingToDo, stringArray } from './common.ts';
-import { rawBytes } from './raw-memory.ts';
+import { classArgument, internalName, nonNull, nothingToDo, stringArray } from '../../support/common.ts';
+import { rawBytes } from '../../support/raw-memory.ts';
 
 /** `MethodHandleNatives.Constants` */
 const LookupFlag = { Nestmate: 1, Hidden: 2, Strong: 4, VmAnnotations: 8 } as const;

@@ -3,7 +3,7 @@
 import type { InnerClass } from '@tazza/classfile';
 import { type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { classArray, internOrNull } from './types.ts';
+import { classArray, internOrNull } from '../../support/types.ts';
 
 /** What the class's own InnerClasses attribute says about it. */
 export function innerClassEntry(type: JavaClass): InnerClass | undefined {

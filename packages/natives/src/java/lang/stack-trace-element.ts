@@ -1,8 +1,8 @@
 import type { Method } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { Settings } from '../core/settings.ts';
-import { describeNullPointer } from './null-pointer.ts';
-import { internOrNull, nonNull } from './types.ts';
+import { Settings } from '../../support/settings.ts';
+import { describeNullPointer } from './null-pointer-exception.ts';
+import { internOrNull, nonNull } from '../../support/types.ts';
 
 const NATIVE_METHOD_LINE = -2;
 
