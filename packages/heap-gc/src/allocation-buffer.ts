@@ -1,6 +1,7 @@
 import { add, bind, type Expr, ifElse, leU, load, seq, store, sub, Type } from '@tazza/wasm';
+import type { Address } from './addresses.ts';
 import type { Budget } from './budget.ts';
-import type { InlineAllocator } from './collector.ts';
+import type { InlineAllocator } from './fast-paths.ts';
 import type { Memory } from './memory.ts';
 import { defineRecord } from './record.ts';
 import { ZEROING_CHUNK } from './tuning.ts';
@@ -13,10 +14,10 @@ export class AllocationBuffer implements InlineAllocator {
   readonly key: string;
   private readonly memory: Memory;
   private readonly u32: Uint32Array;
-  private readonly state: number;
+  private readonly state: Address;
   private readonly budget: Budget;
 
-  constructor(memory: Memory, state: number, budget: Budget) {
+  constructor(memory: Memory, state: Address, budget: Budget) {
     this.key = `bump@${state}`;
     this.memory = memory;
     this.u32 = memory.u32;
@@ -24,16 +25,16 @@ export class AllocationBuffer implements InlineAllocator {
     this.budget = budget;
   }
 
-  get cursor(): number {
-    return this.u32[(this.state + BufferState.cursor) >>> 2];
+  get cursor(): Address {
+    return this.u32[(this.state + BufferState.cursor) >>> 2] as Address;
   }
 
-  get limit(): number {
-    return this.u32[(this.state + BufferState.limit) >>> 2];
+  get limit(): Address {
+    return this.u32[(this.state + BufferState.limit) >>> 2] as Address;
   }
 
   /** What emitted code does. Returns 0 if `size` bytes are not left. */
-  bump(size: number): number {
+  bump(size: number): Address {
     const cursor = this.cursor;
     if (size > this.limit - cursor) return 0;
     this.u32[(this.state + BufferState.cursor) >>> 2] = cursor + size;
@@ -45,8 +46,8 @@ export class AllocationBuffer implements InlineAllocator {
    * then used up to {@link limit}. Returns 0 if they do not fit. A range that starts at the limit extends the
    * buffer, so {@link clear} first if no object may lie across that boundary.
    */
-  refill(size: number, from: number, end: number): number {
-    const object = from === this.limit ? this.cursor : from;
+  refill(size: number, from: number, end: number): Address {
+    const object = from === this.limit ? this.cursor : (from as Address);
     if (object + size > end) return 0;
     const limit = Math.max(
       from,

@@ -1,3 +1,4 @@
+import type { ObjectReference } from './addresses.ts';
 import type { SlotVisitor } from './layout.ts';
 
 export interface CollectionEvent {
@@ -24,19 +25,19 @@ export interface Binding {
    * Visits the roots of class loaders that can be unloaded: all of them, or, given `isLive`, those of the groups that
    * have become live and were not yet visited since {@link beginTrace}. Returns whether it visited any.
    */
-  visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean;
+  visitConditionalRoots(isLive: ((object: ObjectReference) => boolean) | undefined, visit: SlotVisitor): boolean;
   /** Before a whole-heap trace: clears `reached` in the shapes, and the marks of the groups. */
   beginTrace(): void;
   /** After its marking: the VM drops the dead groups. Their shapes stay readable until {@link afterCollection}. */
   endTrace(): void;
   /** Replaces each weakly held object by what `update` gives, and forgets it if that is 0. */
-  visitWeakRoots(update: (object: number) => number): void;
+  visitWeakRoots(update: (object: ObjectReference) => ObjectReference): void;
   /** Whether a soft reference keeps its referent while memory lasts. */
-  shouldKeepSoft(reference: number): boolean;
+  shouldKeepSoft(reference: ObjectReference): boolean;
   /** False once a final reference has been handed over. From then on its referent is a strong field. */
-  isActiveFinal(reference: number): boolean;
+  isActiveFinal(reference: ObjectReference): boolean;
   /** Hands over, at their final addresses, the references that were cleared and the final ones that are due. */
-  enqueueReferences(references: number[]): void;
+  enqueueReferences(references: ObjectReference[]): void;
   /** Asks the VM to reach a safepoint and collect soon. */
   requestCollection(): void;
   /** A pause begins. The heap is as the program left it. */

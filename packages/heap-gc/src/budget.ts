@@ -1,4 +1,4 @@
-import type { HeapOptions } from './options.ts';
+import type { HeapConfiguration } from './options.ts';
 import { GROWTH_FACTOR, MIN_HEADROOM, RESERVE_BYTES, TIGHT_FREE_PERCENT } from './tuning.ts';
 import { alignUp, clamp, MiB } from './units.ts';
 
@@ -12,9 +12,9 @@ export class Budget {
   /** True during an allocation that may not fail. */
   overdrawn = false;
   private readonly initial: number;
-  private readonly settings: HeapOptions['settings'];
+  private readonly settings: HeapConfiguration['settings'];
 
-  constructor(initial: number, max: number, settings?: HeapOptions['settings']) {
+  constructor(initial: number, max: number, settings?: HeapConfiguration['settings']) {
     this.settings = settings;
     this.max = max;
     this.capacity = alignUp(max + RESERVE_BYTES, MiB);

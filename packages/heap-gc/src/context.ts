@@ -1,11 +1,11 @@
+import { type Address, type ObjectReference, offsetBy, type RecordAddress, type Slot } from './addresses.ts';
 import { AllocationBuffer, BufferState } from './allocation-buffer.ts';
 import type { Binding, CollectionEvent } from './binding.ts';
 import { Budget } from './budget.ts';
-import type { CollectorDefinition } from './collector.ts';
 import { blame } from './errors.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory, Range } from './memory.ts';
-import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
+import { type CollectorTraits, HEAP_STATE_BYTES, type HeapConfiguration } from './options.ts';
 import type { SpaceOutline } from './outline.ts';
 import { FREE_TABLE_BYTES, RESERVE_BYTES } from './tuning.ts';
 import { alignDown, alignUp, KiB, MiB } from './units.ts';
@@ -23,7 +23,7 @@ const RESERVATION_UNIT = 64 * KiB;
 const POISON = 0xdeadbeea;
 
 /** The bytes from `start` that a heap of `maxSize` needs: its spaces, side tables and reserve. */
-export function reservationFor(collector: CollectorDefinition, maxSize: number): number {
+export function reservationFor(collector: CollectorTraits, maxSize: number): number {
   const spaces = maxSize + (RESERVE_BYTES + MiB) / (collector.usableFraction ?? 1);
   try {
     const extra = collector.extraReservation?.(maxSize) ?? 0;
@@ -38,19 +38,19 @@ export function reservationFor(collector: CollectorDefinition, maxSize: number):
 export class CollectorContext {
   readonly memory: Memory;
   readonly binding: Binding;
-  readonly options: HeapOptions;
+  readonly options: HeapConfiguration;
   readonly budget: Budget;
   readonly buffer: AllocationBuffer;
   /** The bounds of what {@link reserve} hands out. */
-  readonly start: number;
-  readonly end: number;
-  readonly cardTable: number;
+  readonly start: Address;
+  readonly end: Address;
+  readonly cardTable: Address;
   /** Runs `work`, which returns how many bytes it copied, as one timed and reported pause. */
   readonly pause: Pause;
   /** True during the collection that comes before giving up: clear soft references, and defragment if you can. */
   lastResort = false;
   /** The reference objects to hand over when this pause ends. */
-  pendingReferences: number[] = [];
+  pendingReferences: ObjectReference[] = [];
   readonly poisons: boolean;
   /** If true, no decision may depend on a clock or on the timing of threads. */
   readonly isDeterministic: boolean;
@@ -60,21 +60,21 @@ export class CollectorContext {
   readonly settingsInUse = new Map<string, number>();
   /** What {@link reserve} has handed out. */
   readonly reservations: Range[] = [];
-  private readonly fillerShapes: number;
-  private reserved: number;
+  private readonly fillerShapes: RecordAddress;
+  private reserved: Address;
   private stateUsed: number = BufferState.SIZE;
 
-  constructor(memory: Memory, binding: Binding, options: HeapOptions, pause: Pause) {
+  constructor(memory: Memory, binding: Binding, options: HeapConfiguration, pause: Pause) {
     const { collector, start, maxSize, stress } = options;
     this.memory = memory;
     this.binding = binding;
     this.options = options;
     this.pause = pause;
     this.cardTable = start;
-    this.fillerShapes = start + CARD_TABLE_BYTES;
-    this.start = this.reserved = start + PRELUDE_BYTES;
+    this.fillerShapes = (start + CARD_TABLE_BYTES) as RecordAddress;
+    this.start = this.reserved = offsetBy(start, PRELUDE_BYTES);
     // The end of a space must itself be a 32-bit number.
-    this.end = Math.min(start + reservationFor(collector, maxSize), 2 ** 32 - RESERVATION_UNIT);
+    this.end = Math.min(start + reservationFor(collector, maxSize), 2 ** 32 - RESERVATION_UNIT) as Address;
     if (this.end > memory.size) throw new RangeError(`a heap of ${maxSize} bytes at ${start} does not fit in memory`);
     const tables = Math.max(maxSize / 16 - FREE_TABLE_BYTES, 0);
     const fraction = collector.usableFraction ?? 1;
@@ -86,15 +86,15 @@ export class CollectorContext {
     this.buffer = new AllocationBuffer(memory, options.state, this.budget);
     this.isDeterministic = options.settings?.Deterministic === 'true';
     this.poisons = stress?.poison === true || stress?.verify === true;
-    memory.u32[(this.fillerShapes + Shape.size) >>> 2] = Header.SIZE;
-    memory.u32[(this.fillerShapes + Shape.SIZE + Shape.kind) >>> 2] = ShapeKind.PrimitiveArray;
-    memory.u32[(this.fillerShapes + Shape.SIZE + Shape.elementShift) >>> 2] = 3;
+    memory.setWord(this.fillerShapes, Shape.size, Header.SIZE);
+    memory.setWord(this.fillerShapes, Shape.SIZE + Shape.kind, ShapeKind.PrimitiveArray);
+    memory.setWord(this.fillerShapes, Shape.SIZE + Shape.elementShift, 3);
   }
 
   /** Hands out zeroed addresses for a space or a table, 64 KiB aligned. They cost nothing until touched. */
-  reserve(bytes: number): number {
+  reserve(bytes: number): Address {
     const address = this.reserved;
-    this.reserved += alignUp(bytes, RESERVATION_UNIT);
+    this.reserved = offsetBy(address, alignUp(bytes, RESERVATION_UNIT));
     if (this.reserved > this.end)
       throw new RangeError(`it reserves ${this.reserved - this.start} bytes, more than its extraReservation() allows`);
     this.reservations.push({ from: address, to: this.reserved });
@@ -102,8 +102,8 @@ export class CollectorContext {
   }
 
   /** Hands out zeroed bytes at a low address that does not depend on the heap's size, for emitted code to read. */
-  reserveState(bytes: number): number {
-    const address = this.options.state + this.stateUsed;
+  reserveState(bytes: number): Address {
+    const address = offsetBy(this.options.state, this.stateUsed);
     this.stateUsed += alignUp(bytes, 4);
     if (this.stateUsed > HEAP_STATE_BYTES) throw new RangeError(`it needs over ${HEAP_STATE_BYTES} bytes of state`);
     return address;
@@ -136,10 +136,11 @@ export class CollectorContext {
   }
 
   /** Passes every reference from outside the heap through `forward`, for a collector that moves after it has traced. */
-  updateRoots(forward: (object: number) => number): void {
-    const { u32 } = this.memory;
-    const update = (slot: number): void => {
-      if (u32[slot >>> 2] !== 0) u32[slot >>> 2] = forward(u32[slot >>> 2]);
+  updateRoots(forward: (object: ObjectReference) => ObjectReference): void {
+    const { memory } = this;
+    const update = (slot: Slot): void => {
+      const object = memory.reference(slot);
+      if (object !== 0) memory.setReference(slot, forward(object));
     };
     this.binding.visitRoots(update);
     this.binding.visitConditionalRoots(undefined, update);

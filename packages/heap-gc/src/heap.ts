@@ -1,19 +1,25 @@
-import { type BarrierHook, fastPathsOf } from './barriers.ts';
+import { type Address, type ObjectReference, type Slot, slotAt } from './addresses.ts';
 import type { Binding } from './binding.ts';
-import type { Collector, InlineAllocator, MemoryPool } from './collector.ts';
+import type { Collector, CollectorDefinition, MemoryPool } from './collector.ts';
 import { CollectorContext, type PauseLabel } from './context.ts';
 import { blame, HeapExhausted } from './errors.ts';
-import { checkFastPaths, type FastPaths } from './fast-paths.ts';
+import { type BarrierHook, checkFastPaths, type FastPaths, fastPathsOf, type InlineAllocator } from './fast-paths.ts';
 import { type HotSpotNames, hotSpotNames } from './hotspot-names.ts';
 import { exportImage, importImage } from './image.ts';
 import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory, Range } from './memory.ts';
-import { HEAP_STATE_BYTES, type HeapOptions } from './options.ts';
+import { HEAP_STATE_BYTES, type HeapConfiguration } from './options.ts';
 import type { SpaceOutline } from './outline.ts';
 import { forEachReachable } from './reachable.ts';
 import { MIN_FREE_FRACTION } from './tuning.ts';
 import { verifyHeap } from './verify.ts';
 
+/** All that it takes to make a {@link Heap}. */
+export interface HeapOptions extends HeapConfiguration {
+  readonly collector: CollectorDefinition;
+}
+
+/** Why a collection is wanted, and how much of one. */
 export interface CollectionRequest {
   /** For the log, such as `Allocation Failure` or `System.gc()`. */
   readonly cause: string;
@@ -47,7 +53,7 @@ export class Heap {
   /** Set once the reserve is in use, so that only {@link allocateReserved} eats into it. */
   private collectionIsDue = false;
   /** Memory that {@link collect} has set aside for the allocation that was waiting. */
-  private promised = 0;
+  private promised: Address = 0;
   private promisedSize = 0;
 
   constructor(memory: Memory, binding: Binding, options: HeapOptions) {
@@ -86,7 +92,7 @@ export class Heap {
   }
 
   /** The first address of the spaces and their tables, and the one after the last. */
-  get bounds(): [number, number] {
+  get bounds(): [Address, Address] {
     return [this.context.start, this.context.end];
   }
 
@@ -133,21 +139,21 @@ export class Heap {
    * The address of `size` zeroed bytes, or 0 if a collection must come first. It never collects.
    * @param uncleared is given the offsets of large parts that the caller must zero. Until then the object is a primitive array.
    */
-  allocate(size: number, uncleared?: Range[]): number {
-    if (size === this.promisedSize) return this.takePromised();
+  allocate(size: number, uncleared?: Range[]): ObjectReference {
+    if (size === this.promisedSize) return this.takePromised() as ObjectReference;
     if (this.collectionIsDue) return 0;
     if (this.collectEvery !== undefined && (this.allocatedUnderStress += size) > this.collectEvery) return 0;
-    return this.context.buffer.bump(size) || this.allocateSlowly(size, uncleared);
+    return (this.context.buffer.bump(size) || this.allocateSlowly(size, uncleared)) as ObjectReference;
   }
 
   /** Like {@link allocate}, but it overflows into the reserve and asks for a collection. */
-  allocateReserved(size: number): number {
+  allocateReserved(size: number): ObjectReference {
     let object = this.allocate(size);
     if (object !== 0) return object;
     const { budget, buffer, binding } = this.context;
     this.collectionIsDue = true;
     budget.overdrawn = true;
-    object = buffer.bump(size) || this.allocateSlowly(size);
+    object = (buffer.bump(size) || this.allocateSlowly(size)) as ObjectReference;
     budget.overdrawn = false;
     binding.requestCollection();
     if (object === 0) throw new HeapExhausted(`no room for ${size} bytes, even in the reserve`);
@@ -185,10 +191,10 @@ export class Heap {
     if (this.collector.step !== undefined) this.guard('in a step', () => this.collector.step?.());
   }
 
-  storeReference(object: number, slot: number, value: number): void {
+  storeReference(object: ObjectReference, slot: Slot, value: ObjectReference): void {
     try {
       this.before?.run(object, slot, 1);
-      this.memory.u32[slot >>> 2] = value;
+      this.memory.setReference(slot, value);
       this.after?.run(object, slot, 1);
     } catch (error) {
       throw this.blame('in its barrier', error);
@@ -196,7 +202,7 @@ export class Heap {
   }
 
   /** The ranges may overlap. */
-  copyReferences(object: number, toSlot: number, fromSlot: number, count: number): void {
+  copyReferences(object: ObjectReference, toSlot: Slot, fromSlot: Slot, count: number): void {
     try {
       this.before?.run(object, toSlot, count);
       this.memory.u32.copyWithin(toSlot >>> 2, fromSlot >>> 2, (fromSlot >>> 2) + count);
@@ -207,18 +213,18 @@ export class Heap {
   }
 
   /** Call after copying raw words into an object that has just been allocated. */
-  afterClone(object: number): void {
+  afterClone(object: ObjectReference): void {
     const { after, memory } = this;
     if (after === undefined) return;
-    if (memory.u32[(memory.u32[object >>> 2] + Shape.kind) >>> 2] === ShapeKind.ReferenceArray)
-      after.run(object, object + Header.elements, memory.u32[(object + Header.length) >>> 2]);
+    if (memory.word(memory.recordAt(object), Shape.kind) === ShapeKind.ReferenceArray)
+      after.run(object, slotAt(object, Header.elements), memory.word(object, Header.length));
     else forEachReference(memory, object, (slot) => after.run(object, slot, 1));
   }
 
   /** Reads the referent of a reference object, and keeps it alive if a snapshot is being marked. */
-  loadReferent(slot: number): number {
+  loadReferent(slot: Slot): ObjectReference {
     this.before?.run(0, slot, 1);
-    return this.memory.u32[slot >>> 2];
+    return this.memory.reference(slot);
   }
 
   /** What emitted barriers call. The arguments may arrive signed. */
@@ -231,7 +237,7 @@ export class Heap {
   }
 
   /** Visits each object that a root leads to, however weakly. Call it at a safepoint, and do not allocate in `visit`. */
-  forEachObject(visit: (object: number) => void, followsWeakRoots = true): void {
+  forEachObject(visit: (object: ObjectReference) => void, followsWeakRoots = true): void {
     forEachReachable(this.context, visit, undefined, followsWeakRoots);
   }
 
@@ -257,7 +263,7 @@ export class Heap {
     this.collector.dispose?.();
   }
 
-  private allocateSlowly(size: number, uncleared?: Range[]): number {
+  private allocateSlowly(size: number, uncleared?: Range[]): Address {
     if (uncleared) return this.memory.putOffClearing(size, uncleared, () => this.allocateSlowly(size));
     if (size > this.context.budget.capacity) return 0;
     try {
@@ -280,7 +286,7 @@ export class Heap {
     return true;
   }
 
-  private takePromised(): number {
+  private takePromised(): Address {
     const object = this.promised;
     this.memory.u8.fill(0, object, object + Math.min(this.promisedSize, Header.elements));
     this.promisedSize = 0;

@@ -1,3 +1,4 @@
+import { type ObjectReference, type Slot, slotAt } from './addresses.ts';
 import type { Collector } from './collector.ts';
 import type { CollectorContext } from './context.ts';
 import { HeapExhausted } from './errors.ts';
@@ -16,7 +17,7 @@ const HEADER_WORDS = 2 + SECTIONS;
 
 export function exportImage(context: CollectorContext): Uint8Array {
   const { memory, binding, start: base } = context;
-  const offsets = new Map<number, number>();
+  const offsets = new Map<ObjectReference, number>();
   const sizes: number[] = [];
   let total = 0;
   forEachReachable(context, (object) => {
@@ -24,7 +25,7 @@ export function exportImage(context: CollectorContext): Uint8Array {
     sizes.push(sizeOf(memory, object));
     total += sizeOf(memory, object);
   });
-  const offsetOf = (object: number): number => offsets.get(object) as number;
+  const offsetOf = (object: ObjectReference): number => offsets.get(object) as number;
 
   const objects = new Uint32Array(total / 4);
   const relocations: number[] = [];
@@ -34,15 +35,15 @@ export function exportImage(context: CollectorContext): Uint8Array {
     forEachReference(memory, object, (slot) => {
       const index = (offset + slot - object) / 4;
       if (objects[index] === 0) return;
-      objects[index] = base + offsetOf(objects[index]);
+      objects[index] = base + offsetOf(memory.reference(slot));
       relocations.push(index);
     });
   }
 
   const roots: number[] = [];
   const weakRoots: number[] = [];
-  const addRoot = (slot: number): void => {
-    if (memory.u32[slot >>> 2] !== 0) roots.push(slot, offsetOf(memory.u32[slot >>> 2]));
+  const addRoot = (slot: Slot): void => {
+    if (memory.reference(slot) !== 0) roots.push(slot, offsetOf(memory.reference(slot)));
   };
   binding.visitRoots(addRoot);
   binding.visitConditionalRoots(undefined, addRoot);
@@ -80,17 +81,17 @@ export function importImage(context: CollectorContext, collector: Collector, byt
   if (objects.byteLength > budget.max) throw tooSmall();
   budget.size = Math.max(budget.size, Math.min(2 * objects.byteLength, budget.max));
 
-  let addressOf: (offset: number) => number;
+  let addressOf: (offset: number) => ObjectReference;
   if (collector.allocateImage !== undefined) {
     const start = collector.allocateImage(objects.byteLength);
     const first = start >>> 2;
     u32.set(objects, first);
     // Built-in collectors start where the exporter did, and then there is nothing to do.
     if (start !== base) for (let i = 0; i < relocations.length; i++) u32[first + relocations[i]] += start - base;
-    addressOf = (offset) => start + offset;
+    addressOf = (offset) => (start + offset) as ObjectReference;
   } else {
     const addresses = new Uint32Array(objects.length / 2);
-    addressOf = (offset) => addresses[offset >>> 3];
+    addressOf = (offset) => addresses[offset >>> 3] as ObjectReference;
     for (let i = 0, offset = 0; i < sizes.length; offset += sizes[i++]) {
       let object = buffer.bump(sizes[i]) || collector.allocate(sizes[i]);
       if (object === 0) {
@@ -105,7 +106,7 @@ export function importImage(context: CollectorContext, collector: Collector, byt
     for (let i = 0, next = 0, offset = 0; next < relocations.length; offset += sizes[i++]) {
       const object = addressOf(offset);
       for (; next < relocations.length && relocations[next] * 4 < offset + sizes[i]; next++) {
-        const slot = object + relocations[next] * 4 - offset;
+        const slot = slotAt(object, relocations[next] * 4 - offset);
         u32[slot >>> 2] = addressOf(objects[relocations[next]] - base);
         collector.barrier?.after?.run(object, slot, 1);
       }
@@ -115,7 +116,7 @@ export function importImage(context: CollectorContext, collector: Collector, byt
   for (let i = 0; i < roots.length; i += 2) u32[roots[i] >>> 2] = addressOf(roots[i + 1]);
   // Weak roots usually come in the order of the export, which saves building a map.
   let next = 0;
-  let byAddress: Map<number, number> | undefined;
+  let byAddress: Map<number, ObjectReference> | undefined;
   binding.visitWeakRoots((object) => {
     if (object === 0) return 0;
     if (weakRoots[next] === object) return addressOf(weakRoots[(next += 2) - 1]);

@@ -1,23 +1,23 @@
-export type * from './addresses.ts';
+export * from './addresses.ts';
 // For a VM.
 export type { Binding, CollectionEvent } from './binding.ts';
 export { checkCollector } from './check-collector.ts';
 export { builtInCollectors, DEFAULT_COLLECTOR } from './collectors/index.ts';
 export { type CollectorContext, type PauseLabel, reservationFor } from './context.ts';
 export { CollectorError, HeapExhausted } from './errors.ts';
-export type { FastPaths, SlowBarrier } from './fast-paths.ts';
-export { type CollectionRequest, Heap } from './heap.ts';
+export type { Barrier, BarrierHook, FastPaths, InlineAllocator, SlowBarrier } from './fast-paths.ts';
+export { type CollectionRequest, Heap, type HeapOptions } from './heap.ts';
 export * from './layout.ts';
 export { describeCollector, describePause, describePauseStart, formatLogHeader, formatLogLine } from './log.ts';
 export { Memory, type Range } from './memory.ts';
-export { HEAP_STATE_BYTES, type HeapOptions, type StressOptions, type WorkerHost } from './options.ts';
+export { HEAP_STATE_BYTES, type StressOptions, type WorkerHost } from './options.ts';
 export type { Generation, SpaceOutline, TakenRange } from './outline.ts';
 export { defineRecord, type RecordLayout } from './record.ts';
 
 // For a collector.
 export * as wasm from '@tazza/wasm';
-export { type Barrier, type BarrierHook, rememberingBarrier, SnapshotBarrier } from './barriers.ts';
-export type { Collector, CollectorDefinition, InlineAllocator, MemoryPool } from './collector.ts';
+export { rememberingBarrier, SnapshotBarrier } from './barriers.ts';
+export type { Collector, CollectorDefinition, MemoryPool } from './collector.ts';
 export { Crew } from './kernels/crew.ts';
 export { BumpSpace } from './spaces/bump-space.ts';
 export { CardTable } from './spaces/card-table.ts';

@@ -1,3 +1,4 @@
+import type { Address, ObjectReference, Slot } from './addresses.ts';
 import type { Memory } from './memory.ts';
 import { defineRecord } from './record.ts';
 
@@ -51,7 +52,7 @@ export const ShapeKind = {
 } as const;
 export type ShapeKind = (typeof ShapeKind)[keyof typeof ShapeKind];
 
-export type SlotVisitor = (slot: number) => void;
+export type SlotVisitor = (slot: Slot) => void;
 
 // V8 folds a module's own constants into optimized code, but not the properties of a computed record.
 const { kind: KIND, size: SIZE, elementShift: ELEMENT_SHIFT, extraA: EXTRA_A, extraB: EXTRA_B } = Shape;
@@ -63,7 +64,13 @@ export function arraySize(elementShift: number, length: number): number {
   return bytes + (-bytes & 7) + Header.elements;
 }
 
-export function sizeOf({ u32 }: Memory, object: number): number {
+/** Where element `index` of an array of references lies. */
+export function elementSlot(array: ObjectReference, index: number): Slot {
+  return (array + Header.elements + 4 * index) as Slot;
+}
+
+/** The bytes of an object, header included. */
+export function sizeOf({ u32 }: Memory, object: ObjectReference): number {
   const shape = u32[object >>> 2];
   const kind = u32[(shape + KIND) >>> 2];
   if (kind === ShapeKind.PrimitiveArray || kind === ShapeKind.ReferenceArray)
@@ -73,7 +80,7 @@ export function sizeOf({ u32 }: Memory, object: number): number {
 }
 
 /** Visits the slots of `object` that can hold a reference, but for the referent of a reference object. */
-export function forEachStrongReference({ u32 }: Memory, object: number, visit: SlotVisitor): void {
+export function forEachStrongReference({ u32 }: Memory, object: ObjectReference, visit: SlotVisitor): void {
   const shape = u32[object >>> 2];
   const kind = u32[(shape + KIND) >>> 2];
   if (kind === ShapeKind.PrimitiveArray) return;
@@ -83,31 +90,32 @@ export function forEachStrongReference({ u32 }: Memory, object: number, visit: S
     count = u32[(object + Header.length) >>> 2];
   } else {
     const first = u32[(shape + REFERENCE_OFFSETS) >>> 2] >>> 2;
-    for (let i = first, end = first + u32[(shape + REFERENCE_COUNT) >>> 2]; i < end; i++) visit(object + u32[i]);
+    for (let i = first, end = first + u32[(shape + REFERENCE_COUNT) >>> 2]; i < end; i++)
+      visit((object + u32[i]) as Slot);
     if (kind === ShapeKind.Extended) {
       run = object + u32[(shape + SIZE) >>> 2];
       count = u32[(object + u32[(shape + EXTRA_B) >>> 2]) >>> 2];
     }
   }
-  for (let i = 0; i < count; i++) visit(run + 4 * i);
+  for (let i = 0; i < count; i++) visit((run + 4 * i) as Slot);
 }
 
 /** Visits every slot of `object` that can hold a reference, the referent of a reference object included. */
-export function forEachReference(memory: Memory, object: number, visit: SlotVisitor): void {
+export function forEachReference(memory: Memory, object: ObjectReference, visit: SlotVisitor): void {
   const { u32 } = memory;
   const shape = u32[object >>> 2];
   forEachStrongReference(memory, object, visit);
-  if (u32[(shape + KIND) >>> 2] >= ShapeKind.SoftReference) visit(object + u32[(shape + EXTRA_A) >>> 2]);
+  if (u32[(shape + KIND) >>> 2] >= ShapeKind.SoftReference) visit((object + u32[(shape + EXTRA_A) >>> 2]) as Slot);
 }
 
 /** Where {@link moveObject} has put an object, or 0. */
-export function forwardingAddress({ u32 }: Memory, object: number): number {
+export function forwardingAddress({ u32 }: Memory, object: ObjectReference): ObjectReference {
   const word = u32[object >>> 2];
-  return (word & 1) === 0 ? 0 : word - 1;
+  return (word & 1) === 0 ? 0 : ((word - 1) as ObjectReference);
 }
 
 /** Copies an object, and leaves the address of the copy in place of its shape. */
-export function moveObject({ i32 }: Memory, object: number, copy: number, size: number): void {
+export function moveObject({ i32 }: Memory, object: ObjectReference, copy: Address, size: number): void {
   const from = object >>> 2;
   const to = copy >>> 2;
   const words = size >>> 2;

@@ -77,6 +77,20 @@ export class Memory {
     return this.u32[slot >>> 2] as ObjectReference;
   }
 
+  /** The reference in the word at `offset` bytes from `base`. */
+  referenceAt(base: Address | RecordAddress | ObjectReference, offset = 0): ObjectReference {
+    return this.u32[(base + offset) >>> 2] as ObjectReference;
+  }
+
+  addressAt(base: Address | RecordAddress | ObjectReference, offset = 0): Address {
+    return this.u32[(base + offset) >>> 2] as Address;
+  }
+
+  /** At offset 0 of an object, that is its shape. */
+  recordAt(base: Address | RecordAddress | ObjectReference, offset = 0): RecordAddress {
+    return this.u32[(base + offset) >>> 2] as RecordAddress;
+  }
+
   /** With no barrier: for roots, and for collectors. */
   setReference(slot: Slot, object: ObjectReference): void {
     this.u32[slot >>> 2] = object;
@@ -95,7 +109,7 @@ export class Memory {
    * Runs a collector's `allocate` for a large object, but puts off most of the clearing that it asks for. The offsets of
    * what is left to clear go into `uncleared`.
    */
-  putOffClearing(size: number, uncleared: Range[], allocate: () => number): number {
+  putOffClearing(size: number, uncleared: Range[], allocate: () => Address): Address {
     const ranges: Range[] = [];
     this.sparing = { size, ranges };
     try {

@@ -1,4 +1,4 @@
-import type { CollectorDefinition } from './collector.ts';
+import type { Address } from './addresses.ts';
 
 export const HEAP_STATE_BYTES = 256;
 
@@ -19,12 +19,26 @@ export interface StressOptions {
   readonly poison?: boolean;
 }
 
-export interface HeapOptions {
-  readonly collector: CollectorDefinition;
+/** What is known of a collector before it is created. */
+export interface CollectorTraits {
+  readonly name: string;
+  /** The file or package that it was loaded from, for messages. */
+  readonly origin?: string;
+  /** The part of `-Xmx` that objects can fill: 0.5 for a collector that keeps half to copy into. */
+  readonly usableFraction?: number;
+  /** The bytes it will `reserve` beyond its spaces at full size, a sixteenth for side tables, and two markers. */
+  extraReservation?(maxSize: number): number;
+  /** Whether it wants shared memory and `HeapOptions.workers`. It must also work without them. */
+  readonly usesWorkers?: boolean;
+}
+
+/** Where a heap lies and how it behaves, as its collector sees that. */
+export interface HeapConfiguration {
+  readonly collector: CollectorTraits;
   /** The first of the `reservationFor(collector, maxSize)` zeroed bytes that are the heap's, 1 MiB aligned. */
-  readonly start: number;
+  readonly start: Address;
   /** The address of {@link HEAP_STATE_BYTES} zeroed bytes, which emitted code reads. */
-  readonly state: number;
+  readonly state: Address;
   readonly initialSize: number;
   readonly maxSize: number;
   readonly stress?: StressOptions;

@@ -1,3 +1,4 @@
+import type { ObjectReference, Slot } from './addresses.ts';
 import type { CollectorContext } from './context.ts';
 import { forEachReference } from './layout.ts';
 import { Worklist } from './tracing/worklist.ts';
@@ -8,14 +9,14 @@ import { Worklist } from './tracing/worklist.ts';
  */
 export function forEachReachable(
   { memory, binding, start, end }: CollectorContext,
-  visit: (object: number) => void,
-  check?: (object: number, slot: number, holder: number) => void,
+  visit: (object: ObjectReference) => void,
+  check?: (object: ObjectReference, slot: Slot | 0, holder: ObjectReference) => void,
   followsWeakRoots = true,
 ): void {
   const seen = new Uint8Array(Math.ceil((end - start) / 64));
-  const pending = new Worklist();
-  let holder = 0;
-  const reach = (object: number, slot = 0): number => {
+  const pending = new Worklist<ObjectReference>();
+  let holder: ObjectReference = 0;
+  const reach = (object: ObjectReference, slot: Slot | 0 = 0): ObjectReference => {
     if (object === 0) return 0;
     check?.(object, slot, holder);
     const [index, bit] = [(object - start) >>> 6, 1 << ((object >>> 3) & 7)];
@@ -23,7 +24,7 @@ export function forEachReachable(
     seen[index] |= bit;
     return object;
   };
-  const follow = (slot: number): void => void reach(memory.u32[slot >>> 2], slot);
+  const follow = (slot: Slot): void => void reach(memory.reference(slot), slot);
   binding.visitRoots(follow);
   binding.visitConditionalRoots(undefined, follow);
   if (followsWeakRoots) binding.visitWeakRoots((object) => reach(object));

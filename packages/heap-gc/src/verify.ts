@@ -1,10 +1,11 @@
+import type { ObjectReference } from './addresses.ts';
 import type { CollectorContext } from './context.ts';
 import { Header, Shape, ShapeKind, sizeOf } from './layout.ts';
 import { forEachReachable } from './reachable.ts';
 
 const hex = (value: number): string => `0x${value.toString(16)}`;
 
-function faultOf({ memory, start, end, options }: CollectorContext, object: number): string | undefined {
+function faultOf({ memory, start, end, options }: CollectorContext, object: ObjectReference): string | undefined {
   if (object % 8 !== 0 || object < start || object >= end) return 'is no address of an object';
   const shape = memory.u32[object >>> 2];
   if (shape % 8 === 1) return `has moved to ${hex(shape - 1)}`;

@@ -1,7 +1,7 @@
 // What sets each collector apart, and the limits that the conformance kit does not reach.
 import { describe, expect, test } from 'vitest';
 import { builtInCollectors, formatLogHeader, formatLogLine, Header, ShapeKind } from '../src/index.ts';
-import { Lane } from '../src/kernels/lane.ts';
+import { WorkerRecord } from '../src/kernels/worker-area.ts';
 import { nodeWorkers } from '../src/node/index.ts';
 import { MockVm, Mutator } from '../src/testing/index.ts';
 import { Reference } from '../src/testing/mock-vm.ts';
@@ -100,15 +100,15 @@ test('a setting out of range is named', async () => {
 });
 
 test("parallel's workers steal a share of the copying", async () => {
-  const [definition, lanes] = [await builtInCollectors.parallel(), []];
-  const start = (source, data) => (lanes.push(data.plan.lanes[data.index]), THREADS.workers.start(source, data));
+  const [definition, areas] = [await builtInCollectors.parallel(), []];
+  const start = (source, data) => (areas.push(data.plan.areas[data.index]), THREADS.workers.start(source, data));
   const vm = new MockVm(definition, { ...THREADS, maxSize: 64 * MiB, workers: { parallelism: 3, start } });
   let stolen = 0;
-  vm.onPause = () => lanes.forEach((lane) => (stolen += vm.read(lane + Lane.copied)));
+  vm.onPause = () => areas.forEach((area) => (stolen += vm.read(area + WorkerRecord.copied)));
   const { churn, isIntact } = table(vm, 300_000, 32);
   for (let round = 0; round < 500 && stolen === 0; round++) churn(300_000);
   vm.heap.dispose();
-  expect(lanes).toHaveLength(2);
+  expect(areas).toHaveLength(2);
   expect(stolen).toBeGreaterThan(0);
   expect(isIntact()).toBe(true);
 });

@@ -1,3 +1,4 @@
+import type { Address, ObjectReference } from '../addresses.ts';
 import type { CollectorDefinition } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { forEachReference, Header, Shape, ShapeKind, sizeOf } from '../layout.ts';
@@ -40,7 +41,7 @@ class ConcurrentMarkSweep extends Generations {
     this.modUnion = new Cards(context.memory, table - this.old.start / CARD_BYTES);
   }
 
-  override allocate(size: number): number {
+  override allocate(size: number): Address {
     // Failing is the quickest way to a safepoint.
     if (this.phase === 'remark' && !this.context.budget.overdrawn) return 0;
     if (this.phase !== 'idle') {
@@ -150,14 +151,14 @@ class ConcurrentMarkSweep extends Generations {
 
   private readonly rescan = (from: number, to: number): void => {
     const { memory } = this.context;
-    for (let object = this.cards.starts.before(from), size; object < to; object += size) {
+    for (let object = this.cards.starts.before(from), size; object < to; object = (object + size) as ObjectReference) {
       size = sizeOf(memory, object);
       if (!this.bitmap.isMarked(object)) continue;
-      if (memory.u32[(memory.u32[object >>> 2] + Shape.kind) >>> 2] !== ShapeKind.ReferenceArray) {
+      if (memory.word(memory.recordAt(object), Shape.kind) !== ShapeKind.ReferenceArray) {
         forEachReference(memory, object, this.marker.visit);
       } else {
         const elements = object + Header.elements;
-        const end = elements + 4 * memory.u32[(object + Header.length) >>> 2];
+        const end = elements + 4 * memory.word(object, Header.length);
         this.marker.visitRun(Math.max(elements, from), Math.min(end, to));
       }
     }

@@ -1,3 +1,4 @@
+import type { Address } from '../addresses.ts';
 import type { Collector, CollectorDefinition } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { BumpSpace } from '../spaces/bump-space.ts';
@@ -14,11 +15,11 @@ class Epsilon implements Collector {
     return this.space.used;
   }
 
-  allocate(size: number): number {
+  allocate(size: number): Address {
     return this.space.allocate(size);
   }
 
-  allocateImage(size: number): number {
+  allocateImage(size: number): Address {
     return this.space.take(size);
   }
 }

@@ -1,3 +1,4 @@
+import type { Address, ObjectReference } from '../addresses.ts';
 import type { Collector, CollectorDefinition } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { PAGE_SHIFT } from '../kernels/mark.ts';
@@ -53,7 +54,7 @@ class Immix implements Collector {
     this.pages.holes = () => this.freeLines();
   }
 
-  allocate(size: number): number {
+  allocate(size: number): Address {
     const { hole, context } = this;
     if (this.used + size > context.budget.limit) return 0;
     if (size > MAX_MEDIUM) {
@@ -100,7 +101,7 @@ class Immix implements Collector {
     this.blocks.push({ from, to: from + BLOCK, live: BLOCK, holes: 0 });
   }
 
-  private open(buffer: CopyBuffer, from: number): boolean {
+  private open(buffer: CopyBuffer, from: Address): boolean {
     if (from === 0) return false;
     this.addBlock(from);
     buffer.set(from, from + BLOCK);
@@ -166,7 +167,7 @@ class Immix implements Collector {
   }
 
   /** Evacuation is opportunistic: once there is no room, the rest is marked where it lies. */
-  private relocate(object: number): number {
+  private relocate(object: ObjectReference): ObjectReference {
     const { memory } = this.context;
     if (memory.u32[this.evacuated + (object >>> PAGE_SHIFT)] === 0) return object;
     const moved = forwardingAddress(memory, object);
@@ -177,7 +178,7 @@ class Immix implements Collector {
     if (copy === 0) return object;
     moveObject(memory, object, copy, size);
     this.bytesCopied += size;
-    return copy;
+    return forwardingAddress(memory, object);
   }
 
   private sweep(): void {

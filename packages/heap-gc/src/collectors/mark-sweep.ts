@@ -1,6 +1,8 @@
 import { bind, ifElse, leU, load, select, seq, shrU, store, Type } from '@tazza/wasm';
-import type { Collector, CollectorDefinition, InlineAllocator } from '../collector.ts';
+import type { Address } from '../addresses.ts';
+import type { Collector, CollectorDefinition } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
+import type { InlineAllocator } from '../fast-paths.ts';
 import { PAGE_BYTES, PageSpace } from '../spaces/page-space.ts';
 import type { Range } from '../memory.ts';
 import { Marker } from '../tracing/marker.ts';
@@ -30,8 +32,8 @@ class MarkSweep implements Collector {
   private readonly pages: PageSpace;
   private readonly marker: Marker;
   /** The heads of the lists, by size. A free cell is zero, but for the address of the next one in its first word. */
-  private readonly inlineLists: number;
-  private readonly otherLists: number;
+  private readonly inlineLists: Address;
+  private readonly otherLists: Address;
   private readonly unswept = new Map<number, Block[]>();
   private blocks: Block[] = [];
 
@@ -54,7 +56,7 @@ class MarkSweep implements Collector {
     };
   }
 
-  allocate(size: number): number {
+  allocate(size: number): Address {
     const { budget, memory } = this.context;
     if (size > MAX_CELL) {
       const object = this.used + size > budget.limit ? 0 : this.pages.allocateLarge(size);
@@ -63,7 +65,7 @@ class MarkSweep implements Collector {
     }
     const cell = cellFor(size);
     const head = ((cell <= MAX_INLINE ? this.inlineLists : this.otherLists) + cell / 2) >>> 2;
-    const object = memory.u32[head] || this.refill(cell);
+    const object = (memory.u32[head] as Address) || this.refill(cell);
     if (object === 0) return 0;
     memory.u32[head] = memory.u32[object >>> 2];
     memory.u32[object >>> 2] = 0;
@@ -114,7 +116,7 @@ class MarkSweep implements Collector {
   }
 
   /** Returns a new list of free cells, or 0. */
-  private refill(cell: number): number {
+  private refill(cell: number): Address {
     if (this.used + cell > this.context.budget.limit) return 0;
     const block = this.unswept.get(cell)?.pop();
     if (block !== undefined) return this.sweep(block);
@@ -130,7 +132,7 @@ class MarkSweep implements Collector {
     return from;
   }
 
-  private sweep({ from, to, cell }: Block): number {
+  private sweep({ from, to, cell }: Block): Address {
     const { bitmap } = this.pages;
     const { memory } = this.context;
     let list = 0;
@@ -142,7 +144,7 @@ class MarkSweep implements Collector {
       list = object;
       this.used += cell;
     }
-    return list;
+    return list as Address;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { CollectorDefinition } from '../collector.ts';
-import { LaneSize } from '../kernels/lane.ts';
+import { WorkerArea } from '../kernels/worker-area.ts';
 import { Generations } from '../spaces/generations.ts';
 import { DEFAULT_MAX_THREADS, MAX_THREADS } from '../tuning.ts';
 
@@ -7,7 +7,7 @@ import { DEFAULT_MAX_THREADS, MAX_THREADS } from '../tuning.ts';
 const parallel: CollectorDefinition = {
   name: 'parallel',
   usesWorkers: true,
-  extraReservation: () => MAX_THREADS * LaneSize.total,
+  extraReservation: () => MAX_THREADS * WorkerArea.total,
   create(context) {
     const { workers } = context.options;
     const available = Math.min(workers?.parallelism ?? 1, DEFAULT_MAX_THREADS);

@@ -1,3 +1,4 @@
+import type { Address } from '../addresses.ts';
 import type { Collector, CollectorDefinition } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import { BumpSpace } from '../spaces/bump-space.ts';
@@ -19,11 +20,11 @@ class Semispace implements Collector {
     return this.current.used;
   }
 
-  allocate(size: number): number {
+  allocate(size: number): Address {
     return this.current.allocate(size);
   }
 
-  allocateImage(size: number): number {
+  allocateImage(size: number): Address {
     return this.current.take(size);
   }
 

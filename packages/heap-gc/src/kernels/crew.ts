@@ -1,6 +1,6 @@
 import { type FunctionRef, ModuleBuilder, Type } from '@tazza/wasm';
 import type { CollectorContext } from '../context.ts';
-import { Board, Lane, LaneSize } from './lane.ts';
+import { CrewRecord, WorkerRecord, WorkerArea } from './worker-area.ts';
 import { createScheduler, type CrewPlan, type Scheduler, serve, type Slice } from './scheduler.ts';
 import { SliceBuilder } from './slice-builder.ts';
 
@@ -21,7 +21,7 @@ export interface Kernel {
 /** The threads that run kernels, and their stacks of tasks. Nothing is compiled or started before it is needed. */
 export class Crew {
   /** The memory of each thread. The first is the caller's. */
-  readonly lanes: readonly number[];
+  readonly areas: readonly number[];
   readonly isParallel: boolean;
   /** The budget that the caller's thread has spent so far: a measure of time that does not depend on a clock. */
   spent = 0;
@@ -36,10 +36,10 @@ export class Crew {
 
   constructor(context: CollectorContext, threads = 1) {
     this.context = context;
-    const board = context.reserve(Board.SIZE);
-    this.lanes = Array.from({ length: threads }, () => context.reserve(LaneSize.total));
+    const record = context.reserve(CrewRecord.SIZE);
+    this.areas = Array.from({ length: threads }, () => context.reserve(WorkerArea.total));
     this.isParallel = threads > 1;
-    this.plan = { board, lanes: this.lanes, Board, Lane, LaneSize };
+    this.plan = { record, areas: this.areas, CrewRecord, WorkerRecord, WorkerArea };
     this.scheduler = createScheduler(context.memory.i32, this.plan, 0);
   }
 
@@ -50,7 +50,7 @@ export class Crew {
 
   /** The address of up to 64 bytes, in a cache line of their own, through which to tell a kernel something. */
   reserveWords(): number {
-    return this.plan.board + 128 * ++this.wordsUsed;
+    return this.plan.record + 128 * ++this.wordsUsed;
   }
 
   push(first: number, second: number): void {
@@ -69,14 +69,14 @@ export class Crew {
   advance(kernel: Kernel, budget: number): void {
     const end = this.spent + budget;
     while (this.spent < end && this.scheduler.hasTasks()) {
-      this.spent += this.scheduler.advance(this.sliceOf(kernel), Math.min(end - this.spent, LaneSize.sliceBudget));
-      this.gather(kernel, this.lanes[0]);
+      this.spent += this.scheduler.advance(this.sliceOf(kernel), Math.min(end - this.spent, WorkerArea.sliceBudget));
+      this.gather(kernel, this.areas[0]);
     }
   }
 
   /** Works on all threads until no task is left. */
   drain(kernel: Kernel): void {
-    this.advance(kernel, this.isParallel ? SOLO_SLICES * LaneSize.sliceBudget : Infinity);
+    this.advance(kernel, this.isParallel ? SOLO_SLICES * WorkerArea.sliceBudget : Infinity);
     if (this.hasTasks) this.drainTogether(kernel);
   }
 
@@ -87,18 +87,18 @@ export class Crew {
 
   private drainTogether(kernel: Kernel): void {
     const { i32 } = this.context.memory;
-    const word = (field: keyof typeof Board): number => (this.plan.board + Board[field]) >>> 2;
+    const word = (field: keyof typeof CrewRecord): number => (this.plan.record + CrewRecord[field]) >>> 2;
     this.stops ??= this.startWorkers();
     Atomics.store(i32, word('outstanding'), 1);
     Atomics.store(i32, word('kernel'), this.kernels.indexOf(kernel) + 1);
     Atomics.add(i32, word('epoch'), 1);
     Atomics.notify(i32, word('epoch'));
     const gatherFull = (): void => {
-      this.gather(kernel, this.lanes[0]);
-      for (const lane of this.lanes) {
-        const handingOver = (lane + Lane.handingOver) >>> 2;
+      this.gather(kernel, this.areas[0]);
+      for (const area of this.areas) {
+        const handingOver = (area + WorkerRecord.handingOver) >>> 2;
         if (Atomics.load(i32, handingOver) === 0) continue;
-        this.gather(kernel, lane);
+        this.gather(kernel, area);
         Atomics.store(i32, handingOver, 0);
         Atomics.notify(i32, handingOver);
       }
@@ -114,22 +114,22 @@ export class Crew {
     // A browser's main thread may not wait, so it spins.
     while (Atomics.load(i32, word('present')) !== 0) gatherFull();
     if (Atomics.load(i32, word('failed')) !== 0) throw new Error(`a worker thread failed in ${kernel.name}`);
-    for (const lane of this.lanes) this.gather(kernel, lane);
+    for (const area of this.areas) this.gather(kernel, area);
   }
 
-  private gather(kernel: Kernel, lane: number): void {
+  private gather(kernel: Kernel, area: number): void {
     const { u32 } = this.context.memory;
-    const first = (lane + LaneSize.reportOffset) >>> 2;
-    const end = first + (u32[(lane + Lane.reported) >>> 2] >>> 2);
+    const first = (area + WorkerArea.reportOffset) >>> 2;
+    const end = first + (u32[(area + WorkerRecord.reported) >>> 2] >>> 2);
     for (let i = first; i < end; i++) kernel.report?.(u32[i]);
-    u32[(lane + Lane.reported) >>> 2] = 0;
+    u32[(area + WorkerRecord.reported) >>> 2] = 0;
   }
 
   private startWorkers(): (() => void)[] {
     const { memory, options } = this.context;
     const source = `(data) => (${serve})(${createScheduler}, data)`;
     const data = { plan: this.plan, module: this.module, memory: memory.wasm };
-    return this.lanes.slice(1).flatMap((_, i) => options.workers?.start(source, { ...data, index: i + 1 }) ?? []);
+    return this.areas.slice(1).flatMap((_, i) => options.workers?.start(source, { ...data, index: i + 1 }) ?? []);
   }
 
   private sliceOf(kernel: Kernel): Slice {

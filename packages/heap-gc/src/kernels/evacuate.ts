@@ -19,7 +19,7 @@ import { Type, when, whileLoop, xor } from '@tazza/wasm';
 import { COLLECTOR_BITS, Header, Shape } from '../layout.ts';
 import { CARD_SHIFT } from '../spaces/object-starts.ts';
 import { KiB } from '../units.ts';
-import { Lane } from './lane.ts';
+import { WorkerRecord } from './worker-area.ts';
 import { copyBytes, recordStart } from './relocate.ts';
 import { Atomic, atomic, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
 
@@ -44,19 +44,19 @@ export interface EvacuationTables {
   readonly starts: number;
   /** References within an aligned range of this size are not reported. */
   readonly regionBytes: number;
-  /** For several threads: the address of the spaces' own cursors and limits, laid out as in a lane. */
+  /** For several threads: the address of the spaces' own cursors and limits, laid out as in an area. */
   readonly spaces: number;
 }
 
 /**
- * `(lane, cursor, size)`: takes memory from the space that all threads share, or returns 0. `cursor` is a field of
- * `Lane`. It reports what it gives up of an old buffer, as a start and an end.
+ * `(area, cursor, size)`: takes memory from the space that all threads share, or returns 0. `cursor` is a field of
+ * `WorkerRecord`. It reports what it gives up of an old buffer, as a start and an end.
  */
 function buildSharedTake(slice: SliceBuilder, spaces: number): FunctionRef {
   const take = slice.module.addFunction('take', { params: [Type.I32, Type.I32, Type.I32], result: Type.I32 });
-  const [lane, field, size] = take.code.params;
+  const [area, field, size] = take.code.params;
   const [wanted, address] = [take.code.local(Type.I32), take.code.local(Type.I32)];
-  const [shared, own] = [add(field, spaces | 0), add(field, lane)];
+  const [shared, own] = [add(field, spaces | 0), add(field, area)];
   take.code.emitAll([
     set(wanted, select(gtU(size, SMALL_OBJECT), size, BUFFER_BYTES)),
     loop((again) => [
@@ -65,7 +65,7 @@ function buildSharedTake(slice: SliceBuilder, spaces: number): FunctionRef {
       brIf(again, ne(atomic(Atomic.CompareExchange, shared, address, add(address, wanted)), address)),
     ]),
     when(gtU(size, SMALL_OBJECT), ret(address)),
-    when(eq(field, Lane.oldCursor), slice.reportFrom(lane, load(own)), slice.reportFrom(lane, load(own, 4))),
+    when(eq(field, WorkerRecord.oldCursor), slice.reportFrom(area, load(own)), slice.reportFrom(area, load(own, 4))),
     store(own, 0, add(address, size)),
     store(own, 4, add(address, wanted)),
     address,
@@ -78,18 +78,18 @@ function buildSharedTake(slice: SliceBuilder, spaces: number): FunctionRef {
  * refer into a remembered zone, and gets memory from `assist(cursor, size)`. All report tagged reference objects.
  */
 export function buildEvacuate(slice: SliceBuilder, tables: EvacuationTables): void {
-  const { lane, isParallel } = slice;
+  const { area, isParallel } = slice;
   const [object, word, kind, size, copy, status, zone, scratch, rangeStart] = slice.locals(9);
   const zoneOf = (address: Expr): Expr => load(shrU(address, ZONE_SHIFT), tables.zones, Op.I32Load8U);
   const sharedTake = isParallel ? buildSharedTake(slice, tables.spaces) : undefined;
   const take = (cursor: number, orElse: Expr): Expr =>
     seq(
-      set(copy, load(lane, cursor)),
+      set(copy, load(area, cursor)),
       ifElse(
-        leU(size, sub(load(lane, cursor + 4), copy)),
-        store(lane, cursor, add(copy, size)),
+        leU(size, sub(load(area, cursor + 4), copy)),
+        store(area, cursor, add(copy, size)),
         seq(
-          set(copy, sharedTake ? call(sharedTake, lane, cursor, size) : slice.assist(cursor, size)),
+          set(copy, sharedTake ? call(sharedTake, area, cursor, size) : slice.assist(cursor, size)),
           when(eqz(copy), orElse),
         ),
       ),
@@ -103,15 +103,15 @@ export function buildEvacuate(slice: SliceBuilder, tables: EvacuationTables): vo
     set(status, load(object, Header.status)),
     set(copy, 0),
     when(
-      ltU(and(status, COLLECTOR_BITS), load(lane, Lane.tenuringAge)),
+      ltU(and(status, COLLECTOR_BITS), load(area, WorkerRecord.tenuringAge)),
       // Once the survivor space is full, nothing asks it again.
-      take(Lane.survivorCursor, when(leU(size, SMALL_OBJECT), store(lane, Lane.tenuringAge, 0))),
+      take(WorkerRecord.survivorCursor, when(leU(size, SMALL_OBJECT), store(area, WorkerRecord.tenuringAge, 0))),
     ),
     ifElse(
       copy,
       increase(status, 1),
       seq(
-        take(Lane.oldCursor, seq(store(object, 0, word), op(Op.Unreachable))),
+        take(WorkerRecord.oldCursor, seq(store(object, 0, word), op(Op.Unreachable))),
         recordStart(tables.starts, copy, size, scratch),
         // The greatest age keeps an old object old when its region is collected.
         set(status, or(status, COLLECTOR_BITS)),
@@ -121,7 +121,7 @@ export function buildEvacuate(slice: SliceBuilder, tables: EvacuationTables): vo
     isParallel ? store(copy, 0, word) : seq(),
     store(copy, Header.status, status),
     store(object, 0, add(copy, 1)),
-    store(lane, Lane.copied, add(load(lane, Lane.copied), size)),
+    store(area, WorkerRecord.copied, add(load(area, WorkerRecord.copied), size)),
     slice.spend(add(shrU(size, 4), 16)),
     slice.eachSlot(copy, word, kind, { slot: consider, run, reference: () => slice.report(add(copy, TAG)) }),
   );
@@ -148,8 +148,8 @@ export function buildEvacuate(slice: SliceBuilder, tables: EvacuationTables): vo
         ltU(object, to),
         ifElse(
           // The free part of the buffer that is being promoted into holds no objects.
-          and(eq(object, load(lane, Lane.oldCursor)), ltU(object, load(lane, Lane.oldLimit))),
-          set(object, load(lane, Lane.oldLimit)),
+          and(eq(object, load(area, WorkerRecord.oldCursor)), ltU(object, load(area, WorkerRecord.oldLimit))),
+          set(object, load(area, WorkerRecord.oldLimit)),
           seq(
             set(word, load(object)),
             set(kind, load(word, Shape.kind)),

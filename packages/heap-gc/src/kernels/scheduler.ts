@@ -1,17 +1,17 @@
 // A worker thread is started from the source text of the two functions in this file, which is what lets it start from
 // any bundle. They may use nothing but their parameters and the language's own globals.
-import type { Board, Lane, LaneSize } from './lane.ts';
+import type { CrewRecord, WorkerRecord, WorkerArea } from './worker-area.ts';
 
-/** Works through a lane's stack until it is empty, nearly full, or `budget` is spent. Returns what is left of that. */
-export type Slice = (lane: number, budget: number) => number;
+/** Works through an area's stack until it is empty, nearly full, or `budget` is spent. Returns what is left of that. */
+export type Slice = (area: number, budget: number) => number;
 
 /** Where a crew's state lies in memory. */
 export interface CrewPlan {
-  readonly board: number;
-  readonly lanes: readonly number[];
-  readonly Board: typeof Board;
-  readonly Lane: typeof Lane;
-  readonly LaneSize: typeof LaneSize;
+  readonly record: number;
+  readonly areas: readonly number[];
+  readonly CrewRecord: typeof CrewRecord;
+  readonly WorkerRecord: typeof WorkerRecord;
+  readonly WorkerArea: typeof WorkerArea;
 }
 
 export interface WorkerData {
@@ -37,12 +37,12 @@ export interface Scheduler {
  * between slices the thread puts its oldest tasks where any other can steal them.
  */
 export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number): Scheduler {
-  const { board, lanes, Board, Lane, LaneSize } = plan;
-  const lane = lanes[index];
-  const depth = (lane + Lane.depth) >>> 2;
-  const stack = (lane + LaneSize.stackOffset) >>> 2;
+  const { record, areas, CrewRecord, WorkerRecord, WorkerArea } = plan;
+  const area = areas[index];
+  const depth = (area + WorkerRecord.depth) >>> 2;
+  const stack = (area + WorkerArea.stackOffset) >>> 2;
   // The busy threads and the offers. No task is left when it reaches 0.
-  const outstanding = (board + Board.outstanding) >>> 2;
+  const outstanding = (record + CrewRecord.outstanding) >>> 2;
   const BEING_STOLEN = -1;
   const spilled: Int32Array[] = [];
 
@@ -52,9 +52,9 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
   }
 
   function makeRoom(): void {
-    while (i32[depth] >= LaneSize.stackLimit) {
-      spilled.push(i32.slice(stack, stack + LaneSize.stackLimit / 8));
-      takeOldest(LaneSize.stackLimit / 2);
+    while (i32[depth] >= WorkerArea.stackLimit) {
+      spilled.push(i32.slice(stack, stack + WorkerArea.stackLimit / 8));
+      takeOldest(WorkerArea.stackLimit / 2);
     }
   }
 
@@ -69,25 +69,25 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
 
   function advance(slice: Slice, budget: number): number {
     makeRoom();
-    return budget - slice(lane, budget);
+    return budget - slice(area, budget);
   }
 
   function offer(): void {
-    const bytes = Math.min((i32[depth] >>> 4) * 8, LaneSize.offerBytes);
-    if (bytes === 0 || Atomics.load(i32, (lane + Lane.offered) >>> 2) !== 0) return;
-    i32.copyWithin((lane + LaneSize.offerOffset) >>> 2, stack, stack + bytes / 4);
+    const bytes = Math.min((i32[depth] >>> 4) * 8, WorkerArea.offerBytes);
+    if (bytes === 0 || Atomics.load(i32, (area + WorkerRecord.offered) >>> 2) !== 0) return;
+    i32.copyWithin((area + WorkerArea.offerOffset) >>> 2, stack, stack + bytes / 4);
     takeOldest(bytes);
     Atomics.add(i32, outstanding, 1);
-    Atomics.store(i32, (lane + Lane.offered) >>> 2, bytes);
+    Atomics.store(i32, (area + WorkerRecord.offered) >>> 2, bytes);
   }
 
   function steal(): boolean {
-    for (let i = 0; i < lanes.length; i++) {
-      const victim = lanes[(index + i) % lanes.length];
-      const offered = (victim + Lane.offered) >>> 2;
+    for (let i = 0; i < areas.length; i++) {
+      const victim = areas[(index + i) % areas.length];
+      const offered = (victim + WorkerRecord.offered) >>> 2;
       const bytes = Atomics.load(i32, offered);
       if (bytes <= 0 || Atomics.compareExchange(i32, offered, bytes, BEING_STOLEN) !== bytes) continue;
-      const tasks = (victim + LaneSize.offerOffset) >>> 2;
+      const tasks = (victim + WorkerArea.offerOffset) >>> 2;
       i32.copyWithin(stack, tasks, tasks + bytes / 4);
       i32[depth] = bytes;
       Atomics.store(i32, offered, 0);
@@ -100,7 +100,7 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
     hasTasks,
     advance,
     push(first, second) {
-      if (i32[depth] >= LaneSize.stackLimit) makeRoom();
+      if (i32[depth] >= WorkerArea.stackLimit) makeRoom();
       const top = stack + (i32[depth] >> 2);
       i32[top] = first;
       i32[top + 1] = second;
@@ -111,7 +111,7 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
     },
     cooperate(slice, between) {
       for (let idleRounds = 0; Atomics.load(i32, outstanding) > 0;) {
-        if (Atomics.load(i32, (board + Board.failed) >>> 2) !== 0) return;
+        if (Atomics.load(i32, (record + CrewRecord.failed) >>> 2) !== 0) return;
         if (!hasTasks() && !steal()) {
           between(++idleRounds);
           continue;
@@ -119,7 +119,7 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
         idleRounds = 0;
         do {
           offer();
-          advance(slice, LaneSize.sliceBudget);
+          advance(slice, WorkerArea.sliceBudget);
           between(0);
         } while (hasTasks());
         Atomics.sub(i32, outstanding, 1);
@@ -130,16 +130,19 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
 
 /** The life of a worker thread. One that wakes late, or never, holds nobody up: it gets work only by stealing. */
 export function serve(create: typeof createScheduler, { plan, index, module, memory }: WorkerData): never {
-  const { board, lanes, Board, Lane, LaneSize } = plan;
+  const { record, areas, CrewRecord, WorkerRecord, WorkerArea } = plan;
   const i32 = new Int32Array(memory.buffer);
   const scheduler = create(i32, plan, index);
   const { exports } = new WebAssembly.Instance(module, { env: { memory } });
-  const [epoch, kernel, present, failed] = [Board.epoch, Board.kernel, Board.present, Board.failed].map(
-    (field) => (board + field) >>> 2,
-  );
-  const handingOver = (lanes[index] + Lane.handingOver) >>> 2;
+  const [epoch, kernel, present, failed] = [
+    CrewRecord.epoch,
+    CrewRecord.kernel,
+    CrewRecord.present,
+    CrewRecord.failed,
+  ].map((field) => (record + field) >>> 2);
+  const handingOver = (areas[index] + WorkerRecord.handingOver) >>> 2;
   const between = (idleRounds: number): void => {
-    if (i32[(lanes[index] + Lane.reported) >>> 2] >= LaneSize.reportLimit) {
+    if (i32[(areas[index] + WorkerRecord.reported) >>> 2] >= WorkerArea.reportLimit) {
       Atomics.store(i32, handingOver, 1);
       Atomics.wait(i32, handingOver, 1);
     }

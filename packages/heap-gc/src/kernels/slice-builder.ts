@@ -2,7 +2,7 @@ import { add, and, block, br, brIf, call, type DefinedFunction, eq, eqz, type Ex
 import { type FunctionRef, geU, gtU, ifElse, type Label, load, type Local, loop, ltS } from '@tazza/wasm';
 import { type ModuleBuilder, ne, op, Op, seq, set, shl, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
 import { Header, Shape, ShapeKind } from '../layout.ts';
-import { Lane, LaneSize } from './lane.ts';
+import { WorkerRecord, WorkerArea } from './worker-area.ts';
 
 /** A longer run of slots is split, so that a slice stays short and another thread can take a share. */
 const RUN_BYTES = 2048;
@@ -50,7 +50,7 @@ export class SliceBuilder {
   readonly module: ModuleBuilder;
   readonly function: DefinedFunction;
   readonly isParallel: boolean;
-  readonly lane: Local;
+  readonly area: Local;
   private readonly budget: Local;
   private readonly top: Local;
   private readonly assistant: FunctionRef | undefined;
@@ -60,7 +60,7 @@ export class SliceBuilder {
     this.function = module.addFunction(name, { params: [Type.I32, Type.I32], result: Type.I32 });
     this.isParallel = isParallel;
     this.assistant = assistant;
-    [this.lane, this.budget] = this.function.code.params;
+    [this.area, this.budget] = this.function.code.params;
     [this.top] = this.locals(1);
   }
 
@@ -70,30 +70,34 @@ export class SliceBuilder {
 
   /** Ends the function with its loop. Each task must {@link spend} something. */
   forEachTask(body: (first: Local, second: Local, done: Label) => Expr[]): void {
-    const { lane, top, budget } = this;
+    const { area, top, budget } = this;
     const [first, second] = this.locals(2);
     const nextTask = (exit: Label): Expr =>
       loop((again) => [
         // An empty stack wraps around, to above the limit.
-        brIf(exit, geU(sub(sub(top, lane), 8), LaneSize.stackLimit)),
+        brIf(exit, geU(sub(sub(top, area), 8), WorkerArea.stackLimit)),
         brIf(exit, ltS(budget, 1)),
         increase(top, -8),
-        set(first, load(top, LaneSize.stackOffset)),
-        set(second, load(top, LaneSize.stackOffset + 4)),
+        set(first, load(top, WorkerArea.stackOffset)),
+        set(second, load(top, WorkerArea.stackOffset + 4)),
         block((done) => body(first, second, done)),
         br(again),
       ]);
     this.function.code.emitAll([
-      set(top, add(lane, load(lane, Lane.depth))),
+      set(top, add(area, load(area, WorkerRecord.depth))),
       block((exit) => [nextTask(exit)]),
-      store(lane, Lane.depth, sub(top, lane)),
+      store(area, WorkerRecord.depth, sub(top, area)),
       budget,
     ]);
   }
 
   push(first: Expr, second: Expr): Expr {
     const { top } = this;
-    return seq(store(top, LaneSize.stackOffset, first), store(top, LaneSize.stackOffset + 4, second), increase(top, 8));
+    return seq(
+      store(top, WorkerArea.stackOffset, first),
+      store(top, WorkerArea.stackOffset + 4, second),
+      increase(top, 8),
+    );
   }
 
   spend(amount: Expr): Expr {
@@ -102,13 +106,16 @@ export class SliceBuilder {
 
   /** Passes a word to the kernel's `report`. It costs budget, which keeps one slice's reports within their room. */
   report(word: Expr): Expr {
-    return seq(this.reportFrom(this.lane, word), this.spend(16));
+    return seq(this.reportFrom(this.area, word), this.spend(16));
   }
 
   /** The same for another function, which calls it far less often than the budget is spent. */
-  reportFrom(lane: Local, word: Expr): Expr {
-    const reported = load(lane, Lane.reported);
-    return seq(store(add(lane, reported), LaneSize.reportOffset, word), store(lane, Lane.reported, add(reported, 4)));
+  reportFrom(area: Local, word: Expr): Expr {
+    const reported = load(area, WorkerRecord.reported);
+    return seq(
+      store(add(area, reported), WorkerArea.reportOffset, word),
+      store(area, WorkerRecord.reported, add(reported, 4)),
+    );
   }
 
   assist(a: Expr, b: Expr): Expr {

@@ -1,19 +1,20 @@
+import { type Address, offsetBy } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { clamp } from '../units.ts';
 
 /** A range that fills from its start, and is emptied or compacted as a whole. */
 export class BumpSpace {
-  readonly start: number;
-  readonly end: number;
+  readonly start: Address;
+  readonly end: Address;
   /** Where the free part begins. */
-  top: number;
+  top: Address;
   private readonly context: CollectorContext;
 
   /** By default it can hold the largest heap. */
   constructor(context: CollectorContext, bytes = context.budget.capacity) {
     this.context = context;
     this.start = this.top = context.reserve(bytes);
-    this.end = this.start + bytes;
+    this.end = offsetBy(this.start, bytes);
     const name = `Space ${context.outlines.length + 1}`;
     context.outlines.push(() => {
       const { start: from, top, end } = this;
@@ -30,7 +31,7 @@ export class BumpSpace {
   }
 
   /** Zeroed memory for the program, or 0 if over `limit` bytes would be used. It refills the inline path. */
-  allocate(size: number, limit = this.context.budget.limit): number {
+  allocate(size: number, limit = this.context.budget.limit): Address {
     const { buffer } = this.context;
     const object = buffer.refill(size, this.top, Math.min(this.start + limit, this.end));
     if (object !== 0) this.top = buffer.limit;
@@ -38,16 +39,16 @@ export class BumpSpace {
   }
 
   /** Memory for a copy: not zeroed, and not held to the budget. */
-  take(size: number): number {
+  take(size: number): Address {
     const address = this.top;
     if (size > this.end - address) throw new RangeError(`no room to copy ${size} bytes`);
-    this.top = address + size;
+    this.top = (address + size) as Address;
     return address;
   }
 
   /** Frees everything from `top` on. */
-  reset(top = this.start): void {
+  reset(top: number = this.start): void {
     this.context.release(top, this.top);
-    this.top = top;
+    this.top = top as Address;
   }
 }

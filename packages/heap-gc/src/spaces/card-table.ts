@@ -1,6 +1,7 @@
 import { add, bind, ifElse, memoryFill, Op, shl, shrU, store, sub, when } from '@tazza/wasm';
-import type { Barrier } from '../barriers.ts';
+import type { Slot } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
+import type { Barrier } from '../fast-paths.ts';
 import type { Memory } from '../memory.ts';
 import { reserveTable } from '../tracing/mark-bitmap.ts';
 import { CARD_BYTES, CARD_SHIFT, ObjectStarts } from './object-starts.ts';
@@ -17,7 +18,7 @@ export class Cards {
     this.table = table;
   }
 
-  dirty(slot: number): void {
+  dirty(slot: Slot): void {
     this.memory.u8[this.table + (slot >>> CARD_SHIFT)] = DIRTY;
   }
 

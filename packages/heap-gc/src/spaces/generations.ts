@@ -1,6 +1,7 @@
-import type { Barrier } from '../barriers.ts';
+import type { Address } from '../addresses.ts';
 import type { Collector, MemoryPool } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
+import type { Barrier } from '../fast-paths.ts';
 import { Crew } from '../kernels/crew.ts';
 import type { SpaceOutline } from '../outline.ts';
 import type { Range } from '../memory.ts';
@@ -65,7 +66,7 @@ export class Generations implements Collector {
     return this.old.used + this.youngUsed;
   }
 
-  allocate(size: number): number {
+  allocate(size: number): Address {
     const { eden, old } = this;
     const { budget, buffer } = this.context;
     if (this.unplaced !== undefined && size <= this.wantedEden / 2) this.placeYoung();
@@ -84,7 +85,7 @@ export class Generations implements Collector {
     return old.allocate(size);
   }
 
-  allocateImage(size: number): number {
+  allocateImage(size: number): Address {
     return this.old.allocateImage(size);
   }
 

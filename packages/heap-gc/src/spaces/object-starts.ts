@@ -1,3 +1,4 @@
+import type { ObjectReference } from '../addresses.ts';
 import { sizeOf } from '../layout.ts';
 import type { Memory } from '../memory.ts';
 
@@ -15,9 +16,9 @@ export class ObjectStarts {
     this.bias = bias;
   }
 
-  record(object: number, size: number): void {
-    const last = (object + size - 1) >>> CARD_SHIFT;
-    for (let card = ((object - 1) >>> CARD_SHIFT) + 1; card <= last; card++) this.memory.u32[this.bias + card] = object;
+  record(from: number, size: number): void {
+    const last = (from + size - 1) >>> CARD_SHIFT;
+    for (let card = ((from - 1) >>> CARD_SHIFT) + 1; card <= last; card++) this.memory.u32[this.bias + card] = from;
   }
 
   /** For what is left of a filler: its other cards lead to an earlier object, and nothing dirties them. */
@@ -27,14 +28,14 @@ export class ObjectStarts {
   }
 
   recordAll(from: number, to: number): void {
-    for (let object = from, size = 0; object < to; object += size) {
+    for (let object = from as ObjectReference, size = 0; object < to; object = (object + size) as ObjectReference) {
       size = sizeOf(this.memory, object);
       this.record(object, size);
     }
   }
 
   /** An object that starts at or below the card of `address`. */
-  before(address: number): number {
-    return this.memory.u32[this.bias + (address >>> CARD_SHIFT)];
+  before(address: number): ObjectReference {
+    return this.memory.u32[this.bias + (address >>> CARD_SHIFT)] as ObjectReference;
   }
 }

@@ -1,3 +1,4 @@
+import type { Address } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { MAX_INSTANCE_BYTES } from '../layout.ts';
 import { type TakenRange, without } from '../outline.ts';
@@ -13,7 +14,7 @@ const COPY_MARGIN = 64 * KiB;
 
 /** An old generation that can be walked object by object. It fills the holes that a sweep has left, and then grows. */
 export class OldSpace {
-  readonly start: number;
+  readonly start: Address;
   /** The end of the last object. */
   top: number;
   /** The free bytes that a sweep has yet to come to. */
@@ -29,7 +30,7 @@ export class OldSpace {
   /** Neither generation has ever reached into this, so it is still zero. */
   private readonly untouched: { from: number; to: number };
 
-  constructor(context: CollectorContext, cards: CardTable, start: number, end: number) {
+  constructor(context: CollectorContext, cards: CardTable, start: Address, end: number) {
     this.context = context;
     this.cards = cards;
     this.start = this.top = this.unindexed = start;
@@ -57,7 +58,7 @@ export class OldSpace {
   }
 
   /** Zeroed memory for the program, or 0. */
-  allocate(size: number): number {
+  allocate(size: number): Address {
     this.noteTop();
     const object = this.promotion.take(size);
     this.endPromotion();
@@ -69,7 +70,7 @@ export class OldSpace {
     return object;
   }
 
-  allocateImage(size: number): number {
+  allocateImage(size: number): Address {
     this.top = this.unindexed = this.start + size;
     return this.start;
   }

@@ -1,3 +1,4 @@
+import type { Address } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { PAGE_SHIFT } from '../kernels/mark.ts';
 import { without } from '../outline.ts';
@@ -11,7 +12,7 @@ export const PAGE_BYTES = 1 << PAGE_SHIFT;
 
 /** Runs of pages that never move: blocks for small objects, and one run for each large object. */
 export class PageSpace {
-  readonly start: number;
+  readonly start: Address;
   readonly end: number;
   readonly bitmap: MarkBitmap;
   /** For a map of the heap: what the collector counts as free inside the runs that it has taken. */
@@ -40,25 +41,25 @@ export class PageSpace {
   }
 
   /** A run of `bytes`, not zeroed, or 0. The reserve is left for allocations that may not fail. */
-  take(bytes: number): number {
+  take(bytes: number): Address {
     const { budget } = this.context;
     return this.taken + bytes > budget.capacity - (budget.overdrawn ? 0 : RESERVE_BYTES) ? 0 : this.takeAny(bytes);
   }
 
   /** The same, from whatever is left. */
-  takeAny(bytes: number): number {
+  takeAny(bytes: number): Address {
     const run = this.free.take(bytes);
     if (run !== undefined) {
       if (run.to > run.from + bytes) this.free.add(run.from + bytes, run.to);
-      return run.from;
+      return run.from as Address;
     }
     if (bytes > this.end - this.top) return 0;
     this.top += bytes;
-    return this.top - bytes;
+    return (this.top - bytes) as Address;
   }
 
   /** Zeroed pages for one object, or 0. */
-  allocateLarge(size: number): number {
+  allocateLarge(size: number): Address {
     const bytes = alignUp(size, PAGE_BYTES);
     const from = this.take(bytes);
     if (from === 0) return 0;
@@ -75,7 +76,7 @@ export class PageSpace {
   sweep(blocks: readonly Range[]): number {
     this.large = this.large.filter(({ from }) => this.bitmap.isMarked(from));
     this.free.clear();
-    let top = this.start;
+    let top: number = this.start;
     const gaps: Range[] = [];
     for (const { from, to } of [...blocks, ...this.large].sort((a, b) => a.from - b.from)) {
       if (from > top) gaps.push({ from: top, to: from });

@@ -1,3 +1,4 @@
+import { type Address, type ObjectReference, offsetBy } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { sizeOf } from '../layout.ts';
 import type { SpaceOutline } from '../outline.ts';
@@ -12,7 +13,7 @@ import { CardTable } from './card-table.ts';
 export type RegionKind = 'free' | 'eden' | 'survivor' | 'old' | 'humongous' | 'tail';
 
 export interface Region {
-  readonly start: number;
+  readonly start: Address;
   kind: RegionKind;
   /** The end of its last object. That of a humongous object can lie in a tail. */
   top: number;
@@ -23,7 +24,7 @@ export interface Region {
 /** A heap of equal regions, each of which can be of either generation. */
 export class RegionSpace {
   readonly regionBytes: number;
-  readonly start: number;
+  readonly start: Address;
   readonly bitmap: MarkBitmap;
   readonly cards: CardTable;
   /** Those that have ever been used, by address. */
@@ -42,7 +43,7 @@ export class RegionSpace {
     this.context = context;
     this.regionBytes = clamp(2 ** Math.floor(Math.log2(max / MIN_REGION_COUNT)), MIN_REGION, MAX_REGION);
     this.count = Math.floor((capacity + headroom) / this.regionBytes);
-    this.start = alignUp(context.reserve((this.count + 1) * this.regionBytes), this.regionBytes);
+    this.start = alignUp(context.reserve((this.count + 1) * this.regionBytes), this.regionBytes) as Address;
     const end = this.start + this.count * this.regionBytes;
     this.counts = { free: this.count, eden: 0, survivor: 0, old: 0, humongous: 0, tail: 0 };
     this.bitmap = new MarkBitmap(context, this.start, end);
@@ -98,12 +99,12 @@ export class RegionSpace {
     const filled: Region[] = [];
     const open = (kind: RegionKind): Region => {
       const last = filled.at(-1);
-      const start = last === undefined ? this.start : this.endOf(last);
+      const start = last === undefined ? this.start : (this.endOf(last) as Address);
       filled.push({ start, top: start, kind, epoch: 0 });
       return filled[filled.length - 1];
     };
     for (const { start, top, kind } of sources) {
-      for (let from = start, live = bitmap.markedBytes(from, top), isFull = false; live > 0; isFull = true) {
+      for (let from: number = start, live = bitmap.markedBytes(from, top), isFull = false; live > 0; isFull = true) {
         const last = filled.at(-1);
         const isOpen = last?.kind === 'old' && kind !== 'humongous' && !isFull;
         const target = isOpen ? last : open(kind === 'humongous' ? kind : 'old');
@@ -122,7 +123,7 @@ export class RegionSpace {
       this.setKinds(region, 'free', 'free');
       region.top = region.start;
     }
-    let free = this.start;
+    let free: number = this.start;
     for (const { start, top, kind } of filled) {
       this.claim(this.regionOf(start), kind, top - start);
       context.release(free, start);
@@ -149,7 +150,7 @@ export class RegionSpace {
     for (let object = from, previous = 0, left = room; left >= 0;) {
       if (!bitmap.isMarked(object)) object = bitmap.nextMarked(object, bitmap.end);
       if (alignDown(object, BITMAP_WORD_SPAN) > previous) cut = object;
-      const size = sizeOf(this.context.memory, object);
+      const size = sizeOf(this.context.memory, object as ObjectReference);
       previous = object;
       object += size;
       left -= size;
@@ -159,7 +160,7 @@ export class RegionSpace {
 
   private regionAt(index: number): Region {
     while (this.regions.length <= index) {
-      const start = this.start + this.regions.length * this.regionBytes;
+      const start = offsetBy(this.start, this.regions.length * this.regionBytes);
       this.regions.push({ start, top: start, kind: 'free', epoch: 0 });
     }
     return this.regions[index];
@@ -174,7 +175,7 @@ export class RegionSpace {
 
   private setKinds(first: Region, kind: RegionKind, tailKind: RegionKind): void {
     this.epoch++;
-    for (let start = first.start, end = this.endOf(first); start < end; start += this.regionBytes) {
+    for (let start: number = first.start, end = this.endOf(first); start < end; start += this.regionBytes) {
       const region = this.regionOf(start);
       this.counts[region.kind]--;
       region.kind = region === first ? kind : tailKind;

@@ -1,6 +1,7 @@
+import { type Slot, slotAt } from '../addresses.ts';
 import type { CollectorDefinition } from '../collector.ts';
 import semispace from '../collectors/semispace.ts';
-import { Header, ShapeKind } from '../layout.ts';
+import { elementSlot, Header, ShapeKind } from '../layout.ts';
 import { KiB, MiB } from '../units.ts';
 import { type MockOptions, MockVm, Reference } from './mock-vm.ts';
 import { ensure } from './model.ts';
@@ -56,7 +57,7 @@ function buildList(vm: MockVm, size: number, count: number): number {
   for (let length = 0; length < count; length++) {
     const node = vm.newInstance(shape);
     if (node === 0) return length;
-    vm.inline.storeReference(node, node + NEXT, vm.read(head));
+    vm.inline.storeReference(node, slotAt(node, NEXT), vm.reference(head));
     vm.write(node + VALUE, length);
     vm.write(head, node);
   }
@@ -64,9 +65,9 @@ function buildList(vm: MockVm, size: number, count: number): number {
 }
 
 function ensureList(vm: MockVm, length: number): void {
-  let node = vm.read(vm.roots[0]);
+  let node = vm.reference(vm.roots[0]);
   let left = length;
-  for (; node !== 0 && vm.read(node + VALUE) === left - 1; node = vm.read(node + NEXT)) left--;
+  for (; node !== 0 && vm.read(node + VALUE) === left - 1; node = vm.reference(node + NEXT)) left--;
   ensure(left === 0 && node === 0, `a list of ${length} nodes is damaged, ${left} from its end`);
 }
 
@@ -74,7 +75,7 @@ function ensureList(vm: MockVm, length: number): void {
 function refer(vm: MockVm, index: number, kind: ShapeKind, flag = 0): void {
   const reference = vm.newInstance(vm.defineReferenceShape(kind));
   ensure(reference !== 0, 'out of memory, though only soft references hold it');
-  vm.heap.storeReference(reference, reference + Reference.referent, vm.read(vm.roots[0]));
+  vm.heap.storeReference(reference, slotAt(reference, Reference.referent), vm.reference(vm.roots[0]));
   vm.write(reference + Reference.flag, flag);
   vm.write(vm.roots[index], reference);
 }
@@ -103,18 +104,18 @@ export const conformanceChecks: readonly ConformanceCheck[] = [
   check('sees every reference of a bulk copy', {}, (vm) => {
     const [, target, source] = vm.roots;
     const length = KiB;
-    const last = (root: number): number => vm.read(root) + Header.elements + 4 * (length - 1);
+    const last = (root: Slot): Slot => elementSlot(vm.reference(root), length - 1);
     for (const operations of [vm.inline, vm.heap]) {
       vm.write(target, vm.newArray(vm.objects, length));
       vm.heap.collect(FULL);
       vm.write(source, vm.newArray(vm.objects, length));
       buildList(vm, 16, 10);
-      operations.storeReference(vm.read(source), last(source), vm.read(vm.roots[0]));
-      const [to, from] = [vm.read(target), vm.read(source)];
-      operations.copyReferences(to, to + Header.elements, from + Header.elements, length);
+      operations.storeReference(vm.reference(source), last(source), vm.reference(vm.roots[0]));
+      const [to, from] = [vm.reference(target), vm.reference(source)];
+      operations.copyReferences(to, elementSlot(to, 0), elementSlot(from, 0), length);
       for (const root of [vm.roots[0], source]) vm.write(root, 0);
       vm.heap.collect({ cause: 'Allocation Failure' });
-      vm.write(vm.roots[0], vm.read(last(target)));
+      vm.write(vm.roots[0], vm.reference(last(target)));
       ensureList(vm, 10);
       vm.write(vm.roots[0], 0);
     }
@@ -156,11 +157,11 @@ export const conformanceChecks: readonly ConformanceCheck[] = [
   check('clears soft references only as a last resort', { maxSize: 16 * MiB }, (vm) => {
     for (let index = 1; index < 40; index++) {
       vm.write(vm.roots[0], vm.newArray(vm.bytes, vm.heap.maxSize / 16));
-      ensure(vm.read(vm.roots[0]) !== 0, 'out of memory, though only soft references hold it');
+      ensure(vm.reference(vm.roots[0]) !== 0, 'out of memory, though only soft references hold it');
       refer(vm, index, ShapeKind.SoftReference, 1);
       if (index !== 2) continue;
       vm.heap.collect(FULL);
-      ensure(vm.read(vm.read(vm.roots[1]) + Reference.referent) !== 0, 'a soft reference was cleared in plenty');
+      ensure(vm.read(vm.reference(vm.roots[1]) + Reference.referent) !== 0, 'a soft reference was cleared in plenty');
     }
   }),
 
@@ -168,14 +169,14 @@ export const conformanceChecks: readonly ConformanceCheck[] = [
     const kinds = [ShapeKind.WeakReference, ShapeKind.FinalReference, ShapeKind.PhantomReference];
     let enqueued = '';
     vm.onPause = (_, references) => {
-      enqueued += vm.roots.flatMap((slot, index) => (references.includes(vm.read(slot)) ? [index] : [])).join('');
+      enqueued += vm.roots.flatMap((slot, index) => (references.includes(vm.reference(slot)) ? [index] : [])).join('');
     };
     buildList(vm, 16, 100);
     kinds.forEach((kind, index) => refer(vm, index + 1, kind));
     vm.write(vm.roots[0], 0);
     vm.heap.collect(FULL);
     ensure(enqueued === '12', 'a dead object must first have its weak and its final reference enqueued');
-    vm.write(vm.roots[0], vm.read(vm.read(vm.roots[2]) + Reference.referent));
+    vm.write(vm.roots[0], vm.read(vm.reference(vm.roots[2]) + Reference.referent));
     ensureList(vm, 100);
     for (const index of [0, 2]) vm.write(vm.roots[index], 0);
     vm.heap.collect(FULL);

@@ -1,12 +1,15 @@
 import { call, type Expr, type Local, ModuleBuilder, Type } from '@tazza/wasm';
+import type { ObjectReference } from '../addresses.ts';
 import type { Heap } from '../heap.ts';
 import type { Memory } from '../memory.ts';
 
-/** The operations that a VM can either call or inline. Compiled ones return addresses signed. */
+/** The operations that a VM can either call or inline. */
 export type HeapOperations = Pick<Heap, 'allocate' | 'storeReference' | 'copyReferences' | 'loadReferent'>;
 
 /** The JIT knows the size of an instance, so a fast path must also work with a constant. */
 export const CONSTANT_SIZE = 24;
+
+const unsigned = (word: number): ObjectReference => (word >>> 0) as ObjectReference;
 
 /** Compiles a heap's fast paths, as an interpreter or a JIT would. */
 export function compileFastPaths(memory: Memory, heap: Heap): HeapOperations {
@@ -35,9 +38,9 @@ export function compileFastPaths(memory: Memory, heap: Heap): HeapOperations {
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { env });
   const compiled = exports as Record<string, (...args: number[]) => number>;
   return {
-    allocate: (size) => (size === CONSTANT_SIZE ? compiled.allocateConstant() : compiled.allocateAny(size)) >>> 0,
+    allocate: (size) => unsigned(size === CONSTANT_SIZE ? compiled.allocateConstant() : compiled.allocateAny(size)),
     storeReference: compiled.storeReference,
     copyReferences: compiled.copyReferences,
-    loadReferent: (slot) => compiled.loadReferent(slot) >>> 0,
+    loadReferent: (slot) => unsigned(compiled.loadReferent(slot)),
   };
 }

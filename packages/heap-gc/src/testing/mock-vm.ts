@@ -1,15 +1,16 @@
+import { type Address, type ObjectReference, type RecordAddress, type Slot, slotAt } from '../addresses.ts';
 import type { Binding, CollectionEvent } from '../binding.ts';
 import type { CollectorDefinition } from '../collector.ts';
 import { reservationFor } from '../context.ts';
-import { Heap } from '../heap.ts';
+import { Heap, type HeapOptions } from '../heap.ts';
 import { arraySize, Header, Shape, ShapeKind, type SlotVisitor } from '../layout.ts';
 import { Memory } from '../memory.ts';
-import { HEAP_STATE_BYTES, type HeapOptions } from '../options.ts';
+import { HEAP_STATE_BYTES } from '../options.ts';
 import { defineRecord } from '../record.ts';
 import { KiB, MiB } from '../units.ts';
 import { compileFastPaths, type HeapOperations } from './compiled-paths.ts';
 
-export type MockOptions = Partial<Omit<HeapOptions, 'collector' | 'state'>>;
+export type MockOptions = Partial<Omit<HeapOptions, 'collector' | 'state' | 'start'>> & { readonly start?: number };
 
 /** `flag` is set in a soft reference that the policy keeps, and in a final one that has been handed over. */
 export const Reference = defineRecord(['referent', 'discovered', 'flag', 'padding'], Header.SIZE);
@@ -17,13 +18,13 @@ export const Extended = defineRecord(['totalSize', 'tailReferences', 'field', 'p
 
 /** What a class loader is to the heap: a shape and root slots that live while an instance or the first root does. */
 export interface Group {
-  readonly shape: number;
-  readonly slots: readonly number[];
+  readonly shape: RecordAddress;
+  readonly slots: readonly Slot[];
   visited: boolean;
 }
 
-const STATE = 256;
-const ROOTS = KiB;
+const STATE = 256 as Address;
+const ROOTS = KiB as Address;
 const ROOT_COUNT = 64;
 
 /** The least that can own a heap: root slots, shapes, class loaders and weak roots, with no JVM. */
@@ -32,24 +33,31 @@ export class MockVm implements Binding {
   readonly heap: Heap;
   /** The heap's fast paths, compiled. */
   readonly inline: HeapOperations;
-  readonly roots = Array.from({ length: ROOT_COUNT }, (_, index) => ROOTS + 4 * index);
+  readonly roots = Array.from({ length: ROOT_COUNT }, (_, index) => slotAt(ROOTS, 4 * index));
   readonly events: CollectionEvent[] = [];
-  readonly bytes: number;
-  readonly objects: number;
+  readonly bytes: RecordAddress;
+  readonly objects: RecordAddress;
   groups: Group[] = [];
   /** A dead entry becomes 0. */
-  weakRoots: number[] = [];
+  weakRoots: ObjectReference[] = [];
   collectionRequested = false;
   /** Called after each pause, with the references that it handed over and the groups that it found dead. */
-  onPause: ((event: CollectionEvent, enqueued: number[], dropped: Group[]) => void) | undefined;
-  private enqueued: number[] = [];
+  onPause: ((event: CollectionEvent, enqueued: ObjectReference[], dropped: Group[]) => void) | undefined;
+  private enqueued: ObjectReference[] = [];
   private dropped: Group[] = [];
   private metadata = ROOTS + 4 * ROOT_COUNT;
 
   constructor(collector: CollectorDefinition, options: MockOptions = {}) {
     const { start = MiB, maxSize = 8 * MiB, initialSize = MiB } = options;
     this.memory = new Memory(start + reservationFor(collector, maxSize), options.workers !== undefined);
-    this.heap = new Heap(this.memory, this, { ...options, collector, start, state: STATE, initialSize, maxSize });
+    this.heap = new Heap(this.memory, this, {
+      ...options,
+      collector,
+      start: start as Address,
+      state: STATE,
+      initialSize,
+      maxSize,
+    });
     this.inline = compileFastPaths(this.memory, this.heap);
     this.bytes = this.defineShape({ kind: ShapeKind.PrimitiveArray });
     this.objects = this.defineShape({ kind: ShapeKind.ReferenceArray, elementShift: 2 });
@@ -59,11 +67,16 @@ export class MockVm implements Binding {
     return this.memory.u32[address >>> 2];
   }
 
+  /** The object that the word at `address` refers to. */
+  reference(address: number): ObjectReference {
+    return this.memory.reference(address as Slot);
+  }
+
   write(address: number, value: number): void {
     this.memory.u32[address >>> 2] = value;
   }
 
-  defineShape(fields: Partial<typeof Shape>, referenceOffsets: number[] = []): number {
+  defineShape(fields: Partial<typeof Shape>, referenceOffsets: number[] = []): RecordAddress {
     const shape = this.reserve(Shape.SIZE + 4 * referenceOffsets.length);
     const all = { ...fields, referenceCount: referenceOffsets.length, referenceOffsets: shape + Shape.SIZE };
     for (const [name, value] of Object.entries(all)) this.write(shape + Shape[name as keyof typeof Shape], value);
@@ -71,25 +84,29 @@ export class MockVm implements Binding {
     return shape;
   }
 
-  defineReferenceShape(kind: ShapeKind): number {
+  defineReferenceShape(kind: ShapeKind): RecordAddress {
     const { referent: extraA, discovered: extraB, SIZE: size } = Reference;
     return this.defineShape({ kind, size, extraA, extraB }, [extraB]);
   }
 
-  defineExtendedShape(): number {
+  defineExtendedShape(): RecordAddress {
     const { totalSize: extraA, tailReferences: extraB, SIZE: size } = Extended;
     return this.defineShape({ kind: ShapeKind.Extended, size, extraA, extraB }, [Extended.field]);
   }
 
   defineGroup(): Group {
     const slots = this.reserve(8);
-    const group = { shape: this.defineShape({ size: 16 }, [Header.SIZE]), slots: [slots, slots + 4], visited: false };
+    const group = {
+      shape: this.defineShape({ size: 16 }, [Header.SIZE]),
+      slots: [slotAt(slots), slotAt(slots, 4)],
+      visited: false,
+    };
     this.groups.push(group);
     return group;
   }
 
   /** Allocates as a VM does, collecting if it must. Returns 0 if memory has run out. */
-  allocate(size: number, operations: HeapOperations = this.inline): number {
+  allocate(size: number, operations: HeapOperations = this.inline): ObjectReference {
     const object = operations.allocate(size);
     if (object !== 0 || !this.heap.collect({ cause: 'Allocation Failure', size })) return object;
     const retried = operations.allocate(size);
@@ -97,13 +114,13 @@ export class MockVm implements Binding {
     return retried;
   }
 
-  newInstance(shape: number): number {
+  newInstance(shape: RecordAddress): ObjectReference {
     const object = this.allocate(this.read(shape + Shape.size));
     if (object !== 0) this.write(object, shape);
     return object;
   }
 
-  newArray(shape: number, length: number): number {
+  newArray(shape: RecordAddress, length: number): ObjectReference {
     const array = this.allocate(arraySize(this.read(shape + Shape.elementShift), length));
     if (array === 0) return 0;
     this.write(array, shape);
@@ -125,9 +142,10 @@ export class MockVm implements Binding {
     for (const slot of this.roots) visit(slot);
   }
 
-  visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean {
+  visitConditionalRoots(isLive: ((object: ObjectReference) => boolean) | undefined, visit: SlotVisitor): boolean {
     const isDue = ({ visited, shape, slots }: Group): boolean =>
-      isLive === undefined || (!visited && (this.read(shape + Shape.reached) !== 0 || isLive(this.read(slots[0]))));
+      isLive === undefined ||
+      (!visited && (this.read(shape + Shape.reached) !== 0 || isLive(this.reference(slots[0]))));
     const due = this.groups.filter(isDue);
     for (const group of due) {
       group.visited ||= isLive !== undefined;
@@ -148,19 +166,19 @@ export class MockVm implements Binding {
     this.groups = this.groups.filter(({ visited }) => visited);
   }
 
-  visitWeakRoots(update: (object: number) => number): void {
+  visitWeakRoots(update: (object: ObjectReference) => ObjectReference): void {
     this.weakRoots = this.weakRoots.map((object) => object && update(object));
   }
 
-  shouldKeepSoft(reference: number): boolean {
+  shouldKeepSoft(reference: ObjectReference): boolean {
     return this.read(reference + Reference.flag) !== 0;
   }
 
-  isActiveFinal(reference: number): boolean {
+  isActiveFinal(reference: ObjectReference): boolean {
     return this.read(reference + Reference.flag) === 0;
   }
 
-  enqueueReferences(references: number[]): void {
+  enqueueReferences(references: ObjectReference[]): void {
     this.enqueued = references;
   }
 
@@ -179,10 +197,10 @@ export class MockVm implements Binding {
     this.onPause?.(event, enqueued, dropped);
   }
 
-  private reserve(bytes: number): number {
+  private reserve(bytes: number): RecordAddress {
     const address = this.metadata;
     this.metadata += bytes + (-bytes & 7);
     if (this.metadata > MiB) throw new RangeError('the mock VM has run out of metadata');
-    return address;
+    return address as RecordAddress;
   }
 }

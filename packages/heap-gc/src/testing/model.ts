@@ -1,3 +1,4 @@
+import type { ObjectReference, RecordAddress, Slot } from '../addresses.ts';
 import type { CollectionEvent } from '../binding.ts';
 import { Header, ShapeKind } from '../layout.ts';
 import { type Group, type MockVm, Reference } from './mock-vm.ts';
@@ -14,7 +15,7 @@ export function ensure(condition: boolean, problem: string): asserts condition {
 export interface Node {
   readonly id: number;
   readonly kind: ShapeKind;
-  readonly shape: number;
+  readonly shape: RecordAddress;
   readonly size: number;
   /** The offsets of its strong slots, and what each refers to. */
   readonly offsets: readonly number[];
@@ -35,7 +36,7 @@ const isHandedOver = (node: Node): boolean => isFinal(node) && node.flag === tru
 /** The object graph as it should be, in JavaScript objects that no collector under test can harm. */
 export class Model {
   /** By root slot, conditional ones included. */
-  readonly roots = new Map<number, Node | undefined>();
+  readonly roots = new Map<Slot, Node | undefined>();
   readonly weakRoots: (Node | undefined)[] = [];
   vm: MockVm;
   private readonly nodes: Node[] = [];
@@ -45,7 +46,7 @@ export class Model {
   }
 
   /** Writes the header and data of a new object. */
-  add(object: number, description: Omit<Node, 'id'>): Node {
+  add(object: ObjectReference, description: Omit<Node, 'id'>): Node {
     const node = { ...description, id: this.nodes.length };
     this.nodes.push(node);
     this.vm.write(object + Header.shape, node.shape);
@@ -55,7 +56,7 @@ export class Model {
   }
 
   /** Throws unless `object` is `node`. */
-  expectAt(object: number, node: Node | undefined, where: () => string): void {
+  expectAt(object: ObjectReference, node: Node | undefined, where: () => string): void {
     const { vm } = this;
     if (node === undefined ? object === 0 : vm.read(object) === node.shape && this.nodeAt(object) === node) return;
     const found = `0x${object.toString(16)}`;
@@ -78,7 +79,7 @@ export class Model {
   }
 
   /** Judges what a pause has let go of, takes that into the model, and compares the rest with the heap. */
-  checkPause(event: CollectionEvent, enqueued: number[], dropped: Group[]): void {
+  checkPause(event: CollectionEvent, enqueued: ObjectReference[], dropped: Group[]): void {
     try {
       this.checkDeaths(enqueued, dropped);
       if (event.kind === 'full') this.checkThoroughness();
@@ -96,32 +97,32 @@ export class Model {
   /** Walks the heap from every root, and throws at the first difference. */
   compare(): void {
     const { vm } = this;
-    const addresses = new Map<Node, number>();
-    const reach = (object: number, node: Node | undefined, where: () => string): void => {
+    const addresses = new Map<Node, ObjectReference>();
+    const reach = (object: ObjectReference, node: Node | undefined, where: () => string): void => {
       this.expectAt(object, node, where);
       if (node === undefined) return;
       if ((addresses.get(node) ?? object) !== object) throw new ConformanceError(`object ${node.id} has two copies`);
       addresses.set(node, object);
     };
     for (const slot of [...vm.roots, ...vm.groups.flatMap(({ slots }) => slots)])
-      reach(vm.read(slot), this.roots.get(slot), () => `the root at ${slot}`);
+      reach(vm.reference(slot), this.roots.get(slot), () => `the root at ${slot}`);
     this.weakRoots.forEach((node, index) => reach(vm.weakRoots[index], node, () => `weak root ${index}`));
     for (const [node, object] of addresses) {
       node.offsets.forEach((offset, index) =>
-        reach(vm.read(object + offset), node.fields[index], () => `offset ${offset} of object ${node.id}`),
+        reach(vm.reference(object + offset), node.fields[index], () => `offset ${offset} of object ${node.id}`),
       );
       if (node.kind >= ShapeKind.SoftReference)
-        reach(vm.read(object + Reference.referent), node.referent, () => `the referent of object ${node.id}`);
+        reach(vm.reference(object + Reference.referent), node.referent, () => `the referent of object ${node.id}`);
       for (const [offset, value] of node.data)
         if (vm.read(object + offset) !== value) throw new ConformanceError(`object ${node.id} has lost its data`);
     }
   }
 
-  private nodeAt(object: number): Node | undefined {
+  private nodeAt(object: ObjectReference): Node | undefined {
     return this.nodes[this.vm.read(object + Header.status) >>> ID_SHIFT];
   }
 
-  private checkDeaths(enqueued: number[], dropped: Group[]): void {
+  private checkDeaths(enqueued: ObjectReference[], dropped: Group[]): void {
     const strong = this.reachable(isHandedOver);
     const finalizable = this.reachable(isFinal);
     ensure(new Set(enqueued).size === enqueued.length, 'a reference was enqueued twice');

@@ -1,4 +1,5 @@
-import { arraySize, Header, ShapeKind } from '../layout.ts';
+import { type ObjectReference, type RecordAddress, type Slot, slotAt } from '../addresses.ts';
+import { arraySize, elementSlot, Header, ShapeKind } from '../layout.ts';
 import { KiB } from '../units.ts';
 import type { HeapOperations } from './compiled-paths.ts';
 import { Extended, type MockVm, Reference } from './mock-vm.ts';
@@ -7,7 +8,7 @@ import { ensure, Model, type Node } from './model.ts';
 /** Valid until the next allocation. */
 interface Handle {
   readonly node: Node;
-  readonly object: number;
+  readonly object: ObjectReference;
 }
 type Template = Omit<Node, 'id' | 'fields'>;
 
@@ -19,7 +20,7 @@ export class Mutator {
   readonly model: Model;
   private readonly instances: Template[];
   private readonly references: Template[];
-  private readonly extendedShape: number;
+  private readonly extendedShape: RecordAddress;
   private readonly liveLimit: number;
   private state: number;
   /** At least the bytes that are reachable. */
@@ -134,26 +135,30 @@ export class Mutator {
     return created;
   }
 
-  private at(object: number, node: Node | undefined, where: string): Handle | undefined {
+  private at(object: ObjectReference, node: Node | undefined, where: string): Handle | undefined {
     this.model.expectAt(object, node, () => where);
     return node && { node, object };
   }
 
-  private root(slot: number): Handle | undefined {
-    return this.at(this.vm.read(slot), this.model.roots.get(slot), 'a root');
+  private root(slot: Slot): Handle | undefined {
+    return this.at(this.vm.reference(slot), this.model.roots.get(slot), 'a root');
   }
 
   private field({ node, object }: Handle, index: number): Handle | undefined {
-    return this.at(this.vm.read(object + node.offsets[index]), node.fields[index], 'a field that the program reads');
+    return this.at(
+      this.vm.reference(object + node.offsets[index]),
+      node.fields[index],
+      'a field that the program reads',
+    );
   }
 
-  private setRoot(slot: number, value: Handle | undefined): void {
+  private setRoot(slot: Slot, value: Handle | undefined): void {
     this.vm.write(slot, value?.object ?? 0);
     this.model.roots.set(slot, value?.node);
   }
 
   private store({ node, object }: Handle, index: number, value: Handle | undefined, withBarrier = true): void {
-    if (withBarrier) this.operations.storeReference(object, object + node.offsets[index], value?.object ?? 0);
+    if (withBarrier) this.operations.storeReference(object, slotAt(object, node.offsets[index]), value?.object ?? 0);
     else this.vm.write(object + node.offsets[index], value?.object ?? 0);
     node.fields[index] = value?.node;
   }
@@ -169,7 +174,7 @@ export class Mutator {
     const { node, object } = from;
     if (node.group !== undefined && this.random(2) === 0) return this.root(this.pick(node.group.slots));
     if (node.referent !== undefined && node.kind !== ShapeKind.PhantomReference && this.random(2) === 0)
-      return this.at(this.operations.loadReferent(object + Reference.referent), node.referent, 'a referent');
+      return this.at(this.operations.loadReferent(slotAt(object, Reference.referent)), node.referent, 'a referent');
     return node.offsets.length === 0 ? undefined : this.field(from, this.random(node.offsets.length));
   }
 
@@ -210,8 +215,7 @@ export class Mutator {
     const from = other?.node.kind === ShapeKind.ReferenceArray ? other : to;
     const count = this.random(Math.min(from.node.fields.length, to.node.fields.length) + 1);
     const [source, target] = [from, to].map(({ node }) => this.random(node.fields.length - count + 1));
-    const element = ({ object }: Handle, index: number): number => object + Header.elements + 4 * index;
-    this.operations.copyReferences(to.object, element(to, target), element(from, source), count);
+    this.operations.copyReferences(to.object, elementSlot(to.object, target), elementSlot(from.object, source), count);
     to.node.fields.splice(target, count, ...from.node.fields.slice(source, source + count));
   }
 
@@ -239,7 +243,7 @@ export class Mutator {
     const target = (this.random(2) === 0 && this.walk()) || this.create(this.pick(this.instances));
     const [referent, reference] = this.holding(target, this.pick(this.references));
     const { node, object } = reference;
-    this.operations.storeReference(object, object + Reference.referent, referent.object);
+    this.operations.storeReference(object, slotAt(object, Reference.referent), referent.object);
     node.referent = referent.node;
     node.flag = node.kind === ShapeKind.SoftReference && this.random(2) === 0;
     this.vm.write(object + Reference.flag, Number(node.flag));

@@ -1,3 +1,4 @@
+import type { ObjectReference } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { Crew, type Kernel } from '../kernels/crew.ts';
 import { LANDMARK_SHIFT } from '../kernels/mark.ts';
@@ -106,12 +107,12 @@ export class Compactor {
     crew.push(from, end);
   }
 
-  private forward(object: number): number {
+  private forward(object: ObjectReference): ObjectReference {
     if (object < this.firstMoved) return object;
     const { i32 } = this.context.memory;
     const word = object >>> 8;
     const before = bitCount(i32[this.bitmap.bias + word] & ~(-1 << (object >>> 3)));
-    return (i32[this.destinations + word] + 8 * before) >>> 0;
+    return ((i32[this.destinations + word] + 8 * before) >>> 0) as ObjectReference;
   }
 
   private plan({ from, to, destination }: Slide): void {

@@ -1,3 +1,4 @@
+import type { Address, ObjectReference, Slot } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import type { Crew, Kernel } from '../kernels/crew.ts';
 import {
@@ -9,7 +10,7 @@ import {
   Zone,
   ZONE_SHIFT,
 } from '../kernels/evacuate.ts';
-import { Lane } from '../kernels/lane.ts';
+import { WorkerRecord } from '../kernels/worker-area.ts';
 import { forwardingAddress } from '../layout.ts';
 import type { CardTable } from '../spaces/card-table.ts';
 import { Trace, type Tracer } from './trace.ts';
@@ -37,11 +38,11 @@ export class CopyBuffer {
     this.limit = limit;
   }
 
-  take(size: number): number {
+  take(size: number): Address {
     if (size > this.limit - this.cursor && !this.refill(size)) return 0;
     const address = this.cursor;
     this.cursor = address + size;
-    return address;
+    return address as Address;
   }
 }
 
@@ -52,7 +53,7 @@ export interface EvacuatorOptions {
   readonly survivors: CopyBuffer;
   readonly old: CopyBuffer;
   /** Hears of each old slot that refers into a remembered zone, from outside that object's aligned region. */
-  readonly remembering?: { readonly regionBytes: number; remember(slot: number): void };
+  readonly remembering?: { readonly regionBytes: number; remember(slot: Slot): void };
 }
 
 /**
@@ -68,9 +69,9 @@ export class Evacuator implements Tracer {
   private readonly crew: Crew;
   private readonly kernel: Kernel;
   private readonly zones: number;
-  /** Where the kernel finds the two buffers: in the lane of a single thread, or else where all can reach them. */
+  /** Where the kernel finds the two buffers: in the area of a single thread, or else where all can reach them. */
   private readonly spaces: number;
-  private readonly references = new Worklist();
+  private readonly references = new Worklist<ObjectReference>();
   private unusedFrom: number | undefined;
   private trace: Trace | undefined;
 
@@ -80,7 +81,7 @@ export class Evacuator implements Tracer {
     this.options = options;
     this.crew = crew;
     this.zones = context.reserve(2 ** (32 - ZONE_SHIFT));
-    this.spaces = crew.isParallel ? crew.reserveWords() : crew.lanes[0];
+    this.spaces = crew.isParallel ? crew.reserveWords() : crew.areas[0];
     const { zones, spaces } = this;
     const regionBytes = remembering?.regionBytes ?? 0;
     this.kernel = {
@@ -95,8 +96,8 @@ export class Evacuator implements Tracer {
 
   /** The room that the old generation needs, to take in `bytes` of objects. */
   roomFor(bytes: number): number {
-    const { isParallel, lanes } = this.crew;
-    return isParallel ? bytes * (1 + (2 * SMALL_OBJECT) / BUFFER_BYTES) + (lanes.length + 1) * BUFFER_BYTES : bytes;
+    const { isParallel, areas } = this.crew;
+    return isParallel ? bytes * (1 + (2 * SMALL_OBJECT) / BUFFER_BYTES) + (areas.length + 1) * BUFFER_BYTES : bytes;
   }
 
   setZone(from: number, to: number, zone: Zone): void {
@@ -110,7 +111,7 @@ export class Evacuator implements Tracer {
   };
 
   /** The same for one old slot, unless that is itself being collected. */
-  readonly addOldSlot = (slot: number): void => {
+  readonly addOldSlot = (slot: Slot): void => {
     if (this.zoneOf(slot) !== Zone.Collected) this.crew.push(slot, 0);
   };
 
@@ -124,29 +125,30 @@ export class Evacuator implements Tracer {
     const { u32 } = context.memory;
     const { survivors, old } = this.options;
     if (crew.isParallel) old.refill(BUFFER_BYTES);
-    for (const lane of crew.lanes) u32.set([tenuringAge, 0], (lane + Lane.tenuringAge) >>> 2);
-    u32.set([survivors.cursor, survivors.limit, old.cursor, old.limit], (spaces + Lane.survivorCursor) >>> 2);
+    for (const area of crew.areas) u32.set([tenuringAge, 0], (area + WorkerRecord.tenuringAge) >>> 2);
+    u32.set([survivors.cursor, survivors.limit, old.cursor, old.limit], (spaces + WorkerRecord.survivorCursor) >>> 2);
     this.overhead = 0;
     this.trace = new Trace(context, 'partial');
     this.trace.run(this);
-    survivors.cursor = u32[(spaces + Lane.survivorCursor) >>> 2];
-    old.cursor = u32[(spaces + Lane.oldCursor) >>> 2];
+    survivors.cursor = u32[(spaces + WorkerRecord.survivorCursor) >>> 2];
+    old.cursor = u32[(spaces + WorkerRecord.oldCursor) >>> 2];
     this.bytesCopied = 0;
-    for (const lane of crew.lanes) {
-      this.bytesCopied += u32[(lane + Lane.copied) >>> 2];
-      if (crew.isParallel) this.giveUp(u32[(lane + Lane.oldCursor) >>> 2], u32[(lane + Lane.oldLimit) >>> 2]);
-      u32.fill(0, (lane + Lane.survivorCursor) >>> 2, ((lane + Lane.oldLimit) >>> 2) + 1);
+    for (const area of crew.areas) {
+      this.bytesCopied += u32[(area + WorkerRecord.copied) >>> 2];
+      if (crew.isParallel)
+        this.giveUp(u32[(area + WorkerRecord.oldCursor) >>> 2], u32[(area + WorkerRecord.oldLimit) >>> 2]);
+      u32.fill(0, (area + WorkerRecord.survivorCursor) >>> 2, ((area + WorkerRecord.oldLimit) >>> 2) + 1);
     }
   }
 
-  readonly visit = (slot: number): void => {
+  readonly visit = (slot: Slot): void => {
     this.overhead += ROOT_COST;
     if (this.zoneOf(this.context.memory.u32[slot >>> 2]) === Zone.Old) return;
     this.crew.push(slot, 0);
     this.crew.advance(this.kernel, 1);
   };
 
-  survivor(object: number): number {
+  survivor(object: ObjectReference): ObjectReference {
     return this.zoneOf(object) === Zone.Collected ? forwardingAddress(this.context.memory, object) : object;
   }
 
@@ -165,9 +167,9 @@ export class Evacuator implements Tracer {
   private report(word: number): void {
     const { start, end } = this.context;
     if ((word & TAG) !== 0) {
-      this.references.push(word - TAG);
+      this.references.push((word - TAG) as ObjectReference);
     } else if (!this.crew.isParallel) {
-      if (word >= start && word < end) this.options.remembering?.remember(word);
+      if (word >= start && word < end) this.options.remembering?.remember(word as Slot);
     } else if (this.unusedFrom === undefined) {
       this.unusedFrom = word;
     } else {
@@ -185,11 +187,11 @@ export class Evacuator implements Tracer {
 
   private take(field: number, size: number): number {
     const { u32 } = this.context.memory;
-    const buffer = field === Lane.oldCursor ? this.options.old : this.options.survivors;
+    const buffer = field === WorkerRecord.oldCursor ? this.options.old : this.options.survivors;
     const cursor = (this.spaces + field) >>> 2;
     buffer.cursor = u32[cursor];
     const address = buffer.take(size);
-    if (address === 0 && field === Lane.oldCursor) throw new Error(`no room to promote ${size} bytes`);
+    if (address === 0 && field === WorkerRecord.oldCursor) throw new Error(`no room to promote ${size} bytes`);
     u32[cursor] = buffer.cursor;
     u32[cursor + 1] = buffer.limit;
     return address;

@@ -1,3 +1,4 @@
+import type { ObjectReference, Slot } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { Crew, type Kernel } from '../kernels/crew.ts';
 import { buildMark, type MarkTables } from '../kernels/mark.ts';
@@ -10,7 +11,7 @@ export interface MarkerOptions extends Pick<MarkTables, 'landmarks' | 'evacuated
   /** A marker that works in slices needs a crew to itself, as it has by default. */
   readonly crew?: Crew;
   /** Moves an object if it should move, and says where it is. It hears of roots, and of objects in `evacuated` pages. */
-  readonly relocate?: (object: number) => number;
+  readonly relocate?: (object: ObjectReference) => ObjectReference;
 }
 
 /** Marks depth first, all at once or in slices. */
@@ -22,7 +23,7 @@ export class Marker implements Tracer {
   private readonly kernel: Kernel;
   private readonly last: number;
   /** Marked reference objects that the trace has yet to hear of. */
-  private readonly references = new Worklist();
+  private readonly references = new Worklist<ObjectReference>();
   private readonly relocate: MarkerOptions['relocate'];
   private trace: Trace | undefined;
   private limit = 2 ** 32;
@@ -38,8 +39,8 @@ export class Marker implements Tracer {
     this.kernel = {
       name: 'mark',
       build: (slice) => buildMark(slice, { ...tables, bitmap: bitmap.bias, last: this.last }),
-      report: (reference) => this.references.push(reference),
-      assist: relocate,
+      report: (reference) => this.references.push(reference as ObjectReference),
+      assist: relocate as Kernel['assist'],
     };
     crew.add(this.kernel);
   }
@@ -58,8 +59,8 @@ export class Marker implements Tracer {
     this.u32[this.last >>> 2] = limit - 1;
   }
 
-  readonly visit = (slot: number): void => {
-    const object = this.u32[slot >>> 2];
+  readonly visit = (slot: Slot): void => {
+    const object = this.u32[slot >>> 2] as ObjectReference;
     this.shade(object && this.relocate ? (this.u32[slot >>> 2] = this.relocate(object)) : object);
   };
 
@@ -68,7 +69,7 @@ export class Marker implements Tracer {
     if (to > from) this.crew.push(from, to);
   }
 
-  shade(object: number): void {
+  shade(object: ObjectReference): void {
     if (object !== 0 && object < this.limit && !this.bitmap.isMarked(object)) this.crew.push(object, 0);
   }
 
@@ -81,7 +82,7 @@ export class Marker implements Tracer {
     }
   }
 
-  survivor(object: number): number {
+  survivor(object: ObjectReference): ObjectReference {
     return object >= this.limit || this.bitmap.isMarked(object) ? object : 0;
   }
 

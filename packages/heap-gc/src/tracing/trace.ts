@@ -1,3 +1,4 @@
+import { type ObjectReference, type Slot, slotAt } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { forEachStrongReference, Shape, ShapeKind, type SlotVisitor } from '../layout.ts';
 
@@ -8,7 +9,7 @@ export interface Tracer {
   /** Scans the objects kept so far, and those they lead to. */
   drain(): void;
   /** Where an object is now, or 0 if it has not been kept. It is also asked about new addresses. */
-  survivor(object: number): number;
+  survivor(object: ObjectReference): ObjectReference;
 }
 
 /**
@@ -19,9 +20,9 @@ export class Trace {
   private readonly context: CollectorContext;
   private readonly whole: boolean;
   private readonly clearsSoft: boolean;
-  private readonly weak: number[] = [];
-  private readonly final: number[] = [];
-  private readonly phantom: number[] = [];
+  private readonly weak: ObjectReference[] = [];
+  private readonly final: ObjectReference[] = [];
+  private readonly phantom: ObjectReference[] = [];
   private discovering = true;
 
   constructor(context: CollectorContext, scope: 'whole' | 'partial') {
@@ -42,7 +43,7 @@ export class Trace {
   }
 
   /** Visits the slots that keep other objects alive. Call it once for each live object, at its new address. */
-  scan(object: number, visit: SlotVisitor): void {
+  scan(object: ObjectReference, visit: SlotVisitor): void {
     const { memory } = this.context;
     const shape = memory.u32[object >>> 2];
     if (this.whole) memory.u32[(shape + Shape.reached) >>> 2] = 1;
@@ -51,7 +52,7 @@ export class Trace {
   }
 
   /** Puts off the decision about a reference object's referent, or visits it if it counts as strong. */
-  discover(reference: number, visit: SlotVisitor): void {
+  discover(reference: ObjectReference, visit: SlotVisitor): void {
     const { binding, memory } = this.context;
     const slot = this.referentSlot(reference);
     if (memory.u32[slot >>> 2] === 0) return;
@@ -91,10 +92,10 @@ export class Trace {
     while (this.whole && this.visitLiveLoaders(tracer));
   }
 
-  private clearDead(references: number[], tracer: Tracer): void {
+  private clearDead(references: ObjectReference[], tracer: Tracer): void {
     for (const reference of references) {
       if (this.hasDeadReferent(reference, tracer)) {
-        this.context.memory.u32[this.referentSlot(reference) >>> 2] = 0;
+        this.context.memory.setReference(this.referentSlot(reference), 0);
         this.context.pendingReferences.push(reference);
       } else {
         tracer.visit(this.referentSlot(reference));
@@ -102,13 +103,13 @@ export class Trace {
     }
   }
 
-  private hasDeadReferent(reference: number, tracer: Tracer): boolean {
-    const referent = this.context.memory.u32[this.referentSlot(reference) >>> 2];
+  private hasDeadReferent(reference: ObjectReference, tracer: Tracer): boolean {
+    const referent = this.context.memory.reference(this.referentSlot(reference));
     return referent !== 0 && tracer.survivor(referent) === 0;
   }
 
-  private referentSlot(reference: number): number {
+  private referentSlot(reference: ObjectReference): Slot {
     const { u32 } = this.context.memory;
-    return reference + u32[(u32[reference >>> 2] + Shape.extraA) >>> 2];
+    return slotAt(reference, u32[(u32[reference >>> 2] + Shape.extraA) >>> 2]);
   }
 }

@@ -1,15 +1,15 @@
 /** A stack of addresses that grows as needed, so that no trace recurses. */
-export class Worklist {
+export class Worklist<T extends number = number> {
   items = new Uint32Array(256);
   length = 0;
 
-  push(address: number): void {
+  push(address: T): void {
     if (this.length === this.items.length) this.grow();
     this.items[this.length++] = address;
   }
 
-  pop(): number {
-    return this.items[--this.length];
+  pop(): T {
+    return this.items[--this.length] as T;
   }
 
   view(): Uint32Array {

@@ -1,3 +1,4 @@
+import type { Slot } from '../../addresses.ts';
 import type { Region, RegionSpace } from '../../spaces/region-space.ts';
 import { type Evacuator, Zone } from '../../tracing/evacuator.ts';
 import { MAX_MIXED_COLLECTIONS, MAX_REMEMBERED_SLOTS } from '../../tuning.ts';
@@ -42,7 +43,7 @@ export class Candidates {
   }
 
   /** A region that too much refers to is left for a later cycle. */
-  remember(slot: number, region: Region): void {
+  remember(slot: Slot, region: Region): void {
     const candidate = this.byRegion.get(region);
     if (candidate === undefined) return;
     const { slots } = candidate;

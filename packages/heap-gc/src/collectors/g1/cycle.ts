@@ -1,3 +1,4 @@
+import type { Slot } from '../../addresses.ts';
 import { SnapshotBarrier } from '../../barriers.ts';
 import type { CollectorContext } from '../../context.ts';
 import type { Region, RegionSpace } from '../../spaces/region-space.ts';
@@ -58,7 +59,7 @@ export class Cycle {
   }
 
   /** Whether a slot is in a dead object that rebuilding has yet to overwrite. */
-  isDoomed(slot: number): boolean {
+  isDoomed(slot: Slot): boolean {
     return this.phase === 'rebuilding' && !this.space.bitmap.isMarked(slot);
   }
 

@@ -1,6 +1,7 @@
-import type { Barrier } from '../../barriers.ts';
+import type { Address, Slot } from '../../addresses.ts';
 import type { Collector, MemoryPool } from '../../collector.ts';
 import type { CollectorContext } from '../../context.ts';
+import type { Barrier } from '../../fast-paths.ts';
 import { Crew } from '../../kernels/crew.ts';
 import { MAX_INSTANCE_BYTES } from '../../layout.ts';
 import { type Region, type RegionKind, RegionSpace } from '../../spaces/region-space.ts';
@@ -46,7 +47,7 @@ export class GarbageFirst implements Collector {
     const crew = (this.crew = new Crew(context));
     const { cards, regionBytes } = (this.space = new RegionSpace(context, crew, headroomFor(context.budget.max)));
     this.youngSlots = new RememberedSet(this.space);
-    const remembering = { regionBytes, remember: (slot: number) => this.remember(slot) };
+    const remembering = { regionBytes, remember: (slot: Slot) => this.remember(slot) };
     this.evacuator = new Evacuator(context, {
       crew,
       cards,
@@ -66,7 +67,7 @@ export class GarbageFirst implements Collector {
       key: `${snapshot.key}+${cards.barrier.key}`,
       before: snapshot.before,
       after: cards.barrier.after,
-      slowPath: (slot, count) => snapshot.slowPath(slot, count),
+      slowPath: (slot, count) => snapshot.slowPath(slot as Slot, count),
       skipsFreshObjects: true,
     };
   }
@@ -77,7 +78,7 @@ export class GarbageFirst implements Collector {
     return (count - counts.free) * regionBytes - unfilled - (this.promotion.limit - this.promotion.cursor);
   }
 
-  allocate(size: number): number {
+  allocate(size: number): Address {
     const { space } = this;
     this.work(Math.max(size, Tuning.ZEROING_CHUNK) * this.pacer.pace);
     // Failing is the quickest way to a safepoint.
@@ -180,7 +181,7 @@ export class GarbageFirst implements Collector {
     return region;
   }
 
-  private allocateYoung(size: number): number {
+  private allocateYoung(size: number): Address {
     const { space, context } = this;
     for (;;) {
       const { eden } = this;
@@ -201,7 +202,7 @@ export class GarbageFirst implements Collector {
     }
   }
 
-  private allocateHumongous(size: number): number {
+  private allocateHumongous(size: number): Address {
     const { context, space } = this;
     if (!context.budget.overdrawn) {
       if (!this.hasRoomFor(size, 0)) return 0;
@@ -247,8 +248,8 @@ export class GarbageFirst implements Collector {
     evacuator.refine();
   }
 
-  private remember(slot: number): void {
-    const region = this.space.regionOf(this.context.memory.u32[slot >>> 2]);
+  private remember(slot: Slot): void {
+    const region = this.space.regionOf(this.context.memory.reference(slot));
     if (region.kind !== 'old') this.youngSlots.add(slot);
     else if (!this.cycle.isDoomed(slot)) this.candidates.remember(slot, region);
   }

@@ -1,3 +1,4 @@
+import type { Slot } from '../../addresses.ts';
 import type { SlotVisitor } from '../../layout.ts';
 import type { RegionSpace } from '../../spaces/region-space.ts';
 import { Worklist } from '../../tracing/worklist.ts';
@@ -17,7 +18,7 @@ export class RememberedSet {
     return this.entries.length;
   }
 
-  add(slot: number): void {
+  add(slot: Slot): void {
     if (this.epoch !== this.space.epoch) this.entries.push(2 * (this.epoch = this.space.epoch) + 1);
     this.entries.push(slot);
   }
@@ -28,7 +29,7 @@ export class RememberedSet {
     for (let i = 0, epoch = 0; i < length; i++) {
       const entry = items[i];
       if ((entry & 1) === 1) epoch = entry >>> 1;
-      else if (this.space.regionOf(entry).epoch <= epoch) visit(entry);
+      else if (this.space.regionOf(entry).epoch <= epoch) visit(entry as Slot);
     }
   }
 

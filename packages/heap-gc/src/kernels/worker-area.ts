@@ -2,13 +2,13 @@ import { defineRecord } from '../record.ts';
 import { KiB, MiB } from '../units.ts';
 
 /** What the threads of a crew share. `kernel` is the one that runs, or 0; `present` counts the workers inside it. */
-export const Board = defineRecord(['epoch', 'kernel', 'present', 'failed', 'outstanding']);
+export const CrewRecord = defineRecord(['epoch', 'kernel', 'present', 'failed', 'outstanding']);
 
 /**
  * The start of one thread's memory. `depth`, `reported` and `offered` are the bytes in its stack, its reports and its
  * offer. Other threads poll the last two fields, so those have a cache line of their own.
  */
-export const Lane = {
+export const WorkerRecord = {
   ...defineRecord([
     'depth',
     'reported',
@@ -26,7 +26,7 @@ export const Lane = {
  * A slice ends once the stack passes its limit, so nothing checks a single push. The room beyond holds what one task can
  * add: a piece of memory, and at each end of it an instance with 2^16 fields.
  */
-export const LaneSize = {
+export const WorkerArea = {
   offerOffset: KiB,
   offerBytes: 31 * KiB,
   reportOffset: 32 * KiB,
