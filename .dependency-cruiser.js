@@ -30,7 +30,7 @@ const LAYERS = {
 
 /** These are for Node alone. */
 const NODE_PACKAGES = '^packages/(launcher|testkit)/';
-const NODE_FOLDER = '^packages/[^/]+/src/(.*/)?node/';
+const NODE_FOLDER = '^packages/[^/]+/src.*/node/';
 
 const rules = [
   ...Object.entries(LAYERS).map(([name, allowed]) => ({
