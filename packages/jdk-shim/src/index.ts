@@ -18,6 +18,7 @@ export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
 export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
 export { type PackedJdk, partFile } from './packed-jdk.ts';
 export { type Jdk, PropertySources } from './properties.ts';
+export { maxMajorVersionOf, OpenJdkRelease } from './release.ts';
 export { replacements } from './replacements.ts';
 export { adaptSnapshot, holdsSurroundings, propertiesRead } from './snapshot.ts';
 export { lateProperties, planSnapshots, type SnapshotPlan } from './snapshot-plan.ts';

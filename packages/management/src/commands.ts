@@ -1,7 +1,7 @@
 // The diagnostic commands of `jcmd` and of the bean `DiagnosticCommand`.
 import { JavaError, langError, type Task } from '@tazza/loader';
 import { type Runtime, SAFEPOINT } from '@tazza/runtime';
-import { codeOf, describeError, Host, Settings } from '@tazza/natives';
+import { codeOf, describeError, Host, Release, Settings } from '@tazza/natives';
 import {
   type Arguments,
   type Command,
@@ -217,7 +217,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
 
 /** Those that this release of the library can serve. */
 export function commandsOf(vm: Runtime): Map<string, Command> {
-  const hasVirtualThreads = vm.classes.boot('java/lang/Thread').declaredMethod('isVirtual') !== undefined;
+  const { hasVirtualThreads } = vm.provided(Release);
   return new Map(Object.entries(COMMANDS).filter(([name]) => hasVirtualThreads || name !== 'Thread.dump_to_file'));
 }
 

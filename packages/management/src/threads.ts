@@ -24,8 +24,8 @@ export function newInstanceWith(vm: Runtime, type: JavaClass, fields: Record<str
   return instance;
 }
 
-function statusOf({ objects }: Runtime, { object }: JavaThread): number {
-  const fields = objects.classOf(object).fieldNamed('holder') ? objects.get(object, 'holder') : object;
+function statusOf({ objects, library }: Runtime, { object }: JavaThread): number {
+  const fields = library.threadFields(object);
   return fields === 0 ? 0 : objects.get(fields, 'threadStatus');
 }
 

@@ -19,5 +19,6 @@ export {
   NativeLibraries,
   type NativeModule,
 } from './support/libraries.ts';
+export { Release } from './support/release.ts';
 export { type Assertions, codeCacheLimit, type FlagDeclaration, Settings } from './support/settings.ts';
 export { classArray } from './support/types.ts';

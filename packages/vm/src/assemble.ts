@@ -4,14 +4,16 @@ import {
   BootSearchPath,
   hiddenFieldsOf,
   type Jdk,
+  maxMajorVersionOf,
   OpenJdkLibrary,
+  OpenJdkRelease,
   PropertySources,
   replacements,
   shimNatives,
 } from '@tazza/jdk-shim';
 import { type ClassSource, JImage, VmError } from '@tazza/loader';
 import { managementNatives } from '@tazza/management';
-import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Settings } from '@tazza/natives';
+import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Release, Settings } from '@tazza/natives';
 import { Runtime } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
 import { refill } from './hollow-classes.ts';
@@ -59,8 +61,6 @@ export interface VmParts {
 /** HotSpot's defaults on 64-bit Linux. */
 const DEFAULT_STACK_SIZE = 2 ** 20;
 const DEFAULT_STACK_TRACE_DEPTH = 1024;
-/** JVMS 4.1: release 1 had version 45. */
-const VERSION_OFFSET = 44;
 const MODE_NAMES = { mixed: 'mixed mode', interpreted: 'interpreted mode', compiled: 'compiled mode' } as const;
 /** By `-XX:hashCode`. HotSpot's other ways give values that look random. */
 const IDENTITY_HASHES = [undefined, undefined, 'constant', 'sequential'] as const;
@@ -135,7 +135,7 @@ export function assemble(
     },
     loading: {
       bootSources,
-      maxMajorVersion: jdk.feature + VERSION_OFFSET,
+      maxMajorVersion: maxMajorVersionOf(jdk),
       enablePreview: options.enablePreview,
       verify: options.verify,
       ignoresFinalizers: flags.get('Finalization') === 'false',
@@ -168,6 +168,7 @@ export function assemble(
   const [image] = bootSources;
   if (snapshot && image instanceof JImage) runtime.area.refill = (place) => refill(place, image);
   runtime.provide(Host, host);
+  runtime.provide(Release, new OpenJdkRelease(runtime));
   if (typeof parts.nativeCode === 'string') runtime.state(NativeLibraries).refusal = parts.nativeCode;
   else runtime.state(NativeLibraries).opener = parts.nativeCode;
   if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));

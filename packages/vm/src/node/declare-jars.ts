@@ -1,20 +1,17 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ClassFile, ClassFormatError, parseCheckedClass, parseClass } from '@tazza/classfile';
-import type { Jdk } from '@tazza/jdk-shim';
+import { type Jdk, maxMajorVersionOf } from '@tazza/jdk-shim';
 import { DamagedSourceError, JarSource, JImage, VmError } from '@tazza/loader';
 import { openFile } from '@tazza/loader/node';
 import { declareClasses } from '../embed/declarations.ts';
-
-/** JVMS 4.1: release 1 had version 45. */
-const VERSION_OFFSET = 44;
 
 function readJar(path: string, jdk: Jdk): ClassFile[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new VmError(`${path} is not a file`);
   const jar = new JarSource(openFile(path), path);
   const read = (name: string): ClassFile => {
     try {
-      const options = { maxMajorVersion: jdk.feature + VERSION_OFFSET, enablePreview: true };
+      const options = { maxMajorVersion: maxMajorVersionOf(jdk), enablePreview: true };
       return parseCheckedClass(jar.entry(name) as Uint8Array, options);
     } catch (error) {
       throw error instanceof ClassFormatError ? new VmError(`cannot read ${name} in ${path}: ${error.message}`) : error;

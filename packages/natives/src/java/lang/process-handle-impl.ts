@@ -8,6 +8,7 @@ import { users } from '../../posix/accounts.ts';
 import { longsOf } from '../../support/arrays.ts';
 import { Descriptors } from '../../posix/descriptors.ts';
 import { awaiting, ioError, translated } from '../../posix/failures.ts';
+import { Release } from '../../support/release.ts';
 
 const NOT_A_CHILD = -2;
 const NANOS_PER_MILLI = 1_000_000;
@@ -56,12 +57,7 @@ function* forkAndExec(
 }
 
 function cannotStart(code: ErrorCode, vm: Runtime): never {
-  // 17.0.15 has the older wording; 21.0.10 and 25 have the newer.
-  const version = vm.objects.getStatic(vm.classes.boot('java/lang/VersionProps'), 'VERSION_NUMBER') as number;
-  const [feature, , update = 0] = vm.strings.read(version).split('.').map(Number);
-  const isRecent = feature > 21 || (feature === 21 && update >= 10);
-  const [number, text] = [errorNumber(code), describeError(code)];
-  throw ioError(isRecent ? `Exec failed, error: ${number} (${text}) ` : `error=${number}, ${text}`);
+  throw ioError(vm.provided(Release).spawnFailure(errorNumber(code), describeError(code)));
 }
 
 function* waitForExit(vm: Runtime, pid: bigint, reaps: number): Task<number> {

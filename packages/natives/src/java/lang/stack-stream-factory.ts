@@ -3,6 +3,7 @@ import { type Frame, type Handle, type NativeTable, type Runtime, SAFEPOINT } fr
 import { bindMethod, MemberFlag } from './invoke/method-handle-natives.ts';
 import { fillStackTraceElement } from './stack-trace-element.ts';
 import { instanceWith } from '../../support/types.ts';
+import { Release } from '../../support/release.ts';
 
 const Mode = { ClassOnly: 0x2, CallerClass: 0x4, ShowHidden: 0x20, LiveFrames: 0x100 } as const;
 const WALKER = 'java/lang/StackStreamFactory$AbstractStackWalker';
@@ -27,16 +28,11 @@ function* framesToShow(frames: Iterable<Frame>, mode: number, skip: number): Gen
   }
 }
 
-/** Newer libraries have a `ClassFrameInfo`; older ones take a bare class, or a frame with a `MemberName`. */
-function hasClassFrames(vm: Runtime): boolean {
-  return vm.classes.boot('java/lang/StackFrameInfo').superclass?.name === 'java/lang/ClassFrameInfo';
-}
-
 function describeFrame(vm: Runtime, frames: number, index: number, mode: number, { method, bci }: Frame): void {
   const { objects } = vm;
   const { mirror } = method.holder;
   const info = objects.element(frames, index);
-  if (hasClassFrames(vm)) {
+  if (vm.provided(Release).hasClassFrames) {
     const traits =
       (method.isCallerSensitive ? MemberFlag.CallerSensitive : 0) | (method.isHidden ? MemberFlag.Hidden : 0);
     objects.set(info, 'flags', objects.get(info, 'flags') | method.accessFlags | traits);
@@ -92,7 +88,7 @@ function* walk(
 }
 
 function methodOf(vm: Runtime, info: number): Method {
-  const member = vm.objects.get(info, hasClassFrames(vm) ? 'classOrMemberName' : 'memberName');
+  const member = vm.objects.get(info, vm.provided(Release).hasClassFrames ? 'classOrMemberName' : 'memberName');
   return vm.area.methodAt(vm.objects.get(member, 'vmTarget'));
 }
 

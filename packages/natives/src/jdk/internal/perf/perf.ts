@@ -3,6 +3,7 @@ import { langError, type Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { nonNull, nothingToDo } from '../../../support/common.ts';
 import { rawAddress } from '../../../support/raw-memory.ts';
+import { Release } from '../../../support/release.ts';
 
 const no = (): boolean => false;
 
@@ -11,8 +12,7 @@ function newCounter(vm: Runtime, bytes: Uint8Array, size: number): Task<number> 
   const address = vm.area.native.allocateZeroed(size);
   if (address === 0) throw langError('OutOfMemoryError', 'no memory for a counter');
   vm.memory.u8.set(bytes.subarray(0, size), address);
-  const type = vm.classes.boot('java/nio/DirectByteBuffer');
-  return vm.construct(type, type.declaredMethod('<init>', '(JJ)V') ? '(JJ)V' : '(JI)V', rawAddress(address), size);
+  return vm.provided(Release).newDirectBuffer(rawAddress(address), size);
 }
 
 function refuseAttach(): never {

@@ -12,6 +12,7 @@ import { readLines } from '../../../java/io/unix-file-system.ts';
 import { closeDescriptor, onAttributes, onFile, onPath } from '../../../posix/slow-calls.ts';
 import { openFile, readSome, writeFully } from '../../../java/io/streams.ts';
 import { newByteString, readCString } from '../../../posix/text.ts';
+import { Release } from '../../../support/release.ts';
 
 const AT_FDCWD = -100;
 const AT_SYMLINK_NOFOLLOW = 0x100;
@@ -41,11 +42,6 @@ export function* throwUnixException(vm: Runtime, errno: number): Task<never> {
 
 export const asUnixException: Translation = (code, vm) => throwUnixException(vm, errorNumber(code));
 
-function constant(vm: Runtime, className: string, name: string): number {
-  const type = vm.classes.boot(className);
-  return type.fieldNamed(name) ? Number(vm.objects.getStatic(type, name)) : 0;
-}
-
 /** The values of the flags depend on the processor that the class library was built for. */
 class OpenFlags {
   private readonly values: Record<string, number> = {};
@@ -57,7 +53,8 @@ class OpenFlags {
 
   decode(flags: number, mode: number): OpenOptions {
     const has = (name: string): boolean => {
-      const value = (this.values[name] ??= constant(this.vm, 'sun/nio/fs/UnixConstants', name));
+      const { objects, classes } = this.vm;
+      const value = (this.values[name] ??= Number(objects.getStatic(classes.boot('sun/nio/fs/UnixConstants'), name)));
       return value !== 0 && (flags & value) === value;
     };
     return {
@@ -100,14 +97,13 @@ function fillAttributes(vm: Runtime, attributes: number, status: FileStatus): vo
   const { objects } = vm;
   for (const [name, field] of INT_FIELDS) objects.set(attributes, field, Number(status[name]));
   for (const [name, field] of LONG_FIELDS) objects.set(attributes, field, status[name]);
-  const type = objects.classOf(attributes);
-  const hasBirthFlag = type.fieldNamed('birthtime_available') !== undefined;
-  if (hasBirthFlag) objects.set(attributes, 'birthtime_available', status.birthtimeNs !== 0n);
+  const { birthTime } = vm.provided(Release);
+  if (birthTime.hasFlag) objects.set(attributes, 'birthtime_available', status.birthtimeNs !== 0n);
   for (const [name, seconds, nanoseconds] of TIME_FIELDS) {
     const time = name === 'birthtimeNs' ? status.birthtimeNs || status.mtimeNs : status[name];
     const fraction = ((time % NANOSECONDS) + NANOSECONDS) % NANOSECONDS;
     objects.set(attributes, seconds, (time - fraction) / NANOSECONDS);
-    if (type.fieldNamed(nanoseconds)) objects.set(attributes, nanoseconds, fraction);
+    if (name !== 'birthtimeNs' || birthTime.hasNanoseconds) objects.set(attributes, nanoseconds, fraction);
   }
 }
 
@@ -242,8 +238,7 @@ const calls: Methods = {
       return name === undefined ? 0 : newByteString(vm, name);
     },
   }),
-  init: (vm) =>
-    CAPABILITIES.reduce((all, name) => all | constant(vm, 'sun/nio/fs/UnixNativeDispatcher', `SUPPORTS_${name}`), 0),
+  init: (vm) => CAPABILITIES.reduce((all, name) => all | vm.provided(Release).capabilityBit(name), 0),
   getcwd: (vm) => newByteString(vm, vm.provided(Host).platform().workingDirectory),
   strerror: (vm, errno: number) => newByteString(vm, describeErrorNumber(errno)),
   openat0: openAt,

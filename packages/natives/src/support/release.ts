@@ -1,0 +1,20 @@
+import type { ObjectReference } from '@tazza/heap-gc';
+import type { Task } from '@tazza/loader';
+
+/**
+ * What natives must know that differs between releases of the class library. `@tazza/jdk-shim` has the answers. Give
+ * them to a VM with `vm.provide`.
+ */
+export abstract class Release {
+  abstract readonly hasVirtualThreads: boolean;
+  /** Whether a stack walk fills `ClassFrameInfo`s. If not, it gives bare classes, or frames with a `MemberName`. */
+  abstract readonly hasClassFrames: boolean;
+  /** Which fields `UnixFileAttributes` has for the time of birth, besides its seconds. */
+  abstract readonly birthTime: { readonly hasNanoseconds: boolean; readonly hasFlag: boolean };
+  /** A direct buffer over memory that it does not own. */
+  abstract newDirectBuffer(address: bigint, capacity: number): Task<ObjectReference>;
+  /** The bit of `UnixNativeDispatcher` that says that a call such as `OPENAT` works, or 0 if the library does not ask. */
+  abstract capabilityBit(name: string): number;
+  /** The message of the `IOException` for a program that cannot be started. */
+  abstract spawnFailure(errno: number, reason: string): string;
+}
