@@ -21,9 +21,9 @@ const LAYERS = {
   jni: CORE,
   inspect: CORE,
   jdwp: ['inspect'],
-  vm: VM,
-  'web-library': [...VM, 'vm'],
-  embed: [...VM, 'vm', 'web-library'],
+  embed: [...LIBRARY, 'jdk-shim'],
+  'web-library': [...LIBRARY, 'jdk-shim', 'embed'],
+  vm: [...VM, 'embed', 'web-library'],
   launcher: [...VM, 'vm', 'embed'],
   testkit: [...VM, 'vm', 'launcher'],
 };

@@ -151,6 +151,9 @@ importers:
       '@tazza/vm':
         specifier: workspace:^
         version: link:../../packages/vm
+      '@tazza/web-library':
+        specifier: workspace:^
+        version: link:../../packages/web-library
       '@zip.js/zip.js':
         specifier: ^2.25.1
         version: 2.25.1
@@ -219,9 +222,6 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
-      '@tazza/vm':
-        specifier: workspace:^
-        version: link:../vm
 
   packages/heap-gc:
     dependencies:
@@ -345,12 +345,18 @@ importers:
 
   packages/launcher:
     dependencies:
+      '@tazza/embed':
+        specifier: workspace:^
+        version: link:../embed
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../heap-gc
       '@tazza/jdk-shim':
         specifier: workspace:^
         version: link:../jdk-shim
+      '@tazza/jdwp':
+        specifier: workspace:^
+        version: link:../jdwp
       '@tazza/natives':
         specifier: workspace:^
         version: link:../natives
@@ -493,6 +499,9 @@ importers:
       '@tazza/classfile':
         specifier: workspace:^
         version: link:../classfile
+      '@tazza/embed':
+        specifier: workspace:^
+        version: link:../embed
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../heap-gc
@@ -535,20 +544,17 @@ importers:
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm
-      pako:
-        specifier: ^3.0.3
-        version: 3.0.3
+      '@tazza/web-library':
+        specifier: workspace:^
+        version: link:../web-library
 
   packages/wasm: {}
 
   packages/web-library:
     dependencies:
-      '@tazza/classfile':
+      '@tazza/embed':
         specifier: workspace:^
-        version: link:../classfile
-      '@tazza/heap-gc':
-        specifier: workspace:^
-        version: link:../heap-gc
+        version: link:../embed
       '@tazza/jdk-shim':
         specifier: workspace:^
         version: link:../jdk-shim
@@ -558,12 +564,9 @@ importers:
       '@tazza/natives':
         specifier: workspace:^
         version: link:../natives
-      '@tazza/runtime':
-        specifier: workspace:^
-        version: link:../runtime
-      '@tazza/vm':
-        specifier: workspace:^
-        version: link:../vm
+      pako:
+        specifier: ^3.0.3
+        version: 3.0.3
 
 packages:
 

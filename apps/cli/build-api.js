@@ -44,7 +44,7 @@ async function bundle(name, options) {
 
 const own = declarationsOf('src/api.ts').replace(/^.* from '@tazza\/vm\/embed';\n/gm, '');
 const files = {
-  'api.d.mts': declarationsOf('../../packages/vm/src/embed/api.ts') + own,
+  'api.d.mts': declarationsOf('../../packages/embed/src/api.ts') + own,
   'vite.d.mts': declarationsOf('src/vite.ts'),
   ...(await bundle('api', { ...FOR_NODE, sourcemap: true })),
   ...(await bundle('vite', FOR_NODE)),

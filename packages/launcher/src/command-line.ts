@@ -1,6 +1,6 @@
+import { declareJars } from '@tazza/embed/node';
 import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
 import { defaultOptions, type Launch, type VmOptions } from '@tazza/vm';
-import { declareJars } from '@tazza/vm/node';
 import { debugHelp } from './debug-option.ts';
 import { extraUsage, usage } from './help.ts';
 import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';

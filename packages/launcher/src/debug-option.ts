@@ -1,5 +1,5 @@
+import { JDWP_HELP, JdwpStartError, parseJdwpOptions } from '@tazza/jdwp';
 import type { VmOptions } from '@tazza/vm';
-import { JDWP_HELP, JdwpStartError, parseJdwpOptions } from '@tazza/vm/node';
 import { UsageError } from './usage-error.ts';
 
 /** The text that the options ask for in place of a run, if they do. */

@@ -16,7 +16,7 @@ import { JImage, VmError } from '@tazza/loader';
 import { attempt, holdsHostResources, Host, OpenFile, Quota, restoreIo, SystemError } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
-import { hollowClasses } from './hollow-classes.ts';
+import { omitClassFiles } from './omitted-class-files.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
 import { decodeSnapshot, encodeSnapshot, type SnapshotContents } from './snapshot-format.ts';
 import { step } from './steps.ts';
@@ -120,7 +120,7 @@ async function build(
   vm.threads.save();
   const heap = vm.heap.exportImage();
   const [image] = parts.bootSources;
-  if (image instanceof JImage) hollowClasses(vm.area, image);
+  if (image instanceof JImage) omitClassFiles(vm.area, image);
   return { snapshot: encodeSnapshot(vm.memory.u8.subarray(0, vm.area.native.top), heap), 'properties read': names };
 }
 

@@ -48,11 +48,16 @@ export class Vm {
     try {
       return await scheduler.halted;
     } catch (error) {
-      throw fatal(runtime, 'the VM cannot go on', error);
+      throw this.explain(error);
     } finally {
       (runtime.provided(Diagnostics) as VmDiagnostics).logs.end();
       if (parts.options.flags.get('PrintUnwinds') === 'true') printUnwinds(runtime, parts);
     }
+  }
+
+  /** Puts what has stopped the VM into words. */
+  explain(failure: unknown): unknown {
+    return fatal(this.runtime, 'the VM cannot go on', failure);
   }
 
   /** Stops every thread, and closes all that the program left open. */

@@ -1,1 +1,4 @@
-export {};
+export { DownloadError, type Progress, urlOf } from './downloads.ts';
+export { provideClassPathEntry } from './jars.ts';
+export { type Library, type LibraryOptions, openLibrary, type RemoteLibrary } from './library.ts';
+export type { Group } from './manifest.ts';

@@ -1,6 +1,6 @@
 // The messages between the page and its workers.
 import type { Launch } from '@tazza/vm';
-import type { Group } from '@tazza/vm/browser';
+import type { Group } from '@tazza/web-library';
 import type { Contents, Settings } from '../project/project.ts';
 import type { WatchRequest } from '../seams.ts';
 

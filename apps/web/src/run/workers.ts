@@ -1,5 +1,5 @@
 import { computed, signal } from '@preact/signals';
-import type { Group } from '@tazza/vm/browser';
+import type { Group } from '@tazza/web-library';
 import { orOffline } from '../project/refusal.ts';
 import type { Extent, Failure, FromWorker, LibraryFiles, ToWorker } from './protocol.ts';
 

@@ -1,6 +1,6 @@
 // A worker has one job for its life: to keep javac, to run one program, or to list the library's files.
 import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
-import { DownloadError, type Group, openLibrary, type RemoteLibrary } from '@tazza/vm/browser';
+import { DownloadError, type Group, openLibrary, type RemoteLibrary } from '@tazza/web-library';
 import type { FromWorker, ToWorker } from '../run/protocol.ts';
 import { Javac } from './javac.ts';
 import { Program, rehearse } from './program.ts';

@@ -1,5 +1,6 @@
 import { BrowserHost } from '@tazza/natives/browser';
-import { createVm, type JavaVm, type Library } from '@tazza/vm/browser';
+import { createVm, type JavaVm } from '@tazza/vm/browser';
+import type { Library } from '@tazza/web-library';
 import type { Compiled, CompileJob } from '../run/protocol.ts';
 
 const FOLDER = '/tmp/javac';

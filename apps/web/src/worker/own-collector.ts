@@ -1,5 +1,5 @@
 import * as api from '@tazza/heap-gc';
-import { DownloadError } from '@tazza/vm/browser';
+import { DownloadError } from '@tazza/web-library';
 import type { Failure } from '../run/protocol.ts';
 
 const IMPORT = /(['"])@tazza\/heap-gc\1/g;

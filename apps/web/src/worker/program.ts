@@ -1,7 +1,8 @@
 import { builtInCollectors, type CollectorDefinition, CollectorError } from '@tazza/heap-gc';
 import { BrowserHost, InputPipe } from '@tazza/natives/browser';
 import { createVm, defaultOptions, type Vm, type VmOptions, type VmParts } from '@tazza/vm';
-import { browserParts, type Library } from '@tazza/vm/browser';
+import { browserParts } from '@tazza/vm/browser';
+import type { Library } from '@tazza/web-library';
 import {
   CLASSES_FOLDER,
   type Failure,

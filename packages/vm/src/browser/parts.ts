@@ -1,9 +1,9 @@
 import type { CollectorDefinition } from '@tazza/heap-gc';
 import { JImage } from '@tazza/loader';
 import type { BrowserHost } from '@tazza/natives/browser';
+import type { Library } from '@tazza/web-library';
 import type { VmParts } from '../assemble.ts';
 import type { VmOptions } from '../options.ts';
-import type { Library } from './library.ts';
 
 const JAVA_HOME = '/opt/jdk';
 /** Phones refuse a large reservation. */

@@ -1,5 +1,5 @@
-import { defaultOptions, type VmOptions } from '../options.ts';
-import type { CreateVmOptions } from './api.ts';
+import type { CreateVmOptions } from '@tazza/embed';
+import { defaultOptions, type VmOptions } from './options.ts';
 
 /** An empty class path would mean the working directory. */
 const NO_CLASS_PATH = '/dev/null/none';

@@ -4,7 +4,7 @@ import { type ClassFile, ClassFormatError, parseCheckedClass, parseClass } from 
 import { type Jdk, maxMajorVersionOf } from '@tazza/jdk-shim';
 import { DamagedSourceError, JarSource, JImage, VmError } from '@tazza/loader';
 import { openFile } from '@tazza/loader/node';
-import { declareClasses } from '../embed/declarations.ts';
+import { declareClasses } from '../declarations.ts';
 
 function readJar(path: string, jdk: Jdk): ClassFile[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new VmError(`${path} is not a file`);

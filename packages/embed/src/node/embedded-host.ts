@@ -10,18 +10,14 @@ import {
 } from '@tazza/natives';
 import { NodeHost } from '@tazza/natives/node';
 import type { EventLoop } from '@tazza/runtime';
-import type { CreateVmOptions, Output, Policy } from '../../embed/api.ts';
-import { ConfinedFiles } from '../policy/confined-files.ts';
-import { confineOutput } from '../policy/output.ts';
-import type { Grants } from '../policy/places.ts';
-import { confineSocketFiles } from '../policy/socket-files.ts';
+import type { CreateVmOptions, Output, Policy } from '../api.ts';
+import { ConfinedFiles } from './policy/confined-files.ts';
+import { DEFAULT_LIMITS } from './policy/limits.ts';
+import { confineOutput } from './policy/output.ts';
+import type { Grants } from './policy/places.ts';
+import { confineSocketFiles } from './policy/socket-files.ts';
 
 const LONGEST_TIMER = 2 ** 31 - 1;
-export const DEFAULT_LIMITS: Required<Pick<Policy, 'maxOpenFiles' | 'maxBytesWritten' | 'maxMemory'>> = {
-  maxOpenFiles: 4096,
-  maxBytesWritten: 4 * 2 ** 30,
-  maxMemory: 2 ** 30,
-};
 const LARGEST_BACKLOG = 16 * 2 ** 20;
 
 function writableOf(output: Output | undefined): Writable | undefined {

@@ -1,11 +1,11 @@
 import type { ClassWriter } from '@tazza/classfile';
 import { type JavaClass, langError, type LoaderData, type Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { fatal } from '../steps.ts';
 import { type Mode, VmExitedError } from './api.ts';
 import { Callbacks } from './callbacks.ts';
 import { Calls } from './calls.ts';
 import { Conversions } from './conversions.ts';
+import type { EmbeddableVm } from './embeddable-vm.ts';
 import { Exceptions } from './exceptions.ts';
 import { Refs, type Session } from './handles.ts';
 import { Invocation } from './invocation.ts';
@@ -27,10 +27,12 @@ export class Bridge {
   readonly exceptions: Exceptions;
   readonly invocation: Invocation;
   readonly views: Views;
+  private readonly owner: EmbeddableVm;
   private readonly classNames = new Map<string, number>();
 
-  constructor(vm: Runtime, session: Session, keepAlive: (isBusy: boolean) => void) {
-    this.vm = vm;
+  constructor(owner: EmbeddableVm, session: Session, keepAlive: (isBusy: boolean) => void) {
+    const vm = (this.vm = owner.runtime);
+    this.owner = owner;
     this.session = session;
     this.systemLoader = vm.mirrors.loaderOf(
       Number(vm.objects.getStatic(vm.classes.boot('java/lang/ClassLoader'), 'scl')),
@@ -59,7 +61,7 @@ export class Bridge {
   }
 
   explain(failure: unknown): unknown {
-    return fatal(this.vm, 'the VM cannot go on', failure);
+    return this.owner.explain(failure);
   }
 
   /** Loads a class by its binary name, without initializing it. */

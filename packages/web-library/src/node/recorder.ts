@@ -1,15 +1,23 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { builtInCollectors } from '@tazza/heap-gc';
+import type { EmbeddableVm } from '@tazza/embed';
 import type { PackedJdk } from '@tazza/jdk-shim';
 import { shippedFiles } from '@tazza/jdk-shim/node';
 import { bytesFile, type RandomAccessFile, VmError } from '@tazza/loader';
 import { BrowserHost, type FileSource } from '@tazza/natives/browser';
-import type { Library } from '../../browser/library.ts';
-import { browserParts } from '../../browser/parts.ts';
-import { defaultOptions, type Launch, type VmOptions } from '../../options.ts';
-import { createVm, type Vm } from '../../vm.ts';
+import type { Library } from '../library.ts';
 import type { Range } from './ranges.ts';
+
+export interface VmSettings {
+  readonly properties?: Readonly<Record<string, string>>;
+  /** As `-XX:+Deterministic`. */
+  readonly isDeterministic?: boolean;
+}
+
+/** Starts a VM as a browser would. */
+export type StartVm = (library: Library, host: BrowserHost, settings: VmSettings) => Promise<EmbeddableVm>;
+
+export type Launch = Parameters<EmbeddableVm['launch']>[0];
 
 /** What some VMs have read. */
 export interface Reads {
@@ -30,11 +38,13 @@ export class Recorder {
   /** Not the JDK's own, since what a VM reads may end up in a snapshot that is published. */
   private readonly homeFiles: Map<string, Uint8Array>;
   private readonly packed: PackedJdk;
+  private readonly startVm: StartVm;
   private reads: Reads = { ranges: [], files: new Set(), cacheKeys: new Set() };
   /** The working directory, which goes from each VM to the next. */
   private files: Map<string, string | Uint8Array>;
 
-  constructor(home: string, packed: PackedJdk, files: Record<string, string>) {
+  constructor(home: string, packed: PackedJdk, files: Record<string, string>, startVm: StartVm) {
+    this.startVm = startVm;
     this.home = home;
     this.homeFiles = shippedFiles(home);
     this.packed = packed;
@@ -50,15 +60,13 @@ export class Recorder {
     return this.reads;
   }
 
-  async withVm<T>(given: Partial<VmOptions>, work: (vm: Vm, output: () => string) => Promise<T>): Promise<T> {
+  async withVm<T>(settings: VmSettings, work: (vm: EmbeddableVm, output: () => string) => Promise<T>): Promise<T> {
     const chunks: Uint8Array[] = [];
     const keep = (bytes: Uint8Array): void => void chunks.push(bytes);
     const host = new BrowserHost({ workingDirectory: FOLDER, stdout: keep, stderr: keep });
     try {
       for (const [path, contents] of this.files) host.files.put(path, contents);
-      const options = { ...defaultOptions(), ...given };
-      const collector = await builtInCollectors[options.collector]();
-      const vm = await createVm(browserParts(this.libraryFor(host), host, options, collector));
+      const vm = await this.startVm(this.libraryFor(host), host, settings);
       const result = await work(vm, () => Buffer.concat(chunks).toString()).finally(() => vm.dispose());
       this.files = host.files.readTree(FOLDER);
       return result;
@@ -67,12 +75,9 @@ export class Recorder {
     }
   }
 
-  run(launch: Launch & { what: string }, classPath = '.', given: Partial<VmOptions> = {}): Promise<void> {
-    const properties = new Map([
-      ['java.class.path', classPath],
-      ['sun.java.command', launch.what],
-    ]);
-    return this.withVm({ ...given, properties }, async (vm, output) => {
+  run(launch: Launch, classPath = '.', settings: VmSettings = {}): Promise<void> {
+    const properties = { 'java.class.path': classPath, 'sun.java.command': launch.what };
+    return this.withVm({ ...settings, properties }, async (vm, output) => {
       if ((await vm.launch(launch)) !== 0) throw new VmError(`${launch.what} failed on ${this.home}:\n${output()}`);
     });
   }

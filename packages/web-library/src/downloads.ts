@@ -18,6 +18,11 @@ const AT_ONCE = 12;
 /** In milliseconds. Drawing progress takes time from the download. */
 const REPORT_EVERY = 250;
 
+/** Resolves a path against the page, or the script of the worker. */
+export function urlOf(path: string): URL {
+  return new URL(path, typeof document === 'undefined' ? location.href : document.baseURI);
+}
+
 /** `onChunk` is given the bytes as they come. */
 export async function download(url: URL, onChunk?: (chunk: Uint8Array) => void): Promise<Uint8Array> {
   let response;

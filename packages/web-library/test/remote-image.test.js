@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RemoteImage } from '../src/browser/remote-image.ts';
-import { Claims, deal, joined } from '../src/node/web/ranges.ts';
+import { RemoteImage } from '../src/remote-image.ts';
+import { Claims, deal, joined } from '../src/node/ranges.ts';
 
 const SIZE = 250;
 const PART_SIZE = 64;

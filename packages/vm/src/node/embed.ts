@@ -1,25 +1,18 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
+import { checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
+import { EmbeddedHost, grantsOf, metaspaceOf, nativeSizeOf } from '@tazza/embed/node';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
 import { type Host, NativeLibraries, preloadZip } from '@tazza/natives';
-import type { VmParts } from '../../assemble.ts';
-import type { CreateVmOptions, JavaVm, Policy } from '../../embed/api.ts';
-import { checkOptions } from '../../embed/check-options.ts';
-import { embed } from '../../embed/embedded-vm.ts';
-import { vmOptionsOf } from '../../embed/vm-options.ts';
-import { createVm as start } from '../../vm.ts';
-import { guardMappings } from '../mapping-guard.ts';
-import { bridgeOpener, importJni } from '../native-code.ts';
-import type { Grants } from '../policy/places.ts';
-import { partsOf } from '../run-java.ts';
-import { expandWildcard } from '../wildcards.ts';
-import { DEFAULT_LIMITS, EmbeddedHost } from './embedded-host.ts';
+import type { VmParts } from '../assemble.ts';
+import { vmOptionsOf } from '../embedding-options.ts';
+import { createVm as start } from '../vm.ts';
+import { guardMappings } from './mapping-guard.ts';
+import { bridgeOpener, importJni } from './native-code.ts';
+import { partsOf } from './run-java.ts';
+import { expandWildcard } from './wildcards.ts';
 
-/** `SecureRandom` reads these. */
-const DEVICES = ['/dev/random', '/dev/urandom'];
-/** The parts of the cache, from which later runs take code. */
-const CACHED = ['code', 'vm', 'bundled', 'jdks', 'web'];
-const MiB = 2 ** 20;
+export * from '@tazza/embed/api';
 
 function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
   if (host) return [classPath].flat();
@@ -36,29 +29,6 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
 async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): Promise<VmParts['nativeCode']> {
   if (policy || host) return `a VM with a ${policy ? 'policy' : 'host of its own'} runs no native code`;
   return bridgeOpener(parts.jdk, parts.options, await importJni());
-}
-
-/** A limit on memory that is lower than the usual room for classes, stacks and direct buffers lowers that too. */
-function nativeSizeOf({ policy }: CreateVmOptions): number | undefined {
-  const limit = policy?.maxMemory ?? Infinity;
-  return limit < 1024 * MiB ? Math.ceil(limit / MiB) * MiB : undefined;
-}
-
-/** The host's records of classes take more than the VM's own do. */
-function metaspaceOf({ policy }: CreateVmOptions): number | undefined {
-  return policy && Math.max((policy.maxMemory ?? DEFAULT_LIMITS.maxMemory) / 2, 64 * MiB);
-}
-
-function grantsOf({ read = [], write = [] }: Policy, classPath: readonly string[], jdk: string): Grants {
-  const { env } = process;
-  // A run with no home has another cache than this one.
-  const caches = [env, { TMPDIR: env.TMPDIR }, {}].map(cacheFolder);
-  return {
-    read: [...read.map((path) => resolve(path)), ...classPath, ...DEVICES],
-    write: write.map((path) => resolve(path)),
-    jdk,
-    sealed: caches.flatMap((cache) => CACHED.map((name) => join(cache, name))),
-  };
 }
 
 function closeSources({ bootSources }: VmParts): void {

@@ -1,6 +1,5 @@
 import type { Task } from '@tazza/loader';
 import { NativeLibraries } from '@tazza/natives';
-import type { Vm } from '../vm.ts';
 import {
   type Java,
   type JavaFunction,
@@ -12,6 +11,7 @@ import {
   VmExitedError,
 } from './api.ts';
 import { Bridge } from './bridge.ts';
+import type { EmbeddableVm } from './embeddable-vm.ts';
 import { Givens } from './given.ts';
 import { refOf, Session } from './handles.ts';
 import { listSignatures } from './members.ts';
@@ -86,7 +86,7 @@ interface Running {
 }
 
 /** Resolves to the exit status once the VM has ended and let go of everything. */
-async function supervise(vm: Vm, session: Session, running: Running, options: EmbedOptions): Promise<number> {
+async function supervise(vm: EmbeddableVm, session: Session, running: Running, options: EmbedOptions): Promise<number> {
   const bridge = session.open();
   const { scheduler } = vm.runtime;
   const { signal, fuel } = options;
@@ -152,9 +152,9 @@ function facadeOf(session: Session, running: Running, exited: Promise<number>): 
 }
 
 /** Hands a VM that has just started over to JavaScript. */
-export function embed(vm: Vm, options: EmbedOptions = {}): JavaVm {
+export function embed(vm: EmbeddableVm, options: EmbedOptions = {}): JavaVm {
   const session = new Session();
-  const { calls, callbacks } = (session.bridge = new Bridge(vm.runtime, session, options.keepAlive ?? (() => {})));
+  const { calls, callbacks } = (session.bridge = new Bridge(vm, session, options.keepAlive ?? (() => {})));
   for (const [name, library] of Object.entries(options.libraries ?? {})) {
     vm.runtime.state(NativeLibraries).modules.set(name, (method) => callbacks.findIn(library, method));
   }

@@ -1,9 +1,15 @@
 import type { RandomAccessFile } from '@tazza/loader';
 import type { FileSource } from '@tazza/natives/browser';
-import type { Cache } from '../assemble.ts';
 import { download, DownloadError, Downloads, type Progress } from './downloads.ts';
 import type { Group, Manifest, Piece } from './manifest.ts';
 import { partOf, RemoteImage } from './remote-image.ts';
+
+/** The snapshots and interpreters that come with a library, as a VM asks its cache for them. */
+export interface LibraryCache {
+  get(key: string): Uint8Array | undefined;
+  set(key: string, bytes: Uint8Array): void;
+  withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T | undefined>;
+}
 
 /** A class library as a VM in a browser reads it. */
 export interface Library {
@@ -13,7 +19,7 @@ export interface Library {
   readonly image: RandomAccessFile;
   /** The other files of the JDK's home. */
   readonly files: ReadonlyMap<string, FileSource>;
-  readonly cache: Cache;
+  readonly cache: LibraryCache;
 }
 
 export interface RemoteLibrary extends Library {

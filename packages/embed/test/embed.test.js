@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { testJdk } from '../../../../tools/test-jdk.js';
+import { testJdk } from '../../../tools/test-jdk.js';
 import { buildFixture } from './fixture.js';
 
 let fixture, api, vm, Sample, Now;

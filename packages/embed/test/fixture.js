@@ -3,7 +3,7 @@ import { mkdtempSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { testJdk } from '../../../../tools/test-jdk.js';
+import { testJdk } from '../../../tools/test-jdk.js';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 

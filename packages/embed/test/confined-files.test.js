@@ -6,7 +6,7 @@ import { MAP_ALIGNMENT, Quota, typeOf } from '@tazza/natives';
 import { NodeHost } from '@tazza/natives/node';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { ConfinedFiles } from '../../src/node/policy/confined-files.ts';
+import { ConfinedFiles } from '../src/node/policy/confined-files.ts';
 
 const CREATE = { read: true, write: true, create: true };
 const READ = { read: true };

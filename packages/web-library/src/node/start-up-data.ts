@@ -2,14 +2,12 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { embed } from '@tazza/embed';
 import { type PackedJdk, partFile } from '@tazza/jdk-shim';
 import { JImage, JImageIndex, VmError } from '@tazza/loader';
-import type { Bundle, Group, Manifest, Piece } from '../../browser/manifest.ts';
-import { embed } from '../../embed/embedded-vm.ts';
-import { vmOptionsOf } from '../../embed/vm-options.ts';
-import type { Launch } from '../../options.ts';
+import type { Bundle, Group, Manifest, Piece } from '../manifest.ts';
 import { Claims, deal, joined, type Range } from './ranges.ts';
-import { type Reads, Recorder } from './recorder.ts';
+import { type Launch, type Reads, Recorder, type StartVm } from './recorder.ts';
 import { COMMON_FILES, COMMON_MODULES, COMMON_PACKAGES, SAMPLES } from './samples.ts';
 
 /** Small enough to fetch for one class. */
@@ -18,9 +16,9 @@ const BUNDLE_SIZE = 2 ** 19;
 const LARGE_BUNDLE_SIZE = 2 ** 22;
 const JAVAC_OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-Xprefer:source', '-cp', '.', '-d', '.'];
 /** A VM whose main module is javac starts from a snapshot that has javac warm. */
-const FOR_JAVAC = vmOptionsOf({ properties: { 'jdk.module.main': 'jdk.compiler' } }, ['.']);
+const FOR_JAVAC = { properties: { 'java.class.path': '.', 'jdk.module.main': 'jdk.compiler' } };
 
-const main = (what: string, ...args: string[]): Launch & { what: string } => ({ kind: 'class', what, args });
+const main = (what: string, ...args: string[]): Launch => ({ kind: 'class', what, args });
 
 /** As a page that keeps javac in a VM would. */
 function compile(recorder: Recorder, ...files: string[]): Promise<void> {
@@ -81,7 +79,7 @@ interface Stage {
 
 /** In the order in which they get what several have read. */
 async function recordStages(recorder: Recorder): Promise<Stage[]> {
-  const deterministic = { flags: new Map([['Deterministic', 'true']]) };
+  const deterministic = { isDeterministic: true };
   const building = await recorder.record(async () => {
     for (const options of [{}, deterministic, FOR_JAVAC]) await recorder.withVm(options, async () => {});
   });
@@ -120,8 +118,13 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
  * of the packed JDK's own. It is good for this build of the VM alone.
  * @param home the JDK that was packed
  */
-export async function writeStartUpData(home: string, packed: PackedJdk, folder: string): Promise<void> {
-  const recorder = new Recorder(home, packed, SAMPLES);
+export async function recordStartUpData(
+  home: string,
+  packed: PackedJdk,
+  folder: string,
+  startVm: StartVm,
+): Promise<void> {
+  const recorder = new Recorder(home, packed, SAMPLES, startVm);
   const bundles: Bundle[] = [];
   const cache: Record<string, Piece> = {};
   const groups: Record<Group, string[]> = { start: [], compiler: [], common: [], packages: [], modules: [] };

@@ -5,7 +5,7 @@ import { ClassRecord, type JImage, type MethodArea } from '@tazza/loader';
 const POSITION = 4;
 
 /** No class of the VM can be read afterwards. */
-export function hollowClasses(area: MethodArea, image: JImage): void {
+export function omitClassFiles(area: MethodArea, image: JImage): void {
   const types = area.loaders.flatMap(({ classRecords }) => classRecords.map((record) => area.classAt(record)));
   for (const type of types.filter(({ hasFile }) => hasFile)) {
     const start = type.word(ClassRecord.bytes);

@@ -1,2 +1,0 @@
-export * from '../../embed/api.ts';
-export { createVm } from './create-vm.ts';

@@ -1,0 +1,2 @@
+export type { StartVm, VmSettings } from './recorder.ts';
+export { recordStartUpData } from './start-up-data.ts';
