@@ -1,5 +1,6 @@
 // Node takes `--env-file` from anywhere among its arguments, and stops ignoring signals before any JavaScript runs. So
 // the command starts as a shell script, which ends Node's options and notes the process's state for this module.
+// Node also opens a closed output on the null device. The script opens that for reading, so that writes still fail.
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { OwnProcess } from '@tazza/natives/node';

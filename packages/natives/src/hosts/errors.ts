@@ -1,3 +1,5 @@
+import { refuse } from './arguments.ts';
+
 /** Linux's numbers and glibc's texts. The class library is Linux's on every host, so it expects these. */
 const ERRORS = {
   EPERM: [1, 'Operation not permitted'],
@@ -72,6 +74,7 @@ export class SystemError extends Error {
   readonly code: ErrorCode;
 
   constructor(code: ErrorCode) {
+    if (!Object.hasOwn(ERRORS, code)) refuse('the code', 'the POSIX name of an error, such as EACCES', code);
     super(describeError(code));
     this.code = code;
   }

@@ -1,3 +1,4 @@
+import { refuse } from './arguments.ts';
 import { type ErrorCode, SystemError } from './errors.ts';
 
 /** How much of something a VM may hold at once. */
@@ -6,6 +7,7 @@ export class Quota {
   private used = 0;
 
   constructor(limit = Infinity) {
+    if (typeof limit !== 'number' || !(limit >= 0)) refuse('the limit', 'a number that is not negative', limit);
     this.limit = limit;
   }
 

@@ -1,4 +1,5 @@
 import type { EventLoop } from '@tazza/runtime';
+import { checkOptions, type Expectation, FUNCTION, hasMethod, VARIABLES } from '../arguments.ts';
 import { FileType, Host, type Identity, OpenFile, type Platform, type StandardStream, SystemError } from '../index.ts';
 import { MemoryFileSystem } from './memory-file-system.ts';
 
@@ -14,6 +15,15 @@ export interface BrowserHostOptions {
   /** Fills up to 65,536 bytes for the random devices. The default is the browser's secure generator. */
   readonly random?: (bytes: Uint8Array<ArrayBuffer>) => void;
 }
+
+const OPTIONS: Record<keyof BrowserHostOptions, Expectation> = {
+  stdin: ['an InputPipe or another OpenFile', (value) => hasMethod(value, 'poll')],
+  stdout: FUNCTION,
+  stderr: FUNCTION,
+  environment: VARIABLES,
+  workingDirectory: ['an absolute path', (value) => typeof value === 'string' && value.startsWith('/')],
+  random: FUNCTION,
+};
 
 const HOME = '/home/user';
 const USER = 1000;
@@ -101,6 +111,7 @@ export class BrowserHost extends Host {
 
   constructor(options: BrowserHostOptions = {}) {
     super();
+    checkOptions(options, OPTIONS);
     this.options = options;
     this.channel.port1.onmessage = () => this.deferred.shift()?.();
     this.files = new MemoryFileSystem(this.platform().workingDirectory, this.identity(), () => this.wallClock());

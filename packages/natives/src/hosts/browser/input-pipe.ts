@@ -1,3 +1,4 @@
+import { check, FUNCTION, refuse } from '../arguments.ts';
 import { ByteQueue } from '../byte-queue.ts';
 import { OpenFile, Ready, WOULD_BLOCK } from '../index.ts';
 
@@ -10,10 +11,12 @@ export class InputPipe extends OpenFile {
   /** @param onEmpty is called when Java reads, or only asks how much there is, and there is none. It may supply some. */
   constructor(onEmpty: (isRead: boolean) => void = () => {}) {
     super();
+    check('onEmpty', onEmpty, FUNCTION);
     this.onEmpty = onEmpty;
   }
 
   push(data: string | Uint8Array): void {
+    if (typeof data !== 'string' && !(data instanceof Uint8Array)) refuse('the data', 'a string or a Uint8Array', data);
     this.queue.push(typeof data === 'string' ? new TextEncoder().encode(data) : new Uint8Array(data));
     this.notify();
   }

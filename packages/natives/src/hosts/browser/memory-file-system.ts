@@ -1,3 +1,4 @@
+import { check, FUNCTION, hasMethod, isObject, refuse, STRING } from '../arguments.ts';
 import {
   Access,
   type DirectoryChange,
@@ -58,9 +59,12 @@ export class MemoryFileSystem implements FileSystem {
    * @param clock gives nanoseconds since 1970
    * @param quota is charged for the bytes that files and names take
    */
-  constructor(workingDirectory: string, { user, group }: Owner, clock: () => bigint, quota = new Quota()) {
+  constructor(workingDirectory: string, owner: Owner, clock: () => bigint, quota = new Quota()) {
+    check('the working directory', workingDirectory, STRING);
+    if (!isObject(owner)) refuse('the owner', 'an object with a user and a group', owner);
+    check('the clock', clock, FUNCTION);
     this.workingDirectory = workingDirectory;
-    this.owner = { user, group };
+    this.owner = { user: owner.user, group: owner.group };
     this.clock = clock;
     this.quota = quota;
     this.root = new Directory(this.newOrigin(), 0o755);
@@ -70,6 +74,7 @@ export class MemoryFileSystem implements FileSystem {
 
   /** `mkdir -p` */
   makeDirectories(path: string): void {
+    check('the path', path, STRING);
     for (const { index } of `${path}/`.matchAll(/(?<=[^/])\//g)) {
       if (!this.status(path.slice(0, index), true)) this.makeDirectory(path.slice(0, index), 0o777);
     }
@@ -77,10 +82,13 @@ export class MemoryFileSystem implements FileSystem {
 
   /** Makes or replaces a file, and the folders above it. Bytes are copied. A source makes a read-only file. */
   put(path: string, contents: string | Uint8Array | FileSource): void {
+    check('the path', path, STRING);
     const file = new RegularFile(this.newOrigin(), 0o644);
     if (typeof contents === 'string') file.write(new TextEncoder().encode(contents), 0);
     else if (contents instanceof Uint8Array) file.write(contents, 0);
-    else Object.assign(file, { source: contents, size: contents.size, permissions: 0o444 });
+    else if (hasMethod(contents, 'read'))
+      Object.assign(file, { source: contents, size: contents.size, permissions: 0o444 });
+    else refuse('the contents', 'a string, a Uint8Array or an object with size and read', contents);
     this.replace(path, file);
   }
 
@@ -90,6 +98,7 @@ export class MemoryFileSystem implements FileSystem {
 
   /** The regular files under a folder, by their paths from there. */
   readTree(folder: string): Map<string, Uint8Array> {
+    check('the folder', folder, STRING);
     const files = new Map<string, Uint8Array>();
     const visit = (inode: Inode, path: string): void => {
       if (inode instanceof Directory) {

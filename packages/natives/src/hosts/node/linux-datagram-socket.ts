@@ -1,17 +1,10 @@
 import { attempt } from '../errors.ts';
-import {
-  type Datagram,
-  DatagramSocket,
-  type Endpoint,
-  type Family,
-  type Membership,
-  type SocketOption,
-  WOULD_BLOCK,
-} from '../index.ts';
+import { type Datagram, DatagramSocket, type Endpoint, type Family, type Membership, WOULD_BLOCK } from '../index.ts';
 import { MSG_DONTWAIT } from './linux.ts';
+import { linuxSocket } from './linux-socket.ts';
 import type { Resources } from './resources.ts';
 import { addressBytes, AddressBuffer, encodeEndpoint, STORAGE_BYTES, zoneOf } from './socket-address.ts';
-import { Level, SocketDescriptor } from './socket-descriptor.ts';
+import { Level } from './socket-descriptor.ts';
 
 const LARGEST_DATAGRAM = 65536;
 /** The numbers of each option for IPv4 and for IPv6, from ip(7) and ipv6(7). */
@@ -28,25 +21,13 @@ const Multicast = {
 
 let incoming: Buffer | undefined;
 
-export class LinuxDatagramSocket extends DatagramSocket {
-  readonly family: Family;
-  private readonly resources: Resources;
-  private readonly descriptor: SocketDescriptor;
-
+export class LinuxDatagramSocket extends linuxSocket(DatagramSocket) {
   constructor(resources: Resources, fd: number, family: Family) {
-    super();
-    this.resources = resources;
-    this.family = family;
-    this.descriptor = new SocketDescriptor(resources, fd, family, () => this.notify());
-    resources.open.add(this);
+    super(resources, fd, family);
     // Linux would deliver the groups that any other socket has joined.
     attempt(() => this.descriptor.set(Level.Ip, Multicast.All[0], 0));
     if (family === 'IPv6') attempt(() => this.descriptor.set(Level.Ipv6, Multicast.All[1], 0));
     if (family === 'IPv6') attempt(() => this.setOption('IP_MULTICAST_TTL', 1));
-  }
-
-  get local(): Endpoint | undefined {
-    return this.descriptor.endpoint('getsockname');
   }
 
   get remote(): Endpoint | undefined {
@@ -98,22 +79,6 @@ export class LinuxDatagramSocket extends DatagramSocket {
     }
   }
 
-  override available(): number {
-    return this.descriptor.linux.available(this.descriptor.fd);
-  }
-
-  override poll(): number {
-    return this.descriptor.poll();
-  }
-
-  getOption(option: SocketOption): number {
-    return this.descriptor.getOption(option);
-  }
-
-  setOption(option: SocketOption, value: number): void {
-    this.descriptor.setOption(option, value);
-  }
-
   setMembership(membership: Membership, isMember: boolean): void {
     const [join, leave] = membership.source
       ? [Multicast.JoinSource, Multicast.LeaveSource]
@@ -129,18 +94,6 @@ export class LinuxDatagramSocket extends DatagramSocket {
     const { descriptor } = this;
     if (on.includes(':')) descriptor.set(Level.Ipv6, Multicast.Interface[1], zoneOf(descriptor.linux, on));
     else descriptor.set(Level.Ip, Multicast.Interface[0], addressBytes(descriptor.linux, 'IPv4', on));
-  }
-
-  override shareDescriptor(): number {
-    return this.descriptor.fd;
-  }
-
-  close(): void {
-    if (this.resources.open.delete(this)) this.descriptor.close();
-  }
-
-  protected override setWatched(isWatched: boolean): void {
-    this.descriptor.setWatched(isWatched);
   }
 
   private request([ipv4, ipv6]: readonly [number, number], { group, on, source }: Membership): void {

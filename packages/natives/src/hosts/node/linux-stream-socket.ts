@@ -1,9 +1,10 @@
 import { codeOf, type ErrorCode } from '../errors.ts';
-import { type Endpoint, type Family, Ready, type SocketOption, StreamSocket } from '../index.ts';
+import { type Endpoint, type Family, Ready, StreamSocket } from '../index.ts';
 import { Errno, failure, MSG_DONTWAIT } from './linux.ts';
+import { linuxSocket } from './linux-socket.ts';
 import type { Resources } from './resources.ts';
 import { AddressBuffer } from './socket-address.ts';
-import { Level, SOCKET_FLAGS, SocketDescriptor } from './socket-descriptor.ts';
+import { Level, SOCKET_FLAGS } from './socket-descriptor.ts';
 
 /** Java's default. */
 const USUAL_BACKLOG = 50;
@@ -15,26 +16,15 @@ const [SO_ERROR, SO_PEERCRED] = [4, 17];
 const CONNECT_RETRY = 5;
 
 /** TCP, or a Unix socket. */
-export class LinuxStreamSocket extends StreamSocket {
-  readonly family: Family;
-  private readonly resources: Resources;
-  private readonly descriptor: SocketDescriptor;
+export class LinuxStreamSocket extends linuxSocket(StreamSocket) {
   private isConnecting = false;
   private peer: Endpoint | undefined;
   private error: ErrorCode | undefined;
 
   /** `peer` is kept, since the kernel forgets it when the connection is reset. */
   constructor(resources: Resources, fd: number, family: Family, peer?: Endpoint) {
-    super();
-    this.resources = resources;
-    this.family = family;
+    super(resources, fd, family);
     this.peer = peer;
-    this.descriptor = new SocketDescriptor(resources, fd, family, () => this.notify());
-    resources.open.add(this);
-  }
-
-  get local(): Endpoint | undefined {
-    return this.descriptor.endpoint('getsockname');
   }
 
   get remote(): Endpoint | undefined {
@@ -90,14 +80,6 @@ export class LinuxStreamSocket extends StreamSocket {
     return linux.transfer('sendto', fd, bytes, bytes.length, MSG_DONTWAIT | MSG_NOSIGNAL, null, 0);
   }
 
-  override available(): number {
-    return this.descriptor.linux.available(this.descriptor.fd);
-  }
-
-  override poll(): number {
-    return this.descriptor.poll();
-  }
-
   shutDown(direction: 'read' | 'write'): void {
     const { linux, fd } = this.descriptor;
     const result = linux.attempt('shutdown', fd, Number(direction === 'write'));
@@ -113,26 +95,6 @@ export class LinuxStreamSocket extends StreamSocket {
     const [, user, group] = this.descriptor.get(Level.Socket, SO_PEERCRED, 3);
     if (user === -1) throw failure(Errno.ENOTCONN, 'getsockopt');
     return { user, group };
-  }
-
-  getOption(option: SocketOption): number {
-    return this.descriptor.getOption(option);
-  }
-
-  setOption(option: SocketOption, value: number): void {
-    this.descriptor.setOption(option, value);
-  }
-
-  override shareDescriptor(): number {
-    return this.descriptor.fd;
-  }
-
-  close(): void {
-    if (this.resources.open.delete(this)) this.descriptor.close();
-  }
-
-  protected override setWatched(isWatched: boolean): void {
-    this.descriptor.setWatched(isWatched);
   }
 
   private finishConnecting(): void {

@@ -132,6 +132,10 @@ export class Linux {
     this.call('fcntl', fd, Control.SetFlags, 'int', others | (isBlocking ? 0 : fs.constants.O_NONBLOCK));
   }
 
+  isAppending(fd: number): boolean {
+    return (this.call('fcntl', fd, Control.GetFlags) & fs.constants.O_APPEND) !== 0;
+  }
+
   keepOnExec(fd: number): void {
     this.call('fcntl', fd, Control.SetDescriptorFlags, 'int', 0);
   }

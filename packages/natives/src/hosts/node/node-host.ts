@@ -2,6 +2,7 @@ import { fstatSync, readFileSync } from 'node:fs';
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import type { EventLoop } from '@tazza/runtime';
+import { BOOLEAN, checkOptions, type Expectation, hasMethod, isObject, VARIABLES } from '../arguments.ts';
 import { type ContainerLimits, containerLimits } from '../container.ts';
 import {
   type FileSystem,
@@ -48,6 +49,20 @@ export interface NodeHostOptions {
   readonly ownProcess?: OwnProcess;
 }
 
+const WRITABLE: Expectation = [
+  'a writable stream of Node',
+  (value) => hasMethod(value, 'write') && hasMethod(value, 'on'),
+];
+const OPTIONS: Record<keyof NodeHostOptions, Expectation> = {
+  stdin: ['a readable stream of Node', (value) => hasMethod(value, 'read') && hasMethod(value, 'on')],
+  stdout: WRITABLE,
+  stderr: WRITABLE,
+  environment: VARIABLES,
+  handlesSignals: BOOLEAN,
+  respectsContainer: BOOLEAN,
+  ownProcess: ['an object with ignoredSignals and command', (value) => isObject(value) && 'ignoredSignals' in value],
+};
+
 function now(): number {
   const [seconds, nanoseconds] = process.hrtime();
   return seconds * 1e3 + nanoseconds / 1e6;
@@ -80,6 +95,7 @@ export class NodeHost extends Host {
 
   constructor(options: NodeHostOptions = {}) {
     super();
+    checkOptions(options, OPTIONS);
     this.options = options;
     this.files = new NodeFileSystem(this.resources);
   }

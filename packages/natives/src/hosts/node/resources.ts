@@ -29,7 +29,7 @@ export class Resources {
     return (this.openPoller ??= new Poller(this.linux));
   }
 
-  /** Holds up `dispose` until `done`, or until it runs out of patience and calls `abandon`. */
+  /** Holds up `dispose` until `done`, or until the time is up and it calls `abandon`. */
   flush(done: Promise<unknown>, abandon: () => void): void {
     this.flushing.set(done, abandon);
     void done.then(() => this.flushing.delete(done));

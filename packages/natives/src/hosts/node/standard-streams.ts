@@ -117,10 +117,19 @@ class InheritedInput extends PipeFile {
   }
 }
 
+/** A standard stream that is a file. Other processes go on from where Java leaves it. */
+class InheritedFile extends SeekableFile {
+  override sharesPosition = true;
+
+  /** The class library starts from a snapshot, and so cannot have learnt that `>>` opened the file. */
+  override position(): number {
+    return this.fd !== 0 && this.resources.linux?.isAppending(this.fd) ? Number(this.status().size) : super.position();
+  }
+}
+
 export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
   const type = IS_LINUX ? fs.fstatSync(stream).mode & FileType.MASK : undefined;
-  if (type === FileType.Regular)
-    return Object.assign(new SeekableFile(resources, stream, type, false), { sharesPosition: true });
+  if (type === FileType.Regular) return new InheritedFile(resources, stream, type, false);
   if (type === FileType.Socket) return new InheritedSocket(resources, stream, type, stream === 0);
   if (stream === 0 && (type === FileType.Pipe || (type && isTerminal(0)))) {
     return new InheritedInput(resources, stream, type, true);
