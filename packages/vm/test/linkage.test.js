@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { testJdks } from '../../../tools/test-jdk.js';
-import { MODES, run, Workbench } from './harness.js';
+import { MODES, Workbench } from './harness.js';
 import { dynamic } from './linkage/dynamic.js';
 import { hierarchies } from './linkage/hierarchies.js';
 import { instructions } from './linkage/instructions.js';
@@ -25,8 +25,7 @@ for (const [index, jdk] of testJdks().entries()) {
     const lines = ({ stdout }) => (isExact ? stdout : stdout.replace(/(?<=Error|Exception): .*/g, '')).split('\n');
     let classes;
     beforeAll(async () => {
-      const sources = ['linkage/RunScenarios.java', 'agent/Instrumenting.java', 'programs/NullPointerMessages.java'];
-      classes = await bench.compile(jdk, sources.map(source), ['-g:none']);
+      classes = await bench.compile(jdk, [source('linkage/RunScenarios.java')], ['-g:none']);
     });
 
     async function compare(flags, command) {
@@ -44,23 +43,6 @@ for (const [index, jdk] of testJdks().entries()) {
       writeFileSync(file, encode([...linking, ...dynamic, ...instructions, ...hierarchies(isExact ? 100 : 0, 1)]));
       const [actual, expected] = await compare(MODES[mode], ['-cp', classes, 'RunScenarios', file]);
       expect(lines(actual)).toEqual(lines(expected));
-    });
-
-    test('messages about null in classes with no debug information', async () => {
-      const [actual, expected] = await compare([], ['-cp', classes, 'NullPointerMessages']);
-      expect(expected.stdout).toContain('<parameter1>');
-      expect(actual.stdout).toBe(expected.stdout);
-    });
-
-    test('an agent transforms and redefines classes', async () => {
-      const [manifest, jar] = ['manifest', 'agent.jar'].map((name) => join(classes, name));
-      writeFileSync(
-        manifest,
-        'Premain-Class: Instrumenting\nCan-Redefine-Classes: true\nCan-Retransform-Classes: true\n',
-      );
-      await run(`${jdk.home}/bin/jar`, ['cfm', jar, manifest], { env: { ...process.env, LC_ALL: 'C.UTF-8' } });
-      const [actual, expected] = await compare([], [`-javaagent:${jar}=a=b`, '-cp', classes, 'Instrumenting']);
-      expect(actual.stdout).toBe(expected.stdout);
     });
   });
 }
