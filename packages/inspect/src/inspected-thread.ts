@@ -1,7 +1,15 @@
-import { FrameRecord, type JavaThread, LockEntry, Phase, ThreadStatus } from '@tazza/runtime';
+import { FrameRecord, type JavaThread, LockEntry, Phase, type Runtime, ThreadStatus } from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
-import type { Inspector } from './inspector.ts';
+import type { ObjectIds } from './object-ids.ts';
 import { StackFrame } from './stack-frame.ts';
+import type { Values } from './values.ts';
+
+/** What a thread uses of its inspector. */
+interface ThreadContext {
+  readonly vm: Runtime;
+  readonly ids: ObjectIds;
+  readonly values: Values;
+}
 
 export type ThreadState = 'new' | 'runnable' | 'blocked' | 'waiting' | 'parked' | 'sleeping' | 'terminated';
 
@@ -20,9 +28,9 @@ const STATES: Readonly<Record<number, ThreadState | undefined>> = {
 export class InspectedThread {
   /** That of the `Thread` object. */
   readonly id: number;
-  private readonly inspector: Inspector;
+  private readonly inspector: ThreadContext;
 
-  constructor(inspector: Inspector, id: number) {
+  constructor(inspector: ThreadContext, id: number) {
     this.inspector = inspector;
     this.id = id;
   }
@@ -54,7 +62,8 @@ export class InspectedThread {
   }
 
   get isVirtual(): boolean {
-    return this.inspector.objects.isA(this.id, 'java/lang/BaseVirtualThread');
+    const { vm, ids } = this.inspector;
+    return vm.library.isVirtualThread(ids.require(this.id));
   }
 
   /** The id of the object whose monitor it waits on or for, or 0. */
@@ -109,12 +118,9 @@ export class InspectedThread {
     return entries.filter((id) => id !== 0);
   }
 
-  /** From 21 on these fields are in an object of their own. */
   private field(name: string): number {
     const { vm, ids } = this.inspector;
-    const object = ids.require(this.id);
-    const hasHolder = vm.classes.boot('java/lang/Thread').fieldNamed('holder') !== undefined;
-    const holder = hasHolder ? vm.objects.get(object, 'holder') : object;
-    return holder === 0 ? 0 : vm.objects.get(holder, name);
+    const fields = vm.library.threadFields(ids.require(this.id));
+    return fields === 0 ? 0 : vm.objects.get(fields, name);
   }
 }

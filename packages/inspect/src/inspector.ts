@@ -38,6 +38,14 @@ export class Inspector {
     return new InspectedThread(this, this.ids.idOf(thread.object));
   }
 
+  /** The ids of the children of the `ThreadGroup` with that id. */
+  subgroupsOf(id: number): number[] {
+    const { vm, ids, objects } = this;
+    if (!objects.isA(id, 'java/lang/ThreadGroup'))
+      throw new InspectionError('wrong type', `${objects.classOf(id)} is no ThreadGroup`);
+    return vm.library.subgroupsOf(ids.require(id)).map((group) => ids.idOf(group));
+  }
+
   /** The ids of the `Module` objects that the VM knows. */
   modules(): number[] {
     const { vm, ids, objects } = this;

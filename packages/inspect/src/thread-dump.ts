@@ -34,16 +34,16 @@ class ThreadDump {
   }
 
   addThread(thread: JavaThread, withSynchronizers: boolean): void {
-    const { objects, scheduler } = this.vm;
+    const { objects, scheduler, library } = this.vm;
     const { object, address, phase } = thread;
-    const fields = (objects.classOf(object).fieldNamed('holder') && objects.get(object, 'holder')) || object;
+    const fields = library.threadFields(object);
     // A thread that the VM attaches is listed while its constructor runs.
-    const field = (name: string): number => (objects.classOf(fields).fieldNamed(name) ? objects.get(fields, name) : 0);
+    const field = (name: string): number => (fields === 0 ? 0 : objects.get(fields, name));
     const idle = phase === Phase.AwaitingReferences ? 'waiting on condition' : 'runnable';
     const [usual, state] = STATES.get(field('threadStatus')) ?? [idle, 'RUNNABLE'];
     const activity = phase === Phase.Notified ? 'in Object.wait()' : usual;
     const id = objects.getLong(object, 'tid');
-    // There is no thread of the system to name. The release that brought `holder` also changed how that is written.
+    // There is no thread of the system to name. HotSpot writes it in decimal where these fields are an object apart.
     const [mark, nid] = fields === object ? ['', `0x${id.toString(16)}`] : [` [${id}]`, id];
     const title = [
       `${this.nameOf(thread)} #${id}${mark}${field('daemon') ? ' daemon' : ''} prio=${field('priority')} os_prio=0`,

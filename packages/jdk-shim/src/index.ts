@@ -14,6 +14,8 @@ export {
   showSettings,
   shutDown,
 } from './launcher.ts';
+export { jdwpRelease } from './debugging.ts';
+export { JniLibrary } from './jni.ts';
 export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
 export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
 export { type PackedJdk, partFile } from './packed-jdk.ts';

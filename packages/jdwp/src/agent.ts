@@ -1,5 +1,6 @@
 import { Debugger, type Inspector } from '@tazza/inspect';
-import { type Connection, Session, type Target } from './session.ts';
+import { Session } from './session.ts';
+import { type Attachment, checkTarget, type Connection, type Target } from './target.ts';
 
 /** A VM's end of JDWP. It serves one debugger at a time, over any transport. */
 export class JdwpAgent {
@@ -9,6 +10,7 @@ export class JdwpAgent {
 
   /** Make it before the program starts: from then on compiled code keeps the variables that a debugger may want. */
   constructor(inspector: Inspector, target: Target) {
+    checkTarget(target);
     this.debugger = new Debugger(inspector, (hits) => this.session?.events.report(hits));
     this.target = target;
   }
@@ -17,7 +19,10 @@ export class JdwpAgent {
     return this.session?.isEnded === false;
   }
 
-  attach(connection: Connection): Pick<Session, 'receive' | 'drained' | 'end'> {
+  /** For a debugger that has shaken hands. Give its commands to what this returns. */
+  attach(connection: Connection): Attachment {
+    if (typeof connection?.send !== 'function' || typeof connection.close !== 'function')
+      throw new TypeError('connection must be an object with the functions send and close');
     if (this.isAttached) throw new Error('a debugger is already attached');
     return (this.session = new Session(this.debugger, this.target, connection));
   }

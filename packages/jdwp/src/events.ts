@@ -1,9 +1,17 @@
-import type { DebugEvent, Hit, InspectedThread, Request, RequestSpec } from '@tazza/inspect';
+import type { DebugEvent, Debugger, Hit, InspectedThread, Request, RequestSpec } from '@tazza/inspect';
 import { EventKind, JdwpError, SuspendPolicy } from './constants.ts';
 import { Modifiers } from './modifiers.ts';
 import type { Reader } from './reader.ts';
-import type { Session } from './session.ts';
+import type { Threads } from './threads.ts';
 import { signatureOf, type Writer } from './writer.ts';
+
+/** What events use of a debugger's session. */
+export interface EventSink {
+  readonly debugger: Debugger;
+  readonly threads: Threads;
+  writer(): Writer;
+  sendEvents(data: Uint8Array): void;
+}
 
 interface EventRequest {
   readonly id: number;
@@ -67,12 +75,12 @@ function writeEvent(out: Writer, kind: number, event: DebugEvent): void {
 
 /** A debugger's requests for events, and the composite events that answer them. */
 export class Events {
-  private readonly session: Session;
+  private readonly session: EventSink;
   private readonly byId = new Map<number, EventRequest>();
   private readonly byRequest = new WeakMap<Request, EventRequest>();
   private lastId = 1;
 
-  constructor(session: Session) {
+  constructor(session: EventSink) {
     this.session = session;
   }
 
@@ -80,7 +88,7 @@ export class Events {
   set(input: Reader): number {
     const [kind, policy] = [input.byte(), input.byte()];
     if (policy > SuspendPolicy.ALL) throw new JdwpError('ILLEGAL_ARGUMENT');
-    const modifiers = new Modifiers(this.session, input);
+    const modifiers = new Modifiers(this.session.debugger.inspector, input);
     const spec = specOf(kind, modifiers);
     const id = ++this.lastId;
     const accept = (event: DebugEvent): boolean => {

@@ -1,8 +1,7 @@
 // The modifiers of `EventRequest.Set`, which choose among events.
-import type { DebugEvent, Field, InspectedThread, JavaClass, Location, RequestSpec } from '@tazza/inspect';
+import type { DebugEvent, Field, InspectedThread, Inspector, JavaClass, Location, RequestSpec } from '@tazza/inspect';
 import { JdwpError } from './constants.ts';
 import type { Reader } from './reader.ts';
-import type { Session } from './session.ts';
 
 type StepSpec = Extract<RequestSpec, { kind: 'step' }>;
 
@@ -40,10 +39,10 @@ export class Modifiers {
   step: Omit<StepSpec, 'kind'> | undefined;
   /** Set once a count has run out. */
   isSpent = false;
-  private readonly session: Session;
+  private readonly inspector: Inspector;
 
-  constructor(session: Session, input: Reader) {
-    this.session = session;
+  constructor(inspector: Inspector, input: Reader) {
+    this.inspector = inspector;
     input.list(() => this.read(input));
   }
 
@@ -97,7 +96,7 @@ export class Modifiers {
 
   /** A test for subtypes of a class, which may be unloaded while the request stands. */
   private weakly(wanted: JavaClass): (type: JavaClass) => boolean {
-    const { ids, objects } = this.session.inspector;
+    const { ids, objects } = this.inspector;
     const mirror = objects.mirrorOf(wanted);
     return (type) => ids.addressOf(mirror) !== 0 && type.isSubtypeOf(wanted);
   }
@@ -128,7 +127,7 @@ export class Modifiers {
   }
 
   private exceptionOnly(type: JavaClass | undefined, caught: boolean, uncaught: boolean): void {
-    const { objects } = this.session.inspector;
+    const { objects } = this.inspector;
     const isWanted = type && this.weakly(type);
     this.filters.push(
       (event) =>

@@ -45,6 +45,8 @@ function parseAddress(address: string): { host: string; port: number } {
 
 /** @throws JdwpStartError with HotSpot's words, where it has any */
 export function parseJdwpOptions(text: string): JdwpOptions {
+  if (typeof text !== 'string')
+    throw new TypeError("the options must be a string, such as 'transport=dt_socket,server=y'");
   const refuse = (problem: string): never => {
     throw new JdwpStartError(`ERROR: JDWP ${problem}: -agentlib:jdwp=${text}`);
   };

@@ -32,6 +32,7 @@ export class PacketParser {
 
   /** @throws ProtocolError if these bytes are not the rest of the handshake */
   add(bytes: Uint8Array): void {
+    if (!(bytes instanceof Uint8Array)) throw new TypeError('bytes must be a Uint8Array');
     let at = 0;
     for (; at < bytes.length && !this.hasShakenHands; at++, this.shaken++) {
       if (bytes[at] !== HANDSHAKE[this.shaken]) throw new ProtocolError('handshake failed - expected JDWP-Handshake');

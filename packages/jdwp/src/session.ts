@@ -1,47 +1,25 @@
 import { type Debugger, InspectionError, type Inspector } from '@tazza/inspect';
+import type { CommandContext } from './commands/command.ts';
 import { COMMAND_SETS } from './commands/index.ts';
 import { ErrorCode, JdwpError, REFUSALS } from './constants.ts';
-import { Events } from './events.ts';
+import { type EventSink, Events } from './events.ts';
 import { type CommandPacket, commandPacket, replyPacket } from './packets.ts';
 import { Reader } from './reader.ts';
+import type { Attachment, Connection, Target } from './target.ts';
 import { Threads } from './threads.ts';
 import { Writer } from './writer.ts';
-
-/** What a debugger is told of the VM, beyond what can be inspected. */
-export interface Target {
-  /** 25 for JDK 25.0.2. */
-  readonly feature: number;
-  readonly version: string;
-  readonly workingDirectory: string;
-  readonly classPath: readonly string[];
-  /** Whether virtual threads are listed with the others. */
-  readonly listsVirtualThreads: boolean;
-  /** Prints a line on standard error. */
-  warn(line: string): void;
-}
-
-/** The way to a debugger that has shaken hands. */
-export interface Connection {
-  /** Returns false if the debugger is falling behind. Call {@link Session.drained} once it has caught up. */
-  send(packet: Uint8Array): boolean;
-  close(): void;
-}
-
-/** Answers a command. One that returns a promise is answered when that settles. */
-export type Command = (input: Reader, out: Writer, session: Session) => unknown;
 
 const EVENT_COMMAND = { commandSet: 64, command: 100 };
 /** The program is paused while more events than this are held back. */
 const MOST_HELD_EVENTS = 1000;
 
 /** One debugger's time with a VM. */
-export class Session {
+export class Session implements Attachment, CommandContext, EventSink {
   readonly debugger: Debugger;
   readonly inspector: Inspector;
   readonly target: Target;
   readonly threads: Threads;
-  readonly events = new Events(this);
-  /** The objects for which collection is disabled. */
+  readonly events: Events = new Events(this);
   readonly kept = new Set<number>();
   isEnded = false;
   /** Set once the VM has halted. It is called when the debugger has seen enough. */
@@ -84,7 +62,6 @@ export class Session {
     this.throttle();
   }
 
-  /** Undoes all that the debugger has asked for, so that the program runs on. */
   end(): void {
     if (this.isEnded) return;
     this.isEnded = true;
@@ -103,7 +80,6 @@ export class Session {
     this.end();
   }
 
-  /** `VirtualMachine.Resume` */
   resume(): void {
     this.threads.resume();
     this.letDie?.();
@@ -113,7 +89,6 @@ export class Session {
     if (this.letDie) throw new JdwpError('VM_DEAD');
   }
 
-  /** For a command that must be answered before it takes effect. */
   whenAnswered(effect: () => void): void {
     this.afterReply = effect;
   }

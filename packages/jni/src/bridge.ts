@@ -4,11 +4,11 @@ import { reportCrashes } from './crashes.ts';
 import { textAt } from './env/arguments.ts';
 import { foreignNative } from './foreign/index.ts';
 import { provideLibjvm } from './libjvm.ts';
-import { placesOf, resultPlace } from './machine/lane.ts';
+import { placesOf, resultPlace } from './machine/coroutine.ts';
 import { CONTROL, Control } from './machine/layout.ts';
 import type { ProcessMemory } from './machine/process-memory.ts';
 import { symbolsOf } from './native-method.ts';
-import type { BridgeOptions } from './options.ts';
+import { type BridgeOptions, checkOptions } from './options.ts';
 import { OpenFlag } from './platform.ts';
 import type { Route } from './routes.ts';
 import { Session } from './session.ts';
@@ -36,6 +36,7 @@ export class Bridge {
 
   /** Throws `UnsatisfiedLinkError` if another VM has one. */
   constructor(vm: Runtime, options: BridgeOptions) {
+    checkOptions(options);
     this.vm = vm;
     this.session = new Session(vm, options);
     this.memory = this.session.memory;
@@ -99,20 +100,20 @@ export class Bridge {
 
   /** Gives the method's body, or else says where it has looked, if anywhere. */
   *link(method: Method): Task<Native | string> {
-    const { vm, session } = this;
+    const { session } = this;
     const { holder, name, descriptor } = method;
     const own = foreignNative(method);
     if (own) return own;
     const symbols = symbolsOf(holder.name, name, descriptor);
-    const findNative = vm.method('java/lang/ClassLoader', 'findNative');
+    const { library } = session.options;
+    const loaded = (): Library[] => this.libraries.filter(({ loader }) => loader === holder.loader);
     for (const symbol of symbols) {
-      // From release 24 on, the library is also told whose method it is, to check that its module has native access.
-      const text = vm.strings.create(symbol);
-      const rest = findNative.parameters.length === 2 ? [text] : [holder.mirror, text, vm.strings.create(name)];
-      const address = yield* vm.call<bigint>(findNative, holder.loader.object, ...rest);
+      const address = library
+        ? yield* library.findNative(method, symbol)
+        : loaded().reduce((found, { handle }) => found || this.find(BigInt(handle), symbol), 0n);
       if (address !== 0n) return session.nativeAt(method, Number(address));
     }
-    const paths = this.libraries.filter(({ loader }) => loader === holder.loader).map(({ path }) => path);
+    const paths = loaded().map(({ path }) => path);
     return paths.length === 0 ? '' : `there is no ${symbols.join(' or ')} in ${paths.join(', ')}`;
   }
 
@@ -121,14 +122,14 @@ export class Bridge {
    * closed, so that they forget this VM, unless they may have threads of their own.
    */
   dispose(): void {
-    const { machine, memory, platform, environments, routes, spareFibers } = this.session;
-    const isIdle = [...environments.values()].every(({ lane }) => lane === undefined);
-    const fibers = spareFibers.splice(0);
-    for (const env of environments.values()) {
-      if (env.lane) continue;
+    const { machine, memory, platform, environments, routes } = this.session;
+    const isIdle = environments.all.every(({ coroutine }) => coroutine === undefined);
+    const fibers = this.session.fibers.spare.splice(0);
+    for (const env of environments.all) {
+      if (env.coroutine) continue;
       if (env.fiber) fibers.push(env.fiber);
       env.fiber = undefined;
-      this.session.forget(env);
+      environments.forget(env);
     }
     // As a thread ends it runs the destructors of libraries, which must still be there.
     const mayClose = fibers.reduce(
@@ -157,7 +158,7 @@ export class Bridge {
     const getProperty = vm.method('java/lang/System', 'getProperty', '(Ljava/lang/String;)Ljava/lang/String;');
     const encoding = vm.strings.readOptional(yield* vm.call(getProperty, vm.strings.create('sun.jnu.encoding')));
     yield* this.withText(encoding ?? 'UTF-8', (text) =>
-      this.call(session.routes.newRoute(), initialize, vm.area.bootLoader, session.env.address, text),
+      this.call(session.routes.newRoute(), initialize, vm.area.bootLoader, session.environments.current.address, text),
     );
     this.hasLibjava = true;
   }
@@ -176,12 +177,12 @@ export class Bridge {
   /** Calls a function whose arguments and result are pointers or integers, and throws what it leaves pending. */
   private *call(route: Route, address: number, loader: LoaderData | undefined, ...args: number[]): Task<number> {
     const { session } = this;
-    const { env } = session;
-    const lane = env.enter(route, loader);
-    lane.prepare(address);
-    placesOf(args.map(() => 'P')).forEach((place, i) => lane.write(place, 'P', args[i]));
-    const outcome = session.run(env, lane, (): Value => {
-      const result = lane.read(resultPlace('P'), 'P');
+    const env = session.environments.current;
+    const coroutine = env.enter(route, loader);
+    coroutine.prepare(address);
+    placesOf(args.map(() => 'P')).forEach((place, i) => coroutine.write(place, 'P', args[i]));
+    const outcome = session.dispatcher.run(env, coroutine, (): Value => {
+      const result = coroutine.read(resultPlace('P'), 'P');
       env.leaveThrowing();
       return result;
     });

@@ -26,7 +26,7 @@ export function reportCrashes(session: Session): void {
   const report = (env: Environment, { frame }: { frame: number }): never => {
     throw new Misuse(describe(env, frame));
   };
-  const entry = session.addEntry({ name: 'native code', kind: 'crash', function: ['V', report] });
+  const entry = session.entries.add({ name: 'native code', kind: 'crash', function: ['V', report] });
   memory.setPointer(CONTROL + Control.crashEntry, entry);
   if (!machine.isFirst) return;
   for (const signal of Object.keys(SIGNALS).map(Number)) {

@@ -1,5 +1,13 @@
+// Native libraries for one VM.
 export { Bridge } from './bridge.ts';
 export { FOREIGN_NATIVES } from './foreign/index.ts';
-export { MappingGuard } from './machine/mapping-guard.ts';
-export type { BridgeOptions, Mode } from './options.ts';
+
+// What a bridge is given.
+export type { ClassLibrary } from './class-library.ts';
+export type { MappedRange } from './machine/process-memory.ts';
+export type { Mode } from './mode.ts';
+export type { BridgeOptions, Descriptors } from './options.ts';
 export type { Platform } from './platform.ts';
+
+// Mapped files that are cut short. It needs no bridge.
+export { MappingGuard } from './machine/mapping-guard.ts';

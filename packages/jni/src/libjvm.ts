@@ -15,8 +15,8 @@ const FROM_LIBC = { jio_vsnprintf: 'vsnprintf', jio_vfprintf: 'vfprintf' };
  * `libjava.so` has helpers that the other libraries use. It cannot be loaded without every function that it imports for
  * its native methods, which never run here.
  */
-function importsOfLibjava({ platform, options }: Session): string[] {
-  const file = platform.readFile(`${options.jdk.home}/lib/libjava.so`);
+function importsOfLibjava({ platform, options: { library } }: Session): string[] {
+  const file = library && platform.readFile(`${library.home}/lib/libjava.so`);
   return new TextDecoder('latin1').decode(file).match(/(?<=\0)JVM_\w+(?=\0)/g) ?? [];
 }
 
@@ -30,7 +30,7 @@ export function provideLibjvm(session: Session): void {
   for (const name of new Set([...exported, ...importsOfLibjava(session)])) {
     symbols.set(
       name,
-      session.addEntry({ name, kind: 'invocation', function: INVOCATION_FUNCTIONS[name] ?? ['V', refuse] }),
+      session.entries.add({ name, kind: 'invocation', function: INVOCATION_FUNCTIONS[name] ?? ['V', refuse] }),
     );
   }
   // An earlier VM has left it, and gave its entries the same numbers.

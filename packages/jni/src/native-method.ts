@@ -1,10 +1,19 @@
 import type { Method } from '@tazza/loader';
 import type { Native, Runtime, Value } from '@tazza/runtime';
+import type { Dispatcher } from './dispatcher.ts';
 import type { Environment } from './env/environment.ts';
+import type { Environments } from './env/environments.ts';
 import { letterOf } from './env/functions.ts';
 import { RefType } from './env/references.ts';
-import { type Lane, placesOf, resultPlace, stackBytesOf } from './machine/lane.ts';
-import type { Session } from './session.ts';
+import type { Shared } from './env/shared.ts';
+import { type Coroutine, placesOf, resultPlace, stackBytesOf } from './machine/coroutine.ts';
+import type { Routes } from './routes.ts';
+
+interface Caller extends Shared {
+  readonly routes: Routes;
+  readonly environments: Environments;
+  readonly dispatcher: Dispatcher;
+}
 
 /** JNI Specification, chapter 2: "Resolving Native Method Names". */
 function mangle(text: string): string {
@@ -22,7 +31,7 @@ export function symbolsOf(className: string, name: string, descriptor: string): 
 }
 
 /** Under `-Xcheck:jni`. Gives the problem, if there is one. */
-function checkResult({ vm, references }: Session, method: Method, reference: number): string | undefined {
+function checkResult({ vm, references }: Shared, method: Method, reference: number): string | undefined {
   if (reference !== 0 && references.typeOf(reference) === RefType.Invalid) return 'Bad global or local ref returned';
   const object = references.get(reference);
   const type = vm.classes.findLoaded(method.holder.loader, method.returnType.replace(/^L(.*);$/, '$1'));
@@ -32,8 +41,8 @@ function checkResult({ vm, references }: Session, method: Method, reference: num
 }
 
 /** The body of a method that is the C function at that address. */
-export function nativeMethod(session: Session, method: Method, address: number): Native {
-  const { references, isChecked } = session;
+export function nativeMethod(session: Caller, method: Method, address: number): Native {
+  const { references, isChecked, environments, dispatcher } = session;
   const { holder, isStatic } = method;
   const { loader } = holder;
   const route = session.routes.of(address);
@@ -44,8 +53,8 @@ export function nativeMethod(session: Session, method: Method, address: number):
   const result = letterOf(method.returnType);
   const place = resultPlace(result);
 
-  const finish = (env: Environment, lane: Lane): Value => {
-    let value = lane.read(place, result === 'L' ? 'P' : result);
+  const finish = (env: Environment, coroutine: Coroutine): Value => {
+    let value = coroutine.read(place, result === 'L' ? 'P' : result);
     if (result === 'L') {
       const problem = isChecked && env.exception.object === 0 && checkResult(session, method, value as number);
       if (problem) session.reports.fail(`${problem} from ${method}`);
@@ -55,13 +64,13 @@ export function nativeMethod(session: Session, method: Method, address: number):
     return value;
   };
 
-  const begin = (env: Environment, lane: Lane, args: readonly Value[]): void => {
+  const begin = (env: Environment, coroutine: Coroutine, args: readonly Value[]): void => {
     let count = 0;
-    lane.prepare(address, stackBytes);
-    lane.setRegister(envPlace, env.address);
-    if (classPlace !== undefined) lane.setRegister(classPlace, references.upcoming(count++));
+    coroutine.prepare(address, stackBytes);
+    coroutine.setRegister(envPlace, env.address);
+    if (classPlace !== undefined) coroutine.setRegister(classPlace, references.upcoming(count++));
     for (let i = 0; i < types.length; i++) {
-      lane.write(places[i], types[i], types[i] === 'L' && args[i] !== 0 ? references.upcoming(count++) : args[i]);
+      coroutine.write(places[i], types[i], types[i] === 'L' && args[i] !== 0 ? references.upcoming(count++) : args[i]);
     }
   };
 
@@ -72,20 +81,20 @@ export function nativeMethod(session: Session, method: Method, address: number):
   };
 
   return (_: Runtime, ...args: Value[]) => {
-    const { env } = session;
+    const env = environments.current;
     const { fiber } = env;
-    if (fiber === undefined || env.lane !== undefined || isChecked) {
-      const lane = env.enter(route, loader);
-      begin(env, lane, args);
+    if (fiber === undefined || env.coroutine !== undefined || isChecked) {
+      const coroutine = env.enter(route, loader);
+      begin(env, coroutine, args);
       addLocals(env, args);
-      return session.run(env, lane, finish);
+      return dispatcher.run(env, coroutine, finish);
     }
     // Nothing in the VM changes until this returns. So the call need not be recorded unless C asks for something.
     begin(env, fiber, args);
-    const hasAnswered = session.resume(fiber, route);
+    const hasAnswered = dispatcher.resume(fiber, route);
     if (hasAnswered && fiber.hasReturned && result !== 'L') return fiber.read(place, result);
     env.enter(route, loader);
     addLocals(env, args);
-    return session.converse(env, fiber, hasAnswered, finish);
+    return dispatcher.serve(env, fiber, hasAnswered, finish);
   };
 }

@@ -1,29 +1,39 @@
-import type { Field, Method, Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { ClassLibrary } from './class-library.ts';
 import type { MappedRange } from './machine/process-memory.ts';
+import { type Mode, MODES } from './mode.ts';
 import type { Platform } from './platform.ts';
 
-/** Where C runs: on the VM's own thread, on a thread for each Java thread, or on the first until it might hold that up. */
-export type Mode = 'direct' | 'thread' | 'auto';
+/** Between the numbers in `FileDescriptor`s and those of the system. */
+export interface Descriptors {
+  toSystem(fd: number): number;
+  fromSystem(fd: number): number;
+}
 
 export interface BridgeOptions {
   readonly platform: Platform;
-  readonly mode: Mode;
+  /** `auto` unless given. */
+  readonly mode?: Mode;
   /** `-Xcheck:jni` */
-  readonly isChecked: boolean;
+  readonly isChecked?: boolean;
   /** `-XX:+Deterministic` */
   readonly isDeterministic?: boolean;
-  /** The JDK whose own libraries may be loaded. `feature` is its release. */
-  readonly jdk: { readonly home: string; readonly feature: number };
+  /** Without one, native methods are sought in the libraries that the bridge has initialized for their loader. */
+  readonly library?: ClassLibrary;
   /** The files that are mapped into linear memory at present. */
-  readonly mappedFiles: readonly MappedRange[];
-  /** Takes the reports of misuse. */
-  print(text: string): void;
-  /** Makes a `java.lang.reflect.Method` or `Constructor`. */
-  reflectMethod(vm: Runtime, method: Method): Task<number>;
-  reflectField(vm: Runtime, field: Field): Task<number>;
-  /** Between the numbers in `FileDescriptor`s and those of the system, if they differ. */
-  readonly descriptors?: { toSystem(vm: Runtime, fd: number): number; fromSystem(vm: Runtime, fd: number): number };
-  /** Gives the running thread a `Thread`. A null group stands for the main one. */
-  attachThread(group: number, name: string | undefined, isDaemon: boolean): Task;
+  readonly mappedFiles?: readonly MappedRange[];
+  /** If the VM numbers its files in its own way. */
+  readonly descriptors?: Descriptors;
+  /** Takes the reports of misuse, which go to the console otherwise. */
+  readonly print?: (text: string) => void;
+}
+
+export function checkOptions(options: BridgeOptions): void {
+  if (typeof options?.platform?.libc !== 'function')
+    throw new TypeError('options.platform must be a Platform, such as koffiPlatform() of @tazza/jni/node gives');
+  const { mode, print, library } = options;
+  if (mode !== undefined && !MODES.includes(mode))
+    throw new TypeError(`options.mode must be one of ${MODES.join(', ')}`);
+  if (print !== undefined && typeof print !== 'function') throw new TypeError('options.print must be a function');
+  if (library !== undefined && typeof library?.findNative !== 'function')
+    throw new TypeError('options.library must be a ClassLibrary');
 }

@@ -1,6 +1,6 @@
 // Decides which functions are tried on the VM's own thread, by what their libraries import and how they have behaved.
 import type { ProcessMemory } from './machine/process-memory.ts';
-import type { Mode } from './options.ts';
+import type { Mode } from './mode.ts';
 import { OpenFlag, type Platform } from './platform.ts';
 
 const THREAD_FUNCTIONS =
@@ -11,9 +11,9 @@ const THREAD_FUNCTIONS =
 const STARTS_THREADS = new RegExp(`\\0((${THREAD_FUNCTIONS.join('|')})\\0|_ZNSt(3__1)?6thread)`);
 /** Go's runtime, and others that signal their threads or run on small stacks, must have the threads that they think. */
 const MANAGES_THREADS = /\0(_cgo_topofstack|pthread_kill|makecontext)\0/;
-/** An eviction costs about as much as this many calls on a thread. */
-const EVICTION_COST = 16;
-/** A function that is evicted more often than that then runs on its thread so many times. */
+/** A migration costs about as much as this many calls on a thread. */
+const MIGRATION_COST = 16;
+/** A function that migrates more often than that then runs on its thread so many times. */
 const RUNS_ON_THREAD = 512;
 
 /** Everything links to some of these, so what they import says nothing. */
@@ -34,21 +34,21 @@ interface Traits {
 export class Route {
   /** False if the VM must never hold its own thread for it. */
   mayBeAwaited: boolean;
-  /** At or below 0, how many more times it runs on its thread. Above, how often it has run since an eviction. */
+  /** At or below 0, how many more times it runs on its thread. Above, how often it has run since a migration. */
   private runs: number;
 
   constructor({ startsThreads, needsOwnThread }: Traits) {
     this.mayBeAwaited = !startsThreads;
-    this.runs = needsOwnThread ? -Infinity : EVICTION_COST;
+    this.runs = needsOwnThread ? -Infinity : MIGRATION_COST;
   }
 
   /** Call once each time that it is to run. */
   takesVmThread(): boolean {
-    return this.runs > EVICTION_COST || ++this.runs > 0;
+    return this.runs > MIGRATION_COST || ++this.runs > 0;
   }
 
-  noteEviction(): void {
-    this.runs = this.runs > EVICTION_COST ? 0 : -RUNS_ON_THREAD;
+  noteMigration(): void {
+    this.runs = this.runs > MIGRATION_COST ? 0 : -RUNS_ON_THREAD;
   }
 }
 

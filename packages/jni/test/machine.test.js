@@ -9,7 +9,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Words } from '../src/env/arguments.ts';
 import { writeSharedObject } from '../src/machine/elf.ts';
-import { placesOf, resultPlace, stackBytesOf } from '../src/machine/lane.ts';
+import { placesOf, resultPlace, stackBytesOf } from '../src/machine/coroutine.ts';
 import { FiberOutcome } from '../src/machine/layout.ts';
 import { Machine } from '../src/machine/machine.ts';
 import { ProcessMemory } from '../src/machine/process-memory.ts';
@@ -31,10 +31,10 @@ const memory = new ProcessMemory(vm, platform, []);
 const machine = new Machine(platform, memory, 'auto', () => expect.unreachable());
 afterAll(() => machine.close());
 
-function begin(lane, address, types, values) {
+function begin(coroutine, address, types, values) {
   const places = placesOf(types);
-  lane.prepare(address, stackBytesOf(places));
-  places.forEach((place, i) => lane.write(place, types[i], values[i]));
+  coroutine.prepare(address, stackBytesOf(places));
+  places.forEach((place, i) => coroutine.write(place, types[i], values[i]));
 }
 
 test('what was at a raw address before the bridge is there for C, and stays the same memory', () => {
@@ -51,11 +51,11 @@ test('a second VM is refused', () => {
 });
 
 describe.each([
-  ...(machine.canLend ? [["on the VM's thread", (lane) => machine.lend(lane) !== FiberOutcome.StillRuns]] : []),
-  ['on its own thread', (lane) => machine.resume(lane)],
+  ...(machine.canLend ? [["on the VM's thread", (coroutine) => machine.lend(coroutine) !== FiberOutcome.StillRuns]] : []),
+  ['on its own thread', (coroutine) => machine.resume(coroutine)],
 ])('a fiber %s', (_, resume) => {
-  const lane = machine.newFiber();
-  const turn = (lane) => resume(lane) || !lane.unwatch() || new Promise((resolve) => (lane.onRing = resolve));
+  const coroutine = machine.newFiber();
+  const turn = (coroutine) => resume(coroutine) || !coroutine.unwatch() || new Promise((resolve) => (coroutine.onRing = resolve));
 
   test('passes any mix of arguments to a variadic function', async () => {
     const argument = fc.oneof(
@@ -67,8 +67,8 @@ describe.each([
     const property = fc.asyncProperty(fc.array(argument, { maxLength: 30, size: 'max' }), async (args) => {
       const column = (index) => args.map((row) => row[index]);
       memory.buffer(format, 200).set(new TextEncoder().encode(`${column(1).join()}\0`));
-      begin(lane, symbol('sprintf'), ['P', 'P', ...column(0)], [output, format, ...column(2)]);
-      await turn(lane);
+      begin(coroutine, symbol('sprintf'), ['P', 'P', ...column(0)], [output, format, ...column(2)]);
+      await turn(coroutine);
       expect(new TextDecoder().decode(memory.cString(output))).toBe(column(2).join());
     });
     await fc.assert(property, { seed: 1 });
@@ -77,25 +77,25 @@ describe.each([
   test('serves entries, and makes calls while C waits in one', async () => {
     const values = memory.allocate(4 * 5);
     [3, -9, 1, -4, 7].forEach((value, i) => memory.setInt32(values + 4 * i, value));
-    begin(lane, symbol('qsort'), [...'PPPP'], [values, 5, 4, machine.entry(1000)]);
-    for (await turn(lane); !lane.hasReturned; await turn(lane)) {
-      expect(lane.event).toBe(1000);
-      const args = new Words(memory, lane.frame);
+    begin(coroutine, symbol('qsort'), [...'PPPP'], [values, 5, 4, machine.entry(1000)]);
+    for (await turn(coroutine); !coroutine.hasReturned; await turn(coroutine)) {
+      expect(coroutine.event).toBe(1000);
+      const args = new Words(memory, coroutine.frame);
       const sizes = [];
       for (const address of [args.pointer(), args.pointer()]) {
-        begin(lane, symbol('abs'), ['I'], [memory.int32(address)]);
-        await turn(lane);
-        sizes.push(lane.read(resultPlace('I'), 'I'));
+        begin(coroutine, symbol('abs'), ['I'], [memory.int32(address)]);
+        await turn(coroutine);
+        sizes.push(coroutine.read(resultPlace('I'), 'I'));
       }
-      lane.answer('I', sizes[0] - sizes[1]);
+      coroutine.answer('I', sizes[0] - sizes[1]);
     }
     expect([0, 1, 2, 3, 4].map((i) => memory.int32(values + 4 * i))).toEqual([1, 3, -4, 7, -9]);
   });
 
   test('keeps errno', async () => {
-    begin(lane, symbol('close'), ['I'], [-1]);
-    await turn(lane);
-    expect([lane.read(resultPlace('I'), 'I'), lane.errno]).toEqual([-1, 9]);
+    begin(coroutine, symbol('close'), ['I'], [-1]);
+    await turn(coroutine);
+    expect([coroutine.read(resultPlace('I'), 'I'), coroutine.errno]).toEqual([-1, 9]);
   });
 });
 

@@ -39,7 +39,7 @@ const PAUSES = 600;
 /** Pauses that come faster than this get no samples of their own. */
 const SAMPLE_GAP = 100;
 /** Between two mapped pauses the program runs this many times as long as the mapping took. */
-const MAPPING_PATIENCE = 10;
+const MAPPING_GAP_FACTOR = 10;
 
 /** Records pauses, and the memory around them, from now until {@link stop}. */
 export class MemoryLog {
@@ -132,6 +132,6 @@ export class MemoryLog {
     if (!before) return;
     this.before = undefined;
     this.lastMappedPause = { pause, before: before.map, after: viewHeapMap(this.inspector) };
-    this.nextMapped = performance.now() + 2 * before.cost * MAPPING_PATIENCE;
+    this.nextMapped = performance.now() + 2 * before.cost * MAPPING_GAP_FACTOR;
   }
 }

@@ -1,8 +1,8 @@
 import type { InspectedThread, Invocation, Method } from '@tazza/inspect';
 import { JdwpError } from '../constants.ts';
 import type { Reader } from '../reader.ts';
-import type { Command, Session } from '../session.ts';
 import type { Writer } from '../writer.ts';
+import type { Command, CommandContext } from './command.ts';
 
 const InvokeOptions = { SINGLE_THREADED: 1, NONVIRTUAL: 2 } as const;
 
@@ -10,7 +10,7 @@ const InvokeOptions = { SINGLE_THREADED: 1, NONVIRTUAL: 2 } as const;
 export function invoke(
   input: Reader,
   out: Writer,
-  session: Session,
+  session: CommandContext,
   thread: InspectedThread,
   call: Omit<Invocation, 'args'>,
 ): Promise<void> {

@@ -1,6 +1,6 @@
 import { EventKind } from '../constants.ts';
-import type { Command } from '../session.ts';
 import { arrayType, classType, interfaceType } from './class-type.ts';
+import type { Command } from './command.ts';
 import { method } from './method.ts';
 import { arrayReference, classLoader, classObject, moduleReference, objectReference, string } from './objects.ts';
 import { referenceType } from './reference-type.ts';

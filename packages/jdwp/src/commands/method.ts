@@ -1,7 +1,7 @@
 import { type Method, variablesOf } from '@tazza/inspect';
 import { JdwpError } from '../constants.ts';
 import type { Reader } from '../reader.ts';
-import type { Command } from '../session.ts';
+import type { Command } from './command.ts';
 
 function readMethod(input: Reader): Method {
   input.type();

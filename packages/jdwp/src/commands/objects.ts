@@ -1,8 +1,8 @@
 import type { Inspector } from '@tazza/inspect';
 import { JdwpError } from '../constants.ts';
 import type { Reader } from '../reader.ts';
-import type { Command } from '../session.ts';
 import { invoke } from './class-type.ts';
+import type { Command } from './command.ts';
 import { readLimit, referenceIn, textIn } from './common.ts';
 
 export const objectReference: Record<number, Command> = {

@@ -1,7 +1,7 @@
 import { type Field, type JavaClass, type Method, modifiersOf, statusOf } from '@tazza/inspect';
 import { JdwpError } from '../constants.ts';
-import type { Command } from '../session.ts';
 import { signatureOf } from '../writer.ts';
+import type { Command } from './command.ts';
 import { preparedClasses, readLimit } from './common.ts';
 
 const ACC_SYNTHETIC = 0x1000;

@@ -1,7 +1,7 @@
 import type { InspectedThread, Inspector, StackFrame, ThreadState } from '@tazza/inspect';
 import { JdwpError } from '../constants.ts';
 import type { Reader } from '../reader.ts';
-import type { Command, Session } from '../session.ts';
+import type { Command, CommandContext } from './command.ts';
 import { referenceIn, textIn } from './common.ts';
 
 const GROUP = 'java/lang/ThreadGroup';
@@ -16,7 +16,7 @@ const THREAD_STATUS: Readonly<Record<ThreadState, number>> = {
   parked: 4,
 };
 
-export function listedThreads({ inspector, target }: Session): InspectedThread[] {
+export function listedThreads({ inspector, target }: CommandContext): InspectedThread[] {
   return inspector.threads().filter(({ isVirtual }) => target.listsVirtualThreads || !isVirtual);
 }
 
@@ -24,17 +24,7 @@ export function parentOf(inspector: Inspector, group: number): number {
   return referenceIn(inspector, group, GROUP, 'parent');
 }
 
-/** From 21 on a group holds most of its subgroups weakly. */
-function subgroupsOf(inspector: Inspector, group: number): number[] {
-  const listed = (field: string): number[] => {
-    const array = referenceIn(inspector, group, GROUP, field);
-    return array === 0 ? [] : inspector.objects.elements(array).flatMap((value) => ('id' in value && value.id) || []);
-  };
-  const weak = listed('weaks').map((id) => referenceIn(inspector, id, 'java/lang/ref/Reference', 'referent'));
-  return [...new Set([...listed('groups'), ...weak])].filter((id) => id !== 0);
-}
-
-function readSuspended(input: Reader, { threads }: Session): InspectedThread {
+function readSuspended(input: Reader, { threads }: CommandContext): InspectedThread {
   return threads.requireSuspended(input.thread());
 }
 
@@ -72,8 +62,7 @@ export const threadReference: Record<number, Command> = {
   },
   9: function CurrentContendedMonitor(input, out, session) {
     const thread = readSuspended(input, session);
-    // Before 23 it may also be the monitor on which the thread waits.
-    out.taggedObject(thread.isInWaitSet && session.target.feature >= 23 ? 0 : thread.blocker);
+    out.taggedObject(thread.isInWaitSet && !session.target.isWaitContention ? 0 : thread.blocker);
   },
   10: function Stop(input, _, session) {
     session.debugger.interventions.throwIn(input.thread(), input.object());
@@ -105,12 +94,12 @@ export const threadGroup: Record<number, Command> = {
   3: function Children(input, out, { inspector }) {
     const id = input.instanceOf(GROUP, 'INVALID_THREAD_GROUP');
     const threads = inspector.threads().filter(({ group, isVirtual }) => group === id && !isVirtual);
-    out.list(threads, (thread) => out.object(thread.id)).list(subgroupsOf(inspector, id), (group) => out.object(group));
+    out.list(threads, (thread) => out.object(thread.id)).list(inspector.subgroupsOf(id), (group) => out.object(group));
   },
 };
 
 /** The id of a frame is its depth. */
-function readFrame(input: Reader, session: Session): { thread: InspectedThread; frame: StackFrame } {
+function readFrame(input: Reader, session: CommandContext): { thread: InspectedThread; frame: StackFrame } {
   const thread = readSuspended(input, session);
   const depth = input.id();
   const frame = thread.frames().find((other) => other.depth === depth);

@@ -1,6 +1,6 @@
 import { type ErrorName, ID_BYTES, JdwpError } from '../constants.ts';
-import type { Command } from '../session.ts';
 import { signatureOf } from '../writer.ts';
+import type { Command } from './command.ts';
 import { preparedClasses } from './common.ts';
 import { listedThreads, parentOf } from './threads.ts';
 

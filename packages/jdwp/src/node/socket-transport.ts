@@ -4,6 +4,7 @@ import type { AddressInfo, BlockList, Server, Socket } from 'node:net';
 import type { JdwpAgent } from '../agent.ts';
 import { type JdwpOptions, JdwpStartError } from '../options.ts';
 import { HANDSHAKE, PacketParser, ProtocolError } from '../packets.ts';
+import type { Attachment } from '../target.ts';
 
 export interface Console {
   /** Prints a line on standard output. */
@@ -62,6 +63,11 @@ export class SocketTransport {
   private waiting: { resolve(): void; reject(error: Error): void } | undefined;
 
   constructor(agent: JdwpAgent, options: JdwpOptions, console: Console) {
+    if (typeof agent?.attach !== 'function') throw new TypeError('agent must be a JdwpAgent');
+    if (typeof options?.host !== 'string' || !Number.isInteger(options.port))
+      throw new TypeError('options must be what parseJdwpOptions gives');
+    if (typeof console?.print !== 'function' || typeof console.warn !== 'function')
+      throw new TypeError('console must be an object with the functions print and warn');
     this.agent = agent;
     this.options = options;
     this.console = console;
@@ -124,7 +130,7 @@ export class SocketTransport {
   /** Whoever first completes the handshake is the debugger, so a silent connection keeps nobody out. */
   private serve(socket: Socket): void {
     const parser = new PacketParser();
-    let session: ReturnType<JdwpAgent['attach']> | undefined;
+    let session: Attachment | undefined;
     let problem = 'handshake failed - connection prematurely closed';
     this.sockets.add(socket.setNoDelay().setKeepAlive(true, IDLE));
     socket.on('error', () => socket.destroy());
@@ -150,7 +156,7 @@ export class SocketTransport {
     });
   }
 
-  private attach(socket: Socket): ReturnType<JdwpAgent['attach']> {
+  private attach(socket: Socket): Attachment {
     if (this.agent.isAttached) throw new ProtocolError('another debugger is attached');
     socket.write(HANDSHAKE);
     const session = this.agent.attach({

@@ -1,6 +1,6 @@
 import { isReferenceType, type JavaClass, langError } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
-import { isFloat, narrow } from '../machine/lane.ts';
+import { isFloat, narrow } from '../machine/coroutine.ts';
 import { Frame } from '../machine/layout.ts';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import { Misuse } from '../misuse.ts';

@@ -10,6 +10,7 @@ import {
   type Task,
 } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
+import { requireLibrary } from '../class-library.ts';
 import { CONTROL, Control } from '../machine/layout.ts';
 import { type Arguments, textAt } from './arguments.ts';
 import type { Environment } from './environment.ts';
@@ -96,7 +97,7 @@ function* reflected(vm: Runtime, member: number): Task<[JavaClass, number]> {
 }
 
 export const classFunctions: JniFunctions = {
-  GetVersion: ['I', ({ session }) => session.version],
+  GetVersion: ['I', ({ session }) => session.versions.at(-1)],
   GetJavaVM: [STATUS, ({ memory }, args) => memory.setPointer(args.pointer(), CONTROL + Control.javaVm)],
   DefineClass: ['L', defineClass],
   FindClass: ['L', findClass],
@@ -130,11 +131,17 @@ export const classFunctions: JniFunctions = {
   ],
   ToReflectedMethod: [
     'L',
-    ({ vm, session }, args) => (args.skip(), session.options.reflectMethod(vm, session.methods.get(args.pointer()))),
+    ({ session: { options, methods } }, args) => (
+      args.skip(),
+      requireLibrary(options.library, 'ToReflectedMethod').reflectMethod(methods.get(args.pointer()))
+    ),
   ],
   ToReflectedField: [
     'L',
-    ({ vm, session }, args) => (args.skip(), session.options.reflectField(vm, session.fields.get(args.pointer()))),
+    ({ session: { options, fields } }, args) => (
+      args.skip(),
+      requireLibrary(options.library, 'ToReflectedField').reflectField(fields.get(args.pointer()))
+    ),
   ],
   RegisterNatives: [STATUS, registerNatives],
   UnregisterNatives: [

@@ -1,13 +1,13 @@
 import { langError, type LoaderData } from '@tazza/loader';
 import type { Handle, JavaThread, Runtime } from '@tazza/runtime';
-import type { Lane } from '../machine/lane.ts';
+import type { Coroutine } from '../machine/coroutine.ts';
 import { CONTROL, Control } from '../machine/layout.ts';
 import { STACK_BYTES } from '../machine/machine.ts';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import { Misuse } from '../misuse.ts';
 import type { Route } from '../routes.ts';
-import type { Session } from '../session.ts';
 import { RefType } from './references.ts';
+import type { Shared } from './shared.ts';
 
 /** What is left of a stack for the C function that is called last. */
 const STACK_RESERVE = 2 ** 20;
@@ -17,7 +17,7 @@ const RECENT_LOCALS = 16;
 /** What a call of C changes in its thread's environment, as that was before. */
 export interface Call {
   readonly route: Route;
-  readonly lane: Lane | undefined;
+  readonly coroutine: Coroutine | undefined;
   readonly loader: LoaderData | undefined;
   readonly localCount: number;
   readonly frameCount: number;
@@ -28,16 +28,16 @@ export interface Call {
 
 /** One Java thread's `JNIEnv`. */
 export class Environment {
-  readonly session: Session;
+  readonly session: Shared;
   readonly vm: Runtime;
   readonly memory: ProcessMemory;
   readonly thread: JavaThread;
   readonly address: number;
   readonly exception: Handle;
-  /** The lane of the innermost call in progress, or of the thread that has attached itself. */
-  lane: Lane | undefined;
+  /** The coroutine of the innermost call in progress, or of the thread that has attached itself. */
+  coroutine: Coroutine | undefined;
   /** Runs its calls, once it has made one. A virtual thread has one only during a call, as it has a carrier on HotSpot. */
-  fiber: Lane | undefined;
+  fiber: Coroutine | undefined;
   call: Call | undefined;
   /** Where `FindClass` looks, if not in the system class loader. */
   loader: LoaderData | undefined;
@@ -51,30 +51,30 @@ export class Environment {
   /** Where each frame of `PushLocalFrame` starts among the locals. */
   private readonly frames: number[] = [];
 
-  constructor(session: Session, thread: JavaThread) {
+  constructor(session: Shared, thread: JavaThread) {
     this.session = session;
     this.vm = session.vm;
     this.memory = session.memory;
     this.thread = thread;
-    this.isVirtual = thread.object !== 0 && this.vm.objects.classOf(thread.object).name.endsWith('VirtualThread');
+    this.isVirtual = thread.object !== 0 && this.vm.library.isVirtualThread(thread.object);
     this.address = session.platform.libc('malloc', 8);
     this.memory.setPointer(this.address, CONTROL + Control.nativeInterface);
     this.exception = this.vm.handles.global(0);
   }
 
   /** Begins a call of C, with a frame for its local references. */
-  enter(route: Route, loader: LoaderData | undefined): Lane {
-    const { lane: outerLane, call: outer } = this;
-    const lane = outerLane ?? (this.fiber ??= this.session.takeFiber(this.isVirtual));
-    if (outerLane && lane.highestFrame - lane.frame > STACK_BYTES - STACK_RESERVE)
+  enter(route: Route, loader: LoaderData | undefined): Coroutine {
+    const { coroutine: outerCoroutine, call: outer } = this;
+    const coroutine = outerCoroutine ?? (this.fiber ??= this.session.fibers.take(this.isVirtual));
+    if (outerCoroutine && coroutine.highestFrame - coroutine.frame > STACK_BYTES - STACK_RESERVE)
       throw langError('StackOverflowError');
     const localCount = this.locals.length;
     const exception = this.local(this.exception.object);
     const frameCount = this.frames.length;
-    this.call = { route, lane: outerLane, loader: this.loader, localCount, frameCount, exception, outer };
+    this.call = { route, coroutine: outerCoroutine, loader: this.loader, localCount, frameCount, exception, outer };
     this.exception.object = 0;
     this.loader = loader;
-    return (this.lane = lane);
+    return (this.coroutine = coroutine);
   }
 
   /** Ends the innermost call, and gives the exception that it has left, or null. */
@@ -84,11 +84,11 @@ export class Environment {
     this.exception.object = this.session.references.get(call.exception);
     this.releaseLocals(call.localCount);
     while (this.frames.length > call.frameCount) this.frames.pop();
-    if (this.isVirtual && !call.lane) {
-      this.session.giveBack(this.fiber as Lane);
+    if (this.isVirtual && !call.coroutine) {
+      this.session.fibers.giveBack(this.fiber as Coroutine);
       this.fiber = undefined;
     }
-    this.lane = call.lane;
+    this.coroutine = call.coroutine;
     this.loader = call.loader;
     this.call = call.outer;
     this.unchecked = undefined;
@@ -146,7 +146,7 @@ export class Environment {
   free(): void {
     this.releaseLocals(0);
     this.vm.handles.free(this.exception.slot);
-    if (this.fiber) this.session.machine.dismiss(this.fiber);
+    if (this.fiber) this.session.fibers.dismiss(this.fiber);
     this.memory.free(this.address);
   }
 

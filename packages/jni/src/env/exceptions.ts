@@ -34,7 +34,7 @@ function* describe({ vm, exception, session }: Environment): Task {
     yield* vm.callVirtual(vm.method(THROWABLE, 'printStackTrace', '()V'), thrown.object);
   } catch (error) {
     if (!vm.throwables.is(error, THROWABLE)) throw error;
-    session.options.print(
+    session.reports.print(
       `Exception in thread "${name}" ${vm.objects.classOf(thrown.object)}, which cannot be printed`,
     );
   }

@@ -1,6 +1,6 @@
 import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader';
 import { Misuse } from '../misuse.ts';
-import type { BridgeOptions } from '../options.ts';
+import type { Descriptors } from '../options.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 import { forEachType, type JniFunction, type JniFunctions, letterOf, VALUES } from './functions.ts';
@@ -27,7 +27,7 @@ function locate({ vm, session }: Environment, args: Arguments, isStatic: boolean
 }
 
 /** Undefined unless the field is the number of a `FileDescriptor`. */
-function descriptorsIn({ session }: Environment, { holder, name }: Field): BridgeOptions['descriptors'] {
+function descriptorsIn({ session }: Environment, { holder, name }: Field): Descriptors | undefined {
   return name === 'fd' && holder.name === 'java/io/FileDescriptor' ? session.options.descriptors : undefined;
 }
 
@@ -37,7 +37,7 @@ function getter(isStatic: boolean, letter: string): JniFunction {
     (env, args) => {
       const [object, field] = locate(env, args, isStatic, letter);
       const value = env.vm.objects.read(object, field.offset, letter);
-      return descriptorsIn(env, field)?.toSystem(env.vm, value as number) ?? value;
+      return descriptorsIn(env, field)?.toSystem(value as number) ?? value;
     },
   ];
 }
@@ -49,7 +49,7 @@ function setter(isStatic: boolean, letter: string): JniFunction {
       const [object, field] = locate(env, args, isStatic, letter);
       // As `putfield` does, this keeps a boolean's lowest bit.
       const value = letter === 'Z' ? args.int() & 1 : args.value(letter);
-      const fd = descriptorsIn(env, field)?.fromSystem(env.vm, value as number);
+      const fd = descriptorsIn(env, field)?.fromSystem(value as number);
       env.vm.objects.write(object, field.offset, letter, fd ?? value);
     },
   ];

@@ -1,7 +1,9 @@
 // References, objects as such, and direct buffers.
 import { Access } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Task } from '@tazza/loader';
 import type { Handle, Runtime } from '@tazza/runtime';
+import { requireLibrary } from '../class-library.ts';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import { initialized } from './classes.ts';
@@ -53,12 +55,9 @@ function fits(capacity: number): boolean {
   return capacity >= 0 && capacity <= LARGEST_CAPACITY;
 }
 
-function newDirectByteBuffer({ vm }: Environment, args: Arguments): Task<number> {
-  const [address, capacity] = [args.value('J'), args.value('J')];
-  const type = vm.classes.boot('java/nio/DirectByteBuffer');
-  return type.declaredMethod('<init>', '(JJ)V')
-    ? vm.construct(type, '(JJ)V', address, capacity)
-    : vm.construct(type, '(JI)V', address, Number(BigInt.asIntN(32, BigInt(capacity))));
+function newDirectByteBuffer({ session }: Environment, args: Arguments): Task<ObjectReference> {
+  const [address, capacity] = [args.value('J') as bigint, args.value('J') as bigint];
+  return requireLibrary(session.options.library, 'NewDirectByteBuffer').newDirectByteBuffer(address, capacity);
 }
 
 /** Null unless the next argument is a direct buffer. */
@@ -96,13 +95,7 @@ export const objectFunctions: JniFunctions = {
       return object === 0 || vm.objects.isInstance(object, args.class());
     },
   ],
-  IsVirtualThread: [
-    'Z',
-    ({ vm }, args) => {
-      const type = vm.area.bootLoader.find('java/lang/BaseVirtualThread');
-      return type !== undefined && vm.objects.isInstance(args.optionalObject(), type);
-    },
-  ],
+  IsVirtualThread: ['Z', ({ vm }, args) => vm.library.isVirtualThread(args.optionalObject())],
 
   NewDirectByteBuffer: ['L', newDirectByteBuffer],
   GetDirectBufferAddress: [

@@ -1,7 +1,7 @@
 import type { Task } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
 import type { Environment } from '../env/environment.ts';
-import { type Lane, stackBytesOf } from '../machine/lane.ts';
+import { type Coroutine, stackBytesOf } from '../machine/coroutine.ts';
 import type { Session } from '../session.ts';
 import { PLACEHOLDERS, placeOfArgument, resultPartsOf, signatureOf, storagesOf } from './storage.ts';
 
@@ -15,7 +15,7 @@ function downcall(
   resultMoves: number,
   isCritical: boolean,
 ): Downcall {
-  const { vm, memory, routes } = session;
+  const { vm, memory, routes, environments, dispatcher } = session;
   const { pins } = vm.collector;
   const { types, result } = signatureOf(vm, methodType);
   const places = storagesOf(vm, argumentMoves).map((storage) => storage && placeOfArgument(storage));
@@ -30,27 +30,27 @@ function downcall(
     return args[i] === 0 ? args[i + 1] : memory.linearBase + (args[i] as number) + Number(args[i + 1]);
   };
 
-  const finish = (env: Environment, lane: Lane, args: readonly Value[]): Value => {
+  const finish = (env: Environment, coroutine: Coroutine, args: readonly Value[]): Value => {
     if (isCritical) pins.splice(pins.indexOf(vm.thread), 1);
-    if (capturedState >= 0) memory.setInt32(Number(valueOf(args, capturedState)), lane.errno);
+    if (capturedState >= 0) memory.setInt32(Number(valueOf(args, capturedState)), coroutine.errno);
     if (returnBuffer >= 0) {
       const buffer = Number(args[returnBuffer]);
-      for (const { place, offset } of parts) memory.setInt64(buffer + offset, lane.read(place, 'J') as bigint);
+      for (const { place, offset } of parts) memory.setInt64(buffer + offset, coroutine.read(place, 'J') as bigint);
     }
-    const value = result === 'V' ? 0 : lane.read(parts[0].place, result);
+    const value = result === 'V' ? 0 : coroutine.read(parts[0].place, result);
     env.leaveThrowing();
     return value;
   };
 
   return (args) => {
-    const { env } = session;
+    const env = environments.current;
     const address = Number(args[target]);
-    const lane = env.enter(routes.of(address), undefined);
-    lane.prepare(address, stackBytes);
-    for (const { place, index } of moves) lane.write(place, types[index], valueOf(args, index));
+    const coroutine = env.enter(routes.of(address), undefined);
+    coroutine.prepare(address, stackBytes);
+    for (const { place, index } of moves) coroutine.write(place, types[index], valueOf(args, index));
     // A critical function may be given the heap itself.
     if (isCritical) pins.push(vm.thread);
-    return session.run(env, lane, () => finish(env, lane, args));
+    return dispatcher.run(env, coroutine, () => finish(env, coroutine, args));
   };
 }
 

@@ -2,8 +2,8 @@
 import type { Runtime } from '@tazza/runtime';
 import { letterOf } from '../env/functions.ts';
 import { rax } from '../machine/assembler.ts';
-import { type Place, STACK } from '../machine/lane.ts';
-import { Frame, LaneRecord } from '../machine/layout.ts';
+import { type Place, STACK } from '../machine/coroutine.ts';
+import { Frame, CoroutineRecord } from '../machine/layout.ts';
 import { ARGUMENT_REGISTERS } from '../machine/stubs.ts';
 
 /** `X86_64Architecture.StorageType` */
@@ -40,8 +40,8 @@ type Placeholder = (typeof PLACEHOLDERS)[number];
 export function placeOfArgument({ type, index }: Storage): Place | Placeholder | undefined {
   if (type === StorageType.Placeholder) return PLACEHOLDERS[index];
   if (type === StorageType.Stack) return STACK + index;
-  if (type === StorageType.Vector) return LaneRecord.floats + 8 * index;
-  return index === rax ? undefined : LaneRecord.integers + 8 * ARGUMENT_REGISTERS.indexOf(index);
+  if (type === StorageType.Vector) return CoroutineRecord.floats + 8 * index;
+  return index === rax ? undefined : CoroutineRecord.integers + 8 * ARGUMENT_REGISTERS.indexOf(index);
 }
 
 /** Where an argument of an upcall is in the entry's frame. Undefined for the return buffer. */
@@ -68,6 +68,6 @@ export function resultPartsOf(vm: Runtime, array: number): ResultPart[] {
     const isVector = type === StorageType.Vector;
     const offset = end;
     end += isVector ? 16 : 8;
-    return { place: LaneRecord.results + (isVector ? 16 : 0) + (index === 0 ? 0 : 8), offset };
+    return { place: CoroutineRecord.results + (isVector ? 16 : 0) + (index === 0 ? 0 : 8), offset };
   });
 }

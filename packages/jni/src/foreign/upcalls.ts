@@ -2,8 +2,8 @@ import type { Task } from '@tazza/loader';
 import type { Handle, Value } from '@tazza/runtime';
 import { primitiveAt } from '../env/arguments.ts';
 import type { Environment } from '../env/environment.ts';
-import type { Lane } from '../machine/lane.ts';
-import { ENTRIES, ENTRY_BYTES, Frame } from '../machine/layout.ts';
+import type { Coroutine } from '../machine/coroutine.ts';
+import { Frame } from '../machine/layout.ts';
 import { Misuse } from '../misuse.ts';
 import type { Session } from '../session.ts';
 import {
@@ -27,7 +27,7 @@ interface Upcall {
 function* serve({ target, types, result, offsets, parts }: Upcall, env: Environment, frame: number): Task {
   const { vm, memory } = env;
   const { area, objects } = vm;
-  const lane = env.lane as Lane;
+  const coroutine = env.coroutine as Coroutine;
   const buffer = parts.length > 1 ? memory.allocate(RETURN_BUFFER_BYTES) : 0;
   const args = offsets.map((at, i) => (at === undefined ? BigInt(buffer) : primitiveAt(memory, frame + at, types[i])));
   const method = area.methodAt(objects.get(objects.get(objects.get(target.object, 'form'), 'vmentry'), 'vmTarget'));
@@ -40,10 +40,10 @@ function* serve({ target, types, result, offsets, parts }: Upcall, env: Environm
     throw new Misuse(`Unrecoverable uncaught exception encountered: ${vm.throwables.describe(error).className}`);
   }
   // A function that returns a large structure gives back the address that it was passed first.
-  lane.answer('J', memory.int64(frame + Frame.integers));
-  if (result !== 'V') lane.write(parts[0].place, result, value);
+  coroutine.answer('J', memory.int64(frame + Frame.integers));
+  if (result !== 'V') coroutine.write(parts[0].place, result, value);
   if (buffer === 0) return;
-  for (const { place, offset } of parts) lane.write(place, 'J', memory.int64(buffer + offset));
+  for (const { place, offset } of parts) coroutine.write(place, 'J', memory.int64(buffer + offset));
   memory.deallocate(buffer);
 }
 
@@ -66,7 +66,7 @@ export class Upcalls {
       offsets: (storagesOf(vm, objects.get(registers, 'argRegs')) as Storage[]).map(offsetOfArgument),
       parts: resultPartsOf(vm, objects.get(registers, 'retRegs')),
     };
-    const address = this.session.addEntry({
+    const address = this.session.entries.add({
       name: 'an upcall',
       kind: 'upcall',
       function: ['V', (env, { frame }) => serve(upcall, env, frame)],
@@ -80,7 +80,7 @@ export class Upcalls {
     const target = this.targets.get(address);
     if (!target) return false;
     this.session.vm.handles.free(target.slot);
-    this.session.removeEntry((address - ENTRIES) / ENTRY_BYTES);
+    this.session.entries.remove(address);
     return this.targets.delete(address);
   }
 }

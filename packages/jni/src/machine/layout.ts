@@ -15,18 +15,18 @@ export const ENTRY_COUNT = (REGION_BYTES - 2 * PAGE) / ENTRY_BYTES;
 export const Control = {
   /** The fiber that the VM's thread runs next, or is running. */
   current: 0,
-  /** The key under which a thread finds its lane. */
+  /** The key under which a thread finds its coroutine. */
   key: 8,
-  /** The pipe to which a lane writes its address when the VM is not watching it. */
+  /** The pipe to which a coroutine writes its address when the VM is not watching it. */
   bell: 12,
   javaVm: 16,
   /** The entry that reports a fault. */
   crashEntry: 24,
   /** 1 while the VM's thread runs a fiber. Linux reads it, and then refuses the system calls of other code than ours. */
   isBorrowed: 32,
-  /** The signals that the VM's thread blocks, and those that it did before, as a lane's thread does. */
+  /** The signals that the VM's thread blocks, and those that it did before, as a coroutine's thread does. */
   vmMask: 40,
-  laneMask: 48,
+  threadMask: 48,
   invokeInterface: 64,
   /** The handler that each signal had, by its number. */
   previousHandlers: 128,
@@ -36,7 +36,7 @@ export const Control = {
 /** What the VM's own thread has under the key. */
 export const VM_THREAD = 1;
 
-export const LaneRecord = {
+export const CoroutineRecord = {
   state: 0,
   isFiber: 4,
   /** The number of the entry that C has called, or an {@link Event}. */
@@ -64,13 +64,13 @@ export const LaneRecord = {
   SIZE: 240,
 } as const;
 
-export const Event = { Returned: -1, Exiting: -2, Evicted: -3 } as const;
+export const Event = { Returned: -1, Exiting: -2, Migrated: -3 } as const;
 
 /** What `resumeFiber` gives: the fiber has stopped, or has moved to its thread, and has stopped there or still runs. */
 export const FiberOutcome = { Stopped: 0, StillRuns: 2, StoppedOnThread: 3 } as const;
 
-/** Whose turn it is, on a lane's thread. In the first three C runs, and the VM spins, sleeps or has gone on. */
-export const LaneState = { Watched: 0, Awaited: 1, Unwatched: 2, Spinning: 3, Asleep: 4 } as const;
+/** Whose turn it is, on a coroutine's thread. In the first three C runs, and the VM spins, sleeps or has gone on. */
+export const CoroutineState = { Watched: 0, Awaited: 1, Unwatched: 2, Spinning: 3, Asleep: 4 } as const;
 
 /** What an entry leaves on C's stack. It starts as the register save area of a `va_list` (System V ABI, 3.5.7). */
 export const Frame = { integers: 0, floats: 48, entry: 176, errno: 184, SIZE: 192, stackArguments: 224 } as const;

@@ -1,9 +1,9 @@
 import { langError } from '@tazza/loader';
-import type { Mode } from '../options.ts';
+import type { Mode } from '../mode.ts';
 import type { Platform } from '../platform.ts';
 import { type Assembler, rbx } from './assembler.ts';
-import { startEvicting } from './eviction.ts';
-import { Lane } from './lane.ts';
+import { startMigrating } from './migration.ts';
+import { Coroutine } from './coroutine.ts';
 import {
   CODE,
   CONTROL,
@@ -11,8 +11,8 @@ import {
   ENTRIES,
   ENTRY_BYTES,
   Futex,
-  LaneRecord,
-  LaneState,
+  CoroutineRecord,
+  CoroutineState,
   PAGE,
   REGION_BYTES,
   SIG_BLOCK,
@@ -22,7 +22,7 @@ import {
 import { MapFlag, type ProcessMemory, Protection } from './process-memory.ts';
 import { assembleStubs, CALLEE_SAVED, writeNumberedEntry } from './stubs.ts';
 
-/** Of each of our lanes. Pages cost nothing until they are touched. */
+/** Of each of our coroutines. Pages cost nothing until they are touched. */
 export const STACK_BYTES = 8 * 2 ** 20;
 /** A fiber's thread waits on a stack of this size, which has room for a signal's handler. */
 const CARRIER_BYTES = 16 * PAGE;
@@ -30,7 +30,7 @@ const O_CLOEXEC = 0x80000;
 const [AT_HWCAP2, HWCAP2_FSGSBASE] = [26, 2];
 const PTHREAD_ATTRIBUTES_BYTES = 64;
 
-/** Installs the stubs, makes lanes, and passes the turn to them. */
+/** Installs the stubs, makes coroutines, and passes the turn to them. */
 export class Machine {
   readonly platform: Platform;
   readonly memory: ProcessMemory;
@@ -41,16 +41,16 @@ export class Machine {
   private readonly stubs: Assembler;
   private readonly current: Int32Array;
   private readonly resumeFiber: () => number;
-  private readonly resumeThread: (lane: number) => number;
-  private readonly releaseThread: (lane: number) => number;
-  private readonly threads = new Map<number, Lane>();
+  private readonly resumeThread: (coroutine: number) => number;
+  private readonly releaseThread: (coroutine: number) => number;
+  private readonly threads = new Map<number, Coroutine>();
   /** A `timespec`. */
   private readonly time: number;
-  private readonly stopEvicting: (() => void) | undefined;
+  private readonly stopMigrating: (() => void) | undefined;
   private readonly stopListening: () => void;
 
-  /** @param onStranger is told when a thread that C has started calls an entry, unless its lane has `onRing`. */
-  constructor(platform: Platform, memory: ProcessMemory, mode: Mode, onStranger: (lane: Lane) => void) {
+  /** @param onUnattached is told when a thread that C has started calls an entry, unless its coroutine has `onRing`. */
+  constructor(platform: Platform, memory: ProcessMemory, mode: Mode, onUnattached: (coroutine: Coroutine) => void) {
     this.platform = platform;
     this.memory = memory;
     this.stubs = assembleStubs((name) => platform.libc('dlsym', 0, name));
@@ -71,18 +71,19 @@ export class Machine {
     // Each address is written at once, and so arrives whole.
     this.stopListening = platform.listen(memory.int32(scratch), (bytes) => {
       for (const address of new BigUint64Array(Uint8Array.from(bytes).buffer)) {
-        const lane = this.threads.get(Number(address)) ?? this.adopt(Number(address));
-        if (lane.onRing) lane.onRing();
-        else onStranger(lane);
+        const coroutine = this.threads.get(Number(address)) ?? this.adopt(Number(address));
+        if (coroutine.onRing) coroutine.onRing();
+        else onUnattached(coroutine);
       }
     });
     memory.deallocate(scratch);
 
     this.time = memory.allocate(16);
-    platform.libc('pthread_sigmask', SIG_BLOCK, 0, CONTROL + Control.laneMask);
+    platform.libc('pthread_sigmask', SIG_BLOCK, 0, CONTROL + Control.threadMask);
     const canSwitch = mode !== 'thread' && (platform.libc('getauxval', AT_HWCAP2) & HWCAP2_FSGSBASE) !== 0;
-    if (canSwitch && mode === 'auto') this.stopEvicting = startEvicting(platform, memory, this.stub('evictionHandler'));
-    this.canLend = mode === 'auto' ? this.stopEvicting !== undefined : canSwitch;
+    if (canSwitch && mode === 'auto')
+      this.stopMigrating = startMigrating(platform, memory, this.stub('migrationHandler'));
+    this.canLend = mode === 'auto' ? this.stopMigrating !== undefined : canSwitch;
   }
 
   stub(label: string): number {
@@ -101,50 +102,51 @@ export class Machine {
     return address;
   }
 
-  /** Has the lane's thread do what has been set up. If this gives false C is still at it: wait, or unwatch it. */
-  resume(lane: Lane): boolean {
-    return this.resumeThread(lane.address) !== 0;
+  /** Has the coroutine's thread do what has been set up. If this gives false C is still at it: wait, or unwatch it. */
+  resume(coroutine: Coroutine): boolean {
+    return this.resumeThread(coroutine.address) !== 0;
   }
 
   /** Has the VM's own thread do it, for as long as that holds nobody up. Gives a `FiberOutcome`. */
-  lend(fiber: Lane): number {
+  lend(fiber: Coroutine): number {
     this.current[0] = fiber.address;
     this.current[1] = fiber.address / 2 ** 32;
     return this.resumeFiber();
   }
 
-  /** Holds the VM's thread until the lane has answered, or for up to that long. Gives whether it has. */
-  wait(lane: Lane, milliseconds: number): boolean {
+  /** Holds the VM's thread until the coroutine has answered, or for up to that long. Gives whether it has. */
+  wait(coroutine: Coroutine, milliseconds: number): boolean {
     this.setTime(milliseconds);
     this.platform.libc(
       'syscall',
       Syscall.futex,
-      lane.address + LaneRecord.state,
+      coroutine.address + CoroutineRecord.state,
       Futex.wait,
-      LaneState.Awaited,
+      CoroutineState.Awaited,
       this.time,
     );
-    return lane.state !== LaneState.Awaited;
+    return coroutine.state !== CoroutineState.Awaited;
   }
 
   /** The stack on which its thread waits follows its record, and starts with what `switchStacks` and a return pop. */
-  newFiber(): Lane {
+  newFiber(): Coroutine {
     const { memory, platform } = this;
-    const record = platform.libc('malloc', LaneRecord.SIZE + CARRIER_BYTES);
+    const record = platform.libc('malloc', CoroutineRecord.SIZE + CARRIER_BYTES);
     if (record === 0) this.exhausted();
-    memory.buffer(record, LaneRecord.SIZE).fill(0);
-    const returnAddress = record + LaneRecord.SIZE + CARRIER_BYTES - 8;
+    memory.buffer(record, CoroutineRecord.SIZE).fill(0);
+    const returnAddress = record + CoroutineRecord.SIZE + CARRIER_BYTES - 8;
     memory.setPointer(returnAddress, this.stub('carry'));
     memory.setPointer(returnAddress - 8 - 8 * CALLEE_SAVED.indexOf(rbx), record);
-    memory.setPointer(record + LaneRecord.stackPointer, returnAddress - 8 * CALLEE_SAVED.length);
-    memory.setInt32(record + LaneRecord.isFiber, 1);
-    memory.setInt32(record + LaneRecord.state, LaneState.Awaited);
+    memory.setPointer(record + CoroutineRecord.stackPointer, returnAddress - 8 * CALLEE_SAVED.length);
+    memory.setInt32(record + CoroutineRecord.isFiber, 1);
+    memory.setInt32(record + CoroutineRecord.state, CoroutineState.Awaited);
 
     const attributes = memory.allocate(PTHREAD_ATTRIBUTES_BYTES);
     platform.libc('pthread_attr_init', attributes);
     platform.libc('pthread_attr_setstacksize', attributes, STACK_BYTES);
     const error =
-      platform.libc('pthread_create', record + LaneRecord.thread, attributes, this.stub('startThread'), record) | 0;
+      platform.libc('pthread_create', record + CoroutineRecord.thread, attributes, this.stub('startThread'), record) |
+      0;
     platform.libc('pthread_attr_destroy', attributes);
     memory.deallocate(attributes);
     if (error !== 0) {
@@ -160,14 +162,14 @@ export class Machine {
    * Lets a thread that waits outside any call end. It frees its own record. With `milliseconds`, this waits that long for
    * a fiber's thread to have run the destructors of libraries, and gives whether it has.
    */
-  dismiss(lane: Lane, milliseconds?: number): boolean {
+  dismiss(coroutine: Coroutine, milliseconds?: number): boolean {
     const { platform } = this;
-    const thread = lane.read(LaneRecord.thread, 'P') as number;
-    this.threads.delete(lane.address);
-    lane.freeStack();
-    lane.prepare(0);
-    this.releaseThread(lane.address);
-    if (!lane.isFiber) return false;
+    const thread = coroutine.read(CoroutineRecord.thread, 'P') as number;
+    this.threads.delete(coroutine.address);
+    coroutine.freeStack();
+    coroutine.prepare(0);
+    this.releaseThread(coroutine.address);
+    if (!coroutine.isFiber) return false;
     this.setTime(Date.now() + (milliseconds ?? 0));
     if (milliseconds && (platform.libc('pthread_timedjoin_np', thread, 0, this.time) | 0) === 0) return true;
     platform.libc('pthread_detach', thread);
@@ -181,7 +183,7 @@ export class Machine {
     memory.setInt32(CONTROL + Control.bell, -1);
     platform.libc('close', bell);
     this.stopListening();
-    this.stopEvicting?.();
+    this.stopMigrating?.();
   }
 
   /** Writes a page of code, unless that has been done, perhaps by an earlier VM. */
@@ -195,10 +197,10 @@ export class Machine {
     }
   }
 
-  private adopt(address: number): Lane {
-    const lane = new Lane(this, address);
-    this.threads.set(address, lane);
-    return lane;
+  private adopt(address: number): Coroutine {
+    const coroutine = new Coroutine(this.platform, this.memory, address);
+    this.threads.set(address, coroutine);
+    return coroutine;
   }
 
   private setTime(milliseconds: number): void {

@@ -27,8 +27,8 @@ import {
   FLOAT_REGISTERS,
   Frame,
   Futex,
-  LaneRecord as Lane,
-  LaneState,
+  CoroutineRecord as Record,
+  CoroutineState,
   REGION_BYTES,
   SIG_BLOCK,
   SIG_SETMASK,
@@ -68,7 +68,7 @@ function noteProcessor(a: Assembler, libc: CallLibc, field: number): void {
 
 /** Falls through when the time is up, or at once if it would keep the other side from running. `check` jumps out. */
 function spin(a: Assembler, label: string, check: () => void): void {
-  a.load32(rax, [rbx, Lane.vmProcessor]).subtract32(rax, [rbx, Lane.cProcessor]).jumpIf('equal', `${label} ends`);
+  a.load32(rax, [rbx, Record.vmProcessor]).subtract32(rax, [rbx, Record.cProcessor]).jumpIf('equal', `${label} ends`);
   a.readTimeStamp().load32(rsi, rax).label(label);
   check();
   a.pause().readTimeStamp().subtract32(rax, rsi).compare32(rax, SPIN_CYCLES).jumpIf('below', label);
@@ -77,7 +77,7 @@ function spin(a: Assembler, label: string, check: () => void): void {
 
 /** Sets the condition `equal` if the state was `from`. */
 function changeState(a: Assembler, from: number, to: number): Assembler {
-  return a.set32(rax, from).set32(rcx, to).compareExchange32([rbx, Lane.state], rcx);
+  return a.set32(rax, from).set32(rcx, to).compareExchange32([rbx, Record.state], rcx);
 }
 
 /** `r10` points to the timeout of a wait, or is null. */
@@ -93,82 +93,82 @@ function signalMask(a: Assembler, how: number): Assembler {
 /** Between the fiber in `rdi` and the thread that carries it, either way. */
 function switchStacks(a: Assembler): Assembler {
   for (const register of CALLEE_SAVED) a.push(register);
-  a.load(rax, [rdi, Lane.stackPointer]).store([rdi, Lane.stackPointer], rsp).load(rsp, rax);
+  a.load(rax, [rdi, Record.stackPointer]).store([rdi, Record.stackPointer], rsp).load(rsp, rax);
   for (const register of [...CALLEE_SAVED].reverse()) a.pop(register);
   return a;
 }
 
-/** What the VM calls. From here on `rbx` is the lane. */
+/** What the VM calls. From here on `rbx` is the coroutine. */
 function writeVmSide(a: Assembler, libc: CallLibc): void {
   // A fiber always stops at the same place. Jumping there leaves the processor's guess of the next return right.
   switchStacks(a.label('runFiber').load(rdi, rbx)).jump('next').label('return').ret();
 
   // With the thread-local storage of its own thread, C cannot tell which of the two carries it.
   a.label('resumeFiber').push(rbx).push(r12).push(r13).setAddress(r13, CONTROL).load(rbx, [r13, Control.current]);
-  a.readFsBase(r12).load(rax, [rbx, Lane.thread]).writeFsBase(rax).set32([r13, Control.isBorrowed], 1);
+  a.readFsBase(r12).load(rax, [rbx, Record.thread]).writeFsBase(rax).set32([r13, Control.isBorrowed], 1);
   a.call('runFiber').set32([r13, Control.isBorrowed], 0).writeFsBase(r12);
-  a.set32(rax, FiberOutcome.Stopped).compare32([rbx, Lane.event], Event.Evicted).jumpIf('notEqual', 'stopped');
+  a.set32(rax, FiberOutcome.Stopped).compare32([rbx, Record.event], Event.Migrated).jumpIf('notEqual', 'stopped');
   // It may hold a lock that JavaScript needs, such as that of `malloc`, so it must go on at once.
   a.load(rdi, rbx).call('resumeThread').add(rax, FiberOutcome.StillRuns);
   a.label('stopped').pop(r13).pop(r12).pop(rbx).ret();
 
-  a.label('release').set32(rax, LaneState.Watched).exchange32([rbx, Lane.state], rax);
-  a.compare32(rax, LaneState.Asleep).jumpIf('notEqual', 'return');
+  a.label('release').set32(rax, CoroutineState.Watched).exchange32([rbx, Record.state], rax);
+  a.compare32(rax, CoroutineState.Asleep).jumpIf('notEqual', 'return');
   futex(a, Futex.wake, 1).ret();
   a.label('releaseThread').push(rbx).load(rbx, rdi).call('release').pop(rbx).ret();
 
   // Gives 1 if the thread has answered, and 0 if it has not yet.
   a.label('resumeThread').push(rbx).load(rbx, rdi);
-  noteProcessor(a, libc, Lane.vmProcessor);
+  noteProcessor(a, libc, Record.vmProcessor);
   a.call('release');
-  spin(a, 'watch', () => a.compare32([rbx, Lane.state], LaneState.Watched).jumpIf('notEqual', 'answered'));
-  changeState(a, LaneState.Watched, LaneState.Awaited).jumpIf('notEqual', 'answered');
+  spin(a, 'watch', () => a.compare32([rbx, Record.state], CoroutineState.Watched).jumpIf('notEqual', 'answered'));
+  changeState(a, CoroutineState.Watched, CoroutineState.Awaited).jumpIf('notEqual', 'answered');
   a.add(rsp, -16).set([rsp, 0], 0).set([rsp, 8], NAP_NANOSECONDS).load(r10, rsp);
-  futex(a, Futex.wait, LaneState.Awaited).add(rsp, 16);
-  a.compare32([rbx, Lane.state], LaneState.Awaited).jumpIf('notEqual', 'answered').set32(rax, 0).pop(rbx).ret();
+  futex(a, Futex.wait, CoroutineState.Awaited).add(rsp, 16);
+  a.compare32([rbx, Record.state], CoroutineState.Awaited).jumpIf('notEqual', 'answered').set32(rax, 0).pop(rbx).ret();
   a.label('answered').set32(rax, 1).pop(rbx).ret();
 }
 
 /** Gives a thread's turn to the VM, and returns when it comes back. */
 function writeHandOver(a: Assembler, libc: CallLibc): void {
   a.label('handOver').push(rbx);
-  noteProcessor(a, libc, Lane.cProcessor);
-  a.set32(rax, LaneState.Spinning).exchange32([rbx, Lane.state], rax);
-  a.compare32(rax, LaneState.Awaited).jumpIf('below', 'await').jumpIf('notEqual', 'ring');
+  noteProcessor(a, libc, Record.cProcessor);
+  a.set32(rax, CoroutineState.Spinning).exchange32([rbx, Record.state], rax);
+  a.compare32(rax, CoroutineState.Awaited).jumpIf('below', 'await').jumpIf('notEqual', 'ring');
   futex(a, Futex.wake, 1).jump('await');
   a.label('ring').setAddress(rax, CONTROL).load32(rdi, [rax, Control.bell]).load(rsi, rsp).set32(rdx, 8);
   a.syscall(Syscall.write).compare(rax, -EINTR).jumpIf('equal', 'ring');
 
   const returnIfReleased = (): Assembler =>
-    a.compare32([rbx, Lane.state], LaneState.Spinning).jumpIf('below', 'return');
+    a.compare32([rbx, Record.state], CoroutineState.Spinning).jumpIf('below', 'return');
   a.label('await').pop(rbx);
   spin(a, 'wait', returnIfReleased);
-  changeState(a, LaneState.Spinning, LaneState.Asleep).label('sleep');
+  changeState(a, CoroutineState.Spinning, CoroutineState.Asleep).label('sleep');
   returnIfReleased().set32(r10, 0);
-  futex(a, Futex.wait, LaneState.Asleep).jump('sleep');
+  futex(a, Futex.wait, CoroutineState.Asleep).jump('sleep');
 }
 
-/** Tells the VM of the lane's event, and makes the calls that it asks for, until it says to return. */
+/** Tells the VM of the coroutine's event, and makes the calls that it asks for, until it says to return. */
 function writeCalls(a: Assembler): void {
   a.label('report')
     .push(rbp)
     .load(rbp, rsp)
     .label('again')
-    .compare32([rbx, Lane.isFiber], 0)
+    .compare32([rbx, Record.isFiber], 0)
     .jumpIf('equal', 'isThread');
   switchStacks(a.load(rdi, rbx)).ret().label('isThread').call('handOver');
-  a.label('next').load(r11, [rbx, Lane.target]).compare(r11, 0).jumpIf('equal', 'dismissed');
-  a.load(rcx, [rbx, Lane.stackWords]).load(rsi, [rbx, Lane.stackEnd]);
+  a.label('next').load(r11, [rbx, Record.target]).compare(r11, 0).jumpIf('equal', 'dismissed');
+  a.load(rcx, [rbx, Record.stackWords]).load(rsi, [rbx, Record.stackEnd]);
   a.label('copy').compare(rcx, 0).jumpIf('equal', 'call').add(rsi, -8).push([rsi, 0]).add(rcx, -1).jump('copy');
   a.label('call');
-  ARGUMENT_REGISTERS.forEach((register, i) => a.load(register, [rbx, Lane.integers + i * 8]));
-  for (let i = 0; i < FLOAT_REGISTERS; i++) a.loadDouble(i, [rbx, Lane.floats + i * 8]);
+  ARGUMENT_REGISTERS.forEach((register, i) => a.load(register, [rbx, Record.integers + i * 8]));
+  for (let i = 0; i < FLOAT_REGISTERS; i++) a.loadDouble(i, [rbx, Record.floats + i * 8]);
   // A variadic function takes a bound on the vector registers in use.
   a.set32(rax, FLOAT_REGISTERS).callAt(r11).load(rsp, rbp);
-  a.store([rbx, Lane.results], rax).store([rbx, Lane.results + 8], rdx);
-  a.storeDouble([rbx, Lane.results + 16], 0).storeDouble([rbx, Lane.results + 24], 1);
-  a.load(rax, [rbx, Lane.errnoAddress]).load32(rax, [rax, 0]).store32([rbx, Lane.errno], rax);
-  a.set32([rbx, Lane.event], Event.Returned).jump('again');
+  a.store([rbx, Record.results], rax).store([rbx, Record.results + 8], rdx);
+  a.storeDouble([rbx, Record.results + 16], 0).storeDouble([rbx, Record.results + 24], 1);
+  a.load(rax, [rbx, Record.errnoAddress]).load32(rax, [rax, 0]).store32([rbx, Record.errno], rax);
+  a.set32([rbx, Record.event], Event.Returned).jump('again');
   a.label('dismissed').pop(rbp).ret();
 }
 
@@ -183,8 +183,8 @@ function writeLifeCycle(a: Assembler, libc: CallLibc): void {
   a.label('startThread');
   adopt();
   libc('__errno_location');
-  a.store([rbx, Lane.errnoAddress], rax)
-    .setAddress(rsi, CONTROL + Control.laneMask)
+  a.store([rbx, Record.errnoAddress], rax)
+    .setAddress(rsi, CONTROL + Control.threadMask)
     .set32(rdx, 0);
   signalMask(a, SIG_SETMASK).call('report').label('endThread').set32(rsi, 0);
   callForKey(a, libc, 'pthread_setspecific');
@@ -195,8 +195,12 @@ function writeLifeCycle(a: Assembler, libc: CallLibc): void {
   // The key's destructor. It waits one round, because those of libraries may still use JNI.
   a.label('threadExits');
   adopt();
-  a.compare32([rbx, Lane.isExiting], 0).jumpIf('notEqual', 'lastRound').set32([rbx, Lane.isExiting], 1).pop(rbx).ret();
-  a.label('lastRound').set32([rbx, Lane.event], Event.Exiting).call('report').jump('endThread');
+  a.compare32([rbx, Record.isExiting], 0)
+    .jumpIf('notEqual', 'lastRound')
+    .set32([rbx, Record.isExiting], 1)
+    .pop(rbx)
+    .ret();
+  a.label('lastRound').set32([rbx, Record.event], Event.Exiting).call('report').jump('endThread');
 }
 
 /** Every entry jumps here, with its number in `r11`. */
@@ -211,16 +215,19 @@ function writeEntry(a: Assembler, libc: CallLibc): void {
   // Nobody can answer: a destructor is running as the process exits, say.
   a.set(rax, JNI_EDETACHED).jump('leave');
 
-  a.label('otherThread').compare(rbx, 0).jumpIf('notEqual', 'ask').set32(rdi, 1).set32(rsi, Lane.SIZE);
+  a.label('otherThread').compare(rbx, 0).jumpIf('notEqual', 'ask').set32(rdi, 1).set32(rsi, Record.SIZE);
   libc('calloc');
-  a.load(rbx, rax).set32([rbx, Lane.state], LaneState.Unwatched).store([rbx, Lane.errnoAddress], r12).load(rsi, rbx);
+  a.load(rbx, rax)
+    .set32([rbx, Record.state], CoroutineState.Unwatched)
+    .store([rbx, Record.errnoAddress], r12)
+    .load(rsi, rbx);
   callForKey(a, libc, 'pthread_setspecific');
 
-  a.label('ask').store([rbx, Lane.frame], rsp).load32(rax, [rsp, Frame.entry]).store32([rbx, Lane.event], rax);
+  a.label('ask').store([rbx, Record.frame], rsp).load32(rax, [rsp, Frame.entry]).store32([rbx, Record.event], rax);
   a.call('report')
-    .load(rax, [rbx, Lane.results])
-    .load(rdx, [rbx, Lane.results + 8]);
-  a.loadDouble(0, [rbx, Lane.results + 16]).loadDouble(1, [rbx, Lane.results + 24]);
+    .load(rax, [rbx, Record.results])
+    .load(rdx, [rbx, Record.results + 8]);
+  a.loadDouble(0, [rbx, Record.results + 16]).loadDouble(1, [rbx, Record.results + 24]);
   a.label('leave').load32(rcx, [rsp, Frame.errno]).store32([r12, 0], rcx);
   a.add(rsp, Frame.SIZE).pop(r12).pop(rbx).pop(rbp).ret();
 }
@@ -244,20 +251,20 @@ function writeSignalHandler(a: Assembler, libc: CallLibc): void {
  * frame on the fiber's stack holds all its registers, and both threads return from that: the VM's to the code that stops
  * the fiber, and then the fiber's own to C.
  */
-function writeEvictionHandler(a: Assembler): void {
-  a.label('evictionHandler').compare32([rsi, SIGNAL_CODE], SI_TIMER).jumpIf('equal', 'tick');
+function writeMigrationHandler(a: Assembler): void {
+  a.label('migrationHandler').compare32([rsi, SIGNAL_CODE], SI_TIMER).jumpIf('equal', 'tick');
   a.compare32([rsi, SIGNAL_CODE], SYS_USER_DISPATCH).jumpIf('notEqual', 'byDefault');
-  a.add([rdx, Context.rip], -SYSCALL_INSTRUCTION_BYTES).jump('evict');
+  a.add([rdx, Context.rip], -SYSCALL_INSTRUCTION_BYTES).jump('migrate');
   a.label('tick').setAddress(rax, CONTROL).compare32([rax, Control.isBorrowed], 0).jumpIf('equal', 'sigreturn');
   // Our own code may be in the middle of switching.
   a.setAddress(rcx, -CONTROL).load(rax, [rdx, Context.rip]).addRegister(rax, rcx);
   a.compare(rax, REGION_BYTES).jumpIf('below', 'sigreturn');
-  a.label('evict').push([rdx, Context.rip]).push([rdx, Context.rsp]).call('divert');
+  a.label('migrate').push([rdx, Context.rip]).push([rdx, Context.rsp]).call('divert');
 
   // C was stopped anywhere, so the state that the ABI promises at a call is restored by hand.
   a.clearDirection().resetX87().set32([rsp, -8], DEFAULT_MXCSR).loadMxcsr([rsp, -8]);
   a.setAddress(rax, CONTROL).load(rbx, [rax, Control.current]);
-  a.set([rbx, Lane.target], 0).set32([rbx, Lane.event], Event.Evicted).call('report');
+  a.set([rbx, Record.target], 0).set32([rbx, Record.event], Event.Migrated).call('report');
   // The context lies above the two words and the handler's return address. This thread keeps its own signal settings.
   a.load(r12, rsp).add(r12, 24).pop([r12, Context.rsp]).pop([r12, Context.rip]);
   signalMask(a.set32(rsi, 0).load(rdx, r12).add(rdx, Context.mask), SIG_BLOCK);
@@ -279,7 +286,7 @@ export function assembleStubs(addressOf: (libcFunction: string) => number): Asse
   writeLifeCycle(a, libc);
   writeEntry(a, libc);
   writeSignalHandler(a, libc);
-  writeEvictionHandler(a);
+  writeMigrationHandler(a);
   return a;
 }
 

@@ -1,4 +1,5 @@
 import { Inspector } from '@tazza/inspect';
+import { jdwpRelease } from '@tazza/jdk-shim';
 import { JdwpAgent, type JdwpOptions, JdwpStartError } from '@tazza/jdwp';
 import { SocketTransport } from '@tazza/jdwp/node';
 import type { Runtime } from '@tazza/runtime';
@@ -16,8 +17,7 @@ export async function withDebugAgent(
 ): Promise<number> {
   const warn = (line: string): void => host.writeLine(2, line);
   const agent = new JdwpAgent(new Inspector(runtime), {
-    feature: jdk.feature,
-    version: /^[\d.]*/.exec(jdk.runtimeVersion)?.[0] ?? '',
+    ...jdwpRelease(jdk),
     workingDirectory: process.cwd(),
     classPath: (properties.get('java.class.path') ?? '').split(':'),
     listsVirtualThreads: options.includeVirtualThreads,

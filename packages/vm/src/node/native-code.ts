@@ -1,15 +1,7 @@
-import { attachNativeThread, type Jdk, mainThreadGroup } from '@tazza/jdk-shim';
+import { type Jdk, JniLibrary } from '@tazza/jdk-shim';
 import type { Mode } from '@tazza/jni';
 import { VmError } from '@tazza/loader';
-import {
-  type BridgeOpener,
-  fromSystemDescriptor,
-  Host,
-  NativeLibraries,
-  reflectField,
-  reflectMethod,
-  toSystemDescriptor,
-} from '@tazza/natives';
+import { type BridgeOpener, fromSystemDescriptor, Host, NativeLibraries, toSystemDescriptor } from '@tazza/natives';
 import type { VmOptions } from '../options.ts';
 
 const MODES: readonly string[] = ['auto', 'direct', 'thread'] satisfies Mode[];
@@ -34,13 +26,10 @@ export function bridgeOpener(jdk: Jdk, { flags }: VmOptions, imported?: JniPacka
         mode: mode as Mode,
         isChecked: flags.get('CheckJNICalls') === 'true',
         isDeterministic: flags.get('Deterministic') === 'true',
-        jdk,
+        library: new JniLibrary(vm, jdk),
         mappedFiles: mappedFiles(),
         print: (text) => vm.provided(Host).writeLine(1, text),
-        reflectMethod,
-        reflectField,
-        descriptors: { toSystem: toSystemDescriptor, fromSystem: fromSystemDescriptor },
-        attachThread: (group, name, isDaemon) => attachNativeThread(vm, group || mainThreadGroup(vm), name, isDaemon),
+        descriptors: { toSystem: (fd) => toSystemDescriptor(vm, fd), fromSystem: (fd) => fromSystemDescriptor(vm, fd) },
       })
     );
   };

@@ -1,10 +1,11 @@
 import type { Value } from '@tazza/runtime';
-import { Event, FLOAT_REGISTERS, INTEGER_REGISTERS, LaneRecord, LaneState } from './layout.ts';
-import type { Machine } from './machine.ts';
+import type { Platform } from '../platform.ts';
+import { Event, FLOAT_REGISTERS, INTEGER_REGISTERS, CoroutineRecord, CoroutineState } from './layout.ts';
+import type { ProcessMemory } from './process-memory.ts';
 
-/** Where a value travels: the offset of a register in a lane's record, or `STACK` plus an offset on the stack. */
+/** Where a value travels: the offset of a register in a coroutine's record, or `STACK` plus an offset on the stack. */
 export type Place = number;
-export const STACK = LaneRecord.SIZE;
+export const STACK = CoroutineRecord.SIZE;
 
 export function isFloat(type: string): boolean {
   return type === 'F' || type === 'D';
@@ -14,8 +15,8 @@ export function isFloat(type: string): boolean {
 export function placesOf(types: readonly string[]): Place[] {
   let [integers, floats, words] = [0, 0, 0];
   return types.map((type) => {
-    if (isFloat(type) && floats < FLOAT_REGISTERS) return LaneRecord.floats + 8 * floats++;
-    if (!isFloat(type) && integers < INTEGER_REGISTERS) return LaneRecord.integers + 8 * integers++;
+    if (isFloat(type) && floats < FLOAT_REGISTERS) return CoroutineRecord.floats + 8 * floats++;
+    if (!isFloat(type) && integers < INTEGER_REGISTERS) return CoroutineRecord.integers + 8 * integers++;
     return STACK + 8 * words++;
   });
 }
@@ -26,7 +27,7 @@ export function stackBytesOf(places: readonly Place[]): number {
 }
 
 export function resultPlace(type: string): Place {
-  return LaneRecord.results + (isFloat(type) ? 16 : 0);
+  return CoroutineRecord.results + (isFloat(type) ? 16 : 0);
 }
 
 /** C leaves the upper bits of a small integer undefined. */
@@ -46,32 +47,33 @@ export function narrow(value: number, type: string): number {
 }
 
 /**
- * A stack on which C runs, and the registers that it and the VM pass to each other. Each lane has a thread of the
- * system, and those that we make are fibers: the VM's own thread can run them in its place. Types are descriptors' letters, with `P` for a pointer.
+ * A stack on which C runs, and the registers that it and the VM pass to each other. Each has a thread of the
+ * system, and those that we make are fibers: the VM's own thread can run them in its place. Types are descriptors'
+ * letters, with `P` for a pointer.
  */
-export class Lane {
+export class Coroutine {
   readonly address: number;
   readonly isFiber: boolean;
   /** Told when a thread that had not answered in time has. */
   onRing: (() => void) | undefined;
   /** Where the stack stood at the outermost entry. */
   highestFrame = 0;
-  private readonly machine: Machine;
+  private readonly memory: ProcessMemory;
   private readonly record: DataView;
   private readonly words: Int32Array;
   private stack: DataView = new DataView(new ArrayBuffer(0));
   private stackAddress = 0;
 
-  constructor(machine: Machine, address: number) {
-    this.machine = machine;
+  constructor(platform: Platform, memory: ProcessMemory, address: number) {
+    this.memory = memory;
     this.address = address;
-    this.record = new DataView(machine.platform.view(address, LaneRecord.SIZE));
+    this.record = new DataView(platform.view(address, CoroutineRecord.SIZE));
     this.words = new Int32Array(this.record.buffer);
-    this.isFiber = this.record.getInt32(LaneRecord.isFiber, true) !== 0;
+    this.isFiber = this.record.getInt32(CoroutineRecord.isFiber, true) !== 0;
   }
 
   get event(): number {
-    return this.words[LaneRecord.event >> 2];
+    return this.words[CoroutineRecord.event >> 2];
   }
 
   get hasReturned(): boolean {
@@ -80,32 +82,32 @@ export class Lane {
 
   /** As the last call left it. */
   get errno(): number {
-    return this.record.getInt32(LaneRecord.errno, true);
+    return this.record.getInt32(CoroutineRecord.errno, true);
   }
 
   /** Of the entry that C waits in. */
   get frame(): number {
-    return this.read(LaneRecord.frame, 'P') as number;
+    return this.read(CoroutineRecord.frame, 'P') as number;
   }
 
-  /** Of the thread: see `LaneState`. */
+  /** Of the thread: see `CoroutineState`. */
   get state(): number {
-    return Atomics.load(this.words, LaneRecord.state >> 2);
+    return Atomics.load(this.words, CoroutineRecord.state >> 2);
   }
 
   /** Has it ring when it answers. Gives false if it has answered meanwhile. */
   unwatch(): boolean {
-    const { Awaited, Unwatched } = LaneState;
-    return Atomics.compareExchange(this.words, LaneRecord.state >> 2, Awaited, Unwatched) === Awaited;
+    const { Awaited, Unwatched } = CoroutineState;
+    return Atomics.compareExchange(this.words, CoroutineRecord.state >> 2, Awaited, Unwatched) === Awaited;
   }
 
   /** Sets up a call, whose arguments are to be written next. With a `target` of 0 the entry returns instead. */
   prepare(target: number, stackBytes = 0): void {
-    this.setRegister(LaneRecord.target, target);
-    this.words[LaneRecord.stackWords >> 2] = stackBytes >> 3;
+    this.setRegister(CoroutineRecord.target, target);
+    this.words[CoroutineRecord.stackWords >> 2] = stackBytes >> 3;
     if (stackBytes === 0) return;
     if (stackBytes > this.stack.byteLength) this.growStack(stackBytes);
-    this.setRegister(LaneRecord.stackEnd, this.stackAddress + stackBytes);
+    this.setRegister(CoroutineRecord.stackEnd, this.stackAddress + stackBytes);
   }
 
   /** Like {@link write}, for a pointer in the record. */
@@ -140,11 +142,11 @@ export class Lane {
   }
 
   freeStack(): void {
-    if (this.stackAddress !== 0) this.machine.memory.deallocate(this.stackAddress);
+    if (this.stackAddress !== 0) this.memory.deallocate(this.stackAddress);
   }
 
   private growStack(bytes: number): void {
-    const { memory } = this.machine;
+    const { memory } = this;
     const address = memory.allocate(bytes);
     this.freeStack();
     this.stackAddress = address;

@@ -18,7 +18,7 @@ const SIGEV_THREAD_ID = 4;
 const SignalEvent = { signal: 8, notify: 12, thread: 16 } as const;
 
 /** Gives the function that undoes it, or undefined if the kernel has no Syscall User Dispatch, as before 5.11. */
-export function startEvicting(platform: Platform, memory: ProcessMemory, handler: number): (() => void) | undefined {
+export function startMigrating(platform: Platform, memory: ProcessMemory, handler: number): (() => void) | undefined {
   const succeeds = (name: string, ...args: number[]): boolean => (platform.libc(name, ...args) | 0) === 0;
   const dispatch = (...args: number[]): boolean => succeeds('prctl', PR_SET_SYSCALL_USER_DISPATCH, ...args);
   const scratch = memory.allocate(SIGNAL_SET_BYTES + 8);
@@ -45,7 +45,7 @@ export function startEvicting(platform: Platform, memory: ProcessMemory, handler
   const stop = (): void => {
     if (hasTimer) platform.libc('syscall', Syscall.timerDelete, timer);
     dispatch(0, 0, 0, 0);
-    setMask(memory.int64(CONTROL + Control.laneMask));
+    setMask(memory.int64(CONTROL + Control.threadMask));
     memory.deallocate(scratch);
   };
   if (!hasTimer || !dispatch(1, CONTROL, REGION_BYTES, CONTROL + Control.isBorrowed)) return void stop();

@@ -1,0 +1,10 @@
+import type { Jdk } from './properties.ts';
+
+/** What JDWP says of the release. `@tazza/jdwp` declares the same, as a part of its `Target`. */
+export function jdwpRelease({ feature, runtimeVersion }: Jdk): {
+  feature: number;
+  version: string;
+  isWaitContention: boolean;
+} {
+  return { feature, version: /^[\d.]*/.exec(runtimeVersion)?.[0] ?? '', isWaitContention: feature < 23 };
+}

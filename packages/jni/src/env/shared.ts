@@ -1,0 +1,31 @@
+import type { Field, JavaClass, Method } from '@tazza/loader';
+import type { Native, Runtime } from '@tazza/runtime';
+import type { Fibers } from '../machine/fibers.ts';
+import type { ProcessMemory } from '../machine/process-memory.ts';
+import type { BridgeOptions } from '../options.ts';
+import type { Platform } from '../platform.ts';
+import type { Reports } from '../reports.ts';
+import type { Loans } from './loans.ts';
+import type { MemberIds } from './members.ts';
+import type { References } from './references.ts';
+
+/** What the `JNIEnv`s of all threads share. */
+export interface Shared {
+  readonly vm: Runtime;
+  readonly options: BridgeOptions;
+  readonly platform: Platform;
+  readonly isChecked: boolean;
+  readonly memory: ProcessMemory;
+  readonly fibers: Fibers;
+  readonly references: References;
+  readonly loans: Loans;
+  readonly reports: Reports;
+  readonly methods: MemberIds<Method>;
+  readonly fields: MemberIds<Field>;
+  /** The versions of JNI that a library may ask for, oldest first. */
+  readonly versions: readonly number[];
+  /** Faster than the boot loader's own dictionary. */
+  bootClass(name: string): JavaClass;
+  /** The body of a method that is the C function at that address. */
+  nativeAt(method: Method, address: number): Native;
+}
