@@ -12,14 +12,9 @@ export type { Pause } from './heap/pauses.ts';
 export { Pressure } from './heap/pressure.ts';
 export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
-export {
-  BLOCKED,
-  type Blocked,
-  LONGEST_LEAF_RUN,
-  type Native,
-  type NativeResult,
-  type NativeTable,
-} from './native-methods.ts';
+export { type ArgumentsOf, libraryClass, type LibraryMethod, NOTHING_TO_DO, type ResultOf } from './library-methods.ts';
+export * from './method-table.ts';
+export { LONGEST_LEAF_RUN, type Native, type NativeTable } from './native-methods.ts';
 export { type RuntimeEvents, type RuntimeOptions } from './options.ts';
 export { redefineClasses } from './redefinition.ts';
 export { Runtime } from './runtime.ts';

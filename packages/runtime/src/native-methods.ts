@@ -3,14 +3,9 @@ import { langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import { FrameRecord } from './frames/stack.ts';
 import { Globals, SCRATCH } from './globals.ts';
 import { CODE_SCALE } from './interfaces.ts';
+import { BLOCKED, type LibraryClass, MethodTable, type NativeResult } from './method-table.ts';
 import type { Runtime } from './runtime.ts';
 import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
-
-/** What a restartable native returns once it has blocked its thread. It runs again when the thread wakes. */
-export const BLOCKED = Symbol('blocked');
-export type Blocked = typeof BLOCKED;
-
-export type NativeResult = Argument | Blocked | undefined | void;
 
 /**
  * A native method. It is given the receiver, unless it is static, and then its arguments. It throws a `JavaError` or a
@@ -33,10 +28,11 @@ const LEAF_FUEL = 16;
 /** Compiled code gives a leaf at most this many bytes to work on. With more, the native may return a task. */
 export const LONGEST_LEAF_RUN = 1 << 20;
 
-function lookUp(tables: readonly NativeTable[], { holder, name, descriptor }: Method): Native | undefined {
+function lookUp(tables: readonly (NativeTable | LibraryClass)[], method: Method): Native | undefined {
+  const { holder, name, descriptor } = method;
   for (const table of tables) {
     if (!Object.hasOwn(table, holder.name)) continue;
-    const methods = table[holder.name];
+    const methods = (table as NativeTable)[holder.name];
     const native = methods[name + descriptor] ?? (Object.hasOwn(methods, name) ? methods[name] : undefined);
     if (native) return native;
   }
@@ -48,14 +44,20 @@ export class NativeMethods {
   private readonly vm: Runtime;
   /** By the record of a method of the boot loader. */
   private readonly leaves = new Map<number, () => void>();
+  private methodTable: MethodTable | undefined;
 
   constructor(vm: Runtime) {
     this.vm = vm;
   }
 
+  /** What is declared. */
+  get table(): MethodTable {
+    return (this.methodTable ??= new MethodTable(this.vm.options.natives.filter((t) => 'names' in t) as LibraryClass[]));
+  }
+
   /** Whether TypeScript runs in place of the method's bytecode. */
   isReplaced(method: Method): boolean {
-    return method.holder.loader.isPermanent && lookUp(this.vm.options.replacements, method) !== undefined;
+    return this.table.bodyOf(method) !== undefined;
   }
 
   /** Overrides any earlier binding. Undefined unbinds. */
@@ -94,9 +96,9 @@ export class NativeMethods {
   }
 
   private linkLeaf(record: number): () => void {
-    const { area, options, memory } = this.vm;
+    const { area, memory } = this.vm;
     const method = area.methodAt(record);
-    const caller = this.callerOf(method, lookUp(options.natives, method) as Native);
+    const caller = this.callerOf(method, this.builtIn(method) as Native);
     const { returnType } = method;
     const leaf = (): void => void writeSlot(memory, SCRATCH, returnType, caller(SCRATCH) as Argument);
     this.leaves.set(record, leaf);
@@ -118,12 +120,13 @@ export class NativeMethods {
     u32[(u32[FRAME] + FRAME_PC) >>> 2] = u32[(method.address + METHOD_CODE) >>> 2] + CODE_SCALE;
   }
 
+  private builtIn(method: Method): Native | undefined {
+    if (!method.holder.loader.isPermanent) return undefined;
+    return (this.table.bodyOf(method)?.run as Native | undefined) ?? lookUp(this.vm.options.natives, method);
+  }
+
   private link(method: Method): Caller {
-    const { natives, replacements, findNative } = this.vm.options;
-    const builtIn = method.holder.loader.isPermanent
-      ? lookUp(method.isNative ? natives : replacements, method)
-      : undefined;
-    const native = builtIn ?? findNative?.(this.vm, method);
+    const native = this.builtIn(method) ?? this.vm.options.findNative?.(this.vm, method);
     if (!native) throw langError('UnsatisfiedLinkError', `'${method}'`);
     this.bind(method, native);
     return method.binding as Caller;

@@ -3,6 +3,7 @@ import type { HiddenField, JavaClass, LoadingOptions, Method, VerifierModule } f
 import type { CompilationEvent } from './compilation-events.ts';
 import type { HashGenerator } from './globals.ts';
 import type { Engine, EventLoop, Library } from './interfaces.ts';
+import type { LibraryClass } from './method-table.ts';
 import type { Native, NativeTable } from './native-methods.ts';
 import type { Runtime } from './runtime.ts';
 import type { JavaThread } from './threads/thread.ts';
@@ -17,10 +18,8 @@ export interface RuntimeOptions {
   readonly eventLoop: EventLoop;
   /** Besides `RUNTIME_FIELDS`. */
   readonly hiddenFields: Readonly<Record<string, readonly HiddenField[]>>;
-  /** Earlier tables win. */
-  readonly natives: readonly NativeTable[];
-  /** Methods with bytecode that run as natives all the same. */
-  readonly replacements: readonly NativeTable[];
+  /** The library methods that the VM supplies. Earlier ones win. */
+  readonly natives: readonly (NativeTable | LibraryClass)[];
   /** Asked for a native method that no table has. */
   readonly findNative?: (vm: Runtime, method: Method) => Native | undefined;
   /** These two are called last in the runtime's constructor, before any class is loaded. */
