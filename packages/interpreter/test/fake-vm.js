@@ -91,7 +91,6 @@ export class FakeVm {
       eventLoop: { now: () => 0, defer: (callback) => void setImmediate(callback), setTimer: () => () => {} },
       hiddenFields: {},
       natives: [],
-      replacements: [],
       createLibrary: () => ({ fillMirror() {}, setThreadStatus() {}, bypassesAccessControl: () => false }),
       createEngine: (vm) => new Interpreter(vm, { profiles, cache }),
       stackSize: MiB,

@@ -21,7 +21,6 @@ export { startManagementAgent, wantsManagementAgent } from './management-agent.t
 export { type PackedJdk, partFile } from './packed-jdk.ts';
 export { type Jdk, PropertySources } from './properties.ts';
 export { maxMajorVersionOf, OpenJdkRelease } from './release.ts';
-export { replacements } from './replacements.ts';
 export { adaptSnapshot, holdsSurroundings, propertiesRead } from './snapshot.ts';
 export { lateProperties, planSnapshots, type SnapshotPlan } from './snapshot-plan.ts';
 export { sourceLauncher } from './source-launcher.ts';

@@ -1,4 +1,4 @@
-import type { NativeTable } from '@tazza/runtime';
+import type { LibraryClass, NativeTable } from '@tazza/runtime';
 import { ioNatives } from './host-methods.ts';
 import { serializationNatives } from './java/io/object-stream-class.ts';
 import { classAttributeNatives } from './java/lang/class-attributes.ts';
@@ -8,7 +8,7 @@ import { classNatives } from './java/lang/class.ts';
 import { numberNatives } from './java/lang/float.ts';
 import { memberNameNatives } from './java/lang/invoke/method-handle-natives.ts';
 import { moduleNatives } from './java/lang/module.ts';
-import { objectNatives } from './java/lang/object.ts';
+import { objectMethods } from './java/lang/object.ts';
 import { referenceNatives } from './java/lang/ref/reference.ts';
 import { arrayNatives } from './java/lang/reflect/array.ts';
 import { memberNatives } from './java/lang/reflect/members.ts';
@@ -27,7 +27,7 @@ import { reflectionNatives } from './jdk/internal/reflect/reflection.ts';
 import { libraryNatives } from './support/libraries.ts';
 
 /** Every native method of this package. */
-export const natives: readonly NativeTable[] = [
+export const natives: readonly (NativeTable | LibraryClass)[] = [
   ...ioNatives,
   serializationNatives,
   classAttributeNatives,
@@ -37,7 +37,7 @@ export const natives: readonly NativeTable[] = [
   numberNatives,
   memberNameNatives,
   moduleNatives,
-  objectNatives,
+  ...objectMethods,
   referenceNatives,
   arrayNatives,
   memberNatives,

@@ -103,7 +103,8 @@ export class MethodTable {
     const effect = EFFECTS.find((name) => entry[name]);
     if (!effect || (entry.intrinsic && !method.isNative)) return undefined;
     const body = entry[effect] as Body;
-    if (effect === 'pure') return { effect, run: (_, ...args) => (body as (...args: never[]) => NativeResult)(...args) };
+    if (effect === 'pure')
+      return { effect, run: (_, ...args) => (body as (...args: never[]) => NativeResult)(...args) };
     return { effect, run: source.wrap && !isAtMost(effect, 'allocates') ? source.wrap(body) : body };
   }
 

@@ -52,7 +52,9 @@ export class NativeMethods {
 
   /** What is declared. */
   get table(): MethodTable {
-    return (this.methodTable ??= new MethodTable(this.vm.options.natives.filter((t) => 'names' in t) as LibraryClass[]));
+    return (this.methodTable ??= new MethodTable(
+      this.vm.options.natives.filter((t) => 'names' in t) as LibraryClass[],
+    ));
   }
 
   /** Whether TypeScript runs in place of the method's bytecode. */

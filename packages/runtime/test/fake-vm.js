@@ -53,7 +53,6 @@ export async function fakeVm(...writers) {
     eventLoop: fakeEventLoop(),
     hiddenFields: {},
     natives: [],
-    replacements: [],
     createLibrary: ({ objects }) => ({
       fillMirror() {},
       setThreadStatus: (thread, status) => objects.set(thread, 'threadStatus', status),

@@ -8,7 +8,6 @@ import {
   OpenJdkLibrary,
   OpenJdkRelease,
   PropertySources,
-  replacements,
   shimNatives,
 } from '@tazza/jdk-shim';
 import { type ClassSource, JImage, VmError } from '@tazza/loader';
@@ -144,7 +143,6 @@ export function assemble(
     eventLoop: host.eventLoop,
     hiddenFields: hiddenFieldsOf(jdk.feature),
     natives: [...shimNatives, ...natives, ...managementNatives],
-    replacements,
     findNative,
     createLibrary: (vm) => new OpenJdkLibrary(vm),
     createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),

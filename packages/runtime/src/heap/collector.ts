@@ -12,7 +12,7 @@ import { type JavaError, langError, type LoaderData, type Task } from '@tazza/lo
 import { ReferenceMaps } from '../frames/reference-maps.ts';
 import { FrameRecord, type JavaStack } from '../frames/stack.ts';
 import { Globals, Registers } from '../globals.ts';
-import { BLOCKED, type Blocked } from '../native-methods.ts';
+import { BLOCKED, type Blocked } from '../method-table.ts';
 import type { Runtime } from '../runtime.ts';
 import { SAFEPOINT, SUSPEND } from '../tasks.ts';
 import { PIECE_BYTES } from '../threads/fuel.ts';

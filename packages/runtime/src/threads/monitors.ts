@@ -1,7 +1,7 @@
 import { Header } from '@tazza/heap-gc';
 import { langError } from '@tazza/loader';
 import { StatusBits } from '../globals.ts';
-import { BLOCKED, type Blocked } from '../native-methods.ts';
+import { BLOCKED, type Blocked } from '../method-table.ts';
 import type { Runtime } from '../runtime.ts';
 import { ThreadQueue } from './thread-queue.ts';
 import { type JavaThread, Phase, ThreadStatus } from './thread.ts';

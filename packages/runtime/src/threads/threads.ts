@@ -1,7 +1,7 @@
 import { langError, type Method, readWords, type Task } from '@tazza/loader';
 import { Thrown } from '../exceptions/thrown.ts';
 import { Globals, Registers, Stub } from '../globals.ts';
-import { BLOCKED, type Blocked } from '../native-methods.ts';
+import { BLOCKED, type Blocked } from '../method-table.ts';
 import type { Runtime } from '../runtime.ts';
 import { SUSPEND } from '../tasks.ts';
 import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
