@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { importSource } from '../import-source.js';
+import { Access, declarations, JImage, oldTables, openFile, parseClass } from './sources.js';
 import { UNREACHABLE } from './unreachable.js';
 
-const { Access, FOREIGN_NATIVES, JImage, natives, openFile, parseClass, shimNatives } = await importSource(
-  new URL('parts.js', import.meta.url),
+const withBodies = new Set(
+  declarations.filter(({ effects }) => effects.length > 0).map(({ method, isStatic }) => `${isStatic} ${method}`),
 );
-const tables = [...shimNatives, ...natives, FOREIGN_NATIVES];
 
 /** JVMS 2.9.3. The VM links a call of one of these to other code. */
 function isSignaturePolymorphic(className, { accessFlags, descriptor }) {
@@ -15,7 +14,7 @@ function isSignaturePolymorphic(className, { accessFlags, descriptor }) {
 }
 
 function isInTables(className, { name, descriptor }) {
-  return tables.some((table) => [name, name + descriptor].some((key) => Object.hasOwn(table[className] ?? {}, key)));
+  return oldTables.some((table) => [name, name + descriptor].some((key) => Object.hasOwn(table[className] ?? {}, key)));
 }
 
 function classFilesOf(jdk, module) {
@@ -37,7 +36,8 @@ export function nativeCoverage(jdk, module = 'java.base') {
       if ((info.accessFlags & Access.Native) === 0) continue;
       const method = `${className}.${info.name}${info.descriptor}`;
       const reason = UNREACHABLE.find(({ methods }) => methods.some((prefix) => method.startsWith(prefix)))?.reason;
-      if (isInTables(className, info) || isSignaturePolymorphic(className, info))
+      const hasBody = withBodies.has(`${(info.accessFlags & Access.Static) !== 0} ${method}`);
+      if (hasBody || isInTables(className, info) || isSignaturePolymorphic(className, info))
         found.push({ method, status: 'implemented' });
       else found.push(reason ? { method, status: 'unreachable', reason } : { method, status: 'missing' });
     }

@@ -1,14 +1,22 @@
-// node tools/native-coverage [--all] [--module NAME]
+// node tools/native-coverage [--all] [--module NAME] [--check]
 // Counts the native methods of each installed JDK and names those that are missing. --all names the others too.
+// --check looks only for faults in the declarations.
 import { parseArgs } from 'node:util';
 import { testJdks } from '../test-jdk.js';
 import { nativeCoverage } from './coverage.js';
+import { faultsOf } from './faults.js';
+import { declarations } from './sources.js';
 
 const { values } = parseArgs({
-  options: { all: { type: 'boolean' }, module: { type: 'string', default: 'java.base' } },
+  options: { all: { type: 'boolean' }, check: { type: 'boolean' }, module: { type: 'string', default: 'java.base' } },
 });
 
-for (const jdk of testJdks()) {
+for (const fault of faultsOf(declarations, testJdks())) {
+  console.log(fault);
+  process.exitCode = 1;
+}
+
+for (const jdk of values.check ? [] : testJdks()) {
   const methods = nativeCoverage(jdk, values.module);
   const count = (wanted) => `${methods.filter(({ status }) => status === wanted).length} ${wanted}`;
   console.log(

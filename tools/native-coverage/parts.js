@@ -8,3 +8,4 @@ import { managementNatives } from '../../packages/management/src/index.ts';
 import { natives as own } from '../../packages/natives/src/index.ts';
 
 export const natives = [...own, ...managementNatives];
+export { declarationsOf, EFFECTS } from '../../packages/runtime/src/method-table.ts';

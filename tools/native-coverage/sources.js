@@ -1,0 +1,17 @@
+import { importSource } from '../import-source.js';
+
+const parts = await importSource(new URL('parts.js', import.meta.url));
+export const { Access, JImage, openFile, parseClass } = parts;
+
+/** One item for each method that the classes declare. */
+export function listDeclarations(classes) {
+  return parts.declarationsOf(classes).map((found) => ({
+    ...found,
+    method: `${found.className}.${found.name}${found.descriptor}`,
+    effects: parts.EFFECTS.filter((effect) => found.entry[effect]),
+  }));
+}
+
+const all = [parts.shimNatives, parts.natives, parts.FOREIGN_NATIVES].flat();
+export const oldTables = all.filter((table) => !table.names);
+export const declarations = listDeclarations(all.filter((table) => table.names));
