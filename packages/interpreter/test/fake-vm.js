@@ -91,7 +91,12 @@ export class FakeVm {
       eventLoop: { now: () => 0, defer: (callback) => void setImmediate(callback), setTimer: () => () => {} },
       hiddenFields: {},
       natives: [],
-      createLibrary: () => ({ fillMirror() {}, setThreadStatus() {}, bypassesAccessControl: () => false }),
+      createLibrary: () => ({
+        fillMirror() {},
+        isVirtualThread: () => false,
+        setThreadStatus() {},
+        bypassesAccessControl: () => false,
+      }),
       createEngine: (vm) => new Interpreter(vm, { profiles, cache }),
       stackSize: MiB,
       maxMetaspaceSize: Infinity,

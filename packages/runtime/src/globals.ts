@@ -1,15 +1,22 @@
-import { defineRecord, HEAP_STATE_BYTES } from '@tazza/heap-gc';
+import { type Address, defineRecord, HEAP_STATE_BYTES, offsetBy, type RecordAddress } from '@tazza/heap-gc';
 import { MethodAreaRecord } from '@tazza/loader';
 
 /** Memory below this stays zero, so that a load through null or an empty link reads 0. */
 const GLOBALS_START = 1024;
+
+type Words<Name extends string> = Readonly<Record<Name | 'SIZE', Address>>;
+
+/** The addresses of consecutive words from `start` on. `SIZE` is where they end. */
+function wordsAt<const Name extends string>(names: readonly Name[], start: number): Words<Name> {
+  return defineRecord(names, start) as Words<Name>;
+}
 
 /** What changes with the thread. The running thread has them in {@link Globals}, the others in their records. */
 const REGISTERS = ['sp', 'frame', 'lockBase', 'lockTop', 'lockLimit', 'threadObject', 'thread'] as const;
 export const Registers = defineRecord(REGISTERS);
 
 /** The addresses of the VM's own words. */
-export const Globals = defineRecord(
+export const Globals = wordsAt(
   [
     ...REGISTERS,
     'status',
@@ -42,7 +49,7 @@ export const Globals = defineRecord(
 export const Status = { Running: 0, Throwing: 1, Unwinding: 2 } as const;
 
 /** A stub frame has no method. Its pc is one of these addresses, where the engine puts an instruction. */
-export const Stub = defineRecord(
+export const Stub = wordsAt(
   [
     'nested', // compiled code called the frame above
     'upcall', // a task did
@@ -51,12 +58,12 @@ export const Stub = defineRecord(
   1280,
 );
 
-export const METHOD_AREA_STATE = Stub.SIZE;
-export const HEAP_STATE = (METHOD_AREA_STATE + MethodAreaRecord.SIZE + 63) & -64;
+export const METHOD_AREA_STATE = Stub.SIZE as number as RecordAddress;
+export const HEAP_STATE = ((METHOD_AREA_STATE + MethodAreaRecord.SIZE + 63) & -64) as Address;
 
 /** Compiled code leaves its live values here when it unwinds. */
-export const SCRATCH = HEAP_STATE + HEAP_STATE_BYTES;
-export const NATIVE_START = 0x10000;
+export const SCRATCH = offsetBy(HEAP_STATE, HEAP_STATE_BYTES);
+export const NATIVE_START = 0x10000 as Address;
 
 /**
  * Compiled code counts down its share of the host's stack, about half of what V8 has, in units of `UNIT` bytes. Before a

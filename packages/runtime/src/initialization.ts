@@ -1,16 +1,43 @@
 import { Access, Tag } from '@tazza/classfile';
-import { ClassRecord, ClassState, type JavaClass, JavaError, langError, type Task } from '@tazza/loader';
+import type { Memory } from '@tazza/heap-gc';
+import {
+  type Classes,
+  ClassRecord,
+  ClassState,
+  type JavaClass,
+  JavaError,
+  langError,
+  type Linker,
+  type MethodArea,
+  type Task,
+} from '@tazza/loader';
+import type { Throwables } from './exceptions/throwables.ts';
 import { Thrown } from './exceptions/thrown.ts';
-import type { Runtime } from './runtime.ts';
-import { Call, SUSPEND } from './tasks.ts';
+import type { Objects } from './heap/objects.ts';
+import type { Strings } from './heap/strings.ts';
+import type { JavaCalls } from './java-calls.ts';
+import { Call, SUSPEND } from './requests.ts';
+import type { Scheduler } from './threads/scheduler.ts';
 import type { JavaThread } from './threads/thread.ts';
+
+interface Parts extends Pick<JavaCalls, 'construct'> {
+  readonly memory: Memory;
+  readonly area: MethodArea;
+  readonly classes: Classes;
+  readonly linker: Linker;
+  readonly objects: Objects;
+  readonly strings: Strings;
+  readonly throwables: Throwables;
+  readonly thread: JavaThread;
+  readonly scheduler: Scheduler;
+}
 
 /** Initialization of classes and interfaces (JVMS 5.5). Threads are green, so the procedure needs no lock. */
 export class Initializer {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly waiters = new Map<JavaClass, JavaThread[]>();
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
@@ -25,7 +52,7 @@ export class Initializer {
     }
     if (javaClass.isInitialized) return;
     if (javaClass.state === ClassState.Erroneous) {
-      const cause = vm.memory.u32[javaClass.word(ClassRecord.initializationErrorSlot) >>> 2];
+      const cause = vm.memory.reference(javaClass.slotIn(ClassRecord.initializationErrorSlot));
       const message = `Could not initialize class ${javaClass}`;
       throw langError('NoClassDefFoundError', message, cause === 0 ? undefined : vm.throwables.wrap(cause));
     }
@@ -90,8 +117,8 @@ export class Initializer {
     try {
       thrown = throwables.wrap(yield* throwables.objectOf(error));
       // Later attempts get a description for a cause, as on HotSpot: the exception itself could keep classes loaded.
-      const message = strings.readOptional(objects.get(thrown.object, 'detailMessage'));
-      const threadName = strings.readOptional(objects.get(vm.thread.object, 'name'));
+      const message = strings.readOptional(objects.getReference(thrown.object, 'detailMessage'));
+      const threadName = strings.readOptional(objects.getReference(vm.thread.object, 'name'));
       const what = `${objects.classOf(thrown.object)}${message === undefined ? '' : `: ${message}`}`;
       const record = yield* throwables.create(
         langError('ExceptionInInitializerError', `Exception ${what} [in thread "${threadName}"]`),

@@ -1,22 +1,6 @@
 import type { ObjectReference } from '@tazza/heap-gc';
-import { type HiddenField, type JavaClass, type LoaderData, type Method, MethodRecord, type Task } from '@tazza/loader';
+import { type HiddenField, type JavaClass, type LoaderData, type Method, type Task } from '@tazza/loader';
 import type { JavaThread } from './threads/thread.ts';
-
-/** Bits of `MethodRecord.kind`, which the engine sets when it prepares a method. */
-export const MethodKind = {
-  /** TypeScript runs it. Its frame is at index 0 during the call, and at 1 with the result on its stack. */
-  Native: 1,
-  /** Its locking is not provably structured, so entry pushes a marker on the lock stack (JVMS 2.11.10). */
-  ChecksMonitors: 2,
-} as const;
-
-/** Each bytecode index is this many bytes of prepared code. What lies before index 0 is the method's prologue. */
-export const CODE_SCALE = 4;
-
-/** The address of the word, after a method's prepared code, that counts how often a handler has caught an exception. */
-export function handlerCounter(method: Method, handlerIndex: number): number {
-  return method.word(MethodRecord.code) + ((method.code?.bytecode.length ?? 0) + handlerIndex) * CODE_SCALE;
-}
 
 /** A call in progress in compiled code. */
 export interface CompiledCall {
@@ -77,7 +61,7 @@ export interface Compiler {
 /** How to make a linked call: invoke `method`, with `appendix` as a last argument unless it is null. */
 export interface LinkedCall {
   method: Method;
-  appendix: number;
+  appendix: ObjectReference;
 }
 
 /** The parts of linking that `java.lang.invoke` does. The references that they return are not rooted. */
@@ -87,7 +71,7 @@ export interface DynamicLinker {
   /** Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle`. */
   linkMethod(from: JavaClass, method: Method, descriptor: string): Task<LinkedCall>;
   /** Resolves a MethodType, MethodHandle or Dynamic entry, with no caching. A primitive comes boxed. */
-  resolveConstant(from: JavaClass, index: number): Task<number>;
+  resolveConstant(from: JavaClass, index: number): Task<ObjectReference>;
 }
 
 /** What the runtime needs that differs between releases of the class library. */
@@ -95,7 +79,7 @@ export interface Library extends DynamicLinker {
   /** Sets the Java fields of a new mirror, but for `classLoader` and `module`. */
   fillMirror(javaClass: JavaClass): void;
   /** Stores a `ThreadStatus` where `Thread.getState` reads it. */
-  setThreadStatus(threadObject: number, status: number): void;
+  setThreadStatus(threadObject: ObjectReference, status: number): void;
   /** The object with a `Thread`'s `threadStatus`, `daemon`, `priority` and `group`: itself, another, or null as yet. */
   threadFields(threadObject: ObjectReference): ObjectReference;
   isVirtualThread(object: ObjectReference): boolean;

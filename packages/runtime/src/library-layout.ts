@@ -1,9 +1,10 @@
+import type { Address, Memory } from '@tazza/heap-gc';
 import type { JavaClass } from '@tazza/loader';
 import { Globals } from './globals.ts';
-import type { Runtime } from './runtime.ts';
+import type { Objects } from './heap/objects.ts';
 
 /** The fields that generated code reads, and the global that holds the offset of each. */
-const FIELDS: ReadonlyMap<string, readonly [string, number]> = new Map([
+const FIELDS: ReadonlyMap<string, readonly [string, Address]> = new Map([
   ['java/lang/invoke/MethodHandle', ['form', Globals.formOffset]],
   ['java/lang/invoke/LambdaForm', ['vmentry', Globals.vmentryOffset]],
   ['java/lang/invoke/MemberName', ['vmTarget', Globals.memberTargetOffset]],
@@ -11,9 +12,9 @@ const FIELDS: ReadonlyMap<string, readonly [string, number]> = new Map([
 ]);
 
 /** Tells generated code, which is older than any class, what it needs to know of a new one. */
-export function noteLayout({ memory, objects }: Runtime, javaClass: JavaClass): void {
+export function noteLayout({ memory, objects }: { memory: Memory; objects: Objects }, javaClass: JavaClass): void {
   if (!javaClass.loader.isBoot) return;
   const known = FIELDS.get(javaClass.name);
-  if (known) memory.u32[known[1] >>> 2] = objects.fieldOf(javaClass, known[0]).offset;
-  if (javaClass.name === '[Z') memory.u32[Globals.booleanArrayClass >>> 2] = javaClass.address;
+  if (known) memory.setWord(known[1], 0, objects.fieldOf(javaClass, known[0]).offset);
+  if (javaClass.name === '[Z') memory.setWord(Globals.booleanArrayClass, 0, javaClass.address);
 }

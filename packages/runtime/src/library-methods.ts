@@ -1,8 +1,9 @@
 // How a method of the class library that the VM supplies is declared. A body's types follow from its descriptor.
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { Blocked, FastPath, LibraryClass } from './method-table.ts';
+import type { FastPath, LibraryClass } from './method-table.ts';
 import type { Native } from './native-methods.ts';
+import type { Blocked } from './requests.ts';
 import type { Runtime } from './runtime.ts';
 import type { Argument } from './values.ts';
 

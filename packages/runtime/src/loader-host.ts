@@ -1,24 +1,54 @@
 import { externalName } from '@tazza/classfile';
+import type { Memory, ObjectReference } from '@tazza/heap-gc';
 import {
   ClassRecord,
   type JavaClass,
   langError,
   type LoaderData,
   type LoaderHost,
+  type MethodArea,
   type RuntimeModule,
   type SavedError,
   type Task,
 } from '@tazza/loader';
+import type { RuntimeEvents } from './events.ts';
+import type { Throwables } from './exceptions/throwables.ts';
+import type { Collector } from './heap/collector.ts';
+import type { Mirrors } from './heap/mirrors.ts';
+import type { Objects } from './heap/objects.ts';
+import type { Strings } from './heap/strings.ts';
+import type { Compiler, Library } from './interfaces.ts';
+import type { JavaCalls } from './java-calls.ts';
 import { noteLayout } from './library-layout.ts';
-import type { Runtime } from './runtime.ts';
+import type { RuntimeSettings } from './options.ts';
+import type { Supervisor } from './supervisor.ts';
+import type { Monitors } from './threads/monitors.ts';
+import type { JavaThread } from './threads/thread.ts';
+
+interface Parts extends Pick<JavaCalls, 'handle' | 'method' | 'callVirtual' | 'enterMonitor'> {
+  readonly memory: Memory;
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly strings: Strings;
+  readonly mirrors: Mirrors;
+  readonly throwables: Throwables;
+  readonly collector: Collector;
+  readonly thread: JavaThread;
+  readonly monitors: Monitors;
+  readonly library: Library;
+  readonly compiler: Compiler | undefined;
+  readonly supervisor: Supervisor | undefined;
+  readonly events: RuntimeEvents;
+  readonly options: Pick<RuntimeSettings, 'maxMetaspaceSize' | 'maxClassSpaceSize'>;
+}
 
 /** What class loading asks of a running VM. */
 export class RuntimeLoaderHost implements LoaderHost {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   /** Those of a snapshot do not count, as those of an archive do not on HotSpot. */
   private createdClasses = 0;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
@@ -30,13 +60,17 @@ export class RuntimeLoaderHost implements LoaderHost {
     const { vm } = this;
     const object = vm.handle(loader.object);
     // JVMS 5.3.2 leaves locking to the VM. HotSpot locks a loader that is not parallel capable.
-    const isLocked = vm.objects.get(object.object, 'parallelLockMap') === 0;
+    const isLocked = vm.objects.getReference(object.object, 'parallelLockMap') === 0;
     if (isLocked) yield* vm.enterMonitor(object.object);
     try {
       const known = loader.find(name);
       if (known) return known;
       const loadClass = vm.method('java/lang/ClassLoader', 'loadClass', '(Ljava/lang/String;)Ljava/lang/Class;');
-      const mirror = yield* vm.callVirtual(loadClass, object.object, vm.strings.create(externalName(name)));
+      const mirror = yield* vm.callVirtual<ObjectReference>(
+        loadClass,
+        object.object,
+        vm.strings.create(externalName(name)),
+      );
       return mirror === 0 ? undefined : vm.mirrors.classOf(mirror);
     } finally {
       if (isLocked) vm.monitors.exit(object.object);
@@ -84,11 +118,14 @@ export class RuntimeLoaderHost implements LoaderHost {
   nameOfLoader(loader: LoaderData): string {
     const { objects, strings } = this.vm;
     if (loader.isBoot) return "'bootstrap'";
-    return strings.readOptional(objects.get(loader.object, 'nameAndId')) ?? objects.classOf(loader.object).externalName;
+    return (
+      strings.readOptional(objects.getReference(loader.object, 'nameAndId')) ??
+      objects.classOf(loader.object).externalName
+    );
   }
 
   parentOf({ object }: LoaderData): LoaderData {
-    return this.vm.mirrors.loaderOf(this.vm.objects.get(object, 'parent'));
+    return this.vm.mirrors.loaderOf(this.vm.objects.getReference(object, 'parent'));
   }
 
   nameOfUnnamedModule({ object }: RuntimeModule): string {

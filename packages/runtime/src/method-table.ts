@@ -1,10 +1,7 @@
 // Finds the declaration of a library method. `library-methods.ts` says what one means.
 import type { Method, Task } from '@tazza/loader';
+import type { Blocked } from './requests.ts';
 import type { Argument } from './values.ts';
-
-/** What a restartable native returns once it has blocked its thread. It runs again when the thread wakes. */
-export const BLOCKED = Symbol('blocked');
-export type Blocked = typeof BLOCKED;
 
 export type NativeResult = Argument | Blocked | undefined | void;
 

@@ -1,10 +1,15 @@
 import { slotSize } from '@tazza/classfile';
-import { langError, type Method, MethodRecord, type Task } from '@tazza/loader';
+import type { Address, Memory, RecordAddress } from '@tazza/heap-gc';
+import { langError, type Method, type MethodArea, MethodRecord, type Task } from '@tazza/loader';
+import { CODE_SCALE } from './frames/prepared-code.ts';
 import { FrameRecord } from './frames/stack.ts';
 import { Globals, SCRATCH } from './globals.ts';
-import { CODE_SCALE } from './interfaces.ts';
-import { BLOCKED, type LibraryClass, MethodTable, type NativeResult } from './method-table.ts';
-import type { Runtime } from './runtime.ts';
+import type { Handles } from './heap/handles.ts';
+import { type LibraryClass, MethodTable, type NativeResult } from './method-table.ts';
+import { BLOCKED } from './requests.ts';
+import type { Tasks } from './tasks.ts';
+import type { Fuel } from './threads/fuel.ts';
+import type { JavaThread } from './threads/thread.ts';
 import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
 
 /**
@@ -12,12 +17,31 @@ import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
  * `Thrown`. A leaf returns its result, and no object moves while it runs. One that must call Java or wait returns a
  * task; objects may move at each `yield`, so it keeps them in handles.
  */
-export type Native = (vm: Runtime, ...args: never[]) => NativeResult | Task<NativeResult>;
+export type NativeOf<Vm> = (vm: Vm, ...args: never[]) => NativeResult | Task<NativeResult>;
 
 /** By class name, then by method name with its descriptor, or by the name alone to serve every descriptor. */
-export type NativeTable = Readonly<Record<string, Readonly<Record<string, Native>>>>;
+export type NativeTableOf<Vm> = Readonly<Record<string, Readonly<Record<string, NativeOf<Vm>>>>>;
 
-type Caller = (fp: number) => NativeResult | Task<NativeResult>;
+/** Where a VM's native methods come from. */
+export interface NativeSources<Vm> {
+  /** The library methods that the VM supplies. Earlier ones win. */
+  readonly natives: readonly (NativeTableOf<Vm> | LibraryClass)[];
+  /** Asked for a native method that no table has. */
+  readonly findNative?: (vm: Vm, method: Method) => NativeOf<Vm> | undefined;
+}
+
+/** What this file needs of the VM. The natives themselves are handed all of it. */
+interface Parts<Vm> {
+  readonly memory: Memory;
+  readonly area: MethodArea;
+  readonly handles: Handles;
+  readonly thread: JavaThread;
+  readonly tasks: Tasks;
+  readonly fuel: Fuel;
+  readonly options: NativeSources<Vm>;
+}
+
+type Caller = (fp: Address) => NativeResult | Task<NativeResult>;
 
 // Natives are called often enough for the accessors of a stack to show. The running thread's registers are globals.
 const [SP, FRAME] = [Globals.sp >>> 2, Globals.frame >>> 2];
@@ -28,11 +52,11 @@ const LEAF_FUEL = 16;
 /** Compiled code gives a leaf at most this many bytes to work on. With more, the native may return a task. */
 export const LONGEST_LEAF_RUN = 1 << 20;
 
-function lookUp(tables: readonly (NativeTable | LibraryClass)[], method: Method): Native | undefined {
+function lookUp<Vm>(tables: readonly (NativeTableOf<Vm> | LibraryClass)[], method: Method): NativeOf<Vm> | undefined {
   const { holder, name, descriptor } = method;
   for (const table of tables) {
     if (!Object.hasOwn(table, holder.name)) continue;
-    const methods = (table as NativeTable)[holder.name];
+    const methods = (table as NativeTableOf<Vm>)[holder.name];
     const native = methods[name + descriptor] ?? (Object.hasOwn(methods, name) ? methods[name] : undefined);
     if (native) return native;
   }
@@ -40,13 +64,13 @@ function lookUp(tables: readonly (NativeTable | LibraryClass)[], method: Method)
 }
 
 /** Binds native methods (JVMS 5.6) and calls them. */
-export class NativeMethods {
-  private readonly vm: Runtime;
+export class NativeMethods<Vm extends Parts<Vm>> {
+  private readonly vm: Vm;
   /** By the record of a method of the boot loader. */
-  private readonly leaves = new Map<number, () => void>();
+  private readonly leaves = new Map<RecordAddress, () => void>();
   private methodTable: MethodTable | undefined;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Vm) {
     this.vm = vm;
   }
 
@@ -63,7 +87,7 @@ export class NativeMethods {
   }
 
   /** Overrides any earlier binding. Undefined unbinds. */
-  bind(method: Method, native: Native | undefined): void {
+  bind(method: Method, native: NativeOf<Vm> | undefined): void {
     method.binding = native && this.callerOf(method, native);
   }
 
@@ -75,10 +99,12 @@ export class NativeMethods {
     const { thread, tasks, handles, area, memory } = this.vm;
     const { u32 } = memory;
     const frame = u32[FRAME];
-    const method = area.methodAt(u32[(frame + FRAME_METHOD) >>> 2]);
+    const method = area.methodAt(u32[(frame + FRAME_METHOD) >>> 2] as RecordAddress);
     const mark = thread.handles.length;
     try {
-      const result = ((method.binding as Caller | undefined) ?? this.link(method))(u32[(frame + FRAME_FP) >>> 2]);
+      const result = ((method.binding as Caller | undefined) ?? this.link(method))(
+        u32[(frame + FRAME_FP) >>> 2] as Address,
+      );
       if (typeof result === 'object') {
         this.start(method, result, mark);
       } else {
@@ -92,15 +118,15 @@ export class NativeMethods {
   }
 
   /** Runs a built-in native that cannot throw, wait or call Java, with no frame. Its arguments and result are at `SCRATCH`. */
-  runLeaf(record: number): void {
+  runLeaf(record: RecordAddress): void {
     this.vm.fuel.spend(LEAF_FUEL);
     (this.leaves.get(record) ?? this.linkLeaf(record))();
   }
 
-  private linkLeaf(record: number): () => void {
+  private linkLeaf(record: RecordAddress): () => void {
     const { area, memory } = this.vm;
     const method = area.methodAt(record);
-    const caller = this.callerOf(method, this.builtIn(method) as Native);
+    const caller = this.callerOf(method, this.builtIn(method) as NativeOf<Vm>);
     const { returnType } = method;
     const leaf = (): void => void writeSlot(memory, SCRATCH, returnType, caller(SCRATCH) as Argument);
     this.leaves.set(record, leaf);
@@ -117,14 +143,14 @@ export class NativeMethods {
     const { u32 } = memory;
     if (u32[(method.address + METHOD_RESULT_BYTES) >>> 2] !== 0) {
       if (result === undefined) throw new Error(`the native ${method.key} gave no result`);
-      u32[SP] = writeSlot(memory, u32[SP], method.returnType, result);
+      u32[SP] = writeSlot(memory, u32[SP] as Address, method.returnType, result);
     }
     u32[(u32[FRAME] + FRAME_PC) >>> 2] = u32[(method.address + METHOD_CODE) >>> 2] + CODE_SCALE;
   }
 
-  private builtIn(method: Method): Native | undefined {
+  private builtIn(method: Method): NativeOf<Vm> | undefined {
     if (!method.holder.loader.isPermanent) return undefined;
-    return (this.table.bodyOf(method)?.run as Native | undefined) ?? lookUp(this.vm.options.natives, method);
+    return (this.table.bodyOf(method)?.run as NativeOf<Vm> | undefined) ?? lookUp(this.vm.options.natives, method);
   }
 
   private link(method: Method): Caller {
@@ -134,14 +160,15 @@ export class NativeMethods {
     return method.binding as Caller;
   }
 
-  private callerOf(method: Method, native: Native): Caller {
+  private callerOf(method: Method, native: NativeOf<Vm>): Caller {
     const { vm } = this;
     const { memory } = vm;
-    const run = native as (vm: Runtime, ...args: Value[]) => ReturnType<Native>;
+    const run = native as (vm: Vm, ...args: Value[]) => ReturnType<NativeOf<Vm>>;
     const types = method.isStatic ? method.parameters : ['L', ...method.parameters];
     let size = 0;
     const offsets = types.map((type) => (size += 4 * slotSize(type)) - 4 * slotSize(type));
-    const argument = (fp: number, index: number): Value => readSlot(memory, fp + offsets[index], types[index]);
+    const argument = (fp: Address, index: number): Value =>
+      readSlot(memory, (fp + offsets[index]) as Address, types[index]);
     switch (types.length) {
       case 0:
         return () => run(vm);

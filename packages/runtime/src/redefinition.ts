@@ -1,12 +1,35 @@
 import type { ClassFile } from '@tazza/classfile';
-import { alignWith, ClassVersion, type JavaClass, MethodRecord, redefine, type Task } from '@tazza/loader';
+import { type Memory, offsetBy, type RecordAddress } from '@tazza/heap-gc';
+import {
+  alignWith,
+  type Classes,
+  ClassVersion,
+  type JavaClass,
+  type Linker,
+  MethodRecord,
+  redefine,
+  type Task,
+} from '@tazza/loader';
+import { MethodKind } from './frames/prepared-code.ts';
 import { FrameRecord } from './frames/stack.ts';
-import { MethodKind } from './interfaces.ts';
-import type { Runtime } from './runtime.ts';
-import { SAFEPOINT } from './tasks.ts';
+import type { Objects } from './heap/objects.ts';
+import type { Compiler } from './interfaces.ts';
+import { SAFEPOINT } from './requests.ts';
+import type { Supervisor } from './supervisor.ts';
+import type { Threads } from './threads/threads.ts';
+
+interface Parts {
+  readonly memory: Memory;
+  readonly classes: Classes;
+  readonly linker: Linker;
+  readonly objects: Objects;
+  readonly threads: Threads;
+  readonly compiler: Compiler | undefined;
+  readonly supervisor: Supervisor | undefined;
+}
 
 /** Makes reflection read the class, and its subclasses, again. */
-function noteRedefinition(vm: Runtime, javaClass: JavaClass): void {
+function noteRedefinition(vm: Parts, javaClass: JavaClass): void {
   for (const pending = [javaClass]; pending.length > 0;) {
     const { mirror, subclasses } = pending.pop() as JavaClass;
     vm.objects.set(mirror, 'classRedefinedCount', vm.objects.get(mirror, 'classRedefinedCount') + 1);
@@ -15,7 +38,7 @@ function noteRedefinition(vm: Runtime, javaClass: JavaClass): void {
 }
 
 /** Gives classes new class files, all or none. A call in progress finishes in the code that it began with. */
-export function* redefineClasses(vm: Runtime, definitions: readonly (readonly [JavaClass, Uint8Array])[]): Task {
+export function* redefineClasses(vm: Parts, definitions: readonly (readonly [JavaClass, Uint8Array])[]): Task {
   const files = new Map<JavaClass, ClassFile>();
   for (const [javaClass, bytes] of definitions) {
     const file = alignWith(javaClass.file, vm.classes.parse(bytes, undefined, true));
@@ -25,8 +48,8 @@ export function* redefineClasses(vm: Runtime, definitions: readonly (readonly [J
   }
   yield SAFEPOINT;
   vm.compiler?.classesWillChange(new Set(files.keys()));
-  const { u32 } = vm.memory;
-  const standIns = new Map<number, number>();
+  const { memory } = vm;
+  const standIns = new Map<RecordAddress, RecordAddress>();
   for (const [javaClass, file] of files) {
     vm.supervisor?.classWillChange(javaClass);
     const moved = redefine(javaClass, file, (method) => (method.word(MethodRecord.kind) & MethodKind.Native) !== 0);
@@ -35,9 +58,9 @@ export function* redefineClasses(vm: Runtime, definitions: readonly (readonly [J
     vm.supervisor?.classChanged(javaClass);
   }
   for (const { stack } of vm.threads.all.values()) {
-    for (let frame = stack.top; frame < stack.end; frame += FrameRecord.SIZE) {
-      const at = (frame + FrameRecord.method) >>> 2;
-      u32[at] = standIns.get(u32[at]) ?? u32[at];
+    for (let frame = stack.top; frame < stack.end; frame = offsetBy(frame, FrameRecord.SIZE)) {
+      const standIn = standIns.get(memory.recordAt(frame, FrameRecord.method));
+      if (standIn !== undefined) memory.setWord(frame, FrameRecord.method, standIn);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { Heap, type Memory } from '@tazza/heap-gc';
+import { type Address, Heap, type Memory, type ObjectReference, type Slot } from '@tazza/heap-gc';
 import {
   Classes,
   type HiddenField,
@@ -14,6 +14,8 @@ import {
   SymbolTable,
   type Task,
 } from '@tazza/loader';
+import type { JavaAccess, ThreadAccess } from './access.ts';
+import type { RuntimeEvents } from './events.ts';
 import { Backtraces } from './exceptions/backtrace.ts';
 import { Throwables } from './exceptions/throwables.ts';
 import type { Frame } from './frames/stack.ts';
@@ -28,16 +30,30 @@ import { Strings } from './heap/strings.ts';
 import { Initializer } from './initialization.ts';
 import { type Compiler, type Engine, type Library, RUNTIME_FIELDS } from './interfaces.ts';
 import { RuntimeLoaderHost } from './loader-host.ts';
-import { NativeMethods } from './native-methods.ts';
-import type { RuntimeEvents, RuntimeOptions } from './options.ts';
+import { NativeMethods, type NativeOf, type NativeSources, type NativeTableOf } from './native-methods.ts';
+import type { RuntimeSettings } from './options.ts';
+import { Call, SAFEPOINT, SUSPEND } from './requests.ts';
 import type { Supervisor } from './supervisor.ts';
-import { Call, SAFEPOINT, SUSPEND, Tasks } from './tasks.ts';
+import { Tasks } from './tasks.ts';
 import type { Fuel } from './threads/fuel.ts';
 import { Monitors } from './threads/monitors.ts';
 import { Scheduler } from './threads/scheduler.ts';
 import type { JavaThread } from './threads/thread.ts';
 import { Threads } from './threads/threads.ts';
 import type { Argument, Value } from './values.ts';
+
+/** A native method, as a function of the VM, the receiver unless it is static, and the arguments. */
+export type Native = NativeOf<Runtime>;
+
+/** Natives by class name, then by method name, with the descriptor where overloads differ. */
+export type NativeTable = NativeTableOf<Runtime>;
+
+/** All that it takes to make a {@link Runtime}. */
+export interface RuntimeOptions extends RuntimeSettings, NativeSources<Runtime> {
+  /** These two are called last in the runtime's constructor, before any class is loaded. */
+  createLibrary(vm: Runtime): Library;
+  createEngine(vm: Runtime): Engine;
+}
 
 function mergeFields(...tables: Readonly<Record<string, readonly HiddenField[]>>[]): Map<string, HiddenField[]> {
   const merged = new Map<string, HiddenField[]>();
@@ -46,8 +62,11 @@ function mergeFields(...tables: Readonly<Record<string, readonly HiddenField[]>>
   return merged;
 }
 
-/** One VM: its parts, and what natives and the engine use most. */
-export class Runtime {
+/**
+ * One VM. It makes the parts and wires them together: each declares the few others that it needs, and is handed this
+ * object as that type, so that no call between two parts is indirect.
+ */
+export class Runtime implements JavaAccess, ThreadAccess {
   readonly options: RuntimeOptions;
   readonly memory: Memory;
   readonly area: MethodArea;
@@ -63,7 +82,7 @@ export class Runtime {
   readonly throwables = new Throwables(this);
   readonly backtraces = new Backtraces(this);
   readonly threads = new Threads(this);
-  readonly natives = new NativeMethods(this);
+  readonly natives: NativeMethods<Runtime> = new NativeMethods<Runtime>(this);
   readonly unwinder = new Unwinder();
   readonly monitors: Monitors;
   readonly scheduler: Scheduler;
@@ -101,41 +120,35 @@ export class Runtime {
     this.engine = options.createEngine(this);
   }
 
-  /** Keeps track of an object across a `yield`, until the current native or task ends. */
-  handle(object: number): Handle {
+  handle(object: ObjectReference): Handle {
     return this.handles.local(this.thread, object);
   }
 
-  /** A method of a class of the boot loader. */
   method(className: string, name: string, descriptor?: string): Method {
     const method = this.classes.boot(className).declaredMethod(name, descriptor);
     if (!method) throw langError('NoSuchMethodError', `${className}.${name}${descriptor ?? ''}`);
     return method;
   }
 
-  /** What a virtual call of `method` on `receiver` runs. */
-  select(receiver: number, method: Method): Method {
+  select(receiver: ObjectReference, method: Method): Method {
     if (receiver === 0) throw langError('NullPointerException');
     return method.isBoundStatically ? method : selectMethod(this.objects.classOf(receiver), method);
   }
 
-  /** JVMS 5.5 */
   initialize(javaClass: JavaClass): Task {
     return this.initializer.initialize(javaClass);
   }
 
-  /** Runs exactly that method, after initializing its class if it is static. What it throws arrives as a `Thrown`. */
   *call<T extends Value = number>(method: Method, ...args: Argument[]): Task<T> {
     if (method.isStatic && !method.holder.isInitialized) yield* this.initializeHolding(method, args);
     return (yield new Call(method, args)) as T;
   }
 
-  callVirtual<T extends Value = number>(method: Method, receiver: number, ...args: Argument[]): Task<T> {
+  callVirtual<T extends Value = number>(method: Method, receiver: ObjectReference, ...args: Argument[]): Task<T> {
     return this.call(this.select(receiver, method), receiver, ...args);
   }
 
-  /** `new`, and then the constructor with that descriptor. */
-  *construct(type: JavaClass, descriptor: string, ...args: Argument[]): Task<number> {
+  *construct(type: JavaClass, descriptor: string, ...args: Argument[]): Task<ObjectReference> {
     const constructor = type.declaredMethod('<init>', descriptor);
     if (!constructor) throw langError('NoSuchMethodError', `${type}.<init>${descriptor}`);
     if (!type.isInitialized) yield* this.initializeHolding(constructor, args);
@@ -144,7 +157,7 @@ export class Runtime {
     return instance.object;
   }
 
-  *enterMonitor(object: number): Task {
+  *enterMonitor(object: ObjectReference): Task {
     const handle = this.handle(object);
     while (!this.monitors.enter(handle.object)) yield SUSPEND;
   }
@@ -181,7 +194,7 @@ export class Runtime {
   }
 
   /** The address of named memory that starts as zero and is kept in a snapshot. */
-  namedMemory(name: string, bytes: number): number {
+  namedMemory(name: string, bytes: number): Address {
     return this.named(name, () => this.area.bootLoader.arena.allocate(bytes));
   }
 
@@ -198,15 +211,17 @@ export class Runtime {
     return found;
   }
 
-  private named(name: string, create: () => number): number {
-    const names = new SymbolTable(this.area.bootLoader.arena, Globals.names);
+  private named<T extends Address | Slot>(name: string, create: () => T): T {
+    const names = new SymbolTable<T>(this.area.bootLoader.arena, Globals.names);
     if (names.get(name) === 0) names.set(name, create());
-    return names.get(name);
+    return names.get(name) as T;
   }
 
   /** Initializes the method's class, and keeps the references among `args` up to date. */
   private *initializeHolding({ holder, parameters }: Method, args: Argument[]): Task {
-    const handles = parameters.map((type, i) => (isReferenceType(type) ? this.handle(args[i] as number) : undefined));
+    const handles = parameters.map((type, i) =>
+      isReferenceType(type) ? this.handle(args[i] as ObjectReference) : undefined,
+    );
     yield* this.initialize(holder);
     handles.forEach((handle, i) => handle && (args[i] = handle.object));
   }

@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, LoaderData, Method } from '@tazza/loader';
 import type { JavaThread } from './threads/thread.ts';
 
@@ -15,7 +16,7 @@ export interface Supervisor {
   /** The top frame is about to run an instruction that has a probe, or that lies within `ThreadRecord.tracedBytes`. */
   instructionReached(method: Method, bci: number): void;
   /** The exception has just become the pending one, and no frame has been left. */
-  exceptionThrown(exception: number): void;
+  exceptionThrown(exception: ObjectReference): void;
   classLinked(javaClass: JavaClass): void;
   /** Its methods are about to lose their code. No compiled frames exist. */
   classWillChange(javaClass: JavaClass): void;

@@ -1,48 +1,27 @@
-import { HeapExhausted } from '@tazza/heap-gc';
+import { type Address, HeapExhausted, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import { JavaError, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
-import { dispatchException } from './exceptions/dispatch.ts';
+import { dispatchException, type DispatchParts } from './exceptions/dispatch.ts';
+import type { Throwables } from './exceptions/throwables.ts';
 import { Thrown } from './exceptions/thrown.ts';
 import { FrameRecord, type JavaStack } from './frames/stack.ts';
 import { Globals, Status, Stub } from './globals.ts';
-import type { Runtime } from './runtime.ts';
+import type { Handles } from './heap/handles.ts';
+import { type Activation, Call, PREEMPT, SAFEPOINT, SUSPEND } from './requests.ts';
+import type { Supervisor } from './supervisor.ts';
+import type { Scheduler } from './threads/scheduler.ts';
 import { type Argument, readSlot, writeSlot } from './values.ts';
-
-/** Yield this to have compiled frames unwound. The whole stack can then be walked, and the heap collected. */
-export const SAFEPOINT = Symbol('safepoint');
-
-/** Yield this to block until `scheduler.wake`. */
-export const SUSPEND = Symbol('suspend');
-
-/** Yield this to let other threads run first. `fuel.pause` does, when it is time. */
-export const PREEMPT = Symbol('preempt');
-
-/** A request to run a Java method. A task may also yield a promise, and is given its outcome. */
-export class Call {
-  readonly method: Method;
-  readonly args: readonly Argument[];
-
-  constructor(method: Method, args: readonly Argument[]) {
-    this.method = method;
-    this.args = args;
-  }
-}
-
-/** A task in progress. */
-export interface Activation {
-  task: Task<unknown>;
-  /** How many handles the thread had before it. */
-  readonly mark: number;
-  readonly onResult: ((value: never) => void) | undefined;
-  /** Without this, what the task throws is thrown in the top frame. */
-  readonly onError: ((error: unknown) => void) | undefined;
-  /** The result type of the call that it waits for. */
-  awaitedType: string;
-}
 
 export interface TaskObserver {
   /** It has yielded `request`. */
   suspended(activation: Activation, request: unknown): void;
   resumed(activation: Activation): void;
+}
+
+interface Parts extends DispatchParts {
+  readonly handles: Handles;
+  readonly throwables: Throwables;
+  readonly scheduler: Scheduler;
+  readonly supervisor: Supervisor | undefined;
 }
 
 /** The Java exception that stands for a failure of the host, if there is one. */
@@ -61,10 +40,10 @@ function translate(error: unknown): unknown {
  */
 export class Tasks {
   observer: TaskObserver | undefined;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly u32: Uint32Array;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
     this.u32 = vm.memory.u32;
   }
@@ -96,7 +75,7 @@ export class Tasks {
   }
 
   /** The callee of the `upcall` stub frame on top has returned, or has thrown `exception`. */
-  finishCall(exception: number): void {
+  finishCall(exception: ObjectReference): void {
     const { thread, memory } = this.vm;
     const activation = thread.activations.pop() as Activation;
     thread.stack.pop();
@@ -105,20 +84,21 @@ export class Tasks {
   }
 
   /** Pushes a stub frame, unless it is the `root` that every stack has, and above it a frame for `method`. */
-  pushFrame(stack: JavaStack, method: Method, args: readonly Argument[], stub: number): void {
+  pushFrame(stack: JavaStack, method: Method, args: readonly Argument[], stub: Address): void {
     const { memory } = this.vm;
     const types = method.isStatic ? method.parameters : ['L', ...method.parameters];
-    if (args.length !== types.length) throw new Error(`${method} was called with ${args.length} arguments`);
+    if (args.length !== types.length)
+      throw new TypeError(`${method} takes ${types.length} arguments, not ${args.length}`);
     stack.ensureRoom(method.word(MethodRecord.frameBytes) + 2 * FrameRecord.SIZE);
     const fp = stack.sp;
     for (let i = 0, at = fp; i < types.length; i++) at = writeSlot(memory, at, types[i], args[i]);
     if (stub !== Stub.root) stack.push(0, stub, fp, 0);
-    stack.push(method.address, method.word(MethodRecord.start), fp, stub);
-    stack.sp = fp + method.word(MethodRecord.localBytes);
+    stack.push(method.address, method.addressIn(MethodRecord.start), fp, stub);
+    stack.sp = offsetBy(fp, method.word(MethodRecord.localBytes));
   }
 
   /** Makes an object the pending exception. */
-  throw(exception: number): void {
+  throw(exception: ObjectReference): void {
     this.u32[Globals.exception >>> 2] = exception;
     this.vm.supervisor?.exceptionThrown(exception);
   }

@@ -1,4 +1,4 @@
-import type { Memory } from '@tazza/heap-gc';
+import type { Address, Memory } from '@tazza/heap-gc';
 
 /** A `long` is a bigint. All else is a number: a reference is an unsigned address, and a boolean 0 or 1. */
 export type Value = number | bigint;
@@ -7,7 +7,7 @@ export type Value = number | bigint;
 export type Argument = Value | boolean;
 
 /** Reads a value of that type from a frame, where every type takes one or two 4-byte slots. */
-export function readSlot(memory: Memory, address: number, descriptor: string): Value {
+export function readSlot(memory: Memory, address: Address, descriptor: string): Value {
   switch (descriptor[0]) {
     case 'L':
     case '[':
@@ -24,27 +24,27 @@ export function readSlot(memory: Memory, address: number, descriptor: string): V
 }
 
 /** Returns the address after the value. */
-export function writeSlot(memory: Memory, address: number, descriptor: string, value: Argument): number {
+export function writeSlot(memory: Memory, address: Address, descriptor: string, value: Argument): Address {
   switch (descriptor[0]) {
     case 'V':
       return address;
     case 'J':
       memory.view.setBigInt64(address, BigInt(value), true);
-      return address + 8;
+      return (address + 8) as Address;
     case 'D':
       memory.view.setFloat64(address, value as number, true);
-      return address + 8;
+      return (address + 8) as Address;
     case 'F':
       memory.f32[address >>> 2] = value as number;
-      return address + 4;
+      return (address + 4) as Address;
     default:
       memory.i32[address >>> 2] = value as number;
-      return address + 4;
+      return (address + 4) as Address;
   }
 }
 
 /** Reads a field or an array element. */
-export function readValue(memory: Memory, address: number, descriptor: string): Value {
+export function readValue(memory: Memory, address: Address, descriptor: string): Value {
   switch (descriptor[0]) {
     case 'Z':
       return memory.u8[address];
@@ -60,7 +60,7 @@ export function readValue(memory: Memory, address: number, descriptor: string): 
 }
 
 /** Writes a field or an array element. A reference must take the heap's barrier instead. */
-export function writePrimitive(memory: Memory, address: number, descriptor: string, value: Argument): void {
+export function writePrimitive(memory: Memory, address: Address, descriptor: string, value: Argument): void {
   if (descriptor === 'Z' || descriptor === 'B') memory.u8[address] = value as number;
   else if (descriptor === 'C' || descriptor === 'S') memory.u16[address >>> 1] = value as number;
   else writeSlot(memory, address, descriptor, value);

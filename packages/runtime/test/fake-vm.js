@@ -55,6 +55,7 @@ export async function fakeVm(...writers) {
     natives: [],
     createLibrary: ({ objects }) => ({
       fillMirror() {},
+      isVirtualThread: () => false,
       setThreadStatus: (thread, status) => objects.set(thread, 'threadStatus', status),
     }),
     createEngine: () => ({}),

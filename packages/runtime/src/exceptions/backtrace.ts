@@ -1,7 +1,9 @@
-import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
-import type { JavaClass, Method } from '@tazza/loader';
-import { walkStack } from '../frames/walk.ts';
-import type { Runtime } from '../runtime.ts';
+import { Header, type ObjectReference, type RecordAddress, Shape, ShapeKind } from '@tazza/heap-gc';
+import type { JavaClass, Method, MethodArea } from '@tazza/loader';
+import { type WalkedStack, walkStack } from '../frames/walk.ts';
+import type { Objects } from '../heap/objects.ts';
+import type { RuntimeSettings } from '../options.ts';
+import type { Fuel } from '../threads/fuel.ts';
 
 const FUEL_PER_WORD = 8;
 
@@ -16,19 +18,26 @@ export interface Backtrace {
   readonly hasHiddenTop: boolean;
 }
 
+interface Parts extends WalkedStack {
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly fuel: Fuel;
+  readonly options: Pick<RuntimeSettings, 'stackTraces' | 'maxStackTraceDepth'>;
+}
+
 /**
  * What `Throwable.backtrace` holds: an `int[]` of a flag, then a method and an index for each frame. If it names classes
  * that could be unloaded, it is the first element of an `Object[]` that goes on with their mirrors.
  */
 export class Backtraces {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
   /** Records the current thread's stack, without the frames that build `throwable`. */
-  fill(throwable: number, isInConstructor = true): void {
+  fill(throwable: ObjectReference, isInConstructor = true): void {
     const { objects, options, memory } = this.vm;
     if (options.stackTraces === 'none') return;
     const type = objects.classOf(throwable);
@@ -56,13 +65,14 @@ export class Backtraces {
     objects.set(throwable, 'depth', words.length >>> 1);
   }
 
-  read(backtrace: number): Backtrace {
+  read(backtrace: ObjectReference): Backtrace {
     const { objects, area } = this.vm;
     if (backtrace === 0) return { entries: [], hasHiddenTop: false };
     const isWrapped = objects.classOf(backtrace).word(Shape.kind) === ShapeKind.ReferenceArray;
     const words = objects.ints(isWrapped ? objects.element(backtrace, 0) : backtrace);
     const entries = [];
-    for (let at = 1; at < words.length; at += 2) entries.push({ method: area.methodAt(words[at]), bci: words[at + 1] });
+    for (let at = 1; at < words.length; at += 2)
+      entries.push({ method: area.methodAt(words[at] as RecordAddress), bci: words[at + 1] });
     return { entries, hasHiddenTop: words[0] !== 0 };
   }
 }

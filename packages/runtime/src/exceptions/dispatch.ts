@@ -1,19 +1,49 @@
 import { Access, type CodeAttribute } from '@tazza/classfile';
-import { type JavaClass, JavaError, langError, type Method, MethodRecord, poolSlot, type Task } from '@tazza/loader';
+import { type Memory, type ObjectReference, offsetBy, slotAt } from '@tazza/heap-gc';
+import {
+  type Classes,
+  type JavaClass,
+  JavaError,
+  langError,
+  type Method,
+  MethodRecord,
+  poolSlot,
+  type Resolver,
+  type Task,
+} from '@tazza/loader';
+import { handlerCounter, MethodKind, pcAt } from '../frames/prepared-code.ts';
 import { Globals, Stub } from '../globals.ts';
-import { CODE_SCALE, handlerCounter, MethodKind } from '../interfaces.ts';
-import type { Runtime } from '../runtime.ts';
+import type { Objects } from '../heap/objects.ts';
+import type { JavaCalls } from '../java-calls.ts';
+import type { Monitors } from '../threads/monitors.ts';
+import type { JavaThread } from '../threads/thread.ts';
+import type { Threads } from '../threads/threads.ts';
 import { Thrown } from './thrown.ts';
+
+export interface DispatchParts extends Pick<JavaCalls, 'handle'> {
+  readonly memory: Memory;
+  readonly classes: Classes;
+  readonly resolver: Resolver;
+  readonly objects: Objects;
+  readonly thread: JavaThread;
+  readonly threads: Threads;
+  readonly monitors: Monitors;
+  readonly tasks: {
+    start(task: Task): void;
+    finishCall(exception: ObjectReference): void;
+    raise(error: unknown, mark: number): void;
+  };
+}
 
 /**
  * Takes the pending exception one step (JVMS 2.10): into a handler of the top frame, or out of that frame.
  * Returns false when it has reached compiled code, which carries it on.
  */
-export function dispatchException(vm: Runtime): boolean {
+export function dispatchException(vm: DispatchParts): boolean {
   const { thread, memory, tasks } = vm;
   const { stack } = thread;
   const { u32 } = memory;
-  const exception = u32[Globals.exception >>> 2];
+  const exception = memory.referenceAt(Globals.exception);
   const method = stack.methodOf(stack.top);
   if (!method) {
     const stub = stack.pcOf(stack.top);
@@ -48,7 +78,7 @@ export function dispatchException(vm: Runtime): boolean {
 }
 
 /** Leaves the monitors of the top frame. Returns false if it held any but that of a synchronized method. */
-export function exitMonitors(vm: Runtime, method: Method): boolean {
+export function exitMonitors(vm: Pick<DispatchParts, 'thread' | 'monitors'>, method: Method): boolean {
   const { locks } = vm.thread;
   let isBalanced = true;
   if (method.word(MethodRecord.kind) & MethodKind.ChecksMonitors) {
@@ -62,12 +92,17 @@ export function exitMonitors(vm: Runtime, method: Method): boolean {
 /** The class of a constant-pool entry, if that has been resolved. */
 export function resolvedClass(from: JavaClass, index: number): JavaClass | undefined {
   if (index === from.file.thisClass) return from.current;
-  const word = from.memory.u32[poolSlot(from, index) >>> 2];
+  const word = from.memory.recordAt(poolSlot(from, index));
   return word === 0 || word % 2 !== 0 ? undefined : from.area.classAt(word);
 }
 
 /** The index of the first handler that catches the exception at `bci`, or whose class is not yet resolved; or -1. */
-export function findHandler({ objects }: Runtime, { code, holder }: Method, bci: number, exception: number): number {
+export function findHandler(
+  { objects }: Pick<DispatchParts, 'objects'>,
+  { code, holder }: Method,
+  bci: number,
+  exception: ObjectReference,
+): number {
   const { handlers } = code as CodeAttribute;
   for (let index = 0; index < handlers.length; index++) {
     const { start, end, catchType } = handlers[index];
@@ -79,16 +114,27 @@ export function findHandler({ objects }: Runtime, { code, holder }: Method, bci:
 }
 
 /** Clears the operand stack, and with a `handler` goes there. */
-function enterHandler(vm: Runtime, method: Method, handler: number | undefined, exception: number): void {
+function enterHandler(
+  vm: DispatchParts,
+  method: Method,
+  handler: number | undefined,
+  exception: ObjectReference,
+): void {
   const { stack } = vm.thread;
-  stack.sp = stack.fpOf(stack.top) + method.word(MethodRecord.localBytes);
+  stack.sp = offsetBy(stack.fpOf(stack.top), method.word(MethodRecord.localBytes));
   if (handler === undefined) return;
-  vm.memory.u32[stack.sp >>> 2] = exception;
-  stack.sp += 4;
-  stack.jump(method.word(MethodRecord.code) + handler * CODE_SCALE);
+  vm.memory.setReference(slotAt(stack.sp), exception);
+  stack.sp = offsetBy(stack.sp, 4);
+  stack.jump(pcAt(method, handler));
 }
 
-function* resolveCatchType(vm: Runtime, method: Method, index: number, handler: number, exception: number): Task {
+function* resolveCatchType(
+  vm: DispatchParts,
+  method: Method,
+  index: number,
+  handler: number,
+  exception: ObjectReference,
+): Task {
   const thrown = new Thrown(vm.handle(exception));
   try {
     yield* vm.resolver.resolveClass(method.holder, index);
@@ -105,5 +151,5 @@ function* resolveCatchType(vm: Runtime, method: Method, index: number, handler: 
     }
     throw error;
   }
-  vm.memory.u32[Globals.exception >>> 2] = thrown.object;
+  vm.memory.setReference(slotAt(Globals.exception), thrown.object);
 }

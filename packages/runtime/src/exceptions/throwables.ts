@@ -1,7 +1,13 @@
 import { externalName } from '@tazza/classfile';
-import { type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
-import type { Runtime } from '../runtime.ts';
-import { SAFEPOINT, SUSPEND } from '../tasks.ts';
+import type { Memory, ObjectReference } from '@tazza/heap-gc';
+import { type Classes, type JavaClass, JavaError, type SavedError, type Task, VmError } from '@tazza/loader';
+import type { RuntimeEvents } from '../events.ts';
+import type { Objects } from '../heap/objects.ts';
+import type { Strings } from '../heap/strings.ts';
+import type { JavaCalls } from '../java-calls.ts';
+import { SAFEPOINT, SUSPEND } from '../requests.ts';
+import type { JavaThread } from '../threads/thread.ts';
+import type { Backtraces } from './backtrace.ts';
 import { Thrown } from './thrown.ts';
 
 /** Built without a constructor: these are thrown often, or when there is no stack or heap to run one. */
@@ -19,28 +25,38 @@ const BUILT_DIRECTLY = new Set(
 const EXHAUSTED = /^(Java heap space|Metaspace|Compressed class space|Requested array size exceeds VM limit)$/;
 const DEEPEST_CAUSE = 8;
 
+interface Parts extends Pick<JavaCalls, 'handle' | 'construct'> {
+  readonly memory: Memory;
+  readonly classes: Classes;
+  readonly objects: Objects;
+  readonly strings: Strings;
+  readonly backtraces: Backtraces;
+  readonly thread: JavaThread;
+  readonly events: RuntimeEvents;
+}
+
 /** Makes exception objects, and reads them. */
 export class Throwables {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private sentinels: { stackTrace: number; suppressed: number } | undefined;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
   /** Throw this from a native to throw an exception object. */
-  wrap(throwable: number): Thrown {
+  wrap(throwable: ObjectReference): Thrown {
     return new Thrown(this.vm.handle(throwable));
   }
 
   /** The object of a caught `JavaError` or `Thrown`. Anything else is thrown on. */
-  *objectOf(error: unknown): Task<number> {
+  *objectOf(error: unknown): Task<ObjectReference> {
     if (error instanceof Thrown) return error.object;
     if (error instanceof JavaError) return yield* this.create(error);
     throw error;
   }
 
-  *create({ className, message, cause }: JavaError): Task<number> {
+  *create({ className, message, cause }: JavaError): Task<ObjectReference> {
     const { vm } = this;
     if (vm.thread.object === 0) {
       throw new VmError(`the class library failed to start: ${externalName(className)}: ${message}`);
@@ -77,20 +93,20 @@ export class Throwables {
     return { className, message, cause: cause === undefined ? undefined : this.describe(cause) };
   }
 
-  private describeObject(throwable: number, depth: number): SavedError {
+  private describeObject(throwable: ObjectReference, depth: number): SavedError {
     const { objects, strings } = this.vm;
     let type = objects.classOf(throwable);
     while (!type.loader.isBoot || !type.declaredMethod('<init>', '(Ljava/lang/String;)V'))
       type = type.superclass as JavaClass;
-    const cause = objects.get(throwable, 'cause');
+    const cause = objects.getReference(throwable, 'cause');
     return {
       className: type.name,
-      message: strings.readOptional(objects.get(throwable, 'detailMessage')),
+      message: strings.readOptional(objects.getReference(throwable, 'detailMessage')),
       cause: cause === 0 || cause === throwable || depth === 0 ? undefined : this.describeObject(cause, depth - 1),
     };
   }
 
-  private buildDirectly(type: JavaClass, message: string | undefined): number {
+  private buildDirectly(type: JavaClass, message: string | undefined): ObjectReference {
     const { objects, strings, classes, backtraces, memory } = this.vm;
     const base = classes.boot('java/lang/Throwable');
     this.sentinels ??= {
@@ -100,8 +116,8 @@ export class Throwables {
     const throwable = objects.newInstance(type);
     objects.set(throwable, 'detailMessage', strings.create(message));
     objects.set(throwable, 'cause', throwable);
-    objects.set(throwable, 'stackTrace', memory.u32[(base.mirror + this.sentinels.stackTrace) >>> 2]);
-    objects.set(throwable, 'suppressedExceptions', memory.u32[(base.mirror + this.sentinels.suppressed) >>> 2]);
+    objects.set(throwable, 'stackTrace', memory.referenceAt(base.mirror, this.sentinels.stackTrace));
+    objects.set(throwable, 'suppressedExceptions', memory.referenceAt(base.mirror, this.sentinels.suppressed));
     // The state in which the message is still to be computed from the backtrace.
     if (type.name === 'java/lang/NullPointerException') objects.set(throwable, 'extendedMessageState', 1);
     backtraces.fill(throwable, false);

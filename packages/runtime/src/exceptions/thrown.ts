@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Handle } from '../heap/handles.ts';
 
 /** A Java exception that has an object. It is valid until the task that caught or made it ends. */
@@ -8,7 +9,7 @@ export class Thrown {
     this.handle = handle;
   }
 
-  get object(): number {
+  get object(): ObjectReference {
     return this.handle.object;
   }
 }

@@ -1,6 +1,7 @@
+import type { Address } from '@tazza/heap-gc';
 import { isReferenceType, type Method, MethodRecord } from '@tazza/loader';
-import { CODE_SCALE, MethodKind } from '../interfaces.ts';
 import { argumentTypes, FrameTypes, SlotType } from './frame-types.ts';
+import { CODE_SCALE, MethodKind } from './prepared-code.ts';
 
 interface ReferenceMap {
   /** Byte offsets from the frame pointer, ascending. */
@@ -21,14 +22,14 @@ export class ReferenceMaps {
   }
 
   /** The byte offsets from `fp` of the references in a frame that is about to run the instruction at `bci`. */
-  referencesAt(method: Method, bci: number, fp: number): readonly number[] {
+  referencesAt(method: Method, bci: number, fp: Address): readonly number[] {
     let byIndex = this.maps.get(method);
     if (!byIndex) this.maps.set(method, (byIndex = new Map()));
     let maps = byIndex.get(bci);
     if (!maps) byIndex.set(bci, (maps = this.compute(method, bci)));
     if (maps.length === 1) return maps[0].references;
-    const { u32 } = method.memory;
-    const map = maps.find(({ returnAddresses }) => returnAddresses.every(([at, pc]) => u32[(fp + at) >>> 2] === pc));
+    const { memory } = method;
+    const map = maps.find(({ returnAddresses }) => returnAddresses.every(([at, pc]) => memory.word(fp, at) === pc));
     if (!map) throw new Error(`no reference map for ${method} at ${bci}`);
     return map.references;
   }

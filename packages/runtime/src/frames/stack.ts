@@ -1,8 +1,8 @@
 import { instructionLength } from '@tazza/classfile';
-import { defineRecord } from '@tazza/heap-gc';
+import { type Address, defineRecord, offsetBy, type RecordAddress } from '@tazza/heap-gc';
 import { langError, type Method, type MethodArea, MethodRecord, VmError } from '@tazza/loader';
 import { Registers, Stub } from '../globals.ts';
-import { CODE_SCALE } from '../interfaces.ts';
+import { CODE_SCALE } from './prepared-code.ts';
 
 /**
  * `pc` is the instruction in progress. Under a debugger its low bit says that the instruction has been reported, so that
@@ -24,7 +24,7 @@ export interface Frame {
   /** -1 before the first instruction. */
   readonly bci: number;
   /** The address of local variable 0, until the thread runs again. */
-  readonly fp: number;
+  readonly fp: Address;
 }
 
 /**
@@ -33,46 +33,46 @@ export interface Frame {
  */
 export class JavaStack {
   /** Where the thread's {@link Registers} are at present. */
-  registers: number;
+  registers: Address | RecordAddress;
   private readonly area: MethodArea;
   private readonly u32: Uint32Array;
-  private readonly record: number;
+  private readonly record: RecordAddress;
 
-  constructor(area: MethodArea, record: number) {
+  constructor(area: MethodArea, record: RecordAddress) {
     this.area = area;
     this.u32 = area.memory.u32;
     this.record = record;
     this.registers = record;
   }
 
-  get sp(): number {
-    return this.u32[(this.registers + Registers.sp) >>> 2];
+  get sp(): Address {
+    return this.u32[(this.registers + Registers.sp) >>> 2] as Address;
   }
 
-  set sp(sp: number) {
+  set sp(sp: Address) {
     this.u32[(this.registers + Registers.sp) >>> 2] = sp;
   }
 
   /** The record of the top frame. Its caller's comes next in memory. */
-  get top(): number {
-    return this.u32[(this.registers + Registers.frame) >>> 2];
+  get top(): Address {
+    return this.u32[(this.registers + Registers.frame) >>> 2] as Address;
   }
 
-  set top(frame: number) {
+  set top(frame: Address) {
     this.u32[(this.registers + Registers.frame) >>> 2] = frame;
   }
 
   /** The address after the bottom frame's record. */
-  get end(): number {
-    return this.u32[(this.record + StackRecord.end) >>> 2];
+  get end(): Address {
+    return this.u32[(this.record + StackRecord.end) >>> 2] as Address;
   }
 
   get isOverLimit(): boolean {
     return this.usedBytes > this.u32[(this.record + StackRecord.maxBytes) >>> 2];
   }
 
-  private get base(): number {
-    return this.u32[(this.record + StackRecord.base) >>> 2];
+  private get base(): Address {
+    return this.u32[(this.record + StackRecord.base) >>> 2] as Address;
   }
 
   private get usedBytes(): number {
@@ -95,48 +95,48 @@ export class JavaStack {
   }
 
   /** Undefined for a stub frame. */
-  methodOf(frame: number): Method | undefined {
-    const record = this.u32[(frame + FrameRecord.method) >>> 2];
+  methodOf(frame: Address): Method | undefined {
+    const record = this.u32[(frame + FrameRecord.method) >>> 2] as RecordAddress;
     return record === 0 ? undefined : this.area.methodAt(record);
   }
 
-  pcOf(frame: number): number {
-    return this.u32[(frame + FrameRecord.pc) >>> 2] & ~1;
+  pcOf(frame: Address): Address {
+    return (this.u32[(frame + FrameRecord.pc) >>> 2] & ~1) as Address;
   }
 
-  isReported(frame: number): boolean {
+  isReported(frame: Address): boolean {
     return (this.u32[(frame + FrameRecord.pc) >>> 2] & 1) !== 0;
   }
 
-  markReported(frame: number): void {
+  markReported(frame: Address): void {
     this.u32[(frame + FrameRecord.pc) >>> 2] |= 1;
   }
 
-  fpOf(frame: number): number {
-    return this.u32[(frame + FrameRecord.fp) >>> 2];
+  fpOf(frame: Address): Address {
+    return this.u32[(frame + FrameRecord.fp) >>> 2] as Address;
   }
 
   /** -1 before the first instruction. */
-  bciOf(frame: number): number {
+  bciOf(frame: Address): number {
     const code = this.u32[(this.u32[(frame + FrameRecord.method) >>> 2] + MethodRecord.code) >>> 2];
     const pc = this.pcOf(frame);
     return pc === 0 || pc < code ? -1 : (pc - code) / CODE_SCALE;
   }
 
   /** Where the frame goes on once the call that it is making has returned. */
-  resumeOf(frame: number): number {
+  resumeOf(frame: Address): Address {
     const bytecode = this.methodOf(frame)?.code?.bytecode;
-    return this.pcOf(frame) + (bytecode ? instructionLength(bytecode, this.bciOf(frame)) * CODE_SCALE : 0);
+    return offsetBy(this.pcOf(frame), bytecode ? instructionLength(bytecode, this.bciOf(frame)) * CODE_SCALE : 0);
   }
 
   /** Sets the pc of the top frame. */
-  jump(pc: number): void {
+  jump(pc: Address): void {
     this.u32[(this.top + FrameRecord.pc) >>> 2] = pc;
   }
 
-  push(method: number, pc: number, fp: number, resume: number): void {
+  push(method: RecordAddress, pc: Address, fp: Address, resume: Address): void {
     const { u32 } = this;
-    const frame = (this.top -= FrameRecord.SIZE);
+    const frame = (this.top = (this.top - FrameRecord.SIZE) as Address);
     u32[(frame + FrameRecord.method) >>> 2] = method;
     u32[(frame + FrameRecord.pc) >>> 2] = pc;
     u32[(frame + FrameRecord.fp) >>> 2] = fp;
@@ -145,7 +145,7 @@ export class JavaStack {
 
   pop(): void {
     this.sp = this.fpOf(this.top);
-    this.top += FrameRecord.SIZE;
+    this.top = (this.top + FrameRecord.SIZE) as Address;
   }
 
   /** Makes room for `bytes` above the stack pointer, or throws `StackOverflowError`. */
@@ -175,7 +175,7 @@ export class JavaStack {
   *frames(): Generator<Frame> {
     // By distance from the bottom, since the stack may move while the caller is between two frames.
     for (let depth = this.end - this.top; depth > 0; depth -= FrameRecord.SIZE) {
-      const frame = this.end - depth;
+      const frame = offsetBy(this.end, -depth);
       const method = this.methodOf(frame);
       if (method) yield { method, bci: this.bciOf(frame), fp: this.fpOf(frame) };
     }
@@ -186,17 +186,17 @@ export class JavaStack {
     const { u32, base, sp, top, end } = this;
     const newBase = this.area.native.allocate(size);
     if (newBase === 0) return false;
-    const newEnd = newBase + size;
-    const newTop = newEnd - (end - top);
+    const newEnd = offsetBy(newBase, size);
+    const newTop = offsetBy(newEnd, top - end);
     u32.copyWithin(newBase >>> 2, base >>> 2, sp >>> 2);
     u32.copyWithin(newTop >>> 2, top >>> 2, end >>> 2);
-    for (let frame = newTop; frame < newEnd; frame += FrameRecord.SIZE) {
+    for (let frame = newTop; frame < newEnd; frame = offsetBy(frame, FrameRecord.SIZE)) {
       u32[(frame + FrameRecord.fp) >>> 2] += newBase - base;
     }
     this.area.native.free(base);
     u32[(this.record + StackRecord.base) >>> 2] = newBase;
     u32[(this.record + StackRecord.end) >>> 2] = newEnd;
-    this.sp = newBase + sp - base;
+    this.sp = offsetBy(newBase, sp - base);
     this.top = newTop;
     return true;
   }

@@ -1,6 +1,7 @@
+import { type Address, offsetBy, type RecordAddress } from '@tazza/heap-gc';
 import { MethodRecord } from '@tazza/loader';
 import { Stub } from '../globals.ts';
-import { CODE_SCALE } from '../interfaces.ts';
+import { CODE_SCALE } from './prepared-code.ts';
 import { FrameRecord, type JavaStack } from './stack.ts';
 
 /** The words after a frame's slots. A method of 0 stands for the next `nested` stub frame. */
@@ -8,7 +9,7 @@ const Trailer = { method: 0, pc: 1, resume: 2, size: 3, WORDS: 4 } as const;
 const RECORD_WORDS = FrameRecord.SIZE >>> 2;
 
 /** A few words are far cheaper in an array than in a typed array. Signed, so that they stay small integers. */
-function copyWords(u32: Uint32Array, start: number, end: number): number[] {
+function copyWords(u32: Uint32Array, start: Address, end: Address): number[] {
   const words = [];
   for (let at = start >>> 2; at < end >>> 2; at++) words.push(u32[at] | 0);
   return words;
@@ -34,7 +35,7 @@ export class Unwinder {
    * @param bci -1 before the first instruction
    * @param length that of the instruction
    */
-  add(u32: Uint32Array, method: number, bci: number, length: number, slotCount: number): number {
+  add(u32: Uint32Array, method: RecordAddress, bci: number, length: number, slotCount: number): number {
     const size = Math.max(slotCount, u32[(method + MethodRecord.localBytes) >>> 2] >>> 2);
     const pc =
       bci < 0 ? u32[(method + MethodRecord.start) >>> 2] : u32[(method + MethodRecord.code) >>> 2] + bci * CODE_SCALE;
@@ -58,31 +59,32 @@ export class Unwinder {
 
     // Take off everything down to the lowest stub, then push it all back with the new frames in between.
     let lowest = stack.top;
-    for (let left = stubs; left > 0; lowest += FrameRecord.SIZE) if (stack.pcOf(lowest) === Stub.nested) left--;
+    for (let left = stubs; left > 0; lowest = offsetBy(lowest, FrameRecord.SIZE))
+      if (stack.pcOf(lowest) === Stub.nested) left--;
     const oldSp = stack.sp;
-    const start = stack.fpOf(lowest - FrameRecord.SIZE);
+    const start = stack.fpOf(offsetBy(lowest, -FrameRecord.SIZE));
     const records = copyWords(u32, stack.top, lowest);
     const slots = copyWords(u32, start, oldSp);
     stack.top = lowest;
     stack.sp = start;
     for (let at = records.length - RECORD_WORDS; at >= 0; at -= RECORD_WORDS) {
-      const pc = records[at + (FrameRecord.pc >>> 2)];
+      const pc = records[at + (FrameRecord.pc >>> 2)] as Address;
       if (pc === Stub.nested) {
         this.pushGroup(stack, u32);
         continue;
       }
       const from = (records[at + (FrameRecord.fp >>> 2)] - start) >>> 2;
       const to = ((at === 0 ? oldSp : records[at - RECORD_WORDS + (FrameRecord.fp >>> 2)]) - start) >>> 2;
-      const method = records[at + (FrameRecord.method >>> 2)];
+      const method = records[at + (FrameRecord.method >>> 2)] as RecordAddress;
       const fp = stack.sp;
       stack.push(method, pc, fp, method === 0 ? 0 : stack.resumeOf(stack.top));
       for (let i = from; i < to; i++) u32[(fp >>> 2) + i - from] = slots[i];
-      stack.sp = fp + (to - from) * 4;
+      stack.sp = offsetBy(fp, (to - from) * 4);
     }
     this.pushGroup(stack, u32);
   }
 
-  private append(method: number, pc: number, resume: number, size: number): number {
+  private append(method: RecordAddress, pc: number, resume: number, size: number): number {
     const start = this.end;
     const trailer = start + size;
     this.end = trailer + Trailer.WORDS;
@@ -109,7 +111,7 @@ export class Unwinder {
   private pushGroup(stack: JavaStack, u32: Uint32Array): void {
     const { words } = this;
     let [sp, top, end] = [stack.sp >>> 2, stack.top >>> 2, this.end];
-    let resume = end === 0 || words[end - Trailer.WORDS + Trailer.method] === 0 ? 0 : stack.resumeOf(stack.top);
+    let resume: number = end === 0 || words[end - Trailer.WORDS + Trailer.method] === 0 ? 0 : stack.resumeOf(stack.top);
     while (end > 0) {
       const trailer = (end -= Trailer.WORDS);
       if (words[trailer + Trailer.method] === 0) break;
@@ -123,7 +125,7 @@ export class Unwinder {
       for (let at = end; at < trailer; at++) u32[sp++] = words[at];
     }
     this.end = end;
-    stack.sp = sp * 4;
-    stack.top = top * 4;
+    stack.sp = (sp * 4) as Address;
+    stack.top = (top * 4) as Address;
   }
 }

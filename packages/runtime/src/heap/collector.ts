@@ -1,25 +1,38 @@
 import {
+  type Address,
   type Binding,
   type CollectionEvent,
+  type CollectionRequest,
   type Heap,
+  type Memory,
   type MemoryPool,
+  type ObjectReference,
+  offsetBy,
   type Range,
   Shape,
   ShapeKind,
+  slotAt,
   type SlotVisitor,
 } from '@tazza/heap-gc';
-import { type JavaError, langError, type LoaderData, type Task } from '@tazza/loader';
+import { type JavaError, langError, type LoaderData, type MethodArea, type Task } from '@tazza/loader';
+import type { RuntimeEvents } from '../events.ts';
 import { ReferenceMaps } from '../frames/reference-maps.ts';
 import { FrameRecord, type JavaStack } from '../frames/stack.ts';
 import { Globals, Registers } from '../globals.ts';
-import { BLOCKED, type Blocked } from '../method-table.ts';
-import type { Runtime } from '../runtime.ts';
-import { SAFEPOINT, SUSPEND } from '../tasks.ts';
-import { PIECE_BYTES } from '../threads/fuel.ts';
+import type { Compiler } from '../interfaces.ts';
+import type { RuntimeSettings } from '../options.ts';
+import { BLOCKED, type Blocked, SAFEPOINT, SUSPEND } from '../requests.ts';
+import type { Supervisor } from '../supervisor.ts';
+import { type Fuel, PIECE_BYTES } from '../threads/fuel.ts';
 import { LockEntry } from '../threads/lock-stack.ts';
+import type { Scheduler } from '../threads/scheduler.ts';
 import { type JavaThread, Phase, ThreadRecord } from '../threads/thread.ts';
+import type { Threads } from '../threads/threads.ts';
+import type { Handles } from './handles.ts';
+import type { Objects } from './objects.ts';
 import { Pauses } from './pauses.ts';
 import { Pressure } from './pressure.ts';
+import type { Strings } from './strings.ts';
 
 /** HotSpot's `SoftRefLRUPolicyMSPerMB`. */
 const SOFT_MILLISECONDS_PER_FREE_MIB = 1000;
@@ -27,15 +40,34 @@ const SOFT_MILLISECONDS_PER_FREE_MIB = 1000;
 /** The views of classes take about four times as much again, in the host's heap. */
 const METADATA_ALLOWANCE = { bytes: 2 * 2 ** 20, ofHeld: 1 / 2, ofHeap: 1 / 16 };
 
+const PENDING = slotAt(Globals.pendingReferences);
+
 /** JVMS 4.9.1 */
 const LAST_VERSION_WITH_SUBROUTINES = 50;
+
+interface Parts {
+  readonly memory: Memory;
+  readonly heap: Heap;
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly strings: Strings;
+  readonly handles: Handles;
+  readonly thread: JavaThread;
+  readonly threads: Threads;
+  readonly scheduler: Scheduler;
+  readonly fuel: Fuel;
+  readonly compiler: Compiler | undefined;
+  readonly supervisor: Supervisor | undefined;
+  readonly events: RuntimeEvents;
+  readonly options: Pick<RuntimeSettings, 'keepsClasses' | 'softReferenceLifetime'>;
+}
 
 /** The VM's side of garbage collection: when it happens, the roots, reference objects and class unloading. */
 export class Collector implements Binding {
   readonly referenceMaps = new ReferenceMaps();
   readonly pauses = new Pauses();
   /** Each replaces the objects that it holds weakly by what `update` gives, which is 0 for a dead one. */
-  readonly weakTables = new Set<(update: (object: number) => number) => void>();
+  readonly weakTables = new Set<(update: (object: ObjectReference) => ObjectReference) => void>();
   /** An entry for each pointer into the heap that C holds. Nothing is collected until there are none. */
   readonly pins: JavaThread[] = [];
   /** How many threads wait for that. No other should begin to pin meanwhile, or they could wait for ever. */
@@ -43,8 +75,8 @@ export class Collector implements Binding {
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
-  private readonly vm: Runtime;
-  private readonly u32: Uint32Array;
+  private readonly vm: Parts;
+  private readonly memory: Memory;
   /** As they were before the pause in progress. */
   private pools: readonly MemoryPool[] = [];
   private isRequested = false;
@@ -59,14 +91,14 @@ export class Collector implements Binding {
   private softClock = 0n;
   private usedAfterLast = 0;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
-    this.u32 = vm.memory.u32;
+    this.memory = vm.memory;
     this.startTime = vm.scheduler.now();
   }
 
   /** Zeroed memory, or 0 if the heap must be collected first or the zeroing would keep other threads waiting. */
-  tryAllocate(size: number): number {
+  tryAllocate(size: number): ObjectReference {
     if (size > PIECE_BYTES) return 0;
     this.vm.fuel.spendOnBytes(2 * size);
     return this.vm.heap.allocate(size);
@@ -76,7 +108,7 @@ export class Collector implements Binding {
    * Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`.
    * @param uncleared see `Heap.allocate`
    */
-  *allocate(size: number, uncleared?: Range[]): Task<number> {
+  *allocate(size: number, uncleared?: Range[]): Task<ObjectReference> {
     if (!uncleared) this.vm.fuel.spendOnBytes(2 * size);
     const object = this.vm.heap.allocate(size, uncleared);
     if (object !== 0) return object;
@@ -86,7 +118,7 @@ export class Collector implements Binding {
 
   /** Collects so that the next allocation of `size` bytes succeeds, or throws `OutOfMemoryError`. */
   *makeRoom(size: number, uncleared?: Range[]): Task {
-    this.vm.scheduler.unwindCause ??= this.u32[Globals.nesting >>> 2] === 0 ? undefined : 'collection';
+    this.vm.scheduler.unwindCause ??= this.memory.word(Globals.nesting) === 0 ? undefined : 'collection';
     yield SAFEPOINT;
     if (this.pins.length > 0 && !(yield* this.awaitUnpinned())) return;
     this.isRequested = false;
@@ -127,13 +159,13 @@ export class Collector implements Binding {
   }
 
   get hasPendingReferences(): boolean {
-    return this.u32[Globals.pendingReferences >>> 2] !== 0;
+    return this.memory.reference(PENDING) !== 0;
   }
 
   /** The references that are ready to be enqueued, linked through `discovered`. */
-  takePendingReferences(): number {
-    const first = this.u32[Globals.pendingReferences >>> 2];
-    this.u32[Globals.pendingReferences >>> 2] = 0;
+  takePendingReferences(): ObjectReference {
+    const first = this.memory.reference(PENDING);
+    this.memory.setReference(PENDING, 0);
     return first;
   }
 
@@ -161,15 +193,15 @@ export class Collector implements Binding {
 
   visitRoots(visit: SlotVisitor): void {
     const { area, threads, handles } = this.vm;
-    visit(Globals.exception);
-    visit(Globals.pendingReferences);
+    visit(slotAt(Globals.exception));
+    visit(PENDING);
     handles.visit(visit);
     for (const loader of area.loaders) if (loader.isPermanent) loader.arena.visitRoots(visit);
-    const known = new Map<number, readonly number[]>();
+    const known = new Map<Address, readonly number[]>();
     for (const thread of threads.all.values()) this.visitThread(thread, visit, known);
   }
 
-  visitConditionalRoots(isLive: ((object: number) => boolean) | undefined, visit: SlotVisitor): boolean {
+  visitConditionalRoots(isLive: ((object: ObjectReference) => boolean) | undefined, visit: SlotVisitor): boolean {
     const { area } = this.vm;
     let visited = false;
     for (const loader of isLive ? this.unreached : area.loaders) {
@@ -199,12 +231,12 @@ export class Collector implements Binding {
     this.unreached = new Set();
   }
 
-  visitWeakRoots(update: (object: number) => number): void {
+  visitWeakRoots(update: (object: ObjectReference) => ObjectReference): void {
     this.vm.strings.updateInterned(update);
     for (const table of this.weakTables) table(update);
   }
 
-  shouldKeepSoft(reference: number): boolean {
+  shouldKeepSoft(reference: ObjectReference): boolean {
     const { objects, heap, options } = this.vm;
     const age = Number(this.softClock - objects.getLong(reference, 'timestamp'));
     return (
@@ -214,17 +246,17 @@ export class Collector implements Binding {
     );
   }
 
-  isActiveFinal(reference: number): boolean {
-    return this.vm.objects.get(reference, 'next') === 0;
+  isActiveFinal(reference: ObjectReference): boolean {
+    return this.vm.objects.getReference(reference, 'next') === 0;
   }
 
-  enqueueReferences(references: number[]): void {
+  enqueueReferences(references: ObjectReference[]): void {
     const { objects, threads, scheduler } = this.vm;
     for (const reference of references) {
       if (objects.classOf(reference).word(Shape.kind) === ShapeKind.FinalReference)
         objects.set(reference, 'next', reference);
       objects.set(reference, 'discovered', this.takePendingReferences());
-      this.u32[Globals.pendingReferences >>> 2] = reference;
+      this.memory.setReference(PENDING, reference);
     }
     for (const thread of threads.all.values()) {
       if (thread.phase === Phase.AwaitingReferences) return scheduler.wake(thread);
@@ -269,7 +301,7 @@ export class Collector implements Binding {
     return true;
   }
 
-  private collect(request: Parameters<Heap['collect']>[0]): boolean {
+  private collect(request: CollectionRequest): boolean {
     this.pools = this.vm.heap.pools();
     return this.vm.heap.collect(request);
   }
@@ -286,25 +318,26 @@ export class Collector implements Binding {
   }
 
   /** `known` has the references of the frames met so far, by pc. Many threads stand at the same few. */
-  private visitThread(thread: JavaThread, visit: SlotVisitor, known: Map<number, readonly number[]>): void {
+  private visitThread(thread: JavaThread, visit: SlotVisitor, known: Map<Address, readonly number[]>): void {
     const { stack, locks, address } = thread;
-    visit(address + ThreadRecord.object);
-    visit(address + ThreadRecord.blocker);
-    visit(address + ThreadRecord.scopedValueCache);
-    visit(stack.registers + Registers.threadObject);
-    for (let entry = locks.top, { base } = locks; entry > base; entry -= LockEntry.SIZE) visit(entry);
+    visit(slotAt(address, ThreadRecord.object));
+    visit(slotAt(address, ThreadRecord.blocker));
+    visit(slotAt(address, ThreadRecord.scopedValueCache));
+    visit(slotAt(stack.registers, Registers.threadObject));
+    for (let entry = locks.top, { base } = locks; entry > base; entry = offsetBy(entry, -LockEntry.SIZE))
+      visit(slotAt(entry));
 
     // A frame ends where the one above begins: the arguments of a call are the callee's.
     let limit = stack.sp;
-    for (let frame = stack.top, { end } = stack; frame < end; frame += FrameRecord.SIZE) {
+    for (let frame = stack.top, { end } = stack; frame < end; frame = offsetBy(frame, FrameRecord.SIZE)) {
       const fp = stack.fpOf(frame);
       const offsets = known.get(stack.pcOf(frame)) ?? this.meetFrame(stack, frame, known);
-      for (let i = 0; i < offsets.length && fp + offsets[i] < limit; i++) visit(fp + offsets[i]);
+      for (let i = 0; i < offsets.length && fp + offsets[i] < limit; i++) visit(slotAt(fp, offsets[i]));
       limit = fp;
     }
   }
 
-  private meetFrame(stack: JavaStack, frame: number, known: Map<number, readonly number[]>): readonly number[] {
+  private meetFrame(stack: JavaStack, frame: Address, known: Map<Address, readonly number[]>): readonly number[] {
     const method = stack.methodOf(frame);
     const pc = stack.pcOf(frame);
     method?.holder.setWord(Shape.reached, 1);

@@ -1,3 +1,4 @@
+import { type Address, type ObjectReference, type Slot, slotAt } from '@tazza/heap-gc';
 import { langError, type NativeMemory } from '@tazza/loader';
 import type { JavaThread } from '../threads/thread.ts';
 
@@ -5,19 +6,19 @@ const CHUNK_BYTES = 1024;
 
 /** Keeps an object alive, and follows it when it moves. */
 export class Handle {
-  readonly slot: number;
+  readonly slot: Slot;
   private readonly u32: Uint32Array;
 
-  constructor(u32: Uint32Array, slot: number) {
+  constructor(u32: Uint32Array, slot: Slot) {
     this.u32 = u32;
     this.slot = slot;
   }
 
-  get object(): number {
-    return this.u32[this.slot >>> 2];
+  get object(): ObjectReference {
+    return this.u32[this.slot >>> 2] as ObjectReference;
   }
 
-  set object(object: number) {
+  set object(object: ObjectReference) {
     this.u32[this.slot >>> 2] = object;
   }
 }
@@ -26,8 +27,8 @@ export class Handle {
 export class Handles {
   private readonly native: NativeMemory;
   private readonly u32: Uint32Array;
-  private readonly chunks: number[] = [];
-  private readonly freeSlots: number[] = [];
+  private readonly chunks: Address[] = [];
+  private readonly freeSlots: Slot[] = [];
 
   constructor(native: NativeMemory) {
     this.native = native;
@@ -35,33 +36,33 @@ export class Handles {
   }
 
   /** It lasts until the native or task that made it ends. */
-  local(thread: JavaThread, object: number): Handle {
+  local(thread: JavaThread, object: ObjectReference): Handle {
     const handle = this.global(object);
     thread.handles.push(handle.slot);
     return handle;
   }
 
   /** It lasts until {@link free}. */
-  global(object: number): Handle {
+  global(object: ObjectReference): Handle {
     if (this.freeSlots.length === 0) this.grow();
-    const handle = new Handle(this.u32, this.freeSlots.pop() as number);
+    const handle = new Handle(this.u32, this.freeSlots.pop() as Slot);
     handle.object = object;
     return handle;
   }
 
-  free(slot: number): void {
+  free(slot: Slot): void {
     this.u32[slot >>> 2] = 0;
     this.freeSlots.push(slot);
   }
 
   /** Frees the thread's local handles, but for the first `mark`. */
   release({ handles }: JavaThread, mark: number): void {
-    while (handles.length > mark) this.free(handles.pop() as number);
+    while (handles.length > mark) this.free(handles.pop() as Slot);
   }
 
-  visit(visit: (slot: number) => void): void {
+  visit(visit: (slot: Slot) => void): void {
     for (const chunk of this.chunks) {
-      for (let slot = chunk; slot < chunk + CHUNK_BYTES; slot += 4) if (this.u32[slot >>> 2] !== 0) visit(slot);
+      for (let at = 0; at < CHUNK_BYTES; at += 4) if (this.u32[(chunk + at) >>> 2] !== 0) visit(slotAt(chunk, at));
     }
   }
 
@@ -69,6 +70,6 @@ export class Handles {
     const chunk = this.native.allocateZeroed(CHUNK_BYTES);
     if (chunk === 0) throw langError('OutOfMemoryError', 'no memory for a handle');
     this.chunks.push(chunk);
-    for (let slot = chunk; slot < chunk + CHUNK_BYTES; slot += 4) this.freeSlots.push(slot);
+    for (let at = 0; at < CHUNK_BYTES; at += 4) this.freeSlots.push(slotAt(chunk, at));
   }
 }

@@ -1,11 +1,34 @@
-import { arraySize, Header, type Memory, type Range, Shape, sizeOf } from '@tazza/heap-gc';
-import { ClassRecord, type Field, isReferenceType, type JavaClass, langError, type Task } from '@tazza/loader';
+import {
+  arraySize,
+  elementSlot,
+  Header,
+  type Heap,
+  type Memory,
+  type ObjectReference,
+  offsetBy,
+  type Range,
+  type RecordAddress,
+  Shape,
+  sizeOf,
+  slotAt,
+} from '@tazza/heap-gc';
+import {
+  type Classes,
+  ClassRecord,
+  type Field,
+  isReferenceType,
+  type JavaClass,
+  langError,
+  type MethodArea,
+  type Task,
+} from '@tazza/loader';
 import { Globals, StatusBits } from '../globals.ts';
-import type { Runtime } from '../runtime.ts';
-import { PREEMPT } from '../tasks.ts';
-import { PIECE_BYTES } from '../threads/fuel.ts';
+import type { JavaCalls } from '../java-calls.ts';
+import { PREEMPT } from '../requests.ts';
+import { type Fuel, PIECE_BYTES } from '../threads/fuel.ts';
+import type { JavaThread } from '../threads/thread.ts';
 import { type Argument, readValue, type Value, writePrimitive } from '../values.ts';
-import type { Handle } from './handles.ts';
+import type { Handle, Handles } from './handles.ts';
 
 /** As on HotSpot. */
 const MAX_ARRAY_LENGTH = 2 ** 31 - 3;
@@ -18,28 +41,39 @@ interface Place {
   readonly descriptor: string;
 }
 
+interface Parts extends Pick<JavaCalls, 'handle'> {
+  readonly memory: Memory;
+  readonly heap: Heap;
+  readonly area: MethodArea;
+  readonly classes: Classes;
+  readonly handles: Handles;
+  readonly thread: JavaThread;
+  readonly fuel: Fuel;
+  readonly collector: { allocate(size: number, uncleared?: Range[]): Task<ObjectReference> };
+}
+
 /** Allocation, fields and arrays, for the VM's own code. What is not a task never moves an object. */
 export class Objects {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly memory: Memory;
   private readonly places = new WeakMap<JavaClass, Map<string, Place>>();
   private readonly arrayClasses = new Map<string, JavaClass>();
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
     this.memory = vm.memory;
   }
 
-  classOf(object: number): JavaClass {
-    return this.vm.area.classAt(this.memory.u32[object >>> 2]);
+  classOf(object: ObjectReference): JavaClass {
+    return this.vm.area.classAt(this.memory.recordAt(object));
   }
 
   /** False for null. */
-  isInstance(object: number, type: JavaClass): boolean {
+  isInstance(object: ObjectReference, type: JavaClass): boolean {
     return object !== 0 && this.classOf(object).isSubtypeOf(type);
   }
 
-  identityHash(object: number): number {
+  identityHash(object: ObjectReference): number {
     const { u32 } = this.memory;
     const status = (object + Header.status) >>> 2;
     while (u32[status] >>> StatusBits.HASH_SHIFT === 0) {
@@ -52,9 +86,9 @@ export class Objects {
   }
 
   /** No constructor runs, and the class is not initialized. */
-  newInstance(type: JavaClass, size = type.instanceSize): number {
+  newInstance(type: JavaClass, size = type.instanceSize): ObjectReference {
     const object = this.vm.heap.allocateReserved(size);
-    this.memory.u32[object >>> 2] = type.address;
+    this.memory.setWord(object, Header.shape, type.address);
     return object;
   }
 
@@ -69,28 +103,28 @@ export class Objects {
   }
 
   /** For a length that the VM chose. `type` is an array class, or a descriptor for {@link arrayClass}. */
-  newArray(type: JavaClass | string, length: number): number {
+  newArray(type: JavaClass | string, length: number): ObjectReference {
     const arrayClass = typeof type === 'string' ? this.arrayClass(type) : type;
     const array = this.newInstance(arrayClass, arraySize(arrayClass.elementShift, length));
-    this.memory.u32[(array + Header.length) >>> 2] = length;
+    this.memory.setWord(array, Header.length, length);
     return array;
   }
 
   /** For a length that the program chose: it may collect, and throw `OutOfMemoryError`. */
-  *allocateArray(type: JavaClass | string, length: number): Task<number> {
+  *allocateArray(type: JavaClass | string, length: number): Task<ObjectReference> {
     const arrayClass = typeof type === 'string' ? this.arrayClass(type) : type;
     if (length < 0) throw langError('NegativeArraySizeException', String(length));
     if (length > MAX_ARRAY_LENGTH) throw langError('OutOfMemoryError', 'Requested array size exceeds VM limit');
     const size = arraySize(arrayClass.elementShift, length);
     if (size > PIECE_BYTES) return yield* this.allocateLargeArray(arrayClass, length);
     const array = yield* this.vm.collector.allocate(size);
-    this.memory.u32[array >>> 2] = arrayClass.address;
-    this.memory.u32[(array + Header.length) >>> 2] = length;
+    this.memory.setWord(array, Header.shape, arrayClass.address);
+    this.memory.setWord(array, Header.length, length);
     return array;
   }
 
   /** JVMS 6.5, multianewarray */
-  *allocateArrays(type: JavaClass, lengths: readonly number[]): Task<number> {
+  *allocateArrays(type: JavaClass, lengths: readonly number[]): Task<ObjectReference> {
     const negative = lengths.find((length) => length < 0);
     if (negative !== undefined) throw langError('NegativeArraySizeException', String(negative));
     if (lengths.length === 1) return yield* this.allocateArray(type, lengths[0]);
@@ -110,7 +144,7 @@ export class Objects {
   }
 
   /** An array of the class with that record, or 0 if the heap must be collected first. */
-  tryNewArray(type: number, length: number): number {
+  tryNewArray(type: RecordAddress, length: number): ObjectReference {
     const { u32 } = this.memory;
     const array = this.vm.heap.allocate(arraySize(u32[(type + Shape.elementShift) >>> 2], length));
     if (array === 0) return 0;
@@ -123,7 +157,7 @@ export class Objects {
    * Like {@link allocateArrays}, but it gives 0 where that would collect, throw or take long. `type` is a class's record, and the
    * lengths are the words of memory from index `at` up to `end`.
    */
-  tryNewArrays(type: number, at: number, end: number): number {
+  tryNewArrays(type: RecordAddress, at: number, end: number): ObjectReference {
     const { u32 } = this.memory;
     let elements = 1;
     for (let word = at; word < end; word++) {
@@ -135,7 +169,7 @@ export class Objects {
     this.vm.fuel.spend(ROW_FUEL + (length >>> 1));
     const array = this.tryNewArray(type, length);
     for (let i = 0; array !== 0 && at + 1 < end && i < length; i++) {
-      const inner = this.tryNewArrays(u32[(type + ClassRecord.component) >>> 2], at + 1, end);
+      const inner = this.tryNewArrays(this.memory.recordAt(type, ClassRecord.component), at + 1, end);
       if (inner === 0) return 0;
       this.setElement(array, i, inner);
     }
@@ -143,90 +177,95 @@ export class Objects {
   }
 
   /** A shallow copy. It may collect. */
-  *clone(object: number): Task<number> {
+  *clone(object: ObjectReference): Task<ObjectReference> {
     const original = this.vm.handle(object);
     const size = sizeOf(this.memory, object);
     const type = this.classOf(object);
     if (type.isArray && size > PIECE_BYTES) return yield* this.cloneLargeArray(type, original);
     const copy = yield* this.vm.collector.allocate(size);
-    this.memory.u32[copy >>> 2] = this.memory.u32[original.object >>> 2];
+    this.memory.setWord(copy, Header.shape, this.memory.recordAt(original.object));
     this.memory.u8.copyWithin(copy + Header.SIZE, original.object + Header.SIZE, original.object + size);
     this.vm.heap.afterClone(copy);
     return copy;
   }
 
   /** Between arrays of one kind. The ranges are valid and may overlap, and each reference suits the target. */
-  copyElements(source: number, from: number, target: number, to: number, count: number): void {
+  copyElements(source: ObjectReference, from: number, target: ObjectReference, to: number, count: number): void {
     const { component, elementShift } = this.classOf(source);
     const scale = 1 << elementShift;
     const start = source + Header.elements + from * scale;
     const destination = target + Header.elements + to * scale;
     if (component?.isPrimitive) this.memory.u8.copyWithin(destination, start, start + count * scale);
-    else if (count > 0) this.vm.heap.copyReferences(target, destination, start, count);
+    else if (count > 0) this.vm.heap.copyReferences(target, elementSlot(target, to), elementSlot(source, from), count);
   }
 
-  newBytes(bytes: Uint8Array): number {
+  newBytes(bytes: Uint8Array): ObjectReference {
     const array = this.newArray('[B', bytes.length);
     this.memory.u8.set(bytes, array + Header.elements);
     return array;
   }
 
   /** An array of references. */
-  arrayOf(type: JavaClass | string, elements: readonly number[]): number {
+  arrayOf(type: JavaClass | string, elements: readonly ObjectReference[]): ObjectReference {
     const array = this.newArray(type, elements.length);
     elements.forEach((element, index) => this.setElement(array, index, element));
     return array;
   }
 
-  length(array: number): number {
-    return this.memory.u32[(array + Header.length) >>> 2];
+  length(array: ObjectReference): number {
+    return this.memory.word(array, Header.length);
   }
 
   /** A view of a `byte[]`, valid until the next `yield`. */
-  bytes(array: number, offset = 0, length = this.length(array) - offset): Uint8Array {
+  bytes(array: ObjectReference, offset = 0, length = this.length(array) - offset): Uint8Array {
     return this.memory.u8.subarray(array + Header.elements + offset, array + Header.elements + offset + length);
   }
 
   /** A view of an `int[]`, valid until the next `yield`. */
-  ints(array: number): Int32Array {
+  ints(array: ObjectReference): Int32Array {
     const start = (array + Header.elements) >>> 2;
     return this.memory.i32.subarray(start, start + this.length(array));
   }
 
   /** A copy of the elements of an array of references. */
-  elements(array: number): number[] {
-    return Array.from(this.ints(array), (element) => element >>> 0);
+  elements(array: ObjectReference): ObjectReference[] {
+    return Array.from(this.ints(array), (element) => (element >>> 0) as ObjectReference);
   }
 
-  element(array: number, index: number): number {
-    return this.memory.u32[((array + Header.elements) >>> 2) + index];
+  element(array: ObjectReference, index: number): ObjectReference {
+    return this.memory.reference(elementSlot(array, index));
   }
 
-  setElement(array: number, index: number, value: number): void {
-    this.vm.heap.storeReference(array, array + Header.elements + index * 4, value);
+  setElement(array: ObjectReference, index: number, value: ObjectReference): void {
+    this.vm.heap.storeReference(array, elementSlot(array, index), value);
   }
 
   /** Reads the value of that type at an offset in an object. */
-  read(object: number, offset: number, descriptor: string): Value {
-    return readValue(this.memory, object + offset, descriptor);
+  read(object: ObjectReference, offset: number, descriptor: string): Value {
+    return readValue(this.memory, offsetBy(object, offset), descriptor);
   }
 
-  write(object: number, offset: number, descriptor: string, value: Argument): void {
-    if (isReferenceType(descriptor)) this.vm.heap.storeReference(object, object + offset, value as number);
-    else writePrimitive(this.memory, object + offset, descriptor, value);
+  write(object: ObjectReference, offset: number, descriptor: string, value: Argument): void {
+    if (isReferenceType(descriptor))
+      this.vm.heap.storeReference(object, slotAt(object, offset), value as ObjectReference);
+    else writePrimitive(this.memory, offsetBy(object, offset), descriptor, value);
   }
 
   /** An instance field that is no `long`. Of fields with one name the superclass's wins, so a program cannot hide one. */
-  get(object: number, name: string): number {
+  get(object: ObjectReference, name: string): number {
     const { offset, descriptor } = this.placeOf(this.classOf(object), name);
-    return readValue(this.memory, object + offset, descriptor) as number;
+    return readValue(this.memory, offsetBy(object, offset), descriptor) as number;
   }
 
-  getLong(object: number, name: string): bigint {
+  getReference(object: ObjectReference, name: string): ObjectReference {
+    return this.memory.referenceAt(object, this.placeOf(this.classOf(object), name).offset);
+  }
+
+  getLong(object: ObjectReference, name: string): bigint {
     return this.memory.view.getBigInt64(object + this.placeOf(this.classOf(object), name).offset, true);
   }
 
-  set(object: number, name: string, value: Argument): void {
+  set(object: ObjectReference, name: string, value: Argument): void {
     const { offset, descriptor } = this.placeOf(this.classOf(object), name);
     this.write(object, offset, descriptor, value);
   }
@@ -234,6 +273,11 @@ export class Objects {
   getStatic(type: JavaClass, name: string): Value {
     const { holder, offset, descriptor } = this.fieldOf(type, name);
     return this.read(holder.mirror, offset, descriptor);
+  }
+
+  getStaticReference(type: JavaClass, name: string): ObjectReference {
+    const { holder, offset } = this.fieldOf(type, name);
+    return this.memory.referenceAt(holder.mirror, offset);
   }
 
   setStatic(type: JavaClass, name: string, value: Argument): void {
@@ -251,15 +295,15 @@ export class Objects {
    * Zeroes it in pieces, between which other threads run. Until it is done, an array of references passes for an `int[]`,
    * which no collector looks into.
    */
-  private *allocateLargeArray(type: JavaClass, length: number): Task<number> {
+  private *allocateLargeArray(type: JavaClass, length: number): Task<ObjectReference> {
     const { memory, vm } = this;
     const size = arraySize(type.elementShift, length);
     const standIn = type.component?.isPrimitive ? type : this.arrayClass('[I');
     const uncleared: Range[] = [];
     const mark = vm.thread.handles.length;
     const array = vm.handle(yield* vm.collector.allocate(size, uncleared));
-    memory.u32[array.object >>> 2] = standIn.address;
-    memory.u32[(array.object + Header.length) >>> 2] = length;
+    memory.setWord(array.object, Header.shape, standIn.address);
+    memory.setWord(array.object, Header.length, length);
     for (const { from, to } of uncleared) {
       yield* vm.fuel.inPieces(to - from, 0, (done, count) => {
         const start = array.object + from + done;
@@ -267,12 +311,12 @@ export class Objects {
       });
     }
     const { object } = array;
-    memory.u32[object >>> 2] = type.address;
+    memory.setWord(object, Header.shape, type.address);
     vm.handles.release(vm.thread, mark);
     return object;
   }
 
-  private *cloneLargeArray(type: JavaClass, original: Handle): Task<number> {
+  private *cloneLargeArray(type: JavaClass, original: Handle): Task<ObjectReference> {
     const length = this.length(original.object);
     const copy = this.vm.handle(yield* this.allocateLargeArray(type, length));
     yield* this.vm.fuel.inPieces(length, type.elementShift, (start, count) =>

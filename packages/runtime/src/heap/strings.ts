@@ -1,7 +1,26 @@
-import { defineRecord, Header } from '@tazza/heap-gc';
-import { firstProbe, fromCodeUnits, hashOf, type JavaClass, langError } from '@tazza/loader';
+import {
+  type Address,
+  defineRecord,
+  Header,
+  type Heap,
+  type Memory,
+  type ObjectReference,
+  offsetBy,
+  slotAt,
+} from '@tazza/heap-gc';
+import {
+  type Classes,
+  firstProbe,
+  fromCodeUnits,
+  hashOf,
+  type JavaClass,
+  langError,
+  type MethodArea,
+} from '@tazza/loader';
 import { Globals } from '../globals.ts';
-import type { Runtime } from '../runtime.ts';
+import type { RuntimeSettings } from '../options.ts';
+import type { Fuel } from '../threads/fuel.ts';
+import type { Objects } from './objects.ts';
 
 const Table = defineRecord(['capacity', 'used']);
 /** `hash` has its low bit set, so an entry whose string has died still differs from an empty one. */
@@ -10,13 +29,23 @@ const INITIAL_CAPACITY = 4096;
 /** JVMS 4.4.7 */
 const LONGEST_CONSTANT = 0xffff;
 
+interface Parts {
+  readonly memory: Memory;
+  readonly heap: Heap;
+  readonly area: MethodArea;
+  readonly classes: Classes;
+  readonly objects: Objects;
+  readonly fuel: Fuel;
+  readonly options: Pick<RuntimeSettings, 'hasWideStrings'>;
+}
+
 /** `java.lang.String` to and from JavaScript, and the weak table of interned strings (JVMS 5.1). */
 export class Strings {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly u32: Uint32Array;
   private known: { type: JavaClass; value: number; coder: number } | undefined;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
     this.u32 = vm.memory.u32;
   }
@@ -28,12 +57,12 @@ export class Strings {
     return (this.known = { type, value: offsetOf('value'), coder: offsetOf('coder') });
   }
 
-  private get table(): number {
-    return this.u32[Globals.internTable >>> 2];
+  private get table(): Address {
+    return this.u32[Globals.internTable >>> 2] as Address;
   }
 
   /** Null for undefined. */
-  create(text: string | undefined): number {
+  create(text: string | undefined): ObjectReference {
     if (text === undefined) return 0;
     const { objects, memory, heap } = this.vm;
     const { type, value, coder } = this.layout;
@@ -42,28 +71,28 @@ export class Strings {
     const units = shift === 0 ? memory.u8 : memory.u16;
     for (let i = 0, at = (bytes + Header.elements) >>> shift; i < text.length; i++) units[at + i] = text.charCodeAt(i);
     const string = objects.newInstance(type);
-    heap.storeReference(string, string + value, bytes);
+    heap.storeReference(string, slotAt(string, value), bytes);
     memory.u8[string + coder] = shift;
     return string;
   }
 
   /** Throws `NullPointerException` for null. */
-  read(string: number): string {
+  read(string: ObjectReference): string {
     if (string === 0) throw langError('NullPointerException');
     const { objects, memory } = this.vm;
     const { value, coder } = this.layout;
-    const bytes = this.u32[(string + value) >>> 2];
+    const bytes = memory.referenceAt(string, value);
     if (memory.u8[string + coder] === 0) return fromCodeUnits(objects.bytes(bytes));
     const start = (bytes + Header.elements) >>> 1;
     return fromCodeUnits(memory.u16.subarray(start, start + (objects.length(bytes) >>> 1)));
   }
 
-  readOptional(string: number): string | undefined {
+  readOptional(string: ObjectReference): string | undefined {
     return string === 0 ? undefined : this.read(string);
   }
 
   /** The canonical string with the text of a constant. If there is none it is `candidate`, or else a new one. */
-  intern(text: string, candidate = 0): number {
+  intern(text: string, candidate: ObjectReference = 0): ObjectReference {
     return this.lookUp(
       hashOf(text),
       (other) => this.read(other) === text,
@@ -72,7 +101,7 @@ export class Strings {
   }
 
   /** `String.intern`. A string too long for any constant is never turned into JavaScript's, which would take long. */
-  internObject(string: number): number {
+  internObject(string: ObjectReference): ObjectReference {
     const { memory, fuel } = this.vm;
     const { coder } = this.layout;
     const bytes = this.bytesOf(string);
@@ -84,7 +113,7 @@ export class Strings {
     const words = wordsOf(bytes);
     let hash = 0;
     for (let i = 0; i < words.length; i++) hash = (Math.imul(hash, 31) + words[i]) | 0;
-    const matches = (other: number): boolean => {
+    const matches = (other: ObjectReference): boolean => {
       const otherBytes = this.bytesOf(other);
       if (otherBytes.length !== bytes.length || memory.u8[other + coder] !== memory.u8[string + coder]) return false;
       const otherWords = wordsOf(otherBytes);
@@ -95,41 +124,45 @@ export class Strings {
   }
 
   /** Replaces each interned string by what `update` gives. */
-  updateInterned(update: (object: number) => number): void {
+  updateInterned(update: (object: ObjectReference) => ObjectReference): void {
     const { u32, table } = this;
     const first = (table + Table.SIZE + Entry.string) >>> 2;
     for (let at = first, end = first + u32[(table + Table.capacity) >>> 2] * 2; at < end; at += 2) {
-      if (u32[at] !== 0) u32[at] = update(u32[at]);
+      if (u32[at] !== 0) u32[at] = update(u32[at] as ObjectReference);
     }
   }
 
-  private bytesOf(string: number): Uint8Array {
-    return this.vm.objects.bytes(this.u32[(string + this.layout.value) >>> 2]);
+  private bytesOf(string: ObjectReference): Uint8Array {
+    return this.vm.objects.bytes(this.vm.memory.referenceAt(string, this.layout.value));
   }
 
-  private lookUp(rawHash: number, matches: (string: number) => boolean, create: () => number): number {
+  private lookUp(
+    rawHash: number,
+    matches: (string: ObjectReference) => boolean,
+    create: () => ObjectReference,
+  ): ObjectReference {
     const { u32 } = this;
     if (u32[(this.table + Table.used) >>> 2] * 3 >= u32[(this.table + Table.capacity) >>> 2] * 2) this.rehash();
     const hash = (rawHash * 2 + 1) >>> 0;
     const entry = this.find(hash, matches);
     if (u32[(entry + Entry.hash) >>> 2] === 0) this.fill(entry, hash, create());
-    return this.vm.heap.loadReferent(entry + Entry.string);
+    return this.vm.heap.loadReferent(slotAt(entry, Entry.string));
   }
 
   /** The entry whose string matches, or the empty one where it belongs. */
-  private find(hash: number, matches?: (string: number) => boolean): number {
+  private find(hash: number, matches?: (string: ObjectReference) => boolean): Address {
     const { u32, table } = this;
     const capacity = u32[(table + Table.capacity) >>> 2];
     for (let index = firstProbe(hash, capacity); ; index = (index + 1) & (capacity - 1)) {
-      const entry = table + Table.SIZE + index * Entry.SIZE;
+      const entry = offsetBy(table, Table.SIZE + index * Entry.SIZE);
       const other = u32[(entry + Entry.hash) >>> 2];
       if (other === 0) return entry;
-      const string = u32[(entry + Entry.string) >>> 2];
+      const string = u32[(entry + Entry.string) >>> 2] as ObjectReference;
       if (other === hash && string !== 0 && matches?.(string)) return entry;
     }
   }
 
-  private fill(entry: number, hash: number, string: number): void {
+  private fill(entry: Address, hash: number, string: ObjectReference): void {
     this.u32[(entry + Entry.hash) >>> 2] = hash;
     this.u32[(entry + Entry.string) >>> 2] = string;
     this.u32[(this.table + Table.used) >>> 2]++;
@@ -148,7 +181,7 @@ export class Strings {
     const end = old + Table.SIZE + u32[(old + Table.capacity) >>> 2] * Entry.SIZE;
     for (let entry = old + Table.SIZE; entry < end; entry += Entry.SIZE) {
       const hash = u32[(entry + Entry.hash) >>> 2];
-      const string = u32[(entry + Entry.string) >>> 2];
+      const string = u32[(entry + Entry.string) >>> 2] as ObjectReference;
       if (string !== 0) this.fill(this.find(hash), hash, string);
     }
     native.free(old);

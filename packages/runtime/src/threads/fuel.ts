@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
 import { Globals } from '../globals.ts';
-import { PREEMPT } from '../tasks.ts';
+import { PREEMPT } from '../requests.ts';
 
 /** The fuel between two looks at the clock: about 30 µs, and a few milliseconds if every step misses the caches. */
 const QUANTUM = 1 << 15;

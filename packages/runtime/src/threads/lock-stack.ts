@@ -1,4 +1,4 @@
-import { defineRecord } from '@tazza/heap-gc';
+import { type Address, defineRecord, type ObjectReference, type RecordAddress } from '@tazza/heap-gc';
 import { langError, type NativeMemory } from '@tazza/loader';
 import { Registers } from '../globals.ts';
 
@@ -10,38 +10,38 @@ const INITIAL_BYTES = 7 * LockEntry.SIZE;
 export class LockStack {
   private readonly native: NativeMemory;
   private readonly u32: Uint32Array;
-  private readonly home: { readonly registers: number };
+  private readonly home: { readonly registers: Address | RecordAddress };
 
-  constructor(native: NativeMemory, home: { readonly registers: number }) {
+  constructor(native: NativeMemory, home: { readonly registers: Address | RecordAddress }) {
     this.native = native;
     this.u32 = native.memory.u32;
     this.home = home;
   }
 
   /** The address of the bottom marker. */
-  get base(): number {
-    return this.u32[(this.home.registers + Registers.lockBase) >>> 2];
+  get base(): Address {
+    return this.u32[(this.home.registers + Registers.lockBase) >>> 2] as Address;
   }
 
   /** The address of the last entry. */
-  get top(): number {
-    return this.u32[(this.home.registers + Registers.lockTop) >>> 2];
+  get top(): Address {
+    return this.u32[(this.home.registers + Registers.lockTop) >>> 2] as Address;
   }
 
-  get topObject(): number {
-    return this.u32[this.top >>> 2];
+  get topObject(): ObjectReference {
+    return this.u32[this.top >>> 2] as ObjectReference;
   }
 
   /** The last entry for `object`, or 0. */
-  find(object: number, stopsAtMarker = false): number {
-    for (let entry = this.top, { base } = this; entry > base; entry -= LockEntry.SIZE) {
+  find(object: ObjectReference, stopsAtMarker = false): Address {
+    for (let entry = this.top, { base } = this; entry > base; entry = (entry - LockEntry.SIZE) as Address) {
       if (this.u32[entry >>> 2] === object) return entry;
       if (stopsAtMarker && this.u32[entry >>> 2] === 0) break;
     }
     return 0;
   }
 
-  push(object: number, isRecursive: boolean): void {
+  push(object: ObjectReference, isRecursive: boolean): void {
     const { u32, home } = this;
     if (this.top === u32[(home.registers + Registers.lockLimit) >>> 2]) this.grow();
     const entry = (u32[(home.registers + Registers.lockTop) >>> 2] += LockEntry.SIZE);
@@ -50,7 +50,7 @@ export class LockStack {
   }
 
   /** Returns whether the thread still holds the monitor. */
-  remove(entry: number): boolean {
+  remove(entry: Address): boolean {
     const { u32, top } = this;
     const isRecursive = u32[(entry + LockEntry.isRecursive) >>> 2] !== 0;
     if (entry !== top) u32.copyWithin(entry >>> 2, (entry + LockEntry.SIZE) >>> 2, (top + LockEntry.SIZE) >>> 2);

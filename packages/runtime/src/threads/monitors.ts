@@ -1,17 +1,30 @@
-import { Header } from '@tazza/heap-gc';
+import { Header, type Memory, type ObjectReference } from '@tazza/heap-gc';
 import { langError } from '@tazza/loader';
 import { StatusBits } from '../globals.ts';
-import { BLOCKED, type Blocked } from '../method-table.ts';
-import type { Runtime } from '../runtime.ts';
+import type { Objects } from '../heap/objects.ts';
+import { BLOCKED, type Blocked } from '../requests.ts';
+import type { Scheduler } from './scheduler.ts';
 import { ThreadQueue } from './thread-queue.ts';
 import { type JavaThread, Phase, ThreadStatus } from './thread.ts';
+
+interface Parts {
+  readonly memory: Memory;
+  readonly objects: Objects;
+  readonly thread: JavaThread;
+  readonly scheduler: Scheduler;
+  readonly threads: {
+    takeInterrupt(): boolean;
+    setStatus(thread: JavaThread, status: number): void;
+    finishBlocking(thread: JavaThread): void;
+  };
+}
 
 /** Objects move, so queues go by identity hash. Objects with the same hash share one. */
 class Queues {
   private readonly byHash = new Map<number, ThreadQueue>();
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
@@ -22,7 +35,7 @@ class Queues {
     queue.add(thread);
   }
 
-  first(object: number): JavaThread | undefined {
+  first(object: ObjectReference): JavaThread | undefined {
     let thread = this.byHash.get(this.vm.memory.u32[(object + Header.status) >>> 2] >>> StatusBits.HASH_SHIFT)?.first;
     while (thread && thread.blocker !== object) thread = thread.next;
     return thread;
@@ -31,12 +44,12 @@ class Queues {
 
 /** Monitors (JVMS 2.11.10) and wait sets (JLS 17.2). Generated code has the uncontended paths. */
 export class Monitors {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly u32: Uint32Array;
   private readonly entering: Queues;
   private readonly waiting: Queues;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
     this.u32 = vm.memory.u32;
     this.entering = new Queues(vm);
@@ -44,7 +57,7 @@ export class Monitors {
   }
 
   /** If this returns false the thread is blocked, and must try again when it wakes. */
-  enter(object: number): boolean {
+  enter(object: ObjectReference): boolean {
     const { thread } = this.vm;
     const isLocked = this.isLocked(object);
     if (isLocked && thread.locks.find(object) === 0) {
@@ -56,7 +69,7 @@ export class Monitors {
     return true;
   }
 
-  exit(object: number): void {
+  exit(object: ObjectReference): void {
     const { locks } = this.vm.thread;
     const entry = locks.find(object, true);
     if (entry === 0) throw langError('IllegalMonitorStateException');
@@ -72,7 +85,7 @@ export class Monitors {
   }
 
   /** Lets the next thread try for a monitor that its owner has left. */
-  release(object: number): void {
+  release(object: ObjectReference): void {
     const status = (object + Header.status) >>> 2;
     this.u32[status] &= ~StatusBits.Locked;
     if ((this.u32[status] & StatusBits.Contended) === 0) return;
@@ -84,17 +97,17 @@ export class Monitors {
     if (!this.entering.first(object)) this.u32[status] &= ~StatusBits.Contended;
   }
 
-  isLocked(object: number): boolean {
+  isLocked(object: ObjectReference): boolean {
     return (this.u32[(object + Header.status) >>> 2] & StatusBits.Locked) !== 0;
   }
 
-  holds(thread: JavaThread, object: number): boolean {
+  holds(thread: JavaThread, object: ObjectReference): boolean {
     const gaveItUp = thread.blocker === object && thread.phase !== Phase.None;
     return !gaveItUp && thread.locks.find(object) !== 0;
   }
 
   /** `Object.wait`, as a restartable native. `timeout` is in milliseconds, or `Infinity`. */
-  wait(object: number, timeout: number): Blocked | undefined {
+  wait(object: ObjectReference, timeout: number): Blocked | undefined {
     const { thread, threads, scheduler } = this.vm;
     if (thread.phase === Phase.None) {
       this.checkOwner(object);
@@ -120,12 +133,12 @@ export class Monitors {
     return undefined;
   }
 
-  notify(object: number, all: boolean): void {
+  notify(object: ObjectReference, all: boolean): void {
     this.checkOwner(object);
     this.notifyUnchecked(object, all);
   }
 
-  notifyUnchecked(object: number, all: boolean): void {
+  notifyUnchecked(object: ObjectReference, all: boolean): void {
     for (let thread; (thread = this.waiting.first(object));) {
       this.vm.scheduler.clearDeadline(thread);
       thread.phase = Phase.Notified;
@@ -141,13 +154,13 @@ export class Monitors {
     else if (thread.blocker !== 0) this.queueForEntry(thread);
   }
 
-  private checkOwner(object: number): void {
+  private checkOwner(object: ObjectReference): void {
     if (this.vm.thread.locks.find(object) === 0) {
       throw langError('IllegalMonitorStateException', 'current thread is not owner');
     }
   }
 
-  private blockOn(thread: JavaThread, object: number, phase: number): void {
+  private blockOn(thread: JavaThread, object: ObjectReference, phase: number): void {
     thread.blocker = object;
     thread.phase = phase;
     this.vm.scheduler.block(Infinity);

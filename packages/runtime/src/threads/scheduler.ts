@@ -1,7 +1,10 @@
+import type { Memory } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
+import type { Unwinder } from '../frames/unwinder.ts';
 import { Globals, Status } from '../globals.ts';
-import type { EventLoop, SliceObserver } from '../interfaces.ts';
-import type { Runtime } from '../runtime.ts';
+import type { Compiler, Engine, EventLoop, SliceObserver } from '../interfaces.ts';
+import type { RuntimeSettings } from '../options.ts';
+import type { Supervisor } from '../supervisor.ts';
 import { Fuel, FUEL_PER_MILLISECOND } from './fuel.ts';
 import { ThreadQueue } from './thread-queue.ts';
 import { type JavaThread, Phase } from './thread.ts';
@@ -14,6 +17,28 @@ const SLICE_FUEL = LONGEST_SLICE * FUEL_PER_MILLISECOND;
 const SPINS_PER_SLICE = 20;
 const DEBUGGER = 'debugger';
 const LONGEST_TIMER = 2 ** 31 - 1;
+
+interface Parts {
+  readonly memory: Memory;
+  readonly engine: Engine;
+  readonly unwinder: Unwinder;
+  readonly compiler: Compiler | undefined;
+  readonly supervisor: Supervisor | undefined;
+  readonly options: Pick<RuntimeSettings, 'sliceFuel'>;
+  /** The scheduler sets it. */
+  thread: JavaThread;
+  readonly threads: {
+    readonly areMany: boolean;
+    finishBlocking(thread: JavaThread): void;
+    free(thread: JavaThread): void;
+  };
+  readonly tasks: {
+    start<T>(task: Task<T>, onResult: (value: T) => void, onError: (error: unknown) => void): void;
+    serve(work: () => void): void;
+    settle(): void;
+  };
+  readonly collector: { atSafepoint(): void; step(): void };
+}
 
 /** Runs threads in turn, for a slice of time each, and returns to the event loop in between. */
 export class Scheduler {
@@ -31,7 +56,7 @@ export class Scheduler {
   ending: { status: number } | { error: unknown } | undefined;
   /** No thread runs and no timer fires, until this is cleared and {@link requestTurn} called. */
   isPaused = false;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly loop: EventLoop;
   private readonly i32: Int32Array;
   private readonly policy: TimeSharing;
@@ -58,7 +83,7 @@ export class Scheduler {
   private sliceCallback: (() => void) | undefined;
   private settleHalt!: { resolve(status: number): void; reject(error: unknown): void };
 
-  constructor(vm: Runtime, loop: EventLoop) {
+  constructor(vm: Parts, loop: EventLoop) {
     this.vm = vm;
     this.loop = loop;
     this.i32 = vm.memory.i32;

@@ -1,10 +1,9 @@
-import { defineRecord } from '@tazza/heap-gc';
+import { type Address, defineRecord, type ObjectReference, type RecordAddress, type Slot } from '@tazza/heap-gc';
 import { type MethodArea, RecordView } from '@tazza/loader';
 import { JavaStack, StackRecord } from '../frames/stack.ts';
 import { Registers } from '../globals.ts';
-import type { Activation } from '../tasks.ts';
+import type { Activation, Blocked } from '../requests.ts';
 import { LockStack } from './lock-stack.ts';
-import type { ThreadQueue } from './thread-queue.ts';
 
 export const ThreadRecord = defineRecord(
   [
@@ -56,7 +55,7 @@ export class JavaThread extends RecordView {
   /** The tasks that wait for a call into Java, one for each `upcall` stub frame. */
   readonly activations: Activation[] = [];
   /** The slots of the handles in use. */
-  readonly handles: number[] = [];
+  readonly handles: Slot[] = [];
   /** Goes on with a task, before any bytecode runs. */
   resumption: (() => void) | undefined;
   isRunnable = false;
@@ -75,35 +74,35 @@ export class JavaThread extends RecordView {
   /** The turn in which another thread last cut its slice short for this one. */
   lastHandover = -Infinity;
   timerIndex = -1;
-  queue: ThreadQueue | undefined;
+  queue: { remove(thread: JavaThread): void } | undefined;
   next: JavaThread | undefined;
   previous: JavaThread | undefined;
 
-  constructor(area: MethodArea, address: number) {
+  constructor(area: MethodArea, address: RecordAddress) {
     super(area.memory, address);
     this.stack = new JavaStack(area, address);
     this.locks = new LockStack(area.native, this.stack);
   }
 
   /** Its `java.lang.Thread`. */
-  get object(): number {
-    return this.word(ThreadRecord.object);
+  get object(): ObjectReference {
+    return this.memory.referenceAt(this.address, ThreadRecord.object);
   }
 
   /** What `Thread.currentThread` gives: a virtual thread while one is mounted, or else {@link object}. */
-  get currentObject(): number {
-    return this.memory.u32[(this.stack.registers + Registers.threadObject) >>> 2];
+  get currentObject(): ObjectReference {
+    return this.memory.referenceAt(this.stack.registers, Registers.threadObject);
   }
 
-  set currentObject(object: number) {
-    this.memory.u32[(this.stack.registers + Registers.threadObject) >>> 2] = object;
+  set currentObject(object: ObjectReference) {
+    this.memory.setWord(this.stack.registers, Registers.threadObject, object);
   }
 
-  get blocker(): number {
-    return this.word(ThreadRecord.blocker);
+  get blocker(): ObjectReference {
+    return this.memory.referenceAt(this.address, ThreadRecord.blocker);
   }
 
-  set blocker(object: number) {
+  set blocker(object: ObjectReference) {
     this.setWord(ThreadRecord.blocker, object);
   }
 
@@ -119,7 +118,7 @@ export class JavaThread extends RecordView {
     return this.word(ThreadRecord.isDaemon) !== 0;
   }
 
-  moveRegistersTo(address: number): void {
+  moveRegistersTo(address: Address | RecordAddress): void {
     const { i32 } = this.memory;
     const from = this.stack.registers >>> 2;
     const to = address >>> 2;

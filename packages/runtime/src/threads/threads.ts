@@ -1,30 +1,54 @@
-import { langError, type Method, readWords, type Task } from '@tazza/loader';
+import type { Address, Memory, ObjectReference, RecordAddress } from '@tazza/heap-gc';
+import { langError, type Method, type MethodArea, readWords, type Task } from '@tazza/loader';
+import type { RuntimeEvents } from '../events.ts';
 import { Thrown } from '../exceptions/thrown.ts';
+import type { JavaStack } from '../frames/stack.ts';
 import { Globals, Registers, Stub } from '../globals.ts';
-import { BLOCKED, type Blocked } from '../method-table.ts';
-import type { Runtime } from '../runtime.ts';
-import { SUSPEND } from '../tasks.ts';
+import type { Objects } from '../heap/objects.ts';
+import type { Strings } from '../heap/strings.ts';
+import type { Library } from '../interfaces.ts';
+import type { JavaCalls } from '../java-calls.ts';
+import type { RuntimeSettings } from '../options.ts';
+import { BLOCKED, type Blocked, SUSPEND } from '../requests.ts';
+import type { Supervisor } from '../supervisor.ts';
+import type { Argument } from '../values.ts';
+import type { Monitors } from './monitors.ts';
+import type { Scheduler } from './scheduler.ts';
 import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 
 /** With more threads than this, one that waits keeps only the part of its stack that is in use. */
 const MANY_THREADS = 20_000;
 /** What must then stay free, for those stacks to be unpacked into. */
 const SPARE_BYTES = 16 * 2 ** 20;
-const VIRTUAL_THREAD = 'java/lang/ThreadBuilders$BoundVirtualThread';
+
+interface Parts extends Pick<JavaCalls, 'method' | 'select' | 'call' | 'enterMonitor'> {
+  readonly memory: Memory;
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly strings: Strings;
+  readonly thread: JavaThread;
+  readonly monitors: Monitors;
+  readonly scheduler: Scheduler;
+  readonly library: Library;
+  readonly supervisor: Supervisor | undefined;
+  readonly events: RuntimeEvents;
+  readonly options: Pick<RuntimeSettings, 'stackSize' | 'warn'>;
+  readonly tasks: { pushFrame(stack: JavaStack, method: Method, args: readonly Argument[], stub: Address): void };
+}
 
 /** The life of threads, and the ways in which one can block itself. */
 export class Threads {
   /** By the address of the record, oldest first. */
-  readonly all = new Map<number, JavaThread>();
+  readonly all = new Map<RecordAddress, JavaThread>();
   /** Of platform threads: those that are alive, all that have ever been, and the most at once. */
   readonly counts = { live: 0, started: 0, peak: 0 };
   /** Told of each `ThreadStatus` that a thread takes. It must not run Java code. */
   onStatus: ((thread: JavaThread, status: number) => void) | undefined;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private nonDaemons = 0;
   private awaitingLast: JavaThread | undefined;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
@@ -36,7 +60,7 @@ export class Threads {
   create(stackSize = 0): JavaThread {
     const { area, options } = this.vm;
     const address =
-      !this.areMany || area.native.hasRoomFor(SPARE_BYTES) ? area.native.allocateZeroed(ThreadRecord.SIZE) : 0;
+      !this.areMany || area.native.hasRoomFor(SPARE_BYTES) ? area.native.allocateRecord(ThreadRecord.SIZE) : 0;
     if (address === 0) throw langError('OutOfMemoryError', 'unable to create native thread: possibly out of memory');
     const thread = new JavaThread(area, address);
     thread.setWord(Registers.thread, address);
@@ -47,7 +71,7 @@ export class Threads {
   }
 
   /** Makes `object` the thread's `Thread`, and alive. The caller sets its status. */
-  attach(thread: JavaThread, object: number, isDaemon: boolean): void {
+  attach(thread: JavaThread, object: ObjectReference, isDaemon: boolean): void {
     thread.setWord(ThreadRecord.object, object);
     thread.setWord(ThreadRecord.isDaemon, Number(isDaemon));
     thread.currentObject = object;
@@ -62,7 +86,7 @@ export class Threads {
   }
 
   /** `Thread.start` */
-  start(object: number, isDaemon: boolean, stackSize = 0): JavaThread {
+  start(object: ObjectReference, isDaemon: boolean, stackSize = 0): JavaThread {
     const { vm } = this;
     const run = vm.select(object, vm.method('java/lang/Thread', 'run', '()V'));
     const thread = this.create(stackSize);
@@ -77,18 +101,18 @@ export class Threads {
   }
 
   /** The thread behind a `Thread`, while that is alive. */
-  of(object: number): JavaThread | undefined {
-    return this.all.get(Number(this.vm.objects.getLong(object, 'eetop')));
+  of(object: ObjectReference): JavaThread | undefined {
+    return this.all.get(Number(this.vm.objects.getLong(object, 'eetop')) as RecordAddress);
   }
 
   /** Ends the current thread in Java's eyes, after reporting `uncaught` if that is not null. It can still run tasks. */
-  *detach(uncaught: number): Task {
+  *detach(uncaught: ObjectReference): Task {
     const { vm } = this;
     const { thread } = vm;
     if (uncaught !== 0) {
       const failure = yield* this.attempt(vm.method('java/lang/Thread', 'dispatchUncaughtException'), uncaught);
       if (failure) {
-        const name = vm.strings.read(vm.objects.get(thread.object, 'name'));
+        const name = vm.strings.read(vm.objects.getReference(thread.object, 'name'));
         const type = vm.objects.classOf(failure.object);
         vm.options.warn(`\nException: ${type} thrown from the UncaughtExceptionHandler in thread "${name}"`);
       }
@@ -107,7 +131,7 @@ export class Threads {
   }
 
   /** Ends the current thread, whose `run` has returned or thrown. */
-  *exit(uncaught: number): Task {
+  *exit(uncaught: ObjectReference): Task {
     yield* this.detach(uncaught);
     this.vm.scheduler.retire();
   }
@@ -191,13 +215,14 @@ export class Threads {
       const left = thread.deadline === Infinity ? 0 : Math.max(thread.deadline - scheduler.now(), 0) + 1;
       thread.setWord(ThreadRecord.savedTimeout, Math.min(left, 2 ** 32 - 1));
     }
-    memory.u32[Globals.savedThreads >>> 2] = area.bootLoader.arena.newWords([...this.all.keys()]);
+    memory.setWord(Globals.savedThreads, 0, area.bootLoader.arena.newWords([...this.all.keys()]));
   }
 
   /** Undoes {@link save} in a new VM, once the heap is back. */
   restore(): void {
     const { area, memory, scheduler, monitors } = this.vm;
-    for (const address of readWords(memory, memory.u32[Globals.savedThreads >>> 2])) {
+    for (const word of readWords(memory, memory.addressAt(Globals.savedThreads))) {
+      const address = word as RecordAddress;
       const thread = new JavaThread(area, address);
       this.all.set(address, thread);
       if (!thread.isDaemon) this.nonDaemons++;
@@ -209,7 +234,7 @@ export class Threads {
   }
 
   private isListed({ object }: JavaThread): boolean {
-    return object !== 0 && this.vm.objects.classOf(object).name !== VIRTUAL_THREAD && this.of(object) !== undefined;
+    return object !== 0 && !this.vm.library.isVirtualThread(object) && this.of(object) !== undefined;
   }
 
   private count(thread: JavaThread): void {
@@ -229,7 +254,7 @@ export class Threads {
   }
 
   /** Calls a method of the current `Thread`, and returns what it throws. */
-  private *attempt(method: Method, ...args: number[]): Task<Thrown | undefined> {
+  private *attempt(method: Method, ...args: ObjectReference[]): Task<Thrown | undefined> {
     try {
       yield* this.vm.call(method, this.vm.thread.object, ...args);
       return undefined;

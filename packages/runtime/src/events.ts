@@ -1,0 +1,22 @@
+import type { CollectionEvent } from '@tazza/heap-gc';
+import type { JavaClass } from '@tazza/loader';
+import type { CompilationEvent } from './compilation-events.ts';
+import type { JavaThread } from './threads/thread.ts';
+
+/** What can be listened to. A listener must not run Java code. */
+export interface RuntimeEvents {
+  classLoaded?(javaClass: JavaClass, source: string | undefined): void;
+  classUnloading?(javaClass: JavaClass): void;
+  /** A pause is about to begin, and the VM is at a safepoint. */
+  collecting?(): void;
+  /** Follows that, if the pause is a full collection. */
+  collectingFully?(): void;
+  collected?(event: CollectionEvent): void;
+  compilation?(event: CompilationEvent): void;
+  /** The heap is exhausted, and the VM is at a safepoint. */
+  outOfMemory?(): void;
+  /** At a safepoint, before `OutOfMemoryError` is thrown for want of heap or metaspace. It may halt the VM. */
+  throwingOutOfMemory?(message: string): void;
+  threadStarted?(thread: JavaThread): void;
+  threadEnded?(thread: JavaThread): void;
+}
