@@ -1,3 +1,4 @@
+import { budgetFlags } from './heap-flags.ts';
 import type { HeapConfiguration } from './options.ts';
 import { GROWTH_FACTOR, MIN_HEADROOM, RESERVE_BYTES, TIGHT_FREE_PERCENT } from './tuning.ts';
 import { alignUp, clamp, MiB } from './units.ts';
@@ -31,15 +32,15 @@ export class Budget {
     // Even a small heap must be able to contract.
     const headroom = Math.min(MIN_HEADROOM, this.max / 4);
     // The program can change these flags as it runs.
-    const given = (name: string, fallback: number): number => Number(this.settings?.[name] ?? fallback);
+    const { MinHeapSize, SoftMaxHeapSize, MinHeapFreeRatio, MaxHeapFreeRatio } = budgetFlags.read(this.settings);
     const leaving = (percentFree: number): number => (live + MiB) / Math.max(1 - percentFree / 100, Number.EPSILON);
-    const softMax = Math.max(given('SoftMaxHeapSize', 0) || Infinity, leaving(TIGHT_FREE_PERCENT));
+    const softMax = Math.max(SoftMaxHeapSize || Infinity, leaving(TIGHT_FREE_PERCENT));
     const wanted = Math.min(
       live * GROWTH_FACTOR + headroom,
-      leaving(Math.max(given('MaxHeapFreeRatio', 100), TIGHT_FREE_PERCENT)),
+      leaving(Math.max(MaxHeapFreeRatio, TIGHT_FREE_PERCENT)),
       softMax,
     );
-    const size = Math.min(Math.max(wanted, leaving(given('MinHeapFreeRatio', 0))) + waiting, this.max);
-    this.size = clamp(alignUp(size, MiB), Math.min(given('MinHeapSize', 0) || Infinity, this.initial), this.max);
+    const size = Math.min(Math.max(wanted, leaving(MinHeapFreeRatio)) + waiting, this.max);
+    this.size = clamp(alignUp(size, MiB), Math.min(MinHeapSize || Infinity, this.initial), this.max);
   }
 }

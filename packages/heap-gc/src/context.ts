@@ -3,6 +3,8 @@ import { AllocationBuffer, BufferState } from './allocation-buffer.ts';
 import type { Binding, CollectionEvent } from './binding.ts';
 import { Budget } from './budget.ts';
 import { blame } from './errors.ts';
+import { flagText, flagValue } from './flags.ts';
+import { determinismFlags } from './heap-flags.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
 import type { Memory, Range } from './memory.ts';
 import { type CollectorTraits, HEAP_STATE_BYTES, type HeapConfiguration } from './options.ts';
@@ -84,7 +86,7 @@ export class CollectorContext {
       options.settings,
     );
     this.buffer = new AllocationBuffer(memory, options.state, this.budget);
-    this.isDeterministic = options.settings?.Deterministic === 'true';
+    this.isDeterministic = determinismFlags.read(options.settings).Deterministic;
     this.poisons = stress?.poison === true || stress?.verify === true;
     memory.setWord(this.fillerShapes, Shape.size, Header.SIZE);
     memory.setWord(this.fillerShapes, Shape.SIZE + Shape.kind, ShapeKind.PrimitiveArray);
@@ -111,11 +113,9 @@ export class CollectorContext {
 
   /** The value of `-XX:name=N`. */
   setting(name: string, fallback: number, min: number, max: number): number {
-    const text = this.options.settings?.[name];
-    this.settingsInUse.set(name, Number(text ?? fallback));
-    if (text === undefined) return fallback;
-    const value = /^\d+$/.test(text) ? Number(text) : NaN;
-    if (!(value >= min && value <= max)) throw new RangeError(`${name} must be from ${min} to ${max}, not '${text}'`);
+    const text = flagText(this.options.settings, name);
+    const value = text === undefined ? fallback : (flagValue(name, { type: 'count', min, max }, text) as number);
+    this.settingsInUse.set(name, value);
     return value;
   }
 

@@ -4,6 +4,7 @@ import type { Collector, CollectorDefinition, MemoryPool } from './collector.ts'
 import { CollectorContext, type PauseLabel } from './context.ts';
 import { blame, HeapExhausted } from './errors.ts';
 import { type BarrierHook, checkFastPaths, type FastPaths, fastPathsOf, type InlineAllocator } from './fast-paths.ts';
+import { overheadFlags } from './heap-flags.ts';
 import { type HotSpotNames, hotSpotNames } from './hotspot-names.ts';
 import { exportImage, importImage } from './image.ts';
 import { forEachReference, Header, Shape, ShapeKind } from './layout.ts';
@@ -11,7 +12,6 @@ import type { Memory, Range } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapConfiguration } from './options.ts';
 import type { SpaceOutline } from './outline.ts';
 import { forEachReachable } from './reachable.ts';
-import { MIN_FREE_FRACTION } from './tuning.ts';
 import { verifyHeap } from './verify.ts';
 
 /** All that it takes to make a {@link Heap}. */
@@ -66,8 +66,8 @@ export class Heap {
         throw new TypeError('create() must return an object with allocate() and used');
       return collector;
     });
-    const freeLimit = this.context.setting('GCHeapFreeLimit', MIN_FREE_FRACTION * 100, 0, Infinity);
-    this.leastFree = options.settings?.UseGCOverheadLimit === 'false' ? 0 : Math.min(freeLimit, MOST_FREE_LIMIT) / 100;
+    const { GCHeapFreeLimit, UseGCOverheadLimit } = overheadFlags.read(options.settings);
+    this.leastFree = UseGCOverheadLimit ? Math.min(GCHeapFreeLimit, MOST_FREE_LIMIT) / 100 : 0;
     const { allocator = this.context.buffer, barrier } = this.collector;
     this.before = barrier?.before;
     this.after = barrier?.after;

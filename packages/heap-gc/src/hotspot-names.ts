@@ -26,3 +26,8 @@ export function hotSpotNames(collectorName: string, hasPartialPauses: boolean): 
     flags: Object.fromEntries(Array.from(SHARED, ([name, { flag }]) => [flag, name === collectorName])),
   };
 }
+
+/** The built-in collector that a switch such as `UseG1GC` chooses. */
+export function collectorOfFlag(name: string): string | undefined {
+  return [...SHARED].find(([, { flag }]) => flag === name)?.[0];
+}

@@ -30,3 +30,16 @@ export { MarkBitmap } from './tracing/mark-bitmap.ts';
 export { Marker } from './tracing/marker.ts';
 export { Trace, type Tracer } from './tracing/trace.ts';
 export { Worklist } from './tracing/worklist.ts';
+
+// `-XX` flags.
+export { heapFlagSets } from './flag-sets.ts';
+export {
+  declareFlags,
+  type FlagDeclaration,
+  type FlagSet,
+  flagValue,
+  type FlagValues,
+  type GivenFlags,
+} from './flags.ts';
+export { budgetFlags, determinismFlags } from './heap-flags.ts';
+export { collectorOfFlag } from './hotspot-names.ts';

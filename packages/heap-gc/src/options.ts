@@ -1,4 +1,5 @@
 import type { Address } from './addresses.ts';
+import type { GivenFlags } from './flags.ts';
 
 export const HEAP_STATE_BYTES = 256;
 
@@ -43,7 +44,7 @@ export interface HeapConfiguration {
   readonly maxSize: number;
   readonly stress?: StressOptions;
   /** `-XX` flags by name, such as `MaxGCPauseMillis`. A switch is `true` or `false`. */
-  readonly settings?: Readonly<Record<string, string>>;
+  readonly settings?: GivenFlags;
   /** Used only if the memory is shared. */
   readonly workers?: WorkerHost;
 }

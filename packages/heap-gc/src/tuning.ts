@@ -13,8 +13,6 @@ export const GROWTH_FACTOR = 2;
 export const MIN_HEADROOM = 64 * MiB;
 /** No flag leaves less than this free while the heap can grow, or a growing program would collect all the time. */
 export const TIGHT_FREE_PERCENT = 15;
-/** With less than this part free after a full collection, going on would only thrash. */
-export const MIN_FREE_FRACTION = 0.02;
 
 export const MIN_EDEN = 2 * MiB;
 export const MAX_EDEN = 160 * MiB;
@@ -48,7 +46,6 @@ export const MAX_CYCLE_PACE = 32;
 /** How often `cms` empties the young generation and precleans, to keep the remark pause short. */
 export const MAX_PRECLEANINGS = 4;
 
-export const DEFAULT_PAUSE_GOAL = 200;
 /** The part of the pause goal that is planned with. The rest absorbs errors of prediction. */
 export const PAUSE_SHARE = 0.7;
 export const MIN_REGION = 64 * KiB;

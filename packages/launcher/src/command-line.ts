@@ -1,6 +1,6 @@
 import { declareJars } from '@tazza/embed/node';
 import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
-import { defaultOptions, type Launch, type VmOptions } from '@tazza/vm';
+import { defaultOptions, type Launch, reportFlags, type VmOptions } from '@tazza/vm';
 import { debugHelp } from './debug-option.ts';
 import { extraUsage, usage } from './help.ts';
 import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';
@@ -38,10 +38,10 @@ export function parseCommandLine(argv: string[], env: Environment, note: Note): 
   const after = optionsIn('_JAVA_OPTIONS', env, note);
   const options = parseVmArguments(before, vmArguments, after, note);
   const jdk = locateJdk();
-  if (options.flags.get('PrintFlagsInitial') === 'true') {
-    const { declareFlags } = options;
+  if (reportFlags.read(options.flags).PrintFlagsInitial) {
+    const { listFlags } = options;
     const flags = new Map([...options.flags].filter(([name]) => /^(PrintFlagsInitial$|Unlock)/.test(name)));
-    return { jdk, options: { ...defaultOptions(), flags, declareFlags }, launch: { kind: 'version' } };
+    return { jdk, options: { ...defaultOptions(), flags, listFlags }, launch: { kind: 'version' } };
   }
   const { properties } = options;
   if (!properties.has('java.class.path')) properties.set('java.class.path', '');

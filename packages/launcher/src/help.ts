@@ -1,4 +1,5 @@
-import { COLLECTOR_FLAGS, workingFlags } from './flags/working-flags.ts';
+import type { FlagDeclaration } from '@tazza/heap-gc';
+import { workingFlagSets } from './flags/parse-flag.ts';
 import { JDK_TOOLS } from './jdk-tools.ts';
 
 export function usage(): string {
@@ -32,8 +33,24 @@ Runs a Java program on the Tazza virtual machine. The options are those of java.
   --help, --help-extra          print this, or the other options`;
 }
 
+const row = (option: string, help: string): string => `  ${option.padEnd(42)} ${help}`;
+
+function flagRow([name, { type, label, help, default: initial }]: [string, FlagDeclaration]): string {
+  const value = label ?? (type === 'size' ? 'SIZE' : type === 'text' || type === 'lines' ? 'TEXT' : 'N');
+  return row(
+    type === 'boolean' ? `-XX:[+-]${name}` : `-XX:${name}=${value}`,
+    initial ? `${help} (default: ${initial === true ? 'on' : initial})` : help,
+  );
+}
+
+function flagRows(): string[] {
+  const topics = new Map<string, string[]>();
+  for (const { topic, declarations } of workingFlagSets())
+    topics.set(topic, [...(topics.get(topic) ?? []), ...Object.entries(declarations()).map(flagRow)]);
+  return [...topics].flatMap(([topic, rows]) => [`\n${topic}`, ...rows]);
+}
+
 export function extraUsage(): string {
-  const row = (option: string, help: string): string => `  ${option.padEnd(42)} ${help}`;
   return [
     row('-Xint', 'interpret only'),
     row('-Xcomp', "compile the program's methods before they run"),
@@ -58,17 +75,7 @@ export function extraUsage(): string {
     row('--limit-modules MODULE,...', 'limit the observable modules'),
     row('--upgrade-module-path PATH', "modules that replace the JDK's upgradeable ones"),
     row('--enable-native-access MODULE,...', 'let modules use restricted methods'),
-    ...Object.entries(workingFlags()).flatMap(([topic, flags]) => [
-      `\n${topic}`,
-      ...flags.map(([name, value, help, initial]) =>
-        row(
-          value ? `-XX:${name}=${value}` : `-XX:[+-]${name}`,
-          initial ? `${help} (default: ${value ? initial : 'on'})` : help,
-        ),
-      ),
-    ]),
-    '',
-    ...[...COLLECTOR_FLAGS].map(([name, collector]) => row(`-XX:+${name}`, `the same as -XX:GC=${collector}`)),
+    ...flagRows(),
     '',
     "HotSpot's other -XX flags are accepted. One that asks for what Tazza cannot give says so; the rest tune parts that it lacks.",
   ].join('\n');

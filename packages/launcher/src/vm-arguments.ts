@@ -1,9 +1,17 @@
 // The VM's half of `java`: options in the form that JNI_CreateJavaVM takes, each a single argument.
 import { readFileSync } from 'node:fs';
+import { collectorOfFlag, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { wantsManagementAgent } from '@tazza/jdk-shim/node';
-import { defaultOptions, type VmOptions } from '@tazza/vm';
-import { declareFlags, parseFlag, parseSize, unavailableAmong } from './flags/parse-flag.ts';
-import { COLLECTOR_FLAGS } from './flags/working-flags.ts';
+import { defaultOptions, limitFlags, monitoringFlags, outputFlags, type VmOptions } from '@tazza/vm';
+import {
+  collectorFlags,
+  heapSizeFlags,
+  messageFlags,
+  modeFlags,
+  sizeFlags,
+  startFlags,
+} from './flags/launcher-flags.ts';
+import { acceptedFlags, parseFlag, parseSize, unavailableAmong } from './flags/parse-flag.ts';
 import { LAUNCHER_OPTION_NAMES } from './launcher.ts';
 import { applyDebugOption } from './debug-option.ts';
 import { LogOptions } from './log-option.ts';
@@ -35,14 +43,6 @@ const SETTINGS = new Map<string, Partial<VmOptions>>([
   ['--enable-preview', { enablePreview: true }],
   ['-Xdebug', {}],
   ['-Xnoagent', {}],
-]);
-
-/** Flags that stand for one of those options. */
-const SETTING_FLAGS = new Map([
-  ['UseCompiler=false', '-Xint'],
-  ['TieredStopAtLevel=0', '-Xint'],
-  ['UseInterpreter=false', '-Xcomp'],
-  ['UseSharedSpaces=false', '-Xshare:off'],
 ]);
 
 /** What each `-verbose` selects for standard output. */
@@ -128,7 +128,7 @@ class Parser {
     this.#options = {
       ...defaultOptions(),
       flagOrigins: new Map(),
-      declareFlags,
+      listFlags: acceptedFlags,
       vmArguments: args.filter(
         (argument) => !/^-(splash:|D(java\.class\.path|sun\.java\.(command|launcher)))/.test(argument),
       ),
@@ -197,27 +197,31 @@ class Parser {
   finish(): VmOptions {
     const options = this.#options;
     const { flags } = options;
+    const { MaxHeapSize, InitialHeapSize } = heapSizeFlags.read(flags);
+    const { ThreadStackSize = 0, MaxMetaspaceSize, MaxDirectMemorySize } = sizeFlags.read(flags);
     // Zero asks for the default.
-    const size = (flag: string, unit = 1): number | undefined => Number(flags.get(flag)) * unit || undefined;
-    options.maxHeapSize = size('MaxHeapSize');
-    options.initialHeapSize = size('InitialHeapSize');
-    options.stackSize = size('ThreadStackSize', KB);
-    options.maxMetaspaceSize = size('MaxMetaspaceSize');
-    if (flags.has('MaxDirectMemorySize')) options.maxDirectMemorySize = Number(flags.get('MaxDirectMemorySize'));
-    if (Number(flags.get('CompressedClassSpaceSize')) < MIN_CLASS_SPACE)
-      flags.set('CompressedClassSpaceSize', String(MIN_CLASS_SPACE));
-    const isOn = (flag: string): boolean => flags.get(flag) === 'true';
-    for (const [name, value] of flags)
-      Object.assign(options, SETTINGS.get(SETTING_FLAGS.get(`${name}=${value}`) ?? ''));
-    if (isOn('PrintGC') || isOn('PrintGCDetails') || this.#gcLogFile !== undefined) {
-      this.#logs.enable(isOn('PrintGCDetails') ? 'gc*' : 'gc', this.#gcLogFile);
-    }
+    options.maxHeapSize = MaxHeapSize || undefined;
+    options.initialHeapSize = InitialHeapSize || undefined;
+    options.stackSize = ThreadStackSize * KB || undefined;
+    options.maxMetaspaceSize = MaxMetaspaceSize || undefined;
+    if (MaxDirectMemorySize !== undefined) options.maxDirectMemorySize = MaxDirectMemorySize;
+    const { UseCompiler, UseInterpreter, TieredStopAtLevel } = modeFlags.read(flags);
+    if (!UseCompiler || TieredStopAtLevel === 0) options.mode = 'interpreted';
+    else if (!UseInterpreter) options.mode = 'compiled';
+    if (!startFlags.read(flags).UseSharedSpaces) options.share = false;
+    const { PrintGC, PrintGCDetails } = messageFlags.read(flags);
+    if (PrintGC || PrintGCDetails || this.#gcLogFile !== undefined)
+      this.#logs.enable(PrintGCDetails ? 'gc*' : 'gc', this.#gcLogFile);
     options.logs = this.#logs.finish();
-    if (wantsManagementAgent(options.properties) || isOn('ManagementServer'))
+    const { ManagementServer, PrintWarnings } = monitoringFlags.read(flags);
+    if (wantsManagementAgent(options.properties) || ManagementServer)
       this.#modules.read('--add-modules=jdk.management.agent');
+    if (limitFlags.read(flags).CompressedClassSpaceSize < MIN_CLASS_SPACE)
+      flags.set('CompressedClassSpaceSize', String(MIN_CLASS_SPACE));
     checkSizes(options);
-    if (flags.get('PrintWarnings') !== 'false' && flags.get('DisplayVMOutput') !== 'false') {
-      const stream = isOn('DisplayVMOutputToStdout') && !isOn('DisplayVMOutputToStderr') ? 'stdout' : 'stderr';
+    const output = outputFlags.read(flags);
+    if (PrintWarnings && output.DisplayVMOutput) {
+      const stream = output.DisplayVMOutputToStdout && !output.DisplayVMOutputToStderr ? 'stdout' : 'stderr';
       for (const text of [...this.#warnings, ...unavailableAmong(flags)])
         this.#note(`Tazza VM warning: ${text}`, stream);
     }
@@ -256,15 +260,19 @@ class Parser {
     const options = this.#options;
     const earlier = flag.adds ? options.flags.get(flag.name) : undefined;
     this.#setFlag(flag.name, earlier ? `${earlier}\n${flag.value}` : flag.value);
-    const isOn = flag.value === 'true';
-    if (flag.name === 'BytecodeVerificationLocal' && (isOn || options.verify === 'all'))
-      options.verify = isOn ? 'all' : 'remote';
-    if (flag.name === 'BytecodeVerificationRemote' && options.verify !== 'all')
-      options.verify = isOn ? 'remote' : 'none';
-    const collector = COLLECTOR_FLAGS.get(flag.name);
-    if (flag.name === 'GC') options.collector = flag.value;
-    else if (collector && isOn) options.collector = collector;
-    else if (collector === options.collector) options.collector = 'serial';
+    // These count in the order in which they are given.
+    const alone = { [flag.name]: flag.value };
+    const { BytecodeVerificationLocal: local, BytecodeVerificationRemote: remote } = startFlags.given(alone);
+    if (local) options.verify = 'all';
+    else if (local === false && options.verify === 'all') options.verify = 'remote';
+    if (remote !== undefined && options.verify !== 'all') options.verify = remote ? 'remote' : 'none';
+    const { GC, ...switches } = collectorFlags.given(alone);
+    if (GC !== undefined) options.collector = GC;
+    for (const [name, isOn] of Object.entries(switches)) {
+      const collector = collectorOfFlag(name) as string;
+      if (isOn) options.collector = collector;
+      else if (collector === options.collector) options.collector = DEFAULT_COLLECTOR;
+    }
   }
 
   #setFlag(name: string, value: string): void {

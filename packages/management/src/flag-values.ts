@@ -1,7 +1,9 @@
 // What each -XX flag is in this VM, and how it came to be so.
+import { budgetFlags } from '@tazza/heap-gc';
 import { type JavaError, langError } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { codeCacheLimit, type FlagDeclaration, Host, Settings } from '@tazza/natives';
+import { codeCacheLimit, Host, type ListedFlag, Settings } from '@tazza/natives';
+import { listingFlags } from './flag-declarations.ts';
 
 /** A number is a `double`. */
 export type FlagValue = boolean | bigint | number | string;
@@ -10,7 +12,7 @@ export type FlagValue = boolean | bigint | number | string;
 export type FlagOrigin =
   'DEFAULT' | 'VM_CREATION' | 'ENVIRON_VAR' | 'CONFIG_FILE' | 'ERGONOMIC' | 'MANAGEMENT' | 'ATTACH_ON_DEMAND';
 
-export interface Flag extends Pick<FlagDeclaration, 'type' | 'kind'> {
+export interface Flag extends Pick<ListedFlag, 'type' | 'kind'> {
   readonly name: string;
   readonly value: FlagValue;
   readonly isWritable: boolean;
@@ -21,31 +23,8 @@ export interface Flag extends Pick<FlagDeclaration, 'type' | 'kind'> {
 
 const UNLIMITED = 2n ** 64n - 1n;
 
-/** The flags that the VM reads each time that it needs them: their defaults, and the largest value of a number. */
-const WRITABLE: Readonly<Record<string, readonly [FlagValue, bigint?]>> = {
-  FullGCHeapDumpLimit: [0n, 2n ** 32n - 1n],
-  HeapDumpAfterFullGC: [false],
-  HeapDumpBeforeFullGC: [false],
-  HeapDumpGzipLevel: [0n, 9n],
-  HeapDumpOnOutOfMemoryError: [false],
-  HeapDumpPath: [''],
-  MaxHeapFreeRatio: [100n, 100n],
-  MinHeapFreeRatio: [0n, 100n],
-  PrintClassHistogram: [false],
-  PrintConcurrentLocks: [false],
-  ShowCodeDetailsInExceptionMessages: [true],
-  SoftMaxHeapSize: [0n, UNLIMITED],
-};
-
-/** The defaults of other flags that libraries ask for. They exist even in a VM that no command line started. */
-const ASKED_FOR: Readonly<Record<string, FlagValue>> = {
-  DisableExplicitGC: false,
-  MaxDirectMemorySize: 0n,
-  OnError: '',
-  OnOutOfMemoryError: '',
-  TieredCompilation: true,
-  TieredStopAtLevel: 4n,
-};
+/** The defaults of the launcher's flags that libraries ask for. They exist even in a VM that no command line started. */
+const ASKED_FOR: Readonly<Record<string, FlagValue>> = { MaxDirectMemorySize: 0n, TieredStopAtLevel: 4n };
 
 /** The VM chooses these where no flag does. */
 const ERGONOMIC = /^(GC|MaxRAM|(Initial|Min|Max|SoftMax)HeapSize|(Max)?NewSize|Use\w+GC|G1HeapRegionSize)$/;
@@ -62,7 +41,8 @@ function facts(vm: Runtime): Record<string, FlagValue> {
   const { flags } = vm.provided(Settings);
   const { initialSize, maxSize } = options.heap;
   const whole = (value: number): bigint => (value < 2 ** 64 ? BigInt(Math.ceil(value)) : UNLIMITED);
-  const atMost = (name: string, most: number): bigint => whole(Math.min(Number(flags.get(name)) || most, most));
+  const { MinHeapSize, SoftMaxHeapSize } = budgetFlags.read(flags);
+  const atMost = (asked: number | undefined, most: number): bigint => whole(Math.min(asked || most, most));
   return {
     G1HeapRegionSize: 0n,
     ...Object.fromEntries(Array.from(heap.settingsInUse, ([name, value]) => [name, whole(value)])),
@@ -71,10 +51,10 @@ function facts(vm: Runtime): Record<string, FlagValue> {
     UseZGC: false,
     GC: heap.collectorName,
     InitialHeapSize: whole(initialSize),
-    MinHeapSize: atMost('MinHeapSize', initialSize),
+    MinHeapSize: atMost(MinHeapSize, initialSize),
     MaxHeapSize: whole(maxSize),
-    SoftMaxHeapSize: atMost('SoftMaxHeapSize', maxSize),
-    MaxRAM: whole(Number(flags.get('MaxRAM')) || vm.provided(Host).totalMemory()),
+    SoftMaxHeapSize: atMost(SoftMaxHeapSize, maxSize),
+    ...(!flags.has('MaxRAM') && { MaxRAM: whole(vm.provided(Host).totalMemory()) }),
     MaxMetaspaceSize: whole(options.maxMetaspaceSize),
     ReservedCodeCacheSize: whole(codeCacheLimit(flags)),
     MaxJavaStackTraceDepth: whole(options.maxStackTraceDepth),
@@ -115,22 +95,18 @@ function parse(type: string, text = ''): FlagValue {
 
 /** By name, in the order of the alphabet. */
 export function flagsOf(vm: Runtime): Map<string, Flag> {
-  const { flags: given, flagOrigins, declareFlags } = vm.provided(Settings);
-  const declared = declareFlags?.() ?? new Map<string, FlagDeclaration>();
+  const { flags: given, flagOrigins, listFlags } = vm.provided(Settings);
+  const declared = listFlags();
   const fixed = new Map(Object.entries(facts(vm)));
-  const defaults = new Map([
-    ...Object.entries(ASKED_FOR),
-    ...Object.entries(WRITABLE).map(([name, [value]]) => [name, value] as const),
-  ]);
-  const isUnlocked = ({ kind }: FlagDeclaration): boolean =>
-    kind === 'product' ||
-    given.get(`Unlock${kind === 'diagnostic' ? 'Diagnostic' : 'Experimental'}VMOptions`) === 'true';
+  const defaults = new Map(Object.entries(ASKED_FOR));
+  const { UnlockDiagnosticVMOptions: diagnostic, UnlockExperimentalVMOptions: experimental } = listingFlags.read(given);
+  const isUnlocked = ({ kind }: ListedFlag): boolean => ({ product: true, diagnostic, experimental })[kind];
   const listed = [...declared].filter(([, declaration]) => isUnlocked(declaration)).map(([name]) => name);
 
   const describe = (name: string): Flag => {
     const known = fixed.get(name) ?? defaults.get(name);
     const text = given.get(name);
-    const { type, kind, initial } = declared.get(name) ?? {
+    const { type, kind, initial, declaration }: ListedFlag = declared.get(name) ?? {
       type: known === undefined ? guessType(text ?? '') : typeOf(known),
       kind: 'product',
     };
@@ -139,7 +115,15 @@ export function flagsOf(vm: Runtime): Map<string, Flag> {
     const isChosen = asked === undefined ? ERGONOMIC.test(name) && Boolean(value) : asked !== value;
     const source = asked === undefined ? 'DEFAULT' : (flagOrigins?.get(name) ?? 'VM_CREATION');
     const origin = vm.state(ChangedFlags).get(name) ?? (isChosen ? 'ERGONOMIC' : source);
-    return { name, type, kind, value, origin, isWritable: Object.hasOwn(WRITABLE, name), isGiven: asked !== undefined };
+    return {
+      name,
+      type,
+      kind,
+      value,
+      origin,
+      isWritable: declaration?.isManageable === true,
+      isGiven: asked !== undefined,
+    };
   };
   const names = new Set([...listed, ...fixed.keys(), ...defaults.keys(), ...given.keys()]);
   return new Map([...names].sort().map((name) => [name, describe(name)]));
@@ -147,20 +131,18 @@ export function flagsOf(vm: Runtime): Map<string, Flag> {
 
 /** The flag must be writable, and the value of its type. */
 export function setFlag(vm: Runtime, name: string, value: FlagValue, origin: FlagOrigin = 'MANAGEMENT'): void {
-  const { flags } = vm.provided(Settings);
-  const [, most = UNLIMITED] = WRITABLE[name];
+  const { flags, listFlags } = vm.provided(Settings);
   if (typeof value === 'bigint') {
+    const most = BigInt(listFlags().get(name)?.declaration?.max ?? UNLIMITED);
     const refuse = (reason: string): JavaError => langError('IllegalArgumentException', `${name} error: ${reason}`);
     if (value < 0n || value > most) throw refuse(`must have value in range [0...${most}]`);
-    const valueOf = (other: string): number =>
-      Number(other === name ? value : (flags.get(other) ?? WRITABLE[other][0]));
+    const after = budgetFlags.read(new Map(flags).set(name, String(value)));
     const isSound =
       name === 'SoftMaxHeapSize'
         ? value <= vm.options.heap.maxSize
-        : !name.endsWith('FreeRatio') || valueOf('MinHeapFreeRatio') <= valueOf('MaxHeapFreeRatio');
+        : !name.endsWith('FreeRatio') || after.MinHeapFreeRatio <= after.MaxHeapFreeRatio;
     if (!isSound) throw refuse("value violates its flag's constraint.");
   }
   flags.set(name, String(value));
-  Object.assign(vm.options.heap.settings ?? {}, { [name]: String(value) });
   vm.state(ChangedFlags).set(name, origin);
 }

@@ -1,8 +1,9 @@
 import type { Runtime } from '@tazza/runtime';
-import { Host, Settings } from '@tazza/natives';
+import { Host, libraryFlags, Settings } from '@tazza/natives';
 import { AttachListener } from './attach.ts';
 import { describeHeap } from './commands.ts';
 import { Diagnostics } from './diagnostics.ts';
+import { quitSignalFlags } from './flag-declarations.ts';
 
 /**
  * Has SIGQUIT print a thread dump on standard output, unless a tool has sent it in order to attach. The host tells of
@@ -10,16 +11,18 @@ import { Diagnostics } from './diagnostics.ts';
  */
 export function handleQuitSignal(vm: Runtime): void {
   const host = vm.provided(Host);
-  const isOn = (flag: string): boolean => vm.provided(Settings).flags.get(flag) === 'true';
-  const startsAtOnce = isOn('ReduceSignalUsage') || isOn('StartAttachListener');
+  const { flags } = vm.provided(Settings);
+  const { ReduceSignalUsage } = libraryFlags.read(flags);
+  const { StartAttachListener, DisableAttachMechanism } = quitSignalFlags.read(flags);
   // A tool that finds the VM listening sends no signal, which under `-Xrs` would end it.
-  if (startsAtOnce && !isOn('DisableAttachMechanism')) vm.state(AttachListener).start();
-  if (isOn('ReduceSignalUsage')) return;
+  if ((ReduceSignalUsage || StartAttachListener) && !DisableAttachMechanism) vm.state(AttachListener).start();
+  if (ReduceSignalUsage) return;
   host.onSignal('SIGQUIT', () => {
-    if (!isOn('DisableAttachMechanism') && vm.state(AttachListener).startIfAsked()) return;
+    if (!DisableAttachMechanism && vm.state(AttachListener).startIfAsked()) return;
+    const { PrintHeapAtSIGBREAK, PrintConcurrentLocks, PrintClassHistogram } = quitSignalFlags.read(flags);
     const diagnostics = vm.provided(Diagnostics);
-    const heap = vm.provided(Settings).flags.get('PrintHeapAtSIGBREAK') === 'false' ? '' : `Heap\n${describeHeap(vm)}`;
-    host.writeLine(1, diagnostics.threadDump(isOn('PrintConcurrentLocks')) + heap);
-    if (isOn('PrintClassHistogram')) host.writeLine(1, diagnostics.classHistogram());
+    const heap = PrintHeapAtSIGBREAK ? `Heap\n${describeHeap(vm)}` : '';
+    host.writeLine(1, diagnostics.threadDump(PrintConcurrentLocks) + heap);
+    if (PrintClassHistogram) host.writeLine(1, diagnostics.classHistogram());
   });
 }

@@ -1,6 +1,16 @@
 import { Header } from '@tazza/heap-gc';
+import {
+  attempt,
+  containerFlags,
+  containerLimits,
+  filesOf,
+  Host,
+  nothingToDo,
+  readLines,
+  Settings,
+  type Usage,
+} from '@tazza/natives';
 import type { NativeTable, Runtime } from '@tazza/runtime';
-import { attempt, containerLimits, filesOf, Host, nothingToDo, readLines, Settings, type Usage } from '@tazza/natives';
 
 /** The unit of `/proc/stat`, in nanoseconds. */
 const TICK = 1e7;
@@ -75,7 +85,7 @@ export class ContainerMetrics {
 }
 
 function isUseContainerSupport(vm: Runtime): boolean {
-  if (vm.provided(Settings).flags.get('UseContainerSupport') === 'false') return false;
+  if (!containerFlags.read(vm.provided(Settings).flags).UseContainerSupport) return false;
   return readLines(vm, '/proc/self/cgroup').length > 0 && (vm.state(ContainerMetrics).areShown || isContainerized(vm));
 }
 

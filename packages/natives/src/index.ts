@@ -20,5 +20,6 @@ export {
   type NativeModule,
 } from './support/libraries.ts';
 export { Release } from './support/release.ts';
-export { type Assertions, codeCacheLimit, type FlagDeclaration, Settings } from './support/settings.ts';
+export { codeCacheFlags, containerFlags, libraryFlags } from './support/flags.ts';
+export { type Assertions, codeCacheLimit, type ListedFlag, Settings } from './support/settings.ts';
 export { classArray } from './support/types.ts';

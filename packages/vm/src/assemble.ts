@@ -1,4 +1,4 @@
-import { type CollectorDefinition, Memory, type WorkerHost } from '@tazza/heap-gc';
+import { type Address, type CollectorDefinition, determinismFlags, Memory, type WorkerHost } from '@tazza/heap-gc';
 import { Interpreter } from '@tazza/interpreter';
 import {
   BootSearchPath,
@@ -15,6 +15,8 @@ import { managementNatives } from '@tazza/management';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Release, Settings } from '@tazza/natives';
 import { Runtime } from '@tazza/runtime';
 import * as verifier from '@tazza/verifier';
+import { listFlags } from './flags/index.ts';
+import { limitFlags, memoryFlags, monitoringFlags, programFlags, unwindFlags } from './flags/machine-flags.ts';
 import { type Layout, planLayout } from './layout.ts';
 import { refill } from './omitted-class-files.ts';
 import type { LogOutput, LogWriter, VmOptions } from './options.ts';
@@ -57,19 +59,14 @@ export interface VmParts {
   openLog?: (output: LogOutput) => LogWriter;
 }
 
-/** HotSpot's defaults on 64-bit Linux. */
+/** HotSpot's default on 64-bit Linux. */
 const DEFAULT_STACK_SIZE = 2 ** 20;
-const DEFAULT_STACK_TRACE_DEPTH = 1024;
 const MODE_NAMES = { mixed: 'mixed mode', interpreted: 'interpreted mode', compiled: 'compiled mode' } as const;
 /** By `-XX:hashCode`. HotSpot's other ways give values that look random. */
 const IDENTITY_HASHES = [undefined, undefined, 'constant', 'sequential'] as const;
 
-function count({ flags }: VmOptions, flag: string): number | undefined {
-  return flags.has(flag) ? Number(flags.get(flag)) : undefined;
-}
-
 export function processorsOf({ options, host }: VmParts): number {
-  return Math.max(count(options, 'ActiveProcessorCount') ?? 0, 0) || host.processors();
+  return Math.max(limitFlags.read(options.flags).ActiveProcessorCount, 0) || host.processors();
 }
 
 export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySources {
@@ -77,15 +74,15 @@ export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySour
   if (options.mode !== 'interpreted') own.push(['sun.management.compiler', 'Tazza JIT']);
   if (options.maxDirectMemorySize !== undefined)
     own.push(['sun.nio.MaxDirectMemorySize', String(options.maxDirectMemorySize)]);
-  const boxed = options.flags.get('AutoBoxCacheMax');
-  if (boxed !== undefined) own.push(['java.lang.Integer.IntegerCache.high', boxed]);
+  const boxed = programFlags.given(options.flags).AutoBoxCacheMax;
+  if (boxed !== undefined) own.push(['java.lang.Integer.IntegerCache.high', String(boxed)]);
   if (options.bootClassPath.length > 0) own.push(['jdk.boot.class.path.append', options.bootClassPath.join(':')]);
   return PropertySources.of(jdk, host, [...own, ...options.properties]);
 }
 
 export function layoutOf({ options, collector, host, nativeSize }: VmParts): Layout {
   return planLayout({ ...options, nativeSize }, collector, host.totalMemory(), (text) => {
-    if (options.flags.get('PrintWarnings') !== 'false') host.writeLine(2, `Tazza VM warning: ${text}`);
+    if (monitoringFlags.read(options.flags).PrintWarnings) host.writeLine(2, `Tazza VM warning: ${text}`);
   });
 }
 
@@ -110,26 +107,28 @@ export function assemble(
 ): Runtime {
   const { options, jdk, collector, cache, workers } = parts;
   const { flags } = options;
-  const host = flags.get('Deterministic') === 'true' ? withVirtualTime(parts.host) : parts.host;
-  const hasWorkers = (collector.usesWorkers === true && workers !== undefined) || flags.get('CpuProfile') === 'true';
+  const collecting = memoryFlags.read(flags);
+  const program = programFlags.read(flags);
+  const host = determinismFlags.read(flags).Deterministic ? withVirtualTime(parts.host) : parts.host;
+  const hasWorkers =
+    (collector.usesWorkers === true && workers !== undefined) || monitoringFlags.read(flags).CpuProfile;
   const memory = reserve(layout, hasWorkers);
   snapshot?.copyNative(memory.u8);
-  if (flags.get('AlwaysPreTouch') === 'true')
-    memory.u8.fill(0, layout.heapStart, layout.heapStart + layout.initialSize);
+  if (collecting.AlwaysPreTouch) memory.u8.fill(0, layout.heapStart, layout.heapStart + layout.initialSize);
   const bootSources = [...parts.bootSources];
   const runtime = new Runtime({
     memory,
     heap: {
       collector,
-      start: layout.heapStart,
+      start: layout.heapStart as Address,
       initialSize: layout.initialSize,
       maxSize: layout.maxSize,
       stress: {
-        collectEvery: count(options, 'StressGC'),
-        verify: flags.get('VerifyAfterGC') === 'true',
-        poison: flags.has('StressGC'),
+        collectEvery: collecting.StressGC,
+        verify: collecting.VerifyAfterGC,
+        poison: collecting.StressGC !== undefined,
       },
-      settings: Object.fromEntries(flags),
+      settings: flags,
       workers,
     },
     loading: {
@@ -137,7 +136,7 @@ export function assemble(
       maxMajorVersion: maxMajorVersionOf(jdk),
       enablePreview: options.enablePreview,
       verify: options.verify,
-      ignoresFinalizers: flags.get('Finalization') === 'false',
+      ignoresFinalizers: !program.Finalization,
     },
     verifier,
     eventLoop: host.eventLoop,
@@ -148,19 +147,14 @@ export function assemble(
     createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),
     stackSize: options.stackSize ?? DEFAULT_STACK_SIZE,
     maxMetaspaceSize: options.maxMetaspaceSize ?? Infinity,
-    maxClassSpaceSize: count(options, 'CompressedClassSpaceSize') || undefined,
-    keepsClasses: flags.get('ClassUnloading') === 'false',
-    softReferenceLifetime: count(options, 'SoftRefLRUPolicyMSPerMB'),
-    maxStackTraceDepth: count(options, 'MaxJavaStackTraceDepth') ?? DEFAULT_STACK_TRACE_DEPTH,
-    stackTraces:
-      flags.get('StackTraceInThrowable') === 'false'
-        ? 'none'
-        : flags.get('ShowHiddenFrames') === 'true'
-          ? 'all'
-          : undefined,
-    hasWideStrings: flags.get('CompactStrings') === 'false',
-    identityHashes: IDENTITY_HASHES[count(options, 'hashCode') ?? 0],
-    sliceFuel: count(options, 'StressUnwind'),
+    maxClassSpaceSize: limitFlags.given(flags).CompressedClassSpaceSize || undefined,
+    keepsClasses: !collecting.ClassUnloading,
+    softReferenceLifetime: collecting.SoftRefLRUPolicyMSPerMB,
+    maxStackTraceDepth: program.MaxJavaStackTraceDepth,
+    stackTraces: !program.StackTraceInThrowable ? 'none' : program.ShowHiddenFrames ? 'all' : undefined,
+    hasWideStrings: !program.CompactStrings,
+    identityHashes: IDENTITY_HASHES[program.hashCode],
+    sliceFuel: unwindFlags.read(flags).StressUnwind,
     warn: (line) => host.writeLine(2, line),
   });
   const [image] = bootSources;
@@ -171,6 +165,6 @@ export function assemble(
   else runtime.state(NativeLibraries).opener = parts.nativeCode;
   if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));
   runtime.provide(PropertySources, properties);
-  runtime.provide(Settings, { ...options, processors: processorsOf(parts) });
+  runtime.provide(Settings, { ...options, listFlags: options.listFlags ?? listFlags, processors: processorsOf(parts) });
   return runtime;
 }

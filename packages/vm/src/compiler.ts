@@ -1,9 +1,10 @@
 import type { Interpreter } from '@tazza/interpreter';
-import { type CompiledCode, Jit, type JitListener } from '@tazza/jit';
+import { type CompiledCode, Jit, jitFlags, type JitListener } from '@tazza/jit';
 import type { Method } from '@tazza/loader';
 import { codeCacheLimit } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from './assemble.ts';
+import { monitoringFlags } from './flags/machine-flags.ts';
 
 /** javac spreads its time over thousands of methods, and on a small file it is done before compiling them has paid. */
 const JAVAC_PATIENCE = 4;
@@ -31,40 +32,39 @@ function compilationLog({ host }: VmParts): JitListener {
 
 /** Gives a VM its JIT, as the `-XX` flags set it up. */
 export function attachCompiler(runtime: Runtime, parts: VmParts, startsWithJavac: boolean): void {
-  const { flags, mode } = parts.options;
-  const isOn = (flag: string): boolean => flags.get(flag) !== 'false';
-  const [only, excluded, threshold] = ['CompileOnly', 'CompileExclude', 'CompileThreshold'].map((flag) =>
-    flags.get(flag),
-  );
+  const { flags: given, mode } = parts.options;
+  const flags = jitFlags.read(given);
+  const { CompileOnly: only, CompileExclude: excluded } = flags;
+  const codeLimit = codeCacheLimit(given);
   runtime.compiler = new Jit(runtime, runtime.engine as Interpreter, {
-    threshold: mode === 'compiled' ? 0 : threshold === undefined ? undefined : Number(threshold),
+    threshold: mode === 'compiled' ? 0 : jitFlags.given(given).CompileThreshold,
     patience: startsWithJavac ? JAVAC_PATIENCE : 1,
     optimizations: {
-      inline: isOn('Inline'),
-      eliminateAllocations: isOn('EliminateAllocations'),
-      eliminateLocks: isOn('EliminateLocks'),
-      unrollLoops: isOn('UnrollLoops'),
-      rangeCheckElimination: isOn('RangeCheckElimination'),
-      loopInvariantCodeMotion: isOn('LoopInvariantCodeMotion'),
-      onStackReplacement: isOn('UseOnStackReplacement'),
-      pruneBranches: isOn('PruneBranches'),
-      vectorizeLoops: isOn('UseSuperWord'),
-      classHierarchy: isOn('UseCHA'),
-      typeProfile: isOn('UseTypeProfile'),
-      foldFields: isOn('FoldStableValues'),
-      valueNumbering: isOn('UseGlobalValueNumbering'),
-      intrinsics: isOn('InlineNatives'),
-      quickTier: isOn('TieredCompilation'),
-      batches: isOn('BatchCompilations'),
+      inline: flags.Inline,
+      eliminateAllocations: flags.EliminateAllocations,
+      eliminateLocks: flags.EliminateLocks,
+      unrollLoops: flags.UnrollLoops,
+      rangeCheckElimination: flags.RangeCheckElimination,
+      loopInvariantCodeMotion: flags.LoopInvariantCodeMotion,
+      onStackReplacement: flags.UseOnStackReplacement,
+      pruneBranches: flags.PruneBranches,
+      vectorizeLoops: flags.UseSuperWord,
+      classHierarchy: flags.UseCHA,
+      typeProfile: flags.UseTypeProfile,
+      foldFields: flags.FoldStableValues,
+      valueNumbering: flags.UseGlobalValueNumbering,
+      intrinsics: flags.InlineNatives,
+      quickTier: flags.TieredCompilation,
+      batches: flags.BatchCompilations,
       // A sample is taken where fuel is paid.
-      stripMining: flags.get('LoopStripMiningIter') !== '1' && flags.get('CpuProfile') !== 'true',
+      stripMining: flags.LoopStripMiningIter !== 1 && !monitoringFlags.read(given).CpuProfile,
     },
     exclude(method) {
-      if ((runtime.compiler?.totals.codeBytes ?? 0) >= codeCacheLimit(flags)) return 'the code cache is full';
+      if ((runtime.compiler?.totals.codeBytes ?? 0) >= codeLimit) return 'the code cache is full';
       if (only !== undefined && !nameOf(method).includes(only)) return 'not named by CompileOnly';
       return excluded !== undefined && nameOf(method).includes(excluded) ? 'named by CompileExclude' : undefined;
     },
     beforeCompiling: parts.beforeCompiling,
-    listener: flags.get('PrintCompilation') === 'true' ? compilationLog(parts) : undefined,
+    listener: flags.PrintCompilation ? compilationLog(parts) : undefined,
   });
 }

@@ -1,6 +1,9 @@
 export { VmError } from '@tazza/loader';
-export type { Assertions, FlagDeclaration } from '@tazza/natives';
+export type { Assertions, ListedFlag } from '@tazza/natives';
 export type { Cache, VmParts } from './assemble.ts';
+export { flagSets, listFlags } from './flags/index.ts';
+export { limitFlags, monitoringFlags } from './flags/machine-flags.ts';
+export { outputFlags, reportFlags } from './flags/process-flags.ts';
 export {
   defaultOptions,
   type Launch,

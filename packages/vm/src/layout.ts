@@ -1,4 +1,5 @@
-import { type CollectorDefinition, reservationFor } from '@tazza/heap-gc';
+import { budgetFlags, type CollectorDefinition, reservationFor } from '@tazza/heap-gc';
+import { ergonomicFlags } from './flags/machine-flags.ts';
 import type { VmOptions } from './options.ts';
 
 const MiB = 2 ** 20;
@@ -39,20 +40,21 @@ function ergonomicHeap(
   flags: Sizes['flags'],
   machineMemory: number,
 ): { max: number; initial: number; isAsked: boolean } {
-  const given = (name: string): number | undefined => (flags?.has(name) ? Number(flags.get(name)) : undefined);
-  const percentage = (kind: string): number | undefined => {
-    const fraction = given(`${kind}RAMFraction`);
-    return given(`${kind}RAMPercentage`) ?? (fraction ? 100 / fraction : undefined);
+  const values = ergonomicFlags.read(flags);
+  const given = ergonomicFlags.given(flags);
+  const percentage = (kind: 'Max' | 'Min' | 'Initial'): number | undefined => {
+    const fraction = given[`${kind}RAMFraction`];
+    return given[`${kind}RAMPercentage`] ?? (fraction ? 100 / fraction : undefined);
   };
-  const memory = given('MaxRAM') || machineMemory;
-  const part = (percent: number): number => (memory * Math.min(Math.max(percent, 0), 100)) / 100;
-  const asked = percentage('Max') ?? (flags?.get('AggressiveHeap') === 'true' ? 50 : undefined);
-  const small = part(percentage('Min') ?? 50);
-  const max = small < SMALL_HEAP ? small : Math.max(part(asked ?? 25), SMALL_HEAP);
+  const memory = values.MaxRAM || machineMemory;
+  const part = (percent: number): number => (memory * percent) / 100;
+  const asked = percentage('Max') ?? (values.AggressiveHeap ? 50 : undefined);
+  const small = part(percentage('Min') ?? values.MinRAMPercentage);
+  const max = small < SMALL_HEAP ? small : Math.max(part(asked ?? values.MaxRAMPercentage), SMALL_HEAP);
   const isAsked = asked !== undefined;
   return {
-    max: Math.min(max, given('ErgoHeapSizeLimit') || Infinity, isAsked ? Infinity : LARGEST_DEFAULT_HEAP),
-    initial: part(percentage('Initial') ?? 0),
+    max: Math.min(max, values.ErgoHeapSizeLimit || Infinity, isAsked ? Infinity : LARGEST_DEFAULT_HEAP),
+    initial: part(percentage('Initial') ?? values.InitialRAMPercentage),
     isAsked,
   };
 }
@@ -64,7 +66,7 @@ export function planLayout(
   warn: (text: string) => void,
 ): Layout {
   const ergonomic = ergonomicHeap(flags, machineMemory);
-  const least = Math.max(initialHeapSize, Number(flags?.get('MinHeapSize') ?? 0));
+  const least = Math.max(initialHeapSize, budgetFlags.read(flags).MinHeapSize ?? 0);
   // A share of the machine says less of what the program needs than a size does, so it takes nothing from the rest.
   const share = ergonomic.isAsked ? Math.min(ergonomic.max, largestHeap(collector, NATIVE_BYTES)) : ergonomic.max;
   const wanted = maxHeapSize ?? Math.max(share, least, LEAST_ERGONOMIC_HEAP);

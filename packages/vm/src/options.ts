@@ -1,6 +1,6 @@
 import { DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import type { JdwpOptions } from '@tazza/jdwp';
-import type { Assertions, FlagDeclaration } from '@tazza/natives';
+import type { Assertions, ListedFlag } from '@tazza/natives';
 
 /** The sets of tags under which Tazza logs, all at the level `info`. */
 export const LOG_TAG_SETS = [
@@ -72,8 +72,8 @@ export interface VmOptions {
   flags: Map<string, string>;
   /** Where each came from, if not from the command line. */
   flagOrigins?: Map<string, 'ENVIRON_VAR' | 'CONFIG_FILE'>;
-  /** All the flags that could have been given, for the management beans to list. */
-  declareFlags?: () => ReadonlyMap<string, FlagDeclaration>;
+  /** All the flags that could have been given, for the management beans to list. By default, those that work. */
+  listFlags?: () => ReadonlyMap<string, ListedFlag>;
 }
 
 /** What the VM is started for. */

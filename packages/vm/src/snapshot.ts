@@ -1,5 +1,5 @@
 // The start-up snapshot: the memory below the heap, and an image of the heap that any collector can load.
-import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
+import { builtInCollectors, DEFAULT_COLLECTOR, determinismFlags } from '@tazza/heap-gc';
 import {
   bootCore,
   bootModules,
@@ -16,6 +16,7 @@ import { JImage, VmError } from '@tazza/loader';
 import { attempt, holdsHostResources, Host, OpenFile, Quota, restoreIo, SystemError } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, type Cache, layoutOf, processorsOf, type VmParts } from './assemble.ts';
+import { programFlags } from './flags/machine-flags.ts';
 import { omitClassFiles } from './omitted-class-files.ts';
 import { defaultOptions, type VmOptions } from './options.ts';
 import { decodeSnapshot, encodeSnapshot, type SnapshotContents } from './snapshot-format.ts';
@@ -38,17 +39,14 @@ const SMALLEST_HEAP_FOR_COMPILER = 32 * 2 ** 20;
 function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flags'> {
   const { verify, enablePreview, assertions, flags } = parts.options;
   const directives = assertions.directives.filter(({ name }) => /^(javax?|jdk|sun)(\.|$)/.test(name));
+  const { CompactStrings, hashCode, Finalization } = programFlags.read(flags);
+  const { Deterministic } = determinismFlags.read(flags);
+  const lasting = { ActiveProcessorCount: processorsOf(parts), Deterministic, CompactStrings, hashCode, Finalization };
   return {
     verify,
     enablePreview,
     assertions: { user: false, system: assertions.system, directives },
-    flags: new Map([
-      ['ActiveProcessorCount', String(processorsOf(parts))],
-      ['Deterministic', flags.get('Deterministic') ?? 'false'],
-      ['CompactStrings', flags.get('CompactStrings') ?? 'true'],
-      ['hashCode', flags.get('hashCode') ?? '5'],
-      ['Finalization', flags.get('Finalization') ?? 'true'],
-    ]),
+    flags: new Map(Object.entries(lasting).map(([name, value]) => [name, String(value)])),
   };
 }
 

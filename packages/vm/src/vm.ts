@@ -20,6 +20,7 @@ import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
 import { attachCompiler } from './compiler.ts';
 import { VmDiagnostics } from './diagnostics.ts';
+import { monitoringFlags, unwindFlags } from './flags/machine-flags.ts';
 import { printUnwinds } from './logs.ts';
 import type { Launch } from './options.ts';
 import { findSnapshot, restore } from './snapshot.ts';
@@ -51,7 +52,7 @@ export class Vm {
       throw this.explain(error);
     } finally {
       (runtime.provided(Diagnostics) as VmDiagnostics).logs.end();
-      if (parts.options.flags.get('PrintUnwinds') === 'true') printUnwinds(runtime, parts);
+      if (unwindFlags.read(parts.options.flags).PrintUnwinds) printUnwinds(runtime, parts);
     }
   }
 
@@ -73,7 +74,8 @@ export class Vm {
     let uncaught = 0;
     try {
       for (const agent of options.agents) yield* startAgent(vm, agent);
-      const isManaged = wantsManagementAgent(options.properties) || options.flags.get('ManagementServer') === 'true';
+      const isManaged =
+        wantsManagementAgent(options.properties) || monitoringFlags.read(options.flags).ManagementServer;
       if (isManaged && !(yield* startManagementAgent(vm))) return 1;
       if (launch.showSettings) {
         vm.state(ContainerMetrics).areShown = true;

@@ -2,6 +2,7 @@ import type { CollectorDefinition } from '../collector.ts';
 import { WorkerArea } from '../kernels/worker-area.ts';
 import { Generations } from '../spaces/generations.ts';
 import { DEFAULT_MAX_THREADS, MAX_THREADS } from '../tuning.ts';
+import { parallelFlags } from './collector-flags.ts';
 
 /** The generations of `serial`, scavenged, marked and updated by several threads that steal work from each other. */
 const parallel: CollectorDefinition = {
@@ -11,7 +12,9 @@ const parallel: CollectorDefinition = {
   create(context) {
     const { workers } = context.options;
     const available = Math.min(workers?.parallelism ?? 1, DEFAULT_MAX_THREADS);
-    const wanted = Math.min(context.setting('ParallelGCThreads', available, 1, Infinity), MAX_THREADS);
+    const wanted = Math.min(parallelFlags.read(context.options.settings).ParallelGCThreads ?? available, MAX_THREADS);
+    if (wanted === 0) throw new RangeError('-XX:ParallelGCThreads must be at least 1');
+    context.settingsInUse.set('ParallelGCThreads', wanted);
     // Which thread copies an object decides where it goes.
     const isAlone = workers === undefined || !context.memory.shared || context.isDeterministic;
     return new Generations(context, isAlone ? 1 : wanted);

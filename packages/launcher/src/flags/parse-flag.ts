@@ -1,9 +1,10 @@
-import type { FlagDeclaration } from '@tazza/vm';
+import { type FlagSet, flagValue } from '@tazza/heap-gc';
+import { flagSets, type ListedFlag, listFlags } from '@tazza/vm';
 import { suggest } from '../suggest.ts';
 import { badVmOption } from '../usage-error.ts';
 import { hotSpotFlags } from './hotspot-flags.ts';
+import * as launcherFlags from './launcher-flags.ts';
 import { unavailableFlags } from './unavailable-flags.ts';
-import { COLLECTOR_FLAGS, type WorkingFlag, workingFlags } from './working-flags.ts';
 
 /** A size as HotSpot reads it: decimal or hexadecimal, with an optional unit, below 2^64. */
 export function parseSize(text: string): number | undefined {
@@ -28,24 +29,21 @@ export function whyUnavailable(): Map<string, { reason: string; initial?: string
   );
 }
 
-function ownType([, value]: WorkingFlag): string {
-  return value === '' ? 'bool' : value === 'N' || value === 'BYTES' ? 'uintx' : 'ccstr';
+/** The flags that work. */
+export function workingFlagSets(): FlagSet[] {
+  return [...Object.values(launcherFlags), ...flagSets()];
 }
 
-let declared: Map<string, FlagDeclaration> | undefined;
+let accepted: Map<string, ListedFlag> | undefined;
 
-/** Every flag that is accepted: HotSpot's and Tazza's own. */
-export function declareFlags(): ReadonlyMap<string, FlagDeclaration> {
-  if (declared) return declared;
-  const flags = new Map<string, FlagDeclaration>();
+/** Every flag that is accepted. Those that HotSpot has are listed with its kind and type. */
+export function acceptedFlags(): ReadonlyMap<string, ListedFlag> {
+  if (accepted) return accepted;
+  const flags = listFlags(workingFlagSets());
+  for (const [name, { initial }] of whyUnavailable()) flags.set(name, { kind: 'product', type: 'bool', initial });
   for (const [kind, type, names] of hotSpotFlags())
-    for (const name of names.trim().split(' ')) flags.set(name, { kind, type });
-  const declare = (name: string, type: string, initial?: string): unknown =>
-    flags.set(name, { kind: 'product', type, ...flags.get(name), initial });
-  for (const name of COLLECTOR_FLAGS.keys()) declare(name, 'bool');
-  for (const flag of Object.values(workingFlags()).flat()) declare(flag[0], ownType(flag), flag[3]);
-  for (const [name, { initial }] of whyUnavailable()) declare(name, 'bool', initial);
-  return (declared = flags);
+    for (const name of names.trim().split(' ')) flags.set(name, { ...flags.get(name), kind, type });
+  return (accepted = flags);
 }
 
 /** `adds` if the value goes after any earlier one, on a line of its own. */
@@ -65,7 +63,7 @@ export function parseFlag(text: string, ignoreUnknown: boolean): FlagSetting | u
   const sign = /^[+-]?/.exec(text)![0];
   const body = text.slice(sign.length);
   const [, name, value] = /^(\w*)(?:\+?=(.*))?$/s.exec(body) ?? [body, body];
-  const type = declareFlags().get(name)?.type;
+  const { type, declaration } = acceptedFlags().get(name) ?? {};
   if (type === undefined) {
     if (ignoreUnknown) return undefined;
     throw badVmOption(`Unrecognized VM option '${body}'`, suggestFlag(name));
@@ -74,8 +72,12 @@ export function parseFlag(text: string, ignoreUnknown: boolean): FlagSetting | u
   if (type !== 'bool' && sign) throw badVmOption(`Unexpected +/- setting in VM option '${body}'`);
   const normal = normalize(type, sign, value);
   if (normal === undefined) throw badVmOption(`Improperly specified VM option '${body}'`);
-  // Tazza's CompileOnly is one piece of text.
-  return { name, value: normal, adds: type === 'ccstrlist' && name !== 'CompileOnly' };
+  try {
+    if (declaration) flagValue(name, declaration, normal);
+  } catch (error) {
+    throw badVmOption((error as RangeError).message, `Improperly specified VM option '${body}'`);
+  }
+  return { name, value: normal, adds: declaration ? declaration.type === 'lines' : type === 'ccstrlist' };
 }
 
 function normalize(type: string, sign: string, value: string | undefined): string | undefined {
@@ -88,7 +90,7 @@ function normalize(type: string, sign: string, value: string | undefined): strin
 }
 
 function suggestFlag(misspelt: string): string | undefined {
-  const flags = declareFlags();
+  const flags = acceptedFlags();
   const name = suggest(misspelt, [...flags.keys()]);
   return name && `Did you mean '${flags.get(name)?.type === 'bool' ? `(+/-)${name}` : `${name}=<value>`}'?`;
 }

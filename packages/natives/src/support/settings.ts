@@ -1,3 +1,6 @@
+import type { FlagDeclaration, GivenFlags } from '@tazza/heap-gc';
+import { codeCacheFlags } from './flags.ts';
+
 export interface Assertions {
   user: boolean;
   system: boolean;
@@ -6,17 +9,20 @@ export interface Assertions {
 }
 
 /** A `-XX` flag as HotSpot lists it. */
-export interface FlagDeclaration {
+export interface ListedFlag {
   /** Its name in C++, such as `bool`, `size_t` or `ccstr`. */
   readonly type: string;
   readonly kind: 'product' | 'diagnostic' | 'experimental';
   /** Its default, unless that is off, zero or empty. */
   readonly initial?: string;
+  /** Only a flag that works has one. */
+  readonly declaration?: FlagDeclaration;
 }
 
-/** The most WebAssembly that the JIT may have in use. The default is HotSpot's. */
-export function codeCacheLimit(flags: ReadonlyMap<string, string>): number {
-  return Number(flags.get('ReservedCodeCacheSize')) || 240 * 2 ** 20;
+/** The most WebAssembly that the JIT may have in use. */
+export function codeCacheLimit(flags: GivenFlags): number {
+  const { ReservedCodeCacheSize } = codeCacheFlags.read(flags);
+  return ReservedCodeCacheSize || codeCacheFlags.declarations().ReservedCodeCacheSize.default;
 }
 
 /** The options that natives act on. Give them to a VM with `vm.provide`. */
@@ -26,9 +32,10 @@ export abstract class Settings {
   abstract readonly processors: number;
   /** The system properties that the VM was started with. */
   abstract readonly properties: ReadonlyMap<string, string>;
-  /** Every `-XX` flag by name. The management beans change some. */
+  /** The text of each `-XX` flag that was given, for a `FlagSet` to read. The management beans change some. */
   abstract readonly flags: Map<string, string>;
   /** Of those that are not from the command line. */
   abstract readonly flagOrigins?: ReadonlyMap<string, 'ENVIRON_VAR' | 'CONFIG_FILE'>;
-  abstract readonly declareFlags?: () => ReadonlyMap<string, FlagDeclaration>;
+  /** All that could have been given. */
+  abstract readonly listFlags: () => ReadonlyMap<string, ListedFlag>;
 }

@@ -7,27 +7,27 @@ import { Profiler, tick } from '@tazza/inspect';
 import { VmError } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
+import { profileFlags } from '../flags/process-flags.ts';
 
 /** In microseconds. */
-const DEFAULT_INTERVAL = 1000;
 const SHORTEST_INTERVAL = 50;
 /** The profile is also saved as the program runs, for one that is killed: this often, but for at most 2% of the time. */
 const SAVE_MILLISECONDS = 2000;
 const SAVE_FACTOR = 50;
 
-function pathOf(flags: ReadonlyMap<string, string>): string {
+function pathOf(folder = '', given = ''): string {
   const stamp = new Date()
     .toISOString()
     .replace(/[-:]|\..*/g, '')
     .replace('T', '.');
-  const name = flags.get('CpuProfileName') || `CPU.${stamp}.%p.cpuprofile`;
-  return resolve(flags.get('CpuProfileDir') ?? '', name.replaceAll('%p', String(process.pid)));
+  const name = given || `CPU.${stamp}.%p.cpuprofile`;
+  return resolve(folder, name.replaceAll('%p', String(process.pid)));
 }
 
 /** Starts sampling, and resolves to the function that ends it. The VM's memory must be shared. */
 export async function startCpuProfile(runtime: Runtime, { options: { flags }, host }: VmParts): Promise<() => void> {
-  const path = pathOf(flags);
-  const interval = Number(flags.get('CpuProfileInterval') ?? DEFAULT_INTERVAL);
+  const { CpuProfileDir, CpuProfileName, CpuProfileInterval: interval } = profileFlags.read(flags);
+  const path = pathOf(CpuProfileDir, CpuProfileName);
   if (interval < SHORTEST_INTERVAL)
     throw new VmError(`--cpu-prof-interval must be at least ${SHORTEST_INTERVAL} microseconds`);
   const profiler = new Profiler(runtime, interval);

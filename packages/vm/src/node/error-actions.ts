@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { describeCommandLine, describeHeap, Diagnostics } from '@tazza/management';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
+import { errorFlags } from '../flags/process-flags.ts';
 import { HeapDumps } from './heap-reports.ts';
 
 /** HotSpot's. The last is how a shell shows SIGABRT. */
@@ -16,6 +17,7 @@ const expand = (text: string): string => text.replace(/%[p%]/g, (key) => (key ==
 export class ErrorActions {
   private readonly runtime: Runtime;
   private readonly parts: VmParts;
+  private readonly flags: ReturnType<typeof errorFlags.read>;
   private readonly dumps: HeapDumps;
   private hasRunOut = false;
   private aborts = false;
@@ -23,18 +25,15 @@ export class ErrorActions {
   constructor(runtime: Runtime, parts: VmParts) {
     this.runtime = runtime;
     this.parts = parts;
+    this.flags = errorFlags.read(parts.options.flags);
     this.dumps = new HeapDumps(runtime, parts);
     runtime.events.throwingOutOfMemory = (message) => this.atOutOfMemory(message);
   }
 
   /** The VM cannot go on. */
   atFailure(error: unknown): void {
-    const { flags } = this.parts.options;
-    const isAsked =
-      flags.get('OnError') ||
-      flags.get('ErrorFile') ||
-      this.isOn('ErrorFileToStdout') ||
-      this.isOn('ErrorFileToStderr');
+    const { OnError, ErrorFile, ErrorFileToStdout, ErrorFileToStderr } = this.flags;
+    const isAsked = OnError || ErrorFile || ErrorFileToStdout || ErrorFileToStderr;
     if (isAsked) this.reportFatalError(error instanceof Error ? error.message : String(error));
   }
 
@@ -49,27 +48,27 @@ export class ErrorActions {
     this.hasRunOut = true;
     const error = `java.lang.OutOfMemoryError: ${message}`;
     this.dumps.atOutOfMemory(message);
-    if (this.parts.options.flags.get('OnOutOfMemoryError')) this.print(`#\n# ${error}`);
+    if (this.flags.OnOutOfMemoryError) this.print(`#\n# ${error}`);
     this.runCommands('OnOutOfMemoryError');
-    if (this.isOn('CrashOnOutOfMemoryError')) {
+    if (this.flags.CrashOnOutOfMemoryError) {
       this.print(`Aborting due to ${error}`);
       this.reportFatalError(`OutOfMemory encountered: ${message}`);
-      this.aborts = this.parts.options.flags.get('CreateCoredumpOnCrash') !== 'false';
+      this.aborts = this.flags.CreateCoredumpOnCrash;
       this.runtime.scheduler.halt(this.aborts ? ExitStatus.Aborted : ExitStatus.CrashWithoutCore);
-    } else if (this.isOn('ExitOnOutOfMemoryError')) {
+    } else if (this.flags.ExitOnOutOfMemoryError) {
       this.print(`Terminating due to ${error}`);
       this.runtime.scheduler.halt(ExitStatus.OutOfMemory);
     }
   }
 
   private reportFatalError(cause: string): void {
-    if (this.isOn('SuppressFatalErrorMessage')) return;
+    if (this.flags.SuppressFatalErrorMessage) return;
     const header = `#\n# A fatal error has been detected by the Java Runtime Environment:\n#\n#  fatal error: ${cause}\n#`;
     const report = `${header}\n\n${describeCommandLine(this.runtime)}\n${this.describeState()}`;
-    if (this.isOn('ErrorFileToStdout')) this.parts.host.writeLine(1, report);
-    else if (this.isOn('ErrorFileToStderr')) this.parts.host.writeLine(2, report);
+    if (this.flags.ErrorFileToStdout) this.parts.host.writeLine(1, report);
+    else if (this.flags.ErrorFileToStderr) this.parts.host.writeLine(2, report);
     else {
-      const path = resolve(expand(this.parts.options.flags.get('ErrorFile') || 'hs_err_pid%p.log'));
+      const path = resolve(expand(this.flags.ErrorFile || 'hs_err_pid%p.log'));
       try {
         writeFileSync(path, report, { mode: 0o600 });
         this.print(`${header}\n# An error report file with more information is saved as:\n# ${path}\n#`);
@@ -89,8 +88,8 @@ export class ErrorActions {
   }
 
   /** The VM waits for each, so that one can look at the process or kill it. */
-  private runCommands(flag: string): void {
-    const commands = this.parts.options.flags.get(flag);
+  private runCommands(flag: 'OnError' | 'OnOutOfMemoryError'): void {
+    const commands = this.flags[flag];
     if (!commands) return;
     const { spawnSync } = createRequire(import.meta.url)('node:child_process') as typeof ChildProcess;
     this.print(`# -XX:${flag}="${commands}"`);
@@ -102,10 +101,6 @@ export class ErrorActions {
       const { error } = spawnSync(command, { shell: true, stdio: 'inherit' });
       if (error) this.print(`#   It could not be started: ${error.message}`);
     }
-  }
-
-  private isOn(flag: string): boolean {
-    return this.parts.options.flags.get(flag) === 'true';
   }
 
   private print(text: string): void {

@@ -6,6 +6,7 @@ import { writeHeapDump } from '@tazza/inspect';
 import { VmError } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
+import { heapDumpFlags } from '../flags/process-flags.ts';
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
@@ -30,27 +31,26 @@ export class HeapDumps {
 
   atOutOfMemory(message: string): void {
     const { options, host } = this.parts;
-    if (options.flags.get('HeapDumpOnOutOfMemoryError') !== 'true') return;
+    if (!heapDumpFlags.read(options.flags).HeapDumpOnOutOfMemoryError) return;
     host.writeLine(1, `java.lang.OutOfMemoryError: ${message}`);
     this.dump();
   }
 
-  private atFullCollection(flag: string): void {
-    const { flags } = this.parts.options;
-    if (flags.get(flag) !== 'true') return;
-    if (this.aroundCollections >= (Number(flags.get('FullGCHeapDumpLimit')) || Infinity)) return;
+  private atFullCollection(flag: 'HeapDumpBeforeFullGC' | 'HeapDumpAfterFullGC'): void {
+    const flags = heapDumpFlags.read(this.parts.options.flags);
+    if (!flags[flag]) return;
+    if (this.aroundCollections >= (flags.FullGCHeapDumpLimit || Infinity)) return;
     this.aroundCollections++;
     this.dump();
   }
 
   /** With HotSpot's messages. It never replaces a file, and only its owner may read one, since a heap holds secrets. */
   private dump(): void {
-    const { flags } = this.parts.options;
+    const { HeapDumpGzipLevel: level, HeapDumpPath } = heapDumpFlags.read(this.parts.options.flags);
     const print = (line: string): void => this.parts.host.writeLine(1, line);
-    const level = Math.min(Number(flags.get('HeapDumpGzipLevel') ?? 0), 9);
     const zlib = level > 0 ? (createRequire(import.meta.url)('node:zlib') as typeof Zlib) : undefined;
     const name = `java_pid${process.pid}.hprof${zlib ? '.gz' : ''}`;
-    let path = flags.get('HeapDumpPath')?.replaceAll('%p', String(process.pid)) || name;
+    let path = HeapDumpPath.replaceAll('%p', String(process.pid)) || name;
     const start = performance.now();
     let fd: number | undefined;
     let size = 0;

@@ -1,10 +1,8 @@
+import { determinismFlags } from '@tazza/heap-gc';
 import { type Jdk, JniLibrary } from '@tazza/jdk-shim';
-import type { Mode } from '@tazza/jni';
-import { VmError } from '@tazza/loader';
 import { type BridgeOpener, fromSystemDescriptor, Host, NativeLibraries, toSystemDescriptor } from '@tazza/natives';
+import { nativeCodeFlags } from '../flags/process-flags.ts';
 import type { VmOptions } from '../options.ts';
-
-const MODES: readonly string[] = ['auto', 'direct', 'thread'] satisfies Mode[];
 
 export type JniPackage = typeof import('@tazza/jni') & typeof import('@tazza/jni/node');
 
@@ -14,8 +12,7 @@ export async function importJni(): Promise<JniPackage> {
 
 /** @param imported spares the first library a wait for the event loop */
 export function bridgeOpener(jdk: Jdk, { flags }: VmOptions, imported?: JniPackage): BridgeOpener {
-  const mode = flags.get('NativeMode') ?? 'auto';
-  if (!MODES.includes(mode)) throw new VmError(`-XX:NativeMode must be one of ${MODES.join(', ')}, not '${mode}'`);
+  const { NativeMode: mode, CheckJNICalls: isChecked } = nativeCodeFlags.read(flags);
   return function* (vm, mappedFiles) {
     const { Bridge, koffiPlatform } = imported ?? ((yield importJni()) as JniPackage);
     // Another thread may have opened it meanwhile.
@@ -23,9 +20,9 @@ export function bridgeOpener(jdk: Jdk, { flags }: VmOptions, imported?: JniPacka
       vm.state(NativeLibraries).bridge ??
       new Bridge(vm, {
         platform: koffiPlatform(),
-        mode: mode as Mode,
-        isChecked: flags.get('CheckJNICalls') === 'true',
-        isDeterministic: flags.get('Deterministic') === 'true',
+        mode,
+        isChecked,
+        isDeterministic: determinismFlags.read(flags).Deterministic,
         library: new JniLibrary(vm, jdk),
         mappedFiles: mappedFiles(),
         print: (text) => vm.provided(Host).writeLine(1, text),

@@ -1,8 +1,10 @@
 // The flags that are about the process as a whole: where the VM's own output goes, and what it prints as it starts.
 import { formatChosenFlags, formatFlagTable } from '@tazza/management';
+import { containerFlags } from '@tazza/natives';
 import { NodeHost, type NodeHostOptions } from '@tazza/natives/node';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
+import { outputFlags, reportFlags, timerFlags } from '../flags/process-flags.ts';
 import type { VmOptions } from '../options.ts';
 import { recordEvents } from './heap-reports.ts';
 import { openLog } from './log-outputs.ts';
@@ -12,26 +14,26 @@ const SELF_DESTRUCTED = 255;
 
 /** This process as a host. A log goes where it says, whatever the flags do with the VM's other output. */
 export function processParts({ flags }: VmOptions, options?: NodeHostOptions): Pick<VmParts, 'host' | 'openLog'> {
-  const host = new NodeHost({ respectsContainer: flags.get('UseContainerSupport') !== 'false', ...options });
+  const output = outputFlags.read(flags);
+  const host = new NodeHost({ respectsContainer: containerFlags.read(flags).UseContainerSupport, ...options });
   const writeLine = host.writeLine.bind(host);
-  if (flags.get('DisplayVMOutput') === 'false') host.writeLine = () => {};
-  else if (flags.get('DisplayVMOutputToStderr') === 'true') host.writeLine = (_, line) => writeLine(2, line);
-  else if (flags.get('DisplayVMOutputToStdout') === 'true') host.writeLine = (_, line) => writeLine(1, line);
-  return { host, openLog: (output) => openLog(output, writeLine) };
+  if (!output.DisplayVMOutput) host.writeLine = () => {};
+  else if (output.DisplayVMOutputToStderr) host.writeLine = (_, line) => writeLine(2, line);
+  else if (output.DisplayVMOutputToStdout) host.writeLine = (_, line) => writeLine(1, line);
+  return { host, openLog: (log) => openLog(log, writeLine) };
 }
 
 /** Call before the program starts. */
 export function obeyProcessFlags(runtime: Runtime, { options: { flags, vmArguments }, host }: VmParts): void {
-  const isOn = (flag: string): boolean => flags.get(flag) === 'true';
-  if (isOn('PrintVMOptions')) {
+  const reports = reportFlags.read(flags);
+  if (reports.PrintVMOptions) {
     for (const option of vmArguments)
       if (option.startsWith('-XX:')) host.writeLine(1, `VM option '${option.slice(4)}'`);
   }
-  if (isOn('PrintCommandLineFlags')) host.writeLine(1, formatChosenFlags(runtime));
-  if (isOn('PrintFlagsFinal') || isOn('PrintFlagsInitial')) host.writeLine(1, formatFlagTable(runtime));
-  const eventsFile = flags.get('GCEventsFile');
-  if (eventsFile !== undefined) recordEvents(runtime, eventsFile);
-  const minutes = Number(flags.get('SelfDestructTimer') ?? 0);
+  if (reports.PrintCommandLineFlags) host.writeLine(1, formatChosenFlags(runtime));
+  if (reports.PrintFlagsFinal || reports.PrintFlagsInitial) host.writeLine(1, formatFlagTable(runtime));
+  if (reports.GCEventsFile !== undefined) recordEvents(runtime, reports.GCEventsFile);
+  const minutes = timerFlags.read(flags).SelfDestructTimer;
   if (minutes > 0)
     selfDestructAt(
       minutes * 60_000,

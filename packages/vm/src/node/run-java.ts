@@ -8,6 +8,8 @@ import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/management';
 import { dedicateThreads, type NodeHostOptions } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
+import { monitoringFlags } from '../flags/machine-flags.ts';
+import { hugePageFlags } from '../flags/process-flags.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm, type Vm } from '../vm.ts';
@@ -98,13 +100,13 @@ export async function runJava(command: JavaCommand): Promise<number> {
     let endProfile;
     try {
       if (command.signal?.aborted) return KILLED;
-      if (parts.options.flags.get('UseTransparentHugePages') !== 'false') useHugePagesWhenLarge(vm.runtime);
+      if (hugePageFlags.read(parts.options.flags).UseTransparentHugePages) useHugePagesWhenLarge(vm.runtime);
       if (command.onClassChurn) onClassChurn(vm.runtime, command.onClassChurn);
       obeyProcessFlags(vm.runtime, parts);
       guardMappings(vm.runtime);
       if (command.host?.ownProcess) dedicateThreads();
       handleQuitSignal(vm.runtime);
-      if (parts.options.flags.get('CpuProfile') === 'true') endProfile = await startCpuProfile(vm.runtime, parts);
+      if (monitoringFlags.read(parts.options.flags).CpuProfile) endProfile = await startCpuProfile(vm.runtime, parts);
       const launch = (): Promise<number> => vm.launch(command.launch);
       const { debugAgent } = command.options;
       if (!debugAgent) return await launch();

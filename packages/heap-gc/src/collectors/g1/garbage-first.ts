@@ -10,6 +10,7 @@ import { Pacer } from '../../tracing/pacer.ts';
 import * as Tuning from '../../tuning.ts';
 import { alignUp, clamp, MiB } from '../../units.ts';
 import { YoungPolicy } from '../../young-policy.ts';
+import { g1Flags } from '../collector-flags.ts';
 import { Candidates, SLOT_WORK } from './candidates.ts';
 import { Cycle } from './cycle.ts';
 import { PauseModel } from './pause-model.ts';
@@ -59,7 +60,8 @@ export class GarbageFirst implements Collector {
     this.cycle = new Cycle(context, this.space, this.evacuator, this.candidates);
     this.pacer = new Pacer(context.budget);
     this.model = new PauseModel(context);
-    this.young = new YoungPolicy(context);
+    const { G1NewSizePercent, G1MaxNewSizePercent } = g1Flags.read(context.options.settings);
+    this.young = new YoungPolicy(context, G1NewSizePercent / 100, G1MaxNewSizePercent / 100);
     this.edenTarget = this.young.fit(Tuning.MIN_EDEN);
     context.settingsInUse.set('G1HeapRegionSize', regionBytes);
     const snapshot = this.cycle.barrier;

@@ -1,6 +1,7 @@
 import type { CollectorContext } from '../../context.ts';
-import { DEFAULT_PAUSE_GOAL, PAUSE_SHARE } from '../../tuning.ts';
+import { PAUSE_SHARE } from '../../tuning.ts';
 import { MiB } from '../../units.ts';
+import { g1Flags } from '../collector-flags.ts';
 
 /** What a unit of a kernel's budget is taken to cost until it has been measured, or if no clock may be read. */
 const NOMINAL_MS_PER_WORK = 0.5 / MiB;
@@ -20,7 +21,7 @@ export class PauseModel {
   private workPerYoungByte = 1;
 
   constructor(context: CollectorContext) {
-    this.goal = context.setting('MaxGCPauseMillis', DEFAULT_PAUSE_GOAL, 1, Infinity);
+    this.goal = g1Flags.read(context.options.settings).MaxGCPauseMillis;
     this.usesClock = !context.isDeterministic;
   }
 

@@ -1,5 +1,6 @@
 import type { Method } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
+import { libraryFlags } from '../../support/flags.ts';
 import { Settings } from '../../support/settings.ts';
 import { describeNullPointer } from './null-pointer-exception.ts';
 import { internOrNull, nonNull } from '../../support/types.ts';
@@ -46,7 +47,7 @@ export const stackTraceNatives: NativeTable = {
 
   'java/lang/NullPointerException': {
     getExtendedNPEMessage(vm, self: number): number {
-      if (vm.provided(Settings).flags.get('ShowCodeDetailsInExceptionMessages') === 'false') return 0;
+      if (!libraryFlags.read(vm.provided(Settings).flags).ShowCodeDetailsInExceptionMessages) return 0;
       const { entries, hasHiddenTop } = vm.backtraces.read(vm.objects.get(self, 'backtrace'));
       if (hasHiddenTop || entries.length === 0) return 0;
       return vm.strings.create(describeNullPointer(entries[0].method, entries[0].bci));

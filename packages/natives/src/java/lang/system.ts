@@ -1,6 +1,7 @@
 import type { Task } from '@tazza/loader';
 import type { NativeTable, Runtime } from '@tazza/runtime';
 import { Host } from '../../hosts/index.ts';
+import { libraryFlags } from '../../support/flags.ts';
 import { arraycopy } from './array-copy.ts';
 import { nothingToDo, stringArray } from '../../support/common.ts';
 import { Settings } from '../../support/settings.ts';
@@ -25,7 +26,8 @@ function streamSetter(name: string): (vm: Runtime, stream: number) => void {
 }
 
 function* gc(vm: Runtime): Task {
-  if (vm.provided(Settings).flags.get('DisableExplicitGC') !== 'true') yield* vm.collector.collectFully('System.gc()');
+  if (!libraryFlags.read(vm.provided(Settings).flags).DisableExplicitGC)
+    yield* vm.collector.collectFully('System.gc()');
 }
 
 export const systemNatives: NativeTable = {

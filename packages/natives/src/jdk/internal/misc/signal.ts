@@ -1,4 +1,5 @@
 import type { NativeTable, Runtime } from '@tazza/runtime';
+import { libraryFlags } from '../../../support/flags.ts';
 import { Settings } from '../../../support/settings.ts';
 import { Host } from '../../../hosts/index.ts';
 import { ServiceThread } from '../../../support/service-thread.ts';
@@ -64,7 +65,7 @@ export class Signals {
   /** As on HotSpot, a shutdown signal is left alone under `-Xrs`, and where it was ignored from the start. */
   private fixedAnswer(name: string): number | undefined {
     if (!SHUTDOWN.includes(name)) return undefined;
-    if (this.vm.provided(Settings).flags.get('ReduceSignalUsage') === 'true') return -1;
+    if (libraryFlags.read(this.vm.provided(Settings).flags).ReduceSignalUsage) return -1;
     return this.vm.provided(Host).ignoresSignal(`SIG${name}`) ? Disposition.Ignore : undefined;
   }
 

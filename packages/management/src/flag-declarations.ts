@@ -1,0 +1,25 @@
+// An entry of its own, so that listing the flags does not load the package.
+import { declareFlags } from '@tazza/heap-gc';
+
+/** What SIGQUIT prints, and when tools may attach. */
+export const quitSignalFlags = declareFlags('Monitoring', () => ({
+  PrintConcurrentLocks: {
+    type: 'boolean',
+    isManageable: true,
+    help: "list java.util.concurrent's locks in the thread dump of SIGQUIT",
+  },
+  PrintClassHistogram: {
+    type: 'boolean',
+    isManageable: true,
+    help: 'follow that dump with a count of the objects of each class',
+  },
+  PrintHeapAtSIGBREAK: { type: 'boolean', default: true, help: 'follow it with the memory pools' },
+  DisableAttachMechanism: { type: 'boolean', help: 'keep jcmd, jstack, jmap and jinfo out' },
+  StartAttachListener: { type: 'boolean', help: 'listen for them from the start' },
+}));
+
+/** Which flags are listed. */
+export const listingFlags = declareFlags('Monitoring', () => ({
+  UnlockDiagnosticVMOptions: { type: 'boolean', help: 'list the diagnostic flags too' },
+  UnlockExperimentalVMOptions: { type: 'boolean', help: 'list the experimental flags too' },
+}));
