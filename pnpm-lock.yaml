@@ -17,6 +17,9 @@ importers:
       '@tazza/testkit':
         specifier: workspace:^
         version: link:packages/testkit
+      '@tazza/vm':
+        specifier: workspace:^
+        version: link:packages/vm
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
@@ -139,6 +142,9 @@ importers:
       '@tazza/classfile':
         specifier: workspace:^
         version: link:../../packages/classfile
+      '@tazza/embed':
+        specifier: workspace:^
+        version: link:../../packages/embed
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../../packages/heap-gc
@@ -552,6 +558,9 @@ importers:
 
   packages/web-library:
     dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
       '@tazza/embed':
         specifier: workspace:^
         version: link:../embed
