@@ -206,7 +206,14 @@ importers:
         specifier: ^7.3.8
         version: 7.3.8(@types/node@20.19.43)
 
-  packages/classfile: {}
+  packages/classfile:
+    dependencies:
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      pako:
+        specifier: ^3.0.3
+        version: 3.0.3
 
   packages/embed:
     dependencies:
@@ -273,10 +280,6 @@ importers:
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm
-    devDependencies:
-      '@tazza/verifier':
-        specifier: workspace:^
-        version: link:../verifier
 
   packages/jdk-shim:
     dependencies:
@@ -387,9 +390,6 @@ importers:
       '@tazza/verifier':
         specifier: workspace:^
         version: link:../verifier
-      pako:
-        specifier: ^3.0.3
-        version: 3.0.3
 
   packages/management:
     dependencies:
@@ -544,9 +544,6 @@ importers:
       '@tazza/semantics':
         specifier: workspace:^
         version: link:../semantics
-      '@tazza/verifier':
-        specifier: workspace:^
-        version: link:../verifier
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm

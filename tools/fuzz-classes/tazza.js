@@ -1,6 +1,6 @@
 // Tazza's loader, format checks and verifier, with no VM above them.
 import { join } from 'node:path';
-import { classfile, loader, loaderNode, Memory, verifier } from './packages.js';
+import { classfile, loader, loaderNode, Memory } from './packages.js';
 
 const { Classes, JavaError, JImage, langError, Linker, MethodArea, NativeMemory, runNow } = loader;
 const AREA_RECORD = 64;
@@ -33,7 +33,7 @@ export function createLoader({ home, feature }, verify, overrides) {
   };
   const options = { bootSources: [{ find }], maxMajorVersion: 44 + feature, enablePreview: false, verify };
   const classes = new Classes(area, host, options);
-  return { classes, linker: new Linker(classes, verifier), image };
+  return { classes, linker: new Linker(classes), image };
 }
 
 /** @returns {import('./hotspot.js').Verdict} */

@@ -1,3 +1,4 @@
+import { expectBytes, wrongArgument } from './arguments.ts';
 import { Attributed, skipAttributes } from './attributes.ts';
 import { readIndexes, u2, u4 } from './bytes.ts';
 import { ConstantPool } from './constant-pool.ts';
@@ -27,7 +28,13 @@ export function parseClass(bytes: Uint8Array): ClassFile {
   return new ClassFile(bytes);
 }
 
+/** Throws a `TypeError` unless `file` is a parsed class. */
+export function expectClassFile(file: ClassFile): void {
+  if (!(file instanceof ClassFile)) throw wrongArgument('The class', 'a ClassFile, as `parseClass` gives', file);
+}
+
 export function checkMagic(bytes: Uint8Array, name = ''): void {
+  expectBytes(bytes, 'A class file');
   if (bytes.length < 8) throw truncated();
   const magic = u4(bytes, 0);
   if (magic !== MAGIC) throw new ClassFormatError(`Incompatible magic value ${magic} in class file ${name}`.trimEnd());

@@ -45,3 +45,11 @@ export {
 export { ClassWriter, type ClassOptions, type FieldOptions, type MethodOptions } from './writer/class-writer.ts';
 export { CodeWriter, type FrameType } from './writer/code-writer.ts';
 export { PoolWriter, type Attributes, type Constant, type Dynamic, type Handle } from './writer/pool-writer.ts';
+export { expectInternalName, wrongArgument } from './arguments.ts';
+export { bytesFile, type ClassSource, DamagedSourceError, type FoundClass, joinSources, type RandomAccessFile } from './sources/class-source.ts';
+export { FolderSource } from './sources/folder.ts';
+export { classesOf, type JarClass } from './sources/jar-classes.ts';
+export { JarSource } from './sources/jar.ts';
+export { JImageIndex } from './sources/jimage-index.ts';
+export { JImage } from './sources/jimage.ts';
+export { type ModuleDescriptor, readModule } from './module-descriptor.ts';

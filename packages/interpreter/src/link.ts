@@ -1,19 +1,21 @@
 import {
-  Access,
+ 
   ARRAY_TYPES,
   type CodeAttribute,
-  MajorVersion,
+ 
   Opcode,
   parameterSlots,
   Tag,
   u2,
 } from '@tazza/classfile';
 import {
+  checkFieldUse,
+  checkInstantiable,
   checkStaticness,
   ClassVersion,
   type Field,
   type JavaClass,
-  langError,
+ 
   type Method,
   MethodRecord,
   outcomeIn,
@@ -109,8 +111,7 @@ export class InstructionLinker {
     const type = yield* vm.resolver.resolveClass(from, index);
     switch (opcode) {
       case Opcode.new:
-        if (type.is(Access.Abstract | Access.Interface)) throw langError('InstantiationError', type.externalName);
-        if (type.name === 'java/lang/Class') throw langError('IllegalAccessError', type.externalName);
+        checkInstantiable(type);
         return [initializing(type, Operation.new), type.instanceSize, type.address];
       case Opcode.anewarray:
         return [Operation.newArray3 | (2 << 16), vm.classes.arrayOf(type).address];
@@ -137,22 +138,7 @@ export class InstructionLinker {
     const { from, method, opcode } = this;
     const isStatic = opcode <= Opcode.putstatic;
     const isPut = opcode === Opcode.putstatic || opcode === Opcode.putfield;
-    const staticness = isStatic ? 'static' : 'non-static';
-    const name = (): string => `${from.file.pool.memberRef(this.index).className.replaceAll('/', '.')}.${field.name}`;
-    if (field.isStatic !== isStatic)
-      throw langError('IncompatibleClassChangeError', `Expected ${staticness} field ${name()}`);
-    if (isPut && field.is(Access.Final)) {
-      const initializer = isStatic ? '<clinit>' : '<init>';
-      const attempt = (): string => `Update to ${staticness} final field ${name()} attempted from a different`;
-      if (field.holder !== from.current)
-        throw langError('IllegalAccessError', `${attempt()} class (${from}) than the field's declaring class`);
-      if (method.name !== initializer && from.file.majorVersion >= MajorVersion.Java9) {
-        throw langError(
-          'IllegalAccessError',
-          `${attempt()} method (${method.name}) than the initializer method ${initializer} `,
-        );
-      }
-    }
+    checkFieldUse(from, method, opcode, this.index, field);
     const kind = (isPut ? STORED_AS : LOADED_AS)[storageKind(field.descriptor)];
     const operation = Operation[`${isPut ? 'put' : 'get'}${isStatic ? 'static' : 'field'}${kind}`];
     return isStatic

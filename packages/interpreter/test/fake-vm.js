@@ -2,7 +2,6 @@
 import { Access, ClassWriter, slotSize } from '@tazza/classfile';
 import { builtInCollectors, Memory, reservationFor } from '@tazza/heap-gc';
 import { Runtime, Thrown } from '@tazza/runtime';
-import * as verifier from '@tazza/verifier';
 import { Interpreter } from '../src/index.ts';
 
 export const STATIC = Access.Public | Access.Static;
@@ -87,7 +86,6 @@ export class FakeVm {
       memory: new Memory(64 * MiB + reservationFor(collector, 8 * MiB)),
       heap: { collector, start: 64 * MiB, initialSize: 8 * MiB, maxSize: 8 * MiB, stress },
       loading: { bootSources: [{ find }], maxMajorVersion: 69, enablePreview: false, verify: 'all' },
-      verifier,
       eventLoop: { now: () => 0, defer: (callback) => void setImmediate(callback), setTimer: () => () => {} },
       hiddenFields: {},
       natives: [],

@@ -2,6 +2,7 @@ import {
   checkVersion,
   type ClassFile,
   ClassFormatError,
+  type ClassSource,
   externalName,
   parseCheckedClass,
   parseClass,
@@ -17,18 +18,20 @@ import { type JavaClass, type LoaderData, packageOf, PRIMITIVE_DESCRIPTORS } fro
 import type { LoaderHost } from './loader-host.ts';
 import type { MethodArea } from './method-area.ts';
 import { ClassRecord, ClassTrait } from './records.ts';
-import type { ClassSource } from './sources/index.ts';
 
+/** What a JVM's options decide about loading. */
 export interface LoadingOptions {
   /** Where the boot loader looks, in order. A class with a `module` is visible once that module is defined. */
   bootSources: readonly ClassSource[];
   maxMajorVersion: number;
   enablePreview: boolean;
+  /** Which classes get format checks and verification: `remote` is all but the boot loader's. */
   verify: 'none' | 'remote' | 'all';
   /** `--finalization=disabled` */
   ignoresFinalizers?: boolean;
 }
 
+/** How a class is to be defined. */
 export interface Definition {
   /** The name that the bytes must declare, or for a hidden class the name that it gets. */
   name?: string;

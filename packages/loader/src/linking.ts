@@ -1,5 +1,5 @@
 import { Access } from '@tazza/classfile';
-import type * as Verifier from '@tazza/verifier';
+import { type ClassInfo, ClassVerifier, VerifyError } from '@tazza/verifier';
 import { reportingFailure } from './class-listener.ts';
 import type { Classes } from './classes.ts';
 import { describeOrigins, exactKindOf } from './describe.ts';
@@ -7,8 +7,6 @@ import { JavaError, langError, type Task } from './errors.ts';
 import type { JavaClass, Method } from './java-class.ts';
 import { ClassState, ClassTrait } from './records.ts';
 import { canOverride, trySelect } from './selection.ts';
-
-export type VerifierModule = Pick<typeof Verifier, 'ClassVerifier' | 'VerifyError'>;
 
 /** Leaves the verifier, which cannot wait, to go and load a class. */
 class NotLoaded {
@@ -22,11 +20,9 @@ class NotLoaded {
 /** Linking (JVMS 5.4): verification, and the loading constraints that preparation imposes. */
 export class Linker {
   private readonly classes: Classes;
-  private readonly verifier: VerifierModule;
 
-  constructor(classes: Classes, verifier: VerifierModule) {
+  constructor(classes: Classes) {
     this.classes = classes;
-    this.verifier = verifier;
   }
 
   *link(javaClass: JavaClass): Task {
@@ -58,8 +54,8 @@ export class Linker {
   /** JVMS 5.4.1 */
   *verify(javaClass: JavaClass): Task {
     const { file, loader } = javaClass;
-    const infos = new Map<JavaClass, Verifier.ClassInfo>();
-    const infoOf = (type: JavaClass): Verifier.ClassInfo => {
+    const infos = new Map<JavaClass, ClassInfo>();
+    const infoOf = (type: JavaClass): ClassInfo => {
       let info = infos.get(type);
       if (info) return info;
       info = {
@@ -76,19 +72,19 @@ export class Linker {
       infos.set(type, info);
       return info;
     };
-    const lookup = (name: string): Verifier.ClassInfo => {
+    const lookup = (name: string): ClassInfo => {
       const type = this.classes.findLoaded(loader, name);
       if (!type) throw new NotLoaded(name);
       return infoOf(type);
     };
 
     const hiddenClass = javaClass.isHidden ? infoOf(javaClass) : undefined;
-    const verifier = new this.verifier.ClassVerifier(file, { lookup, hiddenClass });
+    const verifier = new ClassVerifier(file, { lookup, hiddenClass });
     for (;;) {
       try {
         return verifier.run();
       } catch (error) {
-        if (error instanceof this.verifier.VerifyError) throw new JavaError(error.javaClass, error.message);
+        if (error instanceof VerifyError) throw new JavaError(error.javaClass, error.message);
         if (!(error instanceof NotLoaded)) throw error;
         yield* this.classes.load(loader, error.name);
       }

@@ -3,7 +3,7 @@ import { type LoadedClass, type LoaderArea, type LoaderOf, LoaderRecord } from '
 import { readRecord, RecordView } from './memory/record-view.ts';
 import { pushToList, readList, readSymbol } from './memory/tables.ts';
 
-const ModuleRecord = defineRecord(['id', 'loader', 'name', 'version', 'location', 'objectSlot', 'isOpen', 'reads']);
+const ModuleRecord = defineRecord(['id', 'loader', 'name', 'version', 'location', 'objectSlot', 'isOpen', 'reads', 'isDefined']);
 const PackageRecord = defineRecord(['module', 'exportedTo']);
 /** In lists of module ids, which start above these. */
 const ALL_UNNAMED = 1;
@@ -42,10 +42,16 @@ export class ModuleOf<Class extends LoadedClass> extends RecordView {
     this.memory.setReference(this.slotIn(ModuleRecord.objectSlot), object);
   }
 
+  /** Whether it has its packages. */
+  get isDefined(): boolean {
+    return this.word(ModuleRecord.isDefined) !== 0;
+  }
+
   define({ version, location, isOpen, packages }: ModuleDefinition): void {
     const { arena } = this.loader;
     if (version !== undefined) this.setWord(ModuleRecord.version, arena.newSymbol(version));
     if (location !== undefined) this.setWord(ModuleRecord.location, arena.newSymbol(location));
+    this.setWord(ModuleRecord.isDefined, 1);
     this.setWord(ModuleRecord.isOpen, Number(isOpen));
     for (const name of packages) {
       const record = arena.allocateRecord(PackageRecord.SIZE);
@@ -121,9 +127,9 @@ export class Modules<Class extends LoadedClass> {
     return this.named(this.area.bootLoader, 'java.base') ?? this.create(this.area.bootLoader, 'java.base');
   }
 
-  /** Whether the library has defined `java.base`. Until then every class is in it. */
+  /** Whether `java.base` is defined. Until then every class is in it. */
   get isStarted(): boolean {
-    return this.javaBase.object !== 0;
+    return this.javaBase.isDefined;
   }
 
   at(address: RecordAddress): ModuleOf<Class> {

@@ -41,16 +41,6 @@ export function lookUpMethod(type: JavaClass, name: string, descriptor: string):
   return defaults.length === 1 ? defaults[0] : candidates[0];
 }
 
-/** The linking exception of every call instruction (JVMS 6.5). `referenced` is the class that the reference names. */
-export function checkStaticness(referenced: JavaClass, method: Method, mustBeStatic: boolean): void {
-  if (method.isStatic === mustBeStatic) return;
-  const forInstance = referenced.isInterface ? 'Expected instance not static' : 'Expecting non-static';
-  throw langError(
-    'IncompatibleClassChangeError',
-    `${mustBeStatic ? 'Expected static' : forInstance} method '${method}'`,
-  );
-}
-
 /** Resolution of symbolic references to classes, fields and methods (JVMS 5.4.3). */
 export class Resolver {
   readonly classes: Classes;

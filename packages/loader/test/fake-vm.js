@@ -1,7 +1,6 @@
 // The loader with no VM above it: a boot loader of a few written classes, and user loaders that are maps.
 import { Access, ClassWriter } from '@tazza/classfile';
 import { Memory } from '@tazza/heap-gc';
-import * as verifier from '@tazza/verifier';
 import { Classes, JavaError, langError, Linker, MethodArea, NativeMemory, Resolver, runNow } from '../src/index.ts';
 
 export const { Public, Private, Protected, Static, Final, Abstract } = Access;
@@ -73,7 +72,7 @@ export class FakeVm {
     const options = { bootSources: [{ find }], maxMajorVersion: 69, enablePreview: false, verify: 'remote' };
     this.classes = new Classes(this.area, this.#host(), options);
     this.resolver = new Resolver(this.classes);
-    this.linker = new Linker(this.classes, verifier);
+    this.linker = new Linker(this.classes);
   }
 
   /** A loader that defines its own classes, and leaves the others to its parent. `writers` may grow later. */

@@ -1,5 +1,5 @@
 import type { HeapOptions, Memory } from '@tazza/heap-gc';
-import type { HiddenField, LoadingOptions, VerifierModule } from '@tazza/loader';
+import type { HiddenField, LoadingOptions } from '@tazza/loader';
 import type { HashGenerator } from './globals.ts';
 import type { EventLoop } from './interfaces.ts';
 
@@ -10,7 +10,6 @@ export interface RuntimeSettings {
   /** All memory from `NATIVE_START` to the heap's `start` is for metadata, stacks and `Unsafe`. */
   readonly heap: Omit<HeapOptions, 'state'>;
   readonly loading: LoadingOptions;
-  readonly verifier: VerifierModule;
   readonly eventLoop: EventLoop;
   /** Besides `RUNTIME_FIELDS`. */
   readonly hiddenFields: Readonly<Record<string, readonly HiddenField[]>>;

@@ -105,7 +105,7 @@ export class Runtime implements JavaAccess, ThreadAccess {
     const native = new NativeMemory(this.memory, NATIVE_START, options.heap.start);
     this.area = new MethodArea(native, METHOD_AREA_STATE, mergeFields(RUNTIME_FIELDS, options.hiddenFields));
     this.classes = new Classes(this.area, new RuntimeLoaderHost(this), options.loading);
-    this.linker = new Linker(this.classes, options.verifier);
+    this.linker = new Linker(this.classes);
     this.resolver = new Resolver(this.classes);
     this.scheduler = new Scheduler(this, options.eventLoop);
     this.fuel = this.scheduler.fuel;

@@ -14,7 +14,6 @@ import { type ClassSource, JImage, VmError } from '@tazza/loader';
 import { managementNatives } from '@tazza/management';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Release, Settings } from '@tazza/natives';
 import { Runtime } from '@tazza/runtime';
-import * as verifier from '@tazza/verifier';
 import { listFlags } from './flags/index.ts';
 import { limitFlags, memoryFlags, monitoringFlags, programFlags, unwindFlags } from './flags/machine-flags.ts';
 import { type Layout, planLayout } from './layout.ts';
@@ -138,7 +137,6 @@ export function assemble(
       verify: options.verify,
       ignoresFinalizers: !program.Finalization,
     },
-    verifier,
     eventLoop: host.eventLoop,
     hiddenFields: hiddenFieldsOf(jdk.feature),
     natives: [...shimNatives, ...natives, ...managementNatives],

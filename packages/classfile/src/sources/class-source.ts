@@ -1,3 +1,6 @@
+import { expectBytes, wrongArgument } from '../arguments.ts';
+
+/** A file, on disk or anywhere else, that is read in pieces. */
 export interface RandomAccessFile {
   readonly size: number;
   /** Returns fewer bytes than asked for only where the file ends. The caller may keep them, but not change them. */
@@ -5,6 +8,7 @@ export interface RandomAccessFile {
   close(): void;
 }
 
+/** A class file, and where it was found. */
 export interface FoundClass {
   bytes: Uint8Array;
   /** Set by sources that know modules. */
@@ -13,10 +17,27 @@ export interface FoundClass {
   location: string;
 }
 
-/** Where the bootstrap loader looks for class files (JVMS 5.3.1). */
+/** A place to look for class files, as an entry of a class path is (JVMS 5.3.1). */
 export interface ClassSource {
   /** @param className a binary name in internal form, such as `java/lang/Object` */
   find(className: string): FoundClass | undefined;
+}
+
+/** A class path as one source: the first entry that has a class gives it. */
+export function joinSources(classPath: readonly ClassSource[]): ClassSource {
+  const expected = 'an array of class sources, as `openJar` and `openJdk` give';
+  if (!Array.isArray(classPath)) throw wrongArgument('A class path', expected, classPath);
+  const wrong = classPath.findIndex((source) => typeof source?.find !== 'function' || Array.isArray(source));
+  if (wrong >= 0) throw wrongArgument('An entry of a class path', 'a class source, as `openJar` gives', classPath[wrong]);
+  return {
+    find(className) {
+      for (const source of classPath) {
+        const found = source.find(className);
+        if (found) return found;
+      }
+      return undefined;
+    },
+  };
 }
 
 /** A jar or image that cannot be read. The message names the file and the cause. */
@@ -30,11 +51,18 @@ export class DamagedSourceError extends Error {
 
 /** A file that is already in memory. */
 export function bytesFile(bytes: Uint8Array): RandomAccessFile {
+  expectBytes(bytes, 'The contents of a file');
   return {
     size: bytes.length,
     read: (position, length) => bytes.subarray(position, position + length),
     close() {},
   };
+}
+
+export function expectFile(file: RandomAccessFile): void {
+  if (typeof file?.read !== 'function') {
+    throw wrongArgument('The file', 'a RandomAccessFile, as `openFile` and `bytesFile` give', file);
+  }
 }
 
 /** Reads a range that the file's own tables gave, and so may be anything. */

@@ -1,5 +1,6 @@
 // Section numbers are those of PKWARE's APPNOTE.TXT.
-import { DamagedSourceError, readRange, readU64, viewOf } from './class-source.ts';
+import { expectString } from '../arguments.ts';
+import { DamagedSourceError, expectFile, readRange, readU64, viewOf } from './class-source.ts';
 import type { ClassSource, FoundClass, RandomAccessFile } from './class-source.ts';
 import { inflateExactly } from './inflate.ts';
 
@@ -29,16 +30,19 @@ export class JarSource implements ClassSource {
   readonly #location: string;
   #directory: Directory | undefined;
 
-  constructor(file: RandomAccessFile, location: string) {
+  constructor(file: RandomAccessFile, location = 'the jar') {
+    expectFile(file);
     this.#file = file;
     this.#location = location;
   }
 
   find(className: string): FoundClass | undefined {
+    expectString(className, 'The name of a class');
     const bytes = this.entry(`${className}.class`);
     return bytes && { bytes, location: this.#location };
   }
 
+  /** The names of all entries, in order. */
   names(): string[] {
     return [...(this.#directory ??= this.#readDirectory()).headers.keys()];
   }

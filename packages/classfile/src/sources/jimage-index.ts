@@ -1,4 +1,4 @@
-import { decodeModifiedUtf8, encodeModifiedUtf8 } from '@tazza/classfile';
+import { decodeModifiedUtf8, encodeModifiedUtf8 } from '../modified-utf8.ts';
 import { DamagedSourceError, readRange, viewOf } from './class-source.ts';
 import type { RandomAccessFile } from './class-source.ts';
 
@@ -77,6 +77,14 @@ export class JImageIndex {
     for (let slot = 0; slot < this.#tableLength; slot++) {
       const attributes = this.#attributesIn(slot);
       yield [this.string(attributes[MODULE]), this.#resourceOf(attributes)];
+    }
+  }
+
+  *names(): Generator<[module: string, path: string]> {
+    for (let slot = 0; slot < this.#tableLength; slot++) {
+      const parts = this.#attributesIn(slot).slice(MODULE, EXTENSION + 1);
+      const [module, parent, base, extension] = parts.map((offset) => this.string(offset));
+      yield [module, `${parent && `${parent}/`}${base}${extension && `.${extension}`}`];
     }
   }
 

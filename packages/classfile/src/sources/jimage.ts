@@ -1,4 +1,5 @@
-import { DamagedSourceError, readRange, readU64, viewOf } from './class-source.ts';
+import { expectString } from '../arguments.ts';
+import { DamagedSourceError, expectFile, readRange, readU64, viewOf } from './class-source.ts';
 import type { ClassSource, FoundClass, RandomAccessFile } from './class-source.ts';
 import { inflateExactly } from './inflate.ts';
 import { JImageIndex } from './jimage-index.ts';
@@ -15,11 +16,13 @@ export class JImage implements ClassSource {
 
   /** @param location names the file in errors */
   constructor(file: RandomAccessFile, location = "the JDK's lib/modules") {
+    expectFile(file);
     this.#file = file;
     this.#location = location;
   }
 
   find(className: string): FoundClass | undefined {
+    expectString(className, 'The name of a class');
     const module = this.#moduleOfClass(className);
     if (module === undefined) return undefined;
     const bytes = this.findIn(module, `${className}.class`);
@@ -33,6 +36,11 @@ export class JImage implements ClassSource {
     if (!resource) return undefined;
     const stored = this.readAt(resource.position, resource.storedSize);
     return resource.isCompressed ? this.#decompress(name, stored) : stored;
+  }
+
+  /** The module and the path of every resource. This reads the whole index. */
+  *list(): Generator<[module: string, path: string]> {
+    for (const entry of this.#index.names()) if (entry[0] !== 'modules' && entry[0] !== 'packages' && entry[0]) yield entry;
   }
 
   /** Where the image has exactly these bytes for a class, if it does. */

@@ -1,0 +1,1 @@
+export { openClassPathEntry, openFile, openJar, openJdk } from '@tazza/classfile/node';
