@@ -46,7 +46,14 @@ export { ClassWriter, type ClassOptions, type FieldOptions, type MethodOptions }
 export { CodeWriter, type FrameType } from './writer/code-writer.ts';
 export { PoolWriter, type Attributes, type Constant, type Dynamic, type Handle } from './writer/pool-writer.ts';
 export { expectInternalName, wrongArgument } from './arguments.ts';
-export { bytesFile, type ClassSource, DamagedSourceError, type FoundClass, joinSources, type RandomAccessFile } from './sources/class-source.ts';
+export {
+  bytesFile,
+  type ClassSource,
+  DamagedSourceError,
+  type FoundClass,
+  joinSources,
+  type RandomAccessFile,
+} from './sources/class-source.ts';
 export { FolderSource } from './sources/folder.ts';
 export { classesOf, type JarClass } from './sources/jar-classes.ts';
 export { JarSource } from './sources/jar.ts';

@@ -31,5 +31,10 @@ export function readModule(file: ClassFile): ModuleDescriptor | undefined {
     at += 6 + 2 * to.length;
   }
   const packages = file.attribute('ModulePackages');
-  return { name: nameOf(u2(bytes, 0)), requires, exports, packages: packages ? readIndexes(packages, 0).map(nameOf) : [] };
+  return {
+    name: nameOf(u2(bytes, 0)),
+    requires,
+    exports,
+    packages: packages ? readIndexes(packages, 0).map(nameOf) : [],
+  };
 }

@@ -1,13 +1,4 @@
-import {
- 
-  ARRAY_TYPES,
-  type CodeAttribute,
- 
-  Opcode,
-  parameterSlots,
-  Tag,
-  u2,
-} from '@tazza/classfile';
+import { ARRAY_TYPES, type CodeAttribute, Opcode, parameterSlots, Tag, u2 } from '@tazza/classfile';
 import {
   checkFieldUse,
   checkInstantiable,
@@ -15,7 +6,6 @@ import {
   ClassVersion,
   type Field,
   type JavaClass,
- 
   type Method,
   MethodRecord,
   outcomeIn,

@@ -35,7 +35,15 @@ export { notImplemented, selectForClass, selectMethod, selectSpecial, trySelect 
 
 // The method area: views, and the layouts of the records under them
 export { LoaderRecord } from './class-loader.ts';
-export { Field, JavaClass, type LoaderData, type Method, packageOf, PRIMITIVE_DESCRIPTORS, type RuntimeModule } from './java-class.ts';
+export {
+  Field,
+  JavaClass,
+  type LoaderData,
+  type Method,
+  packageOf,
+  PRIMITIVE_DESCRIPTORS,
+  type RuntimeModule,
+} from './java-class.ts';
 export { layOutStatics, MIRROR_REFERENCES_FIELD, MIRROR_SIZE_FIELD } from './layout.ts';
 export { describeMethod, type HiddenField, isReferenceType, sizeShiftOf } from './members.ts';
 export { MethodArea, MethodAreaRecord } from './method-area.ts';

@@ -31,7 +31,10 @@ export function checkFieldUse(from: JavaClass, method: Method, opcode: number, i
   if ((opcode !== Opcode.putstatic && opcode !== Opcode.putfield) || !field.is(Access.Final)) return;
   const initializer = isStatic ? '<clinit>' : '<init>';
   const refuse = (place: string): never => {
-    throw langError('IllegalAccessError', `Update to ${staticness} final field ${name()} attempted from a different ${place}`);
+    throw langError(
+      'IllegalAccessError',
+      `Update to ${staticness} final field ${name()} attempted from a different ${place}`,
+    );
   };
   if (field.holder !== from.current) refuse(`class (${from}) than the field's declaring class`);
   if (method.name !== initializer && from.file.majorVersion >= MajorVersion.Java9) {

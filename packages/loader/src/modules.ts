@@ -3,7 +3,17 @@ import { type LoadedClass, type LoaderArea, type LoaderOf, LoaderRecord } from '
 import { readRecord, RecordView } from './memory/record-view.ts';
 import { pushToList, readList, readSymbol } from './memory/tables.ts';
 
-const ModuleRecord = defineRecord(['id', 'loader', 'name', 'version', 'location', 'objectSlot', 'isOpen', 'reads', 'isDefined']);
+const ModuleRecord = defineRecord([
+  'id',
+  'loader',
+  'name',
+  'version',
+  'location',
+  'objectSlot',
+  'isOpen',
+  'reads',
+  'isDefined',
+]);
 const PackageRecord = defineRecord(['module', 'exportedTo']);
 /** In lists of module ids, which start above these. */
 const ALL_UNNAMED = 1;

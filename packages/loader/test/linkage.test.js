@@ -1,10 +1,8 @@
 // Classes that javac would not write must load, link and fail as they do on HotSpot.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { MODES, Workbench } from './harness.js';
+import { compile, hotspot, MODES, newFolder, share, tazza, testJdks } from '@tazza/testkit';
+import { expect, test } from 'vitest';
 import { dynamic } from './linkage/dynamic.js';
 import { hierarchies } from './linkage/hierarchies.js';
 import { instructions } from './linkage/instructions.js';
@@ -13,36 +11,28 @@ import { encode } from './linkage/scenario.js';
 
 /** The release whose wording the VM's messages have. Older ones also get some selections wrong. */
 const WORDING_RELEASE = 25;
-const source = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-const bench = new Workbench();
-beforeAll(() => bench.build());
-afterAll(() => bench.remove());
+const [newest, ...older] = testJdks();
+const others = [[newest, 'default'], ...older.map((jdk) => [jdk, 'default'])];
 
-for (const [index, jdk] of testJdks().entries()) {
-  describe(`JDK ${jdk.feature}`, () => {
+for (const [jdk, mode] of [[newest, 'interpreted'], ...share('linkage', others)]) {
+  test(`hand-made classes on JDK ${jdk.feature}, ${mode}`, async () => {
     const isExact = jdk.feature === WORDING_RELEASE;
     const lines = ({ stdout }) => (isExact ? stdout : stdout.replace(/(?<=Error|Exception): .*/g, '')).split('\n');
-    let classes;
-    beforeAll(async () => {
-      classes = await bench.compile(jdk, [source('linkage/RunScenarios.java')], ['-g:none']);
+    const random = isExact ? share(`hierarchies, ${mode}`, hierarchies(100, 1), 25) : [];
+    const file = join(newFolder(), 'scenarios');
+    writeFileSync(file, encode([...linking, ...dynamic, ...instructions, ...random]));
+    const classes = await compile([new URL('linkage/RunScenarios.java', import.meta.url)], {
+      jdk,
+      options: ['-g:none'],
     });
-
-    async function compare(flags, command) {
-      const [actual, expected] = await Promise.all([
-        bench.tazza(jdk, [...flags, ...command]),
-        bench.hotspot(jdk, command),
-      ]);
-      expect(expected).toMatchObject({ status: 0, stdout: expect.stringMatching(/./) });
-      expect(actual).toMatchObject({ status: 0, stderr: '' });
-      return [actual, expected];
-    }
-
-    test.each(index === 0 ? ['interpreted', 'default'] : ['default'])('hand-made classes, %s', async (mode) => {
-      const file = join(bench.newFolder(), 'scenarios');
-      writeFileSync(file, encode([...linking, ...dynamic, ...instructions, ...hierarchies(isExact ? 100 : 0, 1)]));
-      const [actual, expected] = await compare(MODES[mode], ['-cp', classes, 'RunScenarios', file]);
-      expect(lines(actual)).toEqual(lines(expected));
-    });
+    const command = ['-cp', classes, 'RunScenarios', file];
+    const [actual, expected] = await Promise.all([
+      tazza([...MODES[mode], ...command], { jdk }),
+      hotspot(command, { jdk }),
+    ]);
+    expect(expected).toMatchObject({ status: 0, stdout: expect.stringMatching(/./) });
+    expect(actual).toMatchObject({ status: 0, stderr: '' });
+    expect(lines(actual)).toEqual(lines(expected));
   });
 }

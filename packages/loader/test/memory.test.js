@@ -13,6 +13,19 @@ describe('NativeMemory', () => {
     return new NativeMemory(memory, start, start + RANGE);
   };
 
+  it('clears what is free, and can still give it out', () => {
+    const native = fresh(1024);
+    const blocks = [100, 24, 5000, 40, 100, 8].map((size) => native.allocate(size));
+    const contents = (address) => memory.u8.subarray(address, address + native.capacityOf(address));
+    const views = blocks.map(contents);
+    for (const view of views) view.fill(0xaa);
+    for (const index of [0, 2, 4]) native.free(blocks[index]);
+    native.clearFree();
+    // The first eight bytes of a free block are its links.
+    expect(views.map((view) => [...new Set(view.subarray(8))])).toEqual([[0], [0xaa], [0], [0xaa], [0], []]);
+    expect([100, 5000, 100].map((size) => native.allocate(size))).toEqual([blocks[4], blocks[2], blocks[0]]);
+  });
+
   it.each([1024, 2 ** 31 - 4096, 2 ** 32 - 2 * RANGE])(
     'keeps blocks apart and gets all of them back, from %i',
     (start) => {

@@ -28,7 +28,8 @@ export function joinSources(classPath: readonly ClassSource[]): ClassSource {
   const expected = 'an array of class sources, as `openJar` and `openJdk` give';
   if (!Array.isArray(classPath)) throw wrongArgument('A class path', expected, classPath);
   const wrong = classPath.findIndex((source) => typeof source?.find !== 'function' || Array.isArray(source));
-  if (wrong >= 0) throw wrongArgument('An entry of a class path', 'a class source, as `openJar` gives', classPath[wrong]);
+  if (wrong >= 0)
+    throw wrongArgument('An entry of a class path', 'a class source, as `openJar` gives', classPath[wrong]);
   return {
     find(className) {
       for (const source of classPath) {

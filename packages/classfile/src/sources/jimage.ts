@@ -40,7 +40,8 @@ export class JImage implements ClassSource {
 
   /** The module and the path of every resource. This reads the whole index. */
   *list(): Generator<[module: string, path: string]> {
-    for (const entry of this.#index.names()) if (entry[0] !== 'modules' && entry[0] !== 'packages' && entry[0]) yield entry;
+    for (const entry of this.#index.names())
+      if (entry[0] !== 'modules' && entry[0] !== 'packages' && entry[0]) yield entry;
   }
 
   /** Where the image has exactly these bytes for a class, if it does. */

@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { testJdk } from '../../../../tools/test-jdk.js';
 import { openClassPathEntry } from '../../src/node/index.ts';
-import { DamagedSourceError, JarSource, bytesFile } from '../../src/sources/index.ts';
+import { DamagedSourceError, JarSource, bytesFile } from '../../src/index.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'tazza jars '));
 const jar = (name) => readFileSync(join(folder, name));

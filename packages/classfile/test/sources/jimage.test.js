@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { testJdk, testJdks } from '../../../../tools/test-jdk.js';
 import { openFile } from '../../src/node/index.ts';
-import { DamagedSourceError, JImage } from '../../src/sources/index.ts';
+import { DamagedSourceError, JImage } from '../../src/index.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'tazza-jimage-'));
 afterAll(() => rmSync(folder, { recursive: true }));

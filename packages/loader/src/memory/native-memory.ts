@@ -98,6 +98,15 @@ export class NativeMemory {
     this.link(chunk, size);
   }
 
+  /** Zeroes what free chunks hold, so that a copy of the memory has nothing stale and compresses well. */
+  clearFree(): void {
+    for (let bin = 0; bin < BINS; bin++) {
+      for (let chunk = this.get(this.state + State.bins + bin * 4); chunk !== 0; chunk = this.get(chunk + Chunk.next)) {
+        this.memory.u8.fill(0, chunk + Chunk.SIZE, chunk + this.get(chunk + Chunk.size) - FREE);
+      }
+    }
+  }
+
   private take(chunk: number, size: number): Address {
     const rest = this.unlink(chunk) - size;
     this.setSize(chunk, size, 0);

@@ -1,11 +1,4 @@
-import {
-  type ClassSource,
-  expectInternalName,
-  JImage,
-  parseClass,
-  Tag,
-  wrongArgument,
-} from '@tazza/classfile';
+import { type ClassSource, expectInternalName, JImage, parseClass, Tag, wrongArgument } from '@tazza/classfile';
 import { type Address, Memory, type RecordAddress } from '@tazza/heap-gc';
 import type { LoadingOptions } from '../classes.ts';
 import type { Task } from '../errors.ts';
@@ -60,7 +53,11 @@ export class ClassPathLoader {
       throw wrongArgument('The option `verify`', '"remote", "all" or "none"', verify);
     }
     const memory = new Memory(MEMORY_BYTES);
-    const area = new MethodArea(new NativeMemory(memory, NATIVE_START, MEMORY_BYTES as Address), AREA_RECORD, new Map());
+    const area = new MethodArea(
+      new NativeMemory(memory, NATIVE_START, MEMORY_BYTES as Address),
+      AREA_RECORD,
+      new Map(),
+    );
     const maxMajorVersion = parseClass(object.bytes).majorVersion;
     const loading = { maxMajorVersion, enablePreview, verify };
     this.host =
