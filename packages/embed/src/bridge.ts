@@ -1,5 +1,5 @@
-import type { ClassWriter } from '@tazza/classfile';
-import { type JavaClass, langError, type LoaderData, type Task } from '@tazza/loader';
+import type { ObjectReference } from '@tazza/heap-gc';
+import type { JavaClass, Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import { type Mode, VmExitedError } from './api.ts';
 import { Callbacks } from './callbacks.ts';
@@ -7,17 +7,19 @@ import { Calls } from './calls.ts';
 import { Conversions } from './conversions.ts';
 import type { EmbeddableVm } from './embeddable-vm.ts';
 import { Exceptions } from './exceptions.ts';
-import { Refs, type Session } from './handles.ts';
+import { Refs } from './handles.ts';
 import { Invocation } from './invocation.ts';
 import { Kept } from './kept.ts';
 import { Overloads } from './overloads.ts';
+import type { Session } from './session.ts';
+import { SystemClasses } from './system-classes.ts';
 import { Views } from './views.ts';
 
-/** The parts between JavaScript and one running VM. */
+/** Joins the parts between JavaScript and one running VM. Each of them says what it needs of this. */
 export class Bridge {
   readonly vm: Runtime;
-  readonly session: Session;
-  readonly systemLoader: LoaderData;
+  readonly session: Session<Bridge>;
+  readonly classes: SystemClasses;
   readonly refs: Refs;
   readonly kept: Kept;
   readonly calls: Calls;
@@ -28,15 +30,12 @@ export class Bridge {
   readonly invocation: Invocation;
   readonly views: Views;
   private readonly owner: EmbeddableVm;
-  private readonly classNames = new Map<string, number>();
 
-  constructor(owner: EmbeddableVm, session: Session, keepAlive: (isBusy: boolean) => void) {
+  constructor(owner: EmbeddableVm, session: Session<Bridge>, keepAlive: (isBusy: boolean) => void) {
     const vm = (this.vm = owner.runtime);
     this.owner = owner;
     this.session = session;
-    this.systemLoader = vm.mirrors.loaderOf(
-      Number(vm.objects.getStatic(vm.classes.boot('java/lang/ClassLoader'), 'scl')),
-    );
+    this.classes = new SystemClasses(vm);
     this.refs = new Refs(vm, session);
     this.kept = new Kept(vm);
     this.calls = new Calls(this, keepAlive);
@@ -64,24 +63,11 @@ export class Bridge {
     return this.owner.explain(failure);
   }
 
-  /** Loads a class by its binary name, without initializing it. */
-  *load(name: string): Task<JavaClass> {
-    const isName = !/[/;[]/.test(name);
-    const type = isName ? yield* this.vm.classes.tryLoad(this.systemLoader, name.replaceAll('.', '/')) : undefined;
-    if (!type) throw langError('ClassNotFoundException', name);
-    return type;
+  wrap(object: ObjectReference, mode: Mode): object {
+    return this.views.wrap(object, mode);
   }
 
-  /** `stem`, with a number from its second use on. */
-  newClassName(stem: string): string {
-    const uses = this.classNames.get(stem) ?? 0;
-    this.classNames.set(stem, uses + 1);
-    return uses === 0 ? stem : `${stem}$${uses}`;
-  }
-
-  *define(writer: ClassWriter, loader = this.systemLoader): Task<JavaClass> {
-    const type = yield* this.vm.classes.define(loader, writer.toBytes());
-    yield* this.vm.initialize(type);
-    return type;
+  implement(type: JavaClass, target: object, mode: Mode): Task<ObjectReference> {
+    return this.callbacks.implement(type, target, mode);
   }
 }

@@ -1,13 +1,18 @@
 // Java methods whose bodies are JavaScript. An interface is implemented by a generated class of native methods.
 import { Access, ClassWriter } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import type { Argument, Native, Runtime, Value } from '@tazza/runtime';
 import type { JavaFunction, Mode, NativeLibrary } from './api.ts';
-import type { Bridge } from './bridge.ts';
-import { bytesOf } from './conversions.ts';
+import type { Calls } from './calls.ts';
+import { bytesOf, type Conversions } from './conversions.ts';
+import type { Exceptions } from './exceptions.ts';
 import { Givens } from './given.ts';
-import { ID_FIELD } from './kept.ts';
+import type { Refs } from './handles.ts';
+import { ID_FIELD, type Kept } from './kept.ts';
 import { isNamedBy, listSignatures } from './members.ts';
+import type { Overloads } from './overloads.ts';
+import type { SystemClasses } from './system-classes.ts';
 
 interface Implementations {
   /** By the mode, and the names of the default methods that they override. */
@@ -16,20 +21,32 @@ interface Implementations {
   readonly ids: Record<Mode, WeakMap<object, number>>;
 }
 
+interface Parts {
+  readonly vm: Runtime;
+  readonly classes: SystemClasses;
+  readonly refs: Refs;
+  readonly kept: Kept;
+  readonly overloads: Overloads;
+  readonly conversions: Conversions;
+  readonly exceptions: Exceptions;
+  readonly calls: Calls;
+  wrap(object: ObjectReference, mode: Mode): object;
+}
+
 export class Callbacks {
-  private readonly bridge: Bridge;
+  private readonly parts: Parts;
   private readonly vm: Runtime;
   private readonly byInterface = new WeakMap<JavaClass, Implementations>();
 
-  constructor(bridge: Bridge) {
-    this.bridge = bridge;
-    this.vm = bridge.vm;
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.vm = parts.vm;
   }
 
   /** The target must fit the interface. */
-  *implement(type: JavaClass, target: object, mode: Mode): Task<number> {
+  *implement(type: JavaClass, target: object, mode: Mode): Task<ObjectReference> {
     const { vm } = this;
-    const { kept, overloads } = this.bridge;
+    const { kept, overloads } = this.parts;
     let known = this.byInterface.get(type);
     known ??= { classes: new Map(), ids: { sync: new WeakMap(), async: new WeakMap() } };
     this.byInterface.set(type, known);
@@ -70,21 +87,24 @@ export class Callbacks {
 
   private withReceiver(method: Method, mode: Mode, body: JavaFunction): Native {
     return this.nativeOf(method, mode, (receiver) =>
-      body.bind(receiver === 0 ? undefined : this.bridge.views.wrap(receiver, mode)),
+      body.bind(receiver === 0 ? undefined : this.parts.wrap(receiver, mode)),
     );
   }
 
   private *generate(type: JavaClass, methods: readonly Method[], mode: Mode): Task<JavaClass> {
-    const { bridge, vm } = this;
+    const { parts, vm } = this;
     // Beside an interface of the class path, which need not be public.
     const isBeside = type.module.name === undefined && !type.loader.isBoot;
-    const name = bridge.newClassName(isBeside ? `${type.name}$JavaScript` : 'tazza/embed/JavaScript');
+    const name = parts.classes.newClassName(isBeside ? `${type.name}$JavaScript` : 'tazza/embed/JavaScript');
     const writer = new ClassWriter(name, { interfaces: [type.name] }).field(Access.Private, ID_FIELD, 'I');
     for (const method of methods) writer.method(Access.Public | Access.Native, method.name, method.descriptor);
-    const generated = yield* bridge.define(writer, isBeside || !type.loader.isPermanent ? type.loader : undefined);
+    const generated = yield* parts.classes.define(
+      writer,
+      isBeside || !type.loader.isPermanent ? type.loader : undefined,
+    );
     for (const method of generated.methods) {
       const native = this.nativeOf(method, mode, (receiver) => {
-        const target = bridge.kept.valueOf(receiver) as JavaFunction | Record<string, JavaFunction> | undefined;
+        const target = parts.kept.valueOf(receiver) as JavaFunction | Record<string, JavaFunction> | undefined;
         if (!target) throw langError('IllegalStateException', 'the JavaScript side of this object has been freed');
         return typeof target === 'function' ? target : (...args) => target[method.name](...args);
       });
@@ -93,19 +113,19 @@ export class Callbacks {
     return generated;
   }
 
-  private nativeOf(method: Method, mode: Mode, bodyOf: (receiver: number) => JavaFunction): Native {
+  private nativeOf(method: Method, mode: Mode, bodyOf: (receiver: ObjectReference) => JavaFunction): Native {
     return (_vm: Runtime, ...values: Value[]) =>
-      this.call(method, mode, bodyOf(method.isStatic ? 0 : (values.shift() as number)), values);
+      this.call(method, mode, bodyOf(method.isStatic ? 0 : (values.shift() as ObjectReference)), values);
   }
 
   private *call(method: Method, mode: Mode, body: JavaFunction, values: Value[]): Task<Argument | undefined> {
-    const { bridge, vm } = this;
-    const { conversions, exceptions } = bridge;
+    const { parts, vm } = this;
+    const { conversions, exceptions } = parts;
     const args = values.map((value, i) => conversions.toJs(value, method.parameters[i], mode));
     const arrays = args.flatMap((copy, i) =>
-      ArrayBuffer.isView(copy) ? [{ copy, original: vm.handle(values[i] as number) }] : [],
+      ArrayBuffer.isView(copy) ? [{ copy, original: vm.handle(values[i] as ObjectReference) }] : [],
     );
-    const { hasFailed, value } = yield* bridge.calls.callOut(() => body(...args));
+    const { hasFailed, value } = yield* parts.calls.callOut(() => body(...args));
     for (const { copy, original } of arrays) {
       if (copy.byteLength > 0) conversions.contentsOf(original.object).set(bytesOf(copy));
     }
@@ -115,7 +135,7 @@ export class Callbacks {
     const type = yield* vm.classes.loadType(method.holder.loader, method.returnType);
     let result: Givens | undefined;
     try {
-      result = new Givens(bridge, [type.isPrimitive ? value : (value ?? null)]);
+      result = new Givens(parts.refs, [type.isPrimitive ? value : (value ?? null)]);
       return yield* conversions.checkedToJava(result.values[0], type, mode, `the result of ${method.name}`);
     } catch (error) {
       throw error instanceof Error ? vm.throwables.wrap(yield* exceptions.toJava(error)) : error;

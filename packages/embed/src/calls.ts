@@ -2,8 +2,8 @@ import { attachCurrentThread, mainThreadGroup } from '@tazza/jdk-shim';
 import type { Method, Task } from '@tazza/loader';
 import { type Argument, type JavaThread, type Runtime, Stub, SUSPEND } from '@tazza/runtime';
 import { WouldBlockError } from './api.ts';
-import type { Bridge } from './bridge.ts';
-import { Failure, toError } from './exceptions.ts';
+import { type Exceptions, Failure, toError } from './exceptions.ts';
+import type { SystemClasses } from './system-classes.ts';
 
 const IDLE_THREADS_KEPT = 16;
 /** Each level of Java calling JavaScript calling Java takes some of the host's stack. */
@@ -18,6 +18,14 @@ const RELAY = {
     throw error;
   },
 } as unknown as Task<unknown>;
+
+interface Parts {
+  readonly vm: Runtime;
+  readonly classes: SystemClasses;
+  readonly exceptions: Exceptions;
+  /** Throws why the VM has ended, if it has. */
+  checkRunning(): void;
+}
 
 /** A Java thread that runs JavaScript's calls, one at a time. */
 class Worker {
@@ -34,10 +42,10 @@ class Worker {
   onEnd: (() => void) | undefined;
   readonly start: () => void;
 
-  constructor(bridge: Bridge, thread: JavaThread, isLent: boolean) {
+  constructor(parts: Parts, thread: JavaThread, isLent: boolean) {
     this.thread = thread;
     this.isLent = isLent;
-    const { vm } = bridge;
+    const { vm } = parts;
     const end = (hasFailed: boolean, outcome: unknown): void => {
       vm.handles.release(thread, call.mark);
       vm.scheduler.block(Infinity);
@@ -50,7 +58,7 @@ class Worker {
     };
     const succeed = (value: unknown): void => end(false, value);
     const fail = (error: unknown): void => end(true, error);
-    const describe = (error: unknown): void => vm.tasks.start(bridge.exceptions.fromJava(error), fail, fail, call.mark);
+    const describe = (error: unknown): void => vm.tasks.start(parts.exceptions.fromJava(error), fail, fail, call.mark);
     const call = { task: RELAY, mark: 0, onResult: succeed, onError: describe, awaitedType: 'V' };
     this.start = () => {
       call.mark = thread.handles.length;
@@ -76,7 +84,7 @@ class Worker {
 
 /** Runs tasks for JavaScript on Java threads, and JavaScript for those threads. */
 export class Calls {
-  private readonly bridge: Bridge;
+  private readonly parts: Parts;
   private readonly vm: Runtime;
   private readonly keepAlive: (isBusy: boolean) => void;
   private readonly main: Worker;
@@ -89,12 +97,12 @@ export class Calls {
   private nesting = 0;
   private threadsMade = 0;
 
-  constructor(bridge: Bridge, keepAlive: (isBusy: boolean) => void) {
-    this.bridge = bridge;
-    this.vm = bridge.vm;
+  constructor(parts: Parts, keepAlive: (isBusy: boolean) => void) {
+    this.parts = parts;
+    this.vm = parts.vm;
     this.keepAlive = keepAlive;
     const [main] = this.vm.threads.all.values();
-    this.main = new Worker(bridge, main, false);
+    this.main = new Worker(parts, main, false);
   }
 
   async later<T>(task: Task<T>): Promise<T> {
@@ -147,7 +155,7 @@ export class Calls {
     scheduler.afterSlice(() => {
       const { resumption } = thread;
       const outer = this.lent;
-      const worker = (this.lent = new Worker(this.bridge, thread, true));
+      const worker = (this.lent = new Worker(this.parts, thread, true));
       const resume = (hasFailed: boolean, value: unknown): void => {
         if (worker.isBusy) return void (worker.onEnd = () => resume(hasFailed, value));
         outcome = { hasFailed, value };
@@ -197,7 +205,7 @@ export class Calls {
       const now = performance.now();
       blockedSince = worker.thread.isRunnable ? Infinity : Math.min(blockedSince, now);
       if (now - blockedSince < LONGEST_WAIT && scheduler.runNow()) continue;
-      this.bridge.checkRunning();
+      this.parts.checkRunning();
       worker.onEnd = () => this.giveBack(worker);
       throw new WouldBlockError('this call waits for a timer, input, output or a promise: use the asynchronous form');
     }
@@ -209,7 +217,7 @@ export class Calls {
     if (worker) {
       worker.assign(work, args);
     } else {
-      worker = new Worker(this.bridge, this.vm.threads.create(), false);
+      worker = new Worker(this.parts, this.vm.threads.create(), false);
       worker.assign(this.attach(args ? this.vm.call(work as Method, ...args) : (work as Task<unknown>)));
     }
     return worker;
@@ -218,7 +226,7 @@ export class Calls {
   private *attach(task: Task<unknown>): Task<unknown> {
     const { vm } = this;
     yield* attachCurrentThread(vm, mainThreadGroup(vm), `JavaScript-${++this.threadsMade}`, true);
-    vm.objects.set(vm.thread.object, 'contextClassLoader', this.bridge.systemLoader.object);
+    vm.objects.set(vm.thread.object, 'contextClassLoader', this.parts.classes.loader.object);
     return yield* task;
   }
 

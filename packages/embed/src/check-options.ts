@@ -13,6 +13,7 @@ const objectOf =
 const STRING: Rule = ['a string', isString];
 const PATHS: Rule = ['an array of paths', isStrings];
 const BOOLEAN: Rule = ['true or false', (value) => typeof value === 'boolean'];
+const FUNCTION: Rule = ['a function', (value) => typeof value === 'function'];
 const OBJECT: Rule = ['an object', isObject];
 const TABLE: Rule = ['an object of strings', (value) => isObject(value) && isStrings(Object.values(value))];
 const OUTPUT: Rule = ['an object with a method write', (value: unknown) => isObject(value) && 'write' in value];
@@ -45,7 +46,7 @@ const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
     'an object of strings and bytes',
     (value) => isObject(value) && Object.values(value).every((data) => isString(data) || data instanceof Uint8Array),
   ],
-  onProgress: ['a function', (value) => typeof value === 'function'],
+  onProgress: FUNCTION,
   libraries: [
     'an object of libraries, each an object of classes, each an object of functions',
     objectOf(objectOf(objectOf((value) => typeof value === 'function'))),
@@ -79,7 +80,14 @@ function check(what: string, given: unknown, rules: Record<string, Rule>): void 
   }
 }
 
+export function checkEmbedOptions(options: object): void {
+  const { libraries, fuel, signal } = OPTIONS;
+  check('the options of embed', options, { libraries, fuel, signal, keepAlive: FUNCTION, onEnd: FUNCTION });
+}
+
+/** @throws TypeError for an option of `createVm` that is unknown, of the wrong type, or of no use in that place */
 export function checkOptions(options: CreateVmOptions, place: keyof typeof ABSENT): void {
+  if (!Object.hasOwn(ABSENT, place)) throw new TypeError(`the place must be 'Node' or 'a browser'`);
   check('the options of createVm', options, OPTIONS);
   const absent = ABSENT[place].find((name) => options[name] !== undefined);
   if (absent) throw new TypeError(`there is no option ${absent} in ${place}`);

@@ -1,10 +1,9 @@
-import { Header } from '@tazza/heap-gc';
+import { Header, type ObjectReference } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, type Task } from '@tazza/loader';
 import type { Argument, Handle, Runtime, Value } from '@tazza/runtime';
 import type { Mode } from './api.ts';
-import type { Bridge } from './bridge.ts';
 import { describeGiven, type Given } from './given.ts';
-import { BOXES, COLLECTIONS, Fit, PRIMITIVES, UNBOXED } from './overloads.ts';
+import { BOXES, COLLECTIONS, Fit, type Overloads, PRIMITIVES, UNBOXED } from './overloads.ts';
 
 const TYPED_ARRAYS: Readonly<Record<string, new (buffer: ArrayBuffer) => ArrayBufferView>> = {
   B: Int8Array,
@@ -33,27 +32,36 @@ export function primitiveToJs(value: Value, type: string): unknown {
   return type === 'V' ? undefined : value;
 }
 
+interface Parts {
+  readonly vm: Runtime;
+  readonly overloads: Overloads;
+  /** JavaScript's handle to a Java object. */
+  wrap(object: ObjectReference, mode: Mode): object;
+  /** The Java object that stands for a JavaScript function or object. */
+  implement(type: JavaClass, target: object, mode: Mode): Task<ObjectReference>;
+}
+
 /** Values from JavaScript to Java and back. */
 export class Conversions {
-  private readonly bridge: Bridge;
+  private readonly parts: Parts;
   private readonly vm: Runtime;
 
-  constructor(bridge: Bridge) {
-    this.bridge = bridge;
-    this.vm = bridge.vm;
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.vm = parts.vm;
   }
 
   /** It moves no object. `seen` has the arrays that are being copied, which may contain themselves. */
-  toJs(value: Value, descriptor: string, mode: Mode, seen?: Map<number, unknown[]>): unknown {
+  toJs(value: Value, descriptor: string, mode: Mode, seen?: Map<ObjectReference, unknown[]>): unknown {
     if (!isReferenceType(descriptor)) return primitiveToJs(value, descriptor);
-    const object = value as number;
+    const object = value as ObjectReference;
     if (object === 0) return null;
     const { objects, strings } = this.vm;
     const type = objects.classOf(object);
     if (type.name === 'java/lang/String') return strings.read(object);
     const unboxed = UNBOXED.get(type.name);
     if (unboxed) return primitiveToJs(objects.read(object, objects.fieldOf(type, 'value').offset, unboxed), unboxed);
-    if (!type.isArray) return this.bridge.views.wrap(object, mode);
+    if (!type.isArray) return this.parts.wrap(object, mode);
 
     const element = type.name.slice(1);
     if (element === 'Z') return Array.from(this.contentsOf(object), Boolean);
@@ -61,13 +69,13 @@ export class Conversions {
     const known = seen?.get(object);
     if (known) return known;
     const copy: unknown[] = [];
-    const copies = (seen ?? new Map<number, unknown[]>()).set(object, copy);
+    const copies = (seen ?? new Map<ObjectReference, unknown[]>()).set(object, copy);
     for (const item of objects.elements(object)) copy.push(this.toJs(item, element, mode, copies));
     return copy;
   }
 
   /** A view of the elements of an array of primitives, valid until the next `yield`. */
-  contentsOf(array: number): Uint8Array {
+  contentsOf(array: ObjectReference): Uint8Array {
     const { objects, memory } = this.vm;
     const start = array + Header.elements;
     return memory.u8.subarray(start, start + objects.length(array) * 2 ** objects.classOf(array).elementShift);
@@ -75,7 +83,7 @@ export class Conversions {
 
   /** @param what names the place in errors */
   *checkedToJava(given: Given, type: JavaClass, mode: Mode, what: string): Task<Argument> {
-    if (this.bridge.overloads.fit(given, type) === Fit.None) {
+    if (this.parts.overloads.fit(given, type) === Fit.None) {
       throw new TypeError(`${what} must be ${type.externalName}, not ${describeGiven(given)}`);
     }
     return yield* this.toJava(given, type, mode);
@@ -91,7 +99,7 @@ export class Conversions {
       const valueOf = vm.method(BOXES[primitive], 'valueOf', `(${primitive})L${BOXES[primitive]};`);
       return yield* vm.call(valueOf, primitiveToJava(given.value, primitive));
     }
-    if ('target' in given) return yield* this.bridge.callbacks.implement(type, given.target, mode);
+    if ('target' in given) return yield* this.parts.implement(type, given.target, mode);
     if (given.kind === 'java') return given.handle.object;
     if (given.kind === 'typed') {
       const arrayType = vm.objects.arrayClass(`[${given.element}`);
@@ -108,7 +116,7 @@ export class Conversions {
     return object;
   }
 
-  *newString(text: string): Task<number> {
+  *newString(text: string): Task<ObjectReference> {
     const { vm } = this;
     if (text.length <= LONGEST_SMALL_STRING) {
       // The heap may be living on its reserve, which many strings would use up. This collects, or throws.

@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { NativeLibraries } from '@tazza/natives';
 import {
@@ -11,12 +12,15 @@ import {
   VmExitedError,
 } from './api.ts';
 import { Bridge } from './bridge.ts';
+import { checkEmbedOptions } from './check-options.ts';
 import type { EmbeddableVm } from './embeddable-vm.ts';
 import { Givens } from './given.ts';
-import { refOf, Session } from './handles.ts';
+import { refOf } from './handles.ts';
 import { listSignatures } from './members.ts';
 import { Fit } from './overloads.ts';
+import { Session } from './session.ts';
 
+/** `libraries`, `fuel` and `signal` are as for `createVm`. */
 export interface EmbedOptions {
   /** Told when the first call begins and when the last one ends. */
   keepAlive?: (isBusy: boolean) => void;
@@ -37,7 +41,7 @@ function loadClass(bridge: Bridge, mode: Mode, what: unknown): Task<unknown> {
   if (ref?.className !== 'java.lang.Class') checkName(what, 'the name of a class');
   const mirror = ref && vm.handles.global(refs.objectOf(ref));
   return (function* () {
-    const type = mirror ? vm.mirrors.classOf(mirror.object) : yield* bridge.load(what as string);
+    const type = mirror ? vm.mirrors.classOf(mirror.object) : yield* bridge.classes.load(what as string);
     const view = views.classOf(type, mode);
     if (mirror) vm.handles.free(mirror.slot);
     if (type.hasFile) yield* vm.initialize(type);
@@ -47,11 +51,11 @@ function loadClass(bridge: Bridge, mode: Mode, what: unknown): Task<unknown> {
 
 function implement(bridge: Bridge, mode: Mode, name: unknown, target: unknown): Task<unknown> {
   checkName(name, 'the name of an interface');
-  const givens = new Givens(bridge, [target]);
+  const givens = new Givens(bridge.refs, [target]);
   givens.release();
   const [given] = givens.values;
   return (function* () {
-    const type = yield* bridge.load(name);
+    const type = yield* bridge.classes.load(name);
     if (!type.isInterface) throw new TypeError(`${name} is not an interface`);
     if (!('target' in given) || bridge.overloads.fit(given, type) === Fit.None) {
       const methods = listSignatures(bridge.overloads.methodsOf(type).required);
@@ -68,11 +72,11 @@ function defineNatives(bridge: Bridge, mode: Mode, name: unknown, methods: unkno
     throw new TypeError('the native methods must be an object of functions');
   }
   return (function* () {
-    bridge.callbacks.defineNatives(yield* bridge.load(name), bodies as [string, JavaFunction][], mode);
+    bridge.callbacks.defineNatives(yield* bridge.classes.load(name), bodies as [string, JavaFunction][], mode);
   })();
 }
 
-function javaOf<M extends Mode>(session: Session, mode: M): Java<M> {
+function javaOf<M extends Mode>(session: Session<Bridge>, mode: M): Java<M> {
   const entry = (taskOf: (bridge: Bridge, mode: Mode, a: unknown, b: unknown) => Task<unknown>): unknown => {
     const enter = (a: unknown, b: unknown): unknown => session.open().run(taskOf(session.open(), mode, a, b), mode);
     return mode === 'sync' ? enter : async (a: unknown, b: unknown) => await enter(a, b);
@@ -86,7 +90,12 @@ interface Running {
 }
 
 /** Resolves to the exit status once the VM has ended and let go of everything. */
-async function supervise(vm: EmbeddableVm, session: Session, running: Running, options: EmbedOptions): Promise<number> {
+async function supervise(
+  vm: EmbeddableVm,
+  session: Session<Bridge>,
+  running: Running,
+  options: EmbedOptions,
+): Promise<number> {
   const bridge = session.open();
   const { scheduler } = vm.runtime;
   const { signal, fuel } = options;
@@ -111,18 +120,18 @@ async function supervise(vm: EmbeddableVm, session: Session, running: Running, o
   }
 }
 
-function facadeOf(session: Session, running: Running, exited: Promise<number>): JavaVm {
+function facadeOf(session: Session<Bridge>, running: Running, exited: Promise<number>): JavaVm {
   const ended = exited.then(
     () => {},
     () => {},
   );
   const dispose = (): Promise<void> => {
-    const scheduler = session.bridge?.vm.scheduler;
+    const scheduler = session.parts?.vm.scheduler;
     if (!scheduler?.ending) session.close(new VmExitedError(undefined));
     scheduler?.halt(0);
     return ended;
   };
-  const objectOf = (handle: JavaHandle): number => {
+  const objectOf = (handle: JavaHandle): ObjectReference => {
     const ref = refOf(handle);
     if (!ref) throw new TypeError('isSame compares two Java objects');
     return session.open().refs.objectOf(ref);
@@ -153,8 +162,11 @@ function facadeOf(session: Session, running: Running, exited: Promise<number>): 
 
 /** Hands a VM that has just started over to JavaScript. */
 export function embed(vm: EmbeddableVm, options: EmbedOptions = {}): JavaVm {
-  const session = new Session();
-  const { calls, callbacks } = (session.bridge = new Bridge(vm, session, options.keepAlive ?? (() => {})));
+  if (typeof vm?.explain !== 'function' || !vm.runtime)
+    throw new TypeError('embed takes a VM that has started, such as startJava of @tazza/vm/node resolves to');
+  checkEmbedOptions(options);
+  const session = new Session<Bridge>();
+  const { calls, callbacks } = (session.parts = new Bridge(vm, session, options.keepAlive ?? (() => {})));
   for (const [name, library] of Object.entries(options.libraries ?? {})) {
     vm.runtime.state(NativeLibraries).modules.set(name, (method) => callbacks.findIn(library, method));
   }

@@ -1,11 +1,12 @@
 import { Access, ClassWriter, externalName } from '@tazza/classfile';
-import { HeapExhausted } from '@tazza/heap-gc';
+import { HeapExhausted, type ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, JavaError, langError, type Task } from '@tazza/loader';
 import { type Handle, type Runtime, Thrown } from '@tazza/runtime';
 import { JavaException, type JavaObject } from './api.ts';
-import type { Bridge } from './bridge.ts';
-import { refOf } from './handles.ts';
-import { ID_FIELD } from './kept.ts';
+import type { Conversions } from './conversions.ts';
+import { refOf, type Refs } from './handles.ts';
+import { ID_FIELD, type Kept } from './kept.ts';
+import type { SystemClasses } from './system-classes.ts';
 
 const THROWABLE = 'java/lang/Throwable';
 const WITH_MESSAGE = '(Ljava/lang/String;)V';
@@ -47,16 +48,24 @@ function textOf(thrown: unknown): string {
   }
 }
 
+interface Parts {
+  readonly vm: Runtime;
+  readonly classes: SystemClasses;
+  readonly refs: Refs;
+  readonly kept: Kept;
+  readonly conversions: Conversions;
+}
+
 /** Exceptions from Java to JavaScript and back. One that returns to where it began is itself again. */
 export class Exceptions {
-  private readonly bridge: Bridge;
+  private readonly parts: Parts;
   private readonly vm: Runtime;
   /** The class of the exceptions that stand for JavaScript's. */
   private readonly carriers = new Set<JavaClass>();
 
-  constructor(bridge: Bridge) {
-    this.bridge = bridge;
-    this.vm = bridge.vm;
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.vm = parts.vm;
   }
 
   /** What JavaScript should get for an error that ended a task. */
@@ -74,30 +83,30 @@ export class Exceptions {
   }
 
   /** The `Throwable` for what JavaScript threw. */
-  *toJava(thrown: unknown): Task<number> {
-    const { bridge, vm } = this;
+  *toJava(thrown: unknown): Task<ObjectReference> {
+    const { parts, vm } = this;
     const ref = refOf(thrown instanceof JavaException ? thrown.javaObject : thrown);
-    if (ref?.session === bridge.session && ref.root) {
-      const object = bridge.refs.objectOf(ref);
+    if (ref?.session === parts.refs.session && ref.root) {
+      const object = parts.refs.objectOf(ref);
       if (vm.objects.isInstance(object, vm.classes.boot(THROWABLE))) return object;
     }
     const [type = yield* this.defineCarrier()] = this.carriers;
     const text = ref ? ref.className : textOf(thrown);
-    const carrier = vm.handle(yield* vm.construct(type, WITH_MESSAGE, yield* bridge.conversions.newString(text)));
-    yield* bridge.kept.add(carrier, thrown);
+    const carrier = vm.handle(yield* vm.construct(type, WITH_MESSAGE, yield* parts.conversions.newString(text)));
+    yield* parts.kept.add(carrier, thrown);
     yield* this.addScriptFrames(carrier, thrown instanceof Error ? String(thrown.stack) : '');
     return carrier.object;
   }
 
   private *defineCarrier(): Task<JavaClass> {
     const superName = 'java/lang/RuntimeException';
-    const name = this.bridge.newClassName('tazza/embed/JavaScriptException');
+    const name = this.parts.classes.newClassName('tazza/embed/JavaScriptException');
     const writer = new ClassWriter(name, { superName })
       .field(Access.Private | Access.Transient, ID_FIELD, 'I')
       .method(Access.Private, '<init>', WITH_MESSAGE, (code) => {
         code.op('aload_0', 'aload_1').invoke('invokespecial', superName, '<init>', WITH_MESSAGE).op('return');
       });
-    const type = yield* this.bridge.define(writer);
+    const type = yield* this.parts.classes.define(writer);
     this.carriers.add(type);
     return type;
   }
@@ -118,24 +127,24 @@ export class Exceptions {
   }
 
   private *describe(throwable: Handle, depth: number): Task<unknown> {
-    const { bridge, vm } = this;
+    const { parts, vm } = this;
     const { objects, strings } = vm;
     const type = objects.classOf(throwable.object);
     if (this.carriers.has(type) && objects.get(throwable.object, ID_FIELD) !== 0)
-      return bridge.kept.valueOf(throwable.object);
-    const ask = (name: string): Task<number> => vm.callVirtual(vm.method(THROWABLE, name), throwable.object);
+      return parts.kept.valueOf(throwable.object);
+    const ask = (name: string): Task<ObjectReference> => vm.callVirtual(vm.method(THROWABLE, name), throwable.object);
     const failure = new Failure(type.externalName, strings.readOptional(yield* ask('getMessage')));
     const trace = yield* ask('getStackTrace');
     if (trace !== 0) failure.frames = objects.elements(trace).flatMap((frame) => (frame ? this.frameOf(frame) : []));
-    failure.object = bridge.views.wrap(throwable.object, 'async') as JavaObject;
+    failure.object = parts.conversions.toJs(throwable.object, type.descriptor, 'async') as JavaObject;
     const cause = yield* ask('getCause');
     if (cause !== 0 && depth > 0) failure.cause = { cause: yield* this.describe(vm.handle(cause), depth - 1) };
     return failure;
   }
 
-  private frameOf(element: number): string {
+  private frameOf(element: ObjectReference): string {
     const { objects, strings } = this.vm;
-    const text = (field: string): string | undefined => strings.readOptional(objects.get(element, field));
+    const text = (field: string): string | undefined => strings.readOptional(objects.getReference(element, field));
     const line = objects.get(element, 'lineNumber');
     const file = line === NATIVE_LINE ? 'Native Method' : (text('fileName') ?? 'Unknown Source');
     return `${text('declaringClass')}.${text('methodName')} (${file}${line >= 0 ? `:${line}` : ''})`;

@@ -1,11 +1,27 @@
 // The functions that the user's objects are made of. They reach the VM through a session and name its parts by number,
 // so that none holds the VM's memory.
 import type { JavaObject, Mode } from './api.ts';
-import { REF, type Ref, refOf, type Session } from './handles.ts';
+import type { Calls } from './calls.ts';
+import { REF, type Ref, refOf, type Refs } from './handles.ts';
+import type { Group, Invocation } from './invocation.ts';
+import type { Session } from './session.ts';
+
+/** The views and the groups of overloads, by their numbers. */
+export interface NumberedViews {
+  readonly groups: readonly Group[];
+  getField(view: number, receiver: unknown, name: string): unknown;
+  setField(view: number, receiver: unknown, name: string, value: unknown): void;
+  overloadNamed(view: number, signature: string): unknown;
+  inMode(view: number, receiver: unknown, mode: Mode): object;
+  mirrorOf(view: number): object;
+  isInstance(view: number, value: unknown): boolean;
+}
+
+export type FacadeSession = Session<{ refs: Refs; calls: Calls; invocation: Invocation; views: NumberedViews }>;
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 
-export function methodFacade(session: Session, group: number, mode: Mode): Callable {
+export function methodFacade(session: FacadeSession, group: number, mode: Mode): Callable {
   if (mode === 'sync') {
     return function (...args) {
       const { invocation, views } = session.open();
@@ -18,7 +34,7 @@ export function methodFacade(session: Session, group: number, mode: Mode): Calla
   };
 }
 
-export function fieldFacade(session: Session, view: number, name: string): PropertyDescriptor {
+export function fieldFacade(session: FacadeSession, view: number, name: string): PropertyDescriptor {
   return {
     get(this: unknown): unknown {
       return session.open().views.getField(view, this, name);
@@ -30,7 +46,7 @@ export function fieldFacade(session: Session, view: number, name: string): Prope
 }
 
 /** The end of a prototype chain. It serves names such as `append(char)`, and refuses new properties. */
-export function signatureFacade(session: Session, view: number): object {
+export function signatureFacade(session: FacadeSession, view: number): object {
   return new Proxy(
     {},
     {
@@ -44,7 +60,7 @@ export function signatureFacade(session: Session, view: number): object {
 }
 
 /** What every object and class has. */
-export function commonFacade(session: Session, view: number, description: string): object {
+export function commonFacade(session: FacadeSession, view: number, description: string): object {
   return {
     $get(field: string): unknown {
       return session.open().views.getField(view, this, field);
@@ -63,11 +79,11 @@ export function commonFacade(session: Session, view: number, description: string
   };
 }
 
-export function objectFacade(session: Session): object {
+export function objectFacade(session: FacadeSession): object {
   return {
     [REF]: undefined,
     [Symbol.dispose](): void {
-      session.bridge?.refs.release(refOf(this) as Ref);
+      session.parts?.refs.release(refOf(this) as Ref);
     },
     [Symbol.toPrimitive](this: JavaObject): string {
       return String(this.$sync.toString());
@@ -75,7 +91,7 @@ export function objectFacade(session: Session): object {
   };
 }
 
-export function classFacade(session: Session, view: number, ref: Ref): object {
+export function classFacade(session: FacadeSession, view: number, ref: Ref): object {
   return {
     [REF]: ref,
     get class(): unknown {

@@ -2,8 +2,7 @@
 // iterators, which must not happen while a Java thread runs.
 import type { JavaClass } from '@tazza/loader';
 import type { Handle } from '@tazza/runtime';
-import type { Bridge } from './bridge.ts';
-import { refOf } from './handles.ts';
+import { refOf, type Refs } from './handles.ts';
 
 export type Given =
   | { kind: 'null' }
@@ -45,11 +44,11 @@ function tagOf(value: unknown): string {
 /** Some values, with roots of their own for the Java objects among them, so that `using` cannot take those away. */
 export class Givens {
   readonly values: Given[];
-  private readonly bridge: Bridge;
+  private readonly refs: Refs;
   private readonly roots: Handle[] = [];
 
-  constructor(bridge: Bridge, values: readonly unknown[]) {
-    this.bridge = bridge;
+  constructor(refs: Refs, values: readonly unknown[]) {
+    this.refs = refs;
     try {
       this.values = values.map((value) => this.take(value, 0));
     } catch (error) {
@@ -59,7 +58,7 @@ export class Givens {
   }
 
   release(): void {
-    for (const { slot } of this.roots.splice(0)) this.bridge.vm.handles.free(slot);
+    for (const { slot } of this.roots.splice(0)) this.refs.vm.handles.free(slot);
   }
 
   private take(value: unknown, depth: number): Given {
@@ -73,8 +72,8 @@ export class Givens {
     if (typeof value !== 'object' && typeof value !== 'function') return { kind: 'other', name: typeof value };
     const ref = refOf(value);
     if (ref) {
-      const { vm, refs } = this.bridge;
-      const handle = vm.handles.global(refs.objectOf(ref));
+      const { vm } = this.refs;
+      const handle = vm.handles.global(this.refs.objectOf(ref));
       this.roots.push(handle);
       return { kind: 'java', handle, type: vm.objects.classOf(handle.object) };
     }

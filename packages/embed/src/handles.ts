@@ -1,37 +1,14 @@
 import { externalName } from '@tazza/classfile';
+import type { ObjectReference, Slot } from '@tazza/heap-gc';
 import type { Runtime } from '@tazza/runtime';
-import { VmExitedError } from './api.ts';
-import type { Bridge } from './bridge.ts';
-
-/** All that the user's objects know of a VM. Closing it frees the VM's memory, whatever the user still holds. */
-export class Session {
-  bridge: Bridge | undefined;
-  /** Why the VM ended. */
-  private ending: unknown;
-
-  get wasDisposed(): boolean {
-    return this.ending instanceof VmExitedError && this.ending.status === undefined;
-  }
-
-  open(): Bridge {
-    if (this.bridge) return this.bridge;
-    throw this.ending instanceof VmExitedError ? new VmExitedError(this.ending.status) : this.ending;
-  }
-
-  close(ending: unknown): void {
-    // Until a stack is read, it holds the receiver of each of its frames.
-    if (ending instanceof Error) void ending.stack;
-    if (this.bridge) this.ending = ending;
-    this.bridge = undefined;
-  }
-}
+import type { Session } from './session.ts';
 
 /** The key under which a Java object or class has its {@link Ref}. */
 export const REF = Symbol('ref');
 
 /** A slot that follows a Java object. The slot is freed once this has been collected. */
 interface Root {
-  readonly slot: number;
+  readonly slot: Slot;
 }
 
 /** JavaScript's hold on a Java object. */
@@ -62,42 +39,42 @@ const BALLAST_BYTES = 80 * 2 ** 20;
 
 /** The roots that JavaScript holds. */
 export class Refs {
-  private readonly vm: Runtime;
-  private readonly session: Session;
-  private readonly dropped: FinalizationRegistry<number>;
+  readonly vm: Runtime;
+  readonly session: Session;
+  private readonly dropped: FinalizationRegistry<Slot>;
   /** Released roots stay registered and are used again: a registration that can be undone is far larger. */
   private readonly spare: Root[] = [];
   private count = 0;
   private nudgesAt = FIRST_NUDGE;
   private ballast: ArrayBuffer | undefined;
 
-  constructor(vm: Runtime, session: Session) {
+  constructor(vm: Runtime, session: Session<{ readonly refs: Refs }>) {
     this.vm = vm;
     this.session = session;
     this.dropped = registryFor(session);
   }
 
-  create(object: number, internalName: string): Ref {
+  create(object: ObjectReference, internalName: string): Ref {
     const root = this.spare.pop() ?? this.newRoot();
-    this.vm.memory.u32[root.slot >>> 2] = object;
+    this.vm.memory.setReference(root.slot, object);
     return new Ref(this.session, internalName, root);
   }
 
-  objectOf(ref: Ref): number {
+  objectOf(ref: Ref): ObjectReference {
     if (ref.session !== this.session) throw new TypeError(`this ${ref.className} belongs to another VM`);
     if (!ref.root) throw new TypeError(`the handle to this ${ref.className} has been disposed`);
-    return this.vm.memory.u32[ref.root.slot >>> 2];
+    return this.vm.memory.reference(ref.root.slot);
   }
 
   release(ref: Ref): void {
     if (!ref.root) return;
-    this.vm.memory.u32[ref.root.slot >>> 2] = 0;
+    this.vm.memory.setReference(ref.root.slot, 0);
     this.spare.push(ref.root);
     ref.root = undefined;
   }
 
   /** JavaScript has collected the root of that slot. */
-  forget(slot: number): void {
+  forget(slot: Slot): void {
     this.vm.handles.free(slot);
     this.nudgesAt = Math.min(this.nudgesAt, Math.max(--this.count * 2, FIRST_NUDGE));
     this.ballast = undefined;
@@ -117,6 +94,6 @@ export class Refs {
 }
 
 /** Apart from {@link Refs}, so that a registry with work left to do holds no VM. */
-function registryFor(session: Session): FinalizationRegistry<number> {
-  return new FinalizationRegistry((slot) => session.bridge?.refs.forget(slot));
+function registryFor(session: Session<{ readonly refs: Refs }>): FinalizationRegistry<Slot> {
+  return new FinalizationRegistry((slot) => session.parts?.refs.forget(slot));
 }

@@ -1,10 +1,14 @@
 import { Access, ClassWriter, slotSize } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type Field, type JavaClass, type Method, type Task } from '@tazza/loader';
 import { type Argument, Handle, type Runtime, type Value } from '@tazza/runtime';
 import type { Mode } from './api.ts';
-import type { Bridge } from './bridge.ts';
-import { bytesOf, primitiveToJs } from './conversions.ts';
+import type { Calls } from './calls.ts';
+import { bytesOf, type Conversions, primitiveToJs } from './conversions.ts';
 import { describeGiven, type Given, Givens, isInt } from './given.ts';
+import type { Refs } from './handles.ts';
+import type { Overloads } from './overloads.ts';
+import type { SystemClasses } from './system-classes.ts';
 
 /** The overloads behind one JavaScript function. */
 export class Group {
@@ -44,27 +48,37 @@ function prefixOf(type: string): 'a' | 'i' | 'l' | 'f' | 'd' {
   return ({ L: 'a', '[': 'a', J: 'l', F: 'f', D: 'd' } as const)[type[0]] ?? 'i';
 }
 
+interface Parts {
+  readonly vm: Runtime;
+  readonly classes: SystemClasses;
+  readonly refs: Refs;
+  readonly overloads: Overloads;
+  readonly conversions: Conversions;
+  readonly calls: Calls;
+  wrap(object: ObjectReference, mode: Mode): object;
+}
+
 /** Calls of methods and constructors, and accesses of fields. */
 export class Invocation {
-  private readonly bridge: Bridge;
+  private readonly parts: Parts;
   private readonly vm: Runtime;
   private readonly trampolines = new WeakMap<Method, Method>();
 
-  constructor(bridge: Bridge) {
-    this.bridge = bridge;
-    this.vm = bridge.vm;
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.vm = parts.vm;
   }
 
   callNow(group: Group, receiver: unknown, args: unknown[]): unknown {
     const { quick } = group;
     if (!quick || group.quickShape !== shapeOf(args)) {
-      return this.bridge.calls.now(this.call(group, receiver, args, 'sync'));
+      return this.parts.calls.now(this.call(group, receiver, args, 'sync'));
     }
-    return primitiveToJs(this.bridge.calls.now<Value>(quick, args as Argument[]), quick.returnType);
+    return primitiveToJs(this.parts.calls.now<Value>(quick, args as Argument[]), quick.returnType);
   }
 
   call(group: Group, receiver: unknown, args: unknown[], mode: Mode): Task<unknown> {
-    const givens = new Givens(this.bridge, group.hasReceiver ? [receiver, ...args] : args);
+    const givens = new Givens(this.parts.refs, group.hasReceiver ? [receiver, ...args] : args);
     return this.invoke(group, givens, shapeOf(args), mode);
   }
 
@@ -73,7 +87,7 @@ export class Invocation {
     try {
       if (field.isStatic) yield* vm.initialize(field.holder);
       const value = vm.objects.read(this.ownerOf(field, givens.values[0]), field.offset, field.descriptor);
-      return this.bridge.conversions.toJs(value, field.descriptor, mode);
+      return this.parts.conversions.toJs(value, field.descriptor, mode);
     } finally {
       givens.release();
     }
@@ -87,14 +101,14 @@ export class Invocation {
       if (field.is(Access.Final)) throw new TypeError(`${label} is final`);
       if (field.isStatic) yield* vm.initialize(field.holder);
       const type = yield* vm.classes.loadType(field.holder.loader, field.descriptor);
-      const value = yield* this.bridge.conversions.checkedToJava(givens.values[1], type, mode, label);
+      const value = yield* this.parts.conversions.checkedToJava(givens.values[1], type, mode, label);
       vm.objects.write(this.ownerOf(field, givens.values[0]), field.offset, field.descriptor, value);
     } finally {
       givens.release();
     }
   }
 
-  private ownerOf({ isStatic, holder, name }: Field, receiver: Given): number {
+  private ownerOf({ isStatic, holder, name }: Field, receiver: Given): ObjectReference {
     return isStatic ? holder.mirror : this.receiverOf(receiver, holder, `${holder}.${name}`).object;
   }
 
@@ -105,7 +119,7 @@ export class Invocation {
 
   private *invoke(group: Group, givens: Givens, shape: number, mode: Mode): Task<unknown> {
     const { vm } = this;
-    const { conversions, overloads, views } = this.bridge;
+    const { conversions, overloads } = this.parts;
     const arrays: { copy: Handle; original: ArrayBufferView }[] = [];
     try {
       const args = givens.values.slice(group.hasReceiver ? 1 : 0);
@@ -116,13 +130,13 @@ export class Invocation {
       const converted: (Argument | Handle)[] = [];
       for (const [index, given] of args.entries()) {
         const value = yield* conversions.toJava(given, parameters[index], mode);
-        const held = parameters[index].isPrimitive ? value : vm.handle(value as number);
+        const held = parameters[index].isPrimitive ? value : vm.handle(value as ObjectReference);
         if (given.kind === 'typed') arrays.push({ copy: held as Handle, original: given.array });
         converted.push(held);
       }
       const values = converted.map((value) => (value instanceof Handle ? value.object : value));
       if (method.name === '<init>') {
-        return views.wrap(yield* vm.construct(method.holder, method.descriptor, ...values), mode);
+        return this.parts.wrap(yield* vm.construct(method.holder, method.descriptor, ...values), mode);
       }
       if (receiver) values.unshift(receiver.object);
       else if (isStrict && shape !== 0 && method.returnType.length === 1 && method.holder.isInitialized) {
@@ -146,14 +160,14 @@ export class Invocation {
     if (known || method.name === '<init>') return known ?? method;
     const { holder, name, descriptor, isStatic, returnType } = method;
     const types = isStatic ? method.parameters : [holder.descriptor, ...method.parameters];
-    const writer = new ClassWriter(this.bridge.newClassName('tazza/embed/Caller'));
+    const writer = new ClassWriter(this.parts.classes.newClassName('tazza/embed/Caller'));
     writer.method(Access.Static, name, `(${types.join('')})${returnType}`, (code) => {
       types.reduce((slot, type) => (code.local(`${prefixOf(type)}load`, slot), slot + slotSize(type)), 0);
       const virtual = holder.isInterface ? 'invokeinterface' : 'invokevirtual';
       code.invoke(isStatic ? 'invokestatic' : virtual, holder.name, name, descriptor, holder.isInterface);
       code.op(returnType === 'V' ? 'return' : `${prefixOf(returnType)}return`);
     });
-    const [trampoline] = (yield* this.bridge.define(writer)).methods;
+    const [trampoline] = (yield* this.parts.classes.define(writer)).methods;
     this.trampolines.set(method, trampoline);
     return trampoline;
   }

@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Handle, Runtime } from '@tazza/runtime';
 
@@ -27,12 +28,12 @@ export class Kept {
     return this.lastId;
   }
 
-  valueOf(owner: number): unknown {
+  valueOf(owner: ObjectReference): unknown {
     return this.entries.get(this.vm.objects.get(owner, ID_FIELD))?.value;
   }
 
   /** The object that has this id, or 0 if it is gone. */
-  *ownerOf(id: number | undefined): Task<number> {
+  *ownerOf(id: number | undefined): Task<ObjectReference> {
     const entry = id === undefined ? undefined : this.entries.get(id);
     return entry ? yield* this.vm.call(this.vm.method('java/lang/ref/Reference', 'get'), entry.weak.object) : 0;
   }
@@ -40,7 +41,7 @@ export class Kept {
   private sweep(): void {
     const { objects, handles } = this.vm;
     for (const [id, { weak }] of this.entries) {
-      if (objects.get(weak.object, 'referent') !== 0) continue;
+      if (objects.getReference(weak.object, 'referent') !== 0) continue;
       handles.free(weak.slot);
       this.entries.delete(id);
     }

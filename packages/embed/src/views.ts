@@ -1,12 +1,14 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Field, JavaClass, Method } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import type { Mode } from './api.ts';
-import type { Bridge } from './bridge.ts';
+import type { Calls } from './calls.ts';
 import * as facades from './facades.ts';
 import { Givens } from './given.ts';
-import { REF, Ref, refOf } from './handles.ts';
-import { Group } from './invocation.ts';
+import { REF, Ref, refOf, type Refs } from './handles.ts';
+import { Group, type Invocation } from './invocation.ts';
 import { isNamedBy, listSignatures, type Members, membersOf, NEW, signatureOf } from './members.ts';
+import type { SystemClasses } from './system-classes.ts';
 
 /** A class, or the prototype of its instances, in one mode. */
 interface View {
@@ -24,24 +26,33 @@ function mixIn(target: object, source: object): void {
   Object.defineProperties(target, Object.getOwnPropertyDescriptors(source));
 }
 
+interface Parts {
+  readonly vm: Runtime;
+  readonly session: facades.FacadeSession;
+  readonly classes: SystemClasses;
+  readonly refs: Refs;
+  readonly calls: Calls;
+  readonly invocation: Invocation;
+}
+
 /** Java's classes and objects as JavaScript's. A class that JavaScript has seen is never unloaded. */
-export class Views {
+export class Views implements facades.NumberedViews {
   readonly groups: Group[] = [];
-  private readonly bridge: Bridge;
+  private readonly parts: Parts;
   private readonly vm: Runtime;
   private readonly views: View[] = [];
   private readonly classes = { sync: new Map<JavaClass, object>(), async: new Map<JavaClass, object>() };
   private readonly prototypes = { sync: new Map<JavaClass, object>(), async: new Map<JavaClass, object>() };
 
-  constructor(bridge: Bridge) {
-    this.bridge = bridge;
-    this.vm = bridge.vm;
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.vm = parts.vm;
   }
 
   /** A new handle to an object that is not null. */
-  wrap(object: number, mode: Mode): object {
+  wrap(object: ObjectReference, mode: Mode): object {
     const type = this.vm.objects.classOf(object);
-    return this.instanceOf(type, this.bridge.refs.create(object, type.name), mode);
+    return this.instanceOf(type, this.parts.refs.create(object, type.name), mode);
   }
 
   classOf(type: JavaClass, mode: Mode): object {
@@ -58,21 +69,21 @@ export class Views {
   }
 
   isInstance(view: number, value: unknown): boolean {
-    const { session, refs } = this.bridge;
+    const { session, refs } = this.parts;
     const ref = refOf(value);
     return ref?.session === session && this.vm.objects.isInstance(refs.objectOf(ref), this.views[view].type);
   }
 
   getField(view: number, receiver: unknown, name: string): unknown {
-    const { bridge } = this;
+    const { parts } = this;
     const field = this.fieldNamed(view, name);
-    return bridge.calls.now(bridge.invocation.get(field, new Givens(bridge, [receiver]), this.views[view].mode));
+    return parts.calls.now(parts.invocation.get(field, new Givens(parts.refs, [receiver]), this.views[view].mode));
   }
 
   setField(view: number, receiver: unknown, name: string, value: unknown): void {
-    const { bridge } = this;
+    const { parts } = this;
     const field = this.fieldNamed(view, name);
-    bridge.calls.now(bridge.invocation.set(field, new Givens(bridge, [receiver, value]), this.views[view].mode));
+    parts.calls.now(parts.invocation.set(field, new Givens(parts.refs, [receiver, value]), this.views[view].mode));
   }
 
   overloadNamed(index: number, signature: string): unknown {
@@ -108,13 +119,13 @@ export class Views {
   private functionOf({ type, mode }: View, methods: readonly Method[]): (...args: unknown[]) => unknown {
     const { name } = methods[0];
     const group = new Group(name === '<init>' ? `${NEW} ${type}` : `${type}.${name}`, type, methods);
-    return facades.methodFacade(this.bridge.session, this.groups.push(group) - 1, mode);
+    return facades.methodFacade(this.parts.session, this.groups.push(group) - 1, mode);
   }
 
   private create(type: JavaClass, isStatic: boolean, mode: Mode): object {
     const { vm } = this;
-    const { session, systemLoader } = this.bridge;
-    const members = membersOf(type, isStatic, vm.area.modules.unnamed(systemLoader));
+    const { session, classes } = this.parts;
+    const members = membersOf(type, isStatic, vm.area.modules.unnamed(classes.loader));
     const view: View = { type, isStatic, mode, members, bySignature: new Map() };
     const index = this.views.push(view) - 1;
     const name = type.externalName;

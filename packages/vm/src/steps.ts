@@ -29,7 +29,7 @@ export function fatal(vm: Runtime, what: string, error: unknown): unknown {
     );
   }
   if (error instanceof Thrown) {
-    const { entries } = vm.backtraces.read(vm.objects.get(error.object, 'backtrace'));
+    const { entries } = vm.backtraces.read(vm.objects.getReference(error.object, 'backtrace'));
     lines.splice(2, 0, ...entries.map(({ method }) => `\tat ${method.holder}.${method.name}`));
   }
   return new VmError(lines.join('\n'));

@@ -32,6 +32,9 @@ function readJar(path: string, jdk: Jdk): ClassFile[] {
  * @throws VmError if one cannot be read
  */
 export function declareJars(paths: readonly string[], jdk: Jdk): string {
+  if (!Array.isArray(paths) || paths.some((path) => typeof path !== 'string'))
+    throw new TypeError('the jars must be an array of paths');
+  if (typeof jdk?.home !== 'string' || !jdk.feature) throw new TypeError('the JDK must be one that findJdk returned');
   const known = new Map<string, ClassFile | undefined>();
   for (const file of paths.flatMap((path) => readJar(path, jdk))) if (!known.has(file.name)) known.set(file.name, file);
   const image = new JImage(openFile(join(jdk.home, 'lib/modules')));
