@@ -2,9 +2,8 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { FastPath, LibraryClass } from './method-table.ts';
-import type { Native } from './native-methods.ts';
 import type { Blocked } from './requests.ts';
-import type { Runtime } from './runtime.ts';
+import type { Native, Runtime } from './runtime.ts';
 import type { Argument } from './values.ts';
 
 /** What follows the first field descriptor. */
