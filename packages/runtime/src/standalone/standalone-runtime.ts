@@ -64,6 +64,16 @@ export class JavaException extends Error {
   }
 }
 
+/** No library defines any modules here, so every class is in the first. */
+function inBaseModule(source: ClassSource): ClassSource {
+  return {
+    find(name) {
+      const found = source.find(name);
+      return found && { ...found, module: 'java.base' };
+    },
+  };
+}
+
 function noEngine(): Engine {
   const refuse = (): never => {
     throw new VmError('this runtime cannot run bytecode: give it an engine, with the option createEngine');
@@ -128,7 +138,7 @@ export class StandaloneRuntime extends Runtime {
       memory: new Memory(HEAP_START + reservationFor(collector, maxSize)),
       heap: { collector, start: HEAP_START, initialSize: Math.min(8 * MiB, maxSize), maxSize, stress },
       loading: {
-        bootSources: [{ find }, ...sources],
+        bootSources: [{ find }, ...sources].map(inBaseModule),
         maxMajorVersion: NEWEST_VERSION,
         enablePreview: false,
         verify: options.verifies === false ? 'none' : 'all',
