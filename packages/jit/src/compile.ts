@@ -5,7 +5,7 @@ import type { Assumptions } from './assumptions.ts';
 import type { Batch } from './batch.ts';
 import { signatureOf } from './emit/adapters.ts';
 import { FunctionWriter } from './emit/function-writer.ts';
-import type { Node } from './graph/ir.ts';
+import type { ObjectConstant } from './graph/ir.ts';
 import { optimize, tidy } from './optimize/index.ts';
 import { type Environment, GraphBuilder } from './parse/graph-builder.ts';
 import { parseLoop, parseMethod } from './parse/index.ts';
@@ -52,10 +52,10 @@ export function compile(
   else optimize(graph, environment.optimizations);
 
   // Code never holds an object's address, which a collection would change.
-  const roots = new Map<Node, number>();
+  const roots = new Map<ObjectConstant, number>();
   batch.ifAbandoned(() => roots.forEach((root) => (environment.vm.memory.u32[root >>> 2] = 0)));
-  const rootOf = (object: Node): number => {
-    if (!roots.has(object)) roots.set(object, (object.owner ?? method.holder.data).arena.newRoot(object.value));
+  const rootOf = (object: ObjectConstant): number => {
+    if (!roots.has(object)) roots.set(object, (object.owner ?? method.holder.data).arena.newRoot(object.address));
     return roots.get(object) as number;
   };
   const signature = entry ? signatureOf(method) : ENTRY_SIGNATURE;

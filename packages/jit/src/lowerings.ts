@@ -117,8 +117,6 @@ export const Lowerings = {
   /** The value is known to suit an array of class `usual`. */
   canStoreUsually: (context, array, value, usual) =>
     ifElse(eq(classOf(array), usual), 1, canStore(array, value, context), Type.I32),
-  newArray: (context, type, shift, length) =>
-    newArray(context, type, shift, length, (size) => refill(context, size, context.outOfMemory)),
   /** `System.arraycopy` between primitive arrays of one type, whose ranges have been checked. */
   copyElements: (context, from, fromIndex, to, toIndex, count, shift) => {
     const at = (array: Expr, index: Expr): Expr => add(elementBase(array, index, shift), Header.elements);

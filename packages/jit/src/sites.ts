@@ -3,7 +3,7 @@ import { Access } from '@tazza/classfile';
 import type { Memory } from '@tazza/heap-gc';
 import type { JavaClass, Method } from '@tazza/loader';
 import { findHandler, Globals, type Runtime, SCRATCH } from '@tazza/runtime';
-import type { ExitCause } from './graph/ir.ts';
+import type { ExitCause, Place } from './graph/ir.ts';
 
 /** Where the word of a slot comes from. A slot with no source is zero. */
 export const Source = {
@@ -30,12 +30,6 @@ export interface FrameRecipe extends Recipe {
   /** That of the instruction. */
   readonly length: number;
   readonly caller: FrameRecipe | undefined;
-}
-
-/** A field, or an element of an array. */
-export interface Place {
-  readonly offset: number;
-  readonly descriptor: string;
 }
 
 /** Each place takes two slots. */

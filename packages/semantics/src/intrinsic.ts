@@ -24,6 +24,8 @@ export interface Intrinsic {
   readonly effect: 'pure' | 'reads' | 'arrays' | 'writes';
   /** The one Wasm instruction that does it, if there is one. */
   readonly op?: Op;
+  /** The instruction that does it to each lane of a vector of ints, if there is one. */
+  readonly vectorOp?: Op;
   /** The arguments, with the receiver, are constants or locals. The receiver is not null. */
   readonly emit: (context: IntrinsicContext, ...args: Expr[]) => Expr;
 }

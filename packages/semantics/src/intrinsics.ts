@@ -178,11 +178,11 @@ const MATH = {
   'min(FF)F': plain(Op.F32Min),
   'max(FF)F': plain(Op.F32Max),
   // Every caller shares the branch profile of these, so it says nothing of any one.
-  'min(II)I': pure((_, a, b) => select(ltS(a, b), a, b)),
-  'max(II)I': pure((_, a, b) => select(ltS(a, b), b, a)),
+  'min(II)I': { ...pure((_, a, b) => select(ltS(a, b), a, b)), vectorOp: Op.I32x4MinS },
+  'max(II)I': { ...pure((_, a, b) => select(ltS(a, b), b, a)), vectorOp: Op.I32x4MaxS },
   'min(JJ)J': pure((_, a, b) => select(op(Op.I64LtS, a, b), a, b)),
   'max(JJ)J': pure((_, a, b) => select(op(Op.I64LtS, a, b), b, a)),
-  'abs(I)I': pure((_, a) => select(ltS(a, 0), sub(0, a), a)),
+  'abs(I)I': { ...pure((_, a) => select(ltS(a, 0), sub(0, a), a)), vectorOp: Op.I32x4Abs },
 };
 
 const BY_CLASS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {

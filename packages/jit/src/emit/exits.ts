@@ -1,10 +1,10 @@
 import { Access, instructionLength } from '@tazza/classfile';
 import { STORAGE } from '@tazza/semantics';
-import type { JavaClass } from '@tazza/loader';
 import { SCRATCH, SCRATCH_BYTES } from '@tazza/runtime';
 import { type Code, type Expr, type Label, type Local, Op, set, store, Type } from '@tazza/wasm';
-import { type Exit, type FrameState, type Graph, Kind, type Node, type Slots } from '../graph/ir.ts';
-import { isWide } from '../parse/frame.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Constant, Exit, FrameState, Node, ObjectConstant, Slots } from '../graph/ir.ts';
+import { forEachExit, isWide, knownLength } from '../graph/nodes.ts';
 import { type FrameRecipe, type ObjectRecipe, type Recipe, type Site, Source } from '../sites.ts';
 
 export const STORES = {
@@ -15,9 +15,8 @@ export const STORES = {
 } as Record<Type, Op>;
 
 export interface ExitHost {
-  valueOf(node: Node): Expr;
   /** The address of a root that holds the object. */
-  rootOf(object: Node): number;
+  rootOf(object: ObjectConstant): number;
   /** A number for a site, which is not 0. */
   reserveSite(): number;
   register(number: number, site: Site): void;
@@ -40,6 +39,7 @@ function interceptsExceptions(top: FrameState): boolean {
 export class ExitWriter {
   private readonly code: Code;
   private readonly host: ExitHost;
+  private readonly codeOf: (node: Node) => Expr;
   /** What goes on to each state; undefined stands for the end of them all. */
   private readonly children = new Map<FrameState | undefined, (Exit | FrameState)[]>();
   private readonly order: (Exit | FrameState)[] = [];
@@ -48,15 +48,17 @@ export class ExitWriter {
   private readonly frames = new Map<FrameState, { recipe: FrameRecipe; stores: Expr[] }>();
 
   /** Opens a block for each exit and state, around the body that is about to be written. */
-  constructor(graph: Graph, entry: Exit | undefined, code: Code, host: ExitHost) {
+  constructor(graph: Graph, entry: Exit | undefined, code: Code, host: ExitHost, codeOf: (node: Node) => Expr) {
     this.code = code;
     this.host = host;
-    const exits = new Set([entry]);
+    this.codeOf = codeOf;
+    const exits = new Set(entry && [entry]);
+    const note = (exit: Exit): void => void exits.add(exit);
     for (const { nodes, terminator } of graph.blocks) {
-      for (const { exit, memoryExit } of nodes) if (exit ?? memoryExit) exits.add(exit).add(memoryExit);
+      for (const node of nodes) forEachExit(node, note);
       if (terminator.kind === 'exit') exits.add(terminator.exit);
     }
-    for (const exit of exits) if (exit) this.adopt(exit.state, exit);
+    for (const exit of exits) this.adopt(exit.state, exit);
     const visit = (state: FrameState | undefined): void => {
       for (const child of this.children.get(state) ?? []) {
         if ('slots' in child) visit(child);
@@ -103,13 +105,14 @@ export class ExitWriter {
     const objects: ObjectRecipe[] = [];
     const stores: Expr[] = [];
     let base = frame.base + frame.size;
-    for (const [{ id, javaClass, length }, fields] of virtuals ?? []) {
+    for (const [object, fields] of virtuals ?? []) {
       const recipe = this.recipeOf(
         [...fields.values()].flatMap((value) => [value, undefined]),
         base,
         stores,
       );
-      objects.push({ ...recipe, id, type: javaClass as JavaClass, length: length?.value, fields: [...fields.keys()] });
+      const length = (knownLength(object) as Constant | undefined)?.value;
+      objects.push({ ...recipe, id: object.id, type: object.javaClass, length, fields: [...fields.keys()] });
       base += recipe.size;
     }
     const locks = exit.locks && this.recipeOf(exit.locks, base, stores);
@@ -137,12 +140,12 @@ export class ExitWriter {
     const steps: number[] = [];
     slots.forEach((node, slot) => {
       if (!node) return;
-      if (node.kind === Kind.Object) {
+      if (node.kind === 'object') {
         steps.push(slot, Source.Root, this.host.rootOf(node));
-      } else if (node.isVirtual) {
+      } else if (node.kind === 'allocation' && node.isVirtual) {
         steps.push(slot, Source.Virtual, node.id);
-      } else if (node.kind !== Kind.Constant) {
-        stores.push(store(0, SCRATCH + (base + slot) * 4, this.host.valueOf(node), STORES[node.type as Type]));
+      } else if (node.kind !== 'constant') {
+        stores.push(store(0, SCRATCH + (base + slot) * 4, this.codeOf(node), STORES[node.type as Type]));
         steps.push(slot, Source.Scratch, 0);
         if (isWide(node)) steps.push(slot + 1, Source.Scratch, 0);
       } else if (isWide(node)) {

@@ -1,9 +1,22 @@
-import { Header } from '@tazza/heap-gc';
+import type { JavaClass } from '@tazza/loader';
 import { ARITHMETIC } from '@tazza/semantics';
 import { Opcode } from '@tazza/classfile';
 import { Op, Type } from '@tazza/wasm';
-import { Kind, type Lowering, type Node } from './ir.ts';
-import type { Simplifier } from './simplifier.ts';
+import type { Graph } from './graph.ts';
+import type { InstanceOf, Lowering, Node, Operation } from './ir.ts';
+import { isClassWord, isIntConstant, isLength, isOp, knownLength, loweringOf } from './nodes.ts';
+
+/** What folding needs of the place where a node is being added. */
+export interface FoldingContext {
+  readonly graph: Graph;
+  /** Adds an operation whose result is an i32, or finds a node that has its value. */
+  int(op: Op, ...inputs: Node[]): Node;
+  not(value: Node): Node;
+  classConstant(type: JavaClass): Node;
+  truthOf(node: Node): boolean | undefined;
+  exactClassOf(node: Node): JavaClass | undefined;
+  isSubtype(node: Node, target: JavaClass): boolean;
+}
 
 const INT_FOLDS: Partial<Record<Op, (a: number, b: number) => number | boolean>> = {
   [Op.I32Add]: (a, b) => a + b,
@@ -46,31 +59,32 @@ const COMPARISONS = new Map<Lowering | undefined, { eq: Op; lt: Op; le?: Op; nan
 ]);
 
 function isZero(node: Node): boolean {
-  return node.isIntConstant && node.value === 0;
+  return isIntConstant(node) && node.value === 0;
 }
 
 /** `comparison < 0`, or with `isGreater`, `comparison > 0`. */
-function foldOrder(s: Simplifier, comparison: Node, isGreater: boolean): Node | undefined {
-  const ops = COMPARISONS.get(comparison.lower);
+function foldOrder(s: FoldingContext, comparison: Node, isGreater: boolean): Node | undefined {
+  const ops = COMPARISONS.get(loweringOf(comparison));
   if (!ops) return undefined;
   const [a, b] = isGreater ? comparison.inputs.toReversed() : comparison.inputs;
   return ops.le !== undefined && ops.nanIsLess !== isGreater ? s.not(s.int(ops.le, b, a)) : s.int(ops.lt, a, b);
 }
 
-function foldEquality(s: Simplifier, a: Node, b: Node): Node | undefined {
+function foldEquality(s: FoldingContext, a: Node, b: Node): Node | undefined {
   if (a === b) return s.graph.int(1);
   if (isZero(b)) return s.not(a);
-  const isIdentified = (node: Node): boolean => node.kind === Kind.Object || node.kind === Kind.New;
+  const isIdentified = (node: Node): boolean =>
+    node.kind === 'object' || (node.kind === 'allocation' && !node.javaClass.isArray);
   return isIdentified(a) && isIdentified(b) ? s.graph.int(0) : undefined;
 }
 
-function foldOperation(s: Simplifier, node: Node): Node | undefined {
+function foldOperation(s: FoldingContext, node: Operation): Node | undefined {
   const { graph } = s;
   const { op, inputs } = node;
-  if (COMMUTATIVE.has(op) && inputs[0].kind === Kind.Constant) inputs.reverse();
+  if (COMMUTATIVE.has(op) && inputs[0].kind === 'constant') inputs.reverse();
   const a = inputs[0];
   const b = inputs[inputs.length - 1];
-  if (a.kind === Kind.Constant && b.kind === Kind.Constant) {
+  if (a.kind === 'constant' && b.kind === 'constant') {
     const result = INT_FOLDS[op]?.(a.value, b.value) ?? LONG_FOLDS[op]?.(a.wide, b.wide);
     if (result !== undefined)
       return node.type === Type.I64 ? graph.constant(Type.I64, result as bigint) : graph.int(Number(result));
@@ -79,54 +93,42 @@ function foldOperation(s: Simplifier, node: Node): Node | undefined {
   if (IGNORES_ZERO.has(op) && isZero(b)) return a;
   switch (op) {
     case Op.I32Sub:
-      return b.isIntConstant ? s.int(Op.I32Add, a, graph.int(-b.value)) : undefined;
+      return isIntConstant(b) ? s.int(Op.I32Add, a, graph.int(-b.value)) : undefined;
     case Op.I32Add:
-      if (!b.isIntConstant || !a.is(Op.I32Add) || !a.inputs[1].isIntConstant) return undefined;
+      if (!isIntConstant(b) || !isOp(a, Op.I32Add) || !isIntConstant(a.inputs[1])) return undefined;
       return s.int(Op.I32Add, a.inputs[0], graph.int(a.inputs[1].value + b.value));
     case Op.I32Eq:
       return foldEquality(s, a, b);
     case Op.I32Eqz: {
       const truth = s.truthOf(a);
       if (truth !== undefined) return graph.int(Number(!truth));
-      const ops = COMPARISONS.get(a.lower);
+      const ops = COMPARISONS.get(loweringOf(a));
       return ops && s.int(ops.eq, a.inputs[0], a.inputs[1]);
     }
     case Op.I32LtS:
       if (a === b || (isZero(b) && isLength(a))) return graph.int(0);
       return isZero(b) ? foldOrder(s, a, false) : isZero(a) ? foldOrder(s, b, true) : undefined;
     case Op.I32WrapI64:
-      return a.is(Op.I64ExtendI32S) ? a.inputs[0] : undefined;
+      return isOp(a, Op.I64ExtendI32S) ? a.inputs[0] : undefined;
     default:
       return undefined;
   }
 }
 
-function isHeaderLoad(node: Node, offset: number): boolean {
-  return node.kind === Kind.Load && node.alias === undefined && node.value === offset;
-}
-
-export function isLength(node: Node): boolean {
-  return isHeaderLoad(node, Header.length);
-}
-
-export function isClassWord(node: Node): boolean {
-  return isHeaderLoad(node, Header.shape);
-}
-
-function foldTypeTest(s: Simplifier, { inputs: [object], target, value: ifNull }: Node): Node | undefined {
+function foldTypeTest(s: FoldingContext, { inputs: [object], target, ifNull }: InstanceOf): Node | undefined {
   const { graph } = s;
   const isNonNull = s.truthOf(object);
   if (isNonNull === false) return graph.int(ifNull);
-  if (target && s.isSubtype(object, target)) return ifNull === 1 ? graph.int(1) : s.not(s.not(object));
+  if (s.isSubtype(object, target)) return ifNull === 1 ? graph.int(1) : s.not(s.not(object));
   if (!s.exactClassOf(object)) return undefined;
   return ifNull === 1 ? s.not(object) : graph.int(0);
 }
 
 /** A simpler node with the same value, if there is one. */
-export function fold(s: Simplifier, node: Node): Node | undefined {
-  if (node.kind === Kind.Operation) return foldOperation(s, node);
-  if (node.kind === Kind.InstanceOf) return foldTypeTest(s, node);
-  if (isLength(node)) return node.inputs[0].length;
+export function fold(s: FoldingContext, node: Node): Node | undefined {
+  if (node.kind === 'operation') return foldOperation(s, node);
+  if (node.kind === 'instanceOf') return foldTypeTest(s, node);
+  if (isLength(node)) return knownLength(node.inputs[0]);
   if (!isClassWord(node) || s.truthOf(node.inputs[0]) !== true) return undefined;
   const type = s.exactClassOf(node.inputs[0]);
   return type && s.classConstant(type);

@@ -2,34 +2,7 @@
 // plain i32, and `volatile` and monitors do not order memory.
 import type { IntrinsicContext, Storage } from '@tazza/semantics';
 import type { Field, JavaClass, LoaderData, Method } from '@tazza/loader';
-import { type Expr, Op, Type } from '@tazza/wasm';
-import type { Place } from '../sites.ts';
-
-export const Kind = {
-  /** `value`, or `wide` for 64 bits. A float is given by its bits. */
-  Constant: 0,
-  /** The object that is at the address `value` while the compiler runs. */
-  Object: 1,
-  /** Number `value`. */
-  Parameter: 2,
-  Phi: 3,
-  /** The Wasm instruction `op`. */
-  Operation: 4,
-  /** Whatever `lower` writes. */
-  Macro: 5,
-  /** Whether the input is a `target`. For null it is `value`. */
-  InstanceOf: 6,
-  /** At offset `value` from the first input, or from its element at the second. */
-  Load: 7,
-  /** The same, with the value to store as the last input. */
-  Store: 8,
-  /** An instance of `javaClass`. */
-  New: 9,
-  /** Takes `exit` if the input is zero. */
-  Guard: 10,
-  /** The first input is the method's record, the others are its arguments. If `value` is 1 it leaves exceptions to the code after it. */
-  Call: 11,
-} as const;
+import type { Expr, Op, Type } from '@tazza/wasm';
 
 /** What a macro does besides giving a value. See `Intrinsic.effect`; `thread` changes only the VM's own state. */
 export type Effect = 'pure' | 'reads' | 'thread' | 'arrays' | 'writes';
@@ -39,80 +12,129 @@ export type Alias = Field | Storage | undefined;
 
 export type Lowering = (context: IntrinsicContext, ...inputs: Expr[]) => Expr;
 
-const LONGEST_REMOVABLE_ARRAY = 64;
+/** What is known of a reference wherever it is used. */
+export interface Stamp {
+  readonly javaClass: JavaClass | undefined;
+  readonly isExact: boolean;
+  readonly isNonNull: boolean;
+}
 
-export class Node {
+interface NodeOf<Kind, Result extends Type | undefined = Type> {
+  readonly kind: Kind;
   readonly id: number;
-  readonly kind: number;
   /** Undefined for a node that gives no value. */
-  readonly type: Type | undefined;
+  readonly type: Result;
   inputs: Node[];
   /** Undefined for constants and parameters, which are at hand everywhere. */
-  block: Block | undefined = undefined;
-  replacement: Node | undefined = undefined;
+  block: Block | undefined;
+  replacement: Node | undefined;
+  stamp: Stamp;
+}
 
-  op: Op = Op.Nop;
-  value = 0;
-  wide = 0n;
-  target: JavaClass | undefined = undefined;
-  storage: Storage | undefined = undefined;
-  alias: Alias = undefined;
-  /** Two loads with the same version have no store between them. */
-  version = 0;
-  lower: Lowering | undefined = undefined;
-  effect: Effect = 'pure';
-  /** It must stay behind the guards that precede it. */
-  canTrap = false;
-  /** For a call: whether its target is known to have the call's signature. */
-  isVerified = true;
-  exit: Exit | undefined = undefined;
-  /** Taken when the heap must be collected, or the work is too long. Neither counts against the code. */
-  memoryExit: Exit | undefined = undefined;
+/** A number or null. A float is given by its bits. */
+export interface Constant extends NodeOf<'constant'> {
+  readonly value: number;
+  /** In place of `value`, for 64 bits. */
+  readonly wide: bigint;
+  /** Set if it is the address of that class's record. */
+  recordOf: JavaClass | undefined;
+}
 
-  // What is known of a reference wherever it is used.
-  javaClass: JavaClass | undefined = undefined;
-  isExact = false;
-  isNonNull = false;
-  length: Node | undefined = undefined;
-  /** For an allocation: it has been replaced by its fields, and is only a name in exits. */
-  isVirtual = false;
-  /** For a constant array: its elements, once set, never change. */
-  isStable = false;
-  /** For a constant object: a loader that can be unloaded, which alone keeps it alive for the code. */
-  owner: LoaderData | undefined = undefined;
+/** An object of the heap. */
+export interface ObjectConstant extends NodeOf<'object'> {
+  /** Valid only while the compiler runs. */
+  readonly address: number;
+  readonly javaClass: JavaClass;
+  /** For an array. */
+  length: Constant | undefined;
+  /** For an array: its elements, once set, never change. */
+  isStable: boolean;
+  /** A loader that can be unloaded, which alone keeps it alive for the code. */
+  owner: LoaderData | undefined;
+}
+
+export type Parameter = NodeOf<'parameter'>;
+
+/** It has an input for each predecessor of its block. */
+export type Phi = NodeOf<'phi'>;
+
+/** One Wasm instruction. */
+export interface Operation extends NodeOf<'operation'> {
+  readonly op: Op;
   /** For a condition: the object whose type or length it tests. */
-  subject: Node | undefined = undefined;
-
-  constructor(id: number, kind: number, type: Type | undefined, inputs: Node[]) {
-    this.id = id;
-    this.kind = kind;
-    this.type = type;
-    this.inputs = inputs;
-  }
-
-  get isIntConstant(): boolean {
-    return this.kind === Kind.Constant && this.type === Type.I32;
-  }
-
-  /** Whether it may go if nothing uses its value. */
-  get isRemovable(): boolean {
-    // Programs ask for a large array to see whether it fits. As on HotSpot, only a small one may go.
-    if (this.length && !(this.length.isIntConstant && this.length.value <= LONGEST_REMOVABLE_ARRAY)) return false;
-    if (this.kind === Kind.Macro) return (this.effect === 'pure' || this.effect === 'reads') && !this.exit;
-    return this.kind !== Kind.Store && this.kind !== Kind.Guard && this.kind !== Kind.Call;
-  }
-
-  is(op: Op): boolean {
-    return this.kind === Kind.Operation && this.op === op;
-  }
+  readonly subject: Node | undefined;
 }
 
-/** What now stands for a node. */
-export function actual(node: Node): Node {
-  let current = node;
-  while (current.replacement) current = current.replacement;
-  return current;
+/** Whatever `lower` writes. */
+export interface Macro extends NodeOf<'macro', Type | undefined> {
+  lower: Lowering;
+  readonly effect: Effect;
+  /** It must stay behind the guards that precede it. */
+  canTrap: boolean;
+  /** The instruction that does the same to each lane of a vector of ints. */
+  vectorOp: Op | undefined;
+  exit: Exit | undefined;
+  /** Taken when the heap must be collected, or the work is too long. Neither counts against the code. */
+  memoryExit: Exit | undefined;
 }
+
+/** Whether its input is a `target`. */
+export interface InstanceOf extends NodeOf<'instanceOf'> {
+  readonly target: JavaClass;
+  readonly ifNull: 0 | 1;
+}
+
+/** What lies at `offset` from the first input, or from its element at the second. */
+export interface Location {
+  readonly offset: number;
+  readonly storage: Storage;
+  readonly alias: Alias;
+}
+
+export interface Load extends NodeOf<'load'>, Location {
+  /** Two loads with the same version have no store between them. It is 0 until that is known. */
+  version: number;
+}
+
+/** Its last input is the value. */
+export interface Store extends NodeOf<'store', undefined>, Location {}
+
+/** A new instance, or a new array. The inputs of that are its class's record, its elements' shift and its length. */
+export interface Allocation extends NodeOf<'allocation'> {
+  readonly javaClass: JavaClass;
+  /** Taken when the heap must be collected. */
+  readonly exit: Exit;
+  /** It has been replaced by its fields, and is only a name in exits. */
+  isVirtual: boolean;
+}
+
+/** Takes `exit` if its input is zero. */
+export interface Guard extends NodeOf<'guard', undefined> {
+  exit: Exit;
+}
+
+/** The first input is the method's record, and the others are its arguments. */
+export interface Call extends NodeOf<'call', Type | undefined> {
+  readonly exit: Exit;
+  /** Whether its target is known to have the call's signature. */
+  readonly isVerified: boolean;
+  /** Whether it leaves exceptions to the code after it. */
+  isCaught: boolean;
+}
+
+export type Node =
+  | Constant
+  | ObjectConstant
+  | Parameter
+  | Phi
+  | Operation
+  | Macro
+  | InstanceOf
+  | Load
+  | Store
+  | Allocation
+  | Guard
+  | Call;
 
 /** A wide value is followed by an undefined slot, as is a dead variable. */
 export type Slots = (Node | undefined)[];
@@ -155,13 +177,19 @@ export type ExitCause =
   | 'failed intrinsic'
   | 'outer loop';
 
+/** A field, or an element of an array. */
+export interface Place {
+  readonly offset: number;
+  readonly descriptor: string;
+}
+
 export class Exit {
   readonly state: FrameState;
   readonly cause: ExitCause;
   /** For a guess that must not be made again, the address of its instruction; for `outer loop`, of the counter. */
   key = 0;
   /** The objects that were never allocated, each with the values of its fields. */
-  virtuals: Map<Node, Map<Place, Node>> | undefined = undefined;
+  virtuals: Map<Allocation, Map<Place, Node>> | undefined = undefined;
   /** The objects whose monitors the code holds without having entered them, outermost first. */
   locks: Node[] | undefined = undefined;
 
@@ -182,7 +210,7 @@ export type Terminator =
 
 export class Block {
   index = -1;
-  phis: Node[] = [];
+  phis: Phi[] = [];
   nodes: Node[] = [];
   terminator!: Terminator;
   successors: Block[] = [];
@@ -208,7 +236,7 @@ export class Loop {
   /** Where guards that are hoisted to the preheader lead. Undefined if that has failed before. */
   readonly exit: Exit | undefined;
   /** The node that pays fuel for an iteration. */
-  poll: Node | undefined = undefined;
+  poll: Macro | undefined = undefined;
   /** The comparison that ends it, if it is counted and its variable cannot wrap around. */
   bound: Node | undefined = undefined;
   last = -1;
@@ -225,77 +253,5 @@ export class Loop {
 
   contains(block: Block | undefined): boolean {
     return block !== undefined && block.index >= this.header.index && block.index <= this.last;
-  }
-}
-
-export class Graph {
-  /** Every edge goes forwards, but for those to the header of a loop. The blocks of a loop are consecutive. */
-  readonly blocks: Block[] = [];
-  /** Outer loops come first. */
-  loops: Loop[] = [];
-  readonly parameters: Node[] = [];
-  nodeCount = 0;
-  /** The most vectors that one of its macros keeps. */
-  vectorCount = 0;
-  private readonly constants = new Map<number | string, Node>();
-
-  node(kind: number, type: Type | undefined, inputs: Node[]): Node {
-    return new Node(this.nodeCount++, kind, type, inputs);
-  }
-
-  int(value: number): Node {
-    return this.constants.get(value | 0) ?? this.newConstant(value | 0, Type.I32, value | 0, 0n);
-  }
-
-  /** `bits` is a number for a 32-bit type. */
-  constant(type: Type, bits: number | bigint): Node {
-    if (type === Type.I32) return this.int(bits as number);
-    const isWide = typeof bits === 'bigint';
-    const wide = isWide ? BigInt.asIntN(64, bits) : 0n;
-    const key = `${type} ${isWide ? wide : bits}`;
-    return this.constants.get(key) ?? this.newConstant(key, type, isWide ? 0 : bits, wide);
-  }
-
-  zero(type: Type): Node {
-    return this.constant(type, type === Type.I64 || type === Type.F64 ? 0n : 0);
-  }
-
-  object(address: number, javaClass: JavaClass): Node {
-    const key = `@${address}`;
-    let node = this.constants.get(key);
-    if (!node) {
-      this.constants.set(key, (node = this.node(Kind.Object, Type.I32, [])));
-      node.value = address;
-      node.javaClass = javaClass;
-      node.isExact = node.isNonNull = true;
-    }
-    return node;
-  }
-
-  private newConstant(key: number | string, type: Type, value: number, wide: bigint): Node {
-    const node = this.node(Kind.Constant, type, []);
-    node.value = value;
-    node.wide = wide;
-    this.constants.set(key, node);
-    return node;
-  }
-}
-
-/** Visits the values that an exit needs, updating each to what now stands for it. It skips the states that `skip` says. */
-export function forEachExitValue(exit: Exit, visit: (node: Node) => void, skip?: (state: FrameState) => boolean): void {
-  for (let state: FrameState | undefined = exit.state; state && !skip?.(state); state = state.caller) {
-    const { slots } = state;
-    for (let i = 0; i < slots.length; i++) {
-      const node = slots[i];
-      if (node) visit((slots[i] = actual(node)));
-    }
-  }
-  exit.locks?.forEach((object, index, locks) => visit((locks[index] = actual(object))));
-  if (!exit.virtuals) return;
-  for (const fields of exit.virtuals.values()) {
-    for (const [field, node] of fields) {
-      fields.set(field, actual(node));
-      visit(actual(node));
-    }
   }
 }

@@ -1,8 +1,10 @@
 import { Access } from '@tazza/classfile';
 import type { JavaClass } from '@tazza/loader';
 import { Op, Type } from '@tazza/wasm';
-import { fold, isClassWord, isLength } from './folding.ts';
-import { type Block, type Graph, Kind, type Node } from './ir.ts';
+import { fold, type FoldingContext } from './folding.ts';
+import { append, type Graph } from './graph.ts';
+import type { Block, Node } from './ir.ts';
+import { isClassWord, isLength, isOp, subjectOf, unknownKind } from './nodes.ts';
 
 /** What holds of a value in the blocks that `block` dominates. */
 interface Fact {
@@ -19,23 +21,50 @@ export function isLeafClass(type: JavaClass): boolean {
   return element.isPrimitive || element.is(Access.Final);
 }
 
-function areEquivalent(a: Node, b: Node): boolean {
-  if (a.kind !== b.kind || a.op !== b.op || a.value !== b.value || a.version !== b.version) return false;
-  if (a.lower !== b.lower || a.target !== b.target || a.alias !== b.alias) return false;
-  return a.inputs.length === b.inputs.length && a.inputs.every((input, index) => input === b.inputs[index]);
+/** Whether a second node of its kind, with the same inputs and fields, has the same value. */
+function isRepeatable(node: Node): boolean {
+  switch (node.kind) {
+    case 'operation':
+    case 'instanceOf':
+      return true;
+    case 'load':
+      return node.alias === undefined || node.version !== 0;
+    case 'macro':
+      return node.effect === 'pure' && node.inputs.length > 0;
+    case 'guard':
+    case 'store':
+    case 'call':
+    case 'allocation':
+    case 'phi':
+    case 'constant':
+    case 'object':
+    case 'parameter':
+      return false;
+    default:
+      return unknownKind(node);
+  }
 }
 
-function isRepeatable(node: Node): boolean {
-  if (node.kind === Kind.Macro) return node.effect === 'pure' && node.inputs.length > 0;
-  if (node.kind === Kind.Load) return node.alias === undefined || node.version !== 0;
-  return node.kind === Kind.Operation || node.kind === Kind.InstanceOf;
+/** For repeatable nodes. */
+function haveSameFields(a: Node, b: Node): boolean {
+  if (a.kind === 'operation') return b.kind === 'operation' && a.op === b.op;
+  if (a.kind === 'load')
+    return b.kind === 'load' && a.offset === b.offset && a.alias === b.alias && a.version === b.version;
+  if (a.kind === 'macro') return b.kind === 'macro' && a.lower === b.lower;
+  return a.kind === 'instanceOf' && b.kind === 'instanceOf' && a.target === b.target && a.ifNull === b.ifNull;
+}
+
+function areEquivalent(a: Node, b: Node): boolean {
+  if (!haveSameFields(a, b)) return false;
+  const others = b.inputs;
+  return a.inputs.length === others.length && a.inputs.every((input, index) => input === others[index]);
 }
 
 /**
  * Adds nodes to blocks, which it visits in order. It folds constants, reuses values that a dominating block has
  * computed, and drops tests whose outcome follows from earlier ones.
  */
-export class Simplifier {
+export class Simplifier implements FoldingContext {
   readonly graph: Graph;
   block!: Block;
   /** The dominators of `block`, by depth. */
@@ -63,7 +92,7 @@ export class Simplifier {
 
   /** Returns the node that has its value. */
   add(node: Node): Node {
-    if (node.kind === Kind.Guard && this.truthOf(node.inputs[0]) === true) return node.inputs[0];
+    if (node.kind === 'guard' && this.truthOf(node.inputs[0]) === true) return node.inputs[0];
     const folded = fold(this, node);
     if (folded) return folded;
     const canShare = this.reusesValues && isRepeatable(node);
@@ -71,18 +100,16 @@ export class Simplifier {
       canShare &&
       this.sharing(node).findLast((other) => this.isAvailable(other.block as Block) && areEquivalent(node, other));
     if (known) return known.replacement ?? known;
-    node.block = this.choosePlace(node);
-    node.block.nodes.push(node);
+    const place = this.choosePlace(node);
+    append(place, node);
     if (canShare) this.remember(node);
-    if (node.kind === Kind.Guard) this.assume(node.inputs[0], true, node.block);
+    if (node.kind === 'guard') this.assume(node.inputs[0], true, place);
     return node;
   }
 
   operation(op: Op, type: Type, ...inputs: Node[]): Node {
-    const node = this.graph.node(Kind.Operation, type, inputs);
-    node.op = op;
-    node.subject = inputs[0].subject ?? inputs[inputs.length - 1].subject;
-    return this.add(node);
+    const subject = subjectOf(inputs[0]) ?? subjectOf(inputs[inputs.length - 1]);
+    return this.add(this.graph.operation(op, type, inputs, subject));
   }
 
   /** An operation whose result is an i32. */
@@ -97,15 +124,15 @@ export class Simplifier {
   /** The address of a class's record. */
   classConstant(type: JavaClass): Node {
     const node = this.graph.int(type.address);
-    node.target = type;
+    node.recordOf = type;
     return node;
   }
 
   /** Whether the value is known here to be other than zero, or to be zero. */
   truthOf(node: Node): boolean | undefined {
-    if (node.kind === Kind.Constant) return node.value !== 0;
-    if (node.isNonNull) return true;
-    if (node.is(Op.I32Eqz)) {
+    if (node.kind === 'constant') return node.value !== 0;
+    if (node.stamp.isNonNull) return true;
+    if (isOp(node, Op.I32Eqz)) {
       const inner = this.truthOf(node.inputs[0]);
       return inner === undefined ? undefined : !inner;
     }
@@ -114,11 +141,12 @@ export class Simplifier {
 
   /** The class of the object, if that is known but for its being null. */
   exactClassOf(node: Node): JavaClass | undefined {
-    return node.isExact ? node.javaClass : this.findFact(node, ({ isExact }) => isExact)?.javaClass;
+    const { stamp } = node;
+    return stamp.isExact ? stamp.javaClass : this.findFact(node, ({ isExact }) => isExact)?.javaClass;
   }
 
   isSubtype(node: Node, target: JavaClass): boolean {
-    if (!target.superclass || node.javaClass?.isSubtypeOf(target)) return true;
+    if (!target.superclass || node.stamp.javaClass?.isSubtypeOf(target)) return true;
     return this.findFact(node, ({ javaClass }) => javaClass?.isSubtypeOf(target) === true) !== undefined;
   }
 
@@ -129,24 +157,29 @@ export class Simplifier {
       if (other && !other.isInterface && other.isSubtypeOf(bound)) bound = other;
       return false;
     };
-    narrow(node.javaClass);
+    narrow(node.stamp.javaClass);
     this.findFact(node, ({ javaClass }) => narrow(javaClass));
     return bound;
   }
 
   /** Notes that `condition` has that truth from `block` on. */
   assume(condition: Node, truth: boolean, block: Block): void {
-    if (condition.is(Op.I32Eqz)) return this.assume(condition.inputs[0], !truth, block);
-    if (condition.kind === Kind.Constant) return;
+    if (isOp(condition, Op.I32Eqz)) return this.assume(condition.inputs[0], !truth, block);
+    if (condition.kind === 'constant') return;
     this.addFact(condition, { block, truth, javaClass: undefined, isExact: false });
     if (!truth) return;
     const [a, b] = condition.inputs;
-    if (condition.kind === Kind.InstanceOf) {
-      const javaClass = condition.target as JavaClass;
-      this.addFact(a, { block, truth: condition.value === 0 || undefined, javaClass, isExact: isLeafClass(javaClass) });
-    } else if (condition.is(Op.I32Eq) && isClassWord(a) && b.kind === Kind.Constant && b.target) {
-      this.addFact(a.inputs[0], { block, truth: true, javaClass: b.target, isExact: true });
-    } else if (condition.is(Op.I32LtU) && isLength(b)) {
+    if (condition.kind === 'instanceOf') {
+      const javaClass = condition.target;
+      this.addFact(a, {
+        block,
+        truth: condition.ifNull === 0 || undefined,
+        javaClass,
+        isExact: isLeafClass(javaClass),
+      });
+    } else if (isOp(condition, Op.I32Eq) && isClassWord(a) && b.kind === 'constant' && b.recordOf) {
+      this.addFact(a.inputs[0], { block, truth: true, javaClass: b.recordOf, isExact: true });
+    } else if (isOp(condition, Op.I32LtU) && isLength(b)) {
       this.assume(b.inputs[0], true, block);
     }
   }
@@ -168,7 +201,7 @@ export class Simplifier {
   private sharing({ inputs }: Node): Node[] {
     let anchor = inputs[0];
     for (const input of inputs)
-      if (input.kind !== Kind.Constant && (input.id > anchor.id || anchor.kind === Kind.Constant)) anchor = input;
+      if (input.kind !== 'constant' && (input.id > anchor.id || anchor.kind === 'constant')) anchor = input;
     let nodes = this.computed.get(anchor.id);
     if (!nodes) this.computed.set(anchor.id, (nodes = []));
     return nodes;

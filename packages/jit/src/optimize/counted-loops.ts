@@ -1,5 +1,6 @@
 import { Op } from '@tazza/wasm';
-import { actual, type Block, Kind, type Loop, type Node } from '../graph/ir.ts';
+import type { Block, Loop, Node } from '../graph/ir.ts';
+import { actual, isIntConstant, isOp } from '../graph/nodes.ts';
 import { isInvariant } from './structure.ts';
 
 /** A loop whose variable moves by a constant step towards a limit that the loop does not change. */
@@ -19,7 +20,7 @@ function stepOf(variable: Node): number | undefined {
     .slice(1)
     .map(actual)
     .map((next) =>
-      next.is(Op.I32Add) && actual(next.inputs[0]) === variable && next.inputs[1].isIntConstant
+      isOp(next, Op.I32Add) && actual(next.inputs[0]) === variable && isIntConstant(next.inputs[1])
         ? next.inputs[1].value
         : 0,
     );
@@ -33,7 +34,7 @@ export function asCountedLoop(
   truth: boolean,
   body: Block,
 ): CountedLoop | undefined {
-  const isVariable = (node: Node): boolean => node.kind === Kind.Phi && node.block === loop.header;
+  const isVariable = (node: Node): boolean => node.kind === 'phi' && node.block === loop.header;
   const [variable, limit] = isVariable(a) ? [a, b] : [b, a];
   if (!isVariable(variable) || !isInvariant(limit, loop)) return undefined;
   const step = stepOf(variable);
@@ -58,13 +59,13 @@ function times({ scale, terms }: Affine, by: number): Affine {
 export function asAffine(counted: CountedLoop, index: Node, depth = 0): Affine | undefined {
   if (index === counted.variable) return { scale: 1, terms: [] };
   if (isInvariant(index, counted.loop)) return { scale: 0, terms: [[index, 1]] };
-  if (index.kind !== Kind.Operation || index.inputs.length !== 2 || depth === DEEPEST_INDEX) return undefined;
+  if (index.kind !== 'operation' || index.inputs.length !== 2 || depth === DEEPEST_INDEX) return undefined;
   const [left, right] = index.inputs;
   const a = asAffine(counted, left, depth + 1);
   if (!a) return undefined;
-  if (index.is(Op.I32Mul) && right.isIntConstant) return times(a, right.value);
-  if (index.is(Op.I32Shl) && right.isIntConstant) return times(a, 1 << right.value);
-  const other = index.is(Op.I32Add) || index.is(Op.I32Sub) ? asAffine(counted, right, depth + 1) : undefined;
-  const b = other && index.is(Op.I32Sub) ? times(other, -1) : other;
+  if (isOp(index, Op.I32Mul) && isIntConstant(right)) return times(a, right.value);
+  if (isOp(index, Op.I32Shl) && isIntConstant(right)) return times(a, 1 << right.value);
+  const other = isOp(index, Op.I32Add) || isOp(index, Op.I32Sub) ? asAffine(counted, right, depth + 1) : undefined;
+  const b = other && isOp(index, Op.I32Sub) ? times(other, -1) : other;
   return b && { scale: (a.scale + b.scale) | 0, terms: [...a.terms, ...b.terms] };
 }

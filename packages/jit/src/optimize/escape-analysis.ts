@@ -2,9 +2,10 @@ import { Header, Shape, ShapeKind } from '@tazza/heap-gc';
 import { STORAGE, storageKind } from '@tazza/semantics';
 import { ClassTrait, Field } from '@tazza/loader';
 import type { Type } from '@tazza/wasm';
-import { actual, type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Allocation, Block, Exit, Node, Phi, Place } from '../graph/ir.ts';
+import { actual, forEachExit, forEachExitValue, isIntConstant, knownLength, loweringOf } from '../graph/nodes.ts';
 import { Lowerings } from '../lowerings.ts';
-import type { Place } from '../sites.ts';
 
 /** The places of an object that have been assigned. A map is replaced, never changed, so blocks can share it. */
 type Fields = ReadonlyMap<Place, Node>;
@@ -14,13 +15,15 @@ type Captured = Map<Node, readonly Place[]>;
 
 const LONGEST_REPLACED_ARRAY = 16;
 
-/** Undefined if it is no allocation that can be replaced. */
-function elementsOf({ kind, lower, javaClass: type, length }: Node): Place[] | undefined {
-  if (kind === Kind.New)
-    return type?.word(Shape.kind) === ShapeKind.Instance && !type.has(ClassTrait.HasFinalizer) ? [] : undefined;
+/** Undefined if it cannot be replaced. */
+function elementsOf(node: Allocation): Place[] | undefined {
+  const type = node.javaClass;
+  const length = knownLength(node);
+  if (!length)
+    return type.word(Shape.kind) === ShapeKind.Instance && !type.has(ClassTrait.HasFinalizer) ? [] : undefined;
   // A store into a narrower array may lose bits.
-  if (lower !== Lowerings.newArray || !type?.component || type.elementShift < 2) return undefined;
-  if (!length?.isIntConstant || length.value >>> 0 > LONGEST_REPLACED_ARRAY) return undefined;
+  if (!type.component || type.elementShift < 2) return undefined;
+  if (!isIntConstant(length) || length.value >>> 0 > LONGEST_REPLACED_ARRAY) return undefined;
   const { descriptor } = type.component;
   return Array.from({ length: length.value }, (_, i) => ({
     offset: Header.elements + (i << type.elementShift),
@@ -29,12 +32,13 @@ function elementsOf({ kind, lower, javaClass: type, length }: Node): Place[] | u
 }
 
 /** What a node loads or stores, if that is a known part of its first input. */
-function placeOf({ kind, alias, inputs }: Node, captured: Captured): Place | undefined {
-  if (kind !== Kind.Load && kind !== Kind.Store) return undefined;
-  const [object, index] = inputs;
+function placeOf(node: Node, captured: Captured): Place | undefined {
+  if (node.kind !== 'load' && node.kind !== 'store') return undefined;
+  const { alias } = node;
+  const [object, index] = node.inputs;
   // Behind a cast that must fail, code may name a field or a kind of element that the object does not have.
-  if (alias instanceof Field) return object.javaClass?.isSubtypeOf(alias.holder) ? alias : undefined;
-  const element = alias && index?.isIntConstant ? captured.get(object)?.[index.value] : undefined;
+  if (alias instanceof Field) return object.stamp.javaClass?.isSubtypeOf(alias.holder) ? alias : undefined;
+  const element = alias && index && isIntConstant(index) ? captured.get(object)?.[index.value] : undefined;
   return element && alias === STORAGE[storageKind(element.descriptor)] ? element : undefined;
 }
 
@@ -43,7 +47,7 @@ function findCaptured({ blocks }: Graph): Captured {
   const captured: Captured = new Map();
   for (const { nodes } of blocks) {
     for (const node of nodes) {
-      const elements = elementsOf(node);
+      const elements = node.kind === 'allocation' && elementsOf(node);
       if (elements) captured.set(node, elements);
     }
   }
@@ -51,7 +55,7 @@ function findCaptured({ blocks }: Graph): Captured {
   for (const { phis, nodes, terminator } of blocks) {
     for (const phi of phis) for (const input of phi.inputs) captured.delete(input);
     for (const node of nodes) {
-      const isHarmless = placeOf(node, captured) || node.lower === Lowerings.requireFreeMonitor;
+      const isHarmless = placeOf(node, captured) || loweringOf(node) === Lowerings.requireFreeMonitor;
       for (let i = isHarmless ? 1 : 0; i < node.inputs.length; i++) captured.delete(node.inputs[i]);
     }
     if ('value' in terminator && terminator.value) captured.delete(terminator.value);
@@ -65,7 +69,7 @@ class ScalarReplacement {
   private readonly captured: Captured;
   private readonly atEnd = new Map<Block, Objects>();
   /** Phis of loop headers, which get their other inputs last. */
-  private readonly unfinished: { phi: Node; object: Node; field: Place }[] = [];
+  private readonly unfinished: { phi: Phi; object: Node; field: Place }[] = [];
 
   constructor(graph: Graph, captured: Captured) {
     this.graph = graph;
@@ -84,9 +88,9 @@ class ScalarReplacement {
     }
     for (const { phi, object, field } of this.unfinished) {
       for (const latch of (phi.block as Block).predecessors.slice(1))
-        phi.inputs.push(this.valueAtEnd(latch, object, field, phi.type as Type));
+        phi.inputs.push(this.valueAtEnd(latch, object, field, phi.type));
     }
-    for (const object of this.captured.keys()) {
+    for (const object of this.captured.keys() as Iterable<Allocation>) {
       object.block = undefined;
       object.isVirtual = true;
     }
@@ -96,22 +100,16 @@ class ScalarReplacement {
     return this.atEnd.get(block)?.get(object)?.get(field) ?? this.graph.zero(type);
   }
 
-  private phi(block: Block, inputs: Node[]): Node {
-    const phi = this.graph.node(Kind.Phi, inputs[0].type, inputs);
-    (phi.block = block).phis.push(phi);
-    return phi;
-  }
-
   private enter(block: Block): Objects {
     const { predecessors, loop } = block;
     const objects = new Map(this.atEnd.get(predecessors[0]));
     if (loop?.header === block) {
       for (const store of this.graph.blocks.slice(block.index, loop.last + 1).flatMap(({ nodes }) => nodes)) {
         const [object, value] = [store.inputs[0], store.inputs.at(-1) as Node];
-        const fields = store.kind === Kind.Store ? objects.get(object) : undefined;
+        const fields = store.kind === 'store' ? objects.get(object) : undefined;
         const field = placeOf(store, this.captured) as Place;
         if (!fields || fields.get(field)?.block === block) continue;
-        const phi = this.phi(block, [fields.get(field) ?? this.graph.zero(value.type as Type)]);
+        const phi = this.graph.phi(block, [fields.get(field) ?? this.graph.zero(value.type as Type)]);
         objects.set(object, new Map(fields).set(field, phi));
         this.unfinished.push({ phi, object, field });
       }
@@ -130,7 +128,7 @@ class ScalarReplacement {
     const merged = new Map(all.flatMap((fields) => [...fields]));
     for (const [field, value] of merged) {
       const inputs = block.predecessors.map((from) => this.valueAtEnd(from, object, field, value.type as Type));
-      if (inputs.some((input) => input !== value)) merged.set(field, this.phi(block, inputs));
+      if (inputs.some((input) => input !== value)) merged.set(field, this.graph.phi(block, inputs));
     }
     return merged;
   }
@@ -141,16 +139,15 @@ class ScalarReplacement {
       objects.set(node, new Map());
       return false;
     }
-    if (node.lower === Lowerings.requireFreeMonitor && this.captured.has(node.inputs[0])) return false;
+    if (loweringOf(node) === Lowerings.requireFreeMonitor && this.captured.has(node.inputs[0])) return false;
     const [base] = node.inputs;
     const field = placeOf(node, this.captured);
     const fields = field && objects.get(base);
     if (!field || !fields) {
-      this.describe(node.exit, objects);
-      this.describe(node.memoryExit, objects);
+      if (objects.size > 0) forEachExit(node, (exit) => this.describe(exit, objects));
       return true;
     }
-    if (node.kind === Kind.Load) node.replacement = fields.get(field) ?? this.graph.zero(node.type as Type);
+    if (node.kind === 'load') node.replacement = fields.get(field) ?? this.graph.zero(node.type);
     else objects.set(base, new Map(fields).set(field, actual(node.inputs.at(-1) as Node)));
     return false;
   }
@@ -159,6 +156,7 @@ class ScalarReplacement {
   private describe(exit: Exit | undefined, objects: Objects): void {
     if (!exit || objects.size === 0) return;
     forEachExitValue(exit, (node) => {
+      if (node.kind !== 'allocation') return;
       const fields = objects.get(node);
       if (fields && !exit.virtuals?.has(node)) (exit.virtuals ??= new Map()).set(node, new Map(fields));
     });

@@ -1,5 +1,6 @@
 // What compiled code pays for its work: each iteration for the nodes of its loop, and each call for the rest.
-import type { Graph, Loop } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Loop } from '../graph/ir.ts';
 import { NODES_PER_FUEL_SHIFT } from '../lowerings.ts';
 
 /** The nodes that an iteration of the loop, or a call of the method, usually runs outside any inner loop. */

@@ -1,4 +1,4 @@
-import type { Graph } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
 import type { Optimizations } from '../tuning.ts';
 import { eliminateAllocations } from './escape-analysis.ts';
 import { pricePolls } from './fuel.ts';
@@ -6,7 +6,7 @@ import { elideLocks } from './lock-elision.ts';
 import { Optimizer } from './optimizer.ts';
 import { mineStrips } from './strip-mining.ts';
 import { findLoops, removeDeadCode, removeTrivialPhis } from './structure.ts';
-import { vectorize } from './vectors/vectorize.ts';
+import { vectorizeLoops } from './vectors/vectorize.ts';
 
 /** An object that only a removed one held can be removed in the next round. */
 const ESCAPE_ROUNDS = 4;
@@ -34,5 +34,5 @@ export function optimize(graph: Graph, options: Optimizations): void {
     removeDeadCode(graph);
   }
   pricePolls(graph);
-  if (options.vectorizeLoops) for (const loop of graph.loops) vectorize(graph, loop);
+  if (options.vectorizeLoops) vectorizeLoops(graph);
 }

@@ -1,7 +1,9 @@
 // No other thread runs until compiled code leaves. So a monitor that is held over no call need only be free: the runtime
 // enters it if the code leaves in the meantime.
 import { Op, Type } from '@tazza/wasm';
-import { type Block, type Exit, type Graph, Kind, type Node } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Block, Exit, Node } from '../graph/ir.ts';
+import { forEachExit, loweringOf } from '../graph/nodes.ts';
 import { Lowerings } from '../lowerings.ts';
 
 /** The innermost monitor that the code holds. */
@@ -22,10 +24,11 @@ function findHeld({ blocks }: Graph): Map<Node | Block, Held | undefined> {
   for (const block of blocks) {
     let held = found.get(block.predecessors[0]);
     for (const node of block.nodes) {
-      if (node.lower === Lowerings.lock) held = { object: node.inputs[0], outer: held, isEntered: false };
+      const lower = loweringOf(node);
+      if (lower === Lowerings.lock) held = { object: node.inputs[0], outer: held, isEntered: false };
       if (held) found.set(node, held);
-      if (node.lower === Lowerings.unlock) held = held?.outer;
-      if (node.kind === Kind.Call) mustEnter(held);
+      if (lower === Lowerings.unlock) held = held?.outer;
+      if (node.kind === 'call') mustEnter(held);
     }
     if (block.terminator.kind === 'exit' && block.terminator.exit.cause === 'throw') mustEnter(held);
     if (held) found.set(block, held);
@@ -52,19 +55,17 @@ export function elideLocks(graph: Graph): boolean {
       if (place.terminator.kind === 'exit') describe(place.terminator.exit, held);
       const loop = place.successors[0]?.loop;
       if (loop?.preheader === place) describe(loop.exit, held);
-    } else if (place.lower === Lowerings.lock) {
+    } else if (place.kind === 'macro' && place.lower === Lowerings.lock) {
       place.lower = Lowerings.requireFreeMonitor;
       describe(place.exit, held.outer);
-    } else if (place.lower === Lowerings.unlock) {
+    } else if (loweringOf(place) === Lowerings.unlock) {
       removed.add(place);
-    } else if (place.lower === Lowerings.isLastMonitor) {
-      const test = graph.node(Kind.Operation, Type.I32, [place.inputs[0], held.object]);
-      test.op = Op.I32Eq;
+    } else if (loweringOf(place) === Lowerings.isLastMonitor) {
+      const test = graph.operation(Op.I32Eq, Type.I32, [place.inputs[0], held.object]);
       const { nodes } = (test.block = place.block as Block);
       nodes[nodes.indexOf(place)] = place.replacement = test;
     } else {
-      describe(place.exit, held);
-      describe(place.memoryExit, held);
+      forEachExit(place, (exit) => describe(exit, held));
     }
   }
   if (removed.size > 0)

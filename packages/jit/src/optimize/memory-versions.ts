@@ -1,5 +1,7 @@
 import { Field } from '@tazza/loader';
-import { type Alias, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Alias, Block, Loop, Node } from '../graph/ir.ts';
+import { unknownKind } from '../graph/nodes.ts';
 
 /** Keys for what is changed wholesale. */
 const EVERYTHING = 'everything';
@@ -8,9 +10,26 @@ type Region = Alias | typeof EVERYTHING | typeof ARRAYS;
 type Versions = Map<Region, number>;
 
 function regionChangedBy(node: Node): Region {
-  if (node.kind === Kind.Store) return node.alias;
-  if (node.kind === Kind.Call || node.effect === 'writes') return EVERYTHING;
-  return node.effect === 'arrays' ? ARRAYS : undefined;
+  switch (node.kind) {
+    case 'operation':
+    case 'load':
+    case 'guard':
+    case 'instanceOf':
+    case 'allocation':
+    case 'phi':
+    case 'constant':
+    case 'object':
+    case 'parameter':
+      return undefined;
+    case 'store':
+      return node.alias;
+    case 'call':
+      return EVERYTHING;
+    case 'macro':
+      return node.effect === 'writes' ? EVERYTHING : node.effect === 'arrays' ? ARRAYS : undefined;
+    default:
+      return unknownKind(node);
+  }
 }
 
 function versionIn(versions: Versions, region: Region): number {

@@ -2,7 +2,9 @@ import { STORAGE } from '@tazza/semantics';
 import { Field } from '@tazza/loader';
 import { Globals } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
-import { actual, type Block, type Graph, Kind, type Loop, type Node } from '../graph/ir.ts';
+import { append, type Graph } from '../graph/graph.ts';
+import type { Block, Exit, Load, Loop, Node, Store } from '../graph/ir.ts';
+import { actual, isIntConstant, isOp, subjectOf, unknownKind } from '../graph/nodes.ts';
 import { Simplifier } from '../graph/simplifier.ts';
 import { type Optimizations, Tuning } from '../tuning.ts';
 import { type Affine, asAffine, asCountedLoop, type CountedLoop } from './counted-loops.ts';
@@ -49,7 +51,7 @@ export class Optimizer extends Simplifier {
   override assume(condition: Node, truth: boolean, block: Block): void {
     super.assume(condition, truth, block);
     const { loop } = block;
-    if (!loop || !condition.is(Op.I32LtS) || this.counted.has(loop) || !this.options.rangeCheckElimination) return;
+    if (!loop || !isOp(condition, Op.I32LtS) || this.counted.has(loop) || !this.options.rangeCheckElimination) return;
     const counted = asCountedLoop(loop, condition, truth, block);
     if (!counted || !this.preventOverflow(counted)) return;
     this.counted.set(loop, counted);
@@ -60,30 +62,27 @@ export class Optimizer extends Simplifier {
     if (this.forcedPlace) return this.forcedPlace;
     let place = this.block;
     while (place.loop && this.canHoist(node, place.loop, place)) {
-      if (node.kind === Kind.Guard) node.exit = place.loop.exit;
+      if (node.kind === 'guard') node.exit = place.loop.exit as Exit;
       place = place.loop.preheader;
     }
-    if (node.kind === Kind.Guard) this.noteTest(node.inputs[0], place);
+    if (node.kind === 'guard') this.noteTest(node.inputs[0], place);
     return place;
   }
 
   private visit(node: Node): void {
     updateInputs(node);
-    node.length &&= actual(node.length);
-    if (node.kind === Kind.Load && node.alias) node.version = this.memory.versionOf(node.alias);
-    if (node.kind === Kind.Guard && this.removeBoundsCheck(node.inputs[0])) return;
+    if (node.kind === 'load' && node.alias) node.version = this.memory.versionOf(node.alias);
+    if (node.kind === 'guard' && this.removeBoundsCheck(node.inputs[0])) return;
     const result = this.add(node);
     if (result !== node) node.replacement = result;
     this.memory.pass(node);
-    if (node.kind === Kind.Store) this.forward(node);
+    if (node.kind === 'store') this.forward(node);
   }
 
   /** Lets a load that follows a store use the value stored. A narrow element may have lost bits. */
-  private forward({ inputs, alias, value, storage }: Node): void {
-    if (!(alias instanceof Field) && (storage?.shift ?? 0) < 2) return;
-    const load = this.graph.node(Kind.Load, storage?.type, inputs.slice(0, -1));
-    load.value = value;
-    load.alias = alias;
+  private forward({ inputs, offset, storage, alias }: Store): void {
+    if (!(alias instanceof Field) && storage.shift < 2) return;
+    const load = this.graph.load(inputs.slice(0, -1), offset, storage, alias);
     load.version = this.memory.versionOf(alias);
     load.block = this.block;
     load.replacement = inputs[inputs.length - 1];
@@ -92,12 +91,12 @@ export class Optimizer extends Simplifier {
 
   private noteTest(condition: Node, block: Block): void {
     // A bounds check need not name its array, whose length may have been folded.
-    const subject = condition.is(Op.I32LtU) ? condition.inputs[0] : condition.subject;
+    const subject = isOp(condition, Op.I32LtU) ? condition.inputs[0] : subjectOf(condition);
     for (let { loop } = block; loop && subject; loop = loop.parent) this.tested.get(loop)?.add(actual(subject));
   }
 
   /** Code behind a type test that was folded to false never runs, but its loads would if they left the loop. */
-  private isOfAnotherClass({ inputs: [object], alias }: Node): boolean {
+  private isOfAnotherClass({ inputs: [object], alias }: Load): boolean {
     const type = this.exactClassOf(object);
     if (!type) return false;
     if (alias instanceof Field) return !alias.isStatic && !type.isSubtypeOf(alias.holder);
@@ -109,34 +108,40 @@ export class Optimizer extends Simplifier {
   }
 
   private canHoist(node: Node, loop: Loop, from: Block): boolean {
-    if (!this.options.loopInvariantCodeMotion || node.canTrap || !this.isUsual(from, loop)) return false;
+    if (!this.options.loopInvariantCodeMotion || !this.isUsual(from, loop)) return false;
     if (!node.inputs.every((input) => isInvariant(input, loop))) return false;
     const isTested = (input: Node): boolean => this.tested.get(loop)?.has(input) === true;
     switch (node.kind) {
-      case Kind.Operation:
-      case Kind.InstanceOf:
+      case 'operation':
+      case 'instanceOf':
         return true;
-      case Kind.Guard:
-        return loop.exit !== undefined && node.exit?.cause !== 'outer loop' && node.inputs[0].kind !== Kind.Constant;
-      case Kind.Load:
+      case 'guard':
+        return loop.exit !== undefined && node.exit.cause !== 'outer loop' && node.inputs[0].kind !== 'constant';
+      case 'load':
         if (node.alias === undefined) return true;
-        if (node.value >= NULL_PAGE_BYTES && !node.inputs[0].isNonNull) return false;
+        if (node.offset >= NULL_PAGE_BYTES && !node.inputs[0].stamp.isNonNull) return false;
         return (
           !this.memory.isChangedIn(loop, node.alias) && !node.inputs.some(isTested) && !this.isOfAnotherClass(node)
         );
-      case Kind.Macro:
-        return node.effect === 'pure' && !node.exit && !node.inputs.some(isTested);
-      default:
+      case 'macro':
+        return node.effect === 'pure' && !node.canTrap && !node.exit && !node.inputs.some(isTested);
+      case 'store':
+      case 'call':
+      case 'allocation':
+      case 'phi':
+      case 'constant':
+      case 'object':
+      case 'parameter':
         return false;
+      default:
+        return unknownKind(node);
     }
   }
 
   /** Adds a guard to the preheader. Its condition is built there too. */
   private guardBefore(loop: Loop, condition: () => Node): void {
     this.forcedPlace = loop.preheader;
-    const guard = this.graph.node(Kind.Guard, undefined, [condition()]);
-    guard.exit = loop.exit;
-    this.add(guard);
+    this.add(this.graph.guard(condition(), loop.exit as Exit));
     this.forcedPlace = undefined;
   }
 
@@ -150,10 +155,7 @@ export class Optimizer extends Simplifier {
   }
 
   private fresh(op: Op, type: Type, ...inputs: Node[]): Node {
-    const node = this.graph.node(Kind.Operation, type, inputs);
-    node.op = op;
-    (node.block = this.forcedPlace as Block).nodes.push(node);
-    return node;
+    return append(this.forcedPlace as Block, this.graph.operation(op, type, inputs));
   }
 
   private long(value: number): Node {
@@ -164,7 +166,7 @@ export class Optimizer extends Simplifier {
   private preventOverflow({ loop, step, limit, isInclusive }: CountedLoop): boolean {
     if (Math.abs(step) === 1 && !isInclusive) return true;
     const fits = (value: number): boolean => value === (value | 0);
-    if (limit.isIntConstant) return fits(limit.value + step);
+    if (isIntConstant(limit)) return fits(limit.value + step);
     if (!loop.exit) return false;
     this.guardBefore(loop, () => {
       const next = this.sum(limit, step);
@@ -178,7 +180,7 @@ export class Optimizer extends Simplifier {
   private removeBoundsCheck(condition: Node): boolean {
     const { loop } = this.block;
     const counted = loop && this.counted.get(loop);
-    if (!counted || !loop.exit || !condition.is(Op.I32LtU) || this.truthOf(condition) !== undefined) return false;
+    if (!counted || !loop.exit || !isOp(condition, Op.I32LtU) || this.truthOf(condition) !== undefined) return false;
     const [index, length] = condition.inputs;
     const affine = asAffine(counted, index);
     if (!affine?.scale || Math.abs(affine.scale) > LARGEST_SCALE || !isInvariant(length, loop)) return false;
@@ -192,7 +194,7 @@ export class Optimizer extends Simplifier {
   private staysWithin({ variable, step, limit, isInclusive }: CountedLoop, index: Affine, length: Node): Node {
     const int = (op: Op, a: Node, b: Node): Node => this.fresh(op, Type.I32, a, b);
     const long = (op: Op, a: Node, b: Node): Node => this.fresh(op, Type.I64, a, b);
-    const offset = index.terms.reduce(
+    const offset = index.terms.reduce<Node>(
       (sum, [term, factor]) => int(Op.I32Add, sum, factor === 1 ? term : int(Op.I32Mul, term, this.graph.int(factor))),
       this.graph.int(0),
     );

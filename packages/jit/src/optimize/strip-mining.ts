@@ -2,7 +2,19 @@
 //
 //   preheader -> outer header: poll, choose the strip's end, pay -> the loop, up to that end -> latch: more? -> exit
 import { Op, Type } from '@tazza/wasm';
-import { actual, Block, Exit, FrameState, type Graph, Kind, Loop, type Lowering, type Node } from '../graph/ir.ts';
+import { append, type Graph } from '../graph/graph.ts';
+import {
+  Block,
+  type Constant,
+  Exit,
+  FrameState,
+  type Guard,
+  Loop,
+  type Lowering,
+  type Macro,
+  type Node,
+} from '../graph/ir.ts';
+import { actual, isIntConstant, isOp, isRemovable, loweringOf } from '../graph/nodes.ts';
 import { Lowerings, NODES_PER_FUEL_SHIFT } from '../lowerings.ts';
 import { Tuning } from '../tuning.ts';
 import { asCountedLoop, type CountedLoop } from './counted-loops.ts';
@@ -19,13 +31,13 @@ interface Candidate {
   /** What the header goes by: that, or its negation. */
   readonly condition: Node;
   /** Set if the profile has never seen the loop end, so that a guard tests it. */
-  readonly guard: Node | undefined;
+  readonly guard: Guard | undefined;
 }
 
-function counting(loop: Loop, condition: Node, truth: boolean, body: Block, guard?: Node): Candidate | undefined {
-  const isNegated = condition.is(Op.I32Eqz);
+function counting(loop: Loop, condition: Node, truth: boolean, body: Block, guard?: Guard): Candidate | undefined {
+  const isNegated = isOp(condition, Op.I32Eqz);
   const test = isNegated ? condition.inputs[0] : condition;
-  const counted = test.is(Op.I32LtS) ? asCountedLoop(loop, test, truth !== isNegated, body) : undefined;
+  const counted = isOp(test, Op.I32LtS) ? asCountedLoop(loop, test, truth !== isNegated, body) : undefined;
   return counted && loop.bound && actual(loop.bound) === test ? { counted, test, condition, guard } : undefined;
 }
 
@@ -33,9 +45,9 @@ function counting(loop: Loop, condition: Node, truth: boolean, body: Block, guar
 function findTest(loop: Loop): Candidate | undefined {
   const { header } = loop;
   for (const node of header.nodes) {
-    const found = node.kind === Kind.Guard ? counting(loop, node.inputs[0], true, header, node) : undefined;
+    const found = node.kind === 'guard' ? counting(loop, node.inputs[0], true, header, node) : undefined;
     if (found) return found;
-    if (node !== loop.poll && node.kind !== Kind.Guard && !node.isRemovable) return undefined;
+    if (node !== loop.poll && node.kind !== 'guard' && !isRemovable(node)) return undefined;
   }
   const { terminator, successors } = header;
   const side = successors.findIndex((block) => loop.contains(block));
@@ -48,7 +60,7 @@ function asCandidate({ blocks }: Graph, loop: Loop): Candidate | undefined {
   const candidate = loop.poll && findTest(loop);
   const isPlain = (block: Block): boolean =>
     block.loop === loop &&
-    block.nodes.every(({ kind }) => kind !== Kind.Call) &&
+    block.nodes.every(({ kind }) => kind !== 'call') &&
     ((block === loop.header && !candidate?.guard) || block.successors.every((next) => loop.contains(next)));
   return candidate && blocks.slice(loop.header.index, loop.last + 1).every(isPlain) ? candidate : undefined;
 }
@@ -83,14 +95,14 @@ class StripMiner {
     const { graph, loop } = this;
     const { header, preheader } = loop;
     const { variable, step, limit } = this.candidate.counted;
-    const poll = loop.poll as Node;
+    const poll = loop.poll as Macro;
     header.nodes = header.nodes.filter((node) => node !== poll);
     loop.poll = undefined;
     const nodes = usualNodes(graph, loop);
     const iterations = Math.ceil(Tuning.stripNodes / nodes / STRIP_ALIGNMENT) * STRIP_ALIGNMENT;
     const span = Math.min(iterations * Math.abs(step), Math.floor(2 ** 30 / nodes));
     const [first] = variable.inputs;
-    const length = first.isIntConstant && limit.isIntConstant ? Math.abs(limit.value - first.value) : Infinity;
+    const length = isIntConstant(first) && isIntConstant(limit) ? Math.abs(limit.value - first.value) : Infinity;
     if (length <= span) {
       const fuel = Math.floor((length / Math.abs(step)) * nodes) >> NODES_PER_FUEL_SHIFT;
       if (fuel > 0) this.macro(preheader, Lowerings.spend, undefined, [graph.int(fuel)]);
@@ -105,9 +117,7 @@ class StripMiner {
     header.predecessors[0] = outer;
     const carried = new Map<Node, Node>();
     for (const phi of header.phis) {
-      const outerPhi = graph.node(Kind.Phi, phi.type, [phi.inputs[0], phi]);
-      (outerPhi.block = outer).phis.push(outerPhi);
-      carried.set(phi, (phi.inputs[0] = outerPhi));
+      carried.set(phi, (phi.inputs[0] = graph.phi(outer, [phi.inputs[0], phi])));
     }
     const constants = [span, step, nodes].map((value) => graph.int(value));
     const end = this.macro(outer, Lowerings.beginStrip, Type.I32, [variable.inputs[0], limit, ...constants]);
@@ -148,7 +158,7 @@ class StripMiner {
 
     const side = guard ? 1 : header.successors.findIndex((block) => !loop.contains(block));
     const exit = guard ? this.newBlock() : header.successors[side];
-    if (guard) exit.terminator = { kind: 'exit', exit: guard.exit as Exit };
+    if (guard) exit.terminator = { kind: 'exit', exit: guard.exit };
     exit.predecessors[guard ? 0 : exit.predecessors.indexOf(header)] = latch;
     header.successors[side] = latch;
     latch.predecessors.push(header);
@@ -162,23 +172,18 @@ class StripMiner {
   }
 
   private operation(block: Block, op: Op, inputs: Node[]): Node {
-    const node = Object.assign(this.graph.node(Kind.Operation, Type.I32, inputs), { op, block });
-    block.nodes.push(node);
-    return node;
+    return append(block, this.graph.operation(op, Type.I32, inputs));
   }
 
-  private macro(block: Block, lower: Lowering, type: Type | undefined, inputs: Node[]): Node {
-    const node = Object.assign(this.graph.node(Kind.Macro, type, inputs), { lower, block });
-    node.effect = 'thread';
-    block.nodes.push(node);
-    return node;
+  private macro(block: Block, lower: Lowering, type: Type | undefined, inputs: Node[]): Macro {
+    return append(block, this.graph.macro(lower, type, 'thread', inputs));
   }
 }
 
 /** A strip on vectors pays only for the iterations that it makes. */
 export function discountStrip(graph: Graph, { preheader }: Loop, factor: number): void {
-  const inputs = preheader.nodes.find(({ lower }) => lower === Lowerings.beginStrip)?.inputs;
-  inputs?.push(graph.int(Math.ceil((inputs.pop() as Node).value / factor)));
+  const inputs = preheader.nodes.find((node) => loweringOf(node) === Lowerings.beginStrip)?.inputs;
+  inputs?.push(graph.int(Math.ceil((inputs.pop() as Constant).value / factor)));
 }
 
 /** Uses must be up to date. It leaves dead code, and no dominators in the blocks that it adds. */

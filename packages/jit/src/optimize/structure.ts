@@ -1,4 +1,6 @@
-import { actual, type Exit, forEachExitValue, type FrameState, type Graph, type Loop, type Node } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Exit, FrameState, Loop, Node } from '../graph/ir.ts';
+import { actual, forEachExit, forEachExitValue, isRemovable } from '../graph/nodes.ts';
 
 /** Finds the extent and the nesting of the loops. One whose back edges were all pruned is no loop. */
 export function findLoops(graph: Graph): void {
@@ -53,9 +55,9 @@ export function removeDeadCode(graph: Graph): void {
     isLive[node.id] = 1;
   };
   const wasSeen = (state: FrameState): boolean => seen.size === seen.add(state).size;
-  const markExit = (exit: Exit | undefined): void => exit && forEachExitValue(exit, mark, wasSeen);
+  const markExit = (exit: Exit): void => forEachExitValue(exit, mark, wasSeen);
   for (const { nodes, terminator } of graph.blocks) {
-    for (const node of nodes) if (!node.isRemovable) mark(node);
+    for (const node of nodes) if (!isRemovable(node)) mark(node);
     if (terminator.kind === 'exit') markExit(terminator.exit);
     else if (terminator.kind !== 'goto' && terminator.value) mark((terminator.value = actual(terminator.value)));
   }
@@ -64,8 +66,7 @@ export function removeDeadCode(graph: Graph): void {
     if (!node.block) continue;
     updateInputs(node);
     node.inputs.forEach(mark);
-    markExit(node.exit);
-    markExit(node.memoryExit);
+    forEachExit(node, markExit);
   }
   for (const block of graph.blocks) {
     block.phis = block.phis.filter(({ id }) => isLive[id] !== 0);

@@ -4,7 +4,7 @@ import { InterfaceCall, Linked, MANY_CLASSES } from '@tazza/semantics';
 import { ClassTrait, type JavaClass, JavaError, type Method, MethodRecord, poolSlot, trySelect } from '@tazza/loader';
 import { Globals, typeLetter } from '@tazza/runtime';
 import { Type } from '@tazza/wasm';
-import { Kind, type Node } from '../graph/ir.ts';
+import type { Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { Frame } from './frame.ts';
 import { type Environment, type GraphBuilder, Join } from './graph-builder.ts';
@@ -129,11 +129,8 @@ class CallParser {
   private invokeBasic(): Node | undefined {
     const { b, args } = this;
     const [handle] = args;
-    if (
-      handle.kind === Kind.Object &&
-      handle.javaClass?.isSubtypeOf(b.vm.classes.boot('java/lang/invoke/MethodHandle'))
-    ) {
-      const member = this.fieldAt(this.fieldAt(handle.value, Globals.formOffset), Globals.vmentryOffset);
+    if (handle.kind === 'object' && handle.javaClass.isSubtypeOf(b.vm.classes.boot('java/lang/invoke/MethodHandle'))) {
+      const member = this.fieldAt(this.fieldAt(handle.address, Globals.formOffset), Globals.vmentryOffset);
       const target = this.fieldAt(member, Globals.memberTargetOffset);
       if (target !== 0) return this.linked(b.vm.area.methodAt(target), false);
     }
@@ -144,8 +141,8 @@ class CallParser {
   private linkTo(selects: boolean): Node | undefined {
     const { b, args } = this;
     const member = args.pop() as Node;
-    const isKnown = member.kind === Kind.Object && member.javaClass?.name === 'java/lang/invoke/MemberName';
-    const record = isKnown ? this.fieldAt(member.value, Globals.memberTargetOffset) : 0;
+    const isKnown = member.kind === 'object' && member.javaClass.name === 'java/lang/invoke/MemberName';
+    const record = isKnown ? this.fieldAt(member.address, Globals.memberTargetOffset) : 0;
     if (record !== 0) return this.linked(b.vm.area.methodAt(record), selects);
     const target = b.macro(Lowerings.targetOfMember, Type.I32, 'reads', [member]);
     if (!selects) return this.unverified(target);

@@ -18,12 +18,12 @@ function handlersOf({ method, bci }: Frame): ExceptionHandler[] {
 export function hasCompiledHandler(b: GraphBuilder, innermost: Frame | undefined): boolean {
   let found = false;
   for (let frame = innermost; frame; frame = frame.caller?.frame) {
-    const { method, catcher } = frame;
+    const { method, parser } = frame;
     const { handlers } = method.code as CodeAttribute;
     for (const entry of handlers.length === 0 ? handlers : handlersOf(frame)) {
       const counter = handlerCounter(method, handlers.indexOf(entry)) >>> 2;
       if (method.memory.u32[counter] === 0) b.assumptions.noteWord(method.memory.u32, counter);
-      found ||= catcher.canEnter(entry);
+      found ||= parser.canEnter(entry);
     }
   }
   return found;
@@ -47,14 +47,14 @@ export function dispatchException(b: GraphBuilder, innermost: Frame, exception: 
   const leave = (frame: Frame): void => b.leave(new Exit(frame.stateDuring(), 'throw'));
   let frame = innermost;
   for (; hasCompiledHandler(b, frame); frame = frame.caller.frame) {
-    const { method, catcher } = frame;
+    const { method, parser } = frame;
     for (const entry of handlersOf(frame)) {
       // An unresolved class is left to the runtime, whatever the exception.
       const type = entry.catchType === 0 ? undefined : resolvedClass(method.holder, entry.catchType);
       divert(b, type ? b.instanceOf(exception, type, 0) : b.graph.int(1), 1, () => {
-        if (!catcher.canEnter(entry)) return leave(frame);
+        if (!parser.canEnter(entry)) return leave(frame);
         b.macro(Lowerings.catch, undefined, 'thread', []);
-        catcher.enter(entry, exception);
+        parser.enter(entry, exception);
       });
       if (!b.isReachable) return;
     }
@@ -67,8 +67,6 @@ export function dispatchException(b: GraphBuilder, innermost: Frame, exception: 
 /** Follows a call with the code for its exception. */
 export function catchFromCall(b: GraphBuilder, caller: Frame): void {
   divert(b, b.macro(Lowerings.status, Type.I32, 'reads', []), THROW_FREQUENCY, () => {
-    const exception = b.macro(Lowerings.exception, Type.I32, 'reads', []);
-    exception.isNonNull = true;
-    dispatchException(b, caller, exception);
+    dispatchException(b, caller, b.markNonNull(b.macro(Lowerings.exception, Type.I32, 'reads', [])));
   });
 }

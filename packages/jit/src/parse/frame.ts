@@ -1,13 +1,9 @@
 import type { CodeAttribute, ExceptionHandler } from '@tazza/classfile';
 import { wordIndexOf } from '@tazza/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
-import { Type } from '@tazza/wasm';
 import { FrameState, type Node, type Slots } from '../graph/ir.ts';
+import { isWide } from '../graph/nodes.ts';
 import type { MethodFacts } from '../method-facts.ts';
-
-export function isWide({ type }: Node): boolean {
-  return type === Type.I64 || type === Type.F64;
-}
 
 /** Values as a frame holds them. */
 export function toSlots(values: readonly Node[]): Slots {
@@ -19,12 +15,14 @@ export function toSlots(values: readonly Node[]): Slots {
   return slots;
 }
 
-/** The way into the handlers of a method. */
-export interface Catcher {
+/** What an instruction asks of the parser of its method: the way into the handlers, and into callees. */
+export interface FrameParser {
   /** Whether the handler is compiled, and the instruction in hand may go there. */
   canEnter(handler: ExceptionHandler): boolean;
   /** Ends the block. */
   enter(handler: ExceptionHandler, exception: Node): void;
+  /** Parses a callee where it is called, and returns its result. */
+  inline(callee: Frame, args: readonly Node[]): Node | undefined;
 }
 
 /** The local variables and operands of a method while it is parsed. */
@@ -36,8 +34,7 @@ export class Frame {
   /** The frame that this one is inlined into, and its state during the call. */
   readonly caller: { readonly frame: Frame; readonly state: FrameState } | undefined;
   readonly depth: number;
-  /** Set by its parser. */
-  catcher!: Catcher;
+  parser!: FrameParser;
   bci = 0;
   /** Popping leaves a slot as it is, so that the state before an instruction lasts until it pushes its result. */
   slots: Slots = [];

@@ -2,8 +2,9 @@ import { Header } from '@tazza/heap-gc';
 import { type CompilerSupport, STORAGE, type Storage } from '@tazza/semantics';
 import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
 import type { CallDecision, Runtime } from '@tazza/runtime';
-import { Op, Type } from '@tazza/wasm';
+import { Op, type Type } from '@tazza/wasm';
 import { Assumptions } from '../assumptions.ts';
+import { Graph } from '../graph/graph.ts';
 import {
   type Alias,
   Block,
@@ -11,9 +12,8 @@ import {
   type Exit,
   type ExitCause,
   type FrameState,
-  Graph,
-  Kind,
   type Lowering,
+  type Macro,
   type Node,
   type Slots,
   type Terminator,
@@ -117,13 +117,6 @@ export class GraphBuilder extends Simplifier {
     });
   }
 
-  phi(inputs: Node[]): Node {
-    const phi = this.graph.node(Kind.Phi, inputs[0].type, inputs);
-    phi.block = this.block;
-    this.block.phis.push(phi);
-    return phi;
-  }
-
   exitFor(cause: ExitCause): Exit {
     return (this.checkpoint ??= this.currentState()).exitFor(cause);
   }
@@ -131,40 +124,44 @@ export class GraphBuilder extends Simplifier {
   /** Leaves the instruction, and its exception if it throws one, to the interpreter unless `condition` holds. */
   guard(condition: Node, exit?: Exit): void {
     if (this.truthOf(condition) === true) return;
-    const guard = this.graph.node(Kind.Guard, undefined, [condition]);
-    guard.exit = exit ?? this.exitFor('failed guard');
-    this.add(guard);
+    this.add(this.graph.guard(condition, exit ?? this.exitFor('failed guard')));
   }
 
   leave(exit = this.exitFor('failed guard')): void {
     this.end({ kind: 'exit', exit });
   }
 
-  macro(lower: Lowering, type: Type | undefined, effect: Effect, inputs: Node[], exit?: Exit, memoryExit?: Exit): Node {
-    const node = this.graph.node(Kind.Macro, type, inputs);
-    node.lower = lower;
-    node.effect = effect;
+  macro(
+    lower: Lowering,
+    type: Type | undefined,
+    effect: Effect,
+    inputs: Node[],
+    exit?: Exit,
+    memoryExit?: Exit,
+  ): Macro {
+    const node = this.graph.macro(lower, type, effect, inputs);
     node.exit = exit;
     node.memoryExit = memoryExit;
     if (effect !== 'pure' && effect !== 'reads') this.checkpoint = undefined;
-    return this.add(node);
+    // Only an equal macro can stand for one.
+    return this.add(node) as Macro;
   }
 
   load(inputs: Node[], offset: number, storage: Storage, alias: Alias): Node {
-    return this.add(this.access(Kind.Load, storage.type, inputs, offset, storage, alias));
+    return this.add(this.graph.load(inputs, offset, storage, alias));
   }
 
   store(inputs: Node[], offset: number, storage: Storage, alias: Alias): void {
-    this.add(this.access(Kind.Store, undefined, inputs, offset, storage, alias));
+    this.add(this.graph.store(inputs, offset, storage, alias));
     this.checkpoint = undefined;
   }
 
   classOf(object: Node): Node {
-    return this.headerWord(object, Header.shape);
+    return this.load([object], Header.shape, STORAGE.I, undefined);
   }
 
   lengthOf(array: Node): Node {
-    return this.headerWord(array, Header.length);
+    return this.load([array], Header.length, STORAGE.I, undefined);
   }
 
   /** False for null. */
@@ -175,11 +172,12 @@ export class GraphBuilder extends Simplifier {
 
   instanceOf(object: Node, target: JavaClass, ifNull: 0 | 1): Node {
     this.assumptions.noteClass(target);
-    const node = this.graph.node(Kind.InstanceOf, Type.I32, [object]);
-    node.target = target;
-    node.value = ifNull;
-    node.subject = object;
-    return this.add(node);
+    return this.add(this.graph.instanceOf(object, target, ifNull));
+  }
+
+  allocate(type: JavaClass, inputs: Node[]): Node {
+    this.assumptions.noteClass(type);
+    return this.add(this.graph.allocation(type, inputs, this.exitFor('collection')));
   }
 
   /** A constant for an object of the heap, or null. */
@@ -197,15 +195,20 @@ export class GraphBuilder extends Simplifier {
 
   /** Gives a new node the type that a descriptor declares, if the verifier enforces that and the class is loaded. */
   declare(node: Node, descriptor: string, loader: LoaderData): Node {
-    if (descriptor.length === 1 || node.javaClass || node.kind === Kind.Constant) return node;
+    if (descriptor.length === 1 || node.stamp.javaClass || node.kind === 'constant') return node;
     const type = this.findType(descriptor, loader);
     return type && !type.elementType.isInterface ? this.narrow(node, type) : node;
   }
 
   narrow(node: Node, type: JavaClass, isExact = isLeafClass(type)): Node {
     this.assumptions.noteClass(type);
-    node.javaClass = type;
-    node.isExact = isExact;
+    node.stamp = { javaClass: type, isExact, isNonNull: node.stamp.isNonNull };
+    return node;
+  }
+
+  markNonNull(node: Node): Node {
+    const { javaClass, isExact } = node.stamp;
+    node.stamp = { javaClass, isExact, isNonNull: true };
     return node;
   }
 
@@ -230,34 +233,18 @@ export class GraphBuilder extends Simplifier {
   }
 
   private mergingPhi(inputs: Node[]): Node {
-    const phi = this.phi(inputs);
-    const objects = inputs.filter(({ kind }) => kind !== Kind.Constant);
-    phi.isNonNull = inputs.every(({ isNonNull }) => isNonNull);
-    if (objects.length > 0 && objects.every(({ javaClass }) => javaClass === objects[0].javaClass)) {
-      phi.javaClass = objects[0].javaClass;
-      phi.isExact = objects.every(({ isExact }) => isExact);
+    const phi = this.graph.phi(this.block, inputs);
+    let javaClass: JavaClass | undefined;
+    let [isFirst, isExact, isNonNull] = [true, true, true];
+    for (const { kind, stamp } of inputs) {
+      isNonNull &&= stamp.isNonNull;
+      // Null is of any class.
+      if (kind === 'constant') continue;
+      javaClass = isFirst || stamp.javaClass === javaClass ? stamp.javaClass : undefined;
+      isExact &&= stamp.isExact;
+      isFirst = false;
     }
+    if (javaClass || isNonNull) phi.stamp = { javaClass, isExact: isExact && javaClass !== undefined, isNonNull };
     return phi;
-  }
-
-  private headerWord(object: Node, offset: number): Node {
-    const node = this.access(Kind.Load, Type.I32, [object], offset, STORAGE.I, undefined);
-    node.subject = object;
-    return this.add(node);
-  }
-
-  private access(
-    kind: number,
-    type: Type | undefined,
-    inputs: Node[],
-    offset: number,
-    storage: Storage,
-    alias: Alias,
-  ): Node {
-    const node = this.graph.node(kind, type, inputs);
-    node.value = offset;
-    node.storage = storage;
-    node.alias = alias;
-    return node;
   }
 }

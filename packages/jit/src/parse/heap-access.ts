@@ -4,7 +4,8 @@ import { Header } from '@tazza/heap-gc';
 import { LONGEST_INLINE_ARRAY, STORAGE, type StorageKind, storageKind } from '@tazza/semantics';
 import type { Field, JavaClass } from '@tazza/loader';
 import { Op, Type } from '@tazza/wasm';
-import { Kind, type Node } from '../graph/ir.ts';
+import type { Constant, Node, ObjectConstant } from '../graph/ir.ts';
+import { isIntConstant } from '../graph/nodes.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 
@@ -55,17 +56,17 @@ function constantAt(b: GraphBuilder, address: number, kind: StorageKind): Node {
 /** A `@Stable` variable is constant once it is no longer zero. */
 function stableAt(b: GraphBuilder, address: number, kind: StorageKind): Node | undefined {
   const node = constantAt(b, address, kind);
-  if (node.kind === Kind.Constant && node.value === 0 && node.wide === 0n) return undefined;
+  if (node.kind === 'constant' && node.value === 0 && node.wide === 0n) return undefined;
   return node;
 }
 
 function foldField(b: GraphBuilder, object: Node, field: Field): Node | undefined {
   if (!b.environment.optimizations.foldFields) return undefined;
-  if (object.kind !== Kind.Object || !(field.isStatic || object.javaClass?.isSubtypeOf(field.holder))) return undefined;
+  if (object.kind !== 'object' || !(field.isStatic || object.javaClass.isSubtypeOf(field.holder))) return undefined;
   const kind = storageKind(field.descriptor);
-  if (!field.isStable) return neverChanges(field) ? constantAt(b, object.value + field.offset, kind) : undefined;
-  const node = (neverChanges(field) ? constantAt : stableAt)(b, object.value + field.offset, kind);
-  if (node?.kind === Kind.Object && field.descriptor[0] === '[') node.isStable = true;
+  if (!field.isStable) return neverChanges(field) ? constantAt(b, object.address + field.offset, kind) : undefined;
+  const node = (neverChanges(field) ? constantAt : stableAt)(b, object.address + field.offset, kind);
+  if (node?.kind === 'object' && field.descriptor[0] === '[') node.isStable = true;
   return node;
 }
 
@@ -77,15 +78,14 @@ export function loadField(b: GraphBuilder, object: Node, field: Field): Node {
   const known = stored?.block.dominates(b.block) ? stored.value : foldField(b, object, field);
   if (known) return known;
   const value = b.load([object], field.offset, STORAGE[storageKind(field.descriptor)], field);
-  if (isCallSiteTarget(field) && b.speculates && object.kind === Kind.Object)
-    return guessTarget(b, object, field, value);
+  if (isCallSiteTarget(field) && b.speculates && object.kind === 'object') return guessTarget(b, object, field, value);
   return b.declare(value, field.descriptor, field.holder.loader);
 }
 
 /** Takes a call site's present target for a constant, until it changes. */
-function guessTarget(b: GraphBuilder, site: Node, field: Field, loaded: Node): Node {
-  if (!site.javaClass?.isSubtypeOf(field.holder)) return loaded;
-  const target = constantAt(b, site.value + field.offset, 'A');
+function guessTarget(b: GraphBuilder, site: ObjectConstant, field: Field, loaded: Node): Node {
+  if (!site.javaClass.isSubtypeOf(field.holder)) return loaded;
+  const target = constantAt(b, site.address + field.offset, 'A');
   b.guard(b.int(Op.I32Eq, loaded, target), b.exitFor('failed intrinsic'));
   return target;
 }
@@ -103,7 +103,7 @@ export function storeField(b: GraphBuilder, object: Node, field: Field, given: N
   const value = narrow(b, given, kind);
   b.guard(object);
   b.store([object, value], field.offset, STORAGE[kind], field);
-  if (!isOnlyStore || object.kind !== Kind.New || !field.is(Access.Final) || isCallSiteTarget(field)) return;
+  if (!isOnlyStore || object.kind !== 'allocation' || !field.is(Access.Final) || isCallSiteTarget(field)) return;
   const stored = { value, block: b.block };
   if (!b.initializedFields.get(object)?.set(field, stored)) b.initializedFields.set(object, new Map([[field, stored]]));
 }
@@ -114,19 +114,24 @@ function checkIndex(b: GraphBuilder, array: Node, index: Node): void {
 
 export function loadElement(b: GraphBuilder, array: Node, index: Node, kind: StorageKind): Node {
   const storage = STORAGE[kind];
-  if (array.isStable && index.isIntConstant && index.value >= 0 && index.value < (array.length as Node).value) {
-    const known = stableAt(b, array.value + Header.elements + index.value * (1 << storage.shift), kind);
+  if (
+    array.kind === 'object' &&
+    array.isStable &&
+    isIntConstant(index) &&
+    index.value >>> 0 < (array.length as Constant).value
+  ) {
+    const known = stableAt(b, array.address + Header.elements + index.value * (1 << storage.shift), kind);
     if (known) return known;
   }
   checkIndex(b, array, index);
   const element = b.load([array, index], Header.elements, storage, storage);
-  const component = kind === 'A' ? array.javaClass?.component : undefined;
+  const component = kind === 'A' ? array.stamp.javaClass?.component : undefined;
   return component && !component.elementType.isInterface ? b.narrow(element, component) : element;
 }
 
 /** An array is most often of the class that it is declared as. */
 function canStore(b: GraphBuilder, array: Node, value: Node): Node {
-  const declared = array.javaClass;
+  const declared = array.stamp.javaClass;
   if (!declared?.component || !b.isSubtype(value, declared.component))
     return b.macro(Lowerings.canStore, Type.I32, 'pure', [array, value]);
   return b.macro(Lowerings.canStoreUsually, Type.I32, 'pure', [array, value, b.classConstant(declared)]);
@@ -144,7 +149,7 @@ export function storeElement(b: GraphBuilder, array: Node, index: Node, given: N
   let value = given;
   if (kind === 'A' && b.truthOf(value) !== false) {
     b.guard(component ? b.instanceOf(value, component, 1) : canStore(b, array, value));
-  } else if (kind === 'B' && component?.name !== 'byte' && !(value.isIntConstant && value.value >>> 0 < 2)) {
+  } else if (kind === 'B' && component?.name !== 'byte' && !(isIntConstant(value) && value.value >>> 0 < 2)) {
     value = component ? narrow(b, value, 'Z') : b.int(Op.I32And, value, bitsKeptBy(b, array));
   }
   b.store([array, index, value], Header.elements, STORAGE[kind], STORAGE[kind]);
@@ -157,24 +162,13 @@ export function requireInitialized(b: GraphBuilder, type: JavaClass): void {
 }
 
 export function newInstance(b: GraphBuilder, type: JavaClass): Node {
-  const node = b.narrow(b.graph.node(Kind.New, Type.I32, []), type, true);
-  node.isNonNull = true;
-  node.memoryExit = b.exitFor('collection');
-  return b.add(node);
+  return b.allocate(type, []);
 }
 
 export function newArray(b: GraphBuilder, type: JavaClass, length: Node): Node {
   const { graph } = b;
   b.guard(b.int(Op.I32LtU, length, graph.int(LONGEST_INLINE_ARRAY)));
-  const inputs = [b.classConstant(type), graph.int(type.elementShift), length];
-  const array = b.narrow(
-    b.macro(Lowerings.newArray, Type.I32, 'reads', inputs, undefined, b.exitFor('collection')),
-    type,
-    true,
-  );
-  array.isNonNull = true;
-  array.length = length;
-  return array;
+  return b.allocate(type, [b.classConstant(type), graph.int(type.elementShift), length]);
 }
 
 /** JVMS 6.5, multianewarray */
@@ -192,6 +186,5 @@ export function newArrays(b: GraphBuilder, type: JavaClass, lengths: Node[]): No
     inputs,
     b.exitFor('collection'),
   );
-  array.isNonNull = true;
-  return b.narrow(array, type, true);
+  return b.narrow(b.markNonNull(array), type, true);
 }

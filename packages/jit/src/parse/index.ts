@@ -2,21 +2,14 @@ import { STORAGE, type StorageKind, WASM_TYPES } from '@tazza/semantics';
 import type { Method } from '@tazza/loader';
 import { SlotType, typeLetter } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
-import { type Exit, FrameState, Kind, type Node } from '../graph/ir.ts';
+import { type Exit, FrameState } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import { Frame, toSlots } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
-import { parseBody } from './inlining.ts';
 import { callIntrinsic } from './library-calls.ts';
-import { MethodParser } from './method-parser.ts';
+import { MethodParser, parseBody } from './method-parser.ts';
 
 const SLOT_KINDS = Object.keys(SlotType) as StorageKind[];
-
-function parameter({ graph }: GraphBuilder, type: Type): Node {
-  const node = graph.node(Kind.Parameter, type, []);
-  node.value = graph.parameters.push(node) - 1;
-  return node;
-}
 
 /** Builds the graph of a method. Returns the exit that is taken when it may not even start. */
 export function parseMethod(b: GraphBuilder, method: Method): Exit {
@@ -25,12 +18,11 @@ export function parseMethod(b: GraphBuilder, method: Method): Exit {
   b.assumptions.noteClass(holder);
   const args = [];
   if (!method.isStatic) {
-    const receiver = parameter(b, Type.I32);
-    receiver.isNonNull = true;
+    const receiver = b.markNonNull(b.graph.parameter(Type.I32));
     args.push(holder.isInterface ? receiver : b.narrow(receiver, holder));
   }
   for (const type of method.parameters)
-    args.push(b.declare(parameter(b, WASM_TYPES[typeLetter(type)]), type, holder.loader));
+    args.push(b.declare(b.graph.parameter(WASM_TYPES[typeLetter(type)]), type, holder.loader));
   const entry = (b.checkpoint = new FrameState(method, -1, toSlots(args), undefined));
 
   if (b.heatLimit !== undefined && !facts.intrinsic) {

@@ -1,16 +1,13 @@
-import { Access } from '@tazza/classfile';
 import { WASM_TYPES } from '@tazza/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
 import { typeLetter } from '@tazza/runtime';
-import { Exit, Kind, type Node } from '../graph/ir.ts';
-import { Lowerings } from '../lowerings.ts';
+import { Exit, type Node } from '../graph/ir.ts';
 import type { MethodFacts } from '../method-facts.ts';
 import { Tuning } from '../tuning.ts';
 import { catchFromCall, hasCompiledHandler } from './exceptions.ts';
-import { Frame, toSlots } from './frame.ts';
+import { Frame } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { callIntrinsic } from './library-calls.ts';
-import { MethodParser } from './method-parser.ts';
 
 function shouldInline(b: GraphBuilder, caller: Frame, method: Method, facts: MethodFacts): boolean {
   if (!b.environment.optimizations.inline || facts.obstacle !== undefined || facts.isNeverInlined) return false;
@@ -37,18 +34,6 @@ function shouldInline(b: GraphBuilder, caller: Frame, method: Method, facts: Met
     : bytes <= Tuning.hotBytes && b.frequency >= Tuning.hotFrequency;
 }
 
-/** Enters a method: its monitor, if it has one, and its code. */
-export function parseBody(b: GraphBuilder, frame: Frame, args: readonly Node[]): Node | undefined {
-  const { method } = frame;
-  if (method.is(Access.Synchronized)) {
-    const object = method.isStatic ? b.object(method.holder.mirror) : args[0];
-    b.macro(Lowerings.lock, undefined, 'thread', [object], b.exitFor('failed guard'));
-  }
-  const slots = toSlots(args);
-  while (slots.length < frame.localCount) slots.push(undefined);
-  return new MethodParser(b, frame, 0).parse(slots);
-}
-
 /** Calls the method whose record is `target`. Unless `isVerified`, that may have another type of result. */
 export function callThrough(
   b: GraphBuilder,
@@ -58,13 +43,12 @@ export function callThrough(
   returnType: string,
   isVerified = true,
 ): Node | undefined {
-  const call = b.graph.node(Kind.Call, WASM_TYPES[typeLetter(returnType)], [target, ...args]);
-  call.exit = new Exit(caller.stateDuring(), 'call');
-  call.isVerified = isVerified;
+  const exit = new Exit(caller.stateDuring(), 'call');
+  const call = b.graph.call(WASM_TYPES[typeLetter(returnType)], [target, ...args], exit, isVerified);
   b.add(call);
   b.checkpoint = undefined;
   if (hasCompiledHandler(b, caller)) {
-    call.value = 1;
+    call.isCaught = true;
     catchFromCall(b, caller);
   }
   return returnType === 'V' ? undefined : call;
@@ -86,7 +70,7 @@ export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, arg
     });
     if (intrinsic) return intrinsic.result;
     if (isInlined) {
-      return parseBody(b, new Frame(method, facts, { frame: caller, state: caller.stateDuring() }), args);
+      return caller.parser.inline(new Frame(method, facts, { frame: caller, state: caller.stateDuring() }), args);
     }
   }
   const result = callThrough(b, caller, b.graph.int(method.address), args, method.returnType);

@@ -4,11 +4,12 @@ import { ARITHMETIC, type Arithmetic, ARRAY_KINDS, Linked, WASM_TYPES } from '@t
 import { type Field, type JavaClass, lookUpField } from '@tazza/loader';
 import { constantType, resolvedClass, SHUFFLES } from '@tazza/runtime';
 import { Op, Type } from '@tazza/wasm';
-import { Kind, type Node } from '../graph/ir.ts';
+import type { Node } from '../graph/ir.ts';
+import { isWide } from '../graph/nodes.ts';
 import { Lowerings } from '../lowerings.ts';
 import { parseCall } from './calls.ts';
 import { dispatchException } from './exceptions.ts';
-import { type Frame, isWide } from './frame.ts';
+import type { Frame } from './frame.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import * as heap from './heap-access.ts';
 
@@ -51,9 +52,8 @@ function compute(b: GraphBuilder, frame: Frame, opcode: number, { op, fails, emi
   const inputs = pops.length === 2 ? [frame.pop(), last] : [last];
   if (op !== undefined) return b.operation(op, type, ...inputs);
   if (!fails) return b.macro(emit, type, 'pure', inputs);
-  const divisor = last.type === Type.I64 ? last.wide : last.value;
-  if (last.kind === Kind.Constant && (divisor > 0 || divisor < -1))
-    return b.operation(PLAIN_DIVISIONS[opcode], type, ...inputs);
+  const divisor = last.kind !== 'constant' ? 0 : last.type === Type.I64 ? last.wide : last.value;
+  if (divisor > 0 || divisor < -1) return b.operation(PLAIN_DIVISIONS[opcode], type, ...inputs);
   b.guard(last.type === Type.I64 ? b.not(b.int(Op.I64Eqz, last)) : last);
   const quotient = b.macro(emit, type, 'pure', inputs);
   quotient.canTrap = true;

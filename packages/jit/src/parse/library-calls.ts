@@ -5,8 +5,7 @@ import { type Intrinsic, WASM_TYPES } from '@tazza/semantics';
 import { ClassRecord, type JavaClass, type Method } from '@tazza/loader';
 import { PIECE_BYTES, typeLetter } from '@tazza/runtime';
 import { Code, Op, seq, Type } from '@tazza/wasm';
-import { isClassWord } from '../graph/folding.ts';
-import { Exit, Kind, type Node } from '../graph/ir.ts';
+import { Exit, type Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { MethodFacts } from '../method-facts.ts';
 import type { Frame } from './frame.ts';
@@ -26,8 +25,8 @@ type Rule = (site: Site, ...args: Node[]) => Node | undefined;
 
 /** The class that a constant `Class` object stands for. */
 function classIn({ vm }: GraphBuilder, mirror: Node): JavaClass | undefined {
-  return mirror.kind === Kind.Object && mirror.javaClass?.name === 'java/lang/Class'
-    ? vm.mirrors.classOf(mirror.value)
+  return mirror.kind === 'object' && mirror.javaClass.name === 'java/lang/Class'
+    ? vm.mirrors.classOf(mirror.address)
     : undefined;
 }
 
@@ -44,10 +43,9 @@ const RULES = new Map(
   Object.entries<Rule>({
     'java/lang/Object.getClass': ({ b }, object) => {
       const word = b.classOf(object);
-      if (!isClassWord(word)) return b.object((word.target as JavaClass).mirror);
+      if (word.kind === 'constant') return b.object((word.recordOf as JavaClass).mirror);
       const mirror = b.macro(Lowerings.mirror, Type.I32, 'pure', [word]);
-      mirror.isNonNull = true;
-      return b.narrow(mirror, b.vm.classes.boot('java/lang/Class'));
+      return b.narrow(b.markNonNull(mirror), b.vm.classes.boot('java/lang/Class'));
     },
     'java/lang/System.arraycopy': ({ b, failure }, from, fromIndex, to, toIndex, count) => {
       const type = b.exactClassOf(from);
@@ -96,7 +94,7 @@ const RULES = new Map(
       return index;
     },
     'java/lang/invoke/MethodHandleImpl.isCompileConstant': ({ b }, object) =>
-      b.graph.int(Number(object.kind === Kind.Object)),
+      b.graph.int(Number(object.kind === 'object')),
     // The caller-sensitive method is inlined, so its caller is known, unless that is a frame that the search skips.
     'jdk/internal/reflect/Reflection.getCallerClass': ({ b, caller }) => {
       const holder = caller?.method.isCallerSensitive ? caller.caller?.frame.method.holder : undefined;
@@ -165,8 +163,9 @@ export function callIntrinsic(
     exit,
     allocates || mayBeLong ? b.exitFor(allocates ? 'collection' : 'long run') : undefined,
   );
-  node.isNonNull = allocates;
-  const [receiver] = args;
-  if (method.name === 'clone' && receiver.javaClass) b.narrow(node, receiver.javaClass, receiver.isExact);
+  node.vectorOp = intrinsic.vectorOp;
+  if (allocates) b.markNonNull(node);
+  const receiver = method.name === 'clone' ? args[0].stamp : undefined;
+  if (receiver?.javaClass) b.narrow(node, receiver.javaClass, receiver.isExact);
   return { result: method.returnType === 'V' ? undefined : b.declare(node, method.returnType, method.holder.loader) };
 }

@@ -3,10 +3,11 @@ import { Branch, conditionOf, Switch, SwitchCase, wordIndexOf } from '@tazza/sem
 import { ClassTrait, MethodRecord } from '@tazza/loader';
 import { Op } from '@tazza/wasm';
 import { Exit, Loop, type Node, type Slots } from '../graph/ir.ts';
+import { isIntConstant } from '../graph/nodes.ts';
 import { Lowerings } from '../lowerings.ts';
 import { Tuning } from '../tuning.ts';
 import { BOOLEAN_IDIOM_LENGTH, type BytecodeBlock, type ControlFlow, isBooleanIdiom } from './control-flow.ts';
-import type { Catcher, Frame } from './frame.ts';
+import { type Frame, type FrameParser, toSlots } from './frame.ts';
 import { type GraphBuilder, Join } from './graph-builder.ts';
 import { narrow } from './heap-access.ts';
 import { parseInstruction } from './instructions.ts';
@@ -23,7 +24,7 @@ interface Way {
 const ITERATIONS_PER_ENTRY = 32;
 
 /** Turns the control flow of one method, or of one inlined call of it, into blocks. */
-export class MethodParser implements Catcher {
+export class MethodParser implements FrameParser {
   private readonly b: GraphBuilder;
   private readonly frame: Frame;
   private readonly u32: Uint32Array;
@@ -39,7 +40,7 @@ export class MethodParser implements Catcher {
   constructor(b: GraphBuilder, frame: Frame, entry: number) {
     this.b = b;
     this.frame = frame;
-    frame.catcher = this;
+    frame.parser = this;
     this.u32 = b.vm.memory.u32;
     this.flow = frame.facts.flowFrom(entry);
     const entries = entry === 0 ? 0 : this.countOf(this.flow.order[0]) / ITERATIONS_PER_ENTRY;
@@ -74,6 +75,10 @@ export class MethodParser implements Catcher {
     const { b, frame } = this;
     b.end({ kind: 'goto' }, [this.joinOf(this.flow.at(handler))]);
     this.addEdge(handler, b.frequency, [...frame.liveSlots(handler, frame.localCount), exception]);
+  }
+
+  inline(callee: Frame, args: readonly Node[]): Node | undefined {
+    return parseBody(this.b, callee, args);
   }
 
   private joinOf(block: BytecodeBlock): Join {
@@ -134,7 +139,7 @@ export class MethodParser implements Catcher {
     b.goto(header, frame.liveSlots(block.start));
     const entering = b.start(header, true);
     const slots = entering.map((value, slot) =>
-      value && (assigned.has(slot) || slot >= frame.localCount) ? b.phi([value]) : value,
+      value && (assigned.has(slot) || slot >= frame.localCount) ? b.graph.phi(b.block, [value]) : value,
     );
     this.joins.set(block, header);
     this.loopSlots.set(
@@ -256,7 +261,7 @@ export class MethodParser implements Catcher {
     const { keys } = readSwitch(frame.bytecode, frame.bci);
     const ways = this.waysOut(frame.bci);
     // No such key gives -1, which is the default.
-    if (value.isIntConstant) return this.goto(ways.at(keys.indexOf(value.value)) as Way);
+    if (isIntConstant(value)) return this.goto(ways.at(keys.indexOf(value.value)) as Way);
     const counts = new Map<number, number>();
     let total = 0;
     for (const { target, counter } of ways) {
@@ -292,4 +297,16 @@ export class MethodParser implements Catcher {
     if (frame.caller) b.goto(this.returns, [result]);
     else b.end({ kind: 'return', value: result });
   }
+}
+
+/** Enters a method: its monitor, if it has one, and its code. */
+export function parseBody(b: GraphBuilder, frame: Frame, args: readonly Node[]): Node | undefined {
+  const { method } = frame;
+  if (method.is(Access.Synchronized)) {
+    const object = method.isStatic ? b.object(method.holder.mirror) : args[0];
+    b.macro(Lowerings.lock, undefined, 'thread', [object], b.exitFor('failed guard'));
+  }
+  const slots = toSlots(args);
+  while (slots.length < frame.localCount) slots.push(undefined);
+  return new MethodParser(b, frame, 0).parse(slots);
 }

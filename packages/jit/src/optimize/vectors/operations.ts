@@ -1,8 +1,9 @@
 // What each scalar operation is for several iterations at once.
 import { Opcode } from '@tazza/classfile';
-import { ARITHMETIC, INTRINSICS, STORAGE, type Storage } from '@tazza/semantics';
+import { ARITHMETIC, STORAGE, type Storage } from '@tazza/semantics';
 import { type Expr, lane, load, Op, op, shuffle, store, Type } from '@tazza/wasm';
-import { Kind, type Lowering, type Node } from '../../graph/ir.ts';
+import type { Lowering, Node } from '../../graph/ir.ts';
+import { isIntConstant, isOp } from '../../graph/nodes.ts';
 
 /** The values of four iterations are one vector, or two if they have 64 bits. Each part is a local. */
 export type Parts = readonly Expr[];
@@ -26,11 +27,10 @@ type Rules = Map<Op | Lowering | undefined, Rule>;
 
 const VECTOR = 16;
 const bytecode = (opcode: number): Lowering | undefined => ARITHMETIC.get(opcode)?.emit;
-const math = (method: string): Lowering | undefined => INTRINSICS.get(`java/lang/Math.${method}`)?.emit;
-export const [MIN, MAX] = [math('min(II)I'), math('max(II)I')];
 
+/** A macro that names an instruction for vectors is known by that. */
 export function operationOf(node: Node): Op | Lowering | undefined {
-  return node.kind === Kind.Operation ? node.op : node.lower;
+  return node.kind === 'operation' ? node.op : node.kind === 'macro' ? (node.vectorOp ?? node.lower) : undefined;
 }
 
 const unary = (instruction: Op): Rule => ({ apply: (a) => a.map((part) => op(instruction, part)) });
@@ -89,9 +89,9 @@ const WIDE_RULES: Rules = new Map<Op | Lowering | undefined, Rule>([
   [Op.I32Extend16S, signExtension(16)],
   [bytecode(Opcode.i2c), { apply: ([a]) => [op(Op.V128And, a, op(Op.I32x4Splat, 0xffff))] }],
   [bytecode(Opcode.ineg), unary(Op.I32x4Neg)],
-  [math('abs(I)I'), unary(Op.I32x4Abs)],
-  [MIN, binary(Op.I32x4MinS)],
-  [MAX, binary(Op.I32x4MaxS)],
+  [Op.I32x4Abs, unary(Op.I32x4Abs)],
+  [Op.I32x4MinS, binary(Op.I32x4MinS)],
+  [Op.I32x4MaxS, binary(Op.I32x4MaxS)],
   [Op.I64Add, binary(Op.I64x2Add)],
   [Op.I64Sub, binary(Op.I64x2Sub)],
   [Op.I64And, binary(Op.V128And)],
@@ -153,7 +153,7 @@ function narrowLayout(vector: 'I8x16' | 'I16x8', bits: number, own: [Op, Rule]):
     [bytecode(Opcode.i2c), IDENTITY],
   ]);
   const isShortShift = (node: Node): boolean =>
-    node.is(Op.I32Shl) && node.inputs[1].isIntConstant && (node.inputs[1].value & 31) < bits;
+    isOp(node, Op.I32Shl) && isIntConstant(node.inputs[1]) && (node.inputs[1].value & 31) < bits;
   return {
     iterations: (VECTOR * 8) / bits,
     ruleFor: (node) => (isShortShift(node) ? shift(Op[`${vector}Shl`]) : rules.get(operationOf(node))),

@@ -1,5 +1,4 @@
 // Puts a loop on vectors before a simple loop, which is left the last few iterations. It cannot leave, so it needs no exit.
-import type { Storage } from '@tazza/semantics';
 import {
   add,
   and,
@@ -20,23 +19,22 @@ import {
   Type,
   v128,
 } from '@tazza/wasm';
-import { type Graph, Kind, type Loop, type Lowering, type Node } from '../../graph/ir.ts';
-import { isWide } from '../../parse/frame.ts';
+import { append, type Graph } from '../../graph/graph.ts';
+import type { Load, Loop, Lowering, Macro, Node, Operation, Store } from '../../graph/ir.ts';
+import { isOp, isWide } from '../../graph/nodes.ts';
 import type { Affine } from '../counted-loops.ts';
 import { discountStrip } from '../strip-mining.ts';
 import { isInvariant } from '../structure.ts';
 import type { Parts, Rule } from './operations.ts';
-import { operandsOf, type Plan, planVectors, type Reduction } from './plan.ts';
+import { isAccess, operandsOf, type Plan, planVectors, type Reduction } from './plan.ts';
 
 /** The code for a value from before the loop. */
 type Scalars = (node: Node) => Expr;
 
-const shiftOf = ({ storage }: Node): number => (storage as Storage).shift;
-
 /** Where a load or a store would be if the variable were 0. */
-function baseOf(access: Node, { terms }: Affine, scalar: Scalars): Expr {
+function baseOf(access: Load | Store, { terms }: Affine, scalar: Scalars): Expr {
   const index = terms.reduce<Expr>((sum, [node, factor]) => add(sum, mul(scalar(node), factor)), 0);
-  return add(add(scalar(access.inputs[0]), access.value), shl(index, shiftOf(access)));
+  return add(add(scalar(access.inputs[0]), access.offset), shl(index, access.storage.shift));
 }
 
 /** Any two arrays of a kind may be the same one, so this goes by addresses. */
@@ -45,8 +43,8 @@ function conflicts({ indexes, layout }: Plan, scalar: Scalars, first: Expr, coun
   const accesses = [...indexes];
   for (const [at, [a, aIndex]] of accesses.entries()) {
     for (const [b, bIndex] of accesses.slice(at + 1)) {
-      if (a.alias !== b.alias || (a.kind === Kind.Load && b.kind === Kind.Load)) continue;
-      const [earlier, later, shift] = [baseOf(a, aIndex, scalar), baseOf(b, bIndex, scalar), shiftOf(a)];
+      if (a.alias !== b.alias || (a.kind === 'load' && b.kind === 'load')) continue;
+      const [earlier, later, shift] = [baseOf(a, aIndex, scalar), baseOf(b, bIndex, scalar), a.storage.shift];
       const isStored = (address: Expr, base: Expr): Expr =>
         ltU(sub(address, add(base, shl(first, shift))), shl(count, shift));
       if (aIndex.scale === 0) found.push(isStored(earlier, later));
@@ -129,29 +127,30 @@ class VectorLoop {
     for (const [access, index] of indexes) {
       const base = this.keep(baseOf(access, index, this.scalar), Type.I32);
       if (index.scale === 1) this.bases.set(access, base);
-      else this.defineUniform(access, (code) => code.emit(base).access((access.storage as Storage).load, 0));
+      else this.defineUniform(access, (code) => code.emit(base).access(access.storage.load, 0));
     }
     for (const node of new Set(steps.flatMap(operandsOf)))
       if (isInvariant(node, counted.loop)) this.defineUniform(node, this.scalar(node));
     if (!reduction) return;
-    const { phi, operation } = reduction;
+    const { phi, step } = reduction;
     // Each lane may start from the initial value, unless taking that in twice would show.
-    const startsEmpty = [Op.I32Add, Op.I32Xor, Op.I64Add, Op.I64Xor].some((other) => other === operation);
-    const start = startsEmpty ? v128(0, 0, 0, 0) : layout.splat(initial, phi.type as Type);
+    const startsEmpty = [Op.I32Add, Op.I32Xor, Op.I64Add, Op.I64Xor].some((other) => isOp(step, other));
+    const start = startsEmpty ? v128(0, 0, 0, 0) : layout.splat(initial, phi.type);
     this.define(phi, isWide(phi) ? [start, start] : [start]);
   }
 
   private writeStep(node: Node, variable: Local): void {
-    const { layout, indexes } = this.plan;
+    const { layout } = this.plan;
     const base = this.bases.get(node);
     const [a, b] = operandsOf(node);
-    if (base) {
-      const [address, storage] = [add(base, shl(variable, shiftOf(node))), node.storage as Storage];
-      if (node.kind === Kind.Load) this.define(node, layout.load(address, storage));
-      else this.code.emitAll(layout.store(address, this.vectorOf(a), storage));
-    } else if (!indexes.has(node)) {
+    if (!isAccess(node)) {
       const rule = layout.ruleFor(node) as Rule;
       this.define(node, rule.apply(this.vectorOf(a), rule.takesCount ? [this.scalar(b)] : this.vectorOf(b)));
+    } else if (base) {
+      const { storage } = node;
+      const address = add(base, shl(variable, storage.shift));
+      if (node.kind === 'load') this.define(node, layout.load(address, storage));
+      else this.code.emitAll(layout.store(address, this.vectorOf(a), storage));
     }
   }
 
@@ -159,14 +158,13 @@ class VectorLoop {
     const lanes = this.vectorOf(phi).flatMap((part) =>
       isWide(phi) ? [0, 1].map((i) => lane(part, i, Op.I64x2ExtractLane)) : [0, 1, 2, 3].map((i) => lane(part, i)),
     );
-    const total = this.keep(initial, phi.type as Type);
+    const total = this.keep(initial, phi.type);
     for (const value of lanes) this.code.emit(combine(total, value)).set(total);
     this.code.emit(total).else().emit(initial);
   }
 }
 
-/** Uses must be up to date. */
-export function vectorize(graph: Graph, loop: Loop): void {
+function vectorize(graph: Graph, loop: Loop): void {
   const plan = planVectors(graph, loop);
   if (!plan) return;
   const { counted, steps, indexes, reduction } = plan;
@@ -176,27 +174,28 @@ export function vectorize(graph: Graph, loop: Loop): void {
     (values: readonly Expr[]): Scalars =>
     (node) =>
       values[given.indexOf(node)];
-  const append = (type: Type | undefined, own: Node[], lower: Lowering): Node => {
-    const node = graph.node(Kind.Macro, type, [...own, ...given]);
-    node.lower = lower;
-    node.effect = 'arrays';
-    (node.block = loop.preheader).nodes.push(node);
-    return node;
-  };
+  const before = (type: Type | undefined, own: Node[], lower: Lowering): Node =>
+    append(loop.preheader, graph.macro(lower, type, 'arrays', [...own, ...given]));
 
   const [first] = counted.variable.inputs;
-  const end = append(Type.I32, [first, counted.limit], (_, from, limit, ...values) =>
-    endOfVectors(plan, scalarsIn(values), from, limit),
-  );
-  const own = [first, end, reduction?.phi.inputs[0] ?? graph.int(0)];
-  const total = append(reduction?.phi.type, own, (context, from, to, initial, ...values) => (code) => {
-    const operation = reduction?.operation as Op | Lowering;
-    const combine = (a: Expr, b: Expr): Expr =>
-      typeof operation === 'number' ? op(operation, a, b) : operation(context, a, b);
-    new VectorLoop(plan, code, scalarsIn(values)).write(from, to, initial, combine);
-  });
+  const vectorsEnd: Lowering = (_, from, limit, ...values) => endOfVectors(plan, scalarsIn(values), from, limit);
+  const end = before(Type.I32, [first, counted.limit], vectorsEnd);
+  const vectorLoop: Lowering =
+    (context, from, to, initial, ...values) =>
+    (code) => {
+      const step = reduction?.step as Operation | Macro;
+      const combine = (a: Expr, b: Expr): Expr =>
+        step.kind === 'operation' ? op(step.op, a, b) : step.lower(context, a, b);
+      new VectorLoop(plan, code, scalarsIn(values)).write(from, to, initial, combine);
+    };
+  const total = before(reduction?.phi.type, [first, end, reduction?.phi.inputs[0] ?? graph.int(0)], vectorLoop);
   discountStrip(graph, loop, plan.layout.iterations / 2);
   counted.variable.inputs[0] = end;
   if (reduction) reduction.phi.inputs[0] = total;
   graph.vectorCount = Math.max(graph.vectorCount, 2 * steps.length + given.length + indexes.size);
+}
+
+/** Uses must be up to date. */
+export function vectorizeLoops(graph: Graph): void {
+  for (const loop of graph.loops) vectorize(graph, loop);
 }

@@ -1,16 +1,41 @@
 import type { Code, Local, Type } from '@tazza/wasm';
-import { type Block, type Exit, forEachExitValue, type Graph, Kind, type Node } from '../graph/ir.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Block, Exit, Node } from '../graph/ir.ts';
+import { forEachExit, forEachExitValue, isRemovable, unknownKind } from '../graph/nodes.ts';
 
 /** Whether a node's code uses each of its operands once and in order, so that they can be expressions. */
-function takesExpressions(node: Node): boolean {
-  return node.kind === Kind.Operation || node.kind === Kind.Guard || node.kind === Kind.Load;
+function takesExpressions({ kind }: Node): boolean {
+  return kind === 'operation' || kind === 'guard' || kind === 'load';
+}
+
+/** Whether a value that is computed before the node must not be computed after it instead. */
+function isBarrier(node: Node): boolean {
+  switch (node.kind) {
+    case 'guard':
+    case 'operation':
+    case 'load':
+    case 'instanceOf':
+    case 'phi':
+    case 'constant':
+    case 'object':
+    case 'parameter':
+      return false;
+    case 'store':
+    case 'call':
+    case 'allocation':
+      return true;
+    case 'macro':
+      return !isRemovable(node) || node.memoryExit !== undefined;
+    default:
+      return unknownKind(node);
+  }
 }
 
 /**
  * Decides where each value lives: inside the expression of its only user, or in a Wasm local. V8 allocates the
  * registers, but sharing locals keeps its baseline frames small and its compilers quick.
  */
-export class Allocation {
+export class Locals {
   readonly localCount: number;
   private readonly isInlined: Uint8Array;
   private readonly locals: (Local | undefined)[];
@@ -41,13 +66,12 @@ export class Allocation {
   private chooseInlined({ blocks, nodeCount }: Graph): void {
     const uses = new Int32Array(nodeCount);
     const count = ({ id }: Node): void => void uses[id]++;
-    const countExit = (exit: Exit | undefined): void => exit && forEachExitValue(exit, count);
+    const countExit = (exit: Exit): void => forEachExitValue(exit, count);
     for (const { phis, nodes, terminator } of blocks) {
       for (const phi of phis) phi.inputs.forEach(count);
       for (const node of nodes) {
         node.inputs.forEach(count);
-        countExit(node.exit);
-        countExit(node.memoryExit);
+        forEachExit(node, countExit);
       }
       if (terminator.kind === 'exit') countExit(terminator.exit);
       else if ('value' in terminator && terminator.value) count(terminator.value);
@@ -62,9 +86,8 @@ export class Allocation {
       epoch++;
       for (const node of nodes) {
         if (takesExpressions(node)) node.inputs.forEach(offer);
-        if (node.kind === Kind.Operation || node.kind === Kind.Load || node.kind === Kind.InstanceOf)
-          epochs[node.id] = epoch;
-        else if (node.kind !== Kind.Guard && (!node.isRemovable || node.memoryExit)) epoch++;
+        if (node.kind === 'operation' || node.kind === 'load' || node.kind === 'instanceOf') epochs[node.id] = epoch;
+        else if (isBarrier(node)) epoch++;
       }
       if ((terminator.kind === 'branch' || terminator.kind === 'return') && terminator.value) offer(terminator.value);
     }
@@ -87,7 +110,7 @@ export class Allocation {
       if (ends[node.id] === 0) values.push(node);
       ends[node.id] = Math.max(ends[node.id], end);
     };
-    const useExit = (exit: Exit | undefined): void => exit && forEachExitValue(exit, use);
+    const useExit = (exit: Exit): void => forEachExitValue(exit, use);
     position = 0;
     for (block of blocks) {
       const { nodes, terminator, successors } = block;
@@ -95,8 +118,7 @@ export class Allocation {
         starts[node.id] = ++position;
         if (this.inlines(node)) continue;
         node.inputs.forEach(use);
-        useExit(node.exit);
-        useExit(node.memoryExit);
+        forEachExit(node, useExit);
       }
       position++;
       if (terminator.kind === 'exit') useExit(terminator.exit);
