@@ -1,21 +1,13 @@
 // What small objects hold outside the heap is freed long before the heap fills.
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../../tools/test-jdk.js';
-import { Workbench } from '../harness.js';
+import { compile, tazza } from '@tazza/testkit';
+import { expect, test } from 'vitest';
 
-const [jdk] = testJdks();
-const bench = new Workbench();
-let classes;
-beforeAll(async () => {
-  const sources = ['Churn', 'Unclosed'].map((name) => fileURLToPath(new URL(`${name}.java`, import.meta.url)));
-  [classes] = await Promise.all([bench.compile(jdk, sources), bench.build()]);
-});
-afterAll(() => bench.remove());
+const sources = ['Churn', 'Unclosed'].map((name) => fileURLToPath(new URL(`${name}.java`, import.meta.url)));
 
 /** Each line of the output is a name and some figures. */
 async function figuresOf(...args) {
-  const { status, stdout, stderr } = await bench.tazza(jdk, ['-cp', classes, ...args]);
+  const { status, stdout, stderr } = await tazza(['-cp', await compile(sources), ...args]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   const lines = stdout.trim().split('\n');
   return Object.fromEntries(lines.map((line) => line.split(' ')).map(([name, ...rest]) => [name, rest.map(Number)]));

@@ -1,19 +1,14 @@
 // Under -XX:+Deterministic the clock runs by fuel. So these show, with no real time, that work pays and can be stopped.
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Workbench } from './harness.js';
+import { compile, tazza } from '@tazza/testkit';
+import { beforeAll, expect, test } from 'vitest';
 
-const bench = new Workbench();
-const [jdk] = testJdks();
 let runs;
 beforeAll(async () => {
-  const source = fileURLToPath(new URL('fairness/Turns.java', import.meta.url));
-  const [classes] = await Promise.all([bench.compile(jdk, [source]), bench.build()]);
-  const run = () => bench.tazza(jdk, ['-XX:+Deterministic', '-Xmx1g', '-cp', classes, 'Turns']);
+  const classes = await compile([fileURLToPath(new URL('Turns.java', import.meta.url))]);
+  const run = () => tazza(['-XX:+Deterministic', '-Xmx1g', '-cp', classes, 'Turns']);
   runs = [await run(), await run()];
 });
-afterAll(() => bench.remove());
 
 test('a thread gets its turn within 50 ms, whatever another does', () => {
   expect(runs[0]).toMatchObject({ status: 0, stderr: '' });
