@@ -16,9 +16,14 @@ export type Command =
 
 /**
  * Reads the command line of `java`, with the environment variables that add to it.
- * @throws UsageError, JdkError
+ * @param note is given each warning, and each line that says which variable was picked up
+ * @throws UsageError if `java` would refuse it, and JdkError if there is no JDK to use
  */
-export function parseCommandLine(argv: string[], env: Environment, note: Note): Command {
+export function parseCommandLine(argv: string[], env: Environment = process.env, note: Note = printNote): Command {
+  if (!Array.isArray(argv) || argv.some((word) => typeof word !== 'string'))
+    throw new TypeError('the arguments must be an array of strings, one for each word');
+  if (typeof env !== 'object' || env === null) throw new TypeError('env must be an object such as process.env');
+  if (typeof note !== 'function') throw new TypeError('note must be a function that takes a line of text');
   let invocation = parseLauncherArguments(argv, env, note);
   const first = invocation.action;
   if ('kind' in first && first.kind === 'class' && JDK_TOOLS.has(first.what) && !invocation.hasClassPathOption) {
@@ -51,6 +56,10 @@ export function parseCommandLine(argv: string[], env: Environment, note: Note): 
     properties.set('sun.java.command', [...launcher, action.what, ...action.args].join(' '));
   }
   return { jdk, options, launch: action.kind === 'usage' ? { ...action, what: usage() } : action };
+}
+
+function printNote(line: string, stream: Stream = 'stderr'): void {
+  process[stream].write(`${line}\n`);
 }
 
 function answer({ about, stream }: Question, locateJdk: () => JdkLocation): string {

@@ -1,3 +1,4 @@
+/** Where a text is printed. */
 export type Stream = 'stdout' | 'stderr';
 
 /** A command line that is refused. The message is printed as it is, and the exit status is 1. */

@@ -44,14 +44,15 @@ function prepare(
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Does what `java` does with these arguments. It rejects where the command would print the VM's own error. */
-export function tazza(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+export function tazza(args: readonly string[], options: RunOptions & { cacheFolder?: string } = {}): Promise<Outcome> {
   const result = queue.then(async () => {
     const settings = withDefaults(options);
     const before = process.cwd();
     process.chdir(settings.cwd);
     try {
       const { command, outcome } = prepare(args, settings);
-      return outcome(await runJava({ ...command, signal: AbortSignal.timeout(settings.timeout) }));
+      const { cacheFolder = sharedFolder } = options;
+      return outcome(await runJava({ ...command, cacheFolder, signal: AbortSignal.timeout(settings.timeout) }));
     } finally {
       process.chdir(before);
     }

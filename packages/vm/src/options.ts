@@ -14,6 +14,7 @@ export const LOG_TAG_SETS = [
 ] as const;
 export type LogTagSet = (typeof LOG_TAG_SETS)[number];
 
+/** What `-Xlog` can put before each line. */
 export type LogDecorator =
   | 'time'
   | 'utctime'

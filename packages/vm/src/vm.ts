@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import {
   adaptSnapshot,
   bootCore,
@@ -14,10 +15,11 @@ import {
   startManagementAgent,
   wantsManagementAgent,
 } from '@tazza/jdk-shim';
-import type { Task } from '@tazza/loader';
+import { type Task, VmError } from '@tazza/loader';
 import { ContainerMetrics, Diagnostics } from '@tazza/management';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
+import { checkLaunch, checkParts } from './check-arguments.ts';
 import { attachCompiler } from './compiler.ts';
 import { VmDiagnostics } from './diagnostics.ts';
 import { monitoringFlags, unwindFlags } from './flags/machine-flags.ts';
@@ -31,6 +33,7 @@ export class Vm {
   readonly runtime: Runtime;
   private readonly parts: VmParts;
   private readonly main: JavaThread;
+  private hasLaunched = false;
 
   constructor(parts: VmParts, runtime: Runtime, main: JavaThread) {
     this.parts = parts;
@@ -40,8 +43,11 @@ export class Vm {
 
   /** Does what the `java` command does, and resolves to its exit status. The VM has halted by then. */
   async launch(launch: Launch): Promise<number> {
+    checkLaunch(launch);
     const { runtime, parts } = this;
     const { scheduler } = runtime;
+    if (this.hasLaunched) throw new VmError('a VM runs one program: start another VM');
+    this.hasLaunched = true;
     scheduler.run(this.main, this.runMain(launch)).then(
       (status) => scheduler.halt(status),
       (error: unknown) => scheduler.fail(error),
@@ -71,7 +77,7 @@ export class Vm {
   private *runMain(launch: Launch): Task<number> {
     const vm = this.runtime;
     const { options, host } = this.parts;
-    let uncaught = 0;
+    let uncaught: ObjectReference = 0;
     try {
       for (const agent of options.agents) yield* startAgent(vm, agent);
       const isManaged =
@@ -104,6 +110,7 @@ export class Vm {
 
 /** Makes a VM and starts its class library, from a snapshot if it can. */
 export async function createVm(parts: VmParts): Promise<Vm> {
+  checkParts(parts);
   const layout = layoutOf(parts);
   const properties = propertySourcesOf(parts);
   const snapshot = await findSnapshot(parts, properties, layout.maxSize);

@@ -8,6 +8,7 @@ import { unavailableFlags } from './unavailable-flags.ts';
 
 /** A size as HotSpot reads it: decimal or hexadecimal, with an optional unit, below 2^64. */
 export function parseSize(text: string): number | undefined {
+  if (typeof text !== 'string') throw new TypeError("a size must be a string, such as '512m'");
   const match = /^(\d+|0x[\da-f]+)([kmgt]?)$/i.exec(text);
   if (!match) return undefined;
   const size = Number(match[1]) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(match[2].toLowerCase());

@@ -44,6 +44,7 @@ export const memoryFlags = declareFlags('Collectors', () => ({
   VerifyAfterGC: { type: 'boolean', help: 'check the whole heap after each collection' },
 }));
 
+/** Limits besides the heap's. */
 export const limitFlags = declareFlags('Other limits', () => ({
   CompressedClassSpaceSize: { type: 'size', default: 2 ** 30, help: 'limit the memory for the records of classes' },
   ActiveProcessorCount: { type: 'integer', default: -1, help: 'how many processors the program sees' },
@@ -59,6 +60,7 @@ export const programFlags = declareFlags('What the program sees', () => ({
   Finalization: { type: 'boolean', default: true, help: 'run finalizers; off, the same as --finalization=disabled' },
 }));
 
+/** Warnings, and the monitors that start with the VM. */
 export const monitoringFlags = declareFlags('Monitoring', () => ({
   PrintWarnings: { type: 'boolean', default: true, help: "print the VM's warnings" },
   ManagementServer: { type: 'boolean', help: 'start the JMX agent' },

@@ -79,12 +79,14 @@ export const profileFlags = declareFlags('Monitoring', () => ({
   CpuProfileInterval: { type: 'count', default: 1000, help: 'the same as --cpu-prof-interval' },
 }));
 
+/** Where the VM's own output goes. */
 export const outputFlags = declareFlags('Monitoring', () => ({
   DisplayVMOutput: { type: 'boolean', default: true, help: "print the VM's own output, such as a thread dump" },
   DisplayVMOutputToStderr: { type: 'boolean', help: 'print all of it on standard error' },
   DisplayVMOutputToStdout: { type: 'boolean', help: 'print all of it on standard output' },
 }));
 
+/** The reports that begin before the program does. */
 export const reportFlags = declareFlags('Monitoring', () => ({
   PrintFlagsFinal: { type: 'boolean', help: 'list every flag, with its value and origin' },
   PrintFlagsInitial: { type: 'boolean', help: 'list them as they are by default, and exit' },

@@ -8,6 +8,7 @@ import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/management';
 import { dedicateThreads, type NodeHostOptions } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
+import { checkJdk, checkLaunch, checkOptions, demand } from '../check-arguments.ts';
 import { monitoringFlags } from '../flags/machine-flags.ts';
 import { hugePageFlags } from '../flags/process-flags.ts';
 import type { Launch, VmOptions } from '../options.ts';
@@ -21,6 +22,7 @@ import { guardMappings } from './mapping-guard.ts';
 import { bridgeOpener } from './native-code.ts';
 import { obeyProcessFlags, processParts } from './process-flags.ts';
 
+/** A run of `java`, with its arguments parsed. */
 export interface JavaCommand {
   jdk: Jdk;
   options: VmOptions;
@@ -58,13 +60,12 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
     });
 }
 
-export async function partsOf({
-  jdk,
-  options,
-  cacheFolder,
-  buildId,
-  host,
-}: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
+/** What `createVm` takes, for a VM in this process. */
+export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
+  demand(typeof command === 'object' && command, 'the command', 'an object with jdk and options');
+  const { jdk, options, cacheFolder, buildId, host } = command;
+  checkJdk(jdk);
+  checkOptions(options);
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
   const collector = await loadCollector(options.collector);
@@ -91,6 +92,7 @@ export async function startJava(command: Omit<JavaCommand, 'launch'>): Promise<V
  * @throws VmError if the VM cannot start or go on
  */
 export async function runJava(command: JavaCommand): Promise<number> {
+  checkLaunch(command?.launch);
   try {
     const parts = { ...(await partsOf(command)), beforeCompiling: command.beforeCompiling };
     const vm = await createVm(parts);

@@ -1,4 +1,5 @@
 import { existsSync, opendirSync } from 'node:fs';
+import { demand } from '../check-arguments.ts';
 
 /** The jars that `folder/*` stands for. Undefined for an entry that is no wildcard. */
 export function expandWildcard(entry: string): string[] | undefined {
@@ -9,6 +10,7 @@ export function expandWildcard(entry: string): string[] | undefined {
 
 /** Replaces each `folder/*` of a class path by the jars in that folder. One that matches nothing stays. */
 export function expandWildcards(classPath: string): string {
+  demand(typeof classPath === 'string', 'a class path', 'a string, with colons between its entries');
   return classPath
     .split(':')
     .map((entry) => expandWildcard(entry)?.join(':') || entry)
