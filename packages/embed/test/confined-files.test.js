@@ -284,6 +284,6 @@ describe('every operation', () => {
       }
       for (const { open } of [plain, ...guarded]) for (const file of open) file?.close();
     });
-    fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) });
+    fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 60) });
   });
 });

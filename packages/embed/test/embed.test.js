@@ -1,17 +1,21 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { testJdk } from '../../../tools/test-jdk.js';
-import { buildFixture } from './fixture.js';
+import * as api from '@tazza/embed';
+import { buildId, compile, newFolder, sharedFolder, SOURCE_OPTIONS, startVm, testJdk } from '@tazza/testkit';
+import { createVm as createEmbedded } from '@tazza/vm/embed';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 
-let fixture, api, vm, Sample, Now;
+const folder = newFolder();
+const classes = join(folder, 'clässes here');
+const createVm = (options) => createEmbedded(options, buildId());
+let vm, Sample, Now;
 const load = (name) => vm.sync.loadClass(name);
 
 async function newVm(options) {
-  const made = await api.createVm({ classPath: fixture.classes, ...options });
+  const made = await createVm({ classPath: classes, ...options });
   onTestFinished(() => made.dispose());
   return made;
 }
@@ -22,24 +26,27 @@ function collect() {
 }
 
 function runScript(body) {
-  const script = `import { createVm } from '${fixture.url}'; const classPath = ${JSON.stringify(fixture.classes)}; ${body}`;
-  const flags = ['--expose-gc', '--input-type=module', '-e', script];
+  const script = `import { createVm as create } from '@tazza/vm/embed';
+    const createVm = (options) => create(options, '${buildId()}');
+    const classPath = ${JSON.stringify(classes)}; ${body}`;
+  const flags = [...SOURCE_OPTIONS, '--expose-gc', '--input-type=module', '-e', script];
   const { status, stdout, stderr } = spawnSync(process.execPath, flags, { encoding: 'utf8', timeout: 100_000 });
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   return stdout;
 }
 
 beforeAll(async () => {
-  fixture = await buildFixture();
-  api = fixture.api;
-  vm = await api.createVm({ classPath: [fixture.classes], maxHeapSize: 32 * 2 ** 20 });
+  vi.stubEnv('TAZZA_CACHE_DIR', sharedFolder);
+  const sources = ['Sample.java', 'Confined.java'].map((name) => new URL(name, import.meta.url));
+  cpSync(await compile(sources), classes, { recursive: true });
+  vm = await createVm({ classPath: [classes], maxHeapSize: 32 * 2 ** 20 });
   Sample = await vm.loadClass('demo.Sample');
   Now = Sample.$sync;
 });
 
 afterAll(async () => {
   await vm?.dispose();
-  fixture?.remove();
+  vi.unstubAllEnvs();
 });
 
 describe('classes and objects', () => {
@@ -162,11 +169,18 @@ describe('mistakes', () => {
     await expect(Other.same(new Now())).rejects.toThrow(/belongs to another VM/);
   });
 
+  test('embed takes a VM that has started, and its own options', async () => {
+    const started = (await startVm(['-cp', classes, '-version'])).vm;
+    expect(() => api.embed(started.runtime)).toThrow(/embed takes a VM that has started/);
+    expect(() => api.embed(started, { classPath: '.' })).toThrow(/classPath is not among the options of embed/);
+    expect(api.embed(started).sync.loadClass('demo.Sample').same('one')).toBe('one');
+  });
+
   test('bad options', async () => {
-    await expect(api.createVm({ classpath: [] })).rejects.toThrow(/classpath is not among .*: classPath, jdk/);
-    await expect(api.createVm({ maxHeapSize: '1g' })).rejects.toThrow(/maxHeapSize must be a whole number/);
-    await expect(api.createVm({ classPath: 'absent.jar' })).rejects.toThrow(/absent.jar does not exist/);
-    await expect(api.createVm({ collector: 'absent' })).rejects.toThrow(/unknown collector/);
+    await expect(createVm({ classpath: [] })).rejects.toThrow(/classpath is not among .*: classPath, jdk/);
+    await expect(createVm({ maxHeapSize: '1g' })).rejects.toThrow(/maxHeapSize must be a whole number/);
+    await expect(createVm({ classPath: 'absent.jar' })).rejects.toThrow(/absent.jar does not exist/);
+    await expect(createVm({ collector: 'absent' })).rejects.toThrow(/unknown collector/);
     await expect(vm.loadClass('demo.Absent')).rejects.toMatchObject({ name: 'java.lang.ClassNotFoundException' });
   });
 });
@@ -327,7 +341,7 @@ describe('the life of a VM', () => {
 
 describe('a policy', () => {
   test('confines files to the folders that it grants', async () => {
-    const at = (name) => join(fixture.folder, name);
+    const at = (name) => join(folder, name);
     for (const name of ['in', 'out', 'out-too']) mkdirSync(at(name));
     for (const name of ['in/a', 'secret', 'out-too/a']) writeFileSync(at(name), name);
     symlinkSync('../secret', at('out/link'));
@@ -335,7 +349,7 @@ describe('a policy', () => {
     symlinkSync('../out-too', at('out/folder'));
     const { sync } = await newVm({ policy: { read: [at('in')], write: [at('out')] } });
     const [Files, Path] = ['Files', 'Path'].map((name) => sync.loadClass(`java.nio.file.${name}`));
-    const path = (name) => Path.of(`${fixture.folder}/${name}`);
+    const path = (name) => Path.of(`${folder}/${name}`);
     Files.writeString(path('out/b'), Files.readString(path('in/a')));
     expect(readFileSync(at('out/b'), 'utf8')).toBe('in/a');
     expect(sync.loadClass('demo.Sample').same(1)).toBe(1);
@@ -353,12 +367,12 @@ describe('a policy', () => {
   });
 
   test('can keep all other files in memory', async () => {
-    const at = (name) => join(fixture.folder, name);
+    const at = (name) => join(folder, name);
     writeFileSync(at('on disk'), '');
     const { sync } = await newVm({ policy: { memory: true } });
     const [Files, Path] = ['Files', 'Path'].map((name) => sync.loadClass(`java.nio.file.${name}`));
-    const [folder, first, second] = ['a/b', 'a/b/first', 'a/b/secönd'].map((name) => Path.of(at(name)));
-    Files.createDirectories(folder);
+    const [parent, first, second] = ['a/b', 'a/b/first', 'a/b/secönd'].map((name) => Path.of(at(name)));
+    Files.createDirectories(parent);
     Files.writeString(first, 'one');
     Files.writeString(first, ' two', sync.loadClass('java.nio.file.StandardOpenOption').APPEND);
     Files.copy(first, second);
@@ -368,15 +382,15 @@ describe('a policy', () => {
     file.seek(8);
     file.write(33);
     file.close();
-    expect([Files.readString(first), [...Files.list(folder)].map(String)]).toEqual(['one two\0!', [`${first}`]]);
+    expect([Files.readString(first), [...Files.list(parent)].map(String)]).toEqual(['one two\0!', [`${first}`]]);
     expect(Files.size(Files.createTempFile('a', 'b'))).toBe(0n);
-    expect(() => Files.delete(folder)).toThrow(expect.objectContaining({ name: expect.stringContaining('NotEmpty') }));
+    expect(() => Files.delete(parent)).toThrow(expect.objectContaining({ name: expect.stringContaining('NotEmpty') }));
     expect([Files.exists(Path.of(at('on disk'))), existsSync(at('a'))]).toEqual([false, false]);
     expect(sync.loadClass('demo.Sample').same(1)).toBe(1);
   });
 
   test('lets every file operation work alike in a grant and in memory', async () => {
-    const at = (name) => join(fixture.folder, name);
+    const at = (name) => join(folder, name);
     for (const name of ['free', 'granted', 'granted too']) mkdirSync(at(name));
     const tour = async (own, folder) => (await own.loadClass('demo.Confined')).tour(folder);
     const expected = await tour(vm, at('free'));
@@ -391,7 +405,7 @@ describe('a policy', () => {
   });
 
   test('limits open files, bytes written and memory', async () => {
-    const file = join(fixture.folder, 'limited');
+    const file = join(folder, 'limited');
     const limits = { maxOpenFiles: 20, maxBytesWritten: 2 ** 20, maxMemory: 2 ** 22 };
     const stdout = collect();
     const own = await newVm({ stdout, policy: { write: [file], memory: true, ...limits } });
@@ -409,7 +423,7 @@ describe('a policy', () => {
   });
 
   test('holds from the start, and for the file of a Unix socket', async () => {
-    const at = (name) => join(fixture.folder, name);
+    const at = (name) => join(folder, name);
     mkdirSync(at('sockets'));
     const properties = { 'java.system.class.loader': 'demo.Confined$Early', target: at('early') };
     const own = await newVm({ properties, policy: { write: [at('sockets')], network: true } });
@@ -421,10 +435,10 @@ describe('a policy', () => {
   });
 
   test('takes a wildcard in the class path', async () => {
-    const lib = join(fixture.folder, 'lib');
+    const lib = join(folder, 'lib');
     mkdirSync(lib);
-    spawnSync(join(testJdk(), 'bin/jar'), ['cf', join(lib, 'sample.jar'), '-C', fixture.classes, '.']);
-    const own = await newVm({ classPath: [`${lib}/*`, `${fixture.classes}/*`], policy: {} });
+    spawnSync(join(testJdk().home, 'bin/jar'), ['cf', join(lib, 'sample.jar'), '-C', classes, '.']);
+    const own = await newVm({ classPath: [`${lib}/*`, `${classes}/*`], policy: {} });
     expect(own.sync.loadClass('demo.Sample').same(1)).toBe(1);
     await expect(newVm({ classPath: `${lib}/absent/*` })).rejects.toThrow('does not exist');
   });

@@ -1,14 +1,13 @@
 // The sorting of HotSpot's flags, held against the installed JDKs.
 import { readdirSync, readFileSync } from 'node:fs';
+import { testJdks } from '@tazza/testkit';
+import { listFlags } from '@tazza/vm';
 import { expect, test } from 'vitest';
-import { Tuning } from '../../../packages/jit/src/tuning.ts';
 import { flagsOfHotSpot } from '../../../tools/hotspot-flags/list.js';
 import { isTuning } from '../../../tools/hotspot-flags/tuning.js';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { declareFlags, whyUnavailable } from '../../../packages/launcher/src/flags/parse-flag.ts';
-import { COLLECTOR_FLAGS, workingFlags } from '../../../packages/launcher/src/flags/working-flags.ts';
+import { acceptedFlags, whyUnavailable, workingFlagSets } from '../src/flags/parse-flag.ts';
 
-const working = Object.values(workingFlags()).flatMap((flags) => flags.map(([name]) => name));
+const working = workingFlagSets().flatMap((set) => Object.keys(set.declarations()));
 const unavailable = whyUnavailable();
 
 // The table is of x86-64, and other processors have flags of their own.
@@ -16,11 +15,10 @@ test.runIf(process.arch === 'x64').each(testJdks())('every flag of JDK $feature 
   const names = flagsOfHotSpot(home).map(({ name }) => name);
   expect(names.length).toBeGreaterThan(700);
   expect(
-    names.filter((name) => !declareFlags().has(name)),
+    names.filter((name) => !acceptedFlags().has(name)),
     'run tools/hotspot-flags.js',
   ).toEqual([]);
-  const isSorted = (name) =>
-    working.includes(name) || COLLECTOR_FLAGS.has(name) || unavailable.has(name) || isTuning(name);
+  const isSorted = (name) => working.includes(name) || unavailable.has(name) || isTuning(name);
   expect(names.filter((name) => !isSorted(name))).toEqual([]);
 });
 
@@ -28,20 +26,39 @@ test('no flag both works and is unavailable', () => {
   expect(working.filter((name) => unavailable.has(name))).toEqual([]);
 });
 
-test('something reads each flag that is said to work', () => {
-  const root = new URL('../../../', import.meta.url);
-  const folders = ['apps/cli', ...readdirSync(new URL('packages', root)).map((name) => `packages/${name}`)];
-  const sources = folders.flatMap((folder) =>
+function sources() {
+  const root = new URL('../../', import.meta.url);
+  return readdirSync(root).flatMap((folder) =>
     readdirSync(new URL(`${folder}/src`, root), { recursive: true })
-      .filter((name) => name.endsWith('.ts') && !name.startsWith('flags/'))
+      .filter((name) => name.endsWith('.ts') && !name.endsWith('hotspot-flags.ts'))
       .map((name) => readFileSync(new URL(`${folder}/src/${name}`, root), 'utf8')),
   );
-  const code = sources.join('\n').replace(/\/\*.*?\*\/|\/\/.*?$/gms, '');
+}
+
+test('something reads each flag that is said to work', () => {
+  const code = sources()
+    .map((text) => text.replace(/\/\*.*?\*\/|\/\/.*?$|^ +\w+: \{\s+type: '.*?\},$/gms, ''))
+    .join('\n');
   // These names are put together where they are read.
-  const composed = /RAM(Percentage|Fraction)$|^Unlock/;
-  expect(working.filter((name) => !composed.test(name) && !new RegExp(`['.+]${name}\\b`).test(code))).toEqual([]);
+  const composed = /RAMFraction$/;
+  expect(working.filter((name) => !composed.test(name) && !new RegExp(`\\b${name}\\b`).test(code))).toEqual([]);
 });
 
-test("the default that is shown for CompileThreshold is the JIT's", () => {
-  expect(declareFlags().get('CompileThreshold').initial).toBe(String(Tuning.callThreshold));
+test('no flag is declared twice', () => {
+  expect(working.filter((name, index) => working.indexOf(name) !== index)).toEqual([]);
+});
+
+test('a flag that HotSpot has takes the same kind of value', () => {
+  const kindOf = (type) => /^(bool|double|ccstr)/.exec(type)?.[0] ?? 'whole number';
+  const differing = [...listFlags(workingFlagSets())].filter(
+    ([name, { type }]) => kindOf(type) !== kindOf(acceptedFlags().get(name).type),
+  );
+  expect(differing).toEqual([]);
+});
+
+test('every set that a package declares is listed', () => {
+  const declared = sources()
+    .filter((text) => /= declareFlags\(/.test(text))
+    .flatMap((text) => Array.from(text.matchAll(/^ +(\w+): \{\s+type: '/gm), ([, name]) => name));
+  expect(declared.sort()).toEqual(working.toSorted());
 });

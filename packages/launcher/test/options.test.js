@@ -1,23 +1,15 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseCommandLine, parseSize, UsageError } from '@tazza/launcher';
+import { newFolder, testJdk } from '@tazza/testkit';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
-import { testJdk } from '../../../tools/test-jdk.js';
-import { readCodeCache, writeCodeCache } from '../src/code-cache.ts';
-import { parseCommandLine } from '../../../packages/launcher/src/command-line.ts';
-import { workingFlags } from '../../../packages/launcher/src/flags/working-flags.ts';
-import { UsageError } from '../../../packages/launcher/src/usage-error.ts';
+import { expect, test } from 'vitest';
 
-const env = { JAVA_HOME: testJdk() };
+const env = { JAVA_HOME: testJdk().home };
 const parse = (line) => parseCommandLine(Array.isArray(line) ? line : line.split(' '), env, () => {});
 const optionsOf = (line) => parse(`${line} Main`).options;
 
-function temporaryFile() {
-  const folder = mkdtempSync(join(tmpdir(), 'tazza é '));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return join(folder, 'file');
-}
+const temporaryFile = () => join(newFolder(), 'file');
 
 test.each([
   ['-Xmx1g -Xmx64m -Xms0x200k -Xms2M -Xss4m', { maxHeapSize: 64 << 20, initialHeapSize: 2 << 20, stackSize: 4 << 20 }],
@@ -111,6 +103,8 @@ test.each([
   ['-XX:StresGC=1', "Did you mean 'StressGC=<value>'?"],
   ['--add-open=a/b=c', "Did you mean '--add-opens'?"],
   ['-XX:StressGC=-1', "Improperly specified VM option 'StressGC=-1'"],
+  ['-XX:MaxRAMPercentage=120', "must be from 0 to 100, not '120'\nImproperly specified VM option"],
+  ['-XX:NativeMode=fast', "must be one of auto, direct, thread, not 'fast'"],
   ['-Xss1k', 'Specify at least 136k'],
   ['-agentlib:hprof', 'does not support the option -agentlib:hprof'],
   ['--jdk /no/such/folder', '--jdk names /no/such/folder, which does not exist'],
@@ -172,12 +166,43 @@ test('prints the usage, and fails, when there is nothing to run', () => {
   expect(parse([])).toMatchObject({ status: 1, stream: 'stderr', text: parse('--help').text });
 });
 
-test('the help and the manual name every flag', () => {
+test('the help and the manual name every flag that works', () => {
   const manual = readFileSync(new URL('../../../docs/command-line.md', import.meta.url), 'utf8');
-  for (const [name] of Object.values(workingFlags()).flat()) {
-    expect(parse('--help-extra').text).toContain(name);
+  const help = parse('--help-extra').text;
+  const working = [...optionsOf('-Dx').listFlags()].filter(([, { declaration }]) => declaration);
+  expect(working.length).toBeGreaterThan(100);
+  for (const [name, { declaration }] of working) {
+    expect(help).toMatch(new RegExp(`^  -XX:(\\[\\+-\\])?${name}[= ]`, 'm'));
+    expect(help).toContain(declaration.help);
     expect(manual).toContain(name);
   }
+  expect(help).toMatch(/^ {2}-XX:\[\+-\]UseCHA +bind .* \(default: on\)$/m);
+  expect(help).toMatch(/^ {2}-XX:NativeMode=MODE +run .* \(default: auto\)$/m);
+});
+
+test.each([
+  ['-Xlog:help', /gc\+heap|gc,heap/],
+  ['-agentlib:jdwp=help', /^Usage: -agentlib:jdwp=/],
+  ['-Xinternalversion', /^Tazza \(\d.*, on Node v/],
+])('answers %s', (line, text) => {
+  expect(parse(line)).toEqual({ text: expect.stringMatching(text), stream: 'stdout', status: 0 });
+});
+
+test('reads the options of a debugger', () => {
+  const { debugAgent } = optionsOf('-agentlib:jdwp=transport=dt_socket,server=y,address=5005');
+  expect(debugAgent).toMatchObject({ port: 5005 });
+  expect(() => optionsOf('-Xrunjdwp:transport=carrier-pigeon')).toThrow(UsageError);
+});
+
+test.each([
+  [() => parseCommandLine('-jar app.jar'), /must be an array of strings/],
+  [() => parseCommandLine(['-Xss', 4]), /must be an array of strings/],
+  [() => parseCommandLine(['Main'], null), /env must be an object/],
+  [() => parseCommandLine(['Main'], env, console), /note must be a function/],
+  [() => parseSize(512), /must be a string, such as '512m'/],
+])('%s is a TypeError', (mistake, message) => {
+  expect(mistake).toThrow(TypeError);
+  expect(mistake).toThrow(message);
 });
 
 test('any command line is accepted or refused with a message', () => {
@@ -191,18 +216,4 @@ test('any command line is accepted or refused with a message', () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
-});
-
-test('a damaged code cache is not used', () => {
-  const file = temporaryFile();
-  const data = Buffer.from('some bytecode');
-  writeCodeCache(file, data);
-  expect(readCodeCache(file)).toEqual(data);
-  const whole = readFileSync(file);
-  for (let at = 0; at < whole.length; at++) {
-    for (const damaged of [whole.subarray(0, at), whole.with(at, 0)]) {
-      writeFileSync(file, damaged);
-      expect(readCodeCache(file)).toBeUndefined();
-    }
-  }
 });

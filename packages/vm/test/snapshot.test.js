@@ -1,37 +1,30 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Workbench } from './harness.js';
+import { compile, hotspot, newFolder, share, tazza, testJdks } from '@tazza/testkit';
+import { expect, test } from 'vitest';
 
-const SOURCE = fileURLToPath(new URL('launch/Environment.java', import.meta.url));
 const jdks = testJdks();
-const bench = new Workbench();
-bench.cache = join(bench.folder, 'cache');
-let classes;
-beforeAll(async () => {
-  [classes] = await Promise.all([bench.compile(jdks[0], [SOURCE], ['--release', '17']), bench.build()]);
-});
-afterAll(() => bench.remove());
+const classes = await compile([new URL('Environment.java', import.meta.url)], { options: ['--release', '17'] });
+const cache = join(newFolder(), 'cache');
+const java = (args, options) => tazza(args, { jdk: jdks[0], cacheFolder: cache, ...options });
 
 /** The cache also holds the interpreter, which is small. */
 function snapshots() {
-  const folder = join(bench.cache, 'vm');
+  const folder = join(cache, 'vm');
   return readdirSync(folder)
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).size > 2 ** 20);
 }
 
 async function equalsColdBoot(jdk, flags, options) {
-  const run = (share) => bench.tazza(jdk, ['-Xint', share, ...flags, 'Environment'], options);
+  const run = (option) => java(['-Xint', option, ...flags, 'Environment'], { jdk, ...options });
   const [warm, cold] = await Promise.all([run('-Xshare:auto'), run('-Xshare:off')]);
   expect(cold).toMatchObject({ status: 0, stdout: expect.stringContaining('\ndepth ') });
   expect(warm).toEqual(cold);
 }
 
 test('is built once, and again when it is damaged', async () => {
-  const run = () => bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random']);
+  const run = () => java(['-cp', classes, 'Environment', 'random']);
   const first = await run();
   const [file] = snapshots();
   const { ino } = statSync(file);
@@ -62,13 +55,13 @@ const SECRETS = ['user.home', 'user.name', 'java.library.path', 'java.naming.sec
   (name) => `-D${name}=/${SECRET}/${name}`,
 );
 
-test.each(jdks.slice(1))('equals a cold boot on JDK $feature', (jdk) =>
-  equalsColdBoot(jdk, ['-Xmx48m', '-cp', classes, ...SECRETS], { cwd: bench.newFolder() }),
+test.each(share('snapshot', jdks.slice(1)))('equals a cold boot on JDK $feature', (jdk) =>
+  equalsColdBoot(jdk, ['-Xmx48m', '-cp', classes, ...SECRETS], { cwd: newFolder() }),
 );
 
 test('neither holds nor depends on a value that may be a secret', async () => {
   const before = snapshots();
-  const folder = join(bench.newFolder(), SECRET);
+  const folder = join(newFolder(), SECRET);
   mkdirSync(folder);
   const options = { cwd: classes, env: { LD_LIBRARY_PATH: `/${SECRET}`, TOKEN: SECRET } };
   await equalsColdBoot(
@@ -80,19 +73,17 @@ test('neither holds nor depends on a value that may be a secret', async () => {
   await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, `-Djdk.serialFilter=${SECRET}.*`], options);
   expect(snapshots()).toEqual(before);
   await equalsColdBoot(jdks[0], ['-Xmx48m', '-cp', classes, `-Djava.io.tmpdir=/${SECRET}`], options);
-  const files = readdirSync(bench.cache, { recursive: true }).map((name) => join(bench.cache, name));
+  const files = readdirSync(cache, { recursive: true }).map((name) => join(cache, name));
   expect(files.filter((path) => statSync(path).isFile() && readFileSync(path).includes(SECRET))).toEqual([]);
   expect(files.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
 });
 
 test('is neither read from nor written to a folder that others can change', async () => {
-  const env = { TAZZA_CACHE_DIR: bench.newFolder() };
-  for (const name of ['vm', 'code']) {
-    mkdirSync(join(env.TAZZA_CACHE_DIR, name));
-    chmodSync(join(env.TAZZA_CACHE_DIR, name), 0o777);
-  }
-  expect(await bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random'], { env })).toMatchObject({ status: 0 });
-  expect(readdirSync(env.TAZZA_CACHE_DIR, { recursive: true }).sort()).toEqual(['code', 'vm']);
+  const cacheFolder = newFolder();
+  mkdirSync(join(cacheFolder, 'vm'));
+  chmodSync(join(cacheFolder, 'vm'), 0o777);
+  expect(await java(['-cp', classes, 'Environment', 'random'], { cacheFolder })).toMatchObject({ status: 0 });
+  expect(readdirSync(cacheFolder, { recursive: true })).toEqual(['vm']);
 });
 
 test('equals a cold boot when the library reads the options', async () => {
@@ -102,50 +93,47 @@ test('equals a cold boot when the library reads the options', async () => {
     '-XX:MaxDirectMemorySize=1m',
     '--limit-modules=java.sql',
   ];
-  const options = { cwd: bench.newFolder(), env: { LC_ALL: 'de_DE.UTF-8' } };
+  const options = { cwd: newFolder(), env: { LC_ALL: 'de_DE.UTF-8' } };
   await equalsColdBoot(jdks[0], [...flags, '-XX:ActiveProcessorCount=7', '-cp', classes], options);
 });
 
 test('does not hold the module path', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   mkdirSync(join(cwd, 'modules'));
   const flags = ['-Xmx48m', '-p', 'modules', '-cp', classes];
   await equalsColdBoot(jdks[0], flags, { cwd });
   writeFileSync(join(cwd, 'modules/broken.jar'), 'no jar');
-  const { status, stdout } = await bench.tazza(jdks[0], [...flags, 'Environment'], { cwd });
+  const { status, stdout } = await java([...flags, 'Environment'], { cwd });
   expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('broken.jar') });
 });
 
 test('does not swallow what the library prints as it starts', async () => {
   const command = ['--add-opens=no.such.module/p=ALL-UNNAMED', '-cp', classes, 'Environment', 'random'];
-  const { stderr } = await bench.hotspot(jdks[0], command);
+  const { stderr } = await hotspot(command);
   expect(stderr).toMatch(/^WARNING/);
-  for (let run = 0; run < 2; run++) expect(await bench.tazza(jdks[0], command)).toMatchObject({ status: 0, stderr });
+  for (let run = 0; run < 2; run++) expect(await java(command)).toMatchObject({ status: 0, stderr });
 });
 
 test('is done without where the cache cannot be written', async () => {
-  const env = { TAZZA_CACHE_DIR: join(classes, 'Environment.class/cache') };
-  expect(await bench.tazza(jdks[0], ['-cp', classes, 'Environment', 'random'], { env })).toMatchObject({
+  const cacheFolder = join(classes, 'Environment.class/cache');
+  expect(await java(['-cp', classes, 'Environment', 'random'], { cacheFolder })).toMatchObject({
     status: 0,
     stderr: '',
   });
 });
 
 test('leaves the properties as HotSpot has them', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   const ownNames = /^(java\.vm\.(?!spec)|jdk\.image\.map\.all|sun\.management\.compiler|depth |direct )/;
   const command = ['-cp', classes, 'Environment'];
   const [actual, expected] = (
-    await Promise.all([
-      bench.tazza(jdks[0], ['-Xmx48m', ...command], { cwd }),
-      bench.hotspot(jdks[0], ['-Xmx48m', ...command], { cwd }),
-    ])
+    await Promise.all([java(['-Xmx48m', ...command], { cwd }), hotspot(['-Xmx48m', ...command], { cwd })])
   ).map(({ stdout }) => stdout.split('\n').filter((line) => !ownNames.test(line)));
   expect(actual).toEqual(expected);
 });
 
 test('of javac leaves nothing of its sample, and takes the environment from the run', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   const body = `System.out.println(System.getenv("GREETING") + System.getProperty("jdk.launcher.sourcefile")
     + java.util.TimeZone.getDefault().getID() + Object.class.getResource("Void.class").openStream().read());`;
   writeFileSync(
@@ -153,8 +141,8 @@ test('of javac leaves nothing of its sample, and takes the environment from the 
     `class Sample { public static void main(String[] a) throws Exception { ${body} } }`,
   );
   const options = { cwd, env: { TZ: 'Asia/Tokyo', GREETING: 'hello' } };
-  const expected = await bench.hotspot(jdks[0], ['Sample.java'], options);
+  const expected = await hotspot(['Sample.java'], options);
   expect(expected.stdout).toMatch(/^hello.*Sample.javaAsia\/Tokyo202\n$/);
-  expect(await bench.tazza(jdks[0], ['Sample.java'], options)).toEqual(expected);
+  expect(await java(['Sample.java'], options)).toEqual(expected);
   expect(snapshots().some((path) => readFileSync(path).includes('com/sun/tools/javac/comp/Attr'))).toBe(true);
 });

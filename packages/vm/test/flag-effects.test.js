@@ -1,20 +1,11 @@
 // What flags do to a running program, held against HotSpot.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Workbench } from './harness.js';
+import { compile, hotspot, newFolder, tazza as inProcess, tazzaProcess } from '@tazza/testkit';
+import { expect, test } from 'vitest';
 
-const SOURCE = fileURLToPath(new URL('launch/Flags.java', import.meta.url));
-const [jdk] = testJdks();
-const bench = new Workbench();
-let classes;
-beforeAll(async () => {
-  [classes] = await Promise.all([bench.compile(jdk, [SOURCE], ['--release', '17']), bench.build()]);
-});
-afterAll(() => bench.remove());
+const classes = await compile([new URL('Flags.java', import.meta.url)]);
 
 const command = (line) => [
   '-cp',
@@ -22,7 +13,9 @@ const command = (line) => [
   ...[line].flat().flatMap((part, index, all) => (index < all.length - 1 ? part : part.trim().split(/\s+/))),
 ];
 /** @param line words, after any that hold spaces */
-const tazza = (line, options) => bench.tazza(jdk, command(line), options);
+const tazza = (line, options) => inProcess(command(line), options);
+/** For what runs commands on the process's own streams, or needs its clock or its time zone. */
+const inChild = (line, options) => tazzaProcess(command(line), options);
 const UNLOCK = '-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions';
 
 test.each([
@@ -47,13 +40,14 @@ test.each([
   ],
 ])('as on HotSpot: %s', async (line, status) => {
   const options = { env: { _JAVA_OPTIONS: '-XX:NewRatio=3' } };
-  const [actual, expected] = await Promise.all([tazza(line, options), bench.hotspot(jdk, command(line), options)]);
+  const run = /OnOutOfMemoryError=|SelfDestruct/.test(line) ? inChild : tazza;
+  const [actual, expected] = await Promise.all([run(line, options), hotspot(command(line), options)]);
   expect(expected.status).toBe(status);
   expect(actual).toEqual({ ...expected, stderr: expected.stderr.replace(/(?<=Using VM: ).*/, 'Tazza') });
 });
 
 test('a crash writes its report, runs its commands and aborts', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   const flags = '-Xmx16m -XX:+CrashOnOutOfMemoryError -XX:ErrorFile=%p.txt -XX:-CreateCoredumpOnCrash';
   const { status, stdout } = await tazza(['-XX:OnError=mv %p.txt moved', `${flags} Flags heap`], { cwd });
   expect(status).toBe(1);
@@ -63,7 +57,7 @@ test('a crash writes its report, runs its commands and aborts', async () => {
 });
 
 test('heap dumps around full collections are numbered, limited and compressed', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   const flags = '-XX:+HeapDumpBeforeFullGC -XX:+HeapDumpAfterFullGC -XX:FullGCHeapDumpLimit=3 -XX:HeapDumpGzipLevel=1';
   await tazza(`${flags} -XX:HeapDumpPath=d Flags collect`, { cwd });
   expect(readdirSync(cwd).sort()).toEqual(['d', 'd.1', 'd.2']);
@@ -71,10 +65,10 @@ test('heap dumps around full collections are numbered, limited and compressed', 
 });
 
 test('logs go to their files, with their decorators', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   writeFileSync(join(cwd, 'gc.log'), 'earlier');
   const logs = '-Xlog:gc*:gc.log:tags,pid,time -Xlog:class*:c-%p-%t.log:none -Xlog:gc:stderr:um';
-  const { stdout, stderr } = await tazza(`${logs} Flags collect`, { cwd, env: { TZ: 'Asia/Kolkata' } });
+  const { stdout, stderr } = await inChild(`${logs} Flags collect`, { cwd, env: { TZ: 'Asia/Kolkata' } });
   const [classLog, ...others] = readdirSync(cwd).sort();
   const read = (name) => readFileSync(join(cwd, name), 'utf8');
   expect(others).toEqual(['gc.log', 'gc.log.0']);

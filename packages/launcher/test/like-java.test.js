@@ -1,27 +1,22 @@
 // The command line, held against the real launcher.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { copyFileSync, cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { parseCommandLine, UsageError } from '@tazza/launcher';
+import { compile, newFolder, share, testJdk } from '@tazza/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { testJdk, testJdks } from '../../../tools/test-jdk.js';
-import { parseCommandLine } from '../../../packages/launcher/src/command-line.ts';
-import { UsageError } from '../../../packages/launcher/src/usage-error.ts';
-import { splitArgumentFile } from '../../../packages/launcher/src/words.ts';
 
-const home = testJdk();
-const isJdk25 = testJdks()[0].feature === 25;
-const folder = mkdtempSync(join(tmpdir(), 'tazza cli '));
+const { home, feature } = testJdk();
 const startFolder = process.cwd();
 const OPEN = '--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED';
 const FROM_COMMAND_LINE =
   /^(x.*|java\.class\.path|sun\.java\.(command|launcher)|jdk\.module\..*|jdk\.internal\.javac\..*)$/;
 
-beforeAll(() => {
-  process.chdir(folder);
-  copyFileSync(new URL('fixtures/Probe.java', import.meta.url), 'Probe.java');
-  execFileSync(`${home}/bin/javac`, ['Probe.java']);
+beforeAll(async () => {
+  const source = new URL('Probe.java', import.meta.url);
+  process.chdir(newFolder());
+  copyFileSync(source, 'Probe.java');
+  cpSync(await compile([source]), '.', { recursive: true });
   mkdirSync('lib');
   execFileSync(`${home}/bin/jar`, ['cfe', 'lib/p.jar', 'Probe', 'Probe.class']);
   for (const name of ['z.jar', 'a b.JAR', 'm.jar', 'not.Jar', 'not.zip']) copyFileSync('lib/p.jar', `lib/${name}`);
@@ -31,10 +26,7 @@ beforeAll(() => {
   writeFileSync('vm-options', '-Dx="from file"\r\n-Xmx64m\r\n');
 });
 
-afterAll(() => {
-  process.chdir(startFolder);
-  rmSync(folder, { recursive: true });
-});
+afterAll(() => process.chdir(startFolder));
 
 const java = (argv, env) => spawnSync(`${home}/bin/java`, argv, { env, encoding: 'utf8' });
 
@@ -92,7 +84,7 @@ describe('passes on what java does', () => {
 });
 
 // The wording changes a little between releases, and Tazza has that of 25.
-describe.runIf(isJdk25)('refuses what java does, in its words', () => {
+describe.runIf(feature === 25)('refuses what java does, in its words', () => {
   const beforeClass = `-Xmxfoo -Xmx0 -Xmx1m -Xmx1.5g -Xmx99999999999999999999 -Xms1 -Xmsx -Xmn0 -Xssx -Xss2g -Xfoo -foo
     --foo=1 -XX:+Foo -XX:Foo=1 -XX: -XX:+UseG1Gc -XX:MaxHeapSiz=1 -XX:UseG1GC -XX:UseG1GC=true -XX:+MaxHeapSize
     -XX:MaxHeapSize=x -XX:MaxMetaspaceSize=x -XX:MaxRAMPercentage=x -XX:NewRatio -XX:+UseG1GC=1 -Xverify:foo -eafoo
@@ -124,12 +116,10 @@ test('prints the full version as java does', () => {
 
 test('splits random argument files as java does', () => {
   const unit = fc.constantFrom(...'an@ \t\f\r\n\\\\""\'#');
-  for (const tail of fc.sample(fc.string({ unit, minLength: 20, maxLength: 300, size: 'max' }), {
-    seed: 1,
-    numRuns: 25,
-  })) {
+  const tails = fc.sample(fc.string({ unit, minLength: 20, maxLength: 300, size: 'max' }), { seed: 1, numRuns: 25 });
+  for (const tail of share('argument files', tails, 6)) {
     writeFileSync('random', `Probe ${tail}`);
     const { stdout } = java([OPEN, '@random'], {});
-    expect(splitArgumentFile(tail), JSON.stringify(tail)).toEqual(facts(stdout, 'args'));
+    expect(parse(['@random'], {}).launch.args, JSON.stringify(tail)).toEqual(facts(stdout, 'args'));
   }
 });
