@@ -119,6 +119,7 @@ async function build(
   const heap = vm.heap.exportImage();
   const [image] = parts.bootSources;
   if (image instanceof JImage) omitClassFiles(vm.area, image);
+  vm.area.native.clearFree();
   return { snapshot: encodeSnapshot(vm.memory.u8.subarray(0, vm.area.native.top), heap), 'properties read': names };
 }
 

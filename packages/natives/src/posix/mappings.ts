@@ -79,7 +79,7 @@ function* isImage(vm: Runtime, file: OpenFile): Task<boolean> {
 }
 
 /** The image never changes, so a copy of its index will do, and finding a resource needs no host that can map. */
-function copyOfImage(file: OpenFile, memory: Uint8Array, position: number): Mapping {
+export function copyOfImage(file: OpenFile, memory: Uint8Array, position: number): Mapping {
   for (let done = 0, count = 1; count > 0 && done < memory.length; done += count) {
     count = file.read(memory.subarray(done), position + done);
   }
