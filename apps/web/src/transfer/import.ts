@@ -1,7 +1,7 @@
 // Finds the place for what the user has given: in a new project, or in the open one.
 import { parseClass } from '@tazza/classfile';
-import { batch } from '@preact/signals';
-import type { Notice } from '../notices.ts';
+import { batch, type ReadonlySignal } from '@preact/signals';
+import type { Notice, Notices } from '../notices.ts';
 import { DEFAULT_ENCODING, Tally } from '../project/contents.ts';
 import { ENCODINGS } from '../project/encodings.ts';
 import { read } from '../project/format.ts';
@@ -12,10 +12,17 @@ import { listed, Refusal } from '../project/refusal.ts';
 import { type Source, sourcesOf } from '../project/sources.ts';
 import { startOf, startsOf } from '../project/starts.ts';
 import type { Workspace } from '../project/workspace.ts';
-import type { Workbench } from '../workbench.ts';
 import { type Delivery, receive } from './delivery.ts';
 import { DESCRIPTION } from './export.ts';
 import type { Given } from './given.ts';
+
+/** What an import needs of the workbench. */
+interface Workbench {
+  readonly workspace: Workspace;
+  readonly notices: Notices;
+  readonly example: ReadonlySignal<object | undefined>;
+  openNew(project: Project): Promise<void>;
+}
 
 type Outcome = Pick<Notice, 'undo' | 'offer'> & { sentences: (string | false)[] };
 

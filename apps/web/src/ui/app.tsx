@@ -2,16 +2,12 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Offline } from '../offline.ts';
-import type { Workbench } from '../workbench.ts';
 import { Console } from './console.tsx';
 import { FilesPane } from './files-pane.tsx';
 import { Header } from './header.tsx';
 import { IconButton } from './icon.tsx';
 import { Splitter } from './splitter.tsx';
-
-export interface Props {
-  workbench: Workbench;
-}
+import type { Props } from './props.ts';
 
 function Messages({ workbench: { notices, workspace, example } }: Props): JSX.Element {
   const notice = notices.current.value;

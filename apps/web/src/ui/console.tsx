@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Offline } from '../offline.ts';
 import { labelOf, startOf, startsOf } from '../project/starts.ts';
 import type { Status } from '../run/runner.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import { IconButton } from './icon.tsx';
 
 const WORDS = {

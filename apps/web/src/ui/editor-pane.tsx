@@ -7,7 +7,7 @@ import { isOnClassPath } from '../project/layout.ts';
 import { baseName } from '../project/paths.ts';
 import { entryOf, type Project } from '../project/project.ts';
 import { startsOf } from '../project/starts.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 
 function describe(project: Project, path: string): string {
   if (!/\.(jar|class)$/.test(path)) return 'Programs find it in their working directory.';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { rootFor } from '../project/layout.ts';
 import { baseName, folderOf } from '../project/paths.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import { IconButton } from './icon.tsx';
 import type { Naming } from './name-dialog.tsx';
 import { saveAs } from './save-as.ts';

@@ -2,7 +2,7 @@ import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { foldersAbove, isWithin } from '../project/paths.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import './file-tree.css';
 import { Icon, IconButton } from './icon.tsx';
 import type { Naming } from './name-dialog.tsx';

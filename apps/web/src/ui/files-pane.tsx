@@ -1,7 +1,7 @@
 import { useComputed, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import { EditorPane } from './editor-pane.tsx';
 import { FileBar, MOST_TABS } from './file-bar.tsx';
 import { NameDialog, type Naming } from './name-dialog.tsx';

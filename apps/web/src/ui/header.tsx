@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { EXAMPLES } from '../examples/index.ts';
 import type { Offline } from '../offline.ts';
 import { fragmentOf } from '../project/link.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import { Dialog } from './dialog.tsx';
 import { Icon, IconButton } from './icon.tsx';
 import { onUse } from './on-use.tsx';

@@ -4,7 +4,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { firstTextOf } from '../project/layout.ts';
 import { baseName } from '../project/paths.ts';
 import { Refusal } from '../project/refusal.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import { Dialog } from './dialog.tsx';
 
 /** To create a file in the folder at `path`, or to rename the file or folder there. */

@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { type ComponentType, h, type JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { orOffline } from '../project/refusal.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 
 /** A component whose code is downloaded when it is first shown. */
 export function onUse<P extends Props & { onClose?(): void }>(

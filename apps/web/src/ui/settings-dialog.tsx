@@ -3,7 +3,7 @@ import { COPYING_COLLECTOR } from '../examples/index.ts';
 import type { Offline } from '../offline.ts';
 import { formatSize } from '../project/contents.ts';
 import { zipOf } from '../transfer/export.ts';
-import type { Props } from './app.tsx';
+import type { Props } from './props.ts';
 import { Dialog } from './dialog.tsx';
 import { saveAs } from './save-as.ts';
 

@@ -1,0 +1,5 @@
+import type { Workbench } from '../workbench.ts';
+
+export interface Props {
+  workbench: Workbench;
+}
