@@ -142,15 +142,15 @@ importers:
       '@tazza/classfile':
         specifier: workspace:^
         version: link:../../packages/classfile
-      '@tazza/embed':
-        specifier: workspace:^
-        version: link:../../packages/embed
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../../packages/heap-gc
       '@tazza/inspect':
         specifier: workspace:^
         version: link:../../packages/inspect
+      '@tazza/jit':
+        specifier: workspace:^
+        version: link:../../packages/jit
       '@tazza/natives':
         specifier: workspace:^
         version: link:../../packages/natives

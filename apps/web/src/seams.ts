@@ -3,7 +3,9 @@ import type { ReadonlySignal, Signal } from '@preact/signals';
 import type { Vm, VmParts } from '@tazza/vm';
 import type { ComponentType } from 'preact';
 import type { Contents, Settings } from './project/project.ts';
-import type { Input, Output, RunSpec } from './run/protocol.ts';
+import type { Input, Output, RunSpec, WatchRequest } from './run/protocol.ts';
+
+export type { WatchRequest };
 
 /** `line` counts from 1. `path` is that of a file of the project, such as `Main.java` or `shop/Cart.java`. */
 export interface SourceLine {
@@ -22,16 +24,6 @@ export interface Example {
   settings?: Partial<Settings>;
   /** The Watch panel that opens with it. */
   panel?: string;
-}
-
-/** What the panels ask of a run that is about to start. */
-export interface WatchRequest {
-  /** `-XX` flags, such as `Deterministic: 'true'`. */
-  flags?: Record<string, string>;
-  /** Overrides the project's setting. */
-  jit?: boolean;
-  /** Cloned for the worker's side. */
-  data?: unknown;
 }
 
 /** One execution of the program. Its VM can be read after it has exited, until the next run or Stop. */

@@ -1,11 +1,12 @@
 // What goes into a run: which sources, jars, resources and modules.
 import { parseClass } from '@tazza/classfile';
+import type { CompileJob } from '@tazza/web-library';
 import { isForTests, isOnClassPath, resourcesOf } from '../project/layout.ts';
 import { folderOf, foldersAbove, isWithin } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { type Source, sourcesOf } from '../project/sources.ts';
 import { ALL_TESTS } from '../project/starts.ts';
-import type { CompileJob, Files } from './protocol.ts';
+import type { Files } from './protocol.ts';
 
 export interface Build {
   readonly start: string;

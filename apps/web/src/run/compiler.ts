@@ -1,4 +1,4 @@
-import type { Compiled, CompileJob } from './protocol.ts';
+import type { Compiled, CompileJob } from '@tazza/web-library';
 import type { VmWorker } from './workers.ts';
 
 function isSameJob(a: CompileJob, b: CompileJob): boolean {

@@ -5,8 +5,13 @@ import type { VmWorker } from './workers.ts';
 
 /** In milliseconds. A VM answers between two slices of time, unless a collector has hung it. */
 const LONGEST_SILENCE = 4000;
+/** A longer run may have filled memory, which only the end of its worker is sure to give back. */
+const BRIEF_RUN = 2000;
 
-/** One run, in a worker of its own. */
+/** A project's own collector is JavaScript, which may have come in a link. */
+export const runsForeignCode = ({ files, settings }: RunSpec): boolean => Object.hasOwn(files, settings.collector);
+
+/** One run, with a worker to itself. */
 export class Execution implements Run {
   readonly spec: RunSpec;
   readonly state = signal<Run['state']['value']>('starting');
@@ -15,6 +20,7 @@ export class Execution implements Run {
   private readonly worker: VmWorker;
   private readonly listener: (message: FromWorker) => void;
   private port: MessagePort | undefined;
+  private isBrief = false;
   private stopping: Promise<void> | undefined;
 
   constructor(
@@ -26,7 +32,10 @@ export class Execution implements Run {
     this.typed = [...typed];
     this.worker = worker;
     this.listener = listener;
+    let startedAt = 0;
     worker.onMessage = (message) => {
+      if (message.type === 'started') startedAt = performance.now();
+      if (message.type === 'exited') this.isBrief = performance.now() - startedAt < BRIEF_RUN;
       listener(message);
       if (message.type === 'started') this.state.value = 'running';
       if (message.type === 'exited' || message.type === 'failed') this.state.value = message.type;
@@ -34,6 +43,20 @@ export class Execution implements Run {
     const channel = request && new MessageChannel();
     this.port = channel?.port1;
     worker.send({ type: 'run', spec, request, port: channel?.port2, typed: [...typed] });
+  }
+
+  /** Whether it has exited, and has left its worker fit for another run, which starts sooner than in a new one. */
+  get leavesWorker(): boolean {
+    return this.isBrief && !this.port && !this.stopping && !this.worker.hasEnded && !runsForeignCode(this.spec);
+  }
+
+  /** In place of {@link stop}, if it {@link leavesWorker}. */
+  giveUpWorker(): VmWorker {
+    this.stopping = Promise.resolve();
+    this.state.value = 'stopped';
+    this.worker.onMessage = () => {};
+    this.worker.send({ type: 'clear' });
+    return this.worker;
   }
 
   connect(): MessagePort {

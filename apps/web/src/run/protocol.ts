@@ -1,8 +1,7 @@
 // The messages between the page and its workers.
 import type { Launch } from '@tazza/vm';
-import type { Group } from '@tazza/web-library';
+import type { Compiled, CompileJob, Group } from '@tazza/web-library';
 import type { Contents, Settings } from '../project/project.ts';
-import type { WatchRequest } from '../seams.ts';
 
 /** The working directory of a program, which holds the project's files. */
 export const PROJECT_FOLDER = '/home/user/project';
@@ -31,17 +30,14 @@ export interface RunSpec {
   readonly seed: number;
 }
 
-export interface CompileJob {
-  /** Sources, jars and class files. */
-  readonly files: Files;
-  readonly options: readonly string[];
-}
-
-export interface Compiled {
-  readonly isOk: boolean;
-  /** What javac printed. */
-  readonly messages: string;
-  readonly classes: Files<Uint8Array>;
+/** What the panels ask of a run that is about to start. */
+export interface WatchRequest {
+  /** `-XX` flags, such as `Deterministic: 'true'`. */
+  flags?: Record<string, string>;
+  /** Overrides the project's setting. */
+  jit?: boolean;
+  /** Cloned for the worker's side. */
+  data?: unknown;
 }
 
 /** What a program has done to the project's folder since it was last looked at. */
@@ -89,7 +85,21 @@ export type ToWorker =
   | RunMessage
   | { type: 'input'; text: Input }
   | { type: 'stop' }
+  // Drops the VM of a program that has exited. The worker can then run another.
+  | { type: 'clear' }
   | { type: 'watch'; port: MessagePort };
+
+/** A worker, or what stands for one in a sandbox. */
+export interface Line {
+  postMessage(message: ToWorker, ports: MessagePort[]): void;
+  terminate(): void;
+}
+
+/** Where the class library is, and which files it has. */
+export interface LibraryIndex {
+  readonly library: URL;
+  filesOf(extent: Extent): Promise<LibraryFiles>;
+}
 
 export type FromWorker =
   | { type: 'progress'; loaded: number; total: number }

@@ -12,7 +12,7 @@ import type { Terminal } from '../ui/terminal.ts';
 import { buildOf, jobOf } from './build.ts';
 import { Compiler } from './compiler.ts';
 import { type Diagnostic, misnamedFiles, parseDiagnostics } from './diagnostics.ts';
-import { Execution } from './execution.ts';
+import { Execution, runsForeignCode } from './execution.ts';
 import { ProgramFiles } from './program-files.ts';
 import type { FromWorker, Input, RunSpec } from './protocol.ts';
 import { specOf } from './spec.ts';
@@ -65,7 +65,7 @@ export class Runner {
     const project = this.workspace.project.value;
     const start = startOf(project);
     if (start && !/\.(jar|class)$/.test(start)) this.compiler.warmUp(() => jobOf(project, buildOf(project, start)));
-    this.provideSpare();
+    if (!this.run.peek()?.leavesWorker) this.provideSpare();
     return this.compiler.idle();
   }
 
@@ -123,7 +123,11 @@ export class Runner {
   }
 
   private stopRun(): void {
-    this.settled = Promise.all([this.settled, this.run.value?.stop()]).then(() => {});
+    const run = this.run.value;
+    if (run?.leavesWorker) {
+      this.spare?.end();
+      this.spare = run.giveUpWorker();
+    } else this.settled = Promise.all([this.settled, run?.stop()]).then(() => {});
   }
 
   /** Undefined if it does not compile, or has been overtaken. */
@@ -192,8 +196,7 @@ export class Runner {
 
   /** @param lacking a file of the library for want of which the last attempt ended */
   private execute(spec: RunSpec, request: WatchRequest | undefined, typed: readonly Input[], lacking?: string): void {
-    const isForeign = Object.hasOwn(spec.files, spec.settings.collector);
-    const worker = isForeign ? this.workers.startSandboxed(lacking) : this.takeSpare();
+    const worker = runsForeignCode(spec) ? this.workers.startSandboxed(lacking) : this.takeSpare();
     const { programFiles } = this;
     let startedAt = 0;
     const listener = (message: FromWorker): void => {
@@ -211,7 +214,7 @@ export class Runner {
         if (request) this.provideSpare();
       } else if (message.type === 'exited') {
         this.status.value = { kind: 'exited', status: message.status, seconds: (performance.now() - startedAt) / 1000 };
-        this.provideSpare();
+        if (!this.run.peek()?.leavesWorker) this.provideSpare();
       }
     };
     this.status.value = { kind: 'starting' };

@@ -1,17 +1,11 @@
 import { computed, signal } from '@preact/signals';
 import type { Group } from '@tazza/web-library';
 import { orOffline } from '../project/refusal.ts';
-import type { Extent, Failure, FromWorker, LibraryFiles, ToWorker } from './protocol.ts';
+import type { Extent, Failure, FromWorker, LibraryFiles, Line, ToWorker } from './protocol.ts';
 
 export interface Progress {
   loaded: number;
   total: number;
-}
-
-/** A worker, or what stands for one in a sandbox. */
-export interface Line {
-  postMessage(message: ToWorker, ports: MessagePort[]): void;
-  terminate(): void;
 }
 
 type Report = (progress: Progress | undefined) => void;

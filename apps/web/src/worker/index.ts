@@ -1,8 +1,8 @@
-// A worker has one job for its life: to keep javac, to run one program, or to list the library's files.
+// A worker keeps javac, runs programs one at a time, or lists the library's files.
 import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { DownloadError, type Group, openLibrary, type RemoteLibrary } from '@tazza/web-library';
 import type { FromWorker, ToWorker } from '../run/protocol.ts';
-import { Javac } from './javac.ts';
+import { ResidentJavac } from './javac.ts';
 import { Program, rehearse } from './program.ts';
 
 const post = (message: FromWorker): void => postMessage(message);
@@ -10,7 +10,7 @@ const post = (message: FromWorker): void => postMessage(message);
 let opening: Promise<RemoteLibrary>;
 /** Once it has what a start needs. */
 let library: Promise<RemoteLibrary>;
-let javac: Javac | undefined;
+let javac: ResidentJavac | undefined;
 let program: Program | undefined;
 
 declare class FileReaderSync {
@@ -62,7 +62,7 @@ async function handle(message: ToWorker): Promise<unknown> {
       return program ?? javac ?? rehearse(opened);
     }
     case 'compile':
-      javac ??= new Javac(loadCompiler());
+      javac ??= new ResidentJavac(loadCompiler());
       return post({ type: 'compiled', result: await javac.compile(message.job) });
     case 'run':
       return (program = new Program(message, post)).run(await library);
@@ -73,6 +73,11 @@ async function handle(message: ToWorker): Promise<unknown> {
       program?.settle();
       post({ type: 'stopped' });
       return close();
+    case 'clear': {
+      const last = program;
+      program = undefined;
+      return last?.dispose();
+    }
     case 'watch':
       return program?.watch(message.port);
   }

@@ -1,53 +1,64 @@
+import { builtInCollectors } from '@tazza/heap-gc';
+import type { Jit } from '@tazza/jit';
 import { BrowserHost } from '@tazza/natives/browser';
-import { createVm, type JavaVm } from '@tazza/vm/browser';
-import type { Library } from '@tazza/web-library';
-import type { Compiled, CompileJob } from '../run/protocol.ts';
+import { createVm, defaultOptions } from '@tazza/vm';
+import { browserParts } from '@tazza/vm/browser';
+import { type Compiled, type CompileJob, Javac, JAVAC_PROPERTIES, type Library } from '@tazza/web-library';
 
-const FOLDER = '/tmp/javac';
-const OUTPUT = '/tmp/classes';
-/** With javac as its main module and no jars, a VM starts from a snapshot that has javac warm. */
-const VM_OPTIONS = { maxHeapSize: 512 * 2 ** 20, classPath: '.', properties: { 'jdk.module.main': 'jdk.compiler' } };
-/** `-g` keeps the names of local variables, for the Watch panels and the messages of NullPointerException. */
-const OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-Xprefer:source', '-d', OUTPUT];
+const HEAP = 512 * 2 ** 20;
+/** In milliseconds. The JIT would only hold up a job that is shorter. */
+const LONG_JOB = 1000;
+/** Until then the program that was compiled wants the processor, and its author may be quick to run another. */
+const QUIET = 1500;
 
-/** The JDK's compiler, in a VM that stays up so that the JIT's work on it is kept. */
-export class Javac {
-  private readonly host = new BrowserHost({ workingDirectory: FOLDER });
-  private readonly vm: Promise<JavaVm>;
-  private queue: Promise<Compiled> | undefined;
+async function start(library: Promise<Library>): Promise<{ javac: Javac; jit: Jit }> {
+  const host = new BrowserHost({ workingDirectory: '/tmp/javac' });
+  const options = { ...defaultOptions(), maxHeapSize: HEAP, properties: new Map(Object.entries(JAVAC_PROPERTIES)) };
+  const vm = await createVm(browserParts(await library, host, options, await builtInCollectors[options.collector]()));
+  const jit = vm.runtime.compiler as Jit;
+  jit.isDeferring = true;
+  return { javac: new Javac(vm, host), jit };
+}
+
+/** A javac that does what it can while nobody waits: the setting up of its next job, and the JIT's work. */
+export class ResidentJavac {
+  private readonly started: ReturnType<typeof start>;
+  private queue: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+  private idleWork: ReturnType<typeof setTimeout> | undefined;
 
   constructor(library: Promise<Library>) {
-    this.vm = library.then((opened) => createVm({ ...VM_OPTIONS, host: this.host }, opened));
+    this.started = start(library);
   }
 
-  /** Jobs share the folders, so they take turns. */
   compile(job: CompileJob): Promise<Compiled> {
-    return (this.queue = Promise.resolve(this.queue).then(() => this.compileNow(job)));
+    this.waiting++;
+    const result = this.queue.then(() => this.compileNow(job));
+    // A failure of either shows in the next job.
+    this.queue = result.then(() => this.getReady()).catch(() => {});
+    return result;
   }
 
-  private async compileNow({ files, options }: CompileJob): Promise<Compiled> {
-    const vm = await this.vm;
-    const disk = this.host.files;
-    for (const folder of [FOLDER, OUTPUT]) this.empty(folder);
-    for (const [path, contents] of Object.entries(files)) disk.put(path, contents);
-    const named = Object.keys(files).filter((path) => path.endsWith('.java'));
-    // javac would take such a name for an option, or for a file of options.
-    const sources = named.map((path) => path.replace(/^(?=[-@])/, './'));
-
-    const [Main, PrintWriter, StringWriter] = [
-      await vm.loadClass('com.sun.tools.javac.Main'),
-      await vm.loadClass('java.io.PrintWriter'),
-      await vm.loadClass('java.io.StringWriter'),
-    ];
-    const text = await new StringWriter();
-    const args = [...OPTIONS, ...options, ...sources];
-    const status = await Main.compile(args, await new PrintWriter(text));
-    return { isOk: status === 0, messages: await text.toString(), classes: Object.fromEntries(disk.readTree(OUTPUT)) };
+  private async compileNow(job: CompileJob): Promise<Compiled> {
+    const { javac, jit } = await this.started;
+    clearTimeout(this.idleWork);
+    const timer = setTimeout(() => (jit.isDeferring = false), LONG_JOB);
+    try {
+      return await javac.compile(job);
+    } finally {
+      clearTimeout(timer);
+      jit.isDeferring = true;
+      this.waiting--;
+    }
   }
 
-  private empty(folder: string): void {
-    const disk = this.host.files;
-    disk.makeDirectories(folder);
-    for (const path of disk.readTree(folder).keys()) disk.unlink(`${folder}/${path}`);
+  private async getReady(): Promise<void> {
+    const { javac, jit } = await this.started;
+    // The answer goes out first.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (this.waiting > 0) return;
+    await javac.prepare();
+    const compileSome = (): void => void (jit.compileQueued() && (this.idleWork = setTimeout(compileSome)));
+    this.idleWork = setTimeout(compileSome, QUIET);
   }
 }

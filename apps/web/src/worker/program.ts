@@ -100,6 +100,10 @@ export class Program implements RunningProgram {
     await attach({ ...(await this.started), program: this, spec, port, isBeforeLaunch, data: request?.data });
   }
 
+  async dispose(): Promise<void> {
+    await (await this.started).vm.dispose();
+  }
+
   type(text: Input): void {
     this.typed.push(text);
     if (this.tap) return this.tap.typed();

@@ -41,14 +41,13 @@ export class Recorder {
   private readonly startVm: StartVm;
   private reads: Reads = { ranges: [], files: new Set(), cacheKeys: new Set() };
   /** The working directory, which goes from each VM to the next. */
-  private files: Map<string, string | Uint8Array>;
+  private files = new Map<string, Uint8Array>();
 
-  constructor(home: string, packed: PackedJdk, files: Record<string, string>, startVm: StartVm) {
+  constructor(home: string, packed: PackedJdk, startVm: StartVm) {
     this.startVm = startVm;
     this.home = home;
     this.homeFiles = shippedFiles(home);
     this.packed = packed;
-    this.files = new Map(Object.entries(files));
     this.modules = fs.readFileSync(join(home, 'lib/modules'));
     const file = bytesFile(this.modules);
     this.image = { ...file, read: (at, length) => (this.reads.ranges.push([at, at + length]), file.read(at, length)) };
@@ -60,14 +59,17 @@ export class Recorder {
     return this.reads;
   }
 
-  async withVm<T>(settings: VmSettings, work: (vm: EmbeddableVm, output: () => string) => Promise<T>): Promise<T> {
+  async withVm<T>(
+    settings: VmSettings,
+    work: (vm: EmbeddableVm, host: BrowserHost, output: () => string) => Promise<T>,
+  ): Promise<T> {
     const chunks: Uint8Array[] = [];
     const keep = (bytes: Uint8Array): void => void chunks.push(bytes);
     const host = new BrowserHost({ workingDirectory: FOLDER, stdout: keep, stderr: keep });
     try {
       for (const [path, contents] of this.files) host.files.put(path, contents);
       const vm = await this.startVm(this.libraryFor(host), host, settings);
-      const result = await work(vm, () => Buffer.concat(chunks).toString()).finally(() => vm.dispose());
+      const result = await work(vm, host, () => Buffer.concat(chunks).toString()).finally(() => vm.dispose());
       this.files = host.files.readTree(FOLDER);
       return result;
     } finally {
@@ -77,7 +79,7 @@ export class Recorder {
 
   run(launch: Launch, classPath = '.', settings: VmSettings = {}): Promise<void> {
     const properties = { 'java.class.path': classPath, 'sun.java.command': launch.what };
-    return this.withVm({ ...settings, properties }, async (vm, output) => {
+    return this.withVm({ ...settings, properties }, async (vm, _, output) => {
       if ((await vm.launch(launch)) !== 0) throw new VmError(`${launch.what} failed on ${this.home}:\n${output()}`);
     });
   }

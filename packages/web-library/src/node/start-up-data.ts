@@ -5,6 +5,7 @@ import { gzip } from 'node:zlib';
 import { embed } from '@tazza/embed';
 import { type PackedJdk, partFile } from '@tazza/jdk-shim';
 import { JImage, JImageIndex, VmError } from '@tazza/loader';
+import { type CompileJob, Javac, JAVAC_PROPERTIES } from '../javac.ts';
 import type { Bundle, Group, Manifest, Piece } from '../manifest.ts';
 import { Claims, deal, joined, type Range } from './ranges.ts';
 import { type Launch, type Reads, Recorder, type StartVm } from './recorder.ts';
@@ -14,23 +15,20 @@ import { COMMON_FILES, COMMON_MODULES, COMMON_PACKAGES, SAMPLES } from './sample
 const BUNDLE_SIZE = 2 ** 19;
 /** For what is all needed anyway: each request costs a browser as much as some hundred kilobytes do. */
 const LARGE_BUNDLE_SIZE = 2 ** 22;
-const JAVAC_OPTIONS = ['-g', '-proc:none', '-encoding', 'UTF-8', '-Xprefer:source', '-cp', '.', '-d', '.'];
-/** A VM whose main module is javac starts from a snapshot that has javac warm. */
-const FOR_JAVAC = { properties: { 'java.class.path': '.', 'jdk.module.main': 'jdk.compiler' } };
+const FOR_JAVAC = { properties: JAVAC_PROPERTIES };
 
 const main = (what: string, ...args: string[]): Launch => ({ kind: 'class', what, args });
 
-/** As a page that keeps javac in a VM would. */
-function compile(recorder: Recorder, ...files: string[]): Promise<void> {
-  return recorder.withVm(FOR_JAVAC, async (vm) => {
-    const java = embed(vm);
-    const [Main, PrintWriter, StringWriter] = await Promise.all(
-      ['com.sun.tools.javac.Main', 'java.io.PrintWriter', 'java.io.StringWriter'].map((name) => java.loadClass(name)),
-    );
-    const text = await new StringWriter();
-    const status = await Main.compile([...JAVAC_OPTIONS, ...files], await new PrintWriter(text));
-    const messages = await text.toString();
-    if (status !== 0) throw new VmError(`javac failed on ${files}:\n${messages}`);
+/** Each job after the first is prepared for. The recorder is left with the last one's sources and classes. */
+function compile(recorder: Recorder, ...jobs: CompileJob['files'][]): Promise<void> {
+  return recorder.withVm(FOR_JAVAC, async (vm, host) => {
+    const javac = new Javac(vm, host);
+    for (const files of jobs) {
+      await javac.prepare();
+      const { isOk, messages, classes } = await javac.compile({ files, options: ['-cp', '.'] });
+      if (!isOk) throw new VmError(`javac failed on ${Object.keys(files)}:\n${messages}`);
+      for (const [path, bytes] of Object.entries(classes)) host.files.put(path, bytes);
+    }
   });
 }
 
@@ -84,8 +82,9 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
     for (const options of [{}, deterministic, FOR_JAVAC]) await recorder.withVm(options, async () => {});
   });
 
-  const compilingHello = await recorder.record(() => compile(recorder, 'Plain.java'));
-  const compiling = await recorder.record(() => compile(recorder, 'Hello.java', 'Common.java'));
+  const plain = { 'Plain.java': SAMPLES['Plain.java'] };
+  const compilingHello = await recorder.record(() => compile(recorder, plain, plain));
+  const compiling = await recorder.record(() => compile(recorder, SAMPLES, SAMPLES));
   const common = await recorder.record(() => recorder.run(main('Common'), '.', deterministic));
   const rarer = await recorder.record(() => recorder.run(main('Common', 'all'), '.', deterministic));
   const start = await recorder.record(async () => {
@@ -124,7 +123,7 @@ export async function recordStartUpData(
   folder: string,
   startVm: StartVm,
 ): Promise<void> {
-  const recorder = new Recorder(home, packed, SAMPLES, startVm);
+  const recorder = new Recorder(home, packed, startVm);
   const bundles: Bundle[] = [];
   const cache: Record<string, Piece> = {};
   const groups: Record<Group, string[]> = { start: [], compiler: [], common: [], packages: [], modules: [] };

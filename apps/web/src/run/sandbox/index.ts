@@ -3,8 +3,7 @@ import * as v from 'valibot';
 import { download, eachAtOnce, keptUrls } from '../../downloads.ts';
 import { entryOf } from '../../project/project.ts';
 import script from '../../worker/sandboxed.ts?worker&url';
-import type { FromWorker, LibraryFiles, ToWorker } from '../protocol.ts';
-import type { Line, Workers } from '../workers.ts';
+import type { FromWorker, LibraryFiles, LibraryIndex, Line, ToWorker } from '../protocol.ts';
 import { runInFrame } from './frame.ts';
 import { relay } from './relay.ts';
 
@@ -30,12 +29,12 @@ const blobs = new Map<string, Blob>();
 
 /** All that a sandbox is given: what most programs use, and whatever else needs no download. */
 async function libraryFor(
-  workers: Workers,
+  index: LibraryIndex,
   lacking: string | undefined,
   receive: (message: FromWorker) => void,
 ): Promise<Map<string, Blob>> {
-  const urlOf = (file: string): string => new URL(file, workers.library).href;
-  const extents = await Promise.all((['packages', 'modules', 'everything'] as const).map((it) => workers.filesOf(it)));
+  const urlOf = (file: string): string => new URL(file, index.library).href;
+  const extents = await Promise.all((['packages', 'modules', 'everything'] as const).map((it) => index.filesOf(it)));
   // A whole extent, so that the program begins again seldom, and cannot speak to the server by its choice of files.
   const needed = extents.find((files) => lacking === undefined || files.some(({ file }) => file === lacking));
   if (!needed || (lacking && blobs.has(urlOf(lacking)))) throw new Error('the sandbox asked for what it cannot lack');
@@ -63,14 +62,11 @@ async function libraryFor(
 }
 
 export async function openSandbox(
-  workers: Workers,
+  index: LibraryIndex,
   lacking: string | undefined,
   receive: (message: FromWorker) => void,
 ): Promise<Line> {
-  const [code, files] = await Promise.all([
-    blobs.get(script) ?? download(script),
-    libraryFor(workers, lacking, receive),
-  ]);
+  const [code, files] = await Promise.all([blobs.get(script) ?? download(script), libraryFor(index, lacking, receive)]);
   blobs.set(script, code);
   const [inner, outer] = [new MessageChannel(), new MessageChannel()];
   relay(inner.port2, outer.port1);
@@ -81,7 +77,7 @@ export async function openSandbox(
     );
   };
   const end = runInFrame(code, outer.port2);
-  outer.port1.postMessage({ type: 'open', library: workers.library.href, groups: ['start'], files } satisfies ToWorker);
+  outer.port1.postMessage({ type: 'open', library: index.library.href, groups: ['start'], files } satisfies ToWorker);
   return {
     postMessage: (message, ports) => inner.port1.postMessage(message, ports),
     terminate: () => (end(), inner.port1.close(), outer.port1.close()),
