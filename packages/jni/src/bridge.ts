@@ -118,11 +118,12 @@ export class Bridge {
   }
 
   /**
-   * Lets another VM of the process have a bridge. That cannot be while a thread is still in C. The libraries are
+   * Lets another VM of the process have a bridge. That cannot be while a thread is still in C, or after a crash. The libraries are
    * closed, so that they forget this VM, unless they may have threads of their own.
    */
   dispose(): void {
     const { machine, memory, platform, environments, routes } = this.session;
+    if (this.session.hasCrashed) return machine.stopAnswering();
     const isIdle = environments.all.every(({ coroutine }) => coroutine === undefined);
     const fibers = this.session.fibers.spare.splice(0);
     for (const env of environments.all) {

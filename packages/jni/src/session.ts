@@ -44,6 +44,7 @@ export class Session implements Shared {
   readonly entries: Entries;
   readonly environments: Environments;
   readonly dispatcher: Dispatcher;
+  hasCrashed = false;
   private readonly bootClasses = new Map<string, JavaClass>();
 
   constructor(vm: Runtime, options: BridgeOptions) {

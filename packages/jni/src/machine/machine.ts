@@ -176,13 +176,16 @@ export class Machine {
     return false;
   }
 
-  /** A thread that calls an entry from now on waits for ever, as it does when HotSpot has ended. */
-  close(): void {
-    const { memory, platform } = this;
-    const bell = memory.int32(CONTROL + Control.bell);
-    memory.setInt32(CONTROL + Control.bell, -1);
-    platform.libc('close', bell);
+  /** A thread that calls an entry from now on waits for ever, as it does when HotSpot has ended. This calls no C. */
+  stopAnswering(): void {
+    this.memory.setInt32(CONTROL + Control.bell, -1);
     this.stopListening();
+  }
+
+  close(): void {
+    const bell = this.memory.int32(CONTROL + Control.bell);
+    this.stopAnswering();
+    this.platform.libc('close', bell);
     this.stopMigrating?.();
   }
 

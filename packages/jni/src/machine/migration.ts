@@ -3,11 +3,9 @@
 import type { Platform } from '../platform.ts';
 import { CONTROL, Control, REGION_BYTES, SIG_BLOCK, SIG_SETMASK, Syscall } from './layout.ts';
 import type { ProcessMemory } from './process-memory.ts';
-import { handleSignal, SA_SIGINFO_RESTART } from './signals.ts';
+import { handleSignal, SA_SIGINFO_RESTART, TICK_SIGNAL } from './signals.ts';
 
 const SIGSYS = 31;
-/** A real-time signal. HotSpot takes the next one, so libraries tend to leave these alone. */
-const TICK_SIGNAL = 61;
 const TICK_NANOSECONDS = 5_000_000;
 /** Those that a thread brings on itself, from `SIGILL` to `SIGXFSZ`, the profiler's, and ours. */
 const OWN_SIGNALS = [4, 5, 6, 7, 8, 11, 13, 21, 22, 25, 27, SIGSYS, TICK_SIGNAL];

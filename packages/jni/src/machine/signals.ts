@@ -6,9 +6,11 @@ import type { ProcessMemory } from './process-memory.ts';
 /** A handler may never return, so the signal must not stay blocked. */
 export const SA_SIGINFO_NODEFER = 0x4000_0004;
 export const SA_SIGINFO_RESTART = 0x1000_0004;
+/** A real-time signal. HotSpot takes the next one, so libraries tend to leave these alone. */
+export const TICK_SIGNAL = 61;
 /** Offsets in a `siginfo_t` and a `struct sigaction`. */
 export const FAULT_ADDRESS = 16;
-export const SignalAction = { handler: 0, flags: 136, SIZE: 152 } as const;
+export const SignalAction = { handler: 0, mask: 8, flags: 136, SIZE: 152 } as const;
 const [SIG_DFL, SIG_IGN] = [0, 1];
 
 /** Gives the signal to the handler in `rax`. If that is none, the process ends as it would have. */
@@ -35,6 +37,8 @@ export function handleSignal(
   memory.buffer(action, SignalAction.SIZE).fill(0);
   memory.setPointer(action + SignalAction.handler, handler);
   memory.setInt32(action + SignalAction.flags, flags);
+  // A tick must not move a fiber out of a handler: the VM's thread would go on with the handler's protection keys.
+  memory.setInt64(action + SignalAction.mask, 1n << BigInt(TICK_SIGNAL - 1));
   platform.libc('sigaction', signal, action, action + SignalAction.SIZE);
   const previous = memory.pointer(action + SignalAction.SIZE + SignalAction.handler);
   memory.deallocate(action);

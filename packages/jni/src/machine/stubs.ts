@@ -232,6 +232,11 @@ function writeEntry(a: Assembler, libc: CallLibc): void {
   a.add(rsp, Frame.SIZE).pop(r12).pop(rbx).pop(rbp).ret();
 }
 
+/** Where C was stopped by a signal, the state that the ABI promises at a call is restored by hand. */
+function restoreCallState(a: Assembler): void {
+  a.clearDirection().resetX87().set32([rsp, -8], DEFAULT_MXCSR).loadMxcsr([rsp, -8]);
+}
+
 /** For faults. V8 has a handler of its own, which it needs for WebAssembly. */
 function writeSignalHandler(a: Assembler, libc: CallLibc): void {
   a.label('signalHandler').push(rdi).push(rsi).push(rdx);
@@ -240,6 +245,7 @@ function writeSignalHandler(a: Assembler, libc: CallLibc): void {
   a.compare(rax, VM_THREAD + 1).jumpIf('below', 'passOn');
   // A handler runs without the thread's protection keys, which V8 needs to read its code. Only a return restores them.
   a.push(rdi).push(rsi).push(rdx).push([rdx, Context.rip]).call('divert');
+  restoreCallState(a);
   a.load(rdx, [rsp, 8]).pop([rdx, Context.rip]).pop(rdx).pop(rsi).pop(rdi);
   a.setAddress(rcx, CONTROL).jumpTo([rcx, Control.crashEntry]);
   a.label('passOn').load32(rax, rdi).shiftLeft(rax, 3).addRegister(rax, rcx).load(rax, [rax, Control.previousHandlers]);
@@ -261,8 +267,7 @@ function writeMigrationHandler(a: Assembler): void {
   a.compare(rax, REGION_BYTES).jumpIf('below', 'sigreturn');
   a.label('migrate').push([rdx, Context.rip]).push([rdx, Context.rsp]).call('divert');
 
-  // C was stopped anywhere, so the state that the ABI promises at a call is restored by hand.
-  a.clearDirection().resetX87().set32([rsp, -8], DEFAULT_MXCSR).loadMxcsr([rsp, -8]);
+  restoreCallState(a);
   a.setAddress(rax, CONTROL).load(rbx, [rax, Control.current]);
   a.set([rbx, Record.target], 0).set32([rbx, Record.event], Event.Migrated).call('report');
   // The context lies above the two words and the handler's return address. This thread keeps its own signal settings.
