@@ -1,6 +1,7 @@
 import { Header } from '@tazza/heap-gc';
 import { type Field, type JavaClass, sizeShiftOf } from '@tazza/loader';
 import { Globals, type JavaThread, type Runtime } from '@tazza/runtime';
+import { check, checkRuntime } from './checks.ts';
 import { type ByteSink, HprofWriter, RecordTag } from './hprof-writer.ts';
 
 const Item = {
@@ -170,5 +171,7 @@ class HeapDump {
 
 /** Writes the reachable objects, the classes and the threads' stacks as HPROF. The VM must be at a safepoint. */
 export function writeHeapDump(vm: Runtime, sink: ByteSink, timeMillis = Date.now()): void {
+  checkRuntime(vm);
+  check(typeof sink === 'function', 'sink', 'a function that takes bytes');
   new HeapDump(vm, new HprofWriter(sink, timeMillis)).write();
 }

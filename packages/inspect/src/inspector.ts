@@ -1,5 +1,6 @@
 import type { JavaClass } from '@tazza/loader';
 import type { JavaThread, Runtime } from '@tazza/runtime';
+import { checkRuntime } from './checks.ts';
 import { InspectionError } from './errors.ts';
 import { InspectedThread } from './inspected-thread.ts';
 import { ObjectIds } from './object-ids.ts';
@@ -14,6 +15,7 @@ export class Inspector {
   readonly objects: InspectedObjects;
 
   constructor(vm: Runtime) {
+    checkRuntime(vm);
     this.vm = vm;
     this.ids = new ObjectIds(vm);
     this.values = new Values(vm, this.ids);

@@ -1,4 +1,5 @@
 import type { Handle, Runtime } from '@tazza/runtime';
+import { check } from './checks.ts';
 import { InspectionError } from './errors.ts';
 
 /** Numbers that name objects wherever a collector moves them. Null is 0, and no id is used twice. */
@@ -31,7 +32,7 @@ export class ObjectIds {
   /** Where the object is until the VM runs again, or 0 if it has been collected. */
   addressOf(id: number): number {
     const address = this.addresses.get(id);
-    if (address === undefined) return 0;
+    if (address === undefined) return (check(typeof id === 'number', 'id', 'a number, such as the `id` of a value'), 0);
     this.vm.memory.u32[this.slot >>> 2] = address;
     return this.vm.heap.loadReferent(this.slot);
   }

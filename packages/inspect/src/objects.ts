@@ -1,6 +1,7 @@
 import { arraySize, forEachReference, Header, HeapExhausted } from '@tazza/heap-gc';
 import type { Field, JavaClass } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
+import { check, checkClass, checkField } from './checks.ts';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
 import type { JavaValue, Values } from './values.ts';
@@ -23,12 +24,18 @@ export class InspectedObjects {
 
   /** Whether the object is an instance of that class of the boot loader, such as `java/lang/Thread`. */
   isA(id: number, className: string): boolean {
+    check(
+      typeof className === 'string' && !className.includes('.'),
+      'className',
+      "an internal name, such as 'java/lang/Thread'",
+    );
     const type = this.vm.area.bootLoader.find(className);
     return type !== undefined && this.classOf(id).isSubtypeOf(type);
   }
 
   /** The id of a class's `Class` object. */
   mirrorOf(type: JavaClass): number {
+    checkClass(type);
     return this.ids.idOf(type.mirror);
   }
 
@@ -46,12 +53,14 @@ export class InspectedObjects {
 
   /** The instance fields that a class declares or inherits, those of superclasses first. */
   fieldsOf(type: JavaClass): Field[] {
+    checkClass(type);
     const own = type.fields.filter(({ info, isStatic }) => info && !isStatic);
     return type.superclass ? [...this.fieldsOf(type.superclass), ...own] : own;
   }
 
   /** For a static field the id is ignored. */
   getField(id: number, field: Field): JavaValue {
+    checkField(field);
     const { descriptor, offset } = field;
     return this.values.wrap(descriptor, this.vm.objects.read(this.holderOf(id, field), offset, descriptor));
   }
@@ -63,6 +72,7 @@ export class InspectedObjects {
   }
 
   setField(id: number, field: Field, value: JavaValue): void {
+    checkField(field);
     const { descriptor, offset, holder } = field;
     const raw = this.values.unwrap(value, descriptor, holder.loader);
     this.vm.objects.write(this.holderOf(id, field), offset, descriptor, raw);
@@ -84,6 +94,7 @@ export class InspectedObjects {
 
   /** All or none. */
   setElements(id: number, from: number, values: readonly JavaValue[]): void {
+    check(Array.isArray(values), 'values', 'an array of values');
     const { array, descriptor, offsetOf } = this.region(id, from, values.length);
     const raw = values.map((value) => this.values.unwrap(value, descriptor, this.classOf(id).loader));
     for (const [index, value] of raw.entries()) this.vm.objects.write(array, offsetOf(index), descriptor, value);
@@ -91,6 +102,7 @@ export class InspectedObjects {
 
   /** Nothing refers to the new object: pin it, or store it before the program runs on. */
   newString(text: string): number {
+    check(typeof text === 'string', 'text', 'a string');
     try {
       return this.ids.idOf(this.vm.strings.create(text));
     } catch (error) {
@@ -99,6 +111,8 @@ export class InspectedObjects {
   }
 
   newArray(type: JavaClass, length: number): number {
+    checkClass(type);
+    check(Number.isInteger(length), 'length', 'an integer');
     if (!type.isArray) throw new InspectionError('wrong type', `${type} is no array class`);
     if (length < 0) throw new InspectionError('out of bounds', `an array cannot have the length ${length}`);
     const { heap, objects } = this.vm;
@@ -125,6 +139,7 @@ export class InspectedObjects {
 
   /** The reachable objects of exactly that class. */
   instancesOf(type: JavaClass, limit = Infinity): number[] {
+    checkClass(type);
     return this.search(limit, (object) => this.vm.objects.classOf(object) === type);
   }
 
@@ -157,6 +172,7 @@ export class InspectedObjects {
     count: number,
   ): { array: number; descriptor: string; offsetOf: (index: number) => number } {
     const length = this.length(id);
+    check(Number.isInteger(from) && Number.isInteger(count), 'from and count', 'integers');
     if (from < 0 || count < 0 || from + count > length)
       throw new InspectionError('out of bounds', `${count} elements from ${from} do not fit the length ${length}`);
     const { name, elementShift } = this.classOf(id);

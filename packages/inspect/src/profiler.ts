@@ -1,5 +1,6 @@
 import type { Method } from '@tazza/loader';
 import { Globals, type JavaThread, MOST_OVERDRAWN, type Runtime, type SliceObserver } from '@tazza/runtime';
+import { check, checkRuntime } from './checks.ts';
 import { type CallFrame, type CpuProfile, labelFrame, ProfileBuilder, ROOT } from './cpu-profile.ts';
 
 /** What a tick takes from the running thread's fuel. */
@@ -46,6 +47,8 @@ export class Profiler implements SliceObserver {
 
   /** `interval` is in microseconds. */
   constructor(vm: Runtime, interval: number) {
+    checkRuntime(vm);
+    check(Number.isFinite(interval) && interval > 0, 'interval', 'a positive number of microseconds');
     this.vm = vm;
     this.builder = new ProfileBuilder(interval);
     const fuel = vm.memory.i32.subarray(Globals.fuel >>> 2, (Globals.fuel >>> 2) + 1);
@@ -53,8 +56,8 @@ export class Profiler implements SliceObserver {
     this.last = this.readClocks();
     this.lastNode = this.builder.child(ROOT, this.label('(program)'));
     vm.scheduler.observers.push(this);
-    vm.scheduler.sample = () => {
-      if (fuel[0] <= -TICK / 2) this.sample(vm.thread);
+    vm.scheduler.sample = (framesNotBegun = 0) => {
+      if (fuel[0] <= -TICK / 2) this.sample(vm.thread, framesNotBegun);
     };
   }
 
@@ -73,21 +76,24 @@ export class Profiler implements SliceObserver {
     return this.builder.build();
   }
 
-  private sample(thread: JavaThread): void {
+  private sample(thread: JavaThread, framesNotBegun: number): void {
     const now = performance.now();
     // The ticker may take the fuel again while it watches.
     if (now - this.lastSample > this.ticker.milliseconds / 4) {
       this.account('java');
-      this.flush((this.lastNode = this.nodeOfStack(thread)));
+      this.flush((this.lastNode = this.nodeOfStack(thread, framesNotBegun)));
       this.lastSample = now;
     }
     Atomics.add(this.ticker.fuel, 0, TICK);
   }
 
-  private nodeOfStack({ object }: JavaThread): number {
+  private nodeOfStack({ object }: JavaThread, framesNotBegun: number): number {
     const { vm, builder } = this;
     const stack: CallFrame[] = [];
-    const isCut = vm.findMethod((method) => !method.isHidden && stack.push(this.frameOf(method)) === MOST_FRAMES);
+    const isCut = vm.findMethod(
+      (method, depth) =>
+        depth >= framesNotBegun && !method.isHidden && stack.push(this.frameOf(method)) === MOST_FRAMES,
+    );
     if (isCut) stack.push(this.label('(outer frames)'));
     const name = object === 0 ? undefined : vm.strings.readOptional(vm.objects.get(object, 'name'));
     stack.push(this.label(name ? `(thread ${name})` : '(unnamed threads)'));

@@ -12,8 +12,9 @@ import {
   typeLetter,
   writeSlot,
 } from '@tazza/runtime';
+import { check } from './checks.ts';
 import { InspectionError } from './errors.ts';
-import type { JavaValue, Values } from './values.ts';
+import { checkValue, type JavaValue, type Values } from './values.ts';
 
 /** A local variable or an operand. `none` is also the upper half of a `long` or a `double`. */
 export type Slot = JavaValue | { readonly type: 'none' } | { readonly type: 'returnAddress'; readonly bci: number };
@@ -137,6 +138,7 @@ export class StackFrame {
   }
 
   setLocal(slot: number, value: JavaValue): void {
+    checkValue(value);
     this.checkSlot(slot, value.type);
     const descriptor = value.type === 'L' ? this.declaredType(slot) : value.type;
     const raw = this.values.unwrap(value, descriptor, this.method.holder.loader);
@@ -178,6 +180,8 @@ export class StackFrame {
   }
 
   private checkSlot(slot: number, descriptor: string): void {
+    check(Number.isInteger(slot), 'slot', 'the index of a local variable');
+    check(typeof descriptor === 'string', 'descriptor', "a string, such as 'I'");
     if (this.isNative) throw new InspectionError('opaque frame', `${this.method} is native`);
     const type = slot >= 0 && slot < this.localCount ? this.types()[slot] : undefined;
     if (!type) throw new InspectionError('no such slot', `local variable ${slot} of ${this.method} has no value`);

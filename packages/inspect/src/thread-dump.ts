@@ -1,5 +1,6 @@
 // HotSpot's thread dump, which tools such as fastThread, TDA and IDEs parse.
 import { type JavaThread, LockGraph, Phase, type Runtime, ThreadStatus } from '@tazza/runtime';
+import { check, checkRuntime } from './checks.ts';
 import { moduleLabel } from './class-histogram.ts';
 
 export interface ThreadDumpOptions {
@@ -122,7 +123,14 @@ function wayOfWaiting({ phase }: JavaThread): string {
 }
 
 /** Every platform thread with its stack and locks, and then the deadlocks. The VM must be at a safepoint. */
-export function formatThreadDump(vm: Runtime, { time, vmDescription, withSynchronizers }: ThreadDumpOptions): string {
+export function formatThreadDump(vm: Runtime, options: ThreadDumpOptions): string {
+  checkRuntime(vm);
+  check(
+    typeof options?.time === 'string' && typeof options.vmDescription === 'string',
+    'options',
+    'an object with the strings time and vmDescription',
+  );
+  const { time, vmDescription, withSynchronizers } = options;
   const dump = new ThreadDump(vm);
   dump.lines.push(time, `Full thread dump ${vmDescription}:`, '');
   for (const thread of vm.threads.listed()) dump.addThread(thread, withSynchronizers === true);

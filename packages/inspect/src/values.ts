@@ -1,5 +1,6 @@
 import { isReferenceType, type JavaClass, type LoaderData } from '@tazza/loader';
 import type { Runtime, Value } from '@tazza/runtime';
+import { check } from './checks.ts';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
 
@@ -24,6 +25,12 @@ function hasSupertypeNamed(type: JavaClass, descriptor: string): boolean {
   return [type.superclass, ...type.interfaces].some((other) => other && hasSupertypeNamed(other, descriptor));
 }
 
+export function checkValue(value: JavaValue): void {
+  const content = value?.type === 'L' ? value.id : value?.value;
+  const isRight = /^[ZBCSIJFDL]$/.test(value?.type) && typeof content === (value.type === 'J' ? 'bigint' : 'number');
+  check(isRight, 'value', "like { type: 'I', value: 6 }, { type: 'J', value: 6n } or { type: 'L', id }");
+}
+
 /** Between the VM's values and {@link JavaValue}s. */
 export class Values {
   private readonly vm: Runtime;
@@ -41,6 +48,7 @@ export class Values {
 
   /** Refuses a value that a variable of that type, in a class of `loader`, cannot hold: it could corrupt the heap. */
   unwrap(value: JavaValue, descriptor: string, loader: LoaderData): Value {
+    checkValue(value);
     const refuse = (actual: string): never => {
       throw new InspectionError('wrong type', `a value of type ${actual} is no ${descriptor}`);
     };

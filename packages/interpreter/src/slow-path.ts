@@ -41,8 +41,12 @@ export class SlowPath {
     this.override = 0;
     const { u32 } = this;
     const pc = u32[(u32[Globals.frame >>> 2] + FrameRecord.pc) >>> 2];
-    if (reason === SlowReason.Instruction && u32[pc >>> 2] === RUN_NATIVE) this.vm.natives.run();
-    else this.vm.tasks.serve(this.work, reason, count);
+    if (reason === SlowReason.Instruction && u32[pc >>> 2] === RUN_NATIVE) {
+      this.vm.scheduler.sample?.(1);
+      this.vm.natives.run();
+    } else {
+      this.vm.tasks.serve(this.work, reason, count);
+    }
     if (reason === SlowReason.Instruction) this.vm.fuel.spendOnSlowPath();
     this.vm.scheduler.sample?.();
     return this.override;

@@ -1,4 +1,6 @@
+import { check, checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
+import { checkSpec } from './check-spec.ts';
 import { EventSource } from './event-source.ts';
 import type { DebugEvent, Hit, Moment, Request, RequestSpec } from './events.ts';
 import { isUncaught } from './handlers.ts';
@@ -17,6 +19,8 @@ export class Debugger {
 
   /** The listener gets what has happened at one place in one thread. The program goes on unless it is stopped there. */
   constructor(inspector: Inspector, listener: (hits: Hit[]) => void) {
+    checkInspector(inspector);
+    check(typeof listener === 'function', 'listener', 'a function');
     const { vm } = inspector;
     if (vm.supervisor) throw new Error('this VM already has a debugger');
     this.inspector = inspector;
@@ -50,6 +54,8 @@ export class Debugger {
 
   /** `accept` sees each event while its thread is still running, and so may find frames missing beneath the top one. */
   request(spec: RequestSpec, accept?: (event: DebugEvent) => boolean): Request {
+    checkSpec(spec);
+    check(accept === undefined || typeof accept === 'function', 'accept', 'a function');
     return this.requests.add(spec, accept);
   }
 

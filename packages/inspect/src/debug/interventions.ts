@@ -15,6 +15,7 @@ import {
   type Value,
   writeSlot,
 } from '@tazza/runtime';
+import { check, checkMethod, checkThread, hasMember } from '../checks.ts';
 import { InspectionError } from '../errors.ts';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
@@ -57,6 +58,11 @@ export class Interventions {
    * with the thread back where it was.
    */
   invoke(view: InspectedThread, call: Invocation, done: (outcome: Outcome) => void): void {
+    checkThread(view);
+    checkMethod(call?.method);
+    check(['exact', 'virtual', 'new'].includes(call.kind), 'call.kind', 'one of exact, virtual, new');
+    check(Array.isArray(call.args), 'call.args', 'an array of values');
+    check(typeof done === 'function', 'done', 'a function');
     const { vm } = this;
     const { ids } = this.inspector;
     const thread = this.runnable(view);
@@ -78,6 +84,8 @@ export class Interventions {
 
   /** Pops that frame and those above it. The caller then makes its call again, with the arguments as they are now. */
   popFrames(view: InspectedThread, last: StackFrame): void {
+    checkThread(view);
+    check(hasMember(last, 'depth'), 'frame', "one of the thread's frames");
     const thread = this.between(view);
     const frames = view.frames();
     const count = frames.findIndex(({ depth }) => depth === last.depth) + 1;
@@ -104,6 +112,7 @@ export class Interventions {
 
   /** When the thread next runs, its top frame returns. No `finally` block runs. */
   forceReturn(view: InspectedThread, value: JavaValue | undefined): void {
+    checkThread(view);
     const { ids, values } = this.inspector;
     const thread = this.between(view);
     const { stack } = thread;
@@ -136,6 +145,7 @@ export class Interventions {
 
   /** As `Thread.interrupt` does, but for the interruptible channels that the library closes. */
   interrupt(view: InspectedThread): void {
+    checkThread(view);
     const thread = view.require();
     this.vm.objects.set(thread.object, 'interrupted', true);
     this.vm.threads.interrupt(thread);
@@ -143,6 +153,7 @@ export class Interventions {
 
   /** Has the thread throw the exception with that id, once it runs again. */
   throwIn(view: InspectedThread, exception: number): void {
+    checkThread(view);
     const { vm } = this;
     const { ids, objects } = this.inspector;
     const thread = view.require();
@@ -172,6 +183,13 @@ export class Interventions {
   ): Promise<{ className: string; message?: string } | undefined> {
     const { vm } = this;
     const { ids } = this.inspector;
+    const isPair = (pair: unknown): boolean =>
+      Array.isArray(pair) && hasMember(pair[0], 'superclass') && pair[1] instanceof Uint8Array;
+    check(
+      Array.isArray(definitions) && definitions.every(isPair),
+      'definitions',
+      'an array of [JavaClass, Uint8Array]',
+    );
     const mirrors = definitions.map(([{ mirror }]) => ids.idOf(mirror));
     for (const id of mirrors) ids.pin(id);
     const thread = vm.threads.create();

@@ -1,4 +1,5 @@
 import type { JavaThread, Runtime } from '@tazza/runtime';
+import { check, hasMember } from '../checks.ts';
 
 /** Counts of suspensions, as in JDWP: a thread runs once it has been resumed as often as it was suspended. */
 export class Suspension {
@@ -59,6 +60,7 @@ export class Suspension {
   }
 
   private setCount(thread: JavaThread, count: number): void {
+    check(hasMember(thread, 'stack'), 'thread', 'the `thread` of an InspectedThread that is alive');
     this.counts.set(thread, count);
     thread.isHeld = count > 0 && !this.exempt.has(thread);
     const { scheduler, monitors } = this.vm;

@@ -1,6 +1,7 @@
 import { externalName } from '@tazza/classfile';
 import { type ClassListener, ClassRecord, type JavaClass, JavaError, type LoaderData } from '@tazza/loader';
 import { type Runtime, Thrown } from '@tazza/runtime';
+import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { viewPoolEntry } from './constant-pool.ts';
 import { loaderName } from './loader-names.ts';
@@ -39,8 +40,9 @@ export class ClassLog {
   private readonly jdk = new Recent<ClassEvent>(CAPACITY);
   private lastFailure = '';
 
-  constructor({ vm }: Inspector) {
-    this.vm = vm;
+  constructor(inspector: Inspector) {
+    checkInspector(inspector);
+    this.vm = inspector.vm;
     this.resume();
   }
 

@@ -1,4 +1,5 @@
 import { type CodeAttribute, disassembleCode, type DisassembledInstruction } from '@tazza/classfile';
+import { check, checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { findClass, type MethodName, nameMethod, sourcePathOf } from './names.ts';
 
@@ -10,7 +11,10 @@ export interface CodeView {
 }
 
 /** The bytecode of a method, or undefined if its class is not loaded. */
-export function viewCode({ vm }: Inspector, classKey: string, index: number): CodeView | undefined {
+export function viewCode(inspector: Inspector, classKey: string, index: number): CodeView | undefined {
+  checkInspector(inspector);
+  const { vm } = inspector;
+  check(typeof classKey === 'string', 'classKey', 'the `key` of a class, such as viewClasses gives');
   const holder = findClass(vm, classKey);
   if (!holder?.file.methods[index]) return undefined;
   const method = holder.methodAt(index);

@@ -1,5 +1,6 @@
 import { type Method, MethodRecord } from '@tazza/loader';
 import type { CallDecision, CompilationEvent } from '@tazza/runtime';
+import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { MethodTimes } from './method-times.ts';
 import { isFileAtHand, isOfProgram, loadedClasses, methodLabel } from './names.ts';
@@ -70,6 +71,7 @@ export class CompilationLog {
   private remove: (() => void) | undefined;
 
   constructor(inspector: Inspector) {
+    checkInspector(inspector);
     this.inspector = inspector;
     this.times = new MethodTimes(inspector.vm);
     this.resume();

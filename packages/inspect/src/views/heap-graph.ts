@@ -1,4 +1,5 @@
 import { sizeOf } from '@tazza/heap-gc';
+import { check, checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { type Contents, contentsOf } from './collections.ts';
 import { isOfProgram, sourceName } from './names.ts';
@@ -122,6 +123,8 @@ function viewObject(inspector: Inspector, id: number, depth: number, options: Gr
 
 /** The objects with the ids in `roots`, and all that the open ones lead to (JVMS 2.5.3). */
 export function viewHeapGraph(inspector: Inspector, roots: readonly number[], options: GraphOptions = {}): HeapGraph {
+  checkInspector(inspector);
+  check(Array.isArray(roots), 'roots', 'an array of ids');
   const { limit = 60 } = options;
   // A map's iterator also visits the entries that are added meanwhile.
   const depths = new Map(roots.filter((id) => inspector.ids.addressOf(id) !== 0).map((id) => [id, 0]));

@@ -1,4 +1,5 @@
 import { type Generation, sizeOf, type SpaceOutline } from '@tazza/heap-gc';
+import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 
 /** A space cut into cells of equal size. The arrays have an element for each. */
@@ -42,7 +43,11 @@ function inferSpaces(blocks: ReadonlySet<number>): SpaceOutline[] {
  * Where the collector's spaces are, and what in them is live, garbage and free. It traces the whole heap, which takes
  * about as long as a full collection, and changes nothing.
  */
-export function viewHeapMap({ vm: { heap, memory } }: Inspector, mostCells = 2048): HeapMap {
+export function viewHeapMap(inspector: Inspector, mostCells = 2048): HeapMap {
+  checkInspector(inspector);
+  const {
+    vm: { heap, memory },
+  } = inspector;
   const outlined = heap.outline().filter(({ from, to }) => to > from);
   const spaceOf = (spaces: readonly SpaceOutline[], object: number): number =>
     spaces.findIndex(({ from, to }) => object >= from && object < to);

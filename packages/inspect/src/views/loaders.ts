@@ -1,5 +1,6 @@
 import { ClassState, ClassTrait, type JavaClass } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
+import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { viewPool } from './constant-pool.ts';
 import { loaderName, ownLoaderName } from './loader-names.ts';
@@ -44,7 +45,9 @@ const INITIALIZATION: Readonly<Record<number, ClassProgress['initialization'] | 
 };
 
 /** The bootstrap loader, and under it each loader that the VM has met. */
-export function viewLoaders({ vm, ids }: Inspector): LoaderView {
+export function viewLoaders(inspector: Inspector): LoaderView {
+  checkInspector(inspector);
+  const { vm, ids } = inspector;
   const counts = new Map<number, number>();
   for (const { loader } of loadedClasses(vm)) counts.set(loader.object, (counts.get(loader.object) ?? 0) + 1);
   const views = new Map<number, LoaderView>();
@@ -83,9 +86,11 @@ function progressOf(vm: Runtime, type: JavaClass): ClassProgress {
 
 /** The first classes that match, and how many do. */
 export function viewClasses(
-  { vm, ids }: Inspector,
+  inspector: Inspector,
   { loader, text = '', limit = 60 }: ClassQuery = {},
 ): { classes: ClassProgress[]; count: number } {
+  checkInspector(inspector);
+  const { vm, ids } = inspector;
   const object = loader && ids.addressOf(loader);
   const isCandidate = (type: JavaClass): boolean =>
     loader === undefined ? text !== '' || isOfProgram(type) : type.loader.object === object && !object === !loader;

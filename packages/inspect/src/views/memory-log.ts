@@ -1,4 +1,5 @@
 import type { CollectionEvent, MemoryPool } from '@tazza/heap-gc';
+import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { type HeapMap, viewHeapMap } from './heap-map.ts';
 import { listen, Recent } from './recording.ts';
@@ -57,6 +58,7 @@ export class MemoryLog {
   private before: { map: HeapMap; cost: number } | undefined;
 
   constructor(inspector: Inspector) {
+    checkInspector(inspector);
     this.inspector = inspector;
     this.resume();
   }

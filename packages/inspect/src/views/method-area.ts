@@ -1,5 +1,6 @@
 import { typeName } from '@tazza/classfile';
 import { ClassRecord, type Field, ImtEntry, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
+import { check, checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { type PoolEntry, viewPool } from './constant-pool.ts';
 import { loaderName, ownLoaderName } from './loader-names.ts';
@@ -124,6 +125,8 @@ function itableOf(type: JavaClass): TableEntry[] {
 
 /** Undefined if the class is not loaded. */
 export function viewClass(inspector: Inspector, key: string): ClassView | undefined {
+  checkInspector(inspector);
+  check(typeof key === 'string', 'key', 'the `key` of a class, such as viewClasses gives');
   const type = findClass(inspector.vm, key);
   if (!type) return undefined;
   const fields = inspector.objects.fieldsOf(type).map(viewField);
@@ -150,6 +153,7 @@ export function viewStatics(
   inspector: Inspector,
   limit = 24,
 ): (ClassName & { ownLoader: string | undefined; statics: StaticView[] })[] {
+  checkInspector(inspector);
   return loadedClasses(inspector.vm)
     .filter((type) => isOfProgram(type) && !type.isHidden)
     .filter(({ fields }, index) => index < limit || fields.some(({ isStatic }) => isStatic))

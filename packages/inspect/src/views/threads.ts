@@ -1,5 +1,6 @@
 import { externalName } from '@tazza/classfile';
 import { LockGraph } from '@tazza/runtime';
+import { checkInspector } from '../checks.ts';
 import type { InspectedThread, ThreadState } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
 import type { FrameHandler, Slot, StackFrame, Variable } from '../stack-frame.ts';
@@ -99,6 +100,7 @@ export function viewThreads(
   inspector: Inspector,
   { threads: most = 32, frames: top = 8, including }: ThreadLimits = {},
 ): { threads: ThreadView[]; count: number } {
+  checkInspector(inspector);
   const all = inspector.threads();
   const locks = new LockGraph(inspector.vm);
   const deadlocked = new Set(locks.deadlocks(true).flat());

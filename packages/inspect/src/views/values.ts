@@ -1,6 +1,7 @@
 import { typeName } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import type { Runtime } from '@tazza/runtime';
+import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import type { JavaValue } from '../values.ts';
 import { ownLoaderName } from './loader-names.ts';
@@ -130,7 +131,12 @@ export function viewValue(inspector: Inspector, value: JavaValue): ValueView {
 }
 
 /** Its class and message, as `Throwable.toString` gives them unless it is overridden. */
-export function describeThrowable({ vm: { objects, strings }, ids }: Inspector, id: number): string {
+export function describeThrowable(inspector: Inspector, id: number): string {
+  checkInspector(inspector);
+  const {
+    vm: { objects, strings },
+    ids,
+  } = inspector;
   const throwable = ids.require(id);
   const message = strings.readOptional(objects.get(throwable, 'detailMessage'));
   return `${objects.classOf(throwable).externalName}${message === undefined ? '' : `: ${message}`}`;

@@ -50,8 +50,11 @@ export class Scheduler {
   /** When the running thread's slice began. Undefined in one that {@link runNow} runs. */
   sliceStart: number | undefined;
   readonly observers: SliceObserver[] = [];
-  /** A profiler's chance to look at the running thread: after each slow path, and whenever compiled code has unwound. */
-  sample: (() => void) | undefined;
+  /**
+   * A profiler's chance to look at the running thread: after each slow path, whenever compiled code has unwound, and
+   * before a native method, whose frame has then taken none of the time.
+   */
+  sample: ((framesNotBegun?: number) => void) | undefined;
   /** How the VM has ended, once it has. */
   ending: { status: number } | { error: unknown } | undefined;
   /** No thread runs and no timer fires, until this is cleared and {@link requestTurn} called. */
