@@ -1,57 +1,27 @@
-import { Debugger, Inspector } from '@tazza/inspect';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { createVm, defaultOptions } from '../src/index.ts';
-import { partsOf } from '../src/node/run-java.ts';
-import { lineOf, SMALL } from './debug/small.js';
-import { Workbench } from './harness.js';
+import { expect, test } from 'vitest';
+import * as fixture from './fixture.js';
 
-const [jdk] = testJdks();
-const bench = new Workbench();
-const REPEATABLE = { mode: 'interpreted', flags: { Deterministic: 'true', StressUnwind: '400' } };
-let classes;
-beforeAll(async () => (classes = await bench.compile(jdk, [SMALL])));
-afterAll(() => bench.remove());
-
-const atLine = (name) => ({ kind: 'line', sourceFile: 'Small.java', line: lineOf(name) });
+const REPEATABLE = ['-Xint', '-XX:+Deterministic', '-XX:StressUnwind=400'];
+const lineOf = (comment) => fixture.lineOf('Small', comment);
+const atLine = (comment) => fixture.atLine('Small', comment);
 const isOwn = ({ holder }) => holder.name === 'Small';
 
-async function newVm({ mode = 'mixed', flags = {} } = {}) {
-  const options = { ...defaultOptions(), mode, flags: new Map(Object.entries(flags)), maxHeapSize: 64 * 2 ** 20 };
-  options.properties.set('java.class.path', classes);
-  return createVm(await partsOf({ jdk, options, cacheFolder: bench.folder, buildId: 'test' }));
-}
-
-/**
- * Runs Small, and resolves to its outcome. `script` gets a debugger before that, and `stopped`, which lets the program go
- * on and resolves to the next hits, or to undefined at its end.
- */
-async function debugSmall(what, settings, script) {
-  const vm = await newVm(settings);
-  try {
-    const inspector = new Inspector(vm.runtime);
-    let onStop;
-    const debug = script && new Debugger(inspector, (hits) => (debug.pause(), onStop(hits)));
-    debug?.pause();
-    const ended = vm.launch({ kind: 'class', what: 'Small', args: [what] });
-    const stopped = () => {
-      debug.proceed();
-      return Promise.race([new Promise((resolve) => (onStop = resolve)), ended.then(() => undefined)]);
-    };
-    await script?.({ debug, inspector, stopped });
-    debug?.dispose();
-    expect(await ended).toBe(0);
-    const small = inspector.classes().find(({ name }) => name === 'Small');
-    const { id } = inspector.objects.getField(0, small.fieldNamed('outcome'));
-    return id === 0 ? null : inspector.objects.text(id);
-  } finally {
-    await vm.dispose();
+/** Runs Small, and resolves to its outcome. `script` gets a debugger before that. */
+async function debugSmall(what, flags, script) {
+  const { inspector, debug, stopped, finish } = await fixture.prepare(['Small', what], { flags });
+  if (script) {
+    await script({ debug: debug(), inspector, stopped });
+    debug().dispose();
   }
+  expect(await finish()).toBe(0);
+  const small = inspector.classes().find(({ name }) => name === 'Small');
+  const { id } = inspector.objects.getField(0, small.fieldNamed('outcome'));
+  return id === 0 ? null : inspector.objects.text(id);
 }
 
 test('frames show their variables, operands and handlers, and take new values', async () => {
-  const outcome = await debugSmall('frames', {}, async ({ debug, inspector, stopped }) => {
+  const outcome = await debugSmall('frames', [], async ({ debug, inspector, stopped }) => {
     debug.request(atLine('scale'));
     const [{ event }] = await stopped();
     const { thread } = event;
@@ -148,7 +118,7 @@ test('another run comes back to each moment', async () => {
 });
 
 test.each(['queued', 'released'])('a thread suspended once %s does not keep others from a monitor', async (line) => {
-  const outcome = await debugSmall('queue', {}, async ({ debug, inspector, stopped }) => {
+  const outcome = await debugSmall('queue', [], async ({ debug, inspector, stopped }) => {
     debug.request(atLine(line));
     await stopped();
     debug.suspension.suspend(inspector.threads().find(({ name }) => name === 'first').thread);
@@ -158,7 +128,7 @@ test.each(['queued', 'released'])('a thread suspended once %s does not keep othe
 });
 
 test('a stack overflow stops with all its frames', async () => {
-  const outcome = await debugSmall('deep', {}, async ({ debug, inspector, stopped }) => {
+  const outcome = await debugSmall('deep', [], async ({ debug, inspector, stopped }) => {
     debug.request({ kind: 'exception' }, ({ location }) => isOwn(location.method));
     const [{ event }] = await stopped();
     const frames = event.thread.frames();

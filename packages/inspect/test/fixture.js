@@ -1,73 +1,45 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
-import { onTestFinished } from 'vitest';
-import { testJdk } from '../../../../tools/test-jdk.js';
-import { Workbench } from '../harness.js';
+import { compile, newFolder, startVm } from '@tazza/testkit';
+import { Debugger, Inspector } from '../src/index.ts';
 
-const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const SOURCE = path('Watched.java');
+const PROGRAMS = new URL('programs/', import.meta.url);
 
-/** The number of the line that ends in that comment. */
-export function lineOf(comment) {
-  const lines = readFileSync(SOURCE, 'utf8').split(/\r?\n/);
+/** The classes of every program, but for one that must be missing. */
+export const classes = newFolder();
+cpSync(await compile(readdirSync(PROGRAMS).map((name) => new URL(name, PROGRAMS))), classes, { recursive: true });
+rmSync(join(classes, 'Watched$Absent.class'));
+
+/** The number of the program's line that ends in that comment. */
+export function lineOf(program, comment) {
+  const lines = readFileSync(new URL(`${program}.java`, PROGRAMS), 'utf8').split(/\r?\n/);
   return lines.findIndex((line) => line.endsWith(`// ${comment}`)) + 1;
 }
 
-export async function buildFixture() {
-  const bench = new Workbench();
-  // Under `node_modules`, vitest leaves the bundle to Node.
-  const outfile = join(bench.folder, 'node_modules/entry.cjs');
-  const [classes] = await Promise.all([
-    bench.compile({ home: testJdk() }, [SOURCE]),
-    build({
-      entryPoints: [path('entry.js')],
-      outfile,
-      bundle: true,
-      platform: 'node',
-      conditions: ['@tazza/source'],
-      nodePaths: [path('../../node_modules')],
-      external: ['koffi'],
-      define: { 'import.meta.url': JSON.stringify(import.meta.url) },
-    }),
-  ]);
-  rmSync(join(classes, 'Watched$Absent.class'));
-  const api = (await import(pathToFileURL(outfile).href)).default;
+export const atLine = (program, comment) => ({
+  kind: 'line',
+  sourceFile: `${program}.java`,
+  line: lineOf(program, comment),
+});
 
-  /** A VM that is ready to run one method of the program. With `stdin` its run is one that can be replayed. */
-  async function prepare(method, collector, stdin) {
-    const options = {
-      ...api.defaultOptions(),
-      properties: new Map([['java.class.path', classes]]),
-      maxHeapSize: 32 * 2 ** 20,
-      ...(stdin && { mode: 'interpreted', flags: new Map([['Deterministic', 'true']]) }),
-    };
-    const jdk = api.findJdk({ env: process.env });
-    const parts = await api.partsOf({ jdk, options, cacheFolder: bench.folder, buildId: 'views' });
-    const host = new api.EmbeddedHost({});
-    const open = host.openStandardStream.bind(host);
-    host.openStandardStream = (stream) => (stream === 0 && stdin) || open(stream);
-    const vm = await api.createVm({
-      ...parts,
-      collector: collector ?? parts.collector,
-      host,
-    });
-    onTestFinished(() => vm.dispose());
-    const inspector = new api.Inspector(vm.runtime);
-    let ended, control, onHit;
-    const finish = () => {
-      control?.proceed();
-      return (ended ??= vm.launch({ kind: 'class', what: 'Watched', args: [method] }));
-    };
-    const pauseAt = async (comment) => {
-      control ??= new api.Debugger(inspector, () => onHit(control.pause()));
-      const request = control.request({ kind: 'line', sourceFile: 'Watched.java', line: lineOf(comment) });
-      const status = await Promise.race([new Promise((resolve) => (onHit = resolve)), finish()]);
-      if (status !== undefined) throw new Error(`the program ended with ${status} before "${comment}"`);
-      request.cancel();
-    };
-    return { inspector, finish, pauseAt };
-  }
-  return { ...api, prepare, remove: () => bench.remove() };
+/** A VM that is ready to run a program. `finish` resolves to its status, and `pauseAt` to the thread at a line. */
+export async function prepare([program, ...args], { flags = [], parts } = {}) {
+  const { vm, launch, printed } = await startVm(['-Xmx32m', ...flags, '-cp', classes, program, ...args], { parts });
+  const inspector = new Inspector(vm.runtime);
+  let ended, control, onHits;
+  const debug = () => (control ??= new Debugger(inspector, (hits) => (control.pause(), onHits(hits))));
+  const finish = () => {
+    control?.proceed();
+    return (ended ??= launch().then(({ status }) => status));
+  };
+  /** Lets the program go on, and resolves to the next hits, or to undefined at its end. */
+  const stopped = () => Promise.race([new Promise((resolve) => (onHits = resolve)), finish().then(() => undefined)]);
+  const pauseAt = async (comment) => {
+    const request = debug().request(atLine(program, comment));
+    const hits = await stopped();
+    if (!hits) throw new Error(`the program ended before "${comment}": ${printed().stderr}`);
+    request.cancel();
+    return hits[0].event.thread;
+  };
+  return { inspector, debug, finish, stopped, pauseAt, printed };
 }

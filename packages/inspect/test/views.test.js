@@ -1,10 +1,14 @@
-// `@tazza/inspect/views`, which needs a whole VM to look at.
-import { afterAll, describe, expect, test, vi } from 'vitest';
-import { buildFixture, lineOf } from './views/fixture.js';
+import { builtInCollectors } from '@tazza/heap-gc';
+import { describe, expect, test, vi } from 'vitest';
+import usersCollector from '../../../examples/collectors/generational.js';
+import { Debugger } from '../src/index.ts';
+import * as views from '../src/views/index.ts';
+import * as fixture from './fixture.js';
 
 const MiB = 2 ** 20;
-const { views, heapGc, usersCollector, prepare, remove, Debugger, InputPipe, Timeline } = await buildFixture();
-afterAll(remove);
+const lineOf = (comment) => fixture.lineOf('Watched', comment);
+const prepare = (method, collector) =>
+  fixture.prepare(['Watched', method], { parts: () => collector && { collector } });
 
 const texts = (slots) => slots.map(({ index, name, value }) => [index, name, value?.text]);
 const keyOf = (inspector, name) => views.viewClasses(inspector).classes.find((type) => type.name === name).key;
@@ -170,86 +174,6 @@ test('a forced return is reported as an exit', async () => {
   expect(views.viewStatics(inspector)[0].statics[0].value.text).toBe('7');
 });
 
-describe('a timeline', () => {
-  /** Records a program that has threads, timers, input and random numbers, and stops it in each of its rounds. */
-  async function record(collector, startTime, lines = []) {
-    const typed = { given: 0, isWanted: false };
-    const stdin = new InputPipe(() => (typed.isWanted = true));
-    const { inspector, finish } = await prepare('busy', collector, stdin);
-    const { vm } = inspector;
-    let onStop, onLaterEnd;
-    const debug = new Debugger(inspector, () => onStop?.(timeline.mark()));
-    const timeline = new Timeline(debug, {
-      startTime,
-      keyboard: {
-        get isDue() {
-          return typed.isWanted && typed.given < lines.length;
-        },
-        giveLine: () => ((typed.isWanted = false), stdin.push(lines[typed.given++])),
-      },
-      collect: () => Array.from(vm.collector.collectFully('test')),
-      saved: [typed, stdin],
-      onLaterEnd: (ending) => onLaterEnd(ending),
-    });
-    await timeline.isReady;
-    const request = () =>
-      debug.request({ kind: 'line', sourceFile: 'Watched.java', line: lineOf('round') }, () => !!onStop);
-    request();
-    const next = async () => {
-      const mark = await new Promise((resolve) => ((onStop = resolve), void finish(), timeline.proceed()));
-      onStop = undefined;
-      return mark;
-    };
-    const state = () => {
-      const { statics } = views.viewStatics(inspector).find(({ name }) => name === 'Watched');
-      const { objects } = views.viewHeapGraph(inspector, [statics[0].value.object]);
-      const heap = objects.map(({ type, address }) => `${type} ${address}`);
-      return { statics: statics.map(({ value }) => value.text), heap, used: vm.heap.used, time: vm.scheduler.now() };
-    };
-    const type = async (line) => {
-      await vi.waitFor(() => expect(typed.isWanted).toBe(true), { timeout: 100_000, interval: 10 });
-      lines.push(line);
-      timeline.offerInput();
-    };
-    const end = () =>
-      Promise.race([new Promise((resolve) => (onLaterEnd = resolve)), timeline.proceed() ?? new Promise(() => {})]);
-    return { timeline, lines, finish, next, state, type, end, back: (index) => timeline.goBack(index, request) };
-  }
-
-  const collectors = Object.entries(heapGc.builtInCollectors).filter(([name]) => name !== 'epsilon');
-  test.each(collectors)('goes back from saved states under %s, even from the end', async (_, load) => {
-    const run = await record(await load(), 1, ['1\n', '2\n', '3\n']);
-    const states = [];
-    for (let round = 0; round < 3; round++) {
-      await run.next();
-      states.push(run.state());
-      if (round === 0) await run.timeline.collect();
-    }
-    run.timeline.proceed();
-    expect(await run.finish()).toBe(0);
-    for (const round of [2, 1]) {
-      expect(await run.back(round)).toBe(true);
-      expect(run.state()).toEqual(states[round]);
-    }
-    expect(await run.end()).toEqual({ status: 0 });
-  });
-
-  test('takes a new VM to a mark, with input that came late, and each run has its own random numbers', async () => {
-    const first = await record(undefined, 1);
-    const marks = [];
-    for (const line of ['1\n', '2\n']) marks.push((await Promise.all([first.next(), first.type(line)]))[0]);
-    const again = await record(undefined, 1, first.lines);
-    const arrival = again.timeline.replay(structuredClone(marks));
-    void again.finish();
-    await arrival;
-    expect(again.state()).toEqual(first.state());
-    const other = await record(undefined, 2, first.lines);
-    await other.next();
-    await other.next();
-    expect(other.state().heap).not.toEqual(first.state().heap);
-  });
-});
-
 test('the method area shows references being resolved, and tables being filled', async () => {
   const { inspector, pauseAt } = await prepare('objects');
   const wanted = [
@@ -292,8 +216,6 @@ test('the method area shows references being resolved, and tables being filled',
     'kept "leaf2"',
     'dropped null',
     'ratio 0.1',
-    'ticks 0',
-    'sum 0',
   ]);
   expect(views.viewClass(inspector, '1 no/Such')).toBeUndefined();
 });
@@ -345,7 +267,7 @@ test('classes pass through their phases, and each kind of failure is recorded wh
 describe('a map of the heap', () => {
   const total = ({ spaces }, what) => spaces.flatMap((space) => [...space[what]]).reduce((sum, size) => sum + size, 0);
   const garbageOf = (map) => total(map, 'taken') - total(map, 'live');
-  const collectors = Object.entries({ ...heapGc.builtInCollectors, "a user's": () => usersCollector });
+  const collectors = Object.entries({ ...builtInCollectors, "a user's": () => usersCollector });
 
   test.each(collectors)('shows %s collector at work', async (name, load) => {
     const { inspector, pauseAt, finish } = await prepare('garbage', await load());

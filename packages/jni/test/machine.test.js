@@ -29,7 +29,8 @@ const early = vm.area.native.allocate(6);
 vm.memory.u8.set(new TextEncoder().encode('early\0'), early);
 const memory = new ProcessMemory(vm, platform, []);
 const machine = new Machine(platform, memory, 'auto', () => expect.unreachable());
-afterAll(() => machine.close());
+// Another file of tests may be next in this process.
+afterAll(() => (machine.close(), memory.release()));
 
 function begin(coroutine, address, types, values) {
   const places = placesOf(types);
@@ -51,11 +52,14 @@ test('a second VM is refused', () => {
 });
 
 describe.each([
-  ...(machine.canLend ? [["on the VM's thread", (coroutine) => machine.lend(coroutine) !== FiberOutcome.StillRuns]] : []),
+  ...(machine.canLend
+    ? [["on the VM's thread", (coroutine) => machine.lend(coroutine) !== FiberOutcome.StillRuns]]
+    : []),
   ['on its own thread', (coroutine) => machine.resume(coroutine)],
 ])('a fiber %s', (_, resume) => {
   const coroutine = machine.newFiber();
-  const turn = (coroutine) => resume(coroutine) || !coroutine.unwatch() || new Promise((resolve) => (coroutine.onRing = resolve));
+  const turn = (coroutine) =>
+    resume(coroutine) || !coroutine.unwatch() || new Promise((resolve) => (coroutine.onRing = resolve));
 
   test('passes any mix of arguments to a variadic function', async () => {
     const argument = fc.oneof(

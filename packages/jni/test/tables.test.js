@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { encodeModifiedUtf8 } from '@tazza/classfile';
+import { testJdk } from '@tazza/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { testJdk } from '../../../tools/test-jdk.js';
 import { FUNCTION_NAMES, FUNCTIONS } from '../src/env/table.ts';
 import { decodeUtf8 } from '../src/env/utf8.ts';
 import { INVOKE_INTERFACE } from '../src/invocation.ts';
 import { symbolsOf } from '../src/native-method.ts';
 
 function functionsIn(struct) {
-  const header = readFileSync(`${testJdk()}/include/jni.h`, 'utf8');
+  const header = readFileSync(`${testJdk().home}/include/jni.h`, 'utf8');
   const [body] = new RegExp(`^struct ${struct} \\{.*?^\\};`, 'ms').exec(header);
   return body.match(/(?<=JNICALL \* ?)\w+/g);
 }

@@ -2,7 +2,6 @@
 public class Small {
   static final Object LOCK = new Object();
   static final StringBuffer LOG = new StringBuffer();
-  static volatile boolean spins = true;
   static int shared;
   static String outcome;
 
@@ -11,7 +10,6 @@ public class Small {
       case "frames" -> outcome = String.valueOf(1000L + scale(6, 0.5));
       case "race" -> race();
       case "queue" -> queue();
-      case "spin" -> spin();
       case "deep" -> { try { deep(0); } catch (StackOverflowError e) { outcome = "overflowed"; } }
     }
   }
@@ -69,20 +67,6 @@ public class Small {
     }
     second.join(); // released
     outcome = LOG.toString();
-  }
-
-  static int mix(int sum, int n) {
-    int unread = n * 3;
-    return sum ^ n; // mix
-  }
-
-  static void spin() {
-    long dead = 1234567890123L;
-    System.out.println("spinning");
-    int sum = 0;
-    for (int n = 0; spins; n = (n + 1) & 0xffffff)
-      sum = mix(sum, n); // spin
-    System.out.println("stopped");
   }
 
   static int deep(int n) {

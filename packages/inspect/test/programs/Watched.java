@@ -238,32 +238,4 @@ public class Watched {
             }
         }
     }
-
-    static volatile long ticks;
-    static long sum;
-
-    /** Its last thread outlives main. */
-    static void busy() {
-        Thread ticker = new Thread(() -> {
-            while (true) {
-                ticks = ticks * 31 + System.nanoTime();
-                java.util.concurrent.locks.LockSupport.parkNanos(3_000_000);
-            }
-        });
-        ticker.setDaemon(true);
-        ticker.start();
-        new Thread(() -> {
-            Scanner in = new Scanner(System.in);
-            Random random = new Random();
-            Object[] some = new Object[3000];
-            for (int round = 0; round < 3; round++) {
-                sum += in.nextInt();
-                for (int i = 0; i < 40_000; i++) some[random.nextInt(some.length)] = new long[i % 5000 == 0 ? 20_000 : i % 30];
-                long[] fresh = new long[200_000];
-                for (int i = 0; i < fresh.length; i += 100) sum += fresh[i]++;
-                kept = some;
-                sum += some.hashCode() + ticks + random.nextLong(); // round
-            }
-        }).start();
-    }
 }

@@ -13,6 +13,8 @@ public class Misuse {
     static native void fillAround(int[] array, Runnable action);
     static native void absent(int[] argument);
 
+    static void loadCrashing() { System.loadLibrary("constructor"); }
+
     static void callInCriticalRegion() {
         int[] array = new int[2];
         fillAround(array, () -> {

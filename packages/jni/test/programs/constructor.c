@@ -1,0 +1,1 @@
+__attribute__((constructor)) static void crash(void) { *(volatile int *)24 = 1; }
