@@ -1,57 +1,85 @@
 import type { LibraryClass, NativeTable } from '@tazza/runtime';
 import { ioNatives } from './host-methods.ts';
-import { serializationNatives } from './java/io/object-stream-class.ts';
-import { classAttributeNatives } from './java/lang/class-attributes.ts';
-import { classLoaderNatives } from './java/lang/class-loader.ts';
-import { nestingNatives } from './java/lang/class-nesting.ts';
-import { classNatives } from './java/lang/class.ts';
+import { objectStreamClassMethods } from './java/io/object-stream-class.ts';
+import { classLoaderMethods } from './java/lang/class-loader.ts';
+import { classMethods } from './java/lang/class.ts';
 import { numberNatives } from './java/lang/float.ts';
-import { memberNameNatives } from './java/lang/invoke/method-handle-natives.ts';
-import { moduleNatives } from './java/lang/module.ts';
+import { methodHandleNativesMethods } from './java/lang/invoke/method-handle-natives.ts';
+import { methodHandleMethods, varHandleMethods } from './java/lang/invoke/method-handle.ts';
+import { moduleMethods } from './java/lang/module.ts';
+import { nullPointerExceptionMethods } from './java/lang/null-pointer-exception.ts';
 import { objectMethods } from './java/lang/object.ts';
-import { referenceNatives } from './java/lang/ref/reference.ts';
-import { arrayNatives } from './java/lang/reflect/array.ts';
-import { memberNatives } from './java/lang/reflect/members.ts';
-import { stackWalkerNatives } from './java/lang/stack-stream-factory.ts';
-import { stackTraceNatives } from './java/lang/stack-trace-element.ts';
+import { finalizerMethods, phantomReferenceMethods, referenceMethods } from './java/lang/ref/reference.ts';
+import { arrayMethods } from './java/lang/reflect/array.ts';
+import { executableMethods } from './java/lang/reflect/executable.ts';
+import { fieldMethods } from './java/lang/reflect/field.ts';
+import { runtimeMethods, shutdownMethods } from './java/lang/runtime.ts';
+import { securityManagerMethods } from './java/lang/security-manager.ts';
+import { stackFrameInfoMethods } from './java/lang/stack-frame-info.ts';
+import { stackStreamFactoryMethods, stackWalkerMethods } from './java/lang/stack-stream-factory.ts';
+import { stackTraceElementMethods } from './java/lang/stack-trace-element.ts';
 import { strictMathNatives } from './java/lang/strict-math.ts';
-import { systemNatives } from './java/lang/system.ts';
-import { threadControlNatives } from './java/lang/thread-control.ts';
-import { threadNatives } from './java/lang/thread.ts';
-import { callerNatives } from './java/security/access-controller.ts';
-import { unsafeNatives } from './jdk/internal/misc/unsafe.ts';
-import { hotspotServiceNatives } from './jdk/internal/perf/perf.ts';
-import { constantPoolNatives } from './jdk/internal/reflect/constant-pool.ts';
-import { accessorNatives } from './jdk/internal/reflect/native-accessors.ts';
-import { reflectionNatives } from './jdk/internal/reflect/reflection.ts';
-import { libraryNatives } from './support/libraries.ts';
+import { stringMethods, stringUtf16Methods } from './java/lang/string.ts';
+import { systemMethods } from './java/lang/system.ts';
+import { threadMethods, virtualThreadMethods } from './java/lang/thread.ts';
+import { throwableMethods } from './java/lang/throwable.ts';
+import { accessControllerMethods } from './java/security/access-controller.ts';
+import { bootLoaderMethods } from './jdk/internal/loader/boot-loader.ts';
+import { nativeLibraryMethods } from './jdk/internal/loader/native-libraries.ts';
+import { cdsMethods } from './jdk/internal/misc/cds.ts';
+import { scopedMemoryAccessMethods } from './jdk/internal/misc/scoped-memory-access.ts';
+import { unsafeMethods } from './jdk/internal/misc/unsafe.ts';
+import { previewFeaturesMethods, vmMethods } from './jdk/internal/misc/vm.ts';
+import { perfMethods } from './jdk/internal/perf/perf.ts';
+import { constantPoolMethods } from './jdk/internal/reflect/constant-pool.ts';
+import { nativeAccessorMethods } from './jdk/internal/reflect/native-accessors.ts';
+import { reflectionMethods } from './jdk/internal/reflect/reflection.ts';
+import { vmSupportMethods } from './jdk/internal/vm/vm-support.ts';
 
 /** Every native method of this package. */
 export const natives: readonly (NativeTable | LibraryClass)[] = [
   ...ioNatives,
-  serializationNatives,
-  classAttributeNatives,
-  classLoaderNatives,
-  nestingNatives,
-  classNatives,
+  objectStreamClassMethods,
+  classLoaderMethods,
+  classMethods,
   numberNatives,
-  memberNameNatives,
-  moduleNatives,
-  ...objectMethods,
-  referenceNatives,
-  arrayNatives,
-  memberNatives,
-  stackWalkerNatives,
-  stackTraceNatives,
+  methodHandleNativesMethods,
+  methodHandleMethods,
+  varHandleMethods,
+  moduleMethods,
+  nullPointerExceptionMethods,
+  objectMethods,
+  referenceMethods,
+  phantomReferenceMethods,
+  finalizerMethods,
+  arrayMethods,
+  executableMethods,
+  fieldMethods,
+  runtimeMethods,
+  shutdownMethods,
+  securityManagerMethods,
+  stackFrameInfoMethods,
+  stackStreamFactoryMethods,
+  stackWalkerMethods,
+  stackTraceElementMethods,
   strictMathNatives,
-  systemNatives,
-  threadControlNatives,
-  threadNatives,
-  callerNatives,
-  unsafeNatives,
-  hotspotServiceNatives,
-  constantPoolNatives,
-  accessorNatives,
-  reflectionNatives,
-  libraryNatives,
+  stringMethods,
+  stringUtf16Methods,
+  systemMethods,
+  threadMethods,
+  virtualThreadMethods,
+  throwableMethods,
+  accessControllerMethods,
+  bootLoaderMethods,
+  ...nativeLibraryMethods,
+  cdsMethods,
+  scopedMemoryAccessMethods,
+  unsafeMethods,
+  vmMethods,
+  previewFeaturesMethods,
+  perfMethods,
+  constantPoolMethods,
+  ...nativeAccessorMethods,
+  reflectionMethods,
+  ...vmSupportMethods,
 ];

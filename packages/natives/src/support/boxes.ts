@@ -1,6 +1,7 @@
 import { type ConstantPool, Tag } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { isReferenceType, type Task } from '@tazza/loader';
-import type { Runtime, Value } from '@tazza/runtime';
+import type { HeapAccess, JavaAccess, Value } from '@tazza/runtime';
 import { illegalArgument, initialized } from './types.ts';
 
 const WRAPPERS: Readonly<Record<string, string>> = {
@@ -32,9 +33,9 @@ export interface Primitive {
 }
 
 /** A new wrapper, as HotSpot makes it. A reference stays as it is, and `void` is null. */
-export function* box(vm: Runtime, descriptor: string, value: Value, storedAs = descriptor): Task<number> {
+export function* box(vm: JavaAccess, descriptor: string, value: Value, storedAs = descriptor): Task<ObjectReference> {
   if (descriptor === 'V') return 0;
-  if (isReferenceType(descriptor)) return value as number;
+  if (isReferenceType(descriptor)) return value as ObjectReference;
   const type = yield* initialized(vm, WRAPPERS[descriptor]);
   const wrapper = vm.objects.newInstance(type);
   vm.objects.write(wrapper, vm.objects.fieldOf(type, 'value').offset, storedAs, value);
@@ -42,7 +43,7 @@ export function* box(vm: Runtime, descriptor: string, value: Value, storedAs = d
 }
 
 /** Boxes a numeric entry, bit for bit. Undefined for any other entry. */
-export function boxConstant(vm: Runtime, pool: ConstantPool, index: number): Task<number> | undefined {
+export function boxConstant(vm: JavaAccess, pool: ConstantPool, index: number): Task<ObjectReference> | undefined {
   const tag = pool.tag(index);
   if (tag === Tag.Integer || tag === Tag.Float) return box(vm, tag === Tag.Float ? 'F' : 'I', pool.rawBits(index), 'I');
   if (tag === Tag.Long || tag === Tag.Double)
@@ -50,7 +51,7 @@ export function boxConstant(vm: Runtime, pool: ConstantPool, index: number): Tas
   return undefined;
 }
 
-export function unbox(vm: Runtime, wrapper: number): Primitive {
+export function unbox(vm: HeapAccess, wrapper: ObjectReference): Primitive {
   if (wrapper === 0) throw illegalArgument();
   const type = vm.objects.classOf(wrapper);
   const descriptor = WRAPPED.get(type.name);

@@ -1,20 +1,21 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess } from '@tazza/runtime';
 
 /** For a native whose whole job on HotSpot has no counterpart here, such as `registerNatives`. */
 export function nothingToDo(): void {}
 
-export function nonNull(object: number): number {
+export function nonNull(object: ObjectReference): ObjectReference {
   if (object === 0) throw langError('NullPointerException');
   return object;
 }
 
 /** The class that a `Class` argument stands for. */
-export function classArgument(vm: Runtime, mirror: number): JavaClass {
+export function classArgument(vm: HeapAccess, mirror: ObjectReference): JavaClass {
   return vm.mirrors.classOf(nonNull(mirror));
 }
 
-export function stringArray(vm: Runtime, texts: readonly (string | undefined)[]): number {
+export function stringArray(vm: HeapAccess, texts: readonly (string | undefined)[]): ObjectReference {
   return vm.objects.arrayOf(
     '[Ljava/lang/String;',
     texts.map((text) => vm.strings.create(text)),

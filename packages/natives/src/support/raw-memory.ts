@@ -1,3 +1,4 @@
+import { type Address, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import { langError } from '@tazza/loader';
 import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
 
@@ -29,12 +30,12 @@ export function isForeign(address: bigint): boolean {
 }
 
 /** Where `length` bytes at a raw `Unsafe` address lie in linear memory. */
-export function linearAddress(vm: Runtime, address: bigint, length: number): number {
+export function linearAddress({ memory }: Pick<Runtime, 'memory'>, address: bigint, length: number): Address {
   const offset = Number(address - ADDRESS_BASE);
-  return offset >= NATIVE_START && offset + length <= vm.memory.size ? offset : fault();
+  return offset >= NATIVE_START && offset + length <= memory.size ? (offset as Address) : fault();
 }
 
-export function rawAddress(offset: number): bigint {
+export function rawAddress(offset: Address): bigint {
   return offset === 0 ? 0n : ADDRESS_BASE + BigInt(offset);
 }
 
@@ -52,12 +53,12 @@ export function seekForeign(vm: Runtime, address: bigint): ForeignMemory {
 }
 
 /** Where an `Unsafe` access goes: into an object, or with a null base to a raw address in linear memory. */
-export function locate(vm: Runtime, base: number, offset: bigint, length: number): number {
-  return base === 0 ? linearAddress(vm, offset, length) : base + Number(offset);
+export function locate(vm: Pick<Runtime, 'memory'>, base: ObjectReference, offset: bigint, length: number): Address {
+  return base === 0 ? linearAddress(vm, offset, length) : offsetBy(base, Number(offset));
 }
 
 /** A view of what an `Unsafe` access reaches, wherever that is. */
-export function bytesAt(vm: Runtime, base: number, offset: bigint, length: number): Uint8Array {
+export function bytesAt(vm: Runtime, base: ObjectReference, offset: bigint, length: number): Uint8Array {
   if (base === 0) return rawBytes(vm, offset, length);
   const start = base + Number(offset);
   return vm.memory.u8.subarray(start, start + length);

@@ -1,16 +1,12 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, type JavaError, langError, type Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, JavaAccess } from '@tazza/runtime';
 
 export function illegalArgument(message?: string): JavaError {
   return langError('IllegalArgumentException', message);
 }
 
-export function nonNull(object: number): number {
-  if (object === 0) throw langError('NullPointerException');
-  return object;
-}
-
-export function classArray(vm: Runtime, types: readonly JavaClass[]): number {
+export function classArray(vm: HeapAccess, types: readonly JavaClass[]): ObjectReference {
   return vm.objects.arrayOf(
     '[Ljava/lang/Class;',
     types.map(({ mirror }) => mirror),
@@ -18,30 +14,34 @@ export function classArray(vm: Runtime, types: readonly JavaClass[]): number {
 }
 
 /** The types that descriptors mean in a class. */
-export function* loadTypes(vm: Runtime, { loader }: JavaClass, descriptors: readonly string[]): Task<JavaClass[]> {
+export function* loadTypes(vm: JavaAccess, { loader }: JavaClass, descriptors: readonly string[]): Task<JavaClass[]> {
   const types = [];
   for (const descriptor of descriptors) types.push(yield* vm.classes.loadType(loader, descriptor));
   return types;
 }
 
 /** A class of the boot loader that is ready to have instances. */
-export function* initialized(vm: Runtime, name: string): Task<JavaClass> {
+export function* initialized(vm: JavaAccess, name: string): Task<JavaClass> {
   const type = vm.classes.boot(name);
   if (!type.isInitialized) yield* vm.initialize(type);
   return type;
 }
 
 /** An instance with the given fields, built without a constructor. */
-export function instanceWith(vm: Runtime, type: JavaClass, fields: Record<string, number | boolean>): number {
+export function instanceWith(
+  vm: HeapAccess,
+  type: JavaClass,
+  fields: Record<string, number | boolean>,
+): ObjectReference {
   const object = vm.objects.newInstance(type);
   for (const name in fields) vm.objects.set(object, name, fields[name]);
   return object;
 }
 
-export function bytesOrNull(vm: Runtime, bytes: Uint8Array | undefined): number {
+export function bytesOrNull(vm: HeapAccess, bytes: Uint8Array | undefined): ObjectReference {
   return bytes ? vm.objects.newBytes(bytes) : 0;
 }
 
-export function internOrNull(vm: Runtime, text: string | undefined): number {
+export function internOrNull(vm: HeapAccess, text: string | undefined): ObjectReference {
   return text === undefined ? 0 : vm.strings.intern(text);
 }

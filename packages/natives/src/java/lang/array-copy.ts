@@ -1,5 +1,6 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, JavaAccess } from '@tazza/runtime';
 import { nonNull } from '../../support/common.ts';
 
 function cannotStore(problem: string): never {
@@ -20,27 +21,27 @@ function cannotStoreElement(element: JavaClass, bound: JavaClass): never {
 
 /** How many elements in a row, of at most `count`, an array of `bound` can hold. */
 function countFitting(
-  { objects, memory }: Runtime,
-  array: number,
+  { objects, memory }: HeapAccess,
+  array: ObjectReference,
   from: number,
   count: number,
   bound: JavaClass,
 ): number {
   for (let i = 0, fitting = 0; i < count; i++) {
     const value = objects.element(array, from + i);
-    if (value === 0 || memory.u32[value >>> 2] === fitting) continue;
+    if (value === 0 || memory.word(value) === fitting) continue;
     if (!objects.isInstance(value, bound)) return i;
-    fitting = memory.u32[value >>> 2];
+    fitting = memory.word(value);
   }
   return count;
 }
 
 /** `System.arraycopy`, with HotSpot's messages. */
 export function* arraycopy(
-  vm: Runtime,
-  source: number,
+  vm: JavaAccess,
+  source: ObjectReference,
   from: number,
-  target: number,
+  target: ObjectReference,
   to: number,
   length: number,
 ): Task {
@@ -53,7 +54,7 @@ export function* arraycopy(
   if (element !== bound && (element.isPrimitive || bound.isPrimitive)) {
     cannotStore(`type mismatch: can not copy ${kindOf(element)}[] into ${kindOf(bound)}[]`);
   }
-  const within = (array: number): string => `out of bounds for ${kindOf(element)}[${objects.length(array)}]`;
+  const within = (array: ObjectReference): string => `out of bounds for ${kindOf(element)}[${objects.length(array)}]`;
   if (from < 0) outOfBounds(`source index ${from} ${within(source)}`);
   if (to < 0) outOfBounds(`destination index ${to} ${within(target)}`);
   if (length < 0) outOfBounds(`length ${length} is negative`);

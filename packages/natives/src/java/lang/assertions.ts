@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import { stringArray } from '../../support/common.ts';
@@ -19,7 +20,7 @@ export function assertionsAreDesired(vm: Runtime, type: JavaClass): boolean {
 }
 
 /** `ClassLoader.retrieveDirectives` */
-export function* retrieveDirectives(vm: Runtime): Task<number> {
+export function* retrieveDirectives(vm: Runtime): Task<ObjectReference> {
   const { objects } = vm;
   const { user, directives } = vm.provided(Settings).assertions;
   const result = yield* vm.construct(vm.classes.boot('java/lang/AssertionStatusDirectives'), '()V');

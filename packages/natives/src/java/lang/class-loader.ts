@@ -1,13 +1,14 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type Definition, type JavaClass, langError, nestHostOf, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { retrieveDirectives } from './assertions.ts';
-import { classArgument, internalName, nonNull, nothingToDo, stringArray } from '../../support/common.ts';
+import { type HeapAccess, type JavaAccess, libraryClass, NOTHING_TO_DO } from '@tazza/runtime';
+import { classArgument, internalName, nonNull } from '../../support/common.ts';
 import { rawBytes } from '../../support/raw-memory.ts';
+import { retrieveDirectives } from './assertions.ts';
 
 /** `MethodHandleNatives.Constants` */
 const LookupFlag = { Nestmate: 1, Hidden: 2, Strong: 4, VmAnnotations: 8 } as const;
 
-function copyOfRange(vm: Runtime, array: number, offset: number, length: number): Uint8Array {
+export function copyOfRange(vm: HeapAccess, array: ObjectReference, offset: number, length: number): Uint8Array {
   const size = vm.objects.length(nonNull(array));
   if (length < 0) throw langError('ArrayIndexOutOfBoundsException');
   if (offset < 0 || offset + length > size) {
@@ -17,15 +18,15 @@ function copyOfRange(vm: Runtime, array: number, offset: number, length: number)
   return vm.objects.bytes(array, offset, length).slice();
 }
 
-function nameIn(vm: Runtime, nameObject: number): string | undefined {
+function nameIn(vm: HeapAccess, nameObject: ObjectReference): string | undefined {
   return nameObject === 0 ? undefined : internalName(vm.strings.read(nameObject));
 }
 
 function* define(
-  vm: Runtime,
-  loader: number,
+  vm: JavaAccess,
+  loader: ObjectReference,
   bytes: Uint8Array,
-  domain: number,
+  domain: ObjectReference,
   definition: Definition,
 ): Task<JavaClass> {
   // The handle keeps the loader from being unloaded while it has no class yet.
@@ -36,32 +37,32 @@ function* define(
   return type;
 }
 
-function* defineNamed(
-  vm: Runtime,
-  loader: number,
-  name: number,
+export function* defineNamed(
+  vm: JavaAccess,
+  loader: ObjectReference,
+  name: ObjectReference,
   bytes: Uint8Array,
-  domain: number,
-  source: number,
-): Task<number> {
+  domain: ObjectReference,
+  source: ObjectReference,
+): Task<ObjectReference> {
   const definition = { name: nameIn(vm, name), source: vm.strings.readOptional(source) };
   return (yield* define(vm, loader, bytes, domain, definition)).mirror;
 }
 
 /** `Lookup.defineClass` and `defineHiddenClass` */
 function* defineForLookup(
-  vm: Runtime,
-  loader: number,
-  lookupMirror: number,
-  nameObject: number,
-  array: number,
+  vm: JavaAccess,
+  loader: ObjectReference,
+  lookupMirror: ObjectReference,
+  nameObject: ObjectReference,
+  array: ObjectReference,
   offset: number,
   length: number,
-  domain: number,
+  domain: ObjectReference,
   initializes: number,
   flags: number,
-  classData: number,
-): Task<number> {
+  classData: ObjectReference,
+): Task<ObjectReference> {
   const lookup = classArgument(vm, lookupMirror);
   const bytes = copyOfRange(vm, array, offset, length);
   const name = nameIn(vm, nameObject);
@@ -84,84 +85,33 @@ function* defineForLookup(
   return mirror.object;
 }
 
-function* findBootstrapClass(vm: Runtime, nameObject: number): Task<number> {
+function* findBootstrapClass(vm: JavaAccess, nameObject: ObjectReference): Task<ObjectReference> {
   const name = nameIn(vm, nameObject);
   return name ? ((yield* vm.classes.tryLoad(vm.area.bootLoader, name))?.mirror ?? 0) : 0;
 }
 
-function findLoadedClass(vm: Runtime, loader: number, nameObject: number): number {
+function findLoadedClass(vm: HeapAccess, loader: ObjectReference, nameObject: ObjectReference): ObjectReference {
   const name = nameIn(vm, nameObject);
   return name ? (vm.classes.findLoaded(vm.mirrors.loaderOf(loader), name)?.mirror ?? 0) : 0;
 }
 
-function bootClasses({ area }: Runtime): JavaClass[] {
-  return area.bootLoader.classRecords.map((record) => area.classAt(record)).filter((type) => type.hasFile);
-}
-
-/** Undefined for a class that was generated, such as a proxy: its package is no system package. */
-function locationOf(vm: Runtime, type: JavaClass): string | undefined {
-  if (type.module.location !== undefined) return type.module.location;
-  return vm.options.loading.bootSources.map((source) => source.find(type.name)).find(Boolean)?.location;
-}
-
-function getSystemPackageLocation(vm: Runtime, nameObject: number): number {
-  const name = vm.strings.read(nameObject);
-  const type = bootClasses(vm).find((candidate) => candidate.packageName === name && locationOf(vm, candidate));
-  return vm.strings.create(type && locationOf(vm, type));
-}
-
-function getSystemPackageNames(vm: Runtime): number {
-  const located = bootClasses(vm).filter((type) => type.packageName !== '' && locationOf(vm, type));
-  return stringArray(vm, [...new Set(located.map(({ packageName }) => packageName))]);
-}
-
-export const classLoaderNatives: NativeTable = {
-  'java/lang/ClassLoader': {
-    registerNatives: nothingToDo,
-    defineClass0: defineForLookup,
-    defineClass1: (
-      vm,
-      loader: number,
-      name: number,
-      array: number,
-      offset: number,
-      length: number,
-      domain: number,
-      source: number,
-    ) => defineNamed(vm, loader, name, copyOfRange(vm, array, offset, length), domain, source),
-    defineClass2(
-      vm,
-      loader: number,
-      name: number,
-      buffer: number,
-      offset: number,
-      length: number,
-      domain: number,
-      source: number,
-    ) {
-      const bytes = rawBytes(vm, vm.objects.getLong(buffer, 'address') + BigInt(offset), length).slice();
-      return defineNamed(vm, loader, name, bytes, domain, source);
+export const classLoaderMethods = libraryClass('java/lang/ClassLoader', {
+  'static registerNatives()V': NOTHING_TO_DO,
+  'static defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;':
+    { callsJava: defineForLookup },
+  'static defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;':
+    {
+      callsJava: (vm, loader, name, array, offset, length, domain, source) =>
+        defineNamed(vm, loader, name, copyOfRange(vm, array, offset, length), domain, source),
     },
-    findBootstrapClass,
-    findLoadedClass0: findLoadedClass,
-    retrieveDirectives,
-  },
-  'jdk/internal/misc/Unsafe': {
-    defineClass0: (
-      vm,
-      _: number,
-      name: number,
-      array: number,
-      offset: number,
-      length: number,
-      loader: number,
-      domain: number,
-    ) => defineNamed(vm, loader, name, copyOfRange(vm, array, offset, length), domain, 0),
-  },
-  'jdk/internal/loader/BootLoader': {
-    getSystemPackageLocation,
-    getSystemPackageNames,
-    setBootLoaderUnnamedModule0: (vm, module: number) =>
-      vm.mirrors.bindModule(vm.area.modules.unnamed(vm.area.bootLoader), module),
-  },
-};
+  'static defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;':
+    {
+      callsJava(vm, loader, name, buffer, offset, length, domain, source) {
+        const bytes = rawBytes(vm, vm.objects.getLong(buffer, 'address') + BigInt(offset), length).slice();
+        return defineNamed(vm, loader, name, bytes, domain, source);
+      },
+    },
+  'static findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;': { callsJava: findBootstrapClass },
+  'findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;': { throws: findLoadedClass },
+  'static retrieveDirectives()Ljava/lang/AssertionStatusDirectives;': { callsJava: retrieveDirectives },
+});

@@ -1,10 +1,32 @@
-import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { classModifiers } from './class-attributes.ts';
+import type { ObjectReference } from '@tazza/heap-gc';
+import { langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
+import { type HeapAccess, type JavaAccess, libraryClass, NOTHING_TO_DO } from '@tazza/runtime';
+import { classArgument, internalName } from '../../support/common.ts';
+import { bytesOrNull, classArray } from '../../support/types.ts';
 import { assertionsAreDesired } from './assertions.ts';
-import { classArgument, internalName, nothingToDo } from '../../support/common.ts';
+import { classModifiers, fileOf, getClassFileVersion, getConstantPool } from './class-attributes.ts';
+import {
+  getDeclaredClasses,
+  getDeclaringClass,
+  getEnclosingMethod,
+  getNestHost,
+  getNestMembers,
+  getPermittedSubclasses,
+  getSimpleBinaryName,
+} from './class-nesting.ts';
+import {
+  getDeclaredConstructors,
+  getDeclaredFields,
+  getDeclaredMethods,
+  getRecordComponents,
+} from './reflect/members.ts';
 
-function forName(vm: Runtime, nameObject: number, initializes: number, loaderObject: number): number | Task<number> {
+function forName(
+  vm: JavaAccess,
+  nameObject: ObjectReference,
+  initializes: number,
+  loaderObject: ObjectReference,
+): ObjectReference | Task<ObjectReference> {
   const binaryName = vm.strings.read(nameObject);
   if (binaryName.includes('/')) throw langError('ClassNotFoundException', binaryName);
   const name = internalName(binaryName);
@@ -20,47 +42,88 @@ function forName(vm: Runtime, nameObject: number, initializes: number, loaderObj
   })();
 }
 
-function getPrimitiveClass(vm: Runtime, nameObject: number): number {
+function getPrimitiveClass(vm: HeapAccess, nameObject: ObjectReference): ObjectReference {
   const name = vm.strings.read(nameObject);
   if (!Object.hasOwn(PRIMITIVE_DESCRIPTORS, name)) throw langError('ClassNotFoundException', name);
   return vm.classes.primitive(name).mirror;
 }
 
-function initClassName(vm: Runtime, mirror: number): number {
+function initClassName(vm: HeapAccess, mirror: ObjectReference): ObjectReference {
   const name = vm.strings.intern(vm.mirrors.classOf(mirror).externalName);
   vm.objects.set(mirror, 'name', name);
   return name;
 }
 
-function* getSigners(vm: Runtime, mirror: number): Task<number> {
-  const signers = vm.objects.get(mirror, 'signers');
+function* getSigners(vm: HeapAccess, mirror: ObjectReference): Task<ObjectReference> {
+  const signers = vm.objects.getReference(mirror, 'signers');
   return signers === 0 ? 0 : yield* vm.objects.clone(signers);
 }
 
-function query(answer: (type: JavaClass) => number | boolean): (vm: Runtime, mirror: number) => number | boolean {
-  return (vm, mirror) => answer(vm.mirrors.classOf(mirror));
+function setSigners({ mirrors, objects }: HeapAccess, mirror: ObjectReference, signers: ObjectReference): void {
+  if (mirrors.classOf(mirror).hasFile) objects.set(mirror, 'signers', signers);
 }
 
-export const classNatives: NativeTable = {
-  'java/lang/Class': {
-    registerNatives: nothingToDo,
-    forName0: forName,
-    getPrimitiveClass,
-    initClassName,
-    desiredAssertionStatus0: (vm, mirror: number) => assertionsAreDesired(vm, classArgument(vm, mirror)),
-    isInstance: (vm, mirror: number, object: number) => vm.objects.isInstance(object, vm.mirrors.classOf(mirror)),
-    isAssignableFrom: (vm, mirror: number, other: number) =>
-      classArgument(vm, other).isSubtypeOf(vm.mirrors.classOf(mirror)),
-    getModifiers: query(classModifiers),
-    isArray: query((type) => type.isArray),
-    isHidden: query((type) => type.isHidden),
-    isInterface: query((type) => type.isInterface),
-    isPrimitive: query((type) => type.isPrimitive),
-    getSuperclass: query((type) => (type.isInterface ? 0 : (type.superclass?.mirror ?? 0))),
-    getProtectionDomain0: (vm, mirror: number) => vm.objects.get(mirror, 'protectionDomain'),
-    getSigners,
-    setSigners(vm, mirror: number, signers: number) {
-      if (vm.mirrors.classOf(mirror).hasFile) vm.objects.set(mirror, 'signers', signers);
-    },
+function getSuperclass({ mirrors }: HeapAccess, mirror: ObjectReference): ObjectReference {
+  const type = mirrors.classOf(mirror);
+  return type.isInterface ? 0 : (type.superclass?.mirror ?? 0);
+}
+
+export const classMethods = libraryClass('java/lang/Class', {
+  'static registerNatives()V': NOTHING_TO_DO,
+  'static forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;': {
+    callsJava: forName,
   },
-};
+  'static getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;': { throws: getPrimitiveClass },
+  'static desiredAssertionStatus0(Ljava/lang/Class;)Z': {
+    throws: (vm, mirror) => assertionsAreDesired(vm, classArgument(vm, mirror)),
+  },
+  'initClassName()Ljava/lang/String;': { allocates: initClassName },
+  'getProtectionDomain0()Ljava/security/ProtectionDomain;': {
+    reads: (vm, mirror) => vm.objects.getReference(mirror, 'protectionDomain'),
+  },
+  'getSigners()[Ljava/lang/Object;': { callsJava: getSigners },
+  'setSigners([Ljava/lang/Object;)V': { writes: setSigners },
+
+  'isInstance(Ljava/lang/Object;)Z': {
+    reads: (vm, mirror, object) => vm.objects.isInstance(object, vm.mirrors.classOf(mirror)),
+  },
+  'isAssignableFrom(Ljava/lang/Class;)Z': {
+    throws: (vm, mirror, other) => classArgument(vm, other).isSubtypeOf(vm.mirrors.classOf(mirror)),
+  },
+  'isArray()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isArray },
+  'isHidden()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isHidden },
+  'isInterface()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isInterface },
+  'isPrimitive()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isPrimitive },
+  'isRecord0()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isRecord },
+  'getSuperclass()Ljava/lang/Class;': { reads: getSuperclass },
+  'getInterfaces0()[Ljava/lang/Class;': {
+    allocates: (vm, mirror) => classArray(vm, vm.mirrors.classOf(mirror).interfaces),
+  },
+
+  'getModifiers()I': { reads: (vm, mirror) => classModifiers(vm.mirrors.classOf(mirror)) },
+  'getClassAccessFlagsRaw0()I': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).accessFlags },
+  'getClassFileVersion0()I': { reads: getClassFileVersion },
+  'getConstantPool()Ljdk/internal/reflect/ConstantPool;': { callsJava: getConstantPool },
+  'getGenericSignature0()Ljava/lang/String;': {
+    allocates: (vm, mirror) => vm.strings.create(fileOf(vm, mirror)?.signature),
+  },
+  'getRawAnnotations()[B': {
+    allocates: (vm, mirror) => bytesOrNull(vm, fileOf(vm, mirror)?.attribute('RuntimeVisibleAnnotations')),
+  },
+  'getRawTypeAnnotations()[B': {
+    allocates: (vm, mirror) => bytesOrNull(vm, fileOf(vm, mirror)?.attribute('RuntimeVisibleTypeAnnotations')),
+  },
+
+  'getDeclaredFields0(Z)[Ljava/lang/reflect/Field;': { callsJava: getDeclaredFields },
+  'getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;': { callsJava: getDeclaredMethods },
+  'getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;': { callsJava: getDeclaredConstructors },
+  'getRecordComponents0()[Ljava/lang/reflect/RecordComponent;': { callsJava: getRecordComponents },
+
+  'getSimpleBinaryName0()Ljava/lang/String;': { allocates: getSimpleBinaryName },
+  'getDeclaringClass0()Ljava/lang/Class;': { callsJava: getDeclaringClass },
+  'getDeclaredClasses0()[Ljava/lang/Class;': { callsJava: getDeclaredClasses },
+  'getEnclosingMethod0()[Ljava/lang/Object;': { callsJava: getEnclosingMethod },
+  'getNestHost0()Ljava/lang/Class;': { callsJava: getNestHost },
+  'getNestMembers0()[Ljava/lang/Class;': { callsJava: getNestMembers },
+  'getPermittedSubclasses0()[Ljava/lang/Class;': { callsJava: getPermittedSubclasses },
+});

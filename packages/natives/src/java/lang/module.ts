@@ -1,13 +1,14 @@
 import { externalName } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type ExportTarget, langError, type LoaderData, type RuntimeModule } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { type HeapAccess, libraryClass } from '@tazza/runtime';
 import { internalName, nonNull } from '../../support/common.ts';
 
-function illegalArgument(message: string): never {
+function refuse(message: string): never {
   throw langError('IllegalArgumentException', message);
 }
 
-function checkPackages(vm: Runtime, loader: LoaderData, name: string, packages: readonly string[]): void {
+function checkPackages(vm: HeapAccess, loader: LoaderData, name: string, packages: readonly string[]): void {
   const { area, classes } = vm;
   const inUnnamed = new Set(
     loader.classRecords
@@ -17,7 +18,7 @@ function checkPackages(vm: Runtime, loader: LoaderData, name: string, packages: 
   for (const packageName of packages) {
     if (/^java(\/|$)/.test(packageName) && !classes.host.isPrivileged(loader)) {
       const loaderName = classes.host.nameOfLoader(loader);
-      illegalArgument(
+      refuse(
         `Class loader (instance of): ${loaderName} tried to define prohibited package name: ${externalName(packageName)}`,
       );
     }
@@ -30,19 +31,19 @@ function checkPackages(vm: Runtime, loader: LoaderData, name: string, packages: 
 }
 
 function defineModule(
-  vm: Runtime,
-  object: number,
+  vm: HeapAccess,
+  object: ObjectReference,
   isOpen: number,
-  version: number,
-  location: number,
-  names: number,
+  version: ObjectReference,
+  location: ObjectReference,
+  names: ObjectReference,
 ): void {
   const { area, objects, strings, mirrors } = vm;
   const name =
-    strings.readOptional(objects.get(nonNull(object), 'name')) ?? illegalArgument('Module name cannot be null');
-  const loader = mirrors.loaderOf(objects.get(object, 'loader'));
+    strings.readOptional(objects.getReference(nonNull(object), 'name')) ?? refuse('Module name cannot be null');
+  const loader = mirrors.loaderOf(objects.getReference(object, 'loader'));
   const isBase = name === 'java.base' && loader.isBoot && !area.modules.isStarted;
-  if (name === 'java.base' && !isBase) illegalArgument('Class loader must be the boot class loader');
+  if (name === 'java.base' && !isBase) refuse('Class loader must be the boot class loader');
   if (!isBase && area.modules.named(loader, name))
     throw langError('IllegalStateException', `Module ${name} is already defined`);
   const packages = names === 0 ? [] : objects.elements(names).map((string) => internalName(strings.read(string)));
@@ -62,26 +63,33 @@ function defineModule(
     objects.set(area.classAt(record).mirror, 'module', object);
 }
 
-function moduleArgument(vm: Runtime, object: number): RuntimeModule {
-  return vm.mirrors.moduleOf(nonNull(object)) ?? illegalArgument('module is invalid');
+function moduleArgument(vm: HeapAccess, object: ObjectReference): RuntimeModule {
+  return vm.mirrors.moduleOf(nonNull(object)) ?? refuse('module is invalid');
 }
 
-function addExports(vm: Runtime, from: number, packageObject: number, target: ExportTarget): void {
+function addExports(vm: HeapAccess, from: ObjectReference, packageObject: ObjectReference, target: ExportTarget): void {
   const module = moduleArgument(vm, from);
   const packageName = internalName(vm.strings.read(packageObject));
   if (module.name !== undefined && vm.area.modules.ofPackage(module.loader, packageName) !== module) {
-    illegalArgument(`Package ${packageName} not found in from_module ${module.name}`);
+    refuse(`Package ${packageName} not found in from_module ${module.name}`);
   }
   module.addExports(packageName, target);
 }
 
-export const moduleNatives: NativeTable = {
-  'java/lang/Module': {
-    defineModule0: defineModule,
-    addReads0: (vm, from: number, to: number) =>
-      moduleArgument(vm, from).addReads(to === 0 ? 'all-unnamed' : moduleArgument(vm, to)),
-    addExports0: (vm, from: number, name: number, to: number) => addExports(vm, from, name, moduleArgument(vm, to)),
-    addExportsToAll0: (vm, from: number, name: number) => addExports(vm, from, name, 'all'),
-    addExportsToAllUnnamed0: (vm, from: number, name: number) => addExports(vm, from, name, 'all-unnamed'),
+export const moduleMethods = libraryClass('java/lang/Module', {
+  'static defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V': {
+    throws: defineModule,
   },
-};
+  'static addReads0(Ljava/lang/Module;Ljava/lang/Module;)V': {
+    throws: (vm, from, to) => moduleArgument(vm, from).addReads(to === 0 ? 'all-unnamed' : moduleArgument(vm, to)),
+  },
+  'static addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V': {
+    throws: (vm, from, name, to) => addExports(vm, from, name, moduleArgument(vm, to)),
+  },
+  'static addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V': {
+    throws: (vm, from, name) => addExports(vm, from, name, 'all'),
+  },
+  'static addExportsToAllUnnamed0(Ljava/lang/Module;Ljava/lang/String;)V': {
+    throws: (vm, from, name) => addExports(vm, from, name, 'all-unnamed'),
+  },
+});

@@ -1,5 +1,4 @@
 // The messages of JEP 358: what could not be done, and which expression was null.
-
 import {
   type CodeAttribute,
   externalName,
@@ -13,8 +12,12 @@ import {
   typeName,
   u2,
 } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
-import { stackEffect } from '@tazza/runtime';
+import { libraryClass, type Runtime, stackEffect } from '@tazza/runtime';
+import { internalName } from '../../support/common.ts';
+import { libraryFlags } from '../../support/flags.ts';
+import { Settings } from '../../support/settings.ts';
 import { findOperandSources, isAssigned, type OperandSources, UNKNOWN_SOURCE } from './operand-sources.ts';
 
 /** In the order of the opcodes that load and store them. */
@@ -140,7 +143,7 @@ function startsInstruction({ bytecode }: CodeAttribute, bci: number): boolean {
 }
 
 /** The message of a `NullPointerException` that the instruction at `bci` threw, if it can have. */
-export function describeNullPointer(method: Method, bci: number): string | undefined {
+function describeNullPointer(method: Method, bci: number): string | undefined {
   const { code } = method;
   const action = code && startsInstruction(code, bci) && failedAction(code, bci);
   if (!action) return undefined;
@@ -151,3 +154,14 @@ export function describeNullPointer(method: Method, bci: number): string | undef
   const isResult = isInvoke(code.bytecode[expressions.sourceOf(bci, depth)]);
   return `Cannot ${action} because ${isResult ? 'the return value of ' : ''}"${culprit}" is null`;
 }
+
+function extendedMessage(vm: Runtime, self: ObjectReference): ObjectReference {
+  if (!libraryFlags.read(vm.provided(Settings).flags).ShowCodeDetailsInExceptionMessages) return 0;
+  const { entries, hasHiddenTop } = vm.backtraces.read(vm.objects.getReference(self, 'backtrace'));
+  if (hasHiddenTop || entries.length === 0) return 0;
+  return vm.strings.create(describeNullPointer(entries[0].method, entries[0].bci));
+}
+
+export const nullPointerExceptionMethods = libraryClass('java/lang/NullPointerException', {
+  'getExtendedNPEMessage()Ljava/lang/String;': { allocates: extendedMessage },
+});

@@ -1,16 +1,16 @@
-import { ClassTrait, langError, type Task } from '@tazza/loader';
 import { type ObjectReference, Shape, ShapeKind } from '@tazza/heap-gc';
-import { type Blocked, libraryClass, type Runtime } from '@tazza/runtime';
+import { ClassTrait, langError, type Task } from '@tazza/loader';
+import { type Blocked, type JavaAccess, libraryClass, type ThreadAccess } from '@tazza/runtime';
 
 /** Hands a new object to the finalizer thread if its class overrides `finalize` (JLS 12.6). Returns the object. */
-export function* registerFinalizer(vm: Runtime, object: ObjectReference): Task<ObjectReference> {
+export function* registerFinalizer(vm: JavaAccess, object: ObjectReference): Task<ObjectReference> {
   if (!vm.objects.classOf(object).has(ClassTrait.HasFinalizer)) return object;
   const handle = vm.handle(object);
   yield* vm.call(vm.method('java/lang/ref/Finalizer', 'register'), object);
   return handle.object;
 }
 
-function* clone(vm: Runtime, object: ObjectReference): Task<ObjectReference> {
+function* clone(vm: JavaAccess, object: ObjectReference): Task<ObjectReference> {
   const type = vm.objects.classOf(object);
   if (!type.has(ClassTrait.Cloneable) || type.word(Shape.kind) >= ShapeKind.SoftReference) {
     throw langError('CloneNotSupportedException', type.externalName);
@@ -18,22 +18,16 @@ function* clone(vm: Runtime, object: ObjectReference): Task<ObjectReference> {
   return yield* registerFinalizer(vm, yield* vm.objects.clone(object));
 }
 
-function wait(vm: Runtime, object: ObjectReference, milliseconds: bigint): Blocked | undefined {
+function wait(vm: ThreadAccess, object: ObjectReference, milliseconds: bigint): Blocked | undefined {
   if (milliseconds < 0n) throw langError('IllegalArgumentException', 'timeout value is negative');
   return vm.monitors.wait(object, milliseconds === 0n ? Infinity : Number(milliseconds));
 }
 
-export const objectMethods = [
-  libraryClass('java/lang/Object', {
-    'clone()Ljava/lang/Object;': { callsJava: clone },
-    'getClass()Ljava/lang/Class;': { reads: (vm, object) => vm.objects.classOf(object).mirror },
-    'hashCode()I': { writes: (vm, object) => vm.objects.identityHash(object) },
-    'notify()V': { throws: (vm, object) => vm.monitors.notify(object, false) },
-    'notifyAll()V': { throws: (vm, object) => vm.monitors.notify(object, true) },
-    'wait|wait0(J)V': { blocks: wait },
-  }),
-  libraryClass('java/lang/String', {
-    'intern()Ljava/lang/String;': { allocates: (vm, string) => vm.strings.internObject(string) },
-  }),
-  libraryClass('java/lang/StringUTF16', { 'static isBigEndian()Z': { pure: () => false } }),
-];
+export const objectMethods = libraryClass('java/lang/Object', {
+  'clone()Ljava/lang/Object;': { callsJava: clone },
+  'getClass()Ljava/lang/Class;': { reads: (vm, object) => vm.objects.classOf(object).mirror },
+  'hashCode()I': { writes: (vm, object) => vm.objects.identityHash(object) },
+  'notify()V': { throws: (vm, object) => vm.monitors.notify(object, false) },
+  'notifyAll()V': { throws: (vm, object) => vm.monitors.notify(object, true) },
+  'wait|wait0(J)V': { blocks: wait },
+});

@@ -1,8 +1,9 @@
 // `Thread.stop`, `suspend` and `resume`, which JDK 17 still has.
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import { BLOCKED, type JavaThread, type NativeTable, Phase, type Runtime, SUSPEND } from '@tazza/runtime';
-import { nonNull } from '../../support/common.ts';
+import { BLOCKED, type JavaThread, Phase, type Runtime, SUSPEND } from '@tazza/runtime';
 import { Host } from '../../hosts/index.ts';
+import { nonNull } from '../../support/common.ts';
 
 /** How soon to look again at a thread that is in a native method, in milliseconds. */
 const RETRY = 10;
@@ -35,7 +36,7 @@ function interpose(vm: Runtime, thread: JavaThread, task: () => Task, wakes: boo
   if (wakes) vm.scheduler.wake(thread);
 }
 
-function stop(vm: Runtime, object: number, throwable: number): void {
+export function stop(vm: Runtime, object: ObjectReference, throwable: ObjectReference): void {
   const thread = vm.threads.of(object);
   if (thread === vm.thread) throw vm.throwables.wrap(nonNull(throwable));
   if (!thread) return;
@@ -60,7 +61,7 @@ export function throwInThread(vm: Runtime, thread: JavaThread, makeError: () => 
   interpose(vm, thread, throwThere, true);
 }
 
-function suspend(vm: Runtime, object: number): Task | void {
+export function suspend(vm: Runtime, object: ObjectReference): Task | void {
   const { threads, stayPut } = vm.state(Suspended);
   const thread = vm.threads.of(object);
   if (!thread || threads.has(thread)) return;
@@ -68,14 +69,10 @@ function suspend(vm: Runtime, object: number): Task | void {
   return thread === vm.thread ? stayPut() : interpose(vm, thread, stayPut, false);
 }
 
-function resume(vm: Runtime, object: number): void {
+export function resume(vm: Runtime, object: ObjectReference): void {
   const thread = vm.threads.of(object);
   const { threads, held, stayPut } = vm.state(Suspended);
   if (!thread || !threads.delete(thread)) return;
   if (held.delete(thread)) vm.scheduler.wake(thread);
   else if (thread.resumption === stayPut) thread.resumption = undefined;
 }
-
-export const threadControlNatives: NativeTable = {
-  'java/lang/Thread': { stop0: stop, suspend0: suspend, resume0: resume },
-};

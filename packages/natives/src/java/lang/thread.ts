@@ -1,28 +1,32 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
 import {
-  BLOCKED,
   type Blocked,
+  BLOCKED,
   type JavaThread,
-  type NativeTable,
+  libraryClass,
+  NOTHING_TO_DO,
   type Runtime,
   SAFEPOINT,
+  type ThreadAccess,
   ThreadRecord,
 } from '@tazza/runtime';
-import { fillStackTraceElement } from './stack-trace-element.ts';
-import { nonNull, nothingToDo } from '../../support/common.ts';
+import { nonNull } from '../../support/common.ts';
 import { rawAddress } from '../../support/raw-memory.ts';
+import { fillStackTraceElement } from './stack-trace-element.ts';
+import { resume, stop, suspend } from './thread-control.ts';
 
 /** Ids below this are the VM's own: the main thread's is 1 or 3. */
 const FIRST_THREAD_ID = 4n;
 
-function sleep(unitsPerMillisecond: number, problem: string): (vm: Runtime, time: bigint) => Blocked | undefined {
+function sleep(unitsPerMillisecond: number, problem: string): (vm: ThreadAccess, time: bigint) => Blocked | undefined {
   return (vm, time) => {
     if (time < 0n) throw langError('IllegalArgumentException', problem);
     return vm.threads.sleep(Number(time) / unitsPerMillisecond);
   };
 }
 
-export function getThreads({ objects, threads }: Runtime): number {
+export function getThreads({ objects, threads }: Pick<Runtime, 'objects' | 'threads'>): ObjectReference {
   return objects.arrayOf(
     '[Ljava/lang/Thread;',
     threads.listed().map(({ object }) => object),
@@ -36,16 +40,16 @@ function getNextThreadIdOffset(vm: Runtime): bigint {
 }
 
 /** The innermost `runWith` has the bindings as its first argument. */
-function* findScopedValueBindings(vm: Runtime): Task<number> {
+function* findScopedValueBindings(vm: Runtime): Task<ObjectReference> {
   const frame = yield* vm.findFrame(
     ({ name, holder }) =>
       name === 'runWith' && (holder.name === 'java/lang/Thread' || holder.name === 'java/lang/ScopedValue$Carrier'),
   );
-  return frame ? vm.memory.u32[(frame.fp >>> 2) + 1] : 0;
+  return frame ? vm.memory.referenceAt(frame.fp, 4) : 0;
 }
 
 /** A dump of threads has the hidden frames too, as on HotSpot. */
-export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsHidden = true): number {
+export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsHidden = true): ObjectReference {
   if (!thread) return 0;
   showsHidden ||= vm.options.stackTraces === 'all';
   const frames = [...thread.stack.frames()].filter(({ method }) => showsHidden || !method.isHidden);
@@ -58,14 +62,14 @@ export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsH
   return vm.objects.arrayOf('[Ljava/lang/StackTraceElement;', elements);
 }
 
-function* getStackTrace(vm: Runtime, object: number): Task<number> {
+function* getStackTrace(vm: Runtime, object: ObjectReference): Task<ObjectReference> {
   const thread = vm.handle(object);
   yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
   yield SAFEPOINT;
   return stackTraceOf(vm, vm.threads.of(thread.object), false);
 }
 
-function* dumpThreads(vm: Runtime, array: number): Task<number> {
+function* dumpThreads(vm: Runtime, array: ObjectReference): Task<ObjectReference> {
   const threads = vm.handle(nonNull(array));
   yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
   yield SAFEPOINT;
@@ -73,45 +77,51 @@ function* dumpThreads(vm: Runtime, array: number): Task<number> {
   return vm.objects.arrayOf('[[Ljava/lang/StackTraceElement;', traces);
 }
 
-export const threadNatives: NativeTable = {
-  'java/lang/Thread': {
-    registerNatives: nothingToDo,
-    currentThread: (vm) => vm.thread.currentObject,
-    currentCarrierThread: (vm) => vm.thread.object,
-    setCurrentThread: (vm, _: number, object: number) => void (vm.thread.currentObject = object),
-    getNextThreadIdOffset,
-    getThreads,
-    dumpThreads,
-    getStackTrace0: getStackTrace,
-    holdsLock: (vm, object: number) => vm.monitors.holds(vm.thread, nonNull(object)),
+function interrupt({ threads }: ThreadAccess, object: ObjectReference): void {
+  const thread = threads.of(object);
+  if (thread) threads.interrupt(thread);
+}
 
-    yield: (vm) => vm.scheduler.yield(),
-    yield0: (vm) => vm.scheduler.yield(),
-    sleep: sleep(1, 'timeout value is negative'),
-    sleep0: sleep(1e6, 'nanosecond timeout value out of range'),
-    sleepNanos0: sleep(1e6, 'nanosecond timeout value out of range'),
-    interrupt0(vm, object: number) {
-      const thread = vm.threads.of(object);
-      if (thread) vm.threads.interrupt(thread);
-    },
-    clearInterruptEvent: nothingToDo,
-    // Green threads have no name or priority in the operating system. HotSpot on Linux ignores priorities too.
-    setPriority0: nothingToDo,
-    setNativeName: nothingToDo,
+export const threadMethods = libraryClass('java/lang/Thread', {
+  'static registerNatives()V': NOTHING_TO_DO,
+  'static currentThread()Ljava/lang/Thread;': { reads: (vm) => vm.thread.currentObject },
+  'static currentCarrierThread()Ljava/lang/Thread;': { reads: (vm) => vm.thread.object },
+  'setCurrentThread(Ljava/lang/Thread;)V': { writes: (vm, _, object) => void (vm.thread.currentObject = object) },
+  'static getNextThreadIdOffset()J': { throws: getNextThreadIdOffset },
+  'static getThreads()[Ljava/lang/Thread;': { allocates: getThreads },
+  'static dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;': { callsJava: dumpThreads },
+  'getStackTrace0()Ljava/lang/Object;': { callsJava: getStackTrace },
+  'static holdsLock(Ljava/lang/Object;)Z': { throws: (vm, object) => vm.monitors.holds(vm.thread, nonNull(object)) },
 
-    scopedValueCache: (vm) => vm.thread.word(ThreadRecord.scopedValueCache),
-    setScopedValueCache: (vm, cache: number) => vm.thread.setWord(ThreadRecord.scopedValueCache, cache),
-    findScopedValueBindings,
-    ensureMaterializedForStackWalk: nothingToDo,
+  'static yield|yield0()V': { blocks: (vm) => vm.scheduler.yield() },
+  'static sleep(J)V': { blocks: sleep(1, 'timeout value is negative') },
+  'static sleep0|sleepNanos0(J)V': { blocks: sleep(1e6, 'nanosecond timeout value out of range') },
+  'interrupt0()V': { throws: interrupt },
+  'static clearInterruptEvent()V': NOTHING_TO_DO,
+  'stop0(Ljava/lang/Object;)V': { throws: stop },
+  'suspend0()V': { blocks: suspend },
+  'resume0()V': { throws: resume },
+  // Green threads have no name or priority in the operating system. HotSpot on Linux ignores priorities too.
+  'setPriority0(I)V': NOTHING_TO_DO,
+  'setNativeName(Ljava/lang/String;)V': NOTHING_TO_DO,
+
+  'static scopedValueCache()[Ljava/lang/Object;': {
+    reads: (vm) => vm.memory.referenceAt(vm.thread.address, ThreadRecord.scopedValueCache),
   },
-  // The library then gives each virtual thread a thread of the VM, and those are cheap here.
-  'jdk/internal/vm/ContinuationSupport': { isSupported0: () => false },
-  // This class has no instances then, but a stack walk on a virtual thread initializes it.
-  'java/lang/VirtualThread': {
-    registerNatives: nothingToDo,
-    takeVirtualThreadListToUnblock(vm): Blocked {
+  'static setScopedValueCache([Ljava/lang/Object;)V': {
+    writes: (vm, cache) => vm.thread.setWord(ThreadRecord.scopedValueCache, cache),
+  },
+  'static findScopedValueBindings()Ljava/lang/Object;': { callsJava: findScopedValueBindings },
+  'static ensureMaterializedForStackWalk(Ljava/lang/Object;)V': NOTHING_TO_DO,
+});
+
+/** This class has no instances, since there are no continuations, but a stack walk on a virtual thread initializes it. */
+export const virtualThreadMethods = libraryClass('java/lang/VirtualThread', {
+  'static registerNatives()V': NOTHING_TO_DO,
+  'static takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;': {
+    blocks(vm): Blocked {
       vm.scheduler.block(Infinity);
       return BLOCKED;
     },
   },
-};
+});

@@ -1,39 +1,10 @@
-// Natives that look at who is on a stack.
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Method, Task } from '@tazza/loader';
-import { BLOCKED, type Blocked, type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
-import { classArgument, nothingToDo } from '../../support/common.ts';
-
-/** Whether the class is part of how the library makes a reflective call. */
-function isAccessor(type: JavaClass | undefined): boolean {
-  return (
-    type !== undefined &&
-    (/^jdk\/internal\/reflect\/(Method|Constructor)AccessorImpl$/.test(type.name) || isAccessor(type.superclass))
-  );
-}
-
-function* latestUserDefinedLoader(vm: Runtime): Task<number> {
-  const frame = yield* vm.findFrame(
-    ({ holder }) => !vm.classes.host.isPrivileged(holder.loader) && !isAccessor(holder),
-  );
-  return frame?.method.holder.loader.object ?? 0;
-}
-
-function* getClassContext(vm: Runtime): Task<number> {
-  yield SAFEPOINT;
-  const isShown = (method: Method): boolean =>
-    !method.isNative &&
-    !isAccessor(method.holder) &&
-    !(method.holder.name === 'java/lang/reflect/Method' && method.name === 'invoke') &&
-    !method.hasVmAnnotation('Ljava/lang/invoke/LambdaForm$Compiled;');
-  const methods = Array.from(vm.thread.stack.frames(), ({ method }) => method).filter(isShown);
-  return vm.objects.arrayOf(
-    '[Ljava/lang/Class;',
-    methods.map(({ holder }) => holder.mirror),
-  );
-}
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import { classArgument } from '../../support/common.ts';
 
 /** The protection domains of the callers, down to the innermost `doPrivileged`. Null stands for the JDK's own. */
-function* getStackAccessControlContext(vm: Runtime): Task<number> {
+function* getStackAccessControlContext(vm: Runtime): Task<ObjectReference> {
   const { objects, memory } = vm;
   const type = vm.classes.boot('java/security/AccessControlContext');
   if (!type.isInitialized) yield* vm.initialize(type);
@@ -41,9 +12,12 @@ function* getStackAccessControlContext(vm: Runtime): Task<number> {
     name === 'executePrivileged' && holder.name === 'java/security/AccessController';
   const callers: JavaClass[] = [];
   const frame = yield* vm.findFrame((method, depth) => ((callers[depth] = method.holder), isPrivileging(method)));
-  const [privilegedContext, privileged] = frame ? memory.u32.subarray((frame.fp >>> 2) + 1) : [0, 0];
+  const privilegedContext = frame ? memory.referenceAt(frame.fp, 4) : 0;
+  const privileged = frame ? memory.referenceAt(frame.fp, 8) : 0;
   const mirrors = [...callers.map(({ mirror }) => mirror), privileged].filter(Boolean);
-  const domains = [...new Set(mirrors.map((mirror) => objects.get(mirror, 'protectionDomain')))].filter(Boolean);
+  const domains = [...new Set(mirrors.map((mirror) => objects.getReference(mirror, 'protectionDomain')))].filter(
+    Boolean,
+  );
   if (domains.length === 0 && frame && privilegedContext === 0) return 0;
   const context = objects.newInstance(type);
   if (domains.length > 0)
@@ -54,31 +28,15 @@ function* getStackAccessControlContext(vm: Runtime): Task<number> {
   return context;
 }
 
-/**
- * The library has marked a shared arena as closed, and will free its memory. A thread that was pre-empted between its
- * check and its access must finish first.
- */
-function closeScope(vm: Runtime, _: number, scope: number): Blocked | true {
-  for (const thread of vm.threads.all.values()) {
-    if (thread === vm.thread) continue;
-    for (const { method, fp } of thread.stack.frames()) {
-      if (!method.hasVmAnnotation('Ljdk/internal/misc/ScopedMemoryAccess$Scoped;')) continue;
-      if (!vm.memory.u32.subarray(fp >>> 2, (fp >>> 2) + method.argumentSlots).includes(scope)) continue;
-      vm.scheduler.block(0);
-      return BLOCKED;
-    }
-  }
-  return true;
-}
-
-export const callerNatives: NativeTable = {
-  'jdk/internal/misc/VM': { latestUserDefinedLoader0: latestUserDefinedLoader },
-  'jdk/internal/misc/ScopedMemoryAccess': { registerNatives: nothingToDo, closeScope0: closeScope },
-  'java/lang/SecurityManager': { getClassContext },
-  'java/security/AccessController': {
-    getStackAccessControlContext,
-    getInheritedAccessControlContext: (vm) => vm.objects.get(vm.thread.currentObject, 'inheritedAccessControlContext'),
-    getProtectionDomain: (vm, mirror: number) => vm.objects.get(classArgument(vm, mirror).mirror, 'protectionDomain'),
-    ensureMaterializedForStackWalk: nothingToDo,
+export const accessControllerMethods = libraryClass('java/security/AccessController', {
+  'static getStackAccessControlContext()Ljava/security/AccessControlContext;': {
+    callsJava: getStackAccessControlContext,
   },
-};
+  'static getInheritedAccessControlContext()Ljava/security/AccessControlContext;': {
+    reads: (vm) => vm.objects.getReference(vm.thread.currentObject, 'inheritedAccessControlContext'),
+  },
+  'static getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;': {
+    throws: (vm, mirror) => vm.objects.getReference(classArgument(vm, mirror).mirror, 'protectionDomain'),
+  },
+  'static ensureMaterializedForStackWalk(Ljava/lang/Object;)V': NOTHING_TO_DO,
+});

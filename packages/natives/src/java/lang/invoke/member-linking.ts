@@ -8,7 +8,7 @@ import {
   selectSpecial,
   type Task,
 } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { JavaAccess } from '@tazza/runtime';
 
 /** The symbolic reference behind a method handle. */
 export interface HandleReference {
@@ -27,7 +27,7 @@ function incompatible(message: string): never {
  * checks the access to a field, and whether it is static.
  */
 export function* linkMember(
-  vm: Runtime,
+  vm: JavaAccess,
   caller: JavaClass | undefined,
   { kind, type, name, descriptor }: HandleReference,
   constrainsLoaders = true,

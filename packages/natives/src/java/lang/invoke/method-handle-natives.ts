@@ -1,89 +1,29 @@
-// `MemberName` is how `java.lang.invoke` names a field or a method to the VM.
-
-import { Access, ReferenceKind } from '@tazza/classfile';
-import { Field, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { ReferenceKind } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
+import { Field, langError, type Task } from '@tazza/loader';
+import { type HeapAccess, type JavaAccess, libraryClass, NOTHING_TO_DO } from '@tazza/runtime';
 import { box } from '../../../support/boxes.ts';
-import { linkMember } from './member-linking.ts';
-import { reflectedField, reflectedMethod } from '../reflect/members.ts';
 import { illegalArgument } from '../../../support/types.ts';
-
-/** The bits of `MemberName.flags` above the access flags. */
-export const MemberFlag = {
-  Method: 0x10000,
-  Constructor: 0x20000,
-  Field: 0x40000,
-  CallerSensitive: 0x100000,
-  TrustedFinal: 0x200000,
-  Hidden: 0x400000,
-} as const;
-const KIND_SHIFT = 24;
+import { reflectedField, reflectedMethod } from '../reflect/members.ts';
+import { linkMember } from './member-linking.ts';
+import { bindField, bindMethod, descriptorOf, holderOf, kindOf, MemberFlag, targetOf } from './member-name.ts';
 
 /** The mode of `publicLookup`, whose lookup class has nothing to do with the types that it is asked about. */
 const UNCONDITIONAL = 0x20;
 
-function kindOf(vm: Runtime, memberName: number): number {
-  return (vm.objects.get(memberName, 'flags') >>> KIND_SHIFT) & 0xf;
-}
-
-function holderOf(vm: Runtime, memberName: number): JavaClass {
-  return vm.mirrors.classOf(vm.objects.get(memberName, 'clazz'));
-}
-
-/** The `type` of a MemberName is a `MethodType`, a `Class` or a descriptor. */
-function descriptorOf(vm: Runtime, type: number): string {
-  const { objects, mirrors } = vm;
-  const { name } = objects.classOf(type);
-  if (name === 'java/lang/String') return vm.strings.read(type);
-  if (name === 'java/lang/Class') return mirrors.classOf(type).descriptor;
-  const parameters = objects.elements(objects.get(type, 'ptypes')).map((mirror) => mirrors.classOf(mirror).descriptor);
-  return `(${parameters.join('')})${mirrors.classOf(objects.get(type, 'rtype')).descriptor}`;
-}
-
-function bindField(vm: Runtime, memberName: number, field: Field, isSetter: boolean): void {
-  const { GetField, GetStatic, PutField, PutStatic } = ReferenceKind;
-  const kind = field.isStatic ? (isSetter ? PutStatic : GetStatic) : isSetter ? PutField : GetField;
-  const flags = field.accessFlags | MemberFlag.Field | (field.isTrustedFinal ? MemberFlag.TrustedFinal : 0);
-  vm.objects.set(memberName, 'flags', flags | (kind << KIND_SHIFT));
-  vm.objects.set(memberName, 'clazz', field.holder.mirror);
-  vm.objects.set(memberName, 'vmIndex', field.offset);
-}
-
-/** `referenced` is the class in which the method was looked up. A call that needs no selection becomes a special one. */
-export function bindMethod(
-  vm: Runtime,
-  memberName: number,
-  method: Method,
-  referenced = method.holder,
-  isSpecial = false,
-): void {
-  const inObject =
-    method.holder.isInterface && method.holder.superclass?.declaredMethod(method.name, method.descriptor);
-  // Every class has the public methods of Object, whatever interface repeats them.
-  const target = inObject && inObject.is(Access.Public) && method.isAbstract ? inObject : method;
-  let { holder } = target;
-  let kind: number = ReferenceKind.InvokeVirtual;
-  if (method.isStatic) kind = ReferenceKind.InvokeStatic;
-  else if (isSpecial || method.isBoundStatically) kind = ReferenceKind.InvokeSpecial;
-  else if (holder.isInterface && referenced.isInterface) kind = ReferenceKind.InvokeInterface;
-  else if (holder.isInterface) holder = referenced;
-  const flags =
-    method.accessFlags |
-    (method.name === '<init>' ? MemberFlag.Constructor : MemberFlag.Method) |
-    (method.isCallerSensitive ? MemberFlag.CallerSensitive : 0);
-  vm.objects.set(memberName, 'flags', flags | (kind << KIND_SHIFT));
-  vm.objects.set(memberName, 'clazz', holder.mirror);
-  vm.objects.set(memberName, 'vmTarget', method.isSignaturePolymorphic ? 0 : target.address);
-}
-
-function* resolve(vm: Runtime, self: number, callerMirror: number, mode: number): Task<number> {
+function* resolve(
+  vm: JavaAccess,
+  self: ObjectReference,
+  callerMirror: ObjectReference,
+  mode: number,
+): Task<ObjectReference> {
   const { objects } = vm;
   if (objects.get(self, 'vmTarget') !== 0) return self;
   if (['clazz', 'name', 'type'].some((field) => objects.get(self, field) === 0))
     throw illegalArgument('nothing to resolve');
   const kind = kindOf(vm, self);
   const type = holderOf(vm, self);
-  const name = vm.strings.read(objects.get(self, 'name'));
+  const name = vm.strings.read(objects.getReference(self, 'name'));
   const isField = kind <= ReferenceKind.PutStatic;
   const isConstructor = (objects.get(self, 'flags') & MemberFlag.Constructor) !== 0;
   const failure = isField
@@ -91,7 +31,7 @@ function* resolve(vm: Runtime, self: number, callerMirror: number, mode: number)
     : langError('NoSuchMethodError', 'method resolution failed');
   if (type.isPrimitive || name === '<clinit>' || (isConstructor && name !== '<init>')) throw failure;
 
-  const reference = { kind, type, name, descriptor: descriptorOf(vm, objects.get(self, 'type')) };
+  const reference = { kind, type, name, descriptor: descriptorOf(vm, objects.getReference(self, 'type')) };
   const caller = callerMirror === 0 ? undefined : vm.mirrors.classOf(callerMirror);
   const handle = vm.handle(self);
   const member = yield* linkMember(vm, caller, reference, (mode & UNCONDITIONAL) === 0);
@@ -105,95 +45,75 @@ function* resolve(vm: Runtime, self: number, callerMirror: number, mode: number)
   return handle.object;
 }
 
-function fieldOffset(vm: Runtime, memberName: number): bigint {
+function fieldOffset(vm: HeapAccess, memberName: ObjectReference): bigint {
   return BigInt(vm.objects.get(memberName, 'vmIndex'));
 }
 
-function setTarget(vm: Runtime, callSite: number, target: number): void {
+function setTarget(vm: HeapAccess, callSite: ObjectReference, target: ObjectReference): void {
   vm.objects.set(callSite, 'target', target);
 }
 
-function refusal(what: string): () => never {
-  return () => {
-    throw langError('UnsupportedOperationException', `${what} cannot be invoked reflectively`);
-  };
+function* tryResolve(
+  vm: JavaAccess,
+  self: ObjectReference,
+  caller: ObjectReference,
+  mode: number,
+  isSpeculative: number,
+): Task<ObjectReference> {
+  try {
+    return yield* resolve(vm, self, caller, mode);
+  } catch (error) {
+    if (isSpeculative && vm.throwables.is(error, 'java/lang/LinkageError')) return 0;
+    throw error;
+  }
 }
 
-function accessModes(): string[] {
-  const orders = (stem: string, ...others: string[]): string[] => ['', ...others].map((order) => stem + order);
-  const updates = ['Set', 'Add', 'BitwiseOr', 'BitwiseAnd', 'BitwiseXor'].map((update) => `getAnd${update}`);
-  return [
-    ...orders('get', 'Volatile', 'Acquire', 'Opaque'),
-    ...orders('set', 'Volatile', 'Release', 'Opaque'),
-    'compareAndSet',
-    ...orders('weakCompareAndSet', 'Plain', 'Acquire', 'Release'),
-    ...['compareAndExchange', ...updates].flatMap((stem) => orders(stem, 'Acquire', 'Release')),
-  ];
+function init(vm: HeapAccess, self: ObjectReference, reflected: ObjectReference): void {
+  if (vm.objects.classOf(reflected).name === 'java/lang/reflect/Field') {
+    return bindField(vm, self, reflectedField(vm, reflected), false);
+  }
+  const method = reflectedMethod(vm, reflected);
+  if (!method.isSignaturePolymorphic) bindMethod(vm, self, method);
 }
 
-export const memberNameNatives: NativeTable = {
-  'java/lang/invoke/MethodHandleNatives': {
-    registerNatives(): void {},
-    objectFieldOffset: fieldOffset,
-    staticFieldOffset: fieldOffset,
-    staticFieldBase: (vm, memberName: number) => vm.objects.get(memberName, 'clazz'),
-    setCallSiteTargetNormal: setTarget,
-    setCallSiteTargetVolatile: setTarget,
-    // No compiled code depends on a call site's target, so there is nothing to clear.
-    clearCallSiteContext(): void {},
-    // Leaving the name null ends the list of constants that the library would compare with its own.
-    getNamedCon: () => 0,
+function expand(vm: HeapAccess, self: ObjectReference): void {
+  const { objects, strings } = vm;
+  const offset = objects.get(self, 'vmIndex');
+  const isStatic = kindOf(vm, self) % 2 === 0;
+  const member =
+    targetOf(vm, self) ??
+    holderOf(vm, self).fields.find((field) => field.offset === offset && field.isStatic === isStatic);
+  if (!member) throw langError('InternalError', 'nothing to expand');
+  if (objects.get(self, 'name') === 0) objects.set(self, 'name', strings.intern(member.name));
+  if (objects.get(self, 'type') === 0) objects.set(self, 'type', strings.create(member.descriptor));
+}
 
-    init(vm, self: number, reflected: number): void {
-      if (vm.objects.classOf(reflected).name === 'java/lang/reflect/Field') {
-        return bindField(vm, self, reflectedField(vm, reflected), false);
-      }
-      const method = reflectedMethod(vm, reflected);
-      if (!method.isSignaturePolymorphic) bindMethod(vm, self, method);
-    },
+/** For the library's assertions: an index, which is negative for a call without selection, and a target. */
+function* getMemberVMInfo(vm: JavaAccess, memberName: ObjectReference): Task<ObjectReference> {
+  const self = vm.handle(memberName);
+  const kind = kindOf(vm, memberName);
+  const isField = kind <= ReferenceKind.PutStatic;
+  const hasIndex = isField || kind === ReferenceKind.InvokeVirtual || kind === ReferenceKind.InvokeInterface;
+  const index = yield* box(vm, 'J', hasIndex ? fieldOffset(vm, memberName) : -1n);
+  return vm.objects.arrayOf('[Ljava/lang/Object;', [index, isField ? holderOf(vm, self.object).mirror : self.object]);
+}
 
-    expand(vm, self: number): void {
-      const { objects, strings } = vm;
-      const target = objects.get(self, 'vmTarget');
-      const offset = objects.get(self, 'vmIndex');
-      const isStatic = kindOf(vm, self) % 2 === 0;
-      const member =
-        target === 0
-          ? holderOf(vm, self).fields.find((field) => field.offset === offset && field.isStatic === isStatic)
-          : vm.area.methodAt(target);
-      if (!member) throw langError('InternalError', 'nothing to expand');
-      if (objects.get(self, 'name') === 0) objects.set(self, 'name', strings.intern(member.name));
-      if (objects.get(self, 'type') === 0) objects.set(self, 'type', strings.create(member.descriptor));
-    },
-
-    *resolve(vm, self: number, caller: number, mode: number, isSpeculative: number): Task<number> {
-      try {
-        return yield* resolve(vm, self, caller, mode);
-      } catch (error) {
-        if (isSpeculative && vm.throwables.is(error, 'java/lang/LinkageError')) return 0;
-        throw error;
-      }
-    },
-
-    /** For the library's assertions: an index, which is negative for a call without selection, and a target. */
-    *getMemberVMInfo(vm, memberName: number): Task<number> {
-      const self = vm.handle(memberName);
-      const kind = kindOf(vm, memberName);
-      const isField = kind <= ReferenceKind.PutStatic;
-      const hasIndex = isField || kind === ReferenceKind.InvokeVirtual || kind === ReferenceKind.InvokeInterface;
-      const index = yield* box(vm, 'J', hasIndex ? fieldOffset(vm, memberName) : -1n);
-      return vm.objects.arrayOf('[Ljava/lang/Object;', [
-        index,
-        isField ? holderOf(vm, self.object).mirror : self.object,
-      ]);
-    },
+export const methodHandleNativesMethods = libraryClass('java/lang/invoke/MethodHandleNatives', {
+  'static registerNatives()V': NOTHING_TO_DO,
+  'static init(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V': { throws: init },
+  'static expand(Ljava/lang/invoke/MemberName;)V': { throws: expand },
+  'static resolve(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;': {
+    callsJava: tryResolve,
   },
-
-  'java/lang/invoke/MethodHandle': {
-    invoke: refusal('MethodHandle.invoke'),
-    invokeExact: refusal('MethodHandle.invokeExact'),
+  'static getMemberVMInfo(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;': { callsJava: getMemberVMInfo },
+  'static objectFieldOffset|staticFieldOffset(Ljava/lang/invoke/MemberName;)J': { reads: fieldOffset },
+  'static staticFieldBase(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;': {
+    reads: (vm, memberName) => vm.objects.getReference(memberName, 'clazz'),
   },
-  'java/lang/invoke/VarHandle': Object.fromEntries(
-    accessModes().map((mode) => [mode, refusal('VarHandle access mode methods')]),
-  ),
-};
+  'static setCallSiteTargetNormal|setCallSiteTargetVolatile(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V':
+    { writes: setTarget },
+  // No compiled code depends on a call site's target, so there is nothing to clear.
+  'static clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V': NOTHING_TO_DO,
+  // Leaving the name null ends the list of constants that the library would compare with its own.
+  'static getNamedCon(I[Ljava/lang/Object;)I': { pure: () => 0 },
+});

@@ -1,29 +1,35 @@
-import { Shape } from '@tazza/heap-gc';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../../support/common.ts';
+import { type ObjectReference, Shape, type Slot, slotAt } from '@tazza/heap-gc';
+import { type HeapAccess, libraryClass, NOTHING_TO_DO } from '@tazza/runtime';
 
 /** The referent's word is read and cleared without a barrier, which would keep it alive. */
-function referentIndex({ objects }: Runtime, reference: number): number {
-  return (reference + objects.classOf(reference).word(Shape.extraA)) >>> 2;
+function referentSlot({ objects }: HeapAccess, reference: ObjectReference): Slot {
+  return slotAt(reference, objects.classOf(reference).word(Shape.extraA));
 }
 
-const referent = {
-  refersTo0: (vm: Runtime, reference: number, object: number) => vm.memory.u32[referentIndex(vm, reference)] === object,
-  clear0(vm: Runtime, reference: number): void {
-    vm.memory.u32[referentIndex(vm, reference)] = 0;
-  },
-};
+function refersTo(vm: HeapAccess, reference: ObjectReference, object: ObjectReference): boolean {
+  return vm.memory.reference(referentSlot(vm, reference)) === object;
+}
 
-export const referenceNatives: NativeTable = {
-  'java/lang/ref/Reference': {
-    ...referent,
-    waitForReferencePendingList: (vm) => vm.collector.awaitPendingReferences(),
-    hasReferencePendingList: (vm) => vm.collector.hasPendingReferences,
-    getAndClearReferencePendingList: (vm) => vm.collector.takePendingReferences(),
+function clear(vm: HeapAccess, reference: ObjectReference): void {
+  vm.memory.setReference(referentSlot(vm, reference), 0);
+}
+
+export const referenceMethods = libraryClass('java/lang/ref/Reference', {
+  'refersTo0(Ljava/lang/Object;)Z': { reads: refersTo },
+  'clear0()V': { writes: clear },
+  'static waitForReferencePendingList()V': { blocks: (vm) => vm.collector.awaitPendingReferences() },
+  'static hasReferencePendingList()Z': { reads: (vm) => vm.collector.hasPendingReferences },
+  'static getAndClearReferencePendingList()Ljava/lang/ref/Reference;': {
+    writes: (vm) => vm.collector.takePendingReferences(),
   },
-  'java/lang/ref/PhantomReference': referent,
-  'java/lang/ref/Finalizer': {
-    isFinalizationEnabled: (vm) => !vm.options.loading.ignoresFinalizers,
-    reportComplete: nothingToDo,
-  },
-};
+});
+
+export const phantomReferenceMethods = libraryClass('java/lang/ref/PhantomReference', {
+  'refersTo0(Ljava/lang/Object;)Z': { reads: refersTo },
+  'clear0()V': { writes: clear },
+});
+
+export const finalizerMethods = libraryClass('java/lang/ref/Finalizer', {
+  'static isFinalizationEnabled()Z': { reads: (vm) => !vm.classes.options.ignoresFinalizers },
+  'static reportComplete(Ljava/lang/Object;)V': NOTHING_TO_DO,
+});

@@ -1,30 +1,31 @@
-import { Header } from '@tazza/heap-gc';
-import { type JavaClass, langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
-import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime';
+import { Header, type ObjectReference } from '@tazza/heap-gc';
+import { type JavaClass, langError, type Task } from '@tazza/loader';
+import { type HeapAccess, type JavaAccess, libraryClass, type Value } from '@tazza/runtime';
 import { box, type Primitive, unbox, widen } from '../../../support/boxes.ts';
-import { illegalArgument, nonNull } from '../../../support/types.ts';
+import { nonNull } from '../../../support/common.ts';
+import { illegalArgument } from '../../../support/types.ts';
 
 /** JVMS 4.4.1 */
 const MAX_DIMENSIONS = 255;
 
-function componentOf(vm: Runtime, array: number, mustBePrimitive = false): JavaClass {
+function componentOf(vm: HeapAccess, array: ObjectReference, mustBePrimitive = false): JavaClass {
   const { component } = vm.objects.classOf(nonNull(array));
   if (!component) throw illegalArgument('Argument is not an array');
   if (mustBePrimitive && !component.isPrimitive) throw illegalArgument('Argument is not an array of primitive type');
   return component;
 }
 
-function offsetOf(vm: Runtime, array: number, index: number): number {
+function offsetOf(vm: HeapAccess, array: ObjectReference, index: number): number {
   if (index < 0 || index >= vm.objects.length(array)) throw langError('ArrayIndexOutOfBoundsException');
   return Header.elements + index * 2 ** vm.objects.classOf(array).elementShift;
 }
 
-function store(vm: Runtime, array: number, index: number, primitive: Primitive): void {
+function store(vm: HeapAccess, array: ObjectReference, index: number, primitive: Primitive): void {
   const { descriptor } = componentOf(vm, array, true);
   vm.objects.write(array, offsetOf(vm, array, index), descriptor, widen(primitive, descriptor));
 }
 
-function withDimensions(vm: Runtime, component: JavaClass, dimensions: number): JavaClass {
+function withDimensions(vm: HeapAccess, component: JavaClass, dimensions: number): JavaClass {
   const present = component.isArray ? component.name.lastIndexOf('[') + 1 : 0;
   if (component.descriptor === 'V' || present + dimensions > MAX_DIMENSIONS) throw illegalArgument();
   let type = component;
@@ -36,57 +37,76 @@ function checkLength(length: number): void {
   if (length < 0) throw langError('NegativeArraySizeException', String(length));
 }
 
-/** `getInt`, `setInt` and their kin. */
-function primitiveAccessors(): Record<string, Native> {
-  const natives: Record<string, Native> = {};
-  for (const [keyword, type] of Object.entries(PRIMITIVE_DESCRIPTORS)) {
-    if (type === 'V') continue;
-    const suffix = keyword[0].toUpperCase() + keyword.slice(1);
-    natives[`get${suffix}`] = (vm, array: number, index: number): Value => {
-      const { descriptor } = componentOf(vm, array, true);
-      return widen({ type: descriptor, value: vm.objects.read(array, offsetOf(vm, array, index), descriptor) }, type);
-    };
-    natives[`set${suffix}`] = (vm, array: number, index: number, value: Value): void =>
-      store(vm, array, index, { type, value });
-  }
-  return natives;
+/** `getInt` and its kin. */
+function getter<T extends Value = number>(type: string): (vm: HeapAccess, array: ObjectReference, index: number) => T {
+  return (vm, array, index) => {
+    const { descriptor } = componentOf(vm, array, true);
+    return widen(
+      { type: descriptor, value: vm.objects.read(array, offsetOf(vm, array, index), descriptor) },
+      type,
+    ) as T;
+  };
 }
 
-export const arrayNatives: NativeTable = {
-  'java/lang/reflect/Array': {
-    ...primitiveAccessors(),
+function setter(type: string): (vm: HeapAccess, array: ObjectReference, index: number, value: Value) => void {
+  return (vm, array, index, value) => store(vm, array, index, { type, value });
+}
 
-    getLength(vm, array: number): number {
-      componentOf(vm, array);
-      return vm.objects.length(array);
-    },
+function getLength(vm: HeapAccess, array: ObjectReference): number {
+  componentOf(vm, array);
+  return vm.objects.length(array);
+}
 
-    get(vm, array: number, index: number): Value | Task<number> {
-      const { descriptor, isPrimitive } = componentOf(vm, array);
-      const value = vm.objects.read(array, offsetOf(vm, array, index), descriptor);
-      return isPrimitive ? box(vm, descriptor, value) : value;
-    },
+function get(vm: JavaAccess, array: ObjectReference, index: number): ObjectReference | Task<ObjectReference> {
+  const { descriptor, isPrimitive } = componentOf(vm, array);
+  const value = vm.objects.read(array, offsetOf(vm, array, index), descriptor);
+  return isPrimitive ? box(vm, descriptor, value) : (value as ObjectReference);
+}
 
-    set(vm, array: number, index: number, value: number): void {
-      const component = componentOf(vm, array);
-      if (component.isPrimitive) return store(vm, array, index, unbox(vm, value));
-      const offset = offsetOf(vm, array, index);
-      if (value !== 0 && !vm.objects.isInstance(value, component)) throw illegalArgument('array element type mismatch');
-      vm.objects.write(array, offset, 'L', value);
-    },
+function set(vm: HeapAccess, array: ObjectReference, index: number, value: ObjectReference): void {
+  const component = componentOf(vm, array);
+  if (component.isPrimitive) return store(vm, array, index, unbox(vm, value));
+  const offset = offsetOf(vm, array, index);
+  if (value !== 0 && !vm.objects.isInstance(value, component)) throw illegalArgument('array element type mismatch');
+  vm.objects.write(array, offset, 'L', value);
+}
 
-    newArray(vm, mirror: number, length: number): Task<number> {
-      const component = vm.mirrors.classOf(nonNull(mirror));
-      checkLength(length);
-      return vm.objects.allocateArray(withDimensions(vm, component, 1), length);
-    },
+function newArray(vm: HeapAccess, mirror: ObjectReference, length: number): Task<ObjectReference> {
+  const component = vm.mirrors.classOf(nonNull(mirror));
+  checkLength(length);
+  return vm.objects.allocateArray(withDimensions(vm, component, 1), length);
+}
 
-    multiNewArray(vm, mirror: number, dimensions: number): Task<number> {
-      const lengths = Array.from(vm.objects.ints(nonNull(dimensions)));
-      const component = vm.mirrors.classOf(nonNull(mirror));
-      if (lengths.length === 0 || lengths.length > MAX_DIMENSIONS) throw illegalArgument();
-      lengths.forEach(checkLength);
-      return vm.objects.allocateArrays(withDimensions(vm, component, lengths.length), lengths);
-    },
-  },
-};
+function multiNewArray(vm: HeapAccess, mirror: ObjectReference, dimensions: ObjectReference): Task<ObjectReference> {
+  const lengths = Array.from(vm.objects.ints(nonNull(dimensions)));
+  const component = vm.mirrors.classOf(nonNull(mirror));
+  if (lengths.length === 0 || lengths.length > MAX_DIMENSIONS) throw illegalArgument();
+  lengths.forEach(checkLength);
+  return vm.objects.allocateArrays(withDimensions(vm, component, lengths.length), lengths);
+}
+
+export const arrayMethods = libraryClass('java/lang/reflect/Array', {
+  'static newArray(Ljava/lang/Class;I)Ljava/lang/Object;': { callsJava: newArray },
+  'static multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;': { callsJava: multiNewArray },
+  'static getLength(Ljava/lang/Object;)I': { throws: getLength },
+
+  'static get(Ljava/lang/Object;I)Ljava/lang/Object;': { callsJava: get },
+  'static getBoolean(Ljava/lang/Object;I)Z': { throws: getter('Z') },
+  'static getByte(Ljava/lang/Object;I)B': { throws: getter('B') },
+  'static getChar(Ljava/lang/Object;I)C': { throws: getter('C') },
+  'static getShort(Ljava/lang/Object;I)S': { throws: getter('S') },
+  'static getInt(Ljava/lang/Object;I)I': { throws: getter('I') },
+  'static getLong(Ljava/lang/Object;I)J': { throws: getter<bigint>('J') },
+  'static getFloat(Ljava/lang/Object;I)F': { throws: getter('F') },
+  'static getDouble(Ljava/lang/Object;I)D': { throws: getter('D') },
+
+  'static set(Ljava/lang/Object;ILjava/lang/Object;)V': { throws: set },
+  'static setBoolean(Ljava/lang/Object;IZ)V': { throws: setter('Z') },
+  'static setByte(Ljava/lang/Object;IB)V': { throws: setter('B') },
+  'static setChar(Ljava/lang/Object;IC)V': { throws: setter('C') },
+  'static setShort(Ljava/lang/Object;IS)V': { throws: setter('S') },
+  'static setInt(Ljava/lang/Object;II)V': { throws: setter('I') },
+  'static setLong(Ljava/lang/Object;IJ)V': { throws: setter('J') },
+  'static setFloat(Ljava/lang/Object;IF)V': { throws: setter('F') },
+  'static setDouble(Ljava/lang/Object;ID)V': { throws: setter('D') },
+});

@@ -1,34 +1,27 @@
 // The objects of `java.lang.reflect` that stand for members. A member's `slot` is its index in the class file.
-
-import { Access, type RecordComponent, Tag } from '@tazza/classfile';
+import { Access, type RecordComponent } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Field, JavaClass, Method, Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import {
-  bytesOrNull,
-  classArray,
-  illegalArgument,
-  initialized,
-  instanceWith,
-  loadTypes,
-} from '../../../support/types.ts';
+import type { HeapAccess, JavaAccess } from '@tazza/runtime';
+import { bytesOrNull, classArray, initialized, instanceWith, loadTypes } from '../../../support/types.ts';
 
 const ANNOTATIONS = 'RuntimeVisibleAnnotations';
-const TYPE_ANNOTATIONS = 'RuntimeVisibleTypeAnnotations';
+export const TYPE_ANNOTATIONS = 'RuntimeVisibleTypeAnnotations';
 
-function holderOf(vm: Runtime, member: number): JavaClass {
-  return vm.mirrors.classOf(vm.objects.get(member, 'clazz'));
+function holderOf(vm: HeapAccess, member: ObjectReference): JavaClass {
+  return vm.mirrors.classOf(vm.objects.getReference(member, 'clazz'));
 }
 
 /** The method behind a `Method` or a `Constructor`. */
-export function reflectedMethod(vm: Runtime, executable: number): Method {
+export function reflectedMethod(vm: HeapAccess, executable: ObjectReference): Method {
   return holderOf(vm, executable).methodAt(vm.objects.get(executable, 'slot'));
 }
 
-export function reflectedField(vm: Runtime, field: number): Field {
+export function reflectedField(vm: HeapAccess, field: ObjectReference): Field {
   return holderOf(vm, field).fields[vm.objects.get(field, 'slot')];
 }
 
-export function* reflectField(vm: Runtime, field: Field): Task<number> {
+export function* reflectField(vm: JavaAccess, field: Field): Task<ObjectReference> {
   const { holder, info } = field;
   const type = yield* vm.classes.loadType(holder.loader, field.descriptor);
   const fieldClass = yield* initialized(vm, 'java/lang/reflect/Field');
@@ -45,7 +38,7 @@ export function* reflectField(vm: Runtime, field: Field): Task<number> {
 }
 
 /** A `Method` or a `Constructor`. */
-export function* reflectMethod(vm: Runtime, method: Method): Task<number> {
+export function* reflectMethod(vm: JavaAccess, method: Method): Task<ObjectReference> {
   const { holder, info } = method;
   const isConstructor = method.name === '<init>';
   const parameters = yield* loadTypes(vm, holder, method.parameters);
@@ -72,7 +65,7 @@ export function* reflectMethod(vm: Runtime, method: Method): Task<number> {
   return executable;
 }
 
-function* reflectComponent(vm: Runtime, holder: JavaClass, component: RecordComponent): Task<number> {
+function* reflectComponent(vm: JavaAccess, holder: JavaClass, component: RecordComponent): Task<ObjectReference> {
   const { name, descriptor } = component;
   const type = yield* vm.classes.loadType(holder.loader, descriptor);
   const componentClass = yield* initialized(vm, 'java/lang/reflect/RecordComponent');
@@ -89,12 +82,12 @@ function* reflectComponent(vm: Runtime, holder: JavaClass, component: RecordComp
   });
 }
 
-function* reflectAll<T>(
-  vm: Runtime,
+export function* reflectAll<T>(
+  vm: JavaAccess,
   simpleName: string,
   items: readonly T[],
-  reflect: (vm: Runtime, item: T, index: number) => Task<number>,
-): Task<number> {
+  reflect: (vm: JavaAccess, item: T, index: number) => Task<ObjectReference>,
+): Task<ObjectReference> {
   const array = vm.handle(vm.objects.newArray(`[Ljava/lang/reflect/${simpleName};`, items.length));
   for (let i = 0; i < items.length; i++) {
     const element = yield* reflect(vm, items[i], i);
@@ -104,7 +97,7 @@ function* reflectAll<T>(
 }
 
 /** As on HotSpot, asking for a class's members links it. */
-function* linked(vm: Runtime, mirror: number): Task<JavaClass> {
+function* linked(vm: JavaAccess, mirror: ObjectReference): Task<JavaClass> {
   const type = vm.mirrors.classOf(mirror);
   if (type.hasFile) yield* vm.linker.link(type);
   return type;
@@ -117,53 +110,32 @@ function visible<T extends Field | Method>(members: readonly T[], publicOnly: nu
 /** The method that the VM adds to the class of a lambda. Reflection does not show it. */
 export const LAMBDA_FACTORY = 'vm$instance';
 
-export const memberNatives: NativeTable = {
-  'java/lang/Class': {
-    *getDeclaredFields0(vm, mirror: number, publicOnly: number): Task<number> {
-      const { fields } = yield* linked(vm, mirror);
-      return yield* reflectAll(vm, 'Field', visible(fields, publicOnly), reflectField);
-    },
+export function* getDeclaredFields(vm: JavaAccess, mirror: ObjectReference, publicOnly: number): Task<ObjectReference> {
+  const { fields } = yield* linked(vm, mirror);
+  return yield* reflectAll(vm, 'Field', visible(fields, publicOnly), reflectField);
+}
 
-    *getDeclaredMethods0(vm, mirror: number, publicOnly: number): Task<number> {
-      const { methods: all, isHidden } = yield* linked(vm, mirror);
-      const methods = all.filter(({ name }) => name[0] !== '<' && !(isHidden && name === LAMBDA_FACTORY));
-      return yield* reflectAll(vm, 'Method', visible(methods, publicOnly), reflectMethod);
-    },
+export function* getDeclaredMethods(
+  vm: JavaAccess,
+  mirror: ObjectReference,
+  publicOnly: number,
+): Task<ObjectReference> {
+  const { methods: all, isHidden } = yield* linked(vm, mirror);
+  const methods = all.filter(({ name }) => name[0] !== '<' && !(isHidden && name === LAMBDA_FACTORY));
+  return yield* reflectAll(vm, 'Method', visible(methods, publicOnly), reflectMethod);
+}
 
-    *getDeclaredConstructors0(vm, mirror: number, publicOnly: number): Task<number> {
-      const constructors = (yield* linked(vm, mirror)).methods.filter(({ name }) => name === '<init>');
-      return yield* reflectAll(vm, 'Constructor', visible(constructors, publicOnly), reflectMethod);
-    },
+export function* getDeclaredConstructors(
+  vm: JavaAccess,
+  mirror: ObjectReference,
+  publicOnly: number,
+): Task<ObjectReference> {
+  const constructors = (yield* linked(vm, mirror)).methods.filter(({ name }) => name === '<init>');
+  return yield* reflectAll(vm, 'Constructor', visible(constructors, publicOnly), reflectMethod);
+}
 
-    getRecordComponents0(vm, mirror: number): Task<number> | number {
-      const type = vm.mirrors.classOf(mirror);
-      const components = type.hasFile && type.file.recordComponents;
-      return components
-        ? reflectAll(vm, 'RecordComponent', components, (_, item) => reflectComponent(vm, type, item))
-        : 0;
-    },
-  },
-
-  'java/lang/reflect/Executable': {
-    getTypeAnnotationBytes0: (vm, executable: number) =>
-      bytesOrNull(vm, reflectedMethod(vm, executable).info.attribute(TYPE_ANNOTATIONS)),
-
-    getParameters0(vm, executable: number): Task<number> | number {
-      const { parameters, file } = reflectedMethod(vm, executable).info;
-      if (!parameters) return 0;
-      const owner = vm.handle(executable);
-      return reflectAll(vm, 'Parameter', parameters, function* (_, { name, accessFlags }, index) {
-        if (name >= file.pool.count) throw illegalArgument('Constant pool index out of bounds');
-        if (name !== 0 && file.pool.tag(name) !== Tag.Utf8) throw illegalArgument('Wrong type at constant pool index');
-        const type = yield* initialized(vm, 'java/lang/reflect/Parameter');
-        const text = name === 0 ? 0 : vm.strings.create(file.pool.utf8(name));
-        return instanceWith(vm, type, { name: text, modifiers: accessFlags, executable: owner.object, index });
-      });
-    },
-  },
-
-  'java/lang/reflect/Field': {
-    getTypeAnnotationBytes0: (vm, field: number) =>
-      bytesOrNull(vm, reflectedField(vm, field).info?.attribute(TYPE_ANNOTATIONS)),
-  },
-};
+export function getRecordComponents(vm: JavaAccess, mirror: ObjectReference): ObjectReference | Task<ObjectReference> {
+  const type = vm.mirrors.classOf(mirror);
+  const components = type.hasFile && type.file.recordComponents;
+  return components ? reflectAll(vm, 'RecordComponent', components, (_, item) => reflectComponent(vm, type, item)) : 0;
+}

@@ -1,10 +1,11 @@
 // `Unsafe`'s operations on runs of memory. They work in pieces, between which other threads run.
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import { bytesAt, linearAddress, rawAddress } from '../../../support/raw-memory.ts';
 
 /** Views of a run, which stay right when its array moves. */
-function runAt(vm: Runtime, base: number, offset: bigint): (start: number, length: number) => Uint8Array {
+function runAt(vm: Runtime, base: ObjectReference, offset: bigint): (start: number, length: number) => Uint8Array {
   const array = vm.handle(base);
   return (start, length) => bytesAt(vm, array.object, offset + BigInt(start), length);
 }
@@ -22,10 +23,10 @@ function swapBytes(u8: Uint8Array, size: number): void {
 /** With an `elementSize`, it reverses the bytes of each element. */
 export function copyMemory(
   vm: Runtime,
-  _: number,
-  source: number,
+  _: ObjectReference,
+  source: ObjectReference,
   from: bigint,
-  target: number,
+  target: ObjectReference,
   to: bigint,
   bytes: bigint,
   elementSize = 1n,
@@ -42,12 +43,19 @@ export function copyMemory(
   });
 }
 
-export function setMemory(vm: Runtime, _: number, base: number, offset: bigint, bytes: bigint, value: number): Task {
+export function setMemory(
+  vm: Runtime,
+  _: ObjectReference,
+  base: ObjectReference,
+  offset: bigint,
+  bytes: bigint,
+  value: number,
+): Task {
   const at = runAt(vm, base, offset);
   return vm.fuel.inPieces(Number(bytes), 0, (start, count) => at(start, count).fill(value));
 }
 
-export function* reallocateMemory(vm: Runtime, _: number, address: bigint, bytes: bigint): Task<bigint> {
+export function* reallocateMemory(vm: Runtime, _: ObjectReference, address: bigint, bytes: bigint): Task<bigint> {
   const { native } = vm.area;
   const old = linearAddress(vm, address, 0);
   const block = native.allocate(Number(bytes));

@@ -1,14 +1,14 @@
-// Parts of HotSpot that the library asks about. Each answer is the one that HotSpot gives with that part turned off.
+// The performance counters. No other process can see them.
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nonNull, nothingToDo } from '../../../support/common.ts';
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import { nonNull } from '../../../support/common.ts';
 import { rawAddress } from '../../../support/raw-memory.ts';
 import { Release } from '../../../support/release.ts';
 
-const no = (): boolean => false;
-
 /** A counter's storage: a direct buffer that is never freed. */
-function newCounter(vm: Runtime, bytes: Uint8Array, size: number): Task<number> {
+function newCounter(vm: Runtime, name: ObjectReference, bytes: Uint8Array, size: number): Task<ObjectReference> {
+  nonNull(name);
   const address = vm.area.native.allocateZeroed(size);
   if (address === 0) throw langError('OutOfMemoryError', 'no memory for a counter');
   vm.memory.u8.set(bytes.subarray(0, size), address);
@@ -19,40 +19,18 @@ function refuseAttach(): never {
   throw langError('IllegalArgumentException', 'this VM shares no performance counters');
 }
 
-export const hotspotServiceNatives: NativeTable = {
-  // Class data sharing
-  'jdk/internal/misc/CDS': {
-    getCDSConfigStatus: () => 0,
-    isDumpingArchive0: no,
-    isDumpingClassList0: no,
-    isSharingEnabled0: no,
-    needsClassInitBarrier0: no,
-    getRandomSeedForDumping: () => 0n,
-    initializeFromArchive: nothingToDo,
+export const perfMethods = libraryClass('jdk/internal/perf/Perf', {
+  'static registerNatives()V': NOTHING_TO_DO,
+  'createLong(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;': {
+    callsJava: (vm, _, name, _variability, _units, value) =>
+      newCounter(vm, name, new Uint8Array(BigInt64Array.of(value).buffer), 8),
   },
-  'jdk/internal/perf/Perf': {
-    registerNatives: nothingToDo,
-    createLong: (vm, _: number, name: number, _variability: number, _units: number, value: bigint) => (
-      nonNull(name),
-      newCounter(vm, new Uint8Array(BigInt64Array.of(value).buffer), 8)
-    ),
-    createByteArray: (
-      vm,
-      _: number,
-      name: number,
-      _variability: number,
-      _units: number,
-      value: number,
-      size: number,
-    ) => (nonNull(name), newCounter(vm, vm.objects.bytes(nonNull(value)), size)),
-    attach: refuseAttach,
-    attach0: refuseAttach,
-    highResCounter: (vm) => BigInt(Math.floor(vm.scheduler.now() * 1e6)),
-    highResFrequency: () => 1_000_000_000n,
+  'createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;': {
+    callsJava: (vm, _, name, _variability, _units, value, size) =>
+      newCounter(vm, name, vm.objects.bytes(nonNull(value)), size),
   },
-  'jdk/internal/vm/vector/VectorSupport': {
-    registerNatives: () => 0,
-    getMaxLaneCount: () => -1,
-    getCPUFeatures: (vm) => vm.strings.create(''),
-  },
-};
+  'attach(Ljava/lang/String;II)Ljava/nio/ByteBuffer;': { throws: refuseAttach },
+  'attach0(I)Ljava/nio/ByteBuffer;': { throws: refuseAttach },
+  'highResCounter()J': { reads: (vm) => BigInt(Math.floor(vm.scheduler.now() * 1e6)) },
+  'highResFrequency()J': { pure: () => 1_000_000_000n },
+});

@@ -1,17 +1,22 @@
 import { type ConstantPool, Tag, u2 } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, lookUpField, lookUpMethod, type Task } from '@tazza/loader';
-import type { Native, NativeTable, Runtime } from '@tazza/runtime';
+import { type JavaAccess, libraryClass } from '@tazza/runtime';
 import { reflectField, reflectMethod } from '../../../java/lang/reflect/members.ts';
+import { stringArray } from '../../../support/common.ts';
 import { illegalArgument } from '../../../support/types.ts';
 
 const METHODS = [Tag.Methodref, Tag.InterfaceMethodref];
 const MEMBERS = [Tag.Fieldref, ...METHODS];
 
-type Reader = (vm: Runtime, pool: ConstantPool, index: number, owner: JavaClass) => ReturnType<Native>;
+type Reader<T> = (vm: JavaAccess, pool: ConstantPool, index: number, owner: JavaClass) => T;
 
 /** A native that reads an entry with one of those tags, or with any. */
-function entry(tags: readonly number[] | undefined, read: Reader): Native {
-  return (vm, _self: number, mirror: number, index: number) => {
+function entry<T>(
+  tags: readonly number[] | undefined,
+  read: Reader<T>,
+): (vm: JavaAccess, self: ObjectReference, mirror: ObjectReference, index: number) => T {
+  return (vm, _self, mirror, index) => {
     const owner = vm.mirrors.classOf(mirror);
     const { pool } = owner.file;
     if (index <= 0 || index >= pool.count) throw illegalArgument('Constant pool index out of bounds');
@@ -20,18 +25,18 @@ function entry(tags: readonly number[] | undefined, read: Reader): Native {
   };
 }
 
-function* classAt(vm: Runtime, owner: JavaClass, index: number, loads: boolean): Task<JavaClass | undefined> {
+function* classAt(vm: JavaAccess, owner: JavaClass, index: number, loads: boolean): Task<JavaClass | undefined> {
   if (loads) return yield* vm.resolver.resolveClass(owner, index);
   return vm.classes.findLoaded(owner.loader, owner.file.pool.className(index));
 }
 
-function classReader(loads: boolean): Reader {
+function classReader(loads: boolean): Reader<Task<ObjectReference>> {
   return function* (vm, _pool, index, owner) {
     return (yield* classAt(vm, owner, index, loads))?.mirror ?? 0;
   };
 }
 
-function memberReader(loads: boolean): Reader {
+function memberReader(loads: boolean): Reader<Task<ObjectReference>> {
   return function* (vm, pool, index, owner) {
     const { classIndex, name, descriptor } = pool.memberRef(index);
     const type = yield* classAt(vm, owner, classIndex, loads);
@@ -45,40 +50,47 @@ function memberReader(loads: boolean): Reader {
   };
 }
 
-function stringArray(vm: Runtime, ...texts: string[]): number {
-  return vm.objects.arrayOf(
-    '[Ljava/lang/String;',
-    texts.map((text) => vm.strings.create(text)),
-  );
-}
-
-export const constantPoolNatives: NativeTable = {
-  'jdk/internal/reflect/ConstantPool': {
-    getSize0: (vm, _self: number, mirror: number) => vm.mirrors.classOf(mirror).file.pool.count,
-    getTagAt0: entry(undefined, (_, pool, index) => pool.tag(index)),
-    getIntAt0: entry([Tag.Integer], (_, pool, index) => pool.integer(index)),
-    getLongAt0: entry([Tag.Long], (_, pool, index) => pool.long(index)),
-    getFloatAt0: entry([Tag.Float], (_, pool, index) => pool.float(index)),
-    getDoubleAt0: entry([Tag.Double], (_, pool, index) => pool.double(index)),
-    getStringAt0: entry([Tag.String], (vm, pool, index) => vm.strings.intern(pool.string(index))),
-    getUTF8At0: entry([Tag.Utf8], (vm, pool, index) => vm.strings.create(pool.utf8(index))),
-    getClassAt0: entry([Tag.Class], classReader(true)),
-    getClassAtIfLoaded0: entry([Tag.Class], classReader(false)),
-    getMethodAt0: entry(METHODS, memberReader(true)),
-    getMethodAtIfLoaded0: entry(METHODS, memberReader(false)),
-    getFieldAt0: entry([Tag.Fieldref], memberReader(true)),
-    getFieldAtIfLoaded0: entry([Tag.Fieldref], memberReader(false)),
-    getClassRefIndexAt0: entry(MEMBERS, (_, pool, index) => pool.memberRef(index).classIndex),
-    getNameAndTypeRefIndexAt0: entry([...MEMBERS, Tag.InvokeDynamic], (_, pool, index, owner) =>
+export const constantPoolMethods = libraryClass('jdk/internal/reflect/ConstantPool', {
+  'getSize0(Ljava/lang/Object;)I': { reads: (vm, _self, mirror) => vm.mirrors.classOf(mirror).file.pool.count },
+  'getTagAt0(Ljava/lang/Object;I)B': { throws: entry(undefined, (_, pool, index) => pool.tag(index)) },
+  'getIntAt0(Ljava/lang/Object;I)I': { throws: entry([Tag.Integer], (_, pool, index) => pool.integer(index)) },
+  'getLongAt0(Ljava/lang/Object;I)J': { throws: entry([Tag.Long], (_, pool, index) => pool.long(index)) },
+  'getFloatAt0(Ljava/lang/Object;I)F': { throws: entry([Tag.Float], (_, pool, index) => pool.float(index)) },
+  'getDoubleAt0(Ljava/lang/Object;I)D': { throws: entry([Tag.Double], (_, pool, index) => pool.double(index)) },
+  'getStringAt0(Ljava/lang/Object;I)Ljava/lang/String;': {
+    throws: entry([Tag.String], (vm, pool, index) => vm.strings.intern(pool.string(index))),
+  },
+  'getUTF8At0(Ljava/lang/Object;I)Ljava/lang/String;': {
+    throws: entry([Tag.Utf8], (vm, pool, index) => vm.strings.create(pool.utf8(index))),
+  },
+  'getClassAt0(Ljava/lang/Object;I)Ljava/lang/Class;': { callsJava: entry([Tag.Class], classReader(true)) },
+  'getClassAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/Class;': { callsJava: entry([Tag.Class], classReader(false)) },
+  'getMethodAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;': { callsJava: entry(METHODS, memberReader(true)) },
+  'getMethodAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;': {
+    callsJava: entry(METHODS, memberReader(false)),
+  },
+  'getFieldAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;': { callsJava: entry([Tag.Fieldref], memberReader(true)) },
+  'getFieldAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;': {
+    callsJava: entry([Tag.Fieldref], memberReader(false)),
+  },
+  'getClassRefIndexAt0(Ljava/lang/Object;I)I': {
+    throws: entry(MEMBERS, (_, pool, index) => pool.memberRef(index).classIndex),
+  },
+  'getNameAndTypeRefIndexAt0(Ljava/lang/Object;I)I': {
+    throws: entry([...MEMBERS, Tag.InvokeDynamic], (_, pool, index, owner) =>
       u2(owner.file.bytes, pool.offset(index) + 2),
     ),
-    getMemberRefInfoAt0: entry(MEMBERS, (vm, pool, index) => {
+  },
+  'getMemberRefInfoAt0(Ljava/lang/Object;I)[Ljava/lang/String;': {
+    throws: entry(MEMBERS, (vm, pool, index) => {
       const { className, name, descriptor } = pool.memberRef(index);
-      return stringArray(vm, className, name, descriptor);
-    }),
-    getNameAndTypeRefInfoAt0: entry([Tag.NameAndType], (vm, pool, index) => {
-      const { name, descriptor } = pool.nameAndType(index);
-      return stringArray(vm, name, descriptor);
+      return stringArray(vm, [className, name, descriptor]);
     }),
   },
-};
+  'getNameAndTypeRefInfoAt0(Ljava/lang/Object;I)[Ljava/lang/String;': {
+    throws: entry([Tag.NameAndType], (vm, pool, index) => {
+      const { name, descriptor } = pool.nameAndType(index);
+      return stringArray(vm, [name, descriptor]);
+    }),
+  },
+});
