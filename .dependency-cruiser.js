@@ -4,7 +4,7 @@ const CORE = ['classfile', 'wasm', 'heap-gc', 'loader', 'runtime'];
 const LIBRARY = [...CORE, 'semantics', 'natives'];
 const VM = [...LIBRARY, 'verifier', 'interpreter', 'jit', 'management', 'jdk-shim', 'jni', 'inspect', 'jdwp'];
 
-/** What each package may import. */
+/** What each package may import: only packages above it here, so that there is no circle. */
 const LAYERS = {
   classfile: [],
   wasm: [],
@@ -27,6 +27,11 @@ const LAYERS = {
   launcher: [...VM, 'vm', 'embed'],
   testkit: [...VM, 'vm', 'launcher'],
 };
+
+for (const [index, [name, allowed]] of Object.entries(LAYERS).entries()) {
+  const later = allowed.find((other) => !Object.keys(LAYERS).slice(0, index).includes(other));
+  if (later) throw new Error(`${name} may not import ${later}, which does not come before it in the table of layers`);
+}
 
 /** These are for Node alone. */
 const NODE_PACKAGES = '^packages/(launcher|testkit)/';

@@ -12,6 +12,7 @@ export default defineConfig(
     rules: {
       // A native that may block is a generator, whether or not this one does.
       'require-yield': 'off',
+      'no-duplicate-imports': 'error',
       eqeqeq: ['error', 'smart'],
       'max-lines': ['error', 600],
       'no-warning-comments': ['error', { terms: ['todo', 'fixme'] }],

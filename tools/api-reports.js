@@ -9,7 +9,9 @@ import { root } from './setup/shell.js';
 function entryPoints() {
   const packages = new Map([['tazza', [['tazza', join(root, 'apps/cli/src/api.ts')]]]]);
   for (const folder of fs.readdirSync(join(root, 'packages'))) {
-    const { name, exports } = JSON.parse(fs.readFileSync(join(root, 'packages', folder, 'package.json'), 'utf8'));
+    const manifest = JSON.parse(fs.readFileSync(join(root, 'packages', folder, 'package.json'), 'utf8'));
+    if (manifest.private) continue;
+    const { name, exports } = manifest;
     const entries = Object.entries(exports);
     const sourceOf = (target) => join(root, 'packages', folder, target['@tazza/source']);
     packages.set(

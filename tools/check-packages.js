@@ -10,9 +10,7 @@ import { formatMessage } from 'publint/utils';
 import { root } from './setup/shell.js';
 import { testJdk } from './test-jdk.js';
 
-/** Each is installed with nothing but its own dependencies, and its README's example is type-checked too. */
-const STANDALONE = ['@tazza/classfile', '@tazza/verifier', '@tazza/heap-gc'];
-/** The README of every other package has an example too. */
+/** The README of every other package opens with a program. */
 const WITHOUT_EXAMPLE = ['@tazza/jdk-25'];
 /** Makes the folders in which JDKs are looked for seem empty. */
 const HIDE_JDKS = `const fs = require('node:fs'), list = fs.readdirSync;
@@ -49,19 +47,17 @@ function install(name, specifiers) {
   return folder;
 }
 
-/** Runs the first example of a package's README. */
-function runExample(folder, name) {
-  const readme = fs.readFileSync(join(folder, 'node_modules', name, 'README.md'), 'utf8');
-  fs.writeFileSync(join(folder, 'example.js'), /^```js\n(.*?)^```/ms.exec(readme)[1]);
-  return run(folder, [process.execPath, 'example.js']);
+const readmeOf = (folder, name) => fs.readFileSync(join(folder, 'node_modules', name, 'README.md'), 'utf8');
+
+function runProgram(folder, text) {
+  fs.writeFileSync(join(folder, 'example.js'), text);
+  assert.notEqual(run(folder, [process.execPath, 'example.js']), '', 'it printed nothing');
 }
 
-/** What the examples read: a compiled program, and the classes of the JDK that verifying it needs. */
+/** What the examples read: one program, as a source, a class file and a jar. */
 function writeInputs(folder) {
   run(root, [join(jdk, 'bin/javac'), '-d', join(folder, 'classes'), hello]);
-  const include = String.raw`regex:/java.base/java/(lang|io)/\w+\.class`;
-  run(scratch, [join(jdk, 'bin/jimage'), 'extract', '--include', include, join(jdk, 'lib/modules')]);
-  fs.cpSync(join(scratch, 'java.base'), join(folder, 'classes'), { recursive: true });
+  run(folder, [join(jdk, 'bin/jar'), '--create', '--file=hello.jar', '--main-class=Hello', '-C', 'classes', '.']);
   fs.copyFileSync(join(folder, 'classes/Hello.class'), join(folder, 'Hello.class'));
   fs.copyFileSync(hello, join(folder, 'Hello.java'));
   fs.writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
@@ -93,23 +89,29 @@ try {
     });
   }
 
-  for (const name of STANDALONE) {
-    await check(`${name} alone: its example runs and type-checks`, () => {
+  const names = [...packages.keys()].filter((name) => !WITHOUT_EXAMPLE.includes(name));
+  const programs = [];
+  for (const name of names) {
+    await check(`${name} alone: the program that opens its README runs`, () => {
       const folder = install(name, [...new Set(withDependencies(name))]);
-      runExample(folder, name);
-      const flags = '--noEmit --allowJs --checkJs --strict --noImplicitAny false --skipLibCheck --module nodenext';
-      const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
-      run(folder, [join(root, 'node_modules/.bin/tsc'), ...flags.split(' '), ...types, 'example.js']);
+      programs.push(join(folder, 'example.js'));
+      runProgram(folder, /^```js\n(.*?)^```/ms.exec(readmeOf(folder, name))[1]);
     });
   }
+  await check('those programs type-check', () => {
+    const flags = '--noEmit --allowJs --checkJs --strict --noImplicitAny false --skipLibCheck --module nodenext';
+    const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
+    run(scratch, [join(root, 'node_modules/.bin/tsc'), ...flags.split(' '), ...types, ...programs]);
+  });
 
   const all = install(
     'all',
     [...packages.values()].map(({ path }) => path),
   );
-  for (const name of packages.keys()) {
-    if (![...STANDALONE, ...WITHOUT_EXAMPLE].includes(name))
-      await check(`the example of ${name}`, () => runExample(all, name));
+  for (const name of names) {
+    for (const [, text] of readmeOf(all, name).matchAll(/^```js run\n(.*?)^```/gms)) {
+      await check(`with the other packages, a further program of ${name}`, () => runProgram(all, text));
+    }
   }
   await check('npx tazza Hello.java, with no JDK to be found', () => {
     const bin = join(scratch, 'bin');

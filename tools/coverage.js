@@ -41,7 +41,8 @@ async function measure(name, isDetailed) {
   const temporary = fs.mkdtempSync(join(tmpdir(), 'tazza-coverage-'));
   try {
     const vitest = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--config', join(root, 'vitest.config.js')];
-    const env = { ...process.env, NODE_V8_COVERAGE: temporary };
+    // One share for all commits, so that a figure moves only with the code.
+    const env = { TEST_SEED: 'coverage', ...process.env, NODE_V8_COVERAGE: temporary };
     const tests = spawnSync(process.execPath, [...vitest, '--root', '.'], { cwd: folder, env, maxBuffer: 2 ** 28 });
     if (tests.status !== 0) say(`the tests of ${name} failed:\n${tests.stdout}${tests.stderr}`);
     const files = await linesOf(folder, temporary);

@@ -32,7 +32,9 @@ try {
   mkdirSync(folder, { recursive: true });
   await setUp({ needsPnpm: true, needsJdk: false });
 
-  const packages = readdirSync(join(root, 'packages')).map((name) => join(root, 'packages', name));
+  const packages = readdirSync(join(root, 'packages'))
+    .map((name) => join(root, 'packages', name))
+    .filter((path) => !JSON.parse(readFileSync(join(path, 'package.json'), 'utf8')).private);
   // tsc never removes what it made of a source that is gone.
   for (const path of packages) rmSync(join(path, 'dist'), { recursive: true, force: true });
   must(['pnpm', 'exec', 'turbo', 'run', 'build', '--output-logs=errors-only']);

@@ -1,8 +1,41 @@
-// `npm test [-- TURBO_OPTIONS]`: sets up whatever is missing, then runs the tests of every package.
+// `npm test [-- --site] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of every package, or
+// those of the site. It ends with a list of what failed.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { parseArgs } from 'node:util';
 import { setUp } from './setup/index.js';
-import { run } from './setup/shell.js';
+import { root, run, say } from './setup/shell.js';
+import { readResults } from './test-results.js';
 
+function readOptions() {
+  const options = Object.fromEntries(['site', 'all-modes', 'again'].map((name) => [name, { type: 'boolean' }]));
+  try {
+    return parseArgs({ options }).values;
+  } catch (error) {
+    say(`${error.message}\nUsage: npm test -- [--site] [--all-modes] [--again]`);
+    process.exit(2);
+  }
+}
+
+const options = readOptions();
 await setUp({ needsPnpm: true });
-const turbo = ['pnpm', 'exec', 'turbo', 'run', 'test', 'test:tools', '--continue', '--log-order=grouped'];
-const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1' };
-process.exitCode = run([...turbo, ...process.argv.slice(2)], { env, stdio: ['ignore', 1, 2] }) ? 0 : 1;
+
+const scratch = mkdtempSync(join(tmpdir(), 'tazza-results-'));
+const results = join(scratch, 'results');
+const modes = options['all-modes'] && { ALL_MODES: '1' };
+const env = { ...process.env, ...modes, TURBO_TELEMETRY_DISABLED: '1', TAZZA_TEST_RESULTS: results };
+const tasks = options.site ? ['test', '--filter=tazza-web'] : ['test', 'test:tools', '--filter=!tazza-web'];
+const turbo = ['pnpm', 'exec', 'turbo', 'run', ...tasks, '--continue', '--log-order=grouped'];
+const runTests = (...more) => run([...turbo, ...more], { env, stdio: ['ignore', 1, 2] });
+
+// Running what failed once more, alone, tells a fault from a test that a busy machine has upset.
+const isOk = runTests() || (options.again && runTests('--concurrency=1'));
+const all = readResults(results);
+const lines = all.flatMap(({ file, failures }) => {
+  const verdict = all.findLast((other) => other.file === file).failures.length > 0 ? 'FAILED' : 'UNSTEADY';
+  return failures.map((text) => `${verdict}: ${relative(root, file)}: ${text.replace(/\s+/g, ' ').slice(0, 300)}`);
+});
+for (const line of new Set(lines)) console.log(line);
+rmSync(scratch, { recursive: true });
+process.exitCode = isOk ? 0 : 1;

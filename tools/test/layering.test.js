@@ -14,6 +14,8 @@ test('the layering check finds each kind of breach, and no other', () => {
     'loader/index.js': '',
     'loader/src/fine.js': "import '@tazza/classfile';",
     'loader/src/deep.js': "import '../../classfile/src/upward.js';",
+    'loader/src/hen.ts': "import type { Egg } from './egg.ts'; export type Hen = Egg[];",
+    'loader/src/egg.ts': "import type { Hen } from './hen.ts'; export type Egg = { hen: Hen };",
     'loader/src/builtin.js': "import 'node:fs';",
     'loader/src/leak.js': "import './node/fine.js';",
     'loader/src/node/fine.js': "import 'node:fs';",
@@ -32,6 +34,7 @@ test('the layering check finds each kind of breach, and no other', () => {
     'packages/classfile/src/upward.js layer-classfile',
     'packages/loader/src/builtin.js builtins-only-in-node-folder',
     'packages/loader/src/deep.js entry-points-only',
+    'packages/loader/src/egg.ts no-circles',
     'packages/loader/src/leak.js node-folder-stays-apart',
   ]);
 });

@@ -9,7 +9,7 @@ let seed: string | undefined;
  */
 export function share<T>(name: string, items: readonly T[], count = 1): T[] {
   if (process.env.ALL_MODES) return [...items];
-  seed ??= process.env.TEST_SEED ?? String(spawnSync('git', ['rev-parse', 'HEAD'], { cwd: root }).stdout).trim();
+  seed ??= process.env.TEST_SEED ?? String(spawnSync('git', ['rev-parse', 'HEAD^{tree}'], { cwd: root }).stdout).trim();
   const ranks = items.map((_, index) => digest([seed as string, name, String(index)]));
   const chosen = new Set(ranks.toSorted().slice(0, count));
   return items.filter((_, index) => chosen.has(ranks[index]));
