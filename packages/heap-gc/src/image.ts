@@ -8,12 +8,28 @@ import { forEachReachable } from './reachable.ts';
 // An image is 32-bit words: a header, then the sections whose lengths it gives.
 //   objects      side by side, with references as they would be if the first object were at `base`
 //   sizes        the bytes of each object
-//   relocations  the index in `objects` of each non-null reference
-//   roots        pairs of a slot and the offset of its object
+//   relocations  bytes: the words from one non-null reference in `objects` to the next, or 0 to skip SKIP words
+//   roots        pairs of a slot and the offset of its object, each less that of the pair before
 //   weak roots   pairs of an object's address when exported and its offset
-const MAGIC = 0x31485a54;
+// Browsers download images, and differences compress to a tenth of what the positions themselves do.
+const MAGIC = 0x32485a54;
 const SECTIONS = 5;
 const HEADER_WORDS = 2 + SECTIONS;
+const SKIP = 255;
+
+/** The first word of an image is a shape, so no reference has index 0 and no gap is empty. */
+function encodeGaps(indices: number[]): Uint32Array {
+  const gaps: number[] = [];
+  let previous = 0;
+  for (const index of Uint32Array.from(indices).sort()) {
+    for (; index - previous > SKIP; previous += SKIP) gaps.push(0);
+    gaps.push(index - previous);
+    previous = index;
+  }
+  const words = new Uint32Array(Math.ceil(gaps.length / 4));
+  new Uint8Array(words.buffer).set(gaps);
+  return words;
+}
 
 export function exportImage(context: CollectorContext): Uint8Array {
   const { memory, binding, start: base } = context;
@@ -52,7 +68,8 @@ export function exportImage(context: CollectorContext): Uint8Array {
     return object;
   });
 
-  const sections = [objects, sizes, relocations, roots, weakRoots];
+  const rootSteps = roots.map((value, i) => value - (i < 2 ? 0 : roots[i - 2]));
+  const sections = [objects, sizes, encodeGaps(relocations), rootSteps, weakRoots];
   const image = new Uint32Array(sections.reduce((words, { length }) => words + length, HEADER_WORDS));
   let at = 0;
   for (const part of [[MAGIC, base, ...sections.map(({ length }) => length)], ...sections]) {
@@ -77,6 +94,7 @@ export function importImage(context: CollectorContext, collector: Collector, byt
   const { u32 } = memory;
   const { base, sections } = parse(bytes);
   const [objects, sizes, relocations, roots, weakRoots] = sections;
+  const gaps = new Uint8Array(relocations.buffer, relocations.byteOffset, relocations.byteLength);
   const tooSmall = (): Error => new HeapExhausted(`the heap is too small for an image of ${objects.byteLength} bytes`);
   if (objects.byteLength > budget.max) throw tooSmall();
   budget.size = Math.max(budget.size, Math.min(2 * objects.byteLength, budget.max));
@@ -87,7 +105,12 @@ export function importImage(context: CollectorContext, collector: Collector, byt
     const first = start >>> 2;
     u32.set(objects, first);
     // Built-in collectors start where the exporter did, and then there is nothing to do.
-    if (start !== base) for (let i = 0; i < relocations.length; i++) u32[first + relocations[i]] += start - base;
+    if (start !== base) {
+      for (let i = 0, index = first; i < gaps.length; i++) {
+        if (gaps[i] === 0) index += SKIP;
+        else u32[(index += gaps[i])] += start - base;
+      }
+    }
     addressOf = (offset) => (start + offset) as ObjectReference;
   } else {
     const addresses = new Uint32Array(objects.length / 2);
@@ -103,17 +126,23 @@ export function importImage(context: CollectorContext, collector: Collector, byt
       addresses[offset >>> 3] = object;
       for (let word = 0; word < sizes[i] >>> 2; word++) u32[(object >>> 2) + word] = objects[(offset >>> 2) + word];
     }
-    for (let i = 0, next = 0, offset = 0; next < relocations.length; offset += sizes[i++]) {
+    const after = collector.barrier?.after;
+    for (let next = 0, index = 0, i = 0, offset = 0; next < gaps.length; next++) {
+      index += gaps[next] || SKIP;
+      if (gaps[next] === 0) continue;
+      while (offset + sizes[i] <= index * 4) offset += sizes[i++];
       const object = addressOf(offset);
-      for (; next < relocations.length && relocations[next] * 4 < offset + sizes[i]; next++) {
-        const slot = slotAt(object, relocations[next] * 4 - offset);
-        u32[slot >>> 2] = addressOf(objects[relocations[next]] - base);
-        collector.barrier?.after?.run(object, slot, 1);
-      }
+      const slot = slotAt(object, index * 4 - offset);
+      memory.setReference(slot, addressOf(objects[index] - base));
+      after?.run(object, slot, 1);
     }
   }
 
-  for (let i = 0; i < roots.length; i += 2) u32[roots[i] >>> 2] = addressOf(roots[i + 1]);
+  for (let i = 0, slot = 0, offset = 0; i < roots.length; i += 2) {
+    slot = (slot + roots[i]) >>> 0;
+    offset = (offset + roots[i + 1]) >>> 0;
+    memory.setReference(slot as Slot, addressOf(offset));
+  }
   // Weak roots usually come in the order of the export, which saves building a map.
   let next = 0;
   let byAddress: Map<number, ObjectReference> | undefined;
