@@ -69,6 +69,8 @@ function maskFor(count: number): number {
 /** Decides what to compile and when, and drops code whose assumptions no longer hold. */
 export class Jit implements Compiler {
   readonly totals = { time: 0, codeBytes: 0, unloadableBytes: 0 };
+  /** While it is set, hot methods wait in the queue for {@link compileQueued}, and running loops are not compiled. */
+  isDeferring = false;
   private readonly vm: Runtime;
   private readonly u32: Uint32Array;
   private readonly options: JitOptions;
@@ -81,6 +83,8 @@ export class Jit implements Compiler {
   private facts = new WeakMap<Method, MethodFacts>();
   private readonly histories = new WeakMap<Method, History>();
   private readonly queue = new Set<Method>();
+  /** Hot methods that keep their quick code, since the compiler is deferring. */
+  private readonly promotions = new Set<Method>();
   private readonly failedGuesses = new Set<number>();
   /** Set while the interpreter is on its way to a loop that compiled code has left to it. */
   private wantsLoop = false;
@@ -145,6 +149,7 @@ export class Jit implements Compiler {
       const dueAt = history.loopsDueAt.get(bci) ?? this.threshold * Tuning.osrFactor;
       if (!this.environment.optimizations.onStackReplacement || (iterations < dueAt && !isWanted)) return 0;
       history.isHot = true;
+      if (this.isDeferring) return (this.request(method), 0);
       if (isCalledOften && !history.installed.has(undefined)) this.queue.add(method);
       history.loopsDueAt.set(bci, iterations + this.threshold);
       this.flush({ method, bci });
@@ -154,7 +159,21 @@ export class Jit implements Compiler {
 
   sliceEnded(): void {
     this.cache.freeDropped();
+    if (!this.isDeferring) this.compileQueued();
+  }
+
+  /** Compiles one batch of the queue, in about 10 ms, even while deferring. Returns whether more is left. */
+  compileQueued(): boolean {
+    // In a slice the quick code may have frames.
+    const promotions = this.vm.scheduler.isInSlice ? new Set<Method>() : this.promotions;
+    for (const method of promotions) {
+      if (this.queue.size >= Tuning.batchSize) break;
+      promotions.delete(method);
+      const installed = this.historyOf(method).installed.get(undefined);
+      if (installed?.code.isQuick) this.promote(installed);
+    }
     if (this.queue.size > 0) this.flush();
+    return this.queue.size + promotions.size > 0;
   }
 
   callAt(site: number): CompiledCall {
@@ -171,6 +190,7 @@ export class Jit implements Compiler {
   classesWillChange(): void {
     for (const installed of this.cache.all) this.invalidate(installed, 'class redefined');
     this.queue.clear();
+    this.promotions.clear();
     this.facts = new WeakMap();
   }
 
@@ -193,12 +213,10 @@ export class Jit implements Compiler {
       if ([...installed.code.assumptions.loaders].some((loader) => loaders.has(loader)))
         this.invalidate(installed, 'class unloaded');
     }
-    for (const method of this.queue) if (loaders.has(method.holder.data)) this.queue.delete(method);
-    const queued = [...this.queue];
-    this.queue.clear();
+    for (const methods of [this.queue, this.promotions])
+      for (const method of methods) if (loaders.has(method.holder.data)) methods.delete(method);
     // The roots of what was dropped are about to be freed.
-    this.sliceEnded();
-    for (const method of queued) this.queue.add(method);
+    this.cache.freeDropped();
   }
 
   /** Takes note of the calls or iterations since the interpreter last looked at a counter with that mask. */
@@ -234,7 +252,7 @@ export class Jit implements Compiler {
     const isUrgent = this.queue.has(method) || this.isEager(method) || !this.environment.optimizations.batches;
     this.queue.add(method);
     history.dueAt = method.word(MethodRecord.invocations) + (this.threshold || EAGER_PATIENCE * 8);
-    if (isUrgent || this.queue.size >= Tuning.batchSize) this.flush();
+    if (!this.isDeferring && (isUrgent || this.queue.size >= Tuning.batchSize)) this.flush();
   }
 
   private whyDeclined(method: Method, loopBci: number | undefined): string | undefined {
@@ -250,13 +268,14 @@ export class Jit implements Compiler {
 
   /** Compiles the queue, and a loop, into one module. */
   private flush(loop?: Wanted): void {
-    const all = [...(loop ? [loop] : []), ...Array.from(this.queue, (method) => ({ method, bci: undefined }))];
+    const methods = [...this.queue].slice(0, Tuning.batchSize);
+    const all = [...(loop ? [loop] : []), ...methods.map((method) => ({ method, bci: undefined }))];
     const wanted = all.filter(({ method }) => method.word(MethodRecord.probes) === 0);
-    this.queue.clear();
+    for (const method of methods) this.queue.delete(method);
     const start = performance.now();
     this.compileAll(wanted.filter((one) => this.admits(one)));
     this.totals.time += performance.now() - start;
-    this.vm.fuel.lookAtClock();
+    if (this.vm.scheduler.isInSlice) this.vm.fuel.lookAtClock();
   }
 
   /** Whether it is yet to be compiled, and may be. */
@@ -385,6 +404,14 @@ export class Jit implements Compiler {
     this.learn(isThrowing ? 'failed guard' : site.cause, site.key, owner);
   }
 
+  private promote(quick: Installed): void {
+    const { method } = quick.code;
+    this.historyOf(method).isHot = true;
+    this.invalidate(quick, PROMOTION);
+    this.historyOf(method).dueAt = method.word(MethodRecord.invocations) + this.threshold;
+    this.queue.add(method);
+  }
+
   private learn(cause: ExitCause, key: number, owner: Installed): void {
     const { u32 } = this;
     const { thread } = this.vm;
@@ -394,10 +421,9 @@ export class Jit implements Compiler {
       };
     } else if (cause === 'hot') {
       const { method } = owner.code;
-      this.historyOf(method).isHot = true;
-      this.invalidate(owner, PROMOTION);
-      this.historyOf(method).dueAt = method.word(MethodRecord.invocations) + this.threshold;
-      this.queue.add(method);
+      if (!this.isDeferring) return this.promote(owner);
+      this.promotions.add(method);
+      method.setWord(MethodRecord.heat, 0);
     } else if (cause === 'outer loop' && key !== 0) {
       u32[key] |= this.loopMask;
       this.wantsLoop = true;
