@@ -1,27 +1,27 @@
 // The tool's side of attaching. The JDK's C would wait for the answer on the thread that must give it, in a VM that
 // attaches to itself.
+import type { ObjectReference } from '@tazza/heap-gc';
 import { JavaError } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
 import {
   asIoException,
   connect,
   describeError,
   Descriptors,
+  failing,
   Host,
   ioError,
   networkOf,
   readSome,
   SystemError,
-  translated,
-  translatedAll,
   type Translation,
   writeFully,
 } from '@tazza/natives';
+import { libraryClass, type Runtime } from '@tazza/runtime';
 
 /** What the group and others may not do with the socket: read or write. */
 const SHARED_ACCESS = 0o066;
 
-function checkPermissions(vm: Runtime, name: number): void {
+function checkPermissions(vm: Runtime, name: ObjectReference): void {
   const host = vm.provided(Host);
   const path = vm.strings.read(name);
   const status = host.files.status(path, true);
@@ -39,26 +39,41 @@ const asConnectFailure: Translation = (code) => {
   throw code === 'ENOENT' ? new JavaError('java/io/FileNotFoundException') : ioError(describeError(code));
 };
 
-/** A native that moves part of an array, which may itself move while the thread waits. */
-function moving(move: typeof readSome) {
-  return (vm: Runtime, fd: number, array: number, offset: number, length: number) => {
-    const handle = vm.handle(array);
-    return move(vm, fd, length, () => vm.objects.bytes(handle.object, offset, length));
-  };
+/** The array may move while the thread waits. */
+function viewOf(
+  vm: Pick<Runtime, 'handle' | 'objects'>,
+  array: ObjectReference,
+  offset: number,
+  length: number,
+): () => Uint8Array {
+  const handle = vm.handle(array);
+  return () => vm.objects.bytes(handle.object, offset, length);
 }
 
-export const attachClientNatives: NativeTable = {
-  'sun/tools/attach/VirtualMachineImpl': {
-    connect: translated(asConnectFailure, (vm, fd: number, path: number) =>
-      connect(vm, fd, { address: vm.strings.read(path), port: 0 }),
-    ),
-    ...translatedAll(asIoException, {
-      checkPermissions,
-      sendQuitTo: (vm, pid: number) => vm.provided(Host).processes().kill(pid, 'SIGQUIT'),
-      socket: (vm) => vm.state(Descriptors).add(networkOf(vm).streamSocket('Unix')),
-      close: (vm, fd: number) => vm.state(Descriptors).close(fd),
-      read: moving(readSome),
-      write: moving(writeFully),
-    }),
-  },
-};
+export const attachClientMethods = [
+  libraryClass(
+    'sun/tools/attach/VirtualMachineImpl',
+    {
+      'static connect(ILjava/lang/String;)V': {
+        blocks: (vm, fd, path) => connect(vm, fd, { address: vm.strings.read(path), port: 0 }),
+      },
+    },
+    failing(asConnectFailure),
+  ),
+  libraryClass(
+    'sun/tools/attach/VirtualMachineImpl',
+    {
+      'static checkPermissions(Ljava/lang/String;)V': { throws: checkPermissions },
+      'static sendQuitTo(I)V': { throws: (vm, pid) => vm.provided(Host).processes().kill(pid, 'SIGQUIT') },
+      'static socket()I': { throws: (vm) => vm.state(Descriptors).add(networkOf(vm).streamSocket('Unix')) },
+      'static close(I)V': { throws: (vm, fd) => vm.state(Descriptors).close(fd) },
+      'static read(I[BII)I': {
+        blocks: (vm, fd, array, offset, length) => readSome(vm, fd, length, viewOf(vm, array, offset, length)),
+      },
+      'static write(I[BII)V': {
+        blocks: (vm, fd, array, offset, length) => writeFully(vm, fd, length, viewOf(vm, array, offset, length)),
+      },
+    },
+    failing(asIoException),
+  ),
+];

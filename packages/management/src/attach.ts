@@ -1,7 +1,6 @@
 // HotSpot's attach mechanism on Linux, version 1, by which jcmd, jstack, jmap and jinfo reach a VM of the same user.
 // The tool makes a file `.attach_pid<pid>` and sends SIGQUIT. The VM then listens at `/tmp/.java_pid<pid>`.
 import { JavaError, type Task } from '@tazza/loader';
-import { type Runtime, Thrown } from '@tazza/runtime';
 import {
   attempt,
   awaiting,
@@ -14,8 +13,10 @@ import {
   type StreamSocket,
   SystemError,
 } from '@tazza/natives';
+import { type Runtime, Thrown } from '@tazza/runtime';
 import { changeFlag, executeCommand, textFrom } from './commands.ts';
-import { flagsOf, spellFlag } from './flags.ts';
+import { spellFlag } from './flag-formats.ts';
+import { flagsOf } from './flag-values.ts';
 
 /** The protocol fixes it, whatever `java.io.tmpdir` is. */
 const FOLDER = '/tmp';
@@ -24,7 +25,7 @@ const OWNER_ONLY = 0o600;
 const FIELDS = 5;
 const LONGEST_REQUEST = 4096;
 /** How long a tool may keep the others waiting, in milliseconds. */
-const PATIENCE = 10_000;
+const TOOL_TIMEOUT = 10_000;
 const Status = { Done: 0, Failed: -1, BadVersion: 101 } as const;
 const SUPPORT = 'jdk/internal/vm/VMSupport';
 
@@ -154,7 +155,7 @@ export class AttachListener {
   private *transfer(tool: OpenFile, move: () => number): Task<number> {
     const count = yield* this.vm.state(Descriptors).waitUntil(
       () => [tool],
-      PATIENCE,
+      TOOL_TIMEOUT,
       () => move() + 1,
     );
     if (count === 0) throw new SystemError('ETIMEDOUT');

@@ -1,7 +1,7 @@
-import type { MemoryPool } from '@tazza/heap-gc';
+import type { MemoryPool, ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { NativeTable, Pause, Runtime } from '@tazza/runtime';
-import { Host, newArrayFrom, nothingToDo, ServiceThread } from '@tazza/natives';
+import { Host, newArrayFrom, ServiceThread } from '@tazza/natives';
+import { libraryClass, NOTHING_TO_DO, type Pause, type Runtime } from '@tazza/runtime';
 import { COLLECTOR, managerBean, managerOf, newUsage } from './memory.ts';
 import { type Extent, type Manager, managers, nonHeapPools } from './pools.ts';
 
@@ -14,14 +14,18 @@ export class NotificationThread extends ServiceThread {
   }
 }
 
-function extentOf(vm: Runtime, collector: number): Extent {
+function extentOf(vm: Runtime, collector: ObjectReference): Extent {
   return managerOf(vm, collector).extent as Extent;
 }
 
 /** The pools outside the heap are as they are now: no pause notes them. */
-function* newInfo(vm: Runtime, builder: number, { event, number, before, after }: Pause): Task<number> {
+function* newInfo(
+  vm: Runtime,
+  builder: ObjectReference,
+  { event, number, before, after }: Pause,
+): Task<ObjectReference> {
   const held = vm.handle(builder);
-  const usages = (pools: readonly MemoryPool[]): Task<number> =>
+  const usages = (pools: readonly MemoryPool[]): Task<ObjectReference> =>
     newArrayFrom(vm, USAGE, [...nonHeapPools(vm), ...pools], (pool) => newUsage(vm, pool));
   const [first, second] = [vm.handle(yield* usages(before)), vm.handle(yield* usages(after))];
   const start = performance.timeOrigin + event.start - vm.provided(Host).usage().startTime;
@@ -40,7 +44,7 @@ function* newInfo(vm: Runtime, builder: number, { event, number, before, after }
 
 function* announce(vm: Runtime, manager: Manager, pause: Pause): Task {
   const bean = vm.handle(yield* managerBean(vm, manager));
-  const builder = yield* vm.call(vm.method(COLLECTOR, 'getGcInfoBuilder'), bean.object);
+  const builder = yield* vm.call<ObjectReference>(vm.method(COLLECTOR, 'getGcInfoBuilder'), bean.object);
   const info = yield* newInfo(vm, builder, pause);
   const action = `end of ${manager.extent === 'full' ? 'major' : 'minor'} GC`;
   const texts = [manager.name, action, pause.event.cause || 'No GC'].map((text) => vm.strings.create(text));
@@ -61,19 +65,29 @@ class Notifications {
   }
 }
 
-function getLastInfo(vm: Runtime, builder: number, collector: number): Task<number> | number {
+function getLastInfo(vm: Runtime, builder: ObjectReference, collector: ObjectReference): Task<ObjectReference> | 0 {
   const { last } = vm.collector.pauses[extentOf(vm, collector)];
   return last ? newInfo(vm, builder, last) : 0;
 }
 
-export const collectionBeanNatives: NativeTable = {
-  'sun/management/GarbageCollectorImpl': {
-    getCollectionCount: (vm, collector: number) => vm.collector.pauses[extentOf(vm, collector)].last?.number ?? 0,
-    getCollectionTime: (vm, collector: number) => Math.floor(vm.collector.pauses[extentOf(vm, collector)].time),
-  },
-  [BUILDER]: { getNumGcExtAttributes: () => 0, fillGcAttributeInfo: nothingToDo, getLastGcInfo0: getLastInfo },
-  [COLLECTOR]: {
-    setNotificationEnabled: (vm: Runtime, _: number, collector: number, isOn: number) =>
-      void vm.state(Notifications).enabled[isOn ? 'add' : 'delete'](extentOf(vm, collector)),
-  },
-};
+export const collectionBeanMethods = [
+  libraryClass('sun/management/GarbageCollectorImpl', {
+    'getCollectionCount()J': {
+      reads: (vm, collector) => vm.collector.pauses[extentOf(vm, collector)].last?.number ?? 0,
+    },
+    'getCollectionTime()J': { reads: (vm, collector) => Math.floor(vm.collector.pauses[extentOf(vm, collector)].time) },
+  }),
+  libraryClass(BUILDER, {
+    'getNumGcExtAttributes(Ljava/lang/management/GarbageCollectorMXBean;)I': { pure: () => 0 },
+    'fillGcAttributeInfo(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V':
+      NOTHING_TO_DO,
+    'getLastGcInfo0(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;':
+      { callsJava: getLastInfo },
+  }),
+  libraryClass(COLLECTOR, {
+    'setNotificationEnabled(Lcom/sun/management/GarbageCollectorMXBean;Z)V': {
+      writes: (vm, _, collector, isOn) =>
+        void vm.state(Notifications).enabled[isOn ? 'add' : 'delete'](extentOf(vm, collector)),
+    },
+  }),
+];

@@ -1,6 +1,7 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { newArrayFrom, nothingToDo, stringArray } from '@tazza/natives';
+import { newArrayFrom, stringArray } from '@tazza/natives';
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import { type Command, isOption } from './command-line.ts';
 import { commandsOf, executeCommand } from './commands.ts';
 import { newInstanceWith } from './threads.ts';
@@ -8,7 +9,7 @@ import { newInstanceWith } from './threads.ts';
 const PREFIX = 'com/sun/management/internal/DiagnosticCommand';
 
 /** By its fields, since the constructor differs between releases. */
-function* newInfo(vm: Runtime, name: string): Task<number> {
+function* newInfo(vm: Runtime, name: string): Task<ObjectReference> {
   const { classes, objects, strings } = vm;
   const { description, impact, parameters = [] } = commandsOf(vm).get(name) as Command;
   const [type, argumentType] = [classes.boot(`${PREFIX}Info`), classes.boot(`${PREFIX}ArgumentInfo`)];
@@ -34,24 +35,25 @@ function* newInfo(vm: Runtime, name: string): Task<number> {
   });
 }
 
-export const commandBeanNatives: NativeTable = {
-  [`${PREFIX}Impl`]: {
-    // The set of commands never changes, so there is nothing to announce.
-    setNotificationEnabled: nothingToDo,
-    getDiagnosticCommands: (vm: Runtime) =>
+export const commandBeanMethods = libraryClass(`${PREFIX}Impl`, {
+  // The set of commands never changes, so there is nothing to announce.
+  'setNotificationEnabled(Z)V': NOTHING_TO_DO,
+  'getDiagnosticCommands()[Ljava/lang/String;': {
+    allocates: (vm) =>
       stringArray(
         vm,
         [...commandsOf(vm)].flatMap(([name, { isLocal }]) => (isLocal ? [] : name)),
       ),
-    getDiagnosticCommandInfo: (vm: Runtime, _: number, names: number) =>
-      newArrayFrom(
-        vm,
-        `${PREFIX}Info`,
-        vm.objects.elements(names).map((name) => vm.strings.read(name)),
-        (name) => newInfo(vm, name),
-      ),
-    *executeDiagnosticCommand(vm: Runtime, _: number, line: number) {
+  },
+  'getDiagnosticCommandInfo([Ljava/lang/String;)[Lcom/sun/management/internal/DiagnosticCommandInfo;': {
+    callsJava(vm, _, array) {
+      const names = vm.objects.elements(array).map((name) => vm.strings.read(name));
+      return newArrayFrom(vm, `${PREFIX}Info`, names, (name) => newInfo(vm, name));
+    },
+  },
+  'executeDiagnosticCommand(Ljava/lang/String;)Ljava/lang/String;': {
+    *blocks(vm, _, line) {
       return vm.strings.create(yield* executeCommand(vm, vm.strings.read(line)));
     },
   },
-};
+});

@@ -1,7 +1,7 @@
 // The diagnostic commands of `jcmd` and of the bean `DiagnosticCommand`.
 import { JavaError, langError, type Task } from '@tazza/loader';
-import { type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { codeOf, describeError, Host, Release, Settings } from '@tazza/natives';
+import { type Runtime, SAFEPOINT } from '@tazza/runtime';
 import {
   type Arguments,
   type Command,
@@ -11,8 +11,8 @@ import {
   splitWords,
 } from './command-line.ts';
 import { Diagnostics } from './diagnostics.ts';
+import { formatChosenFlags, formatFlagTable } from './flag-formats.ts';
 import { type FlagOrigin, flagsOf, setFlag } from './flag-values.ts';
-import { formatChosenFlags, formatFlagTable } from './flags.ts';
 import { dumpHeap } from './heap-dump.ts';
 import { allPools } from './pools.ts';
 import { uptime } from './runtime.ts';

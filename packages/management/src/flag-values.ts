@@ -1,8 +1,8 @@
 // What each -XX flag is in this VM, and how it came to be so.
 import { budgetFlags } from '@tazza/heap-gc';
 import { type JavaError, langError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
 import { codeCacheLimit, Host, type ListedFlag, Settings } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { listingFlags } from './flag-declarations.ts';
 
 /** A number is a `double`. */

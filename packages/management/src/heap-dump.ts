@@ -1,6 +1,6 @@
 import type { Task } from '@tazza/loader';
-import { type NativeTable, type Runtime, SAFEPOINT } from '@tazza/runtime';
-import { asIoException, filesOf, readPath, translated } from '@tazza/natives';
+import { asIoException, failing, filesOf, readPath } from '@tazza/natives';
+import { libraryClass, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { Diagnostics } from './diagnostics.ts';
 
 /** Only its owner may read a dump, since a heap holds secrets. */
@@ -24,10 +24,12 @@ export function* dumpHeap(vm: Runtime, path: string, isLive: boolean, replaces =
   return size;
 }
 
-export const heapDumpNatives: NativeTable = {
-  'com/sun/management/internal/HotSpotDiagnostic': {
-    dumpHeap0: translated(asIoException, (vm, _: number, path: number, isLive: number) =>
-      dumpHeap(vm, readPath(vm, path), isLive !== 0),
-    ),
+export const heapDumpMethods = libraryClass(
+  'com/sun/management/internal/HotSpotDiagnostic',
+  {
+    'dumpHeap0(Ljava/lang/String;Z)V': {
+      callsJava: (vm, _, path, isLive) => dumpHeap(vm, readPath(vm, path), isLive !== 0),
+    },
   },
-};
+  failing(asIoException),
+);

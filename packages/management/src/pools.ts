@@ -1,7 +1,7 @@
 // The memory pools and their managers, as plain data.
 import type { MemoryPool } from '@tazza/heap-gc';
-import type { Runtime } from '@tazza/runtime';
 import { codeCacheLimit, Settings } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 
 export type Extent = 'partial' | 'full';
 

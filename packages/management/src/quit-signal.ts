@@ -1,5 +1,5 @@
-import type { Runtime } from '@tazza/runtime';
 import { Host, libraryFlags, Settings } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
 import { AttachListener } from './attach.ts';
 import { describeHeap } from './commands.ts';
 import { Diagnostics } from './diagnostics.ts';

@@ -1,6 +1,7 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { asIoException, filesOf, Host, readPath, Settings, stringArray, SystemError, translated } from '@tazza/natives';
+import { asIoException, failing, filesOf, Host, readPath, Settings, stringArray, SystemError } from '@tazza/natives';
+import { libraryClass, type Runtime } from '@tazza/runtime';
 import { Diagnostics } from './diagnostics.ts';
 import { Allocations } from './thread-accounts.ts';
 
@@ -40,7 +41,7 @@ function initOptionalSupportFields(vm: Runtime): void {
   vm.state(Allocations);
 }
 
-function* initAgentProperties(vm: Runtime, properties: number): Task<number> {
+function* initAgentProperties(vm: Runtime, properties: ObjectReference): Task<ObjectReference> {
   const result = vm.handle(properties);
   const { vmArguments, properties: given } = vm.provided(Settings);
   const values = {
@@ -56,33 +57,39 @@ function* initAgentProperties(vm: Runtime, properties: number): Task<number> {
 }
 
 /** The agent refuses a password file that others can reach. */
-function isAccessUserOnly(vm: Runtime, path: number): boolean {
+function isAccessUserOnly(vm: Runtime, path: ObjectReference): boolean {
   const status = filesOf(vm).status(readPath(vm, path), true);
   if (!status) throw new SystemError('ENOENT');
   return (status.mode & SHARED) === 0n;
 }
 
-export const runtimeBeanNatives: NativeTable = {
-  'jdk/internal/vm/VMSupport': { initAgentProperties },
-  'jdk/internal/agent/FileSystemImpl': { isAccessUserOnly0: translated(asIoException, isAccessUserOnly) },
-  'sun/management/VMManagementImpl': {
-    getVersion0: (vm) => vm.strings.create(VERSION),
-    initOptionalSupportFields,
-    getProcessId: (vm) => vm.provided(Host).identity().pid,
-    getAvailableProcessors: (vm) => vm.provided(Settings).processors,
-    getVmArguments0: (vm) => stringArray(vm, vm.provided(Settings).vmArguments),
-    getStartupTime: startTime,
-    getUptime0: uptime,
-    getTotalCompileTime: (vm) => Math.floor(vm.compiler?.totals.time ?? 0),
-    getTotalClassCount: (vm) => loadedClasses(vm) + vm.collector.unloadedClasses,
-    getUnloadedClassCount: (vm) => vm.collector.unloadedClasses,
-    getVerboseClass: (vm) => vm.provided(Diagnostics).logs.classes,
-    getVerboseGC: (vm) => vm.provided(Diagnostics).logs.collections,
-  },
-  'sun/management/ClassLoadingImpl': {
-    setVerboseClass: (vm, isOn: number) => void (vm.provided(Diagnostics).logs.classes = isOn !== 0),
-  },
-  'sun/management/MemoryImpl': {
-    setVerboseGC: (vm, _: number, isOn: number) => void (vm.provided(Diagnostics).logs.collections = isOn !== 0),
-  },
-};
+export const runtimeBeanMethods = [
+  libraryClass('jdk/internal/vm/VMSupport', {
+    'static initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;': { callsJava: initAgentProperties },
+  }),
+  libraryClass(
+    'jdk/internal/agent/FileSystemImpl',
+    { 'static isAccessUserOnly0(Ljava/lang/String;)Z': { throws: isAccessUserOnly } },
+    failing(asIoException),
+  ),
+  libraryClass('sun/management/VMManagementImpl', {
+    'static getVersion0()Ljava/lang/String;': { allocates: (vm) => vm.strings.create(VERSION) },
+    'static initOptionalSupportFields()V': { allocates: initOptionalSupportFields },
+    'getProcessId()I': { reads: (vm) => vm.provided(Host).identity().pid },
+    'getAvailableProcessors()I': { reads: (vm) => vm.provided(Settings).processors },
+    'getVmArguments0()[Ljava/lang/String;': { allocates: (vm) => stringArray(vm, vm.provided(Settings).vmArguments) },
+    'getStartupTime()J': { reads: startTime },
+    'getUptime0()J': { reads: uptime },
+    'getTotalCompileTime()J': { reads: (vm) => Math.floor(vm.compiler?.totals.time ?? 0) },
+    'getTotalClassCount()J': { reads: (vm) => loadedClasses(vm) + vm.collector.unloadedClasses },
+    'getUnloadedClassCount()J': { reads: (vm) => vm.collector.unloadedClasses },
+    'getVerboseClass()Z': { reads: (vm) => vm.provided(Diagnostics).logs.classes },
+    'getVerboseGC()Z': { reads: (vm) => vm.provided(Diagnostics).logs.collections },
+  }),
+  libraryClass('sun/management/ClassLoadingImpl', {
+    'static setVerboseClass(Z)V': { writes: (vm, isOn) => void (vm.provided(Diagnostics).logs.classes = isOn !== 0) },
+  }),
+  libraryClass('sun/management/MemoryImpl', {
+    'setVerboseGC(Z)V': { writes: (vm, _, isOn) => void (vm.provided(Diagnostics).logs.collections = isOn !== 0) },
+  }),
+];

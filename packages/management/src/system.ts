@@ -1,22 +1,22 @@
-import { Header } from '@tazza/heap-gc';
+import { Header, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import {
   attempt,
   containerFlags,
   containerLimits,
   filesOf,
   Host,
-  nothingToDo,
   readLines,
   Settings,
   type Usage,
 } from '@tazza/natives';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import { ContainerMetrics } from './container-metrics.ts';
 
 /** The unit of `/proc/stat`, in nanoseconds. */
 const TICK = 1e7;
 
 /** The number after `label` in a file of Linux's, times `unit`. -1 where there is no such file. */
-function reported(vm: Runtime, path: string, label: string, unit = 1): number {
+function reported(vm: Pick<Runtime, 'provided'>, path: string, label: string, unit = 1): number {
   const value = parseInt(
     readLines(vm, path)
       .find((line) => line.startsWith(label))
@@ -59,7 +59,7 @@ class ProcessorLoads extends Map<number, { busy: number; total: number }> {
   }
 }
 
-function getSingleCpuLoad(vm: Runtime, _: number, processor: number): number {
+function getSingleCpuLoad(vm: Runtime, _: ObjectReference, processor: number): number {
   const now = ticksOf(vm, processor);
   if (!now) return -1;
   const { busy, total } = vm.state(ProcessorLoads).get(processor) ?? { busy: 0, total: 0 };
@@ -79,46 +79,42 @@ function isContainerized(vm: Runtime): boolean {
   return memory < machineMemory(vm) || processors < Infinity || vm.provided(Host).processors() < onlineProcessors(vm);
 }
 
-/** The library takes long to read the control groups, so outside a container it is let only if they are to be shown. */
-export class ContainerMetrics {
-  areShown = false;
-}
-
 function isUseContainerSupport(vm: Runtime): boolean {
   if (!containerFlags.read(vm.provided(Settings).flags).UseContainerSupport) return false;
   return readLines(vm, '/proc/self/cgroup').length > 0 && (vm.state(ContainerMetrics).areShown || isContainerized(vm));
 }
 
-function getLoadAverage(vm: Runtime, _unsafe: number, array: number, count: number): number {
+function getLoadAverage(vm: Runtime, _unsafe: ObjectReference, array: ObjectReference, count: number): number {
   const averages = vm.provided(Host).loadAverages().slice(0, count);
-  vm.memory.f64.set(averages, (array + Header.elements) >>> 3);
+  vm.memory.f64.set(averages, offsetBy(array, Header.elements) / 8);
   return averages.length || -1;
 }
 
-export const systemBeanNatives: NativeTable = {
-  'jdk/internal/misc/Unsafe': { getLoadAverage0: getLoadAverage },
+export const systemBeanMethods = [
   // The library reads the control groups for itself.
-  'jdk/internal/platform/CgroupMetrics': {
-    isUseContainerSupport,
-    isContainerized0: isContainerized,
-    getTotalMemorySize0: machineMemory,
-    getTotalSwapSize0: machineSwap,
-  },
-  'com/sun/management/internal/OperatingSystemImpl': {
-    getSingleCpuLoad0: getSingleCpuLoad,
-    getHostOnlineCpuCount0: onlineProcessors,
-    getHostConfiguredCpuCount0: onlineProcessors,
-    getHostTotalCpuTicks0: (vm) => (ticksOf(vm, '')?.total ?? 0) * TICK || -1,
-    initialize0: nothingToDo,
-    getTotalMemorySize0: (vm) => vm.provided(Host).totalMemory(),
-    getFreeMemorySize0: (vm) => vm.provided(Host).usage().freeMemory,
-    getProcessCpuTime0: (vm) => vm.provided(Host).usage().processCpuTime,
-    getCpuLoad0: (vm) => vm.state(Loads).measure('machineBusyTime'),
-    getProcessCpuLoad0: (vm) => vm.state(Loads).measure('processCpuTime'),
-    getCommittedVirtualMemorySize0: (vm) => reported(vm, '/proc/self/status', 'VmSize:', 1024),
-    getTotalSwapSpaceSize0: machineSwap,
-    getFreeSwapSpaceSize0: (vm) => reported(vm, '/proc/meminfo', 'SwapFree:', 1024),
-    getMaxFileDescriptorCount0: (vm) => reported(vm, '/proc/self/limits', 'Max open files'),
-    getOpenFileDescriptorCount0: (vm) => attempt(() => filesOf(vm).list('/proc/self/fd').length - 1) ?? -1,
-  },
-};
+  libraryClass('jdk/internal/platform/CgroupMetrics', {
+    'static isUseContainerSupport()Z': { reads: isUseContainerSupport },
+    'static isContainerized0()Z': { reads: isContainerized },
+    'static getTotalMemorySize0()J': { reads: machineMemory },
+    'static getTotalSwapSize0()J': { reads: machineSwap },
+  }),
+  libraryClass('com/sun/management/internal/OperatingSystemImpl', {
+    'static initialize0()V': NOTHING_TO_DO,
+    'getSingleCpuLoad0(I)D': { writes: getSingleCpuLoad },
+    'getCpuLoad0()D': { writes: (vm) => vm.state(Loads).measure('machineBusyTime') },
+    'getProcessCpuLoad0()D': { writes: (vm) => vm.state(Loads).measure('processCpuTime') },
+    'getProcessCpuTime0()J': { reads: (vm) => vm.provided(Host).usage().processCpuTime },
+    'getHostOnlineCpuCount0|getHostConfiguredCpuCount0()I': { reads: onlineProcessors },
+    'getHostTotalCpuTicks0()J': { reads: (vm) => (ticksOf(vm, '')?.total ?? 0) * TICK || -1 },
+    'getTotalMemorySize0()J': { reads: (vm) => vm.provided(Host).totalMemory() },
+    'getFreeMemorySize0()J': { reads: (vm) => vm.provided(Host).usage().freeMemory },
+    'getCommittedVirtualMemorySize0()J': { reads: (vm) => reported(vm, '/proc/self/status', 'VmSize:', 1024) },
+    'getTotalSwapSpaceSize0()J': { reads: machineSwap },
+    'getFreeSwapSpaceSize0()J': { reads: (vm) => reported(vm, '/proc/meminfo', 'SwapFree:', 1024) },
+    'getMaxFileDescriptorCount0()J': { reads: (vm) => reported(vm, '/proc/self/limits', 'Max open files') },
+    'getOpenFileDescriptorCount0()J': {
+      reads: (vm) => attempt(() => filesOf(vm).list('/proc/self/fd').length - 1) ?? -1,
+    },
+  }),
+  libraryClass('jdk/internal/misc/Unsafe', { 'getLoadAverage0([DI)I': { writes: getLoadAverage } }),
+];

@@ -1,6 +1,7 @@
 // What each thread has used: processor time, bytes of the heap, and time spent blocked or waiting.
-import { type JavaThread, type NativeTable, type Runtime, type SliceObserver, ThreadStatus } from '@tazza/runtime';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { longsOf } from '@tazza/natives';
+import { type JavaThread, libraryClass, type Runtime, type SliceObserver, ThreadStatus } from '@tazza/runtime';
 
 const UNKNOWN = -1;
 
@@ -112,35 +113,46 @@ function cpuTime(vm: Runtime, thread: JavaThread): number {
   return Math.floor((thread.runTime + current) * 1e6);
 }
 
-/** The natives `name0`, for one thread, and `name1`, for many. */
-function measures(name: string, measure: (vm: Runtime, thread: JavaThread) => number): NativeTable[string] {
-  const ofAll = (vm: Runtime, ids: readonly bigint[]): bigint[] =>
-    threadsWithIds(vm, ids).map((thread) => BigInt(thread ? measure(vm, thread) : UNKNOWN));
-  return {
-    [`${name}0`]: (vm: Runtime, id: bigint) => ofAll(vm, [id])[0],
-    [`${name}1`]: (vm: Runtime, ids: number, into: number) => longsOf(vm, into).set(ofAll(vm, [...longsOf(vm, ids)])),
-  };
-}
-
 function resetContention(vm: Runtime, id: bigint): void {
   for (const thread of id === 0n ? vm.threads.listed() : threadsWithIds(vm, [id]))
     if (thread) vm.state(Contention).reset(thread);
 }
 
-export const threadAccountNatives: NativeTable = {
-  'sun/management/VMManagementImpl': {
-    isThreadCpuTimeEnabled: (vm) => vm.state(CpuTiming).isEnabled,
-    isThreadAllocatedMemoryEnabled: (vm) => vm.state(Allocations).isEnabled,
-    isThreadContentionMonitoringEnabled: (vm) => vm.state(Contention).isEnabled,
-  },
-  'sun/management/ThreadImpl': {
-    ...measures('getThreadTotalCpuTime', cpuTime),
-    ...measures('getThreadUserCpuTime', cpuTime),
-    ...measures('getThreadAllocatedMemory', (vm, thread) => vm.state(Allocations).bytesOf(thread)),
-    getTotalThreadAllocatedMemory: (vm) => vm.state(Allocations).bytesOf(),
-    setThreadCpuTimeEnabled0: (vm, isOn: number) => void (vm.state(CpuTiming).isEnabled = isOn !== 0),
-    setThreadAllocatedMemoryEnabled0: (vm, isOn: number) => void (vm.state(Allocations).isEnabled = isOn !== 0),
-    setThreadContentionMonitoringEnabled0: (vm, isOn: number) => vm.state(Contention).setEnabled(isOn !== 0),
-    resetContentionTimes0: resetContention,
-  },
-};
+type Measure = (vm: Runtime, thread: JavaThread) => number;
+
+const allocatedBytes: Measure = (vm, thread) => vm.state(Allocations).bytesOf(thread);
+
+function measureAll(vm: Runtime, measure: Measure, ids: readonly bigint[]): bigint[] {
+  return threadsWithIds(vm, ids).map((thread) => BigInt(thread ? measure(vm, thread) : UNKNOWN));
+}
+
+function measureInto(vm: Runtime, measure: Measure, ids: ObjectReference, into: ObjectReference): void {
+  longsOf(vm, into).set(measureAll(vm, measure, [...longsOf(vm, ids)]));
+}
+
+export const threadAccountMethods = [
+  libraryClass('sun/management/VMManagementImpl', {
+    'isThreadCpuTimeEnabled()Z': { reads: (vm) => vm.state(CpuTiming).isEnabled },
+    'isThreadAllocatedMemoryEnabled()Z': { reads: (vm) => vm.state(Allocations).isEnabled },
+    'isThreadContentionMonitoringEnabled()Z': { reads: (vm) => vm.state(Contention).isEnabled },
+  }),
+  libraryClass('sun/management/ThreadImpl', {
+    'static getThreadTotalCpuTime0|getThreadUserCpuTime0(J)J': { reads: (vm, id) => measureAll(vm, cpuTime, [id])[0] },
+    'static getThreadTotalCpuTime1|getThreadUserCpuTime1([J[J)V': {
+      writes: (vm, ids, into) => measureInto(vm, cpuTime, ids, into),
+    },
+    'static getThreadAllocatedMemory0(J)J': { writes: (vm, id) => measureAll(vm, allocatedBytes, [id])[0] },
+    'static getThreadAllocatedMemory1([J[J)V': {
+      writes: (vm, ids, into) => measureInto(vm, allocatedBytes, ids, into),
+    },
+    'static getTotalThreadAllocatedMemory()J': { writes: (vm) => vm.state(Allocations).bytesOf() },
+    'static setThreadCpuTimeEnabled0(Z)V': { writes: (vm, isOn) => void (vm.state(CpuTiming).isEnabled = isOn !== 0) },
+    'static setThreadAllocatedMemoryEnabled0(Z)V': {
+      writes: (vm, isOn) => void (vm.state(Allocations).isEnabled = isOn !== 0),
+    },
+    'static setThreadContentionMonitoringEnabled0(Z)V': {
+      writes: (vm, isOn) => vm.state(Contention).setEnabled(isOn !== 0),
+    },
+    'static resetContentionTimes0(J)V': { writes: resetContention },
+  }),
+];

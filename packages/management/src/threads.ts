@@ -1,6 +1,7 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Task } from '@tazza/loader';
-import { type JavaThread, LockGraph, type NativeTable, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { getThreads, longsOf, newArrayFrom, newInts, stackTraceOf } from '@tazza/natives';
+import { type JavaThread, libraryClass, LockGraph, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { Contention, threadsWithIds } from './thread-accounts.ts';
 
 const THREAD_INFO = 'java/lang/management/ThreadInfo';
@@ -18,7 +19,11 @@ interface Wanted {
   readonly withSynchronizers: boolean;
 }
 
-export function newInstanceWith(vm: Runtime, type: JavaClass, fields: Record<string, number | boolean>): number {
+export function newInstanceWith(
+  vm: Runtime,
+  type: JavaClass,
+  fields: Record<string, number | boolean>,
+): ObjectReference {
   const instance = vm.objects.newInstance(type);
   for (const [name, value] of Object.entries(fields)) vm.objects.set(instance, name, value);
   return instance;
@@ -35,7 +40,7 @@ function isInNative({ isRunnable, phase, stack }: JavaThread): boolean {
 }
 
 /** Reads a thread without running Java, and returns what makes its `ThreadInfo` later. */
-function capture(vm: Runtime, locks: LockGraph, thread: JavaThread, wanted: Wanted): () => Task<number> {
+function capture(vm: Runtime, locks: LockGraph, thread: JavaThread, wanted: Wanted): () => Task<ObjectReference> {
   const { objects } = vm;
   const depth = wanted.depth < 0 ? Infinity : wanted.depth;
   const frames = depth === 0 ? [] : objects.elements(stackTraceOf(vm, thread)).slice(0, depth);
@@ -69,7 +74,7 @@ function capture(vm: Runtime, locks: LockGraph, thread: JavaThread, wanted: Want
 }
 
 /** All threads are read at one safepoint, so that they agree on who holds what. Null `ids` stands for all. */
-function* describe(vm: Runtime, ids: number, wanted: Wanted): Task<number> {
+function* describe(vm: Runtime, ids: ObjectReference, wanted: Wanted): Task<ObjectReference> {
   const given = ids === 0 ? undefined : [...longsOf(vm, ids)];
   yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
   yield SAFEPOINT;
@@ -81,14 +86,14 @@ function* describe(vm: Runtime, ids: number, wanted: Wanted): Task<number> {
   });
 }
 
-function* getThreadInfo(vm: Runtime, ids: number, depth: number, into: number): Task {
+function* getThreadInfo(vm: Runtime, ids: ObjectReference, depth: number, into: ObjectReference): Task {
   const result = vm.handle(into);
   const infos = vm.objects.elements(yield* describe(vm, ids, { depth, withMonitors: false, withSynchronizers: false }));
   infos.forEach((info, index) => vm.objects.setElement(result.object, index, info));
 }
 
 /** One thread of a dump by `HotSpotDiagnosticMXBean.dumpThreads`. */
-function* takeSnapshot(vm: Runtime, object: number): Task<number> {
+function* takeSnapshot(vm: Runtime, object: ObjectReference): Task<ObjectReference> {
   const { objects, classes } = vm;
   const handle = vm.handle(object);
   const lockType = classes.boot(`${SNAPSHOT}$ThreadLock`);
@@ -116,26 +121,30 @@ function* takeSnapshot(vm: Runtime, object: number): Task<number> {
   });
 }
 
-function findDeadlocked(vm: Runtime, withSynchronizers: boolean): number {
+function findDeadlocked(vm: Runtime, withSynchronizers: boolean): ObjectReference {
   const found = new LockGraph(vm).deadlocks(withSynchronizers).flatMap((cycle) => cycle.map(({ object }) => object));
   return found.length === 0 ? 0 : vm.objects.arrayOf('[Ljava/lang/Thread;', found);
 }
 
-export const threadBeanNatives: NativeTable = {
-  [SNAPSHOT]: { create: takeSnapshot },
-  'sun/management/VMManagementImpl': {
-    getLiveThreadCount: ({ threads }) => threads.counts.live,
-    getDaemonThreadCount: ({ threads }) => threads.listed().filter(({ isDaemon }) => isDaemon).length,
-    getPeakThreadCount: ({ threads }) => threads.counts.peak,
-    getTotalThreadCount: ({ threads }) => threads.counts.started,
-  },
-  'sun/management/ThreadImpl': {
-    getThreads,
-    getThreadInfo1: getThreadInfo,
-    dumpThreads0: (vm, ids: number, withMonitors: number, withSynchronizers: number, depth: number) =>
-      describe(vm, ids, { depth, withMonitors: withMonitors !== 0, withSynchronizers: withSynchronizers !== 0 }),
-    findMonitorDeadlockedThreads0: (vm) => findDeadlocked(vm, false),
-    findDeadlockedThreads0: (vm) => findDeadlocked(vm, true),
-    resetPeakThreadCount0: ({ threads }) => void (threads.counts.peak = threads.counts.live),
-  },
-};
+export const threadBeanMethods = [
+  libraryClass(SNAPSHOT, {
+    'static create(Ljava/lang/Thread;)Ljdk/internal/vm/ThreadSnapshot;': { callsJava: takeSnapshot },
+  }),
+  libraryClass('sun/management/VMManagementImpl', {
+    'getLiveThreadCount()I': { reads: ({ threads }) => threads.counts.live },
+    'getDaemonThreadCount()I': { reads: ({ threads }) => threads.listed().filter(({ isDaemon }) => isDaemon).length },
+    'getPeakThreadCount()I': { reads: ({ threads }) => threads.counts.peak },
+    'getTotalThreadCount()J': { reads: ({ threads }) => threads.counts.started },
+  }),
+  libraryClass('sun/management/ThreadImpl', {
+    'static getThreads()[Ljava/lang/Thread;': { allocates: getThreads },
+    'static getThreadInfo1([JI[Ljava/lang/management/ThreadInfo;)V': { callsJava: getThreadInfo },
+    'static dumpThreads0([JZZI)[Ljava/lang/management/ThreadInfo;': {
+      callsJava: (vm, ids, withMonitors, withSynchronizers, depth) =>
+        describe(vm, ids, { depth, withMonitors: withMonitors !== 0, withSynchronizers: withSynchronizers !== 0 }),
+    },
+    'static findMonitorDeadlockedThreads0()[Ljava/lang/Thread;': { walksStack: (vm) => findDeadlocked(vm, false) },
+    'static findDeadlockedThreads0()[Ljava/lang/Thread;': { walksStack: (vm) => findDeadlocked(vm, true) },
+    'static resetPeakThreadCount0()V': { writes: ({ threads }) => void (threads.counts.peak = threads.counts.live) },
+  }),
+];

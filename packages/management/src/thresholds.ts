@@ -1,7 +1,8 @@
 // The usage thresholds of `MemoryPoolMXBean`. The library's `Sensor` counts crossings and sends the notifications.
-import type { MemoryPool } from '@tazza/heap-gc';
+import type { MemoryPool, ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { Handle, NativeTable, Pause, Runtime } from '@tazza/runtime';
+import { check } from '@tazza/natives';
+import { type Handle, libraryClass, type Pause, type Runtime } from '@tazza/runtime';
 import { NotificationThread } from './collections.ts';
 import { nameOf, newUsage } from './memory.ts';
 import { allPools } from './pools.ts';
@@ -55,26 +56,25 @@ class Sensors {
   }
 }
 
-function register(kind: 'usage' | 'collection'): (vm: Runtime, pool: number, sensor: number) => void {
-  return (vm, pool, sensor) => {
-    const sensors = vm.state(Sensors)[kind];
-    sensors.set(nameOf(vm, pool), { handle: vm.handles.global(sensor), threshold: 0, isOn: false });
-  };
+type Kind = 'usage' | 'collection';
+
+function register(vm: Runtime, kind: Kind, pool: ObjectReference, sensor: ObjectReference): void {
+  vm.state(Sensors)[kind].set(nameOf(vm, pool), { handle: vm.handles.global(sensor), threshold: 0, isOn: false });
 }
 
-function setThreshold(kind: 'usage' | 'collection'): (vm: Runtime, pool: number, old: bigint, value: bigint) => void {
-  return (vm, pool, _old, value) => {
-    const sensors = vm.state(Sensors);
-    (sensors[kind].get(nameOf(vm, pool)) as Sensor).threshold = Number(value);
-    sensors.checkUsage(allPools(vm));
-  };
+function setThreshold(vm: Runtime, kind: Kind, pool: ObjectReference, value: bigint): void {
+  const sensors = vm.state(Sensors);
+  (sensors[kind].get(nameOf(vm, pool)) as Sensor).threshold = Number(value);
+  sensors.checkUsage(allPools(vm));
 }
 
-export const thresholdNatives: NativeTable = {
-  'sun/management/MemoryPoolImpl': {
-    setPoolUsageSensor: register('usage'),
-    setPoolCollectionSensor: register('collection'),
-    setUsageThreshold0: setThreshold('usage'),
-    setCollectionThreshold0: setThreshold('collection'),
+export const thresholdMethods = libraryClass('sun/management/MemoryPoolImpl', {
+  'setPoolUsageSensor(Lsun/management/Sensor;)V': {
+    allocates: (vm, pool, sensor) => register(vm, 'usage', pool, sensor),
   },
-};
+  'setPoolCollectionSensor(Lsun/management/Sensor;)V': {
+    allocates: (vm, pool, sensor) => register(vm, 'collection', pool, sensor),
+  },
+  'setUsageThreshold0(JJ)V': { throws: (vm, pool, _old, value) => setThreshold(vm, 'usage', pool, value) },
+  'setCollectionThreshold0(JJ)V': { throws: (vm, pool, _old, value) => setThreshold(vm, 'collection', pool, value) },
+});

@@ -1,5 +1,5 @@
 import type { LibraryClass, NativeTable } from '@tazza/runtime';
-import { ioNatives } from './host-methods.ts';
+import { hostMethods } from './host-methods.ts';
 import { objectStreamClassMethods } from './java/io/object-stream-class.ts';
 import { classLoaderMethods } from './java/lang/class-loader.ts';
 import { classMethods } from './java/lang/class.ts';
@@ -24,6 +24,7 @@ import { systemMethods } from './java/lang/system.ts';
 import { threadMethods, virtualThreadMethods } from './java/lang/thread.ts';
 import { throwableMethods } from './java/lang/throwable.ts';
 import { accessControllerMethods } from './java/security/access-controller.ts';
+import { checksumNatives } from './java/util/zip/checksums.ts';
 import { bootLoaderMethods } from './jdk/internal/loader/boot-loader.ts';
 import { nativeLibraryMethods } from './jdk/internal/loader/native-libraries.ts';
 import { cdsMethods } from './jdk/internal/misc/cds.ts';
@@ -38,7 +39,8 @@ import { vmSupportMethods } from './jdk/internal/vm/vm-support.ts';
 
 /** Every native method of this package. */
 export const natives: readonly (NativeTable | LibraryClass)[] = [
-  ...ioNatives,
+  ...hostMethods,
+  checksumNatives,
   objectStreamClassMethods,
   classLoaderMethods,
   classMethods,

@@ -11,7 +11,7 @@ import {
   shimNatives,
 } from '@tazza/jdk-shim';
 import { type ClassSource, JImage, VmError } from '@tazza/loader';
-import { managementNatives } from '@tazza/management';
+import { managementMethods } from '@tazza/management';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Release, Settings } from '@tazza/natives';
 import { Runtime } from '@tazza/runtime';
 import { listFlags } from './flags/index.ts';
@@ -139,7 +139,7 @@ export function assemble(
     },
     eventLoop: host.eventLoop,
     hiddenFields: hiddenFieldsOf(jdk.feature),
-    natives: [...shimNatives, ...natives, ...managementNatives],
+    natives: [...shimNatives, ...natives, ...managementMethods],
     findNative,
     createLibrary: (vm) => new OpenJdkLibrary(vm),
     createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),

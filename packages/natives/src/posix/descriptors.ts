@@ -1,6 +1,5 @@
 import type { Task } from '@tazza/loader';
 import type { JavaThread, Runtime } from '@tazza/runtime';
-import { nonNull } from '../support/common.ts';
 import { FileType, Host, OpenFile, Ready, type StandardStream, SystemError } from '../hosts/index.ts';
 
 /** What `IOUtil.fdLimit` reports. */
@@ -43,7 +42,7 @@ export class Descriptors {
   readonly host: Host;
   /** Called with each file that loses its last descriptor. */
   readonly closeListeners = new Set<(fd: number, file: OpenFile) => void>();
-  private readonly vm: Runtime;
+  private readonly vm: Pick<Runtime, 'thread' | 'fuel'>;
   private readonly table: (Description | undefined)[] = [];
   private readonly unopened = new Set([0, 1, 2]);
   private readonly interrupters = new WeakMap<JavaThread, (() => void) | undefined>();
@@ -51,7 +50,7 @@ export class Descriptors {
   /** Without the standard streams. */
   private count = 0;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Pick<Runtime, 'thread' | 'fuel' | 'provided'>) {
     this.vm = vm;
     this.host = vm.provided(Host);
   }
@@ -213,18 +212,19 @@ export class Descriptors {
   }
 }
 
-/** The number in a `FileDescriptor`. */
-export function fdOf(vm: Runtime, descriptor: number): number {
-  return vm.objects.get(nonNull(descriptor), 'fd');
-}
-
-export function fileAt(vm: Runtime, fd: number): OpenFile {
+export function fileAt(vm: Pick<Runtime, 'state'>, fd: number): OpenFile {
   return vm.state(Descriptors).get(fd).file;
 }
 
-/** The file behind a `FileDescriptor`. */
-export function fileOf(vm: Runtime, descriptor: number): OpenFile {
-  return fileAt(vm, fdOf(vm, descriptor));
+/** The file at `fd`, which must be of that class. */
+export function fileAs<T extends OpenFile>(
+  vm: Pick<Runtime, 'state'>,
+  fd: number,
+  type: abstract new (...args: never[]) => T,
+): T {
+  const file = fileAt(vm, fd);
+  if (!(file instanceof type)) throw new SystemError('EBADF');
+  return file;
 }
 
 /** Undefined for a count that means "would block". */
@@ -235,42 +235,4 @@ export function transferred(count: number): number | undefined {
 /** Runs what {@link Descriptors.perform} returned, from within a task. */
 export function* completed<T extends number | bigint>(outcome: T | Task<T>): Task<T> {
   return typeof outcome === 'object' ? yield* outcome : outcome;
-}
-
-/** Objects that Java names by a `long`, as it would a C pointer. */
-export class Registry<T> {
-  private readonly entries = new Map<bigint, T>();
-  private readonly costs = new Map<bigint, number>();
-  private readonly host: Host;
-  private last = 0n;
-
-  constructor(vm: Runtime) {
-    this.host = vm.provided(Host);
-  }
-
-  get size(): number {
-    return this.entries.size;
-  }
-
-  /** @param cost the bytes of the host's memory that the entry holds */
-  add(entry: T, cost = 0): bigint {
-    this.host.memoryQuota.take(cost, 'ENOMEM');
-    this.entries.set(++this.last, entry);
-    this.costs.set(this.last, cost);
-    return this.last;
-  }
-
-  get(id: bigint): T {
-    const entry = this.entries.get(id);
-    if (entry === undefined) throw new SystemError('EBADF');
-    return entry;
-  }
-
-  remove(id: bigint): T {
-    const entry = this.get(id);
-    this.entries.delete(id);
-    this.host.memoryQuota.give(this.costs.get(id) as number);
-    this.costs.delete(id);
-    return entry;
-  }
 }

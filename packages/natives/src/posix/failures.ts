@@ -2,8 +2,6 @@ import { JavaError, type Task } from '@tazza/loader';
 import type { Native, NativeResult, Runtime } from '@tazza/runtime';
 import { codeOf, describeError, type ErrorCode } from '../hosts/errors.ts';
 
-export type Methods = Readonly<Record<string, Native>>;
-
 /** Says what a failure of the host means to Java: it throws, or gives the native's result. */
 export type Translation = (code: ErrorCode, vm: Runtime) => NativeResult | Task<NativeResult>;
 
@@ -15,7 +13,7 @@ export const asIoException: Translation = (code) => {
   throw ioError(describeError(code));
 };
 
-/** The same native, with the host's failures translated. A leaf stays a leaf. */
+/** The same native, with the host's failures translated. It returns a task only if the native or `translate` does. */
 export function translated(translate: Translation, native: Native): Native {
   function* guard(vm: Runtime, task: Task<NativeResult>): Task<NativeResult> {
     try {
@@ -35,13 +33,9 @@ export function translated(translate: Translation, native: Native): Native {
   };
 }
 
-export function translatedAll(translate: Translation, methods: Methods): Methods {
-  return Object.fromEntries(Object.entries(methods).map(([name, native]) => [name, translated(translate, native)]));
-}
-
-/** Adds the names that end in 0, which later releases gave to these methods. */
-export function withRenamed(methods: Methods): Methods {
-  return { ...methods, ...Object.fromEntries(Object.entries(methods).map(([name, native]) => [`${name}0`, native])) };
+/** For `libraryClass`: translates the failures of each body that may throw. */
+export function failing(translate: Translation): (native: Native) => Native {
+  return (native) => translated(translate, native);
 }
 
 /** Blocks the current thread alone. Objects may move. */

@@ -1,8 +1,8 @@
 // The library opens the JDK's image once, reads it by position, and never closes it. So a snapshot can outlive that file.
 import { type Address, defineRecord } from '@tazza/heap-gc';
 import type { Runtime } from '@tazza/runtime';
-import { filesOf } from '../java/io/unix-file-system.ts';
 import { Descriptors } from './descriptors.ts';
+import { filesOf } from './files.ts';
 import { copyOfImage, Mappings } from './mappings.ts';
 
 /** The image is among the first files that a VM opens. */

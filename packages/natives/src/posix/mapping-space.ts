@@ -1,3 +1,4 @@
+import { type Address, offsetBy } from '@tazza/heap-gc';
 import type { NativeMemory } from '@tazza/loader';
 
 /** Mappings of up to this many bytes share a block with others of their length. */
@@ -5,14 +6,14 @@ const LARGEST_PACKED = 64 * 1024;
 const SLOTS_PER_BLOCK = 32;
 
 interface Block {
-  readonly address: number;
+  readonly address: Address;
   readonly slots: number;
-  readonly free: number[];
+  readonly free: Address[];
 }
 
 /** Where a mapping lies. */
-export interface Slot {
-  readonly start: number;
+export interface Placement {
+  readonly start: Address;
   readonly length: number;
   readonly block: Block;
   /** The blocks of its kind that have room. */
@@ -32,19 +33,19 @@ export class MappingSpace {
   }
 
   /** `length` is a multiple of `alignment`. Undefined if there is no room. */
-  allocate(length: number, alignment: number): Slot | undefined {
+  allocate(length: number, alignment: number): Placement | undefined {
     const isPacked = length <= LARGEST_PACKED;
     const kind = `${length} ${alignment}`;
     const open = this.kinds.get(kind) ?? new Set();
     if (isPacked) this.kinds.set(kind, open);
     const [block = this.newBlock(length, alignment, isPacked ? SLOTS_PER_BLOCK : 1)] = open;
     if (!block) return undefined;
-    const start = block.free.pop() as number;
+    const start = block.free.pop() as Address;
     open[block.free.length > 0 ? 'add' : 'delete'](block);
     return { start, length, block, open };
   }
 
-  free({ start, block, open }: Slot): void {
+  free({ start, block, open }: Placement): void {
     const isEmpty = block.free.push(start) === block.slots;
     open[isEmpty ? 'delete' : 'add'](block);
     if (isEmpty) this.native.free(block.address);
@@ -54,7 +55,7 @@ export class MappingSpace {
     const bytes = length * slots + alignment;
     const address = bytes < this.native.memory.size ? this.native.allocate(bytes) : 0;
     if (address === 0) return undefined;
-    const last = Math.ceil(address / alignment) * alignment + (slots - 1) * length;
-    return { address, slots, free: Array.from({ length: slots }, (_, i) => last - i * length) };
+    const last = Math.ceil(address / alignment) * alignment - address + (slots - 1) * length;
+    return { address, slots, free: Array.from({ length: slots }, (_, i) => offsetBy(address, last - i * length)) };
   }
 }

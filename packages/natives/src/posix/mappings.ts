@@ -1,30 +1,28 @@
+import { type Address, offsetBy } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../support/common.ts';
+import type { Runtime } from '@tazza/runtime';
+import { codeOf } from '../hosts/errors.ts';
+import type { FileStatus, Mapping, OpenFile } from '../hosts/index.ts';
 import { linearAddress, rawAddress, RawMemory } from '../support/raw-memory.ts';
-import { attempt, codeOf } from '../hosts/errors.ts';
-import { type FileStatus, type Mapping, type OpenFile } from '../hosts/index.ts';
-import { fileOf } from './descriptors.ts';
-import { asIoException, awaiting, type Methods, translated } from './failures.ts';
-import { filesOf } from '../java/io/unix-file-system.ts';
+import { awaiting } from './failures.ts';
 import { faultReporter, type MappingGuard } from './mapping-faults.ts';
-import { MappingSpace, type Slot } from './mapping-space.ts';
+import { MappingSpace, type Placement } from './mapping-space.ts';
 import { onFile } from './slow-calls.ts';
 
 const LARGEST_INDEX = 8 * 2 ** 20;
 /** The smallest page of any host. Positions are aligned further here, where one needs that. */
-const PAGE = 4096;
+export const PAGE = 4096;
 const MODES = ['read', 'write', 'private'] as const;
 
 /** Where a file lies in linear memory. Only the first `size` bytes are sure to be in the file. */
 export interface MappedRange {
-  readonly start: number;
+  readonly start: Address;
   readonly length: number;
   readonly size: number;
 }
 
 interface Region extends MappedRange {
-  readonly slot: Slot;
+  readonly placement: Placement;
   readonly alignment: number;
   readonly mapping: Mapping;
 }
@@ -83,52 +81,45 @@ export function copyOfImage(file: OpenFile, memory: Uint8Array, position: number
   for (let done = 0, count = 1; count > 0 && done < memory.length; done += count) {
     count = file.read(memory.subarray(done), position + done);
   }
-  return { force: nothingToDo, unmap: nothingToDo };
+  return { force: () => {}, unmap() {} };
 }
 
-/** Null makes the library read the image as it does any file. */
-function getNativeMap(vm: Runtime, path: number): number {
-  vm.state(Mappings).image = attempt(() => filesOf(vm).status(vm.strings.read(path), true));
-  return 0;
-}
-
-function* map(vm: Runtime, descriptor: number, mode: number, position: bigint, wanted: bigint): Task<bigint> {
+export function* mapFile(vm: Runtime, file: OpenFile, mode: number, position: bigint, wanted: bigint): Task<bigint> {
   const mappings = vm.state(Mappings);
-  const file = fileOf(vm, descriptor);
   const isCopy = MODES[mode] === 'read' && wanted <= LARGEST_INDEX && (yield* isImage(vm, file));
   if (!isCopy && mappings.guardOpener) yield* openGuard(vm, mappings, mappings.guardOpener);
   const alignment = isCopy ? PAGE : file.mapAlignment();
   const lead = Number(position) % alignment;
   const [from, size] = [Number(position) - lead, Number(wanted) + lead];
-  const slot = mappings.space.allocate(Math.ceil(size / alignment) * alignment, alignment);
+  const placement = mappings.space.allocate(Math.ceil(size / alignment) * alignment, alignment);
   // The library answers this by collecting, and trying once more.
-  if (!slot) throw langError('OutOfMemoryError', 'Map failed');
-  const { start, length } = slot;
+  if (!placement) throw langError('OutOfMemoryError', 'Map failed');
+  const { start, length } = placement;
   const memory = vm.memory.u8.subarray(start, start + length);
   try {
     const mapping = isCopy ? copyOfImage(file, memory, from) : file.map(memory, from, MODES[mode]);
-    mappings.add({ start, length, size, slot, alignment, mapping });
+    mappings.add({ start, length, size, placement, alignment, mapping });
   } catch (error) {
-    mappings.space.free(slot);
+    mappings.space.free(placement);
     throw codeOf(error) === 'ENOMEM' ? langError('OutOfMemoryError', 'Map failed') : error;
   }
   if (!isCopy) mappings.guard?.add(start, length);
   if (!isCopy) vm.state(RawMemory).foreign?.remapped(start, length, size);
-  return rawAddress(start + lead);
+  return rawAddress(offsetBy(start, lead));
 }
 
-function unmap(vm: Runtime, address: bigint): number {
+export function unmapFile(vm: Runtime, address: bigint): number {
   const mappings = vm.state(Mappings);
-  const { start, length, slot, mapping } = mappings.at(address) as Region;
+  const { start, length, placement, mapping } = mappings.at(address) as Region;
   mappings.regions.delete(start);
   mappings.guard?.remove(start);
   mapping.unmap();
   vm.state(RawMemory).foreign?.remapped(start, length, 0);
-  mappings.space.free(slot);
+  mappings.space.free(placement);
   return 0;
 }
 
-function* force(vm: Runtime, _descriptor: number, address: bigint, count: bigint): Task {
+export function* forceMapping(vm: Runtime, address: bigint, count: bigint): Task {
   const region = vm.state(Mappings).at(address);
   if (!region) return;
   const offset = linearAddress(vm, address, 0) - region.start;
@@ -136,17 +127,3 @@ function* force(vm: Runtime, _descriptor: number, address: bigint, count: bigint
   const atOnce = vm.options.eventLoop.advance !== undefined;
   yield* awaiting(Promise.resolve(region.mapping.force(offset - (offset % region.alignment), end, atOnce)));
 }
-
-export const mappingMethods: Methods = { allocationGranularity0: () => PAGE, map0: map, unmap0: unmap };
-
-export const mappingNatives: NativeTable = {
-  'java/nio/MappedMemoryUtils': {
-    registerNatives: nothingToDo,
-    force0: translated(asIoException, force),
-    // The specification makes all three hints. After `load0` the library touches every page itself.
-    isLoaded0: () => true,
-    load0: nothingToDo,
-    unload0: nothingToDo,
-  },
-  'jdk/internal/jimage/NativeImageBuffer': { getNativeMap },
-};

@@ -1,6 +1,7 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Runtime } from '@tazza/runtime';
-import { linearAddress } from '../support/raw-memory.ts';
 import { decodeName, encodeName } from '../hosts/names.ts';
+import { linearAddress } from '../support/raw-memory.ts';
 
 export function readCString(vm: Runtime, address: bigint): string {
   const { u8 } = vm.memory;
@@ -8,6 +9,6 @@ export function readCString(vm: Runtime, address: bigint): string {
   return decodeName(u8.subarray(start, u8.indexOf(0, start)));
 }
 
-export function newByteString(vm: Runtime, text: string): number {
+export function newByteString(vm: Pick<Runtime, 'objects'>, text: string): ObjectReference {
   return vm.objects.newBytes(encodeName(text));
 }

@@ -1,14 +1,14 @@
-import { Header } from '@tazza/heap-gc';
+import { Header, type ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 
 /** A view of a `long[]`, valid until the next `yield`. */
-export function longsOf(vm: Runtime, array: number): BigInt64Array {
+export function longsOf(vm: Pick<Runtime, 'memory' | 'objects'>, array: ObjectReference): BigInt64Array {
   const start = (array + Header.elements) >>> 3;
   return vm.memory.i64.subarray(start, start + vm.objects.length(array));
 }
 
-export function newInts(vm: Runtime, values: readonly number[]): number {
+export function newInts(vm: Pick<Runtime, 'objects'>, values: readonly number[]): ObjectReference {
   const array = vm.objects.newArray('[I', values.length);
   vm.objects.ints(array).set(values);
   return array;
@@ -16,11 +16,11 @@ export function newInts(vm: Runtime, values: readonly number[]): number {
 
 /** Makes an array of the class `element`, with what `create` makes of each item. */
 export function* newArrayFrom<T>(
-  vm: Runtime,
+  vm: Pick<Runtime, 'handle' | 'objects'>,
   element: string,
   items: readonly T[],
-  create: (item: T) => Task<number>,
-): Task<number> {
+  create: (item: T) => Task<ObjectReference>,
+): Task<ObjectReference> {
   const array = vm.handle(vm.objects.newArray(`[L${element};`, items.length));
   for (const [index, item] of items.entries()) {
     const value = yield* create(item);

@@ -1,4 +1,4 @@
-// test: {"modes": ["default", "stress"]}
+// test: {"modes": ["default", "stress"], "ownProcess": true}
 import java.io.*;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.*;

@@ -1,40 +1,28 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nonNull, nothingToDo } from '../../support/common.ts';
-import { attempt, codeOf } from '../../hosts/errors.ts';
-import { type FileStatus, type FileSystem, FileType, Host, typeOf } from '../../hosts/index.ts';
-import { newArrayFrom } from '../../support/arrays.ts';
-import { asIoException, translatedAll, withRenamed } from '../../posix/failures.ts';
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import { codeOf } from '../../hosts/errors.ts';
+import { type FileStatus, FileType, typeOf } from '../../hosts/index.ts';
+import { asIoException, failing } from '../../posix/failures.ts';
 import { onFile, onPath } from '../../posix/slow-calls.ts';
+import { newArrayFrom } from '../../support/arrays.ts';
+import { nonNull } from '../../support/common.ts';
+import { readPath, shownName } from './paths.ts';
 
 const Attribute = { Exists: 1, Regular: 2, Directory: 4 } as const;
 const NANOS_PER_MILLI = 1_000_000n;
-const LONE_SURROGATE = /\p{Surrogate}/gu;
 const LONGEST_NAME = 255;
 
-export function filesOf(vm: Runtime): FileSystem {
-  return vm.provided(Host).files;
+function pathOf(vm: Pick<Runtime, 'objects' | 'strings'>, file: ObjectReference): string {
+  return readPath(vm, vm.objects.getReference(nonNull(file), 'path'));
 }
 
-/** `java.io` can neither name nor show a file whose name is not UTF-8. */
-export function readPath(vm: Runtime, string: number): string {
-  return vm.strings.read(string).replace(LONE_SURROGATE, '?');
-}
-
-function shown(name: string): string {
-  return name.replace(LONE_SURROGATE, '\ufffd');
-}
-
-function pathOf(vm: Runtime, file: number): string {
-  return readPath(vm, vm.objects.get(nonNull(file), 'path'));
-}
-
-function statusOf(vm: Runtime, file: number): Task<FileStatus | undefined> {
+function statusOf(vm: Runtime, file: ObjectReference): Task<FileStatus | undefined> {
   return onPath(vm, 'status', pathOf(vm, file), true);
 }
 
 /** Resolves the links in the longest prefix that exists, and then `.` and `..` in the rest. */
-function* canonicalize(vm: Runtime, _: number, path: number): Task<number> {
+function* canonicalize(vm: Runtime, _: ObjectReference, path: ObjectReference): Task<ObjectReference> {
   const names = readPath(vm, path).split('/');
   let kept = names.length;
   let prefix = '';
@@ -50,10 +38,10 @@ function* canonicalize(vm: Runtime, _: number, path: number): Task<number> {
     if (name === '..') result.pop();
     else if (name !== '.' && name !== '') result.push(name);
   }
-  return vm.strings.create(shown(`/${result.join('/')}`));
+  return vm.strings.create(shownName(`/${result.join('/')}`));
 }
 
-function* createFileExclusively(vm: Runtime, _: number, name: number): Task<boolean> {
+function* createFileExclusively(vm: Runtime, _: ObjectReference, name: ObjectReference): Task<boolean> {
   const path = readPath(vm, name);
   try {
     if (path === '/') return false;
@@ -66,7 +54,7 @@ function* createFileExclusively(vm: Runtime, _: number, name: number): Task<bool
   }
 }
 
-function* getBooleanAttributes(vm: Runtime, _: number, file: number): Task<number> {
+function* getBooleanAttributes(vm: Runtime, _: ObjectReference, file: ObjectReference): Task<number> {
   const status = yield* statusOf(vm, file);
   if (!status) return 0;
   const type = typeOf(status);
@@ -76,14 +64,14 @@ function* getBooleanAttributes(vm: Runtime, _: number, file: number): Task<numbe
   );
 }
 
-function* remove(vm: Runtime, _: number, file: number): Task<boolean> {
+function* remove(vm: Runtime, _: ObjectReference, file: ObjectReference): Task<boolean> {
   const path = pathOf(vm, file);
   const status = yield* onPath(vm, 'status', path, false);
   if (status) yield* onPath(vm, typeOf(status) === FileType.Directory ? 'removeDirectory' : 'unlink', path);
   return status !== undefined;
 }
 
-function* changeMode(vm: Runtime, file: number, bits: number, enable: boolean): Task<boolean> {
+function* changeMode(vm: Runtime, file: ObjectReference, bits: number, enable: boolean): Task<boolean> {
   const path = pathOf(vm, file);
   const status = yield* onPath(vm, 'status', path, true);
   if (!status) return false;
@@ -91,23 +79,23 @@ function* changeMode(vm: Runtime, file: number, bits: number, enable: boolean): 
   return yield* succeeds(onPath(vm, 'setMode', path, enable ? mode | bits : mode & ~bits));
 }
 
-function* setLastModifiedTime(vm: Runtime, _: number, file: number, time: bigint): Task<boolean> {
+function* setLastModifiedTime(vm: Runtime, _: ObjectReference, file: ObjectReference, time: bigint): Task<boolean> {
   const path = pathOf(vm, file);
   const status = yield* onPath(vm, 'status', path, true);
   if (status) yield* onPath(vm, 'setTimes', path, status.atimeNs, time * NANOS_PER_MILLI, true);
   return status !== undefined;
 }
 
-function* getSpace(vm: Runtime, _: number, file: number, kind: number): Task<bigint> {
+function* getSpace(vm: Runtime, _: ObjectReference, file: ObjectReference, kind: number): Task<bigint> {
   const { blockSize, blocks, free, usable } = yield* onPath(vm, 'space', pathOf(vm, file));
   return blockSize * [blocks, free, usable][kind];
 }
 
-function* list(vm: Runtime, _: number, file: number): Task<number> {
+function* list(vm: Runtime, _: ObjectReference, file: ObjectReference): Task<ObjectReference> {
   const names = yield* onPath(vm, 'list', pathOf(vm, file));
   return yield* newArrayFrom(vm, 'java/lang/String', names, function* (name) {
     yield* vm.fuel.pause();
-    return vm.strings.create(shown(name));
+    return vm.strings.create(shownName(name));
   });
 }
 
@@ -116,53 +104,51 @@ function* succeeds(call: Task): Task<boolean> {
   return true;
 }
 
-/** The whole of a small text file, or nothing if it cannot be read. */
-export function readLines(vm: Runtime, path: string): string[] {
-  const file = attempt(() => filesOf(vm).open(path, { read: true }));
-  if (!file) return [];
-  const decoder = new TextDecoder();
-  const chunk = new Uint8Array(65536);
-  let text = '';
-  for (let count; (count = attempt(() => file.read(chunk)) ?? 0) > 0;) {
-    text += decoder.decode(chunk.subarray(0, count), { stream: true });
-  }
-  file.close();
-  return text.split('\n').filter(Boolean);
-}
-
-export const fileSystemNatives: NativeTable = {
-  'java/io/UnixFileSystem': {
-    initIDs: nothingToDo,
-    getNameMax0: () => LONGEST_NAME,
-    ...translatedAll(asIoException, {
-      canonicalize0: canonicalize,
-      ...withRenamed({ createFileExclusively }),
-    }),
-    // `java.io.File` answers every failure with false, zero or null.
-    ...translatedAll(
-      () => 0,
-      withRenamed({
-        getBooleanAttributes,
-        delete: remove,
-        setLastModifiedTime,
-        getSpace,
-        list,
-        *getLength(vm, _: number, file: number) {
+export const unixFileSystemMethods = [
+  libraryClass(
+    'java/io/UnixFileSystem',
+    {
+      'static initIDs()V': NOTHING_TO_DO,
+      'getNameMax0(Ljava/lang/String;)J': { pure: () => LONGEST_NAME },
+      'canonicalize0(Ljava/lang/String;)Ljava/lang/String;': { blocks: canonicalize },
+      'createFileExclusively|createFileExclusively0(Ljava/lang/String;)Z': { blocks: createFileExclusively },
+    },
+    failing(asIoException),
+  ),
+  // `java.io.File` answers every other failure with false, zero or null.
+  libraryClass(
+    'java/io/UnixFileSystem',
+    {
+      'getBooleanAttributes0(Ljava/io/File;)I': { blocks: getBooleanAttributes },
+      'delete0(Ljava/io/File;)Z': { blocks: remove },
+      'rename0(Ljava/io/File;Ljava/io/File;)Z': {
+        blocks: (vm, _, from, to) => succeeds(onPath(vm, 'rename', pathOf(vm, from), pathOf(vm, to))),
+      },
+      'setLastModifiedTime|setLastModifiedTime0(Ljava/io/File;J)Z': { blocks: setLastModifiedTime },
+      'getSpace|getSpace0(Ljava/io/File;I)J': { blocks: getSpace },
+      'list|list0(Ljava/io/File;)[Ljava/lang/String;': { blocks: list },
+      'getLength|getLength0(Ljava/io/File;)J': {
+        *blocks(vm, _, file) {
           return (yield* statusOf(vm, file))?.size ?? 0n;
         },
-        *getLastModifiedTime(vm, _: number, file: number) {
+      },
+      'getLastModifiedTime|getLastModifiedTime0(Ljava/io/File;)J': {
+        *blocks(vm, _, file) {
           return ((yield* statusOf(vm, file))?.mtimeNs ?? 0n) / NANOS_PER_MILLI;
         },
-        checkAccess: (vm, _: number, file: number, mode: number) =>
-          succeeds(onPath(vm, 'access', pathOf(vm, file), mode)),
-        createDirectory: (vm, _: number, file: number) =>
-          succeeds(onPath(vm, 'makeDirectory', pathOf(vm, file), 0o777)),
-        rename: (vm, _: number, from: number, to: number) =>
-          succeeds(onPath(vm, 'rename', pathOf(vm, from), pathOf(vm, to))),
-        setReadOnly: (vm, _: number, file: number) => changeMode(vm, file, 0o222, false),
-        setPermission: (vm, _: number, file: number, access: number, enable: number, ownerOnly: number) =>
+      },
+      'checkAccess|checkAccess0(Ljava/io/File;I)Z': {
+        blocks: (vm, _, file, mode) => succeeds(onPath(vm, 'access', pathOf(vm, file), mode)),
+      },
+      'createDirectory|createDirectory0(Ljava/io/File;)Z': {
+        blocks: (vm, _, file) => succeeds(onPath(vm, 'makeDirectory', pathOf(vm, file), 0o777)),
+      },
+      'setReadOnly|setReadOnly0(Ljava/io/File;)Z': { blocks: (vm, _, file) => changeMode(vm, file, 0o222, false) },
+      'setPermission|setPermission0(Ljava/io/File;IZZ)Z': {
+        blocks: (vm, _, file, access, enable, ownerOnly) =>
           changeMode(vm, file, access * (ownerOnly ? 0o100 : 0o111), enable !== 0),
-      }),
-    ),
-  },
-};
+      },
+    },
+    failing(() => 0),
+  ),
+];

@@ -1,63 +1,19 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo, stringArray } from '../../support/common.ts';
-import { attempt, describeError, type ErrorCode, errorNumber } from '../../hosts/errors.ts';
-import { type Command, Host, type ProcessStatus } from '../../hosts/index.ts';
-import { decodeName } from '../../hosts/names.ts';
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import { attempt } from '../../hosts/errors.ts';
+import { Host, type ProcessStatus } from '../../hosts/index.ts';
 import { users } from '../../posix/accounts.ts';
+import { awaiting } from '../../posix/failures.ts';
 import { longsOf } from '../../support/arrays.ts';
-import { Descriptors } from '../../posix/descriptors.ts';
-import { awaiting, ioError, translated } from '../../posix/failures.ts';
-import { Release } from '../../support/release.ts';
+import { stringArray } from '../../support/common.ts';
 
 const NOT_A_CHILD = -2;
 const NANOS_PER_MILLI = 1_000_000;
 
 /** The exit statuses that have not been collected, by process id. */
-class Children {
+export class Children {
   readonly exits = new Map<number, Promise<number>>();
-}
-
-/** The strings in a block of C strings. */
-function texts(vm: Runtime, block: number, count: number): string[] {
-  return block === 0 ? [] : decodeName(vm.objects.bytes(block)).split('\0').slice(0, count);
-}
-
-function* forkAndExec(
-  vm: Runtime,
-  _process: number,
-  _mode: number,
-  _helper: number,
-  program: number,
-  argumentBlock: number,
-  argumentCount: number,
-  environmentBlock: number,
-  environmentCount: number,
-  directory: number,
-  fds: number,
-  mergesErrors: number,
-): Task<number> {
-  const host = vm.provided(Host);
-  const variables = texts(vm, environmentBlock, environmentCount).map((text) => text.split(/=(.*)/s));
-  const command: Command = {
-    program: texts(vm, program, 1)[0],
-    args: texts(vm, argumentBlock, argumentCount),
-    environment: environmentBlock === 0 ? host.environment() : Object.fromEntries(variables),
-    directory: texts(vm, directory, 1)[0],
-    streams: Array.from(vm.objects.ints(fds), (fd, i) =>
-      i === 2 && mergesErrors ? 'output' : fd === -1 ? 'pipe' : (vm.state(Descriptors).find(fd)?.file ?? 'null'),
-    ),
-  };
-  const result = vm.handle(fds);
-  vm.state(Descriptors).checkRoom(command.streams.filter((stream) => stream === 'pipe').length);
-  const { pid, pipes, exited } = yield* awaiting(host.processes().spawn(command));
-  vm.state(Children).exits.set(pid, exited);
-  vm.objects.ints(result.object).set([0, 1, 2].map((i) => (pipes[i] ? vm.state(Descriptors).add(pipes[i]) : -1)));
-  return pid;
-}
-
-function cannotStart(code: ErrorCode, vm: Runtime): never {
-  throw ioError(vm.provided(Release).spawnFailure(errorNumber(code), describeError(code)));
 }
 
 function* waitForExit(vm: Runtime, pid: bigint, reaps: number): Task<number> {
@@ -70,29 +26,26 @@ function* waitForExit(vm: Runtime, pid: bigint, reaps: number): Task<number> {
 }
 
 /** A start time other than 0 tells the process from a later one with its id. */
-function statusOf(vm: Runtime, pid: bigint | number, startTime = 0n): ProcessStatus | undefined {
+function statusOf(vm: Pick<Runtime, 'provided'>, pid: bigint | number, startTime = 0n): ProcessStatus | undefined {
   if (pid <= 0 || pid >= 2 ** 31) return undefined;
   const status = attempt(() => vm.provided(Host).processes().status(Number(pid)));
   return startTime === 0n || (status?.startTime ?? 0) === Number(startTime) ? status : undefined;
 }
 
-function destroy(vm: Runtime, pid: bigint, startTime: bigint, forcibly: number): boolean {
+function destroy(vm: Pick<Runtime, 'provided'>, pid: bigint, startTime: bigint, forcibly: number): boolean {
   if (!statusOf(vm, pid, startTime)) return false;
-  return (
-    attempt(
-      () => (
-        vm
-          .provided(Host)
-          .processes()
-          .kill(Number(pid), forcibly ? 'SIGKILL' : 'SIGTERM'),
-        true
-      ),
-    ) ?? false
-  );
+  const processes = vm.provided(Host).processes();
+  return attempt(() => (processes.kill(Number(pid), forcibly ? 'SIGKILL' : 'SIGTERM'), true)) ?? false;
 }
 
 /** Lists the children of `parent`, or all processes for 0. Returns the count, even if the arrays are too short. */
-function listProcesses(vm: Runtime, parent: bigint, pids: number, parents: number, startTimes: number): number {
+function listProcesses(
+  vm: Runtime,
+  parent: bigint,
+  pids: ObjectReference,
+  parents: ObjectReference,
+  startTimes: ObjectReference,
+): number {
   let count = 0;
   for (const pid of attempt(() => vm.provided(Host).processes().list()) ?? []) {
     const status = statusOf(vm, pid);
@@ -106,7 +59,7 @@ function listProcesses(vm: Runtime, parent: bigint, pids: number, parents: numbe
   return count;
 }
 
-function fillInfo(vm: Runtime, info: number, pid: bigint): void {
+function fillInfo(vm: Runtime, info: ObjectReference, pid: bigint): void {
   const { objects, strings } = vm;
   const status = statusOf(vm, pid);
   if (!status) return;
@@ -121,19 +74,23 @@ function fillInfo(vm: Runtime, info: number, pid: bigint): void {
   if (argv.length > 1) objects.set(info, 'arguments', stringArray(vm, argv.slice(1)));
 }
 
-export const processNatives: NativeTable = {
-  'java/lang/ProcessImpl': { init: nothingToDo, forkAndExec: translated(cannotStart, forkAndExec) },
-  'java/lang/ProcessHandleImpl': {
-    initNative: nothingToDo,
-    getCurrentPid0: (vm) => vm.provided(Host).identity().pid,
-    waitForProcessExit0: waitForExit,
-    isAlive0(vm, pid: bigint) {
-      const status = statusOf(vm, pid);
-      return status ? (status.startTime ?? 0) : -1;
+export const processHandleMethods = [
+  libraryClass('java/lang/ProcessHandleImpl', {
+    'static initNative()V': NOTHING_TO_DO,
+    'static getCurrentPid0()J': { reads: (vm) => vm.provided(Host).identity().pid },
+    'static waitForProcessExit0(JZ)I': { blocks: waitForExit },
+    'static isAlive0(J)J': {
+      reads(vm, pid) {
+        const status = statusOf(vm, pid);
+        return status ? (status.startTime ?? 0) : -1;
+      },
     },
-    parent0: (vm, pid: bigint, startTime: bigint) => statusOf(vm, pid, startTime)?.parent ?? -1,
-    destroy0: destroy,
-    getProcessPids0: listProcesses,
-  },
-  'java/lang/ProcessHandleImpl$Info': { initIDs: nothingToDo, info0: fillInfo },
-};
+    'static parent0(JJ)J': { reads: (vm, pid, startTime) => statusOf(vm, pid, startTime)?.parent ?? -1 },
+    'static destroy0(JJZ)Z': { writes: destroy },
+    'static getProcessPids0(J[J[J[J)I': { writes: listProcesses },
+  }),
+  libraryClass('java/lang/ProcessHandleImpl$Info', {
+    'static initIDs()V': NOTHING_TO_DO,
+    'info0(J)V': { allocates: fillInfo },
+  }),
+];

@@ -1,25 +1,26 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
-import { nonNull } from '../../support/common.ts';
 import { attempt } from '../../hosts/errors.ts';
 import { type Endpoint, Host, type Network, type NetworkInterface } from '../../hosts/index.ts';
+import { nonNull } from '../../support/common.ts';
 
 /** `InetAddress.IPv4` */
 const FAMILY_IPV4 = 1;
 
 /** 4 or 16 bytes. An IPv4 address in IPv6 form is always 4. */
-export interface Address {
+export interface IpAddress {
   readonly bytes: Uint8Array;
   /** The index of an interface, or 0. */
   readonly scope: number;
 }
 
-export function networkOf(vm: Runtime): Network {
+export function networkOf(vm: Pick<Runtime, 'provided'>): Network {
   return vm.provided(Host).network();
 }
 
 /** None on a host that has no network. */
-export function interfacesOf(vm: Runtime): NetworkInterface[] {
+export function interfacesOf(vm: Pick<Runtime, 'provided'>): NetworkInterface[] {
   return attempt(() => networkOf(vm).interfaces()) ?? [];
 }
 
@@ -28,7 +29,7 @@ function unmapped(bytes: Uint8Array): Uint8Array {
   return isMapped ? bytes.subarray(12) : bytes;
 }
 
-export function parseAddress(vm: Runtime, text: string): Address {
+export function parseAddress(vm: Pick<Runtime, 'provided'>, text: string): IpAddress {
   const [address, zone] = text.split('%');
   const bytesOf = (part: string): number[] =>
     part.split(':').flatMap((group) => {
@@ -44,7 +45,7 @@ export function parseAddress(vm: Runtime, text: string): Address {
   return { bytes: unmapped(bytes), scope };
 }
 
-export function formatAddress(vm: Runtime, address: Address): string {
+export function formatAddress(vm: Pick<Runtime, 'provided'>, address: IpAddress): string {
   const bytes = unmapped(address.bytes);
   if (bytes.length === 4) return bytes.join('.');
   const groups = Array.from({ length: 8 }, (_, i) => ((bytes[2 * i] << 8) | bytes[2 * i + 1]).toString(16));
@@ -52,25 +53,25 @@ export function formatAddress(vm: Runtime, address: Address): string {
   return bytes.some(Boolean) ? groups.join(':') + (zone === undefined ? '' : `%${zone}`) : '::';
 }
 
-export function addressFromInt(value: number): Address {
+export function addressFromInt(value: number): IpAddress {
   return { bytes: Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value), scope: 0 };
 }
 
-export function addressFromArray(vm: Runtime, array: number, scope = 0): Address {
+export function addressFromArray(vm: Pick<Runtime, 'objects'>, array: ObjectReference, scope = 0): IpAddress {
   return { bytes: vm.objects.bytes(nonNull(array)).slice(), scope };
 }
 
 /** Reads an `InetAddress`. */
-export function readAddress(vm: Runtime, address: number): Address {
+export function readAddress(vm: Pick<Runtime, 'objects'>, address: ObjectReference): IpAddress {
   const { objects } = vm;
-  const holder = objects.get(nonNull(address), 'holder');
+  const holder = objects.getReference(nonNull(address), 'holder');
   if (objects.get(holder, 'family') === FAMILY_IPV4) return addressFromInt(objects.get(holder, 'address'));
-  const holder6 = objects.get(address, 'holder6');
-  return addressFromArray(vm, objects.get(holder6, 'ipaddress'), objects.get(holder6, 'scope_id'));
+  const holder6 = objects.getReference(address, 'holder6');
+  return addressFromArray(vm, objects.getReference(holder6, 'ipaddress'), objects.get(holder6, 'scope_id'));
 }
 
 /** Makes an `InetAddress`. */
-export function newAddress(vm: Runtime, { bytes, scope }: Address, hostName?: string): Task<number> {
+export function newAddress(vm: Runtime, { bytes, scope }: IpAddress, hostName?: string): Task<ObjectReference> {
   const type = vm.classes.boot(bytes.length === 4 ? 'java/net/Inet4Address' : 'java/net/Inet6Address');
   const args = [vm.strings.create(hostName), vm.objects.newBytes(bytes)];
   if (scope === 0) return vm.construct(type, '(Ljava/lang/String;[B)V', ...args);
@@ -78,7 +79,7 @@ export function newAddress(vm: Runtime, { bytes, scope }: Address, hostName?: st
 }
 
 /** Makes an `InetSocketAddress`. */
-export function* newSocketAddress(vm: Runtime, { address, port }: Endpoint): Task<number> {
+export function* newSocketAddress(vm: Runtime, { address, port }: Endpoint): Task<ObjectReference> {
   const inetAddress = yield* newAddress(vm, parseAddress(vm, address));
   return yield* vm.construct(
     vm.classes.boot('java/net/InetSocketAddress'),

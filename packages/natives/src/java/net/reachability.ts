@@ -4,7 +4,7 @@ import type { Runtime } from '@tazza/runtime';
 import { attempt, codeOf } from '../../hosts/errors.ts';
 import { type DatagramSocket, Ready } from '../../hosts/index.ts';
 import { Descriptors } from '../../posix/descriptors.ts';
-import { type Address, formatAddress, networkOf, parseAddress } from './addresses.ts';
+import { formatAddress, type IpAddress, networkOf, parseAddress } from './addresses.ts';
 
 const ECHO_PORT = 7;
 /** The types of message, from RFC 792 and RFC 4443. */
@@ -26,7 +26,7 @@ function echoRequest(type: number, identifier: number): Uint8Array {
   return new Uint8Array(message.buffer);
 }
 
-function* ping(vm: Runtime, socket: DatagramSocket, address: Address, timeout: number): Task<boolean> {
+function* ping(vm: Runtime, socket: DatagramSocket, address: IpAddress, timeout: number): Task<boolean> {
   const types = Echo[socket.family as keyof typeof Echo];
   const request = echoRequest(types.request, ++vm.state(Pings).count & 0xffff);
   const hasReplied = (): number => {
@@ -47,7 +47,7 @@ function* ping(vm: Runtime, socket: DatagramSocket, address: Address, timeout: n
 }
 
 /** A host that answers, even to refuse, is there. */
-function* tryEchoPort(vm: Runtime, family: 'IPv4' | 'IPv6', address: Address, timeout: number): Task<boolean> {
+function* tryEchoPort(vm: Runtime, family: 'IPv4' | 'IPv6', address: IpAddress, timeout: number): Task<boolean> {
   const socket = networkOf(vm).streamSocket(family);
   try {
     yield socket.connect({ address: formatAddress(vm, address), port: ECHO_PORT });
@@ -64,7 +64,7 @@ function* tryEchoPort(vm: Runtime, family: 'IPv4' | 'IPv6', address: Address, ti
   }
 }
 
-export function* isReachable(vm: Runtime, address: Address, timeout: number): Task<boolean> {
+export function* isReachable(vm: Runtime, address: IpAddress, timeout: number): Task<boolean> {
   const family = address.bytes.length === 4 ? 'IPv4' : 'IPv6';
   const socket = attempt(() => networkOf(vm).icmpSocket?.(family));
   if (!socket) return yield* tryEchoPort(vm, family, address, timeout);

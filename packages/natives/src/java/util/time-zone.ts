@@ -1,14 +1,5 @@
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { libraryClass } from '@tazza/runtime';
 import { Host } from '../../hosts/index.ts';
-import { newByteString } from '../../posix/text.ts';
-
-function environ(vm: Runtime): number {
-  const texts = Object.entries(vm.provided(Host).environment()).flat();
-  return vm.objects.arrayOf(
-    '[[B',
-    texts.map((text) => newByteString(vm, text)),
-  );
-}
 
 function offsetFromGmt(): string {
   const minutes = -new Date().getTimezoneOffset();
@@ -18,10 +9,9 @@ function offsetFromGmt(): string {
     : `GMT${minutes < 0 ? '-' : '+'}${digits(Math.abs(minutes) / 60)}:${digits(Math.abs(minutes) % 60)}`;
 }
 
-export const environmentNatives: NativeTable = {
-  'java/lang/ProcessEnvironment': { environ },
-  'java/util/TimeZone': {
-    getSystemTimeZoneID: (vm) => vm.strings.create(vm.provided(Host).timeZone()),
-    getSystemGMTOffsetID: (vm) => vm.strings.create(offsetFromGmt()),
+export const timeZoneMethods = libraryClass('java/util/TimeZone', {
+  'static getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;': {
+    allocates: (vm) => vm.strings.create(vm.provided(Host).timeZone()),
   },
-};
+  'static getSystemGMTOffsetID()Ljava/lang/String;': { allocates: (vm) => vm.strings.create(offsetFromGmt()) },
+});

@@ -1,7 +1,6 @@
 import type { Task } from '@tazza/loader';
 import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime';
 import { rawBytes } from '../../../support/raw-memory.ts';
-import type { Methods } from '../../../posix/failures.ts';
 
 const POLYNOMIAL = 0xedb88320;
 const ADLER_MODULUS = 65521;
@@ -57,7 +56,10 @@ export function adler32(start: number, bytes: Uint8Array): number {
   return (high << 16) | low;
 }
 
-function checksum(suffix: string, update: (vm: Runtime, start: number, bytes: Uint8Array) => number): Methods {
+function checksum(
+  suffix: string,
+  update: (vm: Runtime, start: number, bytes: Uint8Array) => number,
+): NativeTable[string] {
   const single = new Uint8Array(1);
   const pay = (vm: Runtime, start: number, bytes: Uint8Array): number => (
     vm.fuel.spend(bytes.length),

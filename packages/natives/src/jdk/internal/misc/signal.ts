@@ -1,8 +1,8 @@
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { libraryFlags } from '../../../support/flags.ts';
-import { Settings } from '../../../support/settings.ts';
+import { libraryClass, type Runtime } from '@tazza/runtime';
 import { Host } from '../../../hosts/index.ts';
+import { libraryFlags } from '../../../support/flags.ts';
 import { ServiceThread } from '../../../support/service-thread.ts';
+import { Settings } from '../../../support/settings.ts';
 
 /** By their numbers on Linux, from 1. */
 const NAMES =
@@ -76,10 +76,8 @@ export class Signals {
   }
 }
 
-export const signalNatives: NativeTable = {
-  'jdk/internal/misc/Signal': {
-    findSignal0: (vm, name: number) => NAMES.indexOf(vm.strings.read(name)) + 1 || -1,
-    handle0: (vm, signal: number, handler: bigint) => vm.state(Signals).set(signal, Number(handler)),
-    raise0: (vm, signal: number) => vm.state(Signals).raise(signal),
-  },
-};
+export const signalMethods = libraryClass('jdk/internal/misc/Signal', {
+  'static findSignal0(Ljava/lang/String;)I': { throws: (vm, name) => NAMES.indexOf(vm.strings.read(name)) + 1 || -1 },
+  'static handle0(IJ)J': { throws: (vm, signal, handler) => vm.state(Signals).set(signal, Number(handler)) },
+  'static raise0(I)V': { throws: (vm, signal) => vm.state(Signals).raise(signal) },
+});

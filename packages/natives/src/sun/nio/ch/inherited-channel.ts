@@ -1,40 +1,54 @@
 // `System.inheritedChannel`: the socket that inetd or systemd gives a service as its standard input.
-import type { Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../../support/common.ts';
+import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import { DatagramSocket, type Endpoint, Host, Socket, StreamSocket } from '../../../hosts/index.ts';
-import { Descriptors, fileAt } from '../../../posix/descriptors.ts';
-import type { Methods } from '../../../posix/failures.ts';
-import { filesOf } from '../../../java/io/unix-file-system.ts';
-import { fileAs } from './epoll.ts';
-import { newByteString } from '../../../posix/text.ts';
 import { newAddress, parseAddress } from '../../../java/net/addresses.ts';
+import { Descriptors, fileAs, fileAt } from '../../../posix/descriptors.ts';
+import { asIoException, failing } from '../../../posix/failures.ts';
+import { filesOf } from '../../../posix/files.ts';
+import { newByteString } from '../../../posix/text.ts';
 
 /** The library's own numbers. */
 const FAMILIES = { IPv4: 1, IPv6: 2, Unix: 3 } as const;
 const Type = { Unknown: -1, Stream: 1, Datagram: 2 } as const;
 
-const peerAt = (vm: Runtime, fd: number): Endpoint | undefined => fileAs(vm, fd, Socket).remote;
+const peerAt = (vm: Pick<Runtime, 'state'>, fd: number): Endpoint | undefined => fileAs(vm, fd, Socket).remote;
 
-export const inheritedChannelMethods: Methods = {
-  initIDs: nothingToDo,
-  dup(vm, fd: number) {
-    const socket = vm.provided(Host).inheritedSocket();
-    return socket ? vm.state(Descriptors).add(socket) : vm.state(Descriptors).duplicate(fd);
+export const inheritedChannelMethods = libraryClass(
+  'sun/nio/ch/InheritedChannel',
+  {
+    'static initIDs()V': NOTHING_TO_DO,
+    'static dup(I)I': {
+      throws(vm, fd) {
+        const socket = vm.provided(Host).inheritedSocket();
+        return socket ? vm.state(Descriptors).add(socket) : vm.state(Descriptors).duplicate(fd);
+      },
+    },
+    'static dup2(II)V': { throws: (vm, fd, target) => vm.state(Descriptors).duplicateTo(fd, target) },
+    'static open0(Ljava/lang/String;I)I': {
+      throws: (vm, path) =>
+        vm.state(Descriptors).add(filesOf(vm).open(vm.strings.read(path), { read: true, write: true })),
+    },
+    'static close0(I)V': { throws: (vm, fd) => vm.state(Descriptors).close(fd) },
+    'static soType0(I)I': {
+      throws(vm, fd) {
+        const file = fileAt(vm, fd);
+        return file instanceof StreamSocket
+          ? Type.Stream
+          : file instanceof DatagramSocket
+            ? Type.Datagram
+            : Type.Unknown;
+      },
+    },
+    'static addressFamily(I)I': { throws: (vm, fd) => FAMILIES[fileAs(vm, fd, Socket).family] },
+    'static isConnected(I)Z': { throws: (vm, fd) => peerAt(vm, fd) !== undefined },
+    'static inetPeerAddress0(I)Ljava/net/InetAddress;': {
+      callsJava(vm, fd) {
+        const peer = peerAt(vm, fd);
+        return peer ? newAddress(vm, parseAddress(vm, peer.address)) : 0;
+      },
+    },
+    'static unixPeerAddress0(I)[B': { throws: (vm, fd) => newByteString(vm, peerAt(vm, fd)?.address ?? '') },
+    'static peerPort0(I)I': { throws: (vm, fd) => peerAt(vm, fd)?.port ?? -1 },
   },
-  dup2: (vm, fd: number, target: number) => vm.state(Descriptors).duplicateTo(fd, target),
-  open0: (vm, path: number) =>
-    vm.state(Descriptors).add(filesOf(vm).open(vm.strings.read(path), { read: true, write: true })),
-  close0: (vm, fd: number) => vm.state(Descriptors).close(fd),
-  soType0(vm, fd: number) {
-    const file = fileAt(vm, fd);
-    return file instanceof StreamSocket ? Type.Stream : file instanceof DatagramSocket ? Type.Datagram : Type.Unknown;
-  },
-  addressFamily: (vm, fd: number) => FAMILIES[fileAs(vm, fd, Socket).family],
-  isConnected: (vm, fd: number) => peerAt(vm, fd) !== undefined,
-  inetPeerAddress0(vm, fd: number) {
-    const peer = peerAt(vm, fd);
-    return peer ? newAddress(vm, parseAddress(vm, peer.address)) : 0;
-  },
-  unixPeerAddress0: (vm, fd: number) => newByteString(vm, peerAt(vm, fd)?.address ?? ''),
-  peerPort0: (vm, fd: number) => peerAt(vm, fd)?.port ?? -1,
-};
+  failing(asIoException),
+);

@@ -1,46 +1,26 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { NativeTable, Runtime } from '@tazza/runtime';
-import { nothingToDo } from '../../../support/common.ts';
-import { linearAddress, rawBytes } from '../../../support/raw-memory.ts';
+import { libraryClass, type Runtime } from '@tazza/runtime';
 import { describeErrorNumber, errorNumber } from '../../../hosts/errors.ts';
 import { type FileStatus, FileType, Host, type OpenOptions, SystemError } from '../../../hosts/index.ts';
 import { encodeName } from '../../../hosts/names.ts';
 import { type Account, groups, users } from '../../../posix/accounts.ts';
-import { completed, Descriptors, fileAt, Registry, transferred } from '../../../posix/descriptors.ts';
-import { type Methods, type Translation, translatedAll, withRenamed } from '../../../posix/failures.ts';
-import { readLines } from '../../../java/io/unix-file-system.ts';
+import { Descriptors, fileAt, transferred } from '../../../posix/descriptors.ts';
+import { failing } from '../../../posix/failures.ts';
+import { closeListing, Listings } from '../../../posix/listings.ts';
 import { closeDescriptor, onAttributes, onFile, onPath } from '../../../posix/slow-calls.ts';
-import { openFile, readSome, writeFully } from '../../../java/io/streams.ts';
 import { newByteString, readCString } from '../../../posix/text.ts';
+import { openFile } from '../../../posix/transfers.ts';
+import { rawBytes } from '../../../support/raw-memory.ts';
 import { Release } from '../../../support/release.ts';
+import { asUnixException, throwUnixException } from './unix-exception.ts';
+import { stat } from './unix-file-attributes.ts';
 
 const AT_FDCWD = -100;
 const AT_SYMLINK_NOFOLLOW = 0x100;
 const AT_REMOVEDIR = 0x200;
-const NANOSECONDS = 1_000_000_000n;
-const COPY_CHUNK = 1 << 20;
-const ECANCELED = 125;
-/** The result of `directCopy0` that asks for `bufferedCopy0` instead. */
-const UNSUPPORTED = -4;
-
-/** About the bytes that the host holds for a listing, and for each name besides its text. */
-const [LISTING_COST, NAME_COST] = [256, 32];
-
-/** The `DIR` and `FILE` streams that are open, read whole. */
-class Listings extends Registry<{ readonly all: readonly string[]; next: number; readonly fd?: number }> {
-  open(all: readonly string[], fd?: number): bigint {
-    return this.add(
-      { all, next: 0, fd },
-      all.reduce((bytes, name) => bytes + NAME_COST + 2 * name.length, LISTING_COST),
-    );
-  }
-}
-
-export function* throwUnixException(vm: Runtime, errno: number): Task<never> {
-  throw vm.throwables.wrap(yield* vm.construct(vm.classes.boot('sun/nio/fs/UnixException'), '(I)V', errno));
-}
-
-export const asUnixException: Translation = (code, vm) => throwUnixException(vm, errorNumber(code));
+const CAPABILITIES = ['OPENAT', 'FUTIMES', 'FUTIMENS', 'LUTIMES', 'XATTR', 'BIRTHTIME'];
+const MICRO = 1000n;
 
 /** The values of the flags depend on the processor that the class library was built for. */
 class OpenFlags {
@@ -86,41 +66,12 @@ function* openAt(vm: Runtime, fd: number, path: bigint, flags: number, mode: num
   return vm.state(Descriptors).add(file);
 }
 
-/** Fields of `UnixFileAttributes`. Names that are put together at each call would take longer to look up than `stat` takes. */
-const INT_FIELDS = (['mode', 'nlink', 'uid', 'gid'] as const).map((name) => [name, `st_${name}`] as const);
-const LONG_FIELDS = (['ino', 'dev', 'rdev', 'size'] as const).map((name) => [name, `st_${name}`] as const);
-const TIME_FIELDS = (['atime', 'mtime', 'ctime', 'birthtime'] as const).map(
-  (name) => [`${name}Ns`, `st_${name}_sec`, `st_${name}_nsec`] as const,
-);
-
-function fillAttributes(vm: Runtime, attributes: number, status: FileStatus): void {
-  const { objects } = vm;
-  for (const [name, field] of INT_FIELDS) objects.set(attributes, field, Number(status[name]));
-  for (const [name, field] of LONG_FIELDS) objects.set(attributes, field, status[name]);
-  const { birthTime } = vm.provided(Release);
-  if (birthTime.hasFlag) objects.set(attributes, 'birthtime_available', status.birthtimeNs !== 0n);
-  for (const [name, seconds, nanoseconds] of TIME_FIELDS) {
-    const time = name === 'birthtimeNs' ? status.birthtimeNs || status.mtimeNs : status[name];
-    const fraction = ((time % NANOSECONDS) + NANOSECONDS) % NANOSECONDS;
-    objects.set(attributes, seconds, (time - fraction) / NANOSECONDS);
-    if (name !== 'birthtimeNs' || birthTime.hasNanoseconds) objects.set(attributes, nanoseconds, fraction);
-  }
-}
-
-/** Fills in the attributes, unless there is no such file. Gives the `errno`. */
-function* stat(vm: Runtime, call: Task<FileStatus | undefined>, object: number): Task<number> {
-  const attributes = vm.handle(object);
-  const status = yield* call;
-  if (status) fillAttributes(vm, attributes.object, status);
-  return status ? 0 : errorNumber('ENOENT');
-}
-
 function* orThrow(vm: Runtime, call: Task<number>): Task {
   const errno = yield* call;
   if (errno !== 0) yield* throwUnixException(vm, errno);
 }
 
-function statAt(vm: Runtime, fd: number, address: bigint, flags: number, attributes: number): Task {
+function statAt(vm: Runtime, fd: number, address: bigint, flags: number, attributes: ObjectReference): Task {
   const call = onPath(vm, 'status', pathAt(vm, fd, address), (flags & AT_SYMLINK_NOFOLLOW) === 0);
   return orThrow(vm, stat(vm, call, attributes));
 }
@@ -135,7 +86,7 @@ function* access(vm: Runtime, path: bigint, mode: number): Task<number> {
   return 0;
 }
 
-function* statFileSystem(vm: Runtime, path: bigint, object: number): Task {
+function* statFileSystem(vm: Runtime, path: bigint, object: ObjectReference): Task {
   const attributes = vm.handle(object);
   const { blockSize, blocks, free, usable } = yield* onPath(vm, 'space', readCString(vm, path));
   const fields = { f_frsize: blockSize, f_blocks: blocks, f_bfree: free, f_bavail: usable };
@@ -146,7 +97,7 @@ function unlinkAt(vm: Runtime, fd: number, path: bigint, flags: number): Task {
   return onPath(vm, flags & AT_REMOVEDIR ? 'removeDirectory' : 'unlink', pathAt(vm, fd, path));
 }
 
-function* resolve(vm: Runtime, call: 'readLink' | 'realPath', path: bigint): Task<number> {
+function* resolve(vm: Runtime, call: 'readLink' | 'realPath', path: bigint): Task<ObjectReference> {
   return newByteString(vm, yield* onPath(vm, call, readCString(vm, path)));
 }
 
@@ -160,30 +111,7 @@ function openDirectoryOf(vm: Runtime, fd: number): Task<bigint> {
   return openDirectory(vm, path as string, fd);
 }
 
-function closeListing(vm: Runtime, id: bigint): Task | void {
-  const { fd } = vm.state(Listings).remove(id);
-  if (fd !== undefined) return closeDescriptor(vm, fd);
-}
-
-function nextOf(vm: Runtime, id: bigint): string | undefined {
-  const listing = vm.state(Listings).get(id);
-  return listing.all[listing.next++];
-}
-
-function nextMount(vm: Runtime, id: bigint, entry: number): number {
-  const line = nextOf(vm, id);
-  if (line === undefined) return -1;
-  // Blanks in a field are written in octal.
-  const fields = line
-    .split(' ')
-    .map((field) => field.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(parseInt(code, 8))));
-  ['name', 'dir', 'fstype', 'opts'].forEach((name, i) =>
-    vm.objects.set(entry, name, newByteString(vm, fields[i] ?? '')),
-  );
-  return 0;
-}
-
-function nameOf(vm: Runtime, accounts: Account[], id: number): number {
+function nameOf(vm: Runtime, accounts: Account[], id: number): ObjectReference {
   const account = accounts.find((candidate) => candidate.id === id >>> 0);
   if (!account) throw new SystemError('ENOENT');
   return newByteString(vm, account.name);
@@ -201,131 +129,162 @@ function giveBytes(vm: Runtime, bytes: Uint8Array, address: bigint, size: number
   return bytes.length;
 }
 
-/** Other threads run between chunks, and one of them may cancel. */
-function* copy(vm: Runtime, to: number, from: number, cancel: bigint): Task {
-  const { size } = yield* onFile(vm, fileAt(vm, from), 'status');
-  const chunk = new Uint8Array(Math.min(Math.max(Number(size), 8192), COPY_CHUNK));
-  for (;;) {
-    const count = yield* completed(readSome(vm, from, chunk.length, () => chunk));
-    if (count < 0) return;
-    yield* completed(writeFully(vm, to, count, () => chunk.subarray(0, count)));
-    vm.fuel.spend(count);
-    yield* vm.fuel.pause();
-    if (cancel !== 0n && vm.memory.i32[linearAddress(vm, cancel, 4) >>> 2] !== 0)
-      yield* throwUnixException(vm, ECANCELED);
-  }
-}
+export const unixDispatcherMethods = [
+  libraryClass(
+    'sun/nio/fs/UnixNativeDispatcher',
+    {
+      'static init()I': {
+        allocates: (vm) => CAPABILITIES.reduce((all, name) => all | vm.provided(Release).capabilityBit(name), 0),
+      },
+      'static getcwd()[B': { callsJava: (vm) => newByteString(vm, vm.provided(Host).platform().workingDirectory) },
+      'static strerror(I)[B': { allocates: (vm, errno) => newByteString(vm, describeErrorNumber(errno)) },
+      'static open0(JII)I': { blocks: (vm, path, flags, mode) => openAt(vm, AT_FDCWD, path, flags, mode) },
+      'static openat0(IJII)I': { blocks: openAt },
+      'static dup(I)I': { callsJava: (vm, fd) => vm.state(Descriptors).duplicate(fd) },
+      'static close0(I)V': { blocks: closeDescriptor },
+      'static read|read0(IJI)I': {
+        blocks: (vm, fd, address, length) =>
+          vm.state(Descriptors).perform(fd, (file) => transferred(file.read(rawBytes(vm, address, length)))),
+      },
+      'static write|write0(IJI)I': {
+        blocks: (vm, fd, address, length) =>
+          vm.state(Descriptors).perform(fd, (file) => transferred(file.write(rawBytes(vm, address, length)))),
+      },
 
-const CAPABILITIES = ['OPENAT', 'FUTIMES', 'FUTIMENS', 'LUTIMES', 'XATTR', 'BIRTHTIME'];
-const MICRO = 1000n;
+      'static fstat|fstat0(ILsun/nio/fs/UnixFileAttributes;)V': {
+        blocks: (vm, fd, into) => stat(vm, onFile(vm, fileAt(vm, fd), 'status'), into),
+      },
+      'static fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V': { blocks: statAt },
+      'static stat0(JLsun/nio/fs/UnixFileAttributes;)V': {
+        blocks: (vm, path, into) => statAt(vm, AT_FDCWD, path, 0, into),
+      },
+      'static lstat0(JLsun/nio/fs/UnixFileAttributes;)V': {
+        blocks: (vm, path, into) => statAt(vm, AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, into),
+      },
+      'static statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V': { blocks: statFileSystem },
+      'static access0(JI)V': { blocks: (vm, path, mode) => orThrow(vm, access(vm, path, mode)) },
 
-const calls: Methods = {
-  ...withRenamed({
-    open: (vm, path: bigint, flags: number, mode: number) => openAt(vm, AT_FDCWD, path, flags, mode),
-    read: (vm, fd: number, address: bigint, length: number) =>
-      vm.state(Descriptors).perform(fd, (file) => transferred(file.read(rawBytes(vm, address, length)))),
-    write: (vm, fd: number, address: bigint, length: number) =>
-      vm.state(Descriptors).perform(fd, (file) => transferred(file.write(rawBytes(vm, address, length)))),
-    fstat: (vm, fd: number, attributes: number) => stat(vm, onFile(vm, fileAt(vm, fd), 'status'), attributes),
-    fchmod: (vm, fd: number, mode: number) => onFile(vm, fileAt(vm, fd), 'setMode', mode & 0o7777),
-    fchown: (vm, fd: number, user: number, group: number) => onFile(vm, fileAt(vm, fd), 'setOwner', user, group),
-    futimens: (vm, fd: number, accessed: bigint, modified: bigint) =>
-      onFile(vm, fileAt(vm, fd), 'setTimes', accessed, modified),
-    futimes: (vm, fd: number, accessed: bigint, modified: bigint) =>
-      onFile(vm, fileAt(vm, fd), 'setTimes', accessed * MICRO, modified * MICRO),
-    readdir(vm, id: bigint) {
-      const name = nextOf(vm, id);
-      return name === undefined ? 0 : newByteString(vm, name);
+      'static chmod0(JI)V': { blocks: (vm, path, mode) => onPath(vm, 'setMode', readCString(vm, path), mode & 0o7777) },
+      'static fchmod|fchmod0(II)V': { blocks: (vm, fd, mode) => onFile(vm, fileAt(vm, fd), 'setMode', mode & 0o7777) },
+      'static fchmodat0(IJII)V': {
+        blocks: (vm, fd, path, mode) => onPath(vm, 'setMode', pathAt(vm, fd, path), mode & 0o7777),
+      },
+      'static fchmodatNoFollowSupported0()Z': { pure: () => false },
+      'static chown0(JII)V': {
+        blocks: (vm, path, user, group) => onPath(vm, 'setOwner', readCString(vm, path), user, group, true),
+      },
+      'static lchown0(JII)V': {
+        blocks: (vm, path, user, group) => onPath(vm, 'setOwner', readCString(vm, path), user, group, false),
+      },
+      'static fchown|fchown0(III)V': {
+        blocks: (vm, fd, user, group) => onFile(vm, fileAt(vm, fd), 'setOwner', user, group),
+      },
+      'static utimes0(JJJ)V': {
+        blocks: (vm, path, accessed, modified) =>
+          onPath(vm, 'setTimes', readCString(vm, path), accessed * MICRO, modified * MICRO, true),
+      },
+      'static lutimes0(JJJ)V': {
+        blocks: (vm, path, accessed, modified) =>
+          onPath(vm, 'setTimes', readCString(vm, path), accessed * MICRO, modified * MICRO, false),
+      },
+      'static futimes|futimes0(IJJ)V': {
+        blocks: (vm, fd, accessed, modified) =>
+          onFile(vm, fileAt(vm, fd), 'setTimes', accessed * MICRO, modified * MICRO),
+      },
+      'static futimens|futimens0(IJJ)V': {
+        blocks: (vm, fd, accessed, modified) => onFile(vm, fileAt(vm, fd), 'setTimes', accessed, modified),
+      },
+      'static utimensat0(IJJJI)V': {
+        blocks: (vm, fd, path, accessed, modified, flags) =>
+          onPath(vm, 'setTimes', pathAt(vm, fd, path), accessed, modified, (flags & AT_SYMLINK_NOFOLLOW) === 0),
+      },
+
+      'static link0(JJ)V': {
+        blocks: (vm, existing, path) => onPath(vm, 'link', readCString(vm, existing), readCString(vm, path)),
+      },
+      'static symlink0(JJ)V': {
+        blocks: (vm, target, path) => onPath(vm, 'symbolicLink', readCString(vm, target), readCString(vm, path)),
+      },
+      'static readlink0(J)[B': { blocks: (vm, path) => resolve(vm, 'readLink', path) },
+      'static realpath0(J)[B': { blocks: (vm, path) => resolve(vm, 'realPath', path) },
+      'static mkdir0(JI)V': {
+        blocks: (vm, path, mode) => onPath(vm, 'makeDirectory', readCString(vm, path), mode & 0o7777),
+      },
+      'static mknod0(JIJ)V': {
+        blocks: (vm, path, mode, device) => onPath(vm, 'makeNode', readCString(vm, path), mode, device),
+      },
+      'static rename0(JJ)V': {
+        blocks: (vm, from, to) => onPath(vm, 'rename', readCString(vm, from), readCString(vm, to)),
+      },
+      'static renameat0(IJIJ)V': {
+        blocks: (vm, fromFd, from, toFd, to) => onPath(vm, 'rename', pathAt(vm, fromFd, from), pathAt(vm, toFd, to)),
+      },
+      'static unlink0(J)V': { blocks: (vm, path) => unlinkAt(vm, AT_FDCWD, path, 0) },
+      'static unlinkat0(IJI)V': { blocks: unlinkAt },
+      'static rmdir0(J)V': { blocks: (vm, path) => unlinkAt(vm, AT_FDCWD, path, AT_REMOVEDIR) },
+
+      'static opendir0(J)J': { blocks: (vm, path) => openDirectory(vm, readCString(vm, path)) },
+      'static fdopendir(I)J': { blocks: openDirectoryOf },
+      'static readdir|readdir0(J)[B': {
+        callsJava(vm, id) {
+          const name = vm.state(Listings).next(id);
+          return name === undefined ? 0 : newByteString(vm, name);
+        },
+      },
+      'static closedir(J)V': { blocks: closeListing },
+      'static rewind(J)V': { callsJava: (vm, id) => void (vm.state(Listings).get(id).next = 0) },
+      'static getlinelen(J)I': { callsJava: (vm, id) => vm.state(Listings).next(id)?.length ?? -1 },
+
+      'static getpwuid(I)[B': { callsJava: (vm, id) => nameOf(vm, users(vm), id) },
+      'static getgrgid(I)[B': { callsJava: (vm, id) => nameOf(vm, groups(vm), id) },
+      'static getpwnam0(J)I': { callsJava: (vm, name) => idOf(vm, users(vm), name) },
+      'static getgrnam0(J)I': { callsJava: (vm, name) => idOf(vm, groups(vm), name) },
+
+      'static flistxattr(IJI)I': {
+        *blocks(vm, fd, address, size) {
+          const names = yield* onAttributes(vm, fileAt(vm, fd), 'list');
+          return giveBytes(vm, encodeName([...names, ''].join('\0')), address, size);
+        },
+      },
+      'static fgetxattr0(IJJI)I': {
+        *blocks(vm, fd, name, address, size) {
+          return giveBytes(vm, yield* onAttributes(vm, fileAt(vm, fd), 'get', readCString(vm, name)), address, size);
+        },
+      },
+      'static fsetxattr0(IJJI)V': {
+        blocks: (vm, fd, name, address, size) =>
+          onAttributes(vm, fileAt(vm, fd), 'set', readCString(vm, name), rawBytes(vm, address, size)),
+      },
+      'static fremovexattr0(IJ)V': {
+        blocks: (vm, fd, name) => onAttributes(vm, fileAt(vm, fd), 'remove', readCString(vm, name)),
+      },
     },
-  }),
-  init: (vm) => CAPABILITIES.reduce((all, name) => all | vm.provided(Release).capabilityBit(name), 0),
-  getcwd: (vm) => newByteString(vm, vm.provided(Host).platform().workingDirectory),
-  strerror: (vm, errno: number) => newByteString(vm, describeErrorNumber(errno)),
-  openat0: openAt,
-  dup: (vm, fd: number) => vm.state(Descriptors).duplicate(fd),
-  close0: (vm, fd: number) => closeDescriptor(vm, fd),
-  fstatat0: statAt,
-  'stat0(JLsun/nio/fs/UnixFileAttributes;)V': (vm, path: bigint, into: number) => statAt(vm, AT_FDCWD, path, 0, into),
-  lstat0: (vm, path: bigint, into: number) => statAt(vm, AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, into),
-  statvfs0: statFileSystem,
-  'access0(JI)V': (vm, path: bigint, mode: number) => orThrow(vm, access(vm, path, mode)),
-  chmod0: (vm, path: bigint, mode: number) => onPath(vm, 'setMode', readCString(vm, path), mode & 0o7777),
-  fchmodatNoFollowSupported0: () => false,
-  fchmodat0: (vm, fd: number, path: bigint, mode: number) => onPath(vm, 'setMode', pathAt(vm, fd, path), mode & 0o7777),
-  chown0: (vm, path: bigint, user: number, group: number) =>
-    onPath(vm, 'setOwner', readCString(vm, path), user, group, true),
-  lchown0: (vm, path: bigint, user: number, group: number) =>
-    onPath(vm, 'setOwner', readCString(vm, path), user, group, false),
-  utimes0: (vm, path: bigint, accessed: bigint, modified: bigint) =>
-    onPath(vm, 'setTimes', readCString(vm, path), accessed * MICRO, modified * MICRO, true),
-  lutimes0: (vm, path: bigint, accessed: bigint, modified: bigint) =>
-    onPath(vm, 'setTimes', readCString(vm, path), accessed * MICRO, modified * MICRO, false),
-  utimensat0: (vm, fd: number, path: bigint, accessed: bigint, modified: bigint, flags: number) =>
-    onPath(vm, 'setTimes', pathAt(vm, fd, path), accessed, modified, (flags & AT_SYMLINK_NOFOLLOW) === 0),
-  link0: (vm, existing: bigint, path: bigint) => onPath(vm, 'link', readCString(vm, existing), readCString(vm, path)),
-  symlink0: (vm, target: bigint, path: bigint) =>
-    onPath(vm, 'symbolicLink', readCString(vm, target), readCString(vm, path)),
-  readlink0: (vm, path: bigint) => resolve(vm, 'readLink', path),
-  realpath0: (vm, path: bigint) => resolve(vm, 'realPath', path),
-  mkdir0: (vm, path: bigint, mode: number) => onPath(vm, 'makeDirectory', readCString(vm, path), mode & 0o7777),
-  mknod0: (vm, path: bigint, mode: number, device: bigint) =>
-    onPath(vm, 'makeNode', readCString(vm, path), mode, device),
-  rename0: (vm, from: bigint, to: bigint) => onPath(vm, 'rename', readCString(vm, from), readCString(vm, to)),
-  renameat0: (vm, fromFd: number, from: bigint, toFd: number, to: bigint) =>
-    onPath(vm, 'rename', pathAt(vm, fromFd, from), pathAt(vm, toFd, to)),
-  unlinkat0: unlinkAt,
-  unlink0: (vm, path: bigint) => unlinkAt(vm, AT_FDCWD, path, 0),
-  rmdir0: (vm, path: bigint) => unlinkAt(vm, AT_FDCWD, path, AT_REMOVEDIR),
-  opendir0: (vm, path: bigint) => openDirectory(vm, readCString(vm, path)),
-  fdopendir: openDirectoryOf,
-  closedir: closeListing,
-  rewind: (vm, id: bigint) => void (vm.state(Listings).get(id).next = 0),
-  getlinelen: (vm, id: bigint) => nextOf(vm, id)?.length ?? -1,
-  getpwuid: (vm, id: number) => nameOf(vm, users(vm), id),
-  getgrgid: (vm, id: number) => nameOf(vm, groups(vm), id),
-  getpwnam0: (vm, name: bigint) => idOf(vm, users(vm), name),
-  getgrnam0: (vm, name: bigint) => idOf(vm, groups(vm), name),
-  *flistxattr(vm, fd: number, address: bigint, size: number) {
-    const names = yield* onAttributes(vm, fileAt(vm, fd), 'list');
-    return giveBytes(vm, encodeName([...names, ''].join('\0')), address, size);
-  },
-  *fgetxattr0(vm, fd: number, name: bigint, address: bigint, size: number) {
-    return giveBytes(vm, yield* onAttributes(vm, fileAt(vm, fd), 'get', readCString(vm, name)), address, size);
-  },
-  fsetxattr0: (vm, fd: number, name: bigint, address: bigint, size: number) =>
-    onAttributes(vm, fileAt(vm, fd), 'set', readCString(vm, name), rawBytes(vm, address, size)),
-  fremovexattr0: (vm, fd: number, name: bigint) => onAttributes(vm, fileAt(vm, fd), 'remove', readCString(vm, name)),
-};
-
-export const unixCallNatives: NativeTable = {
-  'sun/nio/fs/UnixNativeDispatcher': {
-    ...translatedAll(asUnixException, calls),
-    ...translatedAll(errorNumber, {
-      'access0(JI)I': access,
-      'stat0(JLsun/nio/fs/UnixFileAttributes;)I': (vm, path: bigint, into: number) =>
-        stat(vm, statusOf(vm, path), into),
-    }),
-    ...translatedAll(() => 0, {
-      *exists0(vm, path: bigint) {
-        return (yield* statusOf(vm, path)) !== undefined;
+    failing(asUnixException),
+  ),
+  libraryClass(
+    'sun/nio/fs/UnixNativeDispatcher',
+    {
+      'static access0(JI)I': { blocks: access },
+      'static stat0(JLsun/nio/fs/UnixFileAttributes;)I': {
+        blocks: (vm, path, into) => stat(vm, statusOf(vm, path), into),
       },
-      *stat1(vm, path: bigint) {
-        return Number((yield* statusOf(vm, path))?.mode ?? 0);
+    },
+    failing(errorNumber),
+  ),
+  libraryClass(
+    'sun/nio/fs/UnixNativeDispatcher',
+    {
+      'static exists0(J)Z': {
+        *blocks(vm, path) {
+          return (yield* statusOf(vm, path)) !== undefined;
+        },
       },
-    }),
-  },
-  'sun/nio/fs/LinuxNativeDispatcher': translatedAll(asUnixException, {
-    init: nothingToDo,
-    setmntent0: (vm, path: bigint) => vm.state(Listings).open(readLines(vm, readCString(vm, path))),
-    getmntent0: nextMount,
-    endmntent: closeListing,
-    // Advice may be ignored.
-    posix_fadvise: () => 0,
-    directCopy0: () => UNSUPPORTED,
-  }),
-  'sun/nio/fs/UnixCopyFile': translatedAll(asUnixException, { transfer: copy }),
-  'sun/nio/fs/UnixFileSystem': translatedAll(asUnixException, {
-    bufferedCopy0: (vm, to: number, from: number, _buffer: bigint, _size: number, cancel: bigint) =>
-      copy(vm, to, from, cancel),
-  }),
-};
+      'static stat1(J)I': {
+        *blocks(vm, path) {
+          return Number((yield* statusOf(vm, path))?.mode ?? 0);
+        },
+      },
+    },
+    failing(() => 0),
+  ),
+];

@@ -1,0 +1,44 @@
+// The -XX flags as HotSpot prints them.
+import type { Runtime } from '@tazza/runtime';
+import { type Flag, type FlagOrigin, flagsOf, type FlagValue } from './flag-values.ts';
+
+const ORIGINS: Readonly<Record<FlagOrigin, string>> = {
+  DEFAULT: 'default',
+  VM_CREATION: 'command line',
+  ENVIRON_VAR: 'environment',
+  CONFIG_FILE: 'config file',
+  ERGONOMIC: 'ergonomic',
+  MANAGEMENT: 'management',
+  ATTACH_ON_DEMAND: 'attach',
+};
+
+const spellValue = (value: FlagValue): string => (typeof value === 'number' ? value.toFixed(6) : String(value));
+
+/** As it would be given on the command line. */
+export function spellFlag({ name, value }: Flag): string {
+  if (typeof value === 'boolean') return `-XX:${value ? '+' : '-'}${name}`;
+  return spellValue(value)
+    .split('\n')
+    .map((part) => `-XX:${name}=${part}`)
+    .join(' ');
+}
+
+/** `-XX:+PrintCommandLineFlags`: those that the user or the VM has chosen. */
+export function formatChosenFlags(vm: Runtime): string {
+  const chosen = [...flagsOf(vm).values()].filter(({ origin }) => origin !== 'DEFAULT');
+  return `${chosen.map(spellFlag).join(' ')} `;
+}
+
+/** `-XX:+PrintFlagsFinal`. Scripts parse it. */
+export function formatFlagTable(vm: Runtime): string {
+  const rows = [...flagsOf(vm).values()].flatMap(({ name, type, kind, value, origin, isWritable, isGiven }) => {
+    const source = `${isGiven && origin === 'ERGONOMIC' ? 'command line, ' : ''}${ORIGINS[origin]}`;
+    const notes = `${`{${isWritable ? 'manageable' : kind}}`.padStart(20)} {${source}}`;
+    return spellValue(value)
+      .split('\n')
+      .map(
+        (part, index) => `${type.padStart(9)} ${name.padEnd(39)} ${index > 0 ? '+' : ' '}= ${part.padEnd(30)} ${notes}`,
+      );
+  });
+  return ['[Global flags]', ...rows].join('\n');
+}
