@@ -573,6 +573,10 @@ importers:
       pako:
         specifier: ^3.0.3
         version: 3.0.3
+    devDependencies:
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
 
 packages:
 

@@ -54,6 +54,7 @@ export class Javac {
 
   /** @param vm a VM on `host`, started with {@link JAVAC_PROPERTIES} */
   constructor(vm: EmbeddableVm, host: BrowserHost) {
+    if (!vm?.runtime || !host?.files?.readTree) throw new TypeError('Javac takes a VM and its BrowserHost');
     exportInternals(vm);
     this.java = embed(vm);
     this.disk = host.files;
@@ -61,6 +62,9 @@ export class Javac {
   }
 
   async compile(job: CompileJob): Promise<Compiled> {
+    if (typeof job?.files !== 'object' || !Array.isArray(job.options)) {
+      throw new TypeError('a job must have files, by their paths, and an array of options');
+    }
     // javac would take such a name for an option, or for a file of options.
     const sources = Object.keys(job.files)
       .filter(isSource)

@@ -1,7 +1,7 @@
 import type { RandomAccessFile } from '@tazza/loader';
 import type { FileSource } from '@tazza/natives/browser';
 import { download, DownloadError, Downloads, type Progress } from './downloads.ts';
-import type { Group, Manifest, Piece } from './manifest.ts';
+import { type Group, GROUPS, type Manifest, type Piece } from './manifest.ts';
 import { partOf, RemoteImage } from './remote-image.ts';
 
 /** The snapshots and interpreters that come with a library, as a VM asks its cache for them. */
@@ -51,6 +51,7 @@ async function manifestAt(url: URL, given: Uint8Array | undefined): Promise<Mani
 
 /** Opens a folder on a server: one that the Vite plug-in wrote, or a copy of `@tazza/jdk-25`. */
 export async function openLibrary(url: URL, options: LibraryOptions = {}): Promise<RemoteLibrary> {
+  if (!(url instanceof URL)) throw new TypeError("the library's folder must be a URL object");
   const { onProgress, isOwnBuild, readFile } = options;
   const folder = new URL(url.href.replace(/\/?$/, '/'));
   const manifest = await manifestAt(new URL('image.json', folder), readFile?.('image.json'));
@@ -66,6 +67,10 @@ export async function openLibrary(url: URL, options: LibraryOptions = {}): Promi
   const parts = manifest.parts.map((_, index) => partOf(manifest, index));
   const pieces = [...cached.values(), ...(manifest.bundles ?? []), ...home.values(), ...parts];
   const filesOf = (groups: readonly (Group | 'everything')[]): Piece[] => {
+    const names = [...GROUPS, 'everything'];
+    if (!Array.isArray(groups) || !groups.every((group) => names.includes(group))) {
+      throw new TypeError(`groups must be an array of ${names.join(', ')}`);
+    }
     const wanted = new Set(groups.flatMap((group) => manifest.groups?.[group as Group] ?? []));
     return pieces.filter(({ file }) => groups.includes('everything') || wanted.has(file));
   };
@@ -81,6 +86,6 @@ export async function openLibrary(url: URL, options: LibraryOptions = {}): Promi
       withScratchFolder: async () => undefined,
     },
     filesOf,
-    preload: (groups) => downloads.preload(filesOf(groups)),
+    preload: async (groups) => downloads.preload(filesOf(groups)),
   };
 }

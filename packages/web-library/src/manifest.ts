@@ -4,7 +4,8 @@ import type { PackedJdk } from '@tazza/jdk-shim';
  * What a VM needs to start, what javac always needs, what else most programs use, the rest of the usual packages, and
  * the rest of the usual modules, with every charset and locale.
  */
-export type Group = 'start' | 'compiler' | 'common' | 'packages' | 'modules';
+export const GROUPS = ['start', 'compiler', 'common', 'packages', 'modules'] as const;
+export type Group = (typeof GROUPS)[number];
 
 /** A file to download. */
 export interface Piece {

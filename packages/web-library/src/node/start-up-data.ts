@@ -123,6 +123,8 @@ export async function recordStartUpData(
   folder: string,
   startVm: StartVm,
 ): Promise<void> {
+  if (packed?.format !== 1) throw new TypeError('packed must be the image.json that packJdk wrote, parsed');
+  if (typeof startVm !== 'function') throw new TypeError('startVm must be a function that starts a VM on a library');
   const recorder = new Recorder(home, packed, startVm);
   const bundles: Bundle[] = [];
   const cache: Record<string, Piece> = {};
