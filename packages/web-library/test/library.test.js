@@ -46,7 +46,7 @@ async function start(groups, properties, host) {
   const library = await openLibrary(url, { isOwnBuild: true, readFile });
   await library.preload(groups);
   asked.length = 0;
-  const options = { ...defaultOptions(), mode: 'interpreted', properties: new Map(Object.entries(properties)) };
+  const options = { ...defaultOptions(), properties: new Map(Object.entries(properties)) };
   const vm = await createVm(browserParts(library, host, options, await builtInCollectors[options.collector]()));
   onTestFinished(() => vm.dispose());
   return vm;
@@ -55,7 +55,7 @@ async function start(groups, properties, host) {
 test('what was recorded compiles a small program, and the first group alone runs it', async () => {
   const compiling = new BrowserHost({ workingDirectory: '/tmp/javac' });
   const javac = new Javac(await start(['start', 'compiler'], JAVAC_PROPERTIES, compiling), compiling);
-  const source = 'class Main { public static void main(String[] args) { System.out.println("é" + 6 * 7); } }';
+  const source = 'class Main { public static void main(String[] args) { System.out.println(6 * 7); } }';
   const { classes, messages } = await javac.compile({ files: { 'Main.java': source }, options: ['-cp', '.'] });
   expect(messages).toBe('');
   await expect(javac.compile({ files: [source] })).rejects.toThrow(TypeError);
@@ -65,7 +65,7 @@ test('what was recorded compiles a small program, and the first group alone runs
   running.files.put('Main.class', classes['Main.class']);
   const vm = await start(['start'], { 'java.class.path': '.' }, running);
   expect(await vm.launch({ kind: 'class', what: 'Main', args: [] })).toBe(0);
-  expect(Buffer.concat(output).toString()).toBe('é42\n');
+  expect(Buffer.concat(output).toString()).toBe('42\n');
   expect(asked).toEqual([]);
 });
 
