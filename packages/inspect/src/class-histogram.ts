@@ -1,6 +1,6 @@
 import { sizeOf } from '@tazza/heap-gc';
 import type { JavaClass } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess } from '@tazza/runtime';
 import { checkRuntime } from './checks.ts';
 
 /** `java.base@25`, or undefined for a class in an unnamed module. */
@@ -9,7 +9,7 @@ export function moduleLabel({ module: { name, version } }: JavaClass): string | 
 }
 
 /** How many reachable objects each class has, and their bytes, as HotSpot prints it. The VM must be at a safepoint. */
-export function formatClassHistogram(vm: Runtime): string {
+export function formatClassHistogram(vm: HeapAccess): string {
   checkRuntime(vm);
   const { heap, objects, memory } = vm;
   const rows = new Map<JavaClass, { count: number; bytes: number }>();

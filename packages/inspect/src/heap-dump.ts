@@ -1,6 +1,6 @@
-import { Header } from '@tazza/heap-gc';
+import { Header, type ObjectReference, type Slot } from '@tazza/heap-gc';
 import { type Field, type JavaClass, sizeShiftOf } from '@tazza/loader';
-import { Globals, type JavaThread, type Runtime } from '@tazza/runtime';
+import { Globals, type HeapAccess, type JavaThread, type Runtime } from '@tazza/runtime';
 import { check, checkRuntime } from './checks.ts';
 import { type ByteSink, HprofWriter, RecordTag } from './hprof-writer.ts';
 
@@ -29,15 +29,17 @@ function fieldsOf({ fields }: JavaClass, isStatic: boolean): Field[] {
   return fields.filter((field) => field.info && field.isStatic === isStatic);
 }
 
+type Parts = HeapAccess & Pick<Runtime, 'collector' | 'threads'>;
+
 class HeapDump {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly out: HprofWriter;
   private readonly serials = new Map<JavaClass, number>();
   /** An instance's fields in the order of the dump: its class's, then those of each superclass. */
   private readonly layouts = new Map<JavaClass, { fields: Field[]; size: number }>();
   private frameCount = 0;
 
-  constructor(vm: Runtime, out: HprofWriter) {
+  constructor(vm: Parts, out: HprofWriter) {
     this.vm = vm;
     this.out = out;
   }
@@ -121,7 +123,7 @@ class HeapDump {
     return layout;
   }
 
-  private writeObject(object: number): void {
+  private writeObject(object: ObjectReference): void {
     const { objects, mirrors, memory } = this.vm;
     const { out } = this;
     const type = objects.classOf(object);
@@ -160,7 +162,7 @@ class HeapDump {
   /** Handles and resolved constants. */
   private writeOtherRoots(classes: ReadonlySet<number>): void {
     const { area, handles, memory } = this.vm;
-    const visit = (slot: number): void => {
+    const visit = (slot: Slot): void => {
       const root = memory.u32[slot >>> 2];
       if (root !== 0 && !classes.has(root)) this.out.item(Item.OtherRoot, 4).u4(root);
     };
@@ -170,7 +172,7 @@ class HeapDump {
 }
 
 /** Writes the reachable objects, the classes and the threads' stacks as HPROF. The VM must be at a safepoint. */
-export function writeHeapDump(vm: Runtime, sink: ByteSink, timeMillis = Date.now()): void {
+export function writeHeapDump(vm: Parts, sink: ByteSink, timeMillis = Date.now()): void {
   checkRuntime(vm);
   check(typeof sink === 'function', 'sink', 'a function that takes bytes');
   new HeapDump(vm, new HprofWriter(sink, timeMillis)).write();

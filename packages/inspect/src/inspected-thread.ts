@@ -1,4 +1,13 @@
-import { FrameRecord, type JavaThread, LockEntry, Phase, type Runtime, ThreadStatus } from '@tazza/runtime';
+import { type ObjectReference, offsetBy } from '@tazza/heap-gc';
+import {
+  FrameRecord,
+  type HeapAccess,
+  type JavaThread,
+  LockEntry,
+  Phase,
+  type Runtime,
+  ThreadStatus,
+} from '@tazza/runtime';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
 import { StackFrame } from './stack-frame.ts';
@@ -6,7 +15,7 @@ import type { Values } from './values.ts';
 
 /** What a thread uses of its inspector. */
 interface ThreadContext {
-  readonly vm: Runtime;
+  readonly vm: HeapAccess & Pick<Runtime, 'collector' | 'engine' | 'library' | 'threads'>;
   readonly ids: ObjectIds;
   readonly values: Values;
 }
@@ -44,7 +53,7 @@ export class InspectedThread {
 
   get name(): string {
     const { vm, ids } = this.inspector;
-    return vm.strings.readOptional(vm.objects.get(ids.require(this.id), 'name')) ?? '';
+    return vm.strings.readOptional(vm.objects.getReference(ids.require(this.id), 'name')) ?? '';
   }
 
   get state(): ThreadState {
@@ -54,7 +63,7 @@ export class InspectedThread {
 
   /** The id of its `ThreadGroup`, or 0 once it has ended. */
   get group(): number {
-    return this.state === 'terminated' ? 0 : this.inspector.ids.idOf(this.field('group'));
+    return this.state === 'terminated' ? 0 : this.inspector.ids.idOf(this.field('group') as ObjectReference);
   }
 
   get isDaemon(): boolean {
@@ -90,7 +99,11 @@ export class InspectedThread {
     const { vm, values } = this.inspector;
     const { stack } = thread;
     const frames = [];
-    for (let record = stack.top; record < stack.end && frames.length < limit; record += FrameRecord.SIZE)
+    for (
+      let record = stack.top;
+      record < stack.end && frames.length < limit;
+      record = offsetBy(record, FrameRecord.SIZE)
+    )
       if (stack.methodOf(record)) frames.push(new StackFrame(vm, values, thread, stack.end - record));
     return frames;
   }
@@ -114,7 +127,8 @@ export class InspectedThread {
     const { vm, ids } = this.inspector;
     const { top = 0, base = 0 } = this.thread?.locks ?? {};
     const entries = [];
-    for (let entry = top; entry > base; entry -= LockEntry.SIZE) entries.push(ids.idOf(vm.memory.u32[entry >>> 2]));
+    for (let entry = top; entry > base; entry -= LockEntry.SIZE)
+      entries.push(ids.idOf(vm.memory.u32[entry >>> 2] as ObjectReference));
     return entries.filter((id) => id !== 0);
   }
 

@@ -1,25 +1,28 @@
-import type { Handle, Runtime } from '@tazza/runtime';
+import { type ObjectReference, type Slot, slotAt } from '@tazza/heap-gc';
+import type { Handle, HeapAccess, Runtime } from '@tazza/runtime';
 import { check } from './checks.ts';
 import { InspectionError } from './errors.ts';
 
+type Parts = HeapAccess & Pick<Runtime, 'collector'>;
+
 /** Numbers that name objects wherever a collector moves them. Null is 0, and no id is used twice. */
 export class ObjectIds {
-  private readonly vm: Runtime;
-  private readonly addresses = new Map<number, number>();
-  private readonly ids = new Map<number, number>();
+  private readonly vm: Parts;
+  private readonly addresses = new Map<number, ObjectReference>();
+  private readonly ids = new Map<ObjectReference, number>();
   private readonly pins = new Map<number, { handle: Handle; count: number }>();
   /** The heap's barrier wants a weak reference to be read from a word of its memory. */
-  private readonly slot: number;
+  private readonly slot: Slot;
   private lastId = 0;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
-    this.slot = vm.area.bootLoader.arena.allocate(4);
+    this.slot = slotAt(vm.area.bootLoader.arena.allocate(4));
     vm.collector.weakTables.add((update) => this.follow(update));
   }
 
   /** An id does not keep its object alive. */
-  idOf(address: number): number {
+  idOf(address: ObjectReference): number {
     if (address === 0) return 0;
     let id = this.ids.get(address);
     if (id === undefined) {
@@ -30,7 +33,7 @@ export class ObjectIds {
   }
 
   /** Where the object is until the VM runs again, or 0 if it has been collected. */
-  addressOf(id: number): number {
+  addressOf(id: number): ObjectReference {
     const address = this.addresses.get(id);
     if (address === undefined) return (check(typeof id === 'number', 'id', 'a number, such as the `id` of a value'), 0);
     this.vm.memory.u32[this.slot >>> 2] = address;
@@ -38,7 +41,7 @@ export class ObjectIds {
   }
 
   /** The same for an object that must exist. */
-  require(id: number): number {
+  require(id: number): ObjectReference {
     const address = this.addressOf(id);
     if (address === 0) throw new InspectionError('collected object', `there is no object with the id ${id}`);
     return address;
@@ -58,7 +61,7 @@ export class ObjectIds {
     this.pins.delete(id);
   }
 
-  private follow(update: (object: number) => number): void {
+  private follow(update: (object: ObjectReference) => ObjectReference): void {
     const { addresses, ids } = this;
     ids.clear();
     for (const [id, old] of addresses) {

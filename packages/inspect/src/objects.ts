@@ -1,18 +1,20 @@
-import { arraySize, forEachReference, Header, HeapExhausted } from '@tazza/heap-gc';
+import { arraySize, forEachReference, Header, HeapExhausted, type ObjectReference } from '@tazza/heap-gc';
 import type { Field, JavaClass } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, Runtime } from '@tazza/runtime';
 import { check, checkClass, checkField } from './checks.ts';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
 import type { JavaValue, Values } from './values.ts';
 
+type Parts = HeapAccess & Pick<Runtime, 'compiler'>;
+
 /** Objects, by id. */
 export class InspectedObjects {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly ids: ObjectIds;
   private readonly values: Values;
 
-  constructor(vm: Runtime, ids: ObjectIds, values: Values) {
+  constructor(vm: Parts, ids: ObjectIds, values: Values) {
     this.vm = vm;
     this.ids = ids;
     this.values = values;
@@ -117,7 +119,7 @@ export class InspectedObjects {
     if (length < 0) throw new InspectionError('out of bounds', `an array cannot have the length ${length}`);
     const { heap, objects } = this.vm;
     const size = arraySize(type.elementShift, length);
-    const allocate = (): number => objects.tryNewArray(type.address, length);
+    const allocate = (): ObjectReference => objects.tryNewArray(type.address, length);
     const mirror = this.ids.idOf(type.mirror);
     this.ids.pin(mirror);
     const array =
@@ -154,13 +156,13 @@ export class InspectedObjects {
     });
   }
 
-  private search(limit: number, matches: (object: number) => boolean): number[] {
-    const found: number[] = [];
+  private search(limit: number, matches: (object: ObjectReference) => boolean): number[] {
+    const found: ObjectReference[] = [];
     this.vm.heap.forEachObject((object) => void (found.length < limit && matches(object) && found.push(object)));
     return found.map((object) => this.ids.idOf(object));
   }
 
-  private holderOf(id: number, { isStatic, holder, name }: Field): number {
+  private holderOf(id: number, { isStatic, holder, name }: Field): ObjectReference {
     if (isStatic) return holder.mirror;
     if (this.classOf(id).isSubtypeOf(holder)) return this.ids.require(id);
     throw new InspectionError('wrong type', `${this.classOf(id)} has no field ${holder}.${name}`);
@@ -170,7 +172,7 @@ export class InspectedObjects {
     id: number,
     from: number,
     count: number,
-  ): { array: number; descriptor: string; offsetOf: (index: number) => number } {
+  ): { array: ObjectReference; descriptor: string; offsetOf: (index: number) => number } {
     const length = this.length(id);
     check(Number.isInteger(from) && Number.isInteger(count), 'from and count', 'integers');
     if (from < 0 || count < 0 || from + count > length)

@@ -1,5 +1,13 @@
 import type { Method } from '@tazza/loader';
-import { Globals, type JavaThread, MOST_OVERDRAWN, type Runtime, type SliceObserver } from '@tazza/runtime';
+import {
+  Globals,
+  type HeapAccess,
+  type JavaThread,
+  MOST_OVERDRAWN,
+  type Runtime,
+  type SliceObserver,
+  type ThreadAccess,
+} from '@tazza/runtime';
 import { check, checkRuntime } from './checks.ts';
 import { type CallFrame, type CpuProfile, labelFrame, ProfileBuilder, ROOT } from './cpu-profile.ts';
 
@@ -31,10 +39,12 @@ export function tick({ fuel, amount, milliseconds }: Ticker): void {
   }
 }
 
+type Parts = HeapAccess & ThreadAccess & Pick<Runtime, 'collector' | 'compiler' | 'findMethod'>;
+
 /** Samples the stack of whichever Java thread is running, at each {@link tick}. */
 export class Profiler implements SliceObserver {
   readonly ticker: Ticker;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly builder: ProfileBuilder;
   private readonly frames = new WeakMap<Method, CallFrame>();
   private readonly labels = new Map<string, CallFrame>();
@@ -46,7 +56,7 @@ export class Profiler implements SliceObserver {
   private lastNode: number;
 
   /** `interval` is in microseconds. */
-  constructor(vm: Runtime, interval: number) {
+  constructor(vm: Parts, interval: number) {
     checkRuntime(vm);
     check(Number.isFinite(interval) && interval > 0, 'interval', 'a positive number of microseconds');
     this.vm = vm;
@@ -95,7 +105,7 @@ export class Profiler implements SliceObserver {
         depth >= framesNotBegun && !method.isHidden && stack.push(this.frameOf(method)) === MOST_FRAMES,
     );
     if (isCut) stack.push(this.label('(outer frames)'));
-    const name = object === 0 ? undefined : vm.strings.readOptional(vm.objects.get(object, 'name'));
+    const name = object === 0 ? undefined : vm.strings.readOptional(vm.objects.getReference(object, 'name'));
     stack.push(this.label(name ? `(thread ${name})` : '(unnamed threads)'));
     return stack.reduceRight((parent, frame) => builder.child(parent, frame), ROOT);
   }

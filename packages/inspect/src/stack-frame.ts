@@ -1,4 +1,5 @@
 import { Access, type LocalVariable } from '@tazza/classfile';
+import { type Address, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import { isReferenceType, type Method, MethodRecord } from '@tazza/loader';
 import {
   argumentTypes,
@@ -41,6 +42,8 @@ export function runsNatively(method: Method): boolean {
   return method.isNative || (method.word(MethodRecord.kind) & MethodKind.Native) !== 0;
 }
 
+type Parts = Pick<Runtime, 'collector' | 'engine' | 'memory' | 'objects'>;
+
 /** A frame (JVMS 2.6) of a thread that is not running. It is valid until the thread leaves the frame's instruction. */
 export class StackFrame {
   readonly method: Method;
@@ -48,11 +51,11 @@ export class StackFrame {
   readonly bci: number;
   /** How far its record lies from the end of the stack, which does not change when the stack moves. */
   readonly depth: number;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly values: Values;
   private readonly thread: JavaThread;
 
-  constructor(vm: Runtime, values: Values, thread: JavaThread, depth: number) {
+  constructor(vm: Parts, values: Values, thread: JavaThread, depth: number) {
     this.vm = vm;
     this.values = values;
     this.thread = thread;
@@ -89,11 +92,11 @@ export class StackFrame {
     return first?.type === 'L' ? first.id : 0;
   }
 
-  private get record(): number {
-    return this.thread.stack.end - this.depth;
+  private get record(): Address {
+    return offsetBy(this.thread.stack.end, -this.depth);
   }
 
-  private get fp(): number {
+  private get fp(): Address {
     return this.thread.stack.fpOf(this.record);
   }
 
@@ -142,14 +145,14 @@ export class StackFrame {
     this.checkSlot(slot, value.type);
     const descriptor = value.type === 'L' ? this.declaredType(slot) : value.type;
     const raw = this.values.unwrap(value, descriptor, this.method.holder.loader);
-    writeSlot(this.vm.memory, this.fp + slot * 4, descriptor, raw);
+    writeSlot(this.vm.memory, offsetBy(this.fp, slot * 4), descriptor, raw);
   }
 
   /** The {@link SlotType}s of the variables and operands that the frame holds. */
   types(): number[] {
     const { method, fp, record } = this;
     const { stack } = this.thread;
-    const limit = record === stack.top ? stack.sp : stack.fpOf(record - FrameRecord.SIZE);
+    const limit = record === stack.top ? stack.sp : stack.fpOf(offsetBy(record, -FrameRecord.SIZE));
     const bci = stack.bciOf(record);
     if (bci < 0 || this.isNative) return argumentTypes(method);
     // In a subroutine each caller has a state of its own, which its return addresses tell from the others.
@@ -175,7 +178,7 @@ export class StackFrame {
     const types = [...(isStatic ? [] : [holder.descriptor]), ...parameters];
     const parameter = types.flatMap((type) => (type === 'J' || type === 'D' ? [type, ''] : [type]))[slot];
     if (parameter !== undefined && isReferenceType(parameter)) return parameter;
-    const old = this.vm.memory.u32[(this.fp >>> 2) + slot];
+    const old = this.vm.memory.u32[(this.fp >>> 2) + slot] as ObjectReference;
     return old === 0 ? 'Ljava/lang/Void;' : this.vm.objects.classOf(old).descriptor;
   }
 
@@ -195,7 +198,7 @@ export class StackFrame {
   }
 
   private read(slot: number, descriptor: string): JavaValue {
-    return this.values.wrap(descriptor, readSlot(this.vm.memory, this.fp + slot * 4, descriptor));
+    return this.values.wrap(descriptor, readSlot(this.vm.memory, offsetBy(this.fp, slot * 4), descriptor));
   }
 }
 

@@ -1,5 +1,14 @@
 // HotSpot's thread dump, which tools such as fastThread, TDA and IDEs parse.
-import { type JavaThread, LockGraph, Phase, type Runtime, ThreadStatus } from '@tazza/runtime';
+import type { ObjectReference } from '@tazza/heap-gc';
+import {
+  type HeapAccess,
+  type JavaThread,
+  LockGraph,
+  Phase,
+  type Runtime,
+  type ThreadAccess,
+  ThreadStatus,
+} from '@tazza/runtime';
 import { check, checkRuntime } from './checks.ts';
 import { moduleLabel } from './class-histogram.ts';
 
@@ -24,12 +33,14 @@ const STATES = new Map<number, readonly [string, string]>([
 
 const hex = (address: number): string => `0x${address.toString(16).padStart(16, '0')}`;
 
+type Parts = HeapAccess & ThreadAccess & Pick<Runtime, 'collector' | 'engine' | 'library' | 'options'>;
+
 class ThreadDump {
   readonly lines: string[] = [];
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly locks: LockGraph;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
     this.locks = new LockGraph(vm);
   }
@@ -106,10 +117,10 @@ class ThreadDump {
   }
 
   private nameOf({ object }: JavaThread): string {
-    return `"${this.vm.strings.readOptional(this.vm.objects.get(object, 'name')) ?? ''}"`;
+    return `"${this.vm.strings.readOptional(this.vm.objects.getReference(object, 'name')) ?? ''}"`;
   }
 
-  private describe(object: number): string {
+  private describe(object: ObjectReference): string {
     const type = this.vm.objects.classOf(object).externalName;
     const mirrored = type === 'java.lang.Class' ? ` for ${this.vm.mirrors.classOf(object).externalName}` : '';
     return `<${hex(object)}> (a ${type}${mirrored})`;
@@ -123,7 +134,7 @@ function wayOfWaiting({ phase }: JavaThread): string {
 }
 
 /** Every platform thread with its stack and locks, and then the deadlocks. The VM must be at a safepoint. */
-export function formatThreadDump(vm: Runtime, options: ThreadDumpOptions): string {
+export function formatThreadDump(vm: Parts, options: ThreadDumpOptions): string {
   checkRuntime(vm);
   check(
     typeof options?.time === 'string' && typeof options.vmDescription === 'string',

@@ -1,5 +1,6 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, type LoaderData } from '@tazza/loader';
-import type { Runtime, Value } from '@tazza/runtime';
+import type { HeapAccess, Value } from '@tazza/runtime';
 import { check } from './checks.ts';
 import { InspectionError } from './errors.ts';
 import type { ObjectIds } from './object-ids.ts';
@@ -33,16 +34,16 @@ export function checkValue(value: JavaValue): void {
 
 /** Between the VM's values and {@link JavaValue}s. */
 export class Values {
-  private readonly vm: Runtime;
+  private readonly vm: HeapAccess;
   private readonly ids: ObjectIds;
 
-  constructor(vm: Runtime, ids: ObjectIds) {
+  constructor(vm: HeapAccess, ids: ObjectIds) {
     this.vm = vm;
     this.ids = ids;
   }
 
   wrap(descriptor: string, raw: Value): JavaValue {
-    if (isReferenceType(descriptor)) return { type: 'L', id: this.ids.idOf(raw as number) };
+    if (isReferenceType(descriptor)) return { type: 'L', id: this.ids.idOf(raw as ObjectReference) };
     return { type: descriptor, value: raw } as JavaValue;
   }
 

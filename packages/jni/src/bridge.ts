@@ -1,5 +1,7 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type LoaderData, type Method, type Task } from '@tazza/loader';
-import type { Native, Runtime, Value } from '@tazza/runtime';
+import type { JavaAccess, Native, Runtime, Value } from '@tazza/runtime';
+import { check, checkOptions, checkRuntime } from './checks.ts';
 import { reportCrashes } from './crashes.ts';
 import { textAt } from './env/arguments.ts';
 import { foreignNative } from './foreign/index.ts';
@@ -8,7 +10,7 @@ import { placesOf, resultPlace } from './machine/coroutine.ts';
 import { CONTROL, Control } from './machine/layout.ts';
 import type { ProcessMemory } from './machine/process-memory.ts';
 import { symbolsOf } from './native-method.ts';
-import { type BridgeOptions, checkOptions } from './options.ts';
+import type { BridgeOptions } from './options.ts';
 import { OpenFlag } from './platform.ts';
 import type { Route } from './routes.ts';
 import { Session } from './session.ts';
@@ -27,15 +29,17 @@ interface Library {
 
 /** One VM's way to C: it opens libraries, and gives native methods their bodies. A process has one at a time. */
 export class Bridge {
+  /** The process's memory, in which the VM's raw addresses are real. */
   readonly memory: ProcessMemory;
   private readonly session: Session;
-  private readonly vm: Runtime;
+  private readonly vm: JavaAccess;
   /** One for each time that it was opened. */
   private readonly libraries: Library[] = [];
   private hasLibjava = false;
 
   /** Throws `UnsatisfiedLinkError` if another VM has one. */
   constructor(vm: Runtime, options: BridgeOptions) {
+    checkRuntime(vm);
     checkOptions(options);
     this.vm = vm;
     this.session = new Session(vm, options);
@@ -47,6 +51,7 @@ export class Bridge {
 
   /** Throws `UnsatisfiedLinkError` with the system's reason. */
   *open(path: string): Task<bigint> {
+    check(typeof path === 'string', 'path', 'the path or the name of a shared library');
     const { memory, platform, routes } = this.session;
     const libc = (name: string): number => platform.libc('dlsym', 0, name);
     const [dlopen, dlerror] = [libc('dlopen'), libc('dlerror')];
@@ -63,6 +68,7 @@ export class Bridge {
 
   /** Runs `JNI_OnLoad`, and gives the version that the library needs. If this throws, the library is closed. */
   *initialize(handle: bigint, loader: LoaderData): Task<number> {
+    check(typeof loader?.isBoot === 'boolean', 'loader', "a class's `loader`");
     const { routes, versions } = this.session;
     const library = this.libraryOf(handle);
     try {
@@ -82,6 +88,7 @@ export class Bridge {
     }
   }
 
+  /** Runs `JNI_OnUnload`, if the library was initialized, and closes it. */
   *close(handle: bigint): Task {
     const { platform, routes } = this.session;
     const library = this.libraryOf(handle);
@@ -95,11 +102,14 @@ export class Bridge {
 
   /** 0 if there is no such symbol. */
   find(handle: bigint, name: string): bigint {
+    check(typeof handle === 'bigint', 'handle', 'what open gives');
+    check(typeof name === 'string', 'name', 'the name of a symbol');
     return BigInt(this.session.platform.libc('dlsym', Number(handle), name));
   }
 
   /** Gives the method's body, or else says where it has looked, if anywhere. */
   *link(method: Method): Task<Native | string> {
+    check(method?.isNative === true, 'method', 'a native Method');
     const { session } = this;
     const { holder, name, descriptor } = method;
     const own = foreignNative(method);
@@ -118,8 +128,8 @@ export class Bridge {
   }
 
   /**
-   * Lets another VM of the process have a bridge. That cannot be while a thread is still in C, or after a crash. The libraries are
-   * closed, so that they forget this VM, unless they may have threads of their own.
+   * Lets another VM of the process have a bridge. That cannot be while a thread is still in C, or after a crash. The
+   * libraries are closed, so that they forget this VM, unless they may have threads of their own.
    */
   dispose(): void {
     const { machine, memory, platform, environments, routes } = this.session;
@@ -147,6 +157,7 @@ export class Bridge {
 
   private libraryOf(handle: bigint): Library {
     const found = this.libraries.filter((library) => library.handle === Number(handle));
+    check(found.length > 0, 'handle', 'that of a library that is open');
     return found.find(({ loader }) => loader === undefined) ?? found[0];
   }
 
@@ -157,7 +168,8 @@ export class Bridge {
     const initialize = Number(this.find(handle, 'InitializeEncoding'));
     if (initialize === 0) return;
     const getProperty = vm.method('java/lang/System', 'getProperty', '(Ljava/lang/String;)Ljava/lang/String;');
-    const encoding = vm.strings.readOptional(yield* vm.call(getProperty, vm.strings.create('sun.jnu.encoding')));
+    const key = vm.strings.create('sun.jnu.encoding');
+    const encoding = vm.strings.readOptional(yield* vm.call<ObjectReference>(getProperty, key));
     yield* this.withText(encoding ?? 'UTF-8', (text) =>
       this.call(session.routes.newRoute(), initialize, vm.area.bootLoader, session.environments.current.address, text),
     );

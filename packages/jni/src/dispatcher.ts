@@ -1,12 +1,12 @@
-import { HeapExhausted } from '@tazza/heap-gc';
+import { HeapExhausted, type ObjectReference } from '@tazza/heap-gc';
 import { JavaError, langError, type Task } from '@tazza/loader';
-import { type Runtime, SAFEPOINT, SUSPEND, Thrown, type Value } from '@tazza/runtime';
+import { SAFEPOINT, SUSPEND, Thrown, type Value } from '@tazza/runtime';
 import type { Entries, Entry } from './entries.ts';
 import { Arguments } from './env/arguments.ts';
 import { checkCall } from './env/checks.ts';
 import type { Environment } from './env/environment.ts';
 import { type Outcome, Status, STATUS } from './env/functions.ts';
-import type { Shared } from './env/shared.ts';
+import type { BridgedVm, Shared } from './env/shared.ts';
 import type { Coroutine } from './machine/coroutine.ts';
 import { Event, FiberOutcome } from './machine/layout.ts';
 import type { Machine } from './machine/machine.ts';
@@ -21,7 +21,7 @@ type Finish<T> = (env: Environment, coroutine: Coroutine) => T;
 
 /** Passes control to C, and serves what it asks for until it returns. */
 export class Dispatcher {
-  private readonly vm: Runtime;
+  private readonly vm: BridgedVm;
   private readonly machine: Machine;
   private readonly entries: Entries;
   private readonly reports: Reports;
@@ -126,7 +126,7 @@ export class Dispatcher {
     if (this.isChecked && entry.name.startsWith('Call')) env.unchecked = entry.name;
     const type = entry.function[0];
     const value: Value = typeof outcome === 'bigint' ? outcome : Number(outcome ?? 0);
-    coroutine.answer(type, type === 'L' ? env.local(value as number) : value);
+    coroutine.answer(type, type === 'L' ? env.local(value as ObjectReference) : value);
   }
 
   private *answerFailure(
@@ -142,7 +142,7 @@ export class Dispatcher {
   }
 
   /** C must get an answer whatever happens, so the failure to make one exception becomes the next. */
-  private *exceptionFor(error: unknown): Task<number> {
+  private *exceptionFor(error: unknown): Task<ObjectReference> {
     const isTooLarge =
       error instanceof HeapExhausted || (error instanceof RangeError && /length|allocation/.test(error.message));
     try {

@@ -1,5 +1,6 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
-import type { Native, Runtime, Value } from '@tazza/runtime';
+import type { Native, Value } from '@tazza/runtime';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Environment } from './env/environment.ts';
 import type { Environments } from './env/environments.ts';
@@ -77,10 +78,10 @@ export function nativeMethod(session: Caller, method: Method, address: number): 
   /** Makes the references that `begin` has promised. */
   const addLocals = (env: Environment, args: readonly Value[]): void => {
     if (isStatic) env.local(holder.mirror);
-    for (let i = 0; i < types.length; i++) if (types[i] === 'L') env.local(args[i] as number);
+    for (let i = 0; i < types.length; i++) if (types[i] === 'L') env.local(args[i] as ObjectReference);
   };
 
-  return (_: Runtime, ...args: Value[]) => {
+  return (_, ...args: Value[]) => {
     const env = environments.current;
     const { fiber } = env;
     if (fiber === undefined || env.coroutine !== undefined || isChecked) {

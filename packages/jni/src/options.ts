@@ -1,6 +1,6 @@
 import type { ClassLibrary } from './class-library.ts';
 import type { MappedRange } from './machine/process-memory.ts';
-import { type Mode, MODES } from './mode.ts';
+import type { Mode } from './mode.ts';
 import type { Platform } from './platform.ts';
 
 /** Between the numbers in `FileDescriptor`s and those of the system. */
@@ -25,15 +25,4 @@ export interface BridgeOptions {
   readonly descriptors?: Descriptors;
   /** Takes the reports of misuse, which go to the console otherwise. */
   readonly print?: (text: string) => void;
-}
-
-export function checkOptions(options: BridgeOptions): void {
-  if (typeof options?.platform?.libc !== 'function')
-    throw new TypeError('options.platform must be a Platform, such as koffiPlatform() of @tazza/jni/node gives');
-  const { mode, print, library } = options;
-  if (mode !== undefined && !MODES.includes(mode))
-    throw new TypeError(`options.mode must be one of ${MODES.join(', ')}`);
-  if (print !== undefined && typeof print !== 'function') throw new TypeError('options.print must be a function');
-  if (library !== undefined && typeof library?.findNative !== 'function')
-    throw new TypeError('options.library must be a ClassLibrary');
 }

@@ -10,12 +10,14 @@ function describeFrame({ holder, name, isNative, code }: Method, bci: number): s
   return `\tat ${holder}.${name}(${isNative ? 'Native Method' : line < 0 ? file : `${file}:${line}`})`;
 }
 
+type Parts = Pick<Runtime, 'backtraces' | 'classes' | 'objects' | 'scheduler'>;
+
 /** Tells of misuse as HotSpot does: on standard output, with the stack of the running thread. */
 export class Reports {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   readonly print: (line: string) => void;
 
-  constructor(vm: Runtime, print: (line: string) => void) {
+  constructor(vm: Parts, print: (line: string) => void) {
     this.vm = vm;
     this.print = print;
   }
@@ -35,7 +37,7 @@ export class Reports {
     if (!vm.scheduler.isInSlice) return [];
     const throwable = vm.objects.newInstance(vm.classes.boot('java/lang/Throwable'));
     vm.backtraces.fill(throwable, false);
-    const { entries } = vm.backtraces.read(vm.objects.get(throwable, 'backtrace'));
+    const { entries } = vm.backtraces.read(vm.objects.getReference(throwable, 'backtrace'));
     return entries.map(({ method, bci }) => describeFrame(method, bci));
   }
 }

@@ -1,12 +1,12 @@
 import type { Field, JavaClass, Method } from '@tazza/loader';
-import type { Native, Runtime } from '@tazza/runtime';
+import type { Native } from '@tazza/runtime';
 import { Dispatcher } from './dispatcher.ts';
 import { Entries } from './entries.ts';
 import { Environments } from './env/environments.ts';
 import { Loans } from './env/loans.ts';
 import { MemberIds } from './env/members.ts';
 import { References } from './env/references.ts';
-import type { Shared } from './env/shared.ts';
+import type { BridgedVm, Shared } from './env/shared.ts';
 import { FUNCTION_NAMES, FUNCTIONS, RESERVED_SLOTS } from './env/table.ts';
 import { INVOCATION_FUNCTIONS, INVOKE_INTERFACE, RESERVED_INVOKE_SLOTS } from './invocation.ts';
 import { Fibers } from './machine/fibers.ts';
@@ -27,7 +27,7 @@ const VERSIONS = [
 
 /** Makes the parts between one VM and C, and fills the tables through which C calls. */
 export class Session implements Shared {
-  readonly vm: Runtime;
+  readonly vm: BridgedVm;
   readonly options: BridgeOptions;
   readonly platform: Platform;
   readonly isChecked: boolean;
@@ -47,7 +47,7 @@ export class Session implements Shared {
   hasCrashed = false;
   private readonly bootClasses = new Map<string, JavaClass>();
 
-  constructor(vm: Runtime, options: BridgeOptions) {
+  constructor(vm: BridgedVm, options: BridgeOptions) {
     const { platform, mode = 'auto', mappedFiles = [], print = console.log, library } = options;
     this.vm = vm;
     this.options = options;

@@ -1,3 +1,4 @@
+import { type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import type { JavaClass, LoaderData, Method } from '@tazza/loader';
 import {
   exitMonitors,
@@ -8,6 +9,7 @@ import {
   type Runtime,
   Stub,
   type Supervisor,
+  type ThreadAccess,
   ThreadRecord,
 } from '@tazza/runtime';
 import type { InspectedThread } from '../inspected-thread.ts';
@@ -20,6 +22,8 @@ import { fieldUse, isReturn, locationOf, returnedValue } from './instruction-eve
 import type { ActiveRequest, Requests } from './requests.ts';
 import type { Suspension } from './suspension.ts';
 
+type Parts = ThreadAccess & Pick<Runtime, 'area' | 'compiler' | 'handles' | 'memory' | 'objects'>;
+
 function momentOf({ spec }: ActiveRequest): Moment {
   return (spec as { moment: Moment }).moment;
 }
@@ -27,7 +31,7 @@ function momentOf({ spec }: ActiveRequest): Moment {
 /** Turns what the VM reports into events, and hands them over once their thread has left its slice. */
 export class EventSource implements Supervisor {
   moment: Moment = { slice: 0, fuel: 0, depth: 0, bci: 0 };
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly inspector: Inspector;
   private readonly requests: Requests;
   private readonly suspension: Suspension;
@@ -77,7 +81,7 @@ export class EventSource implements Supervisor {
     this.close();
   }
 
-  exceptionThrown(exception: number): void {
+  exceptionThrown(exception: ObjectReference): void {
     this.thrown++;
     const moments = [...this.requests.of('moment')].filter((request) => momentOf(request).thrown === this.thrown);
     if (this.requests.of('exception').size === 0 && moments.length === 0) return;
@@ -86,7 +90,7 @@ export class EventSource implements Supervisor {
     const top = stack.methodOf(stack.top);
     const native = top && runsNatively(top) ? top : undefined;
     // The VM has called that native itself, and throws the exception again unless it deals with it.
-    if (native && stack.pcOf(stack.top + FrameRecord.SIZE) === Stub.upcall) return;
+    if (native && stack.pcOf(offsetBy(stack.top, FrameRecord.SIZE)) === Stub.upcall) return;
     const { thrown, caught } = throwLocations(vm, exception);
     if (!thrown) return;
     const id = this.inspector.ids.idOf(exception);

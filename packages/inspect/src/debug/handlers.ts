@@ -7,11 +7,14 @@ import {
   localAccess,
   Opcode,
 } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Method } from '@tazza/loader';
 import { resolvedClass, type Runtime, walkStack } from '@tazza/runtime';
 import { runsNatively } from '../stack-frame.ts';
 import type { Location } from './events.ts';
 import { locationOf } from './instruction-events.ts';
+
+type Parts = Pick<Runtime, 'compiler' | 'memory' | 'objects' | 'thread' | 'threads'>;
 
 function isCaughtBy(actual: JavaClass, holder: JavaClass, index: number): boolean {
   const resolved = resolvedClass(holder, index);
@@ -29,7 +32,7 @@ function handlerAt({ code, holder }: Method, bci: number, type: JavaClass): numb
 }
 
 /** Where it is thrown, which is never in a native method, and the first handler that will have it. */
-export function throwLocations(vm: Runtime, exception: number): { thrown?: Location; caught?: Location } {
+export function throwLocations(vm: Parts, exception: ObjectReference): { thrown?: Location; caught?: Location } {
   const type = vm.objects.classOf(exception);
   const found: { thrown?: Location; caught?: Location } = {};
   walkStack(vm, (method, bci) => {
@@ -77,7 +80,7 @@ function leavesMethod(method: Method, bci: number, type: JavaClass): boolean {
   return true;
 }
 
-export function isUncaught(vm: Runtime, exception: number): boolean {
+export function isUncaught(vm: Parts, exception: ObjectReference): boolean {
   // The VM calls Java to load and link, and may turn what that throws into an exception that the program catches.
   const [main] = vm.threads.all.values();
   if (vm.thread.activations.length > Number(vm.thread === main)) return false;

@@ -1,5 +1,6 @@
 // What the running thread is about to do, read from its top frame.
 import { type CodeAttribute, Opcode, slotSize, u2 } from '@tazza/classfile';
+import { offsetBy } from '@tazza/heap-gc';
 import type { Field, JavaClass, Method } from '@tazza/loader';
 import { readSlot, resolvedClass } from '@tazza/runtime';
 import type { Inspector } from '../inspector.ts';
@@ -21,7 +22,7 @@ export function isReturn(method: Method, bci: number): boolean {
 
 /** The operand of that type which has `skipped` slots above it. */
 function operand({ vm, values }: Inspector, descriptor: string, skipped = 0): JavaValue {
-  const address = vm.thread.stack.sp - 4 * (skipped + slotSize(descriptor));
+  const address = offsetBy(vm.thread.stack.sp, -4 * (skipped + slotSize(descriptor)));
   return values.wrap(descriptor, readSlot(vm.memory, address, descriptor));
 }
 

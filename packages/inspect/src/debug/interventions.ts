@@ -1,4 +1,5 @@
 import { Access, type CodeAttribute } from '@tazza/classfile';
+import { type Address, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import {
   argumentTypes,
@@ -106,7 +107,7 @@ export class Interventions {
       throw new InspectionError('opaque frame', `the arguments of ${last.method} are gone`);
     this.source.dropException(thread);
     for (const frame of frames.slice(0, count)) this.pop(thread, frame);
-    stack.sp += pops * 4;
+    stack.sp = offsetBy(stack.sp, pops * 4);
     stack.markReported(stack.top);
   }
 
@@ -130,7 +131,7 @@ export class Interventions {
     if (id !== 0) ids.pin(id);
     this.source.dropException(thread);
     const leave = (): void => {
-      const resume = this.vm.memory.u32[(stack.top + FrameRecord.resume) >>> 2];
+      const resume = this.vm.memory.u32[(stack.top + FrameRecord.resume) >>> 2] as Address;
       this.pop(thread, frame);
       stack.sp = writeSlot(this.vm.memory, stack.sp, returnType, raw());
       stack.jump(resume);
@@ -237,7 +238,7 @@ export class Interventions {
         if (!isInstantiable(holder)) throw langError('InstantiationException', holder.externalName);
         return { value: values.wrap('L', yield* vm.construct(holder, descriptor, ...args)), exception: 0 };
       }
-      const selected = kind === 'virtual' ? vm.select(args[0] as number, method) : method;
+      const selected = kind === 'virtual' ? vm.select(args[0] as ObjectReference, method) : method;
       const result = yield* vm.call<Value>(selected, ...args);
       return { value: returnType === 'V' ? undefined : values.wrap(returnType, result), exception: 0 };
     } catch (error) {

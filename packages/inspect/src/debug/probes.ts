@@ -1,4 +1,5 @@
 import { branchTargets, type CodeAttribute, fallsThrough, instructionLength, Opcode, u2 } from '@tazza/classfile';
+import { offsetBy } from '@tazza/heap-gc';
 import { type Field, type JavaClass, lookUpField, type Method, MethodRecord } from '@tazza/loader';
 import { PROBE_PADDING, type Runtime } from '@tazza/runtime';
 import { InspectionError } from '../errors.ts';
@@ -56,14 +57,16 @@ export function fieldLocations({ file, methods, loader }: JavaClass, field: Fiel
   });
 }
 
+type Parts = Pick<Runtime, 'area' | 'compiler' | 'memory'>;
+
 const NONE: ReadonlySet<never> = new Set();
 
 /** The instructions that the interpreter reports, each with those who asked for it. */
 export class Probes<Owner> {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly byMethod = new Map<Method, Map<number, Set<Owner>>>();
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
   }
 
@@ -103,7 +106,7 @@ export class Probes<Owner> {
   }
 
   private free(method: Method): void {
-    this.vm.area.native.free(method.word(MethodRecord.probes) - PROBE_PADDING);
+    this.vm.area.native.free(offsetBy(method.addressIn(MethodRecord.probes), -PROBE_PADDING));
     method.setWord(MethodRecord.probes, 0);
     this.byMethod.delete(method);
   }

@@ -1,3 +1,4 @@
+import { offsetBy } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
 import { FrameRecord, type JavaThread, Stub } from '@tazza/runtime';
 import { runsNatively } from '../stack-frame.ts';
@@ -18,7 +19,7 @@ export class Stepper {
     this.spec = spec;
     const { stack } = thread;
     let record = stack.top;
-    while (record < stack.end && !stack.methodOf(record)) record += FrameRecord.SIZE;
+    while (record < stack.end && !stack.methodOf(record)) record = offsetBy(record, FrameRecord.SIZE);
     if (record === stack.end) return;
     const bci = Math.max(stack.bciOf(record), 0);
     this.startAt(stack.methodOf(record) as Method, bci, stack.end - record);
@@ -66,8 +67,8 @@ export class Stepper {
   /** Whether the deeper frames are the VM's calls to link an instruction, or to make its exception. */
   private isLinking(): boolean {
     const { stack } = this.thread;
-    const above = stack.end - this.depth - FrameRecord.SIZE;
+    const above = offsetBy(stack.end, -this.depth - FrameRecord.SIZE);
     if (!this.method || runsNatively(this.method) || stack.pcOf(above) !== Stub.upcall) return false;
-    return stack.methodOf(above - FrameRecord.SIZE)?.name !== '<clinit>';
+    return stack.methodOf(offsetBy(above, -FrameRecord.SIZE))?.name !== '<clinit>';
   }
 }

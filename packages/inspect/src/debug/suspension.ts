@@ -1,16 +1,16 @@
-import type { JavaThread, Runtime } from '@tazza/runtime';
+import type { JavaThread, ThreadAccess } from '@tazza/runtime';
 import { check, hasMember } from '../checks.ts';
 
 /** Counts of suspensions, as in JDWP: a thread runs once it has been resumed as often as it was suspended. */
 export class Suspension {
-  private readonly vm: Runtime;
+  private readonly vm: ThreadAccess;
   private readonly counts = new WeakMap<JavaThread, number>();
   /** Threads that run whatever their counts. */
   private readonly exempt = new WeakSet<JavaThread>();
   /** What a new thread starts with. */
   private countOfAll = 0;
 
-  constructor(vm: Runtime) {
+  constructor(vm: ThreadAccess) {
     this.vm = vm;
   }
 

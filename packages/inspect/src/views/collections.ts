@@ -1,10 +1,10 @@
-// What the library's collections hold, read from their fields. Objects are addresses here.
-import { Header } from '@tazza/heap-gc';
+// What the library's collections hold, read from their fields.
+import { Header, type ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess } from '@tazza/runtime';
 
 /** An element, or a key and its value. */
-export type Item = readonly [element: number] | readonly [key: number, value: number];
+export type Item = readonly [element: ObjectReference] | readonly [key: ObjectReference, value: ObjectReference];
 
 export interface Contents {
   readonly size: number;
@@ -12,29 +12,33 @@ export interface Contents {
   items(): Iterable<Item>;
 }
 
-type Reader = (heap: Reading, object: number) => Contents | undefined;
+type Reader = (heap: Reading, object: ObjectReference) => Contents | undefined;
 
 /** No balanced tree is deeper, and no view is wrapped more often. */
 const DEEPEST = 128;
 
 /** An object whose constructor has not finished has null in its fields, so null reads as empty. */
 class Reading {
-  readonly vm: Runtime;
+  readonly vm: HeapAccess;
   private depth = 0;
 
-  constructor(vm: Runtime) {
+  constructor(vm: HeapAccess) {
     this.vm = vm;
   }
 
-  get(object: number, field: string): number {
+  get(object: ObjectReference, field: string): ObjectReference {
+    return object && this.vm.objects.getReference(object, field);
+  }
+
+  int(object: ObjectReference, field: string): number {
     return object && this.vm.objects.get(object, field);
   }
 
-  length(array: number): number {
+  length(array: ObjectReference): number {
     return array && this.vm.objects.length(array);
   }
 
-  contents(object: number): Contents | undefined {
+  contents(object: ObjectReference): Contents | undefined {
     if (object === 0 || this.depth++ > DEEPEST) return undefined;
     for (let type: JavaClass | undefined = this.vm.objects.classOf(object); type; type = type.superclass) {
       const name = type.name.replace(/^java\/util\/(concurrent\/)?/, '');
@@ -44,7 +48,7 @@ class Reading {
   }
 
   /** `size` elements of an array, which is a ring. */
-  slice(array: number, size = this.length(array), start = 0): Contents {
+  slice(array: ObjectReference, size = this.length(array), start = 0): Contents {
     const length = this.length(array);
     const { objects } = this.vm;
     return {
@@ -55,12 +59,12 @@ class Reading {
     };
   }
 
-  *chain(first: number, link: string): Iterable<number> {
+  *chain(first: ObjectReference, link: string): Iterable<ObjectReference> {
     let left = this.vm.heap.used / Header.SIZE;
     for (let node = first; node !== 0 && left-- > 0; node = this.get(node, link)) yield node;
   }
 
-  *buckets(table: number, isBackwards = false): Iterable<number> {
+  *buckets(table: ObjectReference, isBackwards = false): Iterable<ObjectReference> {
     const length = this.length(table);
     for (let i = 0; i < length; i++) {
       const bin = this.vm.objects.element(table, isBackwards ? length - 1 - i : i);
@@ -69,9 +73,9 @@ class Reading {
     }
   }
 
-  *inOrder(root: number): Iterable<number> {
-    const path: number[] = [];
-    for (let node: number | undefined = root; ; node = this.get(node, 'right')) {
+  *inOrder(root: ObjectReference): Iterable<ObjectReference> {
+    const path: ObjectReference[] = [];
+    for (let node: ObjectReference | undefined = root; ; node = this.get(node, 'right')) {
       for (; node !== 0 && path.length < DEEPEST; node = this.get(node, 'left')) path.push(node);
       if ((node = path.pop()) === undefined) return;
       yield node;
@@ -79,8 +83,8 @@ class Reading {
   }
 
   /** One or two fields of each node. Without a `size`, those with null in the last field are left out. */
-  nodes(nodes: () => Iterable<number>, fields: readonly string[], size?: number): Contents {
-    const read = (node: number): Item => fields.map((field) => this.get(node, field)) as unknown as Item;
+  nodes(nodes: () => Iterable<ObjectReference>, fields: readonly string[], size?: number): Contents {
+    const read = (node: ObjectReference): Item => fields.map((field) => this.get(node, field)) as unknown as Item;
     function* items(): Iterable<Item> {
       for (const node of nodes()) {
         const item = read(node);
@@ -91,7 +95,7 @@ class Reading {
   }
 
   /** A table of keys, or of keys and values in turn, with null in its free places. */
-  probed(table: number, width: 1 | 2): Contents {
+  probed(table: ObjectReference, width: 1 | 2): Contents {
     const all = table === 0 ? [] : this.vm.objects.elements(table);
     return listed(
       all.flatMap((key, i): Item[] => (i % width !== 0 || key === 0 ? [] : [width === 1 ? [key] : [key, all[i + 1]]])),
@@ -99,8 +103,8 @@ class Reading {
   }
 
   /** Null for the object that a map keeps in place of null. */
-  unmask(object: number, className: string, field: string): number {
-    return object === this.vm.objects.getStatic(this.vm.classes.boot(className), field) ? 0 : object;
+  unmask(object: ObjectReference, className: string, field: string): ObjectReference {
+    return object === this.vm.objects.getStaticReference(this.vm.classes.boot(className), field) ? 0 : object;
   }
 }
 
@@ -135,7 +139,7 @@ const ENTRY = ['key', 'value'];
 const array =
   (field: string, size?: string): Reader =>
   (heap, list) =>
-    heap.slice(heap.get(list, field), size === undefined ? undefined : heap.get(list, size));
+    heap.slice(heap.get(list, field), size === undefined ? undefined : heap.int(list, size));
 const wrapper =
   (field: string): Reader =>
   (heap, view) =>
@@ -149,7 +153,7 @@ const values =
   (heap, view) =>
     mapped(heap.contents(heap.get(view, field)), ([, value = 0]) => [value]);
 const subList: Reader = (heap, list) =>
-  range(heap.contents(heap.get(list, 'root')), heap.get(list, 'offset'), heap.get(list, 'size'));
+  range(heap.contents(heap.get(list, 'root')), heap.int(list, 'offset'), heap.int(list, 'size'));
 const queue =
   (head: string): Reader =>
   (heap, list) =>
@@ -166,7 +170,7 @@ const oneOrTwo: Reader = (heap, list) => {
   return listed(heap.unmask(second, 'java/util/ImmutableCollections', 'EMPTY') === 0 ? [[first]] : [[first], [second]]);
 };
 
-function enumSet(heap: Reading, set: number, has: (ordinal: number) => boolean): Contents {
+function enumSet(heap: Reading, set: ObjectReference, has: (ordinal: number) => boolean): Contents {
   return listed([...heap.slice(heap.get(set, 'universe')).items()].filter((_, ordinal) => has(ordinal)));
 }
 
@@ -182,23 +186,23 @@ const READERS: Readonly<Record<string, Reader>> = {
   ArrayList$SubList: subList,
   AbstractList$SubList: subList,
   ArrayDeque(heap, deque) {
-    const [elements, head, tail] = ['elements', 'head', 'tail'].map((field) => heap.get(deque, field));
+    const [elements, head, tail] = [heap.get(deque, 'elements'), heap.int(deque, 'head'), heap.int(deque, 'tail')];
     return heap.slice(elements, tail - head + (tail < head ? heap.length(elements) : 0), head);
   },
   ArrayBlockingQueue: (heap, ring) =>
-    heap.slice(heap.get(ring, 'items'), heap.get(ring, 'count'), heap.get(ring, 'takeIndex')),
+    heap.slice(heap.get(ring, 'items'), heap.int(ring, 'count'), heap.int(ring, 'takeIndex')),
   LinkedList: (heap, list) =>
-    heap.nodes(() => heap.chain(heap.get(list, 'first'), 'next'), ['item'], heap.get(list, 'size')),
+    heap.nodes(() => heap.chain(heap.get(list, 'first'), 'next'), ['item'], heap.int(list, 'size')),
   LinkedBlockingQueue: queue('head'),
   LinkedBlockingDeque: queue('first'),
   ConcurrentLinkedQueue: queue('head'),
   ConcurrentLinkedDeque: queue('head'),
 
-  HashMap: (heap, map) => heap.nodes(() => heap.buckets(heap.get(map, 'table')), ENTRY, heap.get(map, 'size')),
+  HashMap: (heap, map) => heap.nodes(() => heap.buckets(heap.get(map, 'table')), ENTRY, heap.int(map, 'size')),
   LinkedHashMap: (heap, map) =>
-    heap.nodes(() => heap.chain(heap.get(map, 'head'), 'after'), ENTRY, heap.get(map, 'size')),
-  TreeMap: (heap, map) => heap.nodes(() => heap.inOrder(heap.get(map, 'root')), ENTRY, heap.get(map, 'size')),
-  Hashtable: (heap, map) => heap.nodes(() => heap.buckets(heap.get(map, 'table'), true), ENTRY, heap.get(map, 'count')),
+    heap.nodes(() => heap.chain(heap.get(map, 'head'), 'after'), ENTRY, heap.int(map, 'size')),
+  TreeMap: (heap, map) => heap.nodes(() => heap.inOrder(heap.get(map, 'root')), ENTRY, heap.int(map, 'size')),
+  Hashtable: (heap, map) => heap.nodes(() => heap.buckets(heap.get(map, 'table'), true), ENTRY, heap.int(map, 'count')),
   Properties: wrapper('map'),
   ConcurrentHashMap: (heap, map) =>
     heap.nodes(
@@ -217,15 +221,15 @@ const READERS: Readonly<Record<string, Reader>> = {
     ]),
   WeakHashMap(heap, map) {
     const { objects } = heap.vm;
-    const entries = [];
+    const entries: ObjectReference[] = [];
     for (const [first] of [...heap.slice(heap.get(map, 'table')).items()].reverse()) {
       // By its name alone, `next` would be that of `Reference`.
-      const next = (entry: number): number =>
-        objects.read(entry, objects.fieldOf(objects.classOf(entry), 'next').offset, 'L') as number;
+      const next = (entry: ObjectReference): ObjectReference =>
+        objects.read(entry, objects.fieldOf(objects.classOf(entry), 'next').offset, 'L') as ObjectReference;
       for (let entry = first; entry !== 0; entry = next(entry))
         if (heap.get(entry, 'referent') !== 0) entries.push(entry);
     }
-    const keyOf = (entry: number): number =>
+    const keyOf = (entry: ObjectReference): ObjectReference =>
       heap.unmask(heap.get(entry, 'referent'), 'java/util/WeakHashMap', 'NULL_KEY');
     return listed(entries.map((entry) => [keyOf(entry), heap.get(entry, 'value')]));
   },
@@ -282,6 +286,6 @@ const READERS: Readonly<Record<string, Reader>> = {
 };
 
 /** Undefined for an object that is no collection that this knows. It is valid until the VM runs again. */
-export function contentsOf(vm: Runtime, object: number): Contents | undefined {
+export function contentsOf(vm: HeapAccess, object: ObjectReference): Contents | undefined {
   return new Reading(vm).contents(object);
 }

@@ -1,4 +1,5 @@
 import { describeConstant, externalName, Tag } from '@tazza/classfile';
+import { offsetBy, type RecordAddress } from '@tazza/heap-gc';
 import { ClassRecord, type Field, type JavaClass, JavaError, outcomeIn } from '@tazza/loader';
 import { methodLabel, sourceName, withoutPackage } from './names.ts';
 
@@ -28,7 +29,7 @@ const RESOLVABLE: ReadonlySet<number> = new Set([
 ]);
 
 /** `word` is what `poolSlot` holds. */
-function describeTarget({ area, file: { pool }, memory }: JavaClass, index: number, word: number): string {
+function describeTarget({ area, file: { pool }, memory }: JavaClass, index: number, word: RecordAddress): string {
   switch (pool.tag(index)) {
     case Tag.Class:
       return `class ${sourceName(area.classAt(word))}`;
@@ -44,7 +45,7 @@ function describeTarget({ area, file: { pool }, memory }: JavaClass, index: numb
     default: {
       const object = memory.u32[word >>> 2];
       if (object === 0) return 'null';
-      return `${withoutPackage(sourceName(area.classAt(memory.u32[object >>> 2])))} at 0x${object.toString(16)}`;
+      return `${withoutPackage(sourceName(area.classAt(memory.u32[object >>> 2] as RecordAddress)))} at 0x${object.toString(16)}`;
     }
   }
 }
@@ -54,9 +55,9 @@ export function viewPoolEntry(type: JavaClass, index: number): PoolEntry {
   const entry = { index, tag: TAG_NAMES.get(pool.tag(index)) as string, text: describeConstant(pool, index) };
   if (!RESOLVABLE.has(pool.tag(index))) return { ...entry, state: 'constant' };
   // `poolSlot` would allocate the words of a pool in which nothing is resolved.
-  const words = type.word(ClassRecord.pool);
+  const words = type.addressIn(ClassRecord.pool);
   try {
-    const word = index === thisClass ? type.address : words && outcomeIn(type, words + index * 4);
+    const word = index === thisClass ? type.address : words && outcomeIn(type, offsetBy(words, index * 4));
     if (word === 0) return { ...entry, state: 'symbolic' };
     return { ...entry, state: 'resolved', outcome: describeTarget(type, index, word) };
   } catch (error) {

@@ -1,4 +1,4 @@
-import { sizeOf } from '@tazza/heap-gc';
+import { type ObjectReference, sizeOf } from '@tazza/heap-gc';
 import { check, checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { type Contents, contentsOf } from './collections.ts';
@@ -65,7 +65,7 @@ const LONGEST_TEXT = 100_000;
 
 function viewContents(inspector: Inspector, contents: Contents, from: number): ObjectSlot[] {
   // A short string or a box reads better in its place than at the end of an arrow.
-  const view = (address: number): ValueView => {
+  const view = (address: ObjectReference): ValueView => {
     const id = inspector.ids.idOf(address);
     const value = viewValue(inspector, { type: 'L', id });
     return id !== 0 && isShownWhole(inspector, id) ? { type: value.type, text: value.text } : value;

@@ -1,4 +1,4 @@
-import { type Generation, sizeOf, type SpaceOutline } from '@tazza/heap-gc';
+import { type Generation, type ObjectReference, sizeOf, type SpaceOutline } from '@tazza/heap-gc';
 import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 
@@ -68,7 +68,7 @@ export function viewHeapMap(inspector: Inspector, mostCells = 2048): HeapMap {
     });
     const strays = new Set<number>();
     let [liveObjects, liveBytes] = [0, 0];
-    const count = (object: number): void => {
+    const count = (object: ObjectReference): void => {
       const size = sizeOf(memory, object);
       const map = maps[spaceOf(spaces, object)];
       liveObjects++;

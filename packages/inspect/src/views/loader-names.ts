@@ -1,6 +1,10 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, Runtime } from '@tazza/runtime';
 import { withoutPackage } from './names.ts';
+
+/** A VM that keeps the names of its loaders. */
+export type NamedVm = HeapAccess & Pick<Runtime, 'state'>;
 
 /** The names that loaders have been shown by. */
 class LoaderNames {
@@ -8,16 +12,18 @@ class LoaderNames {
   readonly counts = new Map<string, number>();
 }
 
-function givenName({ objects, strings }: Runtime, object: number): string {
-  return strings.readOptional(objects.get(object, 'name')) ?? withoutPackage(objects.classOf(object).externalName);
+function givenName({ objects, strings }: HeapAccess, object: ObjectReference): string {
+  return (
+    strings.readOptional(objects.getReference(object, 'name')) ?? withoutPackage(objects.classOf(object).externalName)
+  );
 }
 
-function isBuiltIn({ objects }: Runtime, object: number): boolean {
+function isBuiltIn({ objects }: HeapAccess, object: ObjectReference): boolean {
   return object === 0 || objects.classOf(object).name.startsWith('jdk/internal/loader/ClassLoaders$');
 }
 
 /** For the address of a `ClassLoader`, or null. The second of one name is `name #2`. */
-export function loaderName(vm: Runtime, object: number): string {
+export function loaderName(vm: NamedVm, object: ObjectReference): string {
   if (object === 0) return 'bootstrap';
   const loader = isBuiltIn(vm, object)
     ? undefined
@@ -37,6 +43,6 @@ export function loaderName(vm: Runtime, object: number): string {
 }
 
 /** The name of a class's loader, unless that is one of the JDK's three. */
-export function ownLoaderName(vm: Runtime, { elementType: { loader } }: JavaClass): string | undefined {
+export function ownLoaderName(vm: NamedVm, { elementType: { loader } }: JavaClass): string | undefined {
   return isBuiltIn(vm, loader.object) ? undefined : loaderName(vm, loader.object);
 }

@@ -1,9 +1,9 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { ClassState, ClassTrait, type JavaClass } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
 import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { viewPool } from './constant-pool.ts';
-import { loaderName, ownLoaderName } from './loader-names.ts';
+import { loaderName, type NamedVm, ownLoaderName } from './loader-names.ts';
 import { type ClassName, isFileAtHand, isOfProgram, loadedClasses, nameClass, visibleLoaders } from './names.ts';
 
 /** A class loader (JVMS 5.3), with those that delegate to it. */
@@ -48,17 +48,17 @@ const INITIALIZATION: Readonly<Record<number, ClassProgress['initialization'] | 
 export function viewLoaders(inspector: Inspector): LoaderView {
   checkInspector(inspector);
   const { vm, ids } = inspector;
-  const counts = new Map<number, number>();
+  const counts = new Map<ObjectReference, number>();
   for (const { loader } of loadedClasses(vm)) counts.set(loader.object, (counts.get(loader.object) ?? 0) + 1);
-  const views = new Map<number, LoaderView>();
-  const viewOf = (object: number): LoaderView => {
+  const views = new Map<ObjectReference, LoaderView>();
+  const viewOf = (object: ObjectReference): LoaderView => {
     let view = views.get(object);
     if (view) return view;
     const className = object === 0 ? undefined : vm.objects.classOf(object).externalName;
     const classCount = counts.get(object) ?? 0;
     view = { id: ids.idOf(object), name: loaderName(vm, object), className, classCount, children: [] };
     views.set(object, view);
-    if (object !== 0) viewOf(vm.objects.get(object, 'parent')).children.push(view);
+    if (object !== 0) viewOf(vm.objects.getReference(object, 'parent')).children.push(view);
     return view;
   };
   for (const { owner } of visibleLoaders(vm).reverse()) viewOf(owner.object);
@@ -71,7 +71,7 @@ function resolutionOf(type: JavaClass): ClassProgress['resolution'] {
   return { resolved: count('resolved'), failed: count('failed'), total: references.length };
 }
 
-function progressOf(vm: Runtime, type: JavaClass): ClassProgress {
+function progressOf(vm: NamedVm, type: JavaClass): ClassProgress {
   const linking = type.state === ClassState.Loaded ? 'pending' : 'done';
   return {
     ...nameClass(type),

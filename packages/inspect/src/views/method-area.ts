@@ -1,4 +1,5 @@
 import { typeName } from '@tazza/classfile';
+import type { RecordAddress } from '@tazza/heap-gc';
 import { ClassRecord, type Field, ImtEntry, type JavaClass, type Method, MethodRecord } from '@tazza/loader';
 import { check, checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
@@ -103,7 +104,7 @@ function vtableOf(type: JavaClass): TableEntry[] {
     for (const method of holder.methods) {
       const offset = method.word(MethodRecord.vtableOffset);
       if (offset === 0 || method.name === '<init>') continue;
-      const selected = type.word(offset) === 0 ? undefined : methodLabel(type.area.methodAt(type.word(offset)));
+      const selected = type.word(offset) === 0 ? undefined : methodLabel(type.area.methodAt(type.recordIn(offset)));
       entries.push({ slot: (offset - ClassRecord.vtable) / 4, resolved: methodLabel(method), selected });
     }
   }
@@ -112,7 +113,7 @@ function vtableOf(type: JavaClass): TableEntry[] {
 
 function itableOf(type: JavaClass): TableEntry[] {
   const { u32 } = type.memory;
-  const labelAt = (address: number): string => methodLabel(type.area.methodAt(u32[address >>> 2]));
+  const labelAt = (address: number): string => methodLabel(type.area.methodAt(u32[address >>> 2] as RecordAddress));
   const entries: TableEntry[] = [];
   for (let bucket = ClassRecord.imt; bucket < ClassRecord.vtable; bucket += 4) {
     for (let entry = type.word(bucket); entry !== 0; entry = u32[(entry + ImtEntry.next) >>> 2]) {

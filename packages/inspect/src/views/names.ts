@@ -1,6 +1,7 @@
 import { Access, typeName } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess } from '@tazza/runtime';
 
 /** A class, as plain data. */
 export interface ClassName {
@@ -67,15 +68,16 @@ export function modifiersOf(accessFlags: number, ...more: (keyof typeof Access)[
 }
 
 /** Newest first, and without the second application loader in which a snapshot was warmed up: no program can see that. */
-export function visibleLoaders({ area, objects }: Runtime): LoaderData[] {
+export function visibleLoaders({ area, objects }: HeapAccess): LoaderData[] {
   const builtIn = area.bootLoader.find('jdk/internal/loader/ClassLoaders');
-  const app = Number(builtIn ? objects.getStatic(builtIn, 'APP_LOADER') : 0);
-  const isTwin = (object: number): boolean => object !== app && objects.classOf(object) === objects.classOf(app);
+  const app = builtIn ? objects.getStaticReference(builtIn, 'APP_LOADER') : 0;
+  const isTwin = (object: ObjectReference): boolean =>
+    object !== app && objects.classOf(object) === objects.classOf(app);
   return area.loaders.filter(({ owner }) => app === 0 || owner.isBoot || !isTwin(owner.object));
 }
 
 /** The classes and interfaces that have a class file, oldest first. */
-export function loadedClasses(vm: Runtime): JavaClass[] {
+export function loadedClasses(vm: HeapAccess): JavaClass[] {
   return visibleLoaders(vm)
     .flatMap(({ classRecords }) => classRecords)
     .reverse()
@@ -84,7 +86,7 @@ export function loadedClasses(vm: Runtime): JavaClass[] {
 }
 
 /** Undefined if it is not loaded, or not any more. */
-export function findClass({ area }: Runtime, key: string): JavaClass | undefined {
+export function findClass({ area }: HeapAccess, key: string): JavaClass | undefined {
   const [, id, name] = /^(\d+) (.*)$/s.exec(key) ?? [];
   const records = area.loaders.find((loader) => loader.id === Number(id))?.classRecords ?? [];
   return records.map((record) => area.classAt(record)).find((type) => type.name === name && type.hasFile);

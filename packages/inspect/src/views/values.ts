@@ -1,6 +1,6 @@
 import { typeName } from '@tazza/classfile';
-import { Header } from '@tazza/heap-gc';
-import type { Runtime } from '@tazza/runtime';
+import { Header, type ObjectReference } from '@tazza/heap-gc';
+import type { HeapAccess } from '@tazza/runtime';
 import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import type { JavaValue } from '../values.ts';
@@ -55,24 +55,25 @@ function quote(text: string, longest: number): string {
 }
 
 /** Its bytes are Latin-1 or UTF-16, as those of a string are. */
-function builderText({ objects, memory }: Runtime, builder: number, longest: number): string {
-  const [bytes, coder, count] = ['value', 'coder', 'count'].map((name) => objects.get(builder, name));
+function builderText({ objects, memory }: HeapAccess, builder: ObjectReference, longest: number): string {
+  const bytes = objects.getReference(builder, 'value');
+  const [coder, count] = ['coder', 'count'].map((name) => objects.get(builder, name));
   const length = Math.min(count, longest + 1, bytes && objects.length(bytes) >> coder);
   const start = (bytes + Header.elements) >>> coder;
   const units = (coder === 0 ? memory.u8 : memory.u16).subarray(start, start + length);
   return Array.from(units, (unit) => String.fromCharCode(unit)).join('');
 }
 
-function bigInteger({ objects }: Runtime, object: number): bigint | undefined {
-  const magnitude = objects.get(object, 'mag');
+function bigInteger({ objects }: HeapAccess, object: ObjectReference): bigint | undefined {
+  const magnitude = objects.getReference(object, 'mag');
   if (magnitude === 0 || objects.length(magnitude) > LONGEST_NUMBER) return undefined;
   const digits = Array.from(objects.ints(magnitude), (word) => (word >>> 0).toString(16).padStart(8, '0'));
   return BigInt(objects.get(object, 'signum')) * BigInt(`0x0${digits.join('')}`);
 }
 
 /** As `BigDecimal.toString` does. */
-function bigDecimal(vm: Runtime, object: number): string | undefined {
-  const [big, scale] = [vm.objects.get(object, 'intVal'), vm.objects.get(object, 'scale')];
+function bigDecimal(vm: HeapAccess, object: ObjectReference): string | undefined {
+  const [big, scale] = [vm.objects.getReference(object, 'intVal'), vm.objects.get(object, 'scale')];
   const unscaled = big === 0 ? vm.objects.getLong(object, 'intCompact') : bigInteger(vm, big);
   if (unscaled === undefined) return undefined;
   const [sign, digits] = unscaled < 0n ? ['-', String(-unscaled)] : ['', String(unscaled)];
@@ -138,6 +139,6 @@ export function describeThrowable(inspector: Inspector, id: number): string {
     ids,
   } = inspector;
   const throwable = ids.require(id);
-  const message = strings.readOptional(objects.get(throwable, 'detailMessage'));
+  const message = strings.readOptional(objects.getReference(throwable, 'detailMessage'));
   return `${objects.classOf(throwable).externalName}${message === undefined ? '' : `: ${message}`}`;
 }

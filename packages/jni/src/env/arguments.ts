@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, langError } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
 import { isFloat, narrow } from '../machine/coroutine.ts';
@@ -75,12 +76,12 @@ export class Arguments extends Words {
     return this.optionalText() ?? '';
   }
 
-  optionalObject(): number {
+  optionalObject(): ObjectReference {
     return this.env.resolve(this.pointer());
   }
 
   /** HotSpot mostly crashes on null. Here it is an exception, unless calls are checked. */
-  object(): number {
+  object(): ObjectReference {
     const reference = this.pointer();
     const object = this.env.resolve(reference);
     if (object !== 0) return object;
@@ -89,7 +90,7 @@ export class Arguments extends Words {
     throw langError('NullPointerException', message);
   }
 
-  instanceOf(className: string, complaint: string): number {
+  instanceOf(className: string, complaint: string): ObjectReference {
     const { vm, session } = this.env;
     const object = this.object();
     if (!vm.objects.isInstance(object, session.bootClass(className))) throw new Misuse(complaint);

@@ -1,6 +1,6 @@
-import { Header } from '@tazza/heap-gc';
+import { Header, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, langError, sizeShiftOf, type Task } from '@tazza/loader';
-import { type Runtime, SUSPEND } from '@tazza/runtime';
+import { type HeapAccess, SUSPEND } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import { initialized } from './classes.ts';
@@ -9,14 +9,14 @@ import { forEachType, type JniFunctions, letterOf, PRIMITIVES } from './function
 
 const ReleaseMode = { Commit: 1, Abort: 2 } as const;
 
-function anyArray({ vm }: Environment, args: Arguments): number {
+function anyArray({ vm }: Environment, args: Arguments): ObjectReference {
   const array = args.object();
   if (!vm.objects.classOf(array).isArray) throw new Misuse('Non-array passed to JNI array operations');
   return array;
 }
 
 /** HotSpot lets C take one primitive type for another of its size. Without a `letter` any of them will do. */
-function arrayOf(env: Environment, args: Arguments, letter?: string): number {
+function arrayOf(env: Environment, args: Arguments, letter?: string): ObjectReference {
   const array = anyArray(env, args);
   const type = env.vm.objects.classOf(array);
   const actual = letterOf(type.name[1]);
@@ -31,8 +31,8 @@ function arrayOf(env: Environment, args: Arguments, letter?: string): number {
 }
 
 function elementsOf(
-  { objects, memory }: Runtime,
-  array: number,
+  { objects, memory }: HeapAccess,
+  array: ObjectReference,
   start = 0,
   length = objects.length(array),
 ): Uint8Array {
@@ -52,19 +52,19 @@ function regionOf(env: Environment, args: Arguments, letter: string): Uint8Array
   return elementsOf(env.vm, array, start, length);
 }
 
-function indexIn({ objects }: Runtime, array: number, index: number): number {
+function indexIn({ objects }: HeapAccess, array: ObjectReference, index: number): number {
   if (index >= 0 && index < objects.length(array)) return index;
   throw langError('ArrayIndexOutOfBoundsException', `Index ${index} out of bounds for length ${objects.length(array)}`);
 }
 
-function checkStore({ objects }: Runtime, arrayType: JavaClass, index: number, value: number): void {
+function checkStore({ objects }: HeapAccess, arrayType: JavaClass, index: number, value: ObjectReference): void {
   if (value === 0 || objects.isInstance(value, arrayType.component as JavaClass)) return;
   const inner = '[]'.repeat(arrayType.name.lastIndexOf('['));
   const message = `type mismatch: can not store ${objects.classOf(value)} to ${arrayType.elementType}[${index}]${inner}`;
   throw langError('ArrayStoreException', message);
 }
 
-function* newObjectArray({ vm }: Environment, args: Arguments): Task<number> {
+function* newObjectArray({ vm }: Environment, args: Arguments): Task<ObjectReference> {
   const [length, component] = [args.int(), args.class()];
   if (component.isPrimitive) throw new Misuse(`JNI received a class argument that is a primitive type: ${component}`);
   const type = vm.classes.arrayOf(yield* initialized(vm, component));
@@ -92,7 +92,7 @@ function* getCritical(env: Environment, args: Arguments): Task<number> {
     scheduler.block(1);
     yield SUSPEND;
   }
-  return env.session.loans.pin(arrayOf(env, args) + Header.elements, args.pointer());
+  return env.session.loans.pin(offsetBy(arrayOf(env, args), Header.elements), args.pointer());
 }
 
 export const arrayFunctions: JniFunctions = {
@@ -116,7 +116,10 @@ export const arrayFunctions: JniFunctions = {
     },
   ],
   GetPrimitiveArrayCritical: ['P', getCritical],
-  ReleasePrimitiveArrayCritical: ['V', (env, args) => env.session.loans.unpin(arrayOf(env, args) + Header.elements)],
+  ReleasePrimitiveArrayCritical: [
+    'V',
+    (env, args) => env.session.loans.unpin(offsetBy(arrayOf(env, args), Header.elements)),
+  ],
   ...forEachType(PRIMITIVES, (word, letter) => ({
     [`New${word}Array`]: ['L', ({ vm }, args) => vm.objects.allocateArray(`[${letter}`, args.int())],
     [`Get${word}ArrayElements`]: [

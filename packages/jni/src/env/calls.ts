@@ -1,4 +1,5 @@
 // Calls of Java methods, each with its arguments in three forms.
+import type { ObjectReference } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, type Method, type Task } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
@@ -47,7 +48,7 @@ function argumentsOf({ vm, session }: Environment, args: Arguments, form: Form, 
   method.parameters.forEach((descriptor, i) => {
     if (!isReferenceType(descriptor) || values[i] === 0) return;
     const type = vm.classes.findLoaded(method.holder.loader, descriptor.replace(/^L(.*);$/, '$1'));
-    const actual = vm.objects.classOf(values[i] as number);
+    const actual = vm.objects.classOf(values[i] as ObjectReference);
     if (type && !actual.isSubtypeOf(type))
       throw new Misuse(`A ${actual} passed to JNI as argument ${i + 1} of ${method}`);
   });

@@ -1,4 +1,5 @@
 // Classes, the IDs of their members, and the binding of native methods.
+import type { ObjectReference } from '@tazza/heap-gc';
 import {
   describeMethod,
   type JavaClass,
@@ -9,7 +10,7 @@ import {
   type Method,
   type Task,
 } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, JavaAccess, JavaCalls } from '@tazza/runtime';
 import { requireLibrary } from '../class-library.ts';
 import { CONTROL, Control } from '../machine/layout.ts';
 import { type Arguments, textAt } from './arguments.ts';
@@ -20,16 +21,16 @@ import { type JniFunction, type JniFunctions, Status, STATUS } from './functions
 const Registration = { name: 0, descriptor: 8, address: 16, SIZE: 24 } as const;
 const METHOD_DESCRIPTOR = /^\((\[*([ZBCSIJFD]|L[^;]+;))*\)(V|\[*([ZBCSIJFD]|L[^;]+;))$/;
 
-export function* initialized(vm: Runtime, type: JavaClass): Task<JavaClass> {
+export function* initialized(vm: JavaCalls, type: JavaClass): Task<JavaClass> {
   if (type.hasFile && !type.isInitialized) yield* vm.initialize(type);
   return type;
 }
 
-function systemLoader({ classes, mirrors, objects }: Runtime): LoaderData {
-  return mirrors.loaderOf(objects.getStatic(classes.boot('java/lang/ClassLoader'), 'scl') as number);
+function systemLoader({ classes, mirrors, objects }: HeapAccess): LoaderData {
+  return mirrors.loaderOf(objects.getStaticReference(classes.boot('java/lang/ClassLoader'), 'scl'));
 }
 
-function* findClass({ vm, loader }: Environment, args: Arguments): Task<number> {
+function* findClass({ vm, loader }: Environment, args: Arguments): Task<ObjectReference> {
   const name = args.optionalText();
   if (name === undefined) throw langError('NoClassDefFoundError', 'No class name given');
   // HotSpot takes a descriptor too.
@@ -37,7 +38,7 @@ function* findClass({ vm, loader }: Environment, args: Arguments): Task<number> 
   return (yield* initialized(vm, type)).mirror;
 }
 
-function* defineClass({ vm, memory }: Environment, args: Arguments): Task<number> {
+function* defineClass({ vm, memory }: Environment, args: Arguments): Task<ObjectReference> {
   const name = args.optionalText();
   const loader = vm.mirrors.loaderOf(args.optionalObject());
   const bytes = memory.buffer(args.pointer(), Math.max(args.int(), 0)).slice();
@@ -91,9 +92,9 @@ function registerNatives({ vm, memory, session }: Environment, args: Arguments):
 }
 
 /** The class and the slot of a reflected member. */
-function* reflected(vm: Runtime, member: number): Task<[JavaClass, number]> {
+function* reflected(vm: JavaAccess, member: ObjectReference): Task<[JavaClass, number]> {
   const slot = vm.objects.get(member, 'slot');
-  return [yield* initialized(vm, vm.mirrors.classOf(vm.objects.get(member, 'clazz'))), slot];
+  return [yield* initialized(vm, vm.mirrors.classOf(vm.objects.getReference(member, 'clazz'))), slot];
 }
 
 export const classFunctions: JniFunctions = {
@@ -109,7 +110,7 @@ export const classFunctions: JniFunctions = {
     },
   ],
   IsAssignableFrom: ['Z', (_, args) => args.class().isSubtypeOf(args.class())],
-  GetModule: ['L', ({ vm }, args) => vm.objects.get(args.class().mirror, 'module')],
+  GetModule: ['L', ({ vm }, args) => vm.objects.getReference(args.class().mirror, 'module')],
   GetMethodID: getMethodId(false),
   GetStaticMethodID: getMethodId(true),
   GetFieldID: getFieldId(false),

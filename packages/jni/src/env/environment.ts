@@ -1,5 +1,6 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type LoaderData } from '@tazza/loader';
-import type { Handle, JavaThread, Runtime } from '@tazza/runtime';
+import type { Handle, JavaThread } from '@tazza/runtime';
 import type { Coroutine } from '../machine/coroutine.ts';
 import { CONTROL, Control } from '../machine/layout.ts';
 import { STACK_BYTES } from '../machine/machine.ts';
@@ -7,7 +8,7 @@ import type { ProcessMemory } from '../machine/process-memory.ts';
 import { Misuse } from '../misuse.ts';
 import type { Route } from '../routes.ts';
 import { RefType } from './references.ts';
-import type { Shared } from './shared.ts';
+import type { BridgedVm, Shared } from './shared.ts';
 
 /** What is left of a stack for the C function that is called last. */
 const STACK_RESERVE = 2 ** 20;
@@ -29,7 +30,7 @@ export interface Call {
 /** One Java thread's `JNIEnv`. */
 export class Environment {
   readonly session: Shared;
-  readonly vm: Runtime;
+  readonly vm: BridgedVm;
   readonly memory: ProcessMemory;
   readonly thread: JavaThread;
   readonly address: number;
@@ -78,7 +79,7 @@ export class Environment {
   }
 
   /** Ends the innermost call, and gives the exception that it has left, or null. */
-  leave(): number {
+  leave(): ObjectReference {
     const call = this.call as Call;
     const thrown = this.exception.object;
     this.exception.object = this.session.references.get(call.exception);
@@ -101,7 +102,7 @@ export class Environment {
     if (thrown !== 0) throw this.vm.throwables.wrap(thrown);
   }
 
-  local(object: number): number {
+  local(object: ObjectReference): number {
     if (object === 0) return 0;
     const reference = this.session.references.add(object, RefType.Local);
     this.locals.push(reference);
@@ -127,7 +128,7 @@ export class Environment {
   }
 
   /** The object behind a reference. One that has been deleted is null, unless calls are checked. */
-  resolve(reference: number): number {
+  resolve(reference: number): ObjectReference {
     if (this.session.isChecked) this.validate(reference);
     return this.session.references.get(reference);
   }

@@ -1,10 +1,10 @@
-import type { JavaThread, Runtime } from '@tazza/runtime';
+import type { JavaThread, ThreadAccess } from '@tazza/runtime';
 import { Environment } from './environment.ts';
 import type { Shared } from './shared.ts';
 
 /** The `JNIEnv` of each thread that has called C. */
 export class Environments {
-  private readonly vm: Runtime;
+  private readonly vm: ThreadAccess;
   private readonly shared: Shared;
   private readonly byThread = new Map<JavaThread, Environment>();
   private latest: Environment | undefined;

@@ -26,9 +26,9 @@ function* describe({ vm, exception, session }: Environment): Task {
   const thrown = vm.handle(exception.object);
   exception.object = 0;
   if (thrown.object === 0) return;
-  const name = vm.strings.read(vm.objects.get(vm.thread.object, 'name'));
+  const name = vm.strings.read(vm.objects.getReference(vm.thread.object, 'name'));
   try {
-    const stream = vm.objects.getStatic(vm.classes.boot('java/lang/System'), 'err') as number;
+    const stream = vm.objects.getStaticReference(vm.classes.boot('java/lang/System'), 'err');
     const print = vm.method('java/io/PrintStream', 'print', '(Ljava/lang/String;)V');
     yield* vm.callVirtual(print, stream, vm.strings.create(`Exception in thread "${name}" `));
     yield* vm.callVirtual(vm.method(THROWABLE, 'printStackTrace', '()V'), thrown.object);

@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type Field, isReferenceType, sizeShiftOf } from '@tazza/loader';
 import { Misuse } from '../misuse.ts';
 import type { Descriptors } from '../options.ts';
@@ -10,7 +11,12 @@ function complain({ holder, name, descriptor }: Field, problem: string): never {
 }
 
 /** Reads the object or class and the ID that come next, and gives the object that holds the field. */
-function locate({ vm, session }: Environment, args: Arguments, isStatic: boolean, letter: string): [number, Field] {
+function locate(
+  { vm, session }: Environment,
+  args: Arguments,
+  isStatic: boolean,
+  letter: string,
+): [ObjectReference, Field] {
   const object = isStatic ? void args.skip() : args.object();
   const field = session.fields.get(args.pointer());
   const { descriptor, holder } = field;

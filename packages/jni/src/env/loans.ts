@@ -1,3 +1,4 @@
+import type { Address } from '@tazza/heap-gc';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import { Misuse } from '../misuse.ts';
@@ -6,16 +7,18 @@ import { Misuse } from '../misuse.ts';
 const TRAILER = 16;
 const GUARD = 0xab;
 
+type Parts = Pick<Runtime, 'collector' | 'thread'>;
+
 /** The contents of arrays and strings that C has got and not yet released. */
 export class Loans {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly memory: ProcessMemory;
   private readonly isChecked: boolean;
   /** The length of each copy. */
   private readonly copies = new Map<number, number>();
   private readonly pins: { address: number; thread: JavaThread }[] = [];
 
-  constructor(vm: Runtime, memory: ProcessMemory, isChecked: boolean) {
+  constructor(vm: Parts, memory: ProcessMemory, isChecked: boolean) {
     this.vm = vm;
     this.memory = memory;
     this.isChecked = isChecked;
@@ -54,7 +57,7 @@ export class Loans {
   }
 
   /** Gives C that place in the heap itself. */
-  pin(offset: number, flag: number): number {
+  pin(offset: Address, flag: number): number {
     const { thread, collector } = this.vm;
     const address = this.memory.linearBase + offset;
     if (flag !== 0) this.memory.buffer(flag, 1)[0] = 0;
@@ -63,7 +66,7 @@ export class Loans {
     return address;
   }
 
-  unpin(offset: number): void {
+  unpin(offset: Address): void {
     const { pins } = this.vm.collector;
     const address = this.memory.linearBase + offset;
     const own = this.pins.findIndex((pin) => pin.address === address && pin.thread === this.vm.thread);

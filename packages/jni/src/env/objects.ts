@@ -2,7 +2,7 @@
 import { Access } from '@tazza/classfile';
 import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Task } from '@tazza/loader';
-import type { Handle, Runtime } from '@tazza/runtime';
+import type { Handle, JavaAccess, Runtime } from '@tazza/runtime';
 import { requireLibrary } from '../class-library.ts';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
@@ -14,7 +14,7 @@ import { RefType } from './references.ts';
 /** HotSpot's `MaxJNILocalCapacity`. There is room for any number all the same. */
 const LARGEST_CAPACITY = 65_536;
 
-export function* allocateInstance(vm: Runtime, type: JavaClass): Task<Handle> {
+export function* allocateInstance(vm: JavaAccess & Pick<Runtime, 'collector'>, type: JavaClass): Task<Handle> {
   if (!type.hasFile || type.is(Access.Abstract | Access.Interface)) {
     throw langError('InstantiationException', type.isPrimitive ? undefined : type.externalName);
   }
@@ -25,7 +25,7 @@ export function* allocateInstance(vm: Runtime, type: JavaClass): Task<Handle> {
   return object;
 }
 
-function* allocObject({ vm }: Environment, args: Arguments): Task<number> {
+function* allocObject({ vm }: Environment, args: Arguments): Task<ObjectReference> {
   return (yield* allocateInstance(vm, args.class())).object;
 }
 
@@ -61,7 +61,7 @@ function newDirectByteBuffer({ session }: Environment, args: Arguments): Task<Ob
 }
 
 /** Null unless the next argument is a direct buffer. */
-function directBuffer({ vm, session }: Environment, args: Arguments): number {
+function directBuffer({ vm, session }: Environment, args: Arguments): ObjectReference {
   const object = args.optionalObject();
   return vm.objects.isInstance(object, session.bootClass('sun/nio/ch/DirectBuffer')) ? object : 0;
 }

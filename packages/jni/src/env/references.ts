@@ -1,7 +1,10 @@
-import type { Runtime } from '@tazza/runtime';
+import { type ObjectReference, type Slot, slotAt } from '@tazza/heap-gc';
+import type { HeapAccess, Runtime } from '@tazza/runtime';
 
 /** The values of `jobjectRefType`. */
 export const RefType = { Invalid: 0, Local: 1, Global: 2, Weak: 3 } as const;
+
+type Parts = HeapAccess & Pick<Runtime, 'collector'>;
 
 const GENERATION = 2 ** 32;
 const LAST_GENERATION = 2 ** 14 * GENERATION;
@@ -11,27 +14,27 @@ const LAST_GENERATION = 2 ** 14 * GENERATION;
  * been deleted is never taken for a later one.
  */
 export class References {
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly u32: Uint32Array;
   /** By index: the reference, or 0 if it is deleted, and the slot that holds its object. */
   private readonly issued: number[] = [0];
-  private readonly slots: number[] = [0];
+  private readonly slots: Slot[] = [slotAt(0)];
   /** The references to come, last first, without their types. */
   private readonly freeStrong: number[] = [];
   private readonly freeWeak: number[] = [];
-  private readonly weakSlots: number[] = [];
+  private readonly weakSlots: Slot[] = [];
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts) {
     this.vm = vm;
     this.u32 = vm.memory.u32;
     vm.collector.weakTables.add((update) => {
       const { u32 } = this;
-      for (const slot of this.weakSlots) if (u32[slot >>> 2] !== 0) u32[slot >>> 2] = update(u32[slot >>> 2]);
+      for (const slot of this.weakSlots) if (u32[slot >>> 2] !== 0) u32[slot >>> 2] = update(this.objectIn(slot));
     });
   }
 
   /** Null for null. */
-  add(object: number, type: number): number {
+  add(object: ObjectReference, type: number): number {
     if (object === 0) return 0;
     const reference = ((type === RefType.Weak ? this.freeWeak : this.freeStrong).pop() ?? this.grow(type)) + type;
     this.u32[this.slots[reference >>> 2] >>> 2] = object;
@@ -50,16 +53,16 @@ export class References {
   }
 
   /** Null for one that is not valid. */
-  get(reference: number): number {
+  get(reference: number): ObjectReference {
     const type = this.typeOf(reference);
     if (type === RefType.Invalid) return 0;
     const slot = this.slots[reference >>> 2];
-    return type === RefType.Weak ? this.vm.heap.loadReferent(slot) : this.u32[slot >>> 2];
+    return type === RefType.Weak ? this.vm.heap.loadReferent(slot) : this.objectIn(slot);
   }
 
   /** Like {@link get}, but it keeps no object alive: the result is only to be compared. */
-  peek(reference: number): number {
-    return this.typeOf(reference) === RefType.Invalid ? 0 : this.u32[this.slots[reference >>> 2] >>> 2];
+  peek(reference: number): ObjectReference {
+    return this.typeOf(reference) === RefType.Invalid ? 0 : this.objectIn(this.slots[reference >>> 2]);
   }
 
   /** It does nothing to one that is not valid. */
@@ -74,9 +77,13 @@ export class References {
     );
   }
 
+  private objectIn(slot: Slot): ObjectReference {
+    return this.u32[slot >>> 2] as ObjectReference;
+  }
+
   private grow(type: number): number {
     const { area, handles } = this.vm;
-    const slot = type === RefType.Weak ? area.bootLoader.arena.allocate(4) : handles.global(0).slot;
+    const slot = type === RefType.Weak ? slotAt(area.bootLoader.arena.allocate(4)) : handles.global(0).slot;
     if (type === RefType.Weak) this.weakSlots.push(slot);
     this.issued.push(0);
     return (this.slots.push(slot) - 1) * 4 + GENERATION;

@@ -1,5 +1,5 @@
 import type { Field, JavaClass, Method } from '@tazza/loader';
-import type { Native, Runtime } from '@tazza/runtime';
+import type { JavaAccess, Native, Runtime, ThreadAccess } from '@tazza/runtime';
 import type { Fibers } from '../machine/fibers.ts';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import type { BridgeOptions } from '../options.ts';
@@ -9,9 +9,14 @@ import type { Loans } from './loans.ts';
 import type { MemberIds } from './members.ts';
 import type { References } from './references.ts';
 
+/** What C can reach of a VM. */
+export type BridgedVm = JavaAccess &
+  ThreadAccess &
+  Pick<Runtime, 'backtraces' | 'collector' | 'library' | 'natives' | 'options' | 'tasks'>;
+
 /** What the `JNIEnv`s of all threads share. */
 export interface Shared {
-  readonly vm: Runtime;
+  readonly vm: BridgedVm;
   readonly options: BridgeOptions;
   readonly platform: Platform;
   readonly isChecked: boolean;

@@ -1,19 +1,20 @@
 import { encodeModifiedUtf8 } from '@tazza/classfile';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { fromCodeUnits, langError, type Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
 import type { Arguments } from './arguments.ts';
 import type { Environment } from './environment.ts';
 import type { JniFunction, JniFunctions } from './functions.ts';
 import { decodeUtf8, isPlainAscii } from './utf8.ts';
 
-function stringOf(args: Arguments): number {
+function stringOf(args: Arguments): ObjectReference {
   return args.instanceOf('java/lang/String', 'JNI string operation received a non-string');
 }
 
 /** Its code units, without a copy. */
-function unitsOf({ objects }: Runtime, string: number): Uint8Array | Uint16Array {
-  const bytes = objects.bytes(objects.get(string, 'value'));
+function unitsOf({ objects }: HeapAccess, string: ObjectReference): Uint8Array | Uint16Array {
+  const bytes = objects.bytes(objects.getReference(string, 'value'));
   return objects.get(string, 'coder') === 0 ? bytes : new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
 }
 
@@ -26,14 +27,14 @@ function utf8(units: Uint8Array | Uint16Array): Uint8Array {
   return isAscii ? units : encodeModifiedUtf8(fromCodeUnits(units));
 }
 
-function regionOf(vm: Runtime, args: Arguments): Uint8Array | Uint16Array {
+function regionOf(vm: HeapAccess, args: Arguments): Uint8Array | Uint16Array {
   const [units, start, length] = [unitsOf(vm, stringOf(args)), args.int(), args.int()];
   if (start < 0 || length < 0 || start + length > units.length) throw langError('StringIndexOutOfBoundsException');
   return units.subarray(start, start + length);
 }
 
 /** From the contents of its `value`. Equal strings must have the same coder, so Latin-1 is used where it can be. */
-function* newString({ vm, session }: Environment, units: Uint8Array | Uint16Array): Task<number> {
+function* newString({ vm, session }: Environment, units: Uint8Array | Uint16Array): Task<ObjectReference> {
   const { objects } = vm;
   const coder =
     vm.options.hasWideStrings || (units instanceof Uint16Array && units.some((unit) => unit > 0xff)) ? 1 : 0;
@@ -45,7 +46,7 @@ function* newString({ vm, session }: Environment, units: Uint8Array | Uint16Arra
   return string;
 }
 
-function newStringUtf(env: Environment, args: Arguments): number | Task<number> {
+function newStringUtf(env: Environment, args: Arguments): 0 | Task<ObjectReference> {
   const address = args.pointer();
   if (address === 0) return 0;
   const bytes = env.memory.cString(address);
@@ -60,7 +61,7 @@ function newStringUtf(env: Environment, args: Arguments): number | Task<number> 
   );
 }
 
-function newStringUtf16(env: Environment, args: Arguments): Task<number> {
+function newStringUtf16(env: Environment, args: Arguments): Task<ObjectReference> {
   const [address, length] = [args.pointer(), args.int()];
   if (length < 0) throw new Misuse(`Negative length passed to JNI: ${length}`);
   return newString(env, new Uint16Array(env.memory.buffer(address, length * 2).slice().buffer));

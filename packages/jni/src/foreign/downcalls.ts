@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Value } from '@tazza/runtime';
 import type { Environment } from '../env/environment.ts';
@@ -10,9 +11,9 @@ type Downcall = (args: readonly Value[]) => Value | Task<Value>;
 
 function downcall(
   session: Session,
-  methodType: number,
-  argumentMoves: number,
-  resultMoves: number,
+  methodType: ObjectReference,
+  argumentMoves: ObjectReference,
+  resultMoves: ObjectReference,
   isCritical: boolean,
 ): Downcall {
   const { vm, memory, routes, environments, dispatcher } = session;
@@ -68,7 +69,12 @@ export class Downcalls {
     this.idOffset = session.vm.objects.fieldOf(type, 'downcallStubAddress').offset;
   }
 
-  add(methodType: number, argumentMoves: number, resultMoves: number, isCritical: boolean): number {
+  add(
+    methodType: ObjectReference,
+    argumentMoves: ObjectReference,
+    resultMoves: ObjectReference,
+    isCritical: boolean,
+  ): number {
     this.stubs.set(++this.lastId, downcall(this.session, methodType, argumentMoves, resultMoves, isCritical));
     return this.lastId;
   }

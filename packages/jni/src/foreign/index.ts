@@ -1,6 +1,14 @@
 // The native methods under the class library's linker for the System V ABI.
 import type { Method } from '@tazza/loader';
-import type { Native, NativeTable, Runtime, Value } from '@tazza/runtime';
+import {
+  type LibraryClass,
+  libraryClass,
+  MethodTable,
+  type Native,
+  NOTHING_TO_DO,
+  type Runtime,
+  type Value,
+} from '@tazza/runtime';
 import { Session } from '../session.ts';
 import { Downcalls } from './downcalls.ts';
 import { Upcalls } from './upcalls.ts';
@@ -17,30 +25,39 @@ class Stubs {
   }
 }
 
-function registerNatives(): void {}
-
 /** What a bridge links for `java.lang.foreign`. */
-export const FOREIGN_NATIVES: NativeTable = {
-  [`${PACKAGE}/NativeEntryPoint`]: {
-    registerNatives,
-    // The moves say the rest. The last flag is off for a critical function.
-    makeDowncallStub: (vm, type: number, _abi: number, args: number, results: number, ...flags: number[]) =>
-      vm.state(Stubs).downcalls.add(type, args, results, flags.at(-1) === 0),
-    freeDowncallStub0: (vm, id: bigint) => vm.state(Stubs).downcalls.remove(Number(id)),
-  },
-  // The VM writes a hidden class of this name for each descriptor of `MethodHandle.linkToNative`.
-  [`${PACKAGE}/Downcall`]: { call: (vm, ...args: Value[]) => vm.state(Stubs).downcalls.call(args) },
-  [`${PACKAGE}/UpcallLinker`]: {
-    registerNatives,
-    makeUpcallStub: (vm, target: number, _abi: number, registers: number) =>
-      vm.state(Stubs).upcalls.add(target, registers),
-  },
-  [`${PACKAGE}/UpcallStubs`]: {
-    registerNatives,
-    freeUpcallStub0: (vm, address: bigint) => vm.state(Stubs).upcalls.remove(Number(address)),
-  },
-};
+export const FOREIGN_NATIVES: readonly LibraryClass[] = [
+  libraryClass(`${PACKAGE}/NativeEntryPoint`, {
+    'static registerNatives()V': NOTHING_TO_DO,
+    'static makeDowncallStub(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J':
+      {
+        // The moves say what the other arguments do. A critical function needs no transition.
+        allocates: (vm, type, _abi, args, results, _needsBuffer, _capturedState, needsTransition) =>
+          vm.state(Stubs).downcalls.add(type, args, results, needsTransition === 0),
+      },
+    'static freeDowncallStub0(J)Z': { writes: (vm, id) => vm.state(Stubs).downcalls.remove(Number(id)) },
+  }),
+  libraryClass(`${PACKAGE}/UpcallLinker`, {
+    'static registerNatives()V': NOTHING_TO_DO,
+    'static makeUpcallStub(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J':
+      {
+        throws: (vm, target, _abi, registers) => vm.state(Stubs).upcalls.add(target, registers),
+      },
+  }),
+  libraryClass(`${PACKAGE}/UpcallStubs`, {
+    'static registerNatives()V': NOTHING_TO_DO,
+    'static freeUpcallStub0(J)Z': { writes: (vm, address) => vm.state(Stubs).upcalls.remove(Number(address)) },
+  }),
+];
 
-export function foreignNative({ holder, name }: Method): Native | undefined {
-  return holder.loader.isBoot ? FOREIGN_NATIVES[holder.file.name]?.[name] : undefined;
+const declared = new MethodTable(FOREIGN_NATIVES);
+
+/** The VM writes a hidden class of this name for each descriptor of `MethodHandle.linkToNative`. */
+const DOWNCALL = `${PACKAGE}/Downcall`;
+
+/** Undefined unless the method is one of the linker's. */
+export function foreignNative(method: Method): Native | undefined {
+  const { loader, file } = method.holder;
+  if (loader.isBoot && file.name === DOWNCALL) return (vm, ...args: Value[]) => vm.state(Stubs).downcalls.call(args);
+  return declared.bodyOf(method)?.run as Native | undefined;
 }

@@ -1,5 +1,6 @@
 // The class library lowers each call to moves between primitives and `VMStorage`s. This reads those.
-import type { Runtime } from '@tazza/runtime';
+import type { ObjectReference } from '@tazza/heap-gc';
+import type { HeapAccess } from '@tazza/runtime';
 import { letterOf } from '../env/functions.ts';
 import { rax } from '../machine/assembler.ts';
 import { type Place, STACK } from '../machine/coroutine.ts';
@@ -17,7 +18,7 @@ export interface Storage {
 }
 
 /** Null stands for the offset that follows an object, and is given as undefined. */
-export function storagesOf({ objects }: Runtime, array: number): (Storage | undefined)[] {
+export function storagesOf({ objects }: HeapAccess, array: ObjectReference): (Storage | undefined)[] {
   return objects
     .elements(array)
     .map((storage) =>
@@ -26,11 +27,14 @@ export function storagesOf({ objects }: Runtime, array: number): (Storage | unde
 }
 
 /** The letters of a `MethodType`'s parameters, and of its result. */
-export function signatureOf({ objects, mirrors }: Runtime, methodType: number): { types: string[]; result: string } {
-  const letter = (mirror: number): string => letterOf(mirrors.classOf(mirror).descriptor);
+export function signatureOf(
+  { objects, mirrors }: HeapAccess,
+  methodType: ObjectReference,
+): { types: string[]; result: string } {
+  const letter = (mirror: ObjectReference): string => letterOf(mirrors.classOf(mirror).descriptor);
   return {
-    types: objects.elements(objects.get(methodType, 'ptypes')).map(letter),
-    result: letter(objects.get(methodType, 'rtype')),
+    types: objects.elements(objects.getReference(methodType, 'ptypes')).map(letter),
+    result: letter(objects.getReference(methodType, 'rtype')),
   };
 }
 
@@ -62,7 +66,7 @@ export interface ResultPart {
 /** Two vector registers, each at its full size. */
 export const RETURN_BUFFER_BYTES = 32;
 
-export function resultPartsOf(vm: Runtime, array: number): ResultPart[] {
+export function resultPartsOf(vm: HeapAccess, array: ObjectReference): ResultPart[] {
   let end = 0;
   return (storagesOf(vm, array) as Storage[]).map(({ type, index }) => {
     const isVector = type === StorageType.Vector;

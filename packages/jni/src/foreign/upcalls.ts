@@ -1,3 +1,4 @@
+import type { ObjectReference, RecordAddress } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Handle, Value } from '@tazza/runtime';
 import { primitiveAt } from '../env/arguments.ts';
@@ -30,7 +31,8 @@ function* serve({ target, types, result, offsets, parts }: Upcall, env: Environm
   const coroutine = env.coroutine as Coroutine;
   const buffer = parts.length > 1 ? memory.allocate(RETURN_BUFFER_BYTES) : 0;
   const args = offsets.map((at, i) => (at === undefined ? BigInt(buffer) : primitiveAt(memory, frame + at, types[i])));
-  const method = area.methodAt(objects.get(objects.get(objects.get(target.object, 'form'), 'vmentry'), 'vmTarget'));
+  const entry = objects.getReference(objects.getReference(target.object, 'form'), 'vmentry');
+  const method = area.methodAt(objects.get(entry, 'vmTarget') as RecordAddress);
   let value: Value;
   try {
     value = yield* vm.call<Value>(method, target.object, ...args);
@@ -57,14 +59,14 @@ export class Upcalls {
   }
 
   /** @param registers an `UpcallLinker.CallRegs` */
-  add(methodHandle: number, registers: number): bigint {
+  add(methodHandle: ObjectReference, registers: ObjectReference): bigint {
     const { vm } = this.session;
     const { objects } = vm;
     const upcall = {
-      ...signatureOf(vm, objects.get(methodHandle, 'type')),
+      ...signatureOf(vm, objects.getReference(methodHandle, 'type')),
       target: vm.handles.global(methodHandle),
-      offsets: (storagesOf(vm, objects.get(registers, 'argRegs')) as Storage[]).map(offsetOfArgument),
-      parts: resultPartsOf(vm, objects.get(registers, 'retRegs')),
+      offsets: (storagesOf(vm, objects.getReference(registers, 'argRegs')) as Storage[]).map(offsetOfArgument),
+      parts: resultPartsOf(vm, objects.getReference(registers, 'retRegs')),
     };
     const address = this.session.entries.add({
       name: 'an upcall',

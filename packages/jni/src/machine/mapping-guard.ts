@@ -1,6 +1,7 @@
 // Touching a mapped page that lies past the end of its file raises SIGBUS. The handler here lays zeros over the rest of
 // that mapping, so that the access can end, and takes the running thread's fuel, so that the VM soon hears of it.
 import { Globals, MOST_OVERDRAWN, type Runtime } from '@tazza/runtime';
+import { checkPlatform, checkRuntime } from '../checks.ts';
 import type { Platform } from '../platform.ts';
 import { Assembler, r8, r9, r10, r12, rax, rbx, rdi, rdx, rsi } from './assembler.ts';
 import { PAGE } from './layout.ts';
@@ -154,7 +155,7 @@ export class MappingGuard {
   private readonly i32: Int32Array;
   private readonly base: number;
 
-  private constructor(vm: Runtime, table: Table, base: number) {
+  private constructor(vm: Pick<Runtime, 'memory' | 'scheduler'>, table: Table, base: number) {
     this.table = table;
     this.i32 = vm.memory.i32;
     this.base = base;
@@ -163,7 +164,9 @@ export class MappingGuard {
   }
 
   /** Undefined if the system refuses. */
-  static open(vm: Runtime, platform: Platform): MappingGuard | undefined {
+  static open(vm: Pick<Runtime, 'memory' | 'scheduler'>, platform: Platform): MappingGuard | undefined {
+    checkRuntime(vm);
+    checkPlatform(platform, 'platform');
     table ??= Table.install(platform);
     return table && new MappingGuard(vm, table, platform.addressOf(vm.memory.u8));
   }

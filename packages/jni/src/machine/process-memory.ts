@@ -1,3 +1,4 @@
+import type { Address } from '@tazza/heap-gc';
 import { langError } from '@tazza/loader';
 import { ADDRESS_BASE, NATIVE_START, type Runtime } from '@tazza/runtime';
 import { Misuse } from '../misuse.ts';
@@ -23,6 +24,8 @@ export interface MappedRange {
   readonly size: number;
 }
 
+type Parts = Pick<Runtime, 'area' | 'memory' | 'options'>;
+
 /** The memory of the process. Java's raw addresses become real in it, so pointers pass both ways as they are. */
 export class ProcessMemory {
   /** Where linear memory itself is, heap included. */
@@ -30,13 +33,13 @@ export class ProcessMemory {
   /** The view that was last sought, and the offset in it that {@link trySeek} has found. */
   window: DataView = new DataView(new ArrayBuffer(0));
   at = 0;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
   private readonly platform: Platform;
   private readonly windows = new Map<number, DataView>();
   private windowStart = -WINDOW;
 
   /** Maps the memory below the heap a second time, at the address that `Unsafe` has always given for it. */
-  constructor(vm: Runtime, platform: Platform, files: readonly MappedRange[]) {
+  constructor(vm: Parts, platform: Platform, files: readonly MappedRange[]) {
     this.vm = vm;
     this.platform = platform;
     this.linearBase = platform.addressOf(vm.memory.u8);
@@ -76,7 +79,7 @@ export class ProcessMemory {
   }
 
   deallocate(address: number): void {
-    this.vm.area.native.free(address - BASE);
+    this.vm.area.native.free((address - BASE) as Address);
   }
 
   /** C's `free`. */
