@@ -366,12 +366,6 @@ importers:
       '@tazza/jdwp':
         specifier: workspace:^
         version: link:../jdwp
-      '@tazza/natives':
-        specifier: workspace:^
-        version: link:../natives
-      '@tazza/runtime':
-        specifier: workspace:^
-        version: link:../runtime
       '@tazza/vm':
         specifier: workspace:^
         version: link:../vm
@@ -541,9 +535,6 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
-      '@tazza/semantics':
-        specifier: workspace:^
-        version: link:../semantics
       '@tazza/wasm':
         specifier: workspace:^
         version: link:../wasm

@@ -1,7 +1,7 @@
 import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
+import { parseCommandLine, type Stream, UsageError } from '@tazza/launcher';
 import { writeFully } from '@tazza/natives/node';
 import { type JavaCommand, VmError, runJava } from '@tazza/vm/node';
-import { parseCommandLine, type Stream, UsageError } from '@tazza/launcher';
 
 /** Does what `java` would do with these arguments. */
 export async function main(

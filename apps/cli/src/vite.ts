@@ -11,7 +11,10 @@ export interface TazzaOptions {
 }
 
 /** Serves the class library with the page, and puts it in the build, where `createVm` finds it. */
-export default function tazza({ jdk }: TazzaOptions = {}): Plugin {
+export default function tazza(options: TazzaOptions = {}): Plugin {
+  if (typeof options !== 'object' || !options) throw new TypeError('the options must be an object such as { jdk }');
+  const { jdk } = options;
+  if (jdk !== undefined && typeof jdk !== 'string') throw new TypeError("jdk must be a folder, or 'bundled'");
   let library: WebLibrary;
   let path: string;
   return {

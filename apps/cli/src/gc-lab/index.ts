@@ -16,8 +16,8 @@ import { csvTable, textTable } from './tables.ts';
 /** It has no copy reserve and no fragmentation, so what it needs is the program's own need. */
 const TIGHTEST_COLLECTOR = 'mark-compact';
 /** How many times as long as with a roomy heap a run may take: while the smallest heap is sought, and afterwards. */
-const SEARCH_PATIENCE = 10;
-const RUN_PATIENCE = 50;
+const SEARCH_TIMEOUT_FACTOR = 10;
+const RUN_TIMEOUT_FACTOR = 50;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 async function check({ collectors, javaArgs, folder }: LabOptions, env: Environment): Promise<void> {
@@ -86,7 +86,7 @@ async function* experiment(
   if (heaps.some(({ factor }) => factor)) {
     smallestHeap = await findSmallestHeap(async (bytes) => {
       progress.show(`Finding the smallest heap: ${bytes / MIB} MiB`);
-      return !(await runner.run(TIGHTEST_COLLECTOR, bytes, trial.time * SEARCH_PATIENCE)).failure;
+      return !(await runner.run(TIGHTEST_COLLECTOR, bytes, trial.time * SEARCH_TIMEOUT_FACTOR)).failure;
     });
     if (smallestHeap === undefined) throw labError(`the program fails under ${TIGHTEST_COLLECTOR} with every heap`);
   }
@@ -97,7 +97,7 @@ async function* experiment(
     const heapBytes = bytes ?? Math.ceil((factor * (smallestHeap ?? 0)) / MIB) * MIB;
     for (const collector of collectors) {
       progress.showBar(runs.length, total, `${collector} at ${heap}`);
-      const outcome = await runner.run(collector, heapBytes, trial.time * RUN_PATIENCE);
+      const outcome = await runner.run(collector, heapBytes, trial.time * RUN_TIMEOUT_FACTOR);
       runs.push({
         collector,
         heap,

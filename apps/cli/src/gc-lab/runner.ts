@@ -5,7 +5,7 @@ import type { CollectionEvent } from '@tazza/heap-gc';
 
 const KEPT_ERROR_CHARACTERS = 4096;
 /** What a run of the lab's own lasts at least before it is taken for stuck, in milliseconds. */
-const LEAST_PATIENCE = 30_000;
+const SHORTEST_TIMEOUT = 30_000;
 
 export interface Outcome {
   /** The whole process, in milliseconds. */
@@ -34,7 +34,7 @@ export class Runner {
     const { eventsFile, signal } = this;
     const heap = heapBytes === undefined ? [] : [`-Xms${heapBytes}`, `-Xmx${heapBytes}`];
     const args = [process.argv[1], `-XX:GC=${collector}`, ...heap, `-XX:GCEventsFile=${eventsFile}`, ...this.javaArgs];
-    const timeout = limit === Infinity ? undefined : Math.ceil(Math.max(limit, LEAST_PATIENCE));
+    const timeout = limit === Infinity ? undefined : Math.ceil(Math.max(limit, SHORTEST_TIMEOUT));
     writeFileSync(eventsFile, '');
     const start = performance.now();
     // In a group of its own, so that Ctrl-C reaches only the lab, and no run looks as if it had failed.

@@ -3,6 +3,7 @@ import { JImage } from '@tazza/loader';
 import type { BrowserHost } from '@tazza/natives/browser';
 import type { Library } from '@tazza/web-library';
 import type { VmParts } from '../assemble.ts';
+import { demand } from '../check-arguments.ts';
 import type { VmOptions } from '../options.ts';
 
 const JAVA_HOME = '/opt/jdk';
@@ -11,11 +12,14 @@ const NATIVE_SIZE = 256 * 2 ** 20;
 
 /** Puts the library among the host's files, and gives what `createVm` of `@tazza/vm` takes. */
 export function browserParts(
-  { feature, runtimeVersion, image, files, cache }: Library,
+  library: Library,
   host: BrowserHost,
   options: VmOptions,
   collector: CollectorDefinition,
 ): VmParts {
+  demand(library?.image && library.files, 'library', 'what openLibrary() resolves to');
+  demand(host?.files?.put, 'host', 'a BrowserHost');
+  const { feature, runtimeVersion, image, files, cache } = library;
   for (const [path, source] of files) host.files.put(`${JAVA_HOME}/${path}`, source);
   host.files.put(`${JAVA_HOME}/lib/modules`, image);
   return {

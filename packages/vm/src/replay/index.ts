@@ -1,2 +1,2 @@
-// For Tazza's web page. It may change in any release.
+// Records a deterministic run, and takes it back to where it has been.
 export { type Keyboard, type Mark, Timeline, type TimelineOptions } from './timeline.ts';

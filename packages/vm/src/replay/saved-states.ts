@@ -21,7 +21,7 @@ interface Entry extends Place {
 /** A state is saved when a replay would take this many milliseconds: while the program runs, and where it stops. */
 const LONGEST_REPLAY = { running: 250, stopped: 80 };
 /** A running program runs this many times as long as saving it took. */
-const PATIENCE = 6;
+const RUN_TO_SAVE_RATIO = 6;
 const MOST_STATES = 32;
 const MOST_BYTES = 512 * 2 ** 20;
 
@@ -51,7 +51,7 @@ export class SavedStates {
   isDue(work: number, isStopped: boolean): boolean {
     if (isStopped && this.entries.length === 0) return true;
     const replay = work - (this.entries.at(-1)?.work ?? 0);
-    const rest = this.last.cost * (isStopped ? 1 : PATIENCE);
+    const rest = this.last.cost * (isStopped ? 1 : RUN_TO_SAVE_RATIO);
     return replay > LONGEST_REPLAY[isStopped ? 'stopped' : 'running'] && work - this.last.work >= rest;
   }
 
