@@ -3,8 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMPILER_FAILURE } from '../../packages/vm/test/harness.js';
 import { hoist, indent, NAME } from './tree.js';
+
+/** A program goes on when the JIT fails on a method, but a test must not. */
+const COMPILER_FAILURE = /^Tazza VM warning: .* stays interpreted: the compiler failed .*/m;
 
 /** Low enough to skip quick code, and high enough for a profile that prunes branches. */
 const LOW_THRESHOLD = '-XX:CompileThreshold=30';

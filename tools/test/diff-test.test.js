@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Workbench } from '../../packages/vm/test/harness.js';
+import { fileURLToPath } from 'node:url';
+import { newFolder } from '@tazza/testkit';
+import { beforeAll, expect, test } from 'vitest';
 import { compare } from '../diff-test/compare.js';
 import { FEATURES } from '../diff-test/features/index.js';
 import { generate } from '../diff-test/generate.js';
@@ -11,14 +13,14 @@ import { render } from '../diff-test/tree.js';
 import { testJdks } from '../test-jdk.js';
 
 const COUNT = 12;
-const bench = new Workbench();
-const tools = { jdk: testJdks()[0], folder: bench.folder, tazza: join(bench.folder, 'dist/tazza.js') };
+const BUILD = fileURLToPath(new URL('../../apps/cli/build.js', import.meta.url));
+const folder = newFolder();
+const tools = { jdk: testJdks()[0], folder, tazza: join(folder, 'dist/tazza.js') };
 const treeOf = (key) => generate(key, tools.jdk.feature, []);
 const run = (tazza, mode) =>
   [...compare({ ...tools, tazza }, { seed: 'quick', features: [], count: COUNT, modes: { mode } })][0];
 
-beforeAll(() => bench.build());
-afterAll(() => bench.remove());
+beforeAll(() => void execFileSync(process.execPath, [BUILD, join(folder, 'dist')]));
 
 test.each(Object.keys(MODES))("plain programs give HotSpot's results: %s", { timeout: 600_000 }, (mode) => {
   const { differences, events } = run(tools.tazza, MODES[mode]);
@@ -30,7 +32,7 @@ test.each(Object.keys(MODES))("plain programs give HotSpot's results: %s", { tim
 });
 
 test('a wrong result, a crash and a failure of the compiler are each blamed on one program', () => {
-  const fake = join(bench.folder, 'fake.cjs');
+  const fake = join(folder, 'fake.cjs');
   writeFileSync(
     fake,
     `const folder = process.argv.at(-3);

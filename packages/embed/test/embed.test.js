@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as api from '@tazza/embed';
-import { buildId, compile, newFolder, sharedFolder, SOURCE_OPTIONS, startVm, testJdk } from '@tazza/testkit';
+import { buildId, compile, newFolder, run, sharedFolder, SOURCE_OPTIONS, startVm, testJdk } from '@tazza/testkit';
 import { createVm as createEmbedded } from '@tazza/vm/embed';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 
@@ -25,12 +25,12 @@ function collect() {
   return output;
 }
 
-function runScript(body) {
+async function runScript(body) {
   const script = `import { createVm as create } from '@tazza/vm/embed';
     const createVm = (options) => create(options, '${buildId()}');
     const classPath = ${JSON.stringify(classes)}; ${body}`;
   const flags = [...SOURCE_OPTIONS, '--expose-gc', '--input-type=module', '-e', script];
-  const { status, stdout, stderr } = spawnSync(process.execPath, flags, { encoding: 'utf8', timeout: 100_000 });
+  const { status, stdout, stderr } = await run(process.execPath, flags, { cwd: process.cwd() });
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   return stdout;
 }
@@ -222,6 +222,16 @@ describe('JavaScript called from Java', () => {
     expect([Now.add(2, 3), await Sample.add(2n, 3n), ...bytes]).toEqual([5, 6n, 4, 4]);
     await expect(Sample.missing()).rejects.toMatchObject({ name: 'java.lang.UnsatisfiedLinkError' });
   });
+
+  test('a library of native methods, in which a named overload wins', async () => {
+    const libraries = { sums: { 'demo.Sample': { add: (a, b) => a + b, 'add(long, long)': (a, b) => a * b } } };
+    const own = await newVm({ libraries });
+    const { add, missing } = await own.loadClass('demo.Sample');
+    await expect(add(2, 3)).rejects.toMatchObject({ name: 'java.lang.UnsatisfiedLinkError' });
+    await (await own.loadClass('java.lang.System')).loadLibrary('sums');
+    expect([await add(2, 3), await add(2n, 3n)]).toEqual([5, 6n]);
+    await expect(missing()).rejects.toMatchObject({ name: 'java.lang.UnsatisfiedLinkError' });
+  });
 });
 
 describe('exceptions', () => {
@@ -257,14 +267,15 @@ describe('waiting', () => {
     const barrier = await new (await vm.loadClass('java.util.concurrent.CyclicBarrier'))(40);
     const arrivals = await Promise.all(Array.from({ length: 40 }, () => barrier.await()));
     expect(new Set(arrivals).size).toBe(40);
-    await delay(20);
-    expect(load('java.lang.Thread').activeCount()).toBeLessThan(25);
+    // The threads that the pool does not keep end by themselves.
+    await vi.waitUntil(() => load('java.lang.Thread').activeCount() < 25, { timeout: 100_000 });
   });
 
   test('a synchronous call may wait for other threads, but not for the event loop', async () => {
     const future = load('java.util.concurrent.CompletableFuture').supplyAsync(() => 42);
     expect(future.join()).toBe(42);
-    expect(() => load('java.lang.Thread').sleep(200)).toThrow(api.WouldBlockError);
+    const { sync } = await newVm();
+    expect(() => sync.loadClass('java.lang.Thread').sleep(1e9)).toThrow(api.WouldBlockError);
     expect(() => Now.locked(async () => 1)).toThrow(api.WouldBlockError);
     expect(await Sample.locked(() => 2)).toBe(2);
   });
@@ -308,17 +319,25 @@ describe('the life of a VM', () => {
     await expect(copy(2 ** 27, 20)).rejects.toThrow(api.OutOfFuelError);
   });
 
-  test('only a call keeps Node alive', () => {
-    const printed = runScript(`const vm = await createVm({ classPath });
+  test('only a call keeps Node alive', async () => {
+    const printed = await runScript(`const vm = await createVm({ classPath });
       await (await vm.loadClass('demo.Sample')).spinInBackground();
       await (await vm.loadClass('java.lang.Thread')).sleep(100);
       console.log('slept');`);
     expect(printed).toBe('slept\n');
   });
 
-  test('what is dropped or disposed is freed, on both sides', () => {
-    const printed = runScript(`
-      const settle = async () => { for (let i = 0; i < 3; i++) { await new Promise((r) => setTimeout(r, 10)); gc(); } };
+  test('what is dropped or disposed is freed, on both sides', async () => {
+    const printed = await runScript(`
+      // V8 holds on to things for a while, as when it compiles in the background.
+      async function eventually(holds) {
+        for (const end = Date.now() + 30_000; Date.now() < end; ) {
+          await new Promise((resolve) => setTimeout(resolve, 10));
+          gc();
+          if (holds()) return true;
+        }
+        return false;
+      }
       const memories = [];
       WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
         construct(Memory, args) { const made = new Memory(...args); if (made.buffer.byteLength > 2 ** 28) memories.push(new WeakRef(made.buffer)); return made; },
@@ -327,15 +346,12 @@ describe('the life of a VM', () => {
       const [Sample, System, Weak] = ['demo.Sample', 'java.lang.System', 'java.lang.ref.WeakReference'].map((name) => vm.sync.loadClass(name));
       const weak = new Weak(new Sample());
       const callback = ((work) => (Sample.caught(work), new WeakRef(work)))(() => {});
-      await settle();
-      System.gc();
-      for (let i = 0; i < 600; i++) Sample.caught(() => {});
-      await settle();
-      console.log(weak.get(), callback.deref(), memories.at(-1).deref() === undefined);
+      console.log(await eventually(() => (System.gc(), weak.get() === null)));
+      const sweep = () => { for (let i = 0; i < 600; i++) Sample.caught(() => {}); };
+      console.log(await eventually(() => !callback.deref() || (System.gc(), sweep(), false)), !memories.at(-1).deref());
       await vm.dispose();
-      await settle();
-      console.log(memories.at(-1).deref() === undefined, typeof vm, typeof weak, typeof Sample);`);
-    expect(printed).toBe('null undefined false\ntrue object object function\n');
+      console.log(await eventually(() => !memories.at(-1).deref()), typeof vm, typeof weak, typeof Sample);`);
+    expect(printed).toBe('true\ntrue false\ntrue object object function\n');
   });
 });
 

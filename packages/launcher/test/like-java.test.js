@@ -28,7 +28,9 @@ beforeAll(async () => {
 
 afterAll(() => process.chdir(startFolder));
 
-const java = (argv, env) => spawnSync(`${home}/bin/java`, argv, { env, encoding: 'utf8' });
+/** In the C locale `java` cannot name its working folder, which has an accent. */
+const java = (argv, env) =>
+  spawnSync(`${home}/bin/java`, argv, { env: { LC_ALL: 'C.UTF-8', ...env }, encoding: 'utf8' });
 
 function facts(stdout, kind) {
   const lines = stdout.split('\n').filter((line) => line.startsWith(`${kind} `));

@@ -174,8 +174,9 @@ test('the help and the manual name every flag that works', () => {
   for (const [name, { declaration }] of working) {
     expect(help).toMatch(new RegExp(`^  -XX:(\\[\\+-\\])?${name}[= ]`, 'm'));
     expect(help).toContain(declaration.help);
-    expect(manual).toContain(name);
   }
+  const undocumented = working.map(([name]) => name).filter((name) => !manual.includes(name));
+  expect(undocumented, 'missing from docs/command-line.md').toEqual([]);
   expect(help).toMatch(/^ {2}-XX:\[\+-\]UseCHA +bind .* \(default: on\)$/m);
   expect(help).toMatch(/^ {2}-XX:NativeMode=MODE +run .* \(default: auto\)$/m);
 });

@@ -11,6 +11,20 @@ public class Flags {
 
     public static class Small {}
 
+    static class Base {
+        long serial;
+    }
+
+    static class Item extends Base {
+        static int count;
+        final short[] data = new short[32 * 1024 - 16];
+
+        Item() {
+            serial = 0x1_0000_0000L + count++;
+            data[0] = 0x0102;
+        }
+    }
+
     static class Loader extends ClassLoader {
         static final byte[] BYTES = read();
 
@@ -72,6 +86,7 @@ public class Flags {
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
                 for (int i = 0; i < 2; i++) exhaust(() -> new byte[1 << 18]);
             }
+            case "items" -> exhaust(Item::new);
             case "array" -> exhaust(() -> new long[Integer.MAX_VALUE]);
             case "classes" -> exhaust(() -> new Loader().define());
             case "collect" -> {

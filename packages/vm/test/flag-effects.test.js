@@ -1,5 +1,5 @@
 // What flags do to a running program, held against HotSpot.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { compile, hotspot, newFolder, tazza as inProcess, tazzaProcess } from '@tazza/testkit';
@@ -23,8 +23,6 @@ test.each([
   ['-Xmx16m -XX:+ExitOnOutOfMemoryError Flags heap', 3],
   ['-XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr Flags array', 3],
   ['-XX:MaxMetaspaceSize=4m -XX:+ExitOnOutOfMemoryError Flags classes', 3],
-  // HotSpot looks at the timer only when its VM thread wakes.
-  [`${UNLOCK} -XX:GuaranteedSafepointInterval=100 -XX:SelfDestructTimer=0.001 Flags wait`, 255],
   [`${UNLOCK} -XX:+ShowHiddenFrames Flags hidden`, 0],
   [
     `${UNLOCK} -XX:hashCode=2 -XX:AutoBoxCacheMax=1000 -XX:-StackTraceInThrowable -XX:-CompactStrings -Xnoclassgc
@@ -40,10 +38,16 @@ test.each([
   ],
 ])('as on HotSpot: %s', async (line, status) => {
   const options = { env: { _JAVA_OPTIONS: '-XX:NewRatio=3' } };
-  const run = /OnOutOfMemoryError=|SelfDestruct/.test(line) ? inChild : tazza;
+  const run = /OnOutOfMemoryError=/.test(line) ? inChild : tazza;
   const [actual, expected] = await Promise.all([run(line, options), hotspot(command(line), options)]);
   expect(expected.status).toBe(status);
   expect(actual).toEqual({ ...expected, stderr: expected.stderr.replace(/(?<=Using VM: ).*/, 'Tazza') });
+});
+
+// HotSpot's words and status. It is not run: it can crash when the timer ends it as it starts.
+test('the timer ends a program that would wait for ever', async () => {
+  const outcome = await tazza('-XX:SelfDestructTimer=0.001 Flags wait');
+  expect(outcome).toEqual({ status: 255, stdout: 'VM self-destructed\n', stderr: '' });
 });
 
 test('a crash writes its report, runs its commands and aborts', async () => {
@@ -54,6 +58,34 @@ test('a crash writes its report, runs its commands and aborts', async () => {
   expect(stdout).toMatch(/^Aborting due to java.lang.OutOfMemoryError: Java heap space\n/);
   expect(stdout).not.toMatch(/caught|hook/);
   expect(readFileSync(join(cwd, 'moved'), 'utf8')).toContain('at Flags.exhaust');
+});
+
+test('an exhausted heap is dumped, and never over a file', async () => {
+  const cwd = newFolder();
+  const flags = '-Xmx8m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=a.hprof -XX:GCEventsFile=events';
+  const exhaust = () => tazza(`${flags} Flags items`, { cwd });
+  const { stdout } = await exhaust();
+  const dump = readFileSync(join(cwd, 'a.hprof'));
+  expect(stdout).toContain(`Dumping heap to a.hprof ...\nHeap dump file created [${dump.length} bytes`);
+  expect(statSync(join(cwd, 'a.hprof')).mode & 0o777).toBe(0o600);
+  const tags = new Set();
+  let at = 31;
+  for (; at < dump.length; at += 9 + dump.readUInt32BE(at + 5)) tags.add(dump[at]);
+  expect([at, ...tags].sort()).toEqual([dump.length, 1, 2, 4, 5, 0x1c, 0x2c].sort());
+  // The length, type and first element of an item's array, and the serial number of the sixth item.
+  expect(dump.includes(Buffer.from('00007ff0090102', 'hex'))).toBe(true);
+  expect(dump.includes(Buffer.from('0000000100000005', 'hex'))).toBe(true);
+  const events = readFileSync(join(cwd, 'events'), 'utf8').trim().split('\n');
+  expect(events.map((line) => JSON.parse(line).kind)).toEqual(expect.arrayContaining(['full', 'out of memory']));
+  expect((await exhaust()).stdout).toContain('Unable to create a.hprof: File exists');
+});
+
+test('the JIT names what it compiles and what it is told to leave', async () => {
+  const flags = '-Xcomp -XX:+PrintCompilation -XX:CompileOnly=Flags -XX:CompileExclude=exhaust -XX:+PrintUnwinds';
+  const { stdout } = await tazza(`${flags} -Xmx8m Flags items`);
+  expect(stdout).toMatch(/^ *\d+ +Flags\$Item::<init> \(\d+ bytes\) +\d+ bytes of Wasm/m);
+  expect(stdout).toMatch(/^ *\d+ +Flags::exhaust +declined: named by CompileExclude$/m);
+  expect(stdout).not.toMatch(/java\S+::.* bytes of Wasm/);
 });
 
 test('heap dumps around full collections are numbered, limited and compressed', async () => {

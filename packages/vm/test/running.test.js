@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, newFolder, startVm, tazza, testJdk } from '@tazza/testkit';
 import { createVm, defaultOptions, VmError } from '@tazza/vm';
-import { expandWildcards, runJava, startJava } from '@tazza/vm/node';
+import { expandWildcards, runJava, startJava, writeStartUpData } from '@tazza/vm/node';
 import { expect, test } from 'vitest';
 
 const classes = await compile([new URL('Runs.java', import.meta.url)]);
@@ -12,7 +12,7 @@ const run = (...args) => tazza(['-cp', classes, ...args]);
 test('logs classes and collections', async () => {
   const { stdout } = await run('-verbose:class', '-verbose:gc', '-Xmx16m', 'Runs$Churn');
   expect(stdout).toMatch(/\[class,load\] java\.lang\.Object source: /);
-  expect(stdout).toMatch(/\[class,load\] Mains\$Churn source: file:/);
+  expect(stdout).toMatch(/\[class,load\] Runs\$Churn source: file:/);
   expect(stdout).toMatch(/\[gc *\] GC\(0\) Pause Young \(Allocation Failure\) \d+M->\d+M/);
   expect(stdout).toMatch(/Pause Full \(System\.gc\(\)\)/);
 
@@ -80,6 +80,8 @@ test.each([
   [() => withOptions({ mode: 'int' }), /options.mode must be one of mixed, interpreted, compiled/],
   [() => createVm({ jdk, options }), /bootSources must be an array of class sources/],
   [() => createVm({ jdk, options, bootSources: [], collector: 'g1' }), /collector must be the definition/],
+  [() => writeStartUpData(jdk, {}, '.'), /home must be the folder of a JDK/],
+  [() => writeStartUpData(jdk.home, 'packed', '.'), /packed must be the contents of the image.json/],
   [async () => expandWildcards(['lib/*']), /a class path must be a string/],
 ])('%s is a TypeError', async (mistake, message) => {
   await expect(mistake()).rejects.toMatchObject({ name: 'TypeError', message: expect.stringMatching(message) });

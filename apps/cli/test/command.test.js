@@ -1,0 +1,85 @@
+// The built command, run as a user runs it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { compile, newFolder, run, testJdk } from '@tazza/testkit';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { MIB } from '../src/gc-lab/smallest-heap.ts';
+
+const here = (path) => new URL(path, import.meta.url);
+const classes = await compile(['../../../examples/Hello.java', 'fixtures/Hoard.java', 'fixtures/Stall.java'].map(here));
+const cwd = newFolder();
+const env = { JAVA_HOME: testJdk().home, TAZZA_CACHE_DIR: join(cwd, 'cache'), CLASSPATH: classes };
+const command = join(cwd, 'dist/tazza.js');
+const tazza = (...args) => run(process.execPath, [command, ...args], { cwd, env });
+
+beforeAll(async () => {
+  const built = await run(process.execPath, [fileURLToPath(here('../build.js')), join(cwd, 'dist')]);
+  expect(built).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
+test('prints help and refusals on the right streams', async () => {
+  const refusal = (pattern) => ({ status: 1, stdout: '', stderr: expect.stringMatching(pattern) });
+  expect(await tazza('--help')).toEqual({ status: 0, stdout: expect.stringMatching(/^Usage/), stderr: '' });
+  expect(await tazza('-Xfoo', 'Hello')).toEqual(refusal(/^Unrecognized/));
+  expect(await tazza('--jdk', cwd, 'Hello')).toEqual(refusal(/^Error: --jdk/));
+  expect(await tazza('-XX:GC=nonesuch', 'Hello')).toEqual(refusal(/^Error: unknown collector 'nonesuch'.*\n$/));
+});
+
+test('keeps its code cache between runs, and replaces a damaged one', async () => {
+  const greets = { status: 0, stdout: expect.stringMatching(/^Hello, world!\n.* on Tazza/), stderr: '' };
+  const hello = async () => expect(await tazza('Hello')).toEqual(greets);
+  await hello();
+  const codeFolder = join(env.TAZZA_CACHE_DIR, 'code');
+  const cache = join(codeFolder, readdirSync(codeFolder)[0]);
+  const written = statSync(cache).ino;
+  await hello();
+  expect(statSync(cache).ino, 'V8 rejected the cache').toBe(written);
+
+  const damaged = readFileSync(cache).fill(0xff, 1000, 2000);
+  writeFileSync(cache, damaged);
+  await hello();
+  expect(readFileSync(cache).equals(damaged)).toBe(false);
+});
+
+describe('gc-lab', () => {
+  const resultsIn = (out) => JSON.parse(readFileSync(join(cwd, out, 'results.json'), 'utf8'));
+
+  test('finds the smallest heap, and shows a run that fails as failed', async () => {
+    const { status, stdout } = await tazza('gc-lab', '--gc', 'serial,semispace', '--heap', '1.5x', '--', 'Hoard', '20');
+    expect(status).toBe(0);
+    const { smallestHeap, isComplete, runs } = resultsIn('gc-lab');
+    expect(smallestHeap / MIB).toBeGreaterThan(20);
+    expect(smallestHeap / MIB).toBeLessThan(30);
+    expect(isComplete).toBe(true);
+    expect(runs[0].measured.pauseCount).toBeGreaterThan(0);
+    expect(runs[0].measured.bytesCopied).toBeGreaterThan(0);
+    expect(stdout).toMatch(/^semispace +1\.5x +\d+ +failed: out of memory$/m);
+    expect(readFileSync(join(cwd, 'gc-lab/report.html'), 'utf8')).toContain('failed: out of memory');
+  });
+
+  test('keeps the finished runs when it is interrupted', async () => {
+    mkdirSync(join(cwd, 'cut'));
+    writeFileSync(join(cwd, 'cut/results.json'), '"earlier"');
+    // The trial and the first measured run end. The next does not, so the lab cannot finish before the signal comes.
+    const args = [command, 'gc-lab', '--heap', '64m', '--out', 'cut', '--', 'Stall', '2'];
+    const lab = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } });
+    onTestFinished(() => void lab.kill());
+    let progress = '';
+    lab.stderr.on('data', (text) => (progress += text).includes(' 1/') && !lab.killed && lab.kill('SIGINT'));
+    expect(await once(lab, 'exit')).toEqual([130, null]);
+    expect(resultsIn('cut')).toMatchObject({ isComplete: false, runs: [{ measured: { time: expect.any(Number) } }] });
+    expect(resultsIn('cut/earlier-1')).toBe('earlier');
+  });
+
+  test.each([
+    [['--gc', 'nope', '--', 'Hoard', '1'], 'nope'],
+    [['--', '-Xmx1g', 'Hoard', '1'], 'use --heap'],
+    [['--', '-XX:+UseG1GC', 'Hoard', '1'], 'use --gc'],
+    [['--', 'Missing'], 'Could not find or load main class Missing'],
+  ])('refuses %j', async (args, message) => {
+    expect(await tazza('gc-lab', ...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+  });
+});
