@@ -27,7 +27,9 @@ test('gson.js', async () => {
 });
 
 test('h2.js', async () => {
-  expect(await node(path('../h2.js'), provideJar('libh2-java', 'h2.jar'))).toBe('caffè latte: 250 ml\ncappuccino: 150 ml\n');
+  expect(await node(path('../h2.js'), provideJar('libh2-java', 'h2.jar'))).toBe(
+    'caffè latte: 250 ml\ncappuccino: 150 ml\n',
+  );
 });
 
 test('the declarations of `tazza types` accept right calls of Gson, and refuse wrong ones', async () => {

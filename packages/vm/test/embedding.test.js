@@ -17,7 +17,12 @@ const MiB = 2 ** 20;
 async function greets(createVm) {
   let printed = '';
   const stdout = { write: (bytes) => (printed += Buffer.from(bytes)) };
-  const vm = await createVm({ stdout, properties: { greeting: 'ciao ' }, maxHeapSize: 24 * MiB, collector: 'semispace' });
+  const vm = await createVm({
+    stdout,
+    properties: { greeting: 'ciao ' },
+    maxHeapSize: 24 * MiB,
+    collector: 'semispace',
+  });
   onTestFinished(() => vm.dispose());
   expect(vm.sync.loadClass('java.lang.Runtime').getRuntime().maxMemory()).toBeLessThanOrEqual(24 * MiB);
   expect([await vm.run('Greeter', ['è']), printed]).toEqual([0, 'ciao è']);
@@ -33,7 +38,7 @@ describe('in Node', () => {
     greets((options) => createVm({ ...options, classPath: [classes, `${classes}/*`] })));
 
   test('a VM under a policy has no class path by default, and no native code', async () => {
-    const vm = await createVm({ policy: {} });
+    const vm = await createVm({ policy: {}, stderr: { write() {} } });
     onTestFinished(() => vm.dispose());
     await expect(vm.loadClass('Greeter')).rejects.toMatchObject({ name: 'java.lang.ClassNotFoundException' });
     const { load } = await vm.loadClass('java.lang.System');

@@ -8,6 +8,10 @@ const classes = await compile([new URL('Environment.java', import.meta.url)], { 
 const cache = join(newFolder(), 'cache');
 const java = (args, options) => tazza(args, { jdk: jdks[0], cacheFolder: cache, ...options });
 
+// Each of these builds snapshots of its own, which takes seconds.
+const chosen = share('snapshot', ['other JDK', 'options', 'module path', 'warning', 'javac'], 2);
+const sometimes = (name) => test.runIf(chosen.includes(name));
+
 /** The cache also holds the interpreter, which is small. */
 function snapshots() {
   const folder = join(cache, 'vm');
@@ -55,7 +59,7 @@ const SECRETS = ['user.home', 'user.name', 'java.library.path', 'java.naming.sec
   (name) => `-D${name}=/${SECRET}/${name}`,
 );
 
-test.each(share('snapshot', jdks.slice(1)))('equals a cold boot on JDK $feature', (jdk) =>
+sometimes('other JDK').each(share('snapshot JDK', jdks.slice(1)))('equals a cold boot on JDK $feature', (jdk) =>
   equalsColdBoot(jdk, ['-Xmx48m', '-cp', classes, ...SECRETS], { cwd: newFolder() }),
 );
 
@@ -86,7 +90,7 @@ test('is neither read from nor written to a folder that others can change', asyn
   expect(readdirSync(cacheFolder, { recursive: true })).toEqual(['vm']);
 });
 
-test('equals a cold boot when the library reads the options', async () => {
+sometimes('options')('equals a cold boot when the library reads the options', async () => {
   const flags = [
     '-Duser.dir=/usr',
     '-Dfile.encoding=ISO-8859-1',
@@ -97,7 +101,7 @@ test('equals a cold boot when the library reads the options', async () => {
   await equalsColdBoot(jdks[0], [...flags, '-XX:ActiveProcessorCount=7', '-cp', classes], options);
 });
 
-test('does not hold the module path', async () => {
+sometimes('module path')('does not hold the module path', async () => {
   const cwd = newFolder();
   mkdirSync(join(cwd, 'modules'));
   const flags = ['-Xmx48m', '-p', 'modules', '-cp', classes];
@@ -107,7 +111,7 @@ test('does not hold the module path', async () => {
   expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('broken.jar') });
 });
 
-test('does not swallow what the library prints as it starts', async () => {
+sometimes('warning')('does not swallow what the library prints as it starts', async () => {
   const command = ['--add-opens=no.such.module/p=ALL-UNNAMED', '-cp', classes, 'Environment', 'random'];
   const { stderr } = await hotspot(command);
   expect(stderr).toMatch(/^WARNING/);
@@ -132,7 +136,7 @@ test('leaves the properties as HotSpot has them', async () => {
   expect(actual).toEqual(expected);
 });
 
-test('of javac leaves nothing of its sample, and takes the environment from the run', async () => {
+sometimes('javac')('of javac leaves nothing of its sample, and takes the environment from the run', async () => {
   const cwd = newFolder();
   const body = `System.out.println(System.getenv("GREETING") + System.getProperty("jdk.launcher.sourcefile")
     + java.util.TimeZone.getDefault().getID() + Object.class.getResource("Void.class").openStream().read());`;
