@@ -332,6 +332,9 @@ importers:
       '@tazza/interpreter':
         specifier: workspace:^
         version: link:../interpreter
+      wasmparser:
+        specifier: ^5.11.1
+        version: 5.11.1
 
   packages/jni:
     dependencies:

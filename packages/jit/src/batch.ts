@@ -39,7 +39,7 @@ export class CodeTable {
 /** One Wasm module in the making, for the methods that are compiled together. */
 export class Batch {
   readonly support: Support;
-  private readonly vm: Runtime;
+  private readonly vm: Pick<Runtime, 'memory'>;
   private readonly table: CodeTable;
   private readonly relays: RelayTable | undefined;
   private readonly module = new ModuleBuilder();
@@ -47,7 +47,7 @@ export class Batch {
   private readonly undoings: (() => void)[] = [];
 
   /** With `relays`, the module does not import the function table. */
-  constructor(vm: Runtime, table: CodeTable, relays?: RelayTable) {
+  constructor(vm: Pick<Runtime, 'memory' | 'heap'>, table: CodeTable, relays?: RelayTable) {
     const { module } = this;
     this.vm = vm;
     this.table = table;
@@ -87,9 +87,13 @@ export class Batch {
     );
   }
 
+  encode(): Uint8Array<ArrayBuffer> {
+    return this.module.encode();
+  }
+
   /** Returns the module's bytes. */
   install({ table, functions }: CompilerSupport): Uint8Array {
-    const bytes = this.module.encode();
+    const bytes = this.encode();
     const env = {
       ...functions,
       memory: this.vm.memory.wasm,

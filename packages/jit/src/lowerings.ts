@@ -98,8 +98,8 @@ export const Lowerings = {
   spend: (_, cost) => spend(cost),
   beginStrip,
   /** Counts in quick code. */
-  warm: (_, method) => store(method, MethodRecord.heat, add(load(method, MethodRecord.heat), 1)),
-  heatOf: (_, method) => load(method, MethodRecord.heat),
+  countHotness: (_, method) => store(method, MethodRecord.hotness, add(load(method, MethodRecord.hotness), 1)),
+  hotnessOf: (_, method) => load(method, MethodRecord.hotness),
   hasHostStack: () => ltS(MOST_FRAME_UNITS, global('hostStack')),
   status: () => global('status'),
   exception: () => global('exception'),

@@ -1,6 +1,6 @@
 // What the runtime needs to turn a compiled frame back into interpreter frames.
 import { Access } from '@tazza/classfile';
-import type { Memory } from '@tazza/heap-gc';
+import type { Memory, ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Method } from '@tazza/loader';
 import { findHandler, Globals, type Runtime, SCRATCH } from '@tazza/runtime';
 import type { ExitCause, Place } from './graph/ir.ts';
@@ -50,7 +50,7 @@ export interface Site {
   readonly locks: Recipe | undefined;
 }
 
-type Addresses = ReadonlyMap<number, number> | undefined;
+type Addresses = ReadonlyMap<number, ObjectReference> | undefined;
 
 /** Puts the slots in `words`, from `start` on. */
 function follow({ i32 }: Memory, { base, steps }: Recipe, objects: Addresses, words: Int32Array, start: number): void {
@@ -70,7 +70,7 @@ function slotsOf({ memory }: Runtime, recipe: Recipe, objects: Addresses): Int32
   return slots;
 }
 
-function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number, number> {
+function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number, ObjectReference> {
   const { objects, memory } = vm;
   const addresses = new Map(
     recipes.map(({ id, type, length }) => [
@@ -79,7 +79,7 @@ function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number,
     ]),
   );
   for (const recipe of recipes) {
-    const object = addresses.get(recipe.id) as number;
+    const object = addresses.get(recipe.id) as ObjectReference;
     const slots = slotsOf(vm, recipe, addresses);
     recipe.fields.forEach(({ offset, descriptor }, index) => {
       const isWide = descriptor === 'J' || descriptor === 'D';
@@ -92,7 +92,7 @@ function materialize(vm: Runtime, recipes: readonly ObjectRecipe[]): Map<number,
 
 /** Takes the pending exception out of a site's frames, unless one may catch it. Returns whether it did. */
 export function passException(vm: Runtime, { frame: innermost }: Site): boolean {
-  const exception = vm.memory.u32[Globals.exception >>> 2];
+  const exception = vm.memory.referenceAt(Globals.exception);
   let monitors = 0;
   for (let frame: FrameRecipe | undefined = innermost; frame; frame = frame.caller) {
     if (findHandler(vm, frame.method, frame.bci, exception) >= 0) return false;
@@ -105,7 +105,8 @@ export function passException(vm: Runtime, { frame: innermost }: Site): boolean 
 /** Hands the runtime the frames of compiled code that has just left through `site`. */
 export function unwindSite(vm: Runtime, site: Site): void {
   const objects = site.objects.length === 0 ? undefined : materialize(vm, site.objects);
-  if (site.locks) for (const object of slotsOf(vm, site.locks, objects)) vm.monitors.enter(object >>> 0);
+  if (site.locks)
+    for (const object of slotsOf(vm, site.locks, objects)) vm.monitors.enter((object >>> 0) as ObjectReference);
   const { unwinder, memory } = vm;
   for (let frame: FrameRecipe | undefined = site.frame; frame; frame = frame.caller) {
     const start = unwinder.add(memory.u32, frame.method.address, frame.bci, frame.length, frame.size);

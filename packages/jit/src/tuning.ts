@@ -9,7 +9,7 @@ export const Tuning = {
   /** Calls after which a method is compiled. */
   callThreshold: 2048,
   /** Calls and iterations in its quick code after which it is compiled again with every optimization, as a multiple. */
-  heatFactor: 64,
+  promotionFactor: 64,
   /** Iterations of one loop after which its method is compiled, as a multiple of that. */
   loopFactor: 4,
   /** The same, after which a running loop is compiled. */
@@ -59,52 +59,3 @@ export const Tuning = {
   /** Code leaves a loop only if it runs in this share of the iterations. */
   hoistFrequency: 0.25,
 } as const;
-
-/** Optimizations that can be switched off, to measure them or to find a fault. */
-export interface Optimizations {
-  readonly inline: boolean;
-  readonly eliminateAllocations: boolean;
-  readonly eliminateLocks: boolean;
-  readonly unrollLoops: boolean;
-  readonly rangeCheckElimination: boolean;
-  readonly loopInvariantCodeMotion: boolean;
-  readonly onStackReplacement: boolean;
-  readonly pruneBranches: boolean;
-  /** Whether an innermost counted loop polls only between strips of many iterations. */
-  readonly stripMining: boolean;
-  readonly vectorizeLoops: boolean;
-  /** Whether a call is bound to a method that no loaded class overrides. */
-  readonly classHierarchy: boolean;
-  /** Whether a call is bound to the one or two classes that its receivers have had. */
-  readonly typeProfile: boolean;
-  /** Whether final and `@Stable` fields of constant objects are constants. Method handles fold away by this. */
-  readonly foldFields: boolean;
-  /** Whether a value that has been computed or loaded is used again. */
-  readonly valueNumbering: boolean;
-  /** Whether compiled code has its own versions of methods of the library. */
-  readonly intrinsics: boolean;
-  /** Whether methods get quick code first. */
-  readonly quickTier: boolean;
-  /** Whether methods wait for others to share a module with. */
-  readonly batches: boolean;
-}
-
-export const ALL_OPTIMIZATIONS: Optimizations = {
-  inline: true,
-  eliminateAllocations: true,
-  eliminateLocks: true,
-  unrollLoops: true,
-  rangeCheckElimination: true,
-  loopInvariantCodeMotion: true,
-  onStackReplacement: true,
-  pruneBranches: true,
-  stripMining: true,
-  vectorizeLoops: true,
-  classHierarchy: true,
-  typeProfile: true,
-  foldFields: true,
-  valueNumbering: true,
-  intrinsics: true,
-  quickTier: true,
-  batches: true,
-};

@@ -55,10 +55,11 @@ const STAGES = {
     before(MethodParser.prototype, 'parse', ({ frame }) => (name = frame.method.name));
     before(Optimizer.prototype, 'run', () => failIf(name === 'bad'));
   },
-  emitting: () => before(FunctionWriter.prototype, 'writeTerminator', ({ method }) => failIf(method.name === 'bad')),
+  emitting: () =>
+    before(FunctionWriter.prototype, 'writeTerminator', ({ entry }) => failIf(entry.state.method.name === 'bad')),
   // The function leaves two values too few on Wasm's stack.
   validating: () =>
-    before(FunctionWriter.prototype, 'write', ({ method, code }) => method.name === 'bad' && code.op(0x6a)),
+    before(FunctionWriter.prototype, 'write', ({ entry, code }) => entry.state.method.name === 'bad' && code.op(0x6a)),
   installing: () => {
     const isSpoiled = watchBatches();
     before(WebAssembly.Table.prototype, 'set', (_, __, value) => failIf(value !== null && isSpoiled()));

@@ -78,7 +78,7 @@ export const MethodRecord = defineRecord([
   'index',
   'vtableOffset', // 0 for a method that is selected through the IMT, or not at all
   'imtOffset',
-  'heat', // calls and iterations in quickly compiled code
+  'hotness', // calls and iterations in quickly compiled code
   'kind', // how the interpreter runs it
   'probes', // a byte for each bytecode index, set where a debugger wants to hear of it; or 0
 ]);

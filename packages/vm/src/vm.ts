@@ -117,7 +117,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
   const runtime = assemble(parts, layout, properties, snapshot);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
-  if (parts.options.mode !== 'interpreted') attachCompiler(runtime, parts, snapshot?.plan.hasCompiler === true);
+  if (parts.options.mode !== 'interpreted') await attachCompiler(runtime, parts, snapshot?.plan.hasCompiler === true);
   await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
   if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));
   return new Vm(parts, runtime, main);

@@ -93,7 +93,8 @@ export class CompilationLog {
     const types = loadedClasses(this.inspector.vm).filter((type) =>
       withJdk ? isFileAtHand(type) : isOfProgram(type) && !type.isHidden,
     );
-    const countOf = (method: Method): number => method.word(MethodRecord.invocations) + method.word(MethodRecord.heat);
+    const countOf = (method: Method): number =>
+      method.word(MethodRecord.invocations) + method.word(MethodRecord.hotness);
     const isCompiled = (method: Method): boolean => this.tierOf(method) !== 'interpreted';
     const shareOf = (method: Method): number => this.times.shareOf(method, withJdk);
     return types

@@ -1,4 +1,5 @@
 import { Access, instructionLength } from '@tazza/classfile';
+import type { Slot } from '@tazza/heap-gc';
 import { STORAGE } from '@tazza/semantics';
 import { SCRATCH, SCRATCH_BYTES } from '@tazza/runtime';
 import { type Code, type Expr, type Label, type Local, Op, set, store, Type } from '@tazza/wasm';
@@ -15,8 +16,8 @@ export const STORES = {
 } as Record<Type, Op>;
 
 export interface ExitHost {
-  /** The address of a root that holds the object. */
-  rootOf(object: ObjectConstant): number;
+  /** A root that holds the object. */
+  rootOf(object: ObjectConstant): Slot;
   /** A number for a site, which is not 0. */
   reserveSite(): number;
   register(number: number, site: Site): void;

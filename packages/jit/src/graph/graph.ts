@@ -1,3 +1,4 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass } from '@tazza/loader';
 import type { Storage } from '@tazza/semantics';
 import { type Op, Type } from '@tazza/wasm';
@@ -37,7 +38,7 @@ export class Graph {
   /** The most vectors that one of its macros keeps. */
   vectorCount = 0;
   private readonly constants = new Map<number | string, Constant>();
-  private readonly objects = new Map<number, ObjectConstant>();
+  private readonly objects = new Map<ObjectReference, ObjectConstant>();
 
   int(value: number): Constant {
     return this.constants.get(value | 0) ?? this.newConstant(value | 0, Type.I32, value | 0, 0n);
@@ -56,7 +57,7 @@ export class Graph {
     return this.constant(type, type === Type.I64 || type === Type.F64 ? 0n : 0);
   }
 
-  object(address: number, javaClass: JavaClass): ObjectConstant {
+  object(address: ObjectReference, javaClass: JavaClass): ObjectConstant {
     let node = this.objects.get(address);
     if (node) return node;
     // prettier-ignore

@@ -1,5 +1,6 @@
 // The compiler's SSA form. No object moves and no other thread runs until compiled code unwinds, so a reference is a
 // plain i32, and `volatile` and monitors do not order memory.
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { IntrinsicContext, Storage } from '@tazza/semantics';
 import type { Field, JavaClass, LoaderData, Method } from '@tazza/loader';
 import type { Expr, Op, Type } from '@tazza/wasm';
@@ -43,7 +44,7 @@ export interface Constant extends NodeOf<'constant'> {
 /** An object of the heap. */
 export interface ObjectConstant extends NodeOf<'object'> {
   /** Valid only while the compiler runs. */
-  readonly address: number;
+  readonly address: ObjectReference;
   readonly javaClass: JavaClass;
   /** For an array. */
   length: Constant | undefined;

@@ -6,7 +6,8 @@ import { append, type Graph } from '../graph/graph.ts';
 import type { Block, Exit, Load, Loop, Node, Store } from '../graph/ir.ts';
 import { actual, isIntConstant, isOp, subjectOf, unknownKind } from '../graph/nodes.ts';
 import { Simplifier } from '../graph/simplifier.ts';
-import { type Optimizations, Tuning } from '../tuning.ts';
+import type { Switches } from '../switches.ts';
+import { Tuning } from '../tuning.ts';
 import { type Affine, asAffine, asCountedLoop, type CountedLoop } from './counted-loops.ts';
 import { MemoryVersions } from './memory-versions.ts';
 import { isInvariant, updateInputs } from './structure.ts';
@@ -21,7 +22,7 @@ const LARGEST_SCALE = 2 ** 16;
  * guards out of loops, and replaces the bounds checks of counted loops by one before the loop.
  */
 export class Optimizer extends Simplifier {
-  private readonly options: Optimizations;
+  private readonly options: Switches;
   private readonly memory: MemoryVersions;
   private readonly counted = new Map<Loop, CountedLoop>();
   /** The objects and indexes that a loop tests. Reading through one ahead of that test could read anything. */
@@ -29,7 +30,7 @@ export class Optimizer extends Simplifier {
   /** Set while nodes are made for a preheader. */
   private forcedPlace: Block | undefined;
 
-  constructor(graph: Graph, options: Optimizations) {
+  constructor(graph: Graph, options: Switches) {
     super(graph, options.valueNumbering);
     this.options = options;
     this.memory = new MemoryVersions(graph);

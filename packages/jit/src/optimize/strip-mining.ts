@@ -19,7 +19,7 @@ import { Lowerings, NODES_PER_FUEL_SHIFT } from '../lowerings.ts';
 import { Tuning } from '../tuning.ts';
 import { asCountedLoop, type CountedLoop } from './counted-loops.ts';
 import { usualNodes } from './fuel.ts';
-import { findLoops } from './structure.ts';
+import { findLoops, removeDeadCode } from './structure.ts';
 
 /** A strip is a whole number of vectors of any kind. */
 const STRIP_ALIGNMENT = 64;
@@ -186,8 +186,9 @@ export function discountStrip(graph: Graph, { preheader }: Loop, factor: number)
   inputs?.push(graph.int(Math.ceil((inputs.pop() as Constant).value / factor)));
 }
 
-/** Uses must be up to date. It leaves dead code, and no dominators in the blocks that it adds. */
+/** Uses must be up to date. It leaves no dominators in the blocks that it adds. */
 export function mineStrips(graph: Graph): void {
   const candidates = graph.loops.flatMap((loop) => asCandidate(graph, loop) ?? []);
   for (const candidate of candidates) new StripMiner(graph, candidate).run();
+  removeDeadCode(graph);
 }

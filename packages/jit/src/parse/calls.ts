@@ -1,13 +1,15 @@
 // Finds the method that a call runs: by what is known of the receiver, the class hierarchy or the profile.
 import { Opcode, parameterSlots, parseMethodDescriptor, u2 } from '@tazza/classfile';
+import type { Address, ObjectReference, RecordAddress } from '@tazza/heap-gc';
 import { InterfaceCall, Linked, MANY_CLASSES } from '@tazza/semantics';
 import { ClassTrait, type JavaClass, JavaError, type Method, MethodRecord, poolSlot, trySelect } from '@tazza/loader';
 import { Globals, typeLetter } from '@tazza/runtime';
 import { Type } from '@tazza/wasm';
+import type { Environment } from '../environment.ts';
 import type { Node } from '../graph/ir.ts';
 import { Lowerings } from '../lowerings.ts';
 import type { Frame } from './frame.ts';
-import { type Environment, type GraphBuilder, Join } from './graph-builder.ts';
+import { type GraphBuilder, Join } from './graph-builder.ts';
 import { requireInitialized } from './heap-access.ts';
 import { callDirectly, callThrough } from './inlining.ts';
 
@@ -73,20 +75,20 @@ class CallParser {
     switch (operation) {
       case Linked.checkInitialized:
       case Linked.invokeStatic:
-        requireInitialized(b, area.classAt(frame.word(2)));
-        return this.direct(area.methodAt(frame.word(1)));
+        requireInitialized(b, area.classAt(frame.record(2)));
+        return this.direct(area.methodAt(frame.record(1)));
       case Linked.invokeDirect:
       case Linked.invokeDirect5:
         b.guard(args[0]);
         if (operation === Linked.invokeDirect5) this.checkInterface();
-        return this.direct(area.methodAt(frame.word(1)));
+        return this.direct(area.methodAt(frame.record(1)));
       case Linked.initializeObject:
         return this.initializeObject();
       case Linked.invokeLinked:
       case Linked.invokeLinked5:
         if (operation === Linked.invokeLinked) b.guard(args[0]);
-        if (frame.word(2) !== 0) args.push(b.object(this.u32[frame.word(2) >>> 2]));
-        return this.direct(area.methodAt(frame.word(1)));
+        if (frame.word(2) !== 0) args.push(b.object(frame.rooted(2)));
+        return this.direct(area.methodAt(frame.record(1)));
       case Linked.invokeBasic:
         return this.invokeBasic();
       case Linked.linkToSpecial:
@@ -96,7 +98,7 @@ class CallParser {
       case Linked.linkToVirtual:
         return this.linkTo(operation === Linked.linkToVirtual);
       default: {
-        const resolved = area.methodAt(this.u32[poolSlot(frame.method.holder, this.index) >>> 2]);
+        const resolved = area.methodAt(b.vm.memory.recordAt(poolSlot(frame.method.holder, this.index)));
         const isFiveBytes = operation === Linked.invokeInterface || operation === Linked.invokeVirtual5;
         return this.virtual(resolved, operation !== Linked.invokeThroughImt, isFiveBytes);
       }
@@ -109,7 +111,7 @@ class CallParser {
 
   private checkInterface(): void {
     const { b, frame, args } = this;
-    const named = frame.word(InterfaceCall.interface);
+    const named = frame.record(InterfaceCall.interface);
     if (named !== 0) b.guard(b.instanceOf(args[0], b.vm.area.classAt(named), 0));
   }
 
@@ -122,16 +124,23 @@ class CallParser {
     return undefined;
   }
 
-  private fieldAt(object: number, offset: number): number {
-    return object === 0 ? 0 : this.u32[(object + this.u32[offset >>> 2]) >>> 2];
+  /** `offsetWord` is the global that has the field's offset. */
+  private referenceIn(object: ObjectReference, offsetWord: Address): ObjectReference {
+    const { memory } = this.b.vm;
+    return object === 0 ? 0 : memory.referenceAt(object, memory.word(offsetWord));
+  }
+
+  private targetOf(member: ObjectReference): RecordAddress {
+    const { memory } = this.b.vm;
+    return member === 0 ? 0 : memory.recordAt(member, memory.word(Globals.memberTargetOffset));
   }
 
   private invokeBasic(): Node | undefined {
     const { b, args } = this;
     const [handle] = args;
     if (handle.kind === 'object' && handle.javaClass.isSubtypeOf(b.vm.classes.boot('java/lang/invoke/MethodHandle'))) {
-      const member = this.fieldAt(this.fieldAt(handle.address, Globals.formOffset), Globals.vmentryOffset);
-      const target = this.fieldAt(member, Globals.memberTargetOffset);
+      const member = this.referenceIn(this.referenceIn(handle.address, Globals.formOffset), Globals.vmentryOffset);
+      const target = this.targetOf(member);
       if (target !== 0) return this.linked(b.vm.area.methodAt(target), false);
     }
     b.guard(handle);
@@ -142,7 +151,7 @@ class CallParser {
     const { b, args } = this;
     const member = args.pop() as Node;
     const isKnown = member.kind === 'object' && member.javaClass.name === 'java/lang/invoke/MemberName';
-    const record = isKnown ? this.fieldAt(member.address, Globals.memberTargetOffset) : 0;
+    const record = isKnown ? this.targetOf(member.address) : 0;
     if (record !== 0) return this.linked(b.vm.area.methodAt(record), selects);
     const target = b.macro(Lowerings.targetOfMember, Type.I32, 'reads', [member]);
     if (!selects) return this.unverified(target);
@@ -205,7 +214,7 @@ class CallParser {
     const { b, frame } = this;
     if (!b.speculates || !b.environment.optimizations.typeProfile || frame.word(2) === MANY_CLASSES) return [];
     const seen: [JavaClass, Method][] = [];
-    for (const record of [frame.word(1), frame.word(2)]) {
+    for (const record of [frame.record(1), frame.record(2)]) {
       const type = b.vm.area.liveClassAt(record);
       const method = type?.isSubtypeOf(bound) ? selectIn(type, resolved) : undefined;
       if (type && method) seen.push([type, method]);

@@ -1,4 +1,5 @@
 import type { CodeAttribute, ExceptionHandler } from '@tazza/classfile';
+import type { ObjectReference, RecordAddress, Slot } from '@tazza/heap-gc';
 import { wordIndexOf } from '@tazza/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
 import { FrameState, type Node, type Slots } from '../graph/ir.ts';
@@ -57,6 +58,16 @@ export class Frame {
 
   word(index: number): number {
     return this.method.memory.u32[this.wordIndex + index];
+  }
+
+  /** A word that is the record of a class or a method. */
+  record(index: number): RecordAddress {
+    return this.word(index) as RecordAddress;
+  }
+
+  /** The object in the root that a word names. */
+  rooted(index: number): ObjectReference {
+    return this.method.memory.reference(this.word(index) as Slot);
   }
 
   reset(slots: Slots): void {

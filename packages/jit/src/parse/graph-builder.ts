@@ -1,9 +1,10 @@
-import { Header } from '@tazza/heap-gc';
-import { type CompilerSupport, STORAGE, type Storage } from '@tazza/semantics';
-import { ClassRecord, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
+import { Header, type ObjectReference } from '@tazza/heap-gc';
+import { STORAGE, type Storage } from '@tazza/semantics';
+import { ClassRecord, type JavaClass, type LoaderData } from '@tazza/loader';
 import type { CallDecision, Runtime } from '@tazza/runtime';
 import { Op, type Type } from '@tazza/wasm';
 import { Assumptions } from '../assumptions.ts';
+import type { Environment } from '../environment.ts';
 import { Graph } from '../graph/graph.ts';
 import {
   type Alias,
@@ -19,22 +20,6 @@ import {
   type Terminator,
 } from '../graph/ir.ts';
 import { isLeafClass, Simplifier } from '../graph/simplifier.ts';
-import type { MethodFacts } from '../method-facts.ts';
-import type { Optimizations } from '../tuning.ts';
-
-/** What a compilation reads besides the method. */
-export interface Environment {
-  readonly vm: Runtime;
-  readonly support: CompilerSupport;
-  readonly optimizations: Optimizations;
-  /** Whether to link and compile code that has never run. */
-  readonly compilesEverything: boolean;
-  /** The addresses of instructions at which a guess has failed. */
-  readonly failedGuesses: ReadonlySet<number>;
-  /** For a class, methods that a subclass is known to override. */
-  readonly overridden: WeakMap<JavaClass, Set<Method>>;
-  factsOf(method: Method): MethodFacts;
-}
 
 interface Edge {
   readonly values: Slots;
@@ -58,7 +43,7 @@ export class GraphBuilder extends Simplifier {
   /** Whether guards may rest on profiles. */
   readonly speculates: boolean;
   /** Set for quick code, which inlines little and counts up to this before it asks to be compiled again. */
-  readonly heatLimit: number | undefined;
+  readonly promotionThreshold: number | undefined;
   /** False after a terminator, until a block starts. */
   isReachable = true;
   frequency = 1;
@@ -71,9 +56,9 @@ export class GraphBuilder extends Simplifier {
   /** Final fields of objects that this code allocates. */
   readonly initializedFields = new Map<Node, Map<Alias, { value: Node; block: Block }>>();
 
-  constructor(environment: Environment, speculates: boolean, heatLimit: number | undefined) {
+  constructor(environment: Environment, speculates: boolean, promotionThreshold: number | undefined) {
     super(new Graph(), environment.optimizations.valueNumbering);
-    this.heatLimit = heatLimit;
+    this.promotionThreshold = promotionThreshold;
     this.environment = environment;
     this.vm = environment.vm;
     this.speculates = speculates;
@@ -181,7 +166,7 @@ export class GraphBuilder extends Simplifier {
   }
 
   /** A constant for an object of the heap, or null. */
-  object(address: number): Node {
+  object(address: ObjectReference): Node {
     if (address === 0) return this.graph.int(0);
     const type = this.vm.objects.classOf(address);
     this.assumptions.noteClass(type);
@@ -216,7 +201,8 @@ export class GraphBuilder extends Simplifier {
   private findType(descriptor: string, loader: LoaderData): JavaClass | undefined {
     if (descriptor[0] === 'L') return loader.find(descriptor.slice(1, -1));
     if (descriptor.length === 2) return this.vm.objects.arrayClass(descriptor);
-    const record = this.findType(descriptor.slice(1), loader)?.word(ClassRecord.arrayClass);
+    const component = this.findType(descriptor.slice(1), loader);
+    const record = component && this.vm.memory.recordAt(component.address, ClassRecord.arrayClass);
     return record ? this.vm.area.classAt(record) : undefined;
   }
 

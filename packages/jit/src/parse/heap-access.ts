@@ -47,15 +47,18 @@ function neverChanges(field: Field): boolean {
   return field.isTrustedFinal || (field.holder.loader.isBoot && TRUSTED_CLASSES.test(field.holder.name));
 }
 
-function constantAt(b: GraphBuilder, address: number, kind: StorageKind): Node {
-  const { objects } = b.vm;
-  if (kind === 'A') return b.object(objects.read(address, 0, 'L') as number);
-  return b.graph.constant(STORAGE[kind].type, objects.read(address, 0, kind === 'F' ? 'I' : kind === 'D' ? 'J' : kind));
+function constantAt(b: GraphBuilder, { address }: ObjectConstant, offset: number, kind: StorageKind): Node {
+  const { objects, memory } = b.vm;
+  if (kind === 'A') return b.object(memory.referenceAt(address, offset));
+  return b.graph.constant(
+    STORAGE[kind].type,
+    objects.read(address, offset, kind === 'F' ? 'I' : kind === 'D' ? 'J' : kind),
+  );
 }
 
 /** A `@Stable` variable is constant once it is no longer zero. */
-function stableAt(b: GraphBuilder, address: number, kind: StorageKind): Node | undefined {
-  const node = constantAt(b, address, kind);
+function stableAt(b: GraphBuilder, object: ObjectConstant, offset: number, kind: StorageKind): Node | undefined {
+  const node = constantAt(b, object, offset, kind);
   if (node.kind === 'constant' && node.value === 0 && node.wide === 0n) return undefined;
   return node;
 }
@@ -64,8 +67,8 @@ function foldField(b: GraphBuilder, object: Node, field: Field): Node | undefine
   if (!b.environment.optimizations.foldFields) return undefined;
   if (object.kind !== 'object' || !(field.isStatic || object.javaClass.isSubtypeOf(field.holder))) return undefined;
   const kind = storageKind(field.descriptor);
-  if (!field.isStable) return neverChanges(field) ? constantAt(b, object.address + field.offset, kind) : undefined;
-  const node = (neverChanges(field) ? constantAt : stableAt)(b, object.address + field.offset, kind);
+  if (!field.isStable) return neverChanges(field) ? constantAt(b, object, field.offset, kind) : undefined;
+  const node = (neverChanges(field) ? constantAt : stableAt)(b, object, field.offset, kind);
   if (node?.kind === 'object' && field.descriptor[0] === '[') node.isStable = true;
   return node;
 }
@@ -85,7 +88,7 @@ export function loadField(b: GraphBuilder, object: Node, field: Field): Node {
 /** Takes a call site's present target for a constant, until it changes. */
 function guessTarget(b: GraphBuilder, site: ObjectConstant, field: Field, loaded: Node): Node {
   if (!site.javaClass.isSubtypeOf(field.holder)) return loaded;
-  const target = constantAt(b, site.address + field.offset, 'A');
+  const target = constantAt(b, site, field.offset, 'A');
   b.guard(b.int(Op.I32Eq, loaded, target), b.exitFor('failed intrinsic'));
   return target;
 }
@@ -120,7 +123,7 @@ export function loadElement(b: GraphBuilder, array: Node, index: Node, kind: Sto
     isIntConstant(index) &&
     index.value >>> 0 < (array.length as Constant).value
   ) {
-    const known = stableAt(b, array.address + Header.elements + index.value * (1 << storage.shift), kind);
+    const known = stableAt(b, array, Header.elements + index.value * (1 << storage.shift), kind);
     if (known) return known;
   }
   checkIndex(b, array, index);

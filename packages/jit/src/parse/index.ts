@@ -25,13 +25,13 @@ export function parseMethod(b: GraphBuilder, method: Method): Exit {
     args.push(b.declare(b.graph.parameter(WASM_TYPES[typeLetter(type)]), type, holder.loader));
   const entry = (b.checkpoint = new FrameState(method, -1, toSlots(args), undefined));
 
-  if (b.heatLimit !== undefined && !facts.intrinsic) {
+  if (b.promotionThreshold !== undefined && !facts.intrinsic) {
     const record = b.graph.int(method.address);
     b.guard(
-      b.int(Op.I32LtS, b.macro(Lowerings.heatOf, Type.I32, 'reads', [record]), b.graph.int(b.heatLimit)),
+      b.int(Op.I32LtS, b.macro(Lowerings.hotnessOf, Type.I32, 'reads', [record]), b.graph.int(b.promotionThreshold)),
       entry.exitFor('hot'),
     );
-    b.macro(Lowerings.warm, undefined, 'thread', [record]);
+    b.macro(Lowerings.countHotness, undefined, 'thread', [record]);
     b.checkpoint = entry;
   }
   const intrinsic = callIntrinsic(b, undefined, method, facts, args);

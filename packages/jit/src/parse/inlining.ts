@@ -25,7 +25,7 @@ function shouldInline(b: GraphBuilder, caller: Frame, method: Method, facts: Met
   if (caller.depth >= Tuning.forcedInlineDepth || nodeCount > Tuning.forcedInlineNodes) return false;
   if (facts.isForcedInline && (b.frequency > 0 || bytes <= Tuning.warmBytes)) return true;
   if (depth >= Tuning.inlineDepth || activations > Number(bytes <= Tuning.warmBytes)) return false;
-  if (b.heatLimit !== undefined) return bytes <= Tuning.trivialBytes && caller.depth < Tuning.quickInlineDepth;
+  if (b.promotionThreshold !== undefined) return bytes <= Tuning.trivialBytes && caller.depth < Tuning.quickInlineDepth;
   const isSmall = facts.compiledNodes <= Tuning.compiledNodes;
   if (bytes <= Tuning.trivialBytes && isSmall) return true;
   if (nodeCount > Tuning.inlineNodes || !isSmall || method.word(MethodRecord.invocations) === 0) return false;

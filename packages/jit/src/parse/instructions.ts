@@ -39,8 +39,8 @@ function loadedConstant(b: GraphBuilder, frame: Frame, opcode: number): Node {
     method.holder.file.pool,
     opcode === Opcode.ldc ? bytecode[bci + 1] : u2(bytecode, bci + 1),
   );
-  const { u32, view } = method.memory;
-  if (letter === 'A') return b.object(u32[frame.word(1) >>> 2]);
+  const { view } = method.memory;
+  if (letter === 'A') return b.object(frame.rooted(1));
   const bits = opcode === Opcode.ldc2_w ? view.getBigInt64((frame.wordIndex + 1) * 4, true) : frame.word(1) | 0;
   return b.graph.constant(WASM_TYPES[letter], bits);
 }
@@ -101,7 +101,7 @@ function requireLinked(b: GraphBuilder, frame: Frame): boolean {
 }
 
 function parseLinked(b: GraphBuilder, frame: Frame, opcode: number): void {
-  const classIn = (word: number): JavaClass => b.vm.area.classAt(frame.word(word));
+  const classIn = (word: number): JavaClass => b.vm.area.classAt(frame.record(word));
   if (opcode <= Opcode.ldc2_w) return frame.push(loadedConstant(b, frame, opcode));
   if (opcode <= Opcode.putfield) return accessField(b, frame, opcode);
   if (opcode <= Opcode.invokedynamic) return parseCall(b, frame, opcode);

@@ -58,7 +58,8 @@ export class MethodParser implements FrameParser {
     b.currentState = () => frame.stateBefore();
     b.goto(this.joinOf(this.flow.order[0]), slots);
     for (const [index, block] of this.flow.order.entries()) {
-      if (block.assigned && b.heatLimit === undefined && b.environment.optimizations.unrollLoops) this.unroll(index);
+      if (block.assigned && b.promotionThreshold === undefined && b.environment.optimizations.unrollLoops)
+        this.unroll(index);
       const join = this.joins.get(block);
       if (join) this.parseBlock(block, join, block.assigned);
     }
@@ -153,10 +154,10 @@ export class MethodParser implements FrameParser {
     b.graph.loops.push(loop);
     const state = frame.stateBefore();
     loop.poll = b.macro(Lowerings.poll, undefined, 'thread', [], state.exitFor('end of slice'));
-    if (b.heatLimit !== undefined) {
+    if (b.promotionThreshold !== undefined) {
       let root = frame;
       while (root.caller) root = root.caller.frame;
-      b.macro(Lowerings.warm, undefined, 'thread', [b.graph.int(root.method.address)]);
+      b.macro(Lowerings.countHotness, undefined, 'thread', [b.graph.int(root.method.address)]);
     }
     b.checkpoint = state;
   }

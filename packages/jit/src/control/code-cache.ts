@@ -1,11 +1,11 @@
 import { type JavaClass, MethodRecord } from '@tazza/loader';
 import type { CompiledCall } from '@tazza/runtime';
-import type { CodeTable } from './batch.ts';
-import type { CompiledCode } from './compile.ts';
-import type { Site } from './sites.ts';
+import type { CodeTable } from '../batch.ts';
+import type { Compilation } from '../compile.ts';
+import type { Site } from '../sites.ts';
 
 export interface Installed {
-  readonly code: CompiledCode;
+  readonly code: Compilation;
   failures: number;
 }
 
@@ -45,7 +45,7 @@ export class CodeCache {
   }
 
   /** `adapter` is for the code of a whole method. */
-  add(code: CompiledCode, adapter: number): Installed {
+  add(code: Compilation, adapter: number): Installed {
     const owner = { code, failures: 0 };
     this.all.add(owner);
     for (const [number, site] of code.sites)
@@ -92,7 +92,7 @@ export class CodeCache {
     return broken;
   }
 
-  private setEntry({ method, loopBci }: CompiledCode, entry: number, adapter: number): void {
+  private setEntry({ method, loopBci }: Compilation, entry: number, adapter: number): void {
     if (loopBci !== undefined) return;
     method.setWord(MethodRecord.entry, entry);
     method.setWord(MethodRecord.adapter, adapter);

@@ -1,7 +1,8 @@
 import type { Method } from '@tazza/loader';
 import type { RuntimeEvents } from '@tazza/runtime';
-import type { CompiledCode } from './compile.ts';
+import type { Compilation, CompiledCode } from '../compile.ts';
 
+/** Hears of what a JIT does. */
 export interface JitListener {
   compiled?(code: CompiledCode): void;
   declined?(method: Method, reason: string): void;
@@ -22,7 +23,7 @@ export class Reporter {
     this.listener = listener;
   }
 
-  installed(module: Uint8Array, codes: readonly CompiledCode[]): void {
+  installed(module: Uint8Array, codes: readonly Compilation[]): void {
     this.listener?.installed?.(module);
     for (const code of codes) {
       const { method, loopBci, index, isQuick, calls = [], byteCount } = code;

@@ -1,0 +1,40 @@
+import type { GivenFlags } from '@tazza/heap-gc';
+import type { Engine, Runtime } from '@tazza/runtime';
+import { compilationLog, logNameOf } from './control/compilation-log.ts';
+import { jitFlags } from './flags.ts';
+import { Jit } from './jit.ts';
+import { allOptimizations, checkIsObject, checkOptions, type JitOptions, listOptimizations } from './options.ts';
+
+export interface JitFromFlagsOptions extends Omit<JitOptions, 'listener'> {
+  /** The text of each `-XX` flag that was given. A `threshold` overrides its flag. */
+  readonly flags: GivenFlags;
+  /** Takes what the flags ask to have printed, without its last line break. */
+  readonly print: (text: string) => void;
+}
+
+/** A JIT as {@link jitFlags} set it up. An optimization is off if either its flag or the options say so. */
+export async function jitFromFlags(vm: Runtime, engine: Engine, options: JitFromFlagsOptions): Promise<Jit> {
+  checkOptions(options);
+  const { flags: given, print, exclude } = options;
+  checkIsObject(given, 'flags', "{ Inline: 'false' }");
+  if (typeof print !== 'function') throw new TypeError('print: expected a function, such as console.log');
+  const flags = jitFlags.given(given);
+  const optimizations = { ...allOptimizations(options.optimizations) };
+  for (const [name, flag] of listOptimizations())
+    if (flag && (flags as Record<string, unknown>)[flag.name] === false) optimizations[name] = false;
+  if (flags.LoopStripMiningIter === 1) optimizations.stripMining = false;
+  const { CompileOnly: only, CompileExclude: excluded } = flags;
+  const jit = new Jit(vm, engine, {
+    ...options,
+    threshold: options.threshold ?? flags.CompileThreshold,
+    optimizations,
+    exclude(method) {
+      if (only !== undefined && !logNameOf(method).includes(only)) return 'not named by CompileOnly';
+      if (excluded !== undefined && logNameOf(method).includes(excluded)) return 'named by CompileExclude';
+      return exclude?.(method);
+    },
+    listener: flags.PrintCompilation ? compilationLog(print) : undefined,
+  });
+  if (flags.PrintGraphs !== undefined) await jit.printGraphs(flags.PrintGraphs, print);
+  return jit;
+}
