@@ -18,7 +18,7 @@ export function annotationTypes(contents: Uint8Array, pool: ConstantPool): strin
 }
 
 /** Skips an annotation's element-value pairs. The file decides how deep they nest, so this does not recurse. */
-function skipElements(contents: Uint8Array, offset: number): number {
+export function skipElements(contents: Uint8Array, offset: number): number {
   const open = [{ left: u2(contents, offset), named: true }];
   let at = offset + 2;
   while (open.length > 0 && at < contents.length) {

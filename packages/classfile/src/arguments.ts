@@ -28,6 +28,17 @@ export function expectFunction(value: unknown, subject: string): void {
   if (typeof value !== 'function') throw wrongArgument(subject, 'a function', value);
 }
 
+export function expectOptions(value: unknown): void {
+  if (typeof value !== 'object' || value === null) throw wrongArgument('The options', 'an object', value);
+}
+
+/** The first three arguments of whatever declares a field or a method. */
+export function expectMember(accessFlags: unknown, name: unknown, descriptor: unknown): void {
+  if (typeof accessFlags !== 'number') throw wrongArgument('The access flags', 'a number, from `Access`', accessFlags);
+  expectString(name, 'The name of a member');
+  expectString(descriptor, 'The descriptor of a member');
+}
+
 /** Throws a `TypeError` unless `value` is a class's name with slashes (JVMS 4.2.1). */
 export function expectInternalName(value: unknown, subject: string): void {
   if (typeof value !== 'string' || value.includes('.')) {

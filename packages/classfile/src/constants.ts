@@ -55,7 +55,7 @@ export const ReferenceKind = {
   InvokeInterface: 9,
 } as const;
 
-/** The major version of each Java release that changed the rules of the format (JVMS 4.1). */
+/** The major version of each Java release that changed the rules of the format (JVMS 4.1), and of the newest known. */
 export const MajorVersion = {
   Java1: 45,
   Java1_4: 48,
@@ -68,6 +68,7 @@ export const MajorVersion = {
   Java12: 56,
   Java16: 60,
   Java17: 61,
+  Java25: 69,
 } as const;
 
 const CLASS_FLAGS = 0x7631;

@@ -1,5 +1,7 @@
 // Descriptors (JVMS 4.3). These functions expect well-formed ones, which `checkFormat` ensures.
 
+import { expectString } from './arguments.ts';
+
 export interface MethodDescriptor {
   /** A field descriptor for each parameter. */
   parameters: string[];
@@ -26,7 +28,9 @@ function endOfType(descriptor: string, start: number): number {
   return descriptor[at] === 'L' ? descriptor.indexOf(';', at) + 1 || descriptor.length : at + 1;
 }
 
+/** Takes a descriptor such as `(IJ)V` apart. */
 export function parseMethodDescriptor(descriptor: string): MethodDescriptor {
+  expectString(descriptor, 'A descriptor');
   const parameters: string[] = [];
   let at = 1;
   while (at < descriptor.length && descriptor[at] !== ')') {

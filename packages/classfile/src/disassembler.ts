@@ -1,11 +1,12 @@
+import { wrongArgument } from './arguments.ts';
 import { s2, u2 } from './bytes.ts';
-import type { ClassFile } from './class-file.ts';
-import type { CodeAttribute } from './code-attribute.ts';
+import { type ClassFile, expectClassFile } from './class-file.ts';
+import { CodeAttribute } from './code-attribute.ts';
 import type { ConstantPool } from './constant-pool.ts';
 import { Access, ARRAY_TYPES, ReferenceKind, Tag } from './constants.ts';
 import { typeName } from './descriptors.ts';
 import { branchTargets, instructionLength, localAccess, readSwitch } from './instructions.ts';
-import type { MethodInfo } from './members.ts';
+import { MethodInfo } from './members.ts';
 import { OPCODES } from './opcode-table.ts';
 import { Opcode } from './opcode.ts';
 
@@ -25,6 +26,7 @@ const METHOD_FLAGS: readonly Flag[] = ['Synchronized', 'Bridge', 'Varargs', 'Nat
 
 /** A listing of the class: its declaration, its fields, and each method with its code. */
 export function disassembleClass(file: ClassFile): string {
+  expectClassFile(file);
   const kind = file.accessFlags & Access.Interface ? 'interface' : 'class';
   let head = `${modifiers(file.accessFlags, CLASS_FLAGS)}${kind} ${file.name}`;
   if (file.superName) head += ` extends ${file.superName}`;
@@ -37,7 +39,9 @@ export function disassembleClass(file: ClassFile): string {
   return [...parts, ...file.methods.map(disassembleMethod)].filter(Boolean).join('\n');
 }
 
+/** A listing of one method: its declaration, its code and its exception handlers. */
 export function disassembleMethod(method: MethodInfo): string {
+  if (!(method instanceof MethodInfo)) throw wrongArgument('The method', 'one of the `methods` of a ClassFile', method);
   const { accessFlags, name, descriptor, code, file } = method;
   const lines = [`${modifiers(accessFlags, MEMBER_FLAGS, METHOD_FLAGS)}${name}${descriptor}`];
   if (code) {
@@ -53,7 +57,9 @@ export function disassembleMethod(method: MethodInfo): string {
 }
 
 /** The instructions of a method. Bytes that are not an instruction end the list, with the mnemonic `<illegal>`. */
-export function disassembleCode({ bytecode, file }: CodeAttribute): DisassembledInstruction[] {
+export function disassembleCode(code: CodeAttribute): DisassembledInstruction[] {
+  if (!(code instanceof CodeAttribute)) throw wrongArgument('The code', 'the `code` of a method', code);
+  const { bytecode, file } = code;
   const instructions: DisassembledInstruction[] = [];
   for (let bci = 0; bci < bytecode.length;) {
     const info = OPCODES[bytecode[bci]];

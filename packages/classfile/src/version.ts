@@ -1,13 +1,15 @@
+import { expectOptions, wrongArgument } from './arguments.ts';
 import { u2 } from './bytes.ts';
 import { checkMagic } from './class-file.ts';
 import { MajorVersion } from './constants.ts';
 import { ClassFormatError } from './errors.ts';
 
+/** The JVM that a class is checked for. */
 export interface FormatOptions {
-  /** The class-file version of the running Java release: 61 for Java 17, 69 for Java 25. */
-  maxMajorVersion: number;
-  /** Whether to accept classes that depend on that release's preview features. */
-  enablePreview: boolean;
+  /** The class-file version of the running Java release: 61 for Java 17, 69 for Java 25, which is the default. */
+  maxMajorVersion?: number;
+  /** Whether to accept classes that depend on that release's preview features. By default they are refused. */
+  enablePreview?: boolean;
 }
 
 const PREVIEW = 0xffff;
@@ -16,7 +18,8 @@ const PREVIEW = 0xffff;
 export const UNKNOWN_NAME = '<Unknown>';
 
 /** Checks the magic number and the version (JVMS 4.1). Call it before parsing: a newer format may not parse. */
-export function checkVersion(bytes: Uint8Array, name: string | undefined, options: FormatOptions): void {
+export function checkVersion(bytes: Uint8Array, name?: string, options: FormatOptions = {}): void {
+  expectOptions(options);
   const subject = name ?? UNKNOWN_NAME;
   checkMagic(bytes, subject);
   const fault = versionFault(subject, u2(bytes, 6), u2(bytes, 4), options);
@@ -24,7 +27,8 @@ export function checkVersion(bytes: Uint8Array, name: string | undefined, option
 }
 
 function versionFault(name: string, major: number, minor: number, options: FormatOptions): string | undefined {
-  const { maxMajorVersion, enablePreview } = options;
+  const { maxMajorVersion = MajorVersion.Java25, enablePreview } = options;
+  if (typeof maxMajorVersion !== 'number') throw wrongArgument('`maxMajorVersion`', 'a number', maxMajorVersion);
   const version = `(class file version ${major}.${minor})`;
   const recognizes = `version of the Java Runtime only recognizes`;
   if (major < MajorVersion.Java1) return `${name} ${version} was compiled with an invalid major version`;

@@ -1,6 +1,6 @@
 // Format checking (JVMS 4.8). The order of the checks and their messages are HotSpot's.
 
-import { ClassFile } from '../class-file.ts';
+import { ClassFile, expectClassFile } from '../class-file.ts';
 import { ConstantPool } from '../constant-pool.ts';
 import { Access, effectiveClassFlags, Tag } from '../constants.ts';
 import { ClassFormatError } from '../errors.ts';
@@ -15,7 +15,8 @@ import { NameChecker } from './name-checker.ts';
 const OBJECT = 'java/lang/Object';
 
 /** Throws `ClassFormatError` unless a JVM would accept the class's format. Its code is left to the verifier. */
-export function checkFormat(file: ClassFile, options: FormatOptions): void {
+export function checkFormat(file: ClassFile, options: FormatOptions = {}): void {
+  expectClassFile(file);
   check(file.bytes, options, nameIfReadable(file), file.pool);
 }
 
@@ -23,7 +24,7 @@ export function checkFormat(file: ClassFile, options: FormatOptions): void {
  * `parseClass` and `checkFormat` in one, for a JVM: of several faults it reports the one that HotSpot does. Until
  * the class's own name has been read, messages use `name`.
  */
-export function parseCheckedClass(bytes: Uint8Array, options: FormatOptions, name = UNKNOWN_NAME): ClassFile {
+export function parseCheckedClass(bytes: Uint8Array, options: FormatOptions = {}, name = UNKNOWN_NAME): ClassFile {
   return new ClassFile(bytes, check(bytes, options, name));
 }
 

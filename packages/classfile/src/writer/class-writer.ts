@@ -1,3 +1,4 @@
+import { expectFunction, expectMember, expectOptions, wrongArgument } from '../arguments.ts';
 import { MAGIC } from '../class-file.ts';
 import { Access, MajorVersion } from '../constants.ts';
 import { parameterSlots } from '../descriptors.ts';
@@ -6,7 +7,7 @@ import { CodeWriter } from './code-writer.ts';
 import { PoolWriter, type Attributes, type Constant } from './pool-writer.ts';
 
 export interface ClassOptions {
-  /** The major version; 52 by default. From 51 on, code that branches needs `frame`s to pass verification. */
+  /** The major version; 52 by default. From 51 on, code that branches needs `frame`s, or `computeFrames`. */
   version?: number;
   minorVersion?: number;
   /** Public by default. */
@@ -45,6 +46,10 @@ export class ClassWriter {
   private readonly attributes: Attributes = {};
 
   constructor(name: string, options: ClassOptions = {}) {
+    if (typeof name !== 'string') {
+      throw wrongArgument('The name of a new class', 'a string (`rewriteClass` changes a class that exists)', name);
+    }
+    expectOptions(options);
     this.name = name;
     this.options = options;
     this.superName = options.superName === undefined ? 'java/lang/Object' : options.superName;
@@ -55,7 +60,9 @@ export class ClassWriter {
     if (permittedSubclasses) this.attribute('PermittedSubclasses', this.classList(permittedSubclasses));
   }
 
+  /** Adds a field. */
   field(accessFlags: number, name: string, descriptor: string, options: FieldOptions = {}): this {
+    expectMember(accessFlags, name, descriptor);
     const attributes = { ...options.attributes };
     if (options.constantValue !== undefined)
       attributes.ConstantValue = index(this.pool.constant(options.constantValue));
@@ -71,8 +78,10 @@ export class ClassWriter {
     body?: (code: CodeWriter) => unknown,
     options: MethodOptions = {},
   ): this {
+    expectMember(accessFlags, name, descriptor);
     const attributes = { ...options.attributes };
     if (body) {
+      expectFunction(body, 'The body of a method');
       const code = new CodeWriter(this.pool, parameterSlots(descriptor) + (accessFlags & Access.Static ? 0 : 1));
       body(code);
       attributes.Code = code.toAttribute();
@@ -90,11 +99,13 @@ export class ClassWriter {
     });
   }
 
+  /** Adds an attribute of the class. Use `pool` for the indexes in it. */
   attribute(name: string, contents: ArrayLike<number>): this {
     this.attributes[name] = contents;
     return this;
   }
 
+  /** The class file. */
   toBytes(): Uint8Array {
     const { pool } = this;
     const { version = MajorVersion.Java8, minorVersion = 0, interfaces = [] } = this.options;

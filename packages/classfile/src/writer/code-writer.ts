@@ -1,3 +1,4 @@
+import { wrongArgument } from '../arguments.ts';
 import { ARRAY_TYPES, FRAME_ITEMS } from '../constants.ts';
 import { parameterSlots, parseMethodDescriptor, slotSize } from '../descriptors.ts';
 import { OPCODES } from '../opcode-table.ts';
@@ -22,14 +23,14 @@ const FULL_FRAME = 255;
 export class CodeWriter {
   private readonly pool: PoolWriter;
   private readonly argumentSlots: number;
-  private readonly out = new ByteSink();
-  private readonly labels = new Map<string, number>();
+  protected readonly out = new ByteSink();
+  protected readonly labels = new Map<string, number>();
   /** An entry for each instruction, holding its effect on the stack depth if the opcode does not tell. */
   private readonly effects = new Map<number, number | undefined>();
-  private readonly jumps: { from: number; at: number; label: string; wide: boolean }[] = [];
-  private readonly handlers: { labels: [string, string, string]; catchType: number }[] = [];
-  private readonly frames: { bci: number; locals: readonly FrameType[]; stack: readonly FrameType[] }[] = [];
-  private readonly lines: { bci: number; line: number }[] = [];
+  protected readonly jumps: { from: number; at: number; label: string; wide: boolean }[] = [];
+  protected readonly handlers: { labels: [string, string, string]; catchType: number }[] = [];
+  protected readonly frames: { bci: number; locals: readonly FrameType[]; stack: readonly FrameType[] }[] = [];
+  protected readonly lines: { bci: number; line: number }[] = [];
   private readonly attributes: Attributes = {};
   private fixedLimits: { maxStack?: number; maxLocals?: number } = {};
 
@@ -46,7 +47,9 @@ export class CodeWriter {
   /** Writes instructions that have no operands. */
   op(...mnemonics: Mnemonic[]): this {
     for (const mnemonic of mnemonics) {
-      if (OPCODES[Opcode[mnemonic]]?.length !== 1) throw new Error(`${mnemonic} is not a one-byte instruction`);
+      if (OPCODES[Opcode[mnemonic]]?.length !== 1) {
+        throw wrongArgument('An argument of `op`', 'the mnemonic of a one-byte instruction', mnemonic);
+      }
       this.begin(mnemonic);
     }
     return this;
@@ -60,6 +63,7 @@ export class CodeWriter {
 
   /** Pushes an `int` with the shortest instruction. */
   int(value: number): this {
+    if (!Number.isInteger(value)) throw wrongArgument('An `int`', 'an integer', value);
     if (value >= -1 && value <= 5) this.begin(OPCODES[Opcode.iconst_0 + value].mnemonic);
     else if (value >= -0x80 && value < 0x80) this.begin('bipush').s1(value);
     else if (value >= -0x8000 && value < 0x8000) this.begin('sipush').s2(value);
@@ -237,6 +241,7 @@ export class CodeWriter {
   }
 
   private begin(mnemonic: Mnemonic, effect?: number): ByteSink {
+    if (!(mnemonic in Opcode)) throw wrongArgument('An instruction', 'a mnemonic such as "iload"', mnemonic);
     this.effects.set(this.offset, effect);
     return this.out.u1(Opcode[mnemonic]);
   }

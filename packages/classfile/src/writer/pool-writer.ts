@@ -1,3 +1,4 @@
+import { expectString, wrongArgument } from '../arguments.ts';
 import { ReferenceKind, Tag } from '../constants.ts';
 import { encodeModifiedUtf8 } from '../modified-utf8.ts';
 import { ByteSink } from './byte-sink.ts';
@@ -37,13 +38,14 @@ export type Attributes = Record<string, ArrayLike<number>>;
 
 /** Builds a constant pool and its bootstrap methods. Each method returns an index, and equal entries share one. */
 export class PoolWriter {
-  private count = 1;
-  private readonly entries = new ByteSink();
-  private readonly indexes = new Map<string, number>();
-  private readonly bootstrapEntries = new ByteSink();
-  private readonly bootstrapIndexes = new Map<string, number>();
+  protected count = 1;
+  protected readonly entries = new ByteSink();
+  protected readonly indexes = new Map<string, number>();
+  protected readonly bootstrapEntries = new ByteSink();
+  protected readonly bootstrapIndexes = new Map<string, number>();
 
   utf8(text: string): number {
+    expectString(text, 'A name or descriptor');
     const bytes = encodeModifiedUtf8(text);
     return this.add(entry(Tag.Utf8).u2(bytes.length).append(bytes));
   }
@@ -77,15 +79,17 @@ export class PoolWriter {
   }
 
   constant(value: Constant): number {
-    if (typeof value === 'number') return this.add(entry(Tag.Integer).s4(value));
+    if (Number.isInteger(value)) return this.add(entry(Tag.Integer).s4(value as number));
     if (typeof value === 'bigint') return this.numeric(Tag.Long, 8, (view) => view.setBigInt64(0, value));
     if (typeof value === 'string') return this.add(entry(Tag.String).u2(this.utf8(value)));
+    if (typeof value !== 'object' || value === null) throw wrongConstant(value);
     if ('float' in value) return this.numeric(Tag.Float, 4, (view) => view.setFloat32(0, value.float));
     if ('double' in value) return this.numeric(Tag.Double, 8, (view) => view.setFloat64(0, value.double));
     if ('class' in value) return this.class(value.class);
     if ('methodType' in value) return this.add(entry(Tag.MethodType).u2(this.utf8(value.methodType)));
     if ('methodHandle' in value) return this.methodHandle(value.methodHandle);
-    return this.dynamic(Tag.Dynamic, value.dynamic);
+    if ('dynamic' in value) return this.dynamic(Tag.Dynamic, value.dynamic);
+    throw wrongConstant(value);
   }
 
   /** The BootstrapMethods attribute, if any entry needs it. */
@@ -137,6 +141,10 @@ export class PoolWriter {
     }
     return index;
   }
+}
+
+function wrongConstant(value: unknown): TypeError {
+  return wrongArgument('A constant', 'an integer, a bigint, a string, or an object such as { double: 0.5 }', value);
 }
 
 function entry(tag: number): ByteSink {
