@@ -1,4 +1,4 @@
-import { Access, parseMethodDescriptor, Tag, type ClassFile } from '@tazza/classfile';
+import { Access, parseMethodDescriptor, Tag, type ClassFile, wrongArgument } from '@tazza/classfile';
 import type { ClassHierarchy, ClassInfo } from './hierarchy.ts';
 import { typeOf, type Type } from './types.ts';
 
@@ -64,7 +64,10 @@ export class ClassContext {
   }
 
   resolve(name: string): ClassInfo {
-    return this.aliases.get(name) ?? this.hierarchy.lookup(name);
+    const info = this.aliases.get(name) ?? this.hierarchy.lookup(name);
+    if (!info)
+      throw wrongArgument(`What \`lookup\` gives for ${name}`, 'a ClassInfo (it throws if there is none)', info);
+    return info;
   }
 
   /**

@@ -1,4 +1,4 @@
-import { MajorVersion, type ClassFile, type MethodInfo } from '@tazza/classfile';
+import { type ClassFile, expectClassFile, MajorVersion, type MethodInfo, wrongArgument } from '@tazza/classfile';
 import { TypeChecker } from './checking/type-checker.ts';
 import { ClassContext } from './class-context.ts';
 import type { ClassHierarchy } from './hierarchy.ts';
@@ -13,6 +13,8 @@ export function verifyClass(file: ClassFile, hierarchy: ClassHierarchy): void {
 
 /** Verifies one method. In a class of version 50, only this method falls back to type inference. */
 export function verifyMethod(file: ClassFile, method: MethodInfo, hierarchy: ClassHierarchy): void {
+  expectClassFile(file);
+  if (method?.file !== file) throw wrongArgument('The method', 'one of the `methods` of the class', method);
   new ClassVerifier(file, hierarchy, [method]).run();
 }
 
@@ -24,9 +26,13 @@ export class ClassVerifier {
   private verified = 0;
   private current: TypeChecker | TypeInferrer | undefined;
 
-  constructor(file: ClassFile, hierarchy: ClassHierarchy, methods: readonly MethodInfo[] = file.methods) {
+  constructor(file: ClassFile, hierarchy: ClassHierarchy, methods?: readonly MethodInfo[]) {
+    expectClassFile(file);
+    if (typeof hierarchy?.lookup !== 'function') {
+      throw wrongArgument('The hierarchy', 'an object with `lookup`, as `hierarchyOf` gives', hierarchy);
+    }
     this.classes = new ClassContext(file, hierarchy);
-    this.methods = methods;
+    this.methods = methods ?? file.methods;
     this.infers = file.majorVersion < MajorVersion.Java6;
   }
 

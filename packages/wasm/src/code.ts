@@ -1,6 +1,8 @@
+import { wrongArgument } from './arguments.ts';
 import { ByteWriter } from './bytes.ts';
 import { Op, type Type } from './opcodes.ts';
 
+/** The type of a function. */
 export interface Signature {
   readonly params: readonly Type[];
   readonly result?: Type;
@@ -11,6 +13,7 @@ export interface FunctionRef {
   readonly index: number;
 }
 
+/** A parameter or a local variable. */
 export interface Local {
   readonly index: number;
   readonly type: Type;
@@ -32,6 +35,7 @@ const EMPTY_BLOCK = 0x40;
 /** The body of one function, written front to back. */
 export class Code {
   readonly params: readonly Local[];
+  /** The instructions so far, for immediates that no method here writes. */
   readonly out = new ByteWriter();
   private readonly localTypes: Type[] = [];
   private readonly spareLocals: Local[] = [];
@@ -49,6 +53,7 @@ export class Code {
 
   /** A new local, zero on entry. */
   local(type: Type): Local {
+    if (typeof type !== 'number') throw wrongArgument('The type of a local', 'one of `Type`', type);
     return { index: this.params.length + this.localTypes.push(type) - 1, type };
   }
 
@@ -58,25 +63,31 @@ export class Code {
     return at < 0 ? this.local(type) : this.spareLocals.splice(at, 1)[0];
   }
 
+  /** Gives back what {@link borrow} gave. */
   release(local: Local): void {
     this.spareLocals.push(local);
   }
 
+  /** Writes an expression. */
   emit(expr: Expr): this {
-    if (typeof expr === 'number') this.out.byte(Op.I32Const).s32(expr);
-    else if (typeof expr === 'function') expr(this);
-    else this.out.byte(Op.LocalGet).u32(expr.index);
+    if (typeof expr === 'function') expr(this);
+    else if (Number.isInteger(expr)) this.out.byte(Op.I32Const).s32(expr as number);
+    else if ((expr as Local)?.index >= 0) this.out.byte(Op.LocalGet).u32((expr as Local).index);
+    else throw wrongArgument('An expression', 'an integer, a local or a function, as `f64` and `add` give', expr);
     return this;
   }
 
+  /** Writes expressions in order. */
   emitAll(exprs: readonly Expr[]): this {
     for (const expr of exprs) this.emit(expr);
     return this;
   }
 
+  /** Writes an opcode. */
   op(op: Op): this {
-    if (op > 0xff) this.out.byte(op >> 8).u32(op & 0xff);
-    else this.out.byte(op);
+    if (op <= 0xff) this.out.byte(op);
+    else if (op > 0xff) this.out.byte(op >> 8).u32(op & 0xff);
+    else throw wrongArgument('An instruction', 'one of `Op`', op);
     return this;
   }
 
@@ -86,11 +97,13 @@ export class Code {
     return this;
   }
 
+  /** Stores the top of the stack. */
   set(local: Local): this {
     this.out.byte(Op.LocalSet).u32(local.index);
     return this;
   }
 
+  /** Stores the top of the stack, and keeps it. */
   tee(local: Local): this {
     this.out.byte(Op.LocalTee).u32(local.index);
     return this;
@@ -103,6 +116,7 @@ export class Code {
     return { depth: ++this.depth };
   }
 
+  /** Begins the second arm of the innermost `if`. */
   else(): this {
     this.conditionals.push(-(this.conditionals.pop() as number));
     return this.op(Op.Else);
@@ -115,6 +129,7 @@ export class Code {
     return this;
   }
 
+  /** Closes the innermost construct. */
   end(): this {
     this.depth--;
     this.conditionals.pop();
@@ -126,6 +141,7 @@ export class Code {
     return this;
   }
 
+  /** `isCold` tells the engine that the branch is seldom taken. */
   brIf(label: Label, isCold = false): this {
     if (isCold) this.hints.set(this.out.length, false);
     this.out.byte(Op.BrIf).u32(this.depth - label.depth);
@@ -143,11 +159,13 @@ export class Code {
     return this;
   }
 
+  /** Calls through the imported table. The index is on top of the arguments. */
   callIndirect(signature: Signature): this {
     this.out.byte(Op.CallIndirect).u32(this.typeIndexOf(signature)).byte(0);
     return this;
   }
 
+  /** The same as a tail call. */
   returnCallIndirect(signature: Signature): this {
     this.out.byte(Op.ReturnCallIndirect).u32(this.typeIndexOf(signature)).byte(0);
     return this;

@@ -1,3 +1,4 @@
+import { wrongArgument } from './arguments.ts';
 import type { Expr, FunctionRef, Label, Local, Signature } from './code.ts';
 import { Op, Type } from './opcodes.ts';
 
@@ -29,18 +30,23 @@ export const leU = binary(Op.I32LeU);
 export const gtU = binary(Op.I32GtU);
 export const geU = binary(Op.I32GeU);
 
+/** Whether an `i32` is zero. */
 export function eqz(value: Expr): Expr {
   return op(Op.I32Eqz, value);
 }
 
+/** An `i64` constant. */
 export function i64(value: bigint): Expr {
+  if (typeof value !== 'bigint') throw wrongArgument('An `i64`', 'a bigint', value);
   return (code) => code.op(Op.I64Const).out.s64(value);
 }
 
+/** An `f32` constant. */
 export function f32(value: number): Expr {
   return (code) => code.op(Op.F32Const).out.bytes(new Uint8Array(Float32Array.of(value).buffer));
 }
 
+/** An `f64` constant. */
 export function f64(value: number): Expr {
   return (code) => code.op(Op.F64Const).out.bytes(new Uint8Array(Float64Array.of(value).buffer));
 }
@@ -74,10 +80,12 @@ export function load(address: Expr, offset = 0, instruction: Op = Op.I32Load): E
   return (code) => code.emit(address).access(instruction, offset);
 }
 
+/** The offset is as for {@link load}. */
 export function store(address: Expr, offset: number, value: Expr, instruction: Op = Op.I32Store): Expr {
   return (code) => code.emit(address).emit(value).access(instruction, offset);
 }
 
+/** The ranges may overlap. */
 export function memoryCopy(to: Expr, from: Expr, length: Expr): Expr {
   return (code) =>
     code
@@ -86,18 +94,23 @@ export function memoryCopy(to: Expr, from: Expr, length: Expr): Expr {
       .byte(0);
 }
 
+/** Sets `length` bytes to one value. */
 export function memoryFill(to: Expr, byte: Expr, length: Expr): Expr {
   return (code) => code.emit(op(Op.MemoryFill, to, byte, length)).out.byte(0);
 }
 
+/** Assigns to a local. */
 export function set(local: Local, value: Expr): Expr {
+  if (local?.type === undefined) throw wrongArgument('What `set` assigns to', 'a local', local);
   return (code) => code.emit(value).set(local);
 }
 
+/** Adds to an `i32` local. */
 export function increase(local: Local, by: Expr): Expr {
   return set(local, add(local, by));
 }
 
+/** Assigns to a local, and gives the value. */
 export function tee(local: Local, value: Expr): Expr {
   return (code) => code.emit(value).tee(local);
 }
@@ -111,6 +124,7 @@ export function bind(value: Expr, body: (local: Local) => Expr[], type: Type = T
   };
 }
 
+/** Several expressions as one. */
 export function seq(...body: Expr[]): Expr {
   return (code) => code.emitAll(body);
 }
@@ -125,6 +139,7 @@ export function loop(body: (again: Label) => Expr[]): Expr {
   return (code) => code.emitAll(body(code.open(Op.Loop))).end();
 }
 
+/** An `if` with no `else`. */
 export function when(condition: Expr, ...body: Expr[]): Expr {
   return (code) => {
     code.emit(condition).open(Op.If);
@@ -132,6 +147,7 @@ export function when(condition: Expr, ...body: Expr[]): Expr {
   };
 }
 
+/** With a `result`, each arm leaves a value of that type. */
 export function ifElse(condition: Expr, ifTrue: Expr, ifFalse: Expr, result?: Type): Expr {
   return (code) => {
     code.emit(condition).open(Op.If, result);
@@ -144,14 +160,17 @@ export function cold(body: Expr): Expr {
   return (code) => code.markCold().emit(body);
 }
 
+/** Tests the condition before each round. */
 export function whileLoop(condition: Expr, ...body: Expr[]): Expr {
   return loop((again) => [when(condition, ...body, br(again))]);
 }
 
+/** Branches to the label of a {@link block} or a {@link loop}. */
 export function br(label: Label): Expr {
   return (code) => code.br(label);
 }
 
+/** The same, unless the condition is zero. */
 export function brIf(label: Label, condition: Expr): Expr {
   return (code) => code.emit(condition).brIf(label);
 }
@@ -169,18 +188,23 @@ export function jumpTable(index: Expr, cases: readonly (Expr | undefined)[]): Ex
   };
 }
 
+/** Calls a function that was added or imported. */
 export function call(callee: FunctionRef, ...args: Expr[]): Expr {
+  if (callee?.index === undefined) throw wrongArgument('The callee', 'what `addFunction` gives', callee);
   return (code) => code.emitAll(args).call(callee);
 }
 
+/** Calls through the imported table. It evaluates the index last. */
 export function callIndirect(signature: Signature, tableIndex: Expr, ...args: Expr[]): Expr {
   return (code) => code.emitAll(args).emit(tableIndex).callIndirect(signature);
 }
 
+/** Returns from the function. */
 export function ret(...value: [] | [Expr]): Expr {
   return op(Op.Return, ...value);
 }
 
+/** Evaluates a value and discards it. */
 export function drop(value: Expr): Expr {
   return op(Op.Drop, value);
 }

@@ -1,6 +1,9 @@
+import { expectName, wrongArgument } from './arguments.ts';
 import { ByteWriter } from './bytes.ts';
 import { Code, type FunctionRef, type Signature } from './code.ts';
+import { Type } from './opcodes.ts';
 
+/** A function whose body is written through `code`. */
 export interface DefinedFunction extends FunctionRef {
   readonly name: string;
   readonly code: Code;
@@ -13,6 +16,7 @@ const FUNCTION_TYPE = 0x60;
 const FUNCREF = 0x70;
 const FUNCTION_NAMES = 1;
 const MAX_PAGES = 65536;
+const TYPES: readonly unknown[] = Object.values(Type);
 
 /** A module whose imports all come from the namespace `env`. */
 export class ModuleBuilder {
@@ -23,17 +27,23 @@ export class ModuleBuilder {
   private readonly exports: { name: string; index: number }[] = [];
   private importedFunctions = 0;
 
+  /** Imports the memory, of any size. */
   importMemory(name: string, shared = false): void {
+    expectName(name);
     // A shared memory must state a maximum.
     const limits = shared ? new ByteWriter().byte(3).u32(0).u32(MAX_PAGES).view() : [0, 0];
     this.imports.push({ name, description: [Kind.Memory, ...limits] });
   }
 
+  /** Imports the table of functions, of any size. */
   importTable(name: string): void {
+    expectName(name);
     this.imports.push({ name, description: [Kind.Table, FUNCREF, 0, 0] });
   }
 
+  /** Imports a function. All imports come before the first `addFunction`. */
   importFunction(name: string, signature: Signature): FunctionRef {
+    expectName(name);
     if (this.functions.length > 0)
       throw new Error(`import ${name} before defining a function: imports are numbered first`);
     const description = new ByteWriter().byte(Kind.Function).u32(this.typeIndexOf(signature)).view();
@@ -43,6 +53,7 @@ export class ModuleBuilder {
 
   /** Adds a function with an empty body. Profilers and stack traces show its name. */
   addFunction(name: string, signature: Signature): DefinedFunction {
+    expectName(name);
     const defined = {
       name,
       index: this.importedFunctions + this.functions.length,
@@ -53,10 +64,14 @@ export class ModuleBuilder {
     return defined;
   }
 
-  exportFunction(name: string, { index }: FunctionRef): void {
-    this.exports.push({ name, index });
+  /** Exports a function that was added or imported. */
+  exportFunction(name: string, exported: FunctionRef): void {
+    expectName(name);
+    if (typeof exported?.index !== 'number') throw wrongArgument('The function', 'what `addFunction` gives', exported);
+    this.exports.push({ name, index: exported.index });
   }
 
+  /** The module in the binary format, for `WebAssembly.instantiate`. */
   encode(): Uint8Array<ArrayBuffer> {
     const module = new ByteWriter().bytes(PREAMBLE);
     const section = <T>(id: number, items: readonly T[], write: (out: ByteWriter, item: T) => unknown): void => {
@@ -92,12 +107,19 @@ export class ModuleBuilder {
   }
 
   private typeIndexOf(signature: Signature): number {
+    if (!Array.isArray(signature?.params)) throw wrongSignature(signature);
     const key = String.fromCharCode(signature.result ?? 0, ...signature.params);
     let index = this.typeIndices.get(key);
     if (index === undefined) {
+      const { params, result = Type.I32 } = signature;
+      if (![result, ...params].every((type) => TYPES.includes(type))) throw wrongSignature(signature);
       index = this.types.push(signature) - 1;
       this.typeIndices.set(key, index);
     }
     return index;
   }
+}
+
+function wrongSignature(value: unknown): TypeError {
+  return wrongArgument('A signature', 'such as { params: [Type.I32], result: Type.I32 }', value);
 }

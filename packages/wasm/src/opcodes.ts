@@ -1,3 +1,4 @@
+/** Value types (core specification, 5.3). */
 export const Type = { I32: 0x7f, I64: 0x7e, F32: 0x7d, F64: 0x7c, V128: 0x7b } as const;
 export type Type = (typeof Type)[keyof typeof Type];
 

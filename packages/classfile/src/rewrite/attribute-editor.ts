@@ -11,7 +11,11 @@ export abstract class AttributeEditor {
   accessFlags: number;
   protected attributes: (RawAttribute & { name: string })[];
 
-  protected constructor(pool: PoolWriter, raw: { accessFlags: number; attributes: RawAttribute[] }, parsed?: Attributed) {
+  protected constructor(
+    pool: PoolWriter,
+    raw: { accessFlags: number; attributes: RawAttribute[] },
+    parsed?: Attributed,
+  ) {
     this.pool = pool;
     this.accessFlags = raw.accessFlags;
     this.attributes = parsed?.attributes.map(({ name }, index) => ({ ...raw.attributes[index], name })) ?? [];

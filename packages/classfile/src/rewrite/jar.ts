@@ -41,7 +41,8 @@ export function rewriteJar(
 
 /** A jar of these entries. The same entries always give the same bytes. */
 export function writeJar(entries: ReadonlyMap<string, Uint8Array>): Uint8Array {
-  if (!(entries instanceof Map)) throw wrongArgument('The entries', 'a Map of names to bytes, as `rewriteJar` gives', entries);
+  if (!(entries instanceof Map))
+    throw wrongArgument('The entries', 'a Map of names to bytes, as `rewriteJar` gives', entries);
   const files: Zippable = {};
   for (const [name, bytes] of entries) {
     expectBytes(bytes, `The entry ${name}`);

@@ -38,6 +38,11 @@ export class MemberEditor<Info extends FieldInfo | MethodInfo = FieldInfo> exten
   /** For the class's editor: the member as it is to be written. */
   toRaw(): RawMember {
     const { raw, accessFlags, attributes, name } = this;
-    return { ...raw, accessFlags, attributes, nameIndex: name === this.original?.name ? raw.nameIndex : this.pool.utf8(name) };
+    return {
+      ...raw,
+      accessFlags,
+      attributes,
+      nameIndex: name === this.original?.name ? raw.nameIndex : this.pool.utf8(name),
+    };
   }
 }

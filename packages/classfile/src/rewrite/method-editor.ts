@@ -49,7 +49,10 @@ export class MethodEditor extends MemberEditor<MethodInfo> {
 
   /** Discards the code, with its tables and the edits so far. An abstract or native method ceases to be one. */
   replaceCode(body: CodeBody): this {
-    const edits = new CodeEdits(this.pool, parameterSlots(this.descriptor) + (this.accessFlags & Access.Static ? 0 : 1));
+    const edits = new CodeEdits(
+      this.pool,
+      parameterSlots(this.descriptor) + (this.accessFlags & Access.Static ? 0 : 1),
+    );
     this.edits = edits;
     this.accessFlags &= ~(Access.Abstract | Access.Native);
     edits.replacement = edits.write(body);

@@ -49,7 +49,12 @@ export function readRawClass(file: ClassFile): RawClass {
   const member = (info: FieldInfo | MethodInfo): RawMember => {
     if (info?.file !== file) throw wrongArgument('A member', 'one that was parsed with its class', info);
     const { nameIndex, descriptorIndex, attributesOffset } = info;
-    return { accessFlags: u2(bytes, attributesOffset - 6), nameIndex, descriptorIndex, attributes: readAttributes(info) };
+    return {
+      accessFlags: u2(bytes, attributesOffset - 6),
+      nameIndex,
+      descriptorIndex,
+      attributes: readAttributes(info),
+    };
   };
   return {
     minorVersion,

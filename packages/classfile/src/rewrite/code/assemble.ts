@@ -30,7 +30,12 @@ export function assemble(edits: CodeEdits, method: MethodHeader, context: ClassC
   const listing = new Listing(edits);
   const { bytecode, offsets } = layOut(listing.operations, listing.findReachable());
   const handlers = listing.handlers
-    .map((entry) => ({ ...entry, start: offsets[entry.start], end: offsets[entry.end], handler: offsets[entry.handler] }))
+    .map((entry) => ({
+      ...entry,
+      start: offsets[entry.start],
+      end: offsets[entry.end],
+      handler: offsets[entry.handler],
+    }))
     .filter(({ start, end }) => start < end);
   const parameters = argumentsOf(className, method);
   const locals = slotsOf(parameters);
@@ -49,7 +54,11 @@ export function assemble(edits: CodeEdits, method: MethodHeader, context: ClassC
 }
 
 /** Frames came with version 50, where a JVM can still do without them, and are required from 51 on (JVMS 4.10). */
-function analyzeForVersion(code: AnalyzedCode, hasSubroutines: boolean, { version, hierarchy }: ClassContext): Analysis {
+function analyzeForVersion(
+  code: AnalyzedCode,
+  hasSubroutines: boolean,
+  { version, hierarchy }: ClassContext,
+): Analysis {
   const needsFrames = version >= MajorVersion.Java7;
   if (hasSubroutines && needsFrames) throw new RewriteError('a class of version 51 or later may not use `jsr`');
   if (hasSubroutines || version < MajorVersion.Java6) return analyze(code);

@@ -42,7 +42,11 @@ export function relocateTables(code: CodeAttribute | undefined, relocation: Relo
 }
 
 function lineNumbers(code: CodeAttribute | undefined, { listing, offsets }: Relocation): number[][] {
-  const entries = (code?.lineNumbers ?? []).map(({ start, line }) => ({ position: listing.entryOf(start), start, line }));
+  const entries = (code?.lineNumbers ?? []).map(({ start, line }) => ({
+    position: listing.entryOf(start),
+    start,
+    line,
+  }));
   for (const { fragment, start } of listing.placements) {
     for (const { position, line } of fragment.lines) entries.push({ position: start + position, start: 0x10000, line });
   }
@@ -68,7 +72,12 @@ function variables(table: Uint8Array, offset: number, rowSize: number, relocatio
     const from = isParameter ? 0 : offsets[listing.entryOf(start)];
     const to = offsets[listing.entryOf(start + length)];
     const isGone = (from === to && length > 0) || from === offsets[offsets.length - 1];
-    return isGone ? [] : new ByteSink().u2(from).u2(to - from).append(table.subarray(at + 4, at + rowSize)).bytes;
+    return isGone
+      ? []
+      : new ByteSink()
+          .u2(from)
+          .u2(to - from)
+          .append(table.subarray(at + 4, at + rowSize)).bytes;
   });
   // Ranges that differed may now be equal, and a JVM refuses a duplicate.
   return [...new Map(rows.filter((row) => row.length > 0).map((row) => [row.join(), row])).values()];

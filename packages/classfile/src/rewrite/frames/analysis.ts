@@ -154,5 +154,7 @@ function opcodeAt(bytecode: Uint8Array, bci: number): number {
 function checkLoad(bytecode: Uint8Array, bci: number, { locals }: Frame): void {
   const access = localAccess(bytecode, bci);
   if (!access || access.kind === 'store' || (locals[access.slot] ?? TOP) !== TOP) return;
-  throw new RewriteError(`local ${access.slot} is read at ${bci}, where not every path has given it a value of one type`);
+  throw new RewriteError(
+    `local ${access.slot} is read at ${bci}, where not every path has given it a value of one type`,
+  );
 }

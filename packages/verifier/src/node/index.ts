@@ -1,0 +1,1 @@
+export { openClassPathEntry, openJar, openJdk } from '@tazza/classfile/node';
