@@ -225,7 +225,7 @@ describe('JavaScript called from Java', () => {
 
   test('a library of native methods, in which a named overload wins', async () => {
     const libraries = { sums: { 'demo.Sample': { add: (a, b) => a + b, 'add(long, long)': (a, b) => a * b } } };
-    const own = await newVm({ libraries });
+    const own = await newVm({ libraries, stderr: collect() });
     const { add, missing } = await own.loadClass('demo.Sample');
     await expect(add(2, 3)).rejects.toMatchObject({ name: 'java.lang.UnsatisfiedLinkError' });
     await (await own.loadClass('java.lang.System')).loadLibrary('sums');
@@ -346,7 +346,7 @@ describe('the life of a VM', () => {
       const [Sample, System, Weak] = ['demo.Sample', 'java.lang.System', 'java.lang.ref.WeakReference'].map((name) => vm.sync.loadClass(name));
       const weak = new Weak(new Sample());
       const callback = ((work) => (Sample.caught(work), new WeakRef(work)))(() => {});
-      console.log(await eventually(() => (System.gc(), weak.get() === null)));
+      console.log(await eventually(() => (System.gc(), weak.refersTo(null))));
       const sweep = () => { for (let i = 0; i < 600; i++) Sample.caught(() => {}); };
       console.log(await eventually(() => !callback.deref() || (System.gc(), sweep(), false)), !memories.at(-1).deref());
       await vm.dispose();
