@@ -8,13 +8,13 @@ function evacuate({ memory }, trace, sources, target) {
   let scanned = first;
 
   function visit(slot) {
-    const object = memory.u32[slot >>> 2];
+    const object = memory.reference(slot);
     if (!isCondemned(object)) return;
     if (forwardingAddress(memory, object) === 0) {
       const size = sizeOf(memory, object);
       moveObject(memory, object, target.take(size), size);
     }
-    memory.u32[slot >>> 2] = forwardingAddress(memory, object);
+    memory.setReference(slot, forwardingAddress(memory, object));
   }
 
   trace.run({

@@ -1,7 +1,19 @@
 // A nursery in front of a copying collector. Run a program on it: tazza -XX:GC=./generational.js Main
-import { BumpSpace, forwardingAddress, moveObject, rememberingBarrier, sizeOf, Trace } from '@tazza/heap-gc';
+import {
+  BumpSpace,
+  declareFlags,
+  forwardingAddress,
+  moveObject,
+  rememberingBarrier,
+  sizeOf,
+  Trace,
+} from '@tazza/heap-gc';
 
 const MAX_NURSERY = 16 << 20;
+
+const flags = declareFlags('The generational example', () => ({
+  NurserySize: { type: 'size', default: MAX_NURSERY, min: 64 << 10, max: MAX_NURSERY, help: 'its largest nursery' },
+}));
 
 /** As in copying.js, with `remembered` slots for extra roots. */
 function evacuate({ memory }, trace, sources, target, remembered) {
@@ -10,13 +22,13 @@ function evacuate({ memory }, trace, sources, target, remembered) {
   let scanned = first;
 
   function visit(slot) {
-    const object = memory.u32[slot >>> 2];
+    const object = memory.reference(slot);
     if (!isCondemned(object)) return;
     if (forwardingAddress(memory, object) === 0) {
       const size = sizeOf(memory, object);
       moveObject(memory, object, target.take(size), size);
     }
-    memory.u32[slot >>> 2] = forwardingAddress(memory, object);
+    memory.setReference(slot, forwardingAddress(memory, object));
   }
 
   for (const slot of remembered) visit(slot);
@@ -35,10 +47,12 @@ export default {
   name: 'generational',
   usableFraction: 0.5,
   extraReservation: () => MAX_NURSERY,
+  flags,
   create(context) {
     const { budget, buffer } = context;
     const nursery = new BumpSpace(context, MAX_NURSERY);
-    const nurserySize = Math.min(MAX_NURSERY, budget.max / 8);
+    const { NurserySize } = flags.read(context.options.settings);
+    const nurserySize = Math.min(NurserySize, budget.max / 8);
     let old = new BumpSpace(context);
     let spare = new BumpSpace(context);
     const remembered = new Set();

@@ -13,31 +13,29 @@ export const BufferState = defineRecord(['cursor', 'limit']);
 export class AllocationBuffer implements InlineAllocator {
   readonly key: string;
   private readonly memory: Memory;
-  private readonly u32: Uint32Array;
   private readonly state: Address;
   private readonly budget: Budget;
 
   constructor(memory: Memory, state: Address, budget: Budget) {
     this.key = `bump@${state}`;
     this.memory = memory;
-    this.u32 = memory.u32;
     this.state = state;
     this.budget = budget;
   }
 
   get cursor(): Address {
-    return this.u32[(this.state + BufferState.cursor) >>> 2] as Address;
+    return this.memory.addressAt(this.state, BufferState.cursor);
   }
 
   get limit(): Address {
-    return this.u32[(this.state + BufferState.limit) >>> 2] as Address;
+    return this.memory.addressAt(this.state, BufferState.limit);
   }
 
   /** What emitted code does. Returns 0 if `size` bytes are not left. */
   bump(size: number): Address {
     const cursor = this.cursor;
     if (size > this.limit - cursor) return 0;
-    this.u32[(this.state + BufferState.cursor) >>> 2] = cursor + size;
+    this.memory.setWord(this.state, BufferState.cursor, cursor + size);
     return cursor;
   }
 
@@ -74,7 +72,7 @@ export class AllocationBuffer implements InlineAllocator {
     ]);
 
   private set(cursor: number, limit: number): void {
-    this.u32[(this.state + BufferState.cursor) >>> 2] = cursor;
-    this.u32[(this.state + BufferState.limit) >>> 2] = limit;
+    this.memory.setWord(this.state, BufferState.cursor, cursor);
+    this.memory.setWord(this.state, BufferState.limit, limit);
   }
 }

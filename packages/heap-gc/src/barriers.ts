@@ -3,10 +3,11 @@ import type { Address, Slot } from './addresses.ts';
 import type { CollectorContext } from './context.ts';
 import type { Barrier, BarrierHook } from './fast-paths.ts';
 import type { SlotVisitor } from './layout.ts';
+import type { Memory } from './memory.ts';
 
 /** Calls `remember` for each slot outside `young` that is given a reference into it. */
 export function rememberingBarrier(
-  { memory: { u32 } }: CollectorContext,
+  { memory }: CollectorContext,
   { start, end }: { readonly start: number; readonly end: number },
   remember: SlotVisitor,
 ): Barrier {
@@ -14,7 +15,7 @@ export function rememberingBarrier(
   const slowPath = (first: Slot, count: number): void => {
     if (isYoung(first)) return;
     for (let slot = first; slot < first + 4 * count; slot = (slot + 4) as Slot)
-      if (isYoung(u32[slot >>> 2])) remember(slot);
+      if (isYoung(memory.reference(slot))) remember(slot);
   };
   return {
     key: `remembering@${start}-${end}`,
@@ -34,12 +35,12 @@ export class SnapshotBarrier implements Barrier {
   readonly key: string;
   readonly before: BarrierHook;
   readonly skipsFreshObjects = true;
-  private readonly u32: Uint32Array;
+  private readonly memory: Memory;
   private readonly flag: Address;
   private readonly shade: SlotVisitor;
 
   constructor(context: CollectorContext, shade: SlotVisitor) {
-    this.u32 = context.memory.u32;
+    this.memory = context.memory;
     this.flag = context.reserveState(4);
     this.shade = shade;
     this.key = `snapshot@${this.flag}`;
@@ -51,10 +52,10 @@ export class SnapshotBarrier implements Barrier {
   }
 
   setActive(active: boolean): void {
-    this.u32[this.flag >>> 2] = Number(active);
+    this.memory.setWord(this.flag, 0, Number(active));
   }
 
   slowPath(slot: Slot, count: number): void {
-    if (this.u32[this.flag >>> 2] !== 0) for (let i = 0; i < count; i++) this.shade((slot + 4 * i) as Slot);
+    if (this.memory.word(this.flag) !== 0) for (let i = 0; i < count; i++) this.shade((slot + 4 * i) as Slot);
   }
 }

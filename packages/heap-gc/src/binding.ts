@@ -1,6 +1,7 @@
 import type { ObjectReference } from './addresses.ts';
 import type { SlotVisitor } from './layout.ts';
 
+/** One pause. */
 export interface CollectionEvent {
   readonly id: number;
   /** `young`, `mixed`, `full`, or a collector's own word for a pause, such as `remark`. */

@@ -6,6 +6,8 @@ function faultOf(exported: Partial<CollectorDefinition> | undefined): string | u
   if (typeof exported.name !== 'string' || exported.name === '') return 'its default export has no name';
   const { usableFraction = 1 } = exported;
   if (!(usableFraction > 0 && usableFraction <= 1)) return 'its usableFraction must be above 0 and at most 1';
+  if (exported.flags !== undefined && typeof exported.flags?.read !== 'function')
+    return 'its flags must be what declareFlags() gives';
   return undefined;
 }
 
@@ -18,6 +20,7 @@ export function checkCollector(exported: CollectorDefinition, origin: string): C
     origin,
     usableFraction: exported.usableFraction,
     usesWorkers: exported.usesWorkers,
+    flags: exported.flags,
     extraReservation: (maxSize) => exported.extraReservation?.(maxSize) ?? 0,
     create: (context) => exported.create(context),
   };

@@ -3,6 +3,7 @@ import type { CollectorContext } from './context.ts';
 import type { Barrier, InlineAllocator } from './fast-paths.ts';
 import type { CollectorTraits } from './options.ts';
 
+/** A part of the heap as the management beans show it, in bytes. */
 export interface MemoryPool {
   readonly name: string;
   readonly used: number;

@@ -3,6 +3,7 @@ import { AllocationBuffer, BufferState } from './allocation-buffer.ts';
 import type { Binding, CollectionEvent } from './binding.ts';
 import { Budget } from './budget.ts';
 import { blame } from './errors.ts';
+import { expectBytes, expectCollector } from './expectations.ts';
 import { flagText, flagValue } from './flags.ts';
 import { determinismFlags } from './heap-flags.ts';
 import { Header, Shape, ShapeKind } from './layout.ts';
@@ -26,6 +27,8 @@ const POISON = 0xdeadbeea;
 
 /** The bytes from `start` that a heap of `maxSize` needs: its spaces, side tables and reserve. */
 export function reservationFor(collector: CollectorTraits, maxSize: number): number {
+  expectCollector(collector);
+  expectBytes('maxSize', maxSize);
   const spaces = maxSize + (RESERVE_BYTES + MiB) / (collector.usableFraction ?? 1);
   try {
     const extra = collector.extraReservation?.(maxSize) ?? 0;
@@ -111,7 +114,7 @@ export class CollectorContext {
     return address;
   }
 
-  /** The value of `-XX:name=N`. */
+  /** The value of `-XX:name=N`, for a flag of HotSpot's. A flag of the collector's own needs `declareFlags`. */
   setting(name: string, fallback: number, min: number, max: number): number {
     const text = flagText(this.options.settings, name);
     const value = text === undefined ? fallback : (flagValue(name, { type: 'count', min, max }, text) as number);
@@ -121,17 +124,18 @@ export class CollectorContext {
 
   /** Says that a range holds nothing any more. Under stress it is poisoned, so that a stale pointer fails at once. */
   release(from: number, to: number): void {
-    if (this.poisons) this.memory.u32.fill(POISON, from >>> 2, to >>> 2);
+    if (this.poisons) this.memory.fillWords(from, to, POISON);
   }
 
   /** Makes a range look like one object without references, for whoever walks the space. */
   fill(from: number, to: number): void {
-    const { u32 } = this.memory;
+    const { memory } = this;
+    const filler = from as Address;
     if (to - from === Header.SIZE) {
-      u32[from >>> 2] = this.fillerShapes;
+      memory.setWord(filler, Header.shape, this.fillerShapes);
     } else if (to > from) {
-      u32[from >>> 2] = this.fillerShapes + Shape.SIZE;
-      u32[(from + Header.length) >>> 2] = (to - from - Header.elements) / 8;
+      memory.setWord(filler, Header.shape, this.fillerShapes + Shape.SIZE);
+      memory.setWord(filler, Header.length, (to - from - Header.elements) / 8);
     }
   }
 

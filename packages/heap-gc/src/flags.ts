@@ -1,4 +1,5 @@
 // How a `-XX` flag is declared and read. It is here since the heap is the lowest package that has flags.
+import { wrongArgument } from './expectations.ts';
 
 interface FlagTypes {
   boolean: boolean;
@@ -31,7 +32,7 @@ export type FlagDeclaration = {
   };
 }[keyof FlagTypes];
 
-/** The text of each flag that was given, by name. A switch is `true` or `false`, and a number is decimal. */
+/** The text of each flag that was given, by name. A switch is `true` or `false`, and a size may have a unit: `64m`. */
 export type GivenFlags = ReadonlyMap<string, string> | Readonly<Record<string, string>>;
 
 type Declarations = Readonly<Record<string, FlagDeclaration>>;
@@ -65,7 +66,16 @@ export function flagText(given: GivenFlags | undefined, name: string): string | 
   return given instanceof Map ? given.get(name) : (given as Record<string, string> | undefined)?.[name];
 }
 
-/** @throws RangeError if the text does not suit the flag */
+function numberIn(text: string, hasUnits: boolean): number {
+  const [, digits, unit] = (hasUnits && /^(\d+)([kmgt])$/i.exec(text)) || [];
+  if (unit) return Number(digits) * 1024 ** ' kmgt'.indexOf(unit.toLowerCase());
+  return text.trim() === '' ? NaN : Number(text);
+}
+
+/**
+ * The value that a text stands for.
+ * @throws RangeError if the text does not suit the flag
+ */
 export function flagValue(
   name: string,
   declaration: Omit<FlagDeclaration, 'help'>,
@@ -82,7 +92,7 @@ export function flagValue(
     if (choices && !choices.includes(text)) throw refusal(`one of ${choices.join(', ')}`);
     return text;
   }
-  const value = text.trim() === '' ? NaN : Number(text);
+  const value = numberIn(text, type === 'size');
   if (type === 'real' ? !Number.isFinite(value) : !Number.isInteger(value))
     throw refusal(type === 'real' ? 'a number' : 'a whole number');
   if (value < min || value > max) throw refusal(max === Infinity ? `at least ${min}` : `from ${min} to ${max}`);
@@ -91,6 +101,9 @@ export function flagValue(
 
 /** Declares flags. The table is a function, so that flags that a run does not read cost it nothing. */
 export function declareFlags<const T extends Declarations>(topic: string, declarations: () => T): FlagSet<T> {
+  if (typeof topic !== 'string') throw wrongArgument('topic', 'a heading for the help', topic);
+  if (typeof declarations !== 'function')
+    throw wrongArgument('declarations', 'a function that returns the flags by name', declarations);
   const valuesOf = (given: GivenFlags | undefined, hasDefaults: boolean): FlagValues<T> => {
     const table = declarations();
     const values: Record<string, unknown> = {};

@@ -3,6 +3,7 @@ import type { Binding } from './binding.ts';
 import type { Collector, CollectorDefinition, MemoryPool } from './collector.ts';
 import { CollectorContext, type PauseLabel } from './context.ts';
 import { blame, HeapExhausted } from './errors.ts';
+import { expectBytes, expectCollector, isObject, wrongArgument } from './expectations.ts';
 import { type BarrierHook, checkFastPaths, type FastPaths, fastPathsOf, type InlineAllocator } from './fast-paths.ts';
 import { overheadFlags } from './heap-flags.ts';
 import { type HotSpotNames, hotSpotNames } from './hotspot-names.ts';
@@ -12,6 +13,7 @@ import type { Memory, Range } from './memory.ts';
 import { HEAP_STATE_BYTES, type HeapConfiguration } from './options.ts';
 import type { SpaceOutline } from './outline.ts';
 import { forEachReachable } from './reachable.ts';
+import { MiB } from './units.ts';
 import { verifyHeap } from './verify.ts';
 
 /** All that it takes to make a {@link Heap}. */
@@ -36,11 +38,33 @@ const STRESS_FULL_PERIOD = 16;
 const MOST_FREE_LIMIT = 50;
 const NO_INLINE_ALLOCATION: InlineAllocator = { key: 'slow', emit: (_, slow) => slow };
 
+const BINDING_METHODS: readonly (keyof Binding)[] = [
+  'visitRoots',
+  'visitConditionalRoots',
+  'beginTrace',
+  'endTrace',
+  'visitWeakRoots',
+  'afterCollection',
+];
+
+function checkArguments(memory: Memory, binding: Binding, options: HeapOptions): void {
+  if (typeof memory?.reference !== 'function') throw wrongArgument('memory', 'a Memory', memory);
+  const missing = BINDING_METHODS.find((name) => typeof binding?.[name] !== 'function');
+  if (missing) throw wrongArgument(`binding.${missing}`, 'a function', binding?.[missing]);
+  if (!isObject(options))
+    throw wrongArgument('options', 'an object with collector, start, state, initialSize and maxSize', options);
+  expectCollector(options.collector);
+  for (const size of ['initialSize', 'maxSize'] as const) expectBytes(size, options[size]);
+  const { start, state } = options;
+  if (!(start > 0 && start % MiB === 0)) throw wrongArgument('start', 'an address that is a multiple of 1 MiB', start);
+  if (!(state > 0 && state % 4 === 0)) throw wrongArgument('state', 'an address that is a multiple of 4', state);
+}
+
 /** The heap as a VM sees it, whichever collector is behind it. */
 export class Heap {
   readonly fastPaths: FastPaths;
   readonly collectorName: string;
-  private readonly memory: Memory;
+  readonly memory: Memory;
   private readonly context: CollectorContext;
   private readonly collector: Collector;
   private readonly before: BarrierHook | undefined;
@@ -57,10 +81,12 @@ export class Heap {
   private promisedSize = 0;
 
   constructor(memory: Memory, binding: Binding, options: HeapOptions) {
+    checkArguments(memory, binding, options);
     this.memory = memory;
     this.collectorName = options.collector.name;
     this.context = new CollectorContext(memory, binding, options, (label, work) => this.pause(label, work));
     this.collector = this.guard('to start', () => {
+      options.collector.flags?.read(options.settings);
       const collector = options.collector.create(this.context);
       if (typeof collector?.allocate !== 'function' || typeof collector.used !== 'number')
         throw new TypeError('create() must return an object with allocate() and used');
@@ -164,7 +190,10 @@ export class Heap {
    * Collects, at a safepoint, with ever more effort until the waiting allocation can succeed. Returns false if memory
    * has run out: without a `size`, that means that live objects have filled the heap through the reserve.
    */
-  collect({ cause, size = 0, uncleared, full = false }: CollectionRequest): boolean {
+  collect(request: CollectionRequest): boolean {
+    if (typeof request?.cause !== 'string')
+      throw wrongArgument('request', "an object with a cause, such as { cause: 'Idle', full: true }", request);
+    const { cause, size = 0, uncleared, full = false } = request;
     const { collector, context } = this;
     const stressed = this.collectEvery !== undefined && this.pauses % STRESS_FULL_PERIOD === STRESS_FULL_PERIOD - 1;
     this.collectionIsDue = false;
@@ -205,7 +234,7 @@ export class Heap {
   copyReferences(object: ObjectReference, toSlot: Slot, fromSlot: Slot, count: number): void {
     try {
       this.before?.run(object, toSlot, count);
-      this.memory.u32.copyWithin(toSlot >>> 2, fromSlot >>> 2, (fromSlot >>> 2) + count);
+      this.memory.copyWords(toSlot, fromSlot, count);
       this.after?.run(object, toSlot, count);
     } catch (error) {
       throw this.blame('in its barrier', error);
@@ -248,6 +277,7 @@ export class Heap {
 
   /** Call on a new heap, after restoring the memory outside it to what it was at the export. */
   importImage(bytes: Uint8Array): void {
+    if (!(bytes instanceof Uint8Array)) throw wrongArgument('image', 'the Uint8Array that exportImage() gave', bytes);
     // That restored the exporter's cursor too.
     const { state } = this.context.options;
     this.memory.u8.fill(0, state, state + HEAP_STATE_BYTES);

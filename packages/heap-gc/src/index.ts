@@ -1,45 +1,23 @@
-export * from './addresses.ts';
-// For a VM.
+// For whoever owns a heap.
 export type { Binding, CollectionEvent } from './binding.ts';
 export { checkCollector } from './check-collector.ts';
 export { builtInCollectors, DEFAULT_COLLECTOR } from './collectors/index.ts';
-export { type CollectorContext, type PauseLabel, reservationFor } from './context.ts';
+export { reservationFor } from './context.ts';
 export { CollectorError, HeapExhausted } from './errors.ts';
-export type { Barrier, BarrierHook, FastPaths, InlineAllocator, SlowBarrier } from './fast-paths.ts';
+export type { FastPaths } from './fast-paths.ts';
+export { findCollector } from './find-collector.ts';
 export { type CollectionRequest, Heap, type HeapOptions } from './heap.ts';
-export * from './layout.ts';
 export { describeCollector, describePause, describePauseStart, formatLogHeader, formatLogLine } from './log.ts';
-export { Memory, type Range } from './memory.ts';
 export { HEAP_STATE_BYTES, type StressOptions, type WorkerHost } from './options.ts';
-export type { Generation, SpaceOutline, TakenRange } from './outline.ts';
-export { defineRecord, type RecordLayout } from './record.ts';
+
+// For whoever takes `-XX` flags.
+export { heapFlagSets } from './flag-sets.ts';
+export { flagValue } from './flags.ts';
+export { budgetFlags, determinismFlags } from './heap-flags.ts';
+export { collectorOfFlag, type HotSpotNames } from './hotspot-names.ts';
 
 // For a collector.
+export * from './toolkit.ts';
 export * as wasm from '@tazza/wasm';
-export { rememberingBarrier, SnapshotBarrier } from './barriers.ts';
-export type { Collector, CollectorDefinition, MemoryPool } from './collector.ts';
-export { Crew } from './kernels/crew.ts';
-export { BumpSpace } from './spaces/bump-space.ts';
-export { CardTable } from './spaces/card-table.ts';
-export { Generations } from './spaces/generations.ts';
-export { PageSpace } from './spaces/page-space.ts';
-export { type Region, type RegionKind, RegionSpace } from './spaces/region-space.ts';
-export { Compactor, type Slide } from './tracing/compactor.ts';
-export { CopyBuffer, Evacuator, Zone } from './tracing/evacuator.ts';
-export { MarkBitmap } from './tracing/mark-bitmap.ts';
-export { Marker } from './tracing/marker.ts';
-export { Trace, type Tracer } from './tracing/trace.ts';
-export { Worklist } from './tracing/worklist.ts';
-
-// `-XX` flags.
-export { heapFlagSets } from './flag-sets.ts';
-export {
-  declareFlags,
-  type FlagDeclaration,
-  type FlagSet,
-  flagValue,
-  type FlagValues,
-  type GivenFlags,
-} from './flags.ts';
-export { budgetFlags, determinismFlags } from './heap-flags.ts';
-export { collectorOfFlag } from './hotspot-names.ts';
+/** The name under which `WorkGang` was first released. */
+export { WorkGang as Crew } from './kernels/work-gang.ts';

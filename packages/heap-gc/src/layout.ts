@@ -52,6 +52,7 @@ export const ShapeKind = {
 } as const;
 export type ShapeKind = (typeof ShapeKind)[keyof typeof ShapeKind];
 
+/** Is called with each slot of an object, or with each root. */
 export type SlotVisitor = (slot: Slot) => void;
 
 // V8 folds a module's own constants into optimized code, but not the properties of a computed record.

@@ -13,16 +13,17 @@ const HOTSPOT_NAMES = new Map([
 const line = (uptime: number, text: string): string => `[${(uptime / 1000).toFixed(3)}s][info][gc] ${text}`;
 const megabytes = (bytes: number): string => `${Math.floor(bytes / MiB)}M`;
 
-// The messages of `-Xlog`, without decorations.
-
+/** What `-Xlog:gc` says first, without decorations. */
 export function describeCollector(collectorName: string): string {
   return `Using ${HOTSPOT_NAMES.get(collectorName) ?? collectorName}`;
 }
 
+/** What `-Xlog:gc+start` says of a pause, without decorations. */
 export function describePauseStart({ id, name, cause }: CollectionEvent): string {
   return `GC(${id}) ${cause === '' ? name : `${name} (${cause})`}`;
 }
 
+/** What `-Xlog:gc` says of a pause, without decorations. */
 export function describePause(event: CollectionEvent): string {
   const sizes = `${megabytes(event.usedBefore)}->${megabytes(event.usedAfter)}(${megabytes(event.committed)})`;
   return `${describePauseStart(event)} ${sizes} ${event.duration.toFixed(3)}ms`;

@@ -1,11 +1,13 @@
 import { memoryFill, ModuleBuilder, Type } from '@tazza/wasm';
 import type { Address, ObjectReference, RecordAddress, Slot } from './addresses.ts';
+import { wrongArgument } from './expectations.ts';
 
 const PAGE_BYTES = 65536;
 const MAX_BYTES = 2 ** 32;
 /** What a collector clears at either end of a large object may be its own, and so is cleared at once. */
 const MARGIN = 2 ** 18;
 
+/** The addresses from `from` up to, but not including, `to`. */
 export interface Range {
   readonly from: number;
   readonly to: number;
@@ -46,8 +48,10 @@ export class Memory {
       if (!(bytes > 0 && bytes <= MAX_BYTES)) throw new RangeError(`a memory holds up to 4 GiB, not ${bytes} bytes`);
       const pages = Math.ceil(bytes / PAGE_BYTES);
       this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
-    } else {
+    } else if (bytes instanceof WebAssembly.Memory) {
       this.wasm = bytes;
+    } else {
+      throw wrongArgument('memory', 'a number of bytes or a WebAssembly.Memory', bytes);
     }
     const buffer = this.wasm.buffer;
     this.size = buffer.byteLength;
@@ -73,6 +77,21 @@ export class Memory {
     this.u32[(base + offset) >>> 2] = value;
   }
 
+  /** Sets consecutive words. */
+  setWords(base: Address | RecordAddress | ObjectReference, offset: number, values: ArrayLike<number>): void {
+    this.u32.set(values, (base + offset) >>> 2);
+  }
+
+  fillWords(from: number, to: number, value: number): void {
+    this.u32.fill(value, from >>> 2, to >>> 2);
+  }
+
+  /** With no barrier. The ranges may overlap. */
+  copyWords(to: Address | Slot, from: Address | Slot, count: number): void {
+    this.u32.copyWithin(to >>> 2, from >>> 2, (from >>> 2) + count);
+  }
+
+  /** The object that a slot refers to, or 0. */
   reference(slot: Slot): ObjectReference {
     return this.u32[slot >>> 2] as ObjectReference;
   }

@@ -1,6 +1,7 @@
 import type { Address } from './addresses.ts';
-import type { GivenFlags } from './flags.ts';
+import type { FlagSet, GivenFlags } from './flags.ts';
 
+/** The size of the block at `HeapOptions.state`. */
 export const HEAP_STATE_BYTES = 256;
 
 /** Threads that a host lends to a collector. */
@@ -11,6 +12,7 @@ export interface WorkerHost {
   start(source: string, data: unknown): () => void;
 }
 
+/** Ways to make a fault show at once. */
 export interface StressOptions {
   /** Asks for a collection whenever this many bytes have been allocated. Nothing is allocated inline. */
   readonly collectEvery?: number;
@@ -31,6 +33,8 @@ export interface CollectorTraits {
   extraReservation?(maxSize: number): number;
   /** Whether it wants shared memory and `HeapOptions.workers`. It must also work without them. */
   readonly usesWorkers?: boolean;
+  /** Its own `-XX` flags, from `declareFlags`. It gets their values with `flags.read(context.options.settings)`. */
+  readonly flags?: FlagSet;
 }
 
 /** Where a heap lies and how it behaves, as its collector sees that. */

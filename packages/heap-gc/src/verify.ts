@@ -7,10 +7,10 @@ const hex = (value: number): string => `0x${value.toString(16)}`;
 
 function faultOf({ memory, start, end, options }: CollectorContext, object: ObjectReference): string | undefined {
   if (object % 8 !== 0 || object < start || object >= end) return 'is no address of an object';
-  const shape = memory.u32[object >>> 2];
+  const shape = memory.recordAt(object);
   if (shape % 8 === 1) return `has moved to ${hex(shape - 1)}`;
   const isShape = shape !== 0 && shape % 8 === 0 && (shape < options.start || shape >= end) && shape < memory.size;
-  if (!isShape || memory.u32[(shape + Shape.kind) >>> 2] > ShapeKind.PhantomReference)
+  if (!isShape || memory.word(shape, Shape.kind) > ShapeKind.PhantomReference)
     return `has been freed or overwritten: it starts with ${hex(shape)}`;
   const size = sizeOf(memory, object);
   if (size < Header.SIZE || size % 8 !== 0 || object + size > end) return `claims to have ${size} bytes`;

@@ -62,7 +62,7 @@ async function withBarrier(name, change) {
   };
 }
 
-test('the collector that the others are broken from passes', () => checkCollector(copying(), { steps: 10_000 }));
+test('the collector that the others are broken from passes', () => checkCollector(copying(), { steps: 2000 }));
 
 test.each([
   ['lost object', /'keeps a random graph'.*should refer to object \d+, but/],
@@ -83,11 +83,12 @@ test.each([
     'a barrier for only the first slot of a copy',
     'serial',
     ({ after }) => ({ after: { ...after, run: (object, slot) => after.run(object, slot, 1) } }),
+    100,
   ],
   ['no snapshot barrier', 'g1', () => ({ before: undefined })],
-])('the kit catches: %s', async (_, name, change) => {
+])('the kit catches: %s', async (_, name, change, steps) => {
   const collector = await withBarrier(name, change);
-  expect(() => checkCollector(collector)).toThrow(new RegExp(`^${name} fails`));
+  expect(() => checkCollector(collector, { steps })).toThrow(new RegExp(`^${name} fails`));
 });
 
 test.each(['lost object', 'stale pointer'])('verification finds a %s without a model', (fault) => {

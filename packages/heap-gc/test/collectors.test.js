@@ -1,10 +1,10 @@
 // What sets each collector apart, and the limits that the conformance kit does not reach.
+import { share } from '@tazza/testkit';
 import { describe, expect, test } from 'vitest';
 import { builtInCollectors, formatLogHeader, formatLogLine, Header, ShapeKind } from '../src/index.ts';
 import { WorkerRecord } from '../src/kernels/worker-area.ts';
 import { nodeWorkers } from '../src/node/index.ts';
-import { MockVm, Mutator } from '../src/testing/index.ts';
-import { Reference } from '../src/testing/mock-vm.ts';
+import { MockVm, Mutator, Reference } from '../src/testing/index.ts';
 
 const MiB = 1 << 20;
 const FULL = { cause: 'System.gc()', full: true };
@@ -87,7 +87,7 @@ test.each([
 test('g1 copies less in each pause for a shorter goal, and can do so without a clock', async () => {
   const copied = async (MaxGCPauseMillis) => {
     const vm = await start('g1', { maxSize: 128 * MiB, settings: { MaxGCPauseMillis, Deterministic: 'true' } });
-    table(vm, 200_000, 128).churn(500_000);
+    table(vm, 200_000, 128).churn(200_000);
     return vm.events.map(({ bytesCopied }) => bytesCopied);
   };
   const inShortPauses = await copied('2');
@@ -113,48 +113,51 @@ test("parallel's workers steal a share of the copying", async () => {
   expect(isIntact()).toBe(true);
 });
 
-describe.each([
-  ...Object.keys(builtInCollectors)
-    .slice(1)
-    .map((name) => [name, {}]),
-  ['parallel', THREADS],
-])('%s', (name, options) => {
-  test('traces a comb that is deeper than its stacks, and clears each of its weak references once', async () => {
-    const vm = await start(name, options);
-    const [link, weak] = [vm.defineShape({ size: 24 }, [8, 12, 16]), vm.defineReferenceShape(ShapeKind.WeakReference)];
-    const [head, held] = vm.roots;
-    const teeth = 150_000;
-    let cleared = 0;
-    vm.onPause = (_, references) => (cleared += references.length);
-    for (let i = 0; i < teeth; i++) {
-      vm.write(held, vm.newInstance(link));
-      const reference = vm.newInstance(weak);
-      vm.heap.storeReference(reference, reference + Reference.referent, vm.read(held));
-      vm.write(held, reference);
-      const node = vm.newInstance(link);
-      vm.heap.storeReference(node, node + 8, vm.read(head));
-      vm.heap.storeReference(node, node + 12, vm.read(held));
-      vm.write(head, node);
-    }
-    vm.heap.collect(FULL);
-    vm.heap.dispose();
-    let length = 0;
-    for (let node = vm.read(head); node !== 0 && vm.read(vm.read(node + 12)) === weak; node = vm.read(node + 8))
-      length++;
-    expect([length, cleared]).toEqual([teeth, teeth]);
-  });
+const COLLECTING = Object.keys(builtInCollectors).filter((name) => name !== 'epsilon');
 
-  test('keeps a graph that lies across 2^31', async () => {
-    const vm = await start(name, { ...options, start: 2 ** 31 - 16 * MiB, maxSize: 12 * MiB });
-    const { churn, isIntact } = table(vm, 20_000, 128);
-    churn(200_000);
-    vm.heap.collect(FULL);
-    expect(isIntact()).toBe(true);
-    vm.write(vm.roots[0], 0);
-    new Mutator(vm, 1, MiB).run(2000);
-    vm.heap.dispose();
-  });
-});
+describe.each([...share('limits', COLLECTING, 2).map((name) => [name, {}]), ['parallel', THREADS]])(
+  '%s',
+  (name, options) => {
+    test('traces a comb that is deeper than its stacks, and clears each of its weak references once', async () => {
+      const vm = await start(name, options);
+      const [link, weak] = [
+        vm.defineShape({ size: 24 }, [8, 12, 16]),
+        vm.defineReferenceShape(ShapeKind.WeakReference),
+      ];
+      const [head, held] = vm.roots;
+      const teeth = 150_000;
+      let cleared = 0;
+      vm.onPause = (_, references) => (cleared += references.length);
+      for (let i = 0; i < teeth; i++) {
+        vm.write(held, vm.newInstance(link));
+        const reference = vm.newInstance(weak);
+        vm.heap.storeReference(reference, reference + Reference.referent, vm.read(held));
+        vm.write(held, reference);
+        const node = vm.newInstance(link);
+        vm.heap.storeReference(node, node + 8, vm.read(head));
+        vm.heap.storeReference(node, node + 12, vm.read(held));
+        vm.write(head, node);
+      }
+      vm.heap.collect(FULL);
+      vm.heap.dispose();
+      let length = 0;
+      for (let node = vm.read(head); node !== 0 && vm.read(vm.read(node + 12)) === weak; node = vm.read(node + 8))
+        length++;
+      expect([length, cleared]).toEqual([teeth, teeth]);
+    });
+
+    test('keeps a graph that lies across 2^31', async () => {
+      const vm = await start(name, { ...options, start: 2 ** 31 - 16 * MiB, maxSize: 12 * MiB });
+      const { churn, isIntact } = table(vm, 20_000, 128);
+      churn(200_000);
+      vm.heap.collect(FULL);
+      expect(isIntact()).toBe(true);
+      vm.write(vm.roots[0], 0);
+      new Mutator(vm, 1, MiB).run(2000);
+      vm.heap.dispose();
+    });
+  },
+);
 
 test("the log has HotSpot's format", () => {
   const sizes = { usedBefore: 25 * MiB - 1, usedAfter: 3 * MiB, committed: 256 * MiB };

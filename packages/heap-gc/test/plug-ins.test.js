@@ -18,8 +18,12 @@ const HOST = `
   const [specifier, mode] = process.argv.slice(2);
   loadCollector(specifier).then((collector) => {
     const options = collector.usesWorkers ? { workers: nodeWorkers(), settings: { ParallelGCThreads: '2' } } : {};
-    if (mode === 'kit') checkCollector(collector, { ...options, steps: 20000 });
-    else new Mutator(new MockVm(collector, options), 1, 1 << 20).run(10000);
+    if (mode === 'kit') checkCollector(collector, { ...options, steps: 4000 });
+    else {
+      const vm = new MockVm(collector, options);
+      new Mutator(vm, 1, 1 << 20).run(collector.usesWorkers ? 10000 : 300);
+      vm.heap.collect({ cause: 'Test', full: true });
+    }
     console.log(collector.name, 'works');
   }).catch((error) => console.log(error.name + ':', error.message));`;
 

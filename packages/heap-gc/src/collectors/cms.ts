@@ -1,16 +1,23 @@
-import type { Address, ObjectReference } from '../addresses.ts';
-import type { CollectorDefinition } from '../collector.ts';
-import type { CollectorContext } from '../context.ts';
-import { forEachReference, Header, Shape, ShapeKind, sizeOf } from '../layout.ts';
-import { Cards } from '../spaces/card-table.ts';
-import { Generations } from '../spaces/generations.ts';
-import { CARD_BYTES } from '../spaces/object-starts.ts';
-import { BITMAP_WORD_SPAN } from '../tracing/mark-bitmap.ts';
-import { Marker } from '../tracing/marker.ts';
-import { Pacer } from '../tracing/pacer.ts';
-import { Trace } from '../tracing/trace.ts';
-import { CYCLE_SLICE, MAX_PRECLEANINGS, MIN_EDEN, ZEROING_CHUNK } from '../tuning.ts';
-import { alignUp } from '../units.ts';
+import {
+  type Address,
+  alignUp,
+  BITMAP_WORD_SPAN,
+  CARD_BYTES,
+  Cards,
+  type CollectorContext,
+  type CollectorDefinition,
+  forEachReference,
+  Generations,
+  Header,
+  Marker,
+  type ObjectReference,
+  Pacer,
+  Shape,
+  ShapeKind,
+  sizeOf,
+  Trace,
+  tuning,
+} from '../toolkit.ts';
 
 const PRECLEAN_STRIDE = 128 * CARD_BYTES;
 
@@ -45,7 +52,7 @@ class ConcurrentMarkSweep extends Generations {
     // Failing is the quickest way to a safepoint.
     if (this.phase === 'remark' && !this.context.budget.overdrawn) return 0;
     if (this.phase !== 'idle') {
-      this.work(Math.max(size, ZEROING_CHUNK) * this.pacer.pace);
+      this.work(Math.max(size, tuning.ZEROING_CHUNK) * this.pacer.pace);
       this.pacer.makeRoom(this.old.used + size);
     }
     return super.allocate(size);
@@ -63,7 +70,7 @@ class ConcurrentMarkSweep extends Generations {
   }
 
   step(): void {
-    if (this.phase !== 'remark') this.work(CYCLE_SLICE);
+    if (this.phase !== 'remark') this.work(tuning.CYCLE_SLICE);
     else if (this.canScavenge) this.pauseToRemark();
   }
 
@@ -96,7 +103,7 @@ class ConcurrentMarkSweep extends Generations {
   }
 
   private pauseToRemark(): void {
-    if (this.youngUsed > MIN_EDEN && ++this.precleanings < MAX_PRECLEANINGS) {
+    if (this.youngUsed > tuning.MIN_EDEN && ++this.precleanings < tuning.MAX_PRECLEANINGS) {
       // Too much would be left to mark in the pause: promote it, and mark it while the program goes on.
       this.context.pause({ kind: 'young', name: 'Pause Young', cause: 'CMS Final Remark' }, () => this.scavenge(0));
       return this.enter('precleaning');

@@ -1,5 +1,5 @@
 // The flags of single collectors. They are apart from those, so that listing them loads no collector.
-import { declareFlags } from '../flags.ts';
+import { declareFlags } from '../toolkit.ts';
 
 export const g1Flags = declareFlags('Collectors', () => ({
   MaxGCPauseMillis: { type: 'count', default: 200, min: 1, help: 'the pause time that a collector aims at' },

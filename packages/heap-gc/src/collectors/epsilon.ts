@@ -1,7 +1,10 @@
-import type { Address } from '../addresses.ts';
-import type { Collector, CollectorDefinition } from '../collector.ts';
-import type { CollectorContext } from '../context.ts';
-import { BumpSpace } from '../spaces/bump-space.ts';
+import {
+  type Address,
+  BumpSpace,
+  type Collector,
+  type CollectorContext,
+  type CollectorDefinition,
+} from '../toolkit.ts';
 
 class Epsilon implements Collector {
   private readonly space: BumpSpace;

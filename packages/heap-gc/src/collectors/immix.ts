@@ -1,16 +1,26 @@
-import type { Address, ObjectReference } from '../addresses.ts';
-import type { Collector, CollectorDefinition } from '../collector.ts';
-import type { CollectorContext } from '../context.ts';
-import { PAGE_SHIFT } from '../kernels/mark.ts';
-import { forwardingAddress, moveObject, sizeOf } from '../layout.ts';
-import { PAGE_BYTES, PageSpace } from '../spaces/page-space.ts';
-import type { Range } from '../memory.ts';
-import { CopyBuffer } from '../tracing/evacuator.ts';
-import { BITMAP_WORD_SPAN, reserveTable } from '../tracing/mark-bitmap.ts';
-import { Marker } from '../tracing/marker.ts';
-import { Trace } from '../tracing/trace.ts';
-import { FRAGMENTED_HOLES, SPARSE_BLOCK } from '../tuning.ts';
-import { alignUp, KiB, MiB } from '../units.ts';
+import {
+  type Address,
+  alignUp,
+  BITMAP_WORD_SPAN,
+  type Collector,
+  type CollectorContext,
+  type CollectorDefinition,
+  CopyBuffer,
+  forwardingAddress,
+  KiB,
+  Marker,
+  MiB,
+  moveObject,
+  type ObjectReference,
+  PAGE_BYTES,
+  PAGE_SHIFT,
+  PageSpace,
+  type Range,
+  reserveTable,
+  sizeOf,
+  Trace,
+  tuning,
+} from '../toolkit.ts';
 
 const BLOCK = 32 * KiB;
 /** One word of the bitmap, so a line is free if that word is 0. */
@@ -153,7 +163,7 @@ class Immix implements Collector {
     const { pages, context } = this;
     let room = pages.end - pages.start - pages.taken;
     const isFragmented = ({ live, holes }: Block): boolean =>
-      holes >= (context.lastResort ? 1 : FRAGMENTED_HOLES) || live <= SPARSE_BLOCK * BLOCK;
+      holes >= (context.lastResort ? 1 : tuning.FRAGMENTED_HOLES) || live <= tuning.SPARSE_BLOCK * BLOCK;
     return this.blocks
       .filter(isFragmented)
       .sort((a, b) => a.live - b.live)

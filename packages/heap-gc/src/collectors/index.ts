@@ -1,5 +1,6 @@
-import type { CollectorDefinition } from '../collector.ts';
+import type { CollectorDefinition } from '../toolkit.ts';
 
+/** Its name in {@link builtInCollectors}. */
 export const DEFAULT_COLLECTOR = 'serial';
 
 /** Each is imported on demand, so that start-up loads only one. */

@@ -1,9 +1,12 @@
-import type { Address } from '../addresses.ts';
-import type { Collector, CollectorDefinition } from '../collector.ts';
-import type { CollectorContext } from '../context.ts';
-import { BumpSpace } from '../spaces/bump-space.ts';
-import { Compactor } from '../tracing/compactor.ts';
-import { MarkBitmap } from '../tracing/mark-bitmap.ts';
+import {
+  type Address,
+  BumpSpace,
+  type Collector,
+  type CollectorContext,
+  type CollectorDefinition,
+  Compactor,
+  MarkBitmap,
+} from '../toolkit.ts';
 
 class MarkCompact implements Collector {
   private readonly space: BumpSpace;

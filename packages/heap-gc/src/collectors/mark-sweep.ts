@@ -1,13 +1,18 @@
 import { bind, ifElse, leU, load, select, seq, shrU, store, Type } from '@tazza/wasm';
-import type { Address } from '../addresses.ts';
-import type { Collector, CollectorDefinition } from '../collector.ts';
-import type { CollectorContext } from '../context.ts';
-import type { InlineAllocator } from '../fast-paths.ts';
-import { PAGE_BYTES, PageSpace } from '../spaces/page-space.ts';
-import type { Range } from '../memory.ts';
-import { Marker } from '../tracing/marker.ts';
-import { Trace } from '../tracing/trace.ts';
-import { alignUp, KiB } from '../units.ts';
+import {
+  type Address,
+  alignUp,
+  type Collector,
+  type CollectorContext,
+  type CollectorDefinition,
+  type InlineAllocator,
+  KiB,
+  Marker,
+  PAGE_BYTES,
+  PageSpace,
+  type Range,
+  Trace,
+} from '../toolkit.ts';
 
 /** Every size up to this one has its own list, from which emitted code allocates. */
 const MAX_INLINE = 256;
@@ -64,11 +69,11 @@ class MarkSweep implements Collector {
       return object;
     }
     const cell = cellFor(size);
-    const head = ((cell <= MAX_INLINE ? this.inlineLists : this.otherLists) + cell / 2) >>> 2;
-    const object = (memory.u32[head] as Address) || this.refill(cell);
+    const list = cell <= MAX_INLINE ? this.inlineLists : this.otherLists;
+    const object = memory.addressAt(list, cell / 2) || this.refill(cell);
     if (object === 0) return 0;
-    memory.u32[head] = memory.u32[object >>> 2];
-    memory.u32[object >>> 2] = 0;
+    memory.setWord(list, cell / 2, memory.word(object));
+    memory.setWord(object, 0, 0);
     return object;
   }
 
@@ -124,10 +129,10 @@ class MarkSweep implements Collector {
     const from = this.pages.take(bytes);
     if (from === 0) return 0;
     this.blocks.push({ from, to: from + bytes, cell });
-    this.context.memory.zero(from, from + bytes);
-    const { i32 } = this.context.memory;
+    const { memory } = this.context;
+    memory.zero(from, from + bytes);
     const count = Math.floor(bytes / cell);
-    for (let i = 1, at = from | 0; i < count; i++) i32[at >>> 2] = at = (at + cell) | 0;
+    for (let at = 0, last = (count - 1) * cell; at < last; at += cell) memory.setWord(from, at, from + at + cell);
     this.used += count * cell;
     return from;
   }
@@ -139,8 +144,8 @@ class MarkSweep implements Collector {
     for (let object = to - ((to - from) % cell) - cell; object >= from; object -= cell) {
       if (bitmap.isMarked(object)) continue;
       if (cell > MAX_INLINE) memory.zero(object, object + cell);
-      else for (let i = object >>> 2, end = i + (cell >> 2); i < end; i++) memory.u32[i] = 0;
-      memory.u32[object >>> 2] = list;
+      else for (let at = 0; at < cell; at += 4) memory.setWord(object as Address, at, 0);
+      memory.setWord(object as Address, 0, list);
       list = object;
       this.used += cell;
     }

@@ -1,18 +1,19 @@
-import type { CollectorDefinition } from '../collector.ts';
-import { WorkerArea } from '../kernels/worker-area.ts';
-import { Generations } from '../spaces/generations.ts';
-import { DEFAULT_MAX_THREADS, MAX_THREADS } from '../tuning.ts';
+import { type CollectorDefinition, Generations, tuning, WorkGang } from '../toolkit.ts';
 import { parallelFlags } from './collector-flags.ts';
 
 /** The generations of `serial`, scavenged, marked and updated by several threads that steal work from each other. */
 const parallel: CollectorDefinition = {
   name: 'parallel',
   usesWorkers: true,
-  extraReservation: () => MAX_THREADS * WorkerArea.total,
+  flags: parallelFlags,
+  extraReservation: () => WorkGang.reservationFor(tuning.MAX_THREADS),
   create(context) {
     const { workers } = context.options;
-    const available = Math.min(workers?.parallelism ?? 1, DEFAULT_MAX_THREADS);
-    const wanted = Math.min(parallelFlags.read(context.options.settings).ParallelGCThreads ?? available, MAX_THREADS);
+    const available = Math.min(workers?.parallelism ?? 1, tuning.DEFAULT_MAX_THREADS);
+    const wanted = Math.min(
+      parallelFlags.read(context.options.settings).ParallelGCThreads ?? available,
+      tuning.MAX_THREADS,
+    );
     if (wanted === 0) throw new RangeError('-XX:ParallelGCThreads must be at least 1');
     context.settingsInUse.set('ParallelGCThreads', wanted);
     // Which thread copies an object decides where it goes.

@@ -1,9 +1,12 @@
-import type { Address } from '../addresses.ts';
-import type { Collector, CollectorDefinition } from '../collector.ts';
-import type { CollectorContext } from '../context.ts';
-import { BumpSpace } from '../spaces/bump-space.ts';
-import { cheneyTracer } from '../tracing/cheney.ts';
-import { Trace } from '../tracing/trace.ts';
+import {
+  type Address,
+  BumpSpace,
+  type Collector,
+  type CollectorContext,
+  type CollectorDefinition,
+  Trace,
+} from '../toolkit.ts';
+import { cheneyTracer } from './cheney.ts';
 
 class Semispace implements Collector {
   private readonly context: CollectorContext;

@@ -1,5 +1,4 @@
-import type { CollectorDefinition } from '../collector.ts';
-import { Generations } from '../spaces/generations.ts';
+import { type CollectorDefinition, Generations } from '../toolkit.ts';
 
 /** A copying young generation and a compacting old one, on the program's own thread. */
 const serial: CollectorDefinition = { name: 'serial', create: (context) => new Generations(context) };

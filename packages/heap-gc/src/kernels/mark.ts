@@ -20,6 +20,7 @@ import { Shape } from '../layout.ts';
 import { Atomic, atomic, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
 
 export const LANDMARK_SHIFT = 16;
+/** The logarithm of the page size, by which `MarkerOptions.evacuated` is indexed. */
 export const PAGE_SHIFT = 12;
 
 export interface MarkTables {

@@ -1,21 +1,21 @@
 // A worker thread is started from the source text of the two functions in this file, which is what lets it start from
 // any bundle. They may use nothing but their parameters and the language's own globals.
-import type { CrewRecord, WorkerRecord, WorkerArea } from './worker-area.ts';
+import type { GangRecord, WorkerRecord, WorkerArea } from './worker-area.ts';
 
 /** Works through an area's stack until it is empty, nearly full, or `budget` is spent. Returns what is left of that. */
 export type Slice = (area: number, budget: number) => number;
 
-/** Where a crew's state lies in memory. */
-export interface CrewPlan {
+/** Where a work gang's state lies in memory. */
+export interface GangPlan {
   readonly record: number;
   readonly areas: readonly number[];
-  readonly CrewRecord: typeof CrewRecord;
+  readonly GangRecord: typeof GangRecord;
   readonly WorkerRecord: typeof WorkerRecord;
   readonly WorkerArea: typeof WorkerArea;
 }
 
 export interface WorkerData {
-  readonly plan: CrewPlan;
+  readonly plan: GangPlan;
   readonly index: number;
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
@@ -36,13 +36,13 @@ export interface Scheduler {
  * Work stealing after Endo, Taura and Yonezawa: a thread's stack is private, so pushing and popping need no fence, and
  * between slices the thread puts its oldest tasks where any other can steal them.
  */
-export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number): Scheduler {
-  const { record, areas, CrewRecord, WorkerRecord, WorkerArea } = plan;
+export function createScheduler(i32: Int32Array, plan: GangPlan, index: number): Scheduler {
+  const { record, areas, GangRecord, WorkerRecord, WorkerArea } = plan;
   const area = areas[index];
   const depth = (area + WorkerRecord.depth) >>> 2;
   const stack = (area + WorkerArea.stackOffset) >>> 2;
   // The busy threads and the offers. No task is left when it reaches 0.
-  const outstanding = (record + CrewRecord.outstanding) >>> 2;
+  const outstanding = (record + GangRecord.outstanding) >>> 2;
   const BEING_STOLEN = -1;
   const spilled: Int32Array[] = [];
 
@@ -111,7 +111,7 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
     },
     cooperate(slice, between) {
       for (let idleRounds = 0; Atomics.load(i32, outstanding) > 0;) {
-        if (Atomics.load(i32, (record + CrewRecord.failed) >>> 2) !== 0) return;
+        if (Atomics.load(i32, (record + GangRecord.failed) >>> 2) !== 0) return;
         if (!hasTasks() && !steal()) {
           between(++idleRounds);
           continue;
@@ -130,15 +130,15 @@ export function createScheduler(i32: Int32Array, plan: CrewPlan, index: number):
 
 /** The life of a worker thread. One that wakes late, or never, holds nobody up: it gets work only by stealing. */
 export function serve(create: typeof createScheduler, { plan, index, module, memory }: WorkerData): never {
-  const { record, areas, CrewRecord, WorkerRecord, WorkerArea } = plan;
+  const { record, areas, GangRecord, WorkerRecord, WorkerArea } = plan;
   const i32 = new Int32Array(memory.buffer);
   const scheduler = create(i32, plan, index);
   const { exports } = new WebAssembly.Instance(module, { env: { memory } });
   const [epoch, kernel, present, failed] = [
-    CrewRecord.epoch,
-    CrewRecord.kernel,
-    CrewRecord.present,
-    CrewRecord.failed,
+    GangRecord.epoch,
+    GangRecord.kernel,
+    GangRecord.present,
+    GangRecord.failed,
   ].map((field) => (record + field) >>> 2);
   const handingOver = (areas[index] + WorkerRecord.handingOver) >>> 2;
   const between = (idleRounds: number): void => {

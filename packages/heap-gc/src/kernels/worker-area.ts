@@ -1,8 +1,8 @@
 import { defineRecord } from '../record.ts';
 import { KiB, MiB } from '../units.ts';
 
-/** What the threads of a crew share. `kernel` is the one that runs, or 0; `present` counts the workers inside it. */
-export const CrewRecord = defineRecord(['epoch', 'kernel', 'present', 'failed', 'outstanding']);
+/** What the workers of a gang share. `kernel` is the one that runs, or 0; `present` counts the workers inside it. */
+export const GangRecord = defineRecord(['epoch', 'kernel', 'present', 'failed', 'outstanding']);
 
 /**
  * The start of one thread's memory. `depth`, `reported` and `offered` are the bytes in its stack, its reports and its

@@ -6,6 +6,7 @@ import { checkCollector } from '../check-collector.ts';
 import type { CollectorDefinition } from '../collector.ts';
 import { builtInCollectors } from '../collectors/index.ts';
 import { blame, CollectorError } from '../errors.ts';
+import { wrongArgument } from '../expectations.ts';
 
 const PATH = /^(\.{0,2}[/\\]|[a-z]:[/\\])/i;
 const SCRIPT = /\.[cm]?[jt]s$/;
@@ -67,6 +68,8 @@ function urlOf(specifier: string, folder: string): string {
 
 /** A built-in collector by name, or the default export of a file or a package, as seen from `folder`. */
 export async function loadCollector(specifier: string, folder = process.cwd()): Promise<CollectorDefinition> {
+  if (typeof specifier !== 'string') throw wrongArgument('collector', 'a name, a path or a package', specifier);
+  if (typeof folder !== 'string') throw wrongArgument('folder', 'a path', folder);
   if (Object.hasOwn(builtInCollectors, specifier)) return builtInCollectors[specifier]();
   let exported: CollectorDefinition;
   try {

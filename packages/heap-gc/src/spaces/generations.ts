@@ -2,7 +2,7 @@ import type { Address } from '../addresses.ts';
 import type { Collector, MemoryPool } from '../collector.ts';
 import type { CollectorContext } from '../context.ts';
 import type { Barrier } from '../fast-paths.ts';
-import { Crew } from '../kernels/crew.ts';
+import { WorkGang } from '../kernels/work-gang.ts';
 import type { SpaceOutline } from '../outline.ts';
 import type { Range } from '../memory.ts';
 import { Compactor } from '../tracing/compactor.ts';
@@ -28,7 +28,7 @@ export class Generations implements Collector {
   protected readonly bitmap: MarkBitmap;
   protected readonly cards: CardTable;
   protected readonly old: OldSpace;
-  private readonly crew: Crew;
+  private readonly gang: WorkGang;
   private readonly compactor: Compactor;
   private readonly evacuator: Evacuator;
   private readonly toSpace = new CopyBuffer(() => false);
@@ -50,13 +50,13 @@ export class Generations implements Collector {
     const start = context.reserve(budget.capacity);
     this.context = context;
     this.end = start + budget.capacity;
-    const crew = (this.crew = new Crew(context, threads));
+    const gang = (this.gang = new WorkGang(context, threads));
     this.bitmap = new MarkBitmap(context, start, this.end);
     const cards = (this.cards = new CardTable(context, start, this.end));
     this.barrier = cards.barrier;
     this.old = new OldSpace(context, cards, start, this.end);
-    this.compactor = new Compactor(context, this.bitmap, cards.starts, crew);
-    this.evacuator = new Evacuator(context, { crew, cards, survivors: this.toSpace, old: this.old.promotion });
+    this.compactor = new Compactor(context, this.bitmap, cards.starts, gang);
+    this.evacuator = new Evacuator(context, { gang, cards, survivors: this.toSpace, old: this.old.promotion });
     this.young = new YoungPolicy(context);
     this.wantedEden = this.young.fit(clamp(budget.size / 4, Tuning.MIN_EDEN, Tuning.MAX_EDEN));
     context.outlines.push(() => this.outline());
@@ -127,7 +127,7 @@ export class Generations implements Collector {
   }
 
   dispose(): void {
-    this.crew.dispose();
+    this.gang.dispose();
   }
 
   protected get youngUsed(): number {

@@ -3,6 +3,7 @@ import { sizeOf } from '../layout.ts';
 import type { Memory } from '../memory.ts';
 
 export const CARD_SHIFT = 9;
+/** The bytes of heap that one card stands for. */
 export const CARD_BYTES = 1 << CARD_SHIFT;
 
 /** For each card of an old space, the object that holds its first byte. A walk of the card starts there. */

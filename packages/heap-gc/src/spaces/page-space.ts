@@ -8,6 +8,7 @@ import { RESERVE_BYTES } from '../tuning.ts';
 import { alignUp, clamp } from '../units.ts';
 import { FreeList } from './free-list.ts';
 
+/** The unit in which a {@link PageSpace} hands out memory. */
 export const PAGE_BYTES = 1 << PAGE_SHIFT;
 
 /** Runs of pages that never move: blocks for small objects, and one run for each large object. */

@@ -2,7 +2,7 @@ import { type Address, type ObjectReference, offsetBy } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
 import { sizeOf } from '../layout.ts';
 import type { SpaceOutline } from '../outline.ts';
-import type { Crew } from '../kernels/crew.ts';
+import type { WorkGang } from '../kernels/work-gang.ts';
 import { Compactor, type Slide } from '../tracing/compactor.ts';
 import { BITMAP_WORD_SPAN, MarkBitmap } from '../tracing/mark-bitmap.ts';
 import { MAX_REGION, MIN_REGION, MIN_REGION_COUNT } from '../tuning.ts';
@@ -12,6 +12,7 @@ import { CardTable } from './card-table.ts';
 /** An object of over half a region is `humongous`: it has a run of regions to itself, of which the rest are `tail`. */
 export type RegionKind = 'free' | 'eden' | 'survivor' | 'old' | 'humongous' | 'tail';
 
+/** One region of a {@link RegionSpace}. */
 export interface Region {
   readonly start: Address;
   kind: RegionKind;
@@ -38,7 +39,7 @@ export class RegionSpace {
   private lowestFree = 0;
 
   /** `headroom` is added to the largest heap, to copy into. */
-  constructor(context: CollectorContext, crew: Crew, headroom: number) {
+  constructor(context: CollectorContext, gang: WorkGang, headroom: number) {
     const { max, capacity } = context.budget;
     this.context = context;
     this.regionBytes = clamp(2 ** Math.floor(Math.log2(max / MIN_REGION_COUNT)), MIN_REGION, MAX_REGION);
@@ -48,7 +49,7 @@ export class RegionSpace {
     this.counts = { free: this.count, eden: 0, survivor: 0, old: 0, humongous: 0, tail: 0 };
     this.bitmap = new MarkBitmap(context, this.start, end);
     this.cards = new CardTable(context, this.start, end);
-    this.compactor = new Compactor(context, this.bitmap, this.cards.starts, crew);
+    this.compactor = new Compactor(context, this.bitmap, this.cards.starts, gang);
     context.outlines.push(() => [this.outline()]);
   }
 

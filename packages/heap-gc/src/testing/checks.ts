@@ -1,6 +1,7 @@
 import { type Slot, slotAt } from '../addresses.ts';
 import type { CollectorDefinition } from '../collector.ts';
 import semispace from '../collectors/semispace.ts';
+import { expectCollector } from '../expectations.ts';
 import { elementSlot, Header, ShapeKind } from '../layout.ts';
 import { KiB, MiB } from '../units.ts';
 import { type MockOptions, MockVm, Reference } from './mock-vm.ts';
@@ -186,6 +187,7 @@ export const conformanceChecks: readonly ConformanceCheck[] = [
 
 /** Runs every check, and throws at the first fault. */
 export function checkCollector(collector: CollectorDefinition, options?: CheckOptions): void {
+  expectCollector(collector);
   for (const { name, run } of conformanceChecks) {
     try {
       run(collector, options);

@@ -64,7 +64,7 @@ export class MockVm implements Binding {
   }
 
   read(address: number): number {
-    return this.memory.u32[address >>> 2];
+    return this.memory.word(address as Address);
   }
 
   /** The object that the word at `address` refers to. */
@@ -73,14 +73,14 @@ export class MockVm implements Binding {
   }
 
   write(address: number, value: number): void {
-    this.memory.u32[address >>> 2] = value;
+    this.memory.setWord(address as Address, 0, value);
   }
 
   defineShape(fields: Partial<typeof Shape>, referenceOffsets: number[] = []): RecordAddress {
     const shape = this.reserve(Shape.SIZE + 4 * referenceOffsets.length);
     const all = { ...fields, referenceCount: referenceOffsets.length, referenceOffsets: shape + Shape.SIZE };
     for (const [name, value] of Object.entries(all)) this.write(shape + Shape[name as keyof typeof Shape], value);
-    this.memory.u32.set(referenceOffsets, (shape + Shape.SIZE) / 4);
+    this.memory.setWords(shape, Shape.SIZE, referenceOffsets);
     return shape;
   }
 

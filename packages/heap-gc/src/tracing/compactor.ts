@@ -1,6 +1,6 @@
-import type { ObjectReference } from '../addresses.ts';
+import type { Address, ObjectReference } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
-import { Crew, type Kernel } from '../kernels/crew.ts';
+import { type Kernel, WorkGang } from '../kernels/work-gang.ts';
 import { LANDMARK_SHIFT } from '../kernels/mark.ts';
 import { buildMove, buildUpdate } from '../kernels/relocate.ts';
 import type { Range } from '../memory.ts';
@@ -24,7 +24,7 @@ export interface Slide extends Range {
 export class Compactor {
   private readonly context: CollectorContext;
   private readonly bitmap: MarkBitmap;
-  private readonly crew: Crew;
+  private readonly gang: WorkGang;
   private readonly marker: Marker;
   private readonly destinations: number;
   /** Places at which the threads can share out a range. */
@@ -32,26 +32,26 @@ export class Compactor {
   private readonly update: Kernel;
   private readonly move: Kernel;
   /** The first address that moves, the next destination, and the bytes moved. */
-  private readonly words: number;
+  private readonly words: Address;
   private firstMoved = 0;
 
   /** It covers what the bitmap does. `starts`, if given, is told the new place of every object. */
-  constructor(context: CollectorContext, bitmap: MarkBitmap, starts?: ObjectStarts, crew = new Crew(context)) {
+  constructor(context: CollectorContext, bitmap: MarkBitmap, starts?: ObjectStarts, gang = new WorkGang(context)) {
     this.context = context;
     this.bitmap = bitmap;
-    this.crew = crew;
+    this.gang = gang;
     this.destinations = reserveTable(context, bitmap.start, bitmap.end, 8);
-    if (crew.isParallel) this.landmarks = reserveTable(context, bitmap.start, bitmap.end, LANDMARK_SHIFT);
-    this.marker = new Marker(context, bitmap, { crew, landmarks: this.landmarks });
-    this.words = crew.reserveWords();
+    if (gang.isParallel) this.landmarks = reserveTable(context, bitmap.start, bitmap.end, LANDMARK_SHIFT);
+    this.marker = new Marker(context, bitmap, { gang, landmarks: this.landmarks });
+    this.words = gang.reserveWords();
     const tables = {
       bitmap: bitmap.bias,
       destinations: this.destinations,
       firstMoved: this.words,
       starts: starts?.bias,
     };
-    crew.add((this.update = { name: 'update', build: (slice) => buildUpdate(slice, tables) }));
-    crew.add((this.move = { name: 'move', build: (slice) => buildMove(slice, tables, this.words + 4) }));
+    gang.add((this.update = { name: 'update', build: (slice) => buildUpdate(slice, tables) }));
+    gang.add((this.move = { name: 'move', build: (slice) => buildMove(slice, tables, this.words + 4) }));
   }
 
   /** Traces the whole heap, whose objects lie in `ranges`. */
@@ -78,33 +78,33 @@ export class Compactor {
 
   /** Moves the marked objects and updates every reference. The slides ascend. Returns the bytes moved. */
   compact(allSlides: readonly Slide[]): number {
-    const { crew, words } = this;
-    const { u32 } = this.context.memory;
+    const { gang, words } = this;
+    const { memory } = this.context;
     const slides = allSlides.filter(({ from, to }) => to > from);
     this.firstMoved = 2 ** 32 - 1;
     for (const slide of slides) this.plan(slide);
-    u32.set([this.firstMoved, 0, 0], words >>> 2);
+    memory.setWords(words, 0, [this.firstMoved, 0, 0]);
     this.context.updateRoots((object) => this.forward(object));
     for (const slide of slides.toReversed()) this.shareOut(slide);
-    crew.drain(this.update);
+    gang.drain(this.update);
     for (const { from, to, destination } of slides) {
-      u32[(words + 4) >>> 2] = destination;
-      crew.push(from, to);
-      crew.advance(this.move, Infinity);
+      memory.setWord(words, 4, destination);
+      gang.push(from, to);
+      gang.advance(this.move, Infinity);
     }
-    return u32[(words + 8) >>> 2];
+    return memory.word(words, 8);
   }
 
   private shareOut({ from, to }: Range): void {
-    const { crew, landmarks } = this;
+    const { gang, landmarks } = this;
     let end = to;
     for (let part = to >>> LANDMARK_SHIFT; landmarks !== undefined && part > from >>> LANDMARK_SHIFT; part--) {
       const object = this.context.memory.u32[landmarks + part];
       if (object === 0 || object >= end) continue;
-      crew.push(object, end);
+      gang.push(object, end);
       end = object;
     }
-    crew.push(from, end);
+    gang.push(from, end);
   }
 
   private forward(object: ObjectReference): ObjectReference {

@@ -1,6 +1,6 @@
 import type { Address, ObjectReference, Slot } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
-import type { Crew, Kernel } from '../kernels/crew.ts';
+import { type Kernel, WorkGang } from '../kernels/work-gang.ts';
 import {
   BUFFER_BYTES,
   buildEvacuate,
@@ -46,8 +46,12 @@ export class CopyBuffer {
   }
 }
 
+/** What an {@link Evacuator} works with. */
 export interface EvacuatorOptions {
-  readonly crew: Crew;
+  /** By default it has a gang of one to itself. */
+  readonly gang?: WorkGang;
+  /** @deprecated The name under which `gang` was first released. */
+  readonly crew?: WorkGang;
   readonly cards: CardTable;
   /** Several threads use only what one refill gives. */
   readonly survivors: CopyBuffer;
@@ -66,22 +70,22 @@ export class Evacuator implements Tracer {
   overhead = 0;
   private readonly context: CollectorContext;
   private readonly options: EvacuatorOptions;
-  private readonly crew: Crew;
+  private readonly gang: WorkGang;
   private readonly kernel: Kernel;
   private readonly zones: number;
   /** Where the kernel finds the two buffers: in the area of a single thread, or else where all can reach them. */
-  private readonly spaces: number;
+  private readonly spaces: Address;
   private readonly references = new Worklist<ObjectReference>();
   private unusedFrom: number | undefined;
   private trace: Trace | undefined;
 
   constructor(context: CollectorContext, options: EvacuatorOptions) {
-    const { crew, cards, remembering } = options;
+    const { gang = options.crew ?? new WorkGang(context), cards, remembering } = options;
     this.context = context;
     this.options = options;
-    this.crew = crew;
+    this.gang = gang;
     this.zones = context.reserve(2 ** (32 - ZONE_SHIFT));
-    this.spaces = crew.isParallel ? crew.reserveWords() : crew.areas[0];
+    this.spaces = gang.isParallel ? gang.reserveWords() : gang.areas[0];
     const { zones, spaces } = this;
     const regionBytes = remembering?.regionBytes ?? 0;
     this.kernel = {
@@ -91,12 +95,12 @@ export class Evacuator implements Tracer {
       report: (word) => this.report(word),
       assist: (field, size) => this.take(field, size),
     };
-    crew.add(this.kernel);
+    gang.add(this.kernel);
   }
 
   /** The room that the old generation needs, to take in `bytes` of objects. */
   roomFor(bytes: number): number {
-    const { isParallel, areas } = this.crew;
+    const { isParallel, areas } = this.gang;
     return isParallel ? bytes * (1 + (2 * SMALL_OBJECT) / BUFFER_BYTES) + (areas.length + 1) * BUFFER_BYTES : bytes;
   }
 
@@ -107,45 +111,45 @@ export class Evacuator implements Tracer {
   /** Has the next evacuation take the objects in a range of the old generation for roots. `from` starts a card. */
   readonly addOldRange = (from: number, to: number): void => {
     for (let start = from; start < to; start += MAX_CARD_TASK)
-      this.crew.push(start + TAG, Math.min(start + MAX_CARD_TASK, to));
+      this.gang.push(start + TAG, Math.min(start + MAX_CARD_TASK, to));
   };
 
   /** The same for one old slot, unless that is itself being collected. */
   readonly addOldSlot = (slot: Slot): void => {
-    if (this.zoneOf(slot) !== Zone.Collected) this.crew.push(slot, 0);
+    if (this.zoneOf(slot) !== Zone.Collected) this.gang.push(slot, 0);
   };
 
   /** Between evacuations: passes the slots of the ranges that were added to `remember`. */
   refine(): void {
-    this.crew.drain(this.kernel);
+    this.gang.drain(this.kernel);
   }
 
   evacuate(tenuringAge: number): void {
-    const { context, crew, spaces } = this;
-    const { u32 } = context.memory;
+    const { context, gang, spaces } = this;
+    const { memory } = context;
     const { survivors, old } = this.options;
-    if (crew.isParallel) old.refill(BUFFER_BYTES);
-    for (const area of crew.areas) u32.set([tenuringAge, 0], (area + WorkerRecord.tenuringAge) >>> 2);
-    u32.set([survivors.cursor, survivors.limit, old.cursor, old.limit], (spaces + WorkerRecord.survivorCursor) >>> 2);
+    if (gang.isParallel) old.refill(BUFFER_BYTES);
+    for (const area of gang.areas) memory.setWords(area, WorkerRecord.tenuringAge, [tenuringAge, 0]);
+    memory.setWords(spaces, WorkerRecord.survivorCursor, [survivors.cursor, survivors.limit, old.cursor, old.limit]);
     this.overhead = 0;
     this.trace = new Trace(context, 'partial');
     this.trace.run(this);
-    survivors.cursor = u32[(spaces + WorkerRecord.survivorCursor) >>> 2];
-    old.cursor = u32[(spaces + WorkerRecord.oldCursor) >>> 2];
+    survivors.cursor = memory.word(spaces, WorkerRecord.survivorCursor);
+    old.cursor = memory.word(spaces, WorkerRecord.oldCursor);
     this.bytesCopied = 0;
-    for (const area of crew.areas) {
-      this.bytesCopied += u32[(area + WorkerRecord.copied) >>> 2];
-      if (crew.isParallel)
-        this.giveUp(u32[(area + WorkerRecord.oldCursor) >>> 2], u32[(area + WorkerRecord.oldLimit) >>> 2]);
-      u32.fill(0, (area + WorkerRecord.survivorCursor) >>> 2, ((area + WorkerRecord.oldLimit) >>> 2) + 1);
+    for (const area of gang.areas) {
+      this.bytesCopied += memory.word(area, WorkerRecord.copied);
+      if (gang.isParallel)
+        this.giveUp(memory.word(area, WorkerRecord.oldCursor), memory.word(area, WorkerRecord.oldLimit));
+      memory.setWords(area, WorkerRecord.survivorCursor, [0, 0, 0, 0]);
     }
   }
 
   readonly visit = (slot: Slot): void => {
     this.overhead += ROOT_COST;
-    if (this.zoneOf(this.context.memory.u32[slot >>> 2]) === Zone.Old) return;
-    this.crew.push(slot, 0);
-    this.crew.advance(this.kernel, 1);
+    if (this.zoneOf(this.context.memory.reference(slot)) === Zone.Old) return;
+    this.gang.push(slot, 0);
+    this.gang.advance(this.kernel, 1);
   };
 
   survivor(object: ObjectReference): ObjectReference {
@@ -153,11 +157,11 @@ export class Evacuator implements Tracer {
   }
 
   drain(): void {
-    const { crew, references, trace } = this;
+    const { gang, references, trace } = this;
     do {
-      crew.drain(this.kernel);
+      gang.drain(this.kernel);
       while (references.length > 0) trace?.discover(references.pop(), this.visit);
-    } while (crew.hasTasks);
+    } while (gang.hasTasks);
   }
 
   private zoneOf(address: number): number {
@@ -168,7 +172,7 @@ export class Evacuator implements Tracer {
     const { start, end } = this.context;
     if ((word & TAG) !== 0) {
       this.references.push((word - TAG) as ObjectReference);
-    } else if (!this.crew.isParallel) {
+    } else if (!this.gang.isParallel) {
       if (word >= start && word < end) this.options.remembering?.remember(word as Slot);
     } else if (this.unusedFrom === undefined) {
       this.unusedFrom = word;
@@ -186,14 +190,13 @@ export class Evacuator implements Tracer {
   }
 
   private take(field: number, size: number): number {
-    const { u32 } = this.context.memory;
+    const { memory } = this.context;
     const buffer = field === WorkerRecord.oldCursor ? this.options.old : this.options.survivors;
-    const cursor = (this.spaces + field) >>> 2;
-    buffer.cursor = u32[cursor];
+    buffer.cursor = memory.word(this.spaces, field);
     const address = buffer.take(size);
     if (address === 0 && field === WorkerRecord.oldCursor) throw new Error(`no room to promote ${size} bytes`);
-    u32[cursor] = buffer.cursor;
-    u32[cursor + 1] = buffer.limit;
+    memory.setWord(this.spaces, field, buffer.cursor);
+    memory.setWord(this.spaces, field + 4, buffer.limit);
     return address;
   }
 }

@@ -1,15 +1,19 @@
-import type { ObjectReference, Slot } from '../addresses.ts';
+import type { Address, ObjectReference, Slot } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
-import { Crew, type Kernel } from '../kernels/crew.ts';
+import { type Kernel, WorkGang } from '../kernels/work-gang.ts';
 import { buildMark, type MarkTables } from '../kernels/mark.ts';
 import { forEachReference } from '../layout.ts';
+import type { Memory } from '../memory.ts';
 import type { MarkBitmap } from './mark-bitmap.ts';
 import type { Trace, Tracer } from './trace.ts';
 import { Worklist } from './worklist.ts';
 
+/** What a {@link Marker} works with. */
 export interface MarkerOptions extends Pick<MarkTables, 'landmarks' | 'evacuated'> {
-  /** A marker that works in slices needs a crew to itself, as it has by default. */
-  readonly crew?: Crew;
+  /** A marker that works in slices needs a work gang to itself, as it has by default. */
+  readonly gang?: WorkGang;
+  /** @deprecated The name under which `gang` was first released. */
+  readonly crew?: WorkGang;
   /** Moves an object if it should move, and says where it is. It hears of roots, and of objects in `evacuated` pages. */
   readonly relocate?: (object: ObjectReference) => ObjectReference;
 }
@@ -17,11 +21,11 @@ export interface MarkerOptions extends Pick<MarkTables, 'landmarks' | 'evacuated
 /** Marks depth first, all at once or in slices. */
 export class Marker implements Tracer {
   private readonly context: CollectorContext;
-  private readonly u32: Uint32Array;
+  private readonly memory: Memory;
   private readonly bitmap: MarkBitmap;
-  private readonly crew: Crew;
+  private readonly gang: WorkGang;
   private readonly kernel: Kernel;
-  private readonly last: number;
+  private readonly last: Address;
   /** Marked reference objects that the trace has yet to hear of. */
   private readonly references = new Worklist<ObjectReference>();
   private readonly relocate: MarkerOptions['relocate'];
@@ -29,25 +33,25 @@ export class Marker implements Tracer {
   private limit = 2 ** 32;
 
   constructor(context: CollectorContext, bitmap: MarkBitmap, options: MarkerOptions = {}) {
-    const { crew = new Crew(context), relocate, ...tables } = options;
+    const { crew, gang = crew ?? new WorkGang(context), relocate, ...tables } = options;
     this.context = context;
-    this.u32 = context.memory.u32;
+    this.memory = context.memory;
     this.bitmap = bitmap;
-    this.crew = crew;
+    this.gang = gang;
     this.relocate = relocate;
-    this.last = crew.reserveWords();
+    this.last = gang.reserveWords();
     this.kernel = {
       name: 'mark',
       build: (slice) => buildMark(slice, { ...tables, bitmap: bitmap.bias, last: this.last }),
       report: (reference) => this.references.push(reference as ObjectReference),
       assist: relocate as Kernel['assist'],
     };
-    crew.add(this.kernel);
+    gang.add(this.kernel);
   }
 
   /** Drops what is left of an earlier trace. The caller clears the bitmap. */
   begin(trace: Trace): Trace {
-    this.crew.clear();
+    this.gang.clear();
     this.references.length = 0;
     this.ignoreFrom(2 ** 32);
     return (this.trace = trace);
@@ -56,21 +60,22 @@ export class Marker implements Tracer {
   /** Objects from `limit` up count as alive, and are not scanned. */
   ignoreFrom(limit: number): void {
     this.limit = limit;
-    this.u32[this.last >>> 2] = limit - 1;
+    this.memory.setWord(this.last, 0, limit - 1);
   }
 
   readonly visit = (slot: Slot): void => {
-    const object = this.u32[slot >>> 2] as ObjectReference;
-    this.shade(object && this.relocate ? (this.u32[slot >>> 2] = this.relocate(object)) : object);
+    let object = this.memory.reference(slot);
+    if (object !== 0 && this.relocate) this.memory.setReference(slot, (object = this.relocate(object)));
+    this.shade(object);
   };
 
   /** Visits a run of slots, later. */
   visitRun(from: number, to: number): void {
-    if (to > from) this.crew.push(from, to);
+    if (to > from) this.gang.push(from, to);
   }
 
   shade(object: ObjectReference): void {
-    if (object !== 0 && object < this.limit && !this.bitmap.isMarked(object)) this.crew.push(object, 0);
+    if (object !== 0 && object < this.limit && !this.bitmap.isMarked(object)) this.gang.push(object, 0);
   }
 
   /** Keeps the references that an evacuation in the same pause will hand over, and what they refer to. */
@@ -87,19 +92,19 @@ export class Marker implements Tracer {
   }
 
   get isDrained(): boolean {
-    return !this.crew.hasTasks;
+    return !this.gang.hasTasks;
   }
 
   drain(): void {
     while (!this.isDrained) {
-      this.crew.drain(this.kernel);
+      this.gang.drain(this.kernel);
       this.discover();
     }
   }
 
   /** Scans about `bytes` of objects. */
   advance(bytes: number): void {
-    this.crew.advance(this.kernel, bytes);
+    this.gang.advance(this.kernel, bytes);
     this.discover();
   }
 

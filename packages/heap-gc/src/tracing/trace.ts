@@ -45,18 +45,18 @@ export class Trace {
   /** Visits the slots that keep other objects alive. Call it once for each live object, at its new address. */
   scan(object: ObjectReference, visit: SlotVisitor): void {
     const { memory } = this.context;
-    const shape = memory.u32[object >>> 2];
-    if (this.whole) memory.u32[(shape + Shape.reached) >>> 2] = 1;
+    const shape = memory.recordAt(object);
+    if (this.whole) memory.setWord(shape, Shape.reached, 1);
     forEachStrongReference(memory, object, visit);
-    if (memory.u32[(shape + Shape.kind) >>> 2] >= ShapeKind.SoftReference) this.discover(object, visit);
+    if (memory.word(shape, Shape.kind) >= ShapeKind.SoftReference) this.discover(object, visit);
   }
 
   /** Puts off the decision about a reference object's referent, or visits it if it counts as strong. */
   discover(reference: ObjectReference, visit: SlotVisitor): void {
     const { binding, memory } = this.context;
     const slot = this.referentSlot(reference);
-    if (memory.u32[slot >>> 2] === 0) return;
-    const kind = memory.u32[(memory.u32[reference >>> 2] + Shape.kind) >>> 2];
+    if (memory.reference(slot) === 0) return;
+    const kind = memory.word(memory.recordAt(reference), Shape.kind);
     if (!this.discovering) visit(slot);
     else if (kind === ShapeKind.PhantomReference) this.phantom.push(reference);
     else if (kind === ShapeKind.FinalReference && binding.isActiveFinal(reference)) this.final.push(reference);
@@ -109,7 +109,7 @@ export class Trace {
   }
 
   private referentSlot(reference: ObjectReference): Slot {
-    const { u32 } = this.context.memory;
-    return slotAt(reference, u32[(u32[reference >>> 2] + Shape.extraA) >>> 2]);
+    const { memory } = this.context;
+    return slotAt(reference, memory.word(memory.recordAt(reference), Shape.extraA));
   }
 }

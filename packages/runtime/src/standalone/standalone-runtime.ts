@@ -1,9 +1,9 @@
 import { type ClassWriter, externalName, parseClass } from '@tazza/classfile';
 import {
   type Address,
-  builtInCollectors,
   type CollectorDefinition,
   DEFAULT_COLLECTOR,
+  findCollector,
   Memory,
   reservationFor,
   type StressOptions,
@@ -79,13 +79,6 @@ function noEngine(): Engine {
     throw new VmError('this runtime cannot run bytecode: give it an engine, with the option createEngine');
   };
   return { run: refuse, enableProbes: refuse, prepare() {}, monitorDepth: () => 0 };
-}
-
-async function findCollector(collector: string | CollectorDefinition): Promise<CollectorDefinition> {
-  if (typeof collector === 'string' && Object.hasOwn(builtInCollectors, collector))
-    return builtInCollectors[collector]();
-  if (typeof collector === 'object' && typeof collector?.create === 'function') return collector;
-  throw new TypeError(`collector: expected a definition, or one of ${Object.keys(builtInCollectors).join(', ')}`);
 }
 
 function checkOptions(options: StandaloneOptions): void {

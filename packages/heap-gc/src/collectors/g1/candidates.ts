@@ -1,7 +1,4 @@
-import type { Slot } from '../../addresses.ts';
-import type { Region, RegionSpace } from '../../spaces/region-space.ts';
-import { type Evacuator, Zone } from '../../tracing/evacuator.ts';
-import { MAX_MIXED_COLLECTIONS, MAX_REMEMBERED_SLOTS } from '../../tuning.ts';
+import { type Evacuator, type Region, type RegionSpace, type Slot, tuning, Zone } from '../../toolkit.ts';
 import { RememberedSet } from './remembered-set.ts';
 
 /** What a remembered slot costs in a pause, in the units of a kernel's budget. It is seldom in the cache. */
@@ -50,7 +47,8 @@ export class Candidates {
     this.remembered -= slots.size;
     slots.add(slot);
     this.remembered += slots.size;
-    if (slots.size > this.space.regionBytes / 8 || this.remembered > MAX_REMEMBERED_SLOTS) this.remove(candidate);
+    if (slots.size > this.space.regionBytes / 8 || this.remembered > tuning.MAX_REMEMBERED_SLOTS)
+      this.remove(candidate);
   }
 
   /** Removes the cheapest, garbage first: as many as `work` pays for and `room` bytes can take in. */
@@ -58,7 +56,7 @@ export class Candidates {
     const taken: Candidate[] = [];
     let [spent, live] = [0, 0];
     for (const candidate of [...this.byRegion.values()].sort((a, b) => workOf(a) - workOf(b))) {
-      const isOwed = taken.length < this.added / MAX_MIXED_COLLECTIONS;
+      const isOwed = taken.length < this.added / tuning.MAX_MIXED_COLLECTIONS;
       if ((live += candidate.live) > room || (!isOwed && spent + workOf(candidate) > work)) break;
       spent += workOf(candidate);
       taken.push(candidate);

@@ -1,11 +1,15 @@
-import type { Slot } from '../../addresses.ts';
-import { SnapshotBarrier } from '../../barriers.ts';
-import type { CollectorContext } from '../../context.ts';
-import type { Region, RegionSpace } from '../../spaces/region-space.ts';
-import { type Evacuator, Zone } from '../../tracing/evacuator.ts';
-import { Marker } from '../../tracing/marker.ts';
-import { Trace } from '../../tracing/trace.ts';
-import { MAX_CANDIDATE_OCCUPANCY } from '../../tuning.ts';
+import {
+  type CollectorContext,
+  type Evacuator,
+  Marker,
+  type Region,
+  type RegionSpace,
+  type Slot,
+  SnapshotBarrier,
+  Trace,
+  tuning,
+  Zone,
+} from '../../toolkit.ts';
 import type { Candidates } from './candidates.ts';
 
 /**
@@ -83,7 +87,7 @@ export class Cycle {
       this.live += live;
       if (live === 0) {
         this.dead.push(region);
-      } else if (region.kind === 'old' && live < space.regionBytes * MAX_CANDIDATE_OCCUPANCY) {
+      } else if (region.kind === 'old' && live < space.regionBytes * tuning.MAX_CANDIDATE_OCCUPANCY) {
         this.candidates.add(region, live);
       }
     }

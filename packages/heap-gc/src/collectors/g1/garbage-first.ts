@@ -1,15 +1,25 @@
-import type { Address, Slot } from '../../addresses.ts';
-import type { Collector, MemoryPool } from '../../collector.ts';
-import type { CollectorContext } from '../../context.ts';
-import type { Barrier } from '../../fast-paths.ts';
-import { Crew } from '../../kernels/crew.ts';
-import { MAX_INSTANCE_BYTES } from '../../layout.ts';
-import { type Region, type RegionKind, RegionSpace } from '../../spaces/region-space.ts';
-import { CopyBuffer, Evacuator, Zone } from '../../tracing/evacuator.ts';
-import { Pacer } from '../../tracing/pacer.ts';
-import * as Tuning from '../../tuning.ts';
-import { alignUp, clamp, MiB } from '../../units.ts';
-import { YoungPolicy } from '../../young-policy.ts';
+import {
+  type Address,
+  alignUp,
+  type Barrier,
+  clamp,
+  type Collector,
+  type CollectorContext,
+  CopyBuffer,
+  Evacuator,
+  MAX_INSTANCE_BYTES,
+  type MemoryPool,
+  MiB,
+  Pacer,
+  type Region,
+  type RegionKind,
+  RegionSpace,
+  type Slot,
+  tuning,
+  WorkGang,
+  YoungPolicy,
+  Zone,
+} from '../../toolkit.ts';
 import { g1Flags } from '../collector-flags.ts';
 import { Candidates, SLOT_WORK } from './candidates.ts';
 import { Cycle } from './cycle.ts';
@@ -23,7 +33,7 @@ export const headroomFor = (maxSize: number): number => clamp(alignUp(maxSize / 
 export class GarbageFirst implements Collector {
   readonly barrier: Barrier;
   private readonly context: CollectorContext;
-  private readonly crew: Crew;
+  private readonly gang: WorkGang;
   private readonly space: RegionSpace;
   private readonly evacuator: Evacuator;
   private readonly candidates: Candidates;
@@ -45,12 +55,12 @@ export class GarbageFirst implements Collector {
 
   constructor(context: CollectorContext) {
     this.context = context;
-    const crew = (this.crew = new Crew(context));
-    const { cards, regionBytes } = (this.space = new RegionSpace(context, crew, headroomFor(context.budget.max)));
+    const gang = (this.gang = new WorkGang(context));
+    const { cards, regionBytes } = (this.space = new RegionSpace(context, gang, headroomFor(context.budget.max)));
     this.youngSlots = new RememberedSet(this.space);
     const remembering = { regionBytes, remember: (slot: Slot) => this.remember(slot) };
     this.evacuator = new Evacuator(context, {
-      crew,
+      gang,
       cards,
       survivors: this.survivors,
       old: this.promotion,
@@ -62,7 +72,7 @@ export class GarbageFirst implements Collector {
     this.model = new PauseModel(context);
     const { G1NewSizePercent, G1MaxNewSizePercent } = g1Flags.read(context.options.settings);
     this.young = new YoungPolicy(context, G1NewSizePercent / 100, G1MaxNewSizePercent / 100);
-    this.edenTarget = this.young.fit(Tuning.MIN_EDEN);
+    this.edenTarget = this.young.fit(tuning.MIN_EDEN);
     context.settingsInUse.set('G1HeapRegionSize', regionBytes);
     const snapshot = this.cycle.barrier;
     this.barrier = {
@@ -82,12 +92,12 @@ export class GarbageFirst implements Collector {
 
   allocate(size: number): Address {
     const { space } = this;
-    this.work(Math.max(size, Tuning.ZEROING_CHUNK) * this.pacer.pace);
+    this.work(Math.max(size, tuning.ZEROING_CHUNK) * this.pacer.pace);
     // Failing is the quickest way to a safepoint.
     if (this.cycle.phase === 'remark' && this.allocatedSincePause > 0 && !this.context.budget.overdrawn) return 0;
     if (this.allocatedSincePause > this.nextRefinement) this.refine();
     const object = size > space.regionBytes / 2 ? this.allocateHumongous(size) : this.allocateYoung(size);
-    this.allocatedSincePause += Math.max(size, Tuning.ZEROING_CHUNK);
+    this.allocatedSincePause += Math.max(size, tuning.ZEROING_CHUNK);
     return object;
   }
 
@@ -116,13 +126,13 @@ export class GarbageFirst implements Collector {
     );
     this.work(0);
     // With hardly any room for an eden, pause would follow pause.
-    const cramped = Math.min(Tuning.MIN_EDEN, context.budget.max / 32);
+    const cramped = Math.min(tuning.MIN_EDEN, context.budget.max / 32);
     return this.hasRoomFor(cramped, cramped);
   }
 
   step(): void {
     if (this.cycle.phase === 'remark') this.pauseToRemark();
-    else this.work(Tuning.CYCLE_SLICE);
+    else this.work(tuning.CYCLE_SLICE);
     this.refine();
   }
 
@@ -234,16 +244,16 @@ export class GarbageFirst implements Collector {
   /** Turns dirty cards into remembered slots now, if there are too many to leave to the next pause. */
   private refine(): void {
     const { space, evacuator, model } = this;
-    this.nextRefinement = this.allocatedSincePause + Tuning.REFINEMENT_PERIOD;
-    const allowed = model.workPerPause * Tuning.REFINEMENT_SHARE;
-    if (this.oldBytes < allowed || this.youngSlots.size > Tuning.MAX_REMEMBERED_SLOTS) return;
+    this.nextRefinement = this.allocatedSincePause + tuning.REFINEMENT_PERIOD;
+    const allowed = model.workPerPause * tuning.REFINEMENT_SHARE;
+    if (this.oldBytes < allowed || this.youngSlots.size > tuning.MAX_REMEMBERED_SLOTS) return;
     // An instance may still be getting the stores that skip the barrier.
     const isSettled = ({ kind, start, top }: Region): boolean =>
       kind === 'old' || (kind === 'humongous' && top - start > MAX_INSTANCE_BYTES);
     let dirty = 0;
     for (const region of space.regions)
       if (isSettled(region)) dirty += space.cards.sampleDirty(region.start, region.top);
-    this.nextRefinement += Math.min(this.oldBytes / 1024, Tuning.MIN_EDEN);
+    this.nextRefinement += Math.min(this.oldBytes / 1024, tuning.MIN_EDEN);
     if (dirty < allowed) return;
     for (const { start, top } of space.regions.filter(isSettled))
       space.cards.takeDirtyRuns(start, top, evacuator.addOldRange);
@@ -279,8 +289,8 @@ export class GarbageFirst implements Collector {
   }
 
   private evacuate(tenuringAge: number): void {
-    const { space, evacuator, model, crew, youngBytes } = this;
-    const [start, spent] = [performance.now(), crew.spent];
+    const { space, evacuator, model, gang, youngBytes } = this;
+    const [start, spent] = [performance.now(), gang.spent];
     const old =
       this.cycle.phase === 'mixed'
         ? this.candidates.take(model.workPerPause - model.youngWork(youngBytes), this.copyRoom(0) - youngBytes)
@@ -295,7 +305,7 @@ export class GarbageFirst implements Collector {
     if (this.candidates.isEmpty) space.resetEpochs();
     for (const region of space.ofKind('old', 'humongous'))
       if (!collected.has(region)) space.cards.takeDirtyRuns(region.start, region.top, evacuator.addOldRange);
-    const most = this.young.isSized ? Infinity : Tuning.MAX_SURVIVOR_SPACE;
+    const most = this.young.isSized ? Infinity : tuning.MAX_SURVIVOR_SPACE;
     this.survivorsLeft = Math.ceil(Math.min(this.edenTarget / this.young.survivorRatio, most) / space.regionBytes);
     evacuator.evacuate(tenuringAge);
     this.publish(this.survivors);
@@ -310,8 +320,8 @@ export class GarbageFirst implements Collector {
     this.pacer.makeRoom(this.oldBytes);
     if (!this.hasEdenRunOut) return;
     this.hasEdenRunOut = false;
-    this.mostlySurvives = evacuator.bytesCopied - oldLive > youngBytes * Tuning.TENURE_AT_ONCE;
-    model.record(performance.now() - start, crew.spent - spent + slotWork, old.work, youngBytes);
+    this.mostlySurvives = evacuator.bytesCopied - oldLive > youngBytes * tuning.TENURE_AT_ONCE;
+    model.record(performance.now() - start, gang.spent - spent + slotWork, old.work, youngBytes);
     this.resizeEden();
   }
 
@@ -319,7 +329,7 @@ export class GarbageFirst implements Collector {
     const { model } = this;
     const share = this.candidates.isEmpty ? 1 : 0.5;
     const affordable = (share * model.workPerPause) / model.youngWork(1) - this.bytesIn('survivor');
-    const ceiling = clamp(this.oldBytes * Tuning.EDEN_PER_OLD_BYTE, Tuning.MODEST_EDEN, Tuning.MAX_EDEN);
-    this.edenTarget = this.young.fit(Math.max(Math.min(affordable, ceiling, 2 * this.edenTarget), Tuning.MIN_EDEN / 2));
+    const ceiling = clamp(this.oldBytes * tuning.EDEN_PER_OLD_BYTE, tuning.MODEST_EDEN, tuning.MAX_EDEN);
+    this.edenTarget = this.young.fit(Math.max(Math.min(affordable, ceiling, 2 * this.edenTarget), tuning.MIN_EDEN / 2));
   }
 }

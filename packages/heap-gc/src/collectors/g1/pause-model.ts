@@ -1,6 +1,4 @@
-import type { CollectorContext } from '../../context.ts';
-import { PAUSE_SHARE } from '../../tuning.ts';
-import { MiB } from '../../units.ts';
+import { type CollectorContext, MiB, tuning } from '../../toolkit.ts';
 import { g1Flags } from '../collector-flags.ts';
 
 /** What a unit of a kernel's budget is taken to cost until it has been measured, or if no clock may be read. */
@@ -26,7 +24,7 @@ export class PauseModel {
   }
 
   get workPerPause(): number {
-    return (this.goal * PAUSE_SHARE) / this.msPerWork;
+    return (this.goal * tuning.PAUSE_SHARE) / this.msPerWork;
   }
 
   youngWork(bytes: number): number {

@@ -1,7 +1,4 @@
-import type { Slot } from '../../addresses.ts';
-import type { SlotVisitor } from '../../layout.ts';
-import type { RegionSpace } from '../../spaces/region-space.ts';
-import { Worklist } from '../../tracing/worklist.ts';
+import { type RegionSpace, type Slot, type SlotVisitor, Worklist } from '../../toolkit.ts';
 
 /** Old slots that have referred into some regions. */
 export class RememberedSet {

@@ -1,7 +1,8 @@
 import { type FunctionRef, ModuleBuilder, Type } from '@tazza/wasm';
+import type { Address } from '../addresses.ts';
 import type { CollectorContext } from '../context.ts';
-import { CrewRecord, WorkerRecord, WorkerArea } from './worker-area.ts';
-import { createScheduler, type CrewPlan, type Scheduler, serve, type Slice } from './scheduler.ts';
+import { GangRecord, WorkerArea, WorkerRecord } from './worker-area.ts';
+import { createScheduler, type GangPlan, type Scheduler, serve, type Slice } from './scheduler.ts';
 import { SliceBuilder } from './slice-builder.ts';
 
 /** Work that is over after this many slices is not worth waking a thread for. */
@@ -14,19 +15,22 @@ export interface Kernel {
   build(slice: SliceBuilder): void;
   /** Takes each word that the loop reports, on the caller's thread. It must not run a kernel. */
   report?(word: number): void;
-  /** JavaScript that the loop can call, if the crew is one thread. */
+  /** JavaScript that the loop can call, if the work gang is one thread. */
   assist?(a: number, b: number): number;
 }
 
-/** The threads that run kernels, and their stacks of tasks. Nothing is compiled or started before it is needed. */
-export class Crew {
+/**
+ * The workers that trace for a collector, and their stacks of tasks. The first is the caller's own thread. Nothing is
+ * compiled or started before it is needed.
+ */
+export class WorkGang {
   /** The memory of each thread. The first is the caller's. */
-  readonly areas: readonly number[];
+  readonly areas: readonly Address[];
   readonly isParallel: boolean;
   /** The budget that the caller's thread has spent so far: a measure of time that does not depend on a clock. */
   spent = 0;
   private readonly context: CollectorContext;
-  private readonly plan: CrewPlan;
+  private readonly plan: GangPlan;
   private readonly scheduler: Scheduler;
   private readonly kernels: Kernel[] = [];
   private readonly slices = new Map<Kernel, Slice>();
@@ -34,12 +38,17 @@ export class Crew {
   private stops: (() => void)[] | undefined;
   private wordsUsed = 0;
 
+  /** What a gang of that many threads adds to a collector's `extraReservation`. */
+  static reservationFor(threads: number): number {
+    return threads * WorkerArea.total;
+  }
+
   constructor(context: CollectorContext, threads = 1) {
     this.context = context;
-    const record = context.reserve(CrewRecord.SIZE);
+    const record = context.reserve(GangRecord.SIZE);
     this.areas = Array.from({ length: threads }, () => context.reserve(WorkerArea.total));
     this.isParallel = threads > 1;
-    this.plan = { record, areas: this.areas, CrewRecord, WorkerRecord, WorkerArea };
+    this.plan = { record, areas: this.areas, GangRecord, WorkerRecord, WorkerArea };
     this.scheduler = createScheduler(context.memory.i32, this.plan, 0);
   }
 
@@ -49,8 +58,8 @@ export class Crew {
   }
 
   /** The address of up to 64 bytes, in a cache line of their own, through which to tell a kernel something. */
-  reserveWords(): number {
-    return this.plan.record + 128 * ++this.wordsUsed;
+  reserveWords(): Address {
+    return (this.plan.record + 128 * ++this.wordsUsed) as Address;
   }
 
   push(first: number, second: number): void {
@@ -87,7 +96,7 @@ export class Crew {
 
   private drainTogether(kernel: Kernel): void {
     const { i32 } = this.context.memory;
-    const word = (field: keyof typeof CrewRecord): number => (this.plan.record + CrewRecord[field]) >>> 2;
+    const word = (field: keyof typeof GangRecord): number => (this.plan.record + GangRecord[field]) >>> 2;
     this.stops ??= this.startWorkers();
     Atomics.store(i32, word('outstanding'), 1);
     Atomics.store(i32, word('kernel'), this.kernels.indexOf(kernel) + 1);
@@ -117,12 +126,11 @@ export class Crew {
     for (const area of this.areas) this.gather(kernel, area);
   }
 
-  private gather(kernel: Kernel, area: number): void {
-    const { u32 } = this.context.memory;
-    const first = (area + WorkerArea.reportOffset) >>> 2;
-    const end = first + (u32[(area + WorkerRecord.reported) >>> 2] >>> 2);
-    for (let i = first; i < end; i++) kernel.report?.(u32[i]);
-    u32[(area + WorkerRecord.reported) >>> 2] = 0;
+  private gather(kernel: Kernel, area: Address): void {
+    const { memory } = this.context;
+    const end = WorkerArea.reportOffset + memory.word(area, WorkerRecord.reported);
+    for (let at = WorkerArea.reportOffset; at < end; at += 4) kernel.report?.(memory.word(area, at));
+    memory.setWord(area, WorkerRecord.reported, 0);
   }
 
   private startWorkers(): (() => void)[] {

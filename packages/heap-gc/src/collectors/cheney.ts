@@ -1,15 +1,21 @@
-import type { Address, ObjectReference, Slot } from '../addresses.ts';
-import type { CollectorContext } from '../context.ts';
-import { forwardingAddress, moveObject, sizeOf } from '../layout.ts';
-import type { BumpSpace } from '../spaces/bump-space.ts';
-import type { Trace, Tracer } from './trace.ts';
+import {
+  type Address,
+  type BumpSpace,
+  type CollectorContext,
+  forwardingAddress,
+  moveObject,
+  type ObjectReference,
+  sizeOf,
+  type Slot,
+  type Trace,
+  type Tracer,
+} from '../toolkit.ts';
 
 /** Cheney's breadth-first copy: the copies that are yet to be scanned are their own queue. */
 export function cheneyTracer({ memory }: CollectorContext, trace: Trace, from: BumpSpace, to: BumpSpace): Tracer {
-  const { u32 } = memory;
   let scanned: number = to.top;
   const visit = (slot: Slot): void => {
-    const object = u32[slot >>> 2] as ObjectReference;
+    const object = memory.reference(slot);
     if (!from.contains(object)) return;
     let copy: ObjectReference | Address = forwardingAddress(memory, object);
     if (copy === 0) {
@@ -17,7 +23,7 @@ export function cheneyTracer({ memory }: CollectorContext, trace: Trace, from: B
       copy = to.take(size);
       moveObject(memory, object, copy, size);
     }
-    u32[slot >>> 2] = copy;
+    memory.setReference(slot, copy as ObjectReference);
   };
   return {
     visit,

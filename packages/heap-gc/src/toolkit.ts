@@ -1,0 +1,45 @@
+// All that a collector is made of. The index exports it whole, and the built-in collectors import nothing else of the heap.
+
+// The contract.
+export type { AllocationBuffer } from './allocation-buffer.ts';
+export type { Budget } from './budget.ts';
+export type { Collector, CollectorDefinition, MemoryPool } from './collector.ts';
+export type { CollectorContext, PauseLabel } from './context.ts';
+export type { Barrier, BarrierHook, InlineAllocator, SlowBarrier } from './fast-paths.ts';
+export type { CollectorTraits, HeapConfiguration } from './options.ts';
+export type { Generation, SpaceOutline, TakenRange } from './outline.ts';
+
+// Memory and objects.
+export * from './addresses.ts';
+export * from './layout.ts';
+export { Memory, type Range } from './memory.ts';
+export { defineRecord, type RecordLayout } from './record.ts';
+export { alignDown, alignUp, clamp, KiB, MiB } from './units.ts';
+
+// Spaces.
+export { BumpSpace } from './spaces/bump-space.ts';
+export { Cards, CardTable } from './spaces/card-table.ts';
+export { Generations } from './spaces/generations.ts';
+export { CARD_BYTES, type ObjectStarts } from './spaces/object-starts.ts';
+export type { OldSpace } from './spaces/old-space.ts';
+export { PAGE_BYTES, PageSpace } from './spaces/page-space.ts';
+export { type Region, type RegionKind, RegionSpace } from './spaces/region-space.ts';
+
+// Tracing.
+export { PAGE_SHIFT } from './kernels/mark.ts';
+export { WorkGang } from './kernels/work-gang.ts';
+export { Compactor, type Slide } from './tracing/compactor.ts';
+export { CopyBuffer, Evacuator, type EvacuatorOptions, Zone } from './tracing/evacuator.ts';
+export { BITMAP_WORD_SPAN, MarkBitmap, reserveTable } from './tracing/mark-bitmap.ts';
+export { Marker, type MarkerOptions } from './tracing/marker.ts';
+export { Trace, type Tracer } from './tracing/trace.ts';
+export { Worklist } from './tracing/worklist.ts';
+
+// Barriers and policies.
+export { rememberingBarrier, SnapshotBarrier } from './barriers.ts';
+export { Pacer } from './tracing/pacer.ts';
+export * as tuning from './tuning.ts';
+export { YoungPolicy } from './young-policy.ts';
+
+// `-XX` flags.
+export { declareFlags, type FlagDeclaration, type FlagSet, type FlagValues, type GivenFlags } from './flags.ts';
