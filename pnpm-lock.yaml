@@ -390,9 +390,6 @@ importers:
 
   packages/management:
     dependencies:
-      '@tazza/classfile':
-        specifier: workspace:^
-        version: link:../classfile
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../heap-gc
@@ -405,9 +402,6 @@ importers:
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
-      '@tazza/semantics':
-        specifier: workspace:^
-        version: link:../semantics
 
   packages/natives:
     dependencies:

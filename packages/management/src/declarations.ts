@@ -1,15 +1,15 @@
 import type { LibraryClass } from '@tazza/runtime';
-import { attachClientMethods } from './attach-client.ts';
-import { collectionBeanMethods } from './collections.ts';
-import { commandBeanMethods } from './command-bean.ts';
-import { flagBeanMethods } from './flags.ts';
+import { collectionBeanMethods } from './beans/collections.ts';
+import { commandBeanMethods } from './beans/diagnostic-command.ts';
+import { memoryBeanMethods } from './beans/memory.ts';
+import { runtimeBeanMethods } from './beans/runtime.ts';
+import { systemBeanMethods } from './beans/system.ts';
+import { threadAccountMethods } from './beans/thread-accounts.ts';
+import { threadBeanMethods } from './beans/threads.ts';
+import { thresholdMethods } from './beans/thresholds.ts';
+import { flagBeanMethods } from './beans/vm-options.ts';
+import { attachClientMethods } from './commands/attach-client.ts';
 import { heapDumpMethods } from './heap-dump.ts';
-import { memoryBeanMethods } from './memory.ts';
-import { runtimeBeanMethods } from './runtime.ts';
-import { systemBeanMethods } from './system.ts';
-import { threadAccountMethods } from './thread-accounts.ts';
-import { threadBeanMethods } from './threads.ts';
-import { thresholdMethods } from './thresholds.ts';
 
 /** The library methods behind the platform's MXBeans and the attach API. */
 export const managementMethods: readonly LibraryClass[] = [

@@ -1,6 +1,11 @@
-export { describeCommandLine, describeHeap } from './commands.ts';
+// Asking a VM.
+export { executeCommand } from './commands/commands.ts';
+export { runCommand } from './commands/run-command.ts';
+export { formatChosenFlags, formatFlagTable } from './flags/formats.ts';
+export { describeCommandLine, describeHeap } from './summaries.ts';
+
+// Assembling one that can be asked.
+export { handleQuitSignal } from './commands/quit-signal.ts';
 export { ContainerMetrics } from './container-metrics.ts';
 export { managementMethods } from './declarations.ts';
 export { Diagnostics } from './diagnostics.ts';
-export { formatChosenFlags, formatFlagTable } from './flag-formats.ts';
-export { handleQuitSignal } from './quit-signal.ts';

@@ -3,6 +3,9 @@ import type { MemoryPool } from '@tazza/heap-gc';
 import { codeCacheLimit, Settings } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 
+/** Enough of a `Runtime` to measure its memory. */
+export type PoolAccess = Pick<Runtime, 'area' | 'heap' | 'options' | 'compiler' | 'provided'>;
+
 export type Extent = 'partial' | 'full';
 
 export interface Manager {
@@ -16,7 +19,7 @@ const METASPACE = 'Metaspace';
 const CODE_CACHE = 'CodeCache';
 
 /** The arenas of the class loaders, and the Wasm that the JIT has in use. */
-export function nonHeapPools(vm: Runtime): MemoryPool[] {
+export function nonHeapPools(vm: PoolAccess): MemoryPool[] {
   const { area, options, compiler } = vm;
   const pool = (name: string, used: number, max: number): MemoryPool => ({ name, used, committed: used, max });
   const metaspace = pool(
@@ -29,11 +32,11 @@ export function nonHeapPools(vm: Runtime): MemoryPool[] {
     : [metaspace];
 }
 
-export function allPools(vm: Runtime): MemoryPool[] {
+export function allPools(vm: PoolAccess): MemoryPool[] {
   return [...nonHeapPools(vm), ...vm.heap.pools()];
 }
 
-export function poolNamed(vm: Runtime, name: string): MemoryPool {
+export function poolNamed(vm: PoolAccess, name: string): MemoryPool {
   return allPools(vm).find((pool) => pool.name === name) as MemoryPool;
 }
 
@@ -42,11 +45,11 @@ export function isHeapPool(name: string): boolean {
 }
 
 /** A heap lists its pools from the youngest to the oldest. */
-export function isYoungPool(vm: Runtime, name: string): boolean {
+export function isYoungPool(vm: PoolAccess, name: string): boolean {
   return isHeapPool(name) && name !== vm.heap.pools().at(-1)?.name;
 }
 
-export function managers(vm: Runtime): Manager[] {
+export function managers(vm: PoolAccess): Manager[] {
   const { partial, full } = vm.heap.hotSpotNames;
   const pools = vm.heap.pools().map(({ name }) => name);
   const all: (Manager | false)[] = [

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { JavaError } from '@tazza/loader';
 import { expect, test } from 'vitest';
-import { parseArguments, splitWords } from '../src/command-line.ts';
+import { parseArguments, splitWords } from '../src/commands/command-line.ts';
 
 const command = {
   parameters: [

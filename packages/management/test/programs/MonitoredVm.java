@@ -69,7 +69,10 @@ public class MonitoredVm {
         THREADS.setThreadContentionMonitoringEnabled(true);
         synchronized (THREADS) {
             Thread blocked = started(Thread.State.BLOCKED, () -> { synchronized (THREADS) { return null; } });
-            Thread.sleep(60);
+            // It may first be blocked by another lock, such as a class loader's.
+            while (!"main".equals(THREADS.getThreadInfo(blocked.getId()).getLockOwnerName())) Thread.sleep(2);
+            while (THREADS.getThreadInfo(blocked.getId()).getBlockedTime() < 50) Thread.sleep(10);
+            while (THREADS.getThreadInfo(Thread.currentThread().getId()).getWaitedTime() < 50) Thread.sleep(10);
             ThreadInfo info = THREADS.getThreadInfo(blocked.getId());
             show("blocked", () -> List.of(info.getBlockedCount() > 0, info.getBlockedTime() >= 50, info.getWaitedTime(), info.getLockOwnerName()));
         }

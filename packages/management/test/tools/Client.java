@@ -31,6 +31,8 @@ public class Client {
             var pools = ManagementFactory.getPlatformMXBeans(server, MemoryPoolMXBean.class);
             System.out.println(new TreeSet<>(pools.stream().filter(pool -> pool.getUsage().getUsed() >= 0).map(MemoryPoolMXBean::getName).toList()));
             var threads = ManagementFactory.getPlatformMXBean(server, ThreadMXBean.class);
+            // Its main thread has said that it is ready, and is about to sleep.
+            while (Arrays.stream(threads.dumpAllThreads(false, false, 0)).noneMatch(info -> info.getThreadName().equals("main") && info.getThreadState() == Thread.State.TIMED_WAITING)) Thread.sleep(10);
             System.out.println(Arrays.stream(threads.getThreadInfo(threads.getAllThreadIds(), 9)).filter(info -> info != null && info.getThreadName().equals("main"))
                 .map(info -> info.getThreadState() + " in " + info.getStackTrace()[info.getStackTrace().length - 1].getClassName()).toList());
             System.out.println("classes: " + (ManagementFactory.getPlatformMXBean(server, ClassLoadingMXBean.class).getLoadedClassCount() > 1000));

@@ -2,7 +2,8 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { asIoException, failing, filesOf, Host, readPath, Settings, stringArray, SystemError } from '@tazza/natives';
 import { libraryClass, type Runtime } from '@tazza/runtime';
-import { Diagnostics } from './diagnostics.ts';
+import { Diagnostics } from '../diagnostics.ts';
+import { uptime } from '../summaries.ts';
 import { Allocations } from './thread-accounts.ts';
 
 /** The version of HotSpot's management interface that these natives follow. */
@@ -26,14 +27,6 @@ const SHARED = 0o066n;
 function loadedClasses({ area }: Runtime): number {
   return area.loaders.flatMap(({ classRecords }) => classRecords).filter((record) => area.classAt(record).hasFile)
     .length;
-}
-
-function startTime(vm: Runtime): number {
-  return vm.provided(Host).usage().startTime;
-}
-
-export function uptime(vm: Runtime): number {
-  return vm.provided(Host).currentTimeMillis() - startTime(vm);
 }
 
 function initOptionalSupportFields(vm: Runtime): void {
@@ -78,7 +71,7 @@ export const runtimeBeanMethods = [
     'getProcessId()I': { reads: (vm) => vm.provided(Host).identity().pid },
     'getAvailableProcessors()I': { reads: (vm) => vm.provided(Settings).processors },
     'getVmArguments0()[Ljava/lang/String;': { allocates: (vm) => stringArray(vm, vm.provided(Settings).vmArguments) },
-    'getStartupTime()J': { reads: startTime },
+    'getStartupTime()J': { reads: (vm) => vm.provided(Host).usage().startTime },
     'getUptime0()J': { reads: uptime },
     'getTotalCompileTime()J': { reads: (vm) => Math.floor(vm.compiler?.totals.time ?? 0) },
     'getTotalClassCount()J': { reads: (vm) => loadedClasses(vm) + vm.collector.unloadedClasses },

@@ -1,7 +1,13 @@
 // The diagnostic commands of `jcmd` and of the bean `DiagnosticCommand`.
 import { JavaError, langError, type Task } from '@tazza/loader';
-import { codeOf, describeError, Host, Release, Settings } from '@tazza/natives';
-import { type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { codeOf, describeError, Host, Release } from '@tazza/natives';
+import { type Runtime, SAFEPOINT, Thrown } from '@tazza/runtime';
+import { checkCommand, checkRuntime } from '../check-arguments.ts';
+import { Diagnostics } from '../diagnostics.ts';
+import { formatChosenFlags, formatFlagTable } from '../flags/formats.ts';
+import { changeFlag } from '../flags/values.ts';
+import { dumpHeap } from '../heap-dump.ts';
+import { describeCommandLine, describeHeap, uptime } from '../summaries.ts';
 import {
   type Arguments,
   type Command,
@@ -10,12 +16,6 @@ import {
   parseArguments,
   splitWords,
 } from './command-line.ts';
-import { Diagnostics } from './diagnostics.ts';
-import { formatChosenFlags, formatFlagTable } from './flag-formats.ts';
-import { type FlagOrigin, flagsOf, setFlag } from './flag-values.ts';
-import { dumpHeap } from './heap-dump.ts';
-import { allPools } from './pools.ts';
-import { uptime } from './runtime.ts';
 
 const toggle = (name: string, description: string): Parameter => ({ name, description, type: 'BOOLEAN' });
 const text = (name: string, description: string, isMandatory = false): Parameter => ({
@@ -61,64 +61,12 @@ function* dumpHeapToFile(vm: Runtime, args: Arguments): Task<string> {
   }
 }
 
-export function describeHeap(vm: Runtime): string {
-  const kilobytes = (bytes: number): string => `${Math.floor(bytes / 1024)}K`;
-  return allPools(vm)
-    .map(
-      ({ name, used, committed }) =>
-        ` ${name.padEnd(18)} total ${kilobytes(Math.max(committed, used))}, used ${kilobytes(used)}\n`,
-    )
-    .join('');
-}
-
-/** Returns why it could not, or nothing. */
-export function changeFlag(
-  vm: Runtime,
-  name: string,
-  value: string | undefined,
-  origin: FlagOrigin = 'ATTACH_ON_DEMAND',
-): string {
-  const flag = flagsOf(vm).get(name);
-  if (!flag) return `flag ${name} does not exist\n`;
-  if (!flag.isWritable) return "only 'writeable' flags can be set\n";
-  if (value === undefined) return 'flag value is missing\n';
-  const type = typeof flag.value;
-  if (type === 'boolean' && !/^(true|false|0|1)$/i.test(value))
-    return 'flag value must be a boolean (1/0 or true/false)\n';
-  if (type === 'bigint' && !/^\d+$/.test(value)) return 'flag value must be an unsigned integer\n';
-  try {
-    setFlag(
-      vm,
-      name,
-      type === 'boolean' ? /^(true|1)$/i.test(value) : type === 'bigint' ? BigInt(value) : value,
-      origin,
-    );
-    return '';
-  } catch (error) {
-    if (!(error instanceof JavaError)) throw error;
-    return `${error.message}\n`;
-  }
-}
-
-export function describeCommandLine(vm: Runtime): string {
-  const { vmArguments, properties } = vm.provided(Settings);
-  const lines = [
-    'VM Arguments:',
-    ...(vmArguments.length > 0 ? [`jvm_args: ${vmArguments.join(' ')} `] : []),
-    `java_command: ${properties.get('sun.java.command') ?? '<unknown>'}`,
-    `java_class_path (initial): ${properties.get('java.class.path') || '<not set>'}`,
-    `Launcher Type: ${properties.get('sun.java.launcher') ?? 'generic'}`,
-  ];
-  return `${lines.join('\n')}\n`;
-}
-
 function help(vm: Runtime, { 'command name': name }: Arguments): string {
-  const commands = commandsOf(vm);
   if (name === undefined) {
     const hint = "For more information about a specific command use 'help <command>'.";
-    return `The following commands are available:\n${[...commands.keys()].join('\n')}\n\n${hint}\n`;
+    return `The following commands are available:\n${commandNames(vm).join('\n')}\n\n${hint}\n`;
   }
-  const command = commands.get(name);
+  const command = findCommand(vm, name);
   return command ? formatHelp(name, command) : `Help unavailable : '${name}' : No such command\n`;
 }
 
@@ -215,17 +163,37 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   },
 };
 
-/** Those that this release of the library can serve. */
-export function commandsOf(vm: Runtime): Map<string, Command> {
-  const { hasVirtualThreads } = vm.provided(Release);
-  return new Map(Object.entries(COMMANDS).filter(([name]) => hasVirtualThreads || name !== 'Thread.dump_to_file'));
+/** Undefined unless there is one, and this release of the library can serve it. */
+export function findCommand(vm: Pick<Runtime, 'provided'>, name: string): Command | undefined {
+  if (name === 'Thread.dump_to_file' && !vm.provided(Release).hasVirtualThreads) return undefined;
+  return Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
 }
 
-/** Runs a command with its arguments, and returns what it prints. */
-export function* executeCommand(vm: Runtime, line: string): Task<string> {
+export function commandNames(vm: Pick<Runtime, 'provided'>): string[] {
+  return Object.keys(COMMANDS).filter((name) => findCommand(vm, name));
+}
+
+function* execute(vm: Runtime, line: string): Task<string> {
   const [name = 'help', ...words] = splitWords(line);
-  const command = commandsOf(vm).get(name);
+  const command = findCommand(vm, name);
   if (!command) throw langError('IllegalArgumentException', 'Unknown diagnostic command');
   const result = command.run(vm, parseArguments(command, words));
   return typeof result === 'string' ? result : yield* result;
+}
+
+/**
+ * A task that runs a line such as `GC.class_histogram -all` on the current thread, and gives what `jcmd` would print.
+ * It throws Java's `IllegalArgumentException` for an unknown command or argument.
+ */
+export function executeCommand(vm: Runtime, line: string): Task<string> {
+  checkRuntime(vm);
+  checkCommand(line);
+  return execute(vm, line);
+}
+
+/** The class and message of a command's Java exception. Any other error is passed on. */
+export function describeFailure(vm: Pick<Runtime, 'throwables'>, error: unknown): string {
+  if (!(error instanceof JavaError || error instanceof Thrown)) throw error;
+  const { className, message } = vm.throwables.describe(error);
+  return `${className.replaceAll('/', '.')}: ${message}`;
 }

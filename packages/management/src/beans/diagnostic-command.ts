@@ -2,8 +2,8 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { newArrayFrom, stringArray } from '@tazza/natives';
 import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
-import { type Command, isOption } from './command-line.ts';
-import { commandsOf, executeCommand } from './commands.ts';
+import { type Command, isOption } from '../commands/command-line.ts';
+import { commandNames, executeCommand, findCommand } from '../commands/commands.ts';
 import { newInstanceWith } from './threads.ts';
 
 const PREFIX = 'com/sun/management/internal/DiagnosticCommand';
@@ -11,7 +11,7 @@ const PREFIX = 'com/sun/management/internal/DiagnosticCommand';
 /** By its fields, since the constructor differs between releases. */
 function* newInfo(vm: Runtime, name: string): Task<ObjectReference> {
   const { classes, objects, strings } = vm;
-  const { description, impact, parameters = [] } = commandsOf(vm).get(name) as Command;
+  const { description, impact, parameters = [] } = findCommand(vm, name) as Command;
   const [type, argumentType] = [classes.boot(`${PREFIX}Info`), classes.boot(`${PREFIX}ArgumentInfo`)];
   for (const each of [type, argumentType]) yield* vm.initialize(each);
   const positional = parameters.filter((parameter) => !isOption(parameter));
@@ -42,7 +42,7 @@ export const commandBeanMethods = libraryClass(`${PREFIX}Impl`, {
     allocates: (vm) =>
       stringArray(
         vm,
-        [...commandsOf(vm)].flatMap(([name, { isLocal }]) => (isLocal ? [] : name)),
+        commandNames(vm).filter((name) => !findCommand(vm, name)?.isLocal),
       ),
   },
   'getDiagnosticCommandInfo([Ljava/lang/String;)[Lcom/sun/management/internal/DiagnosticCommandInfo;': {

@@ -3,9 +3,9 @@ import type { MemoryPool, ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { check } from '@tazza/natives';
 import { type Handle, libraryClass, type Pause, type Runtime } from '@tazza/runtime';
+import { allPools } from '../pools.ts';
 import { NotificationThread } from './collections.ts';
 import { nameOf, newUsage } from './memory.ts';
-import { allPools } from './pools.ts';
 
 const SENSOR = 'sun/management/Sensor';
 

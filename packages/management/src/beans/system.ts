@@ -10,7 +10,7 @@ import {
   type Usage,
 } from '@tazza/natives';
 import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
-import { ContainerMetrics } from './container-metrics.ts';
+import { ContainerMetrics } from '../container-metrics.ts';
 
 /** The unit of `/proc/stat`, in nanoseconds. */
 const TICK = 1e7;

@@ -1,4 +1,4 @@
-// An entry of its own, so that listing the flags does not load the package.
+// An entry of its own, whose every export is a set of flags.
 import { declareFlags } from '@tazza/heap-gc';
 
 /** What SIGQUIT prints, and when tools may attach. */

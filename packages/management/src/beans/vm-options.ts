@@ -3,7 +3,7 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { stringArray } from '@tazza/natives';
 import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
-import { type Flag, flagsOf, type FlagValue, setFlag } from './flag-values.ts';
+import { type Flag, flagsOf, type FlagValue, setFlag } from '../flags/values.ts';
 
 function* box(vm: Runtime, value: FlagValue): Task<ObjectReference> {
   if (typeof value === 'string') return vm.strings.create(value);

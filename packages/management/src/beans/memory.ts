@@ -2,7 +2,7 @@ import type { MemoryPool, ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { newArrayFrom } from '@tazza/natives';
 import { libraryClass, type Runtime } from '@tazza/runtime';
-import { allPools, isHeapPool, isYoungPool, type Manager, managers, nonHeapPools, poolNamed } from './pools.ts';
+import { allPools, isHeapPool, isYoungPool, type Manager, managers, nonHeapPools, poolNamed } from '../pools.ts';
 
 const HELPER = 'sun/management/ManagementFactoryHelper';
 export const COLLECTOR = 'com/sun/management/internal/GarbageCollectorExtImpl';

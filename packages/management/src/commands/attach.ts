@@ -1,6 +1,6 @@
 // HotSpot's attach mechanism on Linux, version 1, by which jcmd, jstack, jmap and jinfo reach a VM of the same user.
 // The tool makes a file `.attach_pid<pid>` and sends SIGQUIT. The VM then listens at `/tmp/.java_pid<pid>`.
-import { JavaError, type Task } from '@tazza/loader';
+import type { Task } from '@tazza/loader';
 import {
   attempt,
   awaiting,
@@ -13,10 +13,10 @@ import {
   type StreamSocket,
   SystemError,
 } from '@tazza/natives';
-import { type Runtime, Thrown } from '@tazza/runtime';
-import { changeFlag, executeCommand, textFrom } from './commands.ts';
-import { spellFlag } from './flag-formats.ts';
-import { flagsOf } from './flag-values.ts';
+import type { Runtime } from '@tazza/runtime';
+import { spellFlag } from '../flags/formats.ts';
+import { changeFlag, flagsOf } from '../flags/values.ts';
+import { describeFailure, executeCommand, textFrom } from './commands.ts';
 
 /** The protocol fixes it, whatever `java.io.tmpdir` is. */
 const FOLDER = '/tmp';
@@ -60,6 +60,16 @@ function* perform(vm: Runtime, operation: string, [first, second]: string[]): Ta
   }
 }
 
+function socketPath(host: Host): string {
+  return `${FOLDER}/.java_pid${host.identity().pid}`;
+}
+
+/** A killed VM leaves its socket behind. A tool that found it would take this process, with the same id, to be listening. */
+export function removeStaleSocket(host: Host): void {
+  const path = socketPath(host);
+  attempt(() => host.files.status(path, false) && host.files.unlink(path));
+}
+
 export class AttachListener {
   private readonly vm: Runtime;
   private readonly host: Host;
@@ -71,7 +81,7 @@ export class AttachListener {
     this.vm = vm;
     this.host = vm.provided(Host);
     this.thread = new ServiceThread(vm, 'Attach Listener');
-    this.path = `${FOLDER}/.java_pid${this.host.identity().pid}`;
+    this.path = socketPath(this.host);
     const remove = (): void => void (this.server && attempt(() => this.host.files.unlink(this.path)));
     vm.scheduler.halted.then(remove, remove);
   }
@@ -146,9 +156,7 @@ export class AttachListener {
     try {
       return yield* perform(this.vm, operation, args);
     } catch (error) {
-      if (!(error instanceof JavaError || error instanceof Thrown)) throw error;
-      const { className, message } = this.vm.throwables.describe(error);
-      return [Status.Failed, `${className.replaceAll('/', '.')}: ${message}\n`];
+      return [Status.Failed, `${describeFailure(this.vm, error)}\n`];
     }
   }
 

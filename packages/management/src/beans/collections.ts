@@ -2,8 +2,8 @@ import type { MemoryPool, ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { Host, newArrayFrom, ServiceThread } from '@tazza/natives';
 import { libraryClass, NOTHING_TO_DO, type Pause, type Runtime } from '@tazza/runtime';
+import { type Extent, type Manager, managers, nonHeapPools } from '../pools.ts';
 import { COLLECTOR, managerBean, managerOf, newUsage } from './memory.ts';
-import { type Extent, type Manager, managers, nonHeapPools } from './pools.ts';
 
 const BUILDER = 'com/sun/management/internal/GcInfoBuilder';
 const USAGE = 'java/lang/management/MemoryUsage';

@@ -1,9 +1,12 @@
 // What each -XX flag is in this VM, and how it came to be so.
 import { budgetFlags } from '@tazza/heap-gc';
-import { type JavaError, langError } from '@tazza/loader';
+import { JavaError, langError } from '@tazza/loader';
 import { codeCacheLimit, Host, type ListedFlag, Settings } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
-import { listingFlags } from './flag-declarations.ts';
+import { listingFlags } from './declarations.ts';
+
+/** Enough of a `Runtime` to say what its flags are. */
+export type FlagAccess = Pick<Runtime, 'heap' | 'options' | 'compiler' | 'provided' | 'state'>;
 
 /** A number is a `double`. */
 export type FlagValue = boolean | bigint | number | string;
@@ -36,7 +39,7 @@ class ChangedFlags extends Map<string, FlagOrigin> {
 }
 
 /** What holds whatever was asked for. Libraries read these to learn the collector, the limits and how large objects are. */
-function facts(vm: Runtime): Record<string, FlagValue> {
+function facts(vm: FlagAccess): Record<string, FlagValue> {
   const { heap, options, compiler } = vm;
   const { flags } = vm.provided(Settings);
   const { initialSize, maxSize } = options.heap;
@@ -54,7 +57,6 @@ function facts(vm: Runtime): Record<string, FlagValue> {
     MinHeapSize: atMost(MinHeapSize, initialSize),
     MaxHeapSize: whole(maxSize),
     SoftMaxHeapSize: atMost(SoftMaxHeapSize, maxSize),
-    ...(!flags.has('MaxRAM') && { MaxRAM: whole(vm.provided(Host).totalMemory()) }),
     MaxMetaspaceSize: whole(options.maxMetaspaceSize),
     ReservedCodeCacheSize: whole(codeCacheLimit(flags)),
     MaxJavaStackTraceDepth: whole(options.maxStackTraceDepth),
@@ -94,11 +96,11 @@ function parse(type: string, text = ''): FlagValue {
 }
 
 /** By name, in the order of the alphabet. */
-export function flagsOf(vm: Runtime): Map<string, Flag> {
+export function flagsOf(vm: FlagAccess): Map<string, Flag> {
   const { flags: given, flagOrigins, listFlags } = vm.provided(Settings);
   const declared = listFlags();
   const fixed = new Map(Object.entries(facts(vm)));
-  const defaults = new Map(Object.entries(ASKED_FOR));
+  const defaults = new Map(Object.entries({ ...ASKED_FOR, MaxRAM: BigInt(Math.ceil(vm.provided(Host).totalMemory())) }));
   const { UnlockDiagnosticVMOptions: diagnostic, UnlockExperimentalVMOptions: experimental } = listingFlags.read(given);
   const isUnlocked = ({ kind }: ListedFlag): boolean => ({ product: true, diagnostic, experimental })[kind];
   const listed = [...declared].filter(([, declaration]) => isUnlocked(declaration)).map(([name]) => name);
@@ -130,7 +132,7 @@ export function flagsOf(vm: Runtime): Map<string, Flag> {
 }
 
 /** The flag must be writable, and the value of its type. */
-export function setFlag(vm: Runtime, name: string, value: FlagValue, origin: FlagOrigin = 'MANAGEMENT'): void {
+export function setFlag(vm: FlagAccess, name: string, value: FlagValue, origin: FlagOrigin = 'MANAGEMENT'): void {
   const { flags, listFlags } = vm.provided(Settings);
   if (typeof value === 'bigint') {
     const most = BigInt(listFlags().get(name)?.declaration?.max ?? UNLIMITED);
@@ -146,3 +148,33 @@ export function setFlag(vm: Runtime, name: string, value: FlagValue, origin: Fla
   flags.set(name, String(value));
   vm.state(ChangedFlags).set(name, origin);
 }
+
+/** Sets a flag from its text. Returns why it could not, or nothing. */
+export function changeFlag(
+  vm: FlagAccess,
+  name: string,
+  value: string | undefined,
+  origin: FlagOrigin = 'ATTACH_ON_DEMAND',
+): string {
+  const flag = flagsOf(vm).get(name);
+  if (!flag) return `flag ${name} does not exist\n`;
+  if (!flag.isWritable) return "only 'writeable' flags can be set\n";
+  if (value === undefined) return 'flag value is missing\n';
+  const type = typeof flag.value;
+  if (type === 'boolean' && !/^(true|false|0|1)$/i.test(value))
+    return 'flag value must be a boolean (1/0 or true/false)\n';
+  if (type === 'bigint' && !/^\d+$/.test(value)) return 'flag value must be an unsigned integer\n';
+  try {
+    setFlag(
+      vm,
+      name,
+      type === 'boolean' ? /^(true|1)$/i.test(value) : type === 'bigint' ? BigInt(value) : value,
+      origin,
+    );
+    return '';
+  } catch (error) {
+    if (!(error instanceof JavaError)) throw error;
+    return `${error.message}\n`;
+  }
+}
+

@@ -1,6 +1,6 @@
 // The -XX flags as HotSpot prints them.
-import type { Runtime } from '@tazza/runtime';
-import { type Flag, type FlagOrigin, flagsOf, type FlagValue } from './flag-values.ts';
+import { checkRuntime } from '../check-arguments.ts';
+import { type Flag, type FlagAccess, type FlagOrigin, flagsOf, type FlagValue } from './values.ts';
 
 const ORIGINS: Readonly<Record<FlagOrigin, string>> = {
   DEFAULT: 'default',
@@ -24,13 +24,15 @@ export function spellFlag({ name, value }: Flag): string {
 }
 
 /** `-XX:+PrintCommandLineFlags`: those that the user or the VM has chosen. */
-export function formatChosenFlags(vm: Runtime): string {
+export function formatChosenFlags(vm: FlagAccess): string {
+  checkRuntime(vm);
   const chosen = [...flagsOf(vm).values()].filter(({ origin }) => origin !== 'DEFAULT');
   return `${chosen.map(spellFlag).join(' ')} `;
 }
 
 /** `-XX:+PrintFlagsFinal`. Scripts parse it. */
-export function formatFlagTable(vm: Runtime): string {
+export function formatFlagTable(vm: FlagAccess): string {
+  checkRuntime(vm);
   const rows = [...flagsOf(vm).values()].flatMap(({ name, type, kind, value, origin, isWritable, isGiven }) => {
     const source = `${isGiven && origin === 'ERGONOMIC' ? 'command line, ' : ''}${ORIGINS[origin]}`;
     const notes = `${`{${isWritable ? 'manageable' : kind}}`.padStart(20)} {${source}}`;
