@@ -3,8 +3,15 @@ import { join } from 'node:path';
 import { StandaloneRuntime } from '@tazza/runtime/standalone';
 import { newFolder, startVm, testJdk } from '@tazza/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { describeCommandLine, describeHeap, executeCommand, formatChosenFlags, formatFlagTable, handleQuitSignal, runCommand } from '../src/index.ts';
-
+import {
+  describeCommandLine,
+  describeHeap,
+  executeCommand,
+  formatChosenFlags,
+  formatFlagTable,
+  handleQuitSignal,
+  runCommand,
+} from '../src/index.ts';
 
 test('the commands on the heap need no JDK', async () => {
   const vm = await StandaloneRuntime.create();
@@ -24,7 +31,9 @@ test('the commands on the heap need no JDK', async () => {
 describe('in a whole VM', () => {
   let vm;
   const ask = (line) => runCommand(vm.runtime, line);
-  beforeAll(async () => ({ vm } = await startVm(['-Xmx64m', '-XX:MaxRAM=1g', '-Dcolour=blue', 'Main'], { isKept: true })));
+  beforeAll(
+    async () => ({ vm } = await startVm(['-Xmx64m', '-XX:MaxRAM=1g', '-Dcolour=blue', 'Main'], { isKept: true })),
+  );
   afterAll(() => vm.dispose());
 
   test.each([
@@ -84,7 +93,14 @@ describe('in a whole VM', () => {
   });
 
   test('a wrong argument is told what was expected', async () => {
-    const all = [executeCommand, describeHeap, describeCommandLine, formatChosenFlags, formatFlagTable, handleQuitSignal];
+    const all = [
+      executeCommand,
+      describeHeap,
+      describeCommandLine,
+      formatChosenFlags,
+      formatFlagTable,
+      handleQuitSignal,
+    ];
     const notRuntime = new TypeError("expected vm to be a Runtime, such as a Vm's runtime, not Vm");
     for (const each of all) expect(() => each(vm, 'help')).toThrow(notRuntime);
     await expect(runCommand(vm, 'help')).rejects.toThrow(notRuntime);

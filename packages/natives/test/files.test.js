@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MAP_ALIGNMENT, WOULD_BLOCK } from '../src/hosts/index.ts';
 import { Libc } from '../src/hosts/node/libc.ts';
-import { fill, readAll, setUp, when } from './support.js';
+import { EVENTUALLY, fill, openPaths, readAll, setUp, when } from './support.js';
 
 const CREATE = { read: true, write: true, create: true };
 
@@ -30,7 +30,7 @@ test('a write in the background keeps its place, and its descriptor until it end
   file.write(Buffer.from('second'));
   file.close();
   expect([await written, fs.readFileSync(join(folder, 'a'), 'utf8')]).toEqual([5, '\0firstsecond']);
-  expect(() => fs.fstatSync(file.fd)).toThrow('EBADF');
+  expect(openPaths()).not.toContain(join(folder, 'a'));
 });
 
 test('a status tells a file in the way from a missing one', () => {
@@ -72,7 +72,8 @@ test('a mapping and its file show the same bytes, until it is unmapped', () => {
 test('a lock holds against other processes until it is released', () => {
   const { host, folder } = setUp();
   const file = host.files.open(join(folder, 'a'), CREATE);
-  const locks = () => execFileSync('cat', ['/proc/locks'], { encoding: 'utf8' });
+  // Not /proc/locks, which skips lines while other processes take and release theirs.
+  const locks = () => fs.readFileSync(`/proc/self/fdinfo/${file.fd}`, 'utf8');
   const ours = new RegExp(`OFDLCK +ADVISORY +WRITE +-1 \\S+:${file.status().ino} 10 29`);
   expect(file.tryLock('exclusive', 10n, 20n)).toBe(true);
   expect(locks()).toMatch(ours);
@@ -114,7 +115,7 @@ test.each(['inotify', 'Node alone'])('a watch through %s gives the kinds of chan
   const changes = [];
   files.watch(at(''), (change, name) => changes.push(`${change} ${name}`));
   const expectChanges = async (...expected) => {
-    await expect.poll(() => changes, { timeout: 20_000 }).toEqual(expected);
+    await expect.poll(() => changes, EVENTUALLY).toEqual(expected);
     changes.length = 0;
   };
   files.makeDirectory(at('é'), 0o777);
@@ -139,7 +140,7 @@ test('a watch says when the system has lost changes', async () => {
   host.files.watch(folder, (change) => changes.add(change));
   const most = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events'));
   for (let i = 0; i <= most; i++) files[i % 2].write(Uint8Array.of(0), 0);
-  await expect.poll(() => [...changes], { timeout: 20_000 }).toEqual(['modified', 'overflow']);
+  await expect.poll(() => [...changes], EVENTUALLY).toEqual(['modified', 'overflow']);
 });
 
 test("a watch takes one of the system's queues, and that ends with its worker", () => {
@@ -161,7 +162,8 @@ test("the embedder's streams stand in for the standard ones", async () => {
 
 test('dispose closes what was left open', async () => {
   const { host, folder } = setUp();
-  const { fd } = host.files.open(join(folder, 'a'), CREATE);
+  host.files.open(join(folder, 'a'), CREATE);
+  expect(openPaths()).toContain(join(folder, 'a'));
   await host.dispose();
-  expect(() => fs.fstatSync(fd)).toThrow('EBADF');
+  expect(openPaths()).not.toContain(join(folder, 'a'));
 });

@@ -4,11 +4,14 @@ import fs from 'node:fs';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 
 const openFiles = () =>
-  fs
-    .readdirSync('/proc/self/fd')
-    .map((fd) => `/proc/self/fd/${fd}`)
-    .filter((link) => fs.lstatSync(link, { throwIfNoEntry: false }))
-    .map((link) => fs.readlinkSync(link));
+  fs.readdirSync('/proc/self/fd').flatMap((fd) => {
+    try {
+      return fs.readlinkSync(`/proc/self/fd/${fd}`);
+    } catch {
+      // It has been closed meanwhile.
+      return [];
+    }
+  });
 
 if (isMainThread) {
   const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2) });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import net from 'node:net';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Ready } from '../src/hosts/index.ts';
 import { NodeNetwork } from '../src/hosts/node/network.ts';
 import { Resources } from '../src/hosts/node/resources.ts';
@@ -49,6 +49,9 @@ describe.each([
     const [[peer]] = await Promise.all([once(server, 'connection'), socket.connect(server.address())]);
     await settled(socket);
     const written = fill(socket);
+    // The host gives up after some seconds, which a loaded machine may take.
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
     const [chunks] = await Promise.all([peer.toArray(), host.dispose()]);
     expect(Buffer.concat(chunks).length).toBe(written);
   });

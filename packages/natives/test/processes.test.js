@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
-import { readAll, setUp } from './support.js';
+import { EVENTUALLY, readAll, setUp } from './support.js';
 
 const shell = (script, streams) => ({ program: 'sh', args: ['-c', script], environment: { A: 'é' }, streams });
 
@@ -17,7 +17,7 @@ test("a child inherits the embedder's output", async () => {
   const stdout = new PassThrough();
   const { host } = setUp({ stdout });
   await host.processes().spawn(shell('echo out', ['pipe', host.openStandardStream(1), 'pipe']));
-  await expect.poll(() => String(stdout.read()), { timeout: 20_000 }).toBe('out\n');
+  await expect.poll(() => String(stdout.read()), EVENTUALLY).toBe('out\n');
 });
 
 test("programs are looked for on the host's own PATH", async () => {

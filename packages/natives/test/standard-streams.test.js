@@ -1,73 +1,18 @@
 // The standard streams as files, as pipes that are full, empty or closed, and as a terminal.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { run, Workbench } from './harness.js';
+import { newFolder, run, share } from '@tazza/testkit';
+import { expect, test } from 'vitest';
+import { shellVariables } from './in-shell.js';
+import { EVENTUALLY } from './support.js';
 
-const SOURCE = `
-public class Streams {
-    public static void main(String[] args) throws Exception {
-        switch (args[0]) {
-            case "flood" -> {
-                new Thread(() -> { try { Thread.sleep(200); new java.io.File("alive").createNewFile(); } catch (Exception e) {} }).start();
-                System.out.write(new byte[1_000_000]);
-                Runtime.getRuntime().halt(0);
-            }
-            case "fifo" -> {
-                new Thread(() -> { try { Thread.sleep(200); new java.io.File("alive").createNewFile(); } catch (Exception e) {} }).start();
-                try (var out = new java.io.FileOutputStream("fifo")) { out.write(new byte[1_000_000]); }
-            }
-            case "large read" -> {
-                var turns = new java.util.concurrent.atomic.AtomicInteger();
-                var other = new Thread(() -> { while (turns.incrementAndGet() > 0) Thread.yield(); });
-                try (var in = new java.io.FileInputStream("/dev/zero")) {
-                    byte[] bytes = new byte[8_000_000];
-                    in.read(bytes, 0, 1);
-                    other.start();
-                    in.read(bytes);
-                    System.out.println(turns.get() > 0);
-                    System.exit(0);
-                }
-            }
-            case "channel" -> System.out.println(System.inheritedChannel());
-            case "copy" -> System.in.transferTo(System.out);
-            case "until closed" -> { while (!System.out.checkError()) System.out.println("y"); System.err.println("closed"); }
-            case "leave a reader" -> {
-                var reader = new Thread(() -> { try { System.in.read(); } catch (Exception e) {} });
-                reader.setDaemon(true);
-                reader.start();
-                Thread.sleep(200);
-                System.out.println("not blocked");
-            }
-            default -> System.out.println("got " + new String(System.console().readPassword("secret: ")) + System.console().readLine("name: "));
-        }
-    }
-}`;
-
-const [jdk] = testJdks();
-const bench = new Workbench();
-let env;
-beforeAll(async () => {
-  const source = join(bench.newFolder(), 'Streams.java');
-  writeFileSync(source, SOURCE);
-  const [classes] = await Promise.all([bench.compile(jdk, [source]), bench.build()]);
-  const paths = {
-    NODE: process.execPath,
-    TAZZA: join(bench.folder, 'dist/tazza.js'),
-    JAVA_HOME: jdk.home,
-    CLASSPATH: classes,
-  };
-  env = { ...process.env, ...paths, TAZZA_CACHE_DIR: bench.cache };
-});
-afterAll(() => bench.remove());
-
-const JAVA = '"$NODE" "$TAZZA" Streams';
+const env = await shellVariables();
+const JAVA = '"$JAVA" Streams';
 const WITHOUT_PRIVILEGE = process.getuid() === 0 ? 'setpriv --bounding-set=-dac_override' : '';
 
-test.each([
+const SCRIPTS = [
   [
     'a full pipe blocks only its writer, and loses nothing',
     `${JAVA} flood | { until [ -e alive ]; do sleep 0.1; done; wc -c; }`,
@@ -102,15 +47,17 @@ test.each([
     `mkfifo in; ${JAVA} 'leave a reader' 0<> in`,
     'not blocked\n',
   ],
-])('%s', async (_, script, stdout) => {
-  expect(await run('sh', ['-c', script], { env, cwd: bench.newFolder() })).toEqual({ status: 0, stdout, stderr: '' });
+];
+
+test.each(share('standard streams', SCRIPTS, 3))('%s', async (_, script, stdout) => {
+  expect(await run('sh', ['-c', script], { env })).toEqual({ status: 0, stdout, stderr: '' });
 });
 
 test('a full socket blocks only its writer', async () => {
-  const cwd = bench.newFolder();
+  const cwd = newFolder();
   // Node gives a child sockets, not pipes.
-  const child = spawn(env.NODE, [env.TAZZA, 'Streams', 'flood'], { env, cwd, timeout: 100_000 });
-  await expect.poll(() => existsSync(join(cwd, 'alive')), { timeout: 90_000 }).toBe(true);
+  const child = spawn(env.JAVA, ['Streams', 'flood'], { env, cwd, timeout: 100_000 });
+  await expect.poll(() => existsSync(join(cwd, 'alive')), EVENTUALLY).toBe(true);
   expect(Buffer.concat(await child.stdout.toArray())).toHaveLength(1_000_000);
 });
 

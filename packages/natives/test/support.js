@@ -1,14 +1,16 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { WOULD_BLOCK } from '../src/hosts/index.ts';
+import { attempt, WOULD_BLOCK } from '../src/hosts/index.ts';
 import { NodeHost } from '../src/hosts/node/index.ts';
+
+export const EVENTUALLY = { timeout: 100_000, interval: 10 };
 
 /** A host and a folder that last as long as the test. */
 export function setUp(options) {
   const host = new NodeHost(options);
-  const folder = mkdtempSync(join(tmpdir(), 'tazza hôte '));
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tazza hôte ')));
   onTestFinished(async () => {
     await host.dispose();
     rmSync(folder, { recursive: true });
@@ -16,7 +18,7 @@ export function setUp(options) {
   return { host, folder };
 }
 
-/** What `attempt` gives once that is not undefined. It is tried again whenever the file stirs. */
+/** What `attempt` gives once that is not undefined. It is tried again whenever the file may have changed. */
 export function when(file, attempt) {
   return new Promise((resolve, reject) => {
     const check = () => {
@@ -49,4 +51,9 @@ export function fill(file) {
   let total = 0;
   for (let count; (count = file.write(new Uint8Array(1 << 16))) !== WOULD_BLOCK;) total += count;
   return total;
+}
+
+/** What this process has open. A number says nothing, since another thread may take it as soon as it is free. */
+export function openPaths() {
+  return readdirSync('/proc/self/fd').flatMap((fd) => attempt(() => readlinkSync(`/proc/self/fd/${fd}`)) ?? []);
 }

@@ -100,7 +100,9 @@ export function flagsOf(vm: FlagAccess): Map<string, Flag> {
   const { flags: given, flagOrigins, listFlags } = vm.provided(Settings);
   const declared = listFlags();
   const fixed = new Map(Object.entries(facts(vm)));
-  const defaults = new Map(Object.entries({ ...ASKED_FOR, MaxRAM: BigInt(Math.ceil(vm.provided(Host).totalMemory())) }));
+  const defaults = new Map(
+    Object.entries({ ...ASKED_FOR, MaxRAM: BigInt(Math.ceil(vm.provided(Host).totalMemory())) }),
+  );
   const { UnlockDiagnosticVMOptions: diagnostic, UnlockExperimentalVMOptions: experimental } = listingFlags.read(given);
   const isUnlocked = ({ kind }: ListedFlag): boolean => ({ product: true, diagnostic, experimental })[kind];
   const listed = [...declared].filter(([, declaration]) => isUnlocked(declaration)).map(([name]) => name);
@@ -177,4 +179,3 @@ export function changeFlag(
     return `${error.message}\n`;
   }
 }
-

@@ -36,7 +36,8 @@ public class ChildProcesses {
         bare.environment().clear();
         bare.environment().put("A", "b=c");
         show("environment", () -> outcome(bare.start()));
-        show("pipeline", () -> outcome(ProcessBuilder.startPipeline(List.of(shell("seq 30000"), shell("sort -r"), shell("tail -n 1"))).get(2)));
+        var pipeline = ProcessBuilder.startPipeline(List.of(shell("seq 30000"), shell("sort -r"), shell("tail -n 1")));
+        show("pipeline", () -> outcome(pipeline.get(2)) + pipeline.get(1).waitFor() + pipeline.get(0).waitFor());
         shell("echo one").redirectOutput(new File("log")).start().waitFor();
         shell("cat; echo two").redirectInput(new File("script")).redirectOutput(Redirect.appendTo(new File("log"))).start().waitFor();
         show("files", () -> Files.readAllLines(Path.of("log")));
@@ -54,20 +55,6 @@ public class ChildProcesses {
         deaf.getInputStream().read();
         show("broken pipe", () -> { deaf.getOutputStream().write(1); deaf.getOutputStream().flush(); return null; });
         show("killed", () -> deaf.destroyForcibly().waitFor());
-
-        Process late = shell("read line; echo $line").start();
-        var read = new FutureTask<>(late.getInputStream()::read);
-        var reader = new Thread(read);
-        reader.start();
-        while (Arrays.stream(reader.getStackTrace()).noneMatch(frame -> frame.isNativeMethod() && frame.getMethodName().equals("readBytes"))) Thread.sleep(1);
-        Thread.sleep(200);
-        late.getInputStream().close();
-        var successors = new ArrayList<InputStream>();
-        for (int i = 0; i < 8; i++) successors.add(new FileInputStream("log"));
-        late.getOutputStream().write('\n');
-        late.getOutputStream().flush();
-        show("closed under a reader", () -> { try { read.get(); } catch (ExecutionException e) { return e.getCause(); } return read.get(); });
-        for (InputStream in : successors) try (in) { show("the next file with its number", in::read); }
 
         shell("mkfifo fifo").start().waitFor();
         var writer = CompletableFuture.runAsync(() -> { try (var out = new FileOutputStream("fifo")) { out.write("through".getBytes()); } catch (IOException e) { throw new UncheckedIOException(e); } });

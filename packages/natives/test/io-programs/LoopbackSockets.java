@@ -36,6 +36,8 @@ public class LoopbackSockets {
             Socket peer = server.accept();
             show("ends", () -> List.of(peer.getPort() == port, peer.getInetAddress(), client.getKeepAlive(), client.getReceiveBufferSize()));
             peer.getOutputStream().write(new byte[3]);
+            // A busy kernel may deliver a little after the write has returned.
+            while (client.getInputStream().available() == 0) Thread.sleep(1);
             show("available", () -> List.of(client.getInputStream().available(), client.getInputStream().skip(3)));
             Future<Integer> reader = pool.submit(() -> peer.getInputStream().readNBytes(6_000_000).length);
             client.getOutputStream().write(new byte[6_000_000]);
@@ -72,6 +74,8 @@ public class LoopbackSockets {
             key.interestOps(SelectionKey.OP_READ);
             selector.selectedKeys().clear();
             peer.write(ByteBuffer.allocate(2));
+            selector.select();
+            selector.selectedKeys().clear();
             show("readable", () -> List.of(selector.selectNow(), client.read(ByteBuffer.allocate(9)), client.read(ByteBuffer.allocate(9))));
             peer.close();
         }

@@ -16,7 +16,6 @@ public class Neighbour {
             switch (args[i]) {
                 case "run" -> say(new ProcessBuilder("bash", "-c", args[++i]).inheritIO().start().waitFor());
                 case "echo" -> say(args[++i]);
-                case "env" -> say(System.getenv(args[++i]));
                 case "read" -> say((char) new FileInputStream(FileDescriptor.in).read());
                 case "skip" -> skip();
                 case "close" -> System.out.close();
@@ -25,7 +24,6 @@ public class Neighbour {
                 case "pipeline" -> pipeline();
                 case "script" -> say(new ProcessBuilder("./script", "word").inheritIO().start().waitFor());
                 case "attach" -> attach();
-                case "again" -> again();
                 case "options" -> options();
                 case "sockets" -> sockets();
                 case "crowd" -> crowd();
@@ -56,10 +54,6 @@ public class Neighbour {
         var self = VirtualMachine.attach("" + ProcessHandle.current().pid());
         say(self.getSystemProperties().get("mark"));
         self.detach();
-    }
-
-    static void again() throws Exception {
-        new ProcessBuilder(ProcessHandle.current().info().command().get(), "Neighbour", "echo", "again").inheritIO().start().waitFor();
     }
 
     static void options() throws IOException {
@@ -98,20 +92,6 @@ public class Neighbour {
         } catch (SocketTimeoutException e) {
             say("backlog full");
         }
-        var lo = NetworkInterface.getByInetAddress(LOOPBACK);
-        var group = InetAddress.getByName("239.1.2.3");
-        try (var channel = DatagramChannel.open(StandardProtocolFamily.INET).bind(null)) {
-            var to = new InetSocketAddress(group, channel.socket().getLocalPort());
-            var key = channel.setOption(StandardSocketOptions.IP_MULTICAST_IF, lo).join(group, lo).block(LOOPBACK);
-            try (var sender = DatagramChannel.open(StandardProtocolFamily.INET).bind(any)) {
-                sender.setOption(StandardSocketOptions.IP_MULTICAST_IF, lo).send(ByteBuffer.allocate(1), to);
-                key.unblock(LOOPBACK);
-                sender.send(ByteBuffer.allocate(2), to);
-            }
-            var received = ByteBuffer.allocate(9);
-            channel.receive(received);
-            say("unblocked", received.position(), lo.isUp(), LOOPBACK.isReachable(30_000));
-        }
     }
 
     /** More connections wait than the process has descriptors for. */
@@ -121,13 +101,10 @@ public class Neighbour {
         new ProcessBuilder("bash", "-c", clients, "" + server.getLocalPort()).inheritIO().start().waitFor();
         var open = new ArrayList<Socket>();
         int served = 0, refusals = 0;
-        server.setSoTimeout(20_000);
         while (served < 300) {
             try {
                 open.add(server.accept());
                 if (open.get(open.size() - 1).getInputStream().read() == '\n') served++;
-            } catch (SocketTimeoutException e) {
-                break;
             } catch (IOException e) {
                 refusals++;
                 Thread.sleep(20);

@@ -10,7 +10,9 @@ import java.util.concurrent.*;
 public class Waiting {
     /** Takes a write lease, as a file server does, and keeps it until its input ends. */
     static final String LEASE = "$SIG{IO} = sub { print qq(asked\\n) }; $| = 1; open F, '>', 'leased' or die;"
-        + " fcntl F, 1024, 1 or die; print qq(held\\n); 1 until defined sysread STDIN, $_, 1";
+        + " fcntl F, 1024, 1 or die; print qq(held\\n); vec($in, 0, 1) = 1;"
+        // A signal that comes just before a wait is handled only after it.
+        + " 1 until 0 < select $_ = $in, undef, undef, 0.05";
 
     static <T> Future<T> start(Callable<T> work) {
         var task = new FutureTask<>(work);
