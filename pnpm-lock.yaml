@@ -14,6 +14,9 @@ importers:
       '@eslint/js':
         specifier: ^9.39.5
         version: 9.39.5
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:packages/heap-gc
       '@tazza/testkit':
         specifier: workspace:^
         version: link:packages/testkit
@@ -307,6 +310,10 @@ importers:
       '@tazza/inspect':
         specifier: workspace:^
         version: link:../inspect
+    devDependencies:
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
 
   packages/jit:
     dependencies:

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Debugger, formatClassHistogram, formatThreadDump, Inspector, Profiler, writeHeapDump } from '../src/index.ts';
+import { currentVersionOf, modifiersOf, statusOf, variablesOf } from '../src/classes.ts';
 import * as views from '../src/views/index.ts';
 import { prepare } from './fixture.js';
 
@@ -39,6 +40,8 @@ test('a wrong argument gets a TypeError that says what was expected', async () =
     [() => objects.newString(null), 'text must be a string'],
     [() => views.viewClass(inspector, method.holder), 'the `key` of a class'],
     [() => views.viewHeapGraph(inspector, thread.id), 'an array of ids'],
+    ...[statusOf, modifiersOf].map((ask) => [() => ask('Steered'), 'type must be a JavaClass']),
+    ...[variablesOf, currentVersionOf].map((ask) => [() => ask(frame.method.name), 'method must be a Method']),
     ...takeInspectors.map(([name, view]) => [() => (name.endsWith('Log') ? new view(vm) : view(vm)), 'an Inspector']),
   ]) {
     expect(wrong, String(wrong)).toThrow(TypeError);

@@ -82,8 +82,10 @@ describe('--cpu-prof', () => {
   ])('is written after %s', async (ending, status) => {
     const cwd = newFolder();
     const flags = ['--cpu-prof', '--cpu-prof-dir', 'né w', '--cpu-prof-name=p', '--cpu-prof-interval=100'];
-    expect(await tazza([...flags, '-cp', classes, 'Busy', ending], { cwd })).toMatchObject({ status });
-    expect(samplesIn(join(cwd, 'né w/p'))).toContain('Busy.main');
+    expect(await tazza([...flags, '-cp', classes, 'Busy', ending, 'né w/p'], { cwd })).toMatchObject({ status });
+    const profile = JSON.parse(readFileSync(join(cwd, 'né w/p'), 'utf8'));
+    expect(profile.nodes[0].callFrame.functionName).toBe('(root)');
+    expect(samplesOf(profile)).not.toContain(undefined);
   });
 
   test('is kept up to date for a program that is killed', async () => {

@@ -1,4 +1,5 @@
 import { builtInCollectors } from '@tazza/heap-gc';
+import { share } from '@tazza/testkit';
 import { describe, expect, test, vi } from 'vitest';
 import usersCollector from '../../../examples/collectors/generational.js';
 import { Debugger } from '../src/index.ts';
@@ -9,6 +10,8 @@ const MiB = 2 ** 20;
 const lineOf = (comment) => fixture.lineOf('Watched', comment);
 const prepare = (method, collector) =>
   fixture.prepare(['Watched', method], { parts: () => collector && { collector } });
+/** Otherwise the clock has a say in when methods are compiled. */
+const prepareHot = () => fixture.prepare(['Watched', 'hot'], { flags: ['-XX:+Deterministic'] });
 
 const texts = (slots) => slots.map(({ index, name, value }) => [index, name, value?.text]);
 const keyOf = (inspector, name) => views.viewClasses(inspector).classes.find((type) => type.name === name).key;
@@ -267,7 +270,7 @@ test('classes pass through their phases, and each kind of failure is recorded wh
 describe('a map of the heap', () => {
   const total = ({ spaces }, what) => spaces.flatMap((space) => [...space[what]]).reduce((sum, size) => sum + size, 0);
   const garbageOf = (map) => total(map, 'taken') - total(map, 'live');
-  const collectors = Object.entries({ ...builtInCollectors, "a user's": () => usersCollector });
+  const collectors = [...share('heap maps', Object.entries(builtInCollectors), 2), ["a user's", () => usersCollector]];
 
   test.each(collectors)('shows %s collector at work', async (name, load) => {
     const { inspector, pauseAt, finish } = await prepare('garbage', await load());
@@ -326,7 +329,7 @@ describe('a map of the heap', () => {
 });
 
 test('the JIT tells what it compiled, inlined and dropped', async () => {
-  const { inspector, finish } = await prepare('hot');
+  const { inspector, finish } = await prepareHot();
   const log = new views.CompilationLog(inspector);
   expect(await finish()).toBe(0);
   const method = 'Watched.total(Watched$Node)';
@@ -350,7 +353,7 @@ test('the JIT tells what it compiled, inlined and dropped', async () => {
 });
 
 test('a log that has stopped leaves the VM as it found it', async () => {
-  const { inspector, finish } = await prepare('hot');
+  const { inspector, finish } = await prepareHot();
   const { events, area } = inspector.vm;
   const earlier = (events.collected = vi.fn());
   const logs = [views.ClassLog, views.MemoryLog, views.CompilationLog].map((Log) => new Log(inspector));

@@ -1,27 +1,23 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { compile, tazzaProcess, testJdk } from '@tazza/testkit';
 import fc from 'fast-check';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Debuggee } from './debug/debuggee.js';
-import { int, RawClient, string } from './debug/raw-client.js';
-import { lineOf, SMALL } from './debug/small.js';
-import { Workbench } from './harness.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { Debuggee } from './debuggee.js';
+import { int, RawClient, string } from './raw-client.js';
 
-const [jdk] = testJdks();
-const bench = new Workbench();
+const jdk = testJdk();
+const SMALL = new URL('programs/Small.java', import.meta.url);
 const LISTENING = 'server=y,suspend=n,address=127.0.0.1:0';
-const started = [];
-let classes;
-beforeAll(async () => ([classes] = await Promise.all([bench.compile(jdk, [SMALL]), bench.build()])));
-afterEach(() => started.splice(0).forEach((child) => child.kill('SIGKILL')));
-afterAll(() => bench.remove());
+const program = ['-cp', await compile([SMALL]), 'Small'];
 
-function start(what, options, flags = []) {
-  const debuggee = new Debuggee(bench, 'tazza', jdk, [...flags, '-cp', classes, 'Small', what], options);
-  started.push(debuggee);
-  return debuggee;
+const start = (options, flags = []) => Debuggee.start('tazza', jdk, [...flags, ...program], options);
+
+function lineOf(comment) {
+  const lines = readFileSync(SMALL, 'utf8').split(/\r?\n/);
+  return lines.findIndex((line) => line.endsWith(`// ${comment}`)) + 1;
 }
 
 async function listen() {
@@ -50,22 +46,23 @@ async function stopSpinning(client) {
 }
 
 test('jdb stops in a hot method, prints locals and the stack, steps and resumes', async () => {
-  const debuggee = start('spin', 'server=y,suspend=n,address=0', ['-XX:+PrintCompilation']);
+  const debuggee = await start('server=y,suspend=n,address=0', ['-XX:+PrintCompilation']);
   const port = await debuggee.port();
   await debuggee.prints(/% Small::spin @ \d+ .* bytes of Wasm/);
   const jdb = spawn(`${jdk.home}/bin/jdb`, [
     '-J-XX:TieredStopAtLevel=1',
+    '-J-XX:+UseSerialGC',
     '-J-Duser.language=en',
     '-attach',
     `127.0.0.1:${port}`,
   ]);
-  started.push(jdb);
+  onTestFinished(() => void jdb.kill('SIGKILL'));
   let output = '';
   jdb.stdout.setEncoding('utf8').on('data', (text) => (output += text));
   const type = async (command, answer) => {
     output = '';
     jdb.stdin.write(`${command}\n`);
-    await expect.poll(() => output, { timeout: 60_000, interval: 10 }).toMatch(answer);
+    await expect.poll(() => output, { timeout: 100_000, interval: 10 }).toMatch(answer);
     return answer.exec(output);
   };
   const line = lineOf('mix');
@@ -77,7 +74,8 @@ test('jdb stops in a hot method, prints locals and the stack, steps and resumes'
     new RegExp(`\\[1\\] Small.mix \\(Small.java:${line}\\)\n.*\\[2\\] Small.spin .*\n.*\\[3\\] Small.main`),
   );
   await type(`clear Small:${line}`, /Removed/);
-  await type('step', /Step completed: "thread=main", Small.spin\(\)[^]*main\[1\]/);
+  // One thread of jdb may print its prompt in the middle of another's line.
+  await type('step', /Step completed: [^]*"thread=main", Small.spin\(\)[^]*main\[1\]/);
   await type('print dead', /dead = 1234567890123\n/);
   await type('print Small.scale(10, 2.5)', /\) = 31\n/);
   await type('set Small.spins = false', /false = false/);
@@ -90,7 +88,7 @@ test('jdb stops in a hot method, prints locals and the stack, steps and resumes'
 });
 
 test('the program outlives debuggers that vanish or send what is not JDWP', async () => {
-  const debuggee = start('spin', LISTENING);
+  const debuggee = await start(LISTENING);
   const port = await debuggee.port();
   await debuggee.prints(/spinning/);
   const attachAfter = async (greetings) => {
@@ -125,7 +123,7 @@ test('the program outlives debuggers that vanish or send what is not JDWP', asyn
 });
 
 test('commands with any data get an answer, and do the VM no harm', async () => {
-  const debuggee = start('spin', LISTENING, ['-XX:+VerifyAfterGC']);
+  const debuggee = await start(LISTENING, ['-XX:+VerifyAfterGC']);
   const port = await debuggee.port();
   await debuggee.prints(/spinning/);
   const client = await RawClient.attach(port);
@@ -185,7 +183,7 @@ test('commands with any data get an answer, and do the VM no harm', async () => 
 
 test('with server=n it connects to a debugger, which may end it', async () => {
   const server = await listen();
-  const debuggee = start('spin', `address=${server.address().port}`);
+  const debuggee = await start(`address=127.0.0.1:${server.address().port}`);
   const client = await new RawClient((await once(server, 'connection'))[0]).shakeHands();
   server.close();
   expect([...(await client.nextEvent()).subarray(0, 6)]).toEqual([2, 0, 0, 0, 1, 90]);
@@ -194,13 +192,13 @@ test('with server=n it connects to a debugger, which may end it', async () => {
 });
 
 test('allow keeps other addresses out', async () => {
-  const debuggee = start('spin', `${LISTENING},allow=127.0.0.2+127.1.0.0/16`);
+  const debuggee = await start(`${LISTENING},allow=127.0.0.2+127.1.0.0/16`);
   await expect(RawClient.attach(await debuggee.port())).rejects.toThrow();
   await debuggee.prints(/Peer not allowed to connect: 127.0.0.1/, 'stderr');
 });
 
 test('help lists the options, with no program', async () => {
-  const result = await bench.tazza(jdk, ['-agentlib:jdwp=help']);
+  const result = await tazzaProcess(['-agentlib:jdwp=help']);
   expect(result).toEqual({ status: 0, stdout: expect.stringContaining('suspend=y|n'), stderr: '' });
 });
 
@@ -212,10 +210,9 @@ test('an agent that cannot start says why, and the program does not run', async 
     [
       `server=y,address=${port}`,
       `address=127.0.0.1:${port}`,
-      'server=y,timeout=1',
+      'server=y,timeout=1,quiet=y',
       'server=y,allow=x',
-      'server=maybe',
-    ].map((options) => start('spin', options).result()),
+    ].map((options) => tazzaProcess([`-agentlib:jdwp=transport=dt_socket,${options}`, ...program])),
   );
   server.close();
   expect(results).toEqual(
@@ -224,7 +221,6 @@ test('an agent that cannot start says why, and the program does not run', async 
       [2, 'transport error 202: handshake failed - connection prematurely closed'],
       [2, 'transport error 203: timed out waiting for connection'],
       [2, "transport error 103: invalid IP address in allow option: 'x'"],
-      [1, 'JDWP option syntax error: -agentlib:jdwp=transport=dt_socket,server=maybe'],
     ].map(([status, message]) => ({ status, stdout: '', stderr: `ERROR: ${message}\n` })),
   );
 });

@@ -1,21 +1,22 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { tazzaCommand } from '@tazza/testkit';
+import { onTestFinished } from 'vitest';
 
 /** A VM with the debug agent, listening on a free port of the loopback interface. */
 export class Debuggee {
   stdout = '';
   stderr = '';
 
-  /** `kind` is `tazza` or `hotspot`. */
-  constructor(bench, kind, jdk, args, options = 'server=y,address=0') {
-    const [file, ...first] =
-      kind === 'tazza'
-        ? [process.execPath, join(bench.folder, 'dist/tazza.js'), '--jdk', jdk.home]
-        : [`${jdk.home}/bin/java`, '-XX:+UseSerialGC'];
-    const env = { ...process.env, LC_ALL: 'C.UTF-8', TAZZA_CACHE_DIR: bench.cache };
-    const command = [...first, `-agentlib:jdwp=transport=dt_socket,${options}`, ...args];
-    this.child = spawn(file, command, { env, timeout: 110_000, killSignal: 'SIGKILL' });
+  /** `kind` is `tazza` or `hotspot`. It is killed when the test ends. */
+  static async start(kind, jdk, args, options = 'server=y,address=0') {
+    const java = kind === 'tazza' ? await tazzaCommand(jdk) : [`${jdk.home}/bin/java`, '-XX:+UseSerialGC'];
+    return new Debuggee([...java, `-agentlib:jdwp=transport=dt_socket,${options}`, ...args]);
+  }
+
+  constructor([file, ...args]) {
+    this.child = spawn(file, args, { env: { ...process.env, LC_ALL: 'C.UTF-8' } });
+    onTestFinished(() => this.kill());
     this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     this.ended = once(this.child, 'close').then(([status, signal]) => status ?? signal);
@@ -32,7 +33,7 @@ export class Debuggee {
   }
 
   async port() {
-    return Number((await this.prints(/^Listening for transport dt_socket at address: (\d+)\n/))[1]);
+    return Number((await this.prints(/^Listening for transport dt_socket at address: (\d+)\n/m))[1]);
   }
 
   /** What it printed, but for the agent's greetings, and its status. */

@@ -1,46 +1,35 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Debuggee } from './debug/debuggee.js';
-import { run, Workbench } from './harness.js';
+import { compile, hotspot, newFolder, testJdks } from '@tazza/testkit';
+import { beforeAll, expect, test } from 'vitest';
+import { Debuggee } from './debuggee.js';
 
 const [SUBJECT, TOUR] = ['Subject', 'Tour'].map((name) =>
-  fileURLToPath(new URL(`debug/${name}.java`, import.meta.url)),
+  fileURLToPath(new URL(`programs/${name}.java`, import.meta.url)),
 );
+const FOR_EVERY_JDK = { options: ['--release', '17'] };
 const jdks = testJdks();
-const bench = new Workbench();
-let classes, changed;
+const changed = newFolder();
+let classes;
 
-function compileWith(edit) {
-  const source = join(bench.newFolder(), 'Subject.java');
-  writeFileSync(source, edit(readFileSync(SUBJECT, 'utf8')));
-  return bench.compile(jdks[0], [source], ['--release', '17']);
+async function compileEdited(folder, from, to) {
+  const text = readFileSync(SUBJECT, 'utf8').replace(from, to);
+  cpSync(await compile({ 'Subject.java': text }, FOR_EVERY_JDK), folder, { recursive: true });
 }
 
 beforeAll(async () => {
-  let more;
-  [classes, changed, more] = await Promise.all([
-    bench.compile(jdks[0], [SUBJECT, TOUR], ['--release', '17']),
-    compileWith((text) => text.replace('int result = 1;', 'int result = 2000;')),
-    compileWith((text) => text.replace('static int answer()', 'int added; static int answer()')),
-    bench.build(),
-  ]);
-  cpSync(more, join(changed, 'more'), { recursive: true });
+  classes = await compile([SUBJECT, TOUR], FOR_EVERY_JDK);
+  await compileEdited(changed, 'int result = 1;', 'int result = 2000;');
+  await compileEdited(join(changed, 'more'), 'static int answer()', 'int added; static int answer()');
 });
-afterAll(() => bench.remove());
 
 async function tour(kind, jdk, flags) {
-  const debuggee = new Debuggee(bench, kind, jdk, [...flags, '-cp', classes, 'Subject']);
-  try {
-    const args = ['-XX:TieredStopAtLevel=1', '-cp', classes, 'Tour', String(await debuggee.port()), SUBJECT, changed];
-    const seen = await run(`${jdk.home}/bin/java`, args);
-    if (seen.status !== 0) debuggee.kill();
-    return { seen, program: await debuggee.result() };
-  } finally {
-    debuggee.kill();
-  }
+  const debuggee = await Debuggee.start(kind, jdk, [...flags, '-cp', classes, 'Subject']);
+  const args = ['-XX:TieredStopAtLevel=1', '-cp', classes, 'Tour', String(await debuggee.port()), SUBJECT, changed];
+  const seen = await hotspot(args, { jdk });
+  if (seen.status !== 0) debuggee.kill();
+  return { seen, program: await debuggee.result() };
 }
 
 const expected = new Map();
@@ -52,7 +41,7 @@ test.each([
   ...MORE_FLAGS.map((flags) => [jdks[0].feature, flags, jdks[0]]),
 ])('JDI sees on JDK %i with %s what it sees on HotSpot', async (_, flags, jdk) => {
   if (!expected.has(jdk)) expected.set(jdk, tour('hotspot', jdk, ['-Xmx64m', '-XX:TieredStopAtLevel=1']));
-  const [actual, hotspot] = await Promise.all([tour('tazza', jdk, flags.split(' ')), expected.get(jdk)]);
-  expect(hotspot.seen).toMatchObject({ status: 0, stderr: '' });
-  expect(actual).toEqual(hotspot);
+  const [actual, onHotspot] = await Promise.all([tour('tazza', jdk, flags.split(' ')), expected.get(jdk)]);
+  expect(onHotspot.seen).toMatchObject({ status: 0, stderr: '' });
+  expect(actual).toEqual(onHotspot);
 });

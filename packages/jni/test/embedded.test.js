@@ -1,23 +1,22 @@
 // Native code in a VM that JavaScript has made.
-import { execFileSync } from 'node:child_process';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { testJdks } from '../../../../tools/test-jdk.js';
-import { buildFixture } from '../embed/fixture.js';
-import { compileLibraries, source } from './compile.js';
+import { buildId, compile, sharedFolder, testJdk } from '@tazza/testkit';
+import { createVm } from '@tazza/vm/embed';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { compileLibraries, source } from './fixture.js';
 
-const [jdk] = testJdks();
-let fixture;
+const jdk = testJdk();
+let settings;
 beforeAll(async () => {
-  fixture = await buildFixture();
-  execFileSync(`${jdk.home}/bin/javac`, ['-d', fixture.classes, source('Functions.java'), source('Blocking.java')]);
-  compileLibraries(jdk.home, fixture.classes, ['functions', 'blocking']);
+  vi.stubEnv('TAZZA_CACHE_DIR', sharedFolder);
+  const classPath = await compile([source('Functions.java'), source('Blocking.java')]);
+  const properties = { 'java.library.path': compileLibraries(jdk, ['functions', 'blocking']) };
+  settings = { classPath, properties, stderr: { write() {} } };
 });
-afterAll(() => fixture.remove());
+afterAll(() => void vi.unstubAllEnvs());
 
 /** A VM, its class `Functions`, and a function that loads a library for that. */
 async function start(options) {
-  const properties = { 'java.library.path': fixture.classes };
-  const vm = await fixture.api.createVm({ classPath: fixture.classes, properties, stderr: { write() {} }, ...options });
+  const vm = await createVm({ ...settings, ...options }, buildId());
   onTestFinished(() => vm.dispose());
   const Functions = vm.sync.loadClass('Functions');
   return { vm, Functions, load: (name) => Functions.load(name) };
@@ -35,7 +34,7 @@ test('loadLibrary finds a library of JavaScript', async () => {
   expect(await Functions.$async.over_loaded()).toBe(2);
   const error = await Functions.$async.echoByte(1).catch((thrown) => thrown);
   expect(error.cause.message).toBe('the JavaScript library functions has no Functions.echoByte');
-  await expect(fixture.api.createVm({ libraries: { a: { echo() {} } } })).rejects.toThrow(/^libraries must be/);
+  await expect(createVm({ libraries: { a: { echo() {} } } })).rejects.toThrow(/^libraries must be/);
 });
 
 test('a policy refuses shared libraries and the foreign linker', async () => {

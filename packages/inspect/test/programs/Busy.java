@@ -1,3 +1,4 @@
+import java.io.File;
 import java.util.zip.CRC32;
 
 /** What the profiler looks at. The argument chooses. */
@@ -29,14 +30,11 @@ public class Busy {
         switch (args[0]) {
             case "phases" -> { compute(); checksum(); }
             case "ask" -> ask();
-            // A fixed amount of work, however busy the machine is.
-            default -> { for (int i = 0; i < 100; i++) sink += mix(i); }
-        }
-        switch (args[0]) {
-            case "halt" -> Runtime.getRuntime().halt(4);
-            case "throw" -> throw new IllegalStateException();
-            case "wait" -> { System.out.println("ready"); Thread.sleep(1_000_000); }
-            default -> { }
+            case "wait" -> { System.out.println("ready"); for (;; Thread.sleep(30)) sink += mix(1); }
+            // The profile that is there afterwards was written at the end.
+            case "halt" -> { new File(args[1]).delete(); Runtime.getRuntime().halt(4); }
+            case "throw" -> { new File(args[1]).delete(); throw new IllegalStateException(); }
+            default -> throw new IllegalArgumentException(args[0]);
         }
     }
 }

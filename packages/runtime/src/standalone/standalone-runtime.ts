@@ -78,7 +78,7 @@ function noEngine(): Engine {
   const refuse = (): never => {
     throw new VmError('this runtime cannot run bytecode: give it an engine, with the option createEngine');
   };
-  return { run: refuse, enableProbes: refuse, prepare() {}, monitorDepth: () => 0 };
+  return { run: refuse, enableProbes() {}, prepare() {}, monitorDepth: () => 0 };
 }
 
 function checkOptions(options: StandaloneOptions): void {
