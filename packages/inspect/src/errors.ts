@@ -11,6 +11,7 @@ export type Refusal =
   | 'out of bounds'
   | 'out of memory';
 
+/** A request that the state of the VM does not allow. */
 export class InspectionError extends Error {
   override readonly name = 'InspectionError';
   readonly refusal: Refusal;

@@ -207,12 +207,9 @@ test('an agent that cannot start says why, and the program does not run', async 
   const { port } = server.address();
   server.on('connection', (socket) => socket.resume().end());
   const results = await Promise.all(
-    [
-      `server=y,address=${port}`,
-      `address=127.0.0.1:${port}`,
-      'server=y,timeout=1,quiet=y',
-      'server=y,allow=x',
-    ].map((options) => tazzaProcess([`-agentlib:jdwp=transport=dt_socket,${options}`, ...program])),
+    [`server=y,address=${port}`, `address=127.0.0.1:${port}`, 'server=y,timeout=1,quiet=y', 'server=y,allow=x'].map(
+      (options) => tazzaProcess([`-agentlib:jdwp=transport=dt_socket,${options}`, ...program]),
+    ),
   );
   server.close();
   expect(results).toEqual(

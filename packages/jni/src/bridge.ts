@@ -9,6 +9,7 @@ import { provideLibjvm } from './libjvm.ts';
 import { placesOf, resultPlace } from './machine/coroutine.ts';
 import { CONTROL, Control } from './machine/layout.ts';
 import type { ProcessMemory } from './machine/process-memory.ts';
+import type { NativeBody } from './native-body.ts';
 import { symbolsOf } from './native-method.ts';
 import type { BridgeOptions } from './options.ts';
 import { OpenFlag } from './platform.ts';
@@ -108,7 +109,7 @@ export class Bridge {
   }
 
   /** Gives the method's body, or else says where it has looked, if anywhere. */
-  *link(method: Method): Task<Native | string> {
+  *link(method: Method): Task<NativeBody | string> {
     check(method?.isNative === true, 'method', 'a native Method');
     const { session } = this;
     const { holder, name, descriptor } = method;

@@ -1,6 +1,7 @@
 // Native libraries for one VM.
 export { Bridge } from './bridge.ts';
 export { FOREIGN_NATIVES } from './foreign/index.ts';
+export type { NativeBody } from './native-body.ts';
 
 // What a bridge is given.
 export type { ClassLibrary } from './class-library.ts';

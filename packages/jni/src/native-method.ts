@@ -1,6 +1,6 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
-import type { Native, Value } from '@tazza/runtime';
+import type { Value } from '@tazza/runtime';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Environment } from './env/environment.ts';
 import type { Environments } from './env/environments.ts';
@@ -8,6 +8,7 @@ import { letterOf } from './env/functions.ts';
 import { RefType } from './env/references.ts';
 import type { Shared } from './env/shared.ts';
 import { type Coroutine, placesOf, resultPlace, stackBytesOf } from './machine/coroutine.ts';
+import type { NativeBody } from './native-body.ts';
 import type { Routes } from './routes.ts';
 
 interface Caller extends Shared {
@@ -42,7 +43,7 @@ function checkResult({ vm, references }: Shared, method: Method, reference: numb
 }
 
 /** The body of a method that is the C function at that address. */
-export function nativeMethod(session: Caller, method: Method, address: number): Native {
+export function nativeMethod(session: Caller, method: Method, address: number): NativeBody {
   const { references, isChecked, environments, dispatcher } = session;
   const { holder, isStatic } = method;
   const { loader } = holder;
@@ -81,7 +82,7 @@ export function nativeMethod(session: Caller, method: Method, address: number): 
     for (let i = 0; i < types.length; i++) if (types[i] === 'L') env.local(args[i] as ObjectReference);
   };
 
-  return (_, ...args: Value[]) => {
+  return (_, ...args) => {
     const env = environments.current;
     const { fiber } = env;
     if (fiber === undefined || env.coroutine !== undefined || isChecked) {

@@ -1,5 +1,4 @@
 import type { Field, JavaClass, Method } from '@tazza/loader';
-import type { Native } from '@tazza/runtime';
 import { Dispatcher } from './dispatcher.ts';
 import { Entries } from './entries.ts';
 import { Environments } from './env/environments.ts';
@@ -13,6 +12,7 @@ import { Fibers } from './machine/fibers.ts';
 import { CONTROL, Control } from './machine/layout.ts';
 import { Machine } from './machine/machine.ts';
 import { ProcessMemory } from './machine/process-memory.ts';
+import type { NativeBody } from './native-body.ts';
 import { nativeMethod } from './native-method.ts';
 import type { BridgeOptions } from './options.ts';
 import type { Platform } from './platform.ts';
@@ -83,7 +83,7 @@ export class Session implements Shared {
     return type;
   }
 
-  nativeAt(method: Method, address: number): Native {
+  nativeAt(method: Method, address: number): NativeBody {
     return nativeMethod(this, method, address);
   }
 }

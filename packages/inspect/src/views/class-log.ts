@@ -4,7 +4,7 @@ import { type Runtime, Thrown } from '@tazza/runtime';
 import { checkInspector } from '../checks.ts';
 import type { Inspector } from '../inspector.ts';
 import { viewPoolEntry } from './constant-pool.ts';
-import { loaderName } from './loader-names.ts';
+import { loaderName, type NamedVm } from './loader-names.ts';
 import { isOfProgram, nameClass } from './names.ts';
 import { Recent } from './recording.ts';
 
@@ -34,7 +34,7 @@ const STEPS = {
 
 /** Records how classes are loaded, linked and initialized, from now until {@link stop}. A VM can have one. */
 export class ClassLog {
-  private readonly vm: Runtime;
+  private readonly vm: NamedVm & Pick<Runtime, 'throwables'>;
   /** Kept apart, so that the JDK's many events do not push out the program's. */
   private readonly program = new Recent<ClassEvent>(CAPACITY);
   private readonly jdk = new Recent<ClassEvent>(CAPACITY);

@@ -1,10 +1,10 @@
 import type { Method } from '@tazza/loader';
-import { FrameRecord, type JavaThread, type Runtime, type SliceObserver } from '@tazza/runtime';
+import { FrameRecord, type JavaThread, type SliceObserver, type ThreadAccess } from '@tazza/runtime';
 import { isOfProgram } from './names.ts';
 
 /** Charges each slice to the method in which it runs out. Counts cannot say what is hot: full code keeps none. */
 export class MethodTimes {
-  private readonly vm: Runtime;
+  private readonly vm: ThreadAccess;
   /** In milliseconds: by the top frame, and by the topmost of the program. */
   private readonly onTop = new WeakMap<Method, number>();
   private readonly ofProgram = new WeakMap<Method, number>();
@@ -15,7 +15,7 @@ export class MethodTimes {
     sliceEnded: (thread) => this.sample(thread),
   };
 
-  constructor(vm: Runtime) {
+  constructor(vm: ThreadAccess) {
     this.vm = vm;
   }
 

@@ -1,14 +1,7 @@
 // The native methods under the class library's linker for the System V ABI.
 import type { Method } from '@tazza/loader';
-import {
-  type LibraryClass,
-  libraryClass,
-  MethodTable,
-  type Native,
-  NOTHING_TO_DO,
-  type Runtime,
-  type Value,
-} from '@tazza/runtime';
+import { type LibraryClass, libraryClass, MethodTable, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import type { NativeBody } from '../native-body.ts';
 import { Session } from '../session.ts';
 import { Downcalls } from './downcalls.ts';
 import { Upcalls } from './upcalls.ts';
@@ -56,8 +49,8 @@ const declared = new MethodTable(FOREIGN_NATIVES);
 const DOWNCALL = `${PACKAGE}/Downcall`;
 
 /** Undefined unless the method is one of the linker's. */
-export function foreignNative(method: Method): Native | undefined {
+export function foreignNative(method: Method): NativeBody | undefined {
   const { loader, file } = method.holder;
-  if (loader.isBoot && file.name === DOWNCALL) return (vm, ...args: Value[]) => vm.state(Stubs).downcalls.call(args);
-  return declared.bodyOf(method)?.run as Native | undefined;
+  if (loader.isBoot && file.name === DOWNCALL) return (vm, ...args) => vm.state(Stubs).downcalls.call(args);
+  return declared.bodyOf(method)?.run as NativeBody | undefined;
 }
