@@ -1,5 +1,5 @@
 import { Access, type CodeAttribute, instructionLength, Opcode, u2 } from '@tazza/classfile';
-import { Header } from '@tazza/heap-gc';
+import { type Address, Header, type Memory, type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import {
   describeOrigins,
   type JavaClass,
@@ -24,22 +24,39 @@ const HANDLE_CALLS: readonly number[] = [
 
 const nullPointer = (): JavaError => langError('NullPointerException');
 
+export type FailureParts = Pick<
+  Runtime,
+  | 'area'
+  | 'classes'
+  | 'collector'
+  | 'initialize'
+  | 'memory'
+  | 'method'
+  | 'monitors'
+  | 'objects'
+  | 'resolver'
+  | 'tasks'
+  | 'thread'
+>;
+
 /** Finds out why the interpreter left a linked instruction undone, and throws, or removes the cause, or does it. */
 export class FailedInstructions {
-  private readonly vm: Runtime;
+  private readonly vm: FailureParts;
+  private readonly memory: Memory;
   private readonly u32: Uint32Array;
 
-  constructor(vm: Runtime) {
+  constructor(vm: FailureParts) {
     this.vm = vm;
+    this.memory = vm.memory;
     this.u32 = vm.memory.u32;
   }
 
-  run(method: Method, bci: number, pc: number): Task | void {
+  run(method: Method, bci: number, pc: Address): Task | void {
     const { objects, area, monitors } = this.vm;
     const { bytecode } = method.code as CodeAttribute;
     const opcode = bytecode[bci];
-    const next = pc + instructionLength(bytecode, bci) * CODE_SCALE;
-    const classIn = (word: number): JavaClass => area.classAt(this.u32[(pc >>> 2) + word]);
+    const next = offsetBy(pc, instructionLength(bytecode, bci) * CODE_SCALE);
+    const classIn = (word: number): JavaClass => area.classAt(this.memory.recordAt(pc, word * CODE_SCALE));
     if (opcode >= Opcode.iaload && opcode <= Opcode.saload) return this.raise(this.arrayAccessError(0));
     if (opcode >= Opcode.iastore && opcode <= Opcode.sastore) {
       return this.raise(this.arrayAccessError(opcode === Opcode.lastore || opcode === Opcode.dastore ? 2 : 1));
@@ -65,7 +82,7 @@ export class FailedInstructions {
         return this.produce(lengths.length, next, objects.allocateArrays(classIn(1), lengths));
       }
       case Opcode.checkcast: {
-        const [actual, wanted] = [objects.classOf(this.operand(0)), classIn(1)];
+        const [actual, wanted] = [objects.classOf(this.reference(0)), classIn(1)];
         const origins = describeOrigins(this.vm.classes.host, actual, wanted);
         return this.raise(
           langError('ClassCastException', `class ${actual} cannot be cast to class ${wanted} (${origins})`),
@@ -94,27 +111,32 @@ export class FailedInstructions {
     return this.u32[(this.vm.thread.stack.sp >>> 2) - 1 - depth];
   }
 
-  private nonNull(depth: number): number {
-    if (this.operand(depth) === 0) throw nullPointer();
-    return this.operand(depth);
+  private reference(depth: number): ObjectReference {
+    return this.memory.referenceAt(this.vm.thread.stack.sp, -4 * (depth + 1));
   }
 
-  private finish(popped: number, next: number): void {
+  private nonNull(depth: number): ObjectReference {
+    const object = this.reference(depth);
+    if (object === 0) throw nullPointer();
+    return object;
+  }
+
+  private finish(popped: number, next: Address): void {
     const { stack } = this.vm.thread;
-    stack.sp -= popped * 4;
+    stack.sp = offsetBy(stack.sp, -4 * popped);
     stack.jump(next);
   }
 
-  private *produce(popped: number, next: number, allocation: Task<number>): Task {
+  private *produce(popped: number, next: Address, allocation: Task<ObjectReference>): Task {
     this.finishWith(yield* allocation, popped, next);
   }
 
-  private finishWith(object: number, popped: number, next: number): void {
+  private finishWith(object: ObjectReference, popped: number, next: Address): void {
     this.finish(popped - 1, next);
     this.u32[(this.vm.thread.stack.sp >>> 2) - 1] = object;
   }
 
-  private *allocateInstance(type: JavaClass): Task<number> {
+  private *allocateInstance(type: JavaClass): Task<ObjectReference> {
     const object = yield* this.vm.collector.allocate(type.instanceSize);
     this.u32[(object + Header.shape) >>> 2] = type.address;
     return object;
@@ -125,13 +147,13 @@ export class FailedInstructions {
     const index = this.operand(valueSlots) | 0;
     const length = objects.length(this.nonNull(valueSlots + 1));
     if (index >= 0 && index < length)
-      return langError('ArrayStoreException', objects.classOf(this.operand(0)).externalName);
+      return langError('ArrayStoreException', objects.classOf(this.reference(0)).externalName);
     return langError('ArrayIndexOutOfBoundsException', `Index ${index} out of bounds for length ${length}`);
   }
 
   /** Unless it throws, it makes the call or leaves it ready to be tried again. */
-  private *call({ holder }: Method, index: number, pc: number): Task {
-    const { vm, u32 } = this;
+  private *call({ holder }: Method, index: number, pc: Address): Task {
+    const { vm, memory, u32 } = this;
     const at = pc >>> 2;
     const operation = u32[at] & 0xff;
     if (operation === Linked.initializeObject) {
@@ -145,7 +167,9 @@ export class FailedInstructions {
     if (HANDLE_CALLS.includes(operation)) {
       if (operation !== Linked.linkToStatic) this.nonNull(receiverDepth);
       const target =
-        operation === Linked.linkToVirtual ? u32[(this.nonNull(0) + u32[Globals.memberTargetOffset >>> 2]) >>> 2] : 0;
+        operation === Linked.linkToVirtual
+          ? memory.recordAt(this.nonNull(0), memory.word(Globals.memberTargetOffset))
+          : 0;
       if (target === 0) throw langError('InternalError', 'a method handle has no method to run');
       resolved = vm.area.methodAt(target);
     } else {
@@ -156,7 +180,7 @@ export class FailedInstructions {
       operation === Linked.invokeInterface || operation === Linked.invokeVirtual5 || operation === Linked.invokeDirect5;
     const named =
       isFiveBytes && u32[at + InterfaceCall.interface] !== 0
-        ? vm.area.classAt(u32[at + InterfaceCall.interface])
+        ? vm.area.classAt(memory.recordAt(pc, InterfaceCall.interface * CODE_SCALE))
         : undefined;
     if (named && !receiver.isSubtypeOf(named)) throw notImplemented(receiver, named);
     const isVirtual =
@@ -164,15 +188,15 @@ export class FailedInstructions {
       (operation === Linked.linkToVirtual && holder.file.pool.memberRef(index).name === 'linkToVirtual');
     const selected = isVirtual && resolved.holder.isInterface ? selectForClass(receiver, resolved) : undefined;
     // An interface call must refuse a method that is not public, so that cannot be in the IMT, which both kinds read.
-    if (selected && !selected.is(Access.Public)) this.enter(selected, receiverDepth, pc + 3 * CODE_SCALE);
+    if (selected && !selected.is(Access.Public)) this.enter(selected, receiverDepth, offsetBy(pc, 3 * CODE_SCALE));
     else selectMethod(receiver, resolved);
   }
 
-  private enter(method: Method, receiverDepth: number, resume: number): void {
+  private enter(method: Method, receiverDepth: number, resume: Address): void {
     const { stack } = this.vm.thread;
     stack.ensureRoom(method.word(MethodRecord.frameBytes) + FrameRecord.SIZE);
-    const fp = stack.sp - (receiverDepth + 1) * 4;
-    stack.push(method.address, method.word(MethodRecord.start), fp, resume);
-    stack.sp = fp + method.word(MethodRecord.localBytes);
+    const fp = offsetBy(stack.sp, -4 * (receiverDepth + 1));
+    stack.push(method.address, method.addressIn(MethodRecord.start), fp, resume);
+    stack.sp = offsetBy(fp, method.word(MethodRecord.localBytes));
   }
 }

@@ -1,12 +1,14 @@
 import { Opcode } from '@tazza/classfile';
-import { JavaError, type Method, MethodRecord, selectMethod } from '@tazza/loader';
-import { type Engine, Globals, HostStack, type Runtime, SCRATCH, Stub } from '@tazza/runtime';
+import { JavaError, type Method, MethodRecord } from '@tazza/loader';
+import { type Engine, Globals, HostStack, type Runtime, Stub } from '@tazza/runtime';
+import { type CompilerSupport, type Helper, type Intrinsic, Linked, wordIndexOf } from '@tazza/semantics';
 import { generateInterpreter } from './generator/module.ts';
+import { hostFunctions } from './host-functions.ts';
+import { Intrinsics } from './intrinsics.ts';
 import { InstructionLinker } from './link.ts';
 import { LongRuns } from './long-runs.ts';
 import { Operation } from './operations.ts';
 import { prepare } from './prepare.ts';
-import { type CompilerSupport, type HOST_FUNCTIONS, Linked, type SupportFunction, wordIndexOf } from '@tazza/semantics';
 import { SlowPath } from './slow-path.ts';
 import { monitorDepths } from './structured-locking.ts';
 
@@ -22,36 +24,13 @@ export interface InterpreterOptions {
 
 /** Until a compiler asks to hear of hot code. */
 const NEVER = 0x3fffffff;
-const REMAINDER_FUEL = 64;
-
-function hostFunctions(vm: Runtime): Record<keyof typeof HOST_FUNCTIONS, unknown> {
-  const { heap, area, fuel, scheduler } = vm;
-  return {
-    allocate: (size: number) => vm.collector.tryAllocate(size),
-    newArrays: (type: number, count: number) => vm.objects.tryNewArrays(type, SCRATCH >>> 2, (SCRATCH >>> 2) + count),
-    barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
-    release: (object: number) => vm.monitors.release(object >>> 0),
-    anyRemainder: (a: number, b: number) => (fuel.spend(REMAINDER_FUEL), a % b),
-    select(type: number, resolved: number) {
-      try {
-        return selectMethod(area.classAt(type), area.methodAt(resolved)).address;
-      } catch (error) {
-        if (error instanceof JavaError) return 0;
-        throw error;
-      }
-    },
-    runLeaf: (method: number) => vm.natives.runLeaf(method),
-    refuel: () => fuel.poll(),
-    spin: () => scheduler.spin(),
-    unwind: (site: number) => vm.compiler?.unwind(site),
-    passActivation: () => vm.unwinder.passActivation(),
-  };
-}
 
 /** The bytecode interpreter: a generated WebAssembly module, and its slow paths. */
 export class Interpreter implements Engine, CompilerSupport {
   readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
-  functions!: Readonly<Record<SupportFunction, unknown>>;
+  functions!: Readonly<Record<string, unknown>>;
+  readonly helpers: readonly Helper[];
+  private readonly intrinsics: Intrinsics;
   private readonly vm: Runtime;
   private readonly options: InterpreterOptions;
   private interpret!: (word: number) => void;
@@ -59,6 +38,8 @@ export class Interpreter implements Engine, CompilerSupport {
   constructor(vm: Runtime, options: InterpreterOptions) {
     this.vm = vm;
     this.options = options;
+    this.intrinsics = new Intrinsics(vm.natives.table.classes);
+    this.helpers = this.intrinsics.helpers;
     this.instantiate(false);
 
     const { u32 } = vm.memory;
@@ -77,7 +58,14 @@ export class Interpreter implements Engine, CompilerSupport {
   }
 
   prepare(method: Method): void {
-    if (method.word(MethodRecord.start) === 0) prepare(method, method.isNative || this.vm.natives.isReplaced(method));
+    if (method.word(MethodRecord.start) !== 0) return;
+    const intrinsic = this.intrinsicOf(method)?.emit && this.intrinsics.numberOf(method.key);
+    prepare(method, method.isNative || this.vm.natives.isReplaced(method), intrinsic);
+  }
+
+  intrinsicOf(method: Method): Intrinsic | undefined {
+    if (!method.holder.loader.isBoot) return undefined;
+    return this.vm.natives.table.find(method)?.entry.intrinsic as Intrinsic | undefined;
   }
 
   enableProbes(): void {
@@ -101,13 +89,14 @@ export class Interpreter implements Engine, CompilerSupport {
     const { vm } = this;
     const { memory, heap } = vm;
     const { profiles, cache } = this.options;
-    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles, probes]);
+    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles, probes, this.intrinsics.key]);
     let bytes = cache?.get(key);
     if (!bytes) {
-      bytes = generateInterpreter({ heap: heap.fastPaths, isShared: memory.shared, profiles, probes });
+      const library = vm.natives.table.classes;
+      bytes = generateInterpreter({ heap: heap.fastPaths, isShared: memory.shared, profiles, probes, library });
       cache?.set(key, bytes);
     }
-    const longRuns = new LongRuns(vm);
+    const longRuns = new LongRuns(vm, this.helpers);
     const slowPath = new SlowPath(vm, longRuns);
     const host = hostFunctions(vm);
     const env = {
@@ -121,6 +110,6 @@ export class Interpreter implements Engine, CompilerSupport {
     const { exports } = new WebAssembly.Instance(module, { env: env as WebAssembly.ModuleImports });
     longRuns.exports = exports;
     this.interpret = exports.interpret as (word: number) => void;
-    this.functions = exports as Record<SupportFunction, unknown>;
+    this.functions = exports;
   }
 }

@@ -1,4 +1,5 @@
 import { ARRAY_TYPES, type CodeAttribute, Opcode, parameterSlots, Tag, u2 } from '@tazza/classfile';
+import { offsetBy } from '@tazza/heap-gc';
 import {
   checkFieldUse,
   checkInstantiable,
@@ -15,9 +16,9 @@ import {
   selectSpecial,
   type Task,
 } from '@tazza/loader';
-import { constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
-import { fuse, Operation } from './operations.ts';
+import { CODE_SCALE, constantSlot, constantType, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { InterfaceCall, Linked, storageKind, wordIndexOf } from '@tazza/semantics';
+import { fuse, Operation } from './operations.ts';
 
 /** The words of a linked instruction. */
 type Words = number[];
@@ -40,9 +41,12 @@ function initializing(type: JavaClass, operation: number): number {
   return type.isInitialized ? operation : Linked.checkInitialized | (operation << 8);
 }
 
+export type LinkParts = Pick<Runtime, 'classes' | 'library' | 'memory' | 'objects' | 'resolver'> &
+  Parameters<typeof constantSlot>[0];
+
 /** Resolves what one instruction names, with the linking exceptions of JVMS 6.5, and rewrites it. */
 export class InstructionLinker {
-  private readonly vm: Runtime;
+  private readonly vm: LinkParts;
   private readonly method: Method;
   private readonly from: JavaClass;
   private readonly bci: number;
@@ -50,7 +54,7 @@ export class InstructionLinker {
   private readonly opcode: number;
   private readonly index: number;
 
-  constructor(vm: Runtime, method: Method, bci: number) {
+  constructor(vm: LinkParts, method: Method, bci: number) {
     this.vm = vm;
     this.method = method;
     // An agent may redefine the class while linking waits for Java code.
@@ -117,7 +121,7 @@ export class InstructionLinker {
     const slot = yield* constantSlot(vm, from, index);
     const type = constantType(from.file.pool, index);
     if (type === 'A') return [opcode === Opcode.ldc ? Linked.pushRoot2 : Linked.pushRoot3, slot];
-    const box = vm.memory.u32[slot >>> 2];
+    const box = vm.memory.reference(slot);
     const { offset, descriptor } = vm.objects.fieldOf(vm.objects.classOf(box), 'value');
     const bits = vm.objects.read(box, offset, type === 'I' ? descriptor : 'I') as number;
     if (opcode === Opcode.ldc2_w) return [Operation.pushWide3, bits, vm.objects.read(box, offset + 4, 'I') as number];
@@ -179,7 +183,7 @@ export class InstructionLinker {
 
   private *callSite(at: number): Task<Words | undefined> {
     const { vm, from } = this;
-    const failure = (at + FAILURE_WORD) * 4;
+    const failure = offsetBy(this.method.addressIn(MethodRecord.code), (this.bci + FAILURE_WORD) * CODE_SCALE);
     outcomeIn(from, failure);
     try {
       const linked = yield* vm.library.linkCallSite(from, this.index);

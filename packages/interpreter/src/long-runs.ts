@@ -1,17 +1,18 @@
+import { offsetBy } from '@tazza/heap-gc';
 import { type Method, MethodRecord, type Task } from '@tazza/loader';
 import { CODE_SCALE, FrameRecord, type Runtime, SCRATCH } from '@tazza/runtime';
+import type { Helper, Run } from '@tazza/semantics';
 import { Type } from '@tazza/wasm';
 import { IntrinsicOutcome } from './operations.ts';
-import { HELPER_FUNCTIONS, type Run, type RunName, RUNS } from '@tazza/semantics';
 
 interface Progress {
   done: number;
   result: number;
 }
 
-type Exported = (...args: (number | bigint)[]) => number;
+type Parts = Pick<Runtime, 'fuel' | 'memory' | 'thread'>;
 
-const NAMES = Object.keys(RUNS) as RunName[];
+type Exported = (...args: (number | bigint)[]) => number;
 
 /**
  * Runs an intrinsic whose helper has a long run to work on. The intrinsic starts again for each piece, and so finds its
@@ -19,20 +20,22 @@ const NAMES = Object.keys(RUNS) as RunName[];
  */
 export class LongRuns {
   exports!: WebAssembly.Exports;
-  private readonly vm: Runtime;
+  private readonly vm: Parts;
+  private readonly helpers: readonly Helper[];
   /** That of the running thread. */
   private progress: Progress | undefined;
 
-  constructor(vm: Runtime) {
+  constructor(vm: Parts, helpers: readonly Helper[]) {
     this.vm = vm;
+    this.helpers = helpers;
   }
 
   /** The helper's arguments are at `SCRATCH`, eight bytes each. If it is done, so is its result, and this returns true. */
   runPiece(helper: number): boolean {
     const { view } = this.vm.memory;
-    const name = NAMES[helper];
-    const { count: at, piece, strides, result: kind }: Run = RUNS[name];
-    const args = HELPER_FUNCTIONS[name].params.map((type, i) =>
+    const { name, params, run } = this.helpers[helper];
+    const { count: at, piece, strides, result: kind } = run as Run;
+    const args = params.map((type, i) =>
       type === Type.I64 ? view.getBigInt64(SCRATCH + 8 * i, true) : view.getUint32(SCRATCH + 8 * i, true),
     );
     const words = args as number[];
@@ -63,10 +66,10 @@ export class LongRuns {
       outcome = (this.exports.runIntrinsic as Exported)(intrinsic, stack.fpOf(stack.top));
     } while (outcome === IntrinsicOutcome.Unfinished);
     this.progress = undefined;
-    if (outcome === IntrinsicOutcome.Failed) return stack.jump(stack.pcOf(stack.top) + CODE_SCALE);
-    const resume = memory.u32[(stack.top + FrameRecord.resume) >>> 2];
+    if (outcome === IntrinsicOutcome.Failed) return stack.jump(offsetBy(stack.pcOf(stack.top), CODE_SCALE));
+    const resume = memory.addressAt(stack.top, FrameRecord.resume);
     stack.pop();
-    stack.sp += method.word(MethodRecord.resultBytes);
+    stack.sp = offsetBy(stack.sp, method.word(MethodRecord.resultBytes));
     stack.jump(resume);
   }
 }

@@ -14,13 +14,12 @@ import {
 } from '@tazza/classfile';
 import { ClassTrait, type Method, MethodRecord } from '@tazza/loader';
 import { CODE_SCALE, MethodKind } from '@tazza/runtime';
+import { conditionOf, Switch, SwitchCase } from '@tazza/semantics';
 import { SIGNED } from './generator/calls.ts';
 import { BINARY_BRANCHES, fuse, Operation, UNARY_BRANCHES } from './operations.ts';
-import { conditionOf, intrinsicOf, INTRINSICS, Switch, SwitchCase } from '@tazza/semantics';
 import { monitorDepths } from './structured-locking.ts';
 
 const PROLOGUE_WORDS = 2;
-const INTRINSIC_NUMBERS = new Map(Array.from(INTRINSICS.keys(), (key, index) => [key, index]));
 
 /** The operand of `returnNarrow` for each type that needs it. */
 const NARROWING: Readonly<Record<string, number | undefined>> = { Z: 31, B: 24 | SIGNED, C: 16, S: 16 | SIGNED };
@@ -160,8 +159,8 @@ function writeBody(words: Int32Array, method: Method, bytecode: Uint8Array, retu
   }
 }
 
-/** Translates a method that is not abstract into prepared code. */
-export function prepare(method: Method, isNative: boolean): void {
+/** Translates a method that is not abstract into prepared code. `intrinsic` is the number of its own, if it has one. */
+export function prepare(method: Method, isNative: boolean, intrinsic: number | undefined): void {
   const code = isNative ? undefined : method.code;
   const length = code?.bytecode.length ?? 2;
   const size = (PROLOGUE_WORDS + length + (code?.handlers.length ?? 0)) * CODE_SCALE;
@@ -177,7 +176,7 @@ export function prepare(method: Method, isNative: boolean): void {
   const prepend = (word: number): number => (i32[(start -= CODE_SCALE) >>> 2] = word);
   if (checksMonitors || hasSubroutines) prepend(Operation.enterSlowly);
   else if (method.is(Access.Synchronized)) prepend(method.isStatic ? Operation.lockClass : Operation.lockReceiver);
-  if (intrinsicOf(method)) prepend(Operation.runIntrinsic | ((INTRINSIC_NUMBERS.get(method.key) as number) << 8));
+  if (intrinsic !== undefined) prepend(Operation.runIntrinsic | (intrinsic << 8));
   method.setWord(MethodRecord.kind, kind);
   method.setWord(MethodRecord.code, address);
   method.setWord(MethodRecord.start, start);

@@ -1,4 +1,5 @@
 import { Access, type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
+import { type Address, offsetBy, type RecordAddress } from '@tazza/heap-gc';
 import { ClassRecord, langError, type Method, MethodRecord, type Task } from '@tazza/loader';
 import {
   CODE_SCALE,
@@ -59,6 +60,7 @@ export class SlowPath {
     if (reason === SlowReason.Probe) return this.probe();
     const pc = stack.pcOf(stack.top);
     if (pc === Stub.upcall) return vm.tasks.finishCall(0);
+    if (pc === Stub.nested) return vm.natives.finishInFrame();
     if (pc === Stub.root) return vm.threads.exit(0);
     if (reason !== SlowReason.Instruction && this.pollsOnly(reason, count)) return;
     const word = this.u32[pc >>> 2];
@@ -71,12 +73,12 @@ export class SlowPath {
       case Operation.prepare:
         if (method.isAbstract) throw langError('AbstractMethodError', `'${method}'`);
         vm.engine.prepare(method);
-        stack.jump(method.word(MethodRecord.start));
+        stack.jump(method.addressIn(MethodRecord.start));
         return this.offerToCompiler(method);
       case Operation.link:
         return this.link(method, stack.bciOf(stack.top), pc);
       case Operation.checkInitialized: {
-        const type = vm.area.classAt(this.u32[(pc >>> 2) + 2]);
+        const type = vm.area.classAt(vm.memory.recordAt(pc, 2 * CODE_SCALE));
         // In the class's own initializer the check passes, and it is the instruction behind it that has failed.
         const hasPassed = type.word(ClassRecord.initializer) === vm.thread.address;
         return hasPassed ? this.failed.run(method, stack.bciOf(stack.top), pc) : vm.initialize(type);
@@ -103,14 +105,14 @@ export class SlowPath {
     if (method && bci >= 0) this.vm.supervisor?.instructionReached(method, bci);
   }
 
-  private link(method: Method, bci: number, pc: number): Task | void {
+  private link(method: Method, bci: number, pc: Address): Task | void {
     const { stack } = this.vm.thread;
     const { bytecode } = method.code as CodeAttribute;
     const isTypeTest = bytecode[bci] === Opcode.checkcast || bytecode[bci] === Opcode.instanceof;
     const linker = new InstructionLinker(this.vm, method, bci);
     // JVMS 6.5: a test of null does not resolve the class. Null is also the 0 that `instanceof` gives.
     if (!isTypeTest || this.u32[(stack.sp >>> 2) - 1] !== 0) return linker.link();
-    stack.jump(pc + instructionLength(bytecode, bci) * CODE_SCALE);
+    stack.jump(offsetBy(pc, instructionLength(bytecode, bci) * CODE_SCALE));
   }
 
   /** Returns whether the slice is over. */
@@ -126,7 +128,7 @@ export class SlowPath {
    */
   private pollsOnly(reason: number, iterations: number): boolean {
     const { vm, u32 } = this;
-    const record = u32[(vm.thread.stack.top + FrameRecord.method) >>> 2];
+    const record = vm.memory.recordAt(vm.thread.stack.top, FrameRecord.method);
     if (vm.area.hasMethodView(record)) return false;
     const isEntry = reason === SlowReason.Entry;
     const count = isEntry ? u32[(record + MethodRecord.invocations) >>> 2] : iterations;
@@ -136,12 +138,12 @@ export class SlowPath {
     return true;
   }
 
-  private makeRoom(record: number): void {
+  private makeRoom(record: RecordAddress): void {
     const { u32 } = this;
     const { stack } = this.vm.thread;
-    stack.sp = stack.fpOf(stack.top) + u32[(record + MethodRecord.argumentBytes) >>> 2];
+    stack.sp = offsetBy(stack.fpOf(stack.top), u32[(record + MethodRecord.argumentBytes) >>> 2]);
     stack.ensureRoom(u32[(record + MethodRecord.frameBytes) >>> 2]);
-    stack.sp = stack.fpOf(stack.top) + u32[(record + MethodRecord.localBytes) >>> 2];
+    stack.sp = offsetBy(stack.fpOf(stack.top), u32[(record + MethodRecord.localBytes) >>> 2]);
   }
 
   private enter(method: Method): void {
@@ -172,12 +174,15 @@ export class SlowPath {
     const { thread, monitors } = this.vm;
     const { stack } = thread;
     const fp = stack.fpOf(stack.top);
-    if (method.is(Access.Synchronized) && !monitors.enter(method.isStatic ? method.holder.mirror : this.u32[fp >>> 2]))
+    if (
+      method.is(Access.Synchronized) &&
+      !monitors.enter(method.isStatic ? method.holder.mirror : this.vm.memory.referenceAt(fp))
+    )
       return;
     if (method.word(MethodRecord.kind) & MethodKind.ChecksMonitors) thread.locks.push(0, true);
     // What an earlier frame left must not pass for a return address.
     this.u32.fill(0, (fp + method.word(MethodRecord.argumentBytes)) >>> 2, stack.sp >>> 2);
-    stack.jump(method.word(MethodRecord.code));
+    stack.jump(method.addressIn(MethodRecord.code));
   }
 
   private leave(method: Method, word: number): void {

@@ -1,6 +1,7 @@
 import {
   type CompilerSupport,
   ENTRY_SIGNATURE,
+  type Helper,
   HELPER_FUNCTIONS,
   HOST_FUNCTIONS,
   type Support,
@@ -47,7 +48,7 @@ export class Batch {
   private readonly undoings: (() => void)[] = [];
 
   /** With `relays`, the module does not import the function table. */
-  constructor(vm: Pick<Runtime, 'memory' | 'heap'>, table: CodeTable, relays?: RelayTable) {
+  constructor(vm: Pick<Runtime, 'memory' | 'heap'>, table: CodeTable, helpers: readonly Helper[], relays?: RelayTable) {
     const { module } = this;
     this.vm = vm;
     this.table = table;
@@ -56,9 +57,11 @@ export class Batch {
     module.importTable('table');
     const signatures = Object.entries({ ...HOST_FUNCTIONS, ...HELPER_FUNCTIONS });
     const functions = new Map(signatures.map(([name, signature]) => [name, module.importFunction(name, signature)]));
+    for (const helper of helpers) functions.set(helper.name, module.importFunction(helper.name, helper));
     this.support = {
       heap: vm.heap.fastPaths,
-      call: (name, ...args) => call(functions.get(name) as FunctionRef, ...args),
+      call: (callee, ...args) =>
+        call(functions.get(typeof callee === 'string' ? callee : callee.name) as FunctionRef, ...args),
     };
   }
 

@@ -2,6 +2,7 @@ import type { JavaClass, Method } from '@tazza/loader';
 import type { Engine, Runtime } from '@tazza/runtime';
 import type { CompilerSupport } from '@tazza/semantics';
 import { CodeTable } from './batch.ts';
+import { DirectCalls } from './direct-calls.ts';
 import { MethodFacts } from './method-facts.ts';
 import type { GraphObserver, Optimizations } from './optimize/passes.ts';
 
@@ -14,6 +15,7 @@ export class Environment {
   readonly vm: Runtime;
   readonly support: CompilerSupport;
   readonly table: CodeTable;
+  readonly directCalls: DirectCalls;
   readonly optimizations: Optimizations;
   /** Whether to link and compile code that has never run. */
   readonly compilesEverything: boolean;
@@ -30,6 +32,7 @@ export class Environment {
     this.vm = vm;
     this.support = support;
     this.table = new CodeTable(support.table);
+    this.directCalls = new DirectCalls(vm.natives, vm.memory, support, this.table);
     this.optimizations = optimizations;
     this.compilesEverything = compilesEverything;
   }
@@ -51,7 +54,7 @@ export class Environment {
   obstacleTo(method: Method, loopBci: number | undefined): string | undefined {
     const { obstacle, intrinsic } = this.factsOf(method);
     const isIntrinsic =
-      intrinsic &&
+      intrinsic?.emit &&
       this.optimizations.intrinsics &&
       loopBci === undefined &&
       !this.failedGuesses.has(method.address >>> 2);

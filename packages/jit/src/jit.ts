@@ -112,6 +112,7 @@ export class Jit implements Compiler {
     this.environment.forgetFacts();
     // They call the interpreter that was.
     this.environment.table.adapters.clear();
+    this.environment.directCalls.clear();
   }
 
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void {

@@ -1,5 +1,7 @@
 // The macros that only compiled code needs.
 import { Header } from '@tazza/heap-gc';
+import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader';
+import { PIECE_BYTES, SCRATCH, Status } from '@tazza/runtime';
 import {
   canStore,
   classOf,
@@ -20,8 +22,6 @@ import {
   targetOfMember,
   unlessOwnedOrFree,
 } from '@tazza/semantics';
-import { ClassRecord, ClassState, ClassTrait, ImtEntry, MethodRecord } from '@tazza/loader';
-import { PIECE_BYTES, SCRATCH, Status } from '@tazza/runtime';
 import {
   add,
   and,
@@ -29,23 +29,22 @@ import {
   block,
   br,
   cold,
-  ne,
-  set,
   eq,
   eqz,
   type Expr,
   gtU,
   i64,
   ifElse,
-  Op,
-  op,
   load,
   ltS,
-  or,
   mul,
-  shrU,
+  ne,
+  Op,
+  op,
+  or,
   seq,
-  shl,
+  set,
+  shrU,
   store,
   sub,
   Type,
@@ -117,11 +116,6 @@ export const Lowerings = {
   /** The value is known to suit an array of class `usual`. */
   canStoreUsually: (context, array, value, usual) =>
     ifElse(eq(classOf(array), usual), 1, canStore(array, value, context), Type.I32),
-  /** `System.arraycopy` between primitive arrays of one type, whose ranges have been checked. */
-  copyElements: (context, from, fromIndex, to, toIndex, count, shift) => {
-    const at = (array: Expr, index: Expr): Expr => add(elementBase(array, index, shift), Header.elements);
-    return context.call('copyBytes', at(to, toIndex), at(from, fromIndex), shl(count, shift));
-  },
   newMatrix: (context, type, rows, columns, rowType, shift) => {
     const slow = (size: Expr): Expr => refill(context, size, context.fail);
     const rowBytes = op(Op.I64Shl, widen(add(columns, Header.elements)), widen(shift));

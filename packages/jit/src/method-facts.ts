@@ -1,5 +1,5 @@
 import { type CodeAttribute, instructionLength, Opcode } from '@tazza/classfile';
-import { type CompilerSupport, type Intrinsic, intrinsicOf } from '@tazza/semantics';
+import { type CompilerSupport, type Intrinsic } from '@tazza/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
 import { handlerCounter, MethodKind } from '@tazza/runtime';
 import { AssignedVariables } from './parse/assigned-variables.ts';
@@ -27,7 +27,6 @@ export class MethodFacts {
   /** Why its bytecode cannot be compiled, if it cannot. */
   readonly obstacle: string | undefined;
   readonly intrinsic: Intrinsic | undefined;
-  readonly qualifiedName: string;
   readonly isForcedInline: boolean;
   readonly isNeverInlined: boolean;
   /** The size of the graph of its own compiled code. */
@@ -43,8 +42,7 @@ export class MethodFacts {
     this.obstacle = whyNotParsed(method);
     this.method = method;
     if (keepsVariables) this.cachedLiveness = new AssignedVariables(method);
-    this.qualifiedName = `${method.holder.name}.${method.name}`;
-    this.intrinsic = intrinsicOf(method);
+    this.intrinsic = support.intrinsicOf(method);
     this.isForcedInline = method.hasVmAnnotation(`${ANNOTATIONS}ForceInline;`);
     this.isNeverInlined = method.hasVmAnnotation(`${ANNOTATIONS}DontInline;`);
   }

@@ -3,9 +3,12 @@ import { hostMethods } from './host-methods.ts';
 import { objectStreamClassMethods } from './java/io/object-stream-class.ts';
 import { classLoaderMethods } from './java/lang/class-loader.ts';
 import { classMethods } from './java/lang/class.ts';
-import { numberNatives } from './java/lang/float.ts';
+import { floatMethods } from './java/lang/float.ts';
+import { integerMethods } from './java/lang/integer.ts';
+import { methodHandleImplMethods } from './java/lang/invoke/method-handle-impl.ts';
 import { methodHandleNativesMethods } from './java/lang/invoke/method-handle-natives.ts';
 import { methodHandleMethods, varHandleMethods } from './java/lang/invoke/method-handle.ts';
+import { mathMethods } from './java/lang/math.ts';
 import { moduleMethods } from './java/lang/module.ts';
 import { nullPointerExceptionMethods } from './java/lang/null-pointer-exception.ts';
 import { objectMethods } from './java/lang/object.ts';
@@ -18,13 +21,17 @@ import { securityManagerMethods } from './java/lang/security-manager.ts';
 import { stackFrameInfoMethods } from './java/lang/stack-frame-info.ts';
 import { stackStreamFactoryMethods, stackWalkerMethods } from './java/lang/stack-stream-factory.ts';
 import { stackTraceElementMethods } from './java/lang/stack-trace-element.ts';
-import { strictMathNatives } from './java/lang/strict-math.ts';
+import { strictMathMethods } from './java/lang/strict-math.ts';
+import { stringCodingMethods } from './java/lang/string-coding.ts';
 import { stringMethods, stringUtf16Methods } from './java/lang/string.ts';
 import { systemMethods } from './java/lang/system.ts';
 import { threadMethods, virtualThreadMethods } from './java/lang/thread.ts';
 import { throwableMethods } from './java/lang/throwable.ts';
+import { bigIntegerMethods } from './java/math/big-integer.ts';
 import { accessControllerMethods } from './java/security/access-controller.ts';
-import { checksumNatives } from './java/util/zip/checksums.ts';
+import { arraysMethods } from './java/util/arrays.ts';
+import { base64Methods } from './java/util/base64.ts';
+import { checksumMethods } from './java/util/zip/checksums.ts';
 import { bootLoaderMethods } from './jdk/internal/loader/boot-loader.ts';
 import { nativeLibraryMethods } from './jdk/internal/loader/native-libraries.ts';
 import { cdsMethods } from './jdk/internal/misc/cds.ts';
@@ -35,18 +42,22 @@ import { perfMethods } from './jdk/internal/perf/perf.ts';
 import { constantPoolMethods } from './jdk/internal/reflect/constant-pool.ts';
 import { nativeAccessorMethods } from './jdk/internal/reflect/native-accessors.ts';
 import { reflectionMethods } from './jdk/internal/reflect/reflection.ts';
+import { arraysSupportMethods } from './jdk/internal/util/arrays-support.ts';
+import { preconditionsMethods } from './jdk/internal/util/preconditions.ts';
 import { vmSupportMethods } from './jdk/internal/vm/vm-support.ts';
 
 /** Every native method of this package. */
 export const natives: readonly (NativeTable | LibraryClass)[] = [
   ...hostMethods,
-  checksumNatives,
   objectStreamClassMethods,
   classLoaderMethods,
   classMethods,
-  numberNatives,
+  ...floatMethods,
+  ...integerMethods,
+  mathMethods,
   methodHandleNativesMethods,
   methodHandleMethods,
+  methodHandleImplMethods,
   varHandleMethods,
   moduleMethods,
   nullPointerExceptionMethods,
@@ -64,14 +75,19 @@ export const natives: readonly (NativeTable | LibraryClass)[] = [
   stackStreamFactoryMethods,
   stackWalkerMethods,
   stackTraceElementMethods,
-  strictMathNatives,
+  strictMathMethods,
+  ...stringCodingMethods,
   stringMethods,
   stringUtf16Methods,
   systemMethods,
   threadMethods,
   virtualThreadMethods,
   throwableMethods,
+  bigIntegerMethods,
   accessControllerMethods,
+  arraysMethods,
+  ...base64Methods,
+  ...checksumMethods,
   bootLoaderMethods,
   ...nativeLibraryMethods,
   cdsMethods,
@@ -83,5 +99,7 @@ export const natives: readonly (NativeTable | LibraryClass)[] = [
   constantPoolMethods,
   ...nativeAccessorMethods,
   reflectionMethods,
+  arraysSupportMethods,
+  preconditionsMethods,
   ...vmSupportMethods,
 ];

@@ -14,7 +14,6 @@ export { Handle } from './heap/handles.ts';
 export * from './interfaces.ts';
 export { type ArgumentsOf, libraryClass, type LibraryMethod, NOTHING_TO_DO, type ResultOf } from './library-methods.ts';
 export * from './method-table.ts';
-export { LONGEST_LEAF_RUN } from './native-methods.ts';
 export type { RuntimeEvents } from './events.ts';
 export type { RuntimeSettings } from './options.ts';
 export type { HeapAccess, JavaAccess, ThreadAccess } from './access.ts';

@@ -39,8 +39,8 @@ export type ResultOf<Key> = Key extends `${string})${infer Type}`
   : Argument | void;
 
 /**
- * A body in TypeScript lies under the name of its greatest effect. Each allows those before it. Compiled code calls the
- * first five directly, with no frame.
+ * A body in TypeScript lies under the name of its greatest effect. Each allows those before it. Compiled code calls those
+ * before `walksStack` directly, and the method gets a frame only if the body throws or pauses.
  */
 interface Bodies<Args extends unknown[], Result> {
   /** It computes from its arguments alone, or does nothing. It is not given the VM. */
@@ -53,6 +53,8 @@ interface Bodies<Args extends unknown[], Result> {
   readonly allocates?: (vm: Runtime, ...args: Args) => Result;
   /** It may throw a `JavaError` or a `Thrown`, use a monitor, or wake or stop threads. */
   readonly throws?: (vm: Runtime, ...args: Args) => Result;
+  /** For much work it may return a task that lets other threads run between the pieces. Objects may move there. */
+  readonly pauses?: (vm: Runtime, ...args: Args) => Result | Task<Result>;
   /** It looks at frames, its own included. */
   readonly walksStack?: (vm: Runtime, ...args: Args) => Result;
   /** It may return a task that calls Java, initializes a class or collects. Objects may move at each `yield`. */

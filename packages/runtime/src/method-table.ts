@@ -6,7 +6,17 @@ import type { Argument } from './values.ts';
 export type NativeResult = Argument | Blocked | undefined | void;
 
 /** Each allows those before it. */
-export const EFFECTS = ['pure', 'reads', 'writes', 'allocates', 'throws', 'walksStack', 'callsJava', 'blocks'] as const;
+export const EFFECTS = [
+  'pure',
+  'reads',
+  'writes',
+  'allocates',
+  'throws',
+  'pauses',
+  'walksStack',
+  'callsJava',
+  'blocks',
+] as const;
 export type Effect = (typeof EFFECTS)[number];
 
 /** An `Intrinsic` of `@tazza/semantics`. The runtime only carries it. */

@@ -1,14 +1,15 @@
-import { slotSize } from '@tazza/classfile';
-import type { Address, Memory, RecordAddress } from '@tazza/heap-gc';
+import { Access, slotSize } from '@tazza/classfile';
+import { type Address, type Memory, offsetBy, type RecordAddress } from '@tazza/heap-gc';
 import { langError, type Method, type MethodArea, MethodRecord, type Task } from '@tazza/loader';
 import { CODE_SCALE } from './frames/prepared-code.ts';
 import { FrameRecord } from './frames/stack.ts';
-import { Globals, SCRATCH } from './globals.ts';
+import { Globals, Status, Stub } from './globals.ts';
 import type { Handles } from './heap/handles.ts';
-import { type LibraryClass, MethodTable, type NativeResult } from './method-table.ts';
+import { isAtMost, type LibraryClass, MethodTable, type NativeResult } from './method-table.ts';
 import { BLOCKED } from './requests.ts';
 import type { Tasks } from './tasks.ts';
 import type { Fuel } from './threads/fuel.ts';
+import type { Scheduler } from './threads/scheduler.ts';
 import type { JavaThread } from './threads/thread.ts';
 import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
 
@@ -38,6 +39,7 @@ interface Parts<Vm> {
   readonly thread: JavaThread;
   readonly tasks: Tasks;
   readonly fuel: Fuel;
+  readonly scheduler: Scheduler;
   readonly options: NativeSources<Vm>;
 }
 
@@ -45,12 +47,22 @@ type Caller = (fp: Address) => NativeResult | Task<NativeResult>;
 
 // Natives are called often enough for the accessors of a stack to show. The running thread's registers are globals.
 const [SP, FRAME] = [Globals.sp >>> 2, Globals.frame >>> 2];
+const [STATUS, EXCEPTION, FUEL] = [Globals.status >>> 2, Globals.exception >>> 2, Globals.fuel >>> 2];
 const { method: FRAME_METHOD, pc: FRAME_PC, fp: FRAME_FP } = FrameRecord;
 const { code: METHOD_CODE, resultBytes: METHOD_RESULT_BYTES } = MethodRecord;
 
-const LEAF_FUEL = 16;
-/** Compiled code gives a leaf at most this many bytes to work on. With more, the native may return a task. */
-export const LONGEST_LEAF_RUN = 1 << 20;
+const PURE_FUEL = 16;
+
+// A closure in a direct call itself would have V8 allocate its context on every call.
+const giving =
+  (result: ReturnType<Caller>): Caller =>
+  () =>
+    result;
+const throwing =
+  (error: unknown): Caller =>
+  () => {
+    throw error;
+  };
 
 function lookUp<Vm>(tables: readonly (NativeTableOf<Vm> | LibraryClass)[], method: Method): NativeOf<Vm> | undefined {
   const { holder, name, descriptor } = method;
@@ -66,8 +78,10 @@ function lookUp<Vm>(tables: readonly (NativeTableOf<Vm> | LibraryClass)[], metho
 /** Binds native methods (JVMS 5.6) and calls them. */
 export class NativeMethods<Vm extends Parts<Vm>> {
   private readonly vm: Vm;
-  /** By the record of a method of the boot loader. */
-  private readonly leaves = new Map<RecordAddress, () => void>();
+  /** The callers of bodies that came from declarations. */
+  private readonly declared = new WeakSet<Caller>();
+  /** From a direct call that needs a frame until it has one: what gives its outcome, and where its handles start. */
+  private unfinished: { readonly outcome: Caller | undefined; readonly mark: number } | undefined;
   private methodTable: MethodTable | undefined;
 
   constructor(vm: Vm) {
@@ -96,15 +110,74 @@ export class NativeMethods<Vm extends Parts<Vm>> {
    * and the pc past it.
    */
   run(): void {
-    const { thread, tasks, handles, area, memory } = this.vm;
+    const { thread, tasks, area, memory } = this.vm;
     const { u32 } = memory;
-    const frame = u32[FRAME];
-    const method = area.methodAt(u32[(frame + FRAME_METHOD) >>> 2] as RecordAddress);
-    const mark = thread.handles.length;
+    const method = area.methodAt(u32[(u32[FRAME] + FRAME_METHOD) >>> 2] as RecordAddress);
+    this.runInFrame(method, method.binding as Caller | undefined, thread.handles.length);
+    tasks.settle();
+  }
+
+  /**
+   * A function that compiled code may call in place of the method, if its declared body needs no frame. It takes the
+   * arguments and gives the result. If it leaves the status set instead, the engine must go on to {@link finishInFrame}.
+   */
+  directCallOf(method: Method): ((...args: Value[]) => Argument | void) | undefined {
+    const body = this.table.bodyOf(method);
+    if (!body || !isAtMost(body.effect, 'pauses') || method.is(Access.Synchronized)) return undefined;
+    const binding = (method.binding as Caller | undefined) ?? this.link(method);
+    if (!this.declared.has(binding)) return undefined;
+
+    const { vm } = this;
+    const { fuel, handles, scheduler } = vm;
+    const { u32, i32 } = vm.memory;
+    const run = body.run as (vm: Vm, ...args: Value[]) => ReturnType<Caller>;
+    const [isPure, isVoid, isLong] = [body.effect === 'pure', method.returnType === 'V', method.returnType === 'J'];
+    const needFrame = (outcome: Caller | undefined, mark: number): Argument => {
+      this.unfinished = { outcome, mark };
+      u32[STATUS] = Status.Unwinding;
+      return isLong ? 0n : 0;
+    };
+    return (...args) => {
+      const { thread } = vm;
+      const mark = thread.handles.length;
+      if (method.binding !== binding) return needFrame(method.binding as Caller | undefined, mark);
+      let result;
+      try {
+        result = run(vm, ...args);
+      } catch (error) {
+        return needFrame(throwing(error), mark);
+      }
+      const isValue = typeof result !== 'object' && result !== BLOCKED && (isVoid || result !== undefined);
+      // A profiler's tick takes all the fuel, and its sample should show this method.
+      if (!isValue || scheduler.unwindCause !== undefined || u32[EXCEPTION] !== 0 || i32[FUEL] < 0)
+        return needFrame(giving(result), mark);
+      if (thread.handles.length > mark) handles.release(thread, mark);
+      if (isPure) fuel.spend(PURE_FUEL);
+      else fuel.spendOnSlowPath();
+      return isLong && typeof result !== 'bigint' ? BigInt(result as number) : (result as Argument | void);
+    };
+  }
+
+  /** Gives a frame to the method of a direct call, whose arguments lie under a `nested` stub frame, and ends the call. */
+  finishInFrame(): void {
+    const { thread, area, memory } = this.vm;
+    const { stack } = thread;
+    const { outcome, mark } = this.unfinished as NonNullable<typeof this.unfinished>;
+    this.unfinished = undefined;
+    const method = area.methodAt(memory.u32[(stack.top + FrameRecord.resume) >>> 2] as RecordAddress);
+    // The body has run, so it is too late for a `StackOverflowError`.
+    stack.ensureRoom(method.word(MethodRecord.frameBytes) + FrameRecord.SIZE, true);
+    const fp = stack.fpOf(stack.top);
+    stack.push(method.address, method.addressIn(MethodRecord.code), fp, Stub.nested);
+    stack.sp = offsetBy(fp, method.word(MethodRecord.localBytes));
+    this.runInFrame(method, outcome, mark);
+  }
+
+  private runInFrame(method: Method, caller: Caller | undefined, mark: number): void {
+    const { thread, tasks, handles, memory } = this.vm;
+    const { u32 } = memory;
     try {
-      const result = ((method.binding as Caller | undefined) ?? this.link(method))(
-        u32[(frame + FRAME_FP) >>> 2] as Address,
-      );
+      const result = (caller ?? this.link(method))(u32[(u32[FRAME] + FRAME_FP) >>> 2] as Address);
       if (typeof result === 'object') {
         this.start(method, result, mark);
       } else {
@@ -114,23 +187,6 @@ export class NativeMethods<Vm extends Parts<Vm>> {
     } catch (error) {
       tasks.raise(error, mark);
     }
-    tasks.settle();
-  }
-
-  /** Runs a built-in native that cannot throw, wait or call Java, with no frame. Its arguments and result are at `SCRATCH`. */
-  runLeaf(record: RecordAddress): void {
-    this.vm.fuel.spend(LEAF_FUEL);
-    (this.leaves.get(record) ?? this.linkLeaf(record))();
-  }
-
-  private linkLeaf(record: RecordAddress): () => void {
-    const { area, memory } = this.vm;
-    const method = area.methodAt(record);
-    const caller = this.callerOf(method, this.builtIn(method) as NativeOf<Vm>);
-    const { returnType } = method;
-    const leaf = (): void => void writeSlot(memory, SCRATCH, returnType, caller(SCRATCH) as Argument);
-    this.leaves.set(record, leaf);
-    return leaf;
   }
 
   private start(method: Method, task: Task<NativeResult>, mark: number): void {
@@ -154,9 +210,11 @@ export class NativeMethods<Vm extends Parts<Vm>> {
   }
 
   private link(method: Method): Caller {
-    const native = this.builtIn(method) ?? this.vm.options.findNative?.(this.vm, method);
+    const builtIn = this.builtIn(method);
+    const native = builtIn ?? this.vm.options.findNative?.(this.vm, method);
     if (!native) throw langError('UnsatisfiedLinkError', `'${method}'`);
     this.bind(method, native);
+    if (builtIn) this.declared.add(method.binding as Caller);
     return method.binding as Caller;
   }
 

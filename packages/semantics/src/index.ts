@@ -1,8 +1,9 @@
 export * from './arithmetic.ts';
-export type { Intrinsic, IntrinsicContext } from './intrinsic.ts';
-export * from './intrinsics.ts';
+export type * from './call-site.ts';
+export * from './compiler-support.ts';
+export * from './intrinsic.ts';
 export * from './objects.ts';
 export * from './prepared-code.ts';
 export * from './support.ts';
-export { remainder } from './exact-arithmetic.ts';
+export { fmaDouble, fmaFloat, remainder } from './exact-arithmetic.ts';
 export * from './runs.ts';

@@ -1,8 +1,9 @@
+// The body of a library method in WebAssembly, which goes under `intrinsic` in the method's declaration.
 import { Header } from '@tazza/heap-gc';
 import { add, eqz, type Expr, gtU, ltS, type Op, op, or } from '@tazza/wasm';
+import type { Specialization } from './call-site.ts';
 import { elementBase, lengthOf } from './objects.ts';
-import type { RunName } from './runs.ts';
-import type { Support } from './support.ts';
+import type { Helper, Support } from './support.ts';
 
 export interface IntrinsicContext extends Support {
   /** Leaves the call to the method's own code. Nothing may have changed yet. */
@@ -12,33 +13,61 @@ export interface IntrinsicContext extends Support {
   /** The same, because the work would keep other threads waiting. */
   readonly tooLong: Expr;
   /** Calls a helper on a long run, where that can be done. */
-  readonly inPieces?: (helper: RunName, args: Expr[]) => Expr;
+  readonly inPieces?: (helper: Helper, args: Expr[]) => Expr;
 }
 
-/** A fast path that stands for a method of the class library in both tiers. */
+/** The arguments, with the receiver, are constants or locals. The receiver is not null. */
+export type Emit = (context: IntrinsicContext, ...args: Expr[]) => Expr;
+
+/** A fast path that stands for a method of the class library. */
 export interface Intrinsic {
   /**
-   * `pure`: the same arguments give the same result. `reads`: it depends on memory, or makes an object.
+   * That of `emit`. `pure`: the same arguments give the same result. `reads`: it depends on memory, or makes an object.
    * `arrays`: it changes elements of arrays. `writes`: it may change anything, or orders memory.
    */
   readonly effect: 'pure' | 'reads' | 'arrays' | 'writes';
+  /** For both tiers. */
+  readonly emit?: Emit;
+  /** For a compiler alone, which tries it before `emit`. */
+  readonly specialize?: Specialization;
+  /** Those that `emit` and `specialize` call. */
+  readonly helpers?: readonly Helper[];
   /** The one Wasm instruction that does it, if there is one. */
   readonly op?: Op;
-  /** The instruction that does it to each lane of a vector of ints, if there is one. */
+  /** The one that does it to four ints at once. */
   readonly vectorOp?: Op;
-  /** The arguments, with the receiver, are constants or locals. The receiver is not null. */
-  readonly emit: (context: IntrinsicContext, ...args: Expr[]) => Expr;
+  /** Whether the result's class is the receiver's. */
+  readonly givesClassOfReceiver?: boolean;
+  /** Whether the method's own code would be wrong, so that no flag may turn this off. */
+  readonly isRequired?: boolean;
 }
 
-type Emit = Intrinsic['emit'];
-export const pure = (emit: Emit): Intrinsic => ({ effect: 'pure', emit });
-export const reads = (emit: Emit): Intrinsic => ({ effect: 'reads', emit });
-export const writes = (emit: Emit): Intrinsic => ({ effect: 'writes', emit });
-export const changesArrays = (emit: Emit): Intrinsic => ({ effect: 'arrays', emit });
+export const pure = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'pure', emit, helpers });
+export const reads = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'reads', emit, helpers });
+export const writes = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'writes', emit, helpers });
+export const changesArrays = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'arrays', emit, helpers });
+
+/** One Wasm instruction. */
 export const plain = (instruction: Op): Intrinsic => ({
-  ...pure((_, ...args) => op(instruction, ...args)),
+  effect: 'pure',
+  emit: (_, ...args) => op(instruction, ...args),
   op: instruction,
 });
+
+/** For a method on ints, which `vectorOp` does to four at once. */
+export const vectorized = (vectorOp: Op, intrinsic: Intrinsic): Intrinsic => ({ ...intrinsic, vectorOp });
+
+/** For a method whose own code would be wrong. */
+export const required = (intrinsic: Intrinsic): Intrinsic => ({ ...intrinsic, isRequired: true });
+
+/** Better code for calls of whose arguments a compiler knows something. The others get `general`, or an ordinary call. */
+export const specialized = (specialize: Specialization, general?: Intrinsic): Intrinsic => ({
+  effect: 'pure',
+  ...general,
+  specialize,
+});
+
+/** The address of an element. */
 export const elements = (array: Expr, index: Expr, shift: Expr = 0): Expr =>
   add(elementBase(array, index, shift), Header.elements);
 

@@ -1,10 +1,11 @@
 import { CODE_SCALE } from '@tazza/runtime';
+import type { Support } from '@tazza/semantics';
 import {
   add,
   and,
   br,
   brIf,
-  type Code,
+  Code,
   type Expr,
   type Label,
   load,
@@ -18,7 +19,6 @@ import {
   Type,
   when,
 } from '@tazza/wasm';
-import type { Support } from '@tazza/semantics';
 import type { Probes } from './probes.ts';
 
 /** The local `sp` lies this far below the stack pointer, since a load's offset cannot be negative. */

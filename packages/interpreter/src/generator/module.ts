@@ -1,7 +1,19 @@
 import { parseMethodDescriptor } from '@tazza/classfile';
 import type { FastPaths } from '@tazza/heap-gc';
 import { MethodRecord } from '@tazza/loader';
-import { FrameRecord, SCRATCH, STACK_SLACK, Status, typeLetter } from '@tazza/runtime';
+import { FrameRecord, type LibraryClass, SCRATCH, STACK_SLACK, Status, typeLetter } from '@tazza/runtime';
+import {
+  type Emit,
+  ENTRY_SIGNATURE,
+  global,
+  type Helper,
+  HELPER_FUNCTIONS,
+  HOST_FUNCTIONS,
+  type Intrinsic,
+  setGlobal,
+  type Support,
+  WASM_TYPES,
+} from '@tazza/semantics';
 import {
   add,
   and,
@@ -10,7 +22,7 @@ import {
   brIf,
   call,
   callIndirect,
-  type Code,
+  Code,
   eq,
   eqz,
   type Expr,
@@ -29,26 +41,14 @@ import {
   select,
   seq,
   set,
-  type Signature,
   store,
   sub,
   tee,
   Type,
   when,
 } from '@tazza/wasm';
+import { Intrinsics } from '../intrinsics.ts';
 import { INTERPRETED_FUEL, IntrinsicOutcome, OPERATIONS, SlowReason } from '../operations.ts';
-import {
-  ENTRY_SIGNATURE,
-  global,
-  HELPER_FUNCTIONS,
-  HOST_FUNCTIONS,
-  INTRINSICS,
-  type RunName,
-  RUNS,
-  setGlobal,
-  type Support,
-  WASM_TYPES,
-} from '@tazza/semantics';
 import { callInstructions } from './calls.ts';
 import { Handler, type Instruction, type Machine, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 import { helperBodies } from './helpers.ts';
@@ -64,6 +64,8 @@ export interface GeneratorOptions {
   readonly profiles: boolean;
   /** Whether to look, before each instruction, if a debugger wants to hear of it. */
   readonly probes?: boolean;
+  /** The library's declarations, whose intrinsics go into the module. */
+  readonly library?: readonly LibraryClass[];
 }
 
 /** The operations that are all slow path. */
@@ -159,7 +161,7 @@ function writeInterpreter(
           const labels = { arrive, dispatch, slow, invoke: invokeLabel, invokeCompiled, backEdge };
           const inHandler: Support = {
             heap: support.heap,
-            call: (name, ...args) => outOfLine(support.call(name, ...args)),
+            call: (called, ...args) => outOfLine(support.call(called, ...args)),
           };
           const machine = { support: inHandler, profiles, probes, outOfLine, save, ...locals, ...labels };
           return [
@@ -203,20 +205,29 @@ function writeInterpreter(
 }
 
 /** `runIntrinsic(index, fp)` returns an `IntrinsicOutcome`, and leaves the result at `fp`. */
-function writeIntrinsics(code: Code, support: Support, runPiece: FunctionRef): void {
+function writeIntrinsics(code: Code, support: Support, { numbered, helpers }: Intrinsics, runPiece: FunctionRef): void {
   const [index, fp] = code.params;
   const fail = ret(IntrinsicOutcome.Failed);
-  const inPieces = (helper: RunName, args: Expr[]): Expr => {
-    const { params, result }: Signature = HELPER_FUNCTIONS[helper];
+  const inPieces = (helper: Helper, args: Expr[]): Expr => {
+    const { params, result } = helper;
     return seq(
       ...args.map((value, i) => store(0, SCRATCH + 8 * i, value, SLOT_ACCESS[params[i]].store)),
-      when(eqz(call(runPiece, Object.keys(RUNS).indexOf(helper))), ret(IntrinsicOutcome.Unfinished)),
+      when(eqz(call(runPiece, helpers.indexOf(helper))), ret(IntrinsicOutcome.Unfinished)),
       result === undefined ? seq() : load(0, SCRATCH),
     );
   };
-  const context = { ...support, fail, outOfMemory: fail, tooLong: fail, inPieces };
-  const cases = Array.from(INTRINSICS, ([key, { emit, isStatic }]): Expr => {
-    const { parameters, returnType } = parseMethodDescriptor(key.slice(key.indexOf('(')));
+  const cases = numbered.map(({ className, name, descriptor, isStatic, entry }): Expr => {
+    const { emit, helpers: listed = [] } = entry.intrinsic as Intrinsic & { emit: Emit };
+    // A compiler imports only the helpers that are listed.
+    const callListed: Support['call'] = (callee, ...args) => {
+      if (typeof callee !== 'string' && !listed.includes(callee))
+        throw new TypeError(
+          `the intrinsic of ${className}.${name} calls ${callee.name}, but does not list it as a helper`,
+        );
+      return support.call(callee, ...args);
+    };
+    const context = { heap: support.heap, call: callListed, fail, outOfMemory: fail, tooLong: fail, inPieces };
+    const { parameters, returnType } = parseMethodDescriptor(descriptor);
     const types = [...(isStatic ? [] : ['A']), ...parameters.map(typeLetter)].map((letter) => WASM_TYPES[letter]);
     return () => {
       let offset = 0;
@@ -234,12 +245,16 @@ function writeIntrinsics(code: Code, support: Support, runPiece: FunctionRef): v
       for (const local of args) code.release(local);
     };
   });
-  code.emit(jumpTable(index, cases)).op(Op.Unreachable);
+  if (cases.length > 0) code.emit(jumpTable(index, cases));
+  code.op(Op.Unreachable);
 }
 
-/** The interpreter's module. It exports `interpret`, `runIntrinsic`, the `HELPER_FUNCTIONS` and the `HOST_FUNCTIONS`. */
+/** The interpreter's module. It exports `interpret`, `runIntrinsic`, the helpers and the `HOST_FUNCTIONS`. */
 export function generateInterpreter(options: GeneratorOptions): Uint8Array<ArrayBuffer> {
+  if (typeof options?.heap?.allocate !== 'function')
+    throw new TypeError("generateInterpreter expects options whose `heap` is a Heap's fastPaths");
   const { heap, isShared } = options;
+  const intrinsics = new Intrinsics(options.library ?? []);
   const module = new ModuleBuilder();
   module.importMemory('memory', isShared);
   module.importTable('table');
@@ -248,14 +263,29 @@ export function generateInterpreter(options: GeneratorOptions): Uint8Array<Array
     functions.set(name, module.importFunction(name, signature));
   const slowPath = module.importFunction('slowPath', { params: [I32, I32], result: I32 });
   const runPiece = module.importFunction('runPiece', { params: [I32], result: I32 });
-  const support: Support = { heap, call: (name, ...args) => call(functions.get(name) as FunctionRef, ...args) };
+  const defined = new Map<Helper, FunctionRef>();
+  const define = (helper: Helper): FunctionRef => {
+    if (defined.has(helper)) return defined.get(helper) as FunctionRef;
+    if (functions.has(helper.name)) throw new TypeError(`two helpers are named ${helper.name}`);
+    const added = module.addFunction(helper.name, helper);
+    defined.set(helper, added);
+    functions.set(helper.name, added);
+    module.exportFunction(helper.name, added);
+    added.code.emitAll(helper.body(support, ...added.code.params));
+    return added;
+  };
+  const support: Support = {
+    heap,
+    call: (callee, ...args) =>
+      call(typeof callee === 'string' ? (functions.get(callee) as FunctionRef) : define(callee), ...args),
+  };
 
   const interpret = module.addFunction('interpret', { params: [I32] });
   const runIntrinsic = module.addFunction('runIntrinsic', { params: [I32, I32], result: I32 });
   const helpers = Object.entries(HELPER_FUNCTIONS).map(([name, signature]) => module.addFunction(name, signature));
-  for (const defined of [interpret, runIntrinsic, ...helpers]) {
-    functions.set(defined.name, defined);
-    module.exportFunction(defined.name, defined);
+  for (const own of [interpret, runIntrinsic, ...helpers]) {
+    functions.set(own.name, own);
+    module.exportFunction(own.name, own);
   }
   // Node 20 compiles a wrapper for each JavaScript function that a module imports, so compiled code imports these.
   for (const [name, signature] of Object.entries(HOST_FUNCTIONS)) {
@@ -265,7 +295,8 @@ export function generateInterpreter(options: GeneratorOptions): Uint8Array<Array
   }
   const bodies = helperBodies(support, interpret);
   for (const { name, code } of helpers) code.emitAll(bodies[name as keyof typeof bodies](...code.params));
-  writeIntrinsics(runIntrinsic.code, support, runPiece);
+  intrinsics.helpers.forEach(define);
+  writeIntrinsics(runIntrinsic.code, support, intrinsics, runPiece);
   writeInterpreter(interpret.code, support, options, slowPath, runIntrinsic);
   return module.encode();
 }

@@ -1,10 +1,11 @@
 // What the interpreter does besides, once a debugger has attached.
 import { MethodRecord } from '@tazza/loader';
 import { FrameRecord, StackRecord, ThreadRecord, TRACES_CALLS } from '@tazza/runtime';
+import { global } from '@tazza/semantics';
 import {
   add,
   and,
-  type Code,
+  Code,
   eq,
   eqz,
   type Expr,
@@ -25,7 +26,6 @@ import {
   when,
 } from '@tazza/wasm';
 import { Operation } from '../operations.ts';
-import { global } from '@tazza/semantics';
 
 /** In the saved pc of a frame: the instruction has had its chance to be reported. Any jump clears it. */
 export const REPORTED = 1;

@@ -113,7 +113,7 @@ export class Installer {
     let batch: Batch | undefined;
     let made, adapters, bytes;
     try {
-      const open = (batch = new Batch(vm, table, this.relaysFor(wanted)));
+      const open = (batch = new Batch(vm, table, this.environment.support.helpers, this.relaysFor(wanted)));
       made = this.compileWhileThereIsTime(open, wanted);
       adapters = made.map(({ method, loopBci }) =>
         loopBci === undefined ? open.entryAdapter(signatureOf(method)) : 0,

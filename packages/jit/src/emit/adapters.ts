@@ -1,17 +1,24 @@
 // Calls between the tiers. Compiled code takes its arguments, then its method's record, then what is left of the host's
 // stack. So a method that is not compiled can be called in the same way, through an adapter for its signature.
-import { global, setGlobal, STORAGE, type Support, WASM_TYPES } from '@tazza/semantics';
 import { type Method, MethodRecord } from '@tazza/loader';
 import { Status, typeLetter } from '@tazza/runtime';
+import { global, setGlobal, STORAGE, type Support, WASM_TYPES } from '@tazza/semantics';
 import {
   add,
   bind,
-  type Code,
+  call,
+  Code,
   eq,
+  eqz,
   type Expr,
+  type FunctionRef,
+  ifElse,
   load,
-  type Op,
+  ltS,
+  Op,
+  ret,
   seq,
+  set,
   type Signature,
   store,
   Type,
@@ -60,12 +67,44 @@ export function writeEntryAdapter(code: Code, signature: Signature, callByIndex:
   code.emit(signature.result === undefined ? call : pushResult(call, signature.result));
 }
 
+/** Puts the arguments at the stack pointer, where `interpret` finds them and leaves the result. */
+function interpreting({ params }: Code, signature: Signature, interpret: Expr): Expr {
+  return seq(
+    ...mapArguments(signature, (type, offset, index) => store(global('sp'), offset, params[index], STORES[type])),
+    interpret,
+    signature.result === undefined ? seq() : load(global('sp'), 0, LOADS[signature.result]),
+  );
+}
+
 /** From compiled code into the interpreter. */
 export function writeInterpreterAdapter(code: Code, signature: Signature, support: Support): void {
-  const { params } = code;
-  code.emitAll(
-    mapArguments(signature, (type, offset, index) => store(global('sp'), offset, params[index], STORES[type])),
+  code.emit(interpreting(code, signature, support.call('callInterpreted', ...code.params.slice(-2))));
+}
+
+/**
+ * From compiled code into a body in TypeScript. With no fuel left it goes through the interpreter, which polls. A body
+ * that sets the status has run, but needs a frame to end in.
+ */
+export function writeDirectAdapter(
+  code: Code,
+  signature: Signature,
+  callBody: Expr,
+  callInterpreted: FunctionRef,
+  finishInFrame: FunctionRef,
+): void {
+  const hasRun = code.local(Type.I32);
+  const keep = (result: Expr): Expr[] => [when(eqz(global('status')), ret(result))];
+  const [method, hostStack] = code.params.slice(-2);
+  code.emit(
+    when(
+      eqz(ltS(global('fuel'), 0)),
+      signature.result === undefined
+        ? seq(callBody, when(eqz(global('status')), ret()))
+        : bind(callBody, keep, signature.result),
+      setGlobal('status', Status.Running),
+      set(hasRun, 1),
+    ),
   );
-  code.emit(support.call('callInterpreted', ...params.slice(-2)));
-  if (signature.result !== undefined) code.emit(load(global('sp'), 0, LOADS[signature.result]));
+  const finish = ifElse(hasRun, call(finishInFrame, method, hostStack), call(callInterpreted, method, hostStack));
+  code.emit(interpreting(code, signature, finish));
 }

@@ -182,6 +182,8 @@ export class NodeWriter {
       node.inputs.slice(1).map(({ type }) => type as Type),
       node.type,
     );
+    if (node.entry !== undefined)
+      return seq(...args, target, this.hostStack, node.entry, this.host.callByIndex(signature));
     const adapter = this.host.interpreterAdapter(signature);
     // Wasm calls code only by its own signature, but the interpreter takes any result.
     const needsAdapter = (index: Expr): Expr =>

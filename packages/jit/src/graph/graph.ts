@@ -154,7 +154,7 @@ export class Graph {
     // prettier-ignore
     return {
       kind: 'call', id: this.nodeCount++, type, inputs, block: undefined, replacement: undefined, stamp: UNKNOWN,
-      exit, isVerified, isCaught: false,
+      exit, isVerified, isCaught: false, entry: undefined,
     };
   }
 

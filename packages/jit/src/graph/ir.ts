@@ -121,6 +121,8 @@ export interface Call extends NodeOf<'call', Type | undefined> {
   readonly isVerified: boolean;
   /** Whether it leaves exceptions to the code after it. */
   isCaught: boolean;
+  /** The table index of what to call, in place of the entry that the method's record has. */
+  entry: number | undefined;
 }
 
 export type Node =

@@ -25,7 +25,7 @@ export function parseMethod(b: GraphBuilder, method: Method): Exit {
     args.push(b.declare(b.graph.parameter(WASM_TYPES[typeLetter(type)]), type, holder.loader));
   const entry = (b.checkpoint = new FrameState(method, -1, toSlots(args), undefined));
 
-  if (b.promotionThreshold !== undefined && !facts.intrinsic) {
+  if (b.promotionThreshold !== undefined && !facts.intrinsic?.emit) {
     const record = b.graph.int(method.address);
     b.guard(
       b.int(Op.I32LtS, b.macro(Lowerings.hotnessOf, Type.I32, 'reads', [record]), b.graph.int(b.promotionThreshold)),

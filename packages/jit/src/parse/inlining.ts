@@ -42,9 +42,11 @@ export function callThrough(
   args: readonly Node[],
   returnType: string,
   isVerified = true,
+  entry?: number,
 ): Node | undefined {
   const exit = new Exit(caller.stateDuring(), 'call');
   const call = b.graph.call(WASM_TYPES[typeLetter(returnType)], [target, ...args], exit, isVerified);
+  call.entry = entry;
   b.add(call);
   b.checkpoint = undefined;
   if (hasCompiledHandler(b, caller)) {
@@ -57,22 +59,26 @@ export function callThrough(
 /** Calls, inlines or stands in for exactly that method. A receiver has been checked. */
 export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, args: readonly Node[]): Node | undefined {
   b.assumptions.noteClass(method.holder);
+  let entry;
   if (!method.isAbstract && method.word(MethodRecord.probes) === 0) {
     if (b.vm.supervisor) b.assumptions.callees.add(method);
     const facts = b.environment.factsOf(method);
     const intrinsic = callIntrinsic(b, caller, method, facts, args);
+    // The method's own entry tries its intrinsic first, which may still do for most calls.
+    const isDirect = b.environment.optimizations.intrinsics && !facts.intrinsic?.emit;
+    entry = isDirect && !intrinsic ? b.environment.directCalls.entryOf(method) : undefined;
     const isInlined = !intrinsic && shouldInline(b, caller, method, facts);
     b.calls?.push({
       callee: method,
       bci: caller.bci,
       depth: caller.depth,
-      outcome: intrinsic ? 'intrinsic' : isInlined ? 'inlined' : 'called',
+      outcome: intrinsic || entry !== undefined ? 'intrinsic' : isInlined ? 'inlined' : 'called',
     });
     if (intrinsic) return intrinsic.result;
     if (isInlined) {
       return caller.parser.inline(new Frame(method, facts, { frame: caller, state: caller.stateDuring() }), args);
     }
   }
-  const result = callThrough(b, caller, b.graph.int(method.address), args, method.returnType);
+  const result = callThrough(b, caller, b.graph.int(method.address), args, method.returnType, true, entry);
   return result && b.declare(result, method.returnType, method.holder.loader);
 }

@@ -61,7 +61,7 @@ export async function compileMethod(
   const graphs: { pass: string; text: string }[] = [];
   environment.observerFor = () => (pass, graph) => graphs.push({ pass, text: graphText(graph) });
 
-  const batch = new Batch(vm, environment.table);
+  const batch = new Batch(vm, environment.table, support.helpers);
   let sites = 0;
   const { index } = compile(environment, batch, {
     method,

@@ -33,5 +33,5 @@ function prepare(method: Method): void {
 
 export function withoutInterpreter(): CompilerSupport {
   const table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
-  return { table, functions: {} as CompilerSupport['functions'], prepare, linkIfLoaded() {} };
+  return { table, functions: {}, helpers: [], intrinsicOf: () => undefined, prepare, linkIfLoaded() {} };
 }

@@ -2,9 +2,20 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, PRIMITIVE_DESCRIPTORS, type Task } from '@tazza/loader';
 import { type HeapAccess, type JavaAccess, libraryClass, NOTHING_TO_DO } from '@tazza/runtime';
 import { classArgument, internalName } from '../../support/common.ts';
+import { Reason } from '../../support/intrinsics.ts';
 import { bytesOrNull, classArray } from '../../support/types.ts';
 import { assertionsAreDesired } from './assertions.ts';
 import { classModifiers, fileOf, getClassFileVersion, getConstantPool } from './class-attributes.ts';
+import {
+  CAST,
+  GET_SUPERCLASS,
+  IS_ARRAY,
+  IS_ASSIGNABLE_FROM,
+  IS_HIDDEN,
+  IS_INSTANCE,
+  IS_INTERFACE,
+  IS_PRIMITIVE,
+} from './class-intrinsics.ts';
 import {
   getDeclaredClasses,
   getDeclaringClass,
@@ -85,17 +96,32 @@ export const classMethods = libraryClass('java/lang/Class', {
   'setSigners([Ljava/lang/Object;)V': { writes: setSigners },
 
   'isInstance(Ljava/lang/Object;)Z': {
+    intrinsic: IS_INSTANCE,
     reads: (vm, mirror, object) => vm.objects.isInstance(object, vm.mirrors.classOf(mirror)),
   },
   'isAssignableFrom(Ljava/lang/Class;)Z': {
+    intrinsic: IS_ASSIGNABLE_FROM,
     throws: (vm, mirror, other) => classArgument(vm, other).isSubtypeOf(vm.mirrors.classOf(mirror)),
   },
-  'isArray()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isArray },
-  'isHidden()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isHidden },
-  'isInterface()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isInterface },
-  'isPrimitive()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isPrimitive },
+  'cast(Ljava/lang/Object;)Ljava/lang/Object;': { reason: Reason.folds, intrinsic: CAST },
+  'isArray()Z': {
+    reason: Reason.folds,
+    intrinsic: IS_ARRAY,
+    reads: (vm, mirror) => vm.mirrors.classOf(mirror).isArray,
+  },
+  'isHidden()Z': { intrinsic: IS_HIDDEN, reads: (vm, mirror) => vm.mirrors.classOf(mirror).isHidden },
+  'isInterface()Z': {
+    reason: Reason.folds,
+    intrinsic: IS_INTERFACE,
+    reads: (vm, mirror) => vm.mirrors.classOf(mirror).isInterface,
+  },
+  'isPrimitive()Z': {
+    reason: Reason.folds,
+    intrinsic: IS_PRIMITIVE,
+    reads: (vm, mirror) => vm.mirrors.classOf(mirror).isPrimitive,
+  },
   'isRecord0()Z': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).isRecord },
-  'getSuperclass()Ljava/lang/Class;': { reads: getSuperclass },
+  'getSuperclass()Ljava/lang/Class;': { intrinsic: GET_SUPERCLASS, reads: getSuperclass },
   'getInterfaces0()[Ljava/lang/Class;': {
     allocates: (vm, mirror) => classArray(vm, vm.mirrors.classOf(mirror).interfaces),
   },

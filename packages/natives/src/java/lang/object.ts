@@ -1,6 +1,7 @@
 import { type ObjectReference, Shape, ShapeKind } from '@tazza/heap-gc';
 import { ClassTrait, langError, type Task } from '@tazza/loader';
 import { type Blocked, type JavaAccess, libraryClass, type ThreadAccess } from '@tazza/runtime';
+import { CLONE_OBJECT, GET_CLASS, HASH_CODE } from './object-intrinsics.ts';
 
 /** Hands a new object to the finalizer thread if its class overrides `finalize` (JLS 12.6). Returns the object. */
 export function* registerFinalizer(vm: JavaAccess, object: ObjectReference): Task<ObjectReference> {
@@ -24,9 +25,9 @@ function wait(vm: ThreadAccess, object: ObjectReference, milliseconds: bigint): 
 }
 
 export const objectMethods = libraryClass('java/lang/Object', {
-  'clone()Ljava/lang/Object;': { callsJava: clone },
-  'getClass()Ljava/lang/Class;': { reads: (vm, object) => vm.objects.classOf(object).mirror },
-  'hashCode()I': { writes: (vm, object) => vm.objects.identityHash(object) },
+  'clone()Ljava/lang/Object;': { intrinsic: CLONE_OBJECT, callsJava: clone },
+  'getClass()Ljava/lang/Class;': { intrinsic: GET_CLASS, reads: (vm, object) => vm.objects.classOf(object).mirror },
+  'hashCode()I': { intrinsic: HASH_CODE, writes: (vm, object) => vm.objects.identityHash(object) },
   'notify()V': { throws: (vm, object) => vm.monitors.notify(object, false) },
   'notifyAll()V': { throws: (vm, object) => vm.monitors.notify(object, true) },
   'wait|wait0(J)V': { blocks: wait },

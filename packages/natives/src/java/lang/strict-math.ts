@@ -1,21 +1,6 @@
 // Up to JDK 17 these functions are native. StrictMath specifies the results of fdlibm 5.3. V8's Math descends from that,
 // and agrees to the bit but for the cases below.
-import type { NativeTable, Runtime } from '@tazza/runtime';
-
-const AS_IN_V8 = [
-  'sin',
-  'cos',
-  'tan',
-  'asin',
-  'acos',
-  'atan',
-  'sinh',
-  'log',
-  'log10',
-  'log1p',
-  'expm1',
-  'sqrt',
-] as const;
+import { libraryClass } from '@tazza/runtime';
 
 /** The remainder of IEEE 754, whose quotient is rounded to the nearest integer, and to the even one in a tie. */
 function ieeeRemainder(dividend: number, divisor: number): number {
@@ -55,12 +40,20 @@ function atan2(y: number, x: number): number {
   return isSteep ? Math.sign(y) * (Math.PI / 2 + Number.EPSILON) : Math.atan2(y, x);
 }
 
-export const strictMathNatives: NativeTable = {
-  'java/lang/StrictMath': {
-    ...Object.fromEntries(AS_IN_V8.map((name) => [name, (_: Runtime, x: number) => Math[name](x)])),
-    cosh: (_, x: number) => cosh(x),
-    tanh: (_, x: number) => tanh(x),
-    atan2: (_, y: number, x: number) => atan2(y, x),
-    IEEEremainder: (_, x: number, y: number) => ieeeRemainder(x, y),
-  },
-};
+export const strictMathMethods = libraryClass('java/lang/StrictMath', {
+  'static sin(D)D': { pure: Math.sin },
+  'static cos(D)D': { pure: Math.cos },
+  'static tan(D)D': { pure: Math.tan },
+  'static asin(D)D': { pure: Math.asin },
+  'static acos(D)D': { pure: Math.acos },
+  'static atan(D)D': { pure: Math.atan },
+  'static sinh(D)D': { pure: Math.sinh },
+  'static log(D)D': { pure: Math.log },
+  'static log10(D)D': { pure: Math.log10 },
+  'static log1p(D)D': { pure: Math.log1p },
+  'static expm1(D)D': { pure: Math.expm1 },
+  'static cosh(D)D': { pure: cosh },
+  'static tanh(D)D': { pure: tanh },
+  'static atan2(DD)D': { pure: atan2 },
+  'static IEEEremainder(DD)D': { pure: ieeeRemainder },
+});

@@ -1,7 +1,9 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { type HeapAccess, libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import { Host } from '../../hosts/index.ts';
+import { COPY_ARRAY } from './array-copy-intrinsic.ts';
 import { arraycopy } from './array-copy.ts';
+import { IDENTITY_HASH_CODE } from './object-intrinsics.ts';
 
 export function currentTimeMillis(vm: Pick<Runtime, 'provided'>): number {
   return vm.provided(Host).currentTimeMillis();
@@ -14,10 +16,11 @@ function streamSetter(name: string): (vm: HeapAccess, stream: ObjectReference) =
 
 export const systemMethods = libraryClass('java/lang/System', {
   'static registerNatives()V': NOTHING_TO_DO,
-  'static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V': { callsJava: arraycopy },
+  'static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V': { intrinsic: COPY_ARRAY, callsJava: arraycopy },
   'static currentTimeMillis()J': { reads: currentTimeMillis },
   'static nanoTime()J': { reads: (vm) => vm.provided(Host).monotonicClock() },
   'static identityHashCode(Ljava/lang/Object;)I': {
+    intrinsic: IDENTITY_HASH_CODE,
     writes: (vm, object) => (object === 0 ? 0 : vm.objects.identityHash(object)),
   },
   'static mapLibraryName(Ljava/lang/String;)Ljava/lang/String;': {

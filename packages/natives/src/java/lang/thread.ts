@@ -1,8 +1,8 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
 import {
-  type Blocked,
   BLOCKED,
+  type Blocked,
   type JavaThread,
   libraryClass,
   NOTHING_TO_DO,
@@ -11,7 +11,10 @@ import {
   type ThreadAccess,
   ThreadRecord,
 } from '@tazza/runtime';
+import { global, reads, writes } from '@tazza/semantics';
+import { load } from '@tazza/wasm';
 import { nonNull } from '../../support/common.ts';
+import { DOES_NOTHING } from '../../support/intrinsics.ts';
 import { rawAddress } from '../../support/raw-memory.ts';
 import { fillStackTraceElement } from './stack-trace-element.ts';
 import { resume, stop, suspend } from './thread-control.ts';
@@ -84,8 +87,14 @@ function interrupt({ threads }: ThreadAccess, object: ObjectReference): void {
 
 export const threadMethods = libraryClass('java/lang/Thread', {
   'static registerNatives()V': NOTHING_TO_DO,
-  'static currentThread()Ljava/lang/Thread;': { reads: (vm) => vm.thread.currentObject },
-  'static currentCarrierThread()Ljava/lang/Thread;': { reads: (vm) => vm.thread.object },
+  'static currentThread()Ljava/lang/Thread;': {
+    intrinsic: reads(() => global('threadObject')),
+    reads: (vm) => vm.thread.currentObject,
+  },
+  'static currentCarrierThread()Ljava/lang/Thread;': {
+    intrinsic: reads(() => load(global('thread'), ThreadRecord.object)),
+    reads: (vm) => vm.thread.object,
+  },
   'setCurrentThread(Ljava/lang/Thread;)V': { writes: (vm, _, object) => void (vm.thread.currentObject = object) },
   'static getNextThreadIdOffset()J': { throws: getNextThreadIdOffset },
   'static getThreads()[Ljava/lang/Thread;': { allocates: getThreads },
@@ -94,6 +103,10 @@ export const threadMethods = libraryClass('java/lang/Thread', {
   'static holdsLock(Ljava/lang/Object;)Z': { throws: (vm, object) => vm.monitors.holds(vm.thread, nonNull(object)) },
 
   'static yield|yield0()V': { blocks: (vm) => vm.scheduler.yield() },
+  'static onSpinWait()V': {
+    reason: 'what a green thread spins for can happen only once it gives way',
+    intrinsic: writes((context) => context.call('spin')),
+  },
   'static sleep(J)V': { blocks: sleep(1, 'timeout value is negative') },
   'static sleep0|sleepNanos0(J)V': { blocks: sleep(1e6, 'nanosecond timeout value out of range') },
   'interrupt0()V': { throws: interrupt },
@@ -106,13 +119,14 @@ export const threadMethods = libraryClass('java/lang/Thread', {
   'setNativeName(Ljava/lang/String;)V': NOTHING_TO_DO,
 
   'static scopedValueCache()[Ljava/lang/Object;': {
+    intrinsic: reads(() => load(global('thread'), ThreadRecord.scopedValueCache)),
     reads: (vm) => vm.memory.referenceAt(vm.thread.address, ThreadRecord.scopedValueCache),
   },
   'static setScopedValueCache([Ljava/lang/Object;)V': {
     writes: (vm, cache) => vm.thread.setWord(ThreadRecord.scopedValueCache, cache),
   },
   'static findScopedValueBindings()Ljava/lang/Object;': { callsJava: findScopedValueBindings },
-  'static ensureMaterializedForStackWalk(Ljava/lang/Object;)V': NOTHING_TO_DO,
+  'static ensureMaterializedForStackWalk(Ljava/lang/Object;)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
 });
 
 /** This class has no instances, since there are no continuations, but a stack walk on a virtual thread initializes it. */

@@ -1,5 +1,7 @@
 import { type ObjectReference, Shape, type Slot, slotAt } from '@tazza/heap-gc';
 import { type HeapAccess, libraryClass, NOTHING_TO_DO } from '@tazza/runtime';
+import { global, reads, required, slowBarrier } from '@tazza/semantics';
+import { add, bind, eq, load } from '@tazza/wasm';
 
 /** The referent's word is read and cleared without a barrier, which would keep it alive. */
 function referentSlot({ objects }: HeapAccess, reference: ObjectReference): Slot {
@@ -14,8 +16,19 @@ function clear(vm: HeapAccess, reference: ObjectReference): void {
   vm.memory.setReference(referentSlot(vm, reference), 0);
 }
 
+const GET_REFERENT = required(
+  reads((context, reference) =>
+    bind(add(reference, global('referentOffset')), (slot) => [context.heap.loadReferent(slot, slowBarrier(context))]),
+  ),
+);
+const REFERS_TO = reads((_, reference, object) => eq(load(add(reference, global('referentOffset'))), object));
+
 export const referenceMethods = libraryClass('java/lang/ref/Reference', {
-  'refersTo0(Ljava/lang/Object;)Z': { reads: refersTo },
+  'get()Ljava/lang/Object;': {
+    reason: "a referent must be read through the collector's barrier",
+    intrinsic: GET_REFERENT,
+  },
+  'refersTo0(Ljava/lang/Object;)Z': { intrinsic: REFERS_TO, reads: refersTo },
   'clear0()V': { writes: clear },
   'static waitForReferencePendingList()V': { blocks: (vm) => vm.collector.awaitPendingReferences() },
   'static hasReferencePendingList()Z': { reads: (vm) => vm.collector.hasPendingReferences },
@@ -25,7 +38,7 @@ export const referenceMethods = libraryClass('java/lang/ref/Reference', {
 });
 
 export const phantomReferenceMethods = libraryClass('java/lang/ref/PhantomReference', {
-  'refersTo0(Ljava/lang/Object;)Z': { reads: refersTo },
+  'refersTo0(Ljava/lang/Object;)Z': { intrinsic: REFERS_TO, reads: refersTo },
   'clear0()V': { writes: clear },
 });
 

@@ -4,6 +4,7 @@ import { type HeapAccess, type JavaAccess, libraryClass, type Value } from '@taz
 import { box, type Primitive, unbox, widen } from '../../../support/boxes.ts';
 import { nonNull } from '../../../support/common.ts';
 import { illegalArgument } from '../../../support/types.ts';
+import { GET_ELEMENT, GET_LENGTH, NEW_ARRAY, SET_ELEMENT } from './array-intrinsics.ts';
 
 /** JVMS 4.4.1 */
 const MAX_DIMENSIONS = 255;
@@ -86,11 +87,11 @@ function multiNewArray(vm: HeapAccess, mirror: ObjectReference, dimensions: Obje
 }
 
 export const arrayMethods = libraryClass('java/lang/reflect/Array', {
-  'static newArray(Ljava/lang/Class;I)Ljava/lang/Object;': { callsJava: newArray },
+  'static newArray(Ljava/lang/Class;I)Ljava/lang/Object;': { intrinsic: NEW_ARRAY, callsJava: newArray },
   'static multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;': { callsJava: multiNewArray },
-  'static getLength(Ljava/lang/Object;)I': { throws: getLength },
+  'static getLength(Ljava/lang/Object;)I': { intrinsic: GET_LENGTH, throws: getLength },
 
-  'static get(Ljava/lang/Object;I)Ljava/lang/Object;': { callsJava: get },
+  'static get(Ljava/lang/Object;I)Ljava/lang/Object;': { intrinsic: GET_ELEMENT, callsJava: get },
   'static getBoolean(Ljava/lang/Object;I)Z': { throws: getter('Z') },
   'static getByte(Ljava/lang/Object;I)B': { throws: getter('B') },
   'static getChar(Ljava/lang/Object;I)C': { throws: getter('C') },
@@ -100,7 +101,7 @@ export const arrayMethods = libraryClass('java/lang/reflect/Array', {
   'static getFloat(Ljava/lang/Object;I)F': { throws: getter('F') },
   'static getDouble(Ljava/lang/Object;I)D': { throws: getter('D') },
 
-  'static set(Ljava/lang/Object;ILjava/lang/Object;)V': { throws: set },
+  'static set(Ljava/lang/Object;ILjava/lang/Object;)V': { intrinsic: SET_ELEMENT, throws: set },
   'static setBoolean(Ljava/lang/Object;IZ)V': { throws: setter('Z') },
   'static setByte(Ljava/lang/Object;IB)V': { throws: setter('B') },
   'static setChar(Ljava/lang/Object;IC)V': { throws: setter('C') },

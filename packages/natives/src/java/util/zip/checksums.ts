@@ -1,11 +1,14 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import { LONGEST_LEAF_RUN, type NativeTable, type Runtime } from '@tazza/runtime';
+import { libraryClass, type Runtime } from '@tazza/runtime';
 import { rawBytes } from '../../../support/raw-memory.ts';
 
 const POLYNOMIAL = 0xedb88320;
 const ADLER_MODULUS = 65521;
 /** How many bytes can be summed before the sums leave 31 bits. */
 const ADLER_RUN = 3800;
+/** More bytes than this are summed in pieces, between which other threads run. */
+const LONGEST_RUN = 1 << 20;
 
 /** CRC-32 (RFC 1952), eight bytes at a time: table k gives the effect of a byte that k zero bytes follow. */
 export class Crc32 {
@@ -56,15 +59,11 @@ export function adler32(start: number, bytes: Uint8Array): number {
   return (high << 16) | low;
 }
 
-function checksum(
-  suffix: string,
-  update: (vm: Runtime, start: number, bytes: Uint8Array) => number,
-): NativeTable[string] {
+type Update = (vm: Runtime, start: number, bytes: Uint8Array) => number;
+
+function checksum(update: Update) {
   const single = new Uint8Array(1);
-  const pay = (vm: Runtime, start: number, bytes: Uint8Array): number => (
-    vm.fuel.spend(bytes.length),
-    update(vm, start, bytes)
-  );
+  const pay: Update = (vm, start, bytes) => (vm.fuel.spend(bytes.length), update(vm, start, bytes));
   function* inPieces(
     vm: Runtime,
     start: number,
@@ -76,21 +75,34 @@ function checksum(
     return sum;
   }
   return {
-    update(vm, start: number, byte: number): number {
+    ofByte(vm: Runtime, start: number, byte: number): number {
       single[0] = byte;
       return update(vm, start, single);
     },
-    [`updateBytes${suffix}`](vm: Runtime, start: number, array: number, offset: number, length: number) {
-      if (length <= LONGEST_LEAF_RUN) return pay(vm, start, vm.objects.bytes(array, offset, length));
+    ofArray(vm: Runtime, start: number, array: ObjectReference, offset: number, length: number): number | Task<number> {
+      if (length <= LONGEST_RUN) return pay(vm, start, vm.objects.bytes(array, offset, length));
       const handle = vm.handle(array);
       return inPieces(vm, start, length, (at, count) => vm.objects.bytes(handle.object, offset + at, count));
     },
-    [`updateByteBuffer${suffix}`]: (vm: Runtime, start: number, address: bigint, offset: number, length: number) =>
-      inPieces(vm, start, length, (at, count) => rawBytes(vm, address + BigInt(offset + at), count)),
+    ofBuffer(vm: Runtime, start: number, address: bigint, offset: number, length: number): number | Task<number> {
+      const view = (at: number, count: number): Uint8Array => rawBytes(vm, address + BigInt(offset + at), count);
+      return length > 0 && length <= LONGEST_RUN ? pay(vm, start, view(0, length)) : inPieces(vm, start, length, view);
+    },
   };
 }
 
-export const checksumNatives: NativeTable = {
-  'java/util/zip/CRC32': checksum('0', (vm, start, bytes) => vm.state(Crc32).update(start, bytes)),
-  'java/util/zip/Adler32': checksum('', (_, start, bytes) => adler32(start, bytes)),
-};
+const crc = checksum((vm, start, bytes) => vm.state(Crc32).update(start, bytes));
+const adler = checksum((_, start, bytes) => adler32(start, bytes));
+
+export const checksumMethods = [
+  libraryClass('java/util/zip/CRC32', {
+    'static update(II)I': { reads: crc.ofByte },
+    'static updateBytes0(I[BII)I': { pauses: crc.ofArray },
+    'static updateByteBuffer0(IJII)I': { pauses: crc.ofBuffer },
+  }),
+  libraryClass('java/util/zip/Adler32', {
+    'static update(II)I': { reads: adler.ofByte },
+    'static updateBytes(I[BII)I': { pauses: adler.ofArray },
+    'static updateByteBuffer(IJII)I': { pauses: adler.ofBuffer },
+  }),
+];

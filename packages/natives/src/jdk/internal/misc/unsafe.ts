@@ -15,6 +15,7 @@ import { reflectedField } from '../../../java/lang/reflect/members.ts';
 import { currentTimeMillis } from '../../../java/lang/system.ts';
 import { allocateRaw } from '../../../support/cleaning.ts';
 import { classArgument, nonNull } from '../../../support/common.ts';
+import { DOES_NOTHING } from '../../../support/intrinsics.ts';
 import { freeRaw } from '../../../support/raw-memory.ts';
 import { copyMemory, reallocateMemory, setMemory } from './bulk-memory.ts';
 import {
@@ -30,6 +31,7 @@ import {
   REFERENCES,
   SHORTS,
 } from './single-access.ts';
+import { ALLOCATE_INSTANCE, COPY_MEMORY, exchanging, getting, putting, setting } from './unsafe-intrinsics.ts';
 
 function fieldArgument(vm: HeapAccess, object: ObjectReference, isStatic: boolean): Field {
   const field = reflectedField(vm, nonNull(object));
@@ -78,37 +80,60 @@ function unpark({ threads }: ThreadAccess, _: ObjectReference, object: ObjectRef
   if (thread) threads.unpark(thread);
 }
 
+const UNALIGNED = 'Wasm reads and writes at any address';
+
 export const unsafeMethods = libraryClass('jdk/internal/misc/Unsafe', {
   'static registerNatives()V': NOTHING_TO_DO,
-  'fullFence|loadFence|storeFence()V': NOTHING_TO_DO,
+  'fullFence|loadFence|storeFence|storeStoreFence()V': {
+    reason: 'threads are green, so memory needs no ordering',
+    intrinsic: DOES_NOTHING,
+    ...NOTHING_TO_DO,
+  },
 
-  'getBoolean|getBooleanVolatile(Ljava/lang/Object;J)Z': { throws: BOOLEANS.get },
-  'putBoolean|putBooleanVolatile(Ljava/lang/Object;JZ)V': { throws: BOOLEANS.put },
-  'getByte|getByteVolatile(Ljava/lang/Object;J)B': { throws: BYTES.get },
-  'putByte|putByteVolatile(Ljava/lang/Object;JB)V': { throws: BYTES.put },
-  'getChar|getCharVolatile(Ljava/lang/Object;J)C': { throws: CHARS.get },
-  'putChar|putCharVolatile(Ljava/lang/Object;JC)V': { throws: CHARS.put },
-  'getShort|getShortVolatile(Ljava/lang/Object;J)S': { throws: SHORTS.get },
-  'putShort|putShortVolatile(Ljava/lang/Object;JS)V': { throws: SHORTS.put },
-  'getInt|getIntVolatile(Ljava/lang/Object;J)I': { throws: INTS.get },
-  'putInt|putIntVolatile(Ljava/lang/Object;JI)V': { throws: INTS.put },
-  'getLong|getLongVolatile(Ljava/lang/Object;J)J': { throws: LONGS.get },
-  'putLong|putLongVolatile(Ljava/lang/Object;JJ)V': { throws: LONGS.put },
-  'getFloat|getFloatVolatile(Ljava/lang/Object;J)F': { throws: FLOATS.get },
-  'putFloat|putFloatVolatile(Ljava/lang/Object;JF)V': { throws: FLOATS.put },
-  'getDouble|getDoubleVolatile(Ljava/lang/Object;J)D': { throws: DOUBLES.get },
-  'putDouble|putDoubleVolatile(Ljava/lang/Object;JD)V': { throws: DOUBLES.put },
-  'getReference|getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;': { throws: REFERENCES.get },
-  'putReference|putReferenceVolatile(Ljava/lang/Object;JLjava/lang/Object;)V': { throws: REFERENCES.put },
+  'getBoolean|getBooleanVolatile(Ljava/lang/Object;J)Z': { intrinsic: getting('Z'), throws: BOOLEANS.get },
+  'putBoolean|putBooleanVolatile(Ljava/lang/Object;JZ)V': { intrinsic: putting('Z'), throws: BOOLEANS.put },
+  'getByte|getByteVolatile(Ljava/lang/Object;J)B': { intrinsic: getting('B'), throws: BYTES.get },
+  'putByte|putByteVolatile(Ljava/lang/Object;JB)V': { intrinsic: putting('B'), throws: BYTES.put },
+  'getChar|getCharVolatile(Ljava/lang/Object;J)C': { intrinsic: getting('C'), throws: CHARS.get },
+  'putChar|putCharVolatile(Ljava/lang/Object;JC)V': { intrinsic: putting('C'), throws: CHARS.put },
+  'getShort|getShortVolatile(Ljava/lang/Object;J)S': { intrinsic: getting('S'), throws: SHORTS.get },
+  'putShort|putShortVolatile(Ljava/lang/Object;JS)V': { intrinsic: putting('S'), throws: SHORTS.put },
+  'getInt|getIntVolatile(Ljava/lang/Object;J)I': { intrinsic: getting('I'), throws: INTS.get },
+  'putInt|putIntVolatile(Ljava/lang/Object;JI)V': { intrinsic: putting('I'), throws: INTS.put },
+  'getLong|getLongVolatile(Ljava/lang/Object;J)J': { intrinsic: getting('J'), throws: LONGS.get },
+  'putLong|putLongVolatile(Ljava/lang/Object;JJ)V': { intrinsic: putting('J'), throws: LONGS.put },
+  'getFloat|getFloatVolatile(Ljava/lang/Object;J)F': { intrinsic: getting('F'), throws: FLOATS.get },
+  'putFloat|putFloatVolatile(Ljava/lang/Object;JF)V': { intrinsic: putting('F'), throws: FLOATS.put },
+  'getDouble|getDoubleVolatile(Ljava/lang/Object;J)D': { intrinsic: getting('D'), throws: DOUBLES.get },
+  'putDouble|putDoubleVolatile(Ljava/lang/Object;JD)V': { intrinsic: putting('D'), throws: DOUBLES.put },
+  'getReference|getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;': {
+    intrinsic: getting('A'),
+    throws: REFERENCES.get,
+  },
+  'putReference|putReferenceVolatile(Ljava/lang/Object;JLjava/lang/Object;)V': {
+    intrinsic: putting('A'),
+    throws: REFERENCES.put,
+  },
 
-  'compareAndSetInt(Ljava/lang/Object;JII)Z': { throws: compareAndSet(INTS) },
-  'compareAndExchangeInt(Ljava/lang/Object;JII)I': { throws: compareAndExchange(INTS) },
-  'compareAndSetLong(Ljava/lang/Object;JJJ)Z': { throws: compareAndSet(LONGS) },
-  'compareAndExchangeLong(Ljava/lang/Object;JJJ)J': { throws: compareAndExchange(LONGS) },
+  'getCharUnaligned(Ljava/lang/Object;J)C': { reason: UNALIGNED, intrinsic: getting('C') },
+  'putCharUnaligned(Ljava/lang/Object;JC)V': { reason: UNALIGNED, intrinsic: putting('C') },
+  'getShortUnaligned(Ljava/lang/Object;J)S': { reason: UNALIGNED, intrinsic: getting('S') },
+  'putShortUnaligned(Ljava/lang/Object;JS)V': { reason: UNALIGNED, intrinsic: putting('S') },
+  'getIntUnaligned(Ljava/lang/Object;J)I': { reason: UNALIGNED, intrinsic: getting('I') },
+  'putIntUnaligned(Ljava/lang/Object;JI)V': { reason: UNALIGNED, intrinsic: putting('I') },
+  'getLongUnaligned(Ljava/lang/Object;J)J': { reason: UNALIGNED, intrinsic: getting('J') },
+  'putLongUnaligned(Ljava/lang/Object;JJ)V': { reason: UNALIGNED, intrinsic: putting('J') },
+
+  'compareAndSetInt(Ljava/lang/Object;JII)Z': { intrinsic: setting('I'), throws: compareAndSet(INTS) },
+  'compareAndExchangeInt(Ljava/lang/Object;JII)I': { intrinsic: exchanging('I'), throws: compareAndExchange(INTS) },
+  'compareAndSetLong(Ljava/lang/Object;JJJ)Z': { intrinsic: setting('J'), throws: compareAndSet(LONGS) },
+  'compareAndExchangeLong(Ljava/lang/Object;JJJ)J': { intrinsic: exchanging('J'), throws: compareAndExchange(LONGS) },
   'compareAndSetReference(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Z': {
+    intrinsic: setting('A'),
     throws: compareAndSet(REFERENCES),
   },
   'compareAndExchangeReference(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;': {
+    intrinsic: exchanging('A'),
     throws: compareAndExchange(REFERENCES),
   },
 
@@ -123,7 +148,10 @@ export const unsafeMethods = libraryClass('jdk/internal/misc/Unsafe', {
   'arrayBaseOffset0(Ljava/lang/Class;)I': { throws: (vm, _, mirror) => (arrayClass(vm, mirror), Header.elements) },
   'arrayIndexScale0(Ljava/lang/Class;)I': { throws: (vm, _, mirror) => 1 << arrayClass(vm, mirror).elementShift },
 
-  'allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;': { callsJava: allocateInstance },
+  'allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;': {
+    intrinsic: ALLOCATE_INSTANCE,
+    callsJava: allocateInstance,
+  },
   'shouldBeInitialized0(Ljava/lang/Class;)Z': { throws: (vm, _, mirror) => !classArgument(vm, mirror).isInitialized },
   'ensureClassInitialized0(Ljava/lang/Class;)V': {
     callsJava: (vm, _, mirror) => vm.initialize(classArgument(vm, mirror)),
@@ -141,7 +169,7 @@ export const unsafeMethods = libraryClass('jdk/internal/misc/Unsafe', {
   'allocateMemory0(J)J': { blocks: (vm, _, bytes) => allocateRaw(vm, Number(bytes)) },
   'reallocateMemory0(JJ)J': { callsJava: reallocateMemory },
   'freeMemory0(J)V': { throws: (vm, _, address) => freeRaw(vm, address) },
-  'copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V': { callsJava: copyMemory },
+  'copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V': { intrinsic: COPY_MEMORY, callsJava: copyMemory },
   'copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V': { callsJava: copyMemory },
   'setMemory0(Ljava/lang/Object;JJB)V': { callsJava: setMemory },
 

@@ -1,6 +1,7 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Method, nestHostOf, type Task } from '@tazza/loader';
 import { type HeapAccess, type JavaAccess, libraryClass, type Runtime } from '@tazza/runtime';
+import { specialized } from '@tazza/semantics';
 
 const METHOD_INVOKE = 'java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;';
 
@@ -31,13 +32,20 @@ function getCallerClass(vm: Runtime): ObjectReference {
   return caller?.holder.mirror ?? 0;
 }
 
+/** Where the caller-sensitive method is inlined its caller is known, unless that is a frame that the search may skip. */
+const KNOWN_CALLER = specialized((site) => {
+  const caller = site.sensitiveCaller();
+  const maySkip = !caller || /^(java\/lang\/(invoke|reflect)|jdk\/internal\/reflect)\//.test(caller.name);
+  return maySkip ? undefined : site.object(caller.mirror);
+});
+
 function* areNestMates(vm: JavaAccess, first: ObjectReference, second: ObjectReference): Task<boolean> {
   const [one, other] = [vm.mirrors.classOf(first), vm.mirrors.classOf(second)];
   return (yield* nestHostOf(vm.resolver, one)) === (yield* nestHostOf(vm.resolver, other));
 }
 
 export const reflectionMethods = libraryClass('jdk/internal/reflect/Reflection', {
-  'static getCallerClass()Ljava/lang/Class;': { walksStack: getCallerClass },
+  'static getCallerClass()Ljava/lang/Class;': { intrinsic: KNOWN_CALLER, walksStack: getCallerClass },
   'static getClassAccessFlags(Ljava/lang/Class;)I': { reads: (vm, mirror) => vm.mirrors.classOf(mirror).accessFlags },
   'static areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z': { callsJava: areNestMates },
 });

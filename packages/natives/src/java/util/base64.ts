@@ -1,4 +1,6 @@
 // Base64 (RFC 4648) on vectors: each lane of 32 bits holds one group, of three bytes or four characters.
+import { libraryClass } from '@tazza/runtime';
+import { callOnRun, changesArrays, elements, type Helper, isOutside, lengthOf, spend } from '@tazza/semantics';
 import {
   and,
   bind,
@@ -11,19 +13,27 @@ import {
   load,
   type Local,
   ltU,
+  mul,
   Op,
   op,
+  or,
   ret,
   select,
   seq,
+  set,
+  shl,
+  shrU,
   shuffle,
   store,
+  sub,
   Type,
   when,
   whileLoop,
 } from '@tazza/wasm';
-import { spend } from '@tazza/semantics';
+import { Reason } from '../../support/intrinsics.ts';
+import { SMALL_PIECE } from '../../support/vector-helpers.ts';
 
+const { I32 } = Type;
 const everyByte = (value: Expr): Expr => op(Op.I8x16Splat, value);
 const union = (vectors: Expr[]): Expr => vectors.reduce((a, b) => op(Op.V128Or, a, b));
 const masked = (mask: Expr, value: Expr): Expr => op(Op.V128And, mask, everyByte(value));
@@ -137,4 +147,54 @@ function decodeBase64(to: Local, from: Local, groups: Local, isUrl: Local): Expr
   ];
 }
 
-export const BASE64_HELPERS = { encodeBase64, decodeBase64 };
+/** Where to, the bytes, how many groups of three they make, and whether in the alphabet for URLs. */
+const ENCODE_BASE64: Helper = {
+  name: 'encodeBase64',
+  params: [I32, I32, I32, I32],
+  run: { count: 2, piece: SMALL_PIECE, strides: () => [4, 3] },
+  body: (_, to, from, groups, isUrl) => encodeBase64(to, from, groups, isUrl),
+};
+
+/** The reverse. It stops before a group with a character outside the alphabet, and returns the end of what it wrote. */
+const DECODE_BASE64: Helper = {
+  name: 'decodeBase64',
+  params: [I32, I32, I32, I32],
+  result: I32,
+  body: (_, to, from, groups, isUrl) => decodeBase64(to, from, groups, isUrl),
+};
+
+const encodeBlock = changesArrays(
+  (context, _, from, start, end, to, offset, isUrl) =>
+    bind(op(Op.I32DivU, sub(end, start), 3), (groups) => [
+      when(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, shl(groups, 2))), context.fail),
+      when(or(eq(from, to), sub(sub(end, start), mul(groups, 3))), context.fail),
+      callOnRun(context, ENCODE_BASE64, elements(to, offset), elements(from, start), groups, isUrl),
+    ]),
+  ENCODE_BASE64,
+);
+
+/** It takes one piece, of the groups that the result has room for. Its caller goes on from wherever it stops. */
+const decodeBlock = changesArrays(
+  (context, _, from, start, end, to, offset, isUrl) =>
+    bind(shrU(sub(end, start), 2), (groups) => [
+      when(or(or(isOutside(from, start, sub(end, start)), isOutside(to, offset, 0)), eq(from, to)), context.fail),
+      bind(op(Op.I32DivU, sub(lengthOf(to), offset), 3), (room) => {
+        const least = (a: Expr, b: Expr): Expr => select(ltU(a, b), a, b);
+        const first = elements(to, offset);
+        return [
+          set(groups, least(least(groups, room), SMALL_PIECE)),
+          sub(context.call(DECODE_BASE64, first, elements(from, start), groups, isUrl), first),
+        ];
+      }),
+    ]),
+  DECODE_BASE64,
+);
+
+export const base64Methods = [
+  libraryClass('java/util/Base64$Encoder', {
+    'encodeBlock([BII[BIZ)V': { reason: Reason.vectors, intrinsic: encodeBlock },
+  }),
+  libraryClass('java/util/Base64$Decoder', {
+    'decodeBlock([BII[BIZZ)I': { reason: Reason.vectors, intrinsic: decodeBlock },
+  }),
+];

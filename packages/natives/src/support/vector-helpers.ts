@@ -1,4 +1,6 @@
 // The helpers that work on runs of bytes, 16 at a time.
+import { PIECE_BYTES } from '@tazza/runtime';
+import { type Helper, spend, spendOnBytes, type Support } from '@tazza/semantics';
 import {
   add,
   and,
@@ -30,8 +32,8 @@ import {
   when,
   whileLoop,
 } from '@tazza/wasm';
-import { spend, spendOnBytes, type Support } from '@tazza/semantics';
 
+const { I32, I64 } = Type;
 const VECTOR = 16;
 /** Below this many bytes a loop beats `memory.copy`, which engines make a call into C. */
 const SHORT_COPY = 128;
@@ -131,6 +133,9 @@ function hashBytes(bytes: Local, count: Local): Expr[] {
   ];
 }
 
+/** By the code that `newarray` has for a type, the shift of its elements lies in two bits of this. */
+export const SHIFTS_BY_TYPE = (1 << 10) | (1 << 18) | (2 << 20);
+
 /** By the codes of `newarray`, where boolean stands for unsigned bytes: the shift, and the loads of one and of four. */
 const HASHED_TYPES = [
   { code: 4, shift: 0, one: Op.I32Load8U, four: Op.V128Load8x8U },
@@ -227,7 +232,7 @@ function findBytes(support: Support, text: Local, count: Local, part: Local, len
       mask,
       bind(add(index, op(Op.I32Ctz, mask)), (at) => [
         when(geU(at, count), spendOnBytes(count), ret(count)),
-        when(eq(support.call('mismatch', add(text, at), part, length), length), spendOnBytes(at), ret(at)),
+        when(eq(support.call(MISMATCH, add(text, at), part, length), length), spendOnBytes(at), ret(at)),
       ]),
       set(mask, and(mask, sub(mask, 1))),
     );
@@ -246,30 +251,96 @@ function findBytes(support: Support, text: Local, count: Local, part: Local, len
   ];
 }
 
-type Name =
-  | 'copyBytes'
-  | 'mismatch'
-  | 'findByte'
-  | 'findNegative'
-  | 'findBytes'
-  | 'hashBytes'
-  | 'hashElements'
-  | 'widen'
-  | 'narrow'
-  | 'fill';
+/** `memmove`, quick for short runs. */
+export const COPY_BYTES: Helper = {
+  name: 'copyBytes',
+  params: [I32, I32, I32],
+  body: (_, to, from, count) => copyBytes(to, from, count),
+};
 
-export function vectorHelpers(support: Support): Record<Name, (...params: Local[]) => Expr[]> {
-  return {
-    copyBytes,
-    mismatch: (a, b, count) => search(count, (index) => op(Op.I8x16Ne, vectorAt(a, index), vectorAt(b, index))),
-    findByte: (bytes, count, value) =>
-      search(count, (index) => op(Op.I8x16Eq, vectorAt(bytes, index), op(Op.I8x16Splat, value))),
-    findNegative: (bytes, count) => search(count, (index) => vectorAt(bytes, index)),
-    findBytes: (text, count, part, length) => findBytes(support, text, count, part, length),
-    hashBytes,
-    hashElements,
-    widen,
-    narrow,
-    fill,
-  };
-}
+/** The first of `count` bytes at which two runs differ, or `count`. */
+export const MISMATCH: Helper = {
+  name: 'mismatch',
+  params: [I32, I32, I32],
+  result: I32,
+  run: { count: 2, piece: PIECE_BYTES, strides: () => [1, 1], result: 'index' },
+  body: (_, a, b, count) => search(count, (index) => op(Op.I8x16Ne, vectorAt(a, index), vectorAt(b, index))),
+};
+
+/** The first of `count` bytes that has that value, or `count`. */
+export const FIND_BYTE: Helper = {
+  name: 'findByte',
+  params: [I32, I32, I32],
+  result: I32,
+  run: { count: 1, piece: PIECE_BYTES, strides: () => [1], result: 'index' },
+  body: (_, bytes, count, value) =>
+    search(count, (index) => op(Op.I8x16Eq, vectorAt(bytes, index), op(Op.I8x16Splat, value))),
+};
+
+/** The first of `count` bytes that is negative, or `count`. */
+export const FIND_NEGATIVE: Helper = {
+  name: 'findNegative',
+  params: [I32, I32],
+  result: I32,
+  run: { count: 1, piece: PIECE_BYTES, strides: () => [1], result: 'index' },
+  body: (_, bytes, count) => search(count, (index) => vectorAt(bytes, index)),
+};
+
+/** For work that takes some nanoseconds for each element. */
+export const SMALL_PIECE = PIECE_BYTES / 4;
+
+/** The first of `count` places at which another run of bytes, which is not empty, lies; or `count`. */
+export const FIND_BYTES: Helper = {
+  name: 'findBytes',
+  params: [I32, I32, I32, I32],
+  result: I32,
+  run: { count: 1, piece: SMALL_PIECE, strides: () => [1], result: 'index' },
+  body: findBytes,
+};
+
+/** `String.hashCode` of `count` Latin-1 characters. */
+export const HASH_BYTES: Helper = {
+  name: 'hashBytes',
+  params: [I32, I32],
+  result: I32,
+  body: (_, bytes, count) => hashBytes(bytes, count),
+};
+
+/** `ArraysSupport.vectorizedHashCode` on an address: the count, the initial value, and the code of the type. */
+export const HASH_ELEMENTS: Helper = {
+  name: 'hashElements',
+  params: [I32, I32, I32, I32],
+  result: I32,
+  run: {
+    count: 1,
+    piece: PIECE_BYTES,
+    strides: ([, , , type]) => [1 << ((SHIFTS_BY_TYPE >> (2 * type)) & 3)],
+    result: 'carried',
+  },
+  body: (_, from, count, hash, type) => hashElements(from, count, hash, type),
+};
+
+/** Copies `count` bytes to as many characters. */
+export const WIDEN: Helper = {
+  name: 'widen',
+  params: [I32, I32, I32],
+  run: { count: 2, piece: PIECE_BYTES, strides: () => [2, 1] },
+  body: (_, to, from, count) => widen(to, from, count),
+};
+
+/** Copies `count` characters to bytes, or returns 0 having copied none beyond the first that does not fit. */
+export const NARROW: Helper = {
+  name: 'narrow',
+  params: [I32, I32, I32],
+  result: I32,
+  run: { count: 2, piece: PIECE_BYTES, strides: () => [1, 2], result: 'success' },
+  body: (_, to, from, count) => narrow(to, from, count),
+};
+
+/** Fills `count` bytes with a pattern of eight. */
+export const FILL: Helper = {
+  name: 'fill',
+  params: [I32, I32, I64],
+  run: { count: 1, piece: PIECE_BYTES, strides: () => [1] },
+  body: (_, to, count, pattern) => fill(to, count, pattern),
+};

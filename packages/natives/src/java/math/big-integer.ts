@@ -1,11 +1,24 @@
-// The helpers for BigInteger, whose digits are ints with the most significant first. Wasm has no product of 128 bits,
+// BigInteger's digits are ints with the most significant first. Wasm has no product of 128 bits,
 // but a vector gives two of 64. So long numbers are multiplied by columns, whose products need no carry between them.
-import { SCRATCH } from '@tazza/runtime';
+import { libraryClass, PIECE_BYTES, SCRATCH } from '@tazza/runtime';
+import {
+  changesArrays,
+  elements,
+  type Helper,
+  type IntrinsicContext,
+  isOutside,
+  lengthOf,
+  spend,
+  type Support,
+} from '@tazza/semantics';
 import {
   add,
   bind,
+  eq,
+  eqz,
   type Expr,
   geU,
+  gtU,
   i64,
   ifElse,
   increase,
@@ -31,8 +44,10 @@ import {
   when,
   whileLoop,
 } from '@tazza/wasm';
-import { spend, type Support } from '@tazza/semantics';
+import { isProductAbove } from '../../support/intrinsics.ts';
+import { FILL } from '../../support/vector-helpers.ts';
 
+const { I32, I64 } = Type;
 /** With fewer digits in a factor, adding up the lanes of each column costs more than the vectors save. */
 const FEWEST_FOR_COLUMNS = 12;
 const REVERSED = [12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3];
@@ -131,9 +146,9 @@ function countDown(first: Expr, last: Expr, body: (index: Local) => Expr[]): Exp
 
 function multiply(support: Support, out: Local, x: Local, xCount: Local, y: Local, yCount: Local): Expr[] {
   const byRows = seq(
-    support.call('fill', at(out, xCount), shl(yCount, 2), i64(0n)),
+    support.call(FILL, at(out, xCount), shl(yCount, 2), i64(0n)),
     countDown(sub(xCount, 1), 0, (i) => [
-      store(at(out, i), 0, support.call('multiplyAdd', at(out, add(i, 1)), y, yCount, digit(x, i))),
+      store(at(out, i), 0, support.call(MULTIPLY_ADD, at(out, add(i, 1)), y, yCount, digit(x, i))),
     ]),
   );
   // The indexes of the two digits of a product add up to the number of its column.
@@ -195,12 +210,69 @@ function multiplyModulo(out: Local, x: Local, y: Local, modulus: Local, count: L
   ];
 }
 
-type Name = 'multiplyAdd' | 'multiply' | 'multiplyModulo';
+/** `implMulAdd` on addresses. */
+const MULTIPLY_ADD: Helper = {
+  name: 'multiplyAdd',
+  params: [I32, I32, I32, I64],
+  result: I32,
+  body: (_, out, input, count, factor) => multiplyAdd(out, input, count, factor),
+};
 
-export function bigNumberHelpers(support: Support): Record<Name, (...params: Local[]) => Expr[]> {
-  return {
-    multiplyAdd,
-    multiply: (out, x, xCount, y, yCount) => multiply(support, out, x, xCount, y, yCount),
-    multiplyModulo,
-  };
+/** Stores the product of two runs of digits, each given with its length. */
+const MULTIPLY: Helper = { name: 'multiply', params: [I32, I32, I32, I32, I32], body: multiply };
+
+/** `implMontgomeryMultiply` on addresses: the result, two factors, the modulus, their length, the inverse. */
+const MULTIPLY_MODULO: Helper = {
+  name: 'multiplyModulo',
+  params: [I32, I32, I32, I32, I32, I32],
+  body: (_, out, x, y, modulus, count, inverse) => multiplyModulo(out, x, y, modulus, count, inverse),
+};
+
+/** The library has checked the arrays, and that they have at most 512 digits. */
+function montgomery(context: IntrinsicContext, ...[x, y, modulus, count, inverse, out]: Expr[]): Expr {
+  const arrays = [out, x, y, modulus].map((array) => elements(array, 0));
+  return seq(context.call(MULTIPLY_MODULO, ...arrays, count, op(Op.I32WrapI64, inverse)), out);
 }
+
+const reason = 'a vector gives two products of 64 bits at a time';
+
+export const bigIntegerMethods = libraryClass('java/math/BigInteger', {
+  // In older releases it may have to make the array for the result, and then runs its own code.
+  'static implMultiplyToLen([II[II[I)[I': {
+    reason,
+    intrinsic: changesArrays(
+      (context, x, xCount, y, yCount, out) =>
+        seq(
+          when(or(or(isOutside(x, 0, xCount), isOutside(y, 0, yCount)), isOutside(out, xCount, yCount)), context.fail),
+          when(or(or(eqz(xCount), eqz(yCount)), or(eq(out, x), eq(out, y))), context.fail),
+          when(isProductAbove(xCount, yCount, PIECE_BYTES), context.tooLong),
+          context.call(MULTIPLY, elements(out, 0), elements(x, 0), xCount, elements(y, 0), yCount),
+          out,
+        ),
+      MULTIPLY,
+    ),
+  },
+  'static implMontgomeryMultiply([I[I[IIJ[I)[I': { reason, intrinsic: changesArrays(montgomery, MULTIPLY_MODULO) },
+  'static implMontgomerySquare([I[IIJ[I)[I': {
+    reason,
+    intrinsic: changesArrays((context, x, ...rest) => montgomery(context, x, x, ...rest), MULTIPLY_MODULO),
+  },
+  'static implMulAdd([I[IIII)I': {
+    reason,
+    intrinsic: changesArrays(
+      (context, out, input, offset, length, factor) =>
+        bind(sub(sub(lengthOf(out), offset), length), (start) => [
+          when(or(isOutside(out, start, length), isOutside(input, 0, length)), context.fail),
+          when(gtU(length, PIECE_BYTES), context.tooLong),
+          context.call(
+            MULTIPLY_ADD,
+            elements(out, start, 2),
+            elements(input, 0, 2),
+            length,
+            op(Op.I64ExtendI32U, factor),
+          ),
+        ]),
+      MULTIPLY_ADD,
+    ),
+  },
+});

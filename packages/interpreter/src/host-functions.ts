@@ -1,0 +1,36 @@
+import type { ObjectReference, RecordAddress } from '@tazza/heap-gc';
+import { JavaError, selectMethod } from '@tazza/loader';
+import { type Runtime, SCRATCH } from '@tazza/runtime';
+import type { HOST_FUNCTIONS } from '@tazza/semantics';
+
+const REMAINDER_FUEL = 64;
+
+type HostParts = Pick<
+  Runtime,
+  'area' | 'collector' | 'compiler' | 'fuel' | 'heap' | 'monitors' | 'objects' | 'scheduler' | 'unwinder'
+>;
+
+/** The TypeScript that generated code calls. Wasm hands it every address as a signed number. */
+export function hostFunctions(vm: HostParts): Record<keyof typeof HOST_FUNCTIONS, unknown> {
+  const { heap, area, fuel, scheduler } = vm;
+  return {
+    allocate: (size: number) => vm.collector.tryAllocate(size),
+    newArrays: (type: RecordAddress, count: number) =>
+      vm.objects.tryNewArrays(type, SCRATCH >>> 2, (SCRATCH >>> 2) + count),
+    barrier: (a: number, b: number) => heap.barrierSlowPath(a, b),
+    release: (object: number) => vm.monitors.release((object >>> 0) as ObjectReference),
+    anyRemainder: (a: number, b: number) => (fuel.spend(REMAINDER_FUEL), a % b),
+    select(type: RecordAddress, resolved: RecordAddress) {
+      try {
+        return selectMethod(area.classAt(type), area.methodAt(resolved)).address;
+      } catch (error) {
+        if (error instanceof JavaError) return 0;
+        throw error;
+      }
+    },
+    refuel: () => fuel.poll(),
+    spin: () => scheduler.spin(),
+    unwind: (site: number) => vm.compiler?.unwind(site),
+    passActivation: () => vm.unwinder.passActivation(),
+  };
+}
