@@ -1,6 +1,6 @@
 import { Opcode } from '@tazza/classfile';
 import { JavaError, type Method, MethodRecord } from '@tazza/loader';
-import { type Engine, Globals, HostStack, type Runtime, Stub } from '@tazza/runtime';
+import { type Engine, Globals, HostStack, Runtime, Stub } from '@tazza/runtime';
 import { type CompilerSupport, type Helper, type Intrinsic, Linked, wordIndexOf } from '@tazza/semantics';
 import { generateInterpreter } from './generator/module.ts';
 import { hostFunctions } from './host-functions.ts';
@@ -36,6 +36,8 @@ export class Interpreter implements Engine, CompilerSupport {
   private interpret!: (word: number) => void;
 
   constructor(vm: Runtime, options: InterpreterOptions) {
+    if (!(vm instanceof Runtime)) throw new TypeError('an Interpreter expects the Runtime that createEngine is given');
+    if (typeof options?.profiles !== 'boolean') throw new TypeError('an Interpreter expects options, such as { profiles: false }');
     this.vm = vm;
     this.options = options;
     this.intrinsics = new Intrinsics(vm.natives.table.classes);

@@ -1,5 +1,5 @@
-import { type Mnemonic, Opcode } from '@tazza/classfile';
-import { and, eq, eqz, type Expr, i64, ifElse, Op, op, sub, Type } from '@tazza/wasm';
+import { type Mnemonic, Opcode, OPCODES } from '@tazza/classfile';
+import { and, eq, eqz, type Expr, i64, ifElse, Op, op, type Signature, sub, Type } from '@tazza/wasm';
 import type { Support } from './support.ts';
 
 /** The Wasm type of each type letter. */
@@ -17,7 +17,8 @@ export interface Arithmetic {
   readonly op?: Op;
   /** True where it throws `ArithmeticException`. */
   readonly fails?: (a: Expr, b: Expr) => Expr;
-  readonly emit: (support: Support, ...operands: Expr[]) => Expr;
+  /** `frem` and `drem` call the helper `remainder`. The others need no support. */
+  readonly emit: (support: Pick<Support, 'call'>, ...operands: Expr[]) => Expr;
 }
 
 const plain = (instruction: Op): Arithmetic => ({
@@ -108,6 +109,17 @@ const BY_MNEMONIC: Partial<Record<Mnemonic, Arithmetic>> = {
 export const ARITHMETIC: ReadonlyMap<number, Arithmetic> = new Map(
   Object.entries(BY_MNEMONIC).map(([mnemonic, arithmetic]) => [Opcode[mnemonic as Mnemonic], arithmetic]),
 );
+
+/** One of {@link ARITHMETIC} by its name, with the types of its operands and its result. */
+export function arithmeticOf(mnemonic: string): Arithmetic & { readonly signature: Signature } {
+  const opcode = Opcode[mnemonic as Mnemonic];
+  const arithmetic = ARITHMETIC.get(opcode);
+  if (!arithmetic)
+    throw new TypeError(`expected an arithmetic, conversion or comparison instruction, such as 'idiv', not ${String(mnemonic)}`);
+  const { pops, pushes } = OPCODES[opcode];
+  const [params, [result]] = [pops, pushes].map((letters) => Array.from(letters as string, (letter) => WASM_TYPES[letter]));
+  return { ...arithmetic, signature: { params, result } };
+}
 
 /** The comparisons of conditional branches, in the order of their opcodes. */
 export const CONDITIONS = [Op.I32Eq, Op.I32Ne, Op.I32LtS, Op.I32GeS, Op.I32GtS, Op.I32LeS] as const;

@@ -1,36 +1,9 @@
 // The operations that call, enter and leave methods.
 import { ClassRecord, ClassTrait, MethodRecord } from '@tazza/loader';
 import { FrameRecord } from '@tazza/runtime';
-import {
-  add,
-  and,
-  br,
-  call,
-  eq,
-  eqz,
-  type Expr,
-  type FunctionRef,
-  ifElse,
-  load,
-  type Local,
-  ne,
-  Op,
-  op,
-  or,
-  ret,
-  select,
-  seq,
-  set,
-  shl,
-  shrU,
-  store,
-  sub,
-  Type,
-  when,
-} from '@tazza/wasm';
+import { classOf, enterMonitor, exitMonitor, InterfaceCall, isInstance, isSubtype, lookUpImt, MANY_CLASSES, mirrorOf, targetOfHandle, targetOfMember } from '@tazza/semantics';
+import { add, and, br, call, eq, eqz, type Expr, type FunctionRef, ifElse, load, type Local, ne, Op, op, or, ret, select, seq, set, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
 import { IntrinsicOutcome } from '../operations.ts';
-import * as objects from '@tazza/semantics';
-import { InterfaceCall, MANY_CLASSES } from '@tazza/semantics';
 import { type Handler, type Instruction, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 
 type Table = Record<string, Instruction>;
@@ -60,7 +33,7 @@ function checked(h: Handler, value: Expr): Local {
 function seeReceiver(h: Handler, type: Local, length: number): void {
   if (length === 5) {
     const named = h.hold(h.word(InterfaceCall.interface));
-    h.emit(when(named, when(eqz(objects.isSubtype(type, named)), h.bail)));
+    h.emit(when(named, when(eqz(isSubtype(type, named)), h.bail)));
   }
   if (!h.machine.profiles) return;
   const second = when(ne(h.word(2), type), h.setWord(2, select(h.word(2), MANY_CLASSES, type)));
@@ -72,13 +45,13 @@ function selectFor(type: Local, method: Local): Expr {
   return ifElse(
     offset,
     load(add(type, offset)),
-    objects.lookUpImt(load(add(type, load(method, MethodRecord.imtOffset))), method),
+    lookUpImt(load(add(type, load(method, MethodRecord.imtOffset))), method),
     Type.I32,
   );
 }
 
 function invocations(): Table {
-  const receiverClass = (h: Handler): Local => checked(h, objects.classOf(receiverOf(h)));
+  const receiverClass = (h: Handler): Local => checked(h, classOf(receiverOf(h)));
   const virtual =
     (length: number): Instruction =>
     (h) => {
@@ -101,7 +74,7 @@ function invocations(): Table {
       invoke(h, h.word(1), 3);
     },
     invokeDirect5: (h) => {
-      h.bailIf(eqz(objects.isInstance(receiverOf(h), h.hold(h.word(InterfaceCall.interface)), 0)));
+      h.bailIf(eqz(isInstance(receiverOf(h), h.hold(h.word(InterfaceCall.interface)), 0)));
       invoke(h, h.word(1), 5);
     },
     invokeVirtual: virtual(3),
@@ -111,27 +84,27 @@ function invocations(): Table {
       seeReceiver(h, type, 5);
       invoke(
         h,
-        checked(h, objects.lookUpImt(load(add(type, h.shortOperand)), h.hold(h.word(InterfaceCall.method)))),
+        checked(h, lookUpImt(load(add(type, h.shortOperand)), h.hold(h.word(InterfaceCall.method)))),
         5,
       );
     },
     invokeThroughImt: (h) =>
-      invoke(h, checked(h, objects.lookUpImt(load(add(receiverClass(h), h.shortOperand)), h.hold(h.word(2)))), 3),
+      invoke(h, checked(h, lookUpImt(load(add(receiverClass(h), h.shortOperand)), h.hold(h.word(2)))), 3),
     invokeLinked: linked(3),
     invokeLinked5: linked(5),
-    invokeBasic: (h) => invoke(h, checked(h, objects.targetOfHandle(checked(h, receiverOf(h)))), 3),
-    linkToStatic: (h) => invoke(h, checked(h, objects.targetOfMember(h.pop())), 3),
+    invokeBasic: (h) => invoke(h, checked(h, targetOfHandle(checked(h, receiverOf(h)))), 3),
+    linkToStatic: (h) => invoke(h, checked(h, targetOfMember(h.pop())), 3),
     linkToSpecial: (h) => {
       h.bailIf(eqz(receiverOf(h)));
-      invoke(h, checked(h, objects.targetOfMember(h.pop())), 3);
+      invoke(h, checked(h, targetOfMember(h.pop())), 3);
     },
     linkToVirtual: (h) => {
       const type = receiverClass(h);
-      invoke(h, checked(h, selectFor(type, checked(h, objects.targetOfMember(h.pop())))), 3);
+      invoke(h, checked(h, selectFor(type, checked(h, targetOfMember(h.pop())))), 3);
     },
     initializeObject: (h) => {
       const { callee, resume, sp } = h.machine;
-      const traits = load(objects.classOf(load(sp, SP_BIAS - 4)), ClassRecord.traits);
+      const traits = load(classOf(load(sp, SP_BIAS - 4)), ClassRecord.traits);
       h.emit(
         when(
           and(traits, ClassTrait.HasFinalizer),
@@ -180,7 +153,7 @@ function returns(): Table {
     unlockAndReturn: (h) => {
       const { word, dispatch } = h.machine;
       h.emit(
-        objects.exitMonitor(() => h.bail),
+        exitMonitor(() => h.bail),
         set(word, or(and(word, 0xffff0000), h.byteOperand)),
         br(dispatch),
       );
@@ -191,10 +164,10 @@ function returns(): Table {
 
 function entries(runIntrinsic: FunctionRef): Table {
   const methodOf = (h: Handler): Expr => load(h.machine.frame, FrameRecord.method);
-  const lock = (h: Handler, object: Expr): number => (h.emit(objects.enterMonitor(h.hold(object), h.bail)), 1);
+  const lock = (h: Handler, object: Expr): number => (h.emit(enterMonitor(h.hold(object), h.bail)), 1);
   return {
     lockReceiver: (h) => lock(h, load(h.machine.fp)),
-    lockClass: (h) => lock(h, objects.mirrorOf(load(methodOf(h), MethodRecord.holder))),
+    lockClass: (h) => lock(h, mirrorOf(load(methodOf(h), MethodRecord.holder))),
     // The operand numbers the intrinsic. If that fails, the method's own code follows.
     runIntrinsic: (h) => {
       const attempt = h.machine.outOfLine(call(runIntrinsic, h.operand, h.machine.fp));

@@ -3,43 +3,12 @@ import { OPCODES } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import { ClassRecord, ClassState } from '@tazza/loader';
 import { CODE_SCALE, SHUFFLES } from '@tazza/runtime';
-import {
-  add,
-  and,
-  br,
-  brIf,
-  eq,
-  eqz,
-  type Expr,
-  geU,
-  i64,
-  ifElse,
-  load,
-  type Local,
-  ltS,
-  ltU,
-  mul,
-  ne,
-  Op,
-  op,
-  or,
-  select,
-  seq,
-  set,
-  shrU,
-  store,
-  sub,
-  Type,
-  when,
-  whileLoop,
-} from '@tazza/wasm';
+import { ARITHMETIC, Branch, canStore, CONDITIONS, elementBase, enterMonitor, exitMonitor, global, isInstance, isLastMonitor, isTooLongToInline, lengthOf, mirrorOf, narrowForArray, newArray, newInstance, STORAGE, storeReference, Switch, SwitchCase, WASM_TYPES } from '@tazza/semantics';
+import { add, and, br, brIf, eq, eqz, type Expr, geU, i64, ifElse, load, type Local, ltS, ltU, mul, ne, Op, op, or, select, seq, set, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
 import { BINARY_BRANCHES, LOADED_KINDS, STORED_KINDS, UNARY_BRANCHES } from '../operations.ts';
-import { ARITHMETIC, Branch, CONDITIONS, global, Switch, SwitchCase, WASM_TYPES } from '@tazza/semantics';
-import * as objects from '@tazza/semantics';
 import { type Handler, type Instruction, SLOT_ACCESS } from './handler.ts';
 
 type Table = Record<string, Instruction>;
-const { STORAGE } = objects;
 const CASE_BYTES = SwitchCase.WORDS * CODE_SCALE;
 
 /** An instruction of that length whose code falls through. */
@@ -186,7 +155,7 @@ function fields(): Table {
     h.bailIf(eqz(object));
     return object;
   };
-  const mirror = (h: Handler): Local => h.hold(objects.mirrorOf(h.word(2)));
+  const mirror = (h: Handler): Local => h.hold(mirrorOf(h.word(2)));
   for (const [name, holder] of [['field', instance] as const, ['static', mirror] as const]) {
     for (const kind of LOADED_KINDS) {
       table[`get${name}${kind}`] = simple(3, (h) =>
@@ -198,7 +167,7 @@ function fields(): Table {
         const value = h.pop(STORAGE[kind].type);
         const object = holder(h);
         const address = add(object, h.word(1));
-        if (kind === 'A') h.emit(objects.storeReference(h.machine.support, object, address, value));
+        if (kind === 'A') h.emit(storeReference(h.machine.support, object, address, value));
         else h.emit(store(address, 0, kind === 'Z' ? and(value, 1) : value, STORAGE[kind].store));
       });
     }
@@ -225,8 +194,8 @@ function arrays(): Table {
   const element = (h: Handler, shift: number): [Local, Expr] => {
     const index = h.pop();
     const array = h.pop();
-    h.bailIf(geU(index, objects.lengthOf(array)));
-    return [array, objects.elementBase(array, index, shift)];
+    h.bailIf(geU(index, lengthOf(array)));
+    return [array, elementBase(array, index, shift)];
   };
   for (const kind of LOADED_KINDS) {
     const storage = STORAGE[kind];
@@ -240,10 +209,10 @@ function arrays(): Table {
       const value = h.pop(storage.type);
       const [array, base] = element(h, storage.shift);
       if (kind === 'A') {
-        h.bailIf(eqz(objects.canStore(array, value)));
-        h.emit(objects.storeReference(h.machine.support, array, add(base, Header.elements), value));
+        h.bailIf(eqz(canStore(array, value)));
+        h.emit(storeReference(h.machine.support, array, add(base, Header.elements), value));
       } else {
-        const stored = kind === 'B' ? objects.narrowForArray(array, value, global('booleanArrayClass')) : value;
+        const stored = kind === 'B' ? narrowForArray(array, value, global('booleanArrayClass')) : value;
         h.emit(store(base, Header.elements, stored, storage.store));
       }
     });
@@ -251,14 +220,14 @@ function arrays(): Table {
   table.arraylength = simple(1, (h) => {
     const array = h.pop();
     h.bailIf(eqz(array));
-    h.push(objects.lengthOf(array));
+    h.push(lengthOf(array));
   });
   // Word 1 is the array class; the short operand is the shift of its elements.
   for (const length of [2, 3]) {
     table[`newArray${length}`] = simple(length, (h) => {
       const count = h.pop();
-      h.bailIf(objects.isTooLongToInline(count));
-      h.push(objects.newArray(h.machine.support, h.word(1), h.shortOperand, count, () => h.bail));
+      h.bailIf(isTooLongToInline(count));
+      h.push(newArray(h.machine.support, h.word(1), h.shortOperand, count, () => h.bail));
     });
   }
   return table;
@@ -267,23 +236,23 @@ function arrays(): Table {
 function instances(): Table {
   return {
     // Word 1 is the size, word 2 the class.
-    new: simple(3, (h) => h.push(objects.newInstance(h.machine.support, h.word(2), h.hold(h.word(1)), h.bail))),
+    new: simple(3, (h) => h.push(newInstance(h.machine.support, h.word(2), h.hold(h.word(1)), h.bail))),
     // Word 1 is the class.
     checkcast: simple(3, (h) => {
       const object = h.pop();
-      h.bailIf(eqz(objects.isInstance(object, h.hold(h.word(1)), 1)));
+      h.bailIf(eqz(isInstance(object, h.hold(h.word(1)), 1)));
       h.push(object);
     }),
-    instanceof: simple(3, (h) => h.push(objects.isInstance(h.pop(), h.hold(h.word(1)), 0))),
+    instanceof: simple(3, (h) => h.push(isInstance(h.pop(), h.hold(h.word(1)), 0))),
     monitorenter: simple(1, (h) => {
       const object = h.pop();
       h.bailIf(eqz(object));
-      h.emit(objects.enterMonitor(object, h.bail));
+      h.emit(enterMonitor(object, h.bail));
     }),
     monitorexit: simple(1, (h) => {
       const object = h.pop();
-      h.bailIf(or(eqz(object), eqz(objects.isLastMonitor(object))));
-      h.emit(objects.exitMonitor(() => h.bail));
+      h.bailIf(or(eqz(object), eqz(isLastMonitor(object))));
+      h.emit(exitMonitor(() => h.bail));
     }),
   };
 }

@@ -58,7 +58,9 @@ import { isInterpretedOnly, Probes, REPORTED } from './probes.ts';
 const { I32 } = Type;
 
 export interface GeneratorOptions {
+  /** The collector's allocation path and barrier. */
   readonly heap: FastPaths;
+  /** Whether the memory is. */
   readonly isShared: boolean;
   /** Whether to count for a compiler, and call its code. */
   readonly profiles: boolean;
