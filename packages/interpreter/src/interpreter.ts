@@ -37,7 +37,8 @@ export class Interpreter implements Engine, CompilerSupport {
 
   constructor(vm: Runtime, options: InterpreterOptions) {
     if (!(vm instanceof Runtime)) throw new TypeError('an Interpreter expects the Runtime that createEngine is given');
-    if (typeof options?.profiles !== 'boolean') throw new TypeError('an Interpreter expects options, such as { profiles: false }');
+    if (typeof options?.profiles !== 'boolean')
+      throw new TypeError('an Interpreter expects options, such as { profiles: false }');
     this.vm = vm;
     this.options = options;
     this.intrinsics = new Intrinsics(vm.natives.table.classes);

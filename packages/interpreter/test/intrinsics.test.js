@@ -27,7 +27,8 @@ const unlessNegative = pure(({ fail }, value) => seq(when(ltS(value, 0), fail), 
 /** Its bytecode answers -1, so a result shows which code ran. */
 function library() {
   const writer = type('T').method(STATIC | Access.Native, 'native', '(I)I');
-  for (const name of ['bytecode', 'replaced', 'unexplained']) writer.method(STATIC, name, '(I)I', (code) => code.int(-1).op('ireturn'));
+  for (const name of ['bytecode', 'replaced', 'unexplained'])
+    writer.method(STATIC, name, '(I)I', (code) => code.int(-1).op('ireturn'));
   return writer.method(STATIC, 'sum', '([B)I', (code) => code.int(-1).op('ireturn'));
 }
 

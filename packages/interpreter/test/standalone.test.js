@@ -102,6 +102,12 @@ test('the module can be generated for any heap', async () => {
   expect(() => generateInterpreter({ heap })).toThrow(TypeError);
 });
 
-test.each([[null], ['Demo.class'], [[]], [new Uint8Array(4)], [{ classes: new Uint8Array(4) }]])('createInterpreter refuses %j', async (options) => {
-  await expect(createInterpreter(options)).rejects.toMatchObject({ name: 'TypeError', message: expect.stringMatching(/expect/) });
-});
+test.each([[null], ['Demo.class'], [[]], [new Uint8Array(4)], [{ classes: new Uint8Array(4) }]])(
+  'createInterpreter refuses %j',
+  async (options) => {
+    await expect(createInterpreter(options)).rejects.toMatchObject({
+      name: 'TypeError',
+      message: expect.stringMatching(/expect/),
+    });
+  },
+);

@@ -2,7 +2,7 @@ import { Access } from '@tazza/classfile';
 import { langError } from '@tazza/loader';
 import { libraryClass, SAFEPOINT } from '@tazza/runtime';
 import { pure, required, specialized } from '@tazza/semantics';
-import { Op } from '@tazza/wasm';
+import { add, eqz, Op, seq, Type, when } from '@tazza/wasm';
 import { expect, test } from 'vitest';
 import { OBJECT, STATIC, type } from '../../interpreter/test/fake-vm.js';
 import { compilingVm, repeat } from './fake-vm.js';
@@ -70,7 +70,9 @@ test('a body may pause, and objects move meanwhile', async () => {
     return vm.strings.read(handle.object).length;
   }
   const pauses = (vm, string, isQuick) => (isQuick ? 0 : slowly(vm, vm.handle(string)));
-  const vm = await calling(`(${OBJECT}I)I`, { pauses }, (code, callG) => callG(code.int(10).ldc('text').op('iload_0')).op('iadd'));
+  const vm = await calling(`(${OBJECT}I)I`, { pauses }, (code, callG) =>
+    callG(code.int(10).ldc('text').op('iload_0')).op('iadd'),
+  );
   expect(await vm.callEach('T.f', [[1], [0], [1]])).toEqual([10, 14, 10]);
   expect(vm.thread.handles).toHaveLength(0);
 });
@@ -92,6 +94,14 @@ test('compiled code follows a later binding', async () => {
   expect(await vm.call('T.f', 5)).toBe(1);
 });
 
+test('an intrinsic is inlined until it fails, and calls its helper', async () => {
+  const twice = { name: 'twice', params: [Type.I32], result: Type.I32, body: (_, value) => [add(value, value)] };
+  const intrinsic = pure((context, value) => seq(when(eqz(value), context.fail), context.call(twice, value)), twice);
+  const vm = await calling('(I)I', { intrinsic, pure: () => -1 });
+  expect(await vm.callEach('T.f', [[5], [0], [6]])).toEqual([10, -1, 12]);
+  expect(vm.invalidated).toContain('f: failed intrinsic');
+});
+
 test('a specialization holds until its guess fails', async () => {
   const intrinsic = specialized((site, value) => {
     site.assume(site.operation(Op.I32LtS, site.int(0), value));
@@ -105,7 +115,12 @@ test('a specialization holds until its guess fails', async () => {
 test('with intrinsics off, only one that is required is used', async () => {
   const results = [];
   for (const wrap of [(same) => same, required]) {
-    const intrinsic = wrap(specialized((site) => site.int(1), pure(() => 2)));
+    const intrinsic = wrap(
+      specialized(
+        (site) => site.int(1),
+        pure(() => 2),
+      ),
+    );
     const vm = await calling('(I)I', { intrinsic, pure: () => 3 }, undefined, { optimizations: { intrinsics: false } });
     results.push(await vm.call('T.f', 1));
   }

@@ -210,20 +210,6 @@ test('a value is loaded again after a store that may have changed it', async () 
   ).toEqual([7 + 7 + 7 + 7, 7 + 0 + 0 + 1]);
 });
 
-test('an intrinsic stands for its method, until it fails', async () => {
-  const arrays = type('java/util/Arrays').method(STATIC, 'fill', '([IIII)V', (code) =>
-    code.op('aload_0', 'iconst_0', 'iconst_m1', 'iastore', 'return'),
-  );
-  const writer = main('(I)I', (code) => {
-    code.op('iconst_2').newarray('I').op('dup', 'iconst_0', 'iload_0', 'iconst_5');
-    code.invoke('invokestatic', 'java/util/Arrays', 'fill', '([IIII)V').op('iconst_0', 'iaload', 'ireturn');
-  });
-  const [on, off] = await both('intrinsics', [writer, arrays], [2]);
-  expect([on.exits('failed intrinsic'), off.exits('failed intrinsic')]).toEqual([1, 0]);
-  expect([await on.callEach('T.f', [[2], [3]]), await off.call('T.f', 2)]).toEqual([[5, -1], -1]);
-  expect(on.invalidated).toContain('f: failed intrinsic');
-});
-
 test('a short array that does not escape is not allocated, and is rebuilt if the code deoptimizes', async () => {
   const body = (code) => {
     code.op('iconst_2').newarray('I').op('dup', 'astore_1', 'iconst_1', 'iconst_5', 'iastore');

@@ -115,9 +115,13 @@ export function arithmeticOf(mnemonic: string): Arithmetic & { readonly signatur
   const opcode = Opcode[mnemonic as Mnemonic];
   const arithmetic = ARITHMETIC.get(opcode);
   if (!arithmetic)
-    throw new TypeError(`expected an arithmetic, conversion or comparison instruction, such as 'idiv', not ${String(mnemonic)}`);
+    throw new TypeError(
+      `expected an arithmetic, conversion or comparison instruction, such as 'idiv', not ${String(mnemonic)}`,
+    );
   const { pops, pushes } = OPCODES[opcode];
-  const [params, [result]] = [pops, pushes].map((letters) => Array.from(letters as string, (letter) => WASM_TYPES[letter]));
+  const [params, [result]] = [pops, pushes].map((letters) =>
+    Array.from(letters as string, (letter) => WASM_TYPES[letter]),
+  );
   return { ...arithmetic, signature: { params, result } };
 }
 

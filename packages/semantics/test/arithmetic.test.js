@@ -34,7 +34,12 @@ test.each([
   expect(build(signature, emit, { host: { remainder: (a, b) => a % b } })(...operands)).toBe(result);
 });
 
-test.each([['idiv', 0, 1], ['irem', 0, 1], ['ldiv', 0n, 2n ** 32n], ['lrem', 0n, 1n]])('%s fails only on a zero divisor', (mnemonic, zero, other) => {
+test.each([
+  ['idiv', 0, 1],
+  ['irem', 0, 1],
+  ['ldiv', 0n, 2n ** 32n],
+  ['lrem', 0n, 1n],
+])('%s fails only on a zero divisor', (mnemonic, zero, other) => {
   const { signature, fails } = arithmeticOf(mnemonic);
   const isFailure = build({ ...signature, result: I32 }, (_, a, b) => seq(when(fails(a, b), ret(1)), 0));
   expect([isFailure(other, zero), isFailure(zero, other)]).toEqual([1, 0]);

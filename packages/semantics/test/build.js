@@ -14,7 +14,10 @@ export function build(signature, body, { vm, host = {} } = {}) {
     defined.code.emitAll(helper.body(support, ...defined.code.params));
     return defined;
   };
-  const support = { heap: vm?.heap.fastPaths, call: (callee, ...args) => call(functions.get(callee) ?? define(callee), ...args) };
+  const support = {
+    heap: vm?.heap.fastPaths,
+    call: (callee, ...args) => call(functions.get(callee) ?? define(callee), ...args),
+  };
   module.exportFunction('f', define({ name: 'f', ...signature, body: (...args) => [body(...args)] }));
   const env = { ...host, memory: vm?.memory.wasm };
   return new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { env }).exports.f;

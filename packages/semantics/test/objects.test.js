@@ -12,7 +12,8 @@ const ABSTRACT = Access.Public | Access.Abstract;
 
 let vm, host;
 const typeOf = (name) => vm.classes.boot(name);
-const create = (name) => (name[0] === '[' ? vm.objects.newArray(typeOf(name), 3) : vm.objects.newInstance(typeOf(name)));
+const create = (name) =>
+  name[0] === '[' ? vm.objects.newArray(typeOf(name), 3) : vm.objects.newInstance(typeOf(name));
 /** A function from as many ints as `body` takes, after its support, to an int. */
 const ints = (body) => build({ params: Array(body.length - 1).fill(I32), result: I32 }, body, { vm, host });
 
@@ -20,7 +21,11 @@ beforeAll(async () => {
   const classes = [
     new ClassWriter('Pet', { accessFlags: ABSTRACT | Access.Interface }).method(ABSTRACT, 'play', '()V'),
     new ClassWriter('Animal'),
-    new ClassWriter('Cat', { superName: 'Animal', interfaces: ['Pet'] }).method(Access.Public | Access.Native, 'play', '()V'),
+    new ClassWriter('Cat', { superName: 'Animal', interfaces: ['Pet'] }).method(
+      Access.Public | Access.Native,
+      'play',
+      '()V',
+    ),
   ];
   vm = await StandaloneRuntime.create({ classes });
   host = {
@@ -50,7 +55,8 @@ describe('JVMS 6.5, instanceof', () => {
       ints((_, object, type) => semantics.isInstance(object, type, 0)),
       ints((support, object, type) => semantics.isInstance(object, type, 0, support, known)),
     ];
-    for (const isInstance of forms) expect([isInstance(create(name), target.address), isInstance(0, target.address)]).toEqual([answer, 0]);
+    for (const isInstance of forms)
+      expect([isInstance(create(name), target.address), isInstance(0, target.address)]).toEqual([answer, 0]);
   });
 });
 
@@ -82,7 +88,9 @@ test('the runtime reads an array that generated code has made and stored to', ()
       semantics.newArray(support, type.address, 2, length, (size) => semantics.refill(support, size, ret(0))),
     ),
   );
-  const put = ints((support, array, index, value) => seq(semantics.storeReference(support, array, semantics.elements(array, index, 2), value), 0));
+  const put = ints((support, array, index, value) =>
+    seq(semantics.storeReference(support, array, semantics.elements(array, index, 2), value), 0),
+  );
   const [array, cat] = [allocate(3) >>> 0, create('Cat')];
   put(array, 1, cat);
   expect([vm.objects.classOf(array), vm.objects.elements(array)]).toEqual([type, [0, cat, 0]]);
@@ -91,7 +99,9 @@ test('the runtime reads an array that generated code has made and stored to', ()
 
 test('an interface method is in the IMT once the class has selected it', () => {
   const [cat, resolved] = [typeOf('Cat'), vm.method('Pet', 'play')];
-  const lookUp = ints((_, type, method) => semantics.lookUpImt(load(add(type, load(method, MethodRecord.imtOffset))), method));
+  const lookUp = ints((_, type, method) =>
+    semantics.lookUpImt(load(add(type, load(method, MethodRecord.imtOffset))), method),
+  );
   expect(lookUp(cat.address, resolved.address)).toBe(0);
   selectMethod(cat, resolved);
   expect(lookUp(cat.address, resolved.address)).toBe(vm.method('Cat', 'play').address);
@@ -99,7 +109,12 @@ test('an interface method is in the IMT once the class has selected it', () => {
 
 test('a monitor is held until it has been left as often as entered', async () => {
   const enter = ints((support, object) => seq(semantics.enterMonitor(object, ret(0), support), 1));
-  const exit = ints((_, object) => seq(semantics.exitMonitor(() => ret(-1)), semantics.isLastMonitor(object)));
+  const exit = ints((_, object) =>
+    seq(
+      semantics.exitMonitor(() => ret(-1)),
+      semantics.isLastMonitor(object),
+    ),
+  );
   const cat = create('Cat');
   // Only the running thread has its lock stack in the globals.
   const on = (thread, work) =>
@@ -108,7 +123,15 @@ test('a monitor is held until it has been left as often as entered', async () =>
       vm.monitors.enter(create('Animal'));
       return work(() => vm.monitors.holds(thread, cat));
     }, thread);
-  const steps = await on(vm.newThread(), (holds) => [enter(cat), enter(cat), exit(cat), holds(), exit(cat), holds(), enter(cat)]);
+  const steps = await on(vm.newThread(), (holds) => [
+    enter(cat),
+    enter(cat),
+    exit(cat),
+    holds(),
+    exit(cat),
+    holds(),
+    enter(cat),
+  ]);
   expect(steps).toEqual([1, 1, 1, true, 0, false, 1]);
   expect(await on(vm.mainThread, () => enter(cat))).toBe(0);
 });
@@ -144,7 +167,9 @@ describe('a helper on a run', () => {
     body: (_, count, at) => [semantics.spendOnBytes(count), when(ltU(at, count), ret(at)), count],
   });
   const calling = (helper, inPieces) =>
-    ints((support, count, at) => semantics.callOnRun({ ...support, tooLong: ret(TOO_LONG), inPieces }, helper, count, at));
+    ints((support, count, at) =>
+      semantics.callOnRun({ ...support, tooLong: ret(TOO_LONG), inPieces }, helper, count, at),
+    );
 
   test('takes one piece at once, and pays fuel', () => {
     const fuel = vm.memory.i32[Globals.fuel >>> 2];

@@ -1,8 +1,46 @@
 // The operations that call, enter and leave methods.
 import { ClassRecord, ClassTrait, MethodRecord } from '@tazza/loader';
 import { FrameRecord } from '@tazza/runtime';
-import { classOf, enterMonitor, exitMonitor, InterfaceCall, isInstance, isSubtype, lookUpImt, MANY_CLASSES, mirrorOf, targetOfHandle, targetOfMember } from '@tazza/semantics';
-import { add, and, br, call, eq, eqz, type Expr, type FunctionRef, ifElse, load, type Local, ne, Op, op, or, ret, select, seq, set, shl, shrU, store, sub, Type, when } from '@tazza/wasm';
+import {
+  classOf,
+  enterMonitor,
+  exitMonitor,
+  InterfaceCall,
+  isInstance,
+  isSubtype,
+  lookUpImt,
+  MANY_CLASSES,
+  mirrorOf,
+  targetOfHandle,
+  targetOfMember,
+} from '@tazza/semantics';
+import {
+  add,
+  and,
+  br,
+  call,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+  ifElse,
+  load,
+  type Local,
+  ne,
+  Op,
+  op,
+  or,
+  ret,
+  select,
+  seq,
+  set,
+  shl,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+} from '@tazza/wasm';
 import { IntrinsicOutcome } from '../operations.ts';
 import { type Handler, type Instruction, SLOT_ACCESS, SP_BIAS } from './handler.ts';
 
@@ -82,11 +120,7 @@ function invocations(): Table {
     invokeInterface: (h) => {
       const type = receiverClass(h);
       seeReceiver(h, type, 5);
-      invoke(
-        h,
-        checked(h, lookUpImt(load(add(type, h.shortOperand)), h.hold(h.word(InterfaceCall.method)))),
-        5,
-      );
+      invoke(h, checked(h, lookUpImt(load(add(type, h.shortOperand)), h.hold(h.word(InterfaceCall.method)))), 5);
     },
     invokeThroughImt: (h) =>
       invoke(h, checked(h, lookUpImt(load(add(receiverClass(h), h.shortOperand)), h.hold(h.word(2)))), 3),

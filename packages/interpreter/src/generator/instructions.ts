@@ -3,8 +3,59 @@ import { OPCODES } from '@tazza/classfile';
 import { Header } from '@tazza/heap-gc';
 import { ClassRecord, ClassState } from '@tazza/loader';
 import { CODE_SCALE, SHUFFLES } from '@tazza/runtime';
-import { ARITHMETIC, Branch, canStore, CONDITIONS, elementBase, enterMonitor, exitMonitor, global, isInstance, isLastMonitor, isTooLongToInline, lengthOf, mirrorOf, narrowForArray, newArray, newInstance, STORAGE, storeReference, Switch, SwitchCase, WASM_TYPES } from '@tazza/semantics';
-import { add, and, br, brIf, eq, eqz, type Expr, geU, i64, ifElse, load, type Local, ltS, ltU, mul, ne, Op, op, or, select, seq, set, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
+import {
+  ARITHMETIC,
+  Branch,
+  canStore,
+  CONDITIONS,
+  elementBase,
+  enterMonitor,
+  exitMonitor,
+  global,
+  isInstance,
+  isLastMonitor,
+  isTooLongToInline,
+  lengthOf,
+  mirrorOf,
+  narrowForArray,
+  newArray,
+  newInstance,
+  STORAGE,
+  storeReference,
+  Switch,
+  SwitchCase,
+  WASM_TYPES,
+} from '@tazza/semantics';
+import {
+  add,
+  and,
+  br,
+  brIf,
+  eq,
+  eqz,
+  type Expr,
+  geU,
+  i64,
+  ifElse,
+  load,
+  type Local,
+  ltS,
+  ltU,
+  mul,
+  ne,
+  Op,
+  op,
+  or,
+  select,
+  seq,
+  set,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+  whileLoop,
+} from '@tazza/wasm';
 import { BINARY_BRANCHES, LOADED_KINDS, STORED_KINDS, UNARY_BRANCHES } from '../operations.ts';
 import { type Handler, type Instruction, SLOT_ACCESS } from './handler.ts';
 
