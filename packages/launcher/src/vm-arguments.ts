@@ -1,6 +1,6 @@
 // The VM's half of `java`: options in the form that JNI_CreateJavaVM takes, each a single argument.
 import { readFileSync } from 'node:fs';
-import { collectorOfFlag, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
+import { builtInCollectors, collectorOfFlag, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { wantsManagementAgent } from '@tazza/jdk-shim/node';
 import { defaultOptions, limitFlags, monitoringFlags, outputFlags, type VmOptions } from '@tazza/vm';
 import {
@@ -115,6 +115,8 @@ class Parser {
   readonly #options: VmOptions;
   readonly #modules: ModuleOptions;
   readonly #ignoreUnknown: boolean;
+  /** It may declare flags, which are known only once it has been loaded. */
+  readonly #hasUsersCollector: boolean;
   readonly #note: Note;
   /** They wait for the flags that say where they go. */
   readonly #warnings = new Set<string>();
@@ -136,6 +138,10 @@ class Parser {
     this.#modules = new ModuleOptions(this.#options.properties);
     this.#ignoreUnknown =
       args.lastIndexOf('-XX:+IgnoreUnrecognizedVMOptions') > args.lastIndexOf('-XX:-IgnoreUnrecognizedVMOptions');
+    this.#hasUsersCollector = args.some((argument) => {
+      const [, name] = /^-XX:GC=(.*)/s.exec(argument) ?? [];
+      return name !== undefined && !Object.hasOwn(builtInCollectors, name);
+    });
     this.#note = note;
   }
 
@@ -255,8 +261,8 @@ class Parser {
 
   #flag(text: string): void {
     if (text.startsWith('Flags=')) return;
-    const flag = parseFlag(text, this.#ignoreUnknown);
-    if (!flag) return;
+    const flag = parseFlag(text, this.#ignoreUnknown || this.#hasUsersCollector);
+    if (!flag) return this.#hasUsersCollector ? this.#leaveToCollector(text) : undefined;
     const options = this.#options;
     const earlier = flag.adds ? options.flags.get(flag.name) : undefined;
     this.#setFlag(flag.name, earlier ? `${earlier}\n${flag.value}` : flag.value);
@@ -273,6 +279,12 @@ class Parser {
       if (isOn) options.collector = collector;
       else if (collector === options.collector) options.collector = DEFAULT_COLLECTOR;
     }
+  }
+
+  #leaveToCollector(text: string): void {
+    const [, sign, name, value] = /^([+-]?)([^=]*)(?:=(.*))?$/s.exec(text)!;
+    this.#setFlag(name, value ?? (sign && String(sign === '+')));
+    if (!this.#ignoreUnknown) (this.#options.undeclaredFlags ??= []).push(name);
   }
 
   #setFlag(name: string, value: string): void {

@@ -71,6 +71,8 @@ export interface VmOptions {
   logs: LogOutput[];
   /** Every `-XX` flag by name. Booleans are `true` or `false`; numbers are decimal, with any suffix multiplied out. */
   flags: Map<string, string>;
+  /** Those of them that the VM does not declare, and a user's collector therefore must. */
+  undeclaredFlags?: string[];
   /** Where each came from, if not from the command line. */
   flagOrigins?: Map<string, 'ENVIRON_VAR' | 'CONFIG_FILE'>;
   /** All the flags that could have been given, for the management beans to list. By default, those that work. */

@@ -1,4 +1,4 @@
-import type { ObjectReference } from '@tazza/heap-gc';
+import { determinismFlags, type ObjectReference } from '@tazza/heap-gc';
 import {
   adaptSnapshot,
   bootCore,
@@ -17,6 +17,7 @@ import {
 } from '@tazza/jdk-shim';
 import { type Task, VmError } from '@tazza/loader';
 import { ContainerMetrics, Diagnostics } from '@tazza/management';
+import { preloadZip } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
 import { checkLaunch, checkParts } from './check-arguments.ts';
@@ -111,10 +112,15 @@ export class Vm {
 /** Makes a VM and starts its class library, from a snapshot if it can. */
 export async function createVm(parts: VmParts): Promise<Vm> {
   checkParts(parts);
+  const { options, collector } = parts;
+  const unknown = options.undeclaredFlags?.find((name) => !Object.hasOwn(collector.flags?.declarations() ?? {}, name));
+  if (unknown !== undefined) throw new VmError(`Unrecognized VM option '${unknown}'`);
   const layout = layoutOf(parts);
   const properties = propertySourcesOf(parts);
   const snapshot = await findSnapshot(parts, properties, layout.maxSize);
   const runtime = assemble(parts, layout, properties, snapshot);
+  // Other threads would run on while one waited for the module, for a time that differs from run to run.
+  if (determinismFlags.read(options.flags).Deterministic) await preloadZip(runtime);
   const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
   runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
   if (parts.options.mode !== 'interpreted') await attachCompiler(runtime, parts, snapshot?.plan.hasCompiler === true);
