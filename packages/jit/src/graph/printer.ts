@@ -1,9 +1,10 @@
 // A graph as text, for people. Nothing loads this until it is asked for.
+import { OPCODES } from '@tazza/classfile';
 import { Field } from '@tazza/loader';
-import { STORAGE } from '@tazza/semantics';
+import { ARITHMETIC, STORAGE } from '@tazza/semantics';
 import { Op, Type } from '@tazza/wasm';
 import type { Graph } from './graph.ts';
-import type { Block, Constant, Exit, FrameState, Load, Node, Store } from './ir.ts';
+import type { Block, Constant, Exit, FrameState, Load, Lowering, Node, Store } from './ir.ts';
 import { actual, forEachExit, isClassWord, isLength, unknownKind } from './nodes.ts';
 
 function nameIn<T>(table: Readonly<Record<string, T>>, value: T): string | undefined {
@@ -34,13 +35,19 @@ function locationText(node: Load | Store): string {
   return isClassWord(node) ? 'class' : `${nameIn<object>(STORAGE, storage)}+${offset}`;
 }
 
+function macroText(lower: Lowering): string {
+  const [opcode] = [...ARITHMETIC].find(([, { emit }]) => emit === lower) ?? [];
+  const name = opcode === undefined ? lower.name : OPCODES[opcode].mnemonic;
+  return name ? `macro[${name}]` : 'macro';
+}
+
 /** What stands before a node's inputs. */
 function mnemonic(node: Node): string {
   switch (node.kind) {
     case 'operation':
       return nameIn<Op>(Op, node.op) as string;
     case 'macro':
-      return node.lower.name ? `macro[${node.lower.name}]` : 'macro';
+      return macroText(node.lower);
     case 'load':
     case 'store':
       return `${node.kind}[${locationText(node)}]`;

@@ -1,9 +1,6 @@
 // Random loops of the kinds that get vector code, over arrays that may be the same, must do what they do on HotSpot.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Workbench } from './harness.js';
+import { compile, hotspot, tazza } from '@tazza/testkit';
+import { expect, test } from 'vitest';
 
 const LOOPS = Number(process.env.LOOPS ?? 90);
 const TYPES = ['byte', 'short', 'char', 'int', 'long', 'float', 'double'];
@@ -107,16 +104,9 @@ public class Loops {
 }`;
 }
 
-const bench = new Workbench();
-beforeAll(() => bench.build());
-afterAll(() => bench.remove());
-
 test('random loops over arrays give what they do on HotSpot', async () => {
-  const [jdk] = testJdks();
-  const source = join(bench.newFolder(), 'Loops.java');
-  writeFileSync(source, program());
-  const command = ['-XX:CompileThreshold=30', '-cp', await bench.compile(jdk, [source]), 'Loops'];
-  const [expected, actual] = await Promise.all([bench.hotspot(jdk, ['-Xint', ...command]), bench.tazza(jdk, command)]);
+  const command = ['-XX:CompileThreshold=30', '-cp', await compile({ 'Loops.java': program() }), 'Loops'];
+  const [expected, actual] = await Promise.all([hotspot(['-Xint', ...command]), tazza(command)]);
   expect(expected.stdout.split('\n')).toHaveLength(LOOPS + 1);
   expect(actual).toEqual(expected);
 });

@@ -1,0 +1,79 @@
+(func $scalar (param $var0 i32) (param $var1 i32) (param $var2 i32) (param $var3 i32) (result i32)
+  (local $var4 i32) (local $var5 i32)
+  block $label2
+    block
+      block $label1
+        block
+          block $label0
+            i32.const <Sample>
+            i32.load offset=48 align=1
+            i32.const 4
+            i32.eq
+            i32.const <Sample>
+            i32.load offset=124 align=1
+            i32.const 0
+            i32.load offset=Globals.thread align=1
+            i32.eq
+            i32.or
+            local.set $var4
+            local.get $var4
+            i32.eqz
+            br_if $label0
+            local.get $var1
+            i32.eqz
+            br_if $label1
+            local.get $var1
+            i32.const -1
+            i32.eq
+            if (result i32)
+              i32.const 0
+              i32.const 100
+              i32.sub
+            else
+              i32.const 100
+              local.get $var1
+              i32.div_s
+            end
+            local.set $var4
+            local.get $var4
+            local.get $var0
+            i32.add
+            return
+            unreachable
+          end $label0
+          i32.const 2
+          local.set $var5
+        end
+        i32.const 0
+        local.get $var0
+        i32.store offset=1600 align=1
+        i32.const 0
+        local.get $var1
+        i32.store offset=1604 align=1
+        br $label2
+      end $label1
+      i32.const 0
+      local.get $var0
+      i32.store offset=1620 align=1
+      i32.const 4
+      local.set $var5
+    end
+    i32.const 0
+    local.get $var1
+    i32.store offset=1616 align=1
+  end $label2
+  local.get $var5
+  i32.const 0
+  i32.load offset=Globals.status align=1
+  i32.const 1
+  i32.eq
+  i32.and
+  i32.eqz
+  if
+    local.get $var5
+    i32.const 1
+    i32.shr_u
+    call $env.unwind
+  end
+  i32.const 0
+)
