@@ -1,4 +1,5 @@
 // Compiled code gives the results that the interpreter's tests expect.
+import { share } from '@tazza/testkit';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { arithmeticClass, INSTRUCTIONS } from '../../interpreter/test/arithmetic.js';
 import { CASES } from '../../interpreter/test/cases.js';
@@ -68,26 +69,29 @@ test.each(['lcmp', 'fcmpl', 'fcmpg', 'dcmpl', 'dcmpg'])('%s fused with each bran
 describe.each([
   ...Object.entries(TIERS).map(([name, threshold]) => [name, { threshold }]),
   ['with short slices and frequent collections', { sliceFuel: 50, collectEvery: 1024 }],
-])('%s', (_, options) => {
-  test.each(CASES)('$name', async ({ classes, calls, isCompiled: isExpected }) => {
-    const vm = await compilingVm(classes, options);
-    const isSlow = (call) => call.at(-1) === 'StackOverflowError';
-    // The code is made for the first call, and meets the others later.
-    const all = [
-      ...repeat(120, [calls[0]]),
-      ...calls,
-      ...repeat(
-        40,
-        calls.filter((call) => !isSlow(call)),
-      ),
-      ...calls,
-    ];
-    const results = await vm.callEach(
-      'T.f',
-      all.map((call) => call.slice(0, -1)),
-    );
-    expect(results).toEqual(all.map((call) => call.at(-1)));
-    expect(vm.heldMonitors).toBe(0);
-    expect(isCompiled(vm, 'f'), vm.declined.join()).toBe(isExpected);
-  });
+])('%s', (mode, options) => {
+  test.each(mode === 'optimized' ? CASES : share(mode, CASES, Math.ceil(CASES.length / 4)))(
+    '$name',
+    async ({ classes, calls, isCompiled: isExpected }) => {
+      const vm = await compilingVm(classes, options);
+      const isSlow = (call) => call.at(-1) === 'StackOverflowError';
+      // The code is made for the first call, and meets the others later.
+      const all = [
+        ...repeat(120, [calls[0]]),
+        ...calls,
+        ...repeat(
+          40,
+          calls.filter((call) => !isSlow(call)),
+        ),
+        ...calls,
+      ];
+      const results = await vm.callEach(
+        'T.f',
+        all.map((call) => call.slice(0, -1)),
+      );
+      expect(results).toEqual(all.map((call) => call.at(-1)));
+      expect(vm.heldMonitors).toBe(0);
+      expect(isCompiled(vm, 'f'), vm.declined.join()).toBe(isExpected);
+    },
+  );
 });

@@ -66,7 +66,9 @@ test('quick code has few passes', async () => {
 
 test('printing changes no code', async () => {
   const sizes = async (flags) =>
-    (await printedWith({ PrintCompilation: 'true', ...flags })).flatMap((text) => text.match(/\d+ bytes of Wasm/) ?? []);
+    (await printedWith({ PrintCompilation: 'true', ...flags })).flatMap(
+      (text) => text.match(/\d+ bytes of Wasm/) ?? [],
+    );
   const plain = await sizes({});
   expect(plain).toHaveLength(2);
   expect(await sizes({ PrintGraphs: '' })).toEqual(plain);

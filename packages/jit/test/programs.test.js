@@ -1,3 +1,7 @@
-import { testPrograms } from '@tazza/testkit';
+import { share, testPrograms } from '@tazza/testkit';
 
 testPrograms(new URL('programs/', import.meta.url));
+
+// Each of these costs as much as all the others.
+for (const folder of share('costly programs', ['handles', 'intrinsics', 'unloading']))
+  testPrograms(new URL(`programs/${folder}/`, import.meta.url));

@@ -24,7 +24,12 @@ test('a method compiles with no interpreter, from a writer or from bytes', async
 test('numbers need no linking', async () => {
   const writer = only('(I)D', (code) => {
     code.iinc(0, -3).iinc(0, 1000).op('iload_0').ldc(100_000).op('iadd', 'i2l');
-    code.ldc(2n ** 40n).op('ladd', 'l2d').ldc({ double: 0.25 }).op('dadd').ldc({ float: 0.5 });
+    code
+      .ldc(2n ** 40n)
+      .op('ladd', 'l2d')
+      .ldc({ double: 0.25 })
+      .op('dadd')
+      .ldc({ float: 0.5 });
     code.op('f2d', 'dadd', 'dreturn');
   });
   const compiled = await compileMethod(writer, 'f');

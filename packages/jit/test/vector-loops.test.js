@@ -1,11 +1,12 @@
 // Random loops of the kinds that get vector code, over arrays that may be the same, must do what they do on HotSpot.
-import { compile, hotspot, tazza } from '@tazza/testkit';
+import { compile, hotspot, share, tazza } from '@tazza/testkit';
 import { expect, test } from 'vitest';
 
-const LOOPS = Number(process.env.LOOPS ?? 90);
+const LOOPS = Number(process.env.LOOPS ?? 30);
+const SEEDS = process.env.SEED ? [Number(process.env.SEED)] : share('vector loops', [1, 2, 3]);
 const TYPES = ['byte', 'short', 'char', 'int', 'long', 'float', 'double'];
 
-let seed = Number(process.env.SEED ?? 1);
+let seed;
 const below = (bound) => ((seed = (Math.imul(seed, 1664525) + 1013904223) | 0) >>> 8) % bound;
 const pick = (...choices) => choices[below(choices.length)];
 
@@ -69,7 +70,8 @@ function loop(number) {
     for (int i = from; i ${pick('<', '<', '<=')} to; i${pick('++', '++', '++', '++', '++', ' += 3')}) { ${body.join(' ')} } return s; }`;
 }
 
-function program() {
+function program(first) {
+  seed = first;
   const numbers = Array.from({ length: LOOPS }, (_, i) => i);
   const each = (write) => TYPES.map(write).join('\n');
   return `import java.util.*;
@@ -104,8 +106,8 @@ public class Loops {
 }`;
 }
 
-test('random loops over arrays give what they do on HotSpot', async () => {
-  const command = ['-XX:CompileThreshold=30', '-cp', await compile({ 'Loops.java': program() }), 'Loops'];
+test.each(SEEDS)('random loops over arrays give what they do on HotSpot: seed %i', async (first) => {
+  const command = ['-XX:CompileThreshold=30', '-cp', await compile({ 'Loops.java': program(first) }), 'Loops'];
   const [expected, actual] = await Promise.all([hotspot(['-Xint', ...command]), tazza(command)]);
   expect(expected.stdout.split('\n')).toHaveLength(LOOPS + 1);
   expect(actual).toEqual(expected);

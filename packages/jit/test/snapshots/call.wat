@@ -7,13 +7,13 @@
           block $label1
             block $label0
               i32.const 0
-              i32.load offset=Globals.fuel align=1
+              i32.load offset=Globals.fuel
               i32.const 1
               i32.sub
               local.set $var3
               i32.const 0
               local.get $var3
-              i32.store offset=Globals.fuel align=1
+              i32.store offset=Globals.fuel
               local.get $var3
               local.get $var2
               i32.const 8
@@ -42,12 +42,12 @@
               br_if $label1
               local.get $var2
               i32.const 1
-              i32.store offset=40528 align=1
+              i32.store offset=CALL_SITES
               local.get $var0
               i32.const <run>
               local.get $var2
               i32.const <run>
-              i32.load offset=4 align=1
+              i32.load offset=entry
               local.set $var3
               local.get $var3
               i32.eqz
@@ -58,7 +58,7 @@
               local.get $var3
               call_indirect (param i32 i32 i32)
               i32.const 0
-              i32.load offset=Globals.status align=1
+              i32.load offset=Globals.status
               br_if $label2
               return
               unreachable
@@ -72,7 +72,7 @@
         end $label3
         i32.const 0
         local.get $var0
-        i32.store offset=1600 align=1
+        i32.store offset=SCRATCH+0
         br $label4
       end $label2
       i32.const 3
@@ -81,7 +81,7 @@
   end $label4
   local.get $var4
   i32.const 0
-  i32.load offset=Globals.status align=1
+  i32.load offset=Globals.status
   i32.const 1
   i32.eq
   i32.and

@@ -5,13 +5,13 @@
       block $label1
         block $label0
           i32.const <Sample>
-          i32.load offset=48 align=1
+          i32.load offset=state
           i32.const 4
           i32.eq
           i32.const <Sample>
-          i32.load offset=124 align=1
+          i32.load offset=initializer
           i32.const 0
-          i32.load offset=Globals.thread align=1
+          i32.load offset=Globals.thread
           i32.eq
           i32.or
           local.set $var3
@@ -19,11 +19,11 @@
           i32.eqz
           br_if $label0
           i32.const 0
-          i32.load offset=1344 align=1
+          i32.load offset=HEAP_STATE+0
           local.set $var4
           i32.const 16
           i32.const 0
-          i32.load offset=1348 align=1
+          i32.load offset=HEAP_STATE+4
           local.get $var4
           i32.sub
           i32.le_u
@@ -32,7 +32,7 @@
             local.get $var4
             i32.const 16
             i32.add
-            i32.store offset=1344 align=1
+            i32.store offset=HEAP_STATE+0
             local.get $var4
           else
             i32.const 16
@@ -48,7 +48,7 @@
           local.set $var4
           local.get $var4
           i32.const <Sample>
-          i32.store align=1
+          i32.store
           local.get $var4
           local.set $var3
           local.get $var0
@@ -57,7 +57,7 @@
           local.set $var4
           local.get $var4
           local.get $var3
-          i32.store align=1
+          i32.store
           local.get $var4
           i32.const 9
           i32.shr_u
@@ -75,11 +75,11 @@
     end $label2
     i32.const 0
     local.get $var0
-    i32.store offset=1600 align=1
+    i32.store offset=SCRATCH+0
   end
   local.get $var6
   i32.const 0
-  i32.load offset=Globals.status align=1
+  i32.load offset=Globals.status
   i32.const 1
   i32.eq
   i32.and

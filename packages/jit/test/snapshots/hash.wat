@@ -9,7 +9,7 @@
             i32.eqz
             br_if $label0
             local.get $var0
-            i32.load offset=8 align=1
+            i32.load offset=8
             local.set $var3
             i32.const 0
             i64.extend_i32_s
@@ -49,7 +49,7 @@
                 local.get $var3
                 local.set $var13
                 i32.const 0
-                i32.load offset=Globals.fuel align=1
+                i32.load offset=Globals.fuel
                 i32.const 0
                 i32.lt_s
                 if
@@ -84,14 +84,14 @@
                 end
                 i32.const 0
                 i32.const 0
-                i32.load offset=Globals.fuel align=1
+                i32.load offset=Globals.fuel
                 local.get $var14
                 i32.const 6
                 i32.mul
                 i32.const 4
                 i32.shr_u
                 i32.sub
-                i32.store offset=Globals.fuel align=1
+                i32.store offset=Globals.fuel
                 local.get $var13
                 local.set $var8
                 local.get $var6
@@ -112,7 +112,7 @@
                   i32.const 2
                   i32.shl
                   i32.add
-                  i32.load offset=16 align=1
+                  i32.load offset=16
                   i32.add
                   local.set $var11
                   local.get $var10
@@ -146,7 +146,7 @@
         end
         i32.const 0
         local.get $var0
-        i32.store offset=1600 align=1
+        i32.store offset=SCRATCH+0
         br $label5
       end $label1
       i32.const 4
@@ -154,17 +154,17 @@
     end
     i32.const 0
     local.get $var0
-    i32.store offset=1600 align=1
+    i32.store offset=SCRATCH+0
     i32.const 0
     local.get $var6
-    i32.store offset=1604 align=1
+    i32.store offset=SCRATCH+4
     i32.const 0
     local.get $var7
-    i32.store offset=1608 align=1
+    i32.store offset=SCRATCH+8
   end $label5
   local.get $var15
   i32.const 0
-  i32.load offset=Globals.status align=1
+  i32.load offset=Globals.status
   i32.const 1
   i32.eq
   i32.and

@@ -6,13 +6,13 @@
         block
           block $label0
             i32.const <Sample>
-            i32.load offset=48 align=1
+            i32.load offset=state
             i32.const 4
             i32.eq
             i32.const <Sample>
-            i32.load offset=124 align=1
+            i32.load offset=initializer
             i32.const 0
-            i32.load offset=Globals.thread align=1
+            i32.load offset=Globals.thread
             i32.eq
             i32.or
             local.set $var4
@@ -46,25 +46,25 @@
         end
         i32.const 0
         local.get $var0
-        i32.store offset=1600 align=1
+        i32.store offset=SCRATCH+0
         i32.const 0
         local.get $var1
-        i32.store offset=1604 align=1
+        i32.store offset=SCRATCH+4
         br $label2
       end $label1
       i32.const 0
       local.get $var0
-      i32.store offset=1620 align=1
+      i32.store offset=SCRATCH+20
       i32.const 4
       local.set $var5
     end
     i32.const 0
     local.get $var1
-    i32.store offset=1616 align=1
+    i32.store offset=SCRATCH+16
   end $label2
   local.get $var5
   i32.const 0
-  i32.load offset=Globals.status align=1
+  i32.load offset=Globals.status
   i32.const 1
   i32.eq
   i32.and
