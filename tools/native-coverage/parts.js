@@ -1,5 +1,5 @@
 // What the tool needs of the VM's sources, to be bundled as one.
-export { Access, parseClass } from '../../packages/classfile/src/index.ts';
+export { Access, parseClass, parseMethodDescriptor } from '../../packages/classfile/src/index.ts';
 export { shimNatives } from '../../packages/jdk-shim/src/index.ts';
 export { FOREIGN_NATIVES } from '../../packages/jni/src/index.ts';
 export { JImage } from '../../packages/loader/src/index.ts';

@@ -1,7 +1,7 @@
 import { importSource } from '../import-source.js';
 
 const parts = await importSource(new URL('parts.js', import.meta.url));
-export const { Access, JImage, openFile, parseClass } = parts;
+export const { Access, JImage, openFile, parseClass, parseMethodDescriptor } = parts;
 
 /** One item for each method that the classes declare. */
 export function listDeclarations(classes) {
