@@ -17,7 +17,8 @@ try {
     throw new SetupError('Usage: npm run new -- package NAME\n       npm run new -- native CLASS METHOD');
   }
   run(['pnpm', 'exec', 'prettier', '--write', ...files]);
-  if (kind === 'native') console.log(`Fill in the body in ${files[0]}, and put it under the name of its greatest effect.`);
+  if (kind === 'native')
+    console.log(`Fill in the body in ${files[0]}, and put it under the name of its greatest effect.`);
 } catch (error) {
   if (!(error instanceof SetupError)) throw error;
   console.error(error.message);

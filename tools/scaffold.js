@@ -34,7 +34,8 @@ function importing(text, name, specifier) {
   if (same) return text.replace(same[0], () => line);
   const order = (from) => (from.startsWith('.') ? `1${from}` : `0${from}`);
   const last = imports.at(-1);
-  const at = imports.find((found) => order(found[3]) > order(specifier))?.index ?? (last ? last.index + last[0].length : 0);
+  const at =
+    imports.find((found) => order(found[3]) > order(specifier))?.index ?? (last ? last.index + last[0].length : 0);
   return text.slice(0, at) + line + text.slice(at);
 }
 
@@ -87,7 +88,8 @@ test('says what it expected', () => {
 
 /** The native methods that a class has in the newest JDK, and whether the VM declares each. */
 async function nativeMethodsOf(className) {
-  const { Access, declarations, JImage, openFile, parseClass, parseMethodDescriptor } = await import('./native-coverage/sources.js');
+  const { Access, declarations, JImage, openFile, parseClass, parseMethodDescriptor } =
+    await import('./native-coverage/sources.js');
   const { testJdk } = await import('./test-jdk.js');
   const image = new JImage(openFile(join(testJdk(), 'lib/modules')));
   const found = image.find(className);
@@ -154,7 +156,8 @@ export async function newNative(root, binaryName, methodName) {
   }
   const known = findDeclaration(root, className);
   const stubs = named.flatMap((method) => (method.isDeclared ? [] : stubOf(className, method))).join('');
-  if (stubs === '') throw new SetupError(`${binaryName}.${methodName} is declared already${known ? `. See ${known.path}` : ''}.`);
+  if (stubs === '')
+    throw new SetupError(`${binaryName}.${methodName} is declared already${known ? `. See ${known.path}` : ''}.`);
   if (!known) return writeAll(root, withNewClass(root, className, stubs));
   const text = extended(known.path, read(root, known.path), known.start, stubs);
   return writeAll(root, { [known.path]: importing(text, 'langError', '@tazza/loader') });

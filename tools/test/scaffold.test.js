@@ -10,7 +10,13 @@ import { root } from '../setup/shell.js';
 
 const NATIVES = 'packages/natives/src';
 const copy = newFolder();
-for (const path of ['.dependency-cruiser.js', 'packages/wasm/package.json', 'packages/wasm/tsconfig.json', 'tsconfig.base.json', NATIVES])
+for (const path of [
+  '.dependency-cruiser.js',
+  'packages/wasm/package.json',
+  'packages/wasm/tsconfig.json',
+  'tsconfig.base.json',
+  NATIVES,
+])
   cpSync(join(root, path), join(copy, path), { recursive: true });
 symlinkSync(join(root, 'packages/natives/node_modules'), join(copy, 'packages/natives/node_modules'), 'junction');
 
@@ -30,10 +36,15 @@ test("a new package has a manifest, a layer and what its README's program import
 test("a new native goes with its class's others, or else in the folder of its package, and is declared", async () => {
   const PCSC = `${NATIVES}/sun/security/smartcardio/pcsc.ts`;
   expect(await newNative(copy, 'jdk.internal.perf.Perf', 'detach')).toEqual([`${NATIVES}/jdk/internal/perf/perf.ts`]);
-  expect(await newNative(copy, 'sun.security.smartcardio.PCSC', 'SCardConnect')).toEqual([PCSC, `${NATIVES}/declarations.ts`]);
+  expect(await newNative(copy, 'sun.security.smartcardio.PCSC', 'SCardConnect')).toEqual([
+    PCSC,
+    `${NATIVES}/declarations.ts`,
+  ]);
   expect(await newNative(copy, 'sun.security.smartcardio.PCSC', 'SCardDisconnect')).toEqual([PCSC]);
 
-  const added = listDeclarations((await load(`${NATIVES}/declarations.ts`)).natives).filter(({ name }) => /^(detach|SCard.*)$/.test(name));
+  const added = listDeclarations((await load(`${NATIVES}/declarations.ts`)).natives).filter(({ name }) =>
+    /^(detach|SCard.*)$/.test(name),
+  );
   expect(added.map(({ method, isStatic }) => [method, isStatic])).toEqual([
     ['jdk/internal/perf/Perf.detach(Ljava/nio/ByteBuffer;)V', false],
     ['sun/security/smartcardio/PCSC.SCardDisconnect(JI)V', true],

@@ -2,6 +2,7 @@
 import { type StandaloneOptions, StandaloneRuntime } from '@tazza/runtime/standalone';
 import { Interpreter, type InterpreterOptions } from './interpreter.ts';
 
+export { langError } from '@tazza/loader';
 export { libraryClass } from '@tazza/runtime';
 export { Access, ClassWriter, type HostValue, JavaException, type StandaloneRuntime } from '@tazza/runtime/standalone';
 

@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInCollectors } from '@tazza/heap-gc';
 import { MockVm } from '@tazza/heap-gc/testing';
-import { langError } from '@tazza/loader';
 import { compile } from '@tazza/testkit';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { generateInterpreter, Interpreter } from '../src/index.ts';
-import { createInterpreter, JavaException, libraryClass } from '../src/standalone.ts';
+import { createInterpreter, JavaException, langError, libraryClass } from '../src/standalone.ts';
 
 const SOURCE = `class Demo {
   static int primes(int limit) {

@@ -9,6 +9,7 @@ export interface GraphValue {
   readonly type: Type | undefined;
 }
 
+/** Asks what the compiler knows of values, and adds nodes where the call was. */
 export interface CallSite {
   int(value: number): GraphValue;
   object(object: ObjectReference): GraphValue;

@@ -1,9 +1,72 @@
-export * from './arithmetic.ts';
-export type * from './call-site.ts';
-export * from './compiler-support.ts';
-export * from './intrinsic.ts';
-export * from './objects.ts';
-export * from './prepared-code.ts';
-export * from './support.ts';
+// What instructions do.
+export { type Arithmetic, ARITHMETIC, arithmeticOf, conditionOf, CONDITIONS, WASM_TYPES } from './arithmetic.ts';
 export { fmaDouble, fmaFloat, remainder } from './exact-arithmetic.ts';
-export * from './runs.ts';
+export {
+  ARRAY_KINDS,
+  canStore,
+  classOf,
+  classOfMirror,
+  elementBase,
+  enterMonitor,
+  exitMonitor,
+  identityHash,
+  isInstance,
+  isLastMonitor,
+  isSubtype,
+  isTooLongToInline,
+  lengthOf,
+  LONGEST_INLINE_ARRAY,
+  lookUpImt,
+  mirrorOf,
+  narrowForArray,
+  newArray,
+  newInstance,
+  refill,
+  searchSecondaries,
+  type Storage,
+  STORAGE,
+  type StorageKind,
+  storageKind,
+  storeReference,
+  targetOfHandle,
+  targetOfMember,
+  unlessOwned,
+  unlessOwnedOrFree,
+  usualIdentityHash,
+} from './objects.ts';
+export {
+  global,
+  type Helper,
+  HELPER_FUNCTIONS,
+  HOST_FUNCTIONS,
+  type Run,
+  setGlobal,
+  slowBarrier,
+  spend,
+  spendOnBytes,
+  type Support,
+  type SupportFunction,
+} from './support.ts';
+
+// Writing an intrinsic.
+export {
+  changesArrays,
+  elements,
+  type Emit,
+  type Intrinsic,
+  type IntrinsicContext,
+  isOutside,
+  plain,
+  pure,
+  reads,
+  required,
+  specialized,
+  vectorized,
+  writes,
+} from './intrinsic.ts';
+export type { CallSite, GraphValue, Specialization } from './call-site.ts';
+export { callOnRun } from './runs.ts';
+
+// What the interpreter and a compiler agree on.
+export { Branch, InterfaceCall, Linked, MANY_CLASSES, Switch, SwitchCase, wordIndexOf } from './prepared-code.ts';
+export { type CompilerSupport, ENTRY_SIGNATURE } from './compiler-support.ts';

@@ -5,6 +5,7 @@ import type { Specialization } from './call-site.ts';
 import { elementBase, lengthOf } from './objects.ts';
 import type { Helper, Support } from './support.ts';
 
+/** An intrinsic's support, and its ways out. */
 export interface IntrinsicContext extends Support {
   /** Leaves the call to the method's own code. Nothing may have changed yet. */
   readonly fail: Expr;
@@ -42,9 +43,13 @@ export interface Intrinsic {
   readonly isRequired?: boolean;
 }
 
+/** Its result depends on its arguments alone. As for the next three, `helpers` are those that `emit` calls. */
 export const pure = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'pure', emit, helpers });
+/** It depends on memory, or makes an object. */
 export const reads = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'reads', emit, helpers });
+/** It may change anything, or orders memory. */
 export const writes = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'writes', emit, helpers });
+/** It changes elements of arrays, and no field. */
 export const changesArrays = (emit: Emit, ...helpers: Helper[]): Intrinsic => ({ effect: 'arrays', emit, helpers });
 
 /** One Wasm instruction. */

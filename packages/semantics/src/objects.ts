@@ -55,8 +55,10 @@ export const STORAGE = {
   J: { type: Type.I64, shift: 3, load: Op.I64Load, store: Op.I64Store },
   D: { type: Type.F64, shift: 3, load: Op.F64Load, store: Op.F64Store },
 } as const satisfies Record<string, Storage>;
+/** A key of {@link STORAGE}. */
 export type StorageKind = keyof typeof STORAGE;
 
+/** That of a field descriptor. */
 export function storageKind(descriptor: string): StorageKind {
   return descriptor[0] === 'L' || descriptor[0] === '[' ? 'A' : (descriptor[0] as StorageKind);
 }
@@ -77,10 +79,12 @@ export function lengthOf(array: Expr): Expr {
   return load(array, Header.length);
 }
 
+/** The `Class` object of a class's record. It is null for the record 0. */
 export function mirrorOf(type: Expr): Expr {
   return load(load(type, ClassRecord.mirrorSlot));
 }
 
+/** The record of the class that a `Class` object stands for. */
 export function classOfMirror(mirror: Expr): Expr {
   return load(add(mirror, global('mirrorClassOffset')));
 }
@@ -90,6 +94,7 @@ export function elementBase(array: Expr, index: Expr, shift: Expr): Expr {
   return add(array, shift === 0 ? index : shl(index, shift));
 }
 
+/** Stores to a slot of `object`, with the collector's barrier. */
 export function storeReference(support: Support, object: Expr, slot: Expr, value: Expr): Expr {
   return bind(slot, (address) => [support.heap.storeReference(object, address, value, slowBarrier(support))]);
 }
@@ -163,6 +168,7 @@ export function newArray(support: Support, type: Expr, shift: Expr, length: Expr
   return bind(and(add(shl(length, shift), Header.elements + 7), -8), (size) => [allocate(size)]);
 }
 
+/** Whether a length is negative, or above {@link LONGEST_INLINE_ARRAY}. */
 export function isTooLongToInline(length: Expr): Expr {
   return gtU(length, LONGEST_INLINE_ARRAY);
 }
@@ -261,6 +267,7 @@ export function targetOfHandle(handle: Expr): Expr {
   return targetOfMember(load(add(load(add(handle, global('formOffset'))), global('vmentryOffset'))));
 }
 
+/** The method of a `MemberName`, which `linkToStatic` and its kin run. */
 export function targetOfMember(member: Expr): Expr {
   return load(add(member, global('memberTargetOffset')));
 }

@@ -1,7 +1,7 @@
 // The form in which the interpreter runs a method, and the compiler reads what it has learnt.
 //
 // Each byte of bytecode becomes a 32-bit word, so an instruction keeps its index and has room for what linking and
-// profiling find out. Its first word is an operation in the low byte and operands above it; see `instructions.ts`.
+// profiling find out. Its first word is an operation in the low byte and operands above it; the interpreter's `operations.ts` lists them.
 import { type Method, MethodRecord } from '@tazza/loader';
 import { CODE_SCALE } from '@tazza/runtime';
 
@@ -49,6 +49,7 @@ export const InterfaceCall = { method: 3, interface: 4 } as const;
 
 /** Words of a switch: its cases are sorted by key and follow the default. */
 export const Switch = { low: 1, count: 2, defaultCase: 3, cases: 6 } as const;
+/** Words of one case. */
 export const SwitchCase = { key: 0, offset: 1, taken: 2, WORDS: 3 } as const;
 
 /** The index in `memory.u32` of an instruction's first word. */

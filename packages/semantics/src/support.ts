@@ -42,6 +42,7 @@ export const HELPER_FUNCTIONS = {
   assignHash: { params: [I32], result: I32 },
 } as const satisfies Record<string, Signature>;
 
+/** The name of a function that every VM has. */
 export type SupportFunction = keyof typeof HOST_FUNCTIONS | keyof typeof HELPER_FUNCTIONS;
 
 /** How to cut the work of a helper whose time grows with a count. */
@@ -71,22 +72,27 @@ export interface Support {
   call(callee: SupportFunction | Helper, ...args: Expr[]): Expr;
 }
 
+/** What the collector's inline barrier calls in its rare case. */
 export function slowBarrier(support: Support): SlowBarrier {
   return (a, b) => cold(support.call('barrier', a, b));
 }
 
+/** Reads one of the VM's own words. */
 export function global(name: keyof typeof Globals): Expr {
   return load(0, Globals[name]);
 }
 
+/** Writes one of the VM's own words. */
 export function setGlobal(name: keyof typeof Globals, value: Expr): Expr {
   return store(0, Globals[name], value);
 }
 
+/** Pays for work from the running thread's slice, at about one for a nanosecond. It does not poll. */
 export function spend(fuel: Expr): Expr {
   return setGlobal('fuel', sub(global('fuel'), fuel));
 }
 
+/** Pays for copying, filling or searching that many bytes. */
 export function spendOnBytes(count: Expr): Expr {
   return spend(shrU(count, BYTES_PER_FUEL_SHIFT));
 }
