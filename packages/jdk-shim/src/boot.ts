@@ -1,6 +1,7 @@
 // The start of the class library, in the order that it expects. Each step is a task for the main thread.
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type Task, VmError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { JavaAccess, Runtime } from '@tazza/runtime';
 import { attachCurrentThread } from './threads.ts';
 
 const UNSAFE_CONSTANTS = {
@@ -29,12 +30,12 @@ const EARLY_EXCEPTIONS = [
 /** The boot layer could not be made, and the library has said why. */
 export class BootLayerError extends VmError {}
 
-function* initializeAll(vm: Runtime, ...names: string[]): Task {
+function* initializeAll(vm: JavaAccess, ...names: string[]): Task {
   for (const name of names) yield* vm.initialize(vm.classes.boot(`java/lang/${name}`));
 }
 
 /** The group of the main thread. */
-export function mainThreadGroup(vm: Runtime): number {
+export function mainThreadGroup(vm: Pick<Runtime, 'namedRoot'>): ObjectReference {
   return vm.namedRoot('main thread group').object;
 }
 
@@ -78,7 +79,7 @@ export function* bootCore(vm: Runtime): Task {
 }
 
 /** The boot layer and the system class loader. */
-export function* bootModules(vm: Runtime): Task {
+export function* bootModules(vm: JavaAccess): Task {
   const failed = yield* vm.call(vm.method('java/lang/System', 'initPhase2'), false, false);
   if (failed) throw new BootLayerError('the boot layer could not be made');
   yield* vm.call(vm.method('java/lang/System', 'initPhase3'));

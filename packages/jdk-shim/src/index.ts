@@ -1,32 +1,36 @@
-import type { NativeTable } from '@tazza/runtime';
-import { instrumentNatives } from './instrument/index.ts';
-import { propertyNatives } from './properties.ts';
-import { threadNatives } from './threads.ts';
+// What a release has.
+export { jdwpRelease } from './debugging.ts';
+export { JniLibrary } from './jni.ts';
+export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
+export { type Jdk, PropertySources } from './properties.ts';
+export { maxMajorVersionOf, OpenJdkRelease } from './release.ts';
+export { sourceLauncher } from './source-launcher.ts';
+export { shimNatives } from './declarations.ts';
 
+// Booting the library, and starting agents.
 export { bootCore, BootLayerError, bootModules, mainThreadGroup } from './boot.ts';
-export { BootSearchPath, startAgent } from './instrument/index.ts';
+export { BootSearchPath } from './instrument/agents.ts';
+export { startAgent } from './instrument/start-agent.ts';
+export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
+export { attachCurrentThread } from './threads.ts';
+
+// What the `java` command does.
 export {
   callMain,
   describeModule,
+  type LaunchMode,
   listModules,
   loadMainClass,
   printVersion,
   showSettings,
   shutDown,
 } from './launcher.ts';
-export { jdwpRelease } from './debugging.ts';
-export { JniLibrary } from './jni.ts';
-export { hiddenFieldsOf, OpenJdkLibrary } from './library.ts';
-export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
-export { type PackedJdk, partFile } from './packed-jdk.ts';
-export { type Jdk, PropertySources } from './properties.ts';
-export { maxMajorVersionOf, OpenJdkRelease } from './release.ts';
-export { adaptSnapshot, holdsSurroundings, propertiesRead } from './snapshot.ts';
+
+// Start-up snapshots.
 export { lateProperties, planSnapshots, type SnapshotPlan } from './snapshot-plan.ts';
-export { sourceLauncher } from './source-launcher.ts';
-export { attachCurrentThread, attachNativeThread } from './threads.ts';
+export { adaptSnapshot, holdsSurroundings, propertiesRead } from './snapshot.ts';
 export { warmCompiler } from './warm-compiler.ts';
 export { warmUp } from './warm-up.ts';
 
-/** The natives whose work depends on the release. */
-export const shimNatives: readonly NativeTable[] = [propertyNatives, threadNatives, instrumentNatives];
+// A class library that is packed for download.
+export { type PackedJdk, partFile } from './packed-jdk.ts';

@@ -1,4 +1,3 @@
-// What JNI needs of the class library. `@tazza/jni` declares the same as `ClassLibrary`.
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Field, Method, Task } from '@tazza/loader';
 import { reflectField, reflectMethod, Release } from '@tazza/natives';
@@ -10,6 +9,7 @@ import { attachNativeThread } from './threads.ts';
 /** The releases that brought a version of JNI, newest first. The version is the release's number in the upper half. */
 const JNI_RELEASES = [24, 21, 20, 19, 10];
 
+/** What JNI needs of the class library. `@tazza/jni` declares the same as `ClassLibrary`. */
 export class JniLibrary {
   readonly home: string;
   readonly jniVersion: number;

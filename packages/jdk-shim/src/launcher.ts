@@ -1,6 +1,7 @@
 // What the `java` command does once the VM is up. The library's LauncherHelper finds and checks the main class.
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, JavaAccess, Runtime } from '@tazza/runtime';
 import { mainThreadGroup } from './boot.ts';
 import { attachCurrentThread } from './threads.ts';
 
@@ -8,10 +9,11 @@ const HELPER = 'sun/launcher/LauncherHelper';
 const MODES = { class: 1, jar: 2, module: 3, source: 4 } as const;
 /** The bits of `mainType` in 21. */
 const MainType = { NoParameter: 1, Instance: 2 } as const;
+/** How the command line names the program. */
 export type LaunchMode = keyof typeof MODES;
 
 /** JLS 12.1.4. Before 21 every `main` is static and has a parameter. */
-function kindOfMain({ classes, objects }: Runtime): { isStatic: boolean; hasParameter: boolean } {
+function kindOfMain({ classes, objects }: HeapAccess): { isStatic: boolean; hasParameter: boolean } {
   const helper = classes.boot(HELPER);
   const read = (name: string): number | undefined =>
     helper.fieldNamed(name) && (objects.getStatic(helper, name) as number);
@@ -23,9 +25,9 @@ function kindOfMain({ classes, objects }: Runtime): { isStatic: boolean; hasPara
 }
 
 /** Decodes an argument as the platform's encoding says, which the C launcher leaves to the library too. */
-function* platformString(vm: Runtime, text: string): Task<number> {
+function* platformString(vm: JavaAccess, text: string): Task<ObjectReference> {
   if (/^[\0-\x7f]*$/.test(text)) return vm.strings.create(text);
-  return yield* vm.call(
+  return yield* vm.call<ObjectReference>(
     vm.method(HELPER, 'makePlatformString'),
     true,
     vm.objects.newBytes(new TextEncoder().encode(text)),
@@ -33,12 +35,15 @@ function* platformString(vm: Runtime, text: string): Task<number> {
 }
 
 /** If there is no such class, or it has no `main`, the library says so and exits. */
-export function* loadMainClass(vm: Runtime, mode: LaunchMode, what: string): Task<JavaClass> {
+export function* loadMainClass(vm: JavaAccess, mode: LaunchMode, what: string): Task<JavaClass> {
   const name = yield* platformString(vm, what);
-  return vm.mirrors.classOf(yield* vm.call(vm.method(HELPER, 'checkAndLoadMain'), true, MODES[mode], name));
+  return vm.mirrors.classOf(
+    yield* vm.call<ObjectReference>(vm.method(HELPER, 'checkAndLoadMain'), true, MODES[mode], name),
+  );
 }
 
-export function* callMain(vm: Runtime, mainClass: JavaClass, args: readonly string[]): Task {
+/** Calls the `main` of the class that {@link loadMainClass} gave, of whichever kind that is. */
+export function* callMain(vm: JavaAccess, mainClass: JavaClass, args: readonly string[]): Task {
   const { isStatic, hasParameter } = kindOfMain(vm);
   const array = vm.handle(yield* vm.objects.allocateArray('[Ljava/lang/String;', args.length));
   for (const [index, argument] of args.entries()) {
@@ -53,13 +58,14 @@ export function* callMain(vm: Runtime, mainClass: JavaClass, args: readonly stri
   yield* isStatic ? vm.call(main, ...parameters) : vm.callVirtual(main, receiver, ...parameters);
 }
 
-export function printVersion(vm: Runtime, toStandardError: boolean): Task<unknown> {
+/** `-version` */
+export function printVersion(vm: JavaAccess, toStandardError: boolean): Task<unknown> {
   return vm.call(vm.method('java/lang/VersionProps', 'print', '(Z)V'), toStandardError);
 }
 
-/** The library takes a size of 0 to mean that none was given. */
+/** `-XshowSettings`. The library takes a size of 0 to mean that none was given. */
 export function* showSettings(
-  vm: Runtime,
+  vm: JavaAccess & Pick<Runtime, 'options'>,
   option: string,
   given: { initialHeapSize?: number; maxHeapSize?: number; stackSize?: number },
 ): Task {
@@ -72,11 +78,13 @@ export function* showSettings(
   yield* vm.call(vm.method(HELPER, 'showSettings'), true, yield* platformString(vm, option), ...sizes.map(BigInt));
 }
 
-export function listModules(vm: Runtime): Task<unknown> {
+/** `--list-modules` */
+export function listModules(vm: JavaAccess): Task<unknown> {
   return vm.call(vm.method(HELPER, 'listModules'));
 }
 
-export function* describeModule(vm: Runtime, name: string): Task {
+/** `--describe-module` */
+export function* describeModule(vm: JavaAccess, name: string): Task {
   yield* vm.call(vm.method(HELPER, 'describeModule'), yield* platformString(vm, name));
 }
 
@@ -84,7 +92,7 @@ export function* describeModule(vm: Runtime, name: string): Task {
  * Ends the main thread, reporting `uncaught` if that is not null. Then it waits for the other threads that are not
  * daemons, and runs the shutdown hooks (JLS 12.8). It may be begun again while it waits.
  */
-export function* shutDown(vm: Runtime, uncaught: number): Task {
+export function* shutDown(vm: Runtime, uncaught: ObjectReference): Task {
   if (vm.threads.of(vm.thread.object)) yield* vm.threads.detach(uncaught);
   yield* vm.threads.awaitNonDaemons();
   yield* attachCurrentThread(vm, mainThreadGroup(vm), 'DestroyJavaVM', true);

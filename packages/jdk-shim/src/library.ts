@@ -2,12 +2,14 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import type { HiddenField, JavaClass, Task } from '@tazza/loader';
 import { classModifiers } from '@tazza/natives';
 import type { Library, Runtime } from '@tazza/runtime';
+import { checkFeature } from './arguments.ts';
 import { mainThreadGroup } from './boot.ts';
-import { InvokeLinker } from './invoke/index.ts';
+import { InvokeLinker } from './invoke/invoke-linker.ts';
 import { attachCurrentThread, threadFields } from './threads.ts';
 
 /** What HotSpot injects into the classes of that release, and later releases declare. */
 export function hiddenFieldsOf(feature: number): Record<string, HiddenField[]> {
+  checkFeature(feature);
   if (feature >= 25) return {};
   return {
     'java/lang/Class': [
@@ -36,13 +38,13 @@ export class OpenJdkLibrary extends InvokeLinker implements Library {
     objects.set(mirror, 'primitive', javaClass.isPrimitive);
   }
 
-  setThreadStatus(threadObject: number, status: number): void {
+  setThreadStatus(threadObject: ObjectReference, status: number): void {
     const fields = threadFields(this.#vm, threadObject);
     if (fields !== 0) this.#vm.objects.set(fields, 'threadStatus', status);
   }
 
   threadFields(threadObject: ObjectReference): ObjectReference {
-    return threadFields(this.#vm, threadObject) as ObjectReference;
+    return threadFields(this.#vm, threadObject);
   }
 
   isVirtualThread(object: ObjectReference): boolean {
@@ -57,15 +59,15 @@ export class OpenJdkLibrary extends InvokeLinker implements Library {
     const listed = (name: string): ObjectReference[] => {
       const field = type.fieldNamed(name);
       const array = (field ? objects.read(group, field.offset, 'L') : 0) as ObjectReference;
-      return array === 0 ? [] : (objects.elements(array) as ObjectReference[]).filter((element) => element !== 0);
+      return array === 0 ? [] : objects.elements(array).filter((element) => element !== 0);
     };
-    const weak = listed('weaks').map((reference) => objects.get(reference, 'referent') as ObjectReference);
+    const weak = listed('weaks').map((reference) => objects.getReference(reference, 'referent'));
     return [...new Set([...listed('groups'), ...weak])].filter((child) => child !== 0);
   }
 
   *attachSystemThread(name: string): Task {
     const vm = this.#vm;
-    yield* attachCurrentThread(vm, vm.objects.get(mainThreadGroup(vm), 'parent'), name, true);
+    yield* attachCurrentThread(vm, vm.objects.getReference(mainThreadGroup(vm), 'parent'), name, true);
     vm.objects.set(threadFields(vm, vm.thread.object), 'daemon', true);
   }
 

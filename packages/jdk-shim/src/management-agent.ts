@@ -1,5 +1,5 @@
 import type { Task } from '@tazza/loader';
-import { type Runtime, Thrown } from '@tazza/runtime';
+import { type JavaAccess, Thrown } from '@tazza/runtime';
 
 const AGENT = 'jdk/internal/agent/Agent';
 
@@ -9,7 +9,7 @@ export function wantsManagementAgent(properties: ReadonlyMap<string, string>): b
 }
 
 /** Returns false if the agent refused its settings, in which case it has said why. */
-export function* startManagementAgent(vm: Runtime): Task<boolean> {
+export function* startManagementAgent(vm: JavaAccess): Task<boolean> {
   try {
     yield* vm.call(vm.method(AGENT, 'startAgent', '()V'));
     return true;

@@ -18,7 +18,7 @@ export interface PackedJdk {
   files: Record<string, number>;
 }
 
-/** Not `.gz`: some servers declare such a file to be encoded, and the browser then inflates it. */
+/** The path of a part. Not `.gz`: some servers declare such a file to be encoded, and the browser then inflates it. */
 export function partFile(index: number): string {
   return `modules/${index}.bin`;
 }

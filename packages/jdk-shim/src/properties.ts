@@ -1,5 +1,7 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type Host, type Locale, stringArray } from '@tazza/natives';
-import type { NativeTable, Runtime } from '@tazza/runtime';
+import { libraryClass, type Runtime } from '@tazza/runtime';
+import { checkJdk, expectArgument } from './arguments.ts';
 
 /** A JDK whose class library a VM runs. */
 export interface Jdk {
@@ -34,7 +36,15 @@ export class PropertySources {
     this.defaults = defaults;
   }
 
+  /** What a VM of that JDK has on that host. `given` is what `-D` sets. */
   static of(jdk: Jdk, host: Host, given: Iterable<[string, string]>): PropertySources {
+    checkJdk(jdk);
+    expectArgument(typeof host?.platform === 'function', 'a Host of @tazza/natives', host);
+    expectArgument(
+      typeof given === 'object' && Boolean(given?.[Symbol.iterator]),
+      'pairs of a name and a value',
+      given,
+    );
     const defaults = new Map(Object.entries(vmProperties(jdk)));
     const libraryPath = [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(jdk.home)].filter(Boolean).join(':');
     const vm = new Map([...defaults, ['java.library.path', libraryPath], ...given]);
@@ -97,7 +107,7 @@ function platformProperties({ feature }: Jdk, host: Host): Record<string, string
 }
 
 /** Each value's index is a constant of the class, and differs between releases. */
-function platformPropertyArray(vm: Runtime): number {
+function platformPropertyArray(vm: Runtime): ObjectReference {
   const raw = vm.classes.boot('jdk/internal/util/SystemProps$Raw');
   const constant = (name: string): number => vm.objects.getStatic(raw, name) as number;
   const values = new Array<string | undefined>(constant('FIXED_LENGTH')).fill(undefined);
@@ -107,9 +117,9 @@ function platformPropertyArray(vm: Runtime): number {
   return stringArray(vm, values);
 }
 
-export const propertyNatives: NativeTable = {
-  'jdk/internal/util/SystemProps$Raw': {
-    platformProperties: platformPropertyArray,
-    vmProperties: (vm) => stringArray(vm, [...vm.provided(PropertySources).vm].flat()),
+export const propertyMethods = libraryClass('jdk/internal/util/SystemProps$Raw', {
+  'static platformProperties()[Ljava/lang/String;': { allocates: platformPropertyArray },
+  'static vmProperties()[Ljava/lang/String;': {
+    allocates: (vm) => stringArray(vm, [...vm.provided(PropertySources).vm].flat()),
   },
-};
+});

@@ -2,13 +2,15 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Release } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
+import { expectArgument } from './arguments.ts';
 
 /** JVMS 4.1: release 1 had version 45. */
 const VERSION_OFFSET = 44;
 
 /** The newest major version of class files that a release accepts. */
-export function maxMajorVersionOf({ feature }: { readonly feature: number }): number {
-  return feature + VERSION_OFFSET;
+export function maxMajorVersionOf(jdk: { readonly feature: number }): number {
+  expectArgument(Number.isInteger(jdk?.feature), 'a JDK, or an object such as { feature: 25 }', jdk);
+  return jdk.feature + VERSION_OFFSET;
 }
 
 /** Answers the questions of `@tazza/natives` from the classes themselves. */
@@ -42,7 +44,7 @@ export class OpenJdkRelease implements Release {
   newDirectBuffer(address: bigint, capacity: number): Task<ObjectReference> {
     const type = this.vm.classes.boot('java/nio/DirectByteBuffer');
     const descriptor = type.declaredMethod('<init>', '(JJ)V') ? '(JJ)V' : '(JI)V';
-    return this.vm.construct(type, descriptor, address, capacity) as Task<ObjectReference>;
+    return this.vm.construct(type, descriptor, address, capacity);
   }
 
   capabilityBit(name: string): number {
@@ -53,7 +55,7 @@ export class OpenJdkRelease implements Release {
   /** 17.0.15 has the older wording; 21.0.10 and 25 have the newer. */
   spawnFailure(errno: number, reason: string): string {
     const { classes, objects, strings } = this.vm;
-    const version = objects.getStatic(classes.boot('java/lang/VersionProps'), 'VERSION_NUMBER') as ObjectReference;
+    const version = objects.getStaticReference(classes.boot('java/lang/VersionProps'), 'VERSION_NUMBER');
     const [feature, , update = 0] = strings.read(version).split('.').map(Number);
     const isRecent = feature > 21 || (feature === 21 && update >= 10);
     return isRecent ? `Exec failed, error: ${errno} (${reason}) ` : `error=${errno}, ${reason}`;

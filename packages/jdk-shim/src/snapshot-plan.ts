@@ -1,5 +1,6 @@
 // Which start-up snapshots could serve a run. A snapshot and its key are kept on disk, and any property may be a
 // password. So they hold a given value only if it is one of a few well-known words, or a number that a known setting takes.
+import { expectArgument } from './arguments.ts';
 import { PropertySources } from './properties.ts';
 
 /** The families of the properties that the library may read as it starts. */
@@ -38,6 +39,7 @@ const SETTINGS: readonly (readonly [name: RegExp, value: RegExp])[] = [
 /** The facts of the platform that come from the environment. */
 const FROM_LOCALE = /^(display_|format_|(file|native|sun_std(out|err))_encoding$)/;
 
+/** How far a VM boots before its snapshot is taken, and with what. */
 export interface SnapshotPlan {
   /** Whether the snapshot is taken after `bootModules`. If not, it is taken after `bootCore`. */
   hasModules: boolean;
@@ -70,6 +72,8 @@ function runsCompiler({ vm }: PropertySources, exists: (path: string) => boolean
 
 /** The snapshots that could serve a run, the most complete first. `exists` looks in the working directory. */
 export function planSnapshots(sources: PropertySources, exists: (path: string) => boolean): SnapshotPlan[] {
+  expectArgument(sources instanceof PropertySources, 'a PropertySources', sources);
+  expectArgument(typeof exists === 'function', 'a function that says whether a path exists', exists);
   const { vm, platform } = sources;
   const given = givenToLibrary(sources);
   const settings = given.filter(([name, value]) => isSetting(name, value));

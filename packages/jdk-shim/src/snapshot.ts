@@ -1,7 +1,8 @@
 // What a start-up snapshot may hold, and how one is fitted to the run that restores it.
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { reopenImage } from '@tazza/natives';
-import type { Runtime } from '@tazza/runtime';
+import type { HeapAccess, JavaAccess, Runtime } from '@tazza/runtime';
 import { PropertySources } from './properties.ts';
 import { LIBRARY_PROPERTY, type SnapshotPlan } from './snapshot-plan.ts';
 
@@ -17,22 +18,22 @@ const READS_SURROUNDINGS = [
 ];
 
 /** Whether the VM knows something that differs from run to run, and so makes no snapshot. */
-export function holdsSurroundings({ area }: Runtime): boolean {
+export function holdsSurroundings({ area }: HeapAccess): boolean {
   return READS_SURROUNDINGS.some((name) => area.bootLoader.find(name)?.isInitialized);
 }
 
 /** Has every property that the library has read, since a name is a constant that was resolved to read it. */
-export function propertiesRead({ strings }: Runtime): string[] {
+export function propertiesRead({ strings }: HeapAccess): string[] {
   const names: string[] = [];
   strings.updateInterned((string) => (names.push(strings.read(string)), string));
   return names.filter((name) => LIBRARY_PROPERTY.test(name));
 }
 
-export function staticOf({ classes, objects }: Runtime, className: string, field: string): number {
-  return objects.getStatic(classes.boot(className), field) as number;
+export function staticOf({ classes, objects }: HeapAccess, className: string, field: string): ObjectReference {
+  return objects.getStaticReference(classes.boot(className), field);
 }
 
-function* putProperty(vm: Runtime, name: string, value: string): Task {
+function* putProperty(vm: JavaAccess, name: string, value: string): Task {
   const put = vm.method('java/util/Map', 'put');
   const [key, text] = [name, value].map((part) => vm.handle(vm.strings.create(part)));
   yield* vm.callVirtual(put, staticOf(vm, 'java/lang/System', 'props'), key.object, text.object);
@@ -40,7 +41,7 @@ function* putProperty(vm: Runtime, name: string, value: string): Task {
 }
 
 /** Every part of the library that knows one of these properties holds one string, so that string gets new contents. */
-function setStaticProperty(vm: Runtime, name: string, value: string): number {
+function setStaticProperty(vm: HeapAccess, name: string, value: string): ObjectReference {
   const { objects } = vm;
   const string = staticOf(vm, 'jdk/internal/util/StaticProperty', name);
   const contents = vm.strings.create(value);
@@ -49,22 +50,22 @@ function setStaticProperty(vm: Runtime, name: string, value: string): number {
   return string;
 }
 
-function* setLibraryPath(vm: Runtime, path: string): Task {
+function* setLibraryPath(vm: JavaAccess, path: string): Task {
   const string = setStaticProperty(vm, 'JAVA_LIBRARY_PATH', path);
   const paths = vm.area.bootLoader.find('jdk/internal/loader/NativeLibraries$LibraryPaths');
   if (!paths?.isInitialized) return;
   const parsed = yield* vm.call(vm.method('jdk/internal/loader/ClassLoaderHelper', 'parsePath'), string);
-  vm.objects.setStatic(paths, 'USER_PATHS', parsed as number);
+  vm.objects.setStatic(paths, 'USER_PATHS', parsed);
 }
 
-function setTemporaryDirectory(vm: Runtime, path: string): void {
+function setTemporaryDirectory(vm: HeapAccess, path: string): void {
   const string = setStaticProperty(vm, 'JAVA_IO_TMPDIR', path);
   // From 20 on, the library warns if one that was given is missing.
   const type = vm.classes.boot('jdk/internal/util/SystemProps');
   if (type.fieldNamed('customTmpdir')) vm.objects.setStatic(type, 'customTmpdir', string);
 }
 
-function* setWorkingDirectory(vm: Runtime, path: string): Task {
+function* setWorkingDirectory(vm: JavaAccess, path: string): Task {
   const { objects } = vm;
   const string = setStaticProperty(vm, 'USER_DIR', path);
   // The default file system keeps bytes. Its constructor runs again.
@@ -72,15 +73,15 @@ function* setWorkingDirectory(vm: Runtime, path: string): Task {
   const provider = staticOf(vm, 'sun/nio/fs/DefaultFileSystemProvider', 'INSTANCE');
   const constructor = vm.method('sun/nio/fs/UnixFileSystem', '<init>');
   const args = [provider, string].slice(0, constructor.parameters.length);
-  yield* vm.call(constructor, objects.get(provider, 'theFileSystem'), ...args);
+  yield* vm.call(constructor, objects.getReference(provider, 'theFileSystem'), ...args);
 }
 
-export function newClassPath(vm: Runtime, path: string | undefined): Task<number> {
+export function newClassPath(vm: JavaAccess, path: string | undefined): Task<ObjectReference> {
   const type = vm.classes.boot('jdk/internal/loader/URLClassPath');
   return vm.construct(type, '(Ljava/lang/String;Z)V', vm.strings.create(path), false);
 }
 
-function setDirectMemoryLimit({ area, classes, objects, heap }: Runtime): void {
+function setDirectMemoryLimit({ area, classes, objects, heap }: HeapAccess): void {
   objects.setStatic(classes.boot('jdk/internal/misc/VM'), 'directMemory', heap.maxSize);
   const bits = area.bootLoader.find('java/nio/Bits');
   if (bits?.isInitialized) objects.setStatic(bits, 'MAX_MEMORY', heap.maxSize);

@@ -1,24 +1,25 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
-import { type NativeTable, type Runtime, ThreadStatus } from '@tazza/runtime';
+import { type HeapAccess, libraryClass, type Runtime, ThreadStatus } from '@tazza/runtime';
 
 const NORM_PRIORITY = 5;
 
 class ThreadLayout {
   readonly holderOffset: number | undefined;
 
-  constructor(vm: Runtime) {
+  constructor(vm: HeapAccess) {
     this.holderOffset = vm.classes.boot('java/lang/Thread').fieldNamed('holder')?.offset;
   }
 }
 
 /** The object with a thread's `threadStatus`, `daemon` and `stackSize`. From 21 on it is null until the constructor has run. */
-export function threadFields(vm: Runtime, thread: number): number {
+export function threadFields(vm: Pick<Runtime, 'memory' | 'state'>, thread: ObjectReference): ObjectReference {
   const { holderOffset } = vm.state(ThreadLayout);
-  return holderOffset === undefined ? thread : vm.memory.u32[(thread + holderOffset) >>> 2];
+  return holderOffset === undefined ? thread : vm.memory.referenceAt(thread, holderOffset);
 }
 
 /** Gives the current thread a new `Thread`, which is its own parent. */
-export function* attachCurrentThread(vm: Runtime, group: number, name: string, isDaemon: boolean): Task {
+export function* attachCurrentThread(vm: Runtime, group: ObjectReference, name: string, isDaemon: boolean): Task {
   const { objects, threads, thread } = vm;
   const type = vm.classes.boot('java/lang/Thread');
   const object = objects.newInstance(type);
@@ -29,28 +30,33 @@ export function* attachCurrentThread(vm: Runtime, group: number, name: string, i
   // Up to 17 a group lists its threads.
   const add = vm.classes.boot('java/lang/ThreadGroup').declaredMethod('add', '(Ljava/lang/Thread;)V');
   threads.setStatus(thread, ThreadStatus.Runnable);
-  if (add && name !== 'main') yield* vm.call(add, objects.get(thread.object, 'group'), thread.object);
+  if (add && name !== 'main') yield* vm.call(add, objects.getReference(thread.object, 'group'), thread.object);
   vm.supervisor?.threadStarted(thread);
 }
 
 /** For a thread that C has started. It gets the next `Thread-N` for a name if it has none. */
-export function* attachNativeThread(vm: Runtime, group: number, name: string | undefined, isDaemon: boolean): Task {
+export function* attachNativeThread(
+  vm: Runtime,
+  group: ObjectReference,
+  name: string | undefined,
+  isDaemon: boolean,
+): Task {
   const held = vm.handle(group);
   const type = vm.classes.boot('java/lang/Thread');
   const counter = type.declaredMethod('nextThreadNum');
   name ??= counter
     ? `Thread-${yield* vm.call(counter)}`
-    : vm.strings.read(yield* vm.call(vm.method(type.name, 'genThreadName')));
+    : vm.strings.read(yield* vm.call<ObjectReference>(vm.method(type.name, 'genThreadName')));
   yield* attachCurrentThread(vm, held.object, name, isDaemon);
   vm.objects.set(threadFields(vm, vm.thread.object), 'daemon', isDaemon);
   vm.events.threadStarted?.(vm.thread);
 }
 
-function start(vm: Runtime, thread: number): void {
+function start(vm: Runtime, thread: ObjectReference): void {
   const { objects, threads } = vm;
   if (threads.of(thread)) throw langError('IllegalThreadStateException');
   const fields = threadFields(vm, thread);
   threads.start(thread, objects.get(fields, 'daemon') !== 0, Math.max(Number(objects.getLong(fields, 'stackSize')), 0));
 }
 
-export const threadNatives: NativeTable = { 'java/lang/Thread': { start0: start } };
+export const threadMethods = libraryClass('java/lang/Thread', { 'start0()V': { throws: start } });

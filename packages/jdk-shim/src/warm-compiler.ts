@@ -57,7 +57,7 @@ public class Sample<T extends Comparable<? super T>> extends AbstractList<T> imp
 }
 `;
 
-/** `folder` is the VM's to write in. */
+/** Loads, initializes and links javac, for a snapshot. `folder` is the VM's to write in. */
 export function* warmCompiler(vm: Runtime, feature: number, folder: string): Task {
   const path = `${folder}/Sample.java`;
   const file = vm.provided(Host).files.open(path, { write: true, create: true, mode: 0o600 });

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { testJdks } from '@tazza/testkit';
 import { afterAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
 import { JdkError, findJdk, installedJdks } from '../src/node/index.ts';
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tazza é ')));
@@ -59,7 +59,7 @@ test.each([
   ['is not a JDK', () => folder],
   ['is JDK 1.8.0_402, a release that is not supported', () => fakeJdk('old', '1.8.0_402')],
   ['is a JDK for Darwin', () => fakeJdk('mac', '25', { system: 'Darwin' })],
-  ['has no class library', () => fakeJdk('hollow', '25', { files: [] })],
+  ['has no class library', () => fakeJdk('empty', '25', { files: [] })],
 ])('says that a named folder %s', (reason, make) => {
   const find = () => findJdk({ env: { JAVA_HOME: make() } });
   expect(find).toThrow(JdkError);

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { testJdks } from '@tazza/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdks } from '../../../tools/test-jdk.js';
 import { shippedFiles } from '../src/node/index.ts';
 
 const SECRET = 'hunter2';

@@ -1,7 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { compile, hotspot, share, tazza, testJdks, testPrograms } from '@tazza/testkit';
 import { expect, test } from 'vitest';
+import { natives } from '../src/index.ts';
+import { holdToDeclaredEffects } from './effects.js';
 
+holdToDeclaredEffects(natives);
 testPrograms(new URL('lang-programs', import.meta.url));
 
 test.each(share('no debug information', testJdks()))(

@@ -1,9 +1,10 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { type ClassSource, type JavaClass, type LoaderData, packageOf, type Task } from '@tazza/loader';
-import type { Handle, JavaThread, Runtime } from '@tazza/runtime';
+import type { Handle, JavaAccess, JavaThread } from '@tazza/runtime';
 
 export const INSTRUMENTATION = 'sun/instrument/InstrumentationImpl';
 
-/** Lets agents add to where the boot loader looks. */
+/** Lets agents add to where the boot loader looks. Give it to a VM with `vm.provide`. */
 export class BootSearchPath {
   private readonly sources: ClassSource[];
   private readonly open: (path: string) => ClassSource | undefined;
@@ -34,19 +35,19 @@ export interface Agent {
 export interface Subject {
   readonly loader: LoaderData;
   readonly name: string | undefined;
-  readonly domain: { readonly object: number } | undefined;
+  readonly domain: { readonly object: ObjectReference } | undefined;
   readonly redefined?: JavaClass;
 }
 
 /** The agents of a VM, in the order in which they started. The library knows each by its index. */
 export class Agents {
   readonly all: Agent[] = [];
-  private readonly vm: Runtime;
+  private readonly vm: JavaAccess;
   /** By what retransforming transformers made, what they were given. They start from that again. */
   private readonly inputs = new WeakMap<Uint8Array, Uint8Array>();
   private readonly redefinitions = new WeakMap<JavaClass, Uint8Array>();
 
-  constructor(vm: Runtime) {
+  constructor(vm: JavaAccess) {
     this.vm = vm;
     vm.classes.transform = (loader, bytes, { name, domain }) => this.transform({ loader, name, domain }, bytes);
   }
@@ -91,7 +92,7 @@ export class Agents {
           redefined?.mirror ?? 0,
           domain?.object ?? 0,
         ];
-        const result = yield* vm.call(
+        const result = yield* vm.call<ObjectReference>(
           vm.method(INSTRUMENTATION, 'transform'),
           object.object,
           ...about,

@@ -1,5 +1,6 @@
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { JavaAccess, Runtime } from '@tazza/runtime';
 import { Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
 
 const JAR_FILE = 'java/util/jar/JarFile';
@@ -11,25 +12,27 @@ const ATTRIBUTES = [
   'Can-Retransform-Classes',
 ];
 
-function* readManifest(vm: Runtime, jar: string): Task<Record<string, string | undefined>> {
+function* readManifest(vm: JavaAccess, jar: string): Task<Record<string, string | undefined>> {
   const file = vm.handle(
     yield* vm.construct(vm.classes.boot(JAR_FILE), '(Ljava/lang/String;Z)V', vm.strings.create(jar), false),
   );
   const values: Record<string, string | undefined> = {};
-  const manifest = yield* vm.call(vm.method(JAR_FILE, 'getManifest'), file.object);
+  const manifest = yield* vm.call<ObjectReference>(vm.method(JAR_FILE, 'getManifest'), file.object);
   const main = vm.handle(
-    manifest && (yield* vm.call(vm.method('java/util/jar/Manifest', 'getMainAttributes'), manifest)),
+    manifest && (yield* vm.call<ObjectReference>(vm.method('java/util/jar/Manifest', 'getMainAttributes'), manifest)),
   );
   const getValue = vm.method('java/util/jar/Attributes', 'getValue', '(Ljava/lang/String;)Ljava/lang/String;');
   for (const name of manifest ? ATTRIBUTES : []) {
-    values[name] = vm.strings.readOptional(yield* vm.call(getValue, main.object, vm.strings.create(name)))?.trim();
+    values[name] = vm.strings
+      .readOptional(yield* vm.call<ObjectReference>(getValue, main.object, vm.strings.create(name)))
+      ?.trim();
   }
   yield* vm.call(vm.method('java/util/zip/ZipFile', 'close'), file.object);
   return values;
 }
 
-export function* appendToClassPath(vm: Runtime, jar: string): Task {
-  const loader = vm.objects.getStatic(vm.classes.boot('java/lang/ClassLoader'), 'scl') as number;
+export function* appendToClassPath(vm: JavaAccess, jar: string): Task {
+  const loader = vm.objects.getStaticReference(vm.classes.boot('java/lang/ClassLoader'), 'scl');
   const append = lookUpMethod(
     vm.objects.classOf(loader),
     'appendToClassPathForInstrumentation',
@@ -40,7 +43,7 @@ export function* appendToClassPath(vm: Runtime, jar: string): Task {
 }
 
 /** Its entries are URI paths, relative to the agent's jar. */
-function appendBootClassPath(vm: Runtime, jar: string, entries: string): void {
+function appendBootClassPath(vm: Pick<Runtime, 'provided'>, jar: string, entries: string): void {
   for (const entry of entries.split(' ').filter(Boolean)) {
     const path = entry.replace(/(%[\da-f]{2})+/gi, (run) =>
       new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (digits) => parseInt(digits, 16))),
@@ -85,7 +88,7 @@ export function* runAgent(vm: Runtime, jar: string, isLauncherAgent: boolean, op
   yield* vm.call(start, object.object, vm.strings.create(className), vm.strings.create(options));
 }
 
-/** `argument` is what follows `-javaagent:`, that is `JAR` or `JAR=OPTIONS`. */
+/** Starts an agent, before `main`. `argument` is what follows `-javaagent:`, that is `JAR` or `JAR=OPTIONS`. */
 export function startAgent(vm: Runtime, argument: string): Task {
   const [, jar, options] = /^([^=]*)(?:=(.*))?$/s.exec(argument) as RegExpExecArray;
   return runAgent(vm, jar, false, options);

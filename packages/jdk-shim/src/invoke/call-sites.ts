@@ -1,7 +1,7 @@
 // What the call sites that the VM links itself have in common.
 import { type CodeWriter, parseMethodDescriptor, ReferenceKind, slotSize, Tag } from '@tazza/classfile';
 import type { JavaClass, Task } from '@tazza/loader';
-import { type Runtime, typeLetter } from '@tazza/runtime';
+import { type JavaAccess, typeLetter } from '@tazza/runtime';
 
 const PREFIXES = { I: 'i', J: 'l', F: 'f', D: 'd', A: 'a' } as const;
 const BOOTSTRAP_PARAMETERS = 'Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;';
@@ -13,7 +13,7 @@ export interface MethodType {
 }
 
 /** JVMS 5.4.3.5 */
-export function* resolveType(vm: Runtime, from: JavaClass, descriptor: string): Task<MethodType> {
+export function* resolveType(vm: JavaAccess, from: JavaClass, descriptor: string): Task<MethodType> {
   const { parameters, returnType } = parseMethodDescriptor(descriptor);
   const types = [];
   for (const name of [...parameters, returnType]) {
@@ -26,7 +26,7 @@ export function* resolveType(vm: Runtime, from: JavaClass, descriptor: string): 
 
 /** The indexes of a call site's static arguments, if it has that bootstrap method of `java.lang.invoke`. */
 export function* argumentsFor(
-  vm: Runtime,
+  vm: JavaAccess,
   from: JavaClass,
   index: number,
   method: string,

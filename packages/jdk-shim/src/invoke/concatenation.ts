@@ -1,7 +1,7 @@
 // String concatenation without StringConcatFactory, which takes milliseconds to link each new shape.
 import { Access, ClassWriter, type CodeWriter, MajorVersion, parameterSlots, Tag } from '@tazza/classfile';
 import type { JavaClass, Method, Task } from '@tazza/loader';
-import type { LinkedCall, Runtime } from '@tazza/runtime';
+import type { JavaAccess, LinkedCall } from '@tazza/runtime';
 import { argumentsFor, loadParameter, resolveType, slotsOf } from './call-sites.ts';
 
 const OBJECT = 'Ljava/lang/Object;';
@@ -23,7 +23,11 @@ export interface ConcatenationPlan {
 }
 
 /** Undefined for any other call site, and for an unusual one. It throws what resolving the site's type throws. */
-export function* planConcatenation(vm: Runtime, from: JavaClass, index: number): Task<ConcatenationPlan | undefined> {
+export function* planConcatenation(
+  vm: JavaAccess,
+  from: JavaClass,
+  index: number,
+): Task<ConcatenationPlan | undefined> {
   const { pool } = from.file;
   const args = yield* argumentsFor(
     vm,
@@ -84,7 +88,7 @@ function writeBody(code: CodeWriter, { parameters, texts }: ConcatenationPlan): 
   code.invoke('invokevirtual', BUILDER, 'toString', `()${STRING}`).op('areturn');
 }
 
-export function* linkConcatenation(vm: Runtime, from: JavaClass, plan: ConcatenationPlan): Task<LinkedCall> {
+export function* linkConcatenation(vm: JavaAccess, from: JavaClass, plan: ConcatenationPlan): Task<LinkedCall> {
   const descriptor = `(${plan.parameters.map((type) => (type.isPrimitive ? type.descriptor : OBJECT)).join('')})${STRING}`;
   const writer = new ClassWriter(CLASS_NAME, {
     version: MajorVersion.Java17,

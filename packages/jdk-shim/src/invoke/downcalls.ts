@@ -1,11 +1,11 @@
 import { Access, ClassWriter } from '@tazza/classfile';
 import type { Method, Task } from '@tazza/loader';
-import type { LinkedCall, Runtime } from '@tazza/runtime';
+import type { JavaAccess, LinkedCall } from '@tazza/runtime';
 
 const CLASS_NAME = 'jdk/internal/foreign/abi/Downcall';
 
 /** `MethodHandle.linkToNative` becomes a call of a native method with that descriptor, which the bridge to C serves. */
-export function* linkDowncall(vm: Runtime, descriptor: string): Task<LinkedCall> {
+export function* linkDowncall(vm: JavaAccess, descriptor: string): Task<LinkedCall> {
   const writer = new ClassWriter(CLASS_NAME, { accessFlags: Access.Final | Access.Synthetic });
   writer.method(Access.Static | Access.Native, 'call', descriptor);
   const hidden = { isStrong: true, isPrivileged: false };

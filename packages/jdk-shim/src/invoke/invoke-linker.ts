@@ -1,4 +1,5 @@
 import { ReferenceKind, Tag } from '@tazza/classfile';
+import type { ObjectReference, RecordAddress } from '@tazza/heap-gc';
 import { describeMethod, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
 import { boxConstant, classArray, linkMember } from '@tazza/natives';
 import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime';
@@ -41,10 +42,10 @@ export class InvokeLinker implements DynamicLinker {
       type,
       appendix.object,
     ];
-    return this.linkedCall(yield* vm.call(this.upcall('linkMethod'), ...args), appendix);
+    return this.linkedCall(yield* vm.call<ObjectReference>(this.upcall('linkMethod'), ...args), appendix);
   }
 
-  resolveConstant(from: JavaClass, index: number): Task<number> {
+  resolveConstant(from: JavaClass, index: number): Task<ObjectReference> {
     const { pool } = from.file;
     if (pool.tag(index) === Tag.MethodType) return this.typeObject(from, pool.methodType(index));
     if (pool.tag(index) === Tag.MethodHandle) return this.methodHandle(from, index);
@@ -69,24 +70,24 @@ export class InvokeLinker implements DynamicLinker {
     return this.vm.handle(this.vm.objects.newArray(OBJECTS, 1));
   }
 
-  private linkedCall(memberName: number, appendix: Handle): LinkedCall {
+  private linkedCall(memberName: ObjectReference, appendix: Handle): LinkedCall {
     const { area, objects } = this.vm;
-    const method = area.methodAt(objects.get(memberName, 'vmTarget'));
+    const method = area.methodAt(objects.get(memberName, 'vmTarget') as RecordAddress);
     return { method, appendix: objects.element(appendix.object, 0) };
   }
 
   /** A `MethodType` for a method descriptor, a `Class` for a field descriptor. */
-  private *typeObject(from: JavaClass, descriptor: string): Task<number> {
+  private *typeObject(from: JavaClass, descriptor: string): Task<ObjectReference> {
     const { vm } = this;
     const isMethod = descriptor[0] === '(';
     const { parameters, result } = yield* resolveType(vm, from, isMethod ? descriptor : `()${descriptor}`);
     return isMethod
-      ? yield* vm.call(this.upcall('findMethodHandleType'), result.mirror, classArray(vm, parameters))
+      ? yield* vm.call<ObjectReference>(this.upcall('findMethodHandleType'), result.mirror, classArray(vm, parameters))
       : result.mirror;
   }
 
   /** JVMS 5.4.3.5 */
-  private *methodHandle(from: JavaClass, index: number): Task<number> {
+  private *methodHandle(from: JavaClass, index: number): Task<ObjectReference> {
     const { vm } = this;
     const { pool } = from.file;
     const { kind, reference } = pool.methodHandle(index);
@@ -103,7 +104,7 @@ export class InvokeLinker implements DynamicLinker {
     yield* linkMember(vm, from.current, { kind, type, name, descriptor });
     const typeObject = yield* this.typeObject(from, descriptor);
     const args = [from.mirror, kind, type.mirror, vm.strings.intern(name), typeObject];
-    return yield* vm.call(this.upcall('linkMethodHandleConstant'), ...args);
+    return yield* vm.call<ObjectReference>(this.upcall('linkMethodHandleConstant'), ...args);
   }
 
   private *constant(from: JavaClass, index: number): Task<Handle> {
@@ -113,7 +114,7 @@ export class InvokeLinker implements DynamicLinker {
   }
 
   /** The library takes null for no arguments, and a lone one bare unless it could be mistaken for a list. */
-  private packArguments(args: readonly number[]): number {
+  private packArguments(args: readonly ObjectReference[]): ObjectReference {
     const { objects } = this.vm;
     if (args.length === 0) return 0;
     return args.length === 1 && args[0] !== 0 && !objects.classOf(args[0]).isArray
@@ -122,7 +123,7 @@ export class InvokeLinker implements DynamicLinker {
   }
 
   /** JVMS 5.4.3.6 */
-  private *bootstrap(upcallName: string, from: JavaClass, index: number, appendix?: Handle): Task<number> {
+  private *bootstrap(upcallName: string, from: JavaClass, index: number, appendix?: Handle): Task<ObjectReference> {
     const { vm } = this;
     const { bootstrap, name, descriptor } = from.file.pool.dynamic(index);
     const specifier = from.file.bootstrapMethods[bootstrap];
@@ -135,7 +136,7 @@ export class InvokeLinker implements DynamicLinker {
       const upcall = this.upcall(upcallName);
       const caller = upcall.parameters[1] === 'I' ? [from.mirror, index] : [from.mirror];
       const site = [method.object, vm.strings.intern(name), type.object, packed];
-      return yield* vm.call(upcall, ...caller, ...site, ...(appendix ? [appendix.object] : []));
+      return yield* vm.call<ObjectReference>(upcall, ...caller, ...site, ...(appendix ? [appendix.object] : []));
     } catch (error) {
       if (!vm.throwables.is(error, 'java/lang/Throwable') || vm.throwables.is(error, 'java/lang/Error')) throw error;
       const cause = yield* vm.throwables.objectOf(error);

@@ -1,7 +1,7 @@
 import { Access, ClassWriter, type CodeWriter, MajorVersion } from '@tazza/classfile';
 import { type JavaClass, type Method, nestHostOf, type Task } from '@tazza/loader';
 import { LAMBDA_FACTORY } from '@tazza/natives';
-import type { LinkedCall, Runtime } from '@tazza/runtime';
+import type { JavaAccess, LinkedCall } from '@tazza/runtime';
 import { loadParameter, prefixOf, slotsOf } from './call-sites.ts';
 import { type LambdaPlan, WRAPPERS } from './lambda-plan.ts';
 
@@ -72,7 +72,7 @@ function writeClass(self: string, plan: LambdaPlan): Uint8Array {
  * Makes the class that `LambdaMetafactory` would. The library's own way runs its bytecode generator and builds method
  * handles, which takes milliseconds for each lambda, and leaves a chain of calls that only full compilation removes.
  */
-export function* linkLambda(vm: Runtime, from: JavaClass, plan: LambdaPlan): Task<LinkedCall> {
+export function* linkLambda(vm: JavaAccess, from: JavaClass, plan: LambdaPlan): Task<LinkedCall> {
   const { classes, objects } = vm;
   // Release 17 numbers them.
   const isNumbered = classes.boot('java/lang/Object').file.majorVersion === MajorVersion.Java17;

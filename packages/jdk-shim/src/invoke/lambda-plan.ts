@@ -1,7 +1,7 @@
 // Recognizes the lambda expressions and method references that need nothing unusual of LambdaMetafactory.
 import { Access, ReferenceKind, Tag } from '@tazza/classfile';
 import type { JavaClass, Method, Task } from '@tazza/loader';
-import type { Runtime } from '@tazza/runtime';
+import type { JavaAccess } from '@tazza/runtime';
 import { argumentsFor, type MethodType, resolveType } from './call-sites.ts';
 
 export const WRAPPERS: Readonly<Record<string, string | undefined>> = {
@@ -67,7 +67,7 @@ function isSound({ factory, interfaceMethod, dynamic, implementation, method }: 
 }
 
 /** Undefined for any other call site. It throws what resolving the site's constants throws. */
-export function* planLambda(vm: Runtime, from: JavaClass, index: number): Task<LambdaPlan | undefined> {
+export function* planLambda(vm: JavaAccess, from: JavaClass, index: number): Task<LambdaPlan | undefined> {
   const { pool } = from.file;
   const { name, descriptor } = pool.dynamic(index);
   const args = yield* argumentsFor(

@@ -2,7 +2,9 @@
 import fs from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { checkEnvironment } from '../arguments.ts';
 
+/** A process's variables, as in `process.env`. */
 export type Environment = Record<string, string | undefined>;
 
 const Mode = { GroupWrite: 0o020, OthersWrite: 0o002, Sticky: 0o1000 } as const;
@@ -69,6 +71,7 @@ export function makePrivateFolder(path: string): boolean {
 
 /** Where Tazza keeps what it can make again. */
 export function cacheFolder(env: Environment): string {
+  checkEnvironment(env);
   const home = env.HOME || env.USERPROFILE;
   const parent = env.XDG_CACHE_HOME || (home && join(home, '.cache'));
   const usual = env.TAZZA_CACHE_DIR || (parent && join(parent, 'tazza'));

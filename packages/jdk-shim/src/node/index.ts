@@ -1,15 +1,19 @@
-export { JdkError, SUPPORTED_JDKS, findJdk, installedJdks } from './find-jdk.ts';
-export type { JdkLocation } from './find-jdk.ts';
+// Finding a JDK, and packing its class library.
+export { findJdk, installedJdks, JdkError, type JdkLocation, type JdkSearch, SUPPORTED_JDKS } from './find-jdk.ts';
+export { packJdk } from './pack-jdk.ts';
+export { shippedFiles } from './shipped-files.ts';
+
+// The folder in which the bundled JDK is unpacked, and snapshots are kept.
 export {
   cacheEntries,
   cacheFolder,
+  type Environment,
   isPrivate,
   makePrivateFolder,
   newPartialFolder,
   writeCacheFile,
 } from './cache-folder.ts';
-export type { Environment } from './cache-folder.ts';
-export { sourceLauncher } from '../source-launcher.ts';
+
+// What a command line must know before it loads a VM.
 export { wantsManagementAgent } from '../management-agent.ts';
-export { packJdk } from './pack-jdk.ts';
-export { shippedFiles } from './shipped-files.ts';
+export { sourceLauncher } from '../source-launcher.ts';

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { checkJdk, expectArgument } from '../arguments.ts';
 import { type PackedJdk, partFile } from '../packed-jdk.ts';
 import type { Jdk } from '../properties.ts';
 import { shippedFiles } from './shipped-files.ts';
@@ -19,7 +20,10 @@ function filesAt(home: string, path: string): string[] {
 }
 
 /** Writes a JDK's class library and legal notices into a folder, as {@link PackedJdk} describes. */
-export async function packJdk({ home, feature, runtimeVersion }: Jdk, folder: string): Promise<void> {
+export async function packJdk(jdk: Jdk, folder: string): Promise<void> {
+  checkJdk(jdk);
+  expectArgument(typeof folder === 'string', 'the path of a folder', folder);
+  const { home, feature, runtimeVersion } = jdk;
   const read = (path: string): Buffer => fs.readFileSync(join(home, path));
   const write = (path: string, contents: Uint8Array | string): number => {
     fs.mkdirSync(dirname(join(folder, path)), { recursive: true });

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { JarSource, JImage } from '@tazza/loader';
 import { openFile } from '@tazza/loader/node';
+import { expectArgument } from '../arguments.ts';
 import { publicRootsOf } from './public-roots.ts';
 import { STAND_INS } from './stand-ins.ts';
 
@@ -49,8 +50,9 @@ function* unchangedFiles(home: string): Generator<[string, Uint8Array]> {
   }
 }
 
-/** By their paths from the home, in order. */
+/** The settings and data of a JDK that may be published, by their paths from its home, in order. */
 export function shippedFiles(home: string): Map<string, Uint8Array> {
+  expectArgument(typeof home === 'string', "the path of a JDK's home", home);
   const files = new Map([...unchangedFiles(home), ...inPackagedModules(home)]);
   for (const path of DATA) {
     const contents = files.get(path) ?? read(join(home, path));

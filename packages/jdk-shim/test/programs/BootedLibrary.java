@@ -30,7 +30,8 @@ public class BootedLibrary {
             System.out.println(Arrays.asList(Modifier.toString(type.getModifiers()), type.isPrimitive(), type.getComponentType(), type.getSigners(), type.getProtectionDomain().getCodeSource() == null));
         }
 
-        System.out.println(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(frames -> frames.map(f -> f.getDeclaringClass() + f.getDescriptor()).toList()));
+        List<String> walked = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(frames -> frames.map(f -> f.getDeclaringClass() + f.getDescriptor()).toList());
+        System.out.println(walked);
         Path file = Files.writeString(Path.of("file"), "text");
         Files.setLastModifiedTime(file, FileTime.fromMillis(86_400_000));
         System.out.println(Files.readAttributes(file, BasicFileAttributes.class).lastModifiedTime());

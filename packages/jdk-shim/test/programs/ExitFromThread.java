@@ -4,7 +4,7 @@ public class ExitFromThread {
     public static void main(String[] args) throws Exception {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             System.out.println("hook");
-            Runtime.getRuntime().halt(256 + 42);
+            Runtime.getRuntime().halt(42);
         }));
         new Thread(() -> {
             try {

@@ -61,7 +61,7 @@ public class VmServices {
                 default -> pool.getTagAt(i);
             });
         }
-        attempt(() -> pool.getIntAt(0));
+        kindOf(() -> pool.getIntAt(0));
         attempt(() -> pool.getIntAt(pool.getSize()));
         attempt(() -> pool.getIntAt(1));
     }

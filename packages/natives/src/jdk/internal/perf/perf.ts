@@ -25,9 +25,10 @@ export const perfMethods = libraryClass('jdk/internal/perf/Perf', {
     callsJava: (vm, _, name, _variability, _units, value) =>
       newCounter(vm, name, new Uint8Array(BigInt64Array.of(value).buffer), 8),
   },
+  // It has room for a closing zero.
   'createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;': {
-    callsJava: (vm, _, name, _variability, _units, value, size) =>
-      newCounter(vm, name, vm.objects.bytes(nonNull(value)), size),
+    callsJava: (vm, _, name, _variability, _units, value, longest) =>
+      newCounter(vm, name, vm.objects.bytes(nonNull(value)), longest + 1),
   },
   'attach(Ljava/lang/String;II)Ljava/nio/ByteBuffer;': { throws: refuseAttach },
   'attach0(I)Ljava/nio/ByteBuffer;': { throws: refuseAttach },

@@ -2,24 +2,17 @@
 import { Access } from '@tazza/classfile';
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Method, type Task } from '@tazza/loader';
-import { type Handle, type JavaAccess, type LibraryClass, libraryClass, type Value } from '@tazza/runtime';
+import { type Handle, type JavaAccess, libraryClass, type Value } from '@tazza/runtime';
 import { reflectedMethod } from '../../../java/lang/reflect/members.ts';
 import { box, unbox, widen } from '../../../support/boxes.ts';
 import { nonNull } from '../../../support/common.ts';
 import { illegalArgument } from '../../../support/types.ts';
 
-type CountMessage = (given: number, expected: number) => string;
-
-function convertArguments(
-  vm: JavaAccess,
-  executable: ObjectReference,
-  array: ObjectReference,
-  countMessage: CountMessage,
-): Value[] {
+function convertArguments(vm: JavaAccess, executable: ObjectReference, array: ObjectReference): Value[] {
   const { objects, mirrors } = vm;
   const types = objects.elements(objects.getReference(executable, 'parameterTypes'));
   const args = array === 0 ? [] : objects.elements(array);
-  if (args.length !== types.length) throw illegalArgument(countMessage(args.length, types.length));
+  if (args.length !== types.length) throw illegalArgument('wrong number of arguments');
   return args.map((argument, i) => {
     const type = mirrors.classOf(types[i]);
     if (type.isPrimitive) return widen(unbox(vm, argument), type.descriptor);
@@ -29,7 +22,7 @@ function convertArguments(
 }
 
 /** Makes a call, and wraps what it throws. */
-function* invokeTarget(vm: JavaAccess, call: () => Task<Value>): Task<Value> {
+function* invokeTarget<T extends Value>(vm: JavaAccess, call: () => Task<T>): Task<T> {
   try {
     return yield* call();
   } catch (error) {
@@ -45,45 +38,45 @@ function* prepare(vm: JavaAccess, executable: Handle): Task<Method> {
   return method;
 }
 
-function methodAccessor(className: string, countMessage: CountMessage): LibraryClass {
-  return libraryClass(`jdk/internal/reflect/${className}`, {
-    'static invoke0(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;': {
-      *callsJava(vm, ...objects) {
-        const [executable, receiver, array] = objects.map((object) => vm.handle(object));
-        const method = yield* prepare(vm, executable);
-        if (!method.isStatic && !vm.objects.isInstance(nonNull(receiver.object), method.holder)) {
-          throw illegalArgument('object is not an instance of declaring class');
-        }
-        const args = convertArguments(vm, executable.object, array.object, countMessage);
-        const result = yield* invokeTarget(vm, () =>
-          method.isStatic ? vm.call(method, ...args) : vm.callVirtual(method, receiver.object, ...args),
-        );
-        return yield* box(vm, method.returnType, result);
-      },
-    },
-  });
+function* invoke(vm: JavaAccess, ...objects: ObjectReference[]): Task<ObjectReference> {
+  const [executable, receiver, array] = objects.map((object) => vm.handle(object));
+  const method = yield* prepare(vm, executable);
+  if (!method.isStatic && !vm.objects.isInstance(nonNull(receiver.object), method.holder)) {
+    throw illegalArgument('object is not an instance of declaring class');
+  }
+  const args = convertArguments(vm, executable.object, array.object);
+  const result = yield* invokeTarget(vm, () =>
+    method.isStatic ? vm.call(method, ...args) : vm.callVirtual(method, receiver.object, ...args),
+  );
+  return yield* box(vm, method.returnType, result);
 }
 
-function constructorAccessor(className: string, countMessage: CountMessage): LibraryClass {
-  return libraryClass(`jdk/internal/reflect/${className}`, {
-    'static newInstance0(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;': {
-      *callsJava(vm, ...objects) {
-        const [executable, array] = objects.map((object) => vm.handle(object));
-        const { holder, descriptor } = yield* prepare(vm, executable);
-        if (holder.is(Access.Abstract)) throw langError('InstantiationException', holder.externalName);
-        const args = convertArguments(vm, executable.object, array.object, countMessage);
-        return (yield* invokeTarget(vm, () => vm.construct(holder, descriptor, ...args))) as ObjectReference;
-      },
-    },
-  });
+function* newInstance(vm: JavaAccess, ...objects: ObjectReference[]): Task<ObjectReference> {
+  const [executable, array] = objects.map((object) => vm.handle(object));
+  const { holder, descriptor } = yield* prepare(vm, executable);
+  if (holder.is(Access.Abstract)) throw langError('InstantiationException', holder.externalName);
+  const args = convertArguments(vm, executable.object, array.object);
+  return yield* invokeTarget(vm, () => vm.construct(holder, descriptor, ...args));
 }
 
-const terse: CountMessage = () => 'wrong number of arguments';
-const counted: CountMessage = (given, expected) => `wrong number of arguments: ${given} expected: ${expected}`;
-
-export const nativeAccessorMethods: readonly LibraryClass[] = [
-  methodAccessor('DirectMethodHandleAccessor$NativeAccessor', counted),
-  constructorAccessor('DirectConstructorHandleAccessor$NativeAccessor', counted),
-  methodAccessor('NativeMethodAccessorImpl', terse),
-  constructorAccessor('NativeConstructorAccessorImpl', terse),
+export const nativeAccessorMethods = [
+  libraryClass(
+    ['jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor', 'jdk/internal/reflect/NativeMethodAccessorImpl'],
+    {
+      'static invoke0(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;': {
+        callsJava: invoke,
+      },
+    },
+  ),
+  libraryClass(
+    [
+      'jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor',
+      'jdk/internal/reflect/NativeConstructorAccessorImpl',
+    ],
+    {
+      'static newInstance0(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;': {
+        callsJava: newInstance,
+      },
+    },
+  ),
 ];

@@ -1,1 +1,0 @@
-export { InvokeLinker } from './invoke-linker.ts';
