@@ -1,15 +1,17 @@
 // The built command, run as a user runs it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compile, newFolder, run, testJdk } from '@tazza/testkit';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { MIB } from '../src/gc-lab/smallest-heap.ts';
 
 const here = (path) => new URL(path, import.meta.url);
-const classes = await compile(['../../../examples/Hello.java', 'fixtures/Hoard.java', 'fixtures/Stall.java'].map(here));
+const classes = await compile(
+  ['../../../examples/Hello.java', 'fixtures/Hoard.java', 'fixtures/Stall.java', 'fixtures/Steps.java'].map(here),
+);
 const cwd = newFolder();
 const env = { JAVA_HOME: testJdk().home, TAZZA_CACHE_DIR: join(cwd, 'cache'), CLASSPATH: classes };
 const command = join(cwd, 'dist/tazza.js');
@@ -42,6 +44,36 @@ test('keeps its code cache between runs, and replaces a damaged one', async () =
   writeFileSync(cache, damaged);
   await hello();
   expect(readFileSync(cache).equals(damaged)).toBe(false);
+});
+
+describe('its script', () => {
+  beforeAll(() => cpSync(here('../bin'), join(cwd, 'bin'), { recursive: true }));
+  const PATH = dirname(process.execPath) + delimiter + process.env.PATH;
+  const shell = (script) => run('bash', ['-c', script], { env: { ...env, PATH, TAZZA: join(cwd, 'bin/tazza.js') } });
+  const printing = (stdout) => ({ status: 0, stdout, stderr: '' });
+  const refusal = (pattern) => ({ status: 1, stdout: '', stderr: expect.stringMatching(pattern) });
+
+  test('hands over the exact environment and arguments, and can be run again by Java', async () => {
+    const steps = `env log.level env TAZZA_STAT run 'printf %s $ODD | od -An -tx1' echo --env-file echo --env-file=absent again`;
+    expect(await shell(`env log.level=all ODD=$'\\xff\\xc3' "$TAZZA" Steps ${steps}`)).toEqual(
+      printing('all\nnull\n ff c3\n0\n--env-file\n--env-file=absent\nagain\n'),
+    );
+  });
+
+  test('under nohup, the VM and its children outlive a hangup, and SIGUSR1 ends it', async () => {
+    const end = 'kill -USR1 $PPID; tail -f --pid $PPID -s 0.1 /dev/null';
+    const steps = `hook run 'kill -HUP $$ $PPID; kill -USR2 $PPID' echo alive run '${end}'`;
+    expect(await shell(`{ nohup "$TAZZA" Steps ${steps} 2>&1; } 2> /dev/null; echo $?`)).toEqual(
+      printing('0\nalive\n138\n'),
+    );
+  });
+
+  test('explains too little address space, and a working directory that has been deleted', async () => {
+    expect(await shell('ulimit -v 2000000; "$TAZZA" Steps')).toEqual(refusal(/^Error: .*ulimit -v.*\n$/));
+    expect(await shell('rmdir "$PWD"; node "$TAZZA" Steps')).toEqual(
+      refusal(/^Error: The current working directory no longer exists\.\n$/),
+    );
+  });
 });
 
 describe('gc-lab', () => {

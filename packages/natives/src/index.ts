@@ -1,5 +1,5 @@
 export { natives } from './declarations.ts';
-export * from './for-management.ts';
+export * from './host-kit.ts';
 export * from './host-methods.ts';
 export * from './hosts/index.ts';
 export { classModifiers } from './java/lang/class-attributes.ts';

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hotspot, newFolder, run, tazza, tazzaCommand, testJdk } from '@tazza/testkit';
 import { expect, test } from 'vitest';
+import { provideCompiler } from '../../../tools/setup/programs.js';
 import { compileProcesses } from './in-shell.js';
 
 /** Whatever is mounted or started in these namespaces ends with their first process. */
@@ -20,7 +21,7 @@ test('open waits for the other end of a named pipe, and for a lease', async () =
 
 test('other threads run during every call on a FUSE mount, and the VM ends while calls are stuck', async ({ skip }) => {
   const server = join(newFolder(), 'server');
-  execFileSync('gcc', ['-w', '-o', server, fileURLToPath(new URL('process/server.c', import.meta.url))]);
+  execFileSync(provideCompiler(), ['-w', '-o', server, fileURLToPath(new URL('process/server.c', import.meta.url))]);
   const canMount = spawnSync('unshare', [...UNSHARE, server, newFolder(), 'and end']).status === 0;
   if (!canMount) skip('this user may not mount a FUSE file system');
   const runWith = (...java) => run('unshare', [...UNSHARE, ...java, '-cp', classes, 'Waiting', server]);

@@ -22,6 +22,7 @@ export function refuse(name: string, what: string, value: unknown): never {
   throw new TypeError(`expected ${name} to be ${what}, not ${given}`);
 }
 
+/** @throws TypeError that says what `name` was expected to be */
 export function check(name: string, value: unknown, [what, holds]: Expectation): void {
   if (!holds(value)) refuse(name, what, value);
 }

@@ -67,6 +67,7 @@ const ERRORS = {
   EDQUOT: [122, 'Disk quota exceeded'],
 } as const;
 
+/** The POSIX name of a failure, such as `ENOENT`. */
 export type ErrorCode = keyof typeof ERRORS;
 
 /** How a host fails. Any error whose `code` is a POSIX name will do, so those of Node need no wrapping. */
@@ -104,6 +105,7 @@ export function errorNumber(code: ErrorCode): number {
   return ERRORS[code][0];
 }
 
+/** As Linux's `strerror` words it. */
 export function describeError(code: ErrorCode): string {
   return ERRORS[code][1];
 }

@@ -33,10 +33,12 @@ export interface FileStatus {
   readonly birthtimeNs: bigint;
 }
 
+/** One of {@link FileType}. */
 export function typeOf(status: FileStatus): number {
   return Number(status.mode) & FileType.MASK;
 }
 
+/** The flags and the mode of POSIX's `open`. */
 export interface OpenOptions {
   readonly read?: boolean;
   readonly write?: boolean;
@@ -57,6 +59,7 @@ export type MapMode = 'read' | 'write' | 'private';
 /** Mapped memory starts and ends at multiples of this, which every page size divides, unless its file needs less. */
 export const MAP_ALIGNMENT = 65536;
 
+/** A file that has been laid over part of the VM's memory. */
 export interface Mapping {
   /** The range, by default all of it, starts at a multiple of the alignment. `atOnce` is as for a file. */
   force(start?: number, end?: number, atOnce?: boolean): void | Promise<void>;
@@ -214,6 +217,7 @@ export abstract class OpenFile {
   protected setWatched(_isWatched: boolean): void {}
 }
 
+/** How large and how full a file system is, in blocks. */
 export interface Space {
   readonly blockSize: bigint;
   readonly blocks: bigint;

@@ -7,6 +7,7 @@ const ESCAPED = /([\udc80-\udcff])/u;
 const NON_ASCII =
   /((?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf])|[\x80-\xff]/g;
 
+/** A file's name as a host takes it. {@link encodeName} gives the same bytes again. */
 export function decodeName(bytes: Uint8Array): string {
   return fromCodeUnits(bytes).replace(NON_ASCII, (found, sequence) =>
     sequence
@@ -15,10 +16,12 @@ export function decodeName(bytes: Uint8Array): string {
   );
 }
 
+/** Whether the name came from bytes that are not UTF-8. */
 export function hasStrayBytes(name: string): boolean {
   return ESCAPED.test(name);
 }
 
+/** The system's bytes for a name. */
 export function encodeName(name: string): Uint8Array {
   const encoder = new TextEncoder();
   if (!hasStrayBytes(name)) return encoder.encode(name);

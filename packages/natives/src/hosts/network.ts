@@ -29,6 +29,7 @@ export type SocketOption =
   | 'IP_MULTICAST_TTL'
   | 'IP_MULTICAST_LOOP';
 
+/** What stream and datagram sockets have in common. */
 export abstract class Socket extends OpenFile {
   abstract readonly family: Family;
   /** Undefined until it is bound. */
@@ -45,6 +46,7 @@ export abstract class Socket extends OpenFile {
   abstract setOption(option: SocketOption, value: number): void;
 }
 
+/** A TCP or Unix socket. */
 export abstract class StreamSocket extends Socket {
   /** Why `connect` failed, once it has. */
   abstract readonly connectError: ErrorCode | undefined;
@@ -72,6 +74,7 @@ export interface Membership {
   readonly source: string | undefined;
 }
 
+/** A UDP socket. */
 export abstract class DatagramSocket extends Socket {
   /** Undefined disconnects. */
   abstract connect(endpoint: Endpoint | undefined): Promise<void>;
@@ -101,6 +104,7 @@ export interface NetworkInterface {
   readonly addresses: readonly { readonly address: string; readonly prefixLength: number }[];
 }
 
+/** The host's sockets, names and interfaces. */
 export interface Network {
   streamSocket(family: Family): StreamSocket;
   datagramSocket(family: Family): DatagramSocket;

@@ -1,5 +1,6 @@
 import type { OpenFile } from './files.ts';
 
+/** What a child process is to run, and with what. */
 export interface Command {
   /** Looked for on this process's `PATH`, unless it has a slash. */
   readonly program: string;
@@ -31,6 +32,7 @@ export interface ProcessCommand {
   readonly argv?: readonly string[];
 }
 
+/** The processes of the host's machine. */
 export interface Processes {
   spawn(command: Command): Promise<ChildProcess>;
   /** `signal` is a name such as `SIGTERM`. */

@@ -5,10 +5,12 @@ import { codeOf, describeError, type ErrorCode } from '../hosts/errors.ts';
 /** Says what a failure of the host means to Java: it throws, or gives the native's result. */
 export type Translation = (code: ErrorCode, vm: Runtime) => NativeResult | Task<NativeResult>;
 
+/** An `IOException`, to be thrown. */
 export function ioError(message: string): JavaError {
   return new JavaError('java/io/IOException', message);
 }
 
+/** Throws an `IOException` with the system's words for the failure. */
 export const asIoException: Translation = (code) => {
   throw ioError(describeError(code));
 };

@@ -2,6 +2,7 @@ import type { Runtime } from '@tazza/runtime';
 import { attempt } from '../hosts/errors.ts';
 import { type FileSystem, Host } from '../hosts/index.ts';
 
+/** The host's files. No other thread runs during a call on them. */
 export function filesOf(vm: Pick<Runtime, 'provided'>): FileSystem {
   return vm.provided(Host).files;
 }

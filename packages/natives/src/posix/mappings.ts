@@ -30,6 +30,7 @@ interface Region extends MappedRange {
 /** Makes the guard, when a file is first mapped. Undefined where there can be none. */
 export type GuardOpener = (vm: Runtime) => Task<MappingGuard | undefined>;
 
+/** The files that a VM has mapped. Get it with `vm.state`. */
 export class Mappings {
   /** The files that are mapped, by where each starts in linear memory. */
   readonly regions = new Map<number, Region>();

@@ -43,6 +43,7 @@ export function readSome(vm: Runtime, fd: number, length: number, bytes: () => U
   });
 }
 
+/** Writes all the bytes, and gives their count. `bytes` is asked again after each wait. */
 export function writeFully(vm: Runtime, fd: number, length: number, bytes: () => Uint8Array): number | Task<number> {
   const descriptors = vm.state(Descriptors);
   if (goesAside(vm, descriptors.get(fd).file, 'write', length)) return transferAside(vm, fd, 'write', bytes);

@@ -8,6 +8,7 @@ export function longsOf(vm: Pick<Runtime, 'memory' | 'objects'>, array: ObjectRe
   return vm.memory.i64.subarray(start, start + vm.objects.length(array));
 }
 
+/** An `int[]` with those values. */
 export function newInts(vm: Pick<Runtime, 'objects'>, values: readonly number[]): ObjectReference {
   const array = vm.objects.newArray('[I', values.length);
   vm.objects.ints(array).set(values);

@@ -1,4 +1,4 @@
-// test: {"modes": ["default"]}
+// test: {"modes": ["default", "compiled"]}
 import static java.net.StandardSocketOptions.*;
 import static jdk.net.ExtendedSocketOptions.*;
 

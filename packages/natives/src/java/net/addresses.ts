@@ -15,6 +15,7 @@ export interface IpAddress {
   readonly scope: number;
 }
 
+/** It fails with `EACCES` on a host that has none. */
 export function networkOf(vm: Pick<Runtime, 'provided'>): Network {
   return vm.provided(Host).network();
 }

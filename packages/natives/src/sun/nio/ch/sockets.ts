@@ -34,6 +34,7 @@ export function* pollConnect(vm: Pick<Runtime, 'state'>, fd: number, timeout: nu
   return true;
 }
 
+/** Gives 1 once it has connected, or `IOStatus.UNAVAILABLE` if the socket does not block. */
 export function* connect(vm: Pick<Runtime, 'state'>, fd: number, endpoint: Endpoint): Task<number> {
   const socket = fileAs(vm, fd, Socket) as StreamSocket | DatagramSocket;
   yield socket.connect(endpoint);

@@ -1,4 +1,4 @@
-// What the methods of `@tazza/management` are built on.
+// For writing library methods that reach the host, as `@tazza/management` does.
 export { check } from './hosts/arguments.ts';
 export { containerLimits } from './hosts/container.ts';
 export { describeError } from './hosts/errors.ts';
