@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { Access, declarations, JImage, oldTables, openFile, parseClass } from './sources.js';
+import { Access, declarations, JImage, openFile, parseClass } from './sources.js';
 import { UNREACHABLE } from './unreachable.js';
 
 const withBodies = new Set(
@@ -11,10 +11,6 @@ const withBodies = new Set(
 function isSignaturePolymorphic(className, { accessFlags, descriptor }) {
   const isHolder = /^java\/lang\/invoke\/(Method|Var)Handle$/.test(className);
   return isHolder && (accessFlags & Access.Varargs) !== 0 && descriptor.startsWith('([Ljava/lang/Object;)');
-}
-
-function isInTables(className, { name, descriptor }) {
-  return oldTables.some((table) => [name, name + descriptor].some((key) => Object.hasOwn(table[className] ?? {}, key)));
 }
 
 function classFilesOf(jdk, module) {
@@ -37,8 +33,7 @@ export function nativeCoverage(jdk, module = 'java.base') {
       const method = `${className}.${info.name}${info.descriptor}`;
       const reason = UNREACHABLE.find(({ methods }) => methods.some((prefix) => method.startsWith(prefix)))?.reason;
       const hasBody = withBodies.has(`${(info.accessFlags & Access.Static) !== 0} ${method}`);
-      if (hasBody || isInTables(className, info) || isSignaturePolymorphic(className, info))
-        found.push({ method, status: 'implemented' });
+      if (hasBody || isSignaturePolymorphic(className, info)) found.push({ method, status: 'implemented' });
       else found.push(reason ? { method, status: 'unreachable', reason } : { method, status: 'missing' });
     }
   }

@@ -12,6 +12,4 @@ export function listDeclarations(classes) {
   }));
 }
 
-const all = [parts.shimNatives, parts.natives, parts.FOREIGN_NATIVES].flat();
-export const oldTables = all.filter((table) => !table.names);
-export const declarations = listDeclarations(all.filter((table) => table.names));
+export const declarations = listDeclarations([parts.shimNatives, parts.natives, parts.FOREIGN_NATIVES].flat());

@@ -88,3 +88,13 @@ test.each([
   const natives = [libraryClass('T', { 'static sum([B)I': { reason: 'a test', intrinsic } })];
   await expect(FakeVm.create([library()], { natives })).rejects.toThrow(message);
 });
+
+test('a mistake in a declaration is named', async () => {
+  const run = async (natives) => (await FakeVm.create([library()], { natives })).runtime.callStatic('T', 'native', 1);
+  const declaring = (methods) => run([libraryClass('T', methods)]);
+  expect(() => libraryClass({ T: {} })).toThrow(/expects the name of a class/);
+  expect(() => libraryClass('T')).toThrow(/expects methods/);
+  await expect(run([{ T: { native: () => 1 } }])).rejects.toThrow('expected an array of what libraryClass gives');
+  await expect(declaring({ native: { pure: () => 1 } })).rejects.toThrow('expected a name and a descriptor');
+  await expect(declaring({ 'static native(I)I': () => 1 })).rejects.toThrow('or a function under one of pure, reads');
+});

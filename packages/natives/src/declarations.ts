@@ -1,4 +1,4 @@
-import type { LibraryClass, NativeTable } from '@tazza/runtime';
+import type { LibraryClass } from '@tazza/runtime';
 import { hostMethods } from './host-methods.ts';
 import { objectStreamClassMethods } from './java/io/object-stream-class.ts';
 import { classLoaderMethods } from './java/lang/class-loader.ts';
@@ -47,7 +47,7 @@ import { preconditionsMethods } from './jdk/internal/util/preconditions.ts';
 import { vmSupportMethods } from './jdk/internal/vm/vm-support.ts';
 
 /** Every native method of this package. */
-export const natives: readonly (NativeTable | LibraryClass)[] = [
+export const natives: readonly LibraryClass[] = [
   ...hostMethods,
   objectStreamClassMethods,
   classLoaderMethods,

@@ -85,6 +85,10 @@ export function libraryClass<Key extends string>(
   methods: { readonly [K in Key]: LibraryMethod<K> },
   wrap?: (body: Native) => Native,
 ): LibraryClass {
+  if (typeof names !== 'string' && !Array.isArray(names))
+    throw new TypeError("libraryClass expects the name of a class, such as 'java/lang/Math', or an array of names");
+  if (typeof methods !== 'object' || methods === null)
+    throw new TypeError("libraryClass expects methods, such as { 'static abs(I)I': { pure: Math.abs } }");
   return { names, methods, wrap } as LibraryClass;
 }
 

@@ -70,12 +70,19 @@ function expand(source: LibraryClass, className: string, key: string, into: Decl
     into.push({ className, name, descriptor, isStatic, entry: source.methods[key], source });
 }
 
+function checkHasBody({ className, name, entry }: Declaration): void {
+  if (!entry?.intrinsic && !EFFECTS.some((effect) => typeof entry?.[effect] === 'function'))
+    throw new TypeError(
+      `${className}.${name}: expected an intrinsic, or a function under one of ${EFFECTS.join(', ')}`,
+    );
+}
+
 /** Every method that the classes declare, in order, or only those that have an intrinsic. */
 export function declarationsOf(classes: readonly LibraryClass[], which: 'all' | 'intrinsics' = 'all'): Declaration[] {
   const found: Declaration[] = [];
   for (const source of classes) {
     for (const key in source.methods) {
-      if (which === 'intrinsics' && !source.methods[key].intrinsic) continue;
+      if (which === 'intrinsics' && !source.methods[key]?.intrinsic) continue;
       for (const className of namesOf(source)) expand(source, className, key, found);
     }
   }
@@ -90,6 +97,8 @@ export class MethodTable {
   private readonly parsed = new Map<string, Map<string, Declaration[]>>();
 
   constructor(classes: readonly LibraryClass[]) {
+    if (!Array.isArray(classes) || !classes.every((source) => source?.names && source.methods))
+      throw new TypeError('natives: expected an array of what libraryClass gives');
     this.classes = classes;
   }
 
@@ -121,6 +130,7 @@ export class MethodTable {
     if (!sources || methods) return methods;
     const all: Declaration[] = [];
     for (const source of sources) for (const key in source.methods) expand(source, className, key, all);
+    all.forEach(checkHasBody);
     this.parsed.set(className, (methods = new Map()));
     for (const declaration of all) append(methods, declaration.name, declaration);
     return methods;

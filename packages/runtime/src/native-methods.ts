@@ -15,19 +15,16 @@ import { type Argument, readSlot, type Value, writeSlot } from './values.ts';
 
 /**
  * A native method. It is given the receiver, unless it is static, and then its arguments. It throws a `JavaError` or a
- * `Thrown`. A leaf returns its result, and no object moves while it runs. One that must call Java or wait returns a
+ * `Thrown`. If it returns its result, no object moves while it runs. One that must call Java or wait returns a
  * task; objects may move at each `yield`, so it keeps them in handles.
  */
 export type NativeOf<Vm> = (vm: Vm, ...args: never[]) => NativeResult | Task<NativeResult>;
 
-/** By class name, then by method name with its descriptor, or by the name alone to serve every descriptor. */
-export type NativeTableOf<Vm> = Readonly<Record<string, Readonly<Record<string, NativeOf<Vm>>>>>;
-
 /** Where a VM's native methods come from. */
 export interface NativeSources<Vm> {
   /** The library methods that the VM supplies. Earlier ones win. */
-  readonly natives: readonly (NativeTableOf<Vm> | LibraryClass)[];
-  /** Asked for a native method that no table has. */
+  readonly natives: readonly LibraryClass[];
+  /** Asked for a native method that is not declared. */
   readonly findNative?: (vm: Vm, method: Method) => NativeOf<Vm> | undefined;
 }
 
@@ -64,17 +61,6 @@ const throwing =
     throw error;
   };
 
-function lookUp<Vm>(tables: readonly (NativeTableOf<Vm> | LibraryClass)[], method: Method): NativeOf<Vm> | undefined {
-  const { holder, name, descriptor } = method;
-  for (const table of tables) {
-    if (!Object.hasOwn(table, holder.name)) continue;
-    const methods = (table as NativeTableOf<Vm>)[holder.name];
-    const native = methods[name + descriptor] ?? (Object.hasOwn(methods, name) ? methods[name] : undefined);
-    if (native) return native;
-  }
-  return undefined;
-}
-
 /** Binds native methods (JVMS 5.6) and calls them. */
 export class NativeMethods<Vm extends Parts<Vm>> {
   private readonly vm: Vm;
@@ -90,9 +76,7 @@ export class NativeMethods<Vm extends Parts<Vm>> {
 
   /** What is declared. */
   get table(): MethodTable {
-    return (this.methodTable ??= new MethodTable(
-      this.vm.options.natives.filter((t) => 'names' in t) as LibraryClass[],
-    ));
+    return (this.methodTable ??= new MethodTable(this.vm.options.natives));
   }
 
   /** Whether TypeScript runs in place of the method's bytecode. */
@@ -204,17 +188,12 @@ export class NativeMethods<Vm extends Parts<Vm>> {
     u32[(u32[FRAME] + FRAME_PC) >>> 2] = u32[(method.address + METHOD_CODE) >>> 2] + CODE_SCALE;
   }
 
-  private builtIn(method: Method): NativeOf<Vm> | undefined {
-    if (!method.holder.loader.isPermanent) return undefined;
-    return (this.table.bodyOf(method)?.run as NativeOf<Vm> | undefined) ?? lookUp(this.vm.options.natives, method);
-  }
-
   private link(method: Method): Caller {
-    const builtIn = this.builtIn(method);
-    const native = builtIn ?? this.vm.options.findNative?.(this.vm, method);
+    const declared = this.table.bodyOf(method)?.run as NativeOf<Vm> | undefined;
+    const native = declared ?? this.vm.options.findNative?.(this.vm, method);
     if (!native) throw langError('UnsatisfiedLinkError', `'${method}'`);
     this.bind(method, native);
-    if (builtIn) this.declared.add(method.binding as Caller);
+    if (declared) this.declared.add(method.binding as Caller);
     return method.binding as Caller;
   }
 

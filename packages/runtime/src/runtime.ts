@@ -30,7 +30,7 @@ import { Strings } from './heap/strings.ts';
 import { Initializer } from './initialization.ts';
 import { type Compiler, type Engine, type Library, RUNTIME_FIELDS } from './interfaces.ts';
 import { RuntimeLoaderHost } from './loader-host.ts';
-import { NativeMethods, type NativeOf, type NativeSources, type NativeTableOf } from './native-methods.ts';
+import { NativeMethods, type NativeOf, type NativeSources } from './native-methods.ts';
 import type { RuntimeSettings } from './options.ts';
 import { Call, SAFEPOINT, SUSPEND } from './requests.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -45,8 +45,8 @@ import type { Argument, Value } from './values.ts';
 /** A native method, as a function of the VM, the receiver unless it is static, and the arguments. */
 export type Native = NativeOf<Runtime>;
 
-/** Natives by class name, then by method name, with the descriptor where overloads differ. */
-export type NativeTable = NativeTableOf<Runtime>;
+/** Functions for `natives.bind`, by class and method. What the VM should find by itself is declared with `libraryClass`. */
+export type NativeTable = Readonly<Record<string, Readonly<Record<string, Native>>>>;
 
 /** All that it takes to make a {@link Runtime}. */
 export interface RuntimeOptions extends RuntimeSettings, NativeSources<Runtime> {
