@@ -13,6 +13,7 @@ import type { SpaceOutline } from './outline.ts';
 import { FREE_TABLE_BYTES, RESERVE_BYTES } from './tuning.ts';
 import { alignDown, alignUp, KiB, MiB } from './units.ts';
 
+/** What the log says of a pause. */
 export type PauseLabel = Pick<CollectionEvent, 'kind' | 'name' | 'cause'>;
 export type Pause = (label: PauseLabel, work: () => number) => void;
 

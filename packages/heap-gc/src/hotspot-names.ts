@@ -7,6 +7,7 @@ const SHARED = new Map([
   ['epsilon', { flag: 'UseEpsilonGC', partial: undefined, full: 'Epsilon Heap' }],
 ]);
 
+/** What monitoring tools see of a collector. */
 export interface HotSpotNames {
   /** Of the bean that counts full collections, and of the one that counts all other pauses, if there are any. */
   readonly full: string;

@@ -1,5 +1,6 @@
 import type { Range } from './memory.ts';
 
+/** What a range holds, in a generational collector. */
 export type Generation = 'eden' | 'survivor' | 'old' | 'humongous';
 
 /** A range that is not free, whether or not its objects are alive. */

@@ -13,6 +13,7 @@ function wordsAt<const Name extends string>(names: readonly Name[], start: numbe
 
 /** What changes with the thread. The running thread has them in {@link Globals}, the others in their records. */
 const REGISTERS = ['sp', 'frame', 'lockBase', 'lockTop', 'lockLimit', 'threadObject', 'thread'] as const;
+/** Their offsets in a thread's record. */
 export const Registers = defineRecord(REGISTERS);
 
 /** The addresses of the VM's own words. */
@@ -63,6 +64,7 @@ export const HEAP_STATE = ((METHOD_AREA_STATE + MethodAreaRecord.SIZE + 63) & -6
 
 /** Compiled code leaves its live values here when it unwinds. */
 export const SCRATCH = offsetBy(HEAP_STATE, HEAP_STATE_BYTES);
+/** Where the memory for metadata, stacks and `Unsafe` begins. */
 export const NATIVE_START = 0x10000 as Address;
 
 /**
@@ -71,6 +73,7 @@ export const NATIVE_START = 0x10000 as Address;
  * without unwinding it.
  */
 export const HostStack = { UNIT: 16, BUDGET: 25_000, ACTIVATION: 32, CALL_SITES: NATIVE_START - 25_008 } as const;
+/** The size of {@link SCRATCH}. */
 export const SCRATCH_BYTES = HostStack.CALL_SITES - SCRATCH;
 
 /** The VM's bits of an object's status word. */

@@ -10,6 +10,7 @@ export interface CompiledCall {
   readonly frameUnits: number;
 }
 
+/** A method within compiled code, and where it stands. */
 export interface InlinedFrame {
   readonly method: Method;
   readonly bci: number;

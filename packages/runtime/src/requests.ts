@@ -3,6 +3,7 @@ import type { Argument } from './values.ts';
 
 /** What a restartable native returns once it has blocked its thread. It runs again when the thread wakes. */
 export const BLOCKED = Symbol('blocked');
+/** The type of {@link BLOCKED}. */
 export type Blocked = typeof BLOCKED;
 
 /** Yield this to have compiled frames unwound. The whole stack can then be walked, and the heap collected. */
@@ -13,6 +14,11 @@ export const SUSPEND = Symbol('suspend');
 
 /** Yield this to let other threads run first. `fuel.pause` does, when it is time. */
 export const PREEMPT = Symbol('preempt');
+
+/** Runs a restartable native, such as `threads.sleep`, within a task. Objects may move between its runs. */
+export function* blocking(native: () => Blocked | undefined): Task {
+  while (native() === BLOCKED) yield SUSPEND;
+}
 
 /** A request to run a Java method. A task may also yield a promise, and is given its outcome. */
 export class Call {

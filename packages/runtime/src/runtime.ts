@@ -55,6 +55,20 @@ export interface RuntimeOptions extends RuntimeSettings, NativeSources<Runtime> 
   createEngine(vm: Runtime): Engine;
 }
 
+function checkOptions(options: RuntimeOptions): void {
+  const expected = {
+    object: 'memory heap loading eventLoop hiddenFields natives',
+    function: 'createLibrary createEngine',
+  };
+  for (const [type, names] of Object.entries(expected)) {
+    for (const name of names.split(' ')) {
+      const value = options?.[name as keyof RuntimeOptions];
+      if (typeof value !== type || value === null)
+        throw new TypeError(`${name}: expected ${type === 'object' ? 'an object' : 'a function'} among the options`);
+    }
+  }
+}
+
 function mergeFields(...tables: Readonly<Record<string, readonly HiddenField[]>>[]): Map<string, HiddenField[]> {
   const merged = new Map<string, HiddenField[]>();
   for (const [name, fields] of tables.flatMap(Object.entries))
@@ -99,6 +113,7 @@ export class Runtime implements JavaAccess, ThreadAccess {
   private readonly states = new Map<unknown, unknown>();
 
   constructor(options: RuntimeOptions) {
+    checkOptions(options);
     this.options = options;
     this.memory = options.memory;
     this.memory.u32.set(HashGenerator[options.identityHashes ?? 'random'], Globals.hashMultiplier >>> 2);
@@ -125,6 +140,8 @@ export class Runtime implements JavaAccess, ThreadAccess {
   }
 
   method(className: string, name: string, descriptor?: string): Method {
+    if (typeof className !== 'string' || typeof name !== 'string')
+      throw new TypeError("expected the names of a class and a method, such as 'java/lang/System', 'nanoTime'");
     const method = this.classes.boot(className).declaredMethod(name, descriptor);
     if (!method) throw langError('NoSuchMethodError', `${className}.${name}${descriptor ?? ''}`);
     return method;

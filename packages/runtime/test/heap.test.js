@@ -1,7 +1,7 @@
 import { Access, ClassWriter } from '@tazza/classfile';
 import { expect, test } from 'vitest';
 import { RuntimeLoaderHost } from '../src/loader-host.ts';
-import { fakeVm, newObject, spawn } from './fake-vm.js';
+import { blocking, fakeVm, newObject, spawn } from './fake-vm.js';
 
 const collect = (vm) => spawn(vm, () => vm.collector.collectFully('test')).done;
 
@@ -70,4 +70,20 @@ test('initialization assigns constants, the superclass first (JVMS 5.5)', async 
   await collect(vm);
   expect(vm.objects.getStatic(type, 'LIMIT')).toBe(-(2n ** 40n));
   expect(vm.objects.getStatic(type, 'NAME')).toBe(vm.strings.intern('base'));
+});
+
+test('no object moves while another thread pins one', async () => {
+  const vm = await fakeVm();
+  const pinned = newObject(vm);
+  const address = pinned.object;
+  const pinning = spawn(vm, function* () {
+    vm.collector.pins.push(vm.thread);
+    yield* blocking(() => vm.threads.sleep(10));
+    vm.collector.pins.pop();
+    return pinned.object;
+  });
+  const collected = collect(vm);
+  expect(await pinning.done).toBe(address);
+  await collected;
+  expect(pinned.object).not.toBe(address);
 });

@@ -7,11 +7,13 @@ import type { Fuel } from '../threads/fuel.ts';
 
 const FUEL_PER_WORD = 8;
 
+/** One frame of a {@link Backtrace}. */
 export interface BacktraceEntry {
   readonly method: Method;
   readonly bci: number;
 }
 
+/** An exception's frames, from the top. */
 export interface Backtrace {
   readonly entries: BacktraceEntry[];
   /** The frame that threw is hidden, so the first entry is not it. */
@@ -57,7 +59,7 @@ export class Backtraces {
     });
     this.vm.fuel.spend(words.length * FUEL_PER_WORD);
     let backtrace = objects.newArray('[I', words.length);
-    for (let i = 0, at = (backtrace + Header.elements) >>> 2; i < words.length; i++) memory.u32[at + i] = words[i];
+    memory.setWords(backtrace, Header.elements, words);
     if (mortal) {
       backtrace = objects.arrayOf('[Ljava/lang/Object;', [backtrace, ...Array.from(mortal, ({ mirror }) => mirror)]);
     }

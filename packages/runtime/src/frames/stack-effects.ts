@@ -8,6 +8,7 @@ export function typeLetter(descriptor: string): string {
   return first === 'J' || first === 'F' || first === 'D' ? first : 'I';
 }
 
+/** How many slots values of these {@link typeLetter}s take. */
 export function slotsOf(letters: string): number {
   let slots = letters.length;
   for (const letter of letters) if (letter === 'J' || letter === 'D') slots++;
@@ -45,6 +46,7 @@ export function constantType(pool: ConstantPool, index: number): string {
   }
 }
 
+/** What an instruction does to the operand stack. */
 export interface StackEffect {
   /** In slots. */
   readonly pops: number;

@@ -10,6 +10,7 @@ import { CODE_SCALE } from './prepared-code.ts';
  */
 export const FrameRecord = defineRecord(['method', 'pc', 'fp', 'resume']);
 
+/** The words of a thread's record that say where its stack lies. */
 export const StackRecord = defineRecord(['base', 'end', 'maxBytes', 'unpackedBytes'], Registers.SIZE);
 
 /** Always free above the top frame: compiled code pushes a call's arguments and a stub frame without checking. */

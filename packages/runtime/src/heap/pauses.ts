@@ -1,5 +1,6 @@
 import type { CollectionEvent, MemoryPool } from '@tazza/heap-gc';
 
+/** A pause, with the pools as they were around it. */
 export interface Pause {
   readonly event: CollectionEvent;
   readonly extent: 'full' | 'partial';

@@ -42,12 +42,12 @@ interface Parts {
 /** `java.lang.String` to and from JavaScript, and the weak table of interned strings (JVMS 5.1). */
 export class Strings {
   private readonly vm: Parts;
-  private readonly u32: Uint32Array;
+  private readonly memory: Memory;
   private known: { type: JavaClass; value: number; coder: number } | undefined;
 
   constructor(vm: Parts) {
     this.vm = vm;
-    this.u32 = vm.memory.u32;
+    this.memory = vm.memory;
   }
 
   private get layout(): { type: JavaClass; value: number; coder: number } {
@@ -58,12 +58,13 @@ export class Strings {
   }
 
   private get table(): Address {
-    return this.u32[Globals.internTable >>> 2] as Address;
+    return this.memory.addressAt(Globals.internTable);
   }
 
   /** Null for undefined. */
   create(text: string | undefined): ObjectReference {
     if (text === undefined) return 0;
+    if (typeof text !== 'string') throw new TypeError(`expected a string, not a value of type ${typeof text}`);
     const { objects, memory, heap } = this.vm;
     const { type, value, coder } = this.layout;
     const shift = this.vm.options.hasWideStrings || /[^\0-\xff]/.test(text) ? 1 : 0;
@@ -125,9 +126,11 @@ export class Strings {
 
   /** Replaces each interned string by what `update` gives. */
   updateInterned(update: (object: ObjectReference) => ObjectReference): void {
-    const { u32, table } = this;
+    const { memory, table } = this;
+    // Every pause comes here, mostly in code that V8 has yet to optimize, so the loop makes no call for an empty entry.
+    const { u32 } = memory;
     const first = (table + Table.SIZE + Entry.string) >>> 2;
-    for (let at = first, end = first + u32[(table + Table.capacity) >>> 2] * 2; at < end; at += 2) {
+    for (let at = first, end = first + memory.word(table, Table.capacity) * 2; at < end; at += 2) {
       if (u32[at] !== 0) u32[at] = update(u32[at] as ObjectReference);
     }
   }
@@ -141,47 +144,47 @@ export class Strings {
     matches: (string: ObjectReference) => boolean,
     create: () => ObjectReference,
   ): ObjectReference {
-    const { u32 } = this;
-    if (u32[(this.table + Table.used) >>> 2] * 3 >= u32[(this.table + Table.capacity) >>> 2] * 2) this.rehash();
+    const { memory } = this;
+    if (memory.word(this.table, Table.used) * 3 >= memory.word(this.table, Table.capacity) * 2) this.rehash();
     const hash = (rawHash * 2 + 1) >>> 0;
     const entry = this.find(hash, matches);
-    if (u32[(entry + Entry.hash) >>> 2] === 0) this.fill(entry, hash, create());
+    if (memory.word(entry, Entry.hash) === 0) this.fill(entry, hash, create());
     return this.vm.heap.loadReferent(slotAt(entry, Entry.string));
   }
 
   /** The entry whose string matches, or the empty one where it belongs. */
   private find(hash: number, matches?: (string: ObjectReference) => boolean): Address {
-    const { u32, table } = this;
-    const capacity = u32[(table + Table.capacity) >>> 2];
+    const { memory, table } = this;
+    const capacity = memory.word(table, Table.capacity);
     for (let index = firstProbe(hash, capacity); ; index = (index + 1) & (capacity - 1)) {
       const entry = offsetBy(table, Table.SIZE + index * Entry.SIZE);
-      const other = u32[(entry + Entry.hash) >>> 2];
+      const other = memory.word(entry, Entry.hash);
       if (other === 0) return entry;
-      const string = u32[(entry + Entry.string) >>> 2] as ObjectReference;
+      const string = memory.referenceAt(entry, Entry.string);
       if (other === hash && string !== 0 && matches?.(string)) return entry;
     }
   }
 
   private fill(entry: Address, hash: number, string: ObjectReference): void {
-    this.u32[(entry + Entry.hash) >>> 2] = hash;
-    this.u32[(entry + Entry.string) >>> 2] = string;
-    this.u32[(this.table + Table.used) >>> 2]++;
+    this.memory.setWord(entry, Entry.hash, hash);
+    this.memory.setWord(entry, Entry.string, string);
+    this.memory.setWord(this.table, Table.used, this.memory.word(this.table, Table.used) + 1);
   }
 
   private rehash(): void {
-    const { u32, table: old } = this;
+    const { memory, table: old } = this;
     const { native } = this.vm.area;
     let live = 0;
     this.updateInterned((string) => (live++, string));
     const capacity = Math.max(2 ** Math.ceil(Math.log2(live * 2.5)), INITIAL_CAPACITY);
     const table = native.allocateZeroed(Table.SIZE + capacity * Entry.SIZE);
     if (table === 0) throw langError('OutOfMemoryError', 'no memory for the table of interned strings');
-    u32[(table + Table.capacity) >>> 2] = capacity;
-    u32[Globals.internTable >>> 2] = table;
-    const end = old + Table.SIZE + u32[(old + Table.capacity) >>> 2] * Entry.SIZE;
-    for (let entry = old + Table.SIZE; entry < end; entry += Entry.SIZE) {
-      const hash = u32[(entry + Entry.hash) >>> 2];
-      const string = u32[(entry + Entry.string) >>> 2] as ObjectReference;
+    memory.setWord(table, Table.capacity, capacity);
+    memory.setWord(Globals.internTable, 0, table);
+    const end = Table.SIZE + memory.word(old, Table.capacity) * Entry.SIZE;
+    for (let entry = Table.SIZE; entry < end; entry += Entry.SIZE) {
+      const hash = memory.word(old, entry + Entry.hash);
+      const string = memory.referenceAt(old, entry + Entry.string);
       if (string !== 0) this.fill(this.find(hash), hash, string);
     }
     native.free(old);

@@ -21,7 +21,7 @@ import {
 import { Thrown } from '../exceptions/thrown.ts';
 import type { Engine } from '../interfaces.ts';
 import { Runtime, type RuntimeOptions } from '../runtime.ts';
-import { type JavaThread, ThreadStatus } from '../threads/thread.ts';
+import { JavaThread, ThreadStatus } from '../threads/thread.ts';
 import type { Value } from '../values.ts';
 import { bootClasses } from './boot-classes.ts';
 import { bootLibrary, bootMethods } from './boot-library.ts';
@@ -156,6 +156,7 @@ export class StandaloneRuntime extends Runtime {
 
   /** An idle daemon thread, with a `Thread` object. */
   newThread(name = `Thread-${this.threads.counts.started}`): JavaThread {
+    if (typeof name !== 'string') throw new TypeError('name: expected a string');
     const thread = this.threads.create();
     const object = this.objects.newInstance(this.classes.boot('java/lang/Thread'));
     this.objects.set(object, 'name', this.strings.create(name));
@@ -170,6 +171,8 @@ export class StandaloneRuntime extends Runtime {
    */
   async run<T>(body: () => Task<T>, thread?: JavaThread): Promise<T> {
     if (typeof body !== 'function') throw new TypeError('expected a generator function, such as function* () {}');
+    if (thread !== undefined && !(thread instanceof JavaThread))
+      throw new TypeError('thread: expected what newThread() gave');
     const runner = thread ?? this.idleThreads.pop() ?? this.newThread();
     const halted = this.scheduler.halted.then((status) =>
       Promise.reject(new VmError(`the VM has halted, with status ${status}`)),

@@ -5,6 +5,7 @@ import { Registers } from '../globals.ts';
 import type { Activation, Blocked } from '../requests.ts';
 import { LockStack } from './lock-stack.ts';
 
+/** What memory holds of a thread, after its registers and the bounds of its stack. */
 export const ThreadRecord = defineRecord(
   [
     'object',

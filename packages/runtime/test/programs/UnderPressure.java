@@ -18,8 +18,12 @@ public class UnderPressure {
     static void fill(String label, IntFunction<Object> make) {
         make.apply(0);
         try {
-            byte[] ballast = new byte[12 << 20];
-            held = new Link(null, ballast);
+            while (true) held = new Link(held, new byte[100_000]);
+        } catch (OutOfMemoryError e) {
+            // That leaves about two megabytes for the work to fill, whatever the collector.
+            for (int i = 0; i < 20; i++) held = held.next;
+        }
+        try {
             for (int i = 0; ; i++) held = new Link(held, make.apply(i));
         } catch (OutOfMemoryError e) {
             held = null;
