@@ -17,7 +17,7 @@ export { Handle } from './heap/handles.ts';
 export { Pressure } from './heap/pressure.ts';
 export { type ArgumentsOf, libraryClass, type LibraryMethod, NOTHING_TO_DO, type ResultOf } from './library-methods.ts';
 export * from './method-table.ts';
-export { type Activation, BLOCKED, type Blocked, Call, SAFEPOINT, SUSPEND } from './requests.ts';
+export { type Activation, BLOCKED, type Blocked, blocking, Call, SAFEPOINT, SUSPEND } from './requests.ts';
 export { BYTES_PER_FUEL_SHIFT, MOST_OVERDRAWN, PIECE_BYTES } from './threads/fuel.ts';
 export { JavaThread, Phase, ThreadRecord, ThreadStatus } from './threads/thread.ts';
 export { type Argument, readSlot, readValue, type Value, writePrimitive, writeSlot } from './values.ts';

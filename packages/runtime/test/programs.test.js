@@ -1,3 +1,5 @@
-import { testPrograms } from '@tazza/testkit';
+import { share, testPrograms } from '@tazza/testkit';
 
-testPrograms(new URL('programs', import.meta.url));
+// The programs that fill the heap or work through large arrays take seconds each.
+for (const folder of ['programs', ...share('costly programs', ['exhaustion', 'long-runs'])])
+  testPrograms(new URL(folder, import.meta.url));

@@ -29,7 +29,7 @@ public class Exhaustion {
     static byte[] padded(byte[] bytes) {
         String text = new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1);
         String grown = text.replace((char) 0 + "" + (char) Guest.PADDING.length() + Guest.PADDING,
-                (char) 0xf0 + "" + (char) 0 + "x".repeat(0xf000));
+                (char) 0x30 + "" + (char) 0 + "x".repeat(0x3000));
         return grown.getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
     }
 
@@ -75,7 +75,7 @@ public class Exhaustion {
         }
         int fitted = classes.size();
         classes = null;
-        for (int i = 0; i < 2 * fitted; i++) new Loader().define(bytes);
+        for (int i = 0; i < fitted + fitted / 4; i++) new Loader().define(bytes);
         System.out.println(failure);
 
         long sum = 0;
