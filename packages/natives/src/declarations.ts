@@ -46,7 +46,7 @@ import { arraysSupportMethods } from './jdk/internal/util/arrays-support.ts';
 import { preconditionsMethods } from './jdk/internal/util/preconditions.ts';
 import { vmSupportMethods } from './jdk/internal/vm/vm-support.ts';
 
-/** Every native method of this package. */
+/** Every library method of this package, for `RuntimeOptions.natives`. */
 export const natives: readonly LibraryClass[] = [
   ...hostMethods,
   objectStreamClassMethods,

@@ -63,7 +63,7 @@ export function watchEffects(classes) {
       running = declared;
       try {
         const result = body(vm, ...args);
-        if (typeof result === 'object') note('callsJava');
+        if (typeof result === 'object') note('pauses');
         if (typeof result === 'symbol') note('blocks');
         return result;
       } catch (error) {

@@ -212,6 +212,12 @@ describe('a body', () => {
     const [{ intern }, first] = [bodiesOf('java/lang/String'), text('twice')];
     expect([await intern(first), await intern(text('twice'))]).toEqual([first, first]);
   });
+
+  test('of StrictMath rounds the quotient of a remainder to even', async () => {
+    const { IEEEremainder } = bodiesOf('java/lang/StrictMath');
+    const results = await Promise.all([5, 7, -4, Infinity].map((dividend) => IEEEremainder(dividend, 2)));
+    expect(results).toEqual([1, -1, -0, NaN]);
+  });
 });
 
 test('a body that does more than it declares is noticed', () => {

@@ -2,9 +2,6 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError } from '@tazza/loader';
 import type { HeapAccess } from '@tazza/runtime';
 
-/** For a native whose whole job on HotSpot has no counterpart here, such as `registerNatives`. */
-export function nothingToDo(): void {}
-
 export function nonNull(object: ObjectReference): ObjectReference {
   if (object === 0) throw langError('NullPointerException');
   return object;
@@ -15,6 +12,7 @@ export function classArgument(vm: HeapAccess, mirror: ObjectReference): JavaClas
   return vm.mirrors.classOf(nonNull(mirror));
 }
 
+/** A `String[]`, with null for each undefined. */
 export function stringArray(vm: HeapAccess, texts: readonly (string | undefined)[]): ObjectReference {
   return vm.objects.arrayOf(
     '[Ljava/lang/String;',

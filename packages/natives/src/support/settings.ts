@@ -1,6 +1,7 @@
 import type { FlagDeclaration, GivenFlags } from '@tazza/heap-gc';
 import { codeCacheFlags } from './flags.ts';
 
+/** What `-ea`, `-da`, `-esa` and `-dsa` have asked for. */
 export interface Assertions {
   user: boolean;
   system: boolean;

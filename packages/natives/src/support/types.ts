@@ -6,6 +6,7 @@ export function illegalArgument(message?: string): JavaError {
   return langError('IllegalArgumentException', message);
 }
 
+/** A `Class[]`. */
 export function classArray(vm: HeapAccess, types: readonly JavaClass[]): ObjectReference {
   return vm.objects.arrayOf(
     '[Ljava/lang/Class;',

@@ -2,6 +2,7 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, langError, type Task } from '@tazza/loader';
 import type { HeapAccess, JavaAccess } from '@tazza/runtime';
 import { nonNull } from '../../support/common.ts';
+import { inPiecesIfLong } from '../../support/pieces.ts';
 
 function cannotStore(problem: string): never {
   throw langError('ArrayStoreException', `arraycopy: ${problem}`);
@@ -37,14 +38,14 @@ function countFitting(
 }
 
 /** `System.arraycopy`, with HotSpot's messages. */
-export function* arraycopy(
+export function arraycopy(
   vm: JavaAccess,
   source: ObjectReference,
   from: number,
   target: ObjectReference,
   to: number,
   length: number,
-): Task {
+): Task | undefined {
   const { objects } = vm;
   const sourceType = objects.classOf(nonNull(source));
   const targetType = objects.classOf(nonNull(target));
@@ -63,7 +64,7 @@ export function* arraycopy(
 
   const [sourceHandle, targetHandle] = [vm.handle(source), vm.handle(target)];
   const isBackwards = source === target && from < to;
-  yield* vm.fuel.inPieces(length, sourceType.elementShift, (done, count) => {
+  return inPiecesIfLong(vm, length, sourceType.elementShift, (done, count) => {
     const start = isBackwards ? length - done - count : done;
     const fitting = element.isSubtypeOf(bound)
       ? count

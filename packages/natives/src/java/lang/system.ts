@@ -16,7 +16,7 @@ function streamSetter(name: string): (vm: HeapAccess, stream: ObjectReference) =
 
 export const systemMethods = libraryClass('java/lang/System', {
   'static registerNatives()V': NOTHING_TO_DO,
-  'static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V': { intrinsic: COPY_ARRAY, callsJava: arraycopy },
+  'static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V': { intrinsic: COPY_ARRAY, pauses: arraycopy },
   'static currentTimeMillis()J': { reads: currentTimeMillis },
   'static nanoTime()J': { reads: (vm) => vm.provided(Host).monotonicClock() },
   'static identityHashCode(Ljava/lang/Object;)I': {

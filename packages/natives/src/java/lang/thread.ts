@@ -29,6 +29,7 @@ function sleep(unitsPerMillisecond: number, problem: string): (vm: ThreadAccess,
   };
 }
 
+/** A `Thread[]` of the platform threads that are alive. */
 export function getThreads({ objects, threads }: Pick<Runtime, 'objects' | 'threads'>): ObjectReference {
   return objects.arrayOf(
     '[Ljava/lang/Thread;',
@@ -51,7 +52,7 @@ function* findScopedValueBindings(vm: Runtime): Task<ObjectReference> {
   return frame ? vm.memory.referenceAt(frame.fp, 4) : 0;
 }
 
-/** A dump of threads has the hidden frames too, as on HotSpot. */
+/** A `StackTraceElement[]`, or null for no thread. A dump of threads has the hidden frames too, as on HotSpot. */
 export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsHidden = true): ObjectReference {
   if (!thread) return 0;
   showsHidden ||= vm.options.stackTraces === 'all';

@@ -21,6 +21,7 @@ export function reflectedField(vm: HeapAccess, field: ObjectReference): Field {
   return holderOf(vm, field).fields[vm.objects.get(field, 'slot')];
 }
 
+/** A `Field`. */
 export function* reflectField(vm: JavaAccess, field: Field): Task<ObjectReference> {
   const { holder, info } = field;
   const type = yield* vm.classes.loadType(holder.loader, field.descriptor);

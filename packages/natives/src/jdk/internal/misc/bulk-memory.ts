@@ -2,6 +2,7 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
+import { inPiecesIfLong } from '../../../support/pieces.ts';
 import { bytesAt, linearAddress, rawAddress } from '../../../support/raw-memory.ts';
 
 /** Views of a run, which stay right when its array moves. */
@@ -30,12 +31,12 @@ export function copyMemory(
   to: bigint,
   bytes: bigint,
   elementSize = 1n,
-): Task {
+): Task | undefined {
   const [sourceAt, targetAt] = [runAt(vm, source, from), runAt(vm, target, to)];
   const length = Number(bytes);
   const isBackwards = source === target && from < to;
   // Swapping a byte takes as long as copying sixteen.
-  return vm.fuel.inPieces(length, elementSize === 1n ? 0 : 4, (done, count) => {
+  return inPiecesIfLong(vm, length, elementSize === 1n ? 0 : 4, (done, count) => {
     const start = isBackwards ? length - done - count : done;
     const piece = targetAt(start, count);
     piece.set(sourceAt(start, count));
@@ -50,9 +51,9 @@ export function setMemory(
   offset: bigint,
   bytes: bigint,
   value: number,
-): Task {
+): Task | undefined {
   const at = runAt(vm, base, offset);
-  return vm.fuel.inPieces(Number(bytes), 0, (start, count) => at(start, count).fill(value));
+  return inPiecesIfLong(vm, Number(bytes), 0, (start, count) => at(start, count).fill(value));
 }
 
 export function* reallocateMemory(vm: Runtime, _: ObjectReference, address: bigint, bytes: bigint): Task<bigint> {

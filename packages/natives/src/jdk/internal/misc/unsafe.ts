@@ -167,11 +167,11 @@ export const unsafeMethods = libraryClass('jdk/internal/misc/Unsafe', {
   },
 
   'allocateMemory0(J)J': { blocks: (vm, _, bytes) => allocateRaw(vm, Number(bytes)) },
-  'reallocateMemory0(JJ)J': { callsJava: reallocateMemory },
+  'reallocateMemory0(JJ)J': { pauses: reallocateMemory },
   'freeMemory0(J)V': { throws: (vm, _, address) => freeRaw(vm, address) },
-  'copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V': { intrinsic: COPY_MEMORY, callsJava: copyMemory },
-  'copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V': { callsJava: copyMemory },
-  'setMemory0(Ljava/lang/Object;JJB)V': { callsJava: setMemory },
+  'copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V': { intrinsic: COPY_MEMORY, pauses: copyMemory },
+  'copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V': { pauses: copyMemory },
+  'setMemory0(Ljava/lang/Object;JJB)V': { pauses: setMemory },
 
   'park(ZJ)V': { blocks: park },
   'unpark(Ljava/lang/Object;)V': { throws: unpark },
