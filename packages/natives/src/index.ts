@@ -1,17 +1,24 @@
+// The methods, and what a VM provides them with.
 export { natives } from './declarations.ts';
-export * from './host-kit.ts';
-export * from './host-methods.ts';
+export { codeCacheFlags, containerFlags, libraryFlags } from './support/flags.ts';
+export { Release } from './support/release.ts';
+export { type Assertions, codeCacheLimit, type ListedFlag, Settings } from './support/settings.ts';
+
+// What a host must offer.
 export * from './hosts/index.ts';
+
+// For writing library methods.
+export * from './host-kit.ts';
 export { classModifiers } from './java/lang/class-attributes.ts';
 export { linkMember } from './java/lang/invoke/member-linking.ts';
 export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect/members.ts';
-export { fillStackTraceElement } from './java/lang/stack-trace-element.ts';
-export { preloadZip } from './java/util/zip/zip-streams.ts';
-export { closeImage, reopenImage } from './posix/kept-image.ts';
-export { Mappings } from './posix/mappings.ts';
-export { fromSystemDescriptor, toSystemDescriptor } from './posix/system-descriptors.ts';
 export { box, boxConstant } from './support/boxes.ts';
 export { stringArray } from './support/common.ts';
+export { classArray } from './support/types.ts';
+
+// Native methods that are not built in: those of shared libraries, and of modules of JavaScript.
+export { Mappings } from './posix/mappings.ts';
+export { fromSystemDescriptor, toSystemDescriptor } from './posix/system-descriptors.ts';
 export {
   type BridgeOpener,
   findNative,
@@ -19,7 +26,8 @@ export {
   NativeLibraries,
   type NativeModule,
 } from './support/libraries.ts';
-export { Release } from './support/release.ts';
-export { codeCacheFlags, containerFlags, libraryFlags } from './support/flags.ts';
-export { type Assertions, codeCacheLimit, type ListedFlag, Settings } from './support/settings.ts';
-export { classArray } from './support/types.ts';
+
+// For snapshots, and for runs that must not wait for a module to load.
+export { holdsHostResources, restoreIo } from './host-methods.ts';
+export { preloadZip } from './java/util/zip/zip-streams.ts';
+export { closeImage, reopenImage } from './posix/kept-image.ts';
