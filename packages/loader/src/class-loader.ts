@@ -4,6 +4,7 @@ import type { NativeMemory } from './memory/native-memory.ts';
 import { RecordView } from './memory/record-view.ts';
 import { readList, SymbolTable } from './memory/tables.ts';
 
+/** The record of a class loader. */
 export const LoaderRecord = defineRecord(
   [
     'next',

@@ -18,6 +18,7 @@ export function describeOrigin(host: LoaderHost, type: Accessor, withParent = fa
   return `${type.externalName} is in ${whereIs(host, type, withParent)}`;
 }
 
+/** The modules and loaders of two classes, as HotSpot's messages give them. */
 export function describeOrigins(host: LoaderHost, first: Accessor, second: Accessor, withParents = false): string {
   if (first.module !== second.module) {
     return `${describeOrigin(host, first, withParents)}; ${describeOrigin(host, second, withParents)}`;

@@ -34,6 +34,7 @@ export interface ClassArea {
   adoptMethods(methods: readonly Method[]): void;
 }
 
+/** The descriptor of each primitive type, by its keyword. */
 export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
   boolean: 'Z',
   byte: 'B',
@@ -49,6 +50,7 @@ export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
 /** A class with more fields than this looks them up in a map. */
 const FIELDS_TO_SCAN = 64;
 
+/** The package of a class, in internal form. That of the unnamed package is empty. */
 export function packageOf(className: string): string {
   return className.slice(0, Math.max(className.lastIndexOf('/'), 0));
 }

@@ -27,6 +27,7 @@ export interface LoaderHost {
   readonly currentThreadId: number;
 }
 
+/** What is kept of a failed resolution, to throw it again (JVMS 5.4.3). */
 export interface SavedError {
   className: string;
   message?: string;

@@ -30,6 +30,7 @@ export interface MemberHolder extends RecordView {
   has(trait: number): boolean;
 }
 
+/** Whether a field descriptor is that of a class or an array. */
 export function isReferenceType(descriptor: string): boolean {
   return descriptor[0] === 'L' || descriptor[0] === '[';
 }

@@ -12,6 +12,7 @@ import { ViewMap } from './memory/view-map.ts';
 import { Modules } from './modules.ts';
 import { ClassRecord, MethodRecord } from './records.ts';
 
+/** The record from which all of the method area is reached. */
 export const MethodAreaRecord = defineRecord([
   'loaders',
   'bootLoader',

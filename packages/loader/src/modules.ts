@@ -21,6 +21,7 @@ const EVERYONE = 2;
 
 type AnyModule = ModuleOf<LoadedClass>;
 
+/** Whom a package is exported to. */
 export type ExportTarget = AnyModule | 'all' | 'all-unnamed';
 
 /** A run-time module (JVMS 5.3.6). */
@@ -111,6 +112,7 @@ function idOf(target: ExportTarget): number {
   return target === 'all' ? EVERYONE : ALL_UNNAMED;
 }
 
+/** What a named module is defined with (JVMS 5.3.6). */
 export interface ModuleDefinition {
   version?: string;
   location?: string;

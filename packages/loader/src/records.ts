@@ -49,11 +49,13 @@ export const ClassRecord = {
   vtable: classWords.SIZE + (DISPLAY_LENGTH + SECONDARY_SLOTS + IMT_LENGTH) * 4,
 } as const;
 
+/** An entry in a bucket of a class's interface method table. */
 export const ImtEntry = defineRecord(['resolved', 'selected', 'next']);
 
 /** JVMS 5.5 */
 export const ClassState = { Loaded: 0, Linked: 1, Erroneous: 2, Initializing: 3, Initialized: 4 } as const;
 
+/** Bits that say what kind of class a record describes. */
 export const ClassTrait = {
   Primitive: 1,
   Hidden: 2,
@@ -64,6 +66,7 @@ export const ClassTrait = {
   NeedsVerification: 32,
 } as const;
 
+/** The record of a method, which generated code reads too. */
 export const MethodRecord = defineRecord([
   'adapter', // table index of the function that calls `entry` with arguments from a frame; 0 unless compiled
   'entry', // table index of compiled code

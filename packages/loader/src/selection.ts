@@ -76,6 +76,7 @@ export function selectForClass(receiver: JavaClass, resolved: Method): Method {
   return selected;
 }
 
+/** The error for a call through an interface that the receiver does not implement. */
 export function notImplemented(receiver: JavaClass, type: JavaClass): JavaError {
   const message = `Class ${receiver} does not implement the requested interface ${type}`;
   return langError('IncompatibleClassChangeError', message);

@@ -12,6 +12,7 @@ import { JdkModules } from './jdk-modules.ts';
 import { LinkageError, runOrThrow } from './linkage-error.ts';
 import { referencesOf } from './references.ts';
 
+/** What a {@link ClassPathLoader} loads from, and how. */
 export interface ClassPathOptions {
   /** The class library: what `openJdk` gives, or any source that has `java/lang/Object`. */
   jdk: ClassSource;
@@ -116,7 +117,7 @@ export class ClassPathLoader {
       }
     };
     for (const method of attempt(() => this.link(type))?.methods ?? []) {
-      for (const { bci, link } of referencesOf(this.resolver, method)) attempt(() => runOrThrow(link), { method, bci });
+      for (const { bci, link } of referencesOf(this.resolver, this.linker, method)) attempt(() => runOrThrow(link), { method, bci });
     }
     return problems;
   }

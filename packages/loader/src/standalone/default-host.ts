@@ -1,7 +1,7 @@
 import { type ClassSource, externalName, joinSources } from '@tazza/classfile';
 import { Classes, type LoadingOptions } from '../classes.ts';
 import { JavaError, langError, type Task } from '../errors.ts';
-import type { JavaClass, LoaderData } from '../java-class.ts';
+import { type JavaClass, type LoaderData, packageOf } from '../java-class.ts';
 import { layOutStatics } from '../layout.ts';
 import type { LoaderHost, SavedError } from '../loader-host.ts';
 import type { MethodArea } from '../method-area.ts';
@@ -56,6 +56,10 @@ export class DefaultHost implements LoaderHost {
     if (inherited) return inherited;
     const found = this.loaders.get(loader)?.source.find(name);
     if (!found) throw langError('ClassNotFoundException', externalName(name));
+    // `ClassLoader.defineClass` refuses this before the VM would.
+    if (name.startsWith('java/')) {
+      throw langError('SecurityException', `Prohibited package name: ${externalName(packageOf(name))}`);
+    }
     return yield* this.classes.define(loader, found.bytes, { name, source: found.location });
   }
 

@@ -4,6 +4,7 @@ import { instructionLength, Opcode, parseMethodDescriptor, ReferenceKind, Tag, u
 import type { Task } from '../errors.ts';
 import { checkFieldUse, checkInstantiable, checkStaticness } from '../instruction-checks.ts';
 import type { JavaClass, Method } from '../java-class.ts';
+import type { Linker } from '../linking.ts';
 import type { Resolver } from '../resolver.ts';
 
 /** An instruction or exception handler that names a constant, and the work of linking it. */
@@ -13,14 +14,14 @@ export interface Reference {
 }
 
 /** The method must have been verified, or be trusted. */
-export function* referencesOf(resolver: Resolver, method: Method): Generator<Reference> {
+export function* referencesOf(resolver: Resolver, linker: Linker, method: Method): Generator<Reference> {
   const { code, holder } = method;
   if (!code) return;
   const { bytecode } = code;
   for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) {
     const opcode = bytecode[bci];
     const index = opcode === Opcode.ldc ? bytecode[bci + 1] : u2(bytecode, bci + 1);
-    if (namesConstant(opcode)) yield { bci, link: linkInstruction(resolver, method, opcode, index) };
+    if (namesConstant(opcode)) yield { bci, link: linkInstruction(resolver, linker, method, opcode, index) };
   }
   for (const { handler, catchType } of code.handlers) {
     if (catchType) yield { bci: handler, link: resolver.resolveClass(holder, catchType) };
@@ -38,15 +39,21 @@ function namesConstant(opcode: number): boolean {
   );
 }
 
-function* linkInstruction(resolver: Resolver, method: Method, opcode: number, index: number): Task {
+/** A class that the instruction would initialize is linked too (JVMS 5.5). */
+function* linkInstruction(resolver: Resolver, linker: Linker, method: Method, opcode: number, index: number): Task {
   const from = method.holder;
   if (opcode >= Opcode.getstatic && opcode <= Opcode.putfield) {
-    checkFieldUse(from, method, opcode, index, yield* resolver.resolveField(from, index));
+    const field = yield* resolver.resolveField(from, index);
+    checkFieldUse(from, method, opcode, index, field);
+    if (opcode <= Opcode.putstatic) yield* linker.link(field.holder);
   } else if (opcode >= Opcode.invokevirtual && opcode <= Opcode.invokeinterface) {
     const isStatic = opcode === Opcode.invokestatic;
-    yield* linkCall(resolver, from, index, isStatic, isStatic || opcode === Opcode.invokespecial);
+    const callee = yield* linkCall(resolver, from, index, isStatic, isStatic || opcode === Opcode.invokespecial);
+    if (isStatic) yield* linker.link(callee.holder);
   } else if (opcode === Opcode.new) {
-    checkInstantiable(yield* resolver.resolveClass(from, index));
+    const type = yield* resolver.resolveClass(from, index);
+    checkInstantiable(type);
+    yield* linker.link(type);
   } else {
     // A set visits what is added meanwhile, and only once: dynamic constants may name each other in a circle.
     const constants = new Set([index]);
@@ -54,11 +61,12 @@ function* linkInstruction(resolver: Resolver, method: Method, opcode: number, in
   }
 }
 
-function* linkCall(resolver: Resolver, from: JavaClass, index: number, isStatic: boolean, isDirect: boolean): Task {
+function* linkCall(resolver: Resolver, from: JavaClass, index: number, isStatic: boolean, isDirect: boolean): Task<Method> {
   const method = yield* resolver.resolveMethod(from, index, isDirect);
   const { classIndex, descriptor } = from.file.pool.memberRef(index);
   checkStaticness(yield* resolver.resolveClass(from, classIndex), method, isStatic);
   if (method.isSignaturePolymorphic) yield* resolveTypes(resolver, from, descriptor);
+  return method;
 }
 
 /** JVMS 5.4.3.5 and 5.4.3.6. A bootstrap method and its arguments go into `further`. */
