@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+export const JUDGE = new URL('Judge.java', import.meta.url);
 const FLAGS = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-CreateCoredumpOnCrash'];
 
 /**
@@ -16,10 +17,11 @@ const FLAGS = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-CreateCoredu
  * @param {string} home a JDK
  * @param {Map<string, Uint8Array>} classPath what the judged classes can load beside the JDK
  * @param {string} folder for temporary files
+ * @param {string} [compiled] a folder in which {@link JUDGE} is compiled already
  * @returns {(classes: Uint8Array[]) => Verdict[]}
  */
-export function hotSpotJudge(home, classPath, folder) {
-  execFileSync(join(home, 'bin/javac'), ['-d', folder, fileURLToPath(new URL('Judge.java', import.meta.url))]);
+export function hotSpotJudge(home, classPath, folder, compiled) {
+  if (!compiled) execFileSync(join(home, 'bin/javac'), ['-d', folder, fileURLToPath(JUDGE)]);
   const files = [join(folder, 'class-path'), join(folder, 'classes')];
   writeItems(
     files[0],
@@ -30,7 +32,7 @@ export function hotSpotJudge(home, classPath, folder) {
     while (verdicts.length < classes.length) {
       writeItems(files[1], classes.slice(verdicts.length));
       const options = { cwd: folder, encoding: 'utf8', maxBuffer: Infinity, timeout: 600_000 };
-      const run = spawnSync(join(home, 'bin/java'), [...FLAGS, '-cp', folder, 'Judge', ...files], options);
+      const run = spawnSync(join(home, 'bin/java'), [...FLAGS, '-cp', compiled ?? folder, 'Judge', ...files], options);
       if (run.error) throw run.error;
       for (const line of run.stdout.split('\n')) if (line.startsWith('{')) verdicts.push(JSON.parse(line));
       if (run.stdout.includes('# A fatal error')) verdicts.push({ error: 'crash', message: run.stdout.slice(-1000) });
@@ -41,8 +43,8 @@ export function hotSpotJudge(home, classPath, folder) {
 }
 
 /** Judges classes that need only the JDK. */
-export function judgeOnHotSpot(home, classes) {
-  return inTemporaryFolder((folder) => hotSpotJudge(home, new Map(), folder)(classes));
+export function judgeOnHotSpot(home, classes, compiled) {
+  return inTemporaryFolder((folder) => hotSpotJudge(home, new Map(), folder, compiled)(classes));
 }
 
 export function inTemporaryFolder(work) {

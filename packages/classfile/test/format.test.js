@@ -1,12 +1,21 @@
+import { compile, testJdk } from '@tazza/testkit';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { judgeOnHotSpot } from '../../../tools/fuzz-classes/hotspot.js';
-import { testJdks } from '../../../tools/test-jdk.js';
-import { Access, checkFormat, checkVersion, ClassFormatError, ClassWriter, disassembleClass } from '../src/index.ts';
-import { parseCheckedClass, parseClass, ReferenceKind } from '../src/index.ts';
+import { JUDGE, judgeOnHotSpot } from '../../../tools/fuzz-classes/hotspot.js';
+import {
+  Access,
+  checkFormat,
+  checkVersion,
+  ClassFormatError,
+  ClassWriter,
+  disassembleClass,
+  parseCheckedClass,
+  parseClass,
+  ReferenceKind,
+} from '../src/index.ts';
 
 const { Public, Private, Static, Final, Volatile, Native, Interface, Abstract, Strict, Module } = Access;
-const [jdk] = testJdks();
+const jdk = testJdk();
 const OPTIONS = { maxMajorVersion: 44 + jdk.feature, enablePreview: false };
 const INTERFACE = Public | Interface | Abstract;
 const returns = (code) => code.op('return');
@@ -195,10 +204,11 @@ function faultOf(work) {
 
 describe('format checks', () => {
   let hotSpot;
-  beforeAll(() => {
+  beforeAll(async () => {
     hotSpot = judgeOnHotSpot(
       jdk.home,
       CASES.map(([, bytes]) => bytes),
+      await compile([JUDGE]),
     );
   });
 
@@ -241,7 +251,7 @@ describe('format checks', () => {
       expect(faultOf(() => parseCheckedClass(bytes, OPTIONS)) === undefined).toBe(fault === undefined);
       if (!fault) expect(disassembleClass(parseClass(bytes))).toContain('version');
     });
-    fc.assert(property, { seed: 1, numRuns: 10_000 });
+    fc.assert(property, { seed: 1, numRuns: process.env.ALL_MODES ? 10_000 : 2000 });
   });
 });
 

@@ -1,15 +1,23 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { compile, run, testJdk } from '@tazza/testkit';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { testJdk } from '../../../tools/test-jdk.js';
-import { branchTargets, decodeModifiedUtf8, disassembleCode, encodeModifiedUtf8, externalName } from '../src/index.ts';
-import { OPCODES, Opcode, parameterSlots, parseClass, parseMethodDescriptor, Tag, typeName } from '../src/index.ts';
+import { beforeAll, describe, expect, it } from 'vitest';
+import {
+  branchTargets,
+  decodeModifiedUtf8,
+  disassembleCode,
+  encodeModifiedUtf8,
+  externalName,
+  OPCODES,
+  Opcode,
+  parameterSlots,
+  parseClass,
+  parseMethodDescriptor,
+  Tag,
+  typeName,
+} from '../src/index.ts';
 
-const tool = (name, ...args) => execFileSync(join(testJdk(), 'bin', name), args, { encoding: 'utf8' });
 const matches = (text, pattern) => [...text.matchAll(pattern)].map((match) => match.slice(1).join(' '));
 
 describe('a class from javac', () => {
@@ -17,22 +25,12 @@ describe('a class from javac', () => {
   const read = (name) => parseClass(readFileSync(join(folder, `${name}.class`)));
   const codes = () => point.methods.map(({ code }) => code);
 
-  beforeAll(() => {
-    folder = mkdtempSync(join(tmpdir(), 'tazza-classfile-'));
-    tool(
-      'javac',
-      '-g',
-      '-parameters',
-      '--release',
-      '17',
-      '-d',
-      folder,
-      fileURLToPath(new URL('Sample.java', import.meta.url)),
-    );
+  beforeAll(async () => {
+    folder = await compile([new URL('Sample.java', import.meta.url)], { options: ['-parameters', '--release', '17'] });
     point = read('Sample$Point');
-    listing = tool('javap', '-v', '-p', join(folder, 'Sample$Point.class'));
+    const args = ['-J-XX:TieredStopAtLevel=1', '-v', '-p', join(folder, 'Sample$Point.class')];
+    listing = (await run(join(testJdk().home, 'bin/javap'), args)).stdout;
   });
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   it('has the constants that javap lists', () => {
     const tagNames = Object.fromEntries(Object.entries(Tag).map(([name, tag]) => [tag, name]));

@@ -1,16 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { hotspot, newFolder } from '@tazza/testkit';
 import { expect, it } from 'vitest';
-import { inTemporaryFolder } from '../../../tools/fuzz-classes/hotspot.js';
-import { testJdk } from '../../../tools/test-jdk.js';
 import { Access, ClassWriter, disassembleMethod, parseClass, ReferenceKind } from '../src/index.ts';
 
 const MAIN = Access.Public | Access.Static;
 const method = (descriptor, body) =>
   parseClass(new ClassWriter('A').method(MAIN, 'm', descriptor, body).toBytes()).methods[0];
 
-it('writes a class that HotSpot verifies and runs', () => {
+it('writes a class that HotSpot verifies and runs', async () => {
   const print = (code, descriptor, push) => {
     push(code.field('getstatic', 'java/lang/System', 'out', 'Ljava/io/PrintStream;'));
     code.invoke('invokevirtual', 'java/io/PrintStream', 'println', `(${descriptor})V`);
@@ -53,11 +51,10 @@ it('writes a class that HotSpot verifies and runs', () => {
       print(code, 'Ljava/lang/String;', () => code.ldc({ double: 0.25 }).invokedynamic(site));
       code.op('return');
     });
-  const output = inTemporaryFolder((folder) => {
-    writeFileSync(join(folder, 'Main.class'), writer.toBytes());
-    return execFileSync(join(testJdk(), 'bin/java'), ['-cp', folder, 'Main'], { encoding: 'utf8' });
-  });
-  expect(output.trim().split(/\s+/)).toEqual(['100000', '-1', '100000', '700', '-1099511627776', '<0.25>']);
+  const folder = newFolder();
+  writeFileSync(join(folder, 'Main.class'), writer.toBytes());
+  const { stdout } = await hotspot(['-Xint', '-cp', folder, 'Main']);
+  expect(stdout.trim().split(/\s+/)).toEqual(['100000', '-1', '100000', '700', '-1099511627776', '<0.25>']);
 });
 
 it('computes the limits, and the disassembler shows the code', () => {

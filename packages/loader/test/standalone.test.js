@@ -18,7 +18,11 @@ const sourceOf = (writers) =>
 test('loads, links and resolves the classes of the JDK', () => {
   const loader = new ClassPathLoader({ jdk });
   const date = loader.link('java/sql/Date');
-  expect([date.module.name, date.superclass.name, date.superclass.module.name]).toEqual(['java.sql', 'java/util/Date', 'java.base']);
+  expect([date.module.name, date.superclass.name, date.superclass.module.name]).toEqual([
+    'java.sql',
+    'java/util/Date',
+    'java.base',
+  ]);
   expect(loader.load('[[Ljava/sql/Date;').name).toBe('[[Ljava/sql/Date;');
   const { pool } = date.file;
   const indexes = [...Array(pool.count).keys()];
@@ -31,7 +35,10 @@ test('loads, links and resolves the classes of the JDK', () => {
 });
 
 test('loads from a jar, and from bytes', () => {
-  const fromJar = new ClassPathLoader({ jdk: sourceOf([new ClassWriter('java/lang/Object', { superName: null })]), classPath: [openJar(`${home}/lib/jrt-fs.jar`)] });
+  const fromJar = new ClassPathLoader({
+    jdk: sourceOf([new ClassWriter('java/lang/Object', { superName: null })]),
+    classPath: [openJar(`${home}/lib/jrt-fs.jar`)],
+  });
   const type = fromJar.load('jdk/internal/jimage/ImageHeader');
   expect(type.loader).toBe(fromJar.app);
   expect(fromJar.define(new ClassWriter('Mine').toBytes()).superclass).toBe(type.superclass);
@@ -47,9 +54,15 @@ test('throws an Error that has the name and the cause of the Java one', () => {
 test('`check` gives the place of each error, also in handlers and in the arguments of call sites', () => {
   const bootstrap = { kind: 6, owner: 'A', name: 'm', descriptor: '()V' };
   const writer = new ClassWriter('A').method(Access.Static, 'm', '()V', (code) => {
-    code.label('try').invokedynamic({ name: 'site', descriptor: '()V', bootstrap, args: [{ methodType: '(LGone;)V' }] });
+    code
+      .label('try')
+      .invokedynamic({ name: 'site', descriptor: '()V', bootstrap, args: [{ methodType: '(LGone;)V' }] });
     code.field('getstatic', 'java/lang/System', 'gone', 'I').op('return');
-    code.label('catch').frame([], ['java/lang/Throwable']).op('athrow').handler('try', 'catch', 'catch', 'sun/nio/fs/UnixException');
+    code
+      .label('catch')
+      .frame([], ['java/lang/Throwable'])
+      .op('athrow')
+      .handler('try', 'catch', 'catch', 'sun/nio/fs/UnixException');
   });
   const problems = new ClassPathLoader({ jdk, classPath: [sourceOf([writer])] }).check('A');
   expect(problems.map(({ error, method, bci }) => `${method.name} ${bci} ${error.name}`)).toEqual([
@@ -75,7 +88,10 @@ describe.runIf(feature === 25)('`check` reports what HotSpot throws', async () =
     const problems = new ClassPathLoader({ jdk, classPath: [sourceOf(child)] }).check('T');
     for (let run = 0; run < runs; run++) {
       const label = `${name} ${run}: `;
-      const thrown = printed.find((line) => line.startsWith(label)).slice(label.length).split(/ <- | THEN /)[0];
+      const thrown = printed
+        .find((line) => line.startsWith(label))
+        .slice(label.length)
+        .split(/ <- | THEN /)[0];
       const { error } = problems.find(({ method }) => !method || method.name === `run${run}`) ?? {};
       const expected = thrown.replaceAll("'child' @", "'app'").replaceAll('unnamed module @', 'unnamed module');
       if (ON_NULL.includes(label)) expect(String(error)).toBe('NoClassDefFoundError: Missing');
@@ -94,7 +110,10 @@ test.each([
   ['must be an internal name such as "java/lang/String"', () => new ClassPathLoader({ jdk }).load('java.util.List')],
   ['A class file must be a Uint8Array', () => new ClassPathLoader({ jdk }).define('A.class')],
   ['The class must be an internal name, or a class', () => new ClassPathLoader({ jdk }).link({})],
-  ['The index must be that of a class, field or method', () => new ClassPathLoader({ jdk }).resolve('java/util/List', 0)],
+  [
+    'The index must be that of a class, field or method',
+    () => new ClassPathLoader({ jdk }).resolve('java/util/List', 0),
+  ],
 ])('%s', (message, call) => {
   expect(call).toThrow(expect.objectContaining({ name: 'TypeError', message: expect.stringContaining(message) }));
 });

@@ -1,9 +1,20 @@
+import { compile, testJdk } from '@tazza/testkit';
 import { beforeAll, expect, it } from 'vitest';
-import { judgeOnHotSpot } from '../../../tools/fuzz-classes/hotspot.js';
-import { testJdk } from '../../../tools/test-jdk.js';
+import { JUDGE, judgeOnHotSpot } from '../../../tools/fuzz-classes/hotspot.js';
 import { verifyClass, VerifyError } from '../src/index.ts';
-import { ABSTRACT_LIST, ARRAY_LIST, ERROR, hierarchy, LINKED_LIST, LIST, OBJECT, parse, sample } from './fixtures.js';
-import { STRING, THROWABLE } from './fixtures.js';
+import {
+  ABSTRACT_LIST,
+  ARRAY_LIST,
+  ERROR,
+  hierarchy,
+  LINKED_LIST,
+  LIST,
+  OBJECT,
+  parse,
+  sample,
+  STRING,
+  THROWABLE,
+} from './fixtures.js';
 
 const BOTH = [49, 52];
 const CHECKED = [52];
@@ -217,10 +228,11 @@ const CASES = RULES.flatMap(([label, versions, fault, signature, body]) =>
   versions.map((version) => ({ label, version, fault, bytes: sample(version, signature, body) })),
 );
 
-beforeAll(() => {
+beforeAll(async () => {
   const verdicts = judgeOnHotSpot(
-    testJdk(),
+    testJdk().home,
     CASES.map(({ bytes }) => bytes),
+    await compile([JUDGE]),
   );
   CASES.forEach((each, index) => (each.hotSpot = verdicts[index].error));
 });

@@ -130,3 +130,43 @@ test('stack traces show function names', () => {
   const stack = expect.stringContaining('underTest');
   expect(compile([], undefined, () => [w.op(w.Op.Unreachable)])).toThrow(expect.objectContaining({ stack }));
 });
+
+test('vectors are built, shuffled and taken apart', () => {
+  const [low, high] = [w.v128(1, 2, 3, 4), w.v128(5, 6, 7, -8)];
+  const reversed = Array.from({ length: 16 }, (_, byte) => 28 - 8 * (byte >> 2) + (byte & 3));
+  const laneOf = (index) => compile([], I32, () => [w.lane(w.shuffle(low, high, reversed), index)])();
+  expect([0, 1, 2, 3].map(laneOf)).toEqual([-8, 6, 4, 2]);
+});
+
+test('a cold arm is hinted at its branch', () => {
+  const module = new w.ModuleBuilder();
+  const { code } = module.addFunction('f', { params: [I32] });
+  const [flag] = code.params;
+  code.emitAll([w.when(flag, w.cold(w.increase(flag, 1))), w.ifElse(flag, w.seq(), w.cold(w.drop(w.tee(flag, 0))))]);
+  const hints = code.branchHints().map(([offset, isLikely]) => [code.encode()[offset], isLikely]);
+  expect(hints).toEqual([
+    [w.Op.If, false],
+    [w.Op.If, true],
+  ]);
+  const sections = WebAssembly.Module.customSections(
+    new WebAssembly.Module(module.encode()),
+    'metadata.code.branch_hint',
+  );
+  expect(sections.map(({ byteLength }) => byteLength)).toEqual([9]);
+});
+
+test.each([
+  ['A name must be a string', () => new w.ModuleBuilder().addFunction({ params: [] })],
+  ['A signature must be such as', () => new w.ModuleBuilder().addFunction('f', [I32])],
+  ['A signature must be such as', () => new w.ModuleBuilder().importFunction('f', { params: ['i32'] })],
+  ['The function must be what `addFunction` gives', () => new w.ModuleBuilder().exportFunction('f')],
+  ['The type of a local must be one of `Type`', () => compile([], I32, (code) => [code.local('i32')])],
+  ['An expression must be an integer, a local or a function', () => compile([], F64, () => [0.5])],
+  ['An expression must be an integer, a local or a function', () => compile([], I32, () => [w.add(1)])],
+  ['An instruction must be one of `Op`, not undefined', () => compile([], I32, () => [w.op(w.Op.I32Plus, 1, 2)])],
+  ['An `i64` must be a bigint, not 1', () => w.i64(1)],
+  ['What `set` assigns to must be a local', () => w.set(0, 1)],
+  ['The callee must be what `addFunction` gives', () => w.call('f')],
+])('%s', (message, call) => {
+  expect(call).toThrow(expect.objectContaining({ name: 'TypeError', message: expect.stringContaining(message) }));
+});

@@ -12,6 +12,8 @@ const MAX_COUNT = 0xffff;
 /** A parsed class's constant pool, and what edits add after it. No index changes, so no attribute needs to be understood. */
 export class ExtendedPool extends PoolWriter {
   private readonly file: ClassFile;
+  /** The parsed entries by their hashes. One that loses its place to another is merely added again. */
+  private readonly parsed = new Map<number, number>();
 
   constructor(file: ClassFile) {
     super();
@@ -22,7 +24,7 @@ export class ExtendedPool extends PoolWriter {
     for (let index = pool.count - 1; index > 0; index--) {
       const [tag, at] = [pool.tag(index), pool.offset(index)];
       const size = tag === Tag.Utf8 ? 2 + u2(bytes, at) : ENTRY_SIZES[tag];
-      if (tag) this.indexes.set(bytes.subarray(at - 1, at + size).join(), index);
+      if (tag) this.parsed.set(hashOf(bytes, at - 1, at + size), index);
     }
     file.bootstrapMethods.forEach(({ methodHandle, args }, index) => {
       const entry = new ByteSink().u2(methodHandle).indexes(args).bytes;
@@ -46,6 +48,13 @@ export class ExtendedPool extends PoolWriter {
     return new ConstantPool(this.withHeader());
   }
 
+  protected override add(entry: ByteSink, slots?: number): number {
+    const { bytes, pool } = this.file;
+    const index = this.parsed.get(hashOf(entry.bytes, 0, entry.length));
+    const isParsed = index && entry.bytes.every((byte, at) => byte === bytes[pool.offset(index) - 1 + at]);
+    return isParsed ? index : super.add(entry, slots);
+  }
+
   private withHeader(): Uint8Array {
     const { bytes, pool, name } = this.file;
     if (this.count > MAX_COUNT) throw new RewriteError(`${name} would have more constants than a class file holds`);
@@ -55,4 +64,10 @@ export class ExtendedPool extends PoolWriter {
     all.set(this.entries.bytes, pool.end);
     return all;
   }
+}
+
+function hashOf(bytes: ArrayLike<number>, start: number, end: number): number {
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = (Math.imul(hash, 257) + bytes[at]) & 0x3fffffff;
+  return hash;
 }

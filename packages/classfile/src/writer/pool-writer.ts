@@ -40,7 +40,7 @@ export type Attributes = Record<string, ArrayLike<number>>;
 export class PoolWriter {
   protected count = 1;
   protected readonly entries = new ByteSink();
-  protected readonly indexes = new Map<string, number>();
+  private readonly indexes = new Map<string, number>();
   protected readonly bootstrapEntries = new ByteSink();
   protected readonly bootstrapIndexes = new Map<string, number>();
 
@@ -130,7 +130,7 @@ export class PoolWriter {
     return this.add(entry(tag).append(bytes), size / 4);
   }
 
-  private add({ bytes }: ByteSink, slots = 1): number {
+  protected add({ bytes }: ByteSink, slots = 1): number {
     const key = bytes.join();
     let index = this.indexes.get(key);
     if (index === undefined) {

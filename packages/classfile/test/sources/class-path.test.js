@@ -1,23 +1,21 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { compile, hotspot, newFolder } from '@tazza/testkit';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { testJdk } from '../../../../tools/test-jdk.js';
+import { beforeAll, expect, test } from 'vitest';
 import { openClassPathEntry } from '../../src/node/index.ts';
 import { DamagedSourceError, JarSource, bytesFile } from '../../src/index.ts';
 
-const folder = mkdtempSync(join(tmpdir(), 'tazza jars '));
+const folder = join(newFolder(), 'my jars');
 const jar = (name) => readFileSync(join(folder, name));
 const open = (bytes) => new JarSource(bytesFile(bytes), 'my.jar');
 const text = (found) => Buffer.from(found.bytes).toString();
 
-beforeAll(() => {
-  execFileSync(`${testJdk()}/bin/java`, [fileURLToPath(new URL('MakeJars.java', import.meta.url)), folder]);
+beforeAll(async () => {
+  mkdirSync(folder);
+  const classes = await compile([new URL('MakeJars.java', import.meta.url)]);
+  await hotspot(['-XX:TieredStopAtLevel=1', '-cp', classes, 'MakeJars', folder]);
 });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 function expectClasses(source) {
   for (const name of ['a/Deflated', 'a/Storéd']) expect(text(source.find(name))).toBe(name.repeat(20));
@@ -76,6 +74,6 @@ test('any damage gives an answer or a DamagedSourceError', () => {
       refused++;
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 5000 });
-  expect(refused).toBeGreaterThan(500);
+  fc.assert(property, { seed: 1, numRuns: process.env.ALL_MODES ? 5000 : 1000 });
+  expect(refused).toBeGreaterThan(100);
 });

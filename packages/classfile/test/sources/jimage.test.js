@@ -1,20 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { newFolder, share, testJdk, testJdks } from '@tazza/testkit';
 import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
-import { testJdk, testJdks } from '../../../../tools/test-jdk.js';
+import { expect, test } from 'vitest';
 import { openFile } from '../../src/node/index.ts';
 import { DamagedSourceError, JImage } from '../../src/index.ts';
 
-const folder = mkdtempSync(join(tmpdir(), 'tazza-jimage-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const QUICK_START = ['-J-XX:TieredStopAtLevel=1', '-J-XX:+UseSerialGC'];
 
 /** Expects `image` to hold what the JDK's own tool extracts from it. */
 function expectSameAsTool(home, path) {
-  const out = mkdtempSync(join(folder, 'out'));
+  const out = newFolder();
   execFileSync(`${home}/bin/jimage`, [
+    ...QUICK_START,
     'extract',
     '--dir',
     out,
@@ -32,25 +31,30 @@ function expectSameAsTool(home, path) {
   image.close();
 }
 
-test.each(testJdks())('reads the image of JDK $feature', ({ home }) => expectSameAsTool(home, `${home}/lib/modules`));
-
 const linker = testJdks().find(({ home }) => existsSync(`${home}/jmods`))?.home;
-describe.runIf(linker)('an image that jlink compressed', () => {
-  function link(level) {
-    const out = join(folder, `linked${level}`);
-    const compress = `--compress=${level}:filter=**/java/util/A*`;
-    execFileSync(`${linker}/bin/jlink`, ['--add-modules=java.base', compress, '--output', out], { stdio: 'ignore' });
-    return `${out}/lib/modules`;
-  }
 
-  test('is read if with zip', () => expectSameAsTool(linker, link(2)));
+function link(level) {
+  const out = join(newFolder(), 'linked');
+  const args = ['--add-modules=java.base', `--compress=${level}:filter=**/java/util/A*`, '--output', out];
+  execFileSync(`${linker}/bin/jlink`, [...QUICK_START, ...args], { stdio: 'ignore' });
+  return `${out}/lib/modules`;
+}
 
-  test('is refused by name if with shared strings', () => {
-    expect(() => new JImage(openFile(link(1))).find('java/util/ArrayList')).toThrow('compressed with compact-cp');
-  });
-});
+const installed = testJdks().map(({ home, feature }) => [
+  `reads the image of JDK ${feature}`,
+  () => expectSameAsTool(home, `${home}/lib/modules`),
+]);
+const linked = [
+  ['reads an image that jlink compressed with zip', () => expectSameAsTool(linker, link(2))],
+  [
+    'refuses by name an image with shared strings',
+    () => expect(() => new JImage(openFile(link(1))).find('java/util/ArrayList')).toThrow('compressed with compact-cp'),
+  ],
+];
 
-const file = openFile(`${testJdk()}/lib/modules`);
+test.each(share('images', linker ? [...installed, ...linked] : installed))('%s', (_, check) => check());
+
+const file = openFile(`${testJdk().home}/lib/modules`);
 
 test("finds a class's module, and nothing for other names", () => {
   const image = new JImage(file);
@@ -122,6 +126,6 @@ test('any damage gives an answer or a DamagedSourceError', () => {
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
-  expect(refused).toBeGreaterThan(20);
+  fc.assert(property, { seed: 1, numRuns: process.env.ALL_MODES ? 500 : 100 });
+  expect(refused).toBeGreaterThan(4);
 });

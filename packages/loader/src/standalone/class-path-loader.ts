@@ -117,7 +117,8 @@ export class ClassPathLoader {
       }
     };
     for (const method of attempt(() => this.link(type))?.methods ?? []) {
-      for (const { bci, link } of referencesOf(this.resolver, this.linker, method)) attempt(() => runOrThrow(link), { method, bci });
+      for (const { bci, link } of referencesOf(this.resolver, this.linker, method))
+        attempt(() => runOrThrow(link), { method, bci });
     }
     return problems;
   }

@@ -61,7 +61,13 @@ function* linkInstruction(resolver: Resolver, linker: Linker, method: Method, op
   }
 }
 
-function* linkCall(resolver: Resolver, from: JavaClass, index: number, isStatic: boolean, isDirect: boolean): Task<Method> {
+function* linkCall(
+  resolver: Resolver,
+  from: JavaClass,
+  index: number,
+  isStatic: boolean,
+  isDirect: boolean,
+): Task<Method> {
   const method = yield* resolver.resolveMethod(from, index, isDirect);
   const { classIndex, descriptor } = from.file.pool.memberRef(index);
   checkStaticness(yield* resolver.resolveClass(from, classIndex), method, isStatic);

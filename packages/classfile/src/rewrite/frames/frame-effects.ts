@@ -8,8 +8,18 @@ import { type LocalAccess, localAccess } from '../../instructions.ts';
 import { OPCODES } from '../../opcode-table.ts';
 import { Opcode } from '../../opcode.ts';
 import { RewriteError } from '../errors.ts';
-import { arrayOf, componentOf, type Frame, isWide, NULL, TOP, type Type, typeOfDescriptor } from './types.ts';
-import { UNINITIALIZED, UNINITIALIZED_THIS } from './types.ts';
+import {
+  arrayOf,
+  componentOf,
+  type Frame,
+  isWide,
+  NULL,
+  TOP,
+  type Type,
+  typeOfDescriptor,
+  UNINITIALIZED,
+  UNINITIALIZED_THIS,
+} from './types.ts';
 
 export interface TypedCode {
   className: string;

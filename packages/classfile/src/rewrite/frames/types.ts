@@ -15,7 +15,7 @@ export const UNINITIALIZED = 0x10000;
 
 export const OBJECT = 'java/lang/Object';
 
-/** Types by slot: a long or a double is followed by `TOP`. So are the last locals, however many there are. */
+/** Types by slot. A long or a double is followed by `TOP`, and a local past the end of the list is `TOP`. */
 export interface Frame {
   locals: Type[];
   stack: Type[];
@@ -39,7 +39,12 @@ export function isWide(type: Type): boolean {
 }
 
 export function slotsOf(values: readonly Type[]): Type[] {
-  return values.flatMap((type) => (isWide(type) ? [type, TOP] : type));
+  const slots: Type[] = [];
+  for (const type of values) {
+    slots.push(type);
+    if (isWide(type)) slots.push(TOP);
+  }
+  return slots;
 }
 
 export function arrayOf(component: string): string {
