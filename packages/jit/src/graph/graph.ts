@@ -106,7 +106,7 @@ export class Graph {
     // prettier-ignore
     return {
       kind: 'macro', id: this.nodeCount++, type, inputs, block: undefined, replacement: undefined, stamp: UNKNOWN,
-      lower, effect, canTrap: false, vectorOp: undefined, exit: undefined, memoryExit: undefined,
+      lower, effect, canTrap: false, vectorOp: undefined, intrinsicOf: undefined, exit: undefined, memoryExit: undefined,
     };
   }
 

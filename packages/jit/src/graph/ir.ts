@@ -74,6 +74,8 @@ export interface Macro extends NodeOf<'macro', Type | undefined> {
   canTrap: boolean;
   /** The instruction that does the same to each lane of a vector of ints. */
   vectorOp: Op | undefined;
+  /** The method whose intrinsic it is. */
+  intrinsicOf: Method | undefined;
   exit: Exit | undefined;
   /** Taken when the heap must be collected, or the work is too long. Neither counts against the code. */
   memoryExit: Exit | undefined;

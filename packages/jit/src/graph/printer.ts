@@ -4,7 +4,7 @@ import { Field } from '@tazza/loader';
 import { ARITHMETIC, STORAGE } from '@tazza/semantics';
 import { Op, Type } from '@tazza/wasm';
 import type { Graph } from './graph.ts';
-import type { Block, Constant, Exit, FrameState, Load, Lowering, Node, Store } from './ir.ts';
+import type { Block, Constant, Exit, FrameState, Load, Macro, Node, Store } from './ir.ts';
 import { actual, forEachExit, isClassWord, isLength, unknownKind } from './nodes.ts';
 
 function nameIn<T>(table: Readonly<Record<string, T>>, value: T): string | undefined {
@@ -35,7 +35,8 @@ function locationText(node: Load | Store): string {
   return isClassWord(node) ? 'class' : `${nameIn<object>(STORAGE, storage)}+${offset}`;
 }
 
-function macroText(lower: Lowering): string {
+function macroText({ lower, intrinsicOf }: Macro): string {
+  if (intrinsicOf) return `macro[${intrinsicOf.holder}.${intrinsicOf.name}]`;
   const [opcode] = [...ARITHMETIC].find(([, { emit }]) => emit === lower) ?? [];
   const name = opcode === undefined ? lower.name : OPCODES[opcode].mnemonic;
   return name ? `macro[${name}]` : 'macro';
@@ -47,7 +48,7 @@ function mnemonic(node: Node): string {
     case 'operation':
       return nameIn<Op>(Op, node.op) as string;
     case 'macro':
-      return macroText(node.lower);
+      return macroText(node);
     case 'load':
     case 'store':
       return `${node.kind}[${locationText(node)}]`;

@@ -64,6 +64,7 @@ export function callIntrinsic(
     exit,
     allocates || mayBeLong ? b.exitFor(allocates ? 'collection' : 'long run') : undefined,
   );
+  node.intrinsicOf = method;
   node.vectorOp = intrinsic.vectorOp;
   if (allocates) b.markNonNull(node);
   const receiver = intrinsic.givesClassOfReceiver ? args[0].stamp : undefined;
