@@ -2,6 +2,6 @@ import { share, testPrograms } from '@tazza/testkit';
 
 testPrograms(new URL('programs/', import.meta.url));
 
-// Each of these costs as much as all the others.
-for (const folder of share('costly programs', ['handles', 'intrinsics', 'unloading']))
+// Each of these costs about as much as all the others.
+for (const folder of share('costly programs', ['call-sites', 'handles', 'intrinsics', 'unloading']))
   testPrograms(new URL(`programs/${folder}/`, import.meta.url));
