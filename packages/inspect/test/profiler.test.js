@@ -57,7 +57,10 @@ test('a native method is charged for a tick that comes while it runs, and not fo
   const due = ['before freeMemory', 'after totalMemory'];
   vm.scheduler.sample = (framesNotBegun) => {
     const place = `${framesNotBegun ? 'before' : 'after'} ${vm.findMethod(() => true)?.name}`;
-    if (place === due[0]) (due.shift(), (profiler.ticker.fuel[0] -= profiler.ticker.amount));
+    if (place === due[0]) {
+      due.shift();
+      profiler.ticker.fuel[0] -= profiler.ticker.amount;
+    }
     sample(framesNotBegun);
   };
   await finish();

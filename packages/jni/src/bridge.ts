@@ -1,6 +1,6 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type LoaderData, type Method, type Task } from '@tazza/loader';
-import type { JavaAccess, Native, Runtime, Value } from '@tazza/runtime';
+import type { JavaAccess, Runtime, Value } from '@tazza/runtime';
 import { check, checkOptions, checkRuntime } from './checks.ts';
 import { reportCrashes } from './crashes.ts';
 import { textAt } from './env/arguments.ts';
