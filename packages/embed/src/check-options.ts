@@ -82,7 +82,7 @@ function check(what: string, given: unknown, rules: Record<string, Rule>): void 
 
 export function checkEmbedOptions(options: object): void {
   const { libraries, fuel, signal } = OPTIONS;
-  check('the options of embed', options, { libraries, fuel, signal, keepAlive: FUNCTION, onEnd: FUNCTION });
+  check('the options of embed', options, { libraries, fuel, signal, keepAlive: FUNCTION });
 }
 
 /** @throws TypeError for an option of `createVm` that is unknown, of the wrong type, or of no use in that place */

@@ -24,8 +24,6 @@ import { Session } from './session.ts';
 export interface EmbedOptions {
   /** Told when the first call begins and when the last one ends. */
   keepAlive?: (isBusy: boolean) => void;
-  /** Called once the VM has ended and its host is disposed. */
-  onEnd?: () => void;
   libraries?: Readonly<Record<string, NativeLibrary>>;
   fuel?: number;
   signal?: AbortSignal;
@@ -116,7 +114,6 @@ async function supervise(
       bridge.calls.rejectAll(ending);
     }
     await vm.dispose();
-    options.onEnd?.();
   }
 }
 

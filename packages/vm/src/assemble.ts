@@ -56,6 +56,8 @@ export interface VmParts {
   beforeCompiling?: () => void;
   /** Without it each log goes to one of the host's standard streams, with the usual decorators. */
   openLog?: (output: LogOutput) => LogWriter;
+  /** Frees what these parts hold besides the host. Called at each `dispose`, and when a start fails. */
+  release?: (runtime: Runtime | undefined) => void;
 }
 
 /** HotSpot's default on 64-bit Linux. */

@@ -73,6 +73,7 @@ export class Vm {
     this.runtime.scheduler.halt(0);
     this.runtime.heap.dispose();
     await this.parts.host.dispose();
+    this.parts.release?.(this.runtime);
   }
 
   private *runMain(launch: Launch): Task<number> {
@@ -113,18 +114,26 @@ export class Vm {
 export async function createVm(parts: VmParts): Promise<Vm> {
   checkParts(parts);
   const { options, collector } = parts;
-  const unknown = options.undeclaredFlags?.find((name) => !Object.hasOwn(collector.flags?.declarations() ?? {}, name));
-  if (unknown !== undefined) throw new VmError(`Unrecognized VM option '${unknown}'`);
-  const layout = layoutOf(parts);
-  const properties = propertySourcesOf(parts);
-  const snapshot = await findSnapshot(parts, properties, layout.maxSize);
-  const runtime = assemble(parts, layout, properties, snapshot);
-  // Other threads would run on while one waited for the module, for a time that differs from run to run.
-  if (determinismFlags.read(options.flags).Deterministic) await preloadZip(runtime);
-  const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
-  runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
-  if (parts.options.mode !== 'interpreted') await attachCompiler(runtime, parts, snapshot?.plan.hasCompiler === true);
-  await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
-  if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));
-  return new Vm(parts, runtime, main);
+  let runtime: Runtime | undefined;
+  try {
+    const unknown = options.undeclaredFlags?.find(
+      (name) => !Object.hasOwn(collector.flags?.declarations() ?? {}, name),
+    );
+    if (unknown !== undefined) throw new VmError(`Unrecognized VM option '${unknown}'`);
+    const layout = layoutOf(parts);
+    const properties = propertySourcesOf(parts);
+    const snapshot = await findSnapshot(parts, properties, layout.maxSize);
+    runtime = assemble(parts, layout, properties, snapshot);
+    // Other threads would run on while one waited for the module, for a time that differs from run to run.
+    if (determinismFlags.read(options.flags).Deterministic) await preloadZip(runtime);
+    const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
+    runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
+    if (parts.options.mode !== 'interpreted') await attachCompiler(runtime, parts, snapshot?.plan.hasCompiler === true);
+    await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
+    if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));
+    return new Vm(parts, runtime, main);
+  } catch (error) {
+    parts.release?.(runtime);
+    throw error;
+  }
 }

@@ -9,6 +9,13 @@ public class Runs {
         }
     }
 
+    public static class Native {
+        public static void main(String[] args) {
+            System.load(System.getProperty("java.home") + "/lib/libsyslookup.so");
+            System.out.println("loaded");
+        }
+    }
+
     /** Prints an order of events that depends on the clocks and on pre-emption. */
     public static class Race {
         public static void main(String[] args) throws Exception {

@@ -1,5 +1,5 @@
 // Starting a VM and running a program on it, through the package's API.
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, newFolder, startVm, tazza, testJdk } from '@tazza/testkit';
 import { createVm, defaultOptions, VmError } from '@tazza/vm';
@@ -50,6 +50,19 @@ test.each([
   expect(error).toBeInstanceOf(VmError);
   expect(error.message).toMatch(message);
   expect(error.message).not.toMatch(/\.[jt]s:\d/);
+});
+
+test.runIf(process.platform === 'linux')('a run leaves its jars closed, and native code to the next VM', async () => {
+  const jar = join(newFolder(), 'empty.jar');
+  writeFileSync(jar, Buffer.concat([Buffer.from('PK\x05\x06'), Buffer.alloc(18)]));
+  const targetOf = (fd) => existsSync(`/proc/self/fd/${fd}`) && readlinkSync(`/proc/self/fd/${fd}`);
+  const isOpen = () => readdirSync('/proc/self/fd').map(targetOf).includes(realpathSync(jar));
+  const { vm } = await startVm([`-Xbootclasspath/a:${jar}`, '-version']);
+  expect(isOpen()).toBe(true);
+  await vm.dispose();
+  expect(isOpen()).toBe(false);
+  for (let round = 0; round < 2; round++)
+    expect(await run('--enable-native-access=ALL-UNNAMED', 'Runs$Native')).toMatchObject({ stdout: 'loaded\n' });
 });
 
 test('a VM runs one program', async () => {

@@ -3,10 +3,10 @@ import { dirname, resolve } from 'node:path';
 import { checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
 import { EmbeddedHost, grantsOf, metaspaceOf, nativeSizeOf } from '@tazza/embed/node';
 import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
-import { type Host, NativeLibraries, preloadZip } from '@tazza/natives';
+import { type Host, preloadZip } from '@tazza/natives';
 import type { VmParts } from '../assemble.ts';
 import { vmOptionsOf } from '../embedding-options.ts';
-import { createVm as start } from '../vm.ts';
+import { createVm as start, type Vm } from '../vm.ts';
 import { guardMappings } from './mapping-guard.ts';
 import { bridgeOpener, importJni } from './native-code.ts';
 import { partsOf } from './run-java.ts';
@@ -31,10 +31,6 @@ async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): 
   return bridgeOpener(parts.jdk, parts.options, await importJni());
 }
 
-function closeSources({ bootSources }: VmParts): void {
-  for (const source of bootSources) (source as { close?(): void }).close?.();
-}
-
 /**
  * Starts a JVM inside this process.
  * @param buildId tells this build of the VM from others. Without it nothing is cached, and each start is slow.
@@ -54,12 +50,13 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   });
   const own = options.host ? undefined : new EmbeddedHost(options);
   const host = own ?? (options.host as Host);
+  let vm: Vm | undefined;
   try {
     const cacheFiles = host.files;
     // Before the start, since a property can make that run the program's code.
     if (policy) own?.confine(policy, grantsOf(policy, classPath, jdk.home));
     // Agents alone need `openSource`, which reads files past the host.
-    const vm = await start({
+    vm = await start({
       ...parts,
       host,
       cacheFiles,
@@ -72,14 +69,10 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
     await preloadZip(vm.runtime);
     signal?.throwIfAborted();
     own?.keepAlive(false);
-    const onEnd = (): void => {
-      vm.runtime.state(NativeLibraries).bridge?.dispose();
-      closeSources(parts);
-    };
-    return embed(vm, { fuel, signal, libraries, keepAlive: (isBusy) => own?.keepAlive(isBusy), onEnd });
+    return embed(vm, { fuel, signal, libraries, keepAlive: (isBusy) => own?.keepAlive(isBusy) });
   } catch (error) {
     await host.dispose();
-    closeSources(parts);
+    parts.release?.(vm?.runtime);
     throw error;
   }
 }

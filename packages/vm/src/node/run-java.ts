@@ -6,6 +6,7 @@ import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/management';
+import { NativeLibraries } from '@tazza/natives';
 import { dedicateThreads, type NodeHostOptions } from '@tazza/natives/node';
 import type { VmParts } from '../assemble.ts';
 import { checkJdk, checkLaunch, checkOptions, demand } from '../check-arguments.ts';
@@ -45,6 +46,21 @@ function openPath(entries: readonly string[]): ClassSource[] {
   return entries.map(openClassPathEntry).filter((source) => source !== undefined);
 }
 
+function close(source: ClassSource): void {
+  (source as { close?(): void }).close?.();
+}
+
+/** Closes the JDK's image and the jars, and lets another VM of the process have native code. */
+function releaserOf(sources: readonly ClassSource[]): VmParts['release'] {
+  let isReleased = false;
+  return (runtime) => {
+    if (isReleased) return;
+    isReleased = true;
+    runtime?.state(NativeLibraries).bridge?.dispose();
+    sources.forEach(close);
+  };
+}
+
 /** The boot loader's modules are the VM's to patch. The library does so for the others. */
 function patchesOf({ properties }: VmOptions): ClassSource[] {
   return [...properties]
@@ -52,6 +68,7 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
     .flatMap(([, value]) => {
       const [, module, path] = /^([^=]*)=?(.*)$/s.exec(value) as RegExpExecArray;
       return openPath(path.split(':')).map((source) => ({
+        close: () => close(source),
         find(className: string) {
           const found = source.find(className);
           return found && { ...found, module };
@@ -69,16 +86,19 @@ export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmP
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
   const collector = await loadCollector(options.collector);
+  const bootSources = [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)];
   return {
     options,
     jdk: { ...jdk, fingerprint: `${size} ${mtimeMs} ${ino}` },
-    bootSources: [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)],
+    bootSources,
     openSource: openClassPathEntry,
     collector,
     ...processParts(options, host),
     nativeCode: bridgeOpener(jdk, options),
     cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
+    // As under `java`, libraries stay loaded until the process exits.
+    release: host?.ownProcess ? undefined : releaserOf(bootSources),
   };
 }
 

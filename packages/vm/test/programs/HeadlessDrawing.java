@@ -1,4 +1,4 @@
-// test: {"modes": ["default"], "flags": ["-Djava.awt.headless=true"]}
+// test: {"modes": ["default"], "ownProcess": true, "flags": ["-Djava.awt.headless=true"]}
 import java.awt.*;
 import java.awt.image.BufferedImage;
 import java.io.*;
