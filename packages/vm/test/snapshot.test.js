@@ -9,7 +9,7 @@ const cache = join(newFolder(), 'cache');
 const java = (args, options) => tazza(args, { jdk: jdks[0], cacheFolder: cache, ...options });
 
 // Each of these builds snapshots of its own, which takes seconds.
-const chosen = share('snapshot', ['other JDK', 'options', 'module path', 'warning', 'javac'], 2);
+const chosen = share('snapshot', ['other JDK', 'options', 'module path', 'warning', 'javac']);
 const sometimes = (name) => test.runIf(chosen.includes(name));
 
 /** The cache also holds the interpreter, which is small. */

@@ -71,25 +71,22 @@ async function record(collector, startTime, lines = []) {
 }
 
 const collectors = Object.entries(builtInCollectors).filter(([name]) => name !== 'epsilon');
-test.each(share('timeline', collectors, 2))(
-  'goes back from saved states under %s, even from the end',
-  async (_, load) => {
-    const run = await record(await load(), 1, ['1\n', '2\n', '3\n']);
-    const states = [];
-    for (let round = 0; round < 3; round++) {
-      await run.next();
-      states.push(run.state());
-      if (round === 0) await run.timeline.collect();
-    }
-    run.timeline.proceed();
-    expect(await run.finish()).toBe(0);
-    for (const round of [2, 1]) {
-      expect(await run.back(round)).toBe(true);
-      expect(run.state()).toEqual(states[round]);
-    }
-    expect(await run.end()).toEqual({ status: 0 });
-  },
-);
+test.each(share('timeline', collectors))('goes back from saved states under %s, even from the end', async (_, load) => {
+  const run = await record(await load(), 1, ['1\n', '2\n', '3\n']);
+  const states = [];
+  for (let round = 0; round < 3; round++) {
+    await run.next();
+    states.push(run.state());
+    if (round === 0) await run.timeline.collect();
+  }
+  run.timeline.proceed();
+  expect(await run.finish()).toBe(0);
+  for (const round of [2, 1]) {
+    expect(await run.back(round)).toBe(true);
+    expect(run.state()).toEqual(states[round]);
+  }
+  expect(await run.end()).toEqual({ status: 0 });
+});
 
 test('takes a new VM to a mark, with input that came late, and each run has its own random numbers', async () => {
   const first = await record(undefined, 1);
