@@ -70,6 +70,12 @@ function expand(source: LibraryClass, className: string, key: string, into: Decl
     into.push({ className, name, descriptor, isStatic, entry: source.methods[key], source });
 }
 
+/** Spreading the arguments would take as long as a sine does. */
+function takingVm(pure: (...args: never[]) => ReturnType<Body>, count: number): Body {
+  if (count === 1) return (_, a) => pure(a);
+  return count === 2 ? (_, a, b) => pure(a, b) : (_, ...args) => pure(...args);
+}
+
 function checkHasBody({ className, name, entry }: Declaration): void {
   if (!entry?.intrinsic && !EFFECTS.some((effect) => typeof entry?.[effect] === 'function'))
     throw new TypeError(
@@ -119,8 +125,7 @@ export class MethodTable {
     const effect = EFFECTS.find((name) => entry[name]);
     if (!effect || (entry.intrinsic && !method.isNative)) return undefined;
     const body = entry[effect] as Body;
-    if (effect === 'pure')
-      return { effect, run: (_, ...args) => (body as (...args: never[]) => NativeResult)(...args) };
+    if (effect === 'pure') return { effect, run: takingVm(body, method.parameters.length + Number(!method.isStatic)) };
     return { effect, run: source.wrap && !isAtMost(effect, 'allocates') ? source.wrap(body) : body };
   }
 

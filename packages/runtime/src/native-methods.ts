@@ -121,13 +121,17 @@ export class NativeMethods<Vm extends Parts<Vm>> {
       u32[STATUS] = Status.Unwinding;
       return isLong ? 0n : 0;
     };
-    return (...args) => {
+    const count = method.parameters.length + Number(!method.isStatic);
+    return (a, b, c, d, ...rest) => {
       const { thread } = vm;
       const mark = thread.handles.length;
       if (method.binding !== binding) return needFrame(method.binding as Caller | undefined, mark);
       let result;
       try {
-        result = run(vm, ...args);
+        // V8 does not inline a call that spreads its arguments.
+        if (count < 2) result = count === 0 ? run(vm) : run(vm, a);
+        else if (count < 4) result = count === 2 ? run(vm, a, b) : run(vm, a, b, c);
+        else result = count === 4 ? run(vm, a, b, c, d) : run(vm, a, b, c, d, ...rest);
       } catch (error) {
         return needFrame(throwing(error), mark);
       }
