@@ -15,7 +15,10 @@ import { monitorDepths } from './structured-locking.ts';
 export interface InterpreterOptions {
   /** Whether to count calls, branches and receivers, and to call compiled code. A compiler needs this. */
   readonly profiles: boolean;
-  /** Keeps the generated module. A key covers all that it depends on but the build of the VM. */
+  /**
+   * Keeps the generated module. A key covers all that it depends on but the build of the VM and the declared intrinsics.
+   * VMs that differ in those must not share a cache.
+   */
   readonly cache?: {
     get(key: string): Uint8Array | undefined;
     set(key: string, bytes: Uint8Array): void;
@@ -62,8 +65,13 @@ export class Interpreter implements Engine, CompilerSupport {
 
   prepare(method: Method): void {
     if (method.word(MethodRecord.start) !== 0) return;
-    const intrinsic = this.intrinsicOf(method)?.emit && this.intrinsics.numberOf(method.key);
-    prepare(method, method.isNative || this.vm.natives.isReplaced(method), intrinsic);
+    const declaration = this.vm.natives.table.find(method);
+    const isNative = method.isNative || (declaration !== undefined && this.vm.natives.isReplaced(method));
+    prepare(
+      method,
+      isNative,
+      declaration && method.holder.loader.isBoot ? this.intrinsics.numberOf(declaration) : undefined,
+    );
   }
 
   intrinsicOf(method: Method): Intrinsic | undefined {
@@ -92,7 +100,7 @@ export class Interpreter implements Engine, CompilerSupport {
     const { vm } = this;
     const { memory, heap } = vm;
     const { profiles, cache } = this.options;
-    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles, probes, this.intrinsics.key]);
+    const key = JSON.stringify([heap.fastPaths.key, memory.shared, profiles, probes]);
     let bytes = cache?.get(key);
     if (!bytes) {
       const library = vm.natives.table.classes;

@@ -1,36 +1,41 @@
-import { declarationsOf, type Declaration, type LibraryClass } from '@tazza/runtime';
+import { type Declaration, declarationsOf, type LibraryClass } from '@tazza/runtime';
 import type { Helper, Intrinsic } from '@tazza/semantics';
 
-const intrinsicIn = ({ entry }: Declaration): Intrinsic => entry.intrinsic as Intrinsic;
-const nameOf = ({ className, name, descriptor }: Declaration): string => `${className}.${name}${descriptor}`;
+type Place = Pick<Declaration, 'source' | 'key'>;
 
-/** The intrinsics that some classes declare, numbered as prepared code and the generated module name them. */
+/**
+ * The intrinsics that some classes declare, numbered as prepared code and the generated module name them. Every start
+ * makes one of these, so it parses no key.
+ */
 export class Intrinsics {
-  /** Those that have code for the interpreter. */
-  readonly numbered: readonly Declaration[];
   /** Of all, a compiler's own included. */
   readonly helpers: readonly Helper[];
-  private numbers: Map<string, number> | undefined;
+  /** Those that have code for the interpreter. */
+  private readonly numbered: Place[] = [];
 
   constructor(classes: readonly LibraryClass[]) {
-    const all = declarationsOf(classes, 'intrinsics');
-    this.numbered = all.filter((declaration) => intrinsicIn(declaration).emit);
-    this.helpers = [...new Set(all.flatMap((declaration) => intrinsicIn(declaration).helpers ?? []))];
+    const helpers = new Set<Helper>();
+    for (const source of classes) {
+      const { methods } = source;
+      for (const key in methods) {
+        const intrinsic = methods[key]?.intrinsic as Intrinsic | undefined;
+        if (intrinsic?.emit) this.numbered.push({ source, key });
+        intrinsic?.helpers?.forEach((helper) => helpers.add(helper));
+      }
+    }
+    this.helpers = [...helpers];
   }
 
-  /** Tells apart the sets that one build may have: FNV-1a of their names, in order. */
-  get key(): number {
-    const names = [...this.numbered.map(nameOf), ...this.helpers.map(({ name }) => name)].join();
-    let hash = 0x811c9dc5;
-    for (let i = 0; i < names.length; i++) hash = Math.imul(hash ^ names.charCodeAt(i), 0x01000193);
-    return hash >>> 0;
-  }
-
-  /** By `Method.key`. Of two for one method, the first wins. */
-  numberOf(key: string): number | undefined {
-    this.numbers ??= new Map(
-      this.numbered.map((declaration, number) => [nameOf(declaration), number] as const).reverse(),
+  /** By number, one of the methods that have it. The others have the same descriptor. */
+  get declarations(): Declaration[] {
+    return this.numbered.map(
+      ({ source: { names, methods }, key }) => declarationsOf([{ names, methods: { [key]: methods[key] } }])[0],
     );
-    return this.numbers.get(key);
+  }
+
+  /** Undefined if it has no code for the interpreter. */
+  numberOf({ source, key, entry }: Declaration): number | undefined {
+    if (!(entry.intrinsic as Intrinsic | undefined)?.emit) return undefined;
+    return this.numbered.findIndex((place) => place.source === source && place.key === key);
   }
 }

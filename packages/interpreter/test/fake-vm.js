@@ -1,6 +1,6 @@
 // A standalone interpreter under stress, and ways to write the classes of a test.
 import { Access, ClassWriter, slotSize } from '@tazza/classfile';
-import { Thrown } from '@tazza/runtime';
+import { declarationsOf, Thrown } from '@tazza/runtime';
 import { createInterpreter } from '../src/standalone.ts';
 
 export const STATIC = Access.Public | Access.Static;
@@ -25,7 +25,7 @@ export function anInterface(name) {
 
 export const create = (code, name) => code.type('new', name).op('dup').invoke('invokespecial', name, '<init>', '()V');
 
-/** The generated interpreters, which every test's VM shares. */
+/** The generated interpreters, which all VMs with no intrinsics share. */
 const cache = new Map();
 
 export class FakeVm {
@@ -33,7 +33,7 @@ export class FakeVm {
   static async create(classes, { sliceFuel = 1_000_000, collectEvery, ...options } = {}) {
     const runtime = await createInterpreter({
       classes,
-      cache,
+      cache: declarationsOf(options.natives ?? []).some(({ entry }) => entry.intrinsic) ? undefined : cache,
       collector: 'semispace',
       maxHeapSize: 8 * MiB,
       stress: { collectEvery, verify: true, poison: true },

@@ -4,6 +4,7 @@ import { libraryClass, PROBE_PADDING } from '@tazza/runtime';
 import { callOnRun, elements, isOutside, lengthOf, pure, reads, spend } from '@tazza/semantics';
 import { increase, load, ltS, Op, seq, Type, when, whileLoop } from '@tazza/wasm';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { createInterpreter } from '../src/standalone.ts';
 import { FakeVm, STATIC, type } from './fake-vm.js';
 
 const { I32 } = Type;
@@ -90,7 +91,9 @@ test.each([
 });
 
 test('a mistake in a declaration is named', async () => {
-  const run = async (natives) => (await FakeVm.create([library()], { natives })).runtime.callStatic('T', 'native', 1);
+  const cache = new Map();
+  const run = async (natives) =>
+    (await createInterpreter({ classes: [library()], natives, cache })).callStatic('T', 'native', 1);
   const declaring = (methods) => run([libraryClass('T', methods)]);
   expect(() => libraryClass({ T: {} })).toThrow(/expects the name of a class/);
   expect(() => libraryClass('T')).toThrow(/expects methods/);

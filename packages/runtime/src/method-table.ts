@@ -43,6 +43,8 @@ export interface Declaration {
   readonly isStatic: boolean;
   readonly entry: Entry;
   readonly source: LibraryClass;
+  /** That of the entry in its source. */
+  readonly key: string;
 }
 
 /** A body in TypeScript. It takes the VM first, whatever its effect. */
@@ -67,7 +69,7 @@ function expand(source: LibraryClass, className: string, key: string, into: Decl
   if (open < 0) throw new TypeError(`${className}.${key}: expected a name and a descriptor, such as 'static abs(I)I'`);
   const descriptor = key.slice(open);
   for (const name of key.slice(isStatic ? STATIC.length : 0, open).split('|'))
-    into.push({ className, name, descriptor, isStatic, entry: source.methods[key], source });
+    into.push({ className, name, descriptor, isStatic, entry: source.methods[key], source, key });
 }
 
 /** Spreading the arguments would take as long as a sine does. */
@@ -83,14 +85,11 @@ function checkHasBody({ className, name, entry }: Declaration): void {
     );
 }
 
-/** Every method that the classes declare, in order, or only those that have an intrinsic. */
-export function declarationsOf(classes: readonly LibraryClass[], which: 'all' | 'intrinsics' = 'all'): Declaration[] {
+/** Every method that the classes declare, in order. */
+export function declarationsOf(classes: readonly LibraryClass[]): Declaration[] {
   const found: Declaration[] = [];
   for (const source of classes) {
-    for (const key in source.methods) {
-      if (which === 'intrinsics' && !source.methods[key]?.intrinsic) continue;
-      for (const className of namesOf(source)) expand(source, className, key, found);
-    }
+    for (const key in source.methods) for (const className of namesOf(source)) expand(source, className, key, found);
   }
   return found;
 }

@@ -207,7 +207,12 @@ function writeInterpreter(
 }
 
 /** `runIntrinsic(index, fp)` returns an `IntrinsicOutcome`, and leaves the result at `fp`. */
-function writeIntrinsics(code: Code, support: Support, { numbered, helpers }: Intrinsics, runPiece: FunctionRef): void {
+function writeIntrinsics(
+  code: Code,
+  support: Support,
+  { declarations, helpers }: Intrinsics,
+  runPiece: FunctionRef,
+): void {
   const [index, fp] = code.params;
   const fail = ret(IntrinsicOutcome.Failed);
   const inPieces = (helper: Helper, args: Expr[]): Expr => {
@@ -218,7 +223,7 @@ function writeIntrinsics(code: Code, support: Support, { numbered, helpers }: In
       result === undefined ? seq() : load(0, SCRATCH),
     );
   };
-  const cases = numbered.map(({ className, name, descriptor, isStatic, entry }): Expr => {
+  const cases = declarations.map(({ className, name, descriptor, isStatic, entry }): Expr => {
     const { emit, helpers: listed = [] } = entry.intrinsic as Intrinsic & { emit: Emit };
     // A compiler imports only the helpers that are listed.
     const callListed: Support['call'] = (callee, ...args) => {
