@@ -218,6 +218,11 @@ describe('a body', () => {
     const results = await Promise.all([5, 7, -4, Infinity].map((dividend) => IEEEremainder(dividend, 2)));
     expect(results).toEqual([1, -1, -0, NaN]);
   });
+
+  test("of StrictMath gives fdlibm's result where V8 has another", async () => {
+    const { atan2, cosh } = bodiesOf('java/lang/StrictMath');
+    expect([await cosh(1), await atan2(1, -1e-30)]).toEqual([1.543080634815244, 1.5707963267948968]);
+  });
 });
 
 test('a body that does more than it declares is noticed', () => {

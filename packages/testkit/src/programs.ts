@@ -79,11 +79,20 @@ function runsOf(program: Program, jdks: JdkLocation[]): Run[] {
   return [{ jdk, mode: first }, ...share(program.name, rest)];
 }
 
-/** Declares the tests of every `.java` file in a folder. */
-export function testPrograms(folder: URL): void {
+/**
+ * Declares the tests of every `.java` file in a folder.
+ * @param options `extraRuns` limits the runs, over all programs, that follow the first of each
+ */
+export function testPrograms(folder: URL, { extraRuns = Infinity }: { extraRuns?: number } = {}): void {
   const programs = listPrograms(fileURLToPath(folder));
   const jdks = testJdks();
-  const runs = programs.flatMap((program) => runsOf(program, jdks).map((one) => ({ program, ...one })));
+  const byProgram = programs.map((program) => runsOf(program, jdks).map((one) => ({ program, ...one })));
+  const extras = share(
+    'extra runs',
+    byProgram.flatMap((own) => own.slice(1)),
+    extraRuns,
+  );
+  const runs = byProgram.flatMap((own) => own.filter((one, index) => index === 0 || extras.includes(one)));
   for (const jdk of new Set(runs.map((one) => one.jdk))) {
     const own = runs.filter((one) => one.jdk === jdk);
     const needed = [...new Set(own.map(({ program }) => program))];
