@@ -48,7 +48,7 @@ public class ChildProcesses {
         cat.getOutputStream().write(new byte[1_000_000]);
         cat.getOutputStream().flush();
         show("full pipes", echoed::get);
-        show("handle", () -> List.of(cat.toHandle().parent().get().equals(ProcessHandle.current()), ProcessHandle.current().children().count(), cat.info().command().get().endsWith("cat"), cat.waitFor(10, TimeUnit.MILLISECONDS)));
+        show("handle", () -> List.of(cat.toHandle().parent().get().equals(ProcessHandle.current()), ProcessHandle.current().children().anyMatch(cat.toHandle()::equals), cat.info().command().get().endsWith("cat"), cat.waitFor(10, TimeUnit.MILLISECONDS)));
         cat.toHandle().destroy();
         show("destroyed", () -> cat.onExit().get().exitValue());
         Process deaf = shell("exec <&-; echo; exec sleep 60").start();

@@ -1,5 +1,5 @@
 // For `node --require`: as if the optional package had not been installed.
-const Module = require('node:module');
+const Module = module.constructor;
 
 const { require: original } = Module.prototype;
 Module.prototype.require = function (name) {

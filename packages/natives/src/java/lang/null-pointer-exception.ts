@@ -15,7 +15,6 @@ import {
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
 import { libraryClass, type Runtime, stackEffect } from '@tazza/runtime';
-import { internalName } from '../../support/common.ts';
 import { libraryFlags } from '../../support/flags.ts';
 import { Settings } from '../../support/settings.ts';
 import { findOperandSources, isAssigned, type OperandSources, UNKNOWN_SOURCE } from './operand-sources.ts';

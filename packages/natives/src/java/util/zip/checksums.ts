@@ -61,7 +61,13 @@ export function adler32(start: number, bytes: Uint8Array): number {
 
 type Update = (vm: Runtime, start: number, bytes: Uint8Array) => number;
 
-function checksum(update: Update) {
+interface Checksum {
+  ofByte(vm: Runtime, start: number, byte: number): number;
+  ofArray(vm: Runtime, start: number, array: ObjectReference, offset: number, length: number): number | Task<number>;
+  ofBuffer(vm: Runtime, start: number, address: bigint, offset: number, length: number): number | Task<number>;
+}
+
+function checksum(update: Update): Checksum {
   const single = new Uint8Array(1);
   const pay: Update = (vm, start, bytes) => (vm.fuel.spend(bytes.length), update(vm, start, bytes));
   function* inPieces(
@@ -75,16 +81,16 @@ function checksum(update: Update) {
     return sum;
   }
   return {
-    ofByte(vm: Runtime, start: number, byte: number): number {
+    ofByte(vm, start, byte) {
       single[0] = byte;
       return update(vm, start, single);
     },
-    ofArray(vm: Runtime, start: number, array: ObjectReference, offset: number, length: number): number | Task<number> {
+    ofArray(vm, start, array, offset, length) {
       if (length <= LONGEST_RUN) return pay(vm, start, vm.objects.bytes(array, offset, length));
       const handle = vm.handle(array);
       return inPieces(vm, start, length, (at, count) => vm.objects.bytes(handle.object, offset + at, count));
     },
-    ofBuffer(vm: Runtime, start: number, address: bigint, offset: number, length: number): number | Task<number> {
+    ofBuffer(vm, start, address, offset, length) {
       const view = (at: number, count: number): Uint8Array => rawBytes(vm, address + BigInt(offset + at), count);
       return length > 0 && length <= LONGEST_RUN ? pay(vm, start, view(0, length)) : inPieces(vm, start, length, view);
     },
