@@ -66,32 +66,31 @@ test.each(['lcmp', 'fcmpl', 'fcmpg', 'dcmpl', 'dcmpg'])('%s fused with each bran
   expect(isCompiled(vm, 'f')).toBe(true);
 });
 
-describe.each([
+const MODES = [
   ...Object.entries(TIERS).map(([name, threshold]) => [name, { threshold }]),
   ['with short slices and frequent collections', { sliceFuel: 50, collectEvery: 1024 }],
-])('%s', (mode, options) => {
-  test.each(mode === 'optimized' ? CASES : share(mode, CASES, Math.ceil(CASES.length / 4)))(
-    '$name',
-    async ({ classes, calls, isCompiled: isExpected }) => {
-      const vm = await compilingVm(classes, options);
-      const isSlow = (call) => call.at(-1) === 'StackOverflowError';
-      // The code is made for the first call, and meets the others later.
-      const all = [
-        ...repeat(120, [calls[0]]),
-        ...calls,
-        ...repeat(
-          40,
-          calls.filter((call) => !isSlow(call)),
-        ),
-        ...calls,
-      ];
-      const results = await vm.callEach(
-        'T.f',
-        all.map((call) => call.slice(0, -1)),
-      );
-      expect(results).toEqual(all.map((call) => call.at(-1)));
-      expect(vm.heldMonitors).toBe(0);
-      expect(isCompiled(vm, 'f'), vm.declined.join()).toBe(isExpected);
-    },
-  );
+];
+
+describe.each(CASES)('$name', ({ name, classes, calls, isCompiled: isExpected }) => {
+  test.each(share(name, MODES))('%s', async (_, options) => {
+    const vm = await compilingVm(classes, options);
+    const isSlow = (call) => call.at(-1) === 'StackOverflowError';
+    // The code is made for the first call, and meets the others later.
+    const all = [
+      ...repeat(120, [calls[0]]),
+      ...calls,
+      ...repeat(
+        40,
+        calls.filter((call) => !isSlow(call)),
+      ),
+      ...calls,
+    ];
+    const results = await vm.callEach(
+      'T.f',
+      all.map((call) => call.slice(0, -1)),
+    );
+    expect(results).toEqual(all.map((call) => call.at(-1)));
+    expect(vm.heldMonitors).toBe(0);
+    expect(isCompiled(vm, 'f'), vm.declined.join()).toBe(isExpected);
+  });
 });

@@ -1,7 +1,8 @@
 // What the compiler makes of a few small methods, with no JDK. After a deliberate change: `pnpm test snapshots --update`.
+import { HEAP_STATE_BYTES } from '@tazza/heap-gc';
 import { Interpreter } from '@tazza/interpreter';
 import { ClassRecord, MethodRecord } from '@tazza/loader';
-import { Globals, HEAP_STATE, HostStack, SCRATCH } from '@tazza/runtime';
+import { Globals, HostStack, SCRATCH } from '@tazza/runtime';
 import { expect, test } from 'vitest';
 import { DevToolsNameGenerator, WasmDisassembler } from 'wasmparser/dist/cjs/WasmDis.js';
 import { BinaryReader } from 'wasmparser/dist/cjs/WasmParser.js';
@@ -27,7 +28,7 @@ const nameIn = (record, offset) => Object.keys(record).find((name) => record[nam
 function withNames(text, sample) {
   const offsets = (name, start) => Array.from({ length: 64 }, (_, offset) => [start + offset, `${name}+${offset}`]);
   const names = new Map([
-    ...offsets('HEAP_STATE', HEAP_STATE),
+    ...offsets('HEAP_STATE', SCRATCH - HEAP_STATE_BYTES),
     ...offsets('SCRATCH', SCRATCH),
     [HostStack.CALL_SITES, 'CALL_SITES'],
     ...Object.entries(Globals).flatMap(([word, address]) => (word === 'SIZE' ? [] : [[address, `Globals.${word}`]])),
