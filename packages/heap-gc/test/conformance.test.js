@@ -7,7 +7,8 @@ import { conformanceChecks } from '../src/testing/index.ts';
 const steps = Number(process.env.STEPS ?? 4000);
 const collecting = Object.keys(builtInCollectors).filter((name) => name !== 'epsilon');
 
-describe.each(collecting)('%s', (name) => {
+// On one thread, `parallel` is `serial`.
+describe.each(collecting.filter((name) => name !== 'parallel'))('%s', (name) => {
   test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors[name](), { steps }));
 });
 

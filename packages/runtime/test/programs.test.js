@@ -1,5 +1,5 @@
-import { share, testPrograms } from '@tazza/testkit';
+import { testPrograms } from '@tazza/testkit';
+import { costly } from './costly.js';
 
-// The programs that fill the heap or work through large arrays take seconds each.
-for (const folder of ['programs', ...share('costly programs', ['exhaustion', 'long-runs'])])
-  testPrograms(new URL(folder, import.meta.url));
+const folders = ['programs', ...['exhaustion', 'long-runs'].filter((name) => costly.includes(name))];
+for (const folder of folders) testPrograms(new URL(folder, import.meta.url));

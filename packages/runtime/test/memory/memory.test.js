@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { compile, tazza } from '@tazza/testkit';
 import { expect, test } from 'vitest';
+import { costly } from '../costly.js';
 
 const sources = ['Churn', 'Unclosed'].map((name) => fileURLToPath(new URL(`${name}.java`, import.meta.url)));
 
@@ -13,7 +14,7 @@ async function figuresOf(...args) {
   return Object.fromEntries(lines.map((line) => line.split(' ')).map(([name, ...rest]) => [name, rest.map(Number)]));
 }
 
-test('dropped classes, their code and their loaders do not pile up', async () => {
+test.runIf(costly.includes('churn'))('dropped classes, their code and their loaders do not pile up', async () => {
   const { hot, named, hidden, empty } = await figuresOf('Churn');
   for (const [megabytes] of [hot, named, hidden, empty]) expect(megabytes).toBeLessThan(5);
   // Their metadata alone would bring no collection about.
