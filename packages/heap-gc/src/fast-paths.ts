@@ -1,5 +1,22 @@
-import { add, bind, drop, type Expr, gtU, ifElse, load, ltU, memoryCopy, ModuleBuilder, seq, set } from '@tazza/wasm';
-import { shl, store, sub, Type, whileLoop } from '@tazza/wasm';
+import {
+  add,
+  bind,
+  drop,
+  type Expr,
+  gtU,
+  ifElse,
+  load,
+  ltU,
+  memoryCopy,
+  ModuleBuilder,
+  seq,
+  set,
+  shl,
+  store,
+  sub,
+  Type,
+  whileLoop,
+} from '@tazza/wasm';
 import type { ObjectReference, Slot } from './addresses.ts';
 
 /** Builds a call of `heap.barrierSlowPath(a, b)`. */

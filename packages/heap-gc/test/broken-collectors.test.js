@@ -1,6 +1,15 @@
 import { expect, test } from 'vitest';
-import { BumpSpace, builtInCollectors, COLLECTOR_BITS, forwardingAddress, Header } from '../src/index.ts';
-import { moveObject, sizeOf, Trace, wasm } from '../src/index.ts';
+import {
+  builtInCollectors,
+  BumpSpace,
+  COLLECTOR_BITS,
+  forwardingAddress,
+  Header,
+  moveObject,
+  sizeOf,
+  Trace,
+  wasm,
+} from '../src/index.ts';
 import { checkCollector, MockVm } from '../src/testing/index.ts';
 
 /** A sound copying collector, but for the one `fault`. */

@@ -13,9 +13,26 @@ import {
   ifElse,
   increase,
   leU,
+  load,
+  type Local,
+  loop,
+  ltU,
+  ne,
+  op,
+  Op,
+  or,
+  ret,
+  select,
+  seq,
+  set,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+  whileLoop,
+  xor,
 } from '@tazza/wasm';
-import { load, type Local, loop, ltU, ne, op, Op, or, ret, select, seq, set, shrU, store, sub } from '@tazza/wasm';
-import { Type, when, whileLoop, xor } from '@tazza/wasm';
 import { COLLECTOR_BITS, Header, Shape } from '../layout.ts';
 import { CARD_SHIFT } from '../spaces/object-starts.ts';
 import { KiB } from '../units.ts';

@@ -14,8 +14,15 @@ import {
   or,
   select,
   seq,
+  set,
+  shl,
+  shrU,
+  store,
+  sub,
+  when,
+  whileLoop,
+  xor,
 } from '@tazza/wasm';
-import { set, shl, shrU, store, sub, when, whileLoop, xor } from '@tazza/wasm';
 import { Shape } from '../layout.ts';
 import { Atomic, atomic, objectSize, type SliceBuilder, tableEntry } from './slice-builder.ts';
 

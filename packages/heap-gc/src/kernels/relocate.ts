@@ -13,8 +13,6 @@ import {
   load,
   type Local,
   loop,
-} from '@tazza/wasm';
-import {
   ltU,
   memoryCopy,
   ne,

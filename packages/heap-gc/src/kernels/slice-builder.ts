@@ -1,6 +1,38 @@
-import { add, and, block, br, brIf, call, type DefinedFunction, eq, eqz, type Expr, increase } from '@tazza/wasm';
-import { type FunctionRef, geU, gtU, ifElse, type Label, load, type Local, loop, ltS } from '@tazza/wasm';
-import { type ModuleBuilder, ne, op, Op, seq, set, shl, shrU, store, sub, Type, when, whileLoop } from '@tazza/wasm';
+import {
+  add,
+  and,
+  block,
+  br,
+  brIf,
+  call,
+  type DefinedFunction,
+  eq,
+  eqz,
+  type Expr,
+  type FunctionRef,
+  geU,
+  gtU,
+  ifElse,
+  increase,
+  type Label,
+  load,
+  type Local,
+  loop,
+  ltS,
+  type ModuleBuilder,
+  ne,
+  op,
+  Op,
+  seq,
+  set,
+  shl,
+  shrU,
+  store,
+  sub,
+  Type,
+  when,
+  whileLoop,
+} from '@tazza/wasm';
 import { Header, Shape, ShapeKind } from '../layout.ts';
 import { WorkerRecord, WorkerArea } from './worker-area.ts';
 

@@ -2,7 +2,7 @@ import { type Address, defineRecord, type ObjectReference, type RecordAddress, t
 import { type MethodArea, RecordView } from '@tazza/loader';
 import { JavaStack, StackRecord } from '../frames/stack.ts';
 import { Registers } from '../globals.ts';
-import type { Activation, Blocked } from '../requests.ts';
+import type { Activation } from '../requests.ts';
 import { LockStack } from './lock-stack.ts';
 
 /** What memory holds of a thread, after its registers and the bounds of its stack. */
