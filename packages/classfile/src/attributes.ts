@@ -1,6 +1,6 @@
 import { annotationTypes } from './annotations.ts';
 import { u2, u4 } from './bytes.ts';
-import type { ClassFile } from './class-file.ts';
+import type { ConstantPool } from './constant-pool.ts';
 import { MajorVersion } from './constants.ts';
 import { truncated } from './errors.ts';
 
@@ -42,10 +42,18 @@ export function skipAttributes(bytes: Uint8Array, offset: number): number {
   return at;
 }
 
+/** What a member or an attribute knows of the `ClassFile` that holds it. */
+export interface ClassData {
+  readonly bytes: Uint8Array;
+  readonly pool: ConstantPool;
+  readonly majorVersion: number;
+  readonly name: string;
+}
+
 /** A structure that ends in a table of attributes: a class, a member, a record component or a method's code. */
 export abstract class Attributed {
   /** The class file that holds this structure. */
-  abstract readonly file: ClassFile;
+  abstract readonly file: ClassData;
   /** The offset of `attributes_count` in the class file. */
   abstract readonly attributesOffset: number;
 
@@ -58,7 +66,7 @@ export abstract class Attributed {
   /** Every attribute in order, known or not. */
   get attributes(): { name: string; contents: Uint8Array }[] {
     const { bytes, pool } = this.file;
-    const all = [];
+    const all: { name: string; contents: Uint8Array }[] = [];
     for (let left = u2(bytes, this.attributesOffset), at = this.attributesOffset + 8; left > 0; left--) {
       all.push({ name: pool.utf8(u2(bytes, at - 6)), contents: this.contentsAt(at) });
       at += u4(bytes, at - 4) + 6;

@@ -1,6 +1,5 @@
-import { Attributed } from './attributes.ts';
+import { Attributed, type ClassData } from './attributes.ts';
 import { readTable, u2, u4 } from './bytes.ts';
-import type { ClassFile } from './class-file.ts';
 
 export interface ExceptionHandler {
   start: number;
@@ -26,7 +25,7 @@ export interface LocalVariable {
 
 /** JVMS 4.7.3. */
 export class CodeAttribute extends Attributed {
-  readonly file: ClassFile;
+  readonly file: ClassData;
   readonly attributesOffset: number;
   readonly maxStack: number;
   readonly maxLocals: number;
@@ -34,7 +33,7 @@ export class CodeAttribute extends Attributed {
   readonly handlers: ExceptionHandler[];
   private parsedLineNumbers: LineNumber[] | undefined;
 
-  constructor(file: ClassFile, offset: number) {
+  constructor(file: ClassData, offset: number) {
     super();
     const { bytes } = file;
     const codeEnd = offset + 8 + u4(bytes, offset + 4);

@@ -1,4 +1,5 @@
 // Reading
+export type { ClassData } from './attributes.ts';
 export { ClassFile, parseClass, type BootstrapMethod, type EnclosingMethod } from './class-file.ts';
 export { CodeAttribute, type ExceptionHandler, type LineNumber, type LocalVariable } from './code-attribute.ts';
 export {

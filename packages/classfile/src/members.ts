@@ -1,6 +1,5 @@
-import { Attributed } from './attributes.ts';
+import { Attributed, type ClassData } from './attributes.ts';
 import { readIndexes, u2 } from './bytes.ts';
-import type { ClassFile } from './class-file.ts';
 import { CodeAttribute } from './code-attribute.ts';
 import { Access, MajorVersion } from './constants.ts';
 
@@ -9,10 +8,10 @@ const METHOD_FLAGS = 0x1dff;
 
 /** A structure that holds a name, a descriptor and attributes, in that order. */
 export abstract class Declaration extends Attributed {
-  readonly file: ClassFile;
+  readonly file: ClassData;
   readonly attributesOffset: number;
 
-  constructor(file: ClassFile, attributesOffset: number) {
+  constructor(file: ClassData, attributesOffset: number) {
     super();
     this.file = file;
     this.attributesOffset = attributesOffset;

@@ -1,7 +1,15 @@
 // Section numbers are those of PKWARE's APPNOTE.TXT.
 import { expectString } from '../arguments.ts';
-import { DamagedSourceError, expectFile, readRange, readU64, viewOf } from './class-source.ts';
-import type { ClassSource, FoundClass, RandomAccessFile } from './class-source.ts';
+import {
+  DamagedSourceError,
+  expectFile,
+  readRange,
+  readU64,
+  viewOf,
+  type ClassSource,
+  type FoundClass,
+  type RandomAccessFile,
+} from './class-source.ts';
 import { inflateExactly } from './inflate.ts';
 
 const LOCAL_HEADER = { signature: 0x04034b50, size: 30 };

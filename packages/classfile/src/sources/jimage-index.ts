@@ -1,6 +1,5 @@
 import { decodeModifiedUtf8, encodeModifiedUtf8 } from '../modified-utf8.ts';
-import { DamagedSourceError, readRange, viewOf } from './class-source.ts';
-import type { RandomAccessFile } from './class-source.ts';
+import { DamagedSourceError, readRange, viewOf, type RandomAccessFile } from './class-source.ts';
 
 const MAGIC = 0xcafedada;
 const VERSION_1_0 = 0x10000;

@@ -1,6 +1,14 @@
 import { expectString } from '../arguments.ts';
-import { DamagedSourceError, expectFile, readRange, readU64, viewOf } from './class-source.ts';
-import type { ClassSource, FoundClass, RandomAccessFile } from './class-source.ts';
+import {
+  DamagedSourceError,
+  expectFile,
+  readRange,
+  readU64,
+  viewOf,
+  type ClassSource,
+  type FoundClass,
+  type RandomAccessFile,
+} from './class-source.ts';
 import { inflateExactly } from './inflate.ts';
 import { JImageIndex } from './jimage-index.ts';
 

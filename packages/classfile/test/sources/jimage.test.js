@@ -5,7 +5,7 @@ import { newFolder, share, testJdk, testJdks } from '@tazza/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openFile } from '../../src/node/index.ts';
-import { DamagedSourceError, JImage } from '../../src/index.ts';
+import { DamagedSourceError, JImage, parseClass, readModule } from '../../src/index.ts';
 
 const QUICK_START = ['-J-XX:TieredStopAtLevel=1', '-J-XX:+UseSerialGC'];
 
@@ -73,6 +73,16 @@ test("finds a class's module, and nothing for other names", () => {
     expect(image.find(name)).toBeUndefined();
   }
   for (let i = 0; i < 2000; i++) expect(image.find(`java/lang/Object${i}`)).toBeUndefined();
+});
+
+test("reads a module's descriptor", () => {
+  const image = new JImage(file);
+  const { name, requires, exports, packages } = readModule(parseClass(image.findIn('java.sql', 'module-info.class')));
+  expect([name, packages.toSorted()]).toEqual(['java.sql', ['java/sql', 'javax/sql']]);
+  expect(requires).toContainEqual({ name: 'java.base', isTransitive: false });
+  expect(requires).toContainEqual({ name: 'java.logging', isTransitive: true });
+  expect(exports).toContainEqual({ packageName: 'java/sql', to: [] });
+  expect(readModule(parseClass(image.find('java/sql/Date').bytes))).toBeUndefined();
 });
 
 /** The image's file with some bytes changed, and the ranges that were read of it. */
