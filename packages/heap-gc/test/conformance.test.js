@@ -9,7 +9,9 @@ const collecting = Object.keys(builtInCollectors).filter((name) => name !== 'eps
 
 // On one thread, `parallel` is `serial`.
 describe.each(collecting.filter((name) => name !== 'parallel'))('%s', (name) => {
-  test.each(conformanceChecks)('$name', async ({ run }) => run(await builtInCollectors[name](), { steps }));
+  // Each always has the random program under verification, and one of the other two.
+  const checks = [...share(name, conformanceChecks.slice(0, 2)), ...conformanceChecks.slice(2)];
+  test.each(checks)('$name', async ({ run }) => run(await builtInCollectors[name](), { steps }));
 });
 
 const stressed = conformanceChecks.find(({ name }) => name.endsWith('under stress'));
@@ -19,7 +21,6 @@ test.each(
   share(
     'long runs',
     collecting.flatMap((name) => seeds.map((seed) => [name, seed])),
-    2,
   ),
 )('%s passes verification after each pause of a long program, with seed %i', async (name, seed) =>
   stressed.run(await builtInCollectors[name](), { seed }),

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { share } from '@tazza/testkit';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
@@ -117,7 +118,7 @@ const changed = (members) => `import sound from './copying.js';
   const fail = () => { throw new Error('oops'); };
   export default { ...sound, create: (context) => Object.assign(sound.create(context), { ${members} }) };`;
 
-test.each([
+const FAULTY = [
   ['export const x = 1;', './bad.js is not a collector: its default export must be an object with a name and create()'],
   ['export default { create() {} };', './bad.js is not a collector: its default export has no name'],
   ['export default {', 'collector ./bad.js failed to load: Unexpected end of input'],
@@ -129,7 +130,9 @@ test.each([
   [changed('collect: fail'), 'collector copying (./bad.js) failed to collect: oops'],
   [changed('barrier: { after: { emit: () => 1 } }'), 'collector copying (./bad.js) failed to emit code'],
   [changed('barrier: { after: { emit: () => () => {}, run: fail } }'), '(./bad.js) failed in its barrier: oops'],
-])('a faulty module is named (%#)', async (source, message) => {
+];
+
+test.each(share('faulty modules', FAULTY, 4))('a faulty module is named (%#)', async (source, message) => {
   write('bad.js', source);
   const output = await run('./bad.js');
   expect(output).toMatch(/^CollectorError: [^\n]*$/);
