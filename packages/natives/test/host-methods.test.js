@@ -8,6 +8,9 @@ import { BrowserHost } from '../src/hosts/browser/index.ts';
 import { Host, OpenFile, Ready, SystemError } from '../src/hosts/index.ts';
 import { linearAddress, rawAddress } from '../src/support/raw-memory.ts';
 import { Settings } from '../src/support/settings.ts';
+import { holdToDeclaredEffects } from './effects.js';
+
+holdToDeclaredEffects(hostMethods);
 
 const DECLARATIONS = declarationsOf(hostMethods);
 const [INTERRUPTED, EEXIST, ENOENT] = [-3, 17, 2];

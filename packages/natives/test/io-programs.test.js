@@ -1,3 +1,6 @@
 import { testPrograms } from '@tazza/testkit';
+import { natives } from '../src/index.ts';
+import { holdToDeclaredEffects } from './effects.js';
 
-testPrograms(new URL('io-programs', import.meta.url));
+holdToDeclaredEffects(natives);
+testPrograms(new URL('io-programs', import.meta.url), { extraRuns: 2 });

@@ -49,7 +49,7 @@ const SCRIPTS = [
   ],
 ];
 
-test.each(share('standard streams', SCRIPTS, 3))('%s', async (_, script, stdout) => {
+test.each(share('standard streams', SCRIPTS, 2))('%s', async (_, script, stdout) => {
   expect(await run('sh', ['-c', script], { env })).toEqual({ status: 0, stdout, stderr: '' });
 });
 

@@ -1,7 +1,6 @@
 // The usage thresholds of `MemoryPoolMXBean`. The library's `Sensor` counts crossings and sends the notifications.
 import type { MemoryPool, ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import { check } from '@tazza/natives';
 import { type Handle, libraryClass, type Pause, type Runtime } from '@tazza/runtime';
 import { allPools } from '../pools.ts';
 import { NotificationThread } from './collections.ts';

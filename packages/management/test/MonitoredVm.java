@@ -1,4 +1,3 @@
-// test: {"modes": ["default", "stress"], "flags": ["-Xmx64m"]}
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
 import java.lang.management.*;
