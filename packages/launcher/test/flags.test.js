@@ -31,13 +31,14 @@ function sources() {
   return readdirSync(root).flatMap((folder) =>
     readdirSync(new URL(`${folder}/src`, root), { recursive: true })
       .filter((name) => name.endsWith('.ts') && !name.endsWith('hotspot-flags.ts'))
-      .map((name) => readFileSync(new URL(`${folder}/src/${name}`, root), 'utf8')),
+      .map((name) => new URL(`${folder}/src/${name}`, root))
+      .map((url) => ({ url, text: readFileSync(url, 'utf8') })),
   );
 }
 
 test('something reads each flag that is said to work', () => {
   const code = sources()
-    .map((text) => text.replace(/\/\*.*?\*\/|\/\/.*?$|^ +\w+: \{\s+type: '.*?\},$/gms, ''))
+    .map(({ text }) => text.replace(/\/\*.*?\*\/|\/\/.*?$|^ +\w+: \{\s+type: '.*?\},$/gms, ''))
     .join('\n');
   // These names are put together where they are read.
   const composed = /RAMFraction$/;
@@ -56,9 +57,9 @@ test('a flag that HotSpot has takes the same kind of value', () => {
   expect(differing).toEqual([]);
 });
 
-test('every set that a package declares is listed', () => {
-  const declared = sources()
-    .filter((text) => /= declareFlags\(/.test(text))
-    .flatMap((text) => Array.from(text.matchAll(/^ +(\w+): \{\s+type: '/gm), ([, name]) => name));
+test('every set that a package declares is listed', async () => {
+  const files = sources().filter(({ text }) => /= declareFlags\(/.test(text));
+  const modules = await Promise.all(files.map(({ url }) => import(url.href)));
+  const declared = modules.flatMap(Object.values).flatMap((set) => Object.keys(set.declarations?.() ?? {}));
   expect(declared.sort()).toEqual(working.toSorted());
 });
