@@ -51,7 +51,7 @@ const readmeOf = (folder, name) => fs.readFileSync(join(folder, 'node_modules', 
 
 function runProgram(folder, text) {
   fs.writeFileSync(join(folder, 'example.js'), text);
-  assert.notEqual(run(folder, [process.execPath, 'example.js']), '', 'it printed nothing');
+  assert.notEqual(run(folder, [process.execPath, 'example.js'], { timeout: 120_000 }), '', 'it printed nothing');
 }
 
 /** What the examples read: one program, as a source, a class file and a jar. */
