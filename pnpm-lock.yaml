@@ -14,15 +14,6 @@ importers:
       '@eslint/js':
         specifier: ^9.39.5
         version: 9.39.5
-      '@tazza/heap-gc':
-        specifier: workspace:^
-        version: link:packages/heap-gc
-      '@tazza/testkit':
-        specifier: workspace:^
-        version: link:packages/testkit
-      '@tazza/vm':
-        specifier: workspace:^
-        version: link:packages/vm
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43

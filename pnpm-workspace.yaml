@@ -4,6 +4,12 @@ packages:
   - examples/embedding
   - examples/vite
 
+# For tests and examples. As dependencies they would make circles, and npm could not install the root from git.
+publicHoistPattern:
+  - '@tazza/testkit'
+  - '@tazza/vm'
+  - '@tazza/heap-gc'
+
 onlyBuiltDependencies:
   - esbuild
 
