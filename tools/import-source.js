@@ -12,6 +12,8 @@ export async function importSource(file) {
     platform: 'node',
     format: 'esm',
     conditions: ['@tazza/source'],
+    // With `sideEffects: false`, esbuild can leave a module that is reached through an index uninitialized.
+    ignoreAnnotations: true,
     write: false,
   });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`);
