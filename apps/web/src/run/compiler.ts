@@ -10,6 +10,8 @@ function isSameJob(a: CompileJob, b: CompileJob): boolean {
 
 /** javac, in a worker that lasts from one run to the next. */
 export class Compiler {
+  /** Resolves once javac has been downloaded. From then on it needs only one core. */
+  loaded: Promise<void> = Promise.resolve();
   private readonly takeWorker: () => VmWorker;
   private worker: VmWorker | undefined;
   /** In the order in which the worker will answer. */
@@ -45,7 +47,10 @@ export class Compiler {
 
   private start(): VmWorker {
     const worker = this.takeWorker();
+    let announce: () => void;
+    this.loaded = new Promise((resolve) => (announce = resolve));
     worker.onMessage = (message) => {
+      if (message.type === 'compiler loaded') announce();
       if (message.type === 'compiled') this.waiting.shift()?.resolve(message.result);
       if (message.type === 'failed') this.discard(message.message);
     };

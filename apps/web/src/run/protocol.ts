@@ -106,6 +106,7 @@ export type FromWorker =
   | { type: 'listed'; files: Record<Extent, LibraryFiles> }
   // A sandbox needs a file of the library that it was not given.
   | { type: 'lacks'; file: string }
+  | { type: 'compiler loaded' }
   | { type: 'compiled'; result: Compiled }
   | { type: 'started' }
   // It has gone back, and its output starts again.

@@ -145,7 +145,7 @@ export class Runner {
       build.tests.length > 0 ? (await orOffline(import('./junit/index.ts'))).testsOf(project, build) : undefined;
     if (turn !== this.turn) return undefined;
     const compiling = this.compiler.compile(jobOf(project, build, tests?.sources));
-    this.provideSpare();
+    void this.compiler.loaded.then(() => turn === this.turn && this.provideSpare());
     const { isOk, messages, classes } = await compiling;
     if (turn !== this.turn) return undefined;
     const diagnostics = parseDiagnostics(messages);

@@ -2,7 +2,7 @@
 import { builtInCollectors, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { DownloadError, type Group, openLibrary, type RemoteLibrary } from '@tazza/web-library';
 import type { FromWorker, ToWorker } from '../run/protocol.ts';
-import { ResidentJavac } from './javac.ts';
+import type { ResidentJavac } from './javac.ts';
 import { Program, rehearse } from './program.ts';
 
 const post = (message: FromWorker): void => postMessage(message);
@@ -10,7 +10,7 @@ const post = (message: FromWorker): void => postMessage(message);
 let opening: Promise<RemoteLibrary>;
 /** Once it has what a start needs. */
 let library: Promise<RemoteLibrary>;
-let javac: ResidentJavac | undefined;
+let javac: Promise<ResidentJavac> | undefined;
 let program: Program | undefined;
 
 declare class FileReaderSync {
@@ -45,9 +45,14 @@ function open(url: string, groups: readonly Group[], files?: ReadonlyMap<string,
   library = opening.then(async (opened) => (await opened.preload(groups), opened));
 }
 
-async function loadCompiler(): Promise<RemoteLibrary> {
-  await Promise.all([library, (await opening).preload(['compiler'])]);
-  return library;
+async function startJavac(): Promise<ResidentJavac> {
+  const preloading = opening.then((opened) => opened.preload(['compiler']));
+  const importing = import('./javac.ts').catch(() => {
+    throw new Error('could not download the compiler (the network or the server is down)');
+  });
+  const [{ ResidentJavac }, loaded] = await Promise.all([importing, library, preloading]);
+  post({ type: 'compiler loaded' });
+  return new ResidentJavac(loaded);
 }
 
 async function handle(message: ToWorker): Promise<unknown> {
@@ -62,8 +67,7 @@ async function handle(message: ToWorker): Promise<unknown> {
       return program ?? javac ?? rehearse(opened);
     }
     case 'compile':
-      javac ??= new ResidentJavac(loadCompiler());
-      return post({ type: 'compiled', result: await javac.compile(message.job) });
+      return post({ type: 'compiled', result: await (await (javac ??= startJavac())).compile(message.job) });
     case 'run':
       return (program = new Program(message, post)).run(await library);
     case 'input':
