@@ -35,14 +35,14 @@ function list({ filesOf }: RemoteLibrary): void {
 
 function open(url: string, groups: readonly Group[], files?: ReadonlyMap<string, Blob>): void {
   const onProgress = (loaded: number, total: number): void => post({ type: 'progress', loaded, total });
-  // Its chunks come meanwhile. If they cannot, the start says so.
-  builtInCollectors[DEFAULT_COLLECTOR]().catch(() => {});
   opening = openLibrary(new URL(url), {
     onProgress,
     isOwnBuild: true,
     readFile: files && ((file) => readFrom(files, file, url)),
   });
   library = opening.then(async (opened) => (await opened.preload(groups), opened));
+  // Its small chunks are asked for behind the large files. If they cannot come, the start says so.
+  opening.then(() => setTimeout(() => builtInCollectors[DEFAULT_COLLECTOR]().catch(() => {}))).catch(() => {});
 }
 
 async function startJavac(): Promise<ResidentJavac> {
