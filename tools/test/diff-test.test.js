@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { newFolder } from '@tazza/testkit';
+import { newFolder, share, testJdks } from '@tazza/testkit';
 import { beforeAll, expect, test } from 'vitest';
 import { compare } from '../diff-test/compare.js';
 import { FEATURES } from '../diff-test/features/index.js';
@@ -10,7 +10,6 @@ import { generate } from '../diff-test/generate.js';
 import { Batch, MODES, sourceOf } from '../diff-test/run.js';
 import { shrink } from '../diff-test/shrink.js';
 import { render } from '../diff-test/tree.js';
-import { testJdks } from '../test-jdk.js';
 
 const COUNT = 12;
 const BUILD = fileURLToPath(new URL('../../apps/cli/build.js', import.meta.url));
@@ -22,14 +21,18 @@ const run = (tazza, mode) =>
 
 beforeAll(() => void execFileSync(process.execPath, [BUILD, join(folder, 'dist')]));
 
-test.each(Object.keys(MODES))("plain programs give HotSpot's results: %s", { timeout: 600_000 }, (mode) => {
-  const { differences, events } = run(tools.tazza, MODES[mode]);
-  expect(differences).toEqual([]);
-  if (mode === 'interpreted') return expect(events.compiled).toBe(0);
-  expect(events.compiled).toBe(COUNT);
-  expect(events.deoptimized).toBeGreaterThan(COUNT / 3);
-  if (mode !== 'quick') expect(events.optimized).toBeGreaterThan(COUNT * 0.8);
-});
+test.each(share('differential', Object.keys(MODES)))(
+  "plain programs give HotSpot's results: %s",
+  { timeout: 600_000 },
+  (mode) => {
+    const { differences, events } = run(tools.tazza, MODES[mode]);
+    expect(differences).toEqual([]);
+    if (mode === 'interpreted') return expect(events.compiled).toBe(0);
+    expect(events.compiled).toBe(COUNT);
+    expect(events.deoptimized).toBeGreaterThan(COUNT / 3);
+    if (mode !== 'quick') expect(events.optimized).toBeGreaterThan(COUNT * 0.8);
+  },
+);
 
 test('a wrong result, a crash and a failure of the compiler are each blamed on one program', () => {
   const fake = join(folder, 'fake.cjs');
@@ -64,7 +67,7 @@ const SIGNS = {
   patterns: /case (Pair|Leaf|A )/,
   intrinsics: /\bEDGES\[/,
   monitors: /synchronized \(lock/,
-  threads: /new Crew\(/,
+  threads: /new Team\(/,
   longWork: /int size\d/,
 };
 

@@ -17,7 +17,7 @@ const pending = new Map();
 /** In seconds. A connection over which nothing at all has come for this long is dead. */
 const LONGEST_SILENCE = 8;
 /** In milliseconds. After this the kept page is shown instead. */
-const PAGE_PATIENCE = 2500;
+const PAGE_TIMEOUT = 2500;
 /** Counts what has come over the network. One download may wait long behind others. */
 let signsOfLife = 0;
 
@@ -89,7 +89,7 @@ async function page(request) {
     .catch(() => undefined);
   const kept = await caches.match(scope, { cacheName: SITE }).catch(() => undefined);
   if (!kept) return (await fresh) ?? Response.error();
-  const answer = await Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PAGE_PATIENCE))]);
+  const answer = await Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PAGE_TIMEOUT))]);
   return answer && answer.status < 400 ? answer : kept;
 }
 

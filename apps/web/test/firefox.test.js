@@ -11,7 +11,7 @@ import { provideFirefox } from '../../../tools/setup/browser.js';
 import { jarPrinting } from './jars.js';
 import { serve } from './static-host.js';
 
-const PATIENCE = 400_000;
+const TIMEOUT = 400_000;
 const COLLECTOR = fs.readFileSync(new URL('../../../examples/collectors/copying.js', import.meta.url), 'utf8');
 const APP = `package shop;
 import java.nio.file.*;
@@ -71,7 +71,7 @@ async function drive(zip) {
 
 test(
   'a zip goes in and runs, what it wrote outlasts Stop and a reload, and its collector is sandboxed',
-  { timeout: 2 * PATIENCE },
+  { timeout: 2 * TIMEOUT },
   async () => {
     const command = provideFirefox();
     const [site, scratch] = [inject('siteFolder'), fs.mkdtempSync(join(tmpdir(), 'tazza-firefox-'))];
@@ -86,7 +86,7 @@ test(
     const host = await serve(scratch);
     const firefox = spawn(command, ['--headless', '--no-remote', '--profile', profile, host.url], {
       stdio: ['ignore', 'pipe', 'ignore'],
-      timeout: PATIENCE,
+      timeout: TIMEOUT,
     });
     const exited = once(firefox, 'exit');
     onTestFinished(async () => {

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 
 /** In milliseconds. Generous, since a busy machine must not fail a test. */
-const PATIENCE = 90_000;
+const TIMEOUT = 90_000;
 
 /** The site in a tab, worked as a user works it. */
 export class Site {
@@ -11,7 +11,7 @@ export class Site {
   constructor(page, host) {
     this.page = page;
     this.host = host;
-    page.setDefaultTimeout(PATIENCE);
+    page.setDefaultTimeout(TIMEOUT);
     page.on('pageerror', (error) => this.errors.push(error.stack ?? String(error)));
     this.log = page.getByRole('log', { name: 'Output' });
     this.editor = page.getByRole('textbox', { name: 'Code editor' });

@@ -1,9 +1,10 @@
 import { Header, type ObjectReference } from '@tazza/heap-gc';
 import { isReferenceType, type JavaClass, type Task } from '@tazza/loader';
+import { BOXES, UNBOXED } from '@tazza/natives';
 import type { Argument, Handle, Runtime, Value } from '@tazza/runtime';
 import type { Mode } from './api.ts';
 import { describeGiven, type Given } from './given.ts';
-import { BOXES, COLLECTIONS, Fit, type Overloads, PRIMITIVES, UNBOXED } from './overloads.ts';
+import { COLLECTIONS, Fit, type Overloads, PRIMITIVES } from './overloads.ts';
 
 const TYPED_ARRAYS: Readonly<Record<string, new (buffer: ArrayBuffer) => ArrayBufferView>> = {
   B: Int8Array,

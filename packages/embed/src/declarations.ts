@@ -1,7 +1,7 @@
 // TypeScript declarations for the classes of a jar. Type arguments are erased, as they are at run time.
 import { Access, type ClassFile, externalName, parseMethodDescriptor, typeName } from '@tazza/classfile';
+import { UNBOXED } from '@tazza/natives';
 import { NEW, signatureOf } from './members.ts';
-import { UNBOXED } from './overloads.ts';
 
 export type FindClass = (name: string) => ClassFile | undefined;
 

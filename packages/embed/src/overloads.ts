@@ -1,6 +1,7 @@
 // Chooses an overload as JLS 15.12.2 does, with each JavaScript value standing for the literal that would spell it.
 import { Access } from '@tazza/classfile';
 import { type JavaClass, JavaError, type Method, type Task } from '@tazza/loader';
+import { BOXES, UNBOXED } from '@tazza/natives';
 import { type Runtime, Thrown } from '@tazza/runtime';
 import { describeGiven, type Given } from './given.ts';
 import { listSignatures, methodsToImplement, signatureOf } from './members.ts';
@@ -8,17 +9,6 @@ import { listSignatures, methodsToImplement, signatureOf } from './members.ts';
 /** How well a value suits a type. `Lenient` is for what Java would want a cast or another literal for. */
 export const Fit = { Strict: 0, Loose: 1, Lenient: 2, None: 3 } as const;
 
-export const BOXES: Readonly<Record<string, string>> = {
-  Z: 'java/lang/Boolean',
-  B: 'java/lang/Byte',
-  C: 'java/lang/Character',
-  S: 'java/lang/Short',
-  I: 'java/lang/Integer',
-  J: 'java/lang/Long',
-  F: 'java/lang/Float',
-  D: 'java/lang/Double',
-};
-export const UNBOXED: ReadonlyMap<string, string> = new Map(Object.entries(BOXES).map(([type, box]) => [box, type]));
 export const PRIMITIVES = { boolean: 'Z', int: 'I', long: 'J', double: 'D' } as const;
 export const COLLECTIONS = {
   list: 'java/util/ArrayList',

@@ -16,15 +16,18 @@ const HOTSPOT_FLAGS = [
 const runOnHotspot = (jdk, command) => hotspot([...HOTSPOT_FLAGS, ...command], { jdk });
 
 const [newest, ...older] = testJdks();
+const chosen = share('native code', [...older, 'packaged']);
 const RUNS = [
-  ['Functions', ['-XX:NativeMode=thread', '-XX:GC=g1']],
-  ['Functions', ['-XX:GC=semispace', ...MODES.stress]],
+  ...share('functions', [
+    ['Functions', ['-XX:NativeMode=thread', '-XX:GC=g1']],
+    ['Functions', ['-XX:GC=semispace', ...MODES.stress]],
+  ]),
   ['Threads', []],
   ['Blocking', []],
   ['Foreign', []],
 ];
 
-for (const jdk of [newest, ...share('native code', older)]) {
+for (const jdk of [newest, ...older.filter((other) => chosen.includes(other))]) {
   describe(`JDK ${jdk.feature}`, () => {
     const hasLinker = jdk.feature > 17;
     const runs =
@@ -47,7 +50,7 @@ for (const jdk of [newest, ...share('native code', older)]) {
   });
 }
 
-test("Debian's lz4-java, zstd-jni and JNA", async () => {
+test.runIf(chosen.includes('packaged'))("Debian's lz4-java, zstd-jni and JNA", async () => {
   const jars = [
     provideJar('liblz4-java', 'lz4-java.jar'),
     provideJar('libzstd-jni-java', 'zstd-jni.jar'),

@@ -12,7 +12,7 @@ export * from './host-kit.ts';
 export { classModifiers } from './java/lang/class-attributes.ts';
 export { linkMember } from './java/lang/invoke/member-linking.ts';
 export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect/members.ts';
-export { box, boxConstant } from './support/boxes.ts';
+export { box, boxConstant, BOXES, UNBOXED } from './support/boxes.ts';
 export { stringArray } from './support/common.ts';
 export { classArray } from './support/types.ts';
 

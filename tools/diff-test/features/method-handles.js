@@ -2,8 +2,19 @@
 import { fieldOf, literal } from '../expressions.js';
 import { PRIMITIVES } from '../scope.js';
 import { commas, java, NAME, shrinkable } from '../tree.js';
-import { anyType, caught, field, hash, method, narrowed, observe } from './values.js';
-import { seldom, several, valueOf, widened } from './values.js';
+import {
+  anyType,
+  caught,
+  field,
+  hash,
+  method,
+  narrowed,
+  observe,
+  seldom,
+  several,
+  valueOf,
+  widened,
+} from './values.js';
 
 const LOOKUP = 'MethodHandles.lookup()';
 const classes = (types) => commas(types.map((type) => `${type}.class`));

@@ -4,10 +4,10 @@ import { java, member, NAME } from '../tree.js';
 import { observe } from './values.js';
 
 /** Its members lock nothing of the program's, so whoever waits for them may hold any monitor. */
-const CREW = member(
-  'Crew',
-  `interface Job {\nlong run(int p, Crew crew) throws Throwable;\n}
-  static final class Crew {
+const TEAM = member(
+  'Team',
+  `interface Job {\nlong run(int p, Team team) throws Throwable;\n}
+  static final class Team {
     static final VarHandle TOTAL = MethodHandles.arrayElementVarHandle(long[].class);
     final long[] total = new long[1];
     final Object inner = new Object();
@@ -15,7 +15,7 @@ const CREW = member(
     final Semaphore permit = new Semaphore(1);
     final int size;
     volatile int turn;
-    Crew(int size) { this.size = size; }
+    Team(int size) { this.size = size; }
     synchronized void add(long value) {\ntotal[0] += value;\nif (value % 8 == 0) throw FAILURE;\n}
     long run(ThreadFactory factory, Job job) throws InterruptedException {
       long[] results = new long[size];
@@ -38,23 +38,23 @@ const PURE = /^(arithmetic|bitwise|shift|negation|conversion|conditional|compari
 
 const PAUSE = 'if (step % 8 == p) Thread.yield();';
 /** It loses an update unless it is alone. */
-const UPDATE = `long seen = crew.total[0];\n${PAUSE}\ncrew.total[0] = seen + h;`;
-const IN_ORDER = 'crew.total[0] = crew.total[0] * 31 + h;\ncrew.turn++;';
-const IS_EARLY = 'crew.turn % crew.size != p';
+const UPDATE = `long seen = team.total[0];\n${PAUSE}\nteam.total[0] = seen + h;`;
+const IN_ORDER = 'team.total[0] = team.total[0] * 31 + h;\nteam.turn++;';
+const IS_EARLY = 'team.turn % team.size != p';
 
 const STEPS = [
-  `synchronized (crew) {\n${UPDATE}\n}`,
-  `synchronized (crew) {\nsynchronized (crew.inner) {\nsynchronized (crew) {\n${UPDATE}\n}\n}\n}`,
-  `try {\nsynchronized (crew) {\n${UPDATE}\ncrew.add(h);\n}\n} catch (RuntimeException e) {\nh++;\n}`,
-  `try {\ncrew.add(h);\n} catch (RuntimeException e) {\nThread.yield();\n}`,
-  `synchronized (crew) {\nwhile (${IS_EARLY}) crew.wait();\n${IN_ORDER}\ncrew.notifyAll();\n}`,
-  `synchronized (crew) {\nsynchronized (crew) {\nwhile (${IS_EARLY}) crew.wait(50);\n}\n${IN_ORDER}\ncrew.notifyAll();\n}`,
+  `synchronized (team) {\n${UPDATE}\n}`,
+  `synchronized (team) {\nsynchronized (team.inner) {\nsynchronized (team) {\n${UPDATE}\n}\n}\n}`,
+  `try {\nsynchronized (team) {\n${UPDATE}\nteam.add(h);\n}\n} catch (RuntimeException e) {\nh++;\n}`,
+  `try {\nteam.add(h);\n} catch (RuntimeException e) {\nThread.yield();\n}`,
+  `synchronized (team) {\nwhile (${IS_EARLY}) team.wait();\n${IN_ORDER}\nteam.notifyAll();\n}`,
+  `synchronized (team) {\nsynchronized (team) {\nwhile (${IS_EARLY}) team.wait(50);\n}\n${IN_ORDER}\nteam.notifyAll();\n}`,
   `if (step < 2) {\nwhile (${IS_EARLY}) LockSupport.parkNanos(10_000);\n${IN_ORDER}\n}`,
-  `crew.lock.lock();\ntry {\n${UPDATE}\n} finally {\ncrew.lock.unlock();\n}`,
-  `crew.permit.acquire();\n${UPDATE}\ncrew.permit.release();`,
-  `Crew.TOTAL.getAndAdd(crew.total, 0, h);\n${PAUSE}`,
-  `long seen;\ndo {\nseen = (long) Crew.TOTAL.getVolatile(crew.total, 0);\n${PAUSE}
-  } while (!Crew.TOTAL.compareAndSet(crew.total, 0, seen, seen + h));`,
+  `team.lock.lock();\ntry {\n${UPDATE}\n} finally {\nteam.lock.unlock();\n}`,
+  `team.permit.acquire();\n${UPDATE}\nteam.permit.release();`,
+  `Team.TOTAL.getAndAdd(team.total, 0, h);\n${PAUSE}`,
+  `long seen;\ndo {\nseen = (long) Team.TOTAL.getVolatile(team.total, 0);\n${PAUSE}
+  } while (!Team.TOTAL.compareAndSet(team.total, 0, seen, seen + h));`,
 ];
 
 function job(outer) {
@@ -68,17 +68,17 @@ function job(outer) {
   // The object lives across the pause, in which another thread may collect.
   return member(
     name,
-    java`static long ${name}(int p, ${CREW} crew) throws Throwable {\nlong q = round, h = p;
+    java`static long ${name}(int p, ${TEAM} team) throws Throwable {\nlong q = round, h = p;
       for (int step = 0; step < 16; step++) {\nA kept = new A(step, FIXED);\nh = h * 31 + ${expression(s, 'long', 2)};
       ${s.random.pick(STEPS)}\nh += kept.intField;\n}\nreturn h;\n}`,
   );
 }
 
-function crew(s) {
+function team(s) {
   if (s.repeats > 1) return undefined;
   s.method.cost += 400;
   const factory = s.style.release >= 21 && s.random.oneIn(3) ? 'Thread.ofVirtual().factory()' : 'Thread::new';
-  const work = java`new ${CREW}(${s.pick(2, 3)}).run(${factory}, ${NAME}::${job(s)})`;
+  const work = java`new ${TEAM}(${s.pick(2, 3)}).run(${factory}, ${NAME}::${job(s)})`;
   return java`if (round % 20 == ${s.random.below(20)}) ${observe(work)}`;
 }
 
@@ -89,4 +89,4 @@ function pooled(s) {
   return java`if (round % 4 == 0) ${observe('CompletableFuture.supplyAsync(() -> round).thenApply(x -> x * 3).join()')}`;
 }
 
-export const threads = { values: {}, statements: { crew: [8, crew], pooled: [1, pooled] } };
+export const threads = { values: {}, statements: { team: [8, team], pooled: [1, pooled] } };

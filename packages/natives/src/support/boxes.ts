@@ -4,7 +4,8 @@ import { isReferenceType, type Task } from '@tazza/loader';
 import type { HeapAccess, JavaAccess, Value } from '@tazza/runtime';
 import { illegalArgument, initialized } from './types.ts';
 
-const WRAPPERS: Readonly<Record<string, string>> = {
+/** The wrapper class of each primitive type, by its descriptor. */
+export const BOXES: Readonly<Record<string, string>> = {
   Z: 'java/lang/Boolean',
   B: 'java/lang/Byte',
   C: 'java/lang/Character',
@@ -14,7 +15,9 @@ const WRAPPERS: Readonly<Record<string, string>> = {
   F: 'java/lang/Float',
   D: 'java/lang/Double',
 };
-const WRAPPED = new Map(Object.entries(WRAPPERS).map(([descriptor, name]) => [name, descriptor]));
+export const UNBOXED: ReadonlyMap<string, string> = new Map(
+  Object.entries(BOXES).map(([descriptor, name]) => [name, descriptor]),
+);
 
 /** JLS 5.1.2 */
 const WIDENS_TO: Readonly<Record<string, string | undefined>> = {
@@ -36,7 +39,7 @@ export interface Primitive {
 export function* box(vm: JavaAccess, descriptor: string, value: Value, storedAs = descriptor): Task<ObjectReference> {
   if (descriptor === 'V') return 0;
   if (isReferenceType(descriptor)) return value as ObjectReference;
-  const type = yield* initialized(vm, WRAPPERS[descriptor]);
+  const type = yield* initialized(vm, BOXES[descriptor]);
   const wrapper = vm.objects.newInstance(type);
   vm.objects.write(wrapper, vm.objects.fieldOf(type, 'value').offset, storedAs, value);
   return wrapper;
@@ -54,7 +57,7 @@ export function boxConstant(vm: JavaAccess, pool: ConstantPool, index: number): 
 export function unbox(vm: HeapAccess, wrapper: ObjectReference): Primitive {
   if (wrapper === 0) throw illegalArgument();
   const type = vm.objects.classOf(wrapper);
-  const descriptor = WRAPPED.get(type.name);
+  const descriptor = UNBOXED.get(type.name);
   if (!descriptor) return { type: '', value: 0 };
   return { type: descriptor, value: vm.objects.read(wrapper, vm.objects.fieldOf(type, 'value').offset, descriptor) };
 }

@@ -16,7 +16,7 @@ const TIME_STEPS = [0.1, 0.2, 0.5, ...COUNT_STEPS];
 const POOL_COLOURS = ['--green', '--teal', '--blue', '--pink'];
 const LISTED_PAUSES = 50;
 /** Between two maps the program runs this many times as long as one took. */
-const MAPPING_PATIENCE = 4;
+const MAPPING_BACKOFF = 4;
 
 function Charts({ memory: { samples, pauses, pauseCount, pauseTime } }: { memory: MemoryView }): JSX.Element {
   const times = samples.map(({ time }) => time);
@@ -78,7 +78,7 @@ function Maps(): JSX.Element | null {
   const maps = useView(
     (agent) => agent.maps(),
     [],
-    ({ cost }) => cost * MAPPING_PATIENCE,
+    ({ cost }) => cost * MAPPING_BACKOFF,
   );
   if (!maps) return null;
   const { now, last } = maps;
