@@ -55,7 +55,7 @@ export async function buildJdkPackage(jdk, folder, { source } = {}) {
   for (const name of LICENCES) write(name, fs.readFileSync(join(jdk, 'legal/java.base', name)));
 
   const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
-  const { version } = JSON.parse(fs.readFileSync(new URL('../apps/cli/package.json', import.meta.url), 'utf8'));
+  const { version } = JSON.parse(fs.readFileSync(new URL('../packages/vm/package.json', import.meta.url), 'utf8'));
   write('README.md', readme(release, source));
   write(
     'package.json',
