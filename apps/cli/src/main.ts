@@ -1,7 +1,10 @@
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
 import { parseCommandLine, type Stream, UsageError } from '@tazza/launcher';
 import { writeFully } from '@tazza/natives/node';
 import { type JavaCommand, VmError, runJava } from '@tazza/vm/node';
+import { tazzaCommand } from './tazza-command.ts';
 
 /** Does what `java` would do with these arguments. */
 export async function main(
@@ -14,14 +17,18 @@ export async function main(
       const { gcLab } = await import('./gc-lab/index.ts');
       return { status: await gcLab(argv.slice(1), env, (text) => print('stdout', text)), ranProgram: false };
     }
-    const command = parseCommandLine(argv, env, (line, stream = 'stderr') => print(stream, line));
+    const tazza = tazzaCommand(join(dirname(fileURLToPath(import.meta.url)), 'tazza.js'));
+    const command = parseCommandLine(argv, env, (line, stream = 'stderr') => print(stream, line), tazza);
     if ('text' in command) {
       print(command.stream, command.text);
       return { status: command.status, ranProgram: false };
     }
+    const ownProcess = hooks?.host?.ownProcess && { ...hooks.host.ownProcess, command: command.commandLine };
     const status = await runJava({
       ...command,
       ...hooks,
+      host: { ...hooks?.host, ownProcess },
+      tazza,
       cacheFolder: cacheFolder(env),
       buildId: TAZZA_BUILD_ID,
     });

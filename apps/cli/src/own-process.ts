@@ -2,7 +2,6 @@
 // the command starts as a shell script, which ends Node's options and notes the process's state for this module.
 // Node also opens a closed output on the null device. The script opens that for reading, so that writes still fail.
 import { constants } from 'node:os';
-import { join } from 'node:path';
 import type { OwnProcess } from '@tazza/natives/node';
 
 /** Those for which a handler that does nothing is as good as ignoring them. */
@@ -32,5 +31,5 @@ export function claimProcess(): OwnProcess {
   // Some shells drop the variables that they could not name, such as `log.level`.
   const dropped = Buffer.from(take('TAZZA_DROPPED').replace(/\s/g, ''), 'hex').toString();
   for (const [, name, value] of dropped.matchAll(/([^=\0]+)=([^\0]*)/g)) process.env[name] = value;
-  return { ignoredSignals, command: [join(__dirname, '../bin/tazza.js'), ...process.argv.slice(2)] };
+  return { ignoredSignals };
 }

@@ -5,8 +5,10 @@ import { checkJdk, expectArgument } from './arguments.ts';
 
 /** A JDK whose class library a VM runs. */
 export interface Jdk {
-  /** The value of `java.home`. */
+  /** The folder of its class library. */
   home: string;
+  /** The value of `java.home`, if that is not `home`: a folder with the same `lib` and `conf`, and a `bin` of its own. */
+  javaHome?: string;
   /** 25 for 25.0.2. */
   feature: number;
   /** The value of `java.runtime.version`. */
@@ -52,12 +54,12 @@ export class PropertySources {
   }
 }
 
-function vmProperties({ home, feature, runtimeVersion }: Jdk): Record<string, string> {
+function vmProperties({ home, javaHome = home, feature, runtimeVersion }: Jdk): Record<string, string> {
   return {
-    'java.home': home,
+    'java.home': javaHome,
     'java.class.path': '',
     'java.library.path': defaultLibraryPath(home),
-    'sun.boot.library.path': `${home}/lib`,
+    'sun.boot.library.path': `${javaHome}/lib`,
     'java.vm.name': 'Tazza',
     'java.vm.vendor': 'Tazza',
     'java.vm.version': runtimeVersion,

@@ -1,9 +1,19 @@
 import { declareJars } from '@tazza/embed/node';
-import { findJdk, sourceLauncher, type Environment, type JdkLocation } from '@tazza/jdk-shim/node';
+import {
+  cachedJavaHome,
+  findJdk,
+  isJavaHome,
+  launcherPath,
+  sourceLauncher,
+  type Environment,
+  type JdkLocation,
+  type TazzaCommand,
+} from '@tazza/jdk-shim/node';
 import { defaultOptions, type Launch, reportFlags, type VmOptions } from '@tazza/vm';
 import { debugHelp } from './debug-option.ts';
 import { extraUsage, usage } from './help.ts';
-import { JDK_TOOLS, toolInvocation } from './jdk-tools.ts';
+import { makeHome } from './home-command.ts';
+import { isTool, startedAs, toolInvocation } from './jdk-tools.ts';
 import { parseLauncherArguments, type Question } from './launcher.ts';
 import { logHelp } from './log-option.ts';
 import { badVmOption, type Stream, UsageError } from './usage-error.ts';
@@ -12,37 +22,60 @@ import { splitQuoted } from './words.ts';
 
 /** Something to run, or only something to print. */
 export type Command =
-  { jdk: JdkLocation; options: VmOptions; launch: Launch } | { text: string; stream: Stream; status: number };
+  | {
+      jdk: JdkLocation;
+      options: VmOptions;
+      launch: Launch;
+      /** The same run, as a command of `java.home` and its arguments. */
+      commandLine?: string[];
+    }
+  | { text: string; stream: Stream; status: number };
 
 /**
  * Reads the command line of `java`, with the environment variables that add to it.
  * @param note is given each warning, and each line that says which variable was picked up
+ * @param tazza how to start Tazza again. With it, `java.home` is a folder whose commands do that
  * @throws UsageError if `java` would refuse it, and JdkError if there is no JDK to use
  */
-export function parseCommandLine(argv: string[], env: Environment = process.env, note: Note = printNote): Command {
+export function parseCommandLine(
+  argv: string[],
+  env: Environment = process.env,
+  note: Note = printNote,
+  tazza?: TazzaCommand,
+): Command {
   if (!Array.isArray(argv) || argv.some((word) => typeof word !== 'string'))
     throw new TypeError('the arguments must be an array of strings, one for each word');
   if (typeof env !== 'object' || env === null) throw new TypeError('env must be an object such as process.env');
   if (typeof note !== 'function') throw new TypeError('note must be a function that takes a line of text');
-  let invocation = parseLauncherArguments(argv, env, note);
+  const started = startedAs(argv);
+  let [name, args] = started ? [started.name, argv.slice(1)] : ['java', argv];
+  let invocation = name === 'java' ? parseLauncherArguments(args, env, note) : toolInvocation(name, args, env);
   const first = invocation.action;
-  if ('kind' in first && first.kind === 'class' && JDK_TOOLS.has(first.what) && !invocation.hasClassPathOption) {
-    invocation = toolInvocation(first.what, first.args, invocation, env);
+  // To `java` itself, such a word is the name of a class.
+  const subcommand =
+    !started && !invocation.hasClassPathOption && 'kind' in first && first.kind === 'class' ? first : undefined;
+  if (subcommand && isTool(subcommand.what)) {
+    [name, args] = [subcommand.what, [...subcommand.args]];
+    invocation = toolInvocation(name, args, env, invocation);
   }
-  const { action, vmArguments, jdk: explicit } = invocation;
+  const { action, vmArguments, jdk: explicit = started?.home } = invocation;
   const locateJdk = (): JdkLocation => findJdk({ explicit, env, from: import.meta.url });
   const help = debugHelp(vmArguments);
   if (help !== undefined) return { text: help, stream: 'stdout', status: 0 };
   if ('about' in action) return { text: answer(action, locateJdk), stream: action.stream, status: action.status };
-  if (action.kind === 'class' && action.what === 'types' && action === first && !invocation.hasClassPathOption) {
-    if (action.args.length === 0) throw new UsageError('Usage: tazza types JAR... > FILE.d.ts');
-    return { text: declareJars(action.args, locateJdk()), stream: 'stdout', status: 0 };
+  if (subcommand?.what === 'home' && tazza)
+    return { text: makeHome(subcommand.args, locateJdk(), tazza, env), stream: 'stdout', status: 0 };
+  if (subcommand?.what === 'types') {
+    if (subcommand.args.length === 0) throw new UsageError('Usage: tazza types JAR... > FILE.d.ts');
+    return { text: declareJars(subcommand.args, locateJdk()), stream: 'stdout', status: 0 };
   }
 
   const before = optionsIn('JAVA_TOOL_OPTIONS', env, note);
   const after = optionsIn('_JAVA_OPTIONS', env, note);
   const options = parseVmArguments(before, vmArguments, after, note);
   const jdk = locateJdk();
+  if (explicit !== undefined && explicit === started?.home && isJavaHome(explicit)) jdk.javaHome = explicit;
+  else if (tazza) jdk.javaHome = cachedJavaHome(jdk, tazza, env);
   if (reportFlags.read(options.flags).PrintFlagsInitial) {
     const { listFlags } = options;
     const flags = new Map([...options.flags].filter(([name]) => /^(PrintFlagsInitial$|Unlock)/.test(name)));
@@ -55,7 +88,13 @@ export function parseCommandLine(argv: string[], env: Environment = process.env,
     const launcher = action.kind === 'source' ? [sourceLauncher(jdk.feature)] : [];
     properties.set('sun.java.command', [...launcher, action.what, ...action.args].join(' '));
   }
-  return { jdk, options, launch: action.kind === 'usage' ? { ...action, what: usage() } : action };
+  const launch = action.kind === 'usage' ? { ...action, what: usage() } : action;
+  return {
+    jdk,
+    options,
+    launch,
+    ...(tazza && { commandLine: [launcherPath(jdk.javaHome ?? jdk.home, name), ...args] }),
+  };
 }
 
 function printNote(line: string, stream: Stream = 'stderr'): void {

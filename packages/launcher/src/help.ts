@@ -1,6 +1,6 @@
 import type { FlagDeclaration } from '@tazza/heap-gc';
+import { JDK_TOOLS } from '@tazza/jdk-shim/node';
 import { workingFlagSets } from './flags/parse-flag.ts';
-import { JDK_TOOLS } from './jdk-tools.ts';
 
 export function usage(): string {
   return `Usage: tazza [options] CLASS [arguments]
@@ -8,11 +8,15 @@ export function usage(): string {
        tazza [options] -m MODULE[/CLASS] [arguments]
        tazza [options] FILE.java [arguments]
        tazza gc-lab [--gc NAME,...] [--heap SIZE,...] [--out FOLDER] -- JAVA_ARGS
-       tazza [options] ${[...JDK_TOOLS.keys()].join('|')} [arguments]
+       tazza [options] TOOL [arguments]
+       tazza [--jdk FOLDER] home [FOLDER]
        tazza types JAR...
 
 Runs a Java program on the Tazza virtual machine. The options are those of java.
-
+home prints a folder that works as JAVA_HOME. TOOL is one of the JDK's:
+${Object.keys(JDK_TOOLS)
+  .join(' ')
+  .replace(/(.{1,100})(?: |$)/g, '  $1\n')}
   --jdk FOLDER, --jdk bundled   the JDK whose class library to use (default: JAVA_HOME, or one that is installed)
   -cp, --class-path PATH        folders, jars and FOLDER/* wildcards, separated by colons (default: CLASSPATH, or .)
   -p, --module-path PATH        modules and folders of modules, separated by colons

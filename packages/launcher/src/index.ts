@@ -1,5 +1,5 @@
 // Reading a command line.
-export { JdkError } from '@tazza/jdk-shim/node';
+export { JdkError, type TazzaCommand } from '@tazza/jdk-shim/node';
 export { type Command, parseCommandLine } from './command-line.ts';
 export { parseSize } from './flags/parse-flag.ts';
 export { type Stream, UsageError } from './usage-error.ts';

@@ -1,42 +1,49 @@
-// `tazza javac ...`: the JDK's tools are Java programs, each with a small launcher of its own.
-import type { Environment } from '@tazza/jdk-shim/node';
+// `tazza javac ...`: what the JDK's launcher does for a tool.
+import { isAbsolute } from 'node:path';
+import { type Environment, JDK_TOOLS, parseLauncherPath } from '@tazza/jdk-shim/node';
 import { expandWildcards } from '@tazza/vm/node';
-import { mainModuleOption, parseLauncherArguments, type Invocation } from './launcher.ts';
+import { parseLauncherArguments, type Invocation } from './launcher.ts';
 import { UsageError } from './usage-error.ts';
+import { readArgumentFile } from './words.ts';
 
-interface Tool {
-  entry: string;
-  /** A compiler takes a class path, and its plug-ins may need any module. */
-  isCompiler?: boolean;
+const TOOL_OPTION = '--tool=';
+
+export function isTool(name: string): boolean {
+  return Object.hasOwn(JDK_TOOLS, name);
 }
 
-export const JDK_TOOLS: ReadonlyMap<string, Tool> = new Map([
-  ['javac', { entry: 'jdk.compiler/com.sun.tools.javac.Main', isCompiler: true }],
-  ['jar', { entry: 'jdk.jartool/sun.tools.jar.Main' }],
-  ['javap', { entry: 'jdk.jdeps/com.sun.tools.javap.Main' }],
-  ['jshell', { entry: 'jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider' }],
-]);
+/** What `--tool=` names, if that is the first argument: `java` or a tool, alone or by its path in a JDK's `bin`. */
+export function startedAs([first]: string[]): { name: string; home?: string } | undefined {
+  if (!first?.startsWith(TOOL_OPTION)) return undefined;
+  const value = first.slice(TOOL_OPTION.length);
+  const tool = (isAbsolute(value) ? parseLauncherPath(value) : undefined) ?? { name: value };
+  if (tool.name === 'java' || isTool(tool.name)) return tool;
+  throw new UsageError(`Error: there is no tool '${value}'. Tazza has java, ${Object.keys(JDK_TOOLS).join(', ')}.`);
+}
 
 /** As with the JDK's launchers, `-JOPTION` is for the VM. So are the options in `outer`, which stood before the tool's name. */
-export function toolInvocation(name: string, argv: string[], outer: Invocation, env: Environment): Invocation {
-  const { entry, isCompiler } = JDK_TOOLS.get(name)!;
-  if (argv.includes('-J')) throw new UsageError('Error: The -J option should not be followed by a space.');
-  const forVm = argv.filter((argument) => argument.startsWith('-J')).map((argument) => argument.slice(2));
-  const inner = parseLauncherArguments(forVm, {}, () => {});
-  let args = argv.filter((argument) => !argument.startsWith('-J'));
+export function toolInvocation(name: string, argv: string[], env: Environment, outer?: Invocation): Invocation {
+  const { entry, expandsWildcards, expandsFiles, hasPlugIns } = JDK_TOOLS[name];
+  const words = expandsFiles ? argv.flatMap(expandFile) : argv;
+  if (words.includes('-J')) throw new UsageError('Error: The -J option should not be followed by a space.');
+  const forVm = words.filter((argument) => argument.startsWith('-J')).map((argument) => argument.slice(2));
+  const inner = parseLauncherArguments([...forVm, '-m', entry], {}, () => {});
+  let args = words.filter((argument) => !argument.startsWith('-J'));
+  if (expandsWildcards) args = args.map((argument, i) => expandClassPathArgument(argument, args[i - 1]));
 
-  const vmArguments = outer.vmArguments.filter((argument) => !argument.startsWith('-Djava.class.path='));
+  const vmArguments = outer?.vmArguments.filter((argument) => !argument.startsWith('-Djava.class.path=')) ?? [];
   if (env.CLASSPATH !== undefined) vmArguments.push(`-Denv.class.path=${expandWildcards(env.CLASSPATH)}`);
-  if (isCompiler) {
-    vmArguments.push('--add-modules=ALL-DEFAULT');
-    args = args.map((argument, i) => expandClassPathArgument(argument, args[i - 1]));
-  }
-  // By default jshell runs snippets in a second process, on the JDK's own VM.
-  if (name === 'jshell' && !args.some((argument) => /^--?execution(=|$)/.test(argument))) {
-    args = ['--execution', 'local', ...args];
-  }
-  vmArguments.push(...inner.vmArguments, mainModuleOption(entry));
-  return { jdk: inner.jdk ?? outer.jdk, vmArguments, action: { kind: 'module', what: entry, args } };
+  if (hasPlugIns) vmArguments.push('--add-modules=ALL-DEFAULT');
+  vmArguments.push(...inner.vmArguments);
+  // `-J-version`, say, ends the command line before the tool.
+  const { action } = inner;
+  const runsTool = 'args' in action && action.what === entry;
+  return { jdk: inner.jdk ?? outer?.jdk, vmArguments, action: runsTool ? { ...action, args } : action };
+}
+
+function expandFile(word: string): string[] {
+  if (word.startsWith('@@')) return [word.slice(1)];
+  return word.startsWith('@') && word !== '@' ? readArgumentFile(word.slice(1)) : [word];
 }
 
 function expandClassPathArgument(argument: string, previous: string | undefined): string {

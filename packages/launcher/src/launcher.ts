@@ -276,7 +276,7 @@ class Parser {
 }
 
 /** @param entry `module` or `module/class` */
-export function mainModuleOption(entry: string): string {
+function mainModuleOption(entry: string): string {
   return `-Djdk.module.main=${entry.split('/')[0]}`;
 }
 

@@ -132,7 +132,7 @@ test("runs the JDK's tools", () => {
   });
   expect(options).toMatchObject({ mode: 'interpreted', maxHeapSize: 64 << 20 });
   expect(options.properties.get('jdk.module.main')).toBe('jdk.compiler');
-  expect(parse('jshell -s').launch.args).toEqual(['--execution', 'local', '-s']);
+  expect(parse('jshell -s').launch.args).toEqual(['-s']);
 });
 
 test('splits the options of a #! line', () => {

@@ -3,14 +3,17 @@ import { delimiter, dirname, join } from 'node:path';
 import { checkEnvironment, expectArgument } from '../arguments.ts';
 import { BUNDLED_PACKAGE, findBundledPackage, unpackBundledJdk } from './bundled-jdk.ts';
 import { cacheFolder, type Environment, isPrivatePath } from './cache-folder.ts';
+import { isLostJavaHome, libraryOf } from './java-home.ts';
 
 /** Feature releases whose class library Tazza runs, the preferred one first. */
 export const SUPPORTED_JDKS: readonly number[] = [25, 21, 17];
 
 /** A JDK on this machine. */
 export interface JdkLocation {
-  /** The value of `java.home`: absolute, with links resolved. */
+  /** The folder of its class library: absolute, with links resolved. */
   home: string;
+  /** The value of `java.home`, where that is a folder whose commands start Tazza. */
+  javaHome?: string;
   /** 25 for 25.0.2. */
   feature: number;
   /** The version number, such as 25.0.2. */
@@ -50,7 +53,7 @@ export function findJdk(where: JdkSearch): JdkLocation {
   expectArgument(explicit === undefined || typeof explicit === 'string', "explicit to be a JDK's folder", explicit);
   expectArgument(from === undefined || typeof from === 'string', 'from to be a URL, such as import.meta.url', from);
   if (explicit === 'bundled') return bundledJdk(env, from, `The package ${BUNDLED_PACKAGE} is not installed.`);
-  const named = explicit ?? (env.JAVA_HOME || undefined);
+  const named = explicit ?? (env.JAVA_HOME && !isLostJavaHome(env.JAVA_HOME, env) ? env.JAVA_HOME : undefined);
   if (named !== undefined) {
     const jdk = examine(named);
     if (typeof jdk !== 'string') return jdk;
@@ -136,6 +139,11 @@ function examine(folder: string): JdkLocation | string {
     release = readFileSync(join(home, 'release'), 'utf8');
   } catch (error) {
     return `cannot be read (${(error as Error).message})`;
+  }
+  const library = libraryOf(home, release);
+  if (library !== home) {
+    const jdk = examine(library);
+    return typeof jdk === 'string' ? `was made for ${library}, which ${jdk}` : jdk;
   }
 
   const version = field(release, 'JAVA_VERSION');

@@ -14,6 +14,11 @@ export {
   writeCacheFile,
 } from './cache-folder.ts';
 
+// The JDK's tools, and a folder that works as JAVA_HOME.
+export { cachedJavaHome, isJavaHome, launcherPath, parseLauncherPath, writeJavaHome } from './java-home.ts';
+export type { TazzaCommand } from './launch-scripts.ts';
+export { JDK_TOOLS, type JdkTool } from './tools.ts';
+
 // What a command line must know before it loads a VM.
 export { wantsManagementAgent } from '../management-agent.ts';
 export { sourceLauncher } from '../source-launcher.ts';

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
 import { EmbeddedHost, grantsOf, metaspaceOf, nativeSizeOf } from '@tazza/embed/node';
-import { cacheFolder, findJdk } from '@tazza/jdk-shim/node';
+import { cachedJavaHome, cacheFolder, findJdk, type TazzaCommand } from '@tazza/jdk-shim/node';
 import { type Host, preloadZip } from '@tazza/natives';
 import type { VmParts } from '../assemble.ts';
 import { vmOptionsOf } from '../embedding-options.ts';
 import { createVm as start, type Vm } from '../vm.ts';
+import { startChildrenOnTazza } from './child-jvms.ts';
 import { guardMappings } from './mapping-guard.ts';
 import { bridgeOpener, importJni } from './native-code.ts';
 import { partsOf } from './run-java.ts';
@@ -34,14 +35,17 @@ async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): 
 /**
  * Starts a JVM inside this process.
  * @param buildId tells this build of the VM from others. Without it nothing is cached, and each start is slow.
+ * @param tazza how to start the command. With it, a JVM that the program starts is Tazza.
  */
-export async function createVm(options: CreateVmOptions = {}, buildId?: string): Promise<JavaVm> {
+export async function createVm(options: CreateVmOptions = {}, buildId?: string, tazza?: TazzaCommand): Promise<JavaVm> {
   checkOptions(options, 'Node');
   const { policy, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const classPath = classPathOf(options);
   const { env } = process;
   const jdk = findJdk({ explicit: options.jdk, env, from: import.meta.url });
+  const forChildren = options.host || (policy && !policy.processes) ? undefined : tazza;
+  if (forChildren) jdk.javaHome = cachedJavaHome(jdk, forChildren, env);
   const parts = await partsOf({
     jdk,
     options: { ...vmOptionsOf(options, classPath), maxMetaspaceSize: metaspaceOf(options) },
@@ -50,11 +54,13 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string):
   });
   const own = options.host ? undefined : new EmbeddedHost(options);
   const host = own ?? (options.host as Host);
+  if (forChildren) startChildrenOnTazza(host, jdk, forChildren);
   let vm: Vm | undefined;
   try {
     const cacheFiles = host.files;
     // Before the start, since a property can make that run the program's code.
-    if (policy) own?.confine(policy, grantsOf(policy, classPath, jdk.home));
+    if (policy)
+      own?.confine(policy, grantsOf(policy, jdk.javaHome ? [...classPath, jdk.javaHome] : classPath, jdk.home));
     // Agents alone need `openSource`, which reads files past the host.
     vm = await start({
       ...parts,

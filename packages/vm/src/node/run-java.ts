@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CollectorError } from '@tazza/heap-gc';
 import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
 import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
+import type { TazzaCommand } from '@tazza/jdk-shim/node';
 import { type ClassSource, DamagedSourceError, JImage, VmError } from '@tazza/loader';
 import { openClassPathEntry, openFile } from '@tazza/loader/node';
 import { handleQuitSignal } from '@tazza/management';
@@ -15,6 +16,7 @@ import { hugePageFlags } from '../flags/process-flags.ts';
 import type { Launch, VmOptions } from '../options.ts';
 import { HaltedEarly } from '../steps.ts';
 import { createVm, type Vm } from '../vm.ts';
+import { startChildrenOnTazza } from './child-jvms.ts';
 import { startCpuProfile } from './cpu-profile.ts';
 import { ErrorActions } from './error-actions.ts';
 import { FileCache } from './file-cache.ts';
@@ -36,6 +38,8 @@ export interface JavaCommand {
   onClassChurn?: () => void;
   /** Other streams or another environment than the process's, or word that the VM is all that the process runs. */
   host?: NodeHostOptions;
+  /** How to start Tazza again, for a program that starts a command of `java.home`. */
+  tazza?: TazzaCommand;
   /** Halts the VM, as if it had been killed. */
   signal?: AbortSignal;
 }
@@ -87,13 +91,15 @@ export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmP
   const { size, mtimeMs, ino } = statSync(path);
   const collector = await loadCollector(options.collector);
   const bootSources = [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)];
+  const ofProcess = processParts(options, host);
+  if (command.tazza) startChildrenOnTazza(ofProcess.host, jdk, command.tazza);
   return {
     options,
     jdk: { ...jdk, fingerprint: `${size} ${mtimeMs} ${ino}` },
     bootSources,
     openSource: openClassPathEntry,
     collector,
-    ...processParts(options, host),
+    ...ofProcess,
     nativeCode: bridgeOpener(jdk, options),
     cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,

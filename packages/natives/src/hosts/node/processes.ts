@@ -36,7 +36,7 @@ function readText(path: string): string | undefined {
 export interface OwnProcess {
   /** Those that it was started with ignored. Node forgets them. */
   readonly ignoredSignals: readonly NodeJS.Signals[];
-  /** The script that stands for `java`, which runs the `node` on the `PATH`, and then its arguments. */
+  /** The command that stands for `java`, and then its arguments. */
   readonly command?: readonly string[];
 }
 
@@ -108,17 +108,12 @@ export class NodeProcesses implements Processes {
   command(pid: number): ProcessCommand {
     // Programs start another VM with their own command, so it must be one that takes the arguments of `java`.
     const argv = pid === process.pid ? this.own?.command : undefined;
-    if (argv && this.canRunAgain(argv[0])) return { user: process.geteuid?.(), program: argv[0], argv };
+    if (argv) return { user: process.geteuid?.(), program: argv[0], argv };
     return {
       user: attempt(() => fs.statSync(`/proc/${pid}`).uid),
       program: attempt(() => fs.readlinkSync(`/proc/${pid}/exe`)),
       argv: readText(`/proc/${pid}/cmdline`)?.split('\0').slice(0, -1),
     };
-  }
-
-  private canRunAgain(script: string): boolean {
-    const node = attempt(() => fs.realpathSync(this.locate('node')));
-    return node === process.execPath && process.execArgv.length === 0 && isExecutable(script);
   }
 
   /** Our end and the child's. Node's own pipes are sockets, which a child cannot open as `/dev/stdout`. */

@@ -1,0 +1,68 @@
+// The JVMs that a program starts. To the system each is Node; to the program it is a command of a Java home.
+import { accessSync, constants } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
+import type { Jdk } from '@tazza/jdk-shim';
+import { isJavaHome, JDK_TOOLS, parseLauncherPath, type TazzaCommand } from '@tazza/jdk-shim/node';
+import type { Command, Host, ProcessCommand, Processes } from '@tazza/natives';
+
+const TOOL_OPTION = '--tool=';
+/** How far into a command line the launcher's path can be: Deno has the most words before it. */
+const MOST_WORDS = 6;
+
+/** A script cannot be started on Windows, or from a disk that is mounted `noexec`. */
+function canExecute(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return process.platform !== 'win32';
+  } catch {
+    return false;
+  }
+}
+
+/** The launcher that a process was started by, and its arguments. It is the shell until the script has handed over. */
+function launcherArguments(argv: readonly string[]): string[] | undefined {
+  const at = argv[0] === '/bin/sh' ? 1 : argv.slice(0, MOST_WORDS).findIndex((word) => word.startsWith(TOOL_OPTION));
+  const path = argv[at]?.replace(/^--tool=/, '');
+  const launcher = path && isAbsolute(path) && parseLauncherPath(path);
+  return launcher && isJavaHome(launcher.home) ? [path, ...argv.slice(at + 1)] : undefined;
+}
+
+/** Makes the commands in the `bin` of `java.home` start Tazza, even where that folder is a real JDK's. */
+export function startChildrenOnTazza(host: Host, { home, javaHome }: Jdk, tazza: TazzaCommand): void {
+  const children = new Map<number, readonly string[]>();
+
+  function launcherOf({ program, directory = '.' }: Command): string | undefined {
+    if (!/[/\\]/.test(program)) return undefined;
+    const path = resolve(directory, program);
+    const launcher = parseLauncherPath(path);
+    if (!launcher || relative(launcher.home, javaHome ?? home) !== '') return undefined;
+    return launcher.name === 'java' || Object.hasOwn(JDK_TOOLS, launcher.name) ? path : undefined;
+  }
+
+  function withoutScript(command: Command, path: string): Command {
+    const [program, ...words] = tazza.words;
+    const environment = { ...command.environment, ...tazza.variables };
+    return { ...command, program, args: [...words, TOOL_OPTION + path, ...command.args], environment };
+  }
+
+  const hostProcesses = host.processes.bind(host);
+  host.processes = (): Processes => {
+    const processes = hostProcesses();
+    const own: Partial<Processes> = {
+      async spawn(command) {
+        const path = launcherOf(command);
+        if (path === undefined) return processes.spawn(command);
+        const child = await processes.spawn(javaHome && canExecute(path) ? command : withoutScript(command, path));
+        children.set(child.pid, [path, ...command.args]);
+        void child.exited.then(() => children.delete(child.pid));
+        return child;
+      },
+      command(pid): ProcessCommand {
+        const found = processes.command(pid);
+        const argv = children.get(pid) ?? launcherArguments(found.argv ?? []);
+        return argv ? { ...found, program: argv[0], argv } : found;
+      },
+    };
+    return Object.assign(Object.create(processes) as Processes, own);
+  };
+}
