@@ -96,7 +96,8 @@ function platformProperties({ feature }: Jdk, host: Host): Record<string, string
     sun_stdout_encoding: terminalEncoding(1),
     sun_stderr_encoding: terminalEncoding(2),
     java_io_tmpdir: platform.temporaryDirectory,
-    os_name: platform.osName,
+    // Before 21 the library goes by this name, and would look for classes that only a Mac's has.
+    os_name: feature < 21 && platform.osName === 'Mac OS X' ? 'Linux' : platform.osName,
     os_arch: platform.osArch,
     os_version: platform.osVersion,
     sun_arch_data_model: '64',

@@ -59,7 +59,8 @@ export function findJdk(where: JdkSearch): JdkLocation {
     if (typeof jdk !== 'string') return jdk;
     const problem = `${explicit === undefined ? 'JAVA_HOME' : '--jdk'} names ${named}, which ${jdk}.`;
     // On macOS and Windows, JAVA_HOME is there for other programs.
-    if (explicit === undefined && jdk.startsWith('is a JDK for')) return bundledJdk(env, from, problem);
+    const isForOthers = process.platform !== 'linux' || jdk.startsWith('is a JDK for');
+    if (explicit === undefined && isForOthers) return bundledJdk(env, from, problem);
     throw new JdkError(`${problem}\n${ADVICE}`);
   }
   const found: JdkLocation[] = [];
@@ -146,15 +147,21 @@ function examine(folder: string): JdkLocation | string {
     return typeof jdk === 'string' ? `was made for ${library}, which ${jdk}` : jdk;
   }
 
+  const system = field(release, 'OS_NAME') ?? systemByLibraries(home);
+  if (system !== 'Linux') return `is a JDK for ${system}`;
   const version = field(release, 'JAVA_VERSION');
   if (version === undefined) return 'is not a JDK: its file "release" gives no version';
   const feature = parseInt(version.replace(/^1\./, ''));
   if (!SUPPORTED_JDKS.includes(feature)) return `is JDK ${version}, a release that is not supported`;
-  const system = field(release, 'OS_NAME') ?? 'Linux';
-  if (system !== 'Linux') return `is a JDK for ${system}`;
   if (!existsSync(join(home, 'lib/modules'))) return 'has no class library (lib/modules)';
   const runtimeVersion = field(release, 'JAVA_RUNTIME_VERSION') ?? version;
   return { home: realpathSync.native(home), feature, version, runtimeVersion };
+}
+
+/** What jlink makes does not name its system. */
+function systemByLibraries(home: string): string {
+  if (existsSync(join(home, 'lib/libjava.dylib'))) return 'Darwin';
+  return existsSync(join(home, 'bin/java.dll')) ? 'Windows' : 'Linux';
 }
 
 function field(release: string, name: string): string | undefined {

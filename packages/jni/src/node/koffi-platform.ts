@@ -7,9 +7,13 @@ import type { Platform } from '../platform.ts';
 type Koffi = typeof import('koffi');
 
 function loadKoffi(): Koffi {
-  const { platform, arch } = process;
+  const { platform, arch, versions } = process;
   if (platform !== 'linux' || arch !== 'x64') {
     throw langError('UnsatisfiedLinkError', `Tazza runs native code on Linux on x64, not on ${platform} on ${arch}`);
+  }
+  // The machine code shares the thread's stack and signals with V8 as Node runs it.
+  if (versions.bun ?? versions.deno) {
+    throw langError('UnsatisfiedLinkError', `Tazza runs native code in Node, not in ${versions.bun ? 'Bun' : 'Deno'}`);
   }
   try {
     return createRequire(import.meta.url)('koffi') as Koffi;
@@ -22,6 +26,11 @@ function loadKoffi(): Koffi {
 export function koffiPlatform(): Platform {
   const koffi = loadKoffi();
   const libc = koffi.load(null);
+  try {
+    libc.func('gnu_get_libc_version', 'str', []);
+  } catch {
+    throw langError('UnsatisfiedLinkError', 'Tazza runs native code with glibc, and this system has another C library');
+  }
   const functions = new Map<string, (...args: unknown[]) => number | bigint>();
   const cell = new BigUint64Array(1);
   const pointerTo = (address: number): unknown => {

@@ -46,6 +46,16 @@ export function* bridgeOf(vm: Runtime, what: string): Task<NativeBridge> {
   return libraries.bridge;
 }
 
+/** Only opening the bridge tells whether the host allows it. */
+export function* canRunNativeCode(vm: Runtime): Task<boolean> {
+  try {
+    return Boolean(yield* bridgeOf(vm, 'the foreign linker'));
+  } catch (error) {
+    if (vm.throwables.is(error, 'java/lang/UnsatisfiedLinkError')) return false;
+    throw error;
+  }
+}
+
 /** The message is HotSpot's, which programs match. The cause says where the VM has looked, if anywhere. */
 function unsatisfied(method: Method, places: readonly string[]): JavaError {
   const where = places.length === 0 ? undefined : langError('UnsatisfiedLinkError', places.join('; '));

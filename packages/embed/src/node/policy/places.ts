@@ -62,6 +62,11 @@ export function isDescriptor({ path, isInMemory }: Place): boolean {
   return !isInMemory && DESCRIPTOR.test(path);
 }
 
+/** The same for all the spellings that a file system may take for one name, as those of macOS do by default. */
+function fold(path: string): string {
+  return path.normalize('NFD').toLowerCase().toUpperCase();
+}
+
 /** Files and folders, each with all that is below it. */
 class Roots {
   readonly paths = new Set<string>();
@@ -95,6 +100,7 @@ export class Places {
   /** Each grant is fixed by its real path as the VM starts. */
   private readonly readable = new Roots();
   private readonly writable = new Roots();
+  /** By {@link fold}, as is the way to them. */
   private readonly sealed = new Roots();
   /** The folders and links on the way to a grant, and to what is sealed. */
   private readonly seen = new Set(['/']);
@@ -108,7 +114,7 @@ export class Places {
     for (const path of grants.read) this.grant(path);
     for (const path of grants.write) this.writable.add(this.grant(path));
     for (const path of [grants.jdk, ...grants.sealed])
-      this.sealed.add(this.trace(path, (step) => this.beforeSealed.add(step)));
+      this.sealed.add(fold(this.trace(path, (step) => this.beforeSealed.add(fold(step)))));
   }
 
   /** POSIX's pathname resolution. */
@@ -133,12 +139,12 @@ export class Places {
 
   /** The granted folder or file that makes a real path writable. */
   writableRoot(path: string): string | undefined {
-    return this.sealed.over(path) ? undefined : this.writable.over(path);
+    return this.sealed.over(fold(path)) ? undefined : this.writable.over(path);
   }
 
   /** Whether moving or replacing it would change what a sealed path leads to. */
   leadsToSealed(path: string): boolean {
-    return this.beforeSealed.has(path);
+    return this.beforeSealed.has(fold(path));
   }
 
   /** The grants below a folder in memory. */

@@ -20,7 +20,7 @@ import {
   spell,
   timeArguments,
   timespecs,
-  wholeSeconds,
+  nodeTimes,
 } from './file-arguments.ts';
 import { canAffordThread, milliseconds, noteCall, onThread } from './file-threads.ts';
 import { isRemote } from './mounts.ts';
@@ -91,8 +91,8 @@ function pathCalls(files: Files, { libc, open }: Resources): { [Name in PathCall
     setOwner: (path, user, group, followLinks) =>
       promisify(followLinks ? fs.chown : fs.lchown)(spell(path), user, group),
     setTimes(path, accessed, modified, followLinks) {
-      const seconds = wholeSeconds(accessed, modified);
-      if (seconds) return promisify(followLinks ? fs.utimes : fs.lutimes)(spell(path), seconds[0], seconds[1]);
+      const times = nodeTimes(libc, accessed, modified);
+      if (times) return promisify(followLinks ? fs.utimes : fs.lutimes)(spell(path), times[0], times[1]);
       return libc.callInBackground('utimensat', ...timeArguments(path, accessed, modified, followLinks)).then(nothing);
     },
     space: async (path) => spaceOf(await promisify(fs.statfs)(spell(path), BIGINT)),
@@ -107,8 +107,8 @@ function fileCalls({ libc }: Resources): { [Name in Exclude<FileCall, 'close'>]:
     setMode: ({ fd }, mode) => promisify(fs.fchmod)(fd, mode),
     setOwner: ({ fd }, user, group) => promisify(fs.fchown)(fd, user, group),
     setTimes({ fd }, accessed, modified) {
-      const seconds = wholeSeconds(accessed, modified);
-      if (seconds) return promisify(fs.futimes)(fd, seconds[0], seconds[1]);
+      const times = nodeTimes(libc, accessed, modified);
+      if (times) return promisify(fs.futimes)(fd, times[0], times[1]);
       return libc.callInBackground('futimens', fd, timespecs(accessed, modified)).then(nothing);
     },
     async tryLock({ fd }, ...lock) {
@@ -190,11 +190,12 @@ export class BackgroundFiles implements Background {
     name: Name,
     args: Parameters<OpenFile[Name]>,
   ): Promise<never> | undefined {
-    if (!(file instanceof SeekableFile)) return undefined;
+    if (!(file instanceof SeekableFile) || this.resources.copies.has(file)) return undefined;
     // The system answers these from memory, for a local file.
     const isLight = name === 'status' || name === 'available' || name === 'tryLock';
     const isBulky = (name === 'truncate' || name === 'close') && file.extent >= LARGE_FILE;
     if (!file.isRemote && !isBulky && (isLight || name === 'close' || !file.isSlow('read', 0))) return undefined;
+    if (name === 'tryLock' && !this.resources.libc.isAvailable()) return undefined;
     if (name === 'close') return file.closeInBackground() as Promise<never> | undefined;
     const call = fileCalls(this.resources)[name as Exclude<FileCall, 'close'>];
     return file.inBackground(() => Reflect.apply(call, undefined, [file, ...args]));

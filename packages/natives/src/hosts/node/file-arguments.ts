@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import type { LockKind, OpenOptions, Space } from '../index.ts';
 import { decodeName, encodeName, hasStrayBytes } from '../names.ts';
-import { IS_LINUX } from './libc.ts';
+import type { Libc } from './libc.ts';
+import { IS_LINUX } from './system.ts';
 
 const NANOSECONDS = 1_000_000_000n;
 const LARGEST_ATTRIBUTE = 65536;
@@ -36,10 +37,17 @@ export function flagsOf(options: OpenOptions): number {
   return flags;
 }
 
-/** Undefined unless Node can set these times exactly: it takes seconds as a double, and none before 1970. */
-export function wholeSeconds(...times: bigint[]): number[] | undefined {
-  if (times.some((time) => time < 0n || time % NANOSECONDS !== 0n)) return undefined;
-  return times.map((time) => Number(time / NANOSECONDS));
+/**
+ * Times as Node takes them, or undefined if the C library is there and would be more exact. Node's are seconds in a
+ * double, which it cuts to microseconds, and before 1970 only a `Date` will do.
+ */
+export function nodeTimes(libc: Libc, ...times: bigint[]): fs.TimeLike[] | undefined {
+  if (times.some((time) => time < 0n || time % NANOSECONDS !== 0n) && libc.isAvailable()) return undefined;
+  return times.map((time) => {
+    if (time < 0n) return new Date(Number((time - 999_999n) / 1_000_000n));
+    // The half keeps the double from falling short.
+    return time % NANOSECONDS === 0n ? Number(time / NANOSECONDS) : (Number(time / 1000n) + 0.5) / 1e6;
+  });
 }
 
 /** An array of `struct timespec`. */
@@ -83,8 +91,10 @@ export function attributeNames(buffer: Buffer, length: number): string[] {
 /** For `opendir`. */
 export const LISTING: fs.OpenDirOptions = { bufferSize: 256, encoding: 'buffer' as BufferEncoding };
 
-export function nameOf(entry: fs.Dirent): string {
-  return decodeName(entry.name as unknown as Buffer);
+/** Node's entry has the bytes of the name, Bun's is those bytes, and Deno's has text. */
+export function nameOf(entry: fs.Dirent | Uint8Array): string {
+  const name = entry instanceof Uint8Array ? entry : (entry.name as string | Uint8Array);
+  return typeof name === 'string' ? name : decodeName(name);
 }
 
 export function spaceOf({ bsize, blocks, bfree, bavail }: fs.BigIntStatsFs): Space {

@@ -12,9 +12,9 @@ import {
 } from '../index.ts';
 import { decodeName } from '../names.ts';
 import { BackgroundFiles } from './background-files.ts';
-import { cString, flagsOf, LISTING, nameOf, spaceOf, spell, timeArguments, wholeSeconds } from './file-arguments.ts';
+import { cString, flagsOf, LISTING, nameOf, spaceOf, spell, timeArguments, nodeTimes } from './file-arguments.ts';
 import { InotifyWatcher } from './inotify.ts';
-import { IS_LINUX } from './libc.ts';
+import { hasProc, IS_LINUX } from './system.ts';
 import { hasHadWriter, isNamed } from './named-pipe.ts';
 import { SeekableFile } from './node-file.ts';
 import { watchPortably } from './portable-watch.ts';
@@ -57,7 +57,7 @@ export class NodeFileSystem implements FileSystem {
     if (type === FileType.Pipe && !options.write && IS_LINUX && libc.isAvailable() && isNamed(fd)) {
       file.hasPeer = () => hasHadWriter(libc, fd);
     }
-    file.path = IS_LINUX ? `/proc/self/fd/${fd}` : path;
+    file.path = hasProc() ? `/proc/self/fd/${fd}` : path;
     return file;
   }
 
@@ -134,8 +134,8 @@ export class NodeFileSystem implements FileSystem {
   }
 
   setTimes(path: string, accessed: bigint, modified: bigint, followLinks: boolean): void {
-    const seconds = wholeSeconds(accessed, modified);
-    if (seconds) (followLinks ? fs.utimesSync : fs.lutimesSync)(spell(path), seconds[0], seconds[1]);
+    const times = nodeTimes(this.resources.libc, accessed, modified);
+    if (times) (followLinks ? fs.utimesSync : fs.lutimesSync)(spell(path), times[0], times[1]);
     else this.resources.libc.call('utimensat', ...timeArguments(path, accessed, modified, followLinks));
   }
 

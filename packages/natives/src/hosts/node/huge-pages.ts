@@ -1,4 +1,5 @@
-import { IS_LINUX, Libc } from './libc.ts';
+import { Libc } from './libc.ts';
+import { IS_LINUX } from './system.ts';
 
 const MADV_HUGEPAGE = 14;
 

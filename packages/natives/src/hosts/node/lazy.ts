@@ -6,6 +6,7 @@ interface Modules {
   'node:dgram': typeof import('node:dgram');
   'node:dns': typeof import('node:dns');
   'node:net': typeof import('node:net');
+  'node:stream': typeof import('node:stream');
   'node:tty': typeof import('node:tty');
   'node:worker_threads': typeof import('node:worker_threads');
 }

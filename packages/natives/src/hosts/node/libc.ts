@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import type { KoffiFunction } from 'koffi';
 import { type ErrorCode, SystemError } from '../index.ts';
 import { load } from './lazy.ts';
+import { IS_LINUX, IS_MACOS } from './system.ts';
 
 /** The calls that Node lacks. */
 const PROTOTYPES = {
@@ -36,21 +37,19 @@ const PROTOTYPES = {
 
 type Name = keyof typeof PROTOTYPES;
 
-export const IS_LINUX = process.platform === 'linux';
+/** The callers' constants and structures are those of Linux and macOS, with 64 bits and the low byte first. */
+const IS_KNOWN = (IS_LINUX || IS_MACOS) && ['x64', 'arm64', 'riscv64', 'loong64'].includes(process.arch);
 
 /** The C library, through koffi. */
 export class Libc {
   private readonly functions = new Map<Name, KoffiFunction>();
-  private koffi: typeof import('koffi') | undefined;
+  /** Null once it has been found missing. */
+  private koffi: typeof import('koffi') | null | undefined;
 
   /** For a caller that can do without. */
   isAvailable(): boolean {
-    try {
-      this.koffi ??= load('koffi');
-      return true;
-    } catch {
-      return false;
-    }
+    if (this.koffi === undefined) this.koffi = loadKoffi();
+    return this.koffi !== null;
   }
 
   /** On another thread, whose `errno` is out of reach. So a call that fails is made once more on this one. */
@@ -71,18 +70,26 @@ export class Libc {
   }
 
   private bind(name: Name): KoffiFunction {
-    const koffi = (this.koffi ??= loadKoffi(name));
     let bound = this.functions.get(name);
-    if (!bound) this.functions.set(name, (bound = koffi.load(null).func(PROTOTYPES[name])));
+    if (bound) return bound;
+    if (!this.isAvailable() && IS_KNOWN) {
+      process.emitWarning(`Tazza needs its optional package koffi for the system call ${name}`);
+    }
+    try {
+      bound = this.koffi?.load(null).func(PROTOTYPES[name]);
+    } catch {
+      // This C library has no such function.
+    }
+    if (!bound) throw new SystemError('ENOSYS');
+    this.functions.set(name, bound);
     return bound;
   }
 }
 
-function loadKoffi(purpose: string): typeof import('koffi') {
+function loadKoffi(): typeof import('koffi') | null {
   try {
-    return load('koffi');
+    return IS_KNOWN ? load('koffi') : null;
   } catch {
-    process.emitWarning(`Tazza needs its optional package koffi for the system call ${purpose}`);
-    throw new SystemError('ENOSYS');
+    return null;
   }
 }

@@ -3,7 +3,8 @@ import { constants } from 'node:os';
 import type { KoffiFunction } from 'koffi';
 import { attempt } from '../errors.ts';
 import { load } from './lazy.ts';
-import { IS_LINUX, type Libc } from './libc.ts';
+import type { Libc } from './libc.ts';
+import { IS_LINUX, IS_NODE } from './system.ts';
 
 const PROTOTYPES = {
   accept4: 'int accept4(int, void *, void *, int)',
@@ -71,9 +72,9 @@ export class Linux {
   private readonly functions = new Map<Name, KoffiFunction>();
   private readonly words = new Int32Array(2);
 
-  /** Undefined on other systems, and without koffi. */
+  /** Undefined on other systems, without koffi, and in Bun and Deno, whose event loops the poller cannot join. */
   static find(libc: Libc): Linux | undefined {
-    return IS_LINUX && ARCHITECTURES.includes(process.arch) && libc.isAvailable() ? new Linux() : undefined;
+    return IS_LINUX && IS_NODE && ARCHITECTURES.includes(process.arch) && libc.isAvailable() ? new Linux() : undefined;
   }
 
   /** For the functions that only some C libraries have. */

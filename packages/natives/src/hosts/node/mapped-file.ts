@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { attempt } from '../errors.ts';
 import { type MapMode, type Mapping, SystemError } from '../index.ts';
 import { onThread } from './file-threads.ts';
-import { IS_LINUX } from './libc.ts';
+import { IS_LINUX } from './system.ts';
 import type { Resources } from './resources.ts';
 
 const Protection = { Read: 1, ReadWrite: 3 } as const;

@@ -4,7 +4,7 @@ import { attempt } from '../errors.ts';
 import { decodeName } from '../names.ts';
 import { milliseconds } from './file-threads.ts';
 import { spell } from './file-arguments.ts';
-import { IS_LINUX } from './libc.ts';
+import { IS_LINUX } from './system.ts';
 
 /** A line of the table, as in fstab(5). The root is left out: a sandbox's is such a mount, and yet local. */
 const REMOTE =

@@ -12,15 +12,18 @@ import {
   SystemError,
   type Transfer,
 } from '../index.ts';
-import { attributeBuffer, attributeNames, F_OFD_SETLK, flockOf, timespecs, wholeSeconds } from './file-arguments.ts';
+import { attributeBuffer, attributeNames, F_OFD_SETLK, flockOf, timespecs, nodeTimes } from './file-arguments.ts';
 import { canAffordThread, milliseconds, noteCall, onThread } from './file-threads.ts';
-import { IS_LINUX } from './libc.ts';
+import { IS_LINUX } from './system.ts';
+import { LockClaims } from './lock-claims.ts';
 import { mapFile } from './mapped-file.ts';
 import { isRemoteFile } from './mounts.ts';
 import type { Resources } from './resources.ts';
 
 /** A transfer of this size takes a millisecond or more even from the system's cache. */
 const LARGE_TRANSFER = 4 * 2 ** 20;
+/** A copy may start anywhere, and this is the least that the VM aligns to. */
+const COPY_ALIGNMENT = 4096;
 const Whence = { Start: 0, Current: 1 } as const;
 
 export function checkedSize(size: number): number {
@@ -84,8 +87,8 @@ export abstract class NodeFile extends OpenFile {
   }
 
   override setTimes(accessed: bigint, modified: bigint): void {
-    const seconds = wholeSeconds(accessed, modified);
-    if (seconds) fs.futimesSync(this.fd, seconds[0], seconds[1]);
+    const times = nodeTimes(this.resources.libc, accessed, modified);
+    if (times) fs.futimesSync(this.fd, times[0], times[1]);
     else this.resources.libc.call('futimens', this.fd, timespecs(accessed, modified));
   }
 
@@ -104,10 +107,16 @@ export abstract class NodeFile extends OpenFile {
 
   /** @param holdsUpOthers while it waits, so does any other read or write of the file */
   inBackground<T>(call: () => Promise<T>, holdsUpOthers = true): Promise<T> {
+    const release = this.hold();
+    return onThread(this.isRemote, call, (change) => holdsUpOthers && (this.overdue += change)).finally(release);
+  }
+
+  /** Keeps the descriptor open until the returned function is called. */
+  hold(): () => void {
     this.pending++;
-    return onThread(this.isRemote, call, (change) => holdsUpOthers && (this.overdue += change)).finally(() => {
+    return () => {
       if (--this.pending === 0 && this.closesLater) attempt(() => fs.closeSync(this.fd));
-    });
+    };
   }
 }
 
@@ -121,6 +130,8 @@ export class SeekableFile extends NodeFile {
   sharesPosition = false;
   device: number | undefined;
   private readonly appends: boolean;
+  private knownIdentity: string | undefined;
+  private claims: LockClaims | undefined;
   private isOnServer: boolean | undefined;
   /** Node has no `lseek`, so the position is kept here. */
   private offset = 0;
@@ -140,7 +151,16 @@ export class SeekableFile extends NodeFile {
     return (this.isOnServer ??= isRemoteFile(this.fd, this.device));
   }
 
+  /** The same for every opening of one file. */
+  get identity(): string {
+    if (this.knownIdentity !== undefined) return this.knownIdentity;
+    const { dev, ino } = this.status();
+    return (this.knownIdentity = `${BigInt.asUintN(64, dev)}-${BigInt.asUintN(64, ino)}`);
+  }
+
   override read(into: Uint8Array, position?: number): number {
+    const { copies } = this.resources;
+    if (copies.has(this)) copies.flush(this, position ?? this.offset, (position ?? this.offset) + into.length);
     const start = milliseconds();
     const count = fs.readSync(this.fd, into, 0, into.length, this.placeOf(position));
     return this.finish(start, count, position);
@@ -150,10 +170,16 @@ export class SeekableFile extends NodeFile {
     const start = milliseconds();
     const count = fs.writeSync(this.fd, bytes, 0, bytes.length, this.placeOf(position));
     this.extent += count;
+    const { copies } = this.resources;
+    if (copies.has(this)) {
+      const at = this.appends ? fs.fstatSync(this.fd).size - count : (position ?? this.offset);
+      copies.update(this, bytes.subarray(0, count), at);
+    }
     return this.finish(start, count, position);
   }
 
   override isSlow(kind: Transfer, length: number): boolean {
+    if (this.resources.copies.has(this)) return false;
     if (length >= LARGE_TRANSFER || (kind === 'write' && this.isSynchronous)) return true;
     return this.overdue > 0 || this.isRemote || canAffordThread(milliseconds());
   }
@@ -208,9 +234,28 @@ export class SeekableFile extends NodeFile {
 
   override truncate(size: number): void {
     fs.ftruncateSync(this.fd, checkedSize(size));
+    if (this.resources.copies.has(this)) this.resources.copies.truncate(this, size);
+  }
+
+  override force(withMetadata: boolean, atOnce?: boolean): Promise<void> {
+    if (this.resources.copies.has(this)) this.resources.copies.flush(this, 0, Infinity);
+    return super.force(withMetadata, atOnce);
+  }
+
+  override close(): void {
+    this.claims?.release();
+    super.close();
+  }
+
+  override closeInBackground(): Promise<void> | undefined {
+    this.claims?.release();
+    return super.closeInBackground();
   }
 
   override tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
+    if (!this.resources.libc.isAvailable()) {
+      return (this.claims ??= new LockClaims(this.identity)).tryLock(kind, position, length);
+    }
     try {
       this.resources.libc.call('fcntl', this.fd, F_OFD_SETLK, 'void *', flockOf(kind, position, length));
       return true;
@@ -220,16 +265,18 @@ export class SeekableFile extends NodeFile {
   }
 
   override mapAlignment(): number {
-    return this.resources.libc.call('getpagesize');
+    const { libc } = this.resources;
+    return libc.isAvailable() ? libc.call('getpagesize') : COPY_ALIGNMENT;
   }
 
   override map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
     if (this.type === FileType.Directory) throw new SystemError('ENODEV');
+    if (!this.resources.libc.isAvailable()) return this.resources.copies.map(this, memory, position, mode);
     return mapFile(this.resources, this, memory, position, mode);
   }
 
   override extendedAttributes(): ExtendedAttributes {
-    if (!IS_LINUX) throw new SystemError('ENOTSUP');
+    if (!IS_LINUX || !this.resources.libc.isAvailable()) throw new SystemError('ENOTSUP');
     const { fd } = this;
     const { libc } = this.resources;
     const buffer = attributeBuffer();

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { attempt } from '../errors.ts';
 import type { Locale, Platform } from '../index.ts';
+import { IS_MACOS } from './system.ts';
 
 type Environment = Readonly<Record<string, string>>;
 
@@ -10,7 +11,10 @@ const ASCII = 'ANSI_X3.4-1968';
 
 /** POSIX: `language_COUNTRY.encoding@variant`. */
 function localeName(environment: Environment, category: string): string {
-  return environment.LC_ALL || environment[category] || environment.LANG || 'C';
+  const name = environment.LC_ALL || environment[category] || environment.LANG || 'C';
+  if (!/^utf-?8$/i.test(name)) return name;
+  // The terminals of macOS name only an encoding, where the language and the region make no locale together.
+  return `${/^[a-z]{2,3}_[A-Z]{2}/.exec(environment.LANG ?? '')?.[0] ?? 'en_US'}.UTF-8`;
 }
 
 function parseLocale(name: string): Locale {
@@ -25,14 +29,21 @@ function encodingOf(name: string): string {
   return /^utf-?8$/i.test(encoding) ? 'UTF-8' : encoding;
 }
 
+/** As HotSpot has them on a Mac. The version is the product's, such as 15.3, and not the kernel's. */
+function describeMacOs(): Pick<Platform, 'osName' | 'osVersion' | 'osArch'> {
+  const list = attempt(() => fs.readFileSync('/System/Library/CoreServices/SystemVersion.plist', 'utf8')) ?? '';
+  const osVersion = /<key>ProductVersion<\/key>\s*<string>([^<]+)/.exec(list)?.[1] ?? os.release();
+  return { osName: 'Mac OS X', osVersion, osArch: process.arch === 'arm64' ? 'aarch64' : 'x86_64' };
+}
+
 export function describePlatform(environment: Environment): Platform {
   // A container's user often has no entry in the password file.
   const user = attempt(() => os.userInfo());
   return {
-    // The class library is Linux's, and checks that it runs there.
     osName: 'Linux',
     osVersion: os.release(),
     osArch: ARCHITECTURES[process.arch] ?? process.arch,
+    ...(IS_MACOS && describeMacOs()),
     userName: user?.username ?? '?',
     userHome: user && user.homedir.length > 1 ? user.homedir : environment.HOME || '?',
     workingDirectory: process.cwd(),

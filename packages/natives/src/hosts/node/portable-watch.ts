@@ -6,6 +6,7 @@ import { type DirectoryChange, type FileStatus, type FileSystem, FileType, typeO
 import { decodeName } from '../names.ts';
 import { spell } from './file-arguments.ts';
 import type { Resources } from './resources.ts';
+import { IS_LINUX, IS_NODE } from './system.ts';
 
 interface Notice {
   readonly name: string;
@@ -36,6 +37,30 @@ function interpret(
   });
 }
 
+/**
+ * Only inotify tells of each change by itself. macOS joins those of a name, and calls any a "rename" if the file is
+ * new. So what is there now is compared with what was: by the listing, where a name has its own case.
+ */
+function compare(
+  notices: readonly Notice[],
+  known: Map<string, bigint | undefined>,
+  listing: ReadonlySet<string>,
+  statusOf: (name: string) => FileStatus | undefined,
+): [DirectoryChange, string][] {
+  const changes: [DirectoryChange, string][] = [];
+  for (const name of known.keys()) if (!listing.has(name) && known.delete(name)) changes.push(['deleted', name]);
+  const noticed = new Set(notices.map(({ name }) => name));
+  for (const name of listing) {
+    if (known.has(name) && !noticed.has(name)) continue;
+    const status = statusOf(name);
+    const isNew = !known.has(name) || (status !== undefined && known.get(name) !== status.ino);
+    known.set(name, status?.ino);
+    if (isNew) changes.push(['created', name]);
+    if (!isNew || (status?.size && typeOf(status) === FileType.Regular)) changes.push(['modified', name]);
+  }
+  return changes;
+}
+
 export function watchPortably(
   files: FileSystem,
   { open }: Resources,
@@ -45,6 +70,7 @@ export function watchPortably(
   const statusOf = (name: string): FileStatus | undefined => attempt(() => files.status(`${path}/${name}`, false));
   const own = statusOf('.');
   const names = new Set(files.list(path));
+  const known = IS_LINUX && IS_NODE ? undefined : new Map([...names].map((name) => [name, statusOf(name)?.ino]));
   const notices: Notice[] = [];
   const report = (): void => {
     // Node gives what happens to the folder itself under the folder's name.
@@ -52,13 +78,17 @@ export function watchPortably(
       name === '' || (name === basename(path) && !names.has(name) && !statusOf(name));
     const ofEntries = notices.filter((notice) => !isOwn(notice));
     const mayBeGone = ofEntries.length < notices.splice(0).length;
-    for (const [change, name] of interpret(ofEntries, names, statusOf)) if (open.has(resource)) listener(change, name);
-    const now = mayBeGone ? statusOf('.') : own;
+    const changes = known
+      ? compare(ofEntries, known, new Set(attempt(() => files.list(path))), statusOf)
+      : interpret(ofEntries, names, statusOf);
+    for (const [change, name] of changes) if (open.has(resource)) listener(change, name);
+    const now = mayBeGone || known ? statusOf('.') : own;
     if (open.has(resource) && (now?.ino !== own?.ino || now?.birthtimeNs !== own?.birthtimeNs)) listener('gone', '');
   };
-  const watcher = fs.watch(spell(path), 'buffer', (event, name) => {
+  const watcher = fs.watch(spell(path), { encoding: 'buffer' }, (event, name) => {
     if (name === null) listener('overflow', '');
-    else if (notices.push({ name: decodeName(name), isRename: event === 'rename' }) === 1) setImmediate(report);
+    else if (notices.push({ name: decodeName(Buffer.from(name ?? '')), isRename: event === 'rename' }) === 1)
+      setImmediate(report);
   });
   watcher.on('error', () => listener('gone', ''));
   const resource = { close: (): void => void (open.delete(resource), watcher.close()) };

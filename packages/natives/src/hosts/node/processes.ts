@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
-import { attempt, codeOf } from '../errors.ts';
+import { attempt } from '../errors.ts';
 import {
   type ChildProcess,
   type Command,
@@ -16,12 +15,14 @@ import {
 } from '../index.ts';
 import { encodeName } from '../names.ts';
 import { load } from './lazy.ts';
-import { IS_LINUX } from './libc.ts';
 import { canSpawn, exitOf, startChild } from './linux-children.ts';
+import { ChildOutput, type ChildStream, spawnInNode } from './node-children.ts';
 import { NodeFile } from './node-file.ts';
 import { PipeFile } from './pipe-file.ts';
+import { findProcess, isRunning, readProcessTable } from './process-table.ts';
 import type { Resources } from './resources.ts';
 import { ReopenedPipe, WritableFile } from './standard-streams.ts';
+import { hasProc, IS_NODE } from './system.ts';
 
 const [F_SETFD, F_SETFL, FD_CLOEXEC] = [2, 4, 1];
 /** The unit of the times in `/proc`, in milliseconds. */
@@ -54,16 +55,19 @@ export class NodeProcesses implements Processes {
   async spawn(command: Command): Promise<ChildProcess> {
     const { linux } = this.resources;
     const isDirect = linux !== undefined && canSpawn(linux);
+    const hasPipes = IS_NODE && this.resources.libc.isAvailable();
+    this.resources.copies.flushAll();
     const path = this.locate(command.program, command.directory);
     const pipes: (OpenFile | undefined)[] = [];
-    const fds: (number | WritableFile)[] = [];
+    const fds: ChildStream[] = [];
     const temporary: number[] = [];
     const register = (fd: number): number => linux?.register(fd) ?? fd;
     try {
       for (const [index, stream] of command.streams.entries()) {
-        if (stream === 'output') fds[index] = fds[1];
+        if (stream === 'output') fds[index] = typeof fds[1] === 'number' ? fds[1] : stream;
         else if (stream instanceof ReopenedPipe) fds[index] = stream.original;
         else if (stream instanceof NodeFile) fds[index] = stream.fd;
+        else if (stream instanceof ChildOutput || (stream === 'pipe' && !hasPipes)) fds[index] = stream;
         else if (stream instanceof WritableFile && !isDirect) fds[index] = stream;
         else if (stream === 'pipe' || stream instanceof WritableFile) {
           const [ours, theirs] = this.newPipe(index !== 0);
@@ -73,7 +77,10 @@ export class NodeProcesses implements Processes {
           else forward(ours, stream.stream);
         } else temporary.push((fds[index] = fs.openSync(devNull, 'r+')));
       }
-      if (!isDirect) return { ...(await spawnInNode(path, command, fds)), pipes };
+      if (!isDirect) {
+        const child = await spawnInNode(this.resources, path, command, fds);
+        return hasPipes ? { ...child, pipes } : child;
+      }
       const { poller } = this.resources;
       // The library gives up a file or a pipe once it has handed it on.
       for (const fd of fds as number[]) if (fd > 2) linux.setBlocking(fd, true);
@@ -88,15 +95,25 @@ export class NodeProcesses implements Processes {
   }
 
   kill(pid: number, signal: string): void {
+    // Java knows Linux's signals, of which other systems lack some.
+    if (!Object.hasOwn(constants.signals, signal)) throw new SystemError('EINVAL');
     process.kill(pid, signal);
   }
 
   list(): number[] {
-    return IS_LINUX ? fs.readdirSync('/proc').map(Number).filter(Number.isInteger) : [process.pid];
+    return hasProc() ? fs.readdirSync('/proc').map(Number).filter(Number.isInteger) : [...readProcessTable().keys()];
   }
 
   status(pid: number): ProcessStatus | undefined {
-    if (!IS_LINUX) return exists(pid) ? { parent: pid === process.pid ? process.ppid : undefined } : undefined;
+    if (!hasProc()) {
+      if (!isRunning(pid)) return undefined;
+      return {
+        // Most callers only ask whether it lives.
+        get parent() {
+          return pid === process.pid ? process.ppid : findProcess(pid)?.parent;
+        },
+      };
+    }
     const text = readText(`/proc/${pid}/stat`);
     if (text === undefined) return undefined;
     // proc(5) numbers the fields from 1. The second is a name in brackets, which may hold anything.
@@ -109,6 +126,7 @@ export class NodeProcesses implements Processes {
     // Programs start another VM with their own command, so it must be one that takes the arguments of `java`.
     const argv = pid === process.pid ? this.own?.command : undefined;
     if (argv) return { user: process.geteuid?.(), program: argv[0], argv };
+    if (!hasProc()) return findProcess(pid) ?? {};
     return {
       user: attempt(() => fs.statSync(`/proc/${pid}`).uid),
       program: attempt(() => fs.readlinkSync(`/proc/${pid}/exe`)),
@@ -147,31 +165,4 @@ function isExecutable(path: string): boolean {
 function forward(fd: number, to: Writable): void {
   const from = new (load('node:net').Socket)({ fd, readable: true, writable: false });
   from.on('error', () => {}).pipe(to, { end: false });
-}
-
-async function spawnInNode(
-  path: string,
-  command: Command,
-  streams: (number | WritableFile)[],
-): Promise<Omit<ChildProcess, 'pipes'>> {
-  const stdio = streams.map((stream) => (typeof stream === 'number' ? stream : 'pipe'));
-  const options = { argv0: command.program, cwd: command.directory, env: command.environment, stdio };
-  const child = load('node:child_process').spawn(path, command.args, options);
-  if (child.pid === undefined) await once(child, 'spawn');
-  child.unref();
-  for (const [index, stream] of streams.entries()) {
-    if (typeof stream !== 'number') child.stdio[index]?.pipe(stream.stream, { end: false });
-  }
-  const exited = new Promise<number>((done) =>
-    child.once('exit', (status, signal) => done(signal ? 128 + constants.signals[signal] : (status as number))),
-  );
-  return { pid: child.pid as number, exited };
-}
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }

@@ -1,4 +1,5 @@
 import { SystemError } from '../index.ts';
+import { CopiedMappings } from './copied-mappings.ts';
 import { Libc } from './libc.ts';
 import { Linux } from './linux.ts';
 import { Poller } from './poller.ts';
@@ -15,11 +16,12 @@ export class Resources {
   readonly libc = new Libc();
   /** Each takes itself out when it is closed. */
   readonly open = new Set<Closeable>();
+  readonly copies: CopiedMappings = new CopiedMappings(this.open);
   private readonly flushing = new Map<Promise<unknown>, () => void>();
   private found: { linux: Linux | undefined } | undefined;
   private openPoller: Poller | undefined;
 
-  /** Undefined on other systems, and without koffi. */
+  /** Undefined unless this is Node on Linux, with koffi. */
   get linux(): Linux | undefined {
     return (this.found ??= { linux: Linux.find(this.libc) }).linux;
   }

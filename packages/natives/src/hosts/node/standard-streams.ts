@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 import { attempt, codeOf } from '../errors.ts';
 import { FileType, OpenFile, Ready, type StandardStream, SystemError, WOULD_BLOCK } from '../index.ts';
 import { load } from './lazy.ts';
-import { IS_LINUX } from './libc.ts';
+import { IS_LINUX } from './system.ts';
 import { MSG_DONTWAIT } from './linux.ts';
 import { SeekableFile } from './node-file.ts';
 import { PipeFile } from './pipe-file.ts';
@@ -166,11 +166,12 @@ export function writeFully(fd: number, bytes: Uint8Array): void {
 
 /** Standard input from a stream of the embedder's. */
 export class ReadableFile extends OpenFile {
-  private readonly input: StreamInput;
+  protected readonly input: StreamInput;
 
-  constructor(stream: Readable) {
+  /** `fd` is as for {@link StreamInput}. */
+  constructor(stream: Readable, fd?: number) {
     super();
-    this.input = new StreamInput(stream, undefined, () => this.notify());
+    this.input = new StreamInput(stream, fd, () => this.notify());
   }
 
   override read(into: Uint8Array): number {

@@ -1,10 +1,15 @@
 import fs from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { ByteQueue } from '../byte-queue.ts';
 import { codeOf } from '../errors.ts';
 import { WOULD_BLOCK } from '../index.ts';
 
 const READ_AHEAD = 65536;
+/** More than a pipe or a socket holds. */
+const MOST_GATHERED = 4 * 2 ** 20;
+/** A stream that gives nothing for this many milliseconds has nothing left. */
+const QUIET = 50;
+const GATHERINGS = 4;
 
 /**
  * Reads a stream of Node without waiting. The stream flows only while someone waits for it, so input that the program
@@ -17,6 +22,7 @@ export class StreamInput {
   private hasEnded = false;
   private isWanted = false;
   private error: unknown;
+  private room = READ_AHEAD;
 
   /** `fd` is the stream's non-blocking descriptor. With it, `read` and `available` need not wait for the event loop. */
   constructor(stream: Readable, fd: number | undefined, notify: () => void) {
@@ -24,7 +30,7 @@ export class StreamInput {
     this.fd = fd;
     stream.on('data', (chunk: Uint8Array | string) => {
       this.queue.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
-      if (this.queue.size >= READ_AHEAD) stream.pause();
+      if (this.queue.size >= this.room) stream.pause();
       notify();
     });
     stream.on('end', () => ((this.hasEnded = true), notify()));
@@ -37,8 +43,35 @@ export class StreamInput {
 
   setWanted(isWanted: boolean): void {
     this.isWanted = isWanted;
-    if (isWanted && this.queue.size < READ_AHEAD) this.stream.resume();
+    if ((isWanted || this.room > READ_AHEAD) && this.queue.size < this.room) this.stream.resume();
     else this.stream.pause();
+  }
+
+  /** Resolves once `available` can tell of all that has been written so far. Another writer may keep it from ending. */
+  async gather(): Promise<void> {
+    if (this.fd !== undefined) return;
+    const { stream } = this;
+    this.room = MOST_GATHERED;
+    stream.resume();
+    for (let tries = 0, size = -1; tries < GATHERINGS && size !== this.queue.size; tries++) {
+      if (this.hasEnded || stream.destroyed) return;
+      size = this.queue.size;
+      await new Promise<void>((resolve) => {
+        const done = (): void => (clearTimeout(timer), stream.off('end', done), resolve());
+        // Timers run before the poll for input, however long Java has kept the thread.
+        const timer = setTimeout(() => setImmediate(done), QUIET);
+        stream.once('end', done);
+      });
+    }
+  }
+
+  /** All that Java has not read goes to `to` instead, up to the end. */
+  divert(to: Writable): void {
+    const unread = new Uint8Array(this.queue.size);
+    this.queue.take(unread);
+    if (unread.length > 0) to.write(unread);
+    if (this.hasEnded) to.end();
+    else this.stream.removeAllListeners('data').pipe(to);
   }
 
   read(into: Uint8Array): number {

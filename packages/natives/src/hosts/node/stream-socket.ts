@@ -14,7 +14,7 @@ import {
 } from '../index.ts';
 import { bindHandle, type BoundHandle } from './bound-handle.ts';
 import { load } from './lazy.ts';
-import { IS_LINUX } from './libc.ts';
+import { IS_LINUX, IS_NODE } from './system.ts';
 import type { Resources } from './resources.ts';
 import { descriptorOf, SocketOptions } from './socket-options.ts';
 import { StreamInput } from './stream-input.ts';
@@ -56,6 +56,13 @@ export class NodeStreamSocket extends StreamSocket {
 
   async bind(endpoint: Endpoint): Promise<void> {
     if (this.local) throw new SystemError('EINVAL');
+    if (this.family !== 'Unix' && !IS_NODE) {
+      // Bun and Deno can bind only by listening, so a server holds the port.
+      const reusePort = this.options.get('SO_REUSEPORT') !== 0;
+      await this.serve({ host: endpoint.address, port: endpoint.port, exclusive: true, reusePort }, 0);
+      this.local = { address: endpoint.address, port: (this.server?.address() as AddressInfo).port };
+      return;
+    }
     if (this.family !== 'Unix') {
       [this.handle, this.local] = bindHandle(endpoint, this.options.get('SO_REUSEPORT') !== 0);
       return;
@@ -83,14 +90,20 @@ export class NodeStreamSocket extends StreamSocket {
     this.closeServer();
     const options = { allowHalfOpen: true, manualStart: true, handle: this.takeHandle() };
     const stream = (this.stream = new (load('node:net').Socket)(options));
-    stream.connect(family === 'Unix' ? { path: address } : { host: this.spell(address, options.handle), port });
+    const from = IS_NODE || !this.local ? {} : { localAddress: this.local.address, localPort: this.local.port };
+    stream.connect(family === 'Unix' ? { path: address } : { host: this.spell(address), port, ...from });
     stream.on('error', (error) => {
       if (!this.input) this.connectError = codeOf(error);
       this.notify();
     });
-    stream.once('connect', () => this.attach(stream, { address, port }));
+    const findLocal = (): void => {
+      // Bun and Deno tell only once it is connected.
+      const local = family === 'Unix' || stream.destroyed ? undefined : (stream.address() as Partial<AddressInfo>);
+      if (local?.address) this.local = local as AddressInfo;
+    };
+    stream.once('connect', () => (findLocal(), this.attach(stream, { address, port })));
     await new Promise(setImmediate);
-    if (family !== 'Unix' && !stream.destroyed) this.local = stream.address() as AddressInfo;
+    findLocal();
   }
 
   override read(into: Uint8Array): number {
@@ -133,11 +146,12 @@ export class NodeStreamSocket extends StreamSocket {
   }
 
   sendUrgent(byte: number): void {
+    if (!IS_NODE) throw new SystemError('ENOTSUP');
     this.resources.libc.call('send', descriptorOf(this.stream) ?? -1, Uint8Array.of(byte), 1, MSG_OOB);
   }
 
   peerCredentials(): { user: number; group: number } {
-    if (!IS_LINUX) throw new SystemError('ENOTSUP');
+    if (!IS_LINUX || !IS_NODE) throw new SystemError('ENOTSUP');
     const fd = descriptorOf(this.stream);
     if (fd === undefined) throw new SystemError('ENOTCONN');
     const ucred = new Int32Array(3);
@@ -204,12 +218,12 @@ export class NodeStreamSocket extends StreamSocket {
   }
 
   /** A socket that is bound to an IPv6 address reaches an IPv4 one in its mapped form. */
-  private spell(address: string, handle: BoundHandle | undefined): string {
-    return handle && this.local?.address.includes(':') && !address.includes(':') ? `::ffff:${address}` : address;
+  private spell(address: string): string {
+    return this.local?.address.includes(':') && !address.includes(':') ? `::ffff:${address}` : address;
   }
 
   private admit(stream: Socket): void {
-    // A Unix socket that is only bound takes no connections.
+    // A socket that is only bound takes no connections.
     if (!this.accepted) return void stream.destroy();
     const isUnix = this.family === 'Unix';
     const socket = new NodeStreamSocket(this.resources, this.family, new SocketOptions(this.options));

@@ -1,7 +1,7 @@
 // The classes through which the library asks what the VM supports.
 import { libraryClass } from '@tazza/runtime';
 import { Host } from '../../../hosts/index.ts';
-import { NativeLibraries } from '../../../support/libraries.ts';
+import { canRunNativeCode } from '../../../support/libraries.ts';
 
 export const vmSupportMethods = [
   libraryClass('jdk/internal/vm/VMSupport', {
@@ -12,7 +12,7 @@ export const vmSupportMethods = [
   // The library then gives each virtual thread a thread of the VM, and those are cheap here.
   libraryClass('jdk/internal/vm/ContinuationSupport', { 'static isSupported0()Z': { pure: () => false } }),
   libraryClass('jdk/internal/vm/ForeignLinkerSupport', {
-    'static isSupported0()Z': { reads: (vm) => vm.state(NativeLibraries).opener !== undefined },
+    'static isSupported0()Z': { blocks: canRunNativeCode },
   }),
   // As on HotSpot without C2.
   libraryClass('jdk/internal/vm/vector/VectorSupport', {

@@ -9,6 +9,12 @@ import { asUnixException } from './unix-exception.ts';
 /** The result of `directCopy0` that asks for `bufferedCopy0` instead. */
 const UNSUPPORTED = -4;
 
+/** Only Linux has the table, without which `Files.getFileStore` would fail. Sizes are asked of the path itself. */
+function mountTable(vm: Runtime, path: string): string[] {
+  const lines = readLines(vm, path);
+  return lines.length > 0 ? lines : ['rootfs / rootfs rw 0 0'];
+}
+
 function nextMount(vm: Runtime, id: bigint, entry: ObjectReference): number {
   const line = vm.state(Listings).next(id);
   if (line === undefined) return -1;
@@ -27,7 +33,7 @@ export const linuxDispatcherMethods = libraryClass(
   {
     'static init()V': NOTHING_TO_DO,
     'static setmntent0(JJ)J': {
-      callsJava: (vm, path) => vm.state(Listings).open(readLines(vm, readCString(vm, path))),
+      callsJava: (vm, path) => vm.state(Listings).open(mountTable(vm, readCString(vm, path))),
     },
     'static getmntent0(JLsun/nio/fs/UnixMountEntry;JI)I': { callsJava: nextMount },
     'static endmntent(J)V': { blocks: closeListing },

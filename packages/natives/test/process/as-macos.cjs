@@ -1,0 +1,16 @@
+// For `node --require`: the process calls itself macOS on arm64, and has neither koffi nor Linux's own folders.
+const fs = require('node:fs');
+require('./without-koffi.cjs');
+
+const VERSION = '/System/Library/CoreServices/SystemVersion.plist';
+const hide = (path) => (/^\/(proc|sys)(\/|$)|^\/etc\/mtab$/.test(path) ? `/absent${path}` : path);
+
+Object.defineProperties(process, { platform: { value: 'darwin' }, arch: { value: 'arm64' } });
+for (const name of ['access', 'exists', 'lstat', 'open', 'opendir', 'readdir', 'readFile', 'readlink', 'stat']) {
+  for (const form of [name, `${name}Sync`]) {
+    const original = fs[form];
+    fs[form] = (path, ...rest) =>
+      path === VERSION ? '<key>ProductVersion</key>\n\t<string>15.3</string>' : original(hide(path), ...rest);
+  }
+}
+require('node:module').syncBuiltinESMExports();
