@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { SetupError, run, say } from './shell.js';
 
 /** In seconds: other tests may be installing something. */
 const LOCK_TIMEOUT = 300;
 
-/** The path of the first of `names` on PATH. If there is none, those packages of Debian are installed, which takes root. */
+/** The path of the first of `names` on PATH, where a whole path stands for itself. If there is none, those packages of Debian are installed, which takes root. */
 export function provideProgram(names, debianPackages) {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const find = () => names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const find = () => names.flatMap((name) => folders.map((folder) => resolve(folder, name))).find(existsSync);
   if (find()) return find();
 
   const [name] = names;

@@ -1,0 +1,22 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>example</groupId>
+  <artifactId>greeting</artifactId>
+  <version>1</version>
+  <properties>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+  <dependencies>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin><artifactId>maven-resources-plugin</artifactId><version>${resources.version}</version></plugin>
+      <plugin><artifactId>maven-compiler-plugin</artifactId><version>${compiler.version}</version></plugin>
+      <plugin><artifactId>maven-surefire-plugin</artifactId><version>${surefire.version}</version></plugin>
+      <plugin><artifactId>maven-jar-plugin</artifactId><version>${jar.version}</version></plugin>
+    </plugins>
+  </build>
+</project>

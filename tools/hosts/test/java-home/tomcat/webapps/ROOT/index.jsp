@@ -1,0 +1,1 @@
+Served by <%= System.getProperty("java.vm.name") %>
