@@ -101,6 +101,12 @@ importers:
         specifier: ^2
         version: 2.16.4
 
+  apps/java:
+    dependencies:
+      tazza:
+        specifier: workspace:*
+        version: link:../cli
+
   apps/web:
     devDependencies:
       '@codemirror/commands':

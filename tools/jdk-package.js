@@ -1,5 +1,7 @@
 // Builds the package @tazza/jdk-25 from a Linux JDK 25: node tools/jdk-package.js JDK FOLDER [--source URL]
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -16,8 +18,10 @@ function readme(release, source) {
 The class library of OpenJDK ${release.JAVA_RUNTIME_VERSION ?? release.JAVA_VERSION} for Linux, for the Tazza JVM. Installed beside \`tazza\`, it is used
 when the machine has no JDK that Tazza supports, and with \`--jdk bundled\`.
 
-\`home/\` has the configuration files that the JDK ships with. Its \`lib/modules\` is unchanged, but cut into the gzip files of \`modules/\`,
-which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a browser can fetch only what it uses.
+\`home/\` has the JDK's \`lib/modules\`, unchanged, and the configuration files that the JDK ships with. Tazza reads it in place.
+\`home/lib/snapshots\` has the library as it is once started, for the release of Tazza that has this package's version.
+
+For browsers, \`lib/modules\` is also cut into the gzip files of \`modules/\`, which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a browser can fetch only what it uses.
 
 ## Licence and source
 
@@ -33,12 +37,34 @@ source and build scripts of this very build. OpenJDK's own are at <https://githu
 `;
 }
 
+/** Has Tazza start once in each common encoding, and keeps what that leaves in its cache. */
+function addSnapshots(home, fingerprint, tazza) {
+  const snapshots = join(home, 'lib/snapshots');
+  fs.mkdirSync(snapshots);
+  fs.writeFileSync(join(snapshots, 'fingerprint'), fingerprint);
+  if (!tazza) return;
+  const cache = fs.mkdtempSync(join(tmpdir(), 'tazza-'));
+  try {
+    for (const LC_ALL of ['C.UTF-8', 'C']) {
+      const env = { LC_ALL, TAZZA_CACHE_DIR: cache };
+      execFileSync(process.execPath, [tazza, '--jdk', home, '-version'], { env, stdio: 'pipe' });
+    }
+    for (const name of fs.readdirSync(join(cache, 'vm'))) {
+      fs.writeFileSync(join(snapshots, name), fs.readFileSync(join(cache, 'vm', name)));
+    }
+  } finally {
+    fs.rmSync(cache, { recursive: true, force: true });
+  }
+}
+
 /**
  * @param {string} jdk the JDK's home
  * @param {string} folder must be empty or absent
- * @param {{ source?: string }} [options] where the JDK's complete source is. Without it npm refuses to publish.
+ * @param {object} [options]
+ * @param {string} [options.source] where the JDK's complete source is. Without it npm refuses to publish.
+ * @param {string} [options.tazza] the built command's script, whose first start the package is to make quick
  */
-export async function buildJdkPackage(jdk, folder, { source } = {}) {
+export async function buildJdkPackage(jdk, folder, { source, tazza } = {}) {
   const needed = ['release', 'lib/modules', ...LICENCES.map((name) => `legal/java.base/${name}`)];
   const missing = needed.find((path) => !fs.existsSync(join(jdk, path)));
   if (missing) throw new Error(`${jdk} has no ${missing}`);
@@ -54,6 +80,9 @@ export async function buildJdkPackage(jdk, folder, { source } = {}) {
   const write = (name, contents) => fs.writeFileSync(join(folder, name), contents);
   for (const name of LICENCES) write(name, fs.readFileSync(join(jdk, 'legal/java.base', name)));
 
+  fs.writeFileSync(join(folder, 'home/lib/modules'), fs.readFileSync(join(jdk, 'lib/modules')));
+  addSnapshots(join(folder, 'home'), JSON.parse(fs.readFileSync(join(folder, 'image.json'), 'utf8')).sha256, tazza);
+
   const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
   const { version } = JSON.parse(fs.readFileSync(new URL('../packages/vm/package.json', import.meta.url), 'utf8'));
   write('README.md', readme(release, source));
@@ -64,6 +93,8 @@ export async function buildJdkPackage(jdk, folder, { source } = {}) {
       version,
       description: `The class library of OpenJDK ${release.JAVA_VERSION}, for the Tazza JVM`,
       license: 'GPL-2.0-only WITH Classpath-exception-2.0',
+      // Yarn's Plug'n'Play would keep it in a zip file, which Java cannot read from.
+      preferUnplugged: true,
       private: source ? undefined : true,
     }),
   );
@@ -73,7 +104,11 @@ if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import
   try {
     const { positionals, values } = parseArgs({ allowPositionals: true, options: { source: { type: 'string' } } });
     if (positionals.length !== 2) throw new Error('Usage: node tools/jdk-package.js JDK FOLDER [--source URL]');
-    await buildJdkPackage(positionals[0], positionals[1], values);
+    const built = fileURLToPath(new URL('../apps/cli/dist/tazza.js', import.meta.url));
+    await buildJdkPackage(positionals[0], positionals[1], {
+      ...values,
+      tazza: fs.existsSync(built) ? built : undefined,
+    });
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;

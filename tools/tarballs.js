@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildJavaPackage } from './java-package.js';
 import { buildJdkPackage } from './jdk-package.js';
 import { setUp } from './setup/index.js';
 import { quote, root, run } from './setup/shell.js';
@@ -46,10 +47,12 @@ try {
   const { env } = process;
   const known = [...(env.JAVA_HOME ? [findJdk({ env })] : []), ...installedJdks(env)];
   const jdk = known.find(({ feature }) => feature === 25)?.home ?? (await import('./setup/jdk.js')).provideJdk(25);
-  await buildJdkPackage(jdk, scratch, { source: values['jdk-source'] });
+  const [library, java, source] = [join(scratch, 'jdk'), join(scratch, 'java'), values['jdk-source']];
+  await buildJdkPackage(jdk, library, { source, tazza: join(root, 'apps/cli/dist/tazza.js') });
+  buildJavaPackage(java, { isPrivate: !source });
 
   for (const path of [...packages, join(root, 'apps/cli')]) must(['pnpm', 'pack', '--pack-destination', folder], path);
-  must(['npm', 'pack', '--loglevel=error', '--pack-destination', folder], scratch);
+  for (const path of [library, java]) must(['npm', 'pack', '--loglevel=error', '--pack-destination', folder], path);
   for (const name of readdirSync(folder)) if (name.endsWith('.tgz')) console.log(join(folder, name));
 } catch (error) {
   console.error(error.message);

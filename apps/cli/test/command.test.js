@@ -68,6 +68,14 @@ describe('its script', () => {
     );
   });
 
+  test('as it is published, it outlives a hangup under nohup, and leaves a file of variables to the program', async () => {
+    const steps = `env SECRET echo --env-file=vars run 'kill -HUP $$ $PPID' echo alive`;
+    const published = `"$(dirname "$TAZZA")/portable.js"`;
+    expect(await shell(`echo SECRET=1 > vars; nohup ${published} Steps ${steps} 2>&1`)).toEqual(
+      printing('null\n--env-file=vars\n0\nalive\n'),
+    );
+  });
+
   test('explains too little address space, and a working directory that has been deleted', async () => {
     expect(await shell('ulimit -v 2000000; "$TAZZA" Steps')).toEqual(refusal(/^Error: .*ulimit -v.*\n$/));
     expect(await shell('rmdir "$PWD"; node "$TAZZA" Steps')).toEqual(

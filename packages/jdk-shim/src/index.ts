@@ -28,6 +28,7 @@ export {
 
 // Start-up snapshots.
 export { lateProperties, planSnapshots, type SnapshotPlan } from './snapshot-plan.ts';
+export { portablePlan, settleSnapshot } from './portable-snapshot.ts';
 export { adaptSnapshot, holdsSurroundings, propertiesRead } from './snapshot.ts';
 export { warmCompiler } from './warm-compiler.ts';
 export { warmUp } from './warm-up.ts';

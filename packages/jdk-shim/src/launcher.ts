@@ -3,6 +3,7 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import { type JavaClass, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
 import type { HeapAccess, JavaAccess, Runtime } from '@tazza/runtime';
 import { mainThreadGroup } from './boot.ts';
+import { putProperty } from './snapshot.ts';
 import { attachCurrentThread } from './threads.ts';
 
 const HELPER = 'sun/launcher/LauncherHelper';
@@ -58,9 +59,17 @@ export function* callMain(vm: JavaAccess, mainClass: JavaClass, args: readonly s
   yield* isStatic ? vm.call(main, ...parameters) : vm.callVirtual(main, receiver, ...parameters);
 }
 
-/** `-version` */
-export function printVersion(vm: JavaAccess, toStandardError: boolean): Task<unknown> {
-  return vm.call(vm.method('java/lang/VersionProps', 'print', '(Z)V'), toStandardError);
+/** `-version`. Start scripts look for "64-Bit" and "Server VM" after the VM's name, so for now that has them. */
+export function* printVersion(vm: JavaAccess, toStandardError: boolean): Task {
+  const name = vm.strings.read(
+    yield* vm.call<ObjectReference>(
+      vm.method('java/lang/System', 'getProperty', '(Ljava/lang/String;)Ljava/lang/String;'),
+      vm.strings.create('java.vm.name'),
+    ),
+  );
+  yield* putProperty(vm, 'java.vm.name', `${name} 64-Bit Server VM`);
+  yield* vm.call(vm.method('java/lang/VersionProps', 'print', '(Z)V'), toStandardError);
+  yield* putProperty(vm, 'java.vm.name', name);
 }
 
 /** `-XshowSettings`. The library takes a size of 0 to mean that none was given. */

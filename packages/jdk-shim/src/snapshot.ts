@@ -33,7 +33,7 @@ export function staticOf({ classes, objects }: HeapAccess, className: string, fi
   return objects.getStaticReference(classes.boot(className), field);
 }
 
-function* putProperty(vm: JavaAccess, name: string, value: string): Task {
+export function* putProperty(vm: JavaAccess, name: string, value: string): Task {
   const put = vm.method('java/util/Map', 'put');
   const [key, text] = [name, value].map((part) => vm.handle(vm.strings.create(part)));
   yield* vm.callVirtual(put, staticOf(vm, 'java/lang/System', 'props'), key.object, text.object);
@@ -41,7 +41,7 @@ function* putProperty(vm: JavaAccess, name: string, value: string): Task {
 }
 
 /** Every part of the library that knows one of these properties holds one string, so that string gets new contents. */
-function setStaticProperty(vm: HeapAccess, name: string, value: string): ObjectReference {
+export function setStaticProperty(vm: HeapAccess, name: string, value: string): ObjectReference {
   const { objects } = vm;
   const string = staticOf(vm, 'jdk/internal/util/StaticProperty', name);
   const contents = vm.strings.create(value);
@@ -50,12 +50,13 @@ function setStaticProperty(vm: HeapAccess, name: string, value: string): ObjectR
   return string;
 }
 
-function* setLibraryPath(vm: JavaAccess, path: string): Task {
-  const string = setStaticProperty(vm, 'JAVA_LIBRARY_PATH', path);
+/** Sets one of the two paths on which native libraries are looked for, and the field that has it parsed. */
+export function* setSearchPath(vm: JavaAccess, property: string, field: string, path: string): Task {
+  const string = setStaticProperty(vm, property, path);
   const paths = vm.area.bootLoader.find('jdk/internal/loader/NativeLibraries$LibraryPaths');
   if (!paths?.isInitialized) return;
   const parsed = yield* vm.call(vm.method('jdk/internal/loader/ClassLoaderHelper', 'parsePath'), string);
-  vm.objects.setStatic(paths, 'USER_PATHS', parsed);
+  vm.objects.setStatic(paths, field, parsed);
 }
 
 function setTemporaryDirectory(vm: HeapAccess, path: string): void {
@@ -96,7 +97,8 @@ export function* adaptSnapshot(vm: Runtime, { hasModules, properties: fixed }: S
   setStaticProperty(vm, 'USER_HOME', wanted.get('user.home') ?? (platform.user_home as string));
   setStaticProperty(vm, 'USER_NAME', wanted.get('user.name') ?? (platform.user_name as string));
   const [libraryPath, temporary] = [wanted.get('java.library.path') as string, wanted.get('java.io.tmpdir')];
-  if (libraryPath !== fixed.vm.get('java.library.path')) yield* setLibraryPath(vm, libraryPath);
+  if (libraryPath !== fixed.vm.get('java.library.path'))
+    yield* setSearchPath(vm, 'JAVA_LIBRARY_PATH', 'USER_PATHS', libraryPath);
   if (temporary !== undefined) setTemporaryDirectory(vm, temporary);
   if (Number(wanted.get('sun.nio.MaxDirectMemorySize') || -1) < 0) setDirectMemoryLimit(vm);
   if (hasModules) {

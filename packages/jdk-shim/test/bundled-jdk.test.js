@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { buildJdkPackage } from '../../../tools/jdk-package.js';
 import { findJdk } from '../src/node/index.ts';
@@ -35,21 +36,18 @@ beforeAll(async () => {
 });
 afterAll(() => fs.rmSync(scratch, { recursive: true }));
 
-test('the package unpacks to the image and the configuration, again if the image was cut short', () => {
-  const { home, version } = bundled('cache');
-  fs.truncateSync(join(home, 'lib/modules'), 10);
-  expect([bundled('cache').home, version]).toEqual([home, '25.0.1']);
+test('the library is used where it lies, with a cache that cannot be written', () => {
+  const { home, version } = bundled('jdk/release');
+  expect([home, version]).toEqual([at(`${PACKAGE}/home`), '25.0.1']);
   expect(fs.readFileSync(join(home, 'lib/modules')).equals(modules)).toBe(true);
   expect(fs.readFileSync(join(home, 'lib/tzdb.dat'), 'utf8')).toBe('zones');
-  expect(fs.readdirSync(join(home, 'lib'))).toEqual(['modules', 'tzdb.dat']);
+  expect(fs.existsSync(join(home, 'lib/libjava.so'))).toBe(false);
 });
 
-test('an image that others can change is unpacked again', () => {
-  const image = join(bundled('cache').home, 'lib/modules');
-  fs.writeFileSync(image, Buffer.alloc(modules.length));
-  fs.chmodSync(image, 0o666);
-  bundled('cache');
-  expect(fs.readFileSync(image).equals(modules)).toBe(true);
+test('its parts, for browsers, make up the same image', () => {
+  const { parts } = JSON.parse(fs.readFileSync(at(`${PACKAGE}/image.json`)));
+  const inflated = parts.map((_, index) => gunzipSync(fs.readFileSync(at(`${PACKAGE}/modules/${index}.bin`))));
+  expect(Buffer.concat(inflated).equals(modules)).toBe(true);
 });
 
 test('it has the legal files as files, and can be published only with a pointer to the source', async () => {
@@ -66,7 +64,8 @@ test('it stands in for a JAVA_HOME of another system, but not for a JDK that was
   expect(() => findJdk({ explicit: at('mac'), env, from })).toThrow('is a JDK for Darwin');
 });
 
-test('its absence, and a cache that cannot be written, are explained', () => {
+test('its absence, and an install that was cut short, are explained', () => {
   expect(() => findJdk({ explicit: 'bundled', env: {} })).toThrow('@tazza/jdk-25 is not installed');
-  expect(() => bundled('jdk/release')).toThrow(/Cannot unpack .* TAZZA_CACHE_DIR/);
+  fs.rmSync(at(`${PACKAGE}/home/lib/modules`));
+  expect(() => bundled('cache')).toThrow(/has no class library .* Install @tazza\/jdk-25 again/);
 });

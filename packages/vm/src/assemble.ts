@@ -37,6 +37,8 @@ export interface VmParts {
   jdk: Jdk & {
     /** Changes whenever the class library does. Without it there is no snapshot. */
     fingerprint?: string;
+    /** Whether it comes with snapshots, which must then serve on any machine. */
+    hasPortableSnapshots?: boolean;
   };
   /** Where the boot loader looks, in order. */
   bootSources: readonly ClassSource[];

@@ -6,6 +6,7 @@ import {
   holdsSurroundings,
   lateProperties,
   planSnapshots,
+  portablePlan,
   propertiesRead,
   type PropertySources,
   type SnapshotPlan,
@@ -22,9 +23,15 @@ import { defaultOptions, type VmOptions } from './options.ts';
 import { decodeSnapshot, encodeSnapshot, type SnapshotContents } from './snapshot-format.ts';
 import { step } from './steps.ts';
 
-export interface Snapshot extends SnapshotContents {
+/** All that a snapshot depends on, besides the class library. */
+interface Recipe {
   plan: SnapshotPlan;
+  isPortable: boolean;
+  /** The plan, or as much of it as lasts. */
+  key: unknown;
 }
+
+export interface Snapshot extends SnapshotContents, Recipe {}
 
 /** The two entries of the cache that a snapshot has. Few runs need the names, so they are kept apart. */
 type Entries = Record<'snapshot' | 'properties read', Uint8Array>;
@@ -36,12 +43,18 @@ const SMALLEST_HEAP = 8 * 2 ** 20;
 const SMALLEST_HEAP_FOR_COMPILER = 32 * 2 ** 20;
 
 /** The options that leave a mark on the class library as it starts. */
-function bootOptions(parts: VmParts): Partial<VmOptions> & Pick<VmOptions, 'flags'> {
+function bootOptions(parts: VmParts, { isPortable }: Recipe): Partial<VmOptions> & Pick<VmOptions, 'flags'> {
   const { verify, enablePreview, assertions, flags } = parts.options;
   const directives = assertions.directives.filter(({ name }) => /^(javax?|jdk|sun)(\.|$)/.test(name));
   const { CompactStrings, hashCode, Finalization } = programFlags.read(flags);
   const { Deterministic } = determinismFlags.read(flags);
-  const lasting = { ActiveProcessorCount: processorsOf(parts), Deterministic, CompactStrings, hashCode, Finalization };
+  const lasting = {
+    ActiveProcessorCount: isPortable ? 1 : processorsOf(parts),
+    Deterministic,
+    CompactStrings,
+    hashCode,
+    Finalization,
+  };
   return {
     verify,
     enablePreview,
@@ -79,14 +92,11 @@ function confine({ host, cacheFiles }: VmParts, sink: Sink): Host {
  * Boots a VM of its own, so that the snapshot owes nothing to the collector, the mode or the flags of this run.
  * The result is empty if the library fails or warns: every run must then see that for itself.
  */
-async function build(
-  parts: VmParts,
-  { hasModules, hasCompiler, properties }: SnapshotPlan,
-  folder: string,
-): Promise<Entries> {
+async function build(parts: VmParts, recipe: Recipe, folder: string): Promise<Entries> {
+  const { hasModules, hasCompiler, properties } = recipe.plan;
   const options: VmOptions = {
     ...defaultOptions(),
-    ...bootOptions(parts),
+    ...bootOptions(parts, recipe),
     mode: 'interpreted',
     maxHeapSize: BUILDER_HEAP,
   };
@@ -126,17 +136,17 @@ async function build(
 async function entryFor(
   parts: VmParts,
   cache: Cache,
-  plan: SnapshotPlan,
+  recipe: Recipe,
   entry: keyof Entries,
 ): Promise<Uint8Array | undefined> {
   const keyOf = (name: string): string =>
-    JSON.stringify([name, parts.jdk.fingerprint, plan, bootOptions(parts)], (_, value: unknown) =>
+    JSON.stringify([name, parts.jdk.fingerprint, recipe.key, bootOptions(parts, recipe)], (_, value: unknown) =>
       value instanceof Map ? [...value].sort() : value,
     );
   const known = cache.get(keyOf(entry));
   if (known) return known;
   try {
-    const entries = await cache.withScratchFolder((folder) => build(parts, plan, folder));
+    const entries = await cache.withScratchFolder((folder) => build(parts, recipe, folder));
     for (const [name, bytes] of Object.entries(entries ?? {})) cache.set(keyOf(name), bytes);
     return entries?.[entry];
   } catch (error) {
@@ -162,14 +172,16 @@ export async function findSnapshot(
   const suitsCompiler = options.agents.length === 0 && maxHeapSize >= SMALLEST_HEAP_FOR_COMPILER;
   for (const plan of planSnapshots(properties, exists)) {
     if (plan.hasCompiler && !suitsCompiler) continue;
+    const portable = jdk.hasPortableSnapshots ? portablePlan(plan) : undefined;
+    const recipe = { plan, key: plan, ...portable, isPortable: portable !== undefined };
     const late = lateProperties(properties, plan);
     if (late.length > 0) {
-      const names = await entryFor(parts, cache, plan, 'properties read');
+      const names = await entryFor(parts, cache, recipe, 'properties read');
       const read = names && new TextDecoder().decode(names).split('\n');
       if (!read || late.some((name) => read.includes(name))) continue;
     }
-    const bytes = await entryFor(parts, cache, plan, 'snapshot');
-    if (bytes?.length) return { plan, ...decodeSnapshot(bytes) };
+    const bytes = await entryFor(parts, cache, recipe, 'snapshot');
+    if (bytes?.length) return { ...recipe, ...decodeSnapshot(bytes) };
   }
   return undefined;
 }

@@ -8,6 +8,7 @@ import {
   listModules,
   loadMainClass,
   printVersion,
+  settleSnapshot,
   showSettings,
   shutDown,
   sourceLauncher,
@@ -129,6 +130,7 @@ export async function createVm(parts: VmParts): Promise<Vm> {
     const main = snapshot ? restore(runtime, snapshot) : runtime.threads.create();
     runtime.provide(Diagnostics, new VmDiagnostics(runtime, parts));
     if (parts.options.mode !== 'interpreted') await attachCompiler(runtime, parts, snapshot?.plan.hasCompiler === true);
+    if (snapshot?.isPortable) await step(runtime, main, settleSnapshot(runtime));
     await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
     if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));
     return new Vm(parts, runtime, main);

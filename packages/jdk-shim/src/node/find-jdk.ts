@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { checkEnvironment, expectArgument } from '../arguments.ts';
-import { BUNDLED_PACKAGE, findBundledPackage, unpackBundledJdk } from './bundled-jdk.ts';
+import { BUNDLED_PACKAGE, findBundledHome } from './bundled-jdk.ts';
 import { cacheFolder, type Environment, isPrivatePath } from './cache-folder.ts';
 import { isLostJavaHome, libraryOf } from './java-home.ts';
 
@@ -52,7 +52,7 @@ export function findJdk(where: JdkSearch): JdkLocation {
   checkEnvironment(env);
   expectArgument(explicit === undefined || typeof explicit === 'string', "explicit to be a JDK's folder", explicit);
   expectArgument(from === undefined || typeof from === 'string', 'from to be a URL, such as import.meta.url', from);
-  if (explicit === 'bundled') return bundledJdk(env, from, `The package ${BUNDLED_PACKAGE} is not installed.`);
+  if (explicit === 'bundled') return bundledJdk(from, `The package ${BUNDLED_PACKAGE} is not installed.`);
   const named = explicit ?? (env.JAVA_HOME && !isLostJavaHome(env.JAVA_HOME, env) ? env.JAVA_HOME : undefined);
   if (named !== undefined) {
     const jdk = examine(named);
@@ -60,7 +60,7 @@ export function findJdk(where: JdkSearch): JdkLocation {
     const problem = `${explicit === undefined ? 'JAVA_HOME' : '--jdk'} names ${named}, which ${jdk}.`;
     // On macOS and Windows, JAVA_HOME is there for other programs.
     const isForOthers = process.platform !== 'linux' || jdk.startsWith('is a JDK for');
-    if (explicit === undefined && isForOthers) return bundledJdk(env, from, problem);
+    if (explicit === undefined && isForOthers) return bundledJdk(from, problem);
     throw new JdkError(`${problem}\n${ADVICE}`);
   }
   const found: JdkLocation[] = [];
@@ -68,22 +68,15 @@ export function findJdk(where: JdkSearch): JdkLocation {
     if (jdk.feature === SUPPORTED_JDKS[0]) return jdk;
     found.push(jdk);
   }
-  if (found.length === 0) return bundledJdk(env, from, 'No supported JDK was found.');
+  if (found.length === 0) return bundledJdk(from, 'No supported JDK was found.');
   return found.sort(newestFirst)[0];
 }
 
-function bundledJdk(env: Environment, from: string | undefined, problemIfAbsent: string): JdkLocation {
-  const folder = from && findBundledPackage(from);
-  if (!folder) throw new JdkError(`${problemIfAbsent}\n${ADVICE}`);
-  let home;
-  try {
-    home = unpackBundledJdk(folder, cacheFolder(env));
-  } catch (error) {
-    const advice = 'TAZZA_CACHE_DIR can name another folder.';
-    throw new JdkError(`Cannot unpack ${folder} into ${cacheFolder(env)} (${(error as Error).message}). ${advice}`);
-  }
+function bundledJdk(from: string | undefined, problemIfAbsent: string): JdkLocation {
+  const home = from && findBundledHome(from);
+  if (!home) throw new JdkError(`${problemIfAbsent}\n${ADVICE}`);
   const jdk = examine(home);
-  if (typeof jdk === 'string') throw new JdkError(`${home} ${jdk}. Remove it, and it will be unpacked again.`);
+  if (typeof jdk === 'string') throw new JdkError(`${home} ${jdk}. Install ${BUNDLED_PACKAGE} again.`);
   return jdk;
 }
 

@@ -3,7 +3,7 @@ export { findJdk, installedJdks, JdkError, type JdkLocation, type JdkSearch, SUP
 export { packJdk } from './pack-jdk.ts';
 export { shippedFiles } from './shipped-files.ts';
 
-// The folder in which the bundled JDK is unpacked, and snapshots are kept.
+// The folder in which snapshots are kept.
 export {
   cacheEntries,
   cacheFolder,

@@ -37,27 +37,38 @@ function newContents(module: WebAssembly.Module, size: number): { file: Buffer; 
 
 /** A cache in a folder that several processes share. A full or read-only disk only makes the next start slower. */
 export class FileCache implements Cache {
-  private readonly folder: string;
+  private readonly folder: string | undefined;
   private readonly buildId: string;
+  private readonly shipped: string | undefined;
   private readonly checksums = checksumModule();
 
-  /** Undefined if the folder cannot be made, or another user can change it. */
-  static open(folder: string, buildId: string): FileCache | undefined {
-    return makePrivateFolder(folder) ? new FileCache(folder, buildId) : undefined;
+  /**
+   * `folder` is not used if it cannot be made, or another user can change it.
+   * @param shipped holds entries that came with the class library, and are trusted as its code is
+   */
+  static open(folder: string, buildId: string, shipped?: string): FileCache | undefined {
+    const own = makePrivateFolder(folder) ? folder : undefined;
+    return own || shipped ? new FileCache(own, buildId, shipped) : undefined;
   }
 
-  private constructor(folder: string, buildId: string) {
+  private constructor(folder: string | undefined, buildId: string, shipped: string | undefined) {
+    this.shipped = shipped;
     this.folder = folder;
     this.buildId = buildId;
   }
 
   get(key: string): Uint8Array | undefined {
+    return this.read(this.shipped, key, () => true) ?? this.read(this.folder, key, isPrivate);
+  }
+
+  private read(folder: string | undefined, key: string, isTrusted: typeof isPrivate): Uint8Array | undefined {
+    if (folder === undefined) return undefined;
     let fd;
     try {
-      fd = openSync(this.pathOf(key), 'r');
+      fd = openSync(this.pathOf(folder, key), 'r');
       const stats = fstatSync(fd);
       const { size } = stats;
-      if (!isPrivate(stats) || size < HEADER_BYTES || size % WORD !== 0) return undefined;
+      if (!isTrusted(stats) || size < HEADER_BYTES || size % WORD !== 0) return undefined;
       const { file, checksum } = newContents(this.checksums, size);
       readSync(fd, file);
       const end = HEADER_BYTES + file.readUInt32LE(12);
@@ -73,6 +84,7 @@ export class FileCache implements Cache {
   }
 
   set(key: string, bytes: Uint8Array): void {
+    if (this.folder === undefined) return;
     try {
       const name = new TextEncoder().encode(this.buildId + key);
       const { file, checksum } = newContents(
@@ -84,14 +96,15 @@ export class FileCache implements Cache {
       file.set(bytes, HEADER_BYTES);
       file.set(name, HEADER_BYTES + bytes.length);
       file.writeBigInt64LE(checksum());
-      this.evict();
-      writeCacheFile(this.pathOf(key), file);
+      evict(this.folder);
+      writeCacheFile(this.pathOf(this.folder, key), file);
     } catch {
       // The next run makes it again.
     }
   }
 
   async withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T | undefined> {
+    if (this.folder === undefined) return undefined;
     let scratch;
     try {
       scratch = newPartialFolder(this.folder);
@@ -107,15 +120,15 @@ export class FileCache implements Cache {
     }
   }
 
-  private pathOf(key: string): string {
-    return join(this.folder, `${this.buildId}-${(hashOf(key) >>> 0).toString(16)}`);
+  private pathOf(folder: string, key: string): string {
+    return join(folder, `${this.buildId}-${(hashOf(key) >>> 0).toString(16)}`);
   }
+}
 
-  /** Removes the oldest entries. */
-  private evict(): void {
-    let total = 0;
-    for (const { path, size } of cacheEntries(this.folder)) {
-      if ((total += size) > BYTES_KEPT) rmSync(path, { recursive: true, force: true });
-    }
+/** Removes the oldest entries. */
+function evict(folder: string): void {
+  let total = 0;
+  for (const { path, size } of cacheEntries(folder)) {
+    if ((total += size) > BYTES_KEPT) rmSync(path, { recursive: true, force: true });
   }
 }

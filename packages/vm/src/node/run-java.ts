@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CollectorError } from '@tazza/heap-gc';
 import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
@@ -89,19 +89,26 @@ export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmP
   checkOptions(options);
   const path = join(jdk.home, 'lib/modules');
   const { size, mtimeMs, ino } = statSync(path);
+  // The bundled library has these, as a JDK has its class data archive. Its files' dates differ with each install.
+  const shipped = join(jdk.home, 'lib/snapshots');
+  const hasPortableSnapshots = existsSync(join(shipped, 'fingerprint'));
+  const identity = hasPortableSnapshots ? readFileSync(join(shipped, 'fingerprint'), 'utf8') : `${mtimeMs} ${ino}`;
   const collector = await loadCollector(options.collector);
   const bootSources = [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)];
   const ofProcess = processParts(options, host);
   if (command.tazza) startChildrenOnTazza(ofProcess.host, jdk, command.tazza);
   return {
     options,
-    jdk: { ...jdk, fingerprint: `${size} ${mtimeMs} ${ino}` },
+    jdk: { ...jdk, fingerprint: `${size} ${identity}`, hasPortableSnapshots },
     bootSources,
     openSource: openClassPathEntry,
     collector,
     ...ofProcess,
     nativeCode: bridgeOpener(jdk, options),
-    cache: cacheFolder && buildId ? FileCache.open(join(cacheFolder, 'vm'), buildId) : undefined,
+    cache:
+      cacheFolder && buildId
+        ? FileCache.open(join(cacheFolder, 'vm'), buildId, hasPortableSnapshots ? shipped : undefined)
+        : undefined,
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
     // As under `java`, libraries stay loaded until the process exits.
     release: host?.ownProcess ? undefined : releaserOf(bootSources),

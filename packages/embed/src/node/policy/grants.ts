@@ -6,7 +6,7 @@ import type { Grants } from './places.ts';
 /** `SecureRandom` reads these. */
 const DEVICES = ['/dev/random', '/dev/urandom'];
 /** The parts of the cache, from which later runs take code. */
-const CACHED = ['code', 'vm', 'bundled', 'jdks', 'homes', 'web'];
+const CACHED = ['code', 'vm', 'jdks', 'homes', 'web'];
 
 /** The files that a VM under a policy may reach. `jdk` is the home of its class library. */
 export function grantsOf({ read = [], write = [] }: Policy, classPath: readonly string[], jdk: string): Grants {
