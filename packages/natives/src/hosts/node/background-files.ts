@@ -6,6 +6,7 @@ import { codeOf } from '../errors.ts';
 import { type ExtendedAttributes, type FileSystem, type OpenFile, type OpenOptions, SystemError } from '../index.ts';
 import { decodeName } from '../names.ts';
 import {
+  AS_BYTES,
   attributeBuffer,
   attributeNames,
   cString,
@@ -78,8 +79,8 @@ function pathCalls(files: Files, { libc, open }: Resources): { [Name in PathCall
     status: (path, followLinks) => promisify(followLinks ? fs.stat : fs.lstat)(spell(path), BIGINT).catch(missing),
     access: (path, mode) => promisify(fs.access)(spell(path), mode),
     list: async (path) => readRest(await promisify(fs.opendir)(spell(path), LISTING), []),
-    realPath: async (path) => decodeName(await fs.promises.realpath(spell(path), 'buffer')),
-    readLink: async (path) => decodeName(await promisify(fs.readlink)(spell(path), 'buffer')),
+    realPath: async (path) => decodeName(await fs.promises.realpath(spell(path), AS_BYTES)),
+    readLink: async (path) => decodeName(await promisify(fs.readlink)(spell(path), AS_BYTES)),
     makeDirectory: async (path, mode) => void (await promisify(fs.mkdir)(spell(path), mode)),
     makeNode: (path, mode, device) => libc.callInBackground('mknod', cString(path), mode, device).then(nothing),
     removeDirectory: (path) => promisify(fs.rmdir)(spell(path)),

@@ -61,7 +61,11 @@ export class NodeDatagramSocket extends DatagramSocket {
     // Disconnecting would give up a port that the system chose, so the socket is bound anew.
     if (this.remote) {
       this.remote = undefined;
+      // Deno gives up the port only later.
+      const closed = once(this.socket as Socket, 'close');
       this.release();
+      await closed;
+      if (!this.resources.open.has(this)) throw new SystemError('EBADF');
       await this.bind(this.boundTo as Endpoint);
     }
     if (!endpoint) return;

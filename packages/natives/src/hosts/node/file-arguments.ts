@@ -1,6 +1,6 @@
 // The arguments and results of file calls, as Node and the C library have them.
 import fs from 'node:fs';
-import type { LockKind, OpenOptions, Space } from '../index.ts';
+import { type LockKind, type OpenOptions, type Space, SystemError } from '../index.ts';
 import { decodeName, encodeName, hasStrayBytes } from '../names.ts';
 import type { Libc } from './libc.ts';
 import { IS_LINUX } from './system.ts';
@@ -16,7 +16,10 @@ const Flock = IS_LINUX ? { type: 0, start: 8 } : { type: 20, start: 0 };
 const LOCK_TYPES = IS_LINUX ? { shared: 0, exclusive: 1, none: 2 } : { shared: 1, exclusive: 3, none: 2 };
 
 export function spell(path: string): string | Buffer {
-  return hasStrayBytes(path) ? Buffer.from(encodeName(path)) : path;
+  if (!hasStrayBytes(path)) return path;
+  // Deno takes only UTF-8, and would use another name.
+  if (process.versions.deno) throw new SystemError('EINVAL');
+  return Buffer.from(encodeName(path));
 }
 
 export function cString(path: string): Uint8Array {
@@ -87,6 +90,9 @@ export function attributeBuffer(): Buffer {
 export function attributeNames(buffer: Buffer, length: number): string[] {
   return decodeName(buffer.subarray(0, length)).split('\0').slice(0, -1);
 }
+
+/** For a call that gives a name. Deno does not heed the shorter form. */
+export const AS_BYTES = { encoding: 'buffer' } as const;
 
 /** For `opendir`. */
 export const LISTING: fs.OpenDirOptions = { bufferSize: 256, encoding: 'buffer' as BufferEncoding };

@@ -12,17 +12,28 @@ import {
 } from '../index.ts';
 import { decodeName } from '../names.ts';
 import { BackgroundFiles } from './background-files.ts';
-import { cString, flagsOf, LISTING, nameOf, spaceOf, spell, timeArguments, nodeTimes } from './file-arguments.ts';
+import {
+  AS_BYTES,
+  cString,
+  flagsOf,
+  LISTING,
+  nameOf,
+  spaceOf,
+  spell,
+  timeArguments,
+  nodeTimes,
+} from './file-arguments.ts';
 import { InotifyWatcher } from './inotify.ts';
 import { hasProc, IS_LINUX } from './system.ts';
 import { hasHadWriter, isNamed } from './named-pipe.ts';
 import { SeekableFile } from './node-file.ts';
-import { watchPortably } from './portable-watch.ts';
+import { type WatchedFolders, watchPortably } from './portable-watch.ts';
 import type { Resources } from './resources.ts';
 import { wrapDescriptor } from './standard-streams.ts';
 
 export class NodeFileSystem implements FileSystem {
   private readonly resources: Resources;
+  private readonly watched: WatchedFolders = new Map();
   private inotify: InotifyWatcher | undefined;
 
   constructor(resources: Resources) {
@@ -90,11 +101,11 @@ export class NodeFileSystem implements FileSystem {
   }
 
   realPath(path: string): string {
-    return decodeName(fs.realpathSync.native(spell(path), 'buffer'));
+    return decodeName(fs.realpathSync.native(spell(path), AS_BYTES));
   }
 
   readLink(path: string): string {
-    return decodeName(fs.readlinkSync(spell(path), 'buffer'));
+    return decodeName(fs.readlinkSync(spell(path), AS_BYTES));
   }
 
   makeDirectory(path: string, mode: number): void {
@@ -145,7 +156,7 @@ export class NodeFileSystem implements FileSystem {
 
   watch(path: string, listener: (change: DirectoryChange, name: string) => void): () => void {
     const { resources } = this;
-    if (!resources.linux) return watchPortably(this, resources, path, listener);
+    if (!resources.linux) return watchPortably(this, resources, this.watched, path, listener);
     return (this.inotify ??= new InotifyWatcher(resources)).watch(path, listener);
   }
 }

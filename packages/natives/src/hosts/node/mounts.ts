@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { attempt } from '../errors.ts';
 import { decodeName } from '../names.ts';
 import { milliseconds } from './file-threads.ts';
-import { spell } from './file-arguments.ts';
+import { AS_BYTES, spell } from './file-arguments.ts';
 import { IS_LINUX } from './system.ts';
 
 /** A line of the table, as in fstab(5). The root is left out: a sandbox's is such a mount, and yet local. */
@@ -44,7 +44,7 @@ function reachesMount(path: string): boolean {
     if (status === true || status?.isDirectory()) {
       folders.add((real = next));
     } else if (status?.isSymbolicLink()) {
-      const target = decodeName(fs.readlinkSync(spell(next), 'buffer'));
+      const target = decodeName(fs.readlinkSync(spell(next), AS_BYTES));
       if (target.startsWith('/')) real = '';
       rest.push(...target.split('/').reverse());
       links++;

@@ -5,9 +5,11 @@ import { FileType, Ready, SystemError, WOULD_BLOCK } from '../index.ts';
 import { load } from './lazy.ts';
 import { type Linux, MSG_DONTWAIT } from './linux.ts';
 import { NodeFile } from './node-file.ts';
+import { polledStream } from './polled-stream.ts';
 import { Readiness } from './poller.ts';
 import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
+import { IS_NODE } from './system.ts';
 import { WriteRetry } from './write-retry.ts';
 
 /**
@@ -44,6 +46,7 @@ export class PipeFile extends NodeFile {
     const isTerminal = this.type === FileType.CharacterDevice;
     if (fd === 0) this.stream = process.stdin;
     else if (isTerminal) this.stream = new (load('node:tty').ReadStream)(fd);
+    else if (!IS_NODE) this.stream = polledStream(fd);
     else this.stream = new (load('node:net').Socket)({ fd, readable: true, writable: false });
     // Node opens a terminal anew, and a child that inherits standard input makes it blocking again.
     const direct = fd === 0 || isTerminal || this.awaitsWriter ? undefined : fd;

@@ -4,9 +4,12 @@ import { basename } from 'node:path';
 import { attempt } from '../errors.ts';
 import { type DirectoryChange, type FileStatus, type FileSystem, FileType, typeOf } from '../index.ts';
 import { decodeName } from '../names.ts';
-import { spell } from './file-arguments.ts';
+import { AS_BYTES, spell } from './file-arguments.ts';
 import type { Resources } from './resources.ts';
 import { IS_LINUX, IS_NODE } from './system.ts';
+
+/** By inode: what looks whether a watched folder is gone, and says so. */
+export type WatchedFolders = Map<bigint | undefined, Set<() => void>>;
 
 interface Notice {
   readonly name: string;
@@ -48,15 +51,14 @@ function compare(
   statusOf: (name: string) => FileStatus | undefined,
 ): [DirectoryChange, string][] {
   const changes: [DirectoryChange, string][] = [];
-  for (const name of known.keys()) if (!listing.has(name) && known.delete(name)) changes.push(['deleted', name]);
-  const noticed = new Set(notices.map(({ name }) => name));
-  for (const name of listing) {
-    if (known.has(name) && !noticed.has(name)) continue;
-    const status = statusOf(name);
+  for (const name of new Set(notices.map((notice) => notice.name))) {
+    const status = listing.has(name) ? statusOf(name) : undefined;
     const isNew = !known.has(name) || (status !== undefined && known.get(name) !== status.ino);
-    known.set(name, status?.ino);
+    if (status) known.set(name, status.ino);
+    else known.delete(name);
     if (isNew) changes.push(['created', name]);
-    if (!isNew || (status?.size && typeOf(status) === FileType.Regular)) changes.push(['modified', name]);
+    if (!status) changes.push(['deleted', name]);
+    else if (!isNew || (status.size > 0 && typeOf(status) === FileType.Regular)) changes.push(['modified', name]);
   }
   return changes;
 }
@@ -64,34 +66,48 @@ function compare(
 export function watchPortably(
   files: FileSystem,
   { open }: Resources,
+  watched: WatchedFolders,
   path: string,
   listener: (change: DirectoryChange, name: string) => void,
 ): () => void {
   const statusOf = (name: string): FileStatus | undefined => attempt(() => files.status(`${path}/${name}`, false));
   const own = statusOf('.');
+  const checkGone = (): void => {
+    const now = statusOf('.');
+    if (open.has(resource) && (now?.ino !== own?.ino || now?.birthtimeNs !== own?.birthtimeNs)) listener('gone', '');
+  };
+  // This may be a new folder with the inode of one whose end has yet to be reported.
+  watched.get(own?.ino)?.forEach((check) => check());
   const names = new Set(files.list(path));
   const known = IS_LINUX && IS_NODE ? undefined : new Map([...names].map((name) => [name, statusOf(name)?.ino]));
   const notices: Notice[] = [];
   const report = (): void => {
     // Node gives what happens to the folder itself under the folder's name.
     const isOwn = ({ name }: Notice): boolean =>
-      name === '' || (name === basename(path) && !names.has(name) && !statusOf(name));
+      name === '' || (name === basename(path) && !(known ?? names).has(name) && !statusOf(name));
     const ofEntries = notices.filter((notice) => !isOwn(notice));
     const mayBeGone = ofEntries.length < notices.splice(0).length;
     const changes = known
       ? compare(ofEntries, known, new Set(attempt(() => files.list(path))), statusOf)
       : interpret(ofEntries, names, statusOf);
     for (const [change, name] of changes) if (open.has(resource)) listener(change, name);
-    const now = mayBeGone || known ? statusOf('.') : own;
-    if (open.has(resource) && (now?.ino !== own?.ino || now?.birthtimeNs !== own?.birthtimeNs)) listener('gone', '');
+    if (mayBeGone || known) checkGone();
   };
-  const watcher = fs.watch(spell(path), { encoding: 'buffer' }, (event, name) => {
+  const watcher = fs.watch(spell(path), AS_BYTES, (event, name) => {
     if (name === null) listener('overflow', '');
     else if (notices.push({ name: decodeName(Buffer.from(name ?? '')), isRename: event === 'rename' }) === 1)
       setImmediate(report);
   });
   watcher.on('error', () => listener('gone', ''));
-  const resource = { close: (): void => void (open.delete(resource), watcher.close()) };
+  const checks = watched.get(own?.ino) ?? new Set();
+  watched.set(own?.ino, checks.add(checkGone));
+  const resource = {
+    close(): void {
+      if (!open.delete(resource)) return;
+      if (checks.delete(checkGone) && checks.size === 0) watched.delete(own?.ino);
+      watcher.close();
+    },
+  };
   open.add(resource);
   return resource.close;
 }

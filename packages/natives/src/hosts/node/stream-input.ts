@@ -30,7 +30,7 @@ export class StreamInput {
     this.fd = fd;
     stream.on('data', (chunk: Uint8Array | string) => {
       this.queue.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
-      if (this.queue.size >= this.room) stream.pause();
+      if (!this.mayFlow) stream.pause();
       notify();
     });
     stream.on('end', () => ((this.hasEnded = true), notify()));
@@ -43,7 +43,7 @@ export class StreamInput {
 
   setWanted(isWanted: boolean): void {
     this.isWanted = isWanted;
-    if ((isWanted || this.room > READ_AHEAD) && this.queue.size < this.room) this.stream.resume();
+    if (this.mayFlow) this.stream.resume();
     else this.stream.pause();
   }
 
@@ -99,9 +99,15 @@ export class StreamInput {
     return this.queue.size;
   }
 
+  private get mayFlow(): boolean {
+    return (this.isWanted || this.room > READ_AHEAD) && this.queue.size < this.room;
+  }
+
   /** What the stream has buffered comes before what the descriptor holds. Reading it emits it. */
   private drainStream(): void {
     while (this.stream.readableLength > 0 && this.stream.read() !== null);
+    // A program may ask again and again without ever waiting.
+    if (this.fd === undefined && this.queue.size === 0) this.stream.resume();
   }
 
   private readDirectly(into: Uint8Array): number {
