@@ -47,10 +47,13 @@ export class PropertySources {
       'pairs of a name and a value',
       given,
     );
+    const platform = platformProperties(jdk, host);
+    const hasDrives = platform.file_separator === '\\';
     const defaults = new Map(Object.entries(vmProperties(jdk)));
-    const libraryPath = [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(jdk.home)].filter(Boolean).join(':');
+    if (hasDrives) defaults.set('sun.boot.library.path', `${defaults.get('java.home')}\\bin`);
+    const libraryPath = hasDrives ? `${defaults.get('sun.boot.library.path')};.` : [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(jdk.home)].filter(Boolean).join(':');
     const vm = new Map([...defaults, ['java.library.path', libraryPath], ...given]);
-    return new PropertySources(vm, platformProperties(jdk, host), defaults);
+    return new PropertySources(vm, platform, defaults);
   }
 }
 
@@ -86,9 +89,9 @@ function platformProperties({ feature }: Jdk, host: Host): Record<string, string
   return {
     ...localeProperties('display', platform.displayLocale),
     ...localeProperties('format', platform.formatLocale),
-    file_separator: '/',
-    path_separator: ':',
-    line_separator: '\n',
+    ...(platform.osName.startsWith('Windows')
+      ? { file_separator: '\\', path_separator: ';', line_separator: '\r\n' }
+      : { file_separator: '/', path_separator: ':', line_separator: '\n' }),
     // Before 25 the locale's encoding has the name of the property that it used to decide.
     file_encoding: platform.encoding,
     native_encoding: platform.encoding,

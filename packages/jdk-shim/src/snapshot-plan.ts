@@ -81,8 +81,9 @@ export function planSnapshots(sources: PropertySources, exists: (path: string) =
   const hasOddLocale = Object.entries(platform).some(
     ([name, value]) => value !== undefined && FROM_LOCALE.test(name) && !isSetting(name, value),
   );
-  // The library refuses a relative working directory, and must be left to say so.
-  const isRelative = vm.get('user.dir')?.startsWith('/') === false;
+  // The library refuses a relative working directory, and must be left to say so. On Windows it may respell one.
+  const root = platform.file_separator === '\\' ? 'C:\\' : '/';
+  const isRelative = root === '/' ? vm.get('user.dir')?.startsWith('/') === false : vm.has('user.dir');
   if (hasOddLocale || isRelative || others.some((name) => COMPOSED_NAME.test(name))) return [];
 
   const plan = (hasModules: boolean): SnapshotPlan => ({
@@ -93,7 +94,7 @@ export function planSnapshots(sources: PropertySources, exists: (path: string) =
         ...[...sources.defaults].filter(([name]) => name !== 'java.class.path'),
         ...settings.filter(([name]) => hasModules || !name.startsWith('jdk.module.')),
       ]),
-      { ...platform, user_dir: '/', user_home: '/', user_name: '?' },
+      { ...platform, user_dir: root, user_home: root, user_name: '?' },
     ),
   });
   const core = plan(false);

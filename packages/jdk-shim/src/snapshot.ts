@@ -72,7 +72,8 @@ function* setWorkingDirectory(vm: JavaAccess, path: string): Task {
   // The default file system keeps bytes. Its constructor runs again.
   if (!vm.area.bootLoader.find('sun/nio/fs/DefaultFileSystemProvider')?.isInitialized) return;
   const provider = staticOf(vm, 'sun/nio/fs/DefaultFileSystemProvider', 'INSTANCE');
-  const constructor = vm.method('sun/nio/fs/UnixFileSystem', '<init>');
+  const system = vm.area.bootLoader.find('sun/nio/fs/WindowsFileSystem')?.name ?? 'sun/nio/fs/UnixFileSystem';
+  const constructor = vm.method(system, '<init>');
   const args = [provider, string].slice(0, constructor.parameters.length);
   yield* vm.call(constructor, objects.getReference(provider, 'theFileSystem'), ...args);
 }

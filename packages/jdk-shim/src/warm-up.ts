@@ -159,7 +159,8 @@ export function* warmUp(vm: Runtime, folder: string): Task {
   }
 
   // The jar, which every JDK has, is searched in vain first.
-  const path = `${vm.provided(PropertySources).vm.get('java.home')}/lib/jrt-fs.jar:${folder}`;
+  const properties = vm.provided(PropertySources);
+  const path = `${properties.vm.get('java.home')}/lib/jrt-fs.jar${properties.platform.path_separator}${folder}`;
   const classPath = vm.handle(yield* newClassPath(vm, path));
   const loaders = 'jdk/internal/loader/ClassLoaders';
   const { holder, descriptor } = vm.method(`${loaders}$AppClassLoader`, '<init>');

@@ -1,5 +1,6 @@
 // The VM's half of `java`: options in the form that JNI_CreateJavaVM takes, each a single argument.
 import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import { builtInCollectors, collectorOfFlag, DEFAULT_COLLECTOR } from '@tazza/heap-gc';
 import { wantsManagementAgent } from '@tazza/jdk-shim/node';
 import { defaultOptions, limitFlags, monitoringFlags, outputFlags, type VmOptions } from '@tazza/vm';
@@ -180,7 +181,7 @@ class Parser {
         this.#modules.read('--add-modules=java.instrument');
         return void options.agents.push(value);
       case '-Xbootclasspath/a':
-        return void options.bootClassPath.push(...(value ?? '').split(':').filter(Boolean));
+        return void options.bootClassPath.push(...(value ?? '').split(delimiter).filter(Boolean));
       case '-Xbootclasspath':
       case '-Xbootclasspath/p':
         throw badVmOption(`${option.split(':')[0]} is no longer a supported option.`);

@@ -13,7 +13,7 @@ import {
 import { type ClassSource, JImage, VmError } from '@tazza/loader';
 import { managementMethods } from '@tazza/management';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Release, Settings } from '@tazza/natives';
-import { Runtime } from '@tazza/runtime';
+import { type LibraryClass, Runtime } from '@tazza/runtime';
 import { listFlags } from './flags/index.ts';
 import { limitFlags, memoryFlags, monitoringFlags, programFlags, unwindFlags } from './flags/machine-flags.ts';
 import { type Layout, planLayout } from './layout.ts';
@@ -52,6 +52,8 @@ export interface VmParts {
   workers?: WorkerHost;
   /** The bytes to reserve for classes, stacks and direct buffers. The default is 1 GiB. */
   nativeSize?: number;
+  /** Library methods that go before the VM's own. */
+  natives?: readonly LibraryClass[];
   /** The way to shared libraries and the foreign linker, or the reason why there is none. */
   nativeCode?: BridgeOpener | string;
   /** Called once, before the JIT first gives the engine a module. */
@@ -79,7 +81,10 @@ export function propertySourcesOf({ options, jdk, host }: VmParts): PropertySour
     own.push(['sun.nio.MaxDirectMemorySize', String(options.maxDirectMemorySize)]);
   const boxed = programFlags.given(options.flags).AutoBoxCacheMax;
   if (boxed !== undefined) own.push(['java.lang.Integer.IntegerCache.high', String(boxed)]);
-  if (options.bootClassPath.length > 0) own.push(['jdk.boot.class.path.append', options.bootClassPath.join(':')]);
+  if (options.bootClassPath.length > 0) {
+    const separator = host.platform().osName.startsWith('Windows') ? ';' : ':';
+    own.push(['jdk.boot.class.path.append', options.bootClassPath.join(separator)]);
+  }
   return PropertySources.of(jdk, host, [...own, ...options.properties]);
 }
 
@@ -143,7 +148,7 @@ export function assemble(
     },
     eventLoop: host.eventLoop,
     hiddenFields: hiddenFieldsOf(jdk.feature),
-    natives: [...shimNatives, ...natives, ...managementMethods],
+    natives: [...(parts.natives ?? []), ...shimNatives, ...natives, ...managementMethods],
     findNative,
     createLibrary: (vm) => new OpenJdkLibrary(vm),
     createEngine: (vm) => new Interpreter(vm, { profiles: options.mode !== 'interpreted', cache }),

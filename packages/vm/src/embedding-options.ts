@@ -4,9 +4,9 @@ import { defaultOptions, type VmOptions } from './options.ts';
 /** An empty class path would mean the working directory. */
 const NO_CLASS_PATH = '/dev/null/none';
 
-export function vmOptionsOf(given: CreateVmOptions, classPath: readonly string[]): VmOptions {
+export function vmOptionsOf(given: CreateVmOptions, classPath: readonly string[], separator = ':'): VmOptions {
   const options = defaultOptions();
-  const path = classPath.join(':') || NO_CLASS_PATH;
+  const path = classPath.join(separator) || NO_CLASS_PATH;
   return {
     ...options,
     properties: new Map([['java.class.path', path], ...Object.entries(given.properties ?? {})]),

@@ -1,6 +1,7 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
 import type { JavaAccess, Runtime } from '@tazza/runtime';
+import { PropertySources } from '../properties.ts';
 import { Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
 
 const JAR_FILE = 'java/util/jar/JarFile';
@@ -48,7 +49,10 @@ function appendBootClassPath(vm: Pick<Runtime, 'provided'>, jar: string, entries
     const path = entry.replace(/(%[\da-f]{2})+/gi, (run) =>
       new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (digits) => parseInt(digits, 16))),
     );
-    vm.provided(BootSearchPath).append(path.startsWith('/') ? path : jar.slice(0, jar.lastIndexOf('/') + 1) + path);
+    const hasDrives = vm.provided(PropertySources).platform.file_separator === '\\';
+    const whole = hasDrives ? path.replace(/^\/(?=[a-z]:)/i, '') : path;
+    const folder = jar.replace(hasDrives ? /[^/\\]*$/ : /[^/]*$/, '');
+    vm.provided(BootSearchPath).append((hasDrives ? /^([/\\]|[a-z]:)/i : /^\//).test(whole) ? whole : folder + path);
   }
 }
 

@@ -1,6 +1,6 @@
 // Tazza runs what it finds in its cache, so it uses only a folder that no other user can change.
 import fs from 'node:fs';
-import { hostname } from 'node:os';
+import { hostname, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { checkEnvironment } from '../arguments.ts';
 
@@ -76,7 +76,7 @@ export function cacheFolder(env: Environment): string {
   const parent = env.XDG_CACHE_HOME || (home && join(home, '.cache'));
   const usual = env.TAZZA_CACHE_DIR || (parent && join(parent, 'tazza'));
   if (usual && privacyOf(resolve(usual)) !== 'exposed') return resolve(usual);
-  return resolve(env.TMPDIR || '/tmp', `tazza-${process.geteuid?.() ?? 'cache'}`);
+  return resolve(env.TMPDIR || (process.platform === 'win32' ? tmpdir() : '/tmp'), `tazza-${process.geteuid?.() ?? 'cache'}`);
 }
 
 function isRunning(pid: number): boolean {

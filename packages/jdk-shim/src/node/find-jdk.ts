@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { checkEnvironment, expectArgument } from '../arguments.ts';
+import { WINDOWS_CLASSES } from '../windows-image.ts';
 import { BUNDLED_PACKAGE, findBundledHome } from './bundled-jdk.ts';
 import { cacheFolder, type Environment, isPrivatePath } from './cache-folder.ts';
 import { isLostJavaHome, libraryOf } from './java-home.ts';
@@ -147,6 +148,7 @@ function examine(folder: string): JdkLocation | string {
   const feature = parseInt(version.replace(/^1\./, ''));
   if (!SUPPORTED_JDKS.includes(feature)) return `is JDK ${version}, a release that is not supported`;
   if (!existsSync(join(home, 'lib/modules'))) return 'has no class library (lib/modules)';
+  if (process.platform === 'win32' && !existsSync(join(home, WINDOWS_CLASSES))) return 'is a JDK for Linux alone';
   const runtimeVersion = field(release, 'JAVA_RUNTIME_VERSION') ?? version;
   return { home: realpathSync.native(home), feature, version, runtimeVersion };
 }

@@ -5,6 +5,8 @@ export interface Command {
   /** Looked for on this process's `PATH`, unless it has a slash. */
   readonly program: string;
   readonly args: readonly string[];
+  /** On Windows: the whole line that the program gets, its own name included, in place of `args`. */
+  readonly commandLine?: string;
   readonly environment: Readonly<Record<string, string>>;
   readonly directory: string | undefined;
   /** Standard input, output and error: a file to inherit, a new pipe, `/dev/null`, or for errors the output. */

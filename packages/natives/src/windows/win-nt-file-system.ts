@@ -3,7 +3,7 @@ import type { Task } from '@tazza/loader';
 import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import { codeOf, type ErrorCode } from '../hosts/errors.ts';
 import { Access, SystemError } from '../hosts/index.ts';
-import { fileMethods, succeeds } from '../java/io/unix-file-system.ts';
+import { fileMethodsOf, succeeds } from '../java/io/unix-file-system.ts';
 import { failing, ioError } from '../posix/failures.ts';
 import { onFile, onPath } from '../posix/slow-calls.ts';
 import { nonNull } from '../support/common.ts';
@@ -77,6 +77,7 @@ function asIoException(code: ErrorCode): never {
 }
 
 export const winNtFileSystemMethods = [
+  fileMethodsOf('java/io/WinNTFileSystem'),
   libraryClass(
     'java/io/WinNTFileSystem',
     {
@@ -94,7 +95,6 @@ export const winNtFileSystemMethods = [
   libraryClass(
     'java/io/WinNTFileSystem',
     {
-      ...fileMethods,
       'checkAccess0(Ljava/io/File;I)Z': { blocks: checkAccess },
       'delete0(Ljava/io/File;Z)Z': {
         blocks: (vm, _, file, evenReadOnly) => succeeds(remove(vm, pathOf(vm, file), evenReadOnly !== 0)),

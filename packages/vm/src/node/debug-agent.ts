@@ -1,3 +1,4 @@
+import { delimiter } from 'node:path';
 import { Inspector } from '@tazza/inspect';
 import { jdwpRelease } from '@tazza/jdk-shim';
 import { JdwpAgent, type JdwpOptions, JdwpStartError } from '@tazza/jdwp';
@@ -19,7 +20,7 @@ export async function withDebugAgent(
   const agent = new JdwpAgent(new Inspector(runtime), {
     ...jdwpRelease(jdk),
     workingDirectory: process.cwd(),
-    classPath: (properties.get('java.class.path') ?? '').split(':'),
+    classPath: (properties.get('java.class.path') ?? '').split(delimiter),
     listsVirtualThreads: options.includeVirtualThreads,
     warn,
   });

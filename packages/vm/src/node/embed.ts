@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { delimiter, dirname, resolve } from 'node:path';
 import { checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
 import { EmbeddedHost, grantsOf, metaspaceOf, nativeSizeOf } from '@tazza/embed/node';
 import { cachedJavaHome, cacheFolder, findJdk, type TazzaCommand } from '@tazza/jdk-shim/node';
@@ -19,7 +19,8 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
   if (host) return [classPath].flat();
   return [classPath].flat().flatMap((entry) => {
     const path = resolve(entry);
-    if (path.includes(':')) throw new TypeError(`${path} has a colon: give a class path as an array of entries`);
+    const separator = delimiter === ':' ? 'colon' : 'semicolon';
+    if (path.includes(delimiter)) throw new TypeError(`${path} has a ${separator}: give a class path as an array of entries`);
     const jars = expandWildcard(path);
     if (!existsSync(jars ? dirname(path) : path)) throw new Error(`the class path entry ${path} does not exist`);
     return jars ?? path;
@@ -29,6 +30,7 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
 /** C can do whatever the process can. The package is imported now, since a synchronous call may be the first to need it. */
 async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): Promise<VmParts['nativeCode']> {
   if (policy || host) return `a VM with a ${policy ? 'policy' : 'host of its own'} runs no native code`;
+  if (typeof parts.nativeCode === 'string') return parts.nativeCode;
   return bridgeOpener(parts.jdk, parts.options, await importJni());
 }
 
@@ -41,6 +43,8 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
   checkOptions(options, 'Node');
   const { policy, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
+  const isWindows = process.platform === 'win32' && !options.host;
+  if (isWindows && policy) throw new Error('a policy cannot confine a VM on Windows. Give it a host of its own instead');
   const classPath = classPathOf(options);
   const { env } = process;
   const jdk = findJdk({ explicit: options.jdk, env, from: import.meta.url });
@@ -48,10 +52,10 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
   if (forChildren) jdk.javaHome = cachedJavaHome(jdk, forChildren, env);
   const parts = await partsOf({
     jdk,
-    options: { ...vmOptionsOf(options, classPath), maxMetaspaceSize: metaspaceOf(options) },
+    options: { ...vmOptionsOf(options, classPath, isWindows ? ';' : ':'), maxMetaspaceSize: metaspaceOf(options) },
     cacheFolder: cacheFolder(env),
     buildId,
-  });
+  }, isWindows);
   const own = options.host ? undefined : new EmbeddedHost(options);
   const host = own ?? (options.host as Host);
   if (forChildren) startChildrenOnTazza(host, jdk, forChildren);

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { CollectorError } from '@tazza/heap-gc';
 import { loadCollector, nodeWorkers } from '@tazza/heap-gc/node';
 import { BootLayerError, type Jdk } from '@tazza/jdk-shim';
@@ -71,7 +71,7 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
     .filter(([name]) => name.startsWith('jdk.module.patch.'))
     .flatMap(([, value]) => {
       const [, module, path] = /^([^=]*)=?(.*)$/s.exec(value) as RegExpExecArray;
-      return openPath(path.split(':')).map((source) => ({
+      return openPath(path.split(delimiter)).map((source) => ({
         close: () => close(source),
         find(className: string) {
           const found = source.find(className);
@@ -81,8 +81,8 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
     });
 }
 
-/** What `createVm` takes, for a VM in this process. */
-export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmParts> {
+/** What `createVm` takes, for a VM in this process. `isWindows` says whose paths its host has. */
+export async function partsOf(command: Omit<JavaCommand, 'launch'>, isWindows = process.platform === 'win32'): Promise<VmParts> {
   demand(typeof command === 'object' && command, 'the command', 'an object with jdk and options');
   const { jdk, options, cacheFolder, buildId, host } = command;
   checkJdk(jdk);
@@ -91,15 +91,17 @@ export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmP
   const { size, mtimeMs, ino } = statSync(path);
   // The bundled library has these, as a JDK has its class data archive. Its files' dates differ with each install.
   const shipped = join(jdk.home, 'lib/snapshots');
-  const hasPortableSnapshots = existsSync(join(shipped, 'fingerprint'));
+  const hasPortableSnapshots = !isWindows && existsSync(join(shipped, 'fingerprint'));
   const identity = hasPortableSnapshots ? readFileSync(join(shipped, 'fingerprint'), 'utf8') : `${mtimeMs} ${ino}`;
   const collector = await loadCollector(options.collector);
-  const bootSources = [...patchesOf(options), new JImage(openFile(path), path), ...openPath(options.bootClassPath)];
+  const windows = isWindows ? (await import('./windows.ts')).windowsLibrary(jdk) : undefined;
+  const image = windows?.image ?? new JImage(openFile(path), path);
+  const bootSources = [...patchesOf(options), image, ...openPath(options.bootClassPath)];
   const ofProcess = processParts(options, host);
   if (command.tazza) startChildrenOnTazza(ofProcess.host, jdk, command.tazza);
   return {
     options,
-    jdk: { ...jdk, fingerprint: `${size} ${identity}`, hasPortableSnapshots },
+    jdk: { ...jdk, fingerprint: `${size} ${identity}${windows?.fingerprint ?? ''}`, hasPortableSnapshots },
     bootSources,
     openSource: openClassPathEntry,
     collector,
@@ -112,6 +114,7 @@ export async function partsOf(command: Omit<JavaCommand, 'launch'>): Promise<VmP
     workers: collector.usesWorkers ? nodeWorkers() : undefined,
     // As under `java`, libraries stay loaded until the process exits.
     release: host?.ownProcess ? undefined : releaserOf(bootSources),
+    ...windows?.parts,
   };
 }
 

@@ -1,16 +1,17 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import type { OpenOptions } from '../../hosts/index.ts';
 import { asIoException, failing } from '../../posix/failures.ts';
 import { onFile } from '../../posix/slow-calls.ts';
 import { openStream, readByte, readBytes, streamFile, streamLength, writeByte, writeBytes } from './file-streams.ts';
 
 const RandomAccessMode = { ReadWrite: 2, Sync: 4, DataSync: 8 } as const;
 
-function openRandomAccess(vm: Runtime, stream: ObjectReference, name: ObjectReference, mode: number): Task {
+export function randomAccessOptions(mode: number): OpenOptions {
   const write = (mode & RandomAccessMode.ReadWrite) !== 0;
   const sync = mode & RandomAccessMode.Sync ? 'all' : mode & RandomAccessMode.DataSync ? 'data' : undefined;
-  return openStream(vm, stream, name, { read: true, write, create: write, sync });
+  return { read: true, write, create: write, sync };
 }
 
 function* setLength(vm: Runtime, stream: ObjectReference, length: bigint): Task {
@@ -23,7 +24,7 @@ export const randomAccessFileMethods = libraryClass(
   'java/io/RandomAccessFile',
   {
     'static initIDs()V': NOTHING_TO_DO,
-    'open0(Ljava/lang/String;I)V': { blocks: openRandomAccess },
+    'open0(Ljava/lang/String;I)V': { blocks: (vm, stream, name, mode) => openStream(vm, stream, name, randomAccessOptions(mode)) },
     'read0()I': { blocks: readByte },
     'readBytes|readBytes0([BII)I': { blocks: readBytes },
     'write0(I)V': { blocks: writeByte },

@@ -1,6 +1,6 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
+import { type LibraryClass, libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import { codeOf } from '../../hosts/errors.ts';
 import { type FileStatus, FileType, typeOf } from '../../hosts/index.ts';
 import { asIoException, failing } from '../../posix/failures.ts';
@@ -99,31 +99,15 @@ function* list(vm: Runtime, _: ObjectReference, file: ObjectReference): Task<Obj
   });
 }
 
-function* succeeds(call: Task): Task<boolean> {
+export function* succeeds(call: Task): Task<boolean> {
   yield* call;
   return true;
 }
 
-export const unixFileSystemMethods = [
-  libraryClass(
-    'java/io/UnixFileSystem',
-    {
-      'static initIDs()V': NOTHING_TO_DO,
-      'getNameMax0(Ljava/lang/String;)J': { pure: () => LONGEST_NAME },
-      'canonicalize0(Ljava/lang/String;)Ljava/lang/String;': { blocks: canonicalize },
-      'createFileExclusively|createFileExclusively0(Ljava/lang/String;)Z': { blocks: createFileExclusively },
-    },
-    failing(asIoException),
-  ),
-  // `java.io.File` answers every other failure with false, zero or null.
-  libraryClass(
-    'java/io/UnixFileSystem',
-    {
+/** The methods that are the same on Windows. `java.io.File` answers a failure with false, zero or null. */
+export function fileMethodsOf(className: string): LibraryClass {
+  return libraryClass(className, {
       'getBooleanAttributes0(Ljava/io/File;)I': { blocks: getBooleanAttributes },
-      'delete0(Ljava/io/File;)Z': { blocks: remove },
-      'rename0(Ljava/io/File;Ljava/io/File;)Z': {
-        blocks: (vm, _, from, to) => succeeds(onPath(vm, 'rename', pathOf(vm, from), pathOf(vm, to))),
-      },
       'setLastModifiedTime|setLastModifiedTime0(Ljava/io/File;J)Z': { blocks: setLastModifiedTime },
       'getSpace|getSpace0(Ljava/io/File;I)J': { blocks: getSpace },
       'list|list0(Ljava/io/File;)[Ljava/lang/String;': { blocks: list },
@@ -137,11 +121,33 @@ export const unixFileSystemMethods = [
           return ((yield* statusOf(vm, file))?.mtimeNs ?? 0n) / NANOS_PER_MILLI;
         },
       },
-      'checkAccess|checkAccess0(Ljava/io/File;I)Z': {
-        blocks: (vm, _, file, mode) => succeeds(onPath(vm, 'access', pathOf(vm, file), mode)),
-      },
       'createDirectory|createDirectory0(Ljava/io/File;)Z': {
         blocks: (vm, _, file) => succeeds(onPath(vm, 'makeDirectory', pathOf(vm, file), 0o777)),
+      },
+}, failing(() => 0));
+}
+
+export const unixFileSystemMethods = [
+  fileMethodsOf('java/io/UnixFileSystem'),
+  libraryClass(
+    'java/io/UnixFileSystem',
+    {
+      'static initIDs()V': NOTHING_TO_DO,
+      'getNameMax0(Ljava/lang/String;)J': { pure: () => LONGEST_NAME },
+      'canonicalize0(Ljava/lang/String;)Ljava/lang/String;': { blocks: canonicalize },
+      'createFileExclusively|createFileExclusively0(Ljava/lang/String;)Z': { blocks: createFileExclusively },
+    },
+    failing(asIoException),
+  ),
+  libraryClass(
+    'java/io/UnixFileSystem',
+    {
+      'delete0(Ljava/io/File;)Z': { blocks: remove },
+      'rename0(Ljava/io/File;Ljava/io/File;)Z': {
+        blocks: (vm, _, from, to) => succeeds(onPath(vm, 'rename', pathOf(vm, from), pathOf(vm, to))),
+      },
+      'checkAccess|checkAccess0(Ljava/io/File;I)Z': {
+        blocks: (vm, _, file, mode) => succeeds(onPath(vm, 'access', pathOf(vm, file), mode)),
       },
       'setReadOnly|setReadOnly0(Ljava/io/File;)Z': { blocks: (vm, _, file) => changeMode(vm, file, 0o222, false) },
       'setPermission|setPermission0(Ljava/io/File;IZZ)Z': {

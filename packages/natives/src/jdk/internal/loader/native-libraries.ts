@@ -28,8 +28,8 @@ const JNI_VERSION_1_8 = 0x10008;
 /** The handle of a library that has methods, but no symbols. */
 const NO_FILE = 1n;
 
-function findBuiltinLib(vm: Runtime, file: ObjectReference): ObjectReference {
-  const name = /^lib(.+)\.so$/.exec(vm.strings.read(file))?.[1] ?? '';
+/** The name again, if that library needs no file, or else null. */
+export function builtInLibrary(vm: Runtime, name: string): ObjectReference {
   const isBuiltIn =
     BUILT_IN_LIBRARIES.includes(name) || name === SYSTEM_LOOKUP.name || vm.state(NativeLibraries).modules.has(name);
   return isBuiltIn ? vm.strings.create(name) : 0;
@@ -97,7 +97,7 @@ function findEntry(vm: Runtime, handle: bigint, name: ObjectReference): bigint {
 
 export const nativeLibraryMethods = [
   libraryClass('jdk/internal/loader/NativeLibraries', {
-    'static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;': { throws: findBuiltinLib },
+    'static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;': { throws: (vm, file) => builtInLibrary(vm, /^lib(.+)\.so$/.exec(vm.strings.read(file))?.[1] ?? '') },
     'static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z': {
       blocks: (vm, library, name, isBuiltIn, mustExist) => load(vm, library, name, isBuiltIn, 1, mustExist),
     },

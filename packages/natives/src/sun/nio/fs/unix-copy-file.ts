@@ -11,7 +11,7 @@ const COPY_CHUNK = 1 << 20;
 const ECANCELED = 125;
 
 /** Other threads run between chunks, and one of them may cancel. */
-function* copy(vm: Runtime, to: number, from: number, cancel: bigint): Task {
+export function* copy(vm: Runtime, to: number, from: number, cancel: bigint): Task {
   const { size } = yield* onFile(vm, fileAt(vm, from), 'status');
   const chunk = new Uint8Array(Math.min(Math.max(Number(size), 8192), COPY_CHUNK));
   for (;;) {
