@@ -11,6 +11,8 @@ import { importSource } from './import-source.js';
 const { cacheFolder, makePrivateFolder, writeCacheFile } = await importSource(
   new URL('../packages/jdk-shim/src/node/cache-folder.ts', import.meta.url),
 );
+const { JImage } = await importSource(new URL('../packages/classfile/src/index.ts', import.meta.url));
+const { openFile } = await importSource(new URL('../packages/loader/src/node/index.ts', import.meta.url));
 
 /** By module, the files of its folder `windows/classes`. Channels, selectors and sockets stay Linux's. */
 const WANTED = {
@@ -78,6 +80,23 @@ function unpack(source, tool, folder) {
   return (module) => join(isTree ? source : folder, 'src', module, 'windows/classes');
 }
 
+/** The library's shared classes were compiled against Linux's provider of files, and name it in their constant pools. */
+function relinkCallers(jdk, classes) {
+  const constant = (text) => `\x01\0${String.fromCharCode(text.length)}${text}`;
+  const namesOf = (system) => [`sun/nio/fs/${system}FileSystemProvider`, `()Lsun/nio/fs/${system}FileSystemProvider;`].map(constant);
+  const [linux, windows] = ['Linux', 'Windows'].map(namesOf);
+  const image = new JImage(openFile(join(jdk, 'lib/modules')));
+  for (const [module, path] of image.list()) {
+    if (module !== 'java.base' || !path.endsWith('.class') || /^sun\/nio\/fs\/(Linux|Default)/.test(path)) continue;
+    const text = Buffer.from(image.findIn(module, path)).toString('latin1');
+    const relinked = linux.reduce((result, name, i) => result.replace(name, () => windows[i]), text);
+    if (relinked === text || fs.existsSync(join(classes, path))) continue;
+    fs.mkdirSync(dirname(join(classes, path)), { recursive: true });
+    fs.writeFileSync(join(classes, path), relinked, 'latin1');
+  }
+  image.close();
+}
+
 function compile(jdk, { source, tools = jdk }, scratch) {
   const tool = (name) => join(tools, 'bin', name);
   const folderOf = unpack(source ? resolve(source) : downloadSource(scratch), tool, scratch);
@@ -96,6 +115,7 @@ function compile(jdk, { source, tools = jdk }, scratch) {
     const options = ['-nowarn', '-XDstringConcat=inline', '--system', jdk, '--patch-module', `${module}=${patch}`];
     run(tool('javac'), [...options, '-d', classes, ...files], patch);
   }
+  relinkCallers(jdk, classes);
   const jar = join(scratch, 'windows.jar');
   run(tool('jar'), [
     '--create',

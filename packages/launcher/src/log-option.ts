@@ -58,7 +58,7 @@ export class LogOptions {
     // Every line is written at once, which no reader can tell from a buffer that is never behind.
     if (/^async(:|$)/.test(text)) return;
     const [selections, name = '', decorators = '', options = ''] = Array.from(
-      `:${text}`.matchAll(/:((?:"[^"]*"|[^:])*)/g),
+      `:${text}`.matchAll(/:((?:"[^"]*"|(?<=[:=][A-Za-z]):(?=[\\/])|[^:])*)/g),
       (match) => match[1],
     );
     const output = this.#output(name, options);

@@ -6,6 +6,8 @@ import type { Libc } from './libc.ts';
 import { IS_LINUX } from './system.ts';
 
 const NANOSECONDS = 1_000_000_000n;
+/** libuv's `UV_FS_O_SYNC` on Windows, which Node does not name. */
+const WRITE_THROUGH = 0x08000000;
 const LARGEST_ATTRIBUTE = 65536;
 const AT_FDCWD = IS_LINUX ? -100 : -2;
 const AT_SYMLINK_NOFOLLOW = IS_LINUX ? 0x100 : 0x20;
@@ -36,7 +38,7 @@ export function flagsOf(options: OpenOptions): number {
   if (options.exclusive) flags |= constants.O_EXCL;
   if (options.truncate) flags |= constants.O_TRUNC;
   if (options.noFollow) flags |= constants.O_NOFOLLOW;
-  if (options.sync) flags |= options.sync === 'all' ? constants.O_SYNC : constants.O_DSYNC;
+  if (options.sync) flags |= (options.sync === 'all' ? constants.O_SYNC : constants.O_DSYNC) ?? WRITE_THROUGH;
   return flags;
 }
 

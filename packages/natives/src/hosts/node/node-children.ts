@@ -115,9 +115,11 @@ async function start(
   command: Command,
   stdio: (number | 'pipe' | Socket)[],
 ): Promise<import('node:child_process').ChildProcess> {
-  const options = { argv0: command.program, cwd: command.directory, env: command.environment, stdio };
+  const { commandLine } = command;
+  const naming = { argv0: commandLine ?? command.program, windowsVerbatimArguments: commandLine !== undefined };
+  const options = { ...naming, cwd: command.directory, env: command.environment, stdio };
   try {
-    const child = load('node:child_process').spawn(path, command.args, options);
+    const child = load('node:child_process').spawn(path, commandLine === undefined ? command.args : [], options);
     if (child.pid === undefined) await once(child, 'spawn');
     return child;
   } catch (error) {

@@ -33,6 +33,7 @@ import {
   WritableFile,
   writeFully,
 } from './standard-streams.ts';
+import { IS_WINDOWS } from './system.ts';
 import { setEcho } from './terminal.ts';
 
 export interface NodeHostOptions {
@@ -169,7 +170,7 @@ export class NodeHost extends Host {
   }
 
   override inheritedSocket(): Socket | undefined {
-    const isSocket = this.options.ownProcess && fstatSync(0).isSocket() && this.resources.linux;
+    const isSocket = this.options.ownProcess && !IS_WINDOWS && fstatSync(0).isSocket() && this.resources.linux;
     return isSocket ? new LinuxNetwork(this.resources).inheritedSocket() : undefined;
   }
 
@@ -205,8 +206,10 @@ export class NodeHost extends Host {
     return setEcho(this.resources, isOn);
   }
 
-  override onSignal(signal: string, handler: () => void): () => void {
-    if (this.options.handlesSignals === false) return super.onSignal(signal, handler);
+  override onSignal(name: string, handler: () => void): () => void {
+    if (this.options.handlesSignals === false) return super.onSignal(name, handler);
+    // Ctrl-Break
+    const signal = IS_WINDOWS && name === 'SIGQUIT' ? 'SIGBREAK' : name;
     const { open } = this.resources;
     const subscription = { close: (): void => void (open.delete(subscription), process.off(signal, handler)) };
     process.on(signal, handler);

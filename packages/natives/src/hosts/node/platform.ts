@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { attempt } from '../errors.ts';
 import type { Locale, Platform } from '../index.ts';
-import { IS_MACOS } from './system.ts';
+import { IS_MACOS, IS_WINDOWS } from './system.ts';
+import { describeWindows } from './windows-platform.ts';
 
 type Environment = Readonly<Record<string, string>>;
 
@@ -52,6 +53,7 @@ export function describePlatform(environment: Environment): Platform {
     formatLocale: parseLocale(localeName(environment, 'LC_CTYPE')),
     encoding: encodingOf(localeName(environment, 'LC_CTYPE')),
     pathEncoding: 'UTF-8',
+    ...(IS_WINDOWS && describeWindows()),
   };
 }
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { constants, devNull } from 'node:os';
-import { delimiter, resolve } from 'node:path';
+import { delimiter, resolve, sep } from 'node:path';
 import type { Writable } from 'node:stream';
 import { attempt } from '../errors.ts';
 import {
@@ -147,7 +147,7 @@ export class NodeProcesses implements Processes {
 
   /** Java searches its own `PATH`. Node would search the child's. */
   private locate(program: string, directory = '.'): string {
-    if (program.includes('/')) return program;
+    if (program.includes('/') || program.includes(sep)) return program;
     const folders = program === '' ? [] : (this.environment.PATH ?? DEFAULT_PATH).split(delimiter);
     const files = folders
       .map((folder) => resolve(directory, folder, program))

@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 import { attempt, codeOf } from '../errors.ts';
 import { FileType, OpenFile, Ready, type StandardStream, SystemError, WOULD_BLOCK } from '../index.ts';
 import { load } from './lazy.ts';
-import { IS_LINUX } from './system.ts';
+import { IS_LINUX, IS_WINDOWS } from './system.ts';
 import { MSG_DONTWAIT } from './linux.ts';
 import { SeekableFile } from './node-file.ts';
 import { PipeFile } from './pipe-file.ts';
@@ -127,7 +127,28 @@ class InheritedFile extends SeekableFile {
   }
 }
 
+/** A console of Windows would read bytes by its code page. Node's stream gives it text, and waits until it is shown. */
+function writeToConsole(fd: number, bytes: Uint8Array): number {
+  (fd === 1 ? process.stdout : process.stderr).write(Buffer.from(bytes));
+  return bytes.length;
+}
+
+class WindowsConsole extends PipeFile {
+  protected override writeNow(bytes: Uint8Array): number {
+    return writeToConsole(this.fd, bytes);
+  }
+}
+
+/** A handle that is only for writing need not say what it names. */
+function inheritOnWindows(resources: Resources, stream: StandardStream): OpenFile {
+  if (stream === 0 && attempt(() => fs.fstatSync(0))) return wrapDescriptor(resources, 0, true);
+  return isTerminal(stream)
+    ? new WindowsConsole(resources, stream, FileType.CharacterDevice, false)
+    : new PipeFile(resources, stream, FileType.Pipe, stream === 0);
+}
+
 export function inheritStream(resources: Resources, stream: StandardStream): OpenFile {
+  if (IS_WINDOWS) return inheritOnWindows(resources, stream);
   const type = IS_LINUX ? fs.fstatSync(stream).mode & FileType.MASK : undefined;
   if (type === FileType.Regular) return new InheritedFile(resources, stream, type, false);
   if (type === FileType.Socket) return new InheritedSocket(resources, stream, type, stream === 0);
@@ -154,6 +175,7 @@ export function closeStream({ linux }: Resources, stream: StandardStream): void 
 
 /** Blocks the whole process while a pipe is full. A stream that is closed or broken takes nothing. */
 export function writeFully(fd: number, bytes: Uint8Array): void {
+  if (IS_WINDOWS && isTerminal(fd)) return void writeToConsole(fd, bytes);
   for (let done = 0; done < bytes.length;) {
     try {
       done += fs.writeSync(fd, bytes, done);
