@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { importSource } from './import-source.js';
+import { hasWindowsSource, windowsClasses } from './windows-classes.js';
 
 const { packJdk } = await importSource(new URL('../packages/jdk-shim/src/node/pack-jdk.ts', import.meta.url));
 
@@ -19,6 +20,7 @@ The class library of OpenJDK ${release.JAVA_RUNTIME_VERSION ?? release.JAVA_VERS
 when the machine has no JDK that Tazza supports, and with \`--jdk bundled\`.
 
 \`home/\` has the JDK's \`lib/modules\`, unchanged, and the configuration files that the JDK ships with. Tazza reads it in place.
+\`home/lib/windows.jar\`, if it is there, has OpenJDK's classes for the files and processes of Windows, compiled from its source.
 \`home/lib/snapshots\` has the library as it is once started, for the release of Tazza that has this package's version.
 
 For browsers, \`lib/modules\` is also cut into the gzip files of \`modules/\`, which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a browser can fetch only what it uses.
@@ -63,8 +65,9 @@ function addSnapshots(home, fingerprint, tazza) {
  * @param {object} [options]
  * @param {string} [options.source] where the JDK's complete source is. Without it npm refuses to publish.
  * @param {string} [options.tazza] the built command's script, whose first start the package is to make quick
+ * @param {boolean} [options.forWindows] whether to add the classes that Windows needs, which takes OpenJDK's source
  */
-export async function buildJdkPackage(jdk, folder, { source, tazza } = {}) {
+export async function buildJdkPackage(jdk, folder, { source, tazza, forWindows } = {}) {
   const needed = ['release', 'lib/modules', ...LICENCES.map((name) => `legal/java.base/${name}`)];
   const missing = needed.find((path) => !fs.existsSync(join(jdk, path)));
   if (missing) throw new Error(`${jdk} has no ${missing}`);
@@ -81,6 +84,7 @@ export async function buildJdkPackage(jdk, folder, { source, tazza } = {}) {
   for (const name of LICENCES) write(name, fs.readFileSync(join(jdk, 'legal/java.base', name)));
 
   fs.writeFileSync(join(folder, 'home/lib/modules'), fs.readFileSync(join(jdk, 'lib/modules')));
+  if (forWindows) write('home/lib/windows.jar', windowsClasses(jdk));
   addSnapshots(join(folder, 'home'), JSON.parse(fs.readFileSync(join(folder, 'image.json'), 'utf8')).sha256, tazza);
 
   const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
@@ -107,6 +111,7 @@ if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import
     const built = fileURLToPath(new URL('../apps/cli/dist/tazza.js', import.meta.url));
     await buildJdkPackage(positionals[0], positionals[1], {
       ...values,
+      forWindows: values.source !== undefined || hasWindowsSource(),
       tazza: fs.existsSync(built) ? built : undefined,
     });
   } catch (error) {

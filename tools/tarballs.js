@@ -6,7 +6,8 @@ import { parseArgs } from 'node:util';
 import { buildJavaPackage } from './java-package.js';
 import { buildJdkPackage } from './jdk-package.js';
 import { setUp } from './setup/index.js';
-import { quote, root, run } from './setup/shell.js';
+import { quote, root, run, say } from './setup/shell.js';
+import { hasWindowsSource } from './windows-classes.js';
 
 function must(command, cwd = root) {
   const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1' };
@@ -48,7 +49,10 @@ try {
   const known = [...(env.JAVA_HOME ? [findJdk({ env })] : []), ...installedJdks(env)];
   const jdk = known.find(({ feature }) => feature === 25)?.home ?? (await import('./setup/jdk.js')).provideJdk(25);
   const [library, java, source] = [join(scratch, 'jdk'), join(scratch, 'java'), values['jdk-source']];
-  await buildJdkPackage(jdk, library, { source, tazza: join(root, 'apps/cli/dist/tazza.js') });
+  // What is published must serve Windows too.
+  const forWindows = source !== undefined || hasWindowsSource();
+  if (!forWindows) say('the library will not run on Windows: set OPENJDK_SOURCE to add its classes');
+  await buildJdkPackage(jdk, library, { source, forWindows, tazza: join(root, 'apps/cli/dist/tazza.js') });
   buildJavaPackage(java, { isPrivate: !source });
 
   for (const path of [...packages, join(root, 'apps/cli')]) must(['pnpm', 'pack', '--pack-destination', folder], path);

@@ -42,9 +42,14 @@ function run(command, args, cwd) {
   }
 }
 
+/** Whether there is a way to the source. */
+export function hasWindowsSource() {
+  return Boolean(process.env.OPENJDK_SOURCE) || fs.existsSync(DEBIAN_SOURCES);
+}
+
 /** Debian 13 has the source of JDK 25. Its list of packages is kept apart from the machine's. */
 function downloadSource(folder) {
-  if (!fs.existsSync(DEBIAN_SOURCES)) {
+  if (!hasWindowsSource()) {
     throw new Error("set OPENJDK_SOURCE to OpenJDK 25's source, or to the lib/src.zip of a JDK 25 for Windows");
   }
   const [stanza] = fs.readFileSync(DEBIAN_SOURCES, 'utf8').split('\n\n');
@@ -83,7 +88,8 @@ function unpack(source, tool, folder) {
 /** The library's shared classes were compiled against Linux's provider of files, and name it in their constant pools. */
 function relinkCallers(jdk, classes) {
   const constant = (text) => `\x01\0${String.fromCharCode(text.length)}${text}`;
-  const namesOf = (system) => [`sun/nio/fs/${system}FileSystemProvider`, `()Lsun/nio/fs/${system}FileSystemProvider;`].map(constant);
+  const namesOf = (system) =>
+    [`sun/nio/fs/${system}FileSystemProvider`, `()Lsun/nio/fs/${system}FileSystemProvider;`].map(constant);
   const [linux, windows] = ['Linux', 'Windows'].map(namesOf);
   const image = new JImage(openFile(join(jdk, 'lib/modules')));
   for (const [module, path] of image.list()) {

@@ -28,6 +28,10 @@ jobs:
           # Exact, so that it stays the build whose source JDK_SOURCE names.
           java-version: ${{ vars.JDK_VERSION }}
       - run: npm run setup
+      # The library's classes for Windows are compiled from it.
+      - run: curl -fsSL "$JDK_SOURCE" -o "$RUNNER_TEMP/openjdk.tar"
+        env:
+          JDK_SOURCE: ${{ vars.JDK_SOURCE }}
       - uses: changesets/action@v1
         with:
           version: pnpm exec changeset version
@@ -35,4 +39,5 @@ jobs:
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          OPENJDK_SOURCE: ${{ runner.temp }}/openjdk.tar
           JDK_SOURCE: ${{ vars.JDK_SOURCE }}

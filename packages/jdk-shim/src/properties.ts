@@ -51,7 +51,9 @@ export class PropertySources {
     const hasDrives = platform.file_separator === '\\';
     const defaults = new Map(Object.entries(vmProperties(jdk)));
     if (hasDrives) defaults.set('sun.boot.library.path', `${defaults.get('java.home')}\\bin`);
-    const libraryPath = hasDrives ? `${defaults.get('sun.boot.library.path')};.` : [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(jdk.home)].filter(Boolean).join(':');
+    const libraryPath = hasDrives
+      ? `${defaults.get('sun.boot.library.path')};.`
+      : [host.environment().LD_LIBRARY_PATH, defaultLibraryPath(jdk.home)].filter(Boolean).join(':');
     const vm = new Map([...defaults, ['java.library.path', libraryPath], ...given]);
     return new PropertySources(vm, platform, defaults);
   }

@@ -69,11 +69,13 @@ function setTemporaryDirectory(vm: HeapAccess, path: string): void {
 function* setWorkingDirectory(vm: JavaAccess, path: string): Task {
   const { objects } = vm;
   const string = setStaticProperty(vm, 'USER_DIR', path);
+  // Windows' class keeps a copy.
+  const hasDrives = vm.area.bootLoader.find('java/io/WinNTFileSystem') !== undefined;
+  if (hasDrives) objects.set(staticOf(vm, 'java/io/File', 'FS'), 'userDir', string);
   // The default file system keeps bytes. Its constructor runs again.
   if (!vm.area.bootLoader.find('sun/nio/fs/DefaultFileSystemProvider')?.isInitialized) return;
   const provider = staticOf(vm, 'sun/nio/fs/DefaultFileSystemProvider', 'INSTANCE');
-  const system = vm.area.bootLoader.find('sun/nio/fs/WindowsFileSystem')?.name ?? 'sun/nio/fs/UnixFileSystem';
-  const constructor = vm.method(system, '<init>');
+  const constructor = vm.method(`sun/nio/fs/${hasDrives ? 'Windows' : 'Unix'}FileSystem`, '<init>');
   const args = [provider, string].slice(0, constructor.parameters.length);
   yield* vm.call(constructor, objects.getReference(provider, 'theFileSystem'), ...args);
 }

@@ -76,7 +76,10 @@ export function cacheFolder(env: Environment): string {
   const parent = env.XDG_CACHE_HOME || (home && join(home, '.cache'));
   const usual = env.TAZZA_CACHE_DIR || (parent && join(parent, 'tazza'));
   if (usual && privacyOf(resolve(usual)) !== 'exposed') return resolve(usual);
-  return resolve(env.TMPDIR || (process.platform === 'win32' ? tmpdir() : '/tmp'), `tazza-${process.geteuid?.() ?? 'cache'}`);
+  return resolve(
+    env.TMPDIR || (process.platform === 'win32' ? tmpdir() : '/tmp'),
+    `tazza-${process.geteuid?.() ?? 'cache'}`,
+  );
 }
 
 function isRunning(pid: number): boolean {

@@ -33,7 +33,15 @@ function* open(vm: Runtime, name: ObjectReference, object: ObjectReference, secu
   // Node empties a file only if it may also make one.
   if (truncate && !create && path !== NULL_DEVICE) yield* onPath(vm, 'access', path, 0);
   const sync = flags.sync ? 'all' : flags.dsync ? 'data' : undefined;
-  const file = yield* openFile(vm, path, { read, write, append, create: create || truncate, exclusive, truncate, sync });
+  const file = yield* openFile(vm, path, {
+    read,
+    write,
+    append,
+    create: create || truncate,
+    exclusive,
+    truncate,
+    sync,
+  });
   const fd = vm.state(Descriptors).add(refuseDirectory(file));
   if (flags.deleteOnClose) yield* attempting(onPath(vm, 'unlink', path));
 
@@ -62,13 +70,23 @@ export const channelFactoryMethods = [
           const method = vm.method('sun/nio/ch/SimpleAsynchronousFileChannelImpl', 'open');
           const kept = [descriptor, path, pool].map((object) => vm.handle(object));
           yield* vm.initialize(method.holder);
-          return (yield* vm.call(method, kept[0].object, kept[1].object, reads, writes, kept[2].object)) as ObjectReference;
+          return (yield* vm.call(
+            method,
+            kept[0].object,
+            kept[1].object,
+            reads,
+            writes,
+            kept[2].object,
+          )) as ObjectReference;
         },
       },
   }),
   // The `JavaIOFileDescriptorAccess`.
   libraryClass('java/io/FileDescriptor$1', {
-    'getHandle(Ljava/io/FileDescriptor;)J': { reason: HANDLE_IS_DESCRIPTOR, throws: (vm, _, object) => fdOf(vm, object) },
+    'getHandle(Ljava/io/FileDescriptor;)J': {
+      reason: HANDLE_IS_DESCRIPTOR,
+      throws: (vm, _, object) => fdOf(vm, object),
+    },
     'setHandle(Ljava/io/FileDescriptor;J)V': {
       reason: HANDLE_IS_DESCRIPTOR,
       writes: (vm, _, object, handle) => vm.objects.set(object, 'fd', Number(handle)),

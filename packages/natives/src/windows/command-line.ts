@@ -31,7 +31,7 @@ export function splitCommandLine(line: string): { program: string; words: Word[]
   let isInside = false;
   const pieces = /(\\*)"|[^]/gy;
   pieces.lastIndex = start.length;
-  for (let match; (match = pieces.exec(line)); ) {
+  for (let match; (match = pieces.exec(line));) {
     const [piece, backslashes] = match;
     if (!isInside && (piece === ' ' || piece === '\t')) {
       word = undefined;
@@ -68,7 +68,12 @@ export function batchCommandLine(path: string, words: readonly Word[]): string |
  * folders and on `PATH`, for an `.exe`. The other extensions of `PATHEXT` come after all that, and never from the
  * working directory. Beside `java` are only scripts, which stand for the JDK's programs.
  */
-export function* candidates(program: string, bin: string, directory: string, environment: Environment): Generator<string> {
+export function* candidates(
+  program: string,
+  bin: string,
+  directory: string,
+  environment: Environment,
+): Generator<string> {
   const listed = (name: string): string[] | undefined =>
     variable(environment, name)?.replaceAll('"', '').split(';').filter(Boolean);
   const isBare = !/[\\/:]/.test(program);

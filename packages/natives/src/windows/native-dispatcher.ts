@@ -108,7 +108,7 @@ function unknownFile(): FileData {
 
 function* findNext(vm: Runtime, handle: bigint, address: bigint): Task<ObjectReference> {
   const { folder, names } = objectAt(vm, handle, Search);
-  for (let name; (name = names.pop()) !== undefined; ) {
+  for (let name; (name = names.pop()) !== undefined;) {
     try {
       putFindData(vm, address, yield* dataOf(vm, childOf(folder, name), false));
     } catch (error) {
@@ -200,7 +200,8 @@ export const nativeDispatcherMethods = [
         allocates: (vm, error) => vm.strings.create(describeWin32Error(error)),
       },
       'static CreateFile0(JIIJII)J': {
-        blocks: (vm, path, _access, _sharing, _security, _disposition, flags) => createFile(vm, pathAt(vm, path), flags),
+        blocks: (vm, path, _access, _sharing, _security, _disposition, flags) =>
+          createFile(vm, pathAt(vm, path), flags),
       },
       'static CloseHandle|FindClose(J)V': { callsJava: closeHandle },
       'static DeleteFile0|RemoveDirectory0(J)V': { blocks: (vm, path) => remove(vm, pathAt(vm, path)) },

@@ -76,7 +76,9 @@ function* create(
   if (directory !== undefined && !isDirectory(yield* attempting(onPath(vm, 'status', directory, true)))) {
     cannotCreate(Win32Error.NotADirectory);
   }
-  const { pid, pipes, exited } = yield* awaiting(host.processes().spawn({ ...program, environment, directory, streams }));
+  const { pid, pipes, exited } = yield* awaiting(
+    host.processes().spawn({ ...program, environment, directory, streams }),
+  );
   const child: Child = { pid, exited: exited.then((status) => (child.status = status | 0)) };
   vm.state(Children).exits.set(pid, child.exited);
   longsOf(vm, handles.object).set([0, 1, 2].map((i) => BigInt(pipes[i] ? descriptors.add(pipes[i]) : -1)));
@@ -97,7 +99,10 @@ function* waitFor(vm: Runtime, handle: bigint, milliseconds?: bigint): Task {
   const future = yield* vm.call(vm.method('java/lang/ProcessHandleImpl', 'completion'), BigInt(pid), false);
   const get = classes
     .boot('java/util/concurrent/CompletableFuture')
-    .declaredMethod('get', `(${milliseconds === undefined ? '' : 'JLjava/util/concurrent/TimeUnit;'})Ljava/lang/Object;`);
+    .declaredMethod(
+      'get',
+      `(${milliseconds === undefined ? '' : 'JLjava/util/concurrent/TimeUnit;'})Ljava/lang/Object;`,
+    );
   const limit = milliseconds === undefined ? [] : [milliseconds, objects.getStaticReference(unit, 'MILLISECONDS')];
   try {
     yield* vm.call(get as NonNullable<typeof get>, future, ...limit);

@@ -20,7 +20,8 @@ function classPathOf({ classPath = [], host }: CreateVmOptions): string[] {
   return [classPath].flat().flatMap((entry) => {
     const path = resolve(entry);
     const separator = delimiter === ':' ? 'colon' : 'semicolon';
-    if (path.includes(delimiter)) throw new TypeError(`${path} has a ${separator}: give a class path as an array of entries`);
+    if (path.includes(delimiter))
+      throw new TypeError(`${path} has a ${separator}: give a class path as an array of entries`);
     const jars = expandWildcard(path);
     if (!existsSync(jars ? dirname(path) : path)) throw new Error(`the class path entry ${path} does not exist`);
     return jars ?? path;
@@ -44,18 +45,22 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
   const { policy, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const isWindows = process.platform === 'win32' && !options.host;
-  if (isWindows && policy) throw new Error('a policy cannot confine a VM on Windows. Give it a host of its own instead');
+  if (isWindows && policy)
+    throw new Error('a policy cannot confine a VM on Windows. Give it a host of its own instead');
   const classPath = classPathOf(options);
   const { env } = process;
   const jdk = findJdk({ explicit: options.jdk, env, from: import.meta.url });
   const forChildren = options.host || (policy && !policy.processes) ? undefined : tazza;
   if (forChildren) jdk.javaHome = cachedJavaHome(jdk, forChildren, env);
-  const parts = await partsOf({
-    jdk,
-    options: { ...vmOptionsOf(options, classPath, isWindows ? ';' : ':'), maxMetaspaceSize: metaspaceOf(options) },
-    cacheFolder: cacheFolder(env),
-    buildId,
-  }, isWindows);
+  const parts = await partsOf(
+    {
+      jdk,
+      options: { ...vmOptionsOf(options, classPath, isWindows ? ';' : ':'), maxMetaspaceSize: metaspaceOf(options) },
+      cacheFolder: cacheFolder(env),
+      buildId,
+    },
+    isWindows,
+  );
   const own = options.host ? undefined : new EmbeddedHost(options);
   const host = own ?? (options.host as Host);
   if (forChildren) startChildrenOnTazza(host, jdk, forChildren);

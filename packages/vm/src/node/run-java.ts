@@ -82,7 +82,10 @@ function patchesOf({ properties }: VmOptions): ClassSource[] {
 }
 
 /** What `createVm` takes, for a VM in this process. `isWindows` says whose paths its host has. */
-export async function partsOf(command: Omit<JavaCommand, 'launch'>, isWindows = process.platform === 'win32'): Promise<VmParts> {
+export async function partsOf(
+  command: Omit<JavaCommand, 'launch'>,
+  isWindows = process.platform === 'win32',
+): Promise<VmParts> {
   demand(typeof command === 'object' && command, 'the command', 'an object with jdk and options');
   const { jdk, options, cacheFolder, buildId, host } = command;
   checkJdk(jdk);

@@ -6,7 +6,9 @@ import { demand } from '../check-arguments.ts';
 export function expandWildcard(entry: string): string[] | undefined {
   if (!(entry === '*' || entry.endsWith('/*') || entry.endsWith(`${sep}*`)) || existsSync(entry)) return undefined;
   const folder = entry.slice(0, -1);
-  return list(folder || '.').flatMap((name) => (/\.(jar|JAR)$/.test(name) && !name.includes(delimiter) ? folder + name : []));
+  return list(folder || '.').flatMap((name) =>
+    /\.(jar|JAR)$/.test(name) && !name.includes(delimiter) ? folder + name : [],
+  );
 }
 
 /** Replaces each `folder/*` of a class path by the jars in that folder. One that matches nothing stays. */

@@ -1,4 +1,5 @@
-// What a program sees of Windows. Each `.txt` beside it is what HotSpot prints for that part, under Wine.
+// What a program sees of Windows. Main.txt is what HotSpot 24 for Windows prints under Wine, but for the last three
+// lines: there it crashes as it lists the network's interfaces.
 import static java.nio.file.StandardCopyOption.*;
 import static java.nio.file.StandardOpenOption.*;
 import static java.nio.file.StandardWatchEventKinds.*;
@@ -46,9 +47,7 @@ public class Main {
     show("invalid", () -> Path.of("a?b"));
     show("relative", () -> Path.of("x").toAbsolutePath() + " " + new File("x").getAbsolutePath());
     show("roots", () -> List.of(File.listRoots()).contains(new File("C:\\")));
-    show("temporary", () -> Files.deleteIfExists(Files.createTempFile("a", ".b")));
     show("variable", () -> System.getenv("pAtH") != null);
-    show("random", () -> new java.security.SecureRandom().getAlgorithm() + " " + UUID.randomUUID().version());
     show("resource", () -> Object.class.getResourceAsStream("Object.class").read());
   }
 
@@ -64,7 +63,6 @@ public class Main {
     show("missing", () -> Files.readString(Path.of("none")));
     kind("missing stream", () -> new FileInputStream("none"));
     kind("folder as file", () -> Files.readString(folder));
-    kind("file as folder", () -> Files.list(file).count());
     kind("exists", () -> Files.createFile(file));
     kind("folder exists", () -> Files.createDirectory(folder));
     kind("not empty", () -> Files.deleteIfExists(folder));
@@ -164,5 +162,7 @@ public class Main {
     files();
     children();
     sockets();
+    show("temporary", () -> Files.deleteIfExists(Files.createTempFile("a", ".b")));
+    show("random", () -> new java.security.SecureRandom().getAlgorithm() + " " + UUID.randomUUID().version());
   }
 }

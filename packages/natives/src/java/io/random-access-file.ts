@@ -24,7 +24,9 @@ export const randomAccessFileMethods = libraryClass(
   'java/io/RandomAccessFile',
   {
     'static initIDs()V': NOTHING_TO_DO,
-    'open0(Ljava/lang/String;I)V': { blocks: (vm, stream, name, mode) => openStream(vm, stream, name, randomAccessOptions(mode)) },
+    'open0(Ljava/lang/String;I)V': {
+      blocks: (vm, stream, name, mode) => openStream(vm, stream, name, randomAccessOptions(mode)),
+    },
     'read0()I': { blocks: readByte },
     'readBytes|readBytes0([BII)I': { blocks: readBytes },
     'write0(I)V': { blocks: writeByte },

@@ -106,7 +106,9 @@ export function* succeeds(call: Task): Task<boolean> {
 
 /** The methods that are the same on Windows. `java.io.File` answers a failure with false, zero or null. */
 export function fileMethodsOf(className: string): LibraryClass {
-  return libraryClass(className, {
+  return libraryClass(
+    className,
+    {
       'getBooleanAttributes0(Ljava/io/File;)I': { blocks: getBooleanAttributes },
       'setLastModifiedTime|setLastModifiedTime0(Ljava/io/File;J)Z': { blocks: setLastModifiedTime },
       'getSpace|getSpace0(Ljava/io/File;I)J': { blocks: getSpace },
@@ -124,7 +126,9 @@ export function fileMethodsOf(className: string): LibraryClass {
       'createDirectory|createDirectory0(Ljava/io/File;)Z': {
         blocks: (vm, _, file) => succeeds(onPath(vm, 'makeDirectory', pathOf(vm, file), 0o777)),
       },
-}, failing(() => 0));
+    },
+    failing(() => 0),
+  );
 }
 
 export const unixFileSystemMethods = [

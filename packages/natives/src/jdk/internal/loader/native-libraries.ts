@@ -97,7 +97,9 @@ function findEntry(vm: Runtime, handle: bigint, name: ObjectReference): bigint {
 
 export const nativeLibraryMethods = [
   libraryClass('jdk/internal/loader/NativeLibraries', {
-    'static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;': { throws: (vm, file) => builtInLibrary(vm, /^lib(.+)\.so$/.exec(vm.strings.read(file))?.[1] ?? '') },
+    'static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;': {
+      throws: (vm, file) => builtInLibrary(vm, /^lib(.+)\.so$/.exec(vm.strings.read(file))?.[1] ?? ''),
+    },
     'static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z': {
       blocks: (vm, library, name, isBuiltIn, mustExist) => load(vm, library, name, isBuiltIn, 1, mustExist),
     },
