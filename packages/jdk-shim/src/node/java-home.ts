@@ -7,6 +7,7 @@ import type { Jdk } from '../properties.ts';
 import { cacheFolder, type Environment, isPrivatePath, makePrivateFolder, newPartialFolder } from './cache-folder.ts';
 import { batchFile, shellScript, type TazzaCommand } from './launch-scripts.ts';
 import { commandsOf } from './tools.ts';
+import { windowsLauncher } from './windows-launcher.ts';
 
 /** The folder of the cache that holds them. */
 const HOMES = 'homes';
@@ -62,27 +63,37 @@ function releaseOf({ home }: Jdk): string {
     .replace(/\n*$/, `\n${MARK}`);
 }
 
+/** Leaves out dangling links, and the files that an earlier copy has already. */
+function copy(from: string, to: string): void {
+  const [source, made] = [from, to].map((path) => fs.statSync(path, { throwIfNoEntry: false }));
+  if (source?.isDirectory()) {
+    fs.mkdirSync(to, { recursive: true });
+    for (const name of fs.readdirSync(from)) copy(join(from, name), join(to, name));
+  } else if (source && (made?.size !== source.size || made.mtimeMs < source.mtimeMs)) fs.copyFileSync(from, to);
+}
+
 /** Several processes may do this at once, while others use the link. */
 function link(target: string, path: string, mayCopy: boolean): void {
   const make = (): boolean => (attempt(() => fs.symlinkSync(target, path, 'junction')), linkTarget(path) === target);
   if (make()) return;
-  fs.rmSync(path, { recursive: true, force: true });
+  // A copy may be in use, so it is brought up to date in place.
+  if (linkTarget(path) !== undefined) fs.rmSync(path, { force: true });
   if (make()) return;
   if (!mayCopy) throw new Error(`${path} cannot be made a link`);
-  fs.cpSync(target, path, { recursive: true, dereference: true });
+  copy(target, path);
 }
 
 /** Each file appears whole, and `release`, by which the folder is known, last. */
-function fill(home: string, jdk: Jdk, command: TazzaCommand, mayCopy: boolean): void {
+function fill(home: string, jdk: Jdk, command: TazzaCommand, isForOthers: boolean): void {
   for (const name of LINKED) {
-    if (fs.existsSync(join(jdk.home, name))) link(join(jdk.home, name), join(home, name), mayCopy);
+    if (fs.existsSync(join(jdk.home, name))) link(join(jdk.home, name), join(home, name), isForOthers);
     else if (linkTarget(join(home, name))) fs.rmSync(join(home, name), { force: true });
   }
   fs.mkdirSync(join(home, 'bin'), { recursive: true, mode: 0o755 });
   const scratch = newPartialFolder(home);
-  const write = (path: string, text: string, mode: number): void => {
-    if (readText(path) === text) return;
-    fs.writeFileSync(join(scratch, 'file'), text, { mode });
+  const write = (path: string, contents: string | Buffer, mode: number): void => {
+    if (attempt(() => fs.readFileSync(path))?.equals(Buffer.from(contents))) return;
+    fs.writeFileSync(join(scratch, 'file'), contents, { mode });
     fs.renameSync(join(scratch, 'file'), path);
   };
   try {
@@ -91,7 +102,10 @@ function fill(home: string, jdk: Jdk, command: TazzaCommand, mayCopy: boolean): 
       const path = join(home, 'bin', name);
       // On Windows this one is for Git's and Cygwin's shells.
       write(path, shellScript(command, path), 0o755);
-      if (IS_WINDOWS) write(launcherPath(home, name), batchFile(command), 0o755);
+      if (!IS_WINDOWS) continue;
+      write(launcherPath(home, name), batchFile(command), 0o755);
+      // Tazza needs none to start a child, and virus scanners mistrust a process that writes programs unasked.
+      if (isForOthers) write(`${path}.exe`, windowsLauncher(command, `${path}.exe`), 0o755);
     }
     write(join(home, 'release'), release, 0o644);
   } finally {
@@ -130,9 +144,9 @@ function hashOf(text: string): string {
 /**
  * The Java home in the cache for `jdk` and `command`, made if need be. Its path depends on nothing else. Undefined if no
  * private folder can be written.
- * @param mayCopy whether to copy the JDK's files where the file system has no links
+ * @param isForOthers whether it is to be JAVA_HOME. It then has `java.exe` on Windows, and copies where links cannot be made
  */
-export function cachedJavaHome(jdk: Jdk, command: TazzaCommand, env: Environment, mayCopy = false): string | undefined {
+export function cachedJavaHome(jdk: Jdk, command: TazzaCommand, env: Environment, isForOthers = false): string | undefined {
   checkJdk(jdk);
   checkCommand(command);
   const name = `${jdk.feature}-${hashOf([jdk.home, ...command.words].join('\0'))}`;
@@ -143,10 +157,11 @@ export function cachedJavaHome(jdk: Jdk, command: TazzaCommand, env: Environment
     const home = fs.realpathSync.native(folder);
     const java = join(home, 'bin/java');
     const isWhole =
+      !isForOthers &&
       readText(join(home, 'release')) === releaseOf(jdk) &&
       readText(java) === shellScript(command, java) &&
       fs.existsSync(join(home, 'lib'));
-    if (!isWhole) fill(home, jdk, command, mayCopy);
+    if (!isWhole) fill(home, jdk, command, isForOthers);
     return isWhole || isPrivatePath(java) ? home : undefined;
   };
   return attempt(() => within(env)) ?? attempt(() => within({ TMPDIR: env.TMPDIR, TEMP: env.TEMP }));

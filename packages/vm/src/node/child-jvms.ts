@@ -1,10 +1,11 @@
 // The JVMs that a program starts. To the system each is Node; to the program it is a command of a Java home.
-import { accessSync, constants } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { accessSync, constants, readFileSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import type { Jdk } from '@tazza/jdk-shim';
 import { isJavaHome, JDK_TOOLS, parseLauncherPath, type TazzaCommand } from '@tazza/jdk-shim/node';
 import type { Command, Host, ProcessCommand, Processes } from '@tazza/natives';
 
+const PACKAGES = ['tazza', '@tazza/java'];
 const TOOL_OPTION = '--tool=';
 /** How far into a command line the launcher's path can be: Deno has the most words before it. */
 const MOST_WORDS = 6;
@@ -25,6 +26,18 @@ function launcherArguments(argv: readonly string[]): string[] | undefined {
   const path = argv[at]?.replace(/^--tool=/, '');
   const launcher = path && isAbsolute(path) && parseLauncherPath(path);
   return launcher && isJavaHome(launcher.home) ? [path, ...argv.slice(at + 1)] : undefined;
+}
+
+/** The same for a process that was started by a command of Tazza's npm packages, which takes the arguments of `java`. */
+function scriptArguments(argv: readonly string[]): string[] | undefined {
+  const words = argv.slice(argv[1] === '--' ? 2 : 1);
+  if (!/\bnode(\.exe)?$/.test(argv[0] ?? '') || !isAbsolute(words[0] ?? '')) return undefined;
+  try {
+    const manifest = readFileSync(join(realpathSync(words[0]), '../../package.json'), 'utf8');
+    return PACKAGES.includes((JSON.parse(manifest) as { name: string }).name) ? words : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Makes the commands in the `bin` of `java.home` start Tazza, even where that folder is a real JDK's. */
@@ -59,7 +72,7 @@ export function startChildrenOnTazza(host: Host, { home, javaHome }: Jdk, tazza:
       },
       command(pid): ProcessCommand {
         const found = processes.command(pid);
-        const argv = children.get(pid) ?? launcherArguments(found.argv ?? []);
+        const argv = children.get(pid) ?? launcherArguments(found.argv ?? []) ?? scriptArguments(found.argv ?? []);
         return argv ? { ...found, program: argv[0], argv } : found;
       },
     };
