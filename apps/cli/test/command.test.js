@@ -10,7 +10,9 @@ import { MIB } from '../src/gc-lab/smallest-heap.ts';
 
 const here = (path) => new URL(path, import.meta.url);
 const classes = await compile(
-  ['../../../examples/Hello.java', 'fixtures/Hoard.java', 'fixtures/Stall.java', 'fixtures/Steps.java'].map(here),
+  ['../../../examples/Hello.java', ...['Forks', 'Hoard', 'Stall', 'Steps'].map((name) => `fixtures/${name}.java`)].map(
+    here,
+  ),
 );
 const cwd = newFolder();
 const env = { JAVA_HOME: testJdk().home, TAZZA_CACHE_DIR: join(cwd, 'cache'), CLASSPATH: classes };
@@ -122,4 +124,8 @@ describe('gc-lab', () => {
   ])('refuses %j', async (args, message) => {
     expect(await tazza('gc-lab', ...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
   });
+});
+
+test('a child JVM is Tazza, even with no PATH', async () => {
+  expect(await tazza('Forks')).toEqual({ status: 0, stdout: 'Tazza true null\nTazza true c\n', stderr: '' });
 });

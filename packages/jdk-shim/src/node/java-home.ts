@@ -39,7 +39,7 @@ export function libraryOf(folder: string, release: string): string {
 
 /** Whether a folder was a home in the cache, which may be deleted at any time. */
 export function isLostJavaHome(folder: string, env: Environment): boolean {
-  return dirname(resolve(folder)) === join(cacheFolder(env), HOMES) && !fs.existsSync(join(folder, 'release'));
+  return !fs.existsSync(join(folder, 'release')) && dirname(resolve(folder)) === join(cacheFolder(env), HOMES);
 }
 
 /** The file of a home that runs `java` or a tool. */
@@ -146,7 +146,12 @@ function hashOf(text: string): string {
  * private folder can be written.
  * @param isForOthers whether it is to be JAVA_HOME. It then has `java.exe` on Windows, and copies where links cannot be made
  */
-export function cachedJavaHome(jdk: Jdk, command: TazzaCommand, env: Environment, isForOthers = false): string | undefined {
+export function cachedJavaHome(
+  jdk: Jdk,
+  command: TazzaCommand,
+  env: Environment,
+  isForOthers = false,
+): string | undefined {
   checkJdk(jdk);
   checkCommand(command);
   const name = `${jdk.feature}-${hashOf([jdk.home, ...command.words].join('\0'))}`;
