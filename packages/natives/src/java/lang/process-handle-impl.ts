@@ -64,7 +64,8 @@ function fillInfo(vm: Runtime, info: ObjectReference, pid: bigint): void {
   const status = statusOf(vm, pid);
   if (!status) return;
   if (status.cpuTime !== undefined) objects.set(info, 'totalTime', status.cpuTime * NANOS_PER_MILLI);
-  if (status.startTime !== undefined) objects.set(info, 'startTime', status.startTime);
+  // The library drops all that it is told unless this is what `isAlive0` gave.
+  objects.set(info, 'startTime', status.startTime ?? 0);
   const { user, program, argv = [] } = vm.provided(Host).processes().command(Number(pid));
   objects.set(info, 'user', strings.create(users(vm).find(({ id }) => id === user)?.name));
   const command = program ?? argv.at(0);
