@@ -1,0 +1,46 @@
+// The three tarballs that a user of `@tazza/java` installs, of the command as it is built now.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { buildJavaPackage } from '../java-package.js';
+import { buildJdkPackage } from '../jdk-package.js';
+import { provideJdk } from '../setup/jdk.js';
+import { root } from '../setup/shell.js';
+
+const folder = join(root, '.cache/hosts/tarballs');
+const tazza = join(root, 'apps/cli/dist/tazza.js');
+
+/** Quicker than `npm pack`, which takes half a minute over the library. */
+async function pack(name, build) {
+  const scratch = fs.mkdtempSync(join(folder, 'partial-'));
+  try {
+    await build(join(scratch, 'package'));
+    execFileSync('tar', ['-I', 'gzip -1', '-cf', 'package.tgz', 'package'], { cwd: scratch });
+    fs.renameSync(join(scratch, 'package.tgz'), join(folder, name));
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function copyCommand(to) {
+  const from = join(root, 'apps/cli');
+  const { files } = JSON.parse(fs.readFileSync(join(from, 'package.json'), 'utf8'));
+  for (const name of [...files, 'package.json']) fs.cpSync(join(from, name), join(to, name), { recursive: true });
+}
+
+/** @returns {Promise<Record<string, string>>} the path of each tarball, by the name of its package */
+export async function packTarballs() {
+  fs.mkdirSync(folder, { recursive: true });
+  const [stamp, build] = [join(folder, 'build'), fs.readFileSync(tazza, 'utf8')];
+  if (!fs.existsSync(stamp) || fs.readFileSync(stamp, 'utf8') !== build) {
+    await pack('jdk.tgz', (to) => buildJdkPackage(provideJdk(25), to, { tazza }));
+    fs.writeFileSync(stamp, build);
+  }
+  await pack('tazza.tgz', copyCommand);
+  await pack('java.tgz', (to) => buildJavaPackage(to, { isPrivate: true }));
+  return {
+    tazza: join(folder, 'tazza.tgz'),
+    '@tazza/jdk-25': join(folder, 'jdk.tgz'),
+    '@tazza/java': join(folder, 'java.tgz'),
+  };
+}

@@ -1,0 +1,5 @@
+grammar Sum;
+sum: term (('+' | '-') term)* EOF;
+term: NUMBER | '(' term ')';
+NUMBER: [0-9]+;
+SPACE: [ \t\r\n]+ -> skip;
