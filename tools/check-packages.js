@@ -11,7 +11,7 @@ import { root } from './setup/shell.js';
 import { testJdk } from './test-jdk.js';
 
 /** The README of every other package opens with a program. */
-const WITHOUT_EXAMPLE = ['@tazza/jdk-25'];
+const WITHOUT_EXAMPLE = ['@tazza/jdk-25', '@tazza/java'];
 /** Makes the folders in which JDKs are looked for seem empty. */
 const HIDE_JDKS = `const fs = require('node:fs'), list = fs.readdirSync;
 fs.readdirSync = (path, ...rest) => /^\\/(usr|opt)\\b/.test(path) ? [] : list(path, ...rest);`;
@@ -113,14 +113,23 @@ try {
       await check(`with the other packages, a further program of ${name}`, () => runProgram(all, text));
     }
   }
+  const bin = join(scratch, 'bin');
+  fs.mkdirSync(bin);
+  for (const tool of ['node', 'npx']) fs.symlinkSync(join(dirname(process.execPath), tool), join(bin, tool));
+  fs.symlinkSync('/bin/sh', join(bin, 'sh'));
   await check('npx tazza Hello.java, with no JDK to be found', () => {
-    const bin = join(scratch, 'bin');
-    fs.mkdirSync(bin);
-    for (const tool of ['node', 'npx']) fs.symlinkSync(join(dirname(process.execPath), tool), join(bin, tool));
-    fs.symlinkSync('/bin/sh', join(bin, 'sh'));
     const bare = { HOME: scratch, PATH: bin, NODE_OPTIONS: '--require ./hide-jdks.cjs' };
     greets(run(all, ['npx', 'tazza', 'Hello.java'], { env: bare }));
-    assert.equal(fs.readdirSync(join(scratch, '.cache/tazza/bundled')).length, 1);
+    const home = run(all, ['npx', 'tazza', 'home'], { env: bare }).trim();
+    assert.equal(fs.realpathSync(join(home, 'lib')), join(all, 'node_modules/@tazza/jdk-25/home/lib'));
+  });
+
+  await check('@tazza/java alone: its commands run, and the first start builds no snapshot', () => {
+    const folder = install('@tazza/java', ['--ignore-scripts', ...withDependencies('@tazza/java')]);
+    const npx = (...args) => run(folder, ['npx', '--no', '--', ...args], { env: { HOME: folder, PATH: bin } });
+    greets(npx('java', '-jar', 'hello.jar'));
+    assert.deepEqual(fs.readdirSync(join(folder, '.cache/tazza/vm')), []);
+    assert.match(npx('jar', 'tf', 'hello.jar'), /^Hello\.class$/m);
   });
 
   await check('npm install from git, at the last commit', () => {
