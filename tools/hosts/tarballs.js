@@ -28,19 +28,23 @@ function copyCommand(to) {
   for (const name of [...files, 'package.json']) fs.cpSync(join(from, name), join(to, name), { recursive: true });
 }
 
-/** @returns {Promise<Record<string, string>>} the path of each tarball, by the name of its package */
-export async function packTarballs() {
+/**
+ * @param {{ forWindows?: boolean }} [options] as for `buildJdkPackage`
+ * @returns {Promise<Record<string, string>>} the path of each tarball, by the name of its package
+ */
+export async function packTarballs({ forWindows = false } = {}) {
   fs.mkdirSync(folder, { recursive: true });
-  const [stamp, build] = [join(folder, 'build'), fs.readFileSync(tazza, 'utf8')];
+  const library = forWindows ? 'jdk-windows.tgz' : 'jdk.tgz';
+  const [stamp, build] = [join(folder, `${library}.build`), fs.readFileSync(tazza, 'utf8')];
   if (!fs.existsSync(stamp) || fs.readFileSync(stamp, 'utf8') !== build) {
-    await pack('jdk.tgz', (to) => buildJdkPackage(provideJdk(25), to, { tazza }));
+    await pack(library, (to) => buildJdkPackage(provideJdk(25), to, { tazza, forWindows }));
     fs.writeFileSync(stamp, build);
   }
   await pack('tazza.tgz', copyCommand);
   await pack('java.tgz', (to) => buildJavaPackage(to, { isPrivate: true }));
   return {
     tazza: join(folder, 'tazza.tgz'),
-    '@tazza/jdk-25': join(folder, 'jdk.tgz'),
+    '@tazza/jdk-25': join(folder, library),
     '@tazza/java': join(folder, 'java.tgz'),
   };
 }

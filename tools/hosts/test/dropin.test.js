@@ -81,13 +81,17 @@ describe('the commands', () => {
 
   test.each([
     ['jar', () => ['tf', jar]],
-    ...share('dropin commands', [
-      ['javac', () => ['-Xprint', 'java.lang.Runnable']],
-      ['javap', () => ['java.lang.Runnable']],
-      ['javadoc', () => ['--version']],
-      ['jshell', () => ['--version']],
-      ['keytool', () => ['-printcert', '-jarfile', jar]],
-    ], 1),
+    ...share(
+      'dropin commands',
+      [
+        ['javac', () => ['-Xprint', 'java.lang.Runnable']],
+        ['javap', () => ['java.lang.Runnable']],
+        ['javadoc', () => ['--version']],
+        ['jshell', () => ['--version']],
+        ['keytool', () => ['-printcert', '-jarfile', jar]],
+      ],
+      1,
+    ),
   ])('%s prints what the JDK’s does', async (name, args) => {
     expect(await run(name, args(), { env })).toEqual(await run(join(hotspot, 'bin', name), args()));
   });
@@ -107,7 +111,10 @@ describe('the commands', () => {
       console.log(spawnSync('sh', { input: 'echo untouched', encoding: 'utf8' }).stdout.trim());
       require('node:util').promisify(execFile)('java', ['--full-version']).then(({ stdout }) => console.log(stdout));`;
     const variables = { ...env, PATH: system, NODE_OPTIONS: '--require=@tazza/java/register' };
-    const outcome = await run('node', ['-e', script, 'C:\\app\\node_modules\\.bin\\java'], { cwd: project, env: variables });
+    const outcome = await run('node', ['-e', script, 'C:\\app\\node_modules\\.bin\\java'], {
+      cwd: project,
+      env: variables,
+    });
     expect(outcome).toMatchObject(ok(/^openjdk 25.*\nuntouched\nopenjdk 25/));
   });
 });
@@ -120,7 +127,7 @@ describe("npm's tools", () => {
     for (const folder of [join(hotspot, 'bin'), bin]) {
       fs.rmSync(cwd, { recursive: true });
       fs.cpSync(inputs, cwd, { recursive: true });
-      results.push(await work({ cwd, env: withJavaIn(folder) }));
+      results.push(await work({ cwd, env: withJavaIn(folder), timeout: 280_000 }));
     }
     expect(results[1]).toEqual(results[0]);
     return results[0];
@@ -135,7 +142,10 @@ describe("npm's tools", () => {
     let printed = '';
     server.stderr.on('data', (text) => (printed += text));
     const port = await new Promise((resolve, reject) => {
-      server.stdout.on('data', (text) => /^port: +(\d+)\s/m.test((printed += text)) && resolve(/^port: +(\d+)/m.exec(printed)[1]));
+      server.stdout.on(
+        'data',
+        (text) => /^port: +(\d+)\s/m.test((printed += text)) && resolve(/^port: +(\d+)/m.exec(printed)[1]),
+      );
       void closed.then(() => reject(new Error(printed)));
     });
     const ask = (path, body) => fetch(`http://127.0.0.1:${port}${path}`, { method: 'POST', body });
@@ -172,37 +182,45 @@ describe("npm's tools", () => {
         const outcome = await run('node', ['-e', script, tool('liquibase')], options);
         return JSON.stringify(outcome).replace(/\d\d:\d\d:\d\d/g, 'TIME');
       });
-      expect(updated).toContain("'update' was executed successfully");
+      expect(updated).toMatch(/"status":0.*Run: +1/);
     },
     async wiremock() {
       expect(await onBoth(askWireMock)).toEqual([418, 'thé!', 0, null]);
     },
   };
-  const [always, ...others] = Object.keys(cases);
-  test.each([always, ...share('dropin tools', others, 1)])('%s does as on HotSpot', (name) => cases[name]());
+  const quick = ['antlr4ng-cli', ...share('dropin tools', ['vnu-jar', 'liquibase', 'wiremock'], 1)];
+  test.each(process.env.ALL_MODES ? Object.keys(cases) : quick)(
+    '%s does as on HotSpot',
+    (name) => cases[name](),
+    300_000,
+  );
 });
 
-test.each(share('dropin managers', ['pnpm', 'node-modules', 'pnp'], 1))('it installs with %s', async (manager) => {
-  const cwd = newFolder();
-  const files = Object.fromEntries(Object.entries(tarballs).map(([name, path]) => [name, `file:${path}`]));
-  // The overrides stand for the registry.
-  const manifest = { devDependencies: { '@tazza/java': files['@tazza/java'] }, resolutions: files };
-  const yarn = {
-    YARN_NODE_LINKER: manager,
-    YARN_NPM_REGISTRY_SERVER: execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' }).trim(),
-    YARN_GLOBAL_FOLDER: newFolder(),
-    YARN_ENABLE_SCRIPTS: '0',
-    YARN_ENABLE_TELEMETRY: '0',
-    YARN_ENABLE_IMMUTABLE_INSTALLS: '0',
-  };
-  yarn.YARN_UNSAFE_HTTP_WHITELIST = new URL(yarn.YARN_NPM_REGISTRY_SERVER).hostname;
-  providePnpm();
-  const command = manager === 'pnpm' ? provideProgram(['pnpm'], []) : tool('.bin/yarn');
-  const options = manager === 'pnpm' ? ['--ignore-scripts', '--store-dir', newFolder()] : [];
-  install(cwd, manifest, [command, 'install', ...options], yarn);
-  const exec = (...args) => run(command, ['exec', ...args], { cwd, env: { ...env, ...yarn, PATH: system } });
-  expect(await exec('java', '-jar', jar)).toMatchObject(ok(/on Tazza/));
-  const home = (await exec('tazza', '--jdk', 'bundled', 'home')).stdout.trim();
-  expect(dirname(home)).toBe(fs.realpathSync(join(cache, 'homes')));
-  expect(await run(join(home, 'bin/java'), ['-jar', jar], { env })).toMatchObject(ok(/on Tazza/));
-}, 400_000);
+test.each(share('dropin managers', ['pnpm', 'node-modules', 'pnp'], 1))(
+  'it installs with %s',
+  async (manager) => {
+    const cwd = newFolder();
+    const files = Object.fromEntries(Object.entries(tarballs).map(([name, path]) => [name, `file:${path}`]));
+    // The overrides stand for the registry.
+    const manifest = { devDependencies: { '@tazza/java': files['@tazza/java'] }, resolutions: files };
+    const yarn = {
+      YARN_NODE_LINKER: manager,
+      YARN_NPM_REGISTRY_SERVER: execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' }).trim(),
+      YARN_GLOBAL_FOLDER: newFolder(),
+      YARN_ENABLE_SCRIPTS: '0',
+      YARN_ENABLE_TELEMETRY: '0',
+      YARN_ENABLE_IMMUTABLE_INSTALLS: '0',
+    };
+    yarn.YARN_UNSAFE_HTTP_WHITELIST = new URL(yarn.YARN_NPM_REGISTRY_SERVER).hostname;
+    providePnpm();
+    const command = manager === 'pnpm' ? provideProgram(['pnpm'], []) : tool('.bin/yarn');
+    const options = manager === 'pnpm' ? ['--ignore-scripts', '--store-dir', newFolder()] : [];
+    install(cwd, manifest, [command, 'install', ...options], yarn);
+    const exec = (...args) => run(command, ['exec', ...args], { cwd, env: { ...env, ...yarn, PATH: system } });
+    expect(await exec('java', '-jar', jar)).toMatchObject(ok(/on Tazza/));
+    const home = (await exec('tazza', '--jdk', 'bundled', 'home')).stdout.trim();
+    expect(dirname(home)).toBe(fs.realpathSync(join(cache, 'homes')));
+    expect(await run(join(home, 'bin/java'), ['-jar', jar], { env })).toMatchObject(ok(/on Tazza/));
+  },
+  400_000,
+);

@@ -8,7 +8,9 @@ const NON_ASCII =
   /((?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf])|[\x80-\xff]/g;
 
 /** A file's name as a host takes it. {@link encodeName} gives the same bytes again. */
-export function decodeName(bytes: Uint8Array): string {
+export function decodeName(bytes: Uint8Array | string): string {
+  // Deno's `fs`, and Yarn's under Plug'n'Play, give text where they were asked for bytes.
+  if (typeof bytes === 'string') return bytes;
   return fromCodeUnits(bytes).replace(NON_ASCII, (found, sequence) =>
     sequence
       ? decodeURIComponent(found.replace(/./gs, (byte) => `%${byte.charCodeAt(0).toString(16)}`))

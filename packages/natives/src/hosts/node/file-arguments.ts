@@ -101,8 +101,7 @@ export const LISTING: fs.OpenDirOptions = { bufferSize: 256, encoding: 'buffer' 
 
 /** Node's entry has the bytes of the name, Bun's is those bytes, and Deno's has text. */
 export function nameOf(entry: fs.Dirent | Uint8Array): string {
-  const name = entry instanceof Uint8Array ? entry : (entry.name as string | Uint8Array);
-  return typeof name === 'string' ? name : decodeName(name);
+  return decodeName(entry instanceof Uint8Array ? entry : entry.name);
 }
 
 export function spaceOf({ bsize, blocks, bfree, bavail }: fs.BigIntStatsFs): Space {
