@@ -169,5 +169,5 @@ export function cachedJavaHome(
     if (!isWhole) fill(home, jdk, command, isForOthers);
     return isWhole || isPrivatePath(java) ? home : undefined;
   };
-  return attempt(() => within(env)) ?? attempt(() => within({ TMPDIR: env.TMPDIR, TEMP: env.TEMP }));
+  return attempt(() => within(env)) ?? attempt(() => within({ TMPDIR: env.TMPDIR }));
 }

@@ -39,9 +39,9 @@ function* interpret(vm: Runtime, line: string): Task<Pick<Command, 'program' | '
   const args = words.map(({ text }) => text);
   for (const program of candidates(name, bin, host.platform().workingDirectory, environment)) {
     const status = yield* attempting(onPath(vm, 'status', program, true));
+    // The host starts the JDK's own programs without their scripts, which a disk with no links does not have.
+    if (isSameName(parentOf(program), bin) && (status || /[\\/]/.test(name))) return { program, args };
     if (!status || isDirectory(status)) continue;
-    // The host starts the JDK's own programs without their scripts.
-    if (isSameName(parentOf(program), bin)) return { program, args };
     if (!isBatchFile(program)) return { program, args, commandLine: line };
     const commandLine = batchCommandLine(program, words);
     if (commandLine === undefined) throw ioError('An argument of a batch file cannot have a line break');
