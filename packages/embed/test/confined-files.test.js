@@ -39,6 +39,13 @@ function textOf(file) {
   return bytes.toString('utf8', 0, file.read(bytes, 0));
 }
 
+test('what is sealed is so in any case of letters, which macOS does not tell apart', () => {
+  const { at, files } = setUp();
+  fs.mkdirSync(at('out/HOME/Cache'), { recursive: true });
+  const create = (path) => codeOf(() => files.open(at(path), { write: true, create: true }));
+  expect(['out/HOME/Cache/code', 'out/HOME/other'].map(create)).toEqual(['EACCES', 'done']);
+});
+
 describe.each([false, true])('with files in memory: %s', (hasMemory) => {
   const refusal = hasMemory ? 'ENOENT' : 'EACCES';
 

@@ -59,6 +59,7 @@ test.each([
   ['is not a JDK', () => folder],
   ['is JDK 1.8.0_402, a release that is not supported', () => fakeJdk('old', '1.8.0_402')],
   ['is a JDK for Darwin', () => fakeJdk('mac', '25', { system: 'Darwin' })],
+  ['is a JDK for Darwin', () => fakeJdk('old-mac', '11', { system: 'Darwin' })],
   ['has no class library', () => fakeJdk('empty', '25', { files: [] })],
 ])('says that a named folder %s', (reason, make) => {
   const find = () => findJdk({ env: { JAVA_HOME: make() } });

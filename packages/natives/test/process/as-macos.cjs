@@ -1,11 +1,11 @@
 // For `node --require`: the process calls itself macOS on arm64, and has neither koffi nor Linux's own folders.
 const fs = require('node:fs');
-require('./without-koffi.cjs');
+require('./as-arm64.cjs');
 
 const VERSION = '/System/Library/CoreServices/SystemVersion.plist';
 const hide = (path) => (/^\/(proc|sys)(\/|$)|^\/etc\/mtab$/.test(path) ? `/absent${path}` : path);
 
-Object.defineProperties(process, { platform: { value: 'darwin' }, arch: { value: 'arm64' } });
+Object.defineProperty(process, 'platform', { value: 'darwin' });
 for (const name of ['access', 'exists', 'lstat', 'open', 'opendir', 'readdir', 'readFile', 'readlink', 'stat']) {
   for (const form of [name, `${name}Sync`]) {
     const original = fs[form];
