@@ -66,7 +66,9 @@ describe('mappings', () => {
     const [other, read] = [open(), Buffer.alloc(6)];
     other.write(Buffer.from('Z'), 4);
     other.read(read, 0);
-    expect([read, writer.memory, reader.memory].map((bytes) => bytes.toString('latin1', 0, 6))).toEqual(Array(3).fill('aXcdZf'));
+    expect([read, writer.memory, reader.memory].map((bytes) => bytes.toString('latin1', 0, 6))).toEqual(
+      Array(3).fill('aXcdZf'),
+    );
     other.truncate(2);
     expect(String(reader.memory)).toBe('aX\0\0\0\0\0\0');
   });
