@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setUp } from './setup/index.js';
-import { root, run, say } from './setup/shell.js';
+import { IS_WINDOWS, root, run, say } from './setup/shell.js';
 import { readResults } from './test-results.js';
 
 function readOptions() {
@@ -27,7 +27,14 @@ const modes = options['all-modes'] && { ALL_MODES: '1' };
 const env = { ...process.env, ...modes, TURBO_TELEMETRY_DISABLED: '1', TAZZA_TEST_RESULTS: results };
 const tasks = options.site ? ['test', '--filter=tazza-web'] : ['test', 'test:tools', '--filter=!tazza-web'];
 const turbo = ['pnpm', 'exec', 'turbo', 'run', ...tasks, '--continue', '--log-order=grouped'];
-const runTests = (...more) => run([...turbo, ...more], { env, stdio: ['ignore', 1, 2] });
+const settings = { env, stdio: ['ignore', 1, 2] };
+/** Other tests compare with a HotSpot for Linux, on POSIX's files. */
+const runOnWindows = () =>
+  [['packages/wasm'], ['packages/semantics'], ['packages/natives', 'windows'], ['tools/hosts', 'windows']]
+    .map((words) => ['pnpm', 'exec', 'vitest', 'run', '--config', join(root, 'vitest.config.js'), '--root', ...words])
+    .map((command) => run(command, settings))
+    .every(Boolean);
+const runTests = (...more) => (IS_WINDOWS ? runOnWindows() : run([...turbo, ...more], settings));
 
 // Running what failed once more, alone, tells a fault from a test that a busy machine has upset.
 const isOk = runTests() || (options.again && runTests('--concurrency=1'));

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { providePnpm } from './pnpm.js';
-import { SetupError, root, run, say } from './shell.js';
+import { IS_WINDOWS, SetupError, root, run, say } from './shell.js';
 
 /** Records of finished steps. They go when `node_modules` does. */
 const stamps = join(root, 'node_modules/.cache/tazza-setup');
@@ -17,7 +17,7 @@ export async function setUp({ needsJdk = true, needsPnpm = false, releases = [] 
     if (needsPnpm) providePnpm();
     install();
     build();
-    if (needsJdk && !process.env.JAVA_HOME && !hasKnownJdk()) writeStamp('jdk', await provideJdk());
+    if (needsJdk && (IS_WINDOWS || !process.env.JAVA_HOME) && !hasKnownJdk()) writeStamp('jdk', await provideJdk());
     for (const release of releases) await provideJdk(release);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
@@ -55,6 +55,7 @@ function hasKnownJdk() {
 }
 
 async function provideJdk(release) {
+  if (IS_WINDOWS) return (await import('./windows-jdk.js')).provideWindowsJdk();
   return (await import('./jdk.js')).provideJdk(release);
 }
 

@@ -19,6 +19,7 @@ import { logHelp } from './log-option.ts';
 import { badVmOption, type Stream, UsageError } from './usage-error.ts';
 import { type Note, parseVmArguments } from './vm-arguments.ts';
 import { splitQuoted } from './words.ts';
+import { expandArgument } from './windows-wildcards.ts';
 
 /** Something to run, or only something to print. */
 export type Command =
@@ -85,6 +86,7 @@ export function parseCommandLine(
   if (!properties.has('java.class.path')) properties.set('java.class.path', '');
   properties.set('sun.java.launcher', 'SUN_STANDARD');
   if ('args' in action) {
+    if (process.platform === 'win32') action.args = action.args.flatMap(expandArgument);
     const launcher = action.kind === 'source' ? [sourceLauncher(jdk.feature)] : [];
     properties.set('sun.java.command', [...launcher, action.what, ...action.args].join(' '));
   }

@@ -29,7 +29,8 @@ export class JdkError extends Error {
 }
 
 const ADVICE =
-  'Tazza runs the class library of a Linux JDK 25, 21 or 17, on any system. Unpack one (a Linux archive from ' +
+  process.platform === 'win32' ? `On Windows, Tazza needs the npm package ${BUNDLED_PACKAGE} beside it.` :
+  'Tazza runs the class library of a Linux JDK 25, 21 or 17, on Linux and macOS. Unpack one (a Linux archive from ' +
   'https://adoptium.net will do) and name its folder with --jdk or JAVA_HOME. Or install the npm package ' +
   `${BUNDLED_PACKAGE} beside Tazza.`;
 
@@ -61,7 +62,11 @@ export function findJdk(where: JdkSearch): JdkLocation {
     const problem = `${explicit === undefined ? 'JAVA_HOME' : '--jdk'} names ${named}, which ${jdk}.`;
     // On macOS and Windows, JAVA_HOME is there for other programs.
     const isForOthers = process.platform !== 'linux' || jdk.startsWith('is a JDK for');
-    if (explicit === undefined && isForOthers) return bundledJdk(from, problem);
+    if (explicit === undefined && isForOthers) {
+      // A checkout on Windows has its library in the cache.
+      const [own] = process.platform === 'win32' ? search(env) : [];
+      return own ?? bundledJdk(from, problem);
+    }
     throw new JdkError(`${problem}\n${ADVICE}`);
   }
   const found: JdkLocation[] = [];

@@ -1,0 +1,129 @@
+// Tazza on Node for Windows. On Linux that is under Wine, with only the packages' tarballs. On Windows it is the checkout.
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { newFolder, share } from '@tazza/testkit';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { provideJdk } from '../../setup/jdk.js';
+import { root } from '../../setup/shell.js';
+import { provideWine } from '../../setup/wine.js';
+import { packTarballs } from '../tarballs.js';
+
+const IS_NATIVE = process.platform === 'win32';
+const TOOLS = { 'antlr4ng-cli': '2.0.0', 'vnu-jar': '26.10.12', liquibase: '4.28.1' };
+const TIMEOUT = 280_000;
+
+const inputs = (name) => fileURLToPath(new URL(name, import.meta.url));
+/** Wine's drive Z is the root. */
+const spelled = (path) => (IS_NATIVE ? path : `Z:${path.replaceAll('/', '\\')}`);
+const project = join(newFolder(), 'my prôject');
+const installed = (path) => spelled(join(project, 'node_modules', path));
+const tazza = IS_NATIVE ? join(root, 'apps/cli/bin/portable.js') : installed(`@tazza/java/${binOf('java')}`);
+const env = { ...process.env, JAVA_HOME: undefined };
+let wine, node;
+
+function binOf(name) {
+  return JSON.parse(fs.readFileSync(join(root, 'apps/java/package.json'), 'utf8')).bin[name];
+}
+
+beforeAll(async () => {
+  fs.cpSync(inputs('windows'), project, { recursive: true });
+  node = process.execPath;
+  if (IS_NATIVE) return;
+  let variables;
+  ({ wine, node, variables } = provideWine());
+  Object.assign(env, variables, { TAZZA_CACHE_DIR: spelled(newFolder()) });
+  spawnSync('wineserver', ['-p60'], { env, stdio: 'ignore' });
+  for (const [name, tarball] of Object.entries(await packTarballs())) {
+    const folder = join(project, 'node_modules', name);
+    fs.mkdirSync(folder, { recursive: true });
+    execFileSync('tar', ['-xf', tarball, '-C', folder, '--strip-components=1']);
+  }
+}, 900_000);
+
+afterAll(() => void (wine && spawnSync('wineserver', ['-k'], { env, stdio: 'ignore' })));
+
+/** Through files, since under Wine Node cannot use Unix's pipes. */
+async function runNode(args, variables) {
+  const paths = ['stdout', 'stderr'].map((name) => join(newFolder(), name));
+  const fds = paths.map((path) => fs.openSync(path, 'w'));
+  const [program, ...words] = [...(wine ? [wine] : []), node, ...args];
+  const settings = { cwd: project, env: { ...env, ...variables }, stdio: ['ignore', ...fds], timeout: TIMEOUT };
+  const [status] = await once(spawn(program, words, settings), 'exit');
+  for (const fd of fds) fs.closeSync(fd);
+  const [stdout, stderr] = paths.map((path) => fs.readFileSync(path, 'utf8').replaceAll('\r\n', '\n'));
+  return { status, stdout, stderr: stderr.replace(/^wine: .*\n/gm, '') };
+}
+
+const java = (...args) => runNode([tazza, ...args]);
+/** Windows itself has another name. */
+const onAnyRelease = (text) => text.replace(/^system: Windows (Server )?\d+/, 'system: Windows');
+
+test('a source file in a folder with spaces and accents sees paths, files, children and sockets as on HotSpot', { timeout: TIMEOUT }, async () => {
+  const { stdout, ...rest } = await java('Main.java', spelled(node));
+  expect(onAnyRelease(stdout)).toBe(onAnyRelease(fs.readFileSync(inputs('windows/Main.txt'), 'utf8')));
+  expect(rest).toEqual({ status: 0, stderr: '' });
+});
+
+const further = {
+  async 'no argument of a batch file is a command, and a child JVM is Tazza'() {
+    const expected = fs.readFileSync(inputs('windows/Children.txt'), 'utf8');
+    expect(await java('Children.java')).toEqual({ status: 0, stdout: expected, stderr: '' });
+  },
+  async 'a class path has drives, semicolons and wildcards, and arguments have wildcards'() {
+    fs.mkdirSync(join(project, 'lib dir'));
+    expect(await java('javac', '-d', 'classes', 'ech?.JAVA')).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect((await java('jar', 'cf', 'lib dir\\echo.jar', '-C', 'classes', '.')).status).toBe(0);
+    const classPath = `C:\\none;${spelled(join(project, 'lib dir'))}\\*`;
+    expect((await java('-cp', classPath, 'Echo', 'ü', 'lib*', 'none*')).stdout).toBe('[ü, lib dir, none*]\n');
+  },
+};
+test.each(share('windows', Object.keys(further), 0))('%s', (name) => further[name](), TIMEOUT);
+
+/** Each gives what to compare. `start` runs a script of the tool with Node. */
+const tools = {
+  async 'antlr4ng-cli'(start) {
+    const outcome = await start('antlr4ng-cli/index.js', '-Dlanguage=TypeScript', 'Sum.g4');
+    const parser = fs.readFileSync(join(project, 'SumParser.ts'), 'utf8').replaceAll('\r\n', '\n');
+    fs.rmSync(join(project, 'SumParser.ts'));
+    return { ...outcome, parser };
+  },
+  async 'vnu-jar'(start) {
+    const { stderr, ...rest } = await start('vnu-jar/vnu-jar.js', '--html', 'page.html.txt');
+    return { ...rest, stderr: stderr.replace(/"file:.*?page/g, '') };
+  },
+  async 'the file database H2'(start) {
+    const sql = 'create table if not exists t(a int); insert into t values 7; select sum(a) from t';
+    const jar = 'liquibase/bin/liquibase/internal/lib/h2.jar';
+    const query = () => start(jar, 'org.h2.tools.Shell', '-url', 'jdbc:h2:./db', '-sql', sql);
+    await query();
+    const { stdout, ...rest } = await query();
+    fs.rmSync(join(project, 'db.mv.db'));
+    return { ...rest, stdout: stdout.replace(/\d+ ms/g, '') };
+  },
+};
+test.skipIf(IS_NATIVE).each(share('windows tools', Object.keys(tools), 0))('%s does as on HotSpot', { timeout: 3 * TIMEOUT }, async (name) => {
+  const folder = join(root, '.cache/hosts/windows-tools');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies: TOOLS }));
+  execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'], { cwd: folder });
+  fs.cpSync(inputs('dropin'), project, { recursive: true });
+  const bin = join(provideJdk(25), 'bin');
+
+  const expected = await tools[name]((script, ...args) => {
+    const path = join(folder, 'node_modules', script);
+    const [program, ...words] = script.endsWith('.jar') ? [join(bin, 'java'), '-cp', path] : [process.execPath, path];
+    const settings = { cwd: project, env: { ...env, PATH: `${bin}:${env.PATH}` }, encoding: 'utf8' };
+    const { status, stdout, stderr } = spawnSync(program, [...words, ...args], settings);
+    return { status, stdout, stderr };
+  });
+  expect(expected.parser ?? expected.stdout + expected.stderr).toMatch(/class SumParser|is obsolete|^14$/m);
+  const actual = await tools[name]((script, ...args) => {
+    const path = spelled(join(folder, 'node_modules', script));
+    if (script.endsWith('.jar')) return java('-cp', path, ...args);
+    return runNode([path, ...args], { NODE_OPTIONS: '--require=@tazza/java/register' });
+  });
+  expect(actual).toEqual(expected);
+});
