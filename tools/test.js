@@ -30,7 +30,7 @@ const turbo = ['pnpm', 'exec', 'turbo', 'run', ...tasks, '--continue', '--log-or
 const settings = { env, stdio: ['ignore', 1, 2] };
 /** Other tests compare with a HotSpot for Linux, on POSIX's files. */
 const runOnWindows = () =>
-  [['packages/wasm'], ['packages/semantics'], ['packages/natives', 'windows'], ['tools/hosts', 'windows']]
+  [['packages/wasm'], ['packages/semantics'], ['packages/natives', 'windows-text'], ['tools/hosts', 'windows']]
     .map((words) => ['pnpm', 'exec', 'vitest', 'run', '--config', join(root, 'vitest.config.js'), '--root', ...words])
     .map((command) => run(command, settings))
     .every(Boolean);

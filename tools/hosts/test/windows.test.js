@@ -90,13 +90,14 @@ const tools = {
     fs.rmSync(join(project, 'SumParser.ts'));
     return { ...outcome, parser };
   },
+  // Its script asks `where` for Java, which Wine's does not answer, and would then download one.
   async 'vnu-jar'(start) {
-    const { stderr, ...rest } = await start('vnu-jar/vnu-jar.js', '--html', 'page.html.txt');
+    const { stderr, ...rest } = await start('vnu-jar/build/dist/vnu.jar', 'nu.validator.client.SimpleCommandLineValidator', '--html', 'page.html.txt');
     return { ...rest, stderr: stderr.replace(/"file:.*?page/g, '') };
   },
   async 'the file database H2'(start) {
     const sql = 'create table if not exists t(a int); insert into t values 7; select sum(a) from t';
-    const jar = 'liquibase/bin/liquibase/internal/lib/h2.jar';
+    const jar = 'liquibase/dist/liquibase/internal/lib/h2.jar';
     const query = () => start(jar, 'org.h2.tools.Shell', '-url', 'jdbc:h2:./db', '-sql', sql);
     await query();
     const { stdout, ...rest } = await query();

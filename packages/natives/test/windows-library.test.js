@@ -1,0 +1,65 @@
+// OpenJDK's classes for Windows, on a host that shows folders as a drive and a share. Wine has neither links nor shares.
+import fs from 'node:fs';
+import { join, win32 } from 'node:path';
+import { Writable } from 'node:stream';
+import { compile, newFolder, testJdks } from '@tazza/testkit';
+import { createVm, defaultOptions } from '@tazza/vm';
+import { partsOf } from '@tazza/vm/node';
+import { expect, test } from 'vitest';
+import { hasWindowsSource, windowsClasses } from '../../../tools/windows-classes.js';
+import { SystemError } from '../src/index.ts';
+
+const jdk = testJdks().find(({ feature }) => feature === 25);
+const TWO_PATHS = ['rename', 'link'];
+
+/** The files of a host, by Windows' paths. `volumes` has the folder of each root. */
+function withVolumes(files, volumes) {
+  const rootOf = (path) => win32.parse(win32.resolve('C:\\work', path)).root.toUpperCase();
+  const toHost = (path) => {
+    if (!volumes[rootOf(path)]) throw new SystemError('ENOENT');
+    return join(volumes[rootOf(path)], ...win32.resolve('C:\\work', path).slice(rootOf(path).length).split('\\'));
+  };
+  const own = {
+    realPath: (path) => win32.join(rootOf(path), files.realPath(toHost(path)).slice(volumes[rootOf(path)].length)),
+    symbolicLink: (target, path) => files.symbolicLink(target, toHost(path)),
+  };
+  for (const name of TWO_PATHS) {
+    own[name] = (from, to) => {
+      if (rootOf(from) !== rootOf(to)) throw new SystemError('EXDEV');
+      files[name](toHost(from), toHost(to));
+    };
+  }
+  const method = (name) => (path, ...rest) => files[name](toHost(path), ...rest);
+  return new Proxy(own, { get: (_, name) => own[name] ?? method(name) });
+}
+
+test.skipIf(!jdk || !hasWindowsSource())('links, shares, errors and command lines are as on Windows', { timeout: 600_000 }, async () => {
+  const drive = newFolder();
+  const home = join(drive, 'jdk');
+  for (const folder of ['work', 'jdk/lib']) fs.mkdirSync(join(drive, folder), { recursive: true });
+  fs.symlinkSync(join(jdk.home, 'lib/modules'), join(home, 'lib/modules'));
+  fs.writeFileSync(join(home, 'lib/windows.jar'), windowsClasses(jdk.home));
+  fs.symlinkSync(await compile([new URL('windows/Volumes.java', import.meta.url)]), join(drive, 'classes'));
+
+  let printed = '';
+  const stdout = new Writable({ write: (bytes, _, done) => ((printed += bytes), done()) });
+  const options = { ...defaultOptions(), mode: 'interpreted', properties: new Map([['java.class.path', 'D:\\;C:\\classes']]) };
+  const parts = await partsOf({ jdk: { ...jdk, home }, options, host: { stdout, stderr: stdout, environment: {}, handlesSignals: false } }, true);
+  const platform = { ...parts.host.platform(), osName: 'Windows 11', workingDirectory: 'C:\\work', temporaryDirectory: 'C:\\' };
+  const commands = [];
+  const spawn = async (command) => ({ pid: commands.push(command), pipes: [], exited: Promise.resolve(0xc0000005) });
+  Object.assign(parts.host, {
+    platform: () => platform,
+    files: withVolumes(parts.host.files, { 'C:\\': drive, '\\\\SERVER\\SHARE\\': newFolder() }),
+    processes: () => ({ spawn, status: () => undefined }),
+  });
+  const vm = await createVm({ ...parts, jdk: { ...parts.jdk, javaHome: 'C:\\jdk' } });
+  const status = await vm.launch({ kind: 'class', what: 'Volumes', args: [] }).finally(() => vm.dispose());
+
+  expect(printed.replaceAll('\r\n', '\n')).toBe(fs.readFileSync(new URL('windows/Volumes.txt', import.meta.url), 'utf8'));
+  expect(status).toBe(0);
+  expect(commands).toMatchObject([
+    { program: 'C:\\work\\tool.exe', commandLine: 'tool "a b"', environment: { '=C:': 'C:\\' } },
+    { program: 'C:\\Windows\\System32\\cmd.exe', commandLine: 'cmd.exe /e:ON /v:OFF /d /c ""C:\\work\\script.cmd" "a&b""' },
+  ]);
+});
