@@ -39,7 +39,7 @@ test.skipIf(!jdk || !hasWindowsSource())('links, shares, errors and command line
   for (const folder of ['work', 'jdk/lib']) fs.mkdirSync(join(drive, folder), { recursive: true });
   fs.symlinkSync(join(jdk.home, 'lib/modules'), join(home, 'lib/modules'));
   fs.writeFileSync(join(home, 'lib/windows.jar'), windowsClasses(jdk.home));
-  fs.symlinkSync(await compile([new URL('windows/Volumes.java', import.meta.url)]), join(drive, 'classes'));
+  fs.cpSync(await compile([new URL('windows/Volumes.java', import.meta.url)]), join(drive, 'classes'), { recursive: true });
 
   let printed = '';
   const stdout = new Writable({ write: (bytes, _, done) => ((printed += bytes), done()) });

@@ -49,5 +49,5 @@ test('a script on the PATH comes after every program, and never from the working
   expect(places('a')).toBe(
     raw`C:\jdk\bin\a.cmd C:\work\a.exe C:\W\System32\a.exe C:\W\a.exe D:\p\a.exe C:\W\System32\a.cmd C:\W\a.cmd D:\p\a.cmd`,
   );
-  expect(places('C:/jdk/bin/java.exe')).toContain(raw`C:\jdk\bin\java.cmd`);
+  expect(places('bin/a')).toBe(raw`C:\work\bin\a.exe C:\work\bin\a.cmd`);
 });

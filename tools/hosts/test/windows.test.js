@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { newFolder, share } from '@tazza/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { provideJdk } from '../../setup/jdk.js';
+import { provideProgram } from '../../setup/programs.js';
 import { root } from '../../setup/shell.js';
 import { provideWine } from '../../setup/wine.js';
 import { packTarballs } from '../tarballs.js';
@@ -79,8 +80,21 @@ const further = {
     const classPath = `C:\\none;${spelled(join(project, 'lib dir'))}\\*`;
     expect((await java('-cp', classPath, 'Echo', 'ü', 'lib*', 'none*')).stdout).toBe('[ü, lib dir, none*]\n');
   },
+  async 'a console shows any letter, and Ctrl-C runs the hooks'({ skip }) {
+    skip(IS_NATIVE, 'it needs a pseudo-terminal');
+    const script = provideProgram(['script'], ['bsdutils']);
+    const settings = { cwd: project, env: { ...env, SHELL: '/bin/sh', NODE: node, TAZZA: tazza }, timeout: TIMEOUT };
+    const terminal = spawn(script, ['-qec', 'exec wine "$NODE" "$TAZZA" Interrupted.java', '/dev/null'], settings);
+    let shown = '';
+    terminal.stdout.setEncoding('utf8').on('data', (text) => {
+      if (!shown.includes('ready') && (shown + text).includes('ready')) terminal.stdin.write('\x03');
+      shown += text;
+    });
+    expect(await once(terminal, 'close')).toEqual([130, null]);
+    expect(shown).toMatch(/ready:é€Ж.*hook/s);
+  },
 };
-test.each(share('windows', Object.keys(further), 0))('%s', (name) => further[name](), TIMEOUT);
+test.for(share('windows', Object.keys(further), 0))('%s', { timeout: TIMEOUT }, (name, context) => further[name](context));
 
 /** Each gives what to compare. `start` runs a script of the tool with Node. */
 const tools = {

@@ -78,8 +78,7 @@ export function* candidates(
     variable(environment, name)?.replaceAll('"', '').split(';').filter(Boolean);
   const isBare = !/[\\/:]/.test(program);
   const at = (folder: string): string => fullPath(isBare ? childOf(folder, program) : program, directory);
-  const own = at(bin).replace(/\.exe$/i, '');
-  if (isSameName(own, childOf(bin, nameOf(own)))) yield `${own}.cmd`;
+  if (isBare) yield `${at(bin).replace(/\.exe$/i, '')}.cmd`;
 
   const system = systemFolder(environment);
   const folders = isBare ? [system, `${system}\\..`, ...(listed('PATH') ?? [])] : [directory];

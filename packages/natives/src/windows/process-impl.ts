@@ -13,7 +13,7 @@ import { batchCommandLine, candidates, isBatchFile, splitCommandLine, systemFold
 import { describeWin32Error, Win32Error, win32Error } from './errors.ts';
 import { openOrNotFound } from './file-streams.ts';
 import { attempting, isDirectory } from './files.ts';
-import { isSameName, parentOf } from './paths.ts';
+import { childOf, fullPath, isSameName, parentOf } from './paths.ts';
 
 const STILL_ACTIVE = 259;
 
@@ -37,11 +37,15 @@ function* interpret(vm: Runtime, line: string): Task<Pick<Command, 'program' | '
   const bin = `${vm.strings.read(home)}\\bin`;
   const { program: name, words } = splitCommandLine(line);
   const args = words.map(({ text }) => text);
-  for (const program of candidates(name, bin, host.platform().workingDirectory, environment)) {
+  const { workingDirectory } = host.platform();
+  // The host starts the JDK's own programs, whether or not there is a script for them.
+  const isOwn = (path: string): boolean => isSameName(parentOf(path), bin);
+  const named = /^javaw?(\.exe)?$/i.test(name) ? childOf(bin, name) : fullPath(name, workingDirectory);
+  if (isOwn(named)) return { program: named, args };
+  for (const program of candidates(name, bin, workingDirectory, environment)) {
     const status = yield* attempting(onPath(vm, 'status', program, true));
-    // The host starts the JDK's own programs without their scripts, which a disk with no links does not have.
-    if (isSameName(parentOf(program), bin) && (status || /[\\/]/.test(name))) return { program, args };
     if (!status || isDirectory(status)) continue;
+    if (isOwn(program)) return { program, args };
     if (!isBatchFile(program)) return { program, args, commandLine: line };
     const commandLine = batchCommandLine(program, words);
     if (commandLine === undefined) throw ioError('An argument of a batch file cannot have a line break');
