@@ -21,13 +21,10 @@ const inputs = (name) => fileURLToPath(new URL(name, import.meta.url));
 const spelled = (path) => (IS_NATIVE ? path : `Z:${path.replaceAll('/', '\\')}`);
 const project = join(newFolder(), 'my prôject');
 const installed = (path) => spelled(join(project, 'node_modules', path));
-const tazza = IS_NATIVE ? join(root, 'apps/cli/bin/portable.js') : installed(`@tazza/java/${binOf('java')}`);
+const commandOf = (name) =>
+  IS_NATIVE ? [join(root, 'apps/cli/bin/portable.js'), `--tool=${name}`] : [installed(`@tazza/java/bin/${name}`)];
 const env = { ...process.env, JAVA_HOME: undefined };
 let wine, node;
-
-function binOf(name) {
-  return JSON.parse(fs.readFileSync(join(root, 'apps/java/package.json'), 'utf8')).bin[name];
-}
 
 beforeAll(async () => {
   fs.cpSync(inputs('windows'), project, { recursive: true });
@@ -37,7 +34,7 @@ beforeAll(async () => {
   ({ wine, node, variables } = provideWine());
   Object.assign(env, variables, { TAZZA_CACHE_DIR: spelled(newFolder()) });
   spawnSync('wineserver', ['-p60'], { env, stdio: 'ignore' });
-  for (const [name, tarball] of Object.entries(await packTarballs())) {
+  for (const [name, tarball] of Object.entries(await packTarballs({ forWindows: true }))) {
     const folder = join(project, 'node_modules', name);
     fs.mkdirSync(folder, { recursive: true });
     execFileSync('tar', ['-xf', tarball, '-C', folder, '--strip-components=1']);
@@ -58,7 +55,8 @@ async function runNode(args, variables) {
   return { status, stdout, stderr: stderr.replace(/^wine: .*\n/gm, '') };
 }
 
-const java = (...args) => runNode([tazza, ...args]);
+const tool = (name, ...args) => runNode([...commandOf(name), ...args]);
+const java = (...args) => tool('java', ...args);
 /** Windows itself has another name. */
 const onAnyRelease = (text) => text.replace(/^system: Windows (Server )?\d+/, 'system: Windows');
 
@@ -75,15 +73,15 @@ const further = {
   },
   async 'a class path has drives, semicolons and wildcards, and arguments have wildcards'() {
     fs.mkdirSync(join(project, 'lib dir'));
-    expect(await java('javac', '-d', 'classes', 'ech?.JAVA')).toEqual({ status: 0, stdout: '', stderr: '' });
-    expect((await java('jar', 'cf', 'lib dir\\echo.jar', '-C', 'classes', '.')).status).toBe(0);
+    expect(await tool('javac', '-d', 'classes', 'ech?.JAVA')).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect((await tool('jar', 'cf', 'lib dir\\echo.jar', '-C', 'classes', '.')).status).toBe(0);
     const classPath = `C:\\none;${spelled(join(project, 'lib dir'))}\\*`;
     expect((await java('-cp', classPath, 'Echo', 'ü', 'lib*', 'none*')).stdout).toBe('[ü, lib dir, none*]\n');
   },
   async 'a console shows any letter, and Ctrl-C runs the hooks'({ skip }) {
     skip(IS_NATIVE, 'it needs a pseudo-terminal');
     const script = provideProgram(['script'], ['bsdutils']);
-    const settings = { cwd: project, env: { ...env, SHELL: '/bin/sh', NODE: node, TAZZA: tazza }, timeout: TIMEOUT };
+    const settings = { cwd: project, env: { ...env, SHELL: '/bin/sh', NODE: node, TAZZA: commandOf('java')[0] }, timeout: TIMEOUT };
     const terminal = spawn(script, ['-qec', 'exec wine "$NODE" "$TAZZA" Interrupted.java', '/dev/null'], settings);
     let shown = '';
     terminal.stdout.setEncoding('utf8').on('data', (text) => {
