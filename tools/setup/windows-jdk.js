@@ -5,11 +5,17 @@ import { importSource } from '../import-source.js';
 import { windowsClasses } from '../windows-classes.js';
 import { SetupError, run, say } from './shell.js';
 
-const { cacheFolder } = await importSource(new URL('../../packages/jdk-shim/src/node/cache-folder.ts', import.meta.url));
+const { cacheFolder } = await importSource(
+  new URL('../../packages/jdk-shim/src/node/cache-folder.ts', import.meta.url),
+);
 
 const FEATURE = 25;
 /** The rest has links, which only an administrator may make. */
-const LIBRARY = ['release', 'conf', ...['modules', 'tzdb.dat', 'ct.sym', 'jrt-fs.jar', 'security', 'jfr'].map((name) => `lib/${name}`)];
+const LIBRARY = [
+  'release',
+  'conf',
+  ...['modules', 'tzdb.dat', 'ct.sym', 'jrt-fs.jar', 'security', 'jfr'].map((name) => `lib/${name}`),
+];
 
 async function download(system, folder, members = []) {
   const url = `https://api.adoptium.net/v3/binary/latest/${FEATURE}/ga/${system}/x64/jdk/hotspot/normal/eclipse`;
@@ -37,7 +43,10 @@ export async function provideWindowsJdk() {
     const [library, tools] = [join(scratch, 'linux'), join(scratch, 'windows')];
     await download('linux', library, LIBRARY);
     await download('windows', tools);
-    fs.writeFileSync(join(library, 'lib/windows.jar'), windowsClasses(library, { source: join(tools, 'lib/src.zip'), tools }));
+    fs.writeFileSync(
+      join(library, 'lib/windows.jar'),
+      windowsClasses(library, { source: join(tools, 'lib/src.zip'), tools }),
+    );
     fs.rmSync(home, { recursive: true, force: true });
     fs.renameSync(library, home);
     return home;

@@ -7,7 +7,8 @@ import { SetupError, quote, root, run, say } from './shell.js';
 const folder = join(root, '.cache/hosts/wine');
 
 function must(command, env) {
-  if (!run(command, { env: { ...process.env, ...env }, stdio: 'ignore' })) throw new SetupError(`${quote(command)} failed`);
+  if (!run(command, { env: { ...process.env, ...env }, stdio: 'ignore' }))
+    throw new SetupError(`${quote(command)} failed`);
 }
 
 /** The path of `wine`, that of `node.exe`, and the variables that Wine needs. */

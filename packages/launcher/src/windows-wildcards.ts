@@ -5,7 +5,9 @@ import { readdirSync } from 'node:fs';
 export function expandArgument(argument: string): string[] {
   const [, folder, name] = /^(.*[/\\:]|)(.*)$/s.exec(argument) as RegExpExecArray;
   if (!/[*?]/.test(name) || argument.startsWith('-')) return [argument];
-  const source = name.replace(/\*+|[\^$.?+()[\]{}|]/g, (text) => (text === '?' ? '.' : text[0] === '*' ? '.*' : `\\${text}`));
+  const source = name.replace(/\*+|[\^$.?+()[\]{}|]/g, (text) =>
+    text === '?' ? '.' : text[0] === '*' ? '.*' : `\\${text}`,
+  );
   const pattern = new RegExp(`^${source}$`, 'is');
   let names: string[] = [];
   try {

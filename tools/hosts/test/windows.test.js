@@ -60,11 +60,15 @@ const java = (...args) => tool('java', ...args);
 /** Windows itself has another name. */
 const onAnyRelease = (text) => text.replace(/^system: Windows (Server )?\d+/, 'system: Windows');
 
-test('a source file in a folder with spaces and accents sees paths, files, children and sockets as on HotSpot', { timeout: TIMEOUT }, async () => {
-  const { stdout, ...rest } = await java('Main.java', spelled(node));
-  expect(onAnyRelease(stdout)).toBe(onAnyRelease(fs.readFileSync(inputs('windows/Main.txt'), 'utf8')));
-  expect(rest).toEqual({ status: 0, stderr: '' });
-});
+test(
+  'a source file in a folder with spaces and accents sees paths, files, children and sockets as on HotSpot',
+  { timeout: TIMEOUT },
+  async () => {
+    const { stdout, ...rest } = await java('Main.java', spelled(node));
+    expect(onAnyRelease(stdout)).toBe(onAnyRelease(fs.readFileSync(inputs('windows/Main.txt'), 'utf8')));
+    expect(rest).toEqual({ status: 0, stderr: '' });
+  },
+);
 
 const further = {
   async 'no argument of a batch file is a command, and a child JVM is Tazza'() {
@@ -81,7 +85,11 @@ const further = {
   async 'a console shows any letter, and Ctrl-C runs the hooks'({ skip }) {
     skip(IS_NATIVE, 'it needs a pseudo-terminal');
     const script = provideProgram(['script'], ['bsdutils']);
-    const settings = { cwd: project, env: { ...env, SHELL: '/bin/sh', NODE: node, TAZZA: commandOf('java')[0] }, timeout: TIMEOUT };
+    const settings = {
+      cwd: project,
+      env: { ...env, SHELL: '/bin/sh', NODE: node, TAZZA: commandOf('java')[0] },
+      timeout: TIMEOUT,
+    };
     const terminal = spawn(script, ['-qec', 'exec wine "$NODE" "$TAZZA" Interrupted.java', '/dev/null'], settings);
     let shown = '';
     terminal.stdout.setEncoding('utf8').on('data', (text) => {
@@ -92,7 +100,9 @@ const further = {
     expect(shown).toMatch(/ready:é€Ж.*hook/s);
   },
 };
-test.for(share('windows', Object.keys(further), 0))('%s', { timeout: TIMEOUT }, (name, context) => further[name](context));
+test.for(share('windows', Object.keys(further), 0))('%s', { timeout: TIMEOUT }, (name, context) =>
+  further[name](context),
+);
 
 /** Each gives what to compare. `start` runs a script of the tool with Node. */
 const tools = {
@@ -104,7 +114,12 @@ const tools = {
   },
   // Its script asks `where` for Java, which Wine's does not answer, and would then download one.
   async 'vnu-jar'(start) {
-    const { stderr, ...rest } = await start('vnu-jar/build/dist/vnu.jar', 'nu.validator.client.SimpleCommandLineValidator', '--html', 'page.html.txt');
+    const { stderr, ...rest } = await start(
+      'vnu-jar/build/dist/vnu.jar',
+      'nu.validator.client.SimpleCommandLineValidator',
+      '--html',
+      'page.html.txt',
+    );
     return { ...rest, stderr: stderr.replace(/"file:.*?page/g, '') };
   },
   async 'the file database H2'(start) {
@@ -117,26 +132,32 @@ const tools = {
     return { ...rest, stdout: stdout.replace(/\d+ ms/g, '') };
   },
 };
-test.skipIf(IS_NATIVE).each(share('windows tools', Object.keys(tools), 0))('%s does as on HotSpot', { timeout: 3 * TIMEOUT }, async (name) => {
-  const folder = join(root, '.cache/hosts/windows-tools');
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies: TOOLS }));
-  execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'], { cwd: folder });
-  fs.cpSync(inputs('dropin'), project, { recursive: true });
-  const bin = join(provideJdk(25), 'bin');
+test.skipIf(IS_NATIVE).each(share('windows tools', Object.keys(tools), 0))(
+  '%s does as on HotSpot',
+  { timeout: 3 * TIMEOUT },
+  async (name) => {
+    const folder = join(root, '.cache/hosts/windows-tools');
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies: TOOLS }));
+    execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'], {
+      cwd: folder,
+    });
+    fs.cpSync(inputs('dropin'), project, { recursive: true });
+    const bin = join(provideJdk(25), 'bin');
 
-  const expected = await tools[name]((script, ...args) => {
-    const path = join(folder, 'node_modules', script);
-    const [program, ...words] = script.endsWith('.jar') ? [join(bin, 'java'), '-cp', path] : [process.execPath, path];
-    const settings = { cwd: project, env: { ...env, PATH: `${bin}:${env.PATH}` }, encoding: 'utf8' };
-    const { status, stdout, stderr } = spawnSync(program, [...words, ...args], settings);
-    return { status, stdout, stderr };
-  });
-  expect(expected.parser ?? expected.stdout + expected.stderr).toMatch(/class SumParser|is obsolete|^14$/m);
-  const actual = await tools[name]((script, ...args) => {
-    const path = spelled(join(folder, 'node_modules', script));
-    if (script.endsWith('.jar')) return java('-cp', path, ...args);
-    return runNode([path, ...args], { NODE_OPTIONS: '--require=@tazza/java/register' });
-  });
-  expect(actual).toEqual(expected);
-});
+    const expected = await tools[name]((script, ...args) => {
+      const path = join(folder, 'node_modules', script);
+      const [program, ...words] = script.endsWith('.jar') ? [join(bin, 'java'), '-cp', path] : [process.execPath, path];
+      const settings = { cwd: project, env: { ...env, PATH: `${bin}:${env.PATH}` }, encoding: 'utf8' };
+      const { status, stdout, stderr } = spawnSync(program, [...words, ...args], settings);
+      return { status, stdout, stderr };
+    });
+    expect(expected.parser ?? expected.stdout + expected.stderr).toMatch(/class SumParser|is obsolete|^14$/m);
+    const actual = await tools[name]((script, ...args) => {
+      const path = spelled(join(folder, 'node_modules', script));
+      if (script.endsWith('.jar')) return java('-cp', path, ...args);
+      return runNode([path, ...args], { NODE_OPTIONS: '--require=@tazza/java/register' });
+    });
+    expect(actual).toEqual(expected);
+  },
+);
