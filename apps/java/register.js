@@ -30,3 +30,11 @@ function redirecting(start) {
 for (const name of ['spawn', 'spawnSync', 'execFile', 'execFileSync'])
   childProcess[name] = redirecting(childProcess[name]);
 syncBuiltinESMExports();
+
+// Node resolves a preload from the working directory, and a child's may be outside the project.
+const { env } = process;
+if (env.NODE_OPTIONS) {
+  env.NODE_OPTIONS = env.NODE_OPTIONS.replace(/(?<=[= ])("?)@tazza\/java\/register\1(?= |$)/, () =>
+    JSON.stringify(__filename),
+  );
+}

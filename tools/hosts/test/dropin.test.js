@@ -107,7 +107,7 @@ describe('the commands', () => {
   test('@tazza/java/register lets Node start java where the PATH gives it none', async () => {
     const script = `
       const { execFile, spawnSync } = require('node:child_process');
-      console.log(spawnSync(process.argv[1], ['--full-version'], { encoding: 'utf8' }).stdout.trim());
+      console.log(spawnSync(process.argv[1], ['--full-version'], { cwd: '/', encoding: 'utf8' }).stdout.trim());
       console.log(spawnSync('sh', { input: 'echo untouched', encoding: 'utf8' }).stdout.trim());
       require('node:util').promisify(execFile)('java', ['--full-version']).then(({ stdout }) => console.log(stdout));`;
     const variables = { ...env, PATH: system, NODE_OPTIONS: '--require=@tazza/java/register' };
