@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setUp } from './setup/index.js';
-import { IS_WINDOWS, root, run, say } from './setup/shell.js';
+import { IS_MACOS, IS_WINDOWS, root, run, say } from './setup/shell.js';
 import { readResults } from './test-results.js';
 
 function readOptions() {
@@ -28,13 +28,19 @@ const env = { ...process.env, ...modes, TURBO_TELEMETRY_DISABLED: '1', TAZZA_TES
 const tasks = options.site ? ['test', '--filter=tazza-web'] : ['test', 'test:tools', '--filter=!tazza-web'];
 const turbo = ['pnpm', 'exec', 'turbo', 'run', ...tasks, '--continue', '--log-order=grouped'];
 const settings = { env, stdio: ['ignore', 1, 2] };
-/** Other tests compare with a HotSpot for Linux, on POSIX's files. */
-const runOnWindows = () =>
-  [['packages/wasm'], ['packages/semantics'], ['packages/natives', 'windows-text'], ['tools/hosts', 'windows']]
+/** Other tests compare with a HotSpot for Linux, which only Linux can start. */
+const ownTests = IS_WINDOWS
+  ? [
+      ['packages/natives', 'windows-text'],
+      ['tools/hosts', 'windows'],
+    ]
+  : [['tools/hosts', 'portable']];
+const runOffLinux = () =>
+  [['packages/wasm'], ['packages/semantics'], ...ownTests]
     .map((words) => ['pnpm', 'exec', 'vitest', 'run', '--config', join(root, 'vitest.config.js'), '--root', ...words])
     .map((command) => run(command, settings))
     .every(Boolean);
-const runTests = (...more) => (IS_WINDOWS ? runOnWindows() : run([...turbo, ...more], settings));
+const runTests = (...more) => (IS_WINDOWS || IS_MACOS ? runOffLinux() : run([...turbo, ...more], settings));
 
 // Running what failed once more, alone, tells a fault from a test that a busy machine has upset.
 const isOk = runTests() || (options.again && runTests('--concurrency=1'));

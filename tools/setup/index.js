@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { providePnpm } from './pnpm.js';
-import { IS_WINDOWS, SetupError, root, run, say } from './shell.js';
+import { IS_MACOS, IS_WINDOWS, SetupError, root, run, say } from './shell.js';
 
 /** Records of finished steps. They go when `node_modules` does. */
 const stamps = join(root, 'node_modules/.cache/tazza-setup');
@@ -17,7 +17,9 @@ export async function setUp({ needsJdk = true, needsPnpm = false, releases = [] 
     if (needsPnpm) providePnpm();
     install();
     build();
-    if (needsJdk && (IS_WINDOWS || !process.env.JAVA_HOME) && !hasKnownJdk()) writeStamp('jdk', await provideJdk());
+    // Only on Linux is JAVA_HOME likely to name a JDK for Linux.
+    const isNamed = !IS_WINDOWS && !IS_MACOS && process.env.JAVA_HOME;
+    if (needsJdk && !isNamed && !hasKnownJdk()) writeStamp('jdk', await provideJdk());
     for (const release of releases) await provideJdk(release);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { importSource } from '../import-source.js';
-import { SetupError, outputOf, quote, run, say } from './shell.js';
+import { IS_MACOS, SetupError, outputOf, quote, run, say } from './shell.js';
+import { download, provideLibrary } from './temurin.js';
 
 const source = (name) => importSource(new URL(`../../packages/jdk-shim/src/node/${name}`, import.meta.url));
 const { SUPPORTED_JDKS, installedJdks } = await source('find-jdk.ts');
@@ -16,6 +17,7 @@ export function provideJdk(feature) {
   const find = () => installedJdks(process.env).find(suits);
   const present = find();
   if (present) return present.home;
+  if (IS_MACOS && feature === undefined) return provideLibrary('lib/modules', (folder) => download('linux', folder));
 
   const releases = feature === undefined ? SUPPORTED_JDKS : [feature];
   const prefix = join(cacheFolder(process.env), 'jdks', `openjdk-${releases[0]}`);
