@@ -1,12 +1,16 @@
 import type { CreateVmOptions } from '@tazza/embed';
 import { defaultOptions, type VmOptions } from './options.ts';
 
-/** An empty class path would mean the working directory. */
-const NO_CLASS_PATH = '/dev/null/none';
+/** An empty class path would mean the working directory. By separator, a path that nobody can make. */
+const NO_CLASS_PATH = { ':': '/dev/null/none', ';': '\\\\.\\NUL\\none' };
 
-export function vmOptionsOf(given: CreateVmOptions, classPath: readonly string[], separator = ':'): VmOptions {
+export function vmOptionsOf(
+  given: CreateVmOptions,
+  classPath: readonly string[],
+  separator: ':' | ';' = ':',
+): VmOptions {
   const options = defaultOptions();
-  const path = classPath.join(separator) || NO_CLASS_PATH;
+  const path = classPath.join(separator) || NO_CLASS_PATH[separator];
   return {
     ...options,
     properties: new Map([['java.class.path', path], ...Object.entries(given.properties ?? {})]),

@@ -4,6 +4,8 @@ import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join } from 'node:path';
 
 export const BUNDLED_PACKAGE = '@tazza/jdk-25';
+/** In its home: OpenJDK's classes for the files and processes of Windows. */
+export const WINDOWS_CLASSES = 'lib/windows.jar';
 
 /** The home in the package, as the module at the URL `from` would find it, or else the process's main script. */
 export function findBundledHome(from: string): string | undefined {

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { checkEnvironment, expectArgument } from '../arguments.ts';
-import { WINDOWS_CLASSES } from '../windows-image.ts';
-import { BUNDLED_PACKAGE, findBundledHome } from './bundled-jdk.ts';
+import { BUNDLED_PACKAGE, findBundledHome, WINDOWS_CLASSES } from './bundled-jdk.ts';
 import { cacheFolder, type Environment, isPrivatePath } from './cache-folder.ts';
 import { isLostJavaHome, libraryOf } from './java-home.ts';
 

@@ -22,4 +22,4 @@ export { JDK_TOOLS, type JdkTool } from './tools.ts';
 // What a command line must know before it loads a VM.
 export { wantsManagementAgent } from '../management-agent.ts';
 export { sourceLauncher } from '../source-launcher.ts';
-export { WINDOWS_CLASSES, WindowsImage } from '../windows-image.ts';
+export { WINDOWS_CLASSES } from './bundled-jdk.ts';

@@ -2,11 +2,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Jdk } from '@tazza/jdk-shim';
-import { WINDOWS_CLASSES, WindowsImage } from '@tazza/jdk-shim/node';
+import { WINDOWS_CLASSES } from '@tazza/jdk-shim/node';
 import { VmError } from '@tazza/loader';
 import { openFile } from '@tazza/loader/node';
 import { windowsNatives } from '@tazza/natives/windows';
 import type { VmParts } from '../assemble.ts';
+import { WindowsImage } from './windows-image.ts';
 
 /** The library as a program must see it here, and what tells that from Linux's in a snapshot's key. */
 export function windowsLibrary({ home }: Jdk): {

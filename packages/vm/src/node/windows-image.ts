@@ -1,9 +1,7 @@
+import { WINDOWS_CLASSES } from '@tazza/jdk-shim/node';
 import { type FoundClass, JarSource, JImage, type RandomAccessFile } from '@tazza/loader';
 
-/** In a JDK's home, OpenJDK's classes for the files and processes of Windows. The library's package has it. */
-export const WINDOWS_CLASSES = 'lib/windows.jar';
-
-/** A Linux JDK's image, with those classes in place of its own. */
+/** A Linux JDK's image, with OpenJDK's classes for Windows in place of its own. */
 export class WindowsImage extends JImage {
   readonly #classes: JarSource;
 
