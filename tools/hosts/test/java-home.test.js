@@ -88,6 +88,18 @@ const OTHERS = {
     );
   },
 
+  async 'an embedded VM has the same home, which no policy lets it change'() {
+    const script = `
+      const { createVm } = await import(process.argv[1]);
+      const vm = await createVm({ policy: { processes: true, write: [process.env.JAVA_HOME] } });
+      const [System, File] = await Promise.all(['java.lang.System', 'java.io.File'].map((name) => vm.loadClass(name)));
+      const home = await System.getProperty('java.home');
+      const java = await new File(home + '/bin/java');
+      console.log(home, await java.exists(), await java.canWrite());`;
+    const node = [process.execPath, '--input-type=module', '-e', script, join(root, 'apps/cli/dist/api.mjs')];
+    expect(await output(newFolder(), node)).toBe(`${env.JAVA_HOME} true false\n`);
+  },
+
   async 'keytool makes a key and lists it'() {
     const folder = newFolder();
     const keytool = [inHome('keytool'), '-keystore', 'keys.p12', '-storepass', 'secret'];
