@@ -59,10 +59,6 @@ test('Maven builds a project, and runs its tests in a fork', { timeout: 10 * MIN
 });
 
 const OTHERS = {
-  async 'Ant forks javac and java'() {
-    expect(await output(newProject(), [provideProgram(['ant'], ['ant'])])).toContain('[java] Hello, Tazza');
-  },
-
   async 'Tomcat compiles and serves a page, and stops when it is told to'() {
     const script = provideProgram([join(TOMCAT, 'bin/catalina.sh')], ['tomcat10-common']);
     const base = join(newProject(), 'tomcat');
@@ -117,21 +113,27 @@ const OTHERS = {
 
 for (const name of share('java-home', Object.keys(OTHERS), 1)) test(name, { timeout: 10 * MINUTES }, OTHERS[name]);
 
-/** Debian's is too old for these JDKs. */
-function provideGradle() {
-  const prefix = join(root, '.cache/gradle');
-  const gradle = join(prefix, 'bin/gradle');
+/** Debian's Ant and Gradle are too old for JDK 25. */
+function provideFromConda(name) {
+  const prefix = join(root, '.cache', name);
+  const program = join(prefix, 'bin', name);
   const channel = ['--override-channels', '-c', 'conda-forge'];
-  if (!existsSync(gradle)) outputOf(['micromamba', 'create', '-y', '-p', prefix, ...channel, '--no-deps', 'gradle']);
-  expect(existsSync(gradle), 'Gradle comes from conda-forge, by micromamba').toBe(true);
-  return gradle;
+  if (!existsSync(program)) outputOf(['micromamba', 'create', '-y', '-p', prefix, ...channel, '--no-deps', name]);
+  expect(existsSync(program), `${name} comes from conda-forge, by micromamba`).toBe(true);
+  return program;
 }
+
+test.runIf(process.env.ALL_MODES)('Ant forks javac and java', { timeout: 10 * MINUTES }, async () => {
+  expect(await output(newProject(), [provideFromConda('ant')])).toContain('[java] Hello, Tazza');
+});
 
 test.runIf(process.env.ALL_MODES)("Gradle's daemon and workers are Tazza", { timeout: 20 * MINUTES }, async () => {
   provideProgram(['/usr/share/java/junit4.jar'], ['junit4']);
   // It forks a daemon all the same, which ends with the build.
   const options = ['--no-daemon', '--offline', '--console=plain', '--gradle-user-home', newFolder()];
-  const printed = await output(newProject(), [provideGradle(), ...options, 'build'], { timeout: 10 * MINUTES });
+  const printed = await output(newProject(), [provideFromConda('gradle'), ...options, 'build'], {
+    timeout: 10 * MINUTES,
+  });
   expect(printed).toMatch(
     /Daemon process will be forked.*daemon on Tazza.*tested on Tazza in a fork.*BUILD SUCCESSFUL/s,
   );

@@ -6,6 +6,8 @@ import type { Platform } from '../platform.ts';
 
 type Koffi = typeof import('koffi');
 
+const LC_CTYPE = 0;
+
 function loadKoffi(): Koffi {
   const { platform, arch, versions } = process;
   if (platform !== 'linux' || arch !== 'x64') {
@@ -31,6 +33,8 @@ export function koffiPlatform(): Platform {
   } catch {
     throw langError('UnsatisfiedLinkError', 'Tazza runs native code with glibc, and this system has another C library');
   }
+  // As under `java`, C converts text by the user's locale. The other categories stay, since Node's numbers depend on them.
+  libc.func('setlocale', 'str', ['int', 'str'])(LC_CTYPE, '');
   const functions = new Map<string, (...args: unknown[]) => number | bigint>();
   const cell = new BigUint64Array(1);
   const pointerTo = (address: number): unknown => {

@@ -53,6 +53,7 @@ public class Foreign {
 
     public static void main(String[] args) throws Throwable {
         show(down("strlen", FunctionDescriptor.of(JAVA_LONG, ADDRESS)).invoke(early), lookup.find("no such function"));
+        show("in the locale", down("mbstowcs", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG)).invoke(0L, text("t\u00e9st"), 0L));
         show(down("ldexpf", FunctionDescriptor.of(JAVA_FLOAT, JAVA_FLOAT, JAVA_INT)).invoke(1.5f, -2));
 
         int[] numbers = new Random(1).ints(3000).toArray();
