@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, w
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { testJdks } from '@tazza/testkit';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { JdkError, findJdk, installedJdks } from '../src/node/index.ts';
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tazza é ')));
@@ -27,6 +27,18 @@ test.each(testJdks())('describes JDK $feature as it describes itself', ({ home }
     runtimeVersion: property('java.runtime.version'),
   });
   expect(jdk.version).toBe(property('java.version').split('-')[0]);
+});
+
+test("on macOS, a JAVA_HOME that will not do gives way to a Linux JDK, and the Mac's own is never taken", () => {
+  const { platform } = process;
+  Object.defineProperty(process, 'platform', { value: 'darwin' });
+  onTestFinished(() => Object.defineProperty(process, 'platform', { value: platform }));
+  const linked = fakeJdk('linked for a Mac', '25', { files: ['bin/java', 'lib/modules', 'lib/libjava.dylib'] });
+  writeFileSync(join(linked, 'release'), 'JAVA_VERSION="25"\n');
+  const linux = fakeJdk('for Linux', '25');
+  for (const JAVA_HOME of [linked, folder]) {
+    expect(findJdk({ env: { JAVA_HOME, PATH: `${linked}/bin:${linux}/bin` } }).home).toBe(linux);
+  }
 });
 
 test('takes --jdk, then JAVA_HOME, then PATH, where 25 comes first', () => {

@@ -80,17 +80,17 @@ describe.runIf(process.platform === 'linux')('on Linux', { timeout: 30 * MINUTES
   )('Node %s', async (mock, system) => checkTour(nodeWith(mock), system, await compiled()));
 
   /** The emulator takes minutes over start-up snapshots, so they are made here, by a Node that says it is that one. */
-  async function checkArm64(program) {
+  async function onArm64(check) {
     const engine = provideArm64Node();
     const rename = `data:text/javascript,process.execPath=${encodeURIComponent(JSON.stringify(engine.at(-1)))}`;
-    await checkTour([...nodeWith('as-arm64.cjs'), '--import', rename], 'Linux, aarch64', program);
-    await checkTour(engine, 'Linux, aarch64', program);
+    await check([...nodeWith('as-arm64.cjs'), '--import', rename]);
+    await check(engine);
   }
 
-  test('arm64 runs a class', async () => checkArm64(await compiled()));
+  test('arm64 runs a class', () => onArm64(async (engine) => checkTour(engine, 'Linux, aarch64', await compiled())));
 
   describe.runIf(process.env.ALL_MODES)('arm64', () => {
-    test('source launch', () => checkArm64([TOUR]));
-    test.for(EXAMPLES)('the example %s', (example) => checkExample(provideArm64Node(), example));
+    test('source launch', () => onArm64((engine) => checkTour(engine, 'Linux, aarch64')));
+    test.for(EXAMPLES)('the example %s', (example) => onArm64((engine) => checkExample(engine, example)));
   });
 });

@@ -63,8 +63,8 @@ export function findJdk(where: JdkSearch): JdkLocation {
     // On macOS and Windows, JAVA_HOME is there for other programs.
     const isForOthers = process.platform !== 'linux' || jdk.startsWith('is a JDK for');
     if (explicit === undefined && isForOthers) {
-      // A checkout on Windows has its library in the cache.
-      const [own] = process.platform === 'win32' ? search(env) : [];
+      // A checkout there has its library in the cache.
+      const [own] = process.platform === 'linux' ? [] : search(env);
       return own ?? bundledJdk(from, problem);
     }
     throw new JdkError(`${problem}\n${ADVICE}`);
