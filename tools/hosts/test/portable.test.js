@@ -68,7 +68,12 @@ describe.runIf(process.platform === 'linux')('on Linux', { timeout: 30 * MINUTES
     ['Bun', () => [provideBun()]],
     ['Deno', () => [provideDeno(), 'run', '--allow-all']],
   ])('%s', (name, engine) => {
-    test('source launch', () => checkTour(engine(), 'Linux, amd64'));
+    // The first source launch on an engine takes ten seconds.
+    if (share('source launch', ['Bun', 'Deno']).includes(name)) {
+      test('source launch', () => checkTour(engine(), 'Linux, amd64'));
+    } else {
+      test('a class', async () => checkTour(engine(), 'Linux, amd64', await compiled()));
+    }
     test.for(share(name, EXAMPLES))('the example %s', (example) => checkExample(engine(), example));
   });
 

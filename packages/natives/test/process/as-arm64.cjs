@@ -1,4 +1,4 @@
 // For `node --require`: the process says that it is on arm64, and has no koffi.
-require('./without-koffi.cjs');
+module.require('./without-koffi.cjs');
 
 Object.defineProperty(process, 'arch', { value: 'arm64' });

@@ -1,6 +1,6 @@
 // For `node --require`: the process calls itself macOS on arm64, and has neither koffi nor Linux's own folders.
-const fs = require('node:fs');
-require('./as-arm64.cjs');
+const fs = module.require('node:fs');
+module.require('./as-arm64.cjs');
 
 const VERSION = '/System/Library/CoreServices/SystemVersion.plist';
 const hide = (path) => (/^\/(proc|sys)(\/|$)|^\/etc\/mtab$/.test(path) ? `/absent${path}` : path);
@@ -13,4 +13,4 @@ for (const name of ['access', 'exists', 'lstat', 'open', 'opendir', 'readdir', '
       path === VERSION ? '<key>ProductVersion</key>\n\t<string>15.3</string>' : original(hide(path), ...rest);
   }
 }
-require('node:module').syncBuiltinESMExports();
+module.require('node:module').syncBuiltinESMExports();
