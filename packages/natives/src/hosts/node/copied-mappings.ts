@@ -70,6 +70,20 @@ function takeIn({ position, memory, clean }: Copy, bytes: Uint8Array, at: number
   }
 }
 
+/** Takes in what other processes have written to a range of the file. */
+function reread(copy: Copy, from: number, to: number): void {
+  const { fd, position, memory, clean } = copy;
+  // Only a writable copy holds its file open.
+  if (!clean) return;
+  const block = Buffer.allocUnsafe(BLOCK);
+  const end = Math.min(to - position, memory.length);
+  for (let start = Math.max(from - position, 0); start < end; start += BLOCK) {
+    const now = block.subarray(0, end - start);
+    readFully(fd, now, position + start);
+    if (!now.equals(clean.subarray(start, start + now.length))) takeIn(copy, now, position + start);
+  }
+}
+
 /** The mappings of one host. */
 export class CopiedMappings {
   private readonly byFile = new Map<string, Set<Copy>>();
@@ -92,6 +106,16 @@ export class CopiedMappings {
   /** Before another process starts, which may read any of the files. */
   flushAll(): void {
     for (const copies of this.byFile.values()) for (const copy of copies) writeBack(copy, copies, 0, Infinity);
+  }
+
+  /** Once that range has been locked. */
+  refresh(file: CopiedFile, start: number, end: number): void {
+    for (const copy of this.byFile.get(file.identity) ?? []) reread(copy, start, end);
+  }
+
+  /** Once a child has ended, which may have written any of the files. */
+  refreshAll(): void {
+    for (const copies of this.byFile.values()) for (const copy of copies) reread(copy, 0, Infinity);
   }
 
   /** After these bytes have been written to the file. */

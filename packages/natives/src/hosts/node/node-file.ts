@@ -254,7 +254,12 @@ export class SeekableFile extends NodeFile {
 
   override tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
     if (!this.resources.libc.isAvailable()) {
-      return (this.claims ??= new LockClaims(this.identity)).tryLock(kind, position, length);
+      // Processes that share a mapping take turns by its lock.
+      const range = [Number(position), length === 0n ? Infinity : Number(position + length)] as const;
+      if (kind === 'none') this.resources.copies.flush(this, ...range);
+      const isDone = (this.claims ??= new LockClaims(this.identity)).tryLock(kind, position, length);
+      if (isDone && kind !== 'none') this.resources.copies.refresh(this, ...range);
+      return isDone;
     }
     try {
       this.resources.libc.call('fcntl', this.fd, F_OFD_SETLK, 'void *', flockOf(kind, position, length));

@@ -79,7 +79,8 @@ export class NodeProcesses implements Processes {
       }
       if (!isDirect) {
         const child = await spawnInNode(this.resources, path, command, fds);
-        return hasPipes ? { ...child, pipes } : child;
+        const exited = child.exited.finally(() => attempt(() => this.resources.copies.refreshAll()));
+        return { ...child, exited, ...(hasPipes && { pipes }) };
       }
       const { poller } = this.resources;
       // The library gives up a file or a pipe once it has handed it on.

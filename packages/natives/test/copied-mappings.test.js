@@ -1,0 +1,20 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { newFolder } from '@tazza/testkit';
+import { expect, onTestFinished, test } from 'vitest';
+import { CopiedMappings } from '../src/hosts/node/copied-mappings.ts';
+
+test("a copy takes in another process's writes, and keeps its own stores", () => {
+  const path = join(newFolder(), 'file');
+  fs.writeFileSync(path, 'abcd');
+  const file = { fd: fs.openSync(path, 'r+'), identity: '1-1', hold: () => () => {} };
+  onTestFinished(() => fs.closeSync(file.fd));
+  const [copies, memory] = [new CopiedMappings(new Set()), Buffer.alloc(4)];
+  copies.map(file, memory, 0, 'write');
+  memory.write('A');
+  fs.writeFileSync(path, 'aXYZ');
+  copies.refresh(file, 1, 2);
+  expect(String(memory)).toBe('AXcd');
+  copies.refreshAll();
+  expect(String(memory)).toBe('AXYZ');
+});
