@@ -17,6 +17,7 @@ const TOOLS = { 'antlr4ng-cli': '2.0.0', 'vnu-jar': '26.10.12', liquibase: '4.28
 const TIMEOUT = 280_000;
 
 const inputs = (name) => fileURLToPath(new URL(name, import.meta.url));
+const textOf = (path) => fs.readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
 /** Wine's drive Z is the root. */
 const spelled = (path) => (IS_NATIVE ? path : `Z:${path.replaceAll('/', '\\')}`);
 const project = join(newFolder(), 'my prôject');
@@ -51,7 +52,7 @@ async function runNode(args, variables) {
   const settings = { cwd: project, env: { ...env, ...variables }, stdio: ['ignore', ...fds], timeout: TIMEOUT };
   const [status] = await once(spawn(program, words, settings), 'exit');
   for (const fd of fds) fs.closeSync(fd);
-  const [stdout, stderr] = paths.map((path) => fs.readFileSync(path, 'utf8').replaceAll('\r\n', '\n'));
+  const [stdout, stderr] = paths.map(textOf);
   return { status, stdout, stderr: stderr.replace(/^wine: .*\n/gm, '') };
 }
 
@@ -65,14 +66,14 @@ test(
   { timeout: TIMEOUT },
   async () => {
     const { stdout, ...rest } = await java('Main.java', spelled(node));
-    expect(onAnyRelease(stdout)).toBe(onAnyRelease(fs.readFileSync(inputs('windows/Main.txt'), 'utf8')));
+    expect(onAnyRelease(stdout)).toBe(onAnyRelease(textOf(inputs('windows/Main.txt'))));
     expect(rest).toEqual({ status: 0, stderr: '' });
   },
 );
 
 const further = {
   async 'no argument of a batch file is a command, and a child JVM is Tazza'() {
-    const expected = fs.readFileSync(inputs('windows/Children.txt'), 'utf8');
+    const expected = textOf(inputs('windows/Children.txt'));
     expect(await java('Children.java')).toEqual({ status: 0, stdout: expected, stderr: '' });
   },
   async 'a class path has drives, semicolons and wildcards, and arguments have wildcards'() {
@@ -108,7 +109,7 @@ test.for(share('windows', Object.keys(further), 0))('%s', { timeout: TIMEOUT }, 
 const tools = {
   async 'antlr4ng-cli'(start) {
     const outcome = await start('antlr4ng-cli/index.js', '-Dlanguage=TypeScript', 'Sum.g4');
-    const parser = fs.readFileSync(join(project, 'SumParser.ts'), 'utf8').replaceAll('\r\n', '\n');
+    const parser = textOf(join(project, 'SumParser.ts'));
     fs.rmSync(join(project, 'SumParser.ts'));
     return { ...outcome, parser };
   },
