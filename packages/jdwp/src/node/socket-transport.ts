@@ -132,7 +132,11 @@ export class SocketTransport {
     const parser = new PacketParser();
     let session: Attachment | undefined;
     let problem = 'handshake failed - connection prematurely closed';
-    this.sockets.add(socket.setNoDelay().setKeepAlive(true, IDLE));
+    this.sockets.add(socket.setNoDelay());
+    // Asked for any earlier, a system that lacks the option fails the connection.
+    const keepAlive = (): void => void socket.setKeepAlive(true, IDLE);
+    if (socket.connecting) socket.once('connect', keepAlive);
+    else keepAlive();
     socket.on('error', () => socket.destroy());
     socket.on('drain', () => (socket.resume(), session?.drained()));
     socket.on('close', () => {
