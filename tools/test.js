@@ -1,5 +1,5 @@
-// `npm test [-- --site] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of every package, or
-// those of the site. It ends with a list of what failed.
+// `npm test [-- --site | --hosts] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of every
+// package, or those of the site, or those of the installed command on other hosts. It ends with a list of what failed.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -9,11 +9,13 @@ import { IS_MACOS, IS_WINDOWS, root, run, say } from './setup/shell.js';
 import { readResults } from './test-results.js';
 
 function readOptions() {
-  const options = Object.fromEntries(['site', 'all-modes', 'again'].map((name) => [name, { type: 'boolean' }]));
+  const options = Object.fromEntries(
+    ['site', 'hosts', 'all-modes', 'again'].map((name) => [name, { type: 'boolean' }]),
+  );
   try {
     return parseArgs({ options }).values;
   } catch (error) {
-    say(`${error.message}\nUsage: npm test -- [--site] [--all-modes] [--again]`);
+    say(`${error.message}\nUsage: npm test -- [--site | --hosts] [--all-modes] [--again]`);
     process.exit(2);
   }
 }
@@ -28,22 +30,35 @@ const env = { ...process.env, ...modes, TURBO_TELEMETRY_DISABLED: '1', TAZZA_TES
 const tasks = options.site ? ['test', '--filter=tazza-web'] : ['test', 'test:tools', '--filter=!tazza-web'];
 const turbo = ['pnpm', 'exec', 'turbo', 'run', ...tasks, '--continue', '--log-order=grouped'];
 const settings = { env, stdio: ['ignore', 1, 2] };
+const VITEST = [
+  process.execPath,
+  join(root, 'node_modules/vitest/vitest.mjs'),
+  'run',
+  '--config',
+  join(root, 'vitest.config.js'),
+];
+const vitest = (folder, ...words) =>
+  run([...VITEST, '--root', '.', ...words], { ...settings, cwd: join(root, folder) });
 /** Other tests compare with a HotSpot for Linux, which only Linux can start. */
-const ownTests = IS_WINDOWS
-  ? [
-      ['packages/natives', 'windows-text'],
-      ['tools/hosts', 'windows'],
-    ]
-  : [['tools/hosts', 'portable']];
-const runOffLinux = () =>
-  [['packages/wasm'], ['packages/semantics'], ...ownTests]
-    .map((words) => ['pnpm', 'exec', 'vitest', 'run', '--config', join(root, 'vitest.config.js'), '--root', ...words])
-    .map((command) => run(command, settings))
-    .every(Boolean);
-const runTests = (...more) => (IS_WINDOWS || IS_MACOS ? runOffLinux() : run([...turbo, ...more], settings));
+const OFF_LINUX = [
+  ['packages/wasm'],
+  ['packages/semantics'],
+  ...(IS_WINDOWS
+    ? [
+        ['packages/natives', 'windows-text'],
+        ['tools/hosts', 'windows'],
+      ]
+    : [['tools/hosts', 'portable']]),
+];
+
+function runTests(concurrency) {
+  if (IS_WINDOWS || IS_MACOS) return OFF_LINUX.map((words) => vitest(...words)).every(Boolean);
+  if (options.hosts) return vitest('tools/hosts', `--maxWorkers=${concurrency}`);
+  return run([...turbo, `--concurrency=${concurrency}`], settings);
+}
 
 // Running what failed once more, alone, tells a fault from a test that a busy machine has upset.
-const isOk = runTests() || (options.again && runTests('--concurrency=1'));
+const isOk = runTests(2) || (options.again && runTests(1));
 const all = readResults(results);
 const lines = all.flatMap(({ file, failures }) => {
   const verdict = all.findLast((other) => other.file === file).failures.length > 0 ? 'FAILED' : 'UNSTEADY';
