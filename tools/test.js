@@ -1,5 +1,5 @@
-// `npm test [-- --site | --hosts] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of every
-// package, or those of the site, or those of the installed command on other hosts. It ends with a list of what failed.
+// `npm test [-- --site | --hosts [NAME...]] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of
+// every package, of the site, or of the installed command on other hosts. It ends with a list of what failed.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -13,9 +13,11 @@ function readOptions() {
     ['site', 'hosts', 'all-modes', 'again'].map((name) => [name, { type: 'boolean' }]),
   );
   try {
-    return parseArgs({ options }).values;
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    if (positionals.length > 0 && !values.hosts) throw new Error('Only --hosts takes names');
+    return { ...values, names: positionals };
   } catch (error) {
-    say(`${error.message}\nUsage: npm test -- [--site | --hosts] [--all-modes] [--again]`);
+    say(`${error.message}\nUsage: npm test -- [--site | --hosts [NAME...]] [--all-modes] [--again]`);
     process.exit(2);
   }
 }
@@ -53,7 +55,7 @@ const OFF_LINUX = [
 
 function runTests(concurrency) {
   if (IS_WINDOWS || IS_MACOS) return OFF_LINUX.map((words) => vitest(...words)).every(Boolean);
-  if (options.hosts) return vitest('tools/hosts', `--maxWorkers=${concurrency}`);
+  if (options.hosts) return vitest('tools/hosts', `--maxWorkers=${concurrency}`, ...options.names);
   return run([...turbo, `--concurrency=${concurrency}`], settings);
 }
 
