@@ -1,5 +1,5 @@
-// `npm test [-- --site | --hosts [NAME...]] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of
-// every package, of the site, or of the installed command on other hosts. It ends with a list of what failed.
+// `npm test [-- SUITE] [--all-modes] [--again]`: sets up whatever is missing, then runs the tests of every package, or
+// another suite. It ends with a list of what failed.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -10,14 +10,14 @@ import { readResults } from './test-results.js';
 
 function readOptions() {
   const options = Object.fromEntries(
-    ['site', 'hosts', 'all-modes', 'again'].map((name) => [name, { type: 'boolean' }]),
+    ['site', 'tools', 'hosts', 'all-modes', 'again'].map((name) => [name, { type: 'boolean' }]),
   );
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     if (positionals.length > 0 && !values.hosts) throw new Error('Only --hosts takes names');
     return { ...values, names: positionals };
   } catch (error) {
-    say(`${error.message}\nUsage: npm test -- [--site | --hosts [NAME...]] [--all-modes] [--again]`);
+    say(`${error.message}\nUsage: npm test -- [--site | --tools | --hosts [NAME...]] [--all-modes] [--again]`);
     process.exit(2);
   }
 }
@@ -29,8 +29,8 @@ const scratch = mkdtempSync(join(tmpdir(), 'tazza-results-'));
 const results = join(scratch, 'results');
 const modes = options['all-modes'] && { ALL_MODES: '1' };
 const env = { ...process.env, ...modes, TURBO_TELEMETRY_DISABLED: '1', TAZZA_TEST_RESULTS: results };
-const tasks = options.site ? ['test', '--filter=tazza-web'] : ['test', 'test:tools', '--filter=!tazza-web'];
-const turbo = ['pnpm', 'exec', 'turbo', 'run', ...tasks, '--continue', '--log-order=grouped'];
+const filter = options.site ? 'tazza-web' : '!tazza-web';
+const turbo = ['pnpm', 'exec', 'turbo', 'run', 'test', `--filter=${filter}`, '--continue', '--log-order=grouped'];
 const settings = { env, stdio: ['ignore', 1, 2] };
 const VITEST = [
   process.execPath,
@@ -55,6 +55,7 @@ const OFF_LINUX = [
 
 function runTests(concurrency) {
   if (IS_WINDOWS || IS_MACOS) return OFF_LINUX.map((words) => vitest(...words)).every(Boolean);
+  if (options.tools) return vitest('tools', `--maxWorkers=${concurrency}`);
   if (options.hosts) return vitest('tools/hosts', `--maxWorkers=${concurrency}`, ...options.names);
   return run([...turbo, `--concurrency=${concurrency}`], settings);
 }

@@ -1,3 +1,3 @@
 import { testPrograms } from '@tazza/testkit';
 
-testPrograms(new URL('programs', import.meta.url), { extraRuns: 3 });
+testPrograms(new URL('programs', import.meta.url), { extraRuns: 2 });

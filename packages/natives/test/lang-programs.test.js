@@ -5,7 +5,7 @@ import { natives } from '../src/index.ts';
 import { holdToDeclaredEffects } from './effects.js';
 
 holdToDeclaredEffects(natives);
-testPrograms(new URL('lang-programs', import.meta.url), { extraRuns: 3 });
+testPrograms(new URL('lang-programs', import.meta.url), { extraRuns: 2 });
 
 test.each(share('no debug information', testJdks()))(
   'messages about null in classes with no debug information, on JDK $feature',

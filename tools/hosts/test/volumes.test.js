@@ -6,8 +6,8 @@ import { compile, newFolder, testJdks } from '@tazza/testkit';
 import { createVm, defaultOptions } from '@tazza/vm';
 import { partsOf } from '@tazza/vm/node';
 import { expect, test } from 'vitest';
-import { hasWindowsSource, windowsClasses } from '../../../tools/windows-classes.js';
-import { SystemError } from '../src/index.ts';
+import { hasWindowsSource, windowsClasses } from '../../windows-classes.js';
+import { SystemError } from '../../../packages/natives/src/index.ts';
 
 const jdk = testJdks().find(({ feature }) => feature === 25);
 const TWO_PATHS = ['rename', 'link'];
@@ -45,7 +45,7 @@ test.skipIf(!jdk || !hasWindowsSource())(
     for (const folder of ['work', 'jdk/lib']) fs.mkdirSync(join(drive, folder), { recursive: true });
     fs.symlinkSync(join(jdk.home, 'lib/modules'), join(home, 'lib/modules'));
     fs.writeFileSync(join(home, 'lib/windows.jar'), windowsClasses(jdk.home));
-    fs.cpSync(await compile([new URL('windows/Volumes.java', import.meta.url)]), join(drive, 'classes'), {
+    fs.cpSync(await compile([new URL('volumes/Volumes.java', import.meta.url)]), join(drive, 'classes'), {
       recursive: true,
     });
 
@@ -77,7 +77,7 @@ test.skipIf(!jdk || !hasWindowsSource())(
     const status = await vm.launch({ kind: 'class', what: 'Volumes', args: [] }).finally(() => vm.dispose());
 
     expect(printed.replaceAll('\r\n', '\n')).toBe(
-      fs.readFileSync(new URL('windows/Volumes.txt', import.meta.url), 'utf8'),
+      fs.readFileSync(new URL('volumes/Volumes.txt', import.meta.url), 'utf8'),
     );
     expect(status).toBe(0);
     expect(commands).toMatchObject([
