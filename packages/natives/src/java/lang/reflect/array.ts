@@ -92,7 +92,7 @@ export const arrayMethods = libraryClass('java/lang/reflect/Array', {
   'static getLength(Ljava/lang/Object;)I': { intrinsic: GET_LENGTH, throws: getLength },
 
   'static get(Ljava/lang/Object;I)Ljava/lang/Object;': { intrinsic: GET_ELEMENT, callsJava: get },
-  'static getBoolean(Ljava/lang/Object;I)Z': { throws: getter('Z') },
+  'static getBoolean(Ljava/lang/Object;I)Z': { throws: getter<number>('Z') },
   'static getByte(Ljava/lang/Object;I)B': { throws: getter('B') },
   'static getChar(Ljava/lang/Object;I)C': { throws: getter('C') },
   'static getShort(Ljava/lang/Object;I)S': { throws: getter('S') },
