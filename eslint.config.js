@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['**/dist', '**/.turbo', '.cache']),
+  globalIgnores(['**/dist', '**/.turbo', '.cache', 'packages/*/java/*.js']),
   js.configs.recommended,
   typescript.configs.recommended,
   {

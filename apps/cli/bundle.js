@@ -1,10 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { provideJavaClasses } from '../../tools/java-classes.js';
 
 export const here = fileURLToPath(new URL('.', import.meta.url));
 
 /** The files that esbuild makes of the sources. It ends the process if they have errors. */
 export async function bundleFiles(options) {
+  await provideJavaClasses();
   const { outputFiles } = await build({
     absWorkingDir: here,
     bundle: true,

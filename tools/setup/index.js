@@ -16,11 +16,12 @@ export async function setUp({ needsJdk = true, needsPnpm = false, releases = [] 
     if (parseInt(process.versions.node) < 20) throw new SetupError(`needs Node 20 or later, not ${process.version}`);
     if (needsPnpm) providePnpm();
     install();
-    build();
     // Only on Linux is JAVA_HOME likely to name a JDK for Linux.
     const isNamed = !IS_WINDOWS && !IS_MACOS && process.env.JAVA_HOME;
     if (needsJdk && !isNamed && !hasKnownJdk()) writeStamp('jdk', await provideJdk());
     for (const release of releases) await provideJdk(release);
+    await (await import('../java-classes.js')).provideJavaClasses();
+    build();
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     say(error.message);
@@ -39,7 +40,10 @@ function install() {
 }
 
 function build() {
-  const packages = readdirSync(join(root, 'packages')).map((name) => `packages/${name}/src`);
+  const packages = readdirSync(join(root, 'packages')).flatMap((name) => [
+    `packages/${name}/src`,
+    `packages/${name}/java`,
+  ]);
   const scripts = ['apps/cli/build.js', 'apps/cli/build-api.js'];
   const sources = describe([...packages, 'apps/cli/src', 'apps/cli/bundle.js', ...scripts, 'pnpm-lock.yaml']);
   const state = () => sources + describe(['apps/cli/dist/tazza.js']);

@@ -63,6 +63,7 @@ export class Classes {
   transform: ((loader: LoaderData, bytes: Uint8Array, definition: Definition) => Task<Uint8Array>) | undefined;
   /** Classes whose supertypes are being loaded, by thread, loader and name. */
   private readonly deriving = new Set<string>();
+  private readonly supplied = new Map<string, { module: JavaClass['module']; read(): Uint8Array }>();
 
   constructor(area: MethodArea, host: LoaderHost, options: LoadingOptions) {
     this.area = area;
@@ -83,6 +84,12 @@ export class Classes {
     } finally {
       this.transform = transform;
     }
+  }
+
+  /** Adds a class to a named module, and its package if that is new. It is defined when the module's loader needs it. */
+  supply(module: JavaClass['module'], name: string, read: () => Uint8Array): void {
+    if (!this.area.modules.ofPackage(module.loader, packageOf(name))) module.addPackage(packageOf(name));
+    this.supplied.set(name, { module, read });
   }
 
   /** By its keyword, such as `int`. */
@@ -139,6 +146,9 @@ export class Classes {
     if (name.length > MAX_NAME_LENGTH || name.includes('.')) return undefined;
     const known = loader.find(name);
     if (known) return known;
+    const supplied = this.supplied.get(name);
+    if (supplied?.module.loader === loader)
+      return yield* this.define(loader, supplied.read(), { name, source: supplied.module.location, mayRace: true });
     if (loader.isBoot) return yield* this.loadFromBootSources(name);
     const loaded = yield* this.observed(loader, name, this.host.askLoader(loader, name));
     if (loaded?.name !== name || loaded.isPrimitive) return undefined;

@@ -64,11 +64,13 @@ export class ModuleOf<Class extends LoadedClass> extends RecordView {
     if (location !== undefined) this.setWord(ModuleRecord.location, arena.newSymbol(location));
     this.setWord(ModuleRecord.isDefined, 1);
     this.setWord(ModuleRecord.isOpen, Number(isOpen));
-    for (const name of packages) {
-      const record = arena.allocateRecord(PackageRecord.SIZE);
-      this.memory.setWord(record, PackageRecord.module, this.address);
-      this.loader.table(LoaderRecord.packages).set(name, record);
-    }
+    for (const name of packages) this.addPackage(name);
+  }
+
+  addPackage(name: string): void {
+    const record = this.loader.arena.allocateRecord(PackageRecord.SIZE);
+    this.memory.setWord(record, PackageRecord.module, this.address);
+    this.loader.table(LoaderRecord.packages).set(name, record);
   }
 
   addReads(other: AnyModule | 'all-unnamed'): void {

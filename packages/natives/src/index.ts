@@ -14,6 +14,7 @@ export { linkMember } from './java/lang/invoke/member-linking.ts';
 export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect/members.ts';
 export { box, boxConstant, BOXES, UNBOXED } from './support/boxes.ts';
 export { stringArray } from './support/common.ts';
+export { delegateTo, ownClass, type OwnClasses, type OwnClassesSource } from './support/own-classes.ts';
 export { classArray } from './support/types.ts';
 
 // Native methods that are not built in: those of shared libraries, and of modules of JavaScript.

@@ -96,7 +96,7 @@ export function declarationsOf(classes: readonly LibraryClass[]): Declaration[] 
 
 /** The declarations of one VM. */
 export class MethodTable {
-  readonly classes: readonly LibraryClass[];
+  classes: readonly LibraryClass[];
   private sources: Map<string, LibraryClass[]> | undefined;
   /** By class, then by method name. */
   private readonly parsed = new Map<string, Map<string, Declaration[]>>();
@@ -105,6 +105,13 @@ export class MethodTable {
     if (!Array.isArray(classes) || !classes.every((source) => source?.names && source.methods))
       throw new TypeError('natives: expected an array of what libraryClass gives');
     this.classes = classes;
+  }
+
+  /** Declares more, for a part of the VM that has been loaded since. A method that has run keeps its body. */
+  add(classes: readonly LibraryClass[]): void {
+    this.classes = [...this.classes, ...classes];
+    this.sources = undefined;
+    for (const name of classes.flatMap(namesOf)) this.parsed.delete(name);
   }
 
   /** The declaration that holds for a method, if one does. The first wins. */
