@@ -23,7 +23,8 @@ const LAYERS = {
   jdwp: ['inspect'],
   embed: [...LIBRARY, 'jdk-shim'],
   'web-library': [...LIBRARY, 'jdk-shim', 'embed'],
-  vm: [...VM, 'embed', 'web-library'],
+  desktop: LIBRARY,
+  vm: [...VM, 'desktop', 'embed', 'web-library'],
   launcher: [...VM, 'vm', 'embed'],
   testkit: [...VM, 'vm', 'launcher'],
 };

@@ -66,6 +66,9 @@ importers:
       '@tazza/classfile':
         specifier: workspace:^
         version: link:../../packages/classfile
+      '@tazza/desktop':
+        specifier: workspace:^
+        version: link:../../packages/desktop
       '@tazza/embed':
         specifier: workspace:^
         version: link:../../packages/embed
@@ -214,6 +217,24 @@ importers:
       pako:
         specifier: ^3.0.3
         version: 3.0.3
+
+  packages/desktop:
+    dependencies:
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tazza/wasm':
+        specifier: workspace:^
+        version: link:../wasm
 
   packages/embed:
     dependencies:
@@ -500,6 +521,9 @@ importers:
       '@tazza/classfile':
         specifier: workspace:^
         version: link:../classfile
+      '@tazza/desktop':
+        specifier: workspace:^
+        version: link:../desktop
       '@tazza/embed':
         specifier: workspace:^
         version: link:../embed

@@ -14,6 +14,7 @@ export async function importSource(file) {
     conditions: ['@tazza/source'],
     // With `sideEffects: false`, esbuild can leave a module that is reached through an index uninitialized.
     ignoreAnnotations: true,
+    define: { 'import.meta.url': JSON.stringify(file.href) },
     write: false,
   });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`);

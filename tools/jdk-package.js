@@ -9,6 +9,8 @@ import { importSource } from './import-source.js';
 import { hasWindowsSource, windowsClasses } from './windows-classes.js';
 
 const { packJdk } = await importSource(new URL('../packages/jdk-shim/src/node/pack-jdk.ts', import.meta.url));
+const { packAssets } = await importSource(new URL('../packages/web-library/src/node/assets.ts', import.meta.url));
+const { assetPaths } = await importSource(new URL('../packages/desktop/src/node/assets.ts', import.meta.url));
 
 const FEATURE = 25;
 const LICENCES = ['LICENSE', 'ASSEMBLY_EXCEPTION', 'ADDITIONAL_LICENSE_INFO'];
@@ -24,6 +26,7 @@ when the machine has no JDK that Tazza supports, and with \`--jdk bundled\`.
 \`home/lib/snapshots\` has the library as it is once started, for the release of Tazza that has this package's version.
 
 For browsers, \`lib/modules\` is also cut into the gzip files of \`modules/\`, which \`image.json\` lists. Byte \`n\` is in part \`floor(n / partSize)\`, so a browser can fetch only what it uses.
+\`assets/\` has the fonts and libraries of Tazza's Java 2D for browsers, each with its own licence beside it.
 
 ## Licence and source
 
@@ -85,7 +88,9 @@ export async function buildJdkPackage(jdk, folder, { source, tazza, forWindows }
 
   fs.writeFileSync(join(folder, 'home/lib/modules'), fs.readFileSync(join(jdk, 'lib/modules')));
   if (forWindows) write('home/lib/windows.jar', windowsClasses(jdk));
-  addSnapshots(join(folder, 'home'), JSON.parse(fs.readFileSync(join(folder, 'image.json'), 'utf8')).sha256, tazza);
+  const image = JSON.parse(fs.readFileSync(join(folder, 'image.json'), 'utf8'));
+  write('image.json', JSON.stringify({ ...image, assets: packAssets(assetPaths(), folder) }));
+  addSnapshots(join(folder, 'home'), image.sha256, tazza);
 
   const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
   const { version } = JSON.parse(fs.readFileSync(new URL('../packages/vm/package.json', import.meta.url), 'utf8'));

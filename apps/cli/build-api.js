@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import ts from 'typescript';
+import { buildDesktop } from './build-desktop.js';
 import { bundleFiles, here } from './bundle.js';
 
 const folder = resolve(process.argv[2] ?? join(here, 'dist'));
@@ -18,7 +19,10 @@ function declarationsOf(path) {
   return outputText;
 }
 
+const desktopIn = await buildDesktop(folder);
+
 const FOR_NODE = {
+  plugins: [desktopIn('node')],
   platform: 'node',
   target: 'node20',
   external: ['koffi'],
@@ -48,7 +52,7 @@ const files = {
   'vite.d.mts': declarationsOf('src/vite.ts'),
   ...(await bundle('api', { ...FOR_NODE, sourcemap: true })),
   ...(await bundle('vite', FOR_NODE)),
-  ...(await bundle('browser', { platform: 'browser', target: 'es2023' })),
+  ...(await bundle('browser', { platform: 'browser', target: 'es2023', plugins: [desktopIn('browser')] })),
 };
 fs.mkdirSync(folder, { recursive: true });
 for (const [name, text] of Object.entries(files)) {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as lexer from 'es-module-lexer';
+import { buildDesktop } from './build-desktop.js';
 import { bundleFiles, here } from './bundle.js';
 
 const defaultFolder = join(here, 'dist');
@@ -48,7 +49,10 @@ function removeOldBundles() {
   for (const { path } of bundles.sort((a, b) => b.time - a.time).slice(BUNDLES_KEPT)) fs.rmSync(path, { force: true });
 }
 
-const code = await redirectImports(await bundle('src/main.ts', { define: { 'import.meta.url': 'bundleUrl' } }));
+const plugins = [(await buildDesktop(folder))('node')];
+const code = await redirectImports(
+  await bundle('src/main.ts', { define: { 'import.meta.url': 'bundleUrl' }, plugins }),
+);
 const id = createHash('sha256').update(code).digest('hex').slice(0, 16);
 const name = `vm-${id}.js`;
 const start = await bundle('src/start.ts', { define: { TAZZA_BUILD_ID: JSON.stringify(id) } });

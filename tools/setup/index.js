@@ -45,7 +45,14 @@ function build() {
     `packages/${name}/java`,
   ]);
   const scripts = ['apps/cli/build.js', 'apps/cli/build-api.js'];
-  const sources = describe([...packages, 'apps/cli/src', 'apps/cli/bundle.js', ...scripts, 'pnpm-lock.yaml']);
+  const sources = describe([
+    ...packages,
+    'apps/cli/src',
+    'apps/cli/bundle.js',
+    'apps/cli/build-desktop.js',
+    ...scripts,
+    'pnpm-lock.yaml',
+  ]);
   const state = () => sources + describe(['apps/cli/dist/tazza.js']);
   if (readStamp('build') === state()) return;
   say('building');

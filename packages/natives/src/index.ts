@@ -15,6 +15,7 @@ export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect
 export { box, boxConstant, BOXES, UNBOXED } from './support/boxes.ts';
 export { stringArray } from './support/common.ts';
 export { delegateTo, ownClass, type OwnClasses, type OwnClassesSource } from './support/own-classes.ts';
+export { freeRaw, linearAddress, rawAddress, rawBytes } from './support/raw-memory.ts';
 export { classArray } from './support/types.ts';
 
 // Native methods that are not built in: those of shared libraries, and of modules of JavaScript.
@@ -22,6 +23,7 @@ export { Mappings } from './posix/mappings.ts';
 export { fromSystemDescriptor, toSystemDescriptor } from './posix/system-descriptors.ts';
 export {
   type BridgeOpener,
+  canOpenLibraries,
   findNative,
   type NativeBridge,
   NativeLibraries,

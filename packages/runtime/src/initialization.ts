@@ -30,6 +30,7 @@ interface Parts extends Pick<JavaCalls, 'construct'> {
   readonly throwables: Throwables;
   readonly thread: JavaThread;
   readonly scheduler: Scheduler;
+  readonly beforeInitializing: ReadonlyMap<string, () => Task>;
 }
 
 /** Initialization of classes and interfaces (JVMS 5.5). Threads are green, so the procedure needs no lock. */
@@ -68,6 +69,8 @@ export class Initializer {
         if (superclass && !superclass.isInitialized) yield* this.initialize(superclass);
         yield* this.initializeInterfaces(javaClass, new Set());
       }
+      const preparation = vm.beforeInitializing.get(javaClass.name);
+      if (preparation && javaClass.loader.isBoot) yield* preparation();
       const method = javaClass.declaredMethod('<clinit>', '()V');
       isInBody = true;
       if (method) yield new Call(method, []);

@@ -105,6 +105,8 @@ export class Runtime implements JavaAccess, ThreadAccess {
   readonly library: Library;
   readonly engine: Engine;
   readonly events: RuntimeEvents = {};
+  /** What to do before a class of the boot loader runs any code, by its name. */
+  readonly beforeInitializing: Map<string, () => Task> = new Map();
   compiler: Compiler | undefined;
   supervisor: Supervisor | undefined;
   /** The running thread. */

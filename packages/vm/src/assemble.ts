@@ -14,6 +14,7 @@ import { type ClassSource, JImage, VmError } from '@tazza/loader';
 import { managementMethods } from '@tazza/management';
 import { type BridgeOpener, findNative, Host, NativeLibraries, natives, Release, Settings } from '@tazza/natives';
 import { type LibraryClass, Runtime } from '@tazza/runtime';
+import { type DesktopSource, offerDesktop } from './desktop.ts';
 import { listFlags } from './flags/index.ts';
 import { limitFlags, memoryFlags, monitoringFlags, programFlags, unwindFlags } from './flags/machine-flags.ts';
 import { type Layout, planLayout } from './layout.ts';
@@ -56,6 +57,8 @@ export interface VmParts {
   natives?: readonly LibraryClass[];
   /** The way to shared libraries and the foreign linker, or the reason why there is none. */
   nativeCode?: BridgeOpener | string;
+  /** Java 2D. Without it, `java.desktop` loads the JDK's own libraries. */
+  desktop?: DesktopSource;
   /** Called once, before the JIT first gives the engine a module. */
   beforeCompiling?: () => void;
   /** Without it each log goes to one of the host's standard streams, with the usual decorators. */
@@ -170,6 +173,7 @@ export function assemble(
   runtime.provide(Release, new OpenJdkRelease(runtime));
   if (typeof parts.nativeCode === 'string') runtime.state(NativeLibraries).refusal = parts.nativeCode;
   else runtime.state(NativeLibraries).opener = parts.nativeCode;
+  if (parts.desktop) offerDesktop(runtime, parts.desktop);
   if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));
   runtime.provide(PropertySources, properties);
   runtime.provide(Settings, { ...options, listFlags: options.listFlags ?? listFlags, processors: processorsOf(parts) });

@@ -32,4 +32,12 @@ export interface StartUpData {
   readonly groups: Readonly<Record<Group, readonly string[]>>;
 }
 
-export type Manifest = PackedJdk & Partial<StartUpData>;
+/** Where the assets are among the files of the JDK's home. */
+export const ASSET_FOLDER = 'lib/assets';
+
+/** A file that the VM brings, such as a font. */
+export interface Asset extends Piece {
+  readonly inflatedSize: number;
+}
+
+export type Manifest = PackedJdk & Partial<StartUpData> & { readonly assets?: Readonly<Record<string, Asset>> };

@@ -11,7 +11,15 @@ import { STAND_INS } from './stand-ins.ts';
 
 /** What the class library reads from its home, but for the image. Native code, fonts and sources stay behind. */
 const SETTINGS = /^(conf|lib\/security|lib\/jfr)\//;
-const DATA = ['release', 'lib/tzdb.dat', 'lib/ct.sym', 'lib/jrt-fs.jar', 'lib/security/public_suffix_list.dat'];
+const DATA = [
+  'release',
+  'lib/tzdb.dat',
+  'lib/ct.sym',
+  'lib/jrt-fs.jar',
+  'lib/psfontj2d.properties',
+  'lib/psfont.properties.ja',
+  'lib/security/public_suffix_list.dat',
+];
 const CACERTS = 'lib/security/cacerts';
 
 function read(path: string): Buffer | undefined {

@@ -35,6 +35,10 @@ export class NativeLibraries {
   readonly modules = new Map<string, NativeModule>();
   /** The loader that has loaded each of those. */
   readonly loadedModules = new Map<string, LoaderData>();
+  /** What to do before the class library loads one of its own libraries, by its name. It may add to {@link supplied}. */
+  readonly beforeLoading: Map<string, () => Task> = new Map();
+  /** More libraries of the JDK whose methods the VM has. A program's own library of such a name is still a file. */
+  readonly supplied: Set<string> = new Set();
   bridge: NativeBridge | undefined;
 }
 
@@ -50,6 +54,17 @@ export function* bridgeOf(vm: Runtime, what: string): Task<NativeBridge> {
 export function* canRunNativeCode(vm: Runtime): Task<boolean> {
   try {
     return Boolean(yield* bridgeOf(vm, 'the foreign linker'));
+  } catch (error) {
+    if (vm.throwables.is(error, 'java/lang/UnsatisfiedLinkError')) return false;
+    throw error;
+  }
+}
+
+/** Whether the system has all these shared libraries, and the VM may load them. */
+export function* canOpenLibraries(vm: Runtime, names: readonly string[]): Task<boolean> {
+  try {
+    for (const name of names) yield* (yield* bridgeOf(vm, name)).open(name);
+    return true;
   } catch (error) {
     if (vm.throwables.is(error, 'java/lang/UnsatisfiedLinkError')) return false;
     throw error;

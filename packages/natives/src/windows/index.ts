@@ -30,7 +30,7 @@ export const windowsNatives: readonly LibraryClass[] = [
   }),
   libraryClass('jdk/internal/loader/NativeLibraries', {
     'static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;': {
-      throws: (vm, file) => builtInLibrary(vm, /^(.+)\.dll$/.exec(vm.strings.read(file))?.[1] ?? ''),
+      blocks: (vm, file) => builtInLibrary(vm, /^(.+)\.dll$/.exec(vm.strings.read(file))?.[1] ?? ''),
     },
   }),
   libraryClass('sun/security/provider/NativeSeedGenerator', {

@@ -1,7 +1,8 @@
+import { loadDesktop } from '@tazza/desktop/load';
 import type { CollectorDefinition } from '@tazza/heap-gc';
-import { JImage } from '@tazza/loader';
+import { JImage, VmError } from '@tazza/loader';
 import type { BrowserHost } from '@tazza/natives/browser';
-import type { Library } from '@tazza/web-library';
+import { ASSET_FOLDER, type Library } from '@tazza/web-library';
 import type { VmParts } from '../assemble.ts';
 import { demand } from '../check-arguments.ts';
 import type { VmOptions } from '../options.ts';
@@ -22,6 +23,12 @@ export function browserParts(
   const { feature, runtimeVersion, image, files, cache } = library;
   for (const [path, source] of files) host.files.put(`${JAVA_HOME}/${path}`, source);
   host.files.put(`${JAVA_HOME}/lib/modules`, image);
+  const readAsset = (name: string): Uint8Array => {
+    const source = files.get(`${ASSET_FOLDER}/${name}`);
+    if (!source)
+      throw new VmError(`the class library has no ${name}, which Java 2D needs: it is for another version of Tazza`);
+    return source.read(0, source.size);
+  };
   return {
     options,
     // The cache belongs to this one library.
@@ -30,6 +37,10 @@ export function browserParts(
     collector,
     host,
     cache,
+    desktop: {
+      load: loadDesktop,
+      assets: { read: readAsset, pathOf: (name) => `${JAVA_HOME}/${ASSET_FOLDER}/${name}` },
+    },
     nativeSize: NATIVE_SIZE,
   };
 }

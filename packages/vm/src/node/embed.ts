@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, resolve } from 'node:path';
+import { assetPaths } from '@tazza/desktop/assets';
+import { loadDesktop, LOADS_AT_ONCE } from '@tazza/desktop/load';
 import { checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
 import { EmbeddedHost, grantsOf, metaspaceOf, nativeSizeOf } from '@tazza/embed/node';
 import { cachedJavaHome, cacheFolder, findJdk, type TazzaCommand } from '@tazza/jdk-shim/node';
@@ -8,6 +10,7 @@ import type { VmParts } from '../assemble.ts';
 import { vmOptionsOf } from '../embedding-options.ts';
 import { createVm as start, type Vm } from '../vm.ts';
 import { startChildrenOnTazza } from './child-jvms.ts';
+import { nodeDesktop } from './desktop.ts';
 import { guardMappings } from './mapping-guard.ts';
 import { bridgeOpener, importJni } from './native-code.ts';
 import { partsOf } from './run-java.ts';
@@ -33,6 +36,13 @@ async function nativeCodeOf({ policy, host }: CreateVmOptions, parts: VmParts): 
   if (policy || host) return `a VM with a ${policy ? 'policy' : 'host of its own'} runs no native code`;
   if (typeof parts.nativeCode === 'string') return parts.nativeCode;
   return bridgeOpener(parts.jdk, parts.options, await importJni());
+}
+
+/** A synchronous call may be the first to draw. Only a bundle can load the package then. */
+async function desktopForAnyCall(): Promise<VmParts['desktop']> {
+  if (LOADS_AT_ONCE) return nodeDesktop;
+  const loaded = await loadDesktop();
+  return { ...nodeDesktop, load: () => loaded };
 }
 
 /**
@@ -69,7 +79,10 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
     const cacheFiles = host.files;
     // Before the start, since a property can make that run the program's code.
     if (policy)
-      own?.confine(policy, grantsOf(policy, jdk.javaHome ? [...classPath, jdk.javaHome] : classPath, jdk.home));
+      own?.confine(
+        policy,
+        grantsOf(policy, [...classPath, ...assetPaths().values(), ...(jdk.javaHome ? [jdk.javaHome] : [])], jdk.home),
+      );
     // Agents alone need `openSource`, which reads files past the host.
     vm = await start({
       ...parts,
@@ -77,6 +90,7 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
       cacheFiles,
       nativeSize: nativeSizeOf(options),
       openSource: undefined,
+      desktop: await desktopForAnyCall(),
       nativeCode: await nativeCodeOf(options, parts),
     });
     guardMappings(vm.runtime, await importJni());

@@ -18,6 +18,7 @@ import { HaltedEarly } from '../steps.ts';
 import { createVm, type Vm } from '../vm.ts';
 import { startChildrenOnTazza } from './child-jvms.ts';
 import { startCpuProfile } from './cpu-profile.ts';
+import { nodeDesktop } from './desktop.ts';
 import { ErrorActions } from './error-actions.ts';
 import { FileCache } from './file-cache.ts';
 import { onClassChurn, useHugePagesWhenLarge } from './host-memory.ts';
@@ -110,6 +111,7 @@ export async function partsOf(
     collector,
     ...ofProcess,
     nativeCode: bridgeOpener(jdk, options),
+    desktop: nodeDesktop,
     cache:
       cacheFolder && buildId
         ? FileCache.open(join(cacheFolder, 'vm'), buildId, hasPortableSnapshots ? shipped : undefined)

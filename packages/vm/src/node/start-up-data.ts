@@ -1,6 +1,7 @@
+import { assetPaths } from '@tazza/desktop/assets';
 import { builtInCollectors } from '@tazza/heap-gc';
 import type { PackedJdk } from '@tazza/jdk-shim';
-import { recordStartUpData } from '@tazza/web-library/node';
+import { packAssets, recordStartUpData } from '@tazza/web-library/node';
 import { browserParts } from '../browser/parts.ts';
 import { demand } from '../check-arguments.ts';
 import { defaultOptions } from '../options.ts';
@@ -11,7 +12,8 @@ export async function writeStartUpData(home: string, packed: PackedJdk, folder: 
   demand(typeof home === 'string', 'home', 'the folder of a JDK');
   demand(packed?.files, 'packed', 'the contents of the image.json that packJdk() wrote');
   demand(typeof folder === 'string', 'folder', 'a path');
-  return recordStartUpData(home, packed, folder, async (library, host, { properties = {}, isDeterministic }) => {
+  const manifest = { ...packed, assets: packAssets(assetPaths(), folder) };
+  return recordStartUpData(home, manifest, folder, async (library, host, { properties = {}, isDeterministic }) => {
     const options = { ...defaultOptions(), properties: new Map(Object.entries(properties)) };
     if (isDeterministic) options.flags.set('Deterministic', 'true');
     return createVm(browserParts(library, host, options, await builtInCollectors[options.collector]()));

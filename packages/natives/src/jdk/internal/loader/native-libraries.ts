@@ -28,11 +28,18 @@ const JNI_VERSION_1_8 = 0x10008;
 /** The handle of a library that has methods, but no symbols. */
 const NO_FILE = 1n;
 
+/** The frames between a native of `NativeLibraries` and the code that wants a library. */
+const LOADING = /^(java\/lang|java\/security|jdk\/internal\/loader)\//;
+
 /** The name again, if that library needs no file, or else null. */
-export function builtInLibrary(vm: Runtime, name: string): ObjectReference {
-  const isBuiltIn =
-    BUILT_IN_LIBRARIES.includes(name) || name === SYSTEM_LOOKUP.name || vm.state(NativeLibraries).modules.has(name);
-  return isBuiltIn ? vm.strings.create(name) : 0;
+export function* builtInLibrary(vm: Runtime, name: string): Task<ObjectReference> {
+  const { modules, beforeLoading, supplied } = vm.state(NativeLibraries);
+  if (BUILT_IN_LIBRARIES.includes(name) || name === SYSTEM_LOOKUP.name || modules.has(name))
+    return vm.strings.create(name);
+  if (!vm.findMethod(({ holder }) => !LOADING.test(holder.name))?.holder.loader.isBoot) return 0;
+  const preparation = beforeLoading.get(name);
+  if (preparation) yield* preparation();
+  return supplied.has(name) ? vm.strings.create(name) : 0;
 }
 
 function* open(vm: Runtime, path: string): Task<bigint> {
@@ -98,7 +105,7 @@ function findEntry(vm: Runtime, handle: bigint, name: ObjectReference): bigint {
 export const nativeLibraryMethods = [
   libraryClass('jdk/internal/loader/NativeLibraries', {
     'static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;': {
-      throws: (vm, file) => builtInLibrary(vm, /^lib(.+)\.so$/.exec(vm.strings.read(file))?.[1] ?? ''),
+      blocks: (vm, file) => builtInLibrary(vm, /^lib(.+)\.so$/.exec(vm.strings.read(file))?.[1] ?? ''),
     },
     'static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z': {
       blocks: (vm, library, name, isBuiltIn, mustExist) => load(vm, library, name, isBuiltIn, 1, mustExist),

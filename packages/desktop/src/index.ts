@@ -1,0 +1,3 @@
+export type { Assets } from './assets.ts';
+export { desktopMethods } from './declarations.ts';
+export { installDesktop } from './install.ts';

@@ -1,0 +1,31 @@
+import type { Task } from '@tazza/loader';
+import { NativeLibraries } from '@tazza/natives';
+import { Runtime } from '@tazza/runtime';
+import { type Assets, provideAssets } from './assets.ts';
+import { desktopMethods } from './declarations.ts';
+import { usesXDisplay } from './x-display.ts';
+
+/** The JDK's libraries whose place this package takes. */
+const LIBRARIES = ['awt', 'fontmanager', 'freetype', 'javajpeg', 'lcms', 'mlib_image'];
+
+class Choice {
+  isMade = false;
+}
+
+/**
+ * Gives a VM this package's methods, unless it is to use an X display. Only the first call has an effect. It must come
+ * before `java.desktop` loads a library, or runs a method that is replaced here.
+ */
+export function* installDesktop(vm: Runtime, assets: Assets): Task {
+  if (!(vm instanceof Runtime)) throw new TypeError('vm must be a Runtime');
+  if (typeof assets?.read !== 'function') throw new TypeError('assets must be an object such as { read, pathOf }');
+  const choice = vm.state(Choice);
+  const isX = !choice.isMade && (yield* usesXDisplay(vm));
+  // Another thread may have chosen meanwhile.
+  if (choice.isMade) return;
+  choice.isMade = true;
+  if (isX) return;
+  provideAssets(vm, assets);
+  vm.natives.table.add(desktopMethods);
+  for (const name of LIBRARIES) vm.state(NativeLibraries).supplied.add(name);
+}

@@ -1,0 +1,3 @@
+import type { LibraryClass } from '@tazza/runtime';
+
+export const loopMethods: readonly LibraryClass[] = [];

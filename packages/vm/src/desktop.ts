@@ -1,0 +1,32 @@
+// Gives a VM `@tazza/desktop` when its program first needs the native code of `java.desktop`.
+import type { Assets } from '@tazza/desktop';
+import type { DesktopPackage } from '@tazza/desktop/load';
+import { type Task, VmError } from '@tazza/loader';
+import { NativeLibraries } from '@tazza/natives';
+import type { Runtime } from '@tazza/runtime';
+
+/** Where a VM finds Java 2D. */
+export interface DesktopSource {
+  /** A promise makes the thread that asks wait, which a synchronous call cannot do. */
+  load(): DesktopPackage | Promise<DesktopPackage>;
+  assets: Assets;
+}
+
+/** Every other library of `java.desktop` is loaded after one of these. */
+const FIRST_LIBRARIES = ['awt', 'javajpeg', 'mlib_image'];
+/** These choose the platform's classes, and may do so before any library is loaded. */
+const FIRST_CLASSES = ['sun/awt/PlatformGraphicsInfo', 'sun/font/PlatformFontInfo'];
+
+export function offerDesktop(vm: Runtime, { load, assets }: DesktopSource): void {
+  let loaded: DesktopPackage | undefined;
+  const failed = (cause: Error): never => {
+    throw new VmError(`could not load Java 2D (${cause.message})`, { cause });
+  };
+  function* install(): Task {
+    const loading = loaded ?? load();
+    loaded = loading instanceof Promise ? ((yield loading.catch(failed)) as DesktopPackage) : loading;
+    yield* loaded.installDesktop(vm, assets);
+  }
+  for (const name of FIRST_LIBRARIES) vm.state(NativeLibraries).beforeLoading.set(name, install);
+  for (const name of FIRST_CLASSES) vm.beforeInitializing.set(name, install);
+}
