@@ -19,3 +19,6 @@ ignoredBuiltDependencies:
 
 # .npmrc silences npm, and would silence pnpm too.
 loglevel: info
+overrides:
+  # It lists its test runner as a dependency.
+  'lcms-wasm>tape': '-'
