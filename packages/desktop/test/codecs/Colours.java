@@ -47,7 +47,7 @@ public class Colours {
     byte[] curve = linear.getData(ICC_Profile.icSigRedTRCTag);
     show("before", () -> convert(profile, linear));
     profile.setData(ICC_Profile.icSigRedTRCTag, curve);
-    show("after", () -> Arrays.toString(profile.getData(ICC_Profile.icSigRedTRCTag)) + convert(profile, linear));
+    show("after", () -> Arrays.equals(profile.getData(ICC_Profile.icSigRedTRCTag), curve) + " " + convert(profile, linear));
     show("saved", () -> convert(ICC_Profile.getInstance(profile.getData()), linear));
     byte[] header = profile.getData(ICC_Profile.icSigHead);
     header[ICC_Profile.icHdrRenderingIntent + 3] = 1;
