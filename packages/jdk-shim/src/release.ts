@@ -41,6 +41,14 @@ export class OpenJdkRelease implements Release {
     });
   }
 
+  get shapesThroughLinker(): boolean {
+    return this.vm.classes.boot('sun/font/SunLayoutEngine').fieldNamed('useFFM') !== undefined;
+  }
+
+  get hasRawGlyphs(): boolean {
+    return this.vm.classes.boot('sun/font/Font2D').declaredMethod('charToGlyphRaw') !== undefined;
+  }
+
   newDirectBuffer(address: bigint, capacity: number): Task<ObjectReference> {
     const type = this.vm.classes.boot('java/nio/DirectByteBuffer');
     const descriptor = type.declaredMethod('<init>', '(JJ)V') ? '(JJ)V' : '(JI)V';

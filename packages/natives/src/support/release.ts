@@ -11,6 +11,10 @@ export abstract class Release {
   abstract readonly hasClassFrames: boolean;
   /** Which fields `UnixFileAttributes` has for the time of birth, besides its seconds. */
   abstract readonly birthTime: { readonly hasNanoseconds: boolean; readonly hasFlag: boolean };
+  /** Whether `sun.font` shapes text through the foreign linker, unless `SunLayoutEngine.useFFM` is cleared. */
+  abstract readonly shapesThroughLinker: boolean;
+  /** Whether `Font2D` has `charToGlyphRaw`. Shaping then hides ignorable characters, in the place of the mapper. */
+  abstract readonly hasRawGlyphs: boolean;
   /** A direct buffer over memory that it does not own. */
   abstract newDirectBuffer(address: bigint, capacity: number): Task<ObjectReference>;
   /** The bit of `UnixNativeDispatcher` that says that a call such as `OPENAT` works, or 0 if the library does not ask. */

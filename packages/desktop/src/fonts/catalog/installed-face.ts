@@ -1,0 +1,113 @@
+// What choosing among fonts needs to know of each, from a few small tables.
+
+import {
+  directoryAt,
+  faceOffsets,
+  type Reading,
+  readTables,
+  requiredTable,
+  type TableRecord,
+  viewOf,
+} from '../sfnt.ts';
+
+export interface InstalledFace {
+  path: string;
+  family: string;
+  /** The family that also has its other weights and widths. */
+  wideFamily: string;
+  style: string;
+  fullName: string;
+  /** Its family and full names in every language, in lower case. */
+  names: string[];
+  /** The classes of the OS/2 table: 400 and 5 are normal. */
+  weight: number;
+  width: number;
+  isItalic: boolean;
+  cmap: TableRecord;
+}
+
+// The numbers of names.
+const FAMILY = 1;
+const STYLE = 2;
+const FULL_NAME = 4;
+const TYPOGRAPHIC_FAMILY = 16;
+
+const UNICODE = 0;
+const MACINTOSH = 1;
+const WINDOWS = 3;
+const US_ENGLISH = 0x409;
+
+/** Those of a file's faces that have outlines, characters and names. */
+export function* describeFaces(path: string): Reading<InstalledFace[]> {
+  const faces: InstalledFace[] = [];
+  for (const offset of yield* faceOffsets()) {
+    const directory = yield* directoryAt(offset);
+    const cmap = directory.get('cmap');
+    if (!cmap || !['glyf', 'CFF ', 'CFF2'].some((tag) => directory.has(tag))) continue;
+    const tables = yield* readTables(directory, ['name', directory.has('OS/2') ? 'OS/2' : 'head']);
+    const { english, names } = readNames(requiredTable(tables, 'name'));
+    const [family, fullName] = [english.get(FAMILY), english.get(FULL_NAME)];
+    if (!family || !fullName) continue;
+    const [style, wideFamily] = [english.get(STYLE) ?? '', english.get(TYPOGRAPHIC_FAMILY) ?? family];
+    const face = { path, family, wideFamily, style, fullName, names, cmap };
+    if (tables.has('OS/2')) {
+      const os2 = requiredTable(tables, 'OS/2');
+      faces.push({
+        ...face,
+        weight: os2.getUint16(4),
+        width: os2.getUint16(6),
+        isItalic: (os2.getUint16(62) & 0x201) !== 0,
+      });
+    } else {
+      const macStyle = requiredTable(tables, 'head').getUint16(44);
+      faces.push({ ...face, weight: macStyle & 1 ? 700 : 400, width: 5, isItalic: (macStyle & 2) !== 0 });
+    }
+  }
+  return faces;
+}
+
+function readNames(table: DataView): { english: Map<number, string>; names: string[] } {
+  const english = new Map<number, string>();
+  const names = new Set<string>();
+  const strings = table.getUint16(4);
+  for (let at = 6, end = at + 12 * table.getUint16(2); at < end; at += 12) {
+    const [platform, language, id] = [table.getUint16(at), table.getUint16(at + 4), table.getUint16(at + 6)];
+    if (id !== FAMILY && id !== STYLE && id !== FULL_NAME && id !== TYPOGRAPHIC_FAMILY) continue;
+    if (platform !== WINDOWS && (platform !== MACINTOSH || language !== 0)) continue;
+    const [length, start] = [Math.min(table.getUint16(at + 8), 256), strings + table.getUint16(at + 10)];
+    let name = '';
+    for (let i = start; i < start + length; i += platform === WINDOWS ? 2 : 1) {
+      name += String.fromCharCode(platform === WINDOWS ? table.getUint16(i) : table.getUint8(i));
+    }
+    if (!english.has(id) || language === US_ENGLISH) english.set(id, name);
+    if (id === FAMILY || id === FULL_NAME) names.add(name.toLowerCase());
+  }
+  return { english, names: [...names] };
+}
+
+/** The characters that a face has, as pairs of a first and a last, in order. */
+export function* readCharacters(face: InstalledFace): Reading<number[]> {
+  const cmap = viewOf(yield face.cmap);
+  const byFormat = new Map<number, number>();
+  for (let at = 4, end = at + 8 * cmap.getUint16(2); at < end; at += 8) {
+    const [platform, encoding, start] = [cmap.getUint16(at), cmap.getUint16(at + 2), cmap.getUint32(at + 4)];
+    if (platform === UNICODE || (platform === WINDOWS && (encoding === 1 || encoding === 10))) {
+      byFormat.set(cmap.getUint16(start), start);
+    }
+  }
+  const ranges: number[] = [];
+  const add = (first: number, last: number): void => {
+    if (first > (ranges.at(-1) ?? -1) && first <= last && last <= 0x10ffff) ranges.push(first, last);
+  };
+  const [groups, segments] = [byFormat.get(12), byFormat.get(4)];
+  if (groups !== undefined) {
+    for (let at = groups + 16, end = at + 12 * cmap.getUint32(groups + 12); at < end; at += 12) {
+      add(cmap.getUint32(at), cmap.getUint32(at + 4));
+    }
+  } else if (segments !== undefined) {
+    const size = cmap.getUint16(segments + 6);
+    for (let at = segments + 14, end = at + size - 2; at < end; at += 2)
+      add(cmap.getUint16(at + size + 2), cmap.getUint16(at));
+  }
+  return ranges;
+}

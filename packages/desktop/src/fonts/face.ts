@@ -1,0 +1,46 @@
+import type { Outline } from './outline.ts';
+
+/** A font's data contradicts itself, or passes a limit. */
+export class FontError extends Error {}
+
+/** Gives `otherwise` if `read` meets broken data. A `DataView` throws `RangeError` when it is read past its end. */
+export function unlessBroken<T, U>(read: () => T, otherwise: U): T | U {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FontError || error instanceof RangeError) return otherwise;
+    throw error;
+  }
+}
+
+/** What an outline is fitted to the pixels for. */
+export type Hinting = 'none' | 'monochrome' | 'grey';
+
+export interface Glyph {
+  outline: Outline;
+  /** In 26.6 pixels, after hinting. */
+  advance: number;
+  /** In the font's units. */
+  designAdvance: number;
+}
+
+/** All in the font's units. */
+export interface FaceMetrics {
+  unitsPerEm: number;
+  ascender: number;
+  descender: number;
+  /** From one baseline to the next. */
+  height: number;
+  maxAdvance: number;
+  glyphCount: number;
+}
+
+/** One typeface of a font file. */
+export interface Face {
+  readonly metrics: FaceMetrics;
+  /** The glyph at a size in 26.6 pixels to the em. Throws if it is broken. */
+  load(glyph: number, size: number, hinting: Hinting): Glyph;
+  /** Only for Type 1: the class library reads the character maps of other fonts itself. */
+  glyphOf?(character: number): number;
+  dispose?(): void;
+}

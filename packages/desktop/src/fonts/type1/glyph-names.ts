@@ -1,0 +1,45 @@
+import glyphList from 'aglfn' with { type: 'json' };
+
+/** Adobe's StandardEncoding: the characters from code 32 on, and from 161 on. A space stands for none. */
+const STANDARD_LOW = ' !"#$%&’()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_‘abcdefghijklmnopqrstuvwxyz{|}~';
+const STANDARD_HIGH = "¡¢£⁄¥ƒ§¤'“«‹›ﬁﬂ –†‡· ¶•‚„”»…‰ ¿ `´ˆ˜¯˘˙¨ ˚¸ ˝˛ˇ—                Æ ª    ŁØŒº     æ   ı  łøœß";
+
+/** Names that the list for new fonts has dropped, and names that serve two characters. */
+const FURTHER: Record<string, string> = {
+  ff: 'ﬀ',
+  fi: 'ﬁ',
+  fl: 'ﬂ',
+  ffi: 'ﬃ',
+  ffl: 'ﬄ',
+  dotlessj: 'ȷ',
+  onesuperior: '¹',
+  twosuperior: '²',
+  threesuperior: '³',
+  space: '\u00a0',
+  hyphen: '\u00ad',
+  macron: '\u02c9',
+  mu: '\u03bc',
+  Delta: '\u0394',
+  Omega: '\u03a9',
+  fraction: '\u2215',
+  periodcentered: '\u2219',
+};
+
+/** The characters that a glyph's name stands for, by the rules of the Adobe Glyph List. */
+export function charactersOf(name: string): number[] {
+  const spelt = /^(?:uni([\dA-F]{4})|u([\dA-F]{4,6}))$/.exec(name);
+  if (spelt) return [parseInt(spelt[1] ?? spelt[2], 16)];
+  const accented = /^([GKLNRST])commaaccent$/i.exec(name);
+  if (accented) return [`${accented[1]}${/[ST]/i.test(accented[1]) ? '\u0326' : '\u0327'}`.normalize().charCodeAt(0)];
+  listed ??= new Map(glyphList.map(({ glyphName, unicodeValue }) => [glyphName, parseInt(unicodeValue, 16)]));
+  const further = Object.hasOwn(FURTHER, name) ? FURTHER[name].charCodeAt(0) : undefined;
+  return [listed.get(name), further].filter((character) => character !== undefined);
+}
+
+let listed: Map<string, number> | undefined;
+
+/** The name of the glyph with that code in StandardEncoding. */
+export function standardName(code: number): string {
+  const character = (code < 128 ? STANDARD_LOW : STANDARD_HIGH).charCodeAt(code - (code < 128 ? 32 : 161));
+  return glyphList.find(({ unicodeValue }) => parseInt(unicodeValue, 16) === character)?.glyphName ?? '.notdef';
+}
