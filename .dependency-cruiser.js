@@ -24,7 +24,8 @@ const LAYERS = {
   embed: [...LIBRARY, 'jdk-shim'],
   'web-library': [...LIBRARY, 'jdk-shim', 'embed'],
   desktop: LIBRARY,
-  vm: [...VM, 'desktop', 'embed', 'web-library'],
+  network: [...LIBRARY, 'embed'],
+  vm: [...VM, 'network', 'desktop', 'embed', 'web-library'],
   launcher: [...VM, 'vm', 'embed'],
   testkit: [...VM, 'vm', 'launcher'],
 };

@@ -87,6 +87,9 @@ importers:
       '@tazza/natives':
         specifier: workspace:^
         version: link:../../packages/natives
+      '@tazza/network':
+        specifier: workspace:^
+        version: link:../../packages/network
       '@tazza/vm':
         specifier: workspace:^
         version: link:../../packages/vm
@@ -160,6 +163,9 @@ importers:
       '@tazza/natives':
         specifier: workspace:^
         version: link:../../packages/natives
+      '@tazza/network':
+        specifier: workspace:^
+        version: link:../../packages/network
       '@tazza/vm':
         specifier: workspace:^
         version: link:../../packages/vm
@@ -477,6 +483,31 @@ importers:
         specifier: ^2
         version: 2.16.4
 
+  packages/network:
+    dependencies:
+      '@tazza/embed':
+        specifier: workspace:^
+        version: link:../embed
+      '@tazza/heap-gc':
+        specifier: workspace:^
+        version: link:../heap-gc
+      '@tazza/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@tazza/natives':
+        specifier: workspace:^
+        version: link:../natives
+      '@tazza/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      ws:
+        specifier: ^8.18.0
+        version: 8.23.4
+    devDependencies:
+      '@types/ws':
+        specifier: ^8.18.0
+        version: 8.18.2
+
   packages/runtime:
     dependencies:
       '@tazza/classfile':
@@ -578,6 +609,9 @@ importers:
       '@tazza/natives':
         specifier: workspace:^
         version: link:../natives
+      '@tazza/network':
+        specifier: workspace:^
+        version: link:../network
       '@tazza/runtime':
         specifier: workspace:^
         version: link:../runtime
@@ -1218,6 +1252,9 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
+
+  '@types/ws@8.18.2':
+    resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
 
   '@typescript-eslint/eslint-plugin@8.77.0':
     resolution: {integrity: sha512-qmuBlHsAtV301V38eoukXa5A61kTrAk3RCl0CDdoHryCo3z0Sq0+o8KqtYoLFSX5BtSYprI8BabtDa9CYXjyLA==}
@@ -2426,6 +2463,18 @@ packages:
     resolution: {integrity: sha512-si7QWI6zUMq56bESFvagtmzMdGOtoxfR+Sez11Mobfc7tm+VkUckk9bW2UeffTGVUbOksxmSw0AA2gs8g71NCQ==}
     engines: {node: '>=12'}
 
+  ws@8.23.4:
+    resolution: {integrity: sha512-fCvBW950sCPQdxt9hnxMvBNfEuoVX+yoX47AfFV1lrNkH2UVa51ek9M44MbNYqJ8yL6akB3JNdzSYGjeDv3DMw==}
+    engines: {node: '>=10.0.0'}
+    peerDependencies:
+      bufferutil: ^4.0.1
+      utf-8-validate: '>=5.0.2'
+    peerDependenciesMeta:
+      bufferutil:
+        optional: true
+      utf-8-validate:
+        optional: true
+
   y18n@5.0.8:
     resolution: {integrity: sha512-0pfFzegeDWJHJIAmTLRP2DwHjdF5s7jo9tuztdQxAhINCdvS+3nGINqPd00AphqJR/0LhANUS6/+7SCb98YOfA==}
     engines: {node: '>=10'}
@@ -3020,6 +3069,10 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/ws@8.18.2':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@typescript-eslint/eslint-plugin@8.77.0(@typescript-eslint/parser@8.77.0(eslint@9.39.5)(typescript@5.9.3))(eslint@9.39.5)(typescript@5.9.3)':
     dependencies:
@@ -4173,6 +4226,8 @@ snapshots:
       ansi-styles: 6.2.3
       string-width: 5.1.2
       strip-ansi: 7.2.0
+
+  ws@8.23.4: {}
 
   y18n@5.0.8: {}
 

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import ts from 'typescript';
 import { buildDesktop } from './build-desktop.js';
+import { buildNetwork } from './build-network.js';
 import { bundleFiles, here } from './bundle.js';
 
 const folder = resolve(process.argv[2] ?? join(here, 'dist'));
@@ -20,6 +21,7 @@ function declarationsOf(path) {
 }
 
 const desktopIn = await buildDesktop(folder);
+const network = await buildNetwork();
 
 const FOR_NODE = {
   plugins: [desktopIn('node')],
@@ -52,7 +54,12 @@ const files = {
   'vite.d.mts': declarationsOf('src/vite.ts'),
   ...(await bundle('api', { ...FOR_NODE, sourcemap: true })),
   ...(await bundle('vite', FOR_NODE)),
-  ...(await bundle('browser', { platform: 'browser', target: 'es2023', plugins: [desktopIn('browser')] })),
+  ...(await bundle('browser', {
+    platform: 'browser',
+    target: 'es2023',
+    plugins: [desktopIn('browser'), network.plugin],
+  })),
+  'network.mjs': network.code,
 };
 fs.mkdirSync(folder, { recursive: true });
 for (const [name, text] of Object.entries(files)) {

@@ -8,9 +8,9 @@ import { bundleFiles, here } from './bundle.js';
 const IMPORT = /^import \{([^}]*)\} from "(@tazza\/[^"]+)";$/gm;
 const SOURCE = join(here, '../../packages/desktop/src');
 
-async function script() {
+export async function script(entry = join(SOURCE, 'index.ts')) {
   const [{ text }] = await bundleFiles({
-    entryPoints: [join(SOURCE, 'index.ts')],
+    entryPoints: [entry],
     platform: 'browser',
     format: 'esm',
     target: 'es2023',
@@ -25,11 +25,11 @@ async function script() {
     })
     .replace(/^export \{([^}]*)\};$/m, (_, list) => `return {${list.replace(/([\w$]+) as ([\w$]+)/g, '$2: $1')}};`);
   const other = /^import .*/m.exec(body);
-  if (other) throw new Error(`@tazza/desktop may import only names from the VM's packages: ${other[0]}`);
+  if (other) throw new Error(`${entry} may import only names from the VM's packages: ${other[0]}`);
   return { code: `export default (function (shared$) { "use strict";\n${body}\n})\n`, imported };
 }
 
-function sharedModule(imported) {
+export function sharedModule(imported) {
   const packages = [...imported].map(([from, names], i) => ({ from, names: [...names], space: `p${i}` }));
   const members = ({ names, space }) => names.map((name) => `${name}: ${space}.${name}`);
   return `${packages.map(({ from, space }) => `import * as ${space} from '${from}';`).join('\n')}

@@ -64,5 +64,6 @@ if (folder !== defaultFolder && !fs.existsSync(join(folder, 'node_modules'))) {
 if (!fs.existsSync(join(folder, 'package.json'))) writeAtomically('package.json', '{ "type": "commonjs" }\n');
 const parameters = 'module, require, importModule, bundleUrl';
 writeAtomically(name, `(function (${parameters}) { "use strict"; const TAZZA_BUILD_ID = "${id}"; ${code}\n})`);
+writeAtomically('relay.js', await bundle('src/relay.ts'));
 writeAtomically('tazza.js', start);
 removeOldBundles();

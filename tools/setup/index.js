@@ -50,6 +50,7 @@ function build() {
     'apps/cli/src',
     'apps/cli/bundle.js',
     'apps/cli/build-desktop.js',
+    'apps/cli/build-network.js',
     ...scripts,
     'pnpm-lock.yaml',
   ]);

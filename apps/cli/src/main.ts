@@ -17,6 +17,10 @@ export async function main(
       const { gcLab } = await import('./gc-lab/index.ts');
       return { status: await gcLab(argv.slice(1), env, (text) => print('stdout', text)), ranProgram: false };
     }
+    if (argv[0] === 'relay') {
+      const relay: typeof import('./relay.ts') = (await import(new URL('relay.js', import.meta.url).href)).default;
+      return { status: await relay.relayCommand(argv.slice(1), print), ranProgram: false };
+    }
     const tazza = tazzaCommand(join(dirname(fileURLToPath(import.meta.url)), 'tazza.js'));
     const command = parseCommandLine(argv, env, (line, stream = 'stderr') => print(stream, line), tazza);
     if ('text' in command) {

@@ -144,6 +144,7 @@ export class Workbench implements WatchHost {
     if (turn !== this.openings) return;
     batch(() => {
       this.runner.reset();
+      this.runner.consent.endProject();
       this.notices.dismiss();
       this.breakpoints.value = [];
       this.currentLine.value = undefined;

@@ -70,6 +70,32 @@ export interface JavaVm extends Java<'async'>, AsyncDisposable {
   dispose(): Promise<void>;
 }
 
+/** Where Java in a page is about to connect. */
+export interface NetworkTarget {
+  readonly protocol: 'http' | 'https' | 'ws' | 'wss' | 'tcp';
+  readonly host: string;
+  readonly port: number;
+  /** The host that has redirected a request here. The browser has already followed, and Java has yet to see the response. */
+  readonly redirectedFrom?: string;
+}
+
+/** All hosts or none, a list of `HOST` and `HOST:PORT`, or a function that is asked each time. */
+export type HostRule = boolean | readonly string[] | ((target: NetworkTarget) => boolean | Promise<boolean>);
+
+/** What Java in a page may reach outside its VM. */
+export interface NetworkPolicy {
+  /** The default is every host. */
+  allow?: HostRule;
+  /** The hosts that get the browser's cookies. The default is none. */
+  cookies?: HostRule;
+  /** The hosts whose redirects the browser may follow, to wherever they lead. The default is none if `allow` limits the hosts. */
+  redirects?: HostRule;
+  /** The address of a `tazza relay`, for sockets. */
+  relay?: string;
+  /** If false, HTTP and WebSockets go through the relay too. */
+  fetch?: boolean;
+}
+
 /** What Java may reach. Whatever is not granted is denied, but for reading the JDK and the class path. */
 export interface Policy {
   /** Files and folders that Java may read. */
@@ -78,7 +104,8 @@ export interface Policy {
   write?: readonly string[];
   /** Gives Java an empty file system in memory, in place of all that is not granted. */
   memory?: boolean;
-  network?: boolean;
+  /** An object is for a browser. */
+  network?: boolean | NetworkPolicy;
   /** A child process is not confined. */
   processes?: boolean;
   /** How many files, sockets and pipes Java may have open at once. The default is 4,096. */
@@ -119,7 +146,7 @@ export interface CreateVmOptions {
   onProgress?: (loaded: number, total: number) => void;
   /** What `System.loadLibrary` finds by each name, before any file. */
   libraries?: Readonly<Record<string, NativeLibrary>>;
-  /** In Node. */
+  /** In a browser it has only `network`. */
   policy?: Policy;
   /** Ends the VM once it has used about this much. All work uses it up, at about one for each nanosecond. */
   fuel?: number;

@@ -1,4 +1,4 @@
-import type { CreateVmOptions, Policy } from './api.ts';
+import type { CreateVmOptions, NetworkPolicy, Policy } from './api.ts';
 
 type Rule = [description: string, test: (value: never) => boolean];
 
@@ -67,7 +67,27 @@ const POLICY: Record<keyof Policy, Rule> = {
   maxMemory: limit(2 ** 20),
 };
 
-const ABSENT = { Node: ['files', 'onProgress'], 'a browser': ['policy'] } as const;
+const HOSTS: Rule = [
+  "true, false, a function, or an array of hosts such as 'example.com' and 'localhost:8080'",
+  (value: unknown) =>
+    ['boolean', 'function'].includes(typeof value) ||
+    (isStrings(value) && (value as string[]).every((host) => /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i.test(host))),
+];
+const NETWORK: Record<keyof NetworkPolicy, Rule> = {
+  allow: HOSTS,
+  cookies: HOSTS,
+  redirects: HOSTS,
+  relay: [
+    "a URL such as 'ws://127.0.0.1:7878'",
+    (value) => isString(value) && /^wss?:\/\//.test(value) && URL.canParse(value),
+  ],
+  fetch: BOOLEAN,
+};
+const PAGE_POLICY: Record<string, Rule> = {
+  network: ['true, false or an object', (value) => typeof value === 'boolean' || isObject(value)],
+};
+
+const ABSENT = { Node: ['files', 'onProgress'], 'a browser': [] } as const;
 
 function check(what: string, given: unknown, rules: Record<string, Rule>): void {
   if (!isObject(given) || Array.isArray(given)) throw new TypeError(`${what} must be an object`);
@@ -91,9 +111,12 @@ export function checkOptions(options: CreateVmOptions, place: keyof typeof ABSEN
   check('the options of createVm', options, OPTIONS);
   const absent = ABSENT[place].find((name) => options[name] !== undefined);
   if (absent) throw new TypeError(`there is no option ${absent} in ${place}`);
-  if (options.policy) check('the settings of a policy', options.policy, POLICY);
+  const { policy } = options;
+  if (policy && place === 'Node') check('the settings of a policy', policy, POLICY);
+  else if (policy) check('the settings of a policy in a browser', policy, PAGE_POLICY);
+  if (isObject(policy?.network)) check("the settings of a policy's network", policy.network, NETWORK);
   const excluded = (['stdin', 'stdout', 'stderr', 'environment', 'policy'] as const).find(
-    (name) => options[name] !== undefined,
+    (name) => options[name] !== undefined && (name !== 'policy' || place === 'Node'),
   );
   if (options.host && excluded) throw new TypeError(`host and ${excluded} exclude each other`);
 }

@@ -14,9 +14,14 @@ test("a page's host has the streams and the environment of the options", async (
   await host.dispose();
 });
 
-test('a page has no other host, and no policy', () => {
+test('a page has no other host, and a policy only for the network', () => {
   expect(() => browserHostOf({ host: Object.create(NodeHost.prototype) })).toThrow('host must be a BrowserHost');
-  expect(() => checkOptions({ policy: {} }, 'a browser')).toThrow('there is no option policy in a browser');
+  const check = (policy, place = 'a browser') => checkOptions({ policy }, place);
+  check({ network: { allow: ['example.com', '[::1]:80'], cookies: () => false, relay: 'ws://127.0.0.1:7878' } });
+  expect(() => check({ read: [] })).toThrow('read is not among the settings of a policy in a browser: network');
+  expect(() => check({ network: { allow: ['https://example.com'] } })).toThrow('allow must be true, false, a function');
+  expect(() => check({ network: { relay: 'localhost:7878' } })).toThrow('relay must be a URL');
+  expect(() => check({ network: { allow: ['example.com'] } }, 'Node')).toThrow('network must be true or false');
   expect(() => checkOptions({ files: {} }, 'Node')).toThrow('there is no option files in Node');
   expect(() => checkOptions({})).toThrow("the place must be 'Node' or 'a browser'");
 });

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
-import type { Run, WatchRequest } from '../seams.ts';
-import type { FromWorker, Input, RunSpec } from './protocol.ts';
+import type { Run } from '../seams.ts';
+import type { FromWorker, Input, RunMessage, RunSpec } from './protocol.ts';
 import type { VmWorker } from './workers.ts';
 
 /** In milliseconds. A VM answers between two slices of time, unless a collector has hung it. */
@@ -25,7 +25,7 @@ export class Execution implements Run {
 
   constructor(
     worker: VmWorker,
-    { spec, request, typed }: { spec: RunSpec; request: WatchRequest | undefined; typed: readonly Input[] },
+    { spec, request, typed, relay }: Omit<RunMessage, 'type' | 'port'>,
     listener: (message: FromWorker) => void,
   ) {
     this.spec = spec;
@@ -42,7 +42,7 @@ export class Execution implements Run {
     };
     const channel = request && new MessageChannel();
     this.port = channel?.port1;
-    worker.send({ type: 'run', spec, request, port: channel?.port2, typed: [...typed] });
+    worker.send({ type: 'run', spec, request, port: channel?.port2, typed: [...typed], relay });
   }
 
   /** Whether it has exited, and has left its worker fit for another run, which starts sooner than in a new one. */

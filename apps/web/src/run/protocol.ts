@@ -1,4 +1,5 @@
 // The messages between the page and its workers.
+import type { NetworkTarget } from '@tazza/network';
 import type { Launch } from '@tazza/vm';
 import type { Compiled, CompileJob, Group } from '@tazza/web-library';
 import type { Contents, Settings } from '../project/project.ts';
@@ -55,6 +56,12 @@ export type Output = [stream: Stream, text: string];
 /** Null ends the input. */
 export type Input = string | null;
 
+/** Whether a program may reach a host, or follow its redirects. */
+export interface NetworkQuestion {
+  readonly about: 'host' | 'redirect';
+  readonly target: NetworkTarget;
+}
+
 export interface RunMessage {
   readonly type: 'run';
   readonly spec: RunSpec;
@@ -62,6 +69,8 @@ export interface RunMessage {
   /** Comes with a request. */
   readonly port: MessagePort | undefined;
   readonly typed: readonly Input[];
+  /** The address of the user's relay. */
+  readonly relay: string | undefined;
 }
 
 export type LibraryFiles = readonly { file: string; size: number }[];
@@ -84,6 +93,7 @@ export type ToWorker =
   | { type: 'compile'; job: CompileJob }
   | RunMessage
   | { type: 'input'; text: Input }
+  | { type: 'answer'; id: number; isAllowed: boolean }
   | { type: 'stop' }
   // Drops the VM of a program that has exited. The worker can then run another.
   | { type: 'clear' }
@@ -113,6 +123,7 @@ export type FromWorker =
   | { type: 'rewound' }
   | { type: 'output'; output: Output[] }
   | { type: 'awaiting input' }
+  | { type: 'question'; id: number; question: NetworkQuestion }
   | { type: 'files'; changes: FileChanges }
   | { type: 'exited'; status: number }
   // The answers to `stop`, before and after the last `files`.

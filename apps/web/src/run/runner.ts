@@ -11,6 +11,7 @@ import type { WatchRequest } from '../seams.ts';
 import type { Terminal } from '../ui/terminal.ts';
 import { buildOf, jobOf } from './build.ts';
 import { Compiler } from './compiler.ts';
+import { Consent } from './consent.ts';
 import { type Diagnostic, misnamedFiles, parseDiagnostics } from './diagnostics.ts';
 import { Execution, runsForeignCode } from './execution.ts';
 import { ProgramFiles } from './program-files.ts';
@@ -38,6 +39,7 @@ export class Runner {
   readonly starts = signal(0);
   readonly run = signal<Execution | undefined>(undefined);
   readonly diagnostics = signal<readonly Diagnostic[]>([]);
+  readonly consent = new Consent();
   private readonly workspace: Workspace;
   private readonly terminal: Terminal;
   private readonly notices: Notices;
@@ -123,6 +125,7 @@ export class Runner {
   }
 
   private stopRun(): void {
+    this.consent.endRun();
     const run = this.run.value;
     if (run?.leavesWorker) {
       this.spare?.end();
@@ -207,18 +210,28 @@ export class Runner {
         this.fail(message.message, message.place && { ...message.place, path: spec.settings.collector });
       else if (message.type === 'lacks') this.runAgain(request, message.file);
       else if (message.type === 'awaiting input') this.status.value = { kind: 'awaiting input' };
+      // A sandbox has no network, and must not win an answer for a later run.
+      else if (message.type === 'question' && !runsForeignCode(spec))
+        void this.consent
+          .ask(message.question)
+          .then((isAllowed) => worker.send({ type: 'answer', id: message.id, isAllowed }));
       else if (message.type === 'started') {
         startedAt = performance.now();
         this.status.value = { kind: 'running' };
         // A step back is a new run, and may be asked for at any moment.
         if (request) this.provideSpare();
       } else if (message.type === 'exited') {
+        this.consent.endRun();
         this.status.value = { kind: 'exited', status: message.status, seconds: (performance.now() - startedAt) / 1000 };
         if (!this.run.peek()?.leavesWorker) this.provideSpare();
       }
     };
     this.status.value = { kind: 'starting' };
-    this.run.value = new Execution(worker, { spec, request, typed }, listener);
+    this.run.value = new Execution(
+      worker,
+      { spec, request, typed, relay: this.consent.relay.value || undefined },
+      listener,
+    );
   }
 
   /** A VM cannot wait for a class, and a sandbox cannot fetch one. */
@@ -228,6 +241,7 @@ export class Runner {
   }
 
   private fail(message: string, place?: Pick<Diagnostic, 'path' | 'line' | 'column'>): void {
+    this.consent.endRun();
     this.terminal.startLine();
     this.terminal.write('err', `${place ? `${place.path}:${place.line}: error` : 'Error'}: ${message}\n`);
     if (/^could not download .*network/.test(message)) this.terminal.write('out', NOT_KEPT);

@@ -6,8 +6,17 @@ import { Console } from './console.tsx';
 import { FilesPane } from './files-pane.tsx';
 import { Header } from './header.tsx';
 import { IconButton } from './icon.tsx';
+import { onUse } from './on-use.tsx';
 import { Splitter } from './splitter.tsx';
 import type { Props } from './props.ts';
+
+const NetworkDialog = onUse(async () => (await import('./network-dialog.tsx')).NetworkDialog);
+
+function NetworkQuestion({ workbench }: Props): JSX.Element | undefined {
+  const asked = workbench.runner.consent.asked.value;
+  // A dialog of its own for each, so that the focus does not stay on Allow.
+  return asked && <NetworkDialog key={asked} workbench={workbench} asked={asked} onClose={() => asked.answer(false)} />;
+}
 
 function Messages({ workbench: { notices, workspace, example } }: Props): JSX.Element {
   const notice = notices.current.value;
@@ -90,6 +99,7 @@ export function App({ workbench, offline }: Props & { offline: Offline }): JSX.E
           </section>
         )}
       </main>
+      <NetworkQuestion workbench={workbench} />
       <DropZone workbench={workbench} />
     </>
   );

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { COPYING_COLLECTOR } from '../examples/index.ts';
 import type { Offline } from '../offline.ts';
 import { formatSize } from '../project/contents.ts';
+import { isRelayAddress } from '../run/consent.ts';
 import { zipOf } from '../transfer/export.ts';
 import type { Props } from './props.ts';
 import { Dialog } from './dialog.tsx';
@@ -56,6 +57,35 @@ function OfflineUse({ workbench: { workers }, offline }: Props & { offline: Offl
       )}
       <p class="hint">
         The class library is OpenJDK’s, under <a href={licence}>its own licence</a>.
+      </p>
+    </>
+  );
+}
+
+function RelayAddress({ workbench: { runner } }: Props): JSX.Element {
+  const { consent } = runner;
+  const change = (input: HTMLInputElement): void => {
+    const address = input.value.trim();
+    const isSound = address === '' || isRelayAddress(address);
+    input.setCustomValidity(isSound ? '' : 'Enter the address that the relay prints, such as ws://127.0.0.1:7878');
+    consent.setRelay(isSound ? address : '');
+  };
+  return (
+    <>
+      <h3>Network</h3>
+      <div class="fields">
+        <label for="relay">Relay</label>
+        <input
+          id="relay"
+          spellcheck={false}
+          placeholder="None. Usually ws://127.0.0.1:7878"
+          defaultValue={consent.relay.peek()}
+          onInput={(event) => change(event.currentTarget)}
+          onChange={(event) => event.currentTarget.reportValidity()}
+        />
+      </div>
+      <p class="hint">
+        Sockets, as for JDBC, need one: <code>tazza relay --allow HOST:PORT --origin {location.origin}</code>
       </p>
     </>
   );
@@ -139,6 +169,7 @@ export function SettingsDialog(props: Props & { offline: Offline; onClose(): voi
           Delete project
         </button>
       </div>
+      <RelayAddress workbench={workbench} />
       <OfflineUse workbench={workbench} offline={offline} />
     </Dialog>
   );

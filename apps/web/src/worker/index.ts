@@ -72,6 +72,8 @@ async function handle(message: ToWorker): Promise<unknown> {
       return (program = new Program(message, post)).run(await library);
     case 'input':
       return program?.type(message.text);
+    case 'answer':
+      return program?.questions.answer(message.id, message.isAllowed);
     case 'stop':
       post({ type: 'stopping' });
       program?.settle();

@@ -14,6 +14,7 @@ import {
 } from '../run/protocol.ts';
 import type { RunningProgram, TerminalTap } from '../seams.ts';
 import { FileReporter } from './file-changes.ts';
+import { NetworkQuestions } from './network.ts';
 import { OutputBuffer } from './output-buffer.ts';
 
 const REHEARSAL_HEAP = 32 * 2 ** 20;
@@ -60,6 +61,7 @@ export class Program implements RunningProgram {
     // A reader looks for more after each line, and does not wait for it.
     else if (isRead || this.typed.length > 0) this.give(this.typed.shift());
   });
+  readonly questions = new NetworkQuestions((message) => this.post(message));
   private tap: TerminalTap | undefined;
   /** What was typed ahead, or in the run that this one replays. It shows as the program asks for it. */
   private readonly typed: Input[];
@@ -86,12 +88,18 @@ export class Program implements RunningProgram {
     });
     this.files = new FileReporter(host.files, spec, (changes) => this.post({ type: 'files', changes }));
     for (const [path, bytes] of Object.entries(spec.classes)) host.files.put(`${CLASSES_FOLDER}/${path}`, bytes);
-    const parts = browserParts(library, host, optionsOf(this.message), await this.collector());
+    const parts = browserParts(
+      library,
+      host,
+      optionsOf(this.message),
+      await this.collector(),
+      this.questions.optionsFor(this.message),
+    );
     const vm = await createVm(parts);
     this.announce({ vm, parts });
     if (port) await this.watch(port, true);
     this.post({ type: 'started' });
-    this.end({ status: await vm.launch(spec.launch) });
+    this.end({ status: await vm.launch(spec.launch).finally(() => host.attachedNetwork?.close()) });
   }
 
   async watch(port: MessagePort, isBeforeLaunch = false): Promise<void> {

@@ -1,3 +1,4 @@
+export { ByteQueue } from './byte-queue.ts';
 export { attempt, codeOf, type ErrorCode, SystemError } from './errors.ts';
 export * from './files.ts';
 export * from './host.ts';

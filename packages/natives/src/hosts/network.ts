@@ -1,3 +1,5 @@
+import type { JavaError } from '@tazza/loader';
+import type { Runtime } from '@tazza/runtime';
 import { type ErrorCode, SystemError } from './errors.ts';
 import { FileType, OpenFile } from './files.ts';
 
@@ -50,6 +52,8 @@ export abstract class Socket extends OpenFile {
 export abstract class StreamSocket extends Socket {
   /** Why `connect` failed, once it has. */
   abstract readonly connectError: ErrorCode | undefined;
+  /** What Java gets in its place, where the code would not say enough. */
+  connectFailure: JavaError | undefined;
 
   abstract listen(backlog: number): Promise<void>;
   /** Undefined if no connection is waiting. */
@@ -106,6 +110,8 @@ export interface NetworkInterface {
 
 /** The host's sockets, names and interfaces. */
 export interface Network {
+  /** Is called before each new socket and each look-up, which wait if it gives a promise. */
+  prepare?(vm: Runtime): Promise<void> | undefined;
   streamSocket(family: Family): StreamSocket;
   datagramSocket(family: Family): DatagramSocket;
   /** A raw socket for ICMP, which takes a privilege. For IPv4, what it receives starts with the IP header. */

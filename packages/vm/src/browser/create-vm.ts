@@ -40,7 +40,11 @@ export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL |
       ...[options.classPath ?? []].flat().map((entry, index) => provideClassPathEntry(host, entry, index)),
     ]);
     const vmOptions = vmOptionsOf(options, classPath);
-    const vm = await start(browserParts(library, host, vmOptions, await collectorNamed(vmOptions.collector)));
+    const vm = await start(
+      browserParts(library, host, vmOptions, await collectorNamed(vmOptions.collector), {
+        policy: options.policy?.network,
+      }),
+    );
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
     signal?.throwIfAborted();

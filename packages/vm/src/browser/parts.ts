@@ -2,6 +2,7 @@ import { loadDesktop } from '@tazza/desktop/load';
 import type { CollectorDefinition } from '@tazza/heap-gc';
 import { JImage, VmError } from '@tazza/loader';
 import type { BrowserHost } from '@tazza/natives/browser';
+import { attachNetwork, type NetworkOptions } from '@tazza/network';
 import { ASSET_FOLDER, type Library } from '@tazza/web-library';
 import type { VmParts } from '../assemble.ts';
 import { demand } from '../check-arguments.ts';
@@ -17,6 +18,7 @@ export function browserParts(
   host: BrowserHost,
   options: VmOptions,
   collector: CollectorDefinition,
+  network?: NetworkOptions,
 ): VmParts {
   demand(library?.image && library.files, 'library', 'what openLibrary() resolves to');
   demand(host?.files?.put, 'host', 'a BrowserHost');
@@ -37,6 +39,7 @@ export function browserParts(
     collector,
     host,
     cache,
+    natives: attachNetwork(host, network),
     desktop: {
       load: loadDesktop,
       assets: { read: readAsset, pathOf: (name) => `${JAVA_HOME}/${ASSET_FOLDER}/${name}` },

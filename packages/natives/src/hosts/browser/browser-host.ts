@@ -1,6 +1,15 @@
 import type { EventLoop } from '@tazza/runtime';
 import { checkOptions, type Expectation, FUNCTION, hasMethod, VARIABLES } from '../arguments.ts';
-import { FileType, Host, type Identity, OpenFile, type Platform, type StandardStream, SystemError } from '../index.ts';
+import {
+  FileType,
+  Host,
+  type Identity,
+  type Network,
+  OpenFile,
+  type Platform,
+  type StandardStream,
+  SystemError,
+} from '../index.ts';
 import { MemoryFileSystem } from './memory-file-system.ts';
 
 export interface BrowserHostOptions {
@@ -87,7 +96,7 @@ class Lines {
 }
 
 /**
- * A page or a worker, as a small Linux machine with files in memory, and no network or processes. But for the time
+ * A page or a worker, as a small Linux machine with files in memory, and no processes. But for the time
  * zone it is the same in every browser, so that one start-up snapshot serves them all.
  */
 export class BrowserHost extends Host {
@@ -104,6 +113,8 @@ export class BrowserHost extends Host {
     },
   };
   readonly files: MemoryFileSystem;
+  /** `@tazza/network` sets it. */
+  attachedNetwork: (Network & { close(): void }) | undefined;
   private readonly options: BrowserHostOptions;
   private readonly channel = new MessageChannel();
   private readonly deferred: (() => void)[] = [];
@@ -174,7 +185,12 @@ export class BrowserHost extends Host {
     this.output(stream)(new TextEncoder().encode(`${line}\n`));
   }
 
+  override network(): Network {
+    return this.attachedNetwork ?? super.network();
+  }
+
   async dispose(): Promise<void> {
+    this.attachedNetwork?.close();
     this.channel.port1.close();
     for (const lines of this.console) lines.flush();
   }

@@ -20,6 +20,12 @@ export function networkOf(vm: Pick<Runtime, 'provided'>): Network {
   return vm.provided(Host).network();
 }
 
+/** Waits for a host that loads its network when that is first used. */
+export function* prepareNetwork(vm: Runtime): Task {
+  const loading = attempt(() => networkOf(vm))?.prepare?.(vm);
+  if (loading) yield loading;
+}
+
 /** None on a host that has no network. */
 export function interfacesOf(vm: Pick<Runtime, 'provided'>): NetworkInterface[] {
   return attempt(() => networkOf(vm).interfaces()) ?? [];

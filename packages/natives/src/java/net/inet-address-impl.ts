@@ -4,7 +4,7 @@ import { libraryClass, type Runtime } from '@tazza/runtime';
 import { attempt } from '../../hosts/errors.ts';
 import { awaiting, failing } from '../../posix/failures.ts';
 import { newArrayFrom } from '../../support/arrays.ts';
-import { addressFromArray, formatAddress, networkOf, newAddress, parseAddress } from './addresses.ts';
+import { addressFromArray, formatAddress, networkOf, newAddress, parseAddress, prepareNetwork } from './addresses.ts';
 import { isReachable } from './reachability.ts';
 
 /** `InetAddressResolver.LookupPolicy` */
@@ -17,6 +17,7 @@ function unknownHost(message?: string): JavaError {
 function* lookUp(vm: Runtime, host: ObjectReference, policy: number): Task<ObjectReference> {
   if (host === 0) throw langError('NullPointerException', 'host argument is null');
   const name = vm.strings.read(host);
+  yield* prepareNetwork(vm);
   const found = yield* awaiting(attempt(() => networkOf(vm).lookUp(name)) ?? Promise.resolve([]));
   const addresses = [...new Set(found)]
     .map((text) => parseAddress(vm, text))
@@ -35,6 +36,7 @@ function legacyPolicy(vm: Runtime): number {
 
 function* reverseLookUp(vm: Runtime, _: ObjectReference, bytes: ObjectReference): Task<ObjectReference> {
   const address = formatAddress(vm, addressFromArray(vm, bytes));
+  yield* prepareNetwork(vm);
   const name = yield* awaiting(attempt(() => networkOf(vm).reverseLookUp(address)) ?? Promise.resolve(undefined));
   if (name === undefined) throw unknownHost();
   return vm.strings.create(name);

@@ -4,7 +4,7 @@ import type { Runtime } from '@tazza/runtime';
 import { attempt, codeOf } from '../../hosts/errors.ts';
 import { type DatagramSocket, Ready } from '../../hosts/index.ts';
 import { Descriptors } from '../../posix/descriptors.ts';
-import { formatAddress, type IpAddress, networkOf, parseAddress } from './addresses.ts';
+import { formatAddress, type IpAddress, networkOf, parseAddress, prepareNetwork } from './addresses.ts';
 
 const ECHO_PORT = 7;
 /** The types of message, from RFC 792 and RFC 4443. */
@@ -66,6 +66,7 @@ function* tryEchoPort(vm: Runtime, family: 'IPv4' | 'IPv6', address: IpAddress, 
 
 export function* isReachable(vm: Runtime, address: IpAddress, timeout: number): Task<boolean> {
   const family = address.bytes.length === 4 ? 'IPv4' : 'IPv6';
+  yield* prepareNetwork(vm);
   const socket = attempt(() => networkOf(vm).icmpSocket?.(family));
   if (!socket) return yield* tryEchoPort(vm, family, address, timeout);
   try {

@@ -1,5 +1,5 @@
 import type { ObjectReference } from '@tazza/heap-gc';
-import { JavaError } from '@tazza/loader';
+import { JavaError, type Task } from '@tazza/loader';
 import { libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import {
   type Endpoint,
@@ -16,6 +16,7 @@ import {
   newAddress,
   newSocketAddress,
   parseAddress,
+  prepareNetwork,
   readAddress,
   usesIpv6,
 } from '../../../java/net/addresses.ts';
@@ -49,7 +50,8 @@ const Shut = { Read: 0, Write: 1 } as const;
 const streamOf = (vm: Runtime, descriptor: ObjectReference): StreamSocket =>
   fileAs(vm, fdOf(vm, descriptor), StreamSocket);
 
-function newSocket(vm: Runtime, prefersIpv6: number, isStream: number, reusesAddress: number): number {
+function* newSocket(vm: Runtime, prefersIpv6: number, isStream: number, reusesAddress: number): Task<number> {
+  yield* prepareNetwork(vm);
   // The library asks for IPv6 only where it has found it.
   const family = prefersIpv6 ? 'IPv6' : 'IPv4';
   const socket = networkOf(vm)[isStream ? 'streamSocket' : 'datagramSocket'](family);
@@ -107,7 +109,7 @@ export const netMethods = [
       'static pollnvalValue()S': { pure: () => POLLNVAL },
       // Urgent data never makes a socket poll as ready here, so there is none to discard.
       'static discardOOB(Ljava/io/FileDescriptor;)Z': { pure: () => false },
-      'static socket0(ZZZZ)I': { throws: newSocket },
+      'static socket0(ZZZZ)I': { blocks: newSocket },
       'static bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)V': {
         blocks: (vm, descriptor, _ipv6, _exclusive, address, port) =>
           bind(socketOf(vm, descriptor), endpointOf(vm, socketOf(vm, descriptor), address, port)),

@@ -24,8 +24,8 @@ export function* pollSocket(vm: Pick<Runtime, 'state'>, fd: number, events: numb
 }
 
 export function checkConnected(vm: Pick<Runtime, 'state'>, fd: number): void {
-  const { connectError, remote } = fileAs(vm, fd, StreamSocket);
-  if (!remote) throw new SystemError(connectError ?? 'ENOTCONN');
+  const { connectError, connectFailure, remote } = fileAs(vm, fd, StreamSocket);
+  if (!remote) throw connectFailure ?? new SystemError(connectError ?? 'ENOTCONN');
 }
 
 export function* pollConnect(vm: Pick<Runtime, 'state'>, fd: number, timeout: number): Task<boolean> {

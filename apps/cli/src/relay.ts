@@ -1,0 +1,2 @@
+// `tazza relay`, which is bundled apart.
+export { relayCommand } from '@tazza/network/node';

@@ -1,0 +1,133 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compile, hotspot, testJdk } from '@tazza/testkit';
+import { strToU8, zipSync } from 'fflate';
+import { onTestFinished } from 'vitest';
+import { closedPort, webServer } from '../../../packages/network/test/servers.js';
+import { provideJar } from '../../../tools/setup/jars.js';
+import { root } from '../../../tools/setup/shell.js';
+import { expect, test } from './fixture.js';
+
+const programs = ['Http', 'Reach'].map((name) => join(root, `packages/network/test/${name}.java`));
+
+async function startServer() {
+  const server = await webServer();
+  onTestFinished(server.close);
+  return server;
+}
+
+/** Resolves to the first thing that it prints and that matches. */
+async function startProcess([command, ...args], pattern) {
+  const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  onTestFinished(() => child.kill());
+  for (let text = ''; ;) {
+    const found = pattern.exec((text += await once(child.stdout, 'data')));
+    if (found) return found[0];
+  }
+}
+
+async function configure(site, fields) {
+  await site.button('Settings').click();
+  for (const [label, text] of Object.entries(fields)) await site.page.getByLabel(label, { exact: true }).fill(text);
+  await site.page.keyboard.press('Escape');
+}
+
+/** Opens a project that starts from that class. */
+async function open(site, main, classes) {
+  const files = Object.fromEntries(readdirSync(classes).map((name) => [name, readFileSync(join(classes, name))]));
+  await site.open();
+  await site.drop({ 'app.jar': zipSync({ 'META-INF/MANIFEST.MF': strToU8(`Main-Class: ${main}\r\n\r\n`), ...files }) });
+}
+
+/** Runs the program, gives the answers in turn, and returns the questions and the lines of output. */
+async function runAnswering(site, answers) {
+  const dialog = site.page.getByRole('dialog');
+  const questions = [];
+  await site.run();
+  for (const answer of answers) {
+    await dialog.or(site.ended()).first().waitFor();
+    if ((await dialog.count()) === 0) break;
+    const shown = await dialog.elementHandle();
+    questions.push(await dialog.getByRole('heading').textContent());
+    await dialog.getByRole('button', { name: answer }).click();
+    await shown.waitForElementState('hidden');
+  }
+  await site.ended().waitFor();
+  return { questions, lines: (await site.output()).trimEnd().split('\n') };
+}
+
+test('a program reaches only what its user allows, with no cookies, and is told of CORS', async ({ site }) => {
+  const [server, other] = [await startServer(), await startServer()];
+  const [url, otherUrl] = [server, other].map(({ port }) => `http://127.0.0.1:${port}`);
+  await open(site, 'Reach', await compile(programs));
+  await site.page.context().addCookies([{ name: 'session', value: 'secret', url: site.host.url }]);
+  const ways = [
+    `GET ${otherUrl}`,
+    `GET ${url}/cookies`,
+    `POST ${url}/closed`,
+    `GET ${url}/redirect?status=302&to=${otherUrl}`,
+  ];
+  await configure(site, {
+    Arguments: [...ways, `socket tcp://localhost:${other.port}`, 'socket tcp://db.test:1'].join(' '),
+  });
+
+  const { questions, lines } = await runAnswering(site, ['Refuse', 'Allow', 'Refuse']);
+  expect(questions).toEqual([
+    `Let this program reach ${otherUrl}?`,
+    `Let this program reach ${url}?`,
+    `Follow the redirects of ${url}?`,
+  ]);
+  const expected = [
+    'not allowed to reach',
+    'none',
+    'refused by CORS',
+    'are not allowed',
+    'Connection refused',
+    'address in Settings',
+  ];
+  expect(lines).toEqual(expected.map((text) => expect.stringContaining(text)));
+  expect(other.seen).toEqual([]);
+
+  // A yes is remembered, and a no is not.
+  expect((await runAnswering(site, ['Allow', 'Allow'])).lines[3]).toBe('GET / -');
+});
+
+test('both clients and WebSocket work as on HotSpot', async ({ site }) => {
+  const url = `http://127.0.0.1:${(await startServer()).port}`;
+  const classes = await compile(programs);
+  const { stdout } = await hotspot(['-cp', classes, 'Http', url]);
+  await open(site, 'Http', classes);
+  await configure(site, { Arguments: url });
+  const { questions, lines } = await runAnswering(site, ['Allow', 'Allow', 'Allow']);
+  expect(lines).toEqual(stdout.trimEnd().split('\n'));
+  expect(questions.at(-1)).toBe(`Let this program reach ${url.replace('http', 'ws')}?`);
+});
+
+test("H2's client reaches a server through the relay", async ({ site }) => {
+  const [jar, port] = [provideJar('libh2-java', 'h2.jar'), await closedPort()];
+  const java = [join(testJdk().home, 'bin/java'), '-XX:TieredStopAtLevel=1', '-Dh2.bindAddress=127.0.0.1', '-cp', jar];
+  const tazza = [process.execPath, join(root, 'apps/cli/dist/tazza.js')];
+  const [relay] = await Promise.all([
+    startProcess([...tazza, 'relay', '--allow', `127.0.0.1:${port}`, '--port', '0'], /ws:\S+/),
+    startProcess([...java, 'org.h2.tools.Server', '-tcp', '-tcpPort', String(port), '-ifNotExists'], /running/),
+  ]);
+  const source = `class Query {
+    public static void main(String[] args) throws Exception {
+      try (var connection = java.sql.DriverManager.getConnection(args[0])) {
+        var rows = connection.createStatement().executeQuery("select x from system_range(1, 1000)");
+        long sum = 0;
+        while (rows.next()) sum += rows.getLong(1);
+        System.out.println(sum);
+      }
+    }
+  }`;
+  await open(site, 'Query', await compile({ 'Query.java': source }));
+  await site.drop({ 'h2.jar': readFileSync(jar) });
+  await configure(site, { Arguments: `jdbc:h2:tcp://localhost:${port}/mem:test`, Relay: relay });
+  expect(await runAnswering(site, ['Allow'])).toEqual({
+    questions: [`Let this program reach localhost:${port}?`],
+    lines: ['500500'],
+  });
+});

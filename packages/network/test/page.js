@@ -1,0 +1,35 @@
+// A VM in this process with the network of a page, over Node's `fetch`.
+import { BrowserHost } from '@tazza/natives/browser';
+import { compile, startVm, testJdks } from '@tazza/testkit';
+import { onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { attachNetwork } from '../src/index.ts';
+
+const oldest = testJdks().reduce((a, b) => (a.feature <= b.feature ? a : b));
+const sources = ['Http', 'Sockets', 'Reach'].map((name) => new URL(`${name}.java`, import.meta.url));
+export const classes = await compile(sources, { jdk: oldest });
+
+/** What the program prints. */
+export async function inPage(args, policy, { jdk, origin = 'http://localhost:1' } = {}) {
+  vi.stubGlobal('origin', origin);
+  vi.stubGlobal(
+    'WebSocket',
+    class extends WebSocket {
+      constructor(url, protocols) {
+        super(url, protocols, { origin });
+      }
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const page = new BrowserHost();
+  const natives = attachNetwork(page, { policy });
+  const parts = ({ host }) => ({ natives, host: Object.assign(host, { network: () => page.network() }) });
+  const { launch } = await startVm(['-cp', classes, ...args], { jdk, parts });
+  const { stdout, stderr } = await launch().finally(() => page.dispose());
+  return stdout + stderr;
+}
+
+/** A line for each way and address. */
+export async function reach(pairs, policy, { flags = [], ...options } = {}) {
+  return (await inPage([...flags, 'Reach', ...pairs.flat()], policy, options)).trimEnd().split('\n');
+}
