@@ -65,6 +65,11 @@ export function lane(vector: Expr, index: number, instruction: Op = Op.I32x4Extr
   return (code) => code.emit(vector).op(instruction).out.byte(index);
 }
 
+/** A vector of four `i32`s, with one of them replaced. */
+export function withLane(vector: Expr, index: number, value: Expr): Expr {
+  return (code) => code.emitAll([vector, value]).op(Op.I32x4ReplaceLane).out.byte(index);
+}
+
 /** A vector of 16 bytes picked from two, in which they are numbered 0 to 31. */
 export function shuffle(first: Expr, second: Expr, picks: readonly number[]): Expr {
   return (code) => code.emitAll([first, second]).out.bytes([SIMD_PREFIX, I8X16_SHUFFLE, ...picks]);
