@@ -1,7 +1,7 @@
 import type { RandomAccessFile } from '@tazza/loader';
 import type { FileSource } from '@tazza/natives/browser';
 import { download, DownloadError, Downloads, type Progress } from './downloads.ts';
-import { ASSET_FOLDER, type Group, GROUPS, type Manifest, type Piece } from './manifest.ts';
+import { type Asset, ASSET_FOLDER, FONT_HEADERS, type Group, GROUPS, type Manifest, type Piece } from './manifest.ts';
 import { partOf, RemoteImage } from './remote-image.ts';
 
 /** The snapshots and interpreters that come with a library, as a VM asks its cache for them. */
@@ -57,13 +57,17 @@ export async function openLibrary(url: URL, options: LibraryOptions = {}): Promi
   const manifest = await manifestAt(new URL('image.json', folder), readFile?.('image.json'));
   const downloads = new Downloads(folder, onProgress, readFile);
   const cached = new Map(Object.entries((isOwnBuild && manifest.cache) || {}));
-  const home = new Map<string, Piece & { inflatedSize?: number }>(
+  const home = new Map<string, Piece & Partial<Asset>>(
     Object.entries(manifest.files).map(([path, size]) => [path, { file: `home/${path}`, size, isPacked: false }]),
   );
   for (const [name, asset] of Object.entries(manifest.assets ?? {})) home.set(`${ASSET_FOLDER}/${name}`, asset);
-  const sourceOf = (piece: Piece & { inflatedSize?: number }): FileSource => ({
+  const sourceOf = (piece: Piece & Partial<Asset>): FileSource => ({
     size: piece.inflatedSize ?? piece.size,
-    read: (position, length) => downloads.read(piece).subarray(position, position + length),
+    read(position, length) {
+      const excerpt = piece.excerpts?.find(([start, size]) => position >= start && position + length <= start + size);
+      const at = excerpt ? position - excerpt[0] + excerpt[2] : position;
+      return downloads.read(excerpt ? manifest.assets![FONT_HEADERS] : piece).subarray(at, at + length);
+    },
   });
   const parts = manifest.parts.map((_, index) => partOf(manifest, index));
   const pieces = [...cached.values(), ...(manifest.bundles ?? []), ...home.values(), ...parts];

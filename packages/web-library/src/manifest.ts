@@ -38,6 +38,11 @@ export const ASSET_FOLDER = 'lib/assets';
 /** A file that the VM brings, such as a font. */
 export interface Asset extends Piece {
   readonly inflatedSize: number;
+  /** Ranges of it that {@link FONT_HEADERS} has too, and where. */
+  readonly excerpts?: readonly (readonly [position: number, length: number, inHeaders: number])[];
 }
+
+/** The asset with what Java reads of every font to list it, so that a font is downloaded only to be drawn or measured. */
+export const FONT_HEADERS = 'font-headers';
 
 export type Manifest = PackedJdk & Partial<StartUpData> & { readonly assets?: Readonly<Record<string, Asset>> };

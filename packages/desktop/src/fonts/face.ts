@@ -13,8 +13,10 @@ export function unlessBroken<T, U>(read: () => T, otherwise: U): T | U {
   }
 }
 
+export type Rendering = 'monochrome' | 'grey' | 'horizontalLcd' | 'verticalLcd';
+
 /** What an outline is fitted to the pixels for. */
-export type Hinting = 'none' | 'monochrome' | 'grey';
+export type Hinting = Rendering | 'none';
 
 export interface Glyph {
   outline: Outline;
@@ -38,8 +40,8 @@ export interface FaceMetrics {
 /** One typeface of a font file. */
 export interface Face {
   readonly metrics: FaceMetrics;
-  /** The glyph at a size in 26.6 pixels to the em. Throws if it is broken. */
-  load(glyph: number, size: number, hinting: Hinting): Glyph;
+  /** The glyph at a size in 26.6 pixels to the em. Throws if it is broken. `isTurned` says that it will be drawn aslant. */
+  load(glyph: number, size: number, hinting: Hinting, isTurned: boolean): Glyph;
   /** Only for Type 1: the class library reads the character maps of other fonts itself. */
   glyphOf?(character: number): number;
   dispose?(): void;

@@ -5,7 +5,7 @@ import { directoryAt, faceOffsets, type Reading, readTables } from './sfnt.ts';
 import { TRUETYPE_TABLES, TrueTypeFace } from './truetype/truetype-face.ts';
 import { Type1Face } from './type1/type1-face.ts';
 
-const METRICS_TABLES = ['head', 'hhea', 'hmtx', 'maxp', 'OS/2'];
+const COMMON_TABLES = ['cmap', 'head', 'hhea', 'hmtx', 'maxp', 'OS/2'];
 
 /** A face of a TrueType or OpenType file. Only the tables that scaling needs are read. */
 export function* openFace(index: number, harfBuzz: HarfBuzz): Reading<Face> {
@@ -13,9 +13,9 @@ export function* openFace(index: number, harfBuzz: HarfBuzz): Reading<Face> {
   if (offset === undefined) throw new FontError('The collection has no such face');
   const directory = yield* directoryAt(offset);
   if (directory.has('glyf'))
-    return new TrueTypeFace(yield* readTables(directory, [...METRICS_TABLES, ...TRUETYPE_TABLES]));
+    return new TrueTypeFace(yield* readTables(directory, [...COMMON_TABLES, ...TRUETYPE_TABLES]));
   if (!CFF_TABLES.some((tag) => directory.has(tag))) throw new FontError('The font has no outlines');
-  return new CffFace(yield* readTables(directory, [...METRICS_TABLES, ...CFF_TABLES]), harfBuzz);
+  return new CffFace(yield* readTables(directory, [...COMMON_TABLES, ...CFF_TABLES]), harfBuzz);
 }
 
 export function* openType1Face(): Reading<Face> {

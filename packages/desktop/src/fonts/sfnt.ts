@@ -85,6 +85,11 @@ export function requiredTable(tables: Tables, tag: string): DataView {
 
 const USE_TYPO_METRICS = 0x80;
 
+/** By its OS/2 table. An oblique face counts too. */
+export function isItalic(os2: DataView): boolean {
+  return os2.byteLength >= 64 && (os2.getUint16(62) & 0x201) !== 0;
+}
+
 export function faceMetrics(tables: Tables): FaceMetrics {
   const hhea = requiredTable(tables, 'hhea');
   const unitsPerEm = requiredTable(tables, 'head').getUint16(18);

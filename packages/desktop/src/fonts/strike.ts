@@ -1,13 +1,13 @@
 import { emboldened } from './embolden.ts';
-import { type Face, type Glyph, type Hinting, unlessBroken } from './face.ts';
+import { type Face, type Hinting, type Rendering, unlessBroken } from './face.ts';
 import { divFix, mulDiv, mulFix, ONE, roundToPixel } from './fixed.ts';
 import { type Matrix, Outline } from './outline.ts';
-import { type Antialiasing, glyphImage, type GlyphImage } from './raster/glyph-image.ts';
+import { glyphImage, type GlyphImage } from './raster/glyph-image.ts';
 
 export interface StrikeStyle {
   /** From the em square to pixels, with y downward, in the order of `AffineTransform.getMatrix`. */
   transform: readonly number[];
-  antialiasing: Antialiasing;
+  rendering: Rendering;
   hasFractionalMetrics: boolean;
   /** Whether to make a style that the face lacks. */
   isBold: boolean;
@@ -53,8 +53,7 @@ export class Strike {
     this.#scale = divFix(this.#size, unitsPerEm);
     this.#boldness = style.isBold ? Math.trunc(mulFix(unitsPerEm, this.#scale) / 32) : 0;
     this.#isFractional = style.hasFractionalMetrics || size === MAX_SIZE;
-    if (style.antialiasing === 'none') this.#hinting = 'monochrome';
-    else this.#hinting = style.antialiasing === 'grey' && this.#isFractional ? 'none' : 'grey';
+    this.#hinting = style.rendering === 'grey' && this.#isFractional ? 'none' : style.rendering;
   }
 
   /** The ascent, the descent, the baseline, the leading and the greatest advance. */
@@ -78,7 +77,7 @@ export class Strike {
   /** Undefined for a glyph that is broken or too large. */
   image(glyph: number): (GlyphImage & { advance: Point }) | undefined {
     const loaded = this.#load(glyph, this.#hinting);
-    const image = loaded && glyphImage(loaded.outline, this.#style.antialiasing, roundToPixel(this.#size) / 64);
+    const image = loaded && glyphImage(loaded.outline, this.#style.rendering, roundToPixel(this.#size) / 64);
     return image && { ...image, advance: loaded.advance };
   }
 
@@ -88,9 +87,9 @@ export class Strike {
   }
 
   #load(index: number, hinting: Hinting): { outline: Outline; advance: Point } | undefined {
-    const glyph: Glyph | undefined = unlessBroken(() => this.#face.load(index, this.#size, hinting), undefined);
-    if (!glyph) return undefined;
     const { xx, yx } = this.#matrix;
+    const glyph = unlessBroken(() => this.#face.load(index, this.#size, hinting, xx !== 0 && yx !== 0), undefined);
+    if (!glyph) return undefined;
     const box = glyph.outline.controlBox();
     // A space gets no bolder, and a mark gets no advance.
     const boldness = box.xMax > box.xMin && box.yMax > box.yMin ? this.#boldness : 0;
@@ -102,6 +101,8 @@ export class Strike {
       const hinted = mulFix(glyph.advance, component);
       return hinted && (hinted + mulFix(extra, component)) / 64;
     };
-    return { outline: boldness ? emboldened(outline, boldness) : outline, advance: [along(xx), 0 - along(yx)] };
+    // Only a fractional advance has a negative zero on HotSpot.
+    const advanceY = this.#isFractional ? -(along(yx) + 0) : 0 - along(yx);
+    return { outline: boldness ? emboldened(outline, boldness) : outline, advance: [along(xx), advanceY] };
   }
 }

@@ -15,6 +15,7 @@ export interface Wanted {
 
 /** As many as a composite font has slots. */
 const MAX_FACES = 254;
+const TRIED_IN_ALL_STYLES = 100;
 /** Fontconfig's weights, by the hundreds of a weight class. On its scale, medium is nearer to regular than to bold. */
 const WEIGHTS = [0, 0, 40, 50, 80, 100, 180, 200, 205, 210];
 /** A letter of each script in which a system's own language may be written. */
@@ -70,16 +71,20 @@ export class Catalog {
       Math.min(places.get(familyKey(family)) ?? Infinity, places.get(familyKey(wideFamily)) ?? Infinity);
     const ranked = this.faces.map((face) => ({ face, place: placeOf(face), distance: distance(face, wanted) }));
     if (!ranked.some(({ face, place }) => place < Infinity && this.#has(face, 'a'))) {
-      for (const face of this.#freeFaces(wanted.generic))
-        ranked.push({ face, place: -1, distance: distance(face, wanted) });
+      for (const generic of Object.keys(FREE_FONTS) as Generic[]) {
+        const place = generic === wanted.generic ? -1 : Infinity;
+        for (const face of this.#freeFaces(generic)) ranked.push({ face, place, distance: distance(face, wanted) });
+      }
     }
     ranked.sort((a, b) => a.place - b.place || a.distance - b.distance);
 
-    // Of a family that nothing prefers, only the nearest style is tried, so that most character maps stay unread.
+    // Far down the list only a family's nearest style and its regular one are tried, so that most stay unread.
     const tried = new Set<string>();
     const candidates = ranked
-      .filter(({ face, place }) => place < Infinity || tried.size < tried.add(face.wideFamily).size)
-      .map(({ face }) => face);
+      .map(({ face }) => face)
+      .filter(
+        (face, index) => tried.size < tried.add(face.wideFamily).size || index < TRIED_IN_ALL_STYLES || isRegular(face),
+      );
     const letter = LETTERS[scriptOf(wanted.language)] ?? 'a';
     candidates.sort((a, b) => Number(this.#has(b, letter)) - Number(this.#has(a, letter)));
 
@@ -124,14 +129,19 @@ export function isType1(path: string): boolean {
   return /\.pf[ab]$/i.test(path);
 }
 
-/** Slant counts most, then weight, then width. */
-function distance({ isItalic, weight, width }: InstalledFace, wanted: Wanted): number {
+/** Slant counts most, then weight, then width. An oblique face is not quite an italic one. */
+function distance({ isItalic, style, weight, width }: InstalledFace, wanted: Wanted): number {
+  const slant = isItalic ? (/oblique/i.test(style) ? 11 : 10) : 0;
   const heaviness = WEIGHTS[Math.min(Math.round(weight / 100), 9)];
   return (
-    (isItalic === wanted.isItalic ? 0 : 1e6) +
+    1e5 * Math.abs(slant - (wanted.isItalic ? 10 : 0)) +
     100 * Math.abs(heaviness - (wanted.isBold ? 200 : 80)) +
     Math.abs(width - 5)
   );
+}
+
+function isRegular({ isItalic, weight, width }: InstalledFace): boolean {
+  return !isItalic && weight === 400 && width === 5;
 }
 
 function scriptOf(language: string): string {

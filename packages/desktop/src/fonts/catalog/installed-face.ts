@@ -1,13 +1,14 @@
 // What choosing among fonts needs to know of each, from a few small tables.
 
+import { eachRange } from '../cmap.ts';
 import {
   directoryAt,
   faceOffsets,
+  isItalic,
   type Reading,
   readTables,
   requiredTable,
   type TableRecord,
-  viewOf,
 } from '../sfnt.ts';
 
 export interface InstalledFace {
@@ -32,7 +33,6 @@ const STYLE = 2;
 const FULL_NAME = 4;
 const TYPOGRAPHIC_FAMILY = 16;
 
-const UNICODE = 0;
 const MACINTOSH = 1;
 const WINDOWS = 3;
 const US_ENGLISH = 0x409;
@@ -56,7 +56,7 @@ export function* describeFaces(path: string): Reading<InstalledFace[]> {
         ...face,
         weight: os2.getUint16(4),
         width: os2.getUint16(6),
-        isItalic: (os2.getUint16(62) & 0x201) !== 0,
+        isItalic: isItalic(os2),
       });
     } else {
       const macStyle = requiredTable(tables, 'head').getUint16(44);
@@ -87,27 +87,7 @@ function readNames(table: DataView): { english: Map<number, string>; names: stri
 
 /** The characters that a face has, as pairs of a first and a last, in order. */
 export function* readCharacters(face: InstalledFace): Reading<number[]> {
-  const cmap = viewOf(yield face.cmap);
-  const byFormat = new Map<number, number>();
-  for (let at = 4, end = at + 8 * cmap.getUint16(2); at < end; at += 8) {
-    const [platform, encoding, start] = [cmap.getUint16(at), cmap.getUint16(at + 2), cmap.getUint32(at + 4)];
-    if (platform === UNICODE || (platform === WINDOWS && (encoding === 1 || encoding === 10))) {
-      byFormat.set(cmap.getUint16(start), start);
-    }
-  }
   const ranges: number[] = [];
-  const add = (first: number, last: number): void => {
-    if (first > (ranges.at(-1) ?? -1) && first <= last && last <= 0x10ffff) ranges.push(first, last);
-  };
-  const [groups, segments] = [byFormat.get(12), byFormat.get(4)];
-  if (groups !== undefined) {
-    for (let at = groups + 16, end = at + 12 * cmap.getUint32(groups + 12); at < end; at += 12) {
-      add(cmap.getUint32(at), cmap.getUint32(at + 4));
-    }
-  } else if (segments !== undefined) {
-    const size = cmap.getUint16(segments + 6);
-    for (let at = segments + 14, end = at + size - 2; at < end; at += 2)
-      add(cmap.getUint16(at + size + 2), cmap.getUint16(at));
-  }
+  eachRange(yield face.cmap, (first, last) => ranges.push(first, last));
   return ranges;
 }

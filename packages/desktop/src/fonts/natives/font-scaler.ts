@@ -1,10 +1,9 @@
 import { Header, type ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { type Handle, libraryClass, NOTHING_TO_DO, type Runtime, Thrown } from '@tazza/runtime';
-import { type Face, unlessBroken } from '../face.ts';
+import { type Face, type Rendering, unlessBroken } from '../face.ts';
 import { openFace, openType1Face } from '../open-face.ts';
 import { Outline } from '../outline.ts';
-import type { Antialiasing } from '../raster/glyph-image.ts';
 import type { Reading } from '../sfnt.ts';
 import { Strike } from '../strike.ts';
 import { Fonts, NULL_CONTEXT, reserve } from './fonts.ts';
@@ -13,7 +12,7 @@ import { newGlyphInfo } from './glyph-info.ts';
 
 const TYPE1_FONT = 2;
 // The values of SunHints.
-const ANTIALIASING: Record<number, Antialiasing> = { 1: 'none', 2: 'grey', 4: 'horizontalLcd', 5: 'horizontalLcd' };
+const ANTIALIASING: Record<number, Rendering> = { 1: 'monochrome', 2: 'grey', 4: 'horizontalLcd', 5: 'horizontalLcd' };
 const FRACTIONAL_METRICS_ON = 2;
 /** A table passes through the heap in pieces of this size. */
 const PIECE = 256 << 10;
@@ -97,7 +96,7 @@ export const scalerMethods = libraryClass('sun/font/FreetypeFontScaler', {
       const [fonts, face] = [vm.state(Fonts), faceOf(vm, scaler)];
       const style = {
         transform: [...new Float64Array(vm.memory.u8.buffer, matrix + Header.elements, 4)],
-        antialiasing: ANTIALIASING[antialiasing] ?? 'verticalLcd',
+        rendering: ANTIALIASING[antialiasing] ?? 'verticalLcd',
         hasFractionalMetrics: fractionalMetrics === FRACTIONAL_METRICS_ON,
         isBold: boldness !== 1,
         isItalic: italic !== 0,

@@ -4,6 +4,7 @@ import type { Runtime } from '@tazza/runtime';
 import { assetsOf } from '../../assets.ts';
 import type { Face } from '../face.ts';
 import { HarfBuzz } from '../harfbuzz.ts';
+import type { Kerning } from '../kerning.ts';
 import type { Strike } from '../strike.ts';
 
 /** The context of every strike that draws nothing. */
@@ -27,6 +28,7 @@ export interface LayoutFace {
   file: Uint8Array;
   /** What Java has said of each character, or pair of a character and a variation selector. */
   glyphs: Map<number, number>;
+  kerning: Kerning | undefined;
 }
 
 /** What one VM holds for its fonts outside its memory, by the numbers that Java takes for pointers. */

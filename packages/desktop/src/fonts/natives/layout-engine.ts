@@ -5,11 +5,12 @@ import { type Handle, libraryClass, type Runtime, Thrown } from '@tazza/runtime'
 import { unlessBroken } from '../face.ts';
 import { ONE } from '../fixed.ts';
 import type { Run, ShapedGlyph } from '../harfbuzz.ts';
+import { kerningOf } from '../kerning.ts';
 import { assemble, tagNumber } from '../sfnt.ts';
 import { Fonts, type LayoutFace, reserve } from './fonts.ts';
 import { floatsOf } from './geometry.ts';
 
-const LAYOUT_TABLES = 'head maxp hhea OS/2 GDEF GSUB GPOS kern morx mort kerx ankr trak feat'.split(' ');
+const LAYOUT_TABLES = 'head maxp hhea OS/2 GDEF GSUB GPOS kern'.split(' ');
 
 /** By the numbers of `sun.font.ScriptRunData`, which are ICU's. */
 const SCRIPTS =
@@ -39,7 +40,7 @@ function* createFace(vm: Runtime, font: Handle): Task<bigint> {
   const file = assemble(tables);
   yield* reserve(vm, file.length);
   const fonts = vm.state(Fonts);
-  return fonts.add(fonts.layoutFaces, { file, glyphs: new Map() });
+  return fonts.add(fonts.layoutFaces, { file, glyphs: new Map(), kerning: kerningOf(tables) });
 }
 
 /** The answers that HarfBuzz gets from a map, and the questions that it asked in vain. */
@@ -86,6 +87,12 @@ function* askAdvance(vm: Runtime, strike: Handle, glyph: number): Task<number> {
   return point && (vm.objects.get(point, 'x') * ONE) | 0;
 }
 
+function charactersOf(text: Uint16Array): number[] {
+  return Array.from(new TextDecoder('utf-16le', { ignoreBOM: true }).decode(text), (character) =>
+    character.codePointAt(0)!,
+  );
+}
+
 /**
  * The library maps characters and measures glyphs, but no Java can run while HarfBuzz is on the host's stack. So a run is
  * shaped again until HarfBuzz asks nothing that is new.
@@ -107,15 +114,19 @@ function* shape(
     glyphOf: (character, selector) => glyphs.get(selector * CODE_POINTS + character),
     advanceOf: (glyph) => advances.get(glyph),
   };
+  for (const character of charactersOf(request.text)) glyphs.get(character);
   for (;;) {
+    yield* glyphs.fill((key) => askGlyph(vm, font, key));
     const shaped = unlessBroken(() => harfBuzz.shape(face.file, run), []);
     vm.fuel.spend(GLYPH_COST * shaped.length);
     if (glyphs.missing.size > 0) {
       advances.missing.clear();
-      yield* glyphs.fill((key) => askGlyph(vm, font, key));
+      // Its plan for a script keeps some answers, such as the glyph of a virama.
+      harfBuzz.forget(face.file);
     } else if (advances.missing.size > 0) {
       yield* advances.fill((glyph) => askAdvance(vm, strike, glyph));
     } else {
+      if (request.features.kern) face.kerning?.(shaped, request.scale);
       // HarfBuzz hides an ignorable character as a space of no width.
       const space = face.glyphs.get(0x20);
       const hidden = shaped.filter(

@@ -80,7 +80,8 @@ class Cells implements Pen {
     const [exitX, exitY] = [dx > 0 ? PIXEL : 0, dy > 0 ? PIXEL : 0];
     while (column !== toX >> 8 || row !== toY >> 8) {
       const [left, bottom] = [column * PIXEL - fromX, row * PIXEL - fromY];
-      const reachesSideFirst = Math.abs((left + exitX) * dy) < Math.abs((bottom + exitY) * dx);
+      const lead = Math.abs((bottom + exitY) * dx) - Math.abs((left + exitX) * dy);
+      const reachesSideFirst = lead > 0 || (lead === 0 && (dx > 0 || dy < 0));
       if (row === toY >> 8 || (column !== toX >> 8 && reachesSideFirst)) {
         const crossing = quotient((left + exitX) * dy - bottom * dx, dx);
         this.#add(column, row, x + exitX, crossing - y);

@@ -1,8 +1,7 @@
+import type { Rendering } from '../face.ts';
 import type { Outline } from '../outline.ts';
 import { coverage } from './coverage.ts';
 import { monochrome } from './monochrome.ts';
-
-export type Antialiasing = 'none' | 'grey' | 'horizontalLcd' | 'verticalLcd';
 
 /** A byte for each pixel, or three for an LCD. `left` and `top` lead from the glyph's origin to the first, with y downward. */
 export interface GlyphImage {
@@ -22,18 +21,18 @@ const MAX_PERIMETER = 1 << 19;
 const SUBPIXEL = 21;
 
 /** Draws an outline, unless it is too large. */
-export function glyphImage(outline: Outline, antialiasing: Antialiasing, pixelsPerEm: number): GlyphImage | undefined {
+export function glyphImage(outline: Outline, rendering: Rendering, pixelsPerEm: number): GlyphImage | undefined {
   const { xMin, yMin, xMax, yMax } = outline.controlBox();
-  const span = antialiasing === 'none' ? centresWithin : pixelsTouching;
-  const [padX, padY] = [antialiasing === 'horizontalLcd' ? SUBPIXEL : 0, antialiasing === 'verticalLcd' ? SUBPIXEL : 0];
+  const span = rendering === 'monochrome' ? centresWithin : pixelsTouching;
+  const [padX, padY] = [rendering === 'horizontalLcd' ? SUBPIXEL : 0, rendering === 'verticalLcd' ? SUBPIXEL : 0];
   const [left, width] = span(xMin - padX, xMax + padX);
   const [bottom, height] = span(yMin - padY, yMax + padY);
   if (!(Math.max(width * (padX ? 3 : 1), height * (padY ? 3 : 1)) <= MAX_SIDE)) return undefined;
   if (perimeter(outline) > 64 * MAX_PERIMETER) return undefined;
   const placed = outline.translated(-64 * left, -64 * bottom);
   const box = { left, top: -bottom - height, width, height, rowBytes: width };
-  if (antialiasing === 'none') return { ...box, pixels: monochrome(placed, width, height, pixelsPerEm < 24) };
-  if (antialiasing === 'grey') return { ...box, pixels: coverage(placed, width, height) };
+  if (rendering === 'monochrome') return { ...box, pixels: monochrome(placed, width, height, pixelsPerEm < 24) };
+  if (rendering === 'grey') return { ...box, pixels: coverage(placed, width, height) };
 
   // Each colour is the coverage of a whole pixel about its own stripe. A blank pixel at each end of a row lets the
   // loops start at any third of a pixel.

@@ -1,7 +1,9 @@
+import { Autohinter } from '../autohint/autohinter.ts';
+import { characterMap } from '../cmap.ts';
 import { type Face, type FaceMetrics, FontError, type Glyph, type Hinting, unlessBroken } from '../face.ts';
 import { divFix, mulFix, ONE, roundToPixel } from '../fixed.ts';
 import { Outline } from '../outline.ts';
-import { faceMetrics, horizontalMetrics, requiredTable, type Tables, viewOf } from '../sfnt.ts';
+import { faceMetrics, horizontalMetrics, isItalic, requiredTable, type Tables, viewOf } from '../sfnt.ts';
 import * as glyf from './glyf.ts';
 import { Hinter } from './hinter.ts';
 import { Budget } from './machine.ts';
@@ -39,6 +41,9 @@ export class TrueTypeFace implements Face {
   readonly #horizontal: ReturnType<typeof horizontalMetrics>;
   /** Null for a size at which the font's programs fail. */
   readonly #hinters = new Map<string, Hinter | null>();
+  readonly #hasPrograms: boolean;
+  readonly #isFixedPitch: boolean;
+  #autohinter: Autohinter | undefined;
 
   constructor(tables: Tables) {
     this.metrics = faceMetrics(tables);
@@ -46,15 +51,38 @@ export class TrueTypeFace implements Face {
     this.#head = requiredTable(tables, 'head');
     this.#loca = requiredTable(tables, 'loca');
     this.#horizontal = horizontalMetrics(tables);
+    // Fonts without hints often have a control value program that only turns dropout control on.
+    this.#hasPrograms = tables.has('fpgm') || (tables.get('prep')?.length ?? 0) > 7;
+    this.#isFixedPitch = tables.get('post')?.subarray(12, 16).some(Boolean) ?? false;
   }
 
-  load(glyph: number, size: number, hinting: Hinting): Glyph {
+  load(glyph: number, size: number, hinting: Hinting, isTurned: boolean): Glyph {
+    if (hinting !== 'none' && !isTurned && !this.#hasPrograms)
+      return (this.#autohinter ??= this.#newAutohinter()).fit(glyph, size, hinting);
+    return this.#load(glyph, size, hinting);
+  }
+
+  #newAutohinter(): Autohinter {
+    const { unitsPerEm } = this.metrics;
+    const os2 = this.#tables.get('OS/2');
+    return new Autohinter({
+      unitsPerEm,
+      glyphs: characterMap(this.#tables.get('cmap')),
+      // At this size a unit is a sixty-fourth of a pixel.
+      load: (glyph) => this.#load(glyph, unitsPerEm, 'none'),
+      fits: 'both',
+      isItalic: os2 ? isItalic(viewOf(os2)) : (this.#head.getUint16(44) & 2) !== 0,
+      isFixedPitch: this.#isFixedPitch,
+    });
+  }
+
+  #load(glyph: number, size: number, hinting: Hinting): Glyph {
     const designAdvance = this.#horizontal(glyph).advance;
     const pixelsPerEm = roundToPixel(size) / 64;
     const isHinted = hinting !== 'none';
     const isWhole = isHinted && this.#head.getUint16(16) & INTEGER_SCALING;
     const scale = divFix(isWhole ? 64 * pixelsPerEm : size, this.metrics.unitsPerEm);
-    const hinter = isHinted ? this.#hinter(pixelsPerEm, scale, hinting === 'grey') : undefined;
+    const hinter = isHinted ? this.#hinter(pixelsPerEm, scale, hinting !== 'monochrome') : undefined;
     const job: Job = {
       scale,
       hinter: hinter?.fitsGrid ? hinter : undefined,
@@ -86,9 +114,8 @@ export class TrueTypeFace implements Face {
 
   /** The advance that the font's maker recorded for this size. */
   #deviceAdvance(glyph: number, pixelsPerEm: number): number | undefined {
-    const [hdmx, post] = [this.#tables.get('hdmx'), this.#tables.get('post')];
-    const isFixedPitch = post?.subarray(12, 16).some(Boolean);
-    if (!hdmx || hdmx.length < 8 || isFixedPitch) return undefined;
+    const hdmx = this.#tables.get('hdmx');
+    if (!hdmx || hdmx.length < 8 || this.#isFixedPitch) return undefined;
     const [count, length] = [viewOf(hdmx).getUint16(2), viewOf(hdmx).getUint16(6)];
     if (count > 255 || length !== ((this.metrics.glyphCount + 5) & ~3)) return undefined;
     for (let at = 8; at + length <= Math.min(hdmx.length, 8 + count * length); at += length) {

@@ -25,10 +25,17 @@ const FURTHER: Record<string, string> = {
   periodcentered: '\u2219',
 };
 
+/** Cyrillic letters once had numbers for names: the capitals from afii10017 on, and the small ones from afii10065. */
+const CYRILLIC = 'АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯҐЂЃЄЅІЇЈЉЊЋЌЎ';
+
 /** The characters that a glyph's name stands for, by the rules of the Adobe Glyph List. */
 export function charactersOf(name: string): number[] {
   const spelt = /^(?:uni([\dA-F]{4})|u([\dA-F]{4,6}))$/.exec(name);
   if (spelt) return [parseInt(spelt[1] ?? spelt[2], 16)];
+  const number = Number(/^afii(\d{5})$/.exec(name)?.[1]);
+  const cyrillic =
+    CYRILLIC[number - 10017] ?? CYRILLIC[number - 10065]?.toLowerCase() ?? { 10145: 'Џ', 10193: 'џ' }[number];
+  if (cyrillic) return [cyrillic.charCodeAt(0)];
   const accented = /^([GKLNRST])commaaccent$/i.exec(name);
   if (accented) return [`${accented[1]}${/[ST]/i.test(accented[1]) ? '\u0326' : '\u0327'}`.normalize().charCodeAt(0)];
   listed ??= new Map(glyphList.map(({ glyphName, unicodeValue }) => [glyphName, parseInt(unicodeValue, 16)]));

@@ -1,7 +1,7 @@
-import { type Face, type FaceMetrics, FontError, type Glyph, type Hinting, unlessBroken } from '../face.ts';
+import { type FaceMetrics, FontError, unlessBroken } from '../face.ts';
 import { ONE } from '../fixed.ts';
 import { type Matrix, Outline, penOf } from '../outline.ts';
-import { scaledGlyph } from '../postscript.ts';
+import { PostScriptFace } from '../postscript.ts';
 import { runCharstring } from './charstrings.ts';
 import { charactersOf } from './glyph-names.ts';
 import { readProgram, type Type1Program } from './program.ts';
@@ -9,7 +9,7 @@ import { readProgram, type Type1Program } from './program.ts';
 const NOTDEF = '.notdef';
 
 /** A face from a PFA or PFB file. */
-export class Type1Face implements Face {
+export class Type1Face extends PostScriptFace {
   readonly metrics: FaceMetrics;
   readonly #program: Type1Program;
   readonly #names: string[];
@@ -18,6 +18,7 @@ export class Type1Face implements Face {
   readonly #matrix: Matrix;
 
   constructor(file: Uint8Array) {
+    super();
     const program = (this.#program = readProgram(file));
     const names = (this.#names = [...program.charstrings.keys()]);
     // Glyph 0 is the missing glyph. The one that was first takes its place.
@@ -62,10 +63,14 @@ export class Type1Face implements Face {
     return this.#glyphs.get(character) ?? 0;
   }
 
-  load(glyph: number, size: number, hinting: Hinting): Glyph {
+  protected glyphs(): Map<number, number> {
+    return this.#glyphs;
+  }
+
+  protected design(glyph: number): { outline: Outline; advance: number } {
     const outline = new Outline();
     const advance = Math.round(runCharstring(this.#program, this.#names[glyph], penOf(outline)));
     outline.close();
-    return scaledGlyph(outline.transformed(this.#matrix), advance, this.metrics, size, hinting);
+    return { outline: outline.transformed(this.#matrix), advance };
   }
 }
