@@ -442,6 +442,9 @@ importers:
 
   packages/management:
     dependencies:
+      '@tazza/classfile':
+        specifier: workspace:^
+        version: link:../classfile
       '@tazza/heap-gc':
         specifier: workspace:^
         version: link:../heap-gc

@@ -5,6 +5,7 @@ import { basename, join, resolve } from 'node:path';
 import ts from 'typescript';
 import { buildDesktop } from './build-desktop.js';
 import { buildNetwork } from './build-network.js';
+import { buildRecorder } from './build-recorder.js';
 import { bundleFiles, here } from './bundle.js';
 
 const folder = resolve(process.argv[2] ?? join(here, 'dist'));
@@ -22,9 +23,10 @@ function declarationsOf(path) {
 
 const desktopIn = await buildDesktop(folder);
 const network = await buildNetwork();
+const recorderIn = await buildRecorder(folder);
 
 const FOR_NODE = {
-  plugins: [desktopIn('node')],
+  plugins: [desktopIn('node'), recorderIn('node')],
   platform: 'node',
   target: 'node20',
   external: ['koffi'],
@@ -57,7 +59,7 @@ const files = {
   ...(await bundle('browser', {
     platform: 'browser',
     target: 'es2023',
-    plugins: [desktopIn('browser'), network.plugin],
+    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin],
   })),
   'network.mjs': network.code,
 };

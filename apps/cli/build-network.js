@@ -1,6 +1,6 @@
 // Bundles the network of a page apart, as `build-desktop.js` does Java 2D.
 import { join } from 'node:path';
-import { script, sharedModule } from './build-desktop.js';
+import { script, sharedModule } from './bundle-apart.js';
 import { here } from './bundle.js';
 
 const SOURCE = join(here, '../../packages/network/src');

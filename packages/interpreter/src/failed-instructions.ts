@@ -137,7 +137,7 @@ export class FailedInstructions {
   }
 
   private *allocateInstance(type: JavaClass): Task<ObjectReference> {
-    const object = yield* this.vm.collector.allocate(type.instanceSize);
+    const object = yield* this.vm.collector.allocate(type.instanceSize, undefined, type);
     this.u32[(object + Header.shape) >>> 2] = type.address;
     return object;
   }

@@ -1,9 +1,11 @@
+import type { ClassFile } from '@tazza/classfile';
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { HiddenField, JavaClass, Task } from '@tazza/loader';
-import { classModifiers } from '@tazza/natives';
+import { classModifiers, Release } from '@tazza/natives';
 import type { Library, Runtime } from '@tazza/runtime';
 import { checkFeature } from './arguments.ts';
 import { mainThreadGroup } from './boot.ts';
+import { isEvent, withEventMembers } from './event-classes.ts';
 import { InvokeLinker } from './invoke/invoke-linker.ts';
 import { attachCurrentThread, threadFields } from './threads.ts';
 
@@ -27,6 +29,10 @@ export class OpenJdkLibrary extends InvokeLinker implements Library {
   constructor(vm: Runtime) {
     super(vm);
     this.#vm = vm;
+  }
+
+  extendClass(file: ClassFile, superclass: JavaClass | undefined): ClassFile {
+    return isEvent(superclass) ? withEventMembers(file, this.#vm.provided(Release).recorder.hasEventHandlers) : file;
   }
 
   fillMirror(javaClass: JavaClass): void {

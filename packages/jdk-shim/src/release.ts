@@ -1,6 +1,6 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
-import type { Release } from '@tazza/natives';
+import type { RecorderTraits, Release } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 import { expectArgument } from './arguments.ts';
 
@@ -49,6 +49,24 @@ export class OpenJdkRelease implements Release {
     return this.vm.classes.boot('sun/font/Font2D').declaredMethod('charToGlyphRaw') !== undefined;
   }
 
+  get recorder(): RecorderTraits {
+    const [feature] = this.version;
+    return {
+      hasEventHandlers: feature < 19,
+      hasViews: feature >= 21,
+      hasInternalTypes: feature >= 19,
+      hasLevels: feature >= 22,
+      pinsWriters: feature >= 24,
+      helpMethod: feature >= 23 ? 'getHelp' : 'printHelp',
+    };
+  }
+
+  private get version(): number[] {
+    const { classes, objects, strings } = this.vm;
+    const version = objects.getStaticReference(classes.boot('java/lang/VersionProps'), 'VERSION_NUMBER');
+    return strings.read(version).split('.').map(Number);
+  }
+
   newDirectBuffer(address: bigint, capacity: number): Task<ObjectReference> {
     const type = this.vm.classes.boot('java/nio/DirectByteBuffer');
     const descriptor = type.declaredMethod('<init>', '(JJ)V') ? '(JJ)V' : '(JI)V';
@@ -62,9 +80,7 @@ export class OpenJdkRelease implements Release {
 
   /** 17.0.15 has the older wording; 21.0.10 and 25 have the newer. */
   spawnFailure(errno: number, reason: string): string {
-    const { classes, objects, strings } = this.vm;
-    const version = objects.getStaticReference(classes.boot('java/lang/VersionProps'), 'VERSION_NUMBER');
-    const [feature, , update = 0] = strings.read(version).split('.').map(Number);
+    const [feature, , update = 0] = this.version;
     const isRecent = feature > 21 || (feature === 21 && update >= 10);
     return isRecent ? `Exec failed, error: ${errno} (${reason}) ` : `error=${errno}, ${reason}`;
   }

@@ -59,4 +59,5 @@ function start(vm: Runtime, thread: ObjectReference): void {
   threads.start(thread, objects.get(fields, 'daemon') !== 0, Math.max(Number(objects.getLong(fields, 'stackSize')), 0));
 }
 
-export const threadMethods = libraryClass('java/lang/Thread', { 'start0()V': { throws: start } });
+// Whoever hears of the new thread may look at its parent's stack.
+export const threadMethods = libraryClass('java/lang/Thread', { 'start0()V': { walksStack: start } });

@@ -57,8 +57,6 @@ function notesOf(line) {
 }
 
 test.each([
-  ['-XX:StartFlightRecording', '-XX:StartFlightRecording has no effect: there is no Flight Recorder'],
-  ['-XX:StartFlightRecording:filename=a.jfr', 'there is no Flight Recorder'],
   ['-XX:NativeMemoryTracking=summary', 'native memory is not tracked'],
   ['-XX:-MaxFDLimit', '-XX:-MaxFDLimit has no effect'],
   ['-XX:+UseZGC', 'there is no such collector'],

@@ -61,6 +61,10 @@ export class Classes {
   readonly constraints: LoaderConstraints;
   /** Agents rewrite class files with this. They do not see hidden classes, or those that the VM needs at once. */
   transform: ((loader: LoaderData, bytes: Uint8Array, definition: Definition) => Task<Uint8Array>) | undefined;
+  /** Wraps each definition, and each request of a user-defined loader, for a tool that times them. */
+  aroundLoading: (<T extends JavaClass | undefined>(loader: LoaderData, task: Task<T>, isDefinition: boolean) => Task<T>) | undefined;
+  /** True within {@link boot}. */
+  isLoadingAtOnce = false;
   /** Classes whose supertypes are being loaded, by thread, loader and name. */
   private readonly deriving = new Set<string>();
   private readonly supplied = new Map<string, { module: JavaClass['module']; read(): Uint8Array }>();
@@ -77,12 +81,14 @@ export class Classes {
     const { bootLoader } = this.area;
     const known = bootLoader.find(name);
     if (known) return known;
-    const { transform } = this;
+    const { transform, isLoadingAtOnce } = this;
     this.transform = undefined;
+    this.isLoadingAtOnce = true;
     try {
       return runNow(this.load(bootLoader, name));
     } finally {
       this.transform = transform;
+      this.isLoadingAtOnce = isLoadingAtOnce;
     }
   }
 
@@ -150,7 +156,7 @@ export class Classes {
     if (supplied?.module.loader === loader)
       return yield* this.define(loader, supplied.read(), { name, source: supplied.module.location, mayRace: true });
     if (loader.isBoot) return yield* this.loadFromBootSources(name);
-    const loaded = yield* this.observed(loader, name, this.host.askLoader(loader, name));
+    const loaded = yield* this.observed(loader, name, this.host.askLoader(loader, name), false);
     if (loaded?.name !== name || loaded.isPrimitive) return undefined;
     const raced = loader.find(name);
     if (raced && raced !== loaded) throw this.duplicate(loader, loaded);
@@ -180,10 +186,11 @@ export class Classes {
 
   /** Derives a class from a class file (JVMS 5.3.5). `original` must not be a view of the VM's memory. */
   define(loader: LoaderData, original: Uint8Array, definition: Definition = {}): Task<JavaClass> {
-    return this.observed(loader, definition.name, this.derive(loader, original, definition));
+    return this.observed(loader, definition.name, this.derive(loader, original, definition), true);
   }
 
-  private observed<T>(loader: LoaderData, name: string | undefined, task: Task<T>): Task<T> {
+  private observed<T extends JavaClass | undefined>(loader: LoaderData, name: string | undefined, work: Task<T>, isDefinition: boolean): Task<T> {
+    const task = this.aroundLoading?.(loader, work, isDefinition) ?? work;
     const { listener } = this.area;
     return listener ? reportingFailure(task, (error) => listener.loadingFailed(loader, name, error)) : task;
   }
@@ -231,7 +238,7 @@ export class Classes {
       (isChecked ? ClassTrait.NeedsVerification : 0);
     const data = hidden && !hidden.isStrong ? area.newLoader(0, false, loader) : loader;
     const outline = { name, accessFlags: file.accessFlags, traits, data, module, superclass, interfaces };
-    const javaClass = buildClass(area, outline, file);
+    const javaClass = buildClass(area, outline, host.extendClass?.(file, superclass) ?? file);
     if (options.ignoresFinalizers)
       javaClass.setWord(ClassRecord.traits, javaClass.word(ClassRecord.traits) & ~ClassTrait.HasFinalizer);
     if (hidden?.nestHost) {

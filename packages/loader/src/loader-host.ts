@@ -1,8 +1,11 @@
+import type { ClassFile } from '@tazza/classfile';
 import type { Task } from './errors.ts';
 import type { JavaClass, LoaderData, RuntimeModule } from './java-class.ts';
 
 /** What loading needs from the layers above it. */
 export interface LoaderHost {
+  /** A class file, which has passed its checks, with any members that the VM adds. */
+  extendClass?(file: ClassFile, superclass: JavaClass | undefined): ClassFile;
   /** Calls `loadClass` on a user-defined loader. Undefined if that finds nothing and throws nothing. */
   askLoader(loader: LoaderData, name: string): Task<JavaClass | undefined>;
   /** Makes the mirror of a new class and tells whoever listens. */

@@ -9,9 +9,10 @@ import { threadBeanMethods } from './beans/threads.ts';
 import { thresholdMethods } from './beans/thresholds.ts';
 import { flagBeanMethods } from './beans/vm-options.ts';
 import { attachClientMethods } from './commands/attach-client.ts';
+import { recorderMethods } from './flight-recorder.ts';
 import { heapDumpMethods } from './heap-dump.ts';
 
-/** The library methods behind the platform's MXBeans and the attach API. */
+/** The library methods behind the platform's MXBeans, the attach API and Flight Recorder. */
 export const managementMethods: readonly LibraryClass[] = [
   attachClientMethods,
   collectionBeanMethods,
@@ -19,6 +20,7 @@ export const managementMethods: readonly LibraryClass[] = [
   flagBeanMethods,
   heapDumpMethods,
   memoryBeanMethods,
+  recorderMethods,
   runtimeBeanMethods,
   systemBeanMethods,
   threadAccountMethods,

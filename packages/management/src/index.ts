@@ -9,3 +9,4 @@ export { handleQuitSignal } from './commands/quit-signal.ts';
 export { ContainerMetrics } from './container-metrics.ts';
 export { managementMethods } from './declarations.ts';
 export { Diagnostics } from './diagnostics.ts';
+export { startFlightRecordings } from './flight-recorder.ts';

@@ -1,7 +1,7 @@
 // The methods, and what a VM provides them with.
 export { natives } from './declarations.ts';
 export { codeCacheFlags, containerFlags, libraryFlags } from './support/flags.ts';
-export { Release } from './support/release.ts';
+export { type RecorderTraits, Release } from './support/release.ts';
 export { type Assertions, codeCacheLimit, type ListedFlag, Settings } from './support/settings.ts';
 
 // What a host must offer.

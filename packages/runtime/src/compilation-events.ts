@@ -19,6 +19,8 @@ export type CompilationEvent = { readonly method: Method; readonly loopBci?: num
       readonly module: Uint8Array;
       readonly exportName: string;
       readonly byteCount: number;
+      /** Its share, by size, of the time that its module took. */
+      readonly milliseconds: number;
     }
   /** Quick code is `promoted` when it is dropped for full code. */
   | { readonly kind: 'promoted' | 'deoptimized' | 'declined'; readonly reason: string }

@@ -18,5 +18,9 @@ export interface RuntimeEvents {
   /** At a safepoint, before `OutOfMemoryError` is thrown for want of heap or metaspace. It may halt the VM. */
   throwingOutOfMemory?(message: string): void;
   threadStarted?(thread: JavaThread): void;
+  /** It takes a `ThreadStatus`. */
+  threadStatusChanged?(thread: JavaThread, status: number): void;
+  /** The running thread has left the monitor that this one waits for. */
+  monitorHandedOver?(thread: JavaThread): void;
   threadEnded?(thread: JavaThread): void;
 }

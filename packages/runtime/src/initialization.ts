@@ -30,6 +30,7 @@ interface Parts extends Pick<JavaCalls, 'construct'> {
   readonly throwables: Throwables;
   readonly thread: JavaThread;
   readonly scheduler: Scheduler;
+  readonly beforeEachInitializer: ((javaClass: JavaClass) => Task) | undefined;
   readonly beforeInitializing: ReadonlyMap<string, () => Task>;
 }
 
@@ -71,6 +72,7 @@ export class Initializer {
       }
       const preparation = vm.beforeInitializing.get(javaClass.name);
       if (preparation && javaClass.loader.isBoot) yield* preparation();
+      if (vm.beforeEachInitializer) yield* vm.beforeEachInitializer(javaClass);
       const method = javaClass.declaredMethod('<clinit>', '()V');
       isInBody = true;
       if (method) yield new Call(method, []);

@@ -1,3 +1,4 @@
+import type { ClassFile } from '@tazza/classfile';
 import type { ObjectReference } from '@tazza/heap-gc';
 import { type HiddenField, type JavaClass, type LoaderData, type Method, type Task } from '@tazza/loader';
 import type { JavaThread } from './threads/thread.ts';
@@ -33,6 +34,14 @@ export interface Engine {
 export interface SliceObserver {
   sliceStarted?(thread: JavaThread): void;
   sliceEnded?(thread: JavaThread): void;
+}
+
+/** Is shown some of the objects that the program allocates. It must not run Java code. */
+export interface AllocationSampler {
+  /** Asked when the allocation buffer is used up. If so, compiled code leaves that allocation to the interpreter. */
+  readonly isDue: boolean;
+  /** The running thread is about to allocate, and its stack can be walked. */
+  sample(type: JavaClass, size: number): void;
 }
 
 /** Compiles what the engine finds hot. */
@@ -77,6 +86,8 @@ export interface DynamicLinker {
 
 /** What the runtime needs that differs between releases of the class library. */
 export interface Library extends DynamicLinker {
+  /** A class file with any members that the library expects the VM to add. */
+  extendClass?(file: ClassFile, superclass: JavaClass | undefined): ClassFile;
   /** Sets the Java fields of a new mirror, but for `classLoader` and `module`. */
   fillMirror(javaClass: JavaClass): void;
   /** Stores a `ThreadStatus` where `Thread.getState` reads it. */

@@ -1,4 +1,4 @@
-import { externalName } from '@tazza/classfile';
+import { type ClassFile, externalName } from '@tazza/classfile';
 import type { Memory, ObjectReference } from '@tazza/heap-gc';
 import {
   ClassRecord,
@@ -75,6 +75,10 @@ export class RuntimeLoaderHost implements LoaderHost {
     } finally {
       if (isLocked) vm.monitors.exit(object.object);
     }
+  }
+
+  extendClass(file: ClassFile, superclass: JavaClass | undefined): ClassFile {
+    return this.vm.library.extendClass?.(file, superclass) ?? file;
   }
 
   classCreated(javaClass: JavaClass, source: string | undefined): void {

@@ -41,7 +41,8 @@ function noteRedefinition(vm: Parts, javaClass: JavaClass): void {
 export function* redefineClasses(vm: Parts, definitions: readonly (readonly [JavaClass, Uint8Array])[]): Task {
   const files = new Map<JavaClass, ClassFile>();
   for (const [javaClass, bytes] of definitions) {
-    const file = alignWith(javaClass.file, vm.classes.parse(bytes, undefined, true));
+    const parsed = vm.classes.parse(bytes, undefined, true);
+    const file = alignWith(javaClass.file, vm.classes.host.extendClass?.(parsed, javaClass.superclass) ?? parsed);
     yield* vm.linker.link(javaClass);
     yield* vm.linker.verify(new ClassVersion(javaClass, file).withOwnMethods());
     files.set(javaClass, file);

@@ -107,6 +107,8 @@ export class Runtime implements JavaAccess, ThreadAccess {
   readonly events: RuntimeEvents = {};
   /** What to do before a class of the boot loader runs any code, by its name. */
   readonly beforeInitializing: Map<string, () => Task> = new Map();
+  /** Runs for every class, once its superclass is initialized. */
+  beforeEachInitializer: ((javaClass: JavaClass) => Task) | undefined;
   compiler: Compiler | undefined;
   supervisor: Supervisor | undefined;
   /** The running thread. */

@@ -85,10 +85,12 @@ export class Logs {
     if (this.#isListening) return;
     this.#isListening = true;
     const { events, collector } = this.#vm;
-    const { classLoaded } = events;
+    const { classLoaded, classUnloading } = events;
     events.classLoaded = (type, source) => (classLoaded?.(type, source), this.#logClass(type, source));
-    events.classUnloading = (type) =>
+    events.classUnloading = (type) => {
+      classUnloading?.(type);
       this.#log('class,unload', `unloading class ${type} 0x${type.address.toString(16).padStart(16, '0')}`);
+    };
     collector.pauses.listeners.push((pause) => this.#logPause(pause));
   }
 

@@ -17,7 +17,7 @@ import {
   wantsManagementAgent,
 } from '@tazza/jdk-shim';
 import { type Task, VmError } from '@tazza/loader';
-import { ContainerMetrics, Diagnostics } from '@tazza/management';
+import { ContainerMetrics, Diagnostics, startFlightRecordings } from '@tazza/management';
 import { preloadZip } from '@tazza/natives';
 import type { JavaThread, Runtime } from '@tazza/runtime';
 import { assemble, layoutOf, propertySourcesOf, type VmParts } from './assemble.ts';
@@ -133,6 +133,8 @@ export async function createVm(parts: VmParts): Promise<Vm> {
     if (snapshot?.isPortable) await step(runtime, main, settleSnapshot(runtime));
     await step(runtime, main, snapshot ? adaptSnapshot(runtime, snapshot.plan) : bootCore(runtime));
     if (!snapshot?.plan.hasModules) await step(runtime, main, bootModules(runtime));
+    const recordings = startFlightRecordings(runtime);
+    if (recordings) await step(runtime, main, recordings);
     return new Vm(parts, runtime, main);
   } catch (error) {
     parts.release?.(runtime);

@@ -1,6 +1,6 @@
 // Stands for `@tazza/desktop/load` in the bundle for browsers.
 import type { DesktopPackage } from '@tazza/desktop/load';
-import shared from 'tazza:shared';
+import shared from 'tazza:desktop/shared';
 
 export const LOADS_AT_ONCE: boolean = false;
 

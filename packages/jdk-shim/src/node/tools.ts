@@ -16,7 +16,7 @@ export interface JdkTool {
 
 const [expandsWildcards, hasPlugIns, expandsFiles] = [true, true, true];
 
-/** By the name of the command. Those that need a screen, Flight Recorder or HotSpot's insides are left out. */
+/** By the name of the command. Those that need a screen or HotSpot's insides are left out. */
 export const JDK_TOOLS: Readonly<Record<string, JdkTool>> = {
   jar: { entry: 'jdk.jartool/sun.tools.jar.Main' },
   jarsigner: { entry: 'jdk.jartool/sun.security.tools.jarsigner.Main' },
@@ -27,6 +27,7 @@ export const JDK_TOOLS: Readonly<Record<string, JdkTool>> = {
   jdb: { entry: 'jdk.jdi/com.sun.tools.example.debug.tty.TTY' },
   jdeprscan: { entry: 'jdk.jdeps/com.sun.tools.jdeprscan.Main', expandsWildcards },
   jdeps: { entry: 'jdk.jdeps/com.sun.tools.jdeps.Main', expandsWildcards },
+  jfr: { entry: 'jdk.jfr/jdk.jfr.internal.tool.Main' },
   jimage: { entry: 'jdk.jlink/jdk.tools.jimage.Main', expandsFiles },
   jinfo: { entry: 'jdk.jcmd/sun.tools.jinfo.JInfo' },
   jlink: { entry: 'jdk.jlink/jdk.tools.jlink.internal.Main', expandsWildcards, hasPlugIns, expandsFiles },

@@ -110,6 +110,7 @@ export class Installer {
     // A method may be here twice, with one of its loops.
     const wanted = admitted.filter(({ method }) => !this.histories.of(method).isDeclined);
     if (wanted.length === 0) return [];
+    const start = performance.now();
     let batch: Batch | undefined;
     let made, adapters, bytes;
     try {
@@ -131,7 +132,7 @@ export class Installer {
       this.histories.of(code.method).installed.set(code.loopBci, this.cache.add(code, adapters[index]));
       this.count(code, 1);
     }
-    this.reporter.installed(bytes, made);
+    this.reporter.installed(bytes, made, performance.now() - start);
     return wanted.slice(made.length);
   }
 

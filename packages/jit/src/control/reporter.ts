@@ -23,13 +23,15 @@ export class Reporter {
     this.listener = listener;
   }
 
-  installed(module: Uint8Array, codes: readonly Compilation[]): void {
+  installed(module: Uint8Array, codes: readonly Compilation[], time: number): void {
+    const size = codes.reduce((sum, { byteCount }) => sum + byteCount, 0);
     this.listener?.installed?.(module);
     for (const code of codes) {
       const { method, loopBci, index, isQuick, calls = [], byteCount } = code;
       const exportName = String(index);
       this.listener?.compiled?.(code);
-      this.events.compilation?.({ kind: 'compiled', method, loopBci, isQuick, calls, module, exportName, byteCount });
+      const cost = { byteCount, milliseconds: (time * byteCount) / size };
+      this.events.compilation?.({ kind: 'compiled', method, loopBci, isQuick, calls, module, exportName, ...cost });
     }
   }
 

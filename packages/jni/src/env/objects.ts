@@ -20,7 +20,7 @@ export function* allocateInstance(vm: JavaAccess & Pick<Runtime, 'collector'>, t
   }
   if (type.name === 'java/lang/Class') throw langError('IllegalAccessException', type.externalName);
   yield* initialized(vm, type);
-  const object = vm.handle(yield* vm.collector.allocate(type.instanceSize));
+  const object = vm.handle(yield* vm.collector.allocate(type.instanceSize, undefined, type));
   vm.memory.u32[object.object >>> 2] = type.address;
   return object;
 }

@@ -60,7 +60,10 @@ export interface FlagSetting {
  */
 export function parseFlag(text: string, ignoreUnknown: boolean): FlagSetting | undefined {
   const recorder = /^(StartFlightRecording|FlightRecorderOptions)(?:$|[:=](.*))/s.exec(text);
-  if (recorder) return { name: recorder[1], value: recorder[2] || 'dumponexit=false', adds: false };
+  if (recorder) {
+    const adds = recorder[1] === 'StartFlightRecording';
+    return { name: recorder[1], value: recorder[2] || (adds ? 'dumponexit=false' : ''), adds };
+  }
   const sign = /^[+-]?/.exec(text)![0];
   const body = text.slice(sign.length);
   const [, name, value] = /^(\w*)(?:\+?=(.*))?$/s.exec(body) ?? [body, body];

@@ -3,7 +3,6 @@
  * unless it is set to what holds anyway: the value after its `=`, or else off, zero or nothing.
  */
 export const unavailableFlags = (): Readonly<Record<string, string>> => ({
-  'there is no Flight Recorder': 'StartFlightRecording FlightRecorderOptions',
   'native memory is not tracked': 'NativeMemoryTracking=off PrintNMTStatistics MallocLimit MallocMaxTestWords',
   'there is no such collector; the nearest is -XX:+UseG1GC': 'UseZGC UseShenandoahGC',
   'the JIT is not pluggable':

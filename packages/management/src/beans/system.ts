@@ -74,7 +74,7 @@ function onlineProcessors(vm: Runtime): number {
 const machineMemory = (vm: Runtime): number => reported(vm, '/proc/meminfo', 'MemTotal:', 1024);
 const machineSwap = (vm: Runtime): number => reported(vm, '/proc/meminfo', 'SwapTotal:', 1024);
 
-function isContainerized(vm: Runtime): boolean {
+export function isContainerized(vm: Runtime): boolean {
   const { memory, processors } = containerLimits((path) => readLines(vm, path).join('\n') || undefined);
   return memory < machineMemory(vm) || processors < Infinity || vm.provided(Host).processors() < onlineProcessors(vm);
 }

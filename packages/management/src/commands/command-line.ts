@@ -18,8 +18,13 @@ export interface Command {
   readonly parameters?: readonly Parameter[];
   /** Whether only a tool on the same machine may run it, and not a client of the bean. */
   readonly isLocal?: boolean;
+  /** Whether this release of the library can serve it, if not all can. */
+  isAvailable?(vm: Pick<Runtime, 'provided'>): boolean;
   /** A boolean is `true` or undefined. */
-  run(vm: Runtime, args: Arguments): string | Task<string>;
+  run?(vm: Runtime, args: Arguments): string | Task<string>;
+  /** These two are for a command that parses its own arguments, in place of `run`. */
+  runLine?(vm: Runtime, line: string): Task<string>;
+  help?(vm: Runtime): Task<string>;
 }
 
 export const isOption = ({ name }: Parameter): boolean => name.startsWith('-');

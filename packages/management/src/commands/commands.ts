@@ -6,6 +6,7 @@ import { checkCommand, checkRuntime } from '../check-arguments.ts';
 import { Diagnostics } from '../diagnostics.ts';
 import { formatChosenFlags, formatFlagTable } from '../flags/formats.ts';
 import { changeFlag } from '../flags/values.ts';
+import { recorderCommand } from '../flight-recorder.ts';
 import { dumpHeap } from '../heap-dump.ts';
 import { describeCommandLine, describeHeap, uptime } from '../summaries.ts';
 import {
@@ -61,12 +62,13 @@ function* dumpHeapToFile(vm: Runtime, args: Arguments): Task<string> {
   }
 }
 
-function help(vm: Runtime, { 'command name': name }: Arguments): string {
+function* help(vm: Runtime, { 'command name': name }: Arguments): Task<string> {
   if (name === undefined) {
     const hint = "For more information about a specific command use 'help <command>'.";
     return `The following commands are available:\n${commandNames(vm).join('\n')}\n\n${hint}\n`;
   }
   const command = findCommand(vm, name);
+  if (command?.help) return `${name}\n${command.description}\n\nImpact: ${command.impact}\n\n${yield* command.help(vm)}`;
   return command ? formatHelp(name, command) : `Help unavailable : '${name}' : No such command\n`;
 }
 
@@ -105,7 +107,14 @@ const COMMANDS: Readonly<Record<string, Command>> = {
       return '';
     },
   },
+  'JFR.check': recorderCommand('check', 'Lists the flight recordings.'),
+  'JFR.configure': recorderCommand('configure', 'Shows or changes the options of Flight Recorder.'),
+  'JFR.dump': recorderCommand('dump', 'Writes what has been recorded to a file.'),
+  'JFR.start': recorderCommand('start', 'Starts a flight recording.'),
+  'JFR.stop': recorderCommand('stop', 'Stops a flight recording.'),
+  'JFR.view': recorderCommand('view', 'Shows what has been recorded, as a table.'),
   'Thread.dump_to_file': {
+    isAvailable: (vm) => vm.provided(Release).hasVirtualThreads,
     description: 'Writes the stacks of all threads, virtual ones too, to a file.',
     impact: 'Medium',
     parameters: [text('filepath', 'the file to write', true), OVERWRITE, text('-format', 'plain or json')],
@@ -165,8 +174,8 @@ const COMMANDS: Readonly<Record<string, Command>> = {
 
 /** Undefined unless there is one, and this release of the library can serve it. */
 export function findCommand(vm: Pick<Runtime, 'provided'>, name: string): Command | undefined {
-  if (name === 'Thread.dump_to_file' && !vm.provided(Release).hasVirtualThreads) return undefined;
-  return Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  return command?.isAvailable?.(vm) === false ? undefined : command;
 }
 
 export function commandNames(vm: Pick<Runtime, 'provided'>): string[] {
@@ -177,7 +186,7 @@ function* execute(vm: Runtime, line: string): Task<string> {
   const [name = 'help', ...words] = splitWords(line);
   const command = findCommand(vm, name);
   if (!command) throw langError('IllegalArgumentException', 'Unknown diagnostic command');
-  const result = command.run(vm, parseArguments(command, words));
+  const result = command.runLine?.(vm, line.replace(/^\s*\S+\s*/, '')) ?? command.run?.(vm, parseArguments(command, words)) ?? '';
   return typeof result === 'string' ? result : yield* result;
 }
 

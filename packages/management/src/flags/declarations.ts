@@ -18,6 +18,12 @@ export const quitSignalFlags = declareFlags('Monitoring', () => ({
   StartAttachListener: { type: 'boolean', help: 'listen for them from the start' },
 }));
 
+/** Flight Recorder. */
+export const recorderFlags = declareFlags('Monitoring', () => ({
+  StartFlightRecording: { type: 'lines', help: "start a recording, with JFR.start's options between commas" },
+  FlightRecorderOptions: { type: 'text', help: 'its repository, stackdepth, memorysize and maxchunksize' },
+}));
+
 /** Which flags are listed. */
 export const listingFlags = declareFlags('Monitoring', () => ({
   UnlockDiagnosticVMOptions: { type: 'boolean', help: 'list the diagnostic flags too' },

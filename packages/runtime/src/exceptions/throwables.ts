@@ -37,6 +37,8 @@ interface Parts extends Pick<JavaCalls, 'handle' | 'construct'> {
 
 /** Makes exception objects, and reads them. */
 export class Throwables {
+  /** Set while something counts exceptions in their constructors. Errors are still built without one. */
+  runsConstructors = false;
   private readonly vm: Parts;
   private sentinels: { stackTrace: number; suppressed: number } | undefined;
 
@@ -68,7 +70,8 @@ export class Throwables {
       if (!vm.thread.isRunnable) yield SUSPEND;
     }
     const type = vm.classes.boot(className);
-    if (BUILT_DIRECTLY.has(className) && cause === undefined && type.isInitialized) {
+    const isDirect = BUILT_DIRECTLY.has(className) && !(this.runsConstructors && className.endsWith('Exception'));
+    if (isDirect && cause === undefined && type.isInitialized) {
       return this.buildDirectly(type, message);
     }
     const causeObject = vm.handle(cause === undefined ? 0 : yield* this.objectOf(cause));

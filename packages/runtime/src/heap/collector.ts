@@ -14,12 +14,12 @@ import {
   slotAt,
   type SlotVisitor,
 } from '@tazza/heap-gc';
-import { type JavaError, langError, type LoaderData, type MethodArea, type Task } from '@tazza/loader';
+import { type JavaClass, type JavaError, langError, type LoaderData, type MethodArea, type Task } from '@tazza/loader';
 import type { RuntimeEvents } from '../events.ts';
 import { ReferenceMaps } from '../frames/reference-maps.ts';
 import { FrameRecord, type JavaStack } from '../frames/stack.ts';
 import { Globals, Registers } from '../globals.ts';
-import type { Compiler } from '../interfaces.ts';
+import type { AllocationSampler, Compiler } from '../interfaces.ts';
 import type { RuntimeSettings } from '../options.ts';
 import { BLOCKED, type Blocked, SAFEPOINT, SUSPEND } from '../requests.ts';
 import type { Supervisor } from '../supervisor.ts';
@@ -72,6 +72,7 @@ export class Collector implements Binding {
   readonly pins: JavaThread[] = [];
   /** How many threads wait for that. No other should begin to pin meanwhile, or they could wait for ever. */
   awaitingUnpinned = 0;
+  sampler: AllocationSampler | undefined;
   unloadedClasses = 0;
   /** When the last one ended, on the scheduler's clock. */
   lastFullCollection = 0;
@@ -99,7 +100,7 @@ export class Collector implements Binding {
 
   /** Zeroed memory, or 0 if the heap must be collected first or the zeroing would keep other threads waiting. */
   tryAllocate(size: number): ObjectReference {
-    if (size > PIECE_BYTES) return 0;
+    if (size > PIECE_BYTES || this.sampler?.isDue) return 0;
     this.vm.fuel.spendOnBytes(2 * size);
     return this.vm.heap.allocate(size);
   }
@@ -107,8 +108,10 @@ export class Collector implements Binding {
   /**
    * Zeroed memory for an object whose size the program chose. It may collect, and throw `OutOfMemoryError`.
    * @param uncleared see `Heap.allocate`
+   * @param type what it is to be, for the {@link sampler}
    */
-  *allocate(size: number, uncleared?: Range[]): Task<ObjectReference> {
+  *allocate(size: number, uncleared?: Range[], type?: JavaClass): Task<ObjectReference> {
+    if (type && this.sampler?.isDue) this.sampler.sample(type, size);
     if (!uncleared) this.vm.fuel.spendOnBytes(2 * size);
     const object = this.vm.heap.allocate(size, uncleared);
     if (object !== 0) return object;

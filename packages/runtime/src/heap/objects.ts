@@ -49,7 +49,7 @@ interface Parts extends Pick<JavaCalls, 'handle'> {
   readonly handles: Handles;
   readonly thread: JavaThread;
   readonly fuel: Fuel;
-  readonly collector: { allocate(size: number, uncleared?: Range[]): Task<ObjectReference> };
+  readonly collector: { allocate(size: number, uncleared?: Range[], type?: JavaClass): Task<ObjectReference> };
 }
 
 /** Allocation, fields and arrays, for the VM's own code. What is not a task never moves an object. */
@@ -117,7 +117,7 @@ export class Objects {
     if (length > MAX_ARRAY_LENGTH) throw langError('OutOfMemoryError', 'Requested array size exceeds VM limit');
     const size = arraySize(arrayClass.elementShift, length);
     if (size > PIECE_BYTES) return yield* this.allocateLargeArray(arrayClass, length);
-    const array = yield* this.vm.collector.allocate(size);
+    const array = yield* this.vm.collector.allocate(size, undefined, arrayClass);
     this.memory.setWord(array, Header.shape, arrayClass.address);
     this.memory.setWord(array, Header.length, length);
     return array;
@@ -182,7 +182,7 @@ export class Objects {
     const size = sizeOf(this.memory, object);
     const type = this.classOf(object);
     if (type.isArray && size > PIECE_BYTES) return yield* this.cloneLargeArray(type, original);
-    const copy = yield* this.vm.collector.allocate(size);
+    const copy = yield* this.vm.collector.allocate(size, undefined, type);
     this.memory.setWord(copy, Header.shape, this.memory.recordAt(original.object));
     this.memory.u8.copyWithin(copy + Header.SIZE, original.object + Header.SIZE, original.object + size);
     this.vm.heap.afterClone(copy);
@@ -301,7 +301,7 @@ export class Objects {
     const standIn = type.component?.isPrimitive ? type : this.arrayClass('[I');
     const uncleared: Range[] = [];
     const mark = vm.thread.handles.length;
-    const array = vm.handle(yield* vm.collector.allocate(size, uncleared));
+    const array = vm.handle(yield* vm.collector.allocate(size, uncleared, type));
     memory.setWord(array.object, Header.shape, standIn.address);
     memory.setWord(array.object, Header.length, length);
     for (const { from, to } of uncleared) {

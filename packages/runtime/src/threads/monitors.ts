@@ -1,5 +1,6 @@
 import { Header, type Memory, type ObjectReference } from '@tazza/heap-gc';
 import { langError } from '@tazza/loader';
+import type { RuntimeEvents } from '../events.ts';
 import { StatusBits } from '../globals.ts';
 import type { Objects } from '../heap/objects.ts';
 import { BLOCKED, type Blocked } from '../requests.ts';
@@ -12,6 +13,7 @@ interface Parts {
   readonly objects: Objects;
   readonly thread: JavaThread;
   readonly scheduler: Scheduler;
+  readonly events: RuntimeEvents;
   readonly threads: {
     takeInterrupt(): boolean;
     setStatus(thread: JavaThread, status: number): void;
@@ -90,6 +92,7 @@ export class Monitors {
     this.u32[status] &= ~StatusBits.Locked;
     if ((this.u32[status] & StatusBits.Contended) === 0) return;
     for (let next; (next = this.entering.first(object));) {
+      this.vm.events.monitorHandedOver?.(next);
       this.vm.scheduler.handOver(next);
       // One that a debugger holds will not take the monitor, and so will not pass it on.
       if (!next.isHeld) break;

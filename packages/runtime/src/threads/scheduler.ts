@@ -49,6 +49,8 @@ export class Scheduler {
   unwindCause: string | undefined;
   /** When the running thread's slice began. Undefined in one that {@link runNow} runs. */
   sliceStart: number | undefined;
+  /** A sampler may have the running slice end by this time. */
+  sliceLimit = Infinity;
   readonly observers: SliceObserver[] = [];
   /**
    * A profiler's chance to look at the running thread: after each slow path, whenever compiled code has unwound, and
@@ -307,6 +309,7 @@ export class Scheduler {
   /** Whether the running thread's slice goes on. */
   private hasTime(): boolean {
     const now = this.loop.now();
+    if (now >= this.sliceLimit) return false;
     const elapsed = now - (this.sliceStart ?? (this.firstLook ??= now));
     if (elapsed < SHORTEST_SLICE) return true;
     this.wakeDue(now);

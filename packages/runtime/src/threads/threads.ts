@@ -154,6 +154,7 @@ export class Threads {
     if (status === ThreadStatus.Blocked) thread.blockedCount++;
     else if (status > ThreadStatus.Runnable) thread.waitedCount++;
     this.onStatus?.(thread, status);
+    this.vm.events.threadStatusChanged?.(thread, status);
     if (thread.object !== 0) this.vm.library.setThreadStatus(thread.object, status);
   }
 

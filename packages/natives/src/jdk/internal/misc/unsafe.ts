@@ -64,7 +64,7 @@ function allocateInstance(vm: Runtime, _: ObjectReference, mirror: ObjectReferen
   if (type.name === 'java/lang/Class') throw langError('IllegalAccessException', type.externalName);
   return (function* () {
     if (!type.isInitialized) yield* vm.initialize(type);
-    const object = yield* vm.collector.allocate(type.instanceSize);
+    const object = yield* vm.collector.allocate(type.instanceSize, undefined, type);
     vm.memory.setWord(object, 0, type.address);
     return yield* registerFinalizer(vm, object);
   })();
