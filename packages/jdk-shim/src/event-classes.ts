@@ -19,7 +19,9 @@ export function withEventMembers(file: ClassFile, hasHandlers: boolean): ClassFi
     for (const method of file.methods) bytes[startOf(method) + 1] &= ~Access.Final;
     return parseClass(Uint8Array.from(bytes));
   }
-  const [own, type] = hasHandlers ? ['eventHandler', 'handlers/EventHandler'] : ['eventConfiguration', 'event/EventConfiguration'];
+  const [own, type] = hasHandlers
+    ? ['eventHandler', 'handlers/EventHandler']
+    : ['eventConfiguration', 'event/EventConfiguration'];
   const fields = { [own]: `Ljdk/jfr/internal/${type};`, startTime: 'J', duration: 'J' };
   const added: Record<string, string> = { ...fields, ...METHODS };
   const clashes = [...file.fields, ...file.methods].some(({ name, descriptor }) => added[name] === descriptor);
@@ -27,7 +29,11 @@ export function withEventMembers(file: ClassFile, hasHandlers: boolean): ClassFi
   if (clashes || file.accessFlags & Access.Abstract || file.pool.count + texts.length > 0xffff) return file;
 
   const index = (text: string): number[] => u2(file.pool.count + texts.indexOf(text));
-  const member = (flags: number, name: string): number[] => [...u2(flags | Access.Synthetic), ...index(name), ...index(added[name])];
+  const member = (flags: number, name: string): number[] => [
+    ...u2(flags | Access.Synthetic),
+    ...index(name),
+    ...index(added[name]),
+  ];
   /** From the end, so that earlier offsets hold. */
   const insert = (countAt: number, at: number, entries: number[][]): void => {
     bytes.splice(at, 0, ...entries.flat());
@@ -40,8 +46,16 @@ export function withEventMembers(file: ClassFile, hasHandlers: boolean): ClassFi
     return [...member(Access.Public, name), 0, 1, ...index('Code'), 0, 0, 0, attribute.length, ...attribute];
   });
   insert(methodsAt, file.attributesOffset, methods);
-  const field = (name: string): number[] => [...member(Access.Private | (name === own ? Access.Static : Access.Transient), name), 0, 0];
+  const field = (name: string): number[] => [
+    ...member(Access.Private | (name === own ? Access.Static : Access.Transient), name),
+    0,
+    0,
+  ];
   insert(file.pool.end + 8 + 2 * file.interfaceIndexes.length, methodsAt, Object.keys(fields).map(field));
-  insert(8, file.pool.end, texts.map((text) => [1, ...u2(text.length), ...new TextEncoder().encode(text)]));
+  insert(
+    8,
+    file.pool.end,
+    texts.map((text) => [1, ...u2(text.length), ...new TextEncoder().encode(text)]),
+  );
   return parseClass(Uint8Array.from(bytes));
 }

@@ -62,7 +62,9 @@ export class Classes {
   /** Agents rewrite class files with this. They do not see hidden classes, or those that the VM needs at once. */
   transform: ((loader: LoaderData, bytes: Uint8Array, definition: Definition) => Task<Uint8Array>) | undefined;
   /** Wraps each definition, and each request of a user-defined loader, for a tool that times them. */
-  aroundLoading: (<T extends JavaClass | undefined>(loader: LoaderData, task: Task<T>, isDefinition: boolean) => Task<T>) | undefined;
+  aroundLoading:
+    | (<T extends JavaClass | undefined>(loader: LoaderData, task: Task<T>, isDefinition: boolean) => Task<T>)
+    | undefined;
   /** True within {@link boot}. */
   isLoadingAtOnce = false;
   /** Classes whose supertypes are being loaded, by thread, loader and name. */
@@ -189,7 +191,12 @@ export class Classes {
     return this.observed(loader, definition.name, this.derive(loader, original, definition), true);
   }
 
-  private observed<T extends JavaClass | undefined>(loader: LoaderData, name: string | undefined, work: Task<T>, isDefinition: boolean): Task<T> {
+  private observed<T extends JavaClass | undefined>(
+    loader: LoaderData,
+    name: string | undefined,
+    work: Task<T>,
+    isDefinition: boolean,
+  ): Task<T> {
     const task = this.aroundLoading?.(loader, work, isDefinition) ?? work;
     const { listener } = this.area;
     return listener ? reportingFailure(task, (error) => listener.loadingFailed(loader, name, error)) : task;

@@ -48,7 +48,9 @@ export function recorderCommand(name: string, description: string): Command {
 /** A task that acts on `-XX:StartFlightRecording` and `-XX:FlightRecorderOptions`, or undefined if neither was given. */
 export function startFlightRecordings(vm: Runtime): Task | undefined {
   checkRuntime(vm);
-  const { FlightRecorderOptions: options, StartFlightRecording: starts } = recorderFlags.given(vm.provided(Settings).flags);
+  const { FlightRecorderOptions: options, StartFlightRecording: starts } = recorderFlags.given(
+    vm.provided(Settings).flags,
+  );
   function* start(): Task {
     yield* (yield* recorder()).startRecordings(vm, options, starts);
   }

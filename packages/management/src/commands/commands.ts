@@ -68,7 +68,8 @@ function* help(vm: Runtime, { 'command name': name }: Arguments): Task<string> {
     return `The following commands are available:\n${commandNames(vm).join('\n')}\n\n${hint}\n`;
   }
   const command = findCommand(vm, name);
-  if (command?.help) return `${name}\n${command.description}\n\nImpact: ${command.impact}\n\n${yield* command.help(vm)}`;
+  if (command?.help)
+    return `${name}\n${command.description}\n\nImpact: ${command.impact}\n\n${yield* command.help(vm)}`;
   return command ? formatHelp(name, command) : `Help unavailable : '${name}' : No such command\n`;
 }
 
@@ -186,7 +187,8 @@ function* execute(vm: Runtime, line: string): Task<string> {
   const [name = 'help', ...words] = splitWords(line);
   const command = findCommand(vm, name);
   if (!command) throw langError('IllegalArgumentException', 'Unknown diagnostic command');
-  const result = command.runLine?.(vm, line.replace(/^\s*\S+\s*/, '')) ?? command.run?.(vm, parseArguments(command, words)) ?? '';
+  const result =
+    command.runLine?.(vm, line.replace(/^\s*\S+\s*/, '')) ?? command.run?.(vm, parseArguments(command, words)) ?? '';
   return typeof result === 'string' ? result : yield* result;
 }
 

@@ -41,7 +41,8 @@ function parseValue({ type, least = 0 }: Setting, key: string, text: string): st
     return text.toLowerCase() !== 'false';
   }
   const [, digits, unit] = (type === 'size' ? /^(\d{1,15})([kmg]?)b?$/i : /^(\d{1,9})()$/).exec(text) ?? [];
-  if (digits === undefined) throw refusal(`${key} must be a ${type === 'size' ? 'size, such as 16m' : 'number'}, not '${text}'`);
+  if (digits === undefined)
+    throw refusal(`${key} must be a ${type === 'size' ? 'size, such as 16m' : 'number'}, not '${text}'`);
   const value = Number(digits) * 1024 ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
   if (value < least) throw refusal(`${key} must be at least ${least / MEBIBYTE}m`);
   return value;
@@ -84,15 +85,24 @@ function* configure(vm: Runtime, line: string, isOption: boolean): Task<string[]
     else if (setting.type === 'size') args.push(vm.handle(yield* box(vm, 'J', BigInt(value))));
     else args.push(vm.handle(yield* box(vm, setting.type === 'count' ? 'I' : 'Z', Number(value))));
   }
-  const execute = vm.objects.classOf(command.object).methods.find(({ name, parameters }) => name === 'execute' && parameters[0] === 'Z');
+  const execute = vm.objects
+    .classOf(command.object)
+    .methods.find(({ name, parameters }) => name === 'execute' && parameters[0] === 'Z');
   if (!execute) throw langError('NoSuchMethodError', 'DCmdConfigure.execute');
-  return linesOf(vm, yield* vm.call<ObjectReference>(execute, command.object, !isOption, ...args.map(({ object }) => object)));
+  return linesOf(
+    vm,
+    yield* vm.call<ObjectReference>(execute, command.object, !isOption, ...args.map(({ object }) => object)),
+  );
 }
 
 function* execute(vm: Runtime, name: string, line: string, isOption: boolean): Task<string[]> {
   if (name === 'configure') return yield* configure(vm, line, isOption);
   const command = yield* newCommand(vm, name);
-  const method = vm.method(`${PACKAGE}/AbstractDCmd`, 'execute', '(Ljava/lang/String;Ljava/lang/String;C)[Ljava/lang/String;');
+  const method = vm.method(
+    `${PACKAGE}/AbstractDCmd`,
+    'execute',
+    '(Ljava/lang/String;Ljava/lang/String;C)[Ljava/lang/String;',
+  );
   const [source, delimiter] = isOption ? ['internal', ','] : ['attach', ' '];
   const args = [vm.strings.create(source), vm.strings.create(line), delimiter.charCodeAt(0)];
   return linesOf(vm, yield* vm.call<ObjectReference>(method, command.object, ...args));
@@ -113,7 +123,11 @@ export function* runRecorderCommand(vm: Runtime, name: string, line: string): Ta
 /** What follows the command's description in `jcmd help JFR.name`. */
 export function* recorderHelp(vm: Runtime, name: string): Task<string> {
   if (name === 'configure')
-    return asText(['Syntax : JFR.configure [name=value ...]', '', ...SETTINGS.map((each) => `  ${each.name.padEnd(21)}${each.help}`)]);
+    return asText([
+      'Syntax : JFR.configure [name=value ...]',
+      '',
+      ...SETTINGS.map((each) => `  ${each.name.padEnd(21)}${each.help}`),
+    ]);
   const { object } = yield* newCommand(vm, name);
   const help = vm.method(`${PACKAGE}/AbstractDCmd`, vm.provided(Release).recorder.helpMethod);
   return asText(linesOf(vm, yield* vm.callVirtual<ObjectReference>(help, object)));

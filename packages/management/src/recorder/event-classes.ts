@@ -93,7 +93,10 @@ export class EventClasses {
     try {
       const registered = vm.classes.boot('jdk/jfr/Registered');
       const annotation = yield* vm.call(vm.method('java/lang/Class', 'getAnnotation'), type.mirror, registered.mirror);
-      if (annotation === 0 || !(yield* vm.callVirtual(vm.method(registered.name, 'value'), annotation as ObjectReference)))
+      if (
+        annotation === 0 ||
+        !(yield* vm.callVirtual(vm.method(registered.name, 'value'), annotation as ObjectReference))
+      )
         return;
       yield* vm.call(vm.method('jdk/jfr/FlightRecorder', 'register'), type.mirror);
     } catch (error) {

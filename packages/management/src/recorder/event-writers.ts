@@ -83,7 +83,8 @@ export class EventWriters implements Producer {
   /** The buffer is full, with `used` bytes of an event that needs `requested` more. */
   flush(object: ObjectReference, used: number, requested: number): void {
     const writer = this.writers.get(this.vm.thread);
-    if (writer?.object.object !== object || used < 0 || requested < 0) return this.vm.objects.set(object, 'valid', false);
+    if (writer?.object.object !== object || used < 0 || requested < 0)
+      return this.vm.objects.set(object, 'valid', false);
     this.drainOne(writer);
     this.makeRoom(writer, used, requested);
     this.recorder.storage.relieve();

@@ -60,7 +60,8 @@ export class MethodTracer implements Producer {
     const { vm, constants } = this.recorder;
     const earlier = this.traced.get(type);
     const original = earlier?.original ?? type.file.bytes.slice();
-    const wasTraced = (method: Method): boolean => earlier?.methods.some(({ index }) => index === method.index) ?? false;
+    const wasTraced = (method: Method): boolean =>
+      earlier?.methods.some(({ index }) => index === method.index) ?? false;
     const listed = type.methods.filter((method) => this.modificationOf(method) !== 0 || wasTraced(method));
     const methods = listed.filter((method) => this.modificationOf(method) !== 0);
     try {
@@ -83,7 +84,8 @@ export class MethodTracer implements Producer {
 
   /** The events name their methods without asking the VM. */
   epochBegan(): void {
-    for (const { methods } of this.traced.values()) for (const method of methods) this.recorder.constants.method(method);
+    for (const { methods } of this.traced.values())
+      for (const method of methods) this.recorder.constants.method(method);
   }
 
   private affects(type: JavaClass): boolean {
@@ -116,10 +118,22 @@ export class MethodTracer implements Producer {
       type.loader.object,
       vm.strings.create(type.name),
       bytes,
-      longArray(vm, methods.map((method) => constants.methodId(method))),
-      stringArray(vm, methods.map(({ name }) => name)),
-      stringArray(vm, methods.map(({ descriptor }) => descriptor)),
-      newInts(vm, methods.map((method) => this.modificationOf(method))),
+      longArray(
+        vm,
+        methods.map((method) => constants.methodId(method)),
+      ),
+      stringArray(
+        vm,
+        methods.map(({ name }) => name),
+      ),
+      stringArray(
+        vm,
+        methods.map(({ descriptor }) => descriptor),
+      ),
+      newInts(
+        vm,
+        methods.map((method) => this.modificationOf(method)),
+      ),
     );
     return result === 0 ? undefined : vm.objects.bytes(result).slice();
   }

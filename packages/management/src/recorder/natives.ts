@@ -86,7 +86,9 @@ function controlMethods(recorder: Recorder, classes: EventClasses, tracer: Metho
     'static markChunkFinal()V': { writes: () => void (storage.isFinal = true) },
     'static shouldRotateDisk()Z': { reads: () => storage.isChunkFull },
     'static getChunkStartNanos()J': { reads: () => storage.start.nanos },
-    'static storeMetadataDescriptor([B)V': { writes: (vm, bytes) => storage.setMetadata(vm.objects.bytes(bytes).slice()) },
+    'static storeMetadataDescriptor([B)V': {
+      writes: (vm, bytes) => storage.setMetadata(vm.objects.bytes(bytes).slice()),
+    },
     'static emitEvent(JJJ)Z': {
       *callsJava(_, id, timestamp) {
         const kind = recorder.kindsById.get(Number(id));
@@ -105,7 +107,9 @@ function controlMethods(recorder: Recorder, classes: EventClasses, tracer: Metho
     'static setGlobalBufferCount|setGlobalBufferSize|setThreadBufferSize(J)V': NO_SUCH_PART,
     'static setCompressedIntegers|setForceInstrumentation|setSampleThreads(Z)V': NO_SUCH_PART,
     'static setRepositoryLocation(Ljava/lang/String;)V': NO_SUCH_PART,
-    'static setDumpPath(Ljava/lang/String;)V': { writes: (vm, path) => void (dumpPath = vm.strings.readOptional(path)) },
+    'static setDumpPath(Ljava/lang/String;)V': {
+      writes: (vm, path) => void (dumpPath = vm.strings.readOptional(path)),
+    },
     'static getDumpPath()Ljava/lang/String;': {
       allocates: (vm) => vm.strings.create(dumpPath ?? vm.provided(Host).platform().workingDirectory),
     },
@@ -127,7 +131,8 @@ function settingMethods(recorder: Recorder): LibraryClass {
     'static setStackTraceEnabled(JZ)V': { writes: (_, id, isOn) => change(id, { hasStack: isOn !== 0 }) },
     'static setThreshold(JJ)Z': { writes: (_, id, ticks) => change(id, { threshold: Number(ticks) }) },
     'static setMethodSamplingPeriod(JJ)V': {
-      writes: (_, id, period) => change(id, { isEnabled: period > 0n, interval: Number(period) * TICKS_PER_MILLISECOND }),
+      writes: (_, id, period) =>
+        change(id, { isEnabled: period > 0n, interval: Number(period) * TICKS_PER_MILLISECOND }),
     },
     // A negative count turns the throttle off.
     'static setThrottle(JJJ)Z': {
@@ -173,7 +178,9 @@ function writerMethods(recorder: Recorder): LibraryClass {
 
     'static getEventWriter()Ljdk/jfr/internal/event/EventWriter;': { writes: () => writers.current() },
     'static getEventWriter()Ljava/lang/Object;': { writes: () => writers.current() },
-    'static newEventWriter()Ljdk/jfr/internal/event/EventWriter;': { callsJava: create('jdk/jfr/internal/event/EventWriter') },
+    'static newEventWriter()Ljdk/jfr/internal/event/EventWriter;': {
+      callsJava: create('jdk/jfr/internal/event/EventWriter'),
+    },
     'static newEventWriter()Ljdk/jfr/internal/EventWriter;': { callsJava: create('jdk/jfr/internal/EventWriter') },
     'static flush(Ljdk/jfr/internal/event/EventWriter;II)V': { throws: flush },
     'static flush(Ljdk/jfr/internal/EventWriter;II)Z': { throws: flush },
@@ -208,7 +215,8 @@ function writerMethods(recorder: Recorder): LibraryClass {
 
 function classMethods({ constants, types }: Recorder, classes: EventClasses, tracer: MethodTracer): LibraryClass {
   const configure = {
-    throws: (vm: Runtime, mirror: ObjectReference, value: ObjectReference) => classes.setConfiguration(classOf(vm, mirror), value),
+    throws: (vm: Runtime, mirror: ObjectReference, value: ObjectReference) =>
+      classes.setConfiguration(classOf(vm, mirror), value),
   };
   return libraryClass(JVM, {
     'static getTypeId(Ljava/lang/Class;)J': { throws: (vm, mirror) => constants.classId(classOf(vm, mirror)) },
@@ -218,14 +226,17 @@ function classMethods({ constants, types }: Recorder, classes: EventClasses, tra
     },
     'static getUnloadedEventClassCount()J': { reads: () => classes.unloadedCount },
     'static isExcluded(Ljava/lang/Class;)Z': { throws: (vm, mirror) => classes.isExcluded(classOf(vm, mirror)) },
-    'static isInstrumented(Ljava/lang/Class;)Z': { throws: (vm, mirror) => classes.isInstrumented(classOf(vm, mirror)) },
+    'static isInstrumented(Ljava/lang/Class;)Z': {
+      throws: (vm, mirror) => classes.isInstrumented(classOf(vm, mirror)),
+    },
     'static getConfiguration|getHandler(Ljava/lang/Class;)Ljava/lang/Object;': {
       callsJava: (vm, mirror) => classes.configurationOf(classOf(vm, mirror)),
     },
     'static setConfiguration(Ljava/lang/Class;Ljdk/jfr/internal/event/EventConfiguration;)Z': configure,
     'static setHandler(Ljava/lang/Class;Ljdk/jfr/internal/handlers/EventHandler;)Z': configure,
     'static retransformClasses([Ljava/lang/Class;)V': {
-      callsJava: (vm, mirrors) => classes.retransform(vm.objects.elements(mirrors).map((mirror) => classOf(vm, mirror))),
+      callsJava: (vm, mirrors) =>
+        classes.retransform(vm.objects.elements(mirrors).map((mirror) => classOf(vm, mirror))),
     },
     'static setMethodTraceFilters([Ljava/lang/String;[Ljava/lang/String;[Ljava/lang/String;[I)[J': {
       *callsJava(vm, classNames, methodNames, annotations, modifications): Task<ObjectReference> {
@@ -248,7 +259,9 @@ function classMethods({ constants, types }: Recorder, classes: EventClasses, tra
 function hostMethods({ accounts }: Recorder): LibraryClass {
   const tagSets = new Map<number, string>();
   return libraryClass(JVM, {
-    'static getPid()Ljava/lang/String;': { allocates: (vm) => vm.strings.create(String(vm.provided(Host).identity().pid)) },
+    'static getPid()Ljava/lang/String;': {
+      allocates: (vm) => vm.strings.create(String(vm.provided(Host).identity().pid)),
+    },
     'static isContainerized()Z': { reads: () => accounts.isContainerized() },
     'static hostTotalMemory()J': {
       reads: (vm) => reportedBytes(vm, '/proc/meminfo', 'MemTotal') || vm.provided(Host).totalMemory(),
@@ -263,7 +276,8 @@ function hostMethods({ accounts }: Recorder): LibraryClass {
       },
     },
     'static log(IILjava/lang/String;)V': {
-      writes: (vm, id, level, text) => log(vm, tagSets.get(id) ?? 'jfr', level, vm.strings.readOptional(text) ?? 'null'),
+      writes: (vm, id, level, text) =>
+        log(vm, tagSets.get(id) ?? 'jfr', level, vm.strings.readOptional(text) ?? 'null'),
     },
     'static logEvent(I[Ljava/lang/String;Z)V': {
       writes: (vm, level, lines) => log(vm, 'jfr,event', level, texts(vm, lines).join('\n')),

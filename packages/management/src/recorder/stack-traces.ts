@@ -51,7 +51,11 @@ export class StackTraces {
     };
     const truncated = walkStack(this.vm, (method, index, fp) => {
       if (skip-- > 0) return false;
-      if (filter?.some((each) => each.className === method.holder.name && (each.methodName ?? method.name) === method.name))
+      if (
+        filter?.some(
+          (each) => each.className === method.holder.name && (each.methodName ?? method.name) === method.name,
+        )
+      )
         return false;
       if (frames.length === this.depth) return true;
       const isCompiled = fp === 0 || (wasUnwound && method.word(MethodRecord.adapter) !== 0);

@@ -51,7 +51,7 @@ export class Bytes {
     if (typeof value === 'bigint') return this.wideVarint(value);
     let left = Math.trunc(value);
     if (left < 0 || left > Number.MAX_SAFE_INTEGER) return this.wideVarint(BigInt(left));
-    for (; left >= 0x80; left = Math.floor(left / 0x80)) this.u1(0x80 | left % 0x80);
+    for (; left >= 0x80; left = Math.floor(left / 0x80)) this.u1(0x80 | (left % 0x80));
     return this.u1(left);
   }
 

@@ -84,8 +84,15 @@ export class Chunk {
   private header(size: number, checkpointPosition: number, now: Moment, progress: Progress): Uint8Array {
     const { nanos, ticks } = this.start;
     const out = new Bytes().append(MAGIC).u8(size).u8(checkpointPosition).u8(this.metadataPosition);
-    out.u8(nanos).u8(now.nanos - nanos).u8(ticks).u8(TICKS_PER_SECOND);
-    out.u1(progress === 'open' ? this.generation : State.Finished).u1(0).u1(0);
+    out
+      .u8(nanos)
+      .u8(now.nanos - nanos)
+      .u8(ticks)
+      .u8(TICKS_PER_SECOND);
+    out
+      .u1(progress === 'open' ? this.generation : State.Finished)
+      .u1(0)
+      .u1(0);
     return out.u1(Flag.CompressedIntegers | (progress === 'final' ? Flag.Final : 0)).take();
   }
 
@@ -113,6 +120,7 @@ export class Chunk {
   }
 
   private writeAt(position: number, bytes: Uint8Array): void {
-    for (let done = 0; done < bytes.length; ) done += Math.max(this.file.write(bytes.subarray(done), position + done), 0);
+    for (let done = 0; done < bytes.length;)
+      done += Math.max(this.file.write(bytes.subarray(done), position + done), 0);
   }
 }

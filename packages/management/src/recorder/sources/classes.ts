@@ -13,7 +13,11 @@ export function recordClasses(recorder: Recorder): void {
     const stackTrace = vm.classes.isLoadingAtOnce ? 0 : undefined;
     const definingClassLoader = (): number => constants.loader(type.loader);
     if (isDefinition)
-      recorder.emit(define, () => ({ stackTrace, definedClass: constants.class(type), definingClassLoader: definingClassLoader() }));
+      recorder.emit(define, () => ({
+        stackTrace,
+        definedClass: constants.class(type),
+        definingClassLoader: definingClassLoader(),
+      }));
     // No loader is asked for these, so to define is to load.
     if (isDefinition && !loader.isBoot && !type.isHidden) return type;
     const describe = () => ({

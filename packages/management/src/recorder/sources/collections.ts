@@ -22,7 +22,10 @@ export function collectorName(vm: Runtime, extent: Pause['extent']): string {
 function heapSpace({ heap }: Runtime, pools: readonly MemoryPool[]): Values {
   const [start] = heap.bounds;
   const reservedSize = heap.maxSize;
-  const committedSize = Math.min(pools.reduce((sum, pool) => sum + Math.max(pool.committed, pool.used), 0), reservedSize);
+  const committedSize = Math.min(
+    pools.reduce((sum, pool) => sum + Math.max(pool.committed, pool.used), 0),
+    reservedSize,
+  );
   return { start, committedSize, committedEnd: start + committedSize, reservedSize, reservedEnd: start + reservedSize };
 }
 
@@ -35,20 +38,41 @@ export function recordCollections(recorder: Recorder): void {
     const end = clock.ticks();
     const duration = Math.min(Math.round(event.duration * TICKS_PER_MILLISECOND), end);
     const lasting = (name: string, values: Values): void =>
-      recorder.emit(recorder.kind(name), () => ({ eventThread: constants.ownThread('VM Thread'), gcId, ...values }), duration, end);
+      recorder.emit(
+        recorder.kind(name),
+        () => ({ eventThread: constants.ownThread('VM Thread'), gcId, ...values }),
+        duration,
+        end,
+      );
 
     const summarize = (when: string, time: number, heapUsed: number, pools: readonly MemoryPool[]): void => {
-      recorder.emit(recorder.kind('GCHeapSummary'), () => ({ gcId, when, heapUsed, heapSpace: heapSpace(vm, pools) }), 0, time);
+      recorder.emit(
+        recorder.kind('GCHeapSummary'),
+        () => ({ gcId, when, heapUsed, heapSpace: heapSpace(vm, pools) }),
+        0,
+        time,
+      );
       const { committed } = vm.area;
       const metaspace = { committed, used: committed, reserved: committed };
-      recorder.emit(recorder.kind('MetaspaceSummary'), () => ({ gcId, when, metaspace, dataSpace: metaspace }), 0, time);
+      recorder.emit(
+        recorder.kind('MetaspaceSummary'),
+        () => ({ gcId, when, metaspace, dataSpace: metaspace }),
+        0,
+        time,
+      );
     };
     summarize('Before GC', end - duration, event.usedBefore, before);
     summarize('After GC', end, event.usedAfter, after);
-    lasting('GarbageCollection', { name: collectorName(vm, extent), cause, sumOfPauses: duration, longestPause: duration });
+    lasting('GarbageCollection', {
+      name: collectorName(vm, extent),
+      cause,
+      sumOfPauses: duration,
+      longestPause: duration,
+    });
     lasting('GCPhasePause', { name: event.name });
     if (event.kind !== 'young' && event.kind !== 'mixed') lasting('OldGarbageCollection', {});
     else lasting('YoungGarbageCollection', { tenuringThreshold: vm.heap.settingsInUse.get('MaxTenuringThreshold') });
-    if (cause === 'System.gc()' && vm.scheduler.isInSlice) recorder.emit(recorder.kind('SystemGC'), () => ({}), duration, end);
+    if (cause === 'System.gc()' && vm.scheduler.isInSlice)
+      recorder.emit(recorder.kind('SystemGC'), () => ({}), duration, end);
   });
 }

@@ -30,7 +30,15 @@ const FLAG_TYPES: Readonly<Record<string, RegExp>> = {
   StringFlag: /^ccstr/,
 };
 /** The properties that a VM sets, besides those that it is given. */
-const OWN_PROPERTIES = ['name', 'version', 'vendor', 'info', 'specification.name', 'specification.vendor', 'specification.version']
+const OWN_PROPERTIES = [
+  'name',
+  'version',
+  'vendor',
+  'info',
+  'specification.name',
+  'specification.vendor',
+  'specification.version',
+]
   .map((name) => `java.vm.${name}`)
   .concat('java.home', 'java.class.path', 'java.library.path', 'sun.boot.library.path');
 
@@ -39,7 +47,9 @@ type Rows = Iterable<Values>;
 
 /** The text after `label` and a colon in a file of Linux's, where the host has and allows that. */
 function reported(vm: Runtime, path: string, label: string): string | undefined {
-  return readLines(vm, path).find((line) => line.startsWith(label))?.replace(/^[^:]*:\s*/, '');
+  return readLines(vm, path)
+    .find((line) => line.startsWith(label))
+    ?.replace(/^[^:]*:\s*/, '');
 }
 
 export function reportedBytes(vm: Runtime, path: string, label: string): number {
@@ -83,7 +93,8 @@ export class PeriodicEvents {
     const { vm, host } = this;
     const { heap, area, compiler } = vm;
     const { accounts } = this.recorder;
-    const pairs = (entries: Iterable<[string, string | undefined]>): Rows => Array.from(entries, ([key, value]) => ({ key, value }));
+    const pairs = (entries: Iterable<[string, string | undefined]>): Rows =>
+      Array.from(entries, ([key, value]) => ({ key, value }));
     switch (name) {
       case 'JVMInformation':
         return [this.vmInformation()];
@@ -130,13 +141,20 @@ export class PeriodicEvents {
         return [{ threadCount: Number(compiler !== undefined), tieredCompilation: compiler !== undefined }];
       case 'CompilerStatistics': {
         const { time = 0, codeBytes = 0 } = compiler?.totals ?? {};
-        return [{ ...this.compilations.counts, nmethodsSize: codeBytes, nmethodCodeSize: codeBytes, totalTimeSpent: time }];
+        return [
+          { ...this.compilations.counts, nmethodsSize: codeBytes, nmethodCodeSize: codeBytes, totalTimeSpent: time },
+        ];
       }
       case 'GCConfiguration':
         return [this.collectorConfiguration()];
       case 'GCHeapConfiguration': {
         const { initialSize, maxSize } = vm.options.heap;
-        const layout = { usesCompressedOops: true, compressedOopsMode: '32-bit', objectAlignment: 8, heapAddressBits: 32 };
+        const layout = {
+          usesCompressedOops: true,
+          compressedOopsMode: '32-bit',
+          objectAlignment: 8,
+          heapAddressBits: 32,
+        };
         return [{ minSize: this.flag('MinHeapSize'), initialSize, maxSize, ...layout }];
       }
       case 'YoungGenerationConfiguration':
@@ -184,7 +202,8 @@ export class PeriodicEvents {
     const [before, now] = [this.usage, (this.usage = this.host.usage())];
     const elapsed = now.machineTotalTime - before.machineTotalTime;
     if (now.processCpuTime < 0 || elapsed <= 0) return [];
-    const share = (busy: 'processCpuTime' | 'machineBusyTime'): number => Math.min((now[busy] - before[busy]) / elapsed, 1);
+    const share = (busy: 'processCpuTime' | 'machineBusyTime'): number =>
+      Math.min((now[busy] - before[busy]) / elapsed, 1);
     const jvmUser = share('processCpuTime');
     return [{ jvmUser, machineTotal: Math.max(share('machineBusyTime'), jvmUser) }];
   }
@@ -212,7 +231,8 @@ export class PeriodicEvents {
     const { area, classes } = this.vm;
     const { constants } = this.recorder;
     const hiddenCounts = new Map<LoaderData, number>();
-    for (const data of area.loaders) if (data.owner !== data) hiddenCounts.set(data.owner, (hiddenCounts.get(data.owner) ?? 0) + 1);
+    for (const data of area.loaders)
+      if (data.owner !== data) hiddenCounts.set(data.owner, (hiddenCounts.get(data.owner) ?? 0) + 1);
     for (const loader of area.loaders.filter((data) => data.owner === data)) {
       yield {
         classLoader: constants.loader(loader),
@@ -232,7 +252,8 @@ export class PeriodicEvents {
     const named = [...new Set(all)].filter(({ name }) => name !== undefined);
     for (const source of named) {
       for (const other of named)
-        if (other !== source && source.reads(other)) yield { source: constants.module(source), requiredModule: constants.module(other) };
+        if (other !== source && source.reads(other))
+          yield { source: constants.module(source), requiredModule: constants.module(other) };
     }
   }
 

@@ -35,7 +35,9 @@ class ExecutionSampler implements SliceObserver {
     const { recorder, kind } = this;
     const { vm, clock, constants, stacks, excluded } = recorder;
     const isVirtual = vm.options.eventLoop.advance !== undefined;
-    this.left -= isVirtual ? vm.fuel.used * TICKS_PER_FUEL : clock.ticks() - this.start - this.ownTime() + this.overhead;
+    this.left -= isVirtual
+      ? vm.fuel.used * TICKS_PER_FUEL
+      : clock.ticks() - this.start - this.ownTime() + this.overhead;
     if (this.left > 0) return;
     this.left = kind.interval + (this.left % kind.interval);
     const object = thread.currentObject;
@@ -104,6 +106,8 @@ export function recordSamples(recorder: Recorder): void {
       scheduler.observers.splice(index, 1);
       scheduler.sliceLimit = Infinity;
     }
-    collector.sampler = allocation.isEnabled ? (collector.sampler ?? new ObjectSampler(recorder, allocation)) : undefined;
+    collector.sampler = allocation.isEnabled
+      ? (collector.sampler ?? new ObjectSampler(recorder, allocation))
+      : undefined;
   });
 }
