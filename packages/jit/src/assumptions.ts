@@ -6,6 +6,8 @@ export class Assumptions {
   readonly notOverridden: { type: JavaClass; method: Method }[] = [];
   /** The loaders, among those that can be unloaded, whose records the code names. */
   readonly loaders = new Set<LoaderData>();
+  /** The records of the classes whose methods it inlines or calls directly. Redefining one must invalidate the code. */
+  readonly calledClasses = new Set<number>();
   /** Under a debugger, the methods that the code may have inlined. */
   readonly callees = new Set<Method>();
   /** Words of profiles that the code's guards rest on: the index of each, then the value that it had. */

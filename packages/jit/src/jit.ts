@@ -94,8 +94,17 @@ export class Jit implements Compiler {
     }
   }
 
-  classesWillChange(): void {
-    for (const installed of this.installer.cache.all) this.installer.invalidate(installed, 'class redefined');
+  classesWillChange(classes: ReadonlySet<JavaClass>): void {
+    const { installer } = this;
+    const records = Array.from(classes, ({ address }) => address);
+    for (const installed of installer.cache.all) {
+      const { method, assumptions } = installed.code;
+      if (!records.some((record) => record === method.holder.address || assumptions.calledClasses.has(record)))
+        continue;
+      // No guess has failed, so it does not count towards giving the method up.
+      installer.histories.of(method).compilations--;
+      installer.invalidate(installed, 'class redefined');
+    }
     this.policy.dequeue(() => true);
     this.environment.forgetFacts();
   }

@@ -28,13 +28,15 @@ test('a given threshold has no warm-up', () => {
 });
 
 test.each([
-  ['class redefined', (jit) => jit.classesWillChange()],
+  ['class redefined', (jit, runtime) => jit.classesWillChange(new Set([runtime.classes.boot('T')]))],
   ['debugger', (jit) => jit.discardCode()],
 ])('all code is dropped, and made again: %s', async (reason, drop) => {
   const vm = await warm(classes(), [2]);
   const { compiler } = vm.runtime;
   const { codeBytes } = compiler.totals;
-  drop(compiler);
+  compiler.classesWillChange(new Set([vm.runtime.classes.boot('java/lang/Thread')]));
+  expect(vm.invalidated).toEqual([]);
+  drop(compiler, vm.runtime);
   expect(vm.invalidated.toSorted()).toEqual([`f: ${reason}`, `g: ${reason}`]);
   expect([codeBytes > 0, compiler.totals.codeBytes]).toEqual([true, 0]);
   expect(await vm.callEach('T.f', repeat(200, [[2]]))).toEqual(repeat(200, [-2]));

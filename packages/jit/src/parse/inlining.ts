@@ -59,6 +59,7 @@ export function callThrough(
 /** Calls, inlines or stands in for exactly that method. A receiver has been checked. */
 export function callDirectly(b: GraphBuilder, caller: Frame, method: Method, args: readonly Node[]): Node | undefined {
   b.assumptions.noteClass(method.holder);
+  b.assumptions.calledClasses.add(method.holder.address);
   let entry;
   if (!method.isAbstract && method.word(MethodRecord.probes) === 0) {
     if (b.vm.supervisor) b.assumptions.callees.add(method);
