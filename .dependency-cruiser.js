@@ -23,9 +23,10 @@ const LAYERS = {
   jdwp: ['inspect'],
   embed: [...LIBRARY, 'jdk-shim'],
   'web-library': [...LIBRARY, 'jdk-shim', 'embed'],
-  desktop: LIBRARY,
+  display: [],
+  desktop: [...LIBRARY, 'display'],
   network: [...LIBRARY, 'embed'],
-  vm: [...VM, 'network', 'desktop', 'embed', 'web-library'],
+  vm: [...VM, 'network', 'desktop', 'display', 'embed', 'web-library'],
   launcher: [...VM, 'vm', 'embed'],
   testkit: [...VM, 'vm', 'launcher'],
 };

@@ -25,6 +25,13 @@ const desktopIn = await buildDesktop(folder);
 const network = await buildNetwork();
 const recorderIn = await buildRecorder(folder);
 
+/** Only a program that opens a window loads it. */
+const DISPLAY_APART = {
+  name: 'display',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^@tazza\/display$/ }, () => ({ path: './display.mjs', external: true })),
+};
+
 const FOR_NODE = {
   plugins: [desktopIn('node'), recorderIn('node')],
   platform: 'node',
@@ -54,12 +61,14 @@ const own = declarationsOf('src/api.ts').replace(/^.* from '@tazza\/vm\/embed';\
 const files = {
   'api.d.mts': declarationsOf('../../packages/embed/src/api.ts') + own,
   'vite.d.mts': declarationsOf('src/vite.ts'),
+  'display.d.mts': declarationsOf('src/display.ts'),
+  ...(await bundle('display', { platform: 'browser', target: 'es2023' })),
   ...(await bundle('api', { ...FOR_NODE, sourcemap: true })),
   ...(await bundle('vite', FOR_NODE)),
   ...(await bundle('browser', {
     platform: 'browser',
     target: 'es2023',
-    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin],
+    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin, DISPLAY_APART],
   })),
   'network.mjs': network.code,
 };

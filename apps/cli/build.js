@@ -66,5 +66,11 @@ if (!fs.existsSync(join(folder, 'package.json'))) writeAtomically('package.json'
 const parameters = 'module, require, importModule, bundleUrl';
 writeAtomically(name, `(function (${parameters}) { "use strict"; const TAZZA_BUILD_ID = "${id}"; ${code}\n})`);
 writeAtomically('relay.js', await bundle('src/relay.ts'));
+fs.mkdirSync(join(folder, 'display'), { recursive: true });
+writeAtomically('display/server.cjs', await bundle('src/display-server.ts', { define: { 'import.meta.url': '""' } }));
+writeAtomically(
+  'display/page.js',
+  await bundle('../../packages/display/src/page.ts', { platform: 'browser', format: 'esm' }),
+);
 writeAtomically('tazza.js', start);
 removeOldBundles();

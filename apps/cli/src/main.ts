@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { DisplayServer } from '@tazza/display/node';
 import { JdkError, cacheFolder, type Environment } from '@tazza/jdk-shim/node';
 import { parseCommandLine, type Stream, UsageError } from '@tazza/launcher';
 import { writeFully } from '@tazza/natives/node';
@@ -28,6 +29,7 @@ export async function main(
       return { status: command.status, ranProgram: false };
     }
     const ownProcess = hooks?.host?.ownProcess && { ...hooks.host.ownProcess, command: command.commandLine };
+    const server = command.displayPort === undefined ? undefined : await serveDisplay(command.displayPort);
     const status = await runJava({
       ...command,
       ...hooks,
@@ -35,7 +37,8 @@ export async function main(
       tazza,
       cacheFolder: cacheFolder(env),
       buildId: TAZZA_BUILD_ID,
-    });
+      display: server && (() => server.display),
+    }).finally(() => server?.close());
     return { status, ranProgram: 'args' in command.launch };
   } catch (error) {
     if (error instanceof UsageError) print(error.stream, error.message);
@@ -44,6 +47,16 @@ export async function main(
     else throw error;
     return { status: 1, ranProgram: false };
   }
+}
+
+async function serveDisplay(port: number): Promise<DisplayServer> {
+  const scripts = new URL('display/', import.meta.url);
+  const loaded: typeof import('./display-server.ts') = (await import(`${scripts}server.cjs`)).default;
+  const server = await loaded.serveDisplay({ port, scripts }).catch(({ message }: Error) => {
+    throw new VmError(`--display cannot serve the windows (${message})`);
+  });
+  print('stderr', `The program's windows are at ${server.url}`);
+  return server;
 }
 
 function isLostFolder(error: unknown): boolean {

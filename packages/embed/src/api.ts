@@ -144,6 +144,8 @@ export interface CreateVmOptions {
   files?: Readonly<Record<string, string | Uint8Array>>;
   /** In a browser: told how many bytes of the class library have come, out of those asked for so far. */
   onProgress?: (loaded: number, total: number) => void;
+  /** Where windows show: an element of the page, or the port that `createDisplay` or `serveDisplay` gives for one. Without it Java is headless. */
+  display?: { readonly nodeType: number } | { postMessage(message: unknown, transfer: ArrayBuffer[]): void };
   /** What `System.loadLibrary` finds by each name, before any file. */
   libraries?: Readonly<Record<string, NativeLibrary>>;
   /** In a browser it has only `network`. */

@@ -47,6 +47,10 @@ const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
     (value) => isObject(value) && Object.values(value).every((data) => isString(data) || data instanceof Uint8Array),
   ],
   onProgress: FUNCTION,
+  display: [
+    'an element of the page, or the port of a display',
+    (value: unknown) => isObject(value) && (value.nodeType === 1 || typeof value.postMessage === 'function'),
+  ],
   libraries: [
     'an object of libraries, each an object of classes, each an object of functions',
     objectOf(objectOf(objectOf((value) => typeof value === 'function'))),

@@ -29,6 +29,8 @@ export type Command =
       launch: Launch;
       /** The same run, as a command of `java.home` and its arguments. */
       commandLine?: string[];
+      /** From `--display`: the port on which to serve the windows, or 0 for any. */
+      displayPort?: number;
     }
   | { text: string; stream: Stream; status: number };
 
@@ -51,7 +53,7 @@ export function parseCommandLine(
   const started = startedAs(argv);
   let [name, args] = started ? [started.name, argv.slice(1)] : ['java', argv];
   let invocation = name === 'java' ? parseLauncherArguments(args, env, note) : toolInvocation(name, args, env);
-  const first = invocation.action;
+  const { action: first, displayPort } = invocation;
   // To `java` itself, such a word is the name of a class.
   const subcommand =
     !started && !invocation.hasClassPathOption && 'kind' in first && first.kind === 'class' ? first : undefined;
@@ -95,6 +97,7 @@ export function parseCommandLine(
     jdk,
     options,
     launch,
+    ...(displayPort !== undefined && { displayPort }),
     ...(tazza && { commandLine: [launcherPath(jdk.javaHome ?? jdk.home, name), ...args] }),
   };
 }

@@ -32,6 +32,7 @@ ${Object.keys(JDK_TOOLS)
   --enable-preview              allow classes that use the JDK's preview features
   --source VERSION              run a source file, whatever its name, at this language version
   -verbose:class, -verbose:gc   log each class loaded, or each collection
+  --display[=PORT]              show the program's windows in a browser tab, at an address that is printed
   --cpu-prof                    sample Java stacks into a .cpuprofile; see also --help-extra
   @FILE                         read more arguments from a file
   --version, --show-version     print the version, and exit or go on

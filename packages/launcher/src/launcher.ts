@@ -15,6 +15,8 @@ export interface Question {
 
 export interface Invocation {
   jdk?: string;
+  /** From `--display`: the port on which to serve the windows, or 0 for any. */
+  displayPort?: number;
   /** Whether an option, as opposed to CLASSPATH, gave the class path. */
   hasClassPathOption?: boolean;
   vmArguments: string[];
@@ -129,7 +131,8 @@ export function parseLauncherArguments(argv: string[], env: Environment, note: (
   const parser = new Parser([...environmentWords(env, note), ...argv.map((text) => ({ text, inEnvironment: false }))]);
   if (env.CLASSPATH !== undefined) parser.setClassPath(env.CLASSPATH);
   const action = parser.parse();
-  return { jdk: parser.jdk, hasClassPathOption: parser.hasClassPathOption, vmArguments: parser.vmArguments, action };
+  const { jdk, displayPort, hasClassPathOption, vmArguments } = parser;
+  return { jdk, displayPort, hasClassPathOption, vmArguments, action };
 }
 
 function environmentWords(env: Environment, note: (line: string) => void): Word[] {
@@ -144,6 +147,7 @@ function environmentWords(env: Environment, note: (line: string) => void): Word[
 class Parser {
   readonly vmArguments: string[] = [];
   jdk: string | undefined;
+  displayPort: number | undefined;
   hasClassPathOption = false;
   readonly #words: Words;
   #kind: 'jar' | 'module' | 'source' | undefined;
@@ -216,6 +220,7 @@ class Parser {
         break;
       default:
         if (/^-XshowSettings(:|$)/.test(option)) this.#extras.showSettings = option;
+        else if (/^--display(=|$)/.test(option)) this.displayPort = displayPortOf(option);
         else if (/^-(mx|ms|ss)\d/.test(option)) this.vmArguments.push(`-X${option.slice(1)}`);
         else this.vmArguments.push(SPELLINGS.get(option) ?? option);
     }
@@ -273,6 +278,12 @@ class Parser {
     if (kind === 'source') this.vmArguments.push('-Dsun.java.launcher.mode=source', '--add-modules=ALL-DEFAULT');
     return { kind, what, args: this.#words.rest() };
   }
+}
+
+function displayPortOf(option: string): number {
+  const [, port = '0'] = option.split('=');
+  if (/^\d+$/.test(port) && Number(port) < 2 ** 16) return Number(port);
+  throw new UsageError('Error: --display=PORT requires a number up to 65535');
 }
 
 /** @param entry `module` or `module/class` */

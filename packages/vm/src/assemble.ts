@@ -1,3 +1,4 @@
+import type { DisplayOpener } from '@tazza/desktop';
 import { type Address, type CollectorDefinition, determinismFlags, Memory, type WorkerHost } from '@tazza/heap-gc';
 import { Interpreter } from '@tazza/interpreter';
 import {
@@ -59,6 +60,8 @@ export interface VmParts {
   nativeCode?: BridgeOpener | string;
   /** Java 2D. Without it, `java.desktop` loads the JDK's own libraries. */
   desktop?: DesktopSource;
+  /** Gives the port of a display of `@tazza/display`, on which that shows the program's windows. */
+  display?: DisplayOpener;
   /** Called once, before the JIT first gives the engine a module. */
   beforeCompiling?: () => void;
   /** Without it each log goes to one of the host's standard streams, with the usual decorators. */
@@ -173,7 +176,7 @@ export function assemble(
   runtime.provide(Release, new OpenJdkRelease(runtime));
   if (typeof parts.nativeCode === 'string') runtime.state(NativeLibraries).refusal = parts.nativeCode;
   else runtime.state(NativeLibraries).opener = parts.nativeCode;
-  if (parts.desktop) offerDesktop(runtime, parts.desktop);
+  if (parts.desktop) offerDesktop(runtime, parts.desktop, parts.display);
   if (parts.openSource) runtime.provide(BootSearchPath, new BootSearchPath(bootSources, parts.openSource));
   runtime.provide(PropertySources, properties);
   runtime.provide(Settings, { ...options, listFlags: options.listFlags ?? listFlags, processors: processorsOf(parts) });

@@ -1,5 +1,5 @@
 // Gives a VM `@tazza/desktop` when its program first needs the native code of `java.desktop`.
-import type { Assets } from '@tazza/desktop';
+import type { Assets, DisplayOpener } from '@tazza/desktop';
 import type { DesktopPackage } from '@tazza/desktop/load';
 import { type Task, VmError } from '@tazza/loader';
 import { NativeLibraries } from '@tazza/natives';
@@ -17,7 +17,7 @@ const FIRST_LIBRARIES = ['awt', 'javajpeg', 'mlib_image'];
 /** These choose the platform's classes, and may do so before any library is loaded. */
 const FIRST_CLASSES = ['sun/awt/PlatformGraphicsInfo', 'sun/font/PlatformFontInfo'];
 
-export function offerDesktop(vm: Runtime, { load, assets }: DesktopSource): void {
+export function offerDesktop(vm: Runtime, { load, assets }: DesktopSource, display?: DisplayOpener): void {
   let loaded: DesktopPackage | undefined;
   const failed = (cause: Error): never => {
     throw new VmError(`could not load Java 2D (${cause.message})`, { cause });
@@ -25,7 +25,7 @@ export function offerDesktop(vm: Runtime, { load, assets }: DesktopSource): void
   function* install(): Task {
     const loading = loaded ?? load();
     loaded = loading instanceof Promise ? ((yield loading.catch(failed)) as DesktopPackage) : loading;
-    yield* loaded.installDesktop(vm, assets);
+    yield* loaded.installDesktop(vm, assets, display);
   }
   for (const name of FIRST_LIBRARIES) vm.state(NativeLibraries).beforeLoading.set(name, install);
   for (const name of FIRST_CLASSES) vm.beforeInitializing.set(name, install);

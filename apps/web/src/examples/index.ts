@@ -11,6 +11,13 @@ function example(id: string, title: string, names: string[], guide?: string): Ex
   return { id, title, group: 'Examples', guide, files: async () => filesNamed(...names) };
 }
 
+function withWindow(id: string, title: string, name: string): Example {
+  const files = async (): Promise<Record<string, string>> => ({
+    [name]: (await import('./windows/index.ts')).TEXTS[`./${name}`],
+  });
+  return { ...example(id, title, []), files };
+}
+
 /** The text of `examples/collectors/copying.js`, as a start for one's own. The build puts it in. */
 declare const COLLECTOR_SOURCE: string;
 
@@ -27,6 +34,9 @@ export const EXAMPLES: readonly Example[] = [
     'The project is the program’s working directory. A file that it writes there gets a tab.',
   ),
   example('threads', 'Threads', ['Kitchen.java']),
+  withWindow('form', 'Swing: a form', 'Order.java'),
+  withWindow('table', 'Swing: a table', 'Planets.java'),
+  withWindow('animation', 'Swing: an animation', 'Bounce.java'),
   example(
     'speed',
     'With and without the JIT',

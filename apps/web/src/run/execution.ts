@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { orOffline } from '../project/refusal.ts';
 import type { Run } from '../seams.ts';
 import type { FromWorker, Input, RunMessage, RunSpec } from './protocol.ts';
 import type { VmWorker } from './workers.ts';
@@ -36,6 +37,7 @@ export class Execution implements Run {
     worker.onMessage = (message) => {
       if (message.type === 'started') startedAt = performance.now();
       if (message.type === 'exited') this.isBrief = performance.now() - startedAt < BRIEF_RUN;
+      if (message.type === 'display') void this.showWindows(message.port);
       listener(message);
       if (message.type === 'started') this.state.value = 'running';
       if (message.type === 'exited' || message.type === 'failed') this.state.value = message.type;
@@ -89,5 +91,14 @@ export class Execution implements Run {
     });
     state.value = 'stopped';
     return this.stopping;
+  }
+
+  private async showWindows(port: MessagePort): Promise<void> {
+    try {
+      (await orOffline(import('../ui/desktop.ts'))).showDesktop(port, this.state);
+    } catch (error) {
+      this.worker.end();
+      this.worker.onMessage({ type: 'failed', message: (error as Error).message });
+    }
   }
 }

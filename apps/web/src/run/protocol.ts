@@ -123,6 +123,8 @@ export type FromWorker =
   | { type: 'rewound' }
   | { type: 'output'; output: Output[] }
   | { type: 'awaiting input' }
+  // The program needs a screen.
+  | { type: 'display'; port: MessagePort }
   | { type: 'question'; id: number; question: NetworkQuestion }
   | { type: 'files'; changes: FileChanges }
   | { type: 'exited'; status: number }

@@ -44,12 +44,16 @@ function Messages({ workbench: { notices, workspace, example } }: Props): JSX.El
   );
 }
 
+/** A program's windows take their own keys and drops. */
+const isInWindow = ({ target }: Event): boolean => (target as Element).matches?.('.desktop *');
+
 /** Files may be dropped anywhere. The listeners capture, since the editor would paste a file in as text. */
 function DropZone({ workbench }: Props): JSX.Element | null {
   const isOver = useSignal(false);
   useLayoutEffect(() => {
     const handle = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes('Files')) return;
+      if (isInWindow(event)) return void (isOver.value = false);
       event.preventDefault();
       event.stopPropagation();
       isOver.value = event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null);
@@ -72,7 +76,7 @@ export function App({ workbench, offline }: Props & { offline: Offline }): JSX.E
   useLayoutEffect(() => {
     const handle = (event: KeyboardEvent): void => {
       const action = { Enter: 'start' as const, '.': 'stop' as const }[event.key];
-      if (!(event.ctrlKey || event.metaKey) || !action) return;
+      if (!(event.ctrlKey || event.metaKey) || !action || (action === 'start' && isInWindow(event))) return;
       event.preventDefault();
       event.stopPropagation();
       void workbench[action]();

@@ -5,7 +5,7 @@ import type { FromWorker, ToWorker } from '../run/protocol.ts';
 import type { ResidentJavac } from './javac.ts';
 import { Program, rehearse } from './program.ts';
 
-const post = (message: FromWorker): void => postMessage(message);
+const post = (message: FromWorker): void => postMessage(message, { transfer: 'port' in message ? [message.port] : [] });
 
 let opening: Promise<RemoteLibrary>;
 /** Once it has what a start needs. */

@@ -95,6 +95,7 @@ export class Program implements RunningProgram {
       await this.collector(),
       this.questions.optionsFor(this.message),
     );
+    parts.display = () => this.openDisplay();
     const vm = await createVm(parts);
     this.announce({ vm, parts });
     if (port) await this.watch(port, true);
@@ -142,6 +143,13 @@ export class Program implements RunningProgram {
   settle(): void {
     this.output.flush();
     this.files?.report();
+  }
+
+  private openDisplay(): MessagePort {
+    if (this.message.request?.flags?.Deterministic) throw new Error('a run with breakpoints or steps has no windows');
+    const { port1, port2 } = new MessageChannel();
+    this.post({ type: 'display', port: port2 });
+    return port1;
   }
 
   private async collector(): Promise<CollectorDefinition> {

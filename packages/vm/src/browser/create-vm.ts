@@ -1,3 +1,4 @@
+import type { DisplayPort } from '@tazza/display';
 import { browserHostOf, checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
 import { builtInCollectors, type CollectorDefinition, CollectorError } from '@tazza/heap-gc';
 import { preloadZip } from '@tazza/natives';
@@ -24,13 +25,18 @@ async function libraryOf({ jdk, onProgress }: CreateVmOptions, ownLibrary: URL |
   return library;
 }
 
+async function portOf(display: object): Promise<DisplayPort> {
+  if (!('nodeType' in display)) return display as DisplayPort;
+  return (await import('@tazza/display')).createDisplay(display as Element);
+}
+
 /**
  * Starts a JVM inside this page or worker.
  * @param ownLibrary is used unless `jdk` names another. It must come from this build of the VM.
  */
 export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL | Library): Promise<JavaVm> {
   checkOptions(options, 'a browser');
-  const { signal, fuel, libraries } = options;
+  const { display, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const host = browserHostOf(options);
   try {
@@ -40,11 +46,10 @@ export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL |
       ...[options.classPath ?? []].flat().map((entry, index) => provideClassPathEntry(host, entry, index)),
     ]);
     const vmOptions = vmOptionsOf(options, classPath);
-    const vm = await start(
-      browserParts(library, host, vmOptions, await collectorNamed(vmOptions.collector), {
-        policy: options.policy?.network,
-      }),
-    );
+    const parts = browserParts(library, host, vmOptions, await collectorNamed(vmOptions.collector), {
+      policy: options.policy?.network,
+    });
+    const vm = await start({ ...parts, display: display && (() => portOf(display)) });
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
     signal?.throwIfAborted();

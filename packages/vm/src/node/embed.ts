@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, resolve } from 'node:path';
 import { assetPaths } from '@tazza/desktop/assets';
 import { loadDesktop, LOADS_AT_ONCE } from '@tazza/desktop/load';
+import type { DisplayPort } from '@tazza/display';
 import { checkOptions, type CreateVmOptions, embed, type JavaVm } from '@tazza/embed';
 import { EmbeddedHost, grantsOf, metaspaceOf, nativeSizeOf } from '@tazza/embed/node';
 import { cachedJavaHome, cacheFolder, findJdk, type TazzaCommand } from '@tazza/jdk-shim/node';
@@ -52,7 +53,7 @@ async function desktopForAnyCall(): Promise<VmParts['desktop']> {
  */
 export async function createVm(options: CreateVmOptions = {}, buildId?: string, tazza?: TazzaCommand): Promise<JavaVm> {
   checkOptions(options, 'Node');
-  const { policy, signal, fuel, libraries } = options;
+  const { policy, display, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const isWindows = process.platform === 'win32' && !options.host;
   if (isWindows && policy)
@@ -91,6 +92,7 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
       nativeSize: nativeSizeOf(options),
       openSource: undefined,
       desktop: await desktopForAnyCall(),
+      display: display && (() => display as DisplayPort),
       nativeCode: await nativeCodeOf(options, parts),
     });
     guardMappings(vm.runtime, await importJni());

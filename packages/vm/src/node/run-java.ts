@@ -41,6 +41,7 @@ export interface JavaCommand {
   host?: NodeHostOptions;
   /** How to start Tazza again, for a program that starts a command of `java.home`. */
   tazza?: TazzaCommand;
+  display?: VmParts['display'];
   /** Halts the VM, as if it had been killed. */
   signal?: AbortSignal;
 }
@@ -112,6 +113,7 @@ export async function partsOf(
     ...ofProcess,
     nativeCode: bridgeOpener(jdk, options),
     desktop: nodeDesktop,
+    display: command.display,
     cache:
       cacheFolder && buildId
         ? FileCache.open(join(cacheFolder, 'vm'), buildId, hasPortableSnapshots ? shipped : undefined)

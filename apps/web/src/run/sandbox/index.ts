@@ -21,6 +21,7 @@ const SHAPES: Record<string, v.GenericSchema> = {
   }),
   output: v.object({ output: v.array(v.tuple([v.picklist(['out', 'err', 'in']), v.string()])) }),
   failed: v.object({ message: v.string(), place: v.optional(v.object({ line: count, column: v.number() })) }),
+  display: v.object({ port: v.instance(MessagePort) }),
   lacks: v.object({ file: v.string() }),
 };
 

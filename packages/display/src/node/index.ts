@@ -1,0 +1,1 @@
+export { type DisplayServer, serveDisplay, type ServeOptions } from './server.ts';
