@@ -91,7 +91,7 @@ test('a program reaches only what its user allows, with no cookies, and is told 
   expect(other.seen).toEqual([]);
 
   // A yes is remembered, and a no is not.
-  expect((await runAnswering(site, ['Allow', 'Allow'])).lines[3]).toBe('GET / -');
+  expect((await runAnswering(site, ['Allow', 'Allow'])).lines[3]).toBe('GET / - ');
 });
 
 test('both clients and WebSocket work as on HotSpot', async ({ site }) => {

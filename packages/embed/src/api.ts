@@ -77,6 +77,8 @@ export interface NetworkTarget {
   readonly port: number;
   /** The host that has redirected a request here. The browser has already followed, and Java has yet to see the response. */
   readonly redirectedFrom?: string;
+  /** Set when `redirects` has said no, and is asked again because the host has in fact redirected. */
+  readonly hasRedirected?: boolean;
 }
 
 /** All hosts or none, a list of `HOST` and `HOST:PORT`, or a function that is asked each time. */
@@ -88,7 +90,7 @@ export interface NetworkPolicy {
   allow?: HostRule;
   /** The hosts that get the browser's cookies. The default is none. */
   cookies?: HostRule;
-  /** The hosts whose redirects the browser may follow, to wherever they lead. The default is none if `allow` limits the hosts. */
+  /** The hosts whose redirects the browser may follow, to wherever they lead. The default is none if `allow` limits the hosts, and else those that get no cookies. */
   redirects?: HostRule;
   /** The address of a `tazza relay`, for sockets. */
   relay?: string;

@@ -1,6 +1,7 @@
 import type { HostRule, NetworkPolicy, NetworkTarget } from '@tazza/embed/api';
 import { JavaError } from '@tazza/loader';
-import type { NetworkOptions } from './attach.ts';
+import type { NetworkOptions } from './options.ts';
+import { isLoopback } from './loopback.ts';
 
 const OFF = 'Turn it on with createVm({ policy: { network: true } })';
 const NO_RELAY =
@@ -49,8 +50,6 @@ export class Access {
   readonly page = URL.canParse(globalThis.origin) ? new URL(globalThis.origin) : undefined;
   private readonly policy: NetworkPolicy | undefined;
   private readonly whyOff: string;
-  /** The origins whose redirects a function has allowed. */
-  private readonly redirecting = new Set<string>();
 
   constructor({ policy, advice }: NetworkOptions) {
     this.policy = policy ? { ...(policy === true ? {} : policy) } : undefined;
@@ -66,7 +65,9 @@ export class Access {
     if (this.policy && (await holds(this.policy.allow ?? true, target))) return undefined;
     const why = this.policy ? 'the program is not allowed to reach this host' : this.whyOff;
     const how = target.redirectedFrom ? `, to which ${target.redirectedFrom} has redirected` : '';
-    return new JavaError('java/net/SocketException', `${target.host}:${target.port}${how}: ${why}`);
+    // A program may be waiting for a server of its own to start.
+    const type = isLoopback(target.host) ? 'ConnectException' : 'SocketException';
+    return new JavaError(`java/net/${type}`, `${target.host}:${target.port}${how}: ${why}`);
   }
 
   sendsCookies(url: URL): Promise<boolean> {
@@ -78,16 +79,10 @@ export class Access {
     return this.page !== undefined && sharesSite(url.hostname, this.page.hostname) && !(await this.sendsCookies(url));
   }
 
-  /** Whether the browser may follow a redirect from there, which it does blindly. It asks no function. */
-  async trustsRedirects(url: URL): Promise<boolean> {
-    const { allow = true, redirects = allow === true } = this.policy ?? {};
-    return typeof redirects === 'function' ? this.redirecting.has(url.origin) : holds(redirects, targetOf(url));
-  }
-
-  /** For a server that is not trusted so, and has just redirected. */
-  async askAboutRedirects(url: URL): Promise<boolean> {
-    const isAllowed = await holds(this.policy?.redirects ?? false, targetOf(url));
-    if (isAllowed) this.redirecting.add(url.origin);
-    return isAllowed;
+  /** Whether the browser may follow a redirect from there. It does so blindly, and with cookies if the request has them. */
+  async trustsRedirects(url: URL, hasRedirected?: true): Promise<boolean> {
+    const { allow = true, redirects } = this.policy ?? {};
+    if (redirects === undefined) return allow === true && !(await this.sendsCookies(url));
+    return holds(redirects, { ...targetOf(url), ...(hasRedirected && { hasRedirected }) });
   }
 }

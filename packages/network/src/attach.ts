@@ -1,23 +1,11 @@
 // The only part that every VM in a page has. It loads the rest when a program first needs that.
-import type { NetworkPolicy } from '@tazza/embed/api';
 import { JavaError } from '@tazza/loader';
-import { delegateTo, type OwnClasses } from '@tazza/natives';
+import { delegateTo, type Family, type Network, type NetworkInterface, type OwnClasses, type StreamSocket } from '@tazza/natives';
 import { BrowserHost } from '@tazza/natives/browser';
-import { type LibraryClass, libraryClass } from '@tazza/runtime';
+import { type LibraryClass, libraryClass, type Runtime } from '@tazza/runtime';
 import { loadNetwork } from './load.ts';
+import type { NetworkOptions } from './options.ts';
 import type { PageNetwork } from './page-network.ts';
-
-/** What a program is told to do about it when the network is off, and when there is no relay. */
-export interface Advice {
-  readonly off?: string;
-  readonly noRelay?: string;
-}
-
-export interface NetworkOptions {
-  /** Without it Java reaches only its own sockets. */
-  readonly policy?: boolean | NetworkPolicy;
-  readonly advice?: Advice;
-}
 
 const LOOPBACK = {
   name: 'lo',
@@ -32,6 +20,56 @@ const LOOPBACK = {
 
 function refuse(what: string): never {
   throw new JavaError('java/net/SocketException', `${what} are not available in a browser`);
+}
+
+/** Stands for the network until a program needs it. */
+class LazyNetwork implements Network {
+  private readonly options: NetworkOptions;
+  /** Defined by the time that a socket or a name is asked for. */
+  private loaded!: PageNetwork;
+
+  constructor(options: NetworkOptions) {
+    this.options = options;
+  }
+
+  async load(): Promise<PageNetwork> {
+    const { PageNetwork } = await loadNetwork().catch(({ message }: Error) => {
+      throw new JavaError('java/net/SocketException', `could not download Tazza's code for the network (${message})`);
+    });
+    return (this.loaded ??= new PageNetwork(this.options));
+  }
+
+  prepare(vm: Runtime): Promise<void> | undefined {
+    return this.loaded ? void this.loaded.serve(vm) : this.load().then((loaded) => loaded.serve(vm));
+  }
+
+  streamSocket(family: Family): StreamSocket {
+    return family === 'Unix' ? refuse('Unix sockets') : this.loaded.newSocket();
+  }
+
+  datagramSocket(): never {
+    return refuse('UDP sockets');
+  }
+
+  hostName(): string {
+    return 'localhost';
+  }
+
+  async lookUp(name: string): Promise<string[]> {
+    return this.loaded.names.lookUp(name);
+  }
+
+  async reverseLookUp(address: string): Promise<string | undefined> {
+    return this.loaded.names.nameOf(address);
+  }
+
+  interfaces(): NetworkInterface[] {
+    return [LOOPBACK];
+  }
+
+  close(): void {
+    this.loaded?.close();
+  }
 }
 
 /** These few methods choose how HTTP travels. The JDK's own code does all the rest. */
@@ -65,25 +103,6 @@ export function attachNetwork(host: BrowserHost, options: NetworkOptions = {}): 
   if (!(host instanceof BrowserHost)) throw new TypeError('host must be a BrowserHost');
   if (typeof options !== 'object' || !options) throw new TypeError('the options must be an object such as { policy }');
   if (host.network !== BrowserHost.prototype.network) return [];
-  let network: PageNetwork | undefined;
-  const load = async (): Promise<PageNetwork> => {
-    const loaded = await loadNetwork().catch(({ message }: Error) => {
-      throw new JavaError('java/net/SocketException', `could not download Tazza's code for the network (${message})`);
-    });
-    return (network ??= new loaded.PageNetwork(options));
-  };
-  host.attachedNetwork = {
-    prepare(vm) {
-      if (!network) return load().then((loaded) => loaded.serve(vm));
-      return void network.serve(vm);
-    },
-    streamSocket: (family) => (family === 'Unix' ? refuse('Unix sockets') : (network as PageNetwork).newSocket()),
-    datagramSocket: () => refuse('UDP sockets'),
-    hostName: () => 'localhost',
-    lookUp: async (name) => (network as PageNetwork).names.lookUp(name),
-    reverseLookUp: async (address) => (network as PageNetwork).names.nameOf(address),
-    interfaces: () => [LOOPBACK],
-    close: () => network?.close(),
-  };
-  return httpMethods(async (module) => (await load()).classesOf(module));
+  const network = (host.attachedNetwork = new LazyNetwork(options));
+  return httpMethods(async (module) => (await network.load()).classesOf(module));
 }

@@ -102,9 +102,9 @@ export class Fetcher {
 
     const problem = `${placeOf(url)} has redirected the ${method} request, and the browser does not say where`;
     if (!wantsFollowing) throw ioError(`${problem}. It can only follow, if the program lets it`);
-    if (!(await this.access.askAboutRedirects(url)))
+    if (!(await this.access.trustsRedirects(url, true)))
       throw ioError(`${problem}. That may be any host, and redirects from ${url.host} are not allowed`);
-    if (!isSafe(method)) throw ioError(`${problem}. To follow, it would have to send the request a second time`);
+    if (!isSafe(method)) throw ioError(`${problem}. It will follow the next one, but cannot send this one a second time`);
     return this.sendOnce(request, true, true);
   }
 

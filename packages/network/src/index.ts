@@ -1,2 +1,3 @@
-export { type Advice, attachNetwork, type NetworkOptions } from './attach.ts';
+export { attachNetwork } from './attach.ts';
+export type { Advice, NetworkOptions } from './options.ts';
 export type { HostRule, NetworkPolicy, NetworkTarget } from '@tazza/embed/api';

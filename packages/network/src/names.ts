@@ -1,14 +1,9 @@
 import { JavaError } from '@tazza/loader';
 import type { Access } from './access.ts';
-import { WILDCARD } from './ports.ts';
+import { LOCALHOST, WILDCARD } from './loopback.ts';
 
-export const LOCALHOST = '127.0.0.1';
 /** 198.18.0.0/15, which RFC 2544 keeps off the Internet. */
 const [FIRST_STAND_IN, STAND_INS] = [0xc6120001, 2 ** 17 - 2];
-
-export function isLoopback(host: string): boolean {
-  return /^(127(\.\d+){3}|localhost)$/.test(host) || host === WILDCARD;
-}
 
 /** A page cannot look a name up. So a name gets an address that stands for it, and the relay is told the name. */
 export class Names {

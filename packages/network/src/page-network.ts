@@ -1,13 +1,14 @@
 import { JavaError } from '@tazza/loader';
-import { type Endpoint, type OwnClasses, SystemError } from '@tazza/natives';
+import type { Endpoint, OwnClasses } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 import base from '../java/java.base.js';
 import http from '../java/java.net.http.js';
 import { Access } from './access.ts';
-import type { NetworkOptions } from './attach.ts';
 import { Fetcher } from './fetcher.ts';
 import { Gateway } from './gateway.ts';
-import { isLoopback, Names } from './names.ts';
+import { isLoopback } from './loopback.ts';
+import { Names } from './names.ts';
+import type { NetworkOptions } from './options.ts';
 import { PageSocket, type Router } from './page-socket.ts';
 import type { Peer } from './peer.ts';
 import { Ports } from './ports.ts';
@@ -52,10 +53,13 @@ export class PageNetwork implements Router {
     if (isLoopback(address)) {
       const listener = this.ports.listenerAt(port, address);
       if (listener) return socket.established(listener.admit(socket, { address, port }));
-      if (!relay) throw new SystemError('ECONNREFUSED');
     }
     const target = { protocol: 'tcp', host: this.names.nameOf(address) ?? address, port } as const;
-    if (!relay) throw new JavaError('java/net/SocketException', `${target.host}:${port}: ${this.access.whyNoSockets}`);
+    if (!relay) {
+      const why = new JavaError('java/net/SocketException', `${target.host}:${port}: ${this.access.whyNoSockets}`);
+      // The program may have meant a server of its own, and knows that failure by HotSpot's words.
+      throw isLoopback(address) ? new JavaError('java/net/ConnectException', 'Connection refused', why) : why;
+    }
     const refusal = await this.access.refusalOf(target);
     if (refusal) throw refusal;
     return new RelayLink(socket, relay, target);

@@ -10,9 +10,9 @@ import {
   SystemError,
   WOULD_BLOCK,
 } from '@tazza/natives';
-import { isLoopback, LOCALHOST } from './names.ts';
+import { isLoopback, LOCALHOST, WILDCARD } from './loopback.ts';
 import { type Peer, WINDOW } from './peer.ts';
-import { type Ports, WILDCARD } from './ports.ts';
+import type { Ports } from './ports.ts';
 
 /** What a socket needs of its network. */
 export interface Router {

@@ -1,6 +1,6 @@
 import { type Endpoint, SystemError } from '@tazza/natives';
+import { WILDCARD } from './loopback.ts';
 
-export const WILDCARD = '0.0.0.0';
 /** Linux's range. */
 const [FIRST_EPHEMERAL, LAST_EPHEMERAL] = [32768, 60999];
 

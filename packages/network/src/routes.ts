@@ -3,7 +3,7 @@ import { JavaError } from '@tazza/loader';
 import { awaiting } from '@tazza/natives';
 import { type LibraryClass, libraryClass } from '@tazza/runtime';
 import { type Access, targetOf } from './access.ts';
-import { isLoopback } from './names.ts';
+import { isLoopback } from './loopback.ts';
 
 /** In a range that is reserved. The port is the number of a route. */
 export const GATEWAY = '240.0.0.1';

@@ -42,12 +42,12 @@ test('the network is off, and each way out says how to turn it on', async () => 
     ['udp', url],
   ];
   const sockets = ['name', 'socket', 'channel'].map((way) => [way, 'tcp://db.test:1']);
-  const off = `SocketException: ${host}: the network is off. Turn it on with createVm({ policy: { network: true } })`;
+  const off = `ConnectException: ${host}: the network is off. Turn it on with createVm({ policy: { network: true } })`;
   const noNames = 'db.test: the network is off, and in a browser, sockets and names need a relay. Start `tazza relay';
   expect(await reach([...ways, ...sockets])).toEqual(
     containing(
       off,
-      off.slice(6),
+      off,
       off,
       'UDP sockets are not available',
       ...[1, 2].map(() => `UnknownHostException: ${noNames}`),
@@ -111,7 +111,7 @@ test('functions are asked about a redirect, and about where it has led', async (
   actAsBrowser();
   const asked = [];
   const allow = async ({ port, redirectedFrom }) => port === server.port || asked.push(redirectedFrom) > 2;
-  const redirects = ({ port }) => asked.push(port) > 0;
+  const redirects = ({ port, hasRedirected }) => (hasRedirected ? asked.push(port) > 0 : asked.length > 0);
   expect(
     await reach(
       [

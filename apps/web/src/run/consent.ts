@@ -29,6 +29,8 @@ export class Consent {
   async ask(question: NetworkQuestion): Promise<boolean> {
     const { protocol, host, port } = question.target;
     const key = `${question.about} ${protocol} ${host} ${port}`;
+    // Few hosts redirect, so the user is asked only once one has.
+    if (question.about === 'redirect' && !question.target.hasRedirected) return this.allowed.has(key);
     if (!this.allowed.has(key) && !this.answers.has(key)) this.answers.set(key, this.put(question, key));
     return this.answers.get(key) ?? true;
   }
