@@ -19,12 +19,17 @@ export default function tazza(options: TazzaOptions = {}): Plugin {
   let path: string;
   return {
     name: 'tazza',
-    async config({ build }, { command, isPreview }) {
+    async config({ build, worker }, { command, isPreview }) {
       if (isPreview) return undefined;
       library = await provideWebLibrary(jdk);
       // In a build it lies beside the scripts, so that it is found under any base.
       path = command === 'build' ? join(build?.assetsDir ?? 'assets', library.name) : `/@tazza/${library.name}`;
-      return { define: { TAZZA_JDK: JSON.stringify(`${command === 'build' ? library.name : path}/`) } };
+      return {
+        define: { TAZZA_JDK: JSON.stringify(`${command === 'build' ? library.name : path}/`) },
+        // Parts of the VM load on first use, and only a worker that is a module can have them apart.
+        worker:
+          worker?.format === 'iife' ? { rollupOptions: { output: { inlineDynamicImports: true } } } : { format: 'es' },
+      };
     },
     configureServer({ middlewares }) {
       for (const folder of library.folders) middlewares.use(path, sirv(folder, { dev: true }));

@@ -2,15 +2,19 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile, hotspot, testJdk } from '@tazza/testkit';
+import { compile, hotspot, share, testJdk } from '@tazza/testkit';
 import { strToU8, zipSync } from 'fflate';
 import { onTestFinished } from 'vitest';
 import { closedPort, webServer } from '../../../packages/network/test/servers.js';
 import { provideJar } from '../../../tools/setup/jars.js';
 import { root } from '../../../tools/setup/shell.js';
 import { expect, test } from './fixture.js';
+import { Watch } from './watch.js';
 
 const programs = ['Http', 'Reach'].map((name) => join(root, `packages/network/test/${name}.java`));
+
+/** Each run takes one of the two longer tests. */
+const [http, h2] = ['http', 'h2'].map((name) => test.runIf(share('site network', ['http', 'h2'], 1).includes(name)));
 
 async function startServer() {
   const server = await webServer();
@@ -94,7 +98,7 @@ test('a program reaches only what its user allows, with no cookies, and is told 
   expect((await runAnswering(site, ['Allow', 'Allow'])).lines[3]).toBe('GET / - ');
 });
 
-test('both clients and WebSocket work as on HotSpot', async ({ site }) => {
+http('both clients and WebSocket work as on HotSpot', async ({ site }) => {
   const url = `http://127.0.0.1:${(await startServer()).port}`;
   const classes = await compile(programs);
   const { stdout } = await hotspot(['-cp', classes, 'Http', url]);
@@ -105,7 +109,7 @@ test('both clients and WebSocket work as on HotSpot', async ({ site }) => {
   expect(questions.at(-1)).toBe(`Let this program reach ${url.replace('http', 'ws')}?`);
 });
 
-test("H2's client reaches a server through the relay", async ({ site }) => {
+h2("H2's client reaches a server through the relay", async ({ site }) => {
   const [jar, port] = [provideJar('libh2-java', 'h2.jar'), await closedPort()];
   const java = [join(testJdk().home, 'bin/java'), '-XX:TieredStopAtLevel=1', '-Dh2.bindAddress=127.0.0.1', '-cp', jar];
   const tazza = [process.execPath, join(root, 'apps/cli/dist/tazza.js')];
@@ -131,3 +135,33 @@ test("H2's client reaches a server through the relay", async ({ site }) => {
     lines: ['500500'],
   });
 });
+
+test.runIf(process.env.ALL_MODES)(
+  'a run that can go back, or has its own collector, reaches only itself',
+  async ({ site }) => {
+    const server = await startServer();
+    await site.open();
+    await site.write(`public class Main {
+    public static void main(String[] args) throws Exception {
+      int port = 8000;
+      var own = new java.net.ServerSocket(port);
+      System.out.println(new java.net.Socket("localhost", port).isConnected());
+      try { java.net.URI.create("http://127.0.0.1:${server.port}").toURL().openStream(); } catch (java.io.IOException e) { System.out.println(e); }
+    }
+  }`);
+    await site.button('Watch').click();
+    const watch = new Watch(site);
+    await watch.press('Debug', 'line 3');
+    for (const line of [4, 5, 6]) await watch.press('Step over', `line ${line}`);
+    for (const line of [5, 4, 3]) await watch.press('Step back', `line ${line}`);
+    await site.button('Continue').click();
+    await site.ended().waitFor();
+    expect(await site.output()).toMatch(/^true\n.*the network is off. Going back a step/);
+
+    await site.button('Watch').click();
+    await site.button('Settings').click();
+    await site.button('Write your own').click();
+    expect(await site.runToEnd()).toMatch(/^true\n.*the network is off. A project with its own collector/);
+    expect(server.seen).toEqual([]);
+  },
+);

@@ -1,6 +1,13 @@
 // The only part that every VM in a page has. It loads the rest when a program first needs that.
 import { JavaError } from '@tazza/loader';
-import { delegateTo, type Family, type Network, type NetworkInterface, type OwnClasses, type StreamSocket } from '@tazza/natives';
+import {
+  delegateTo,
+  type Family,
+  type Network,
+  type NetworkInterface,
+  type OwnClasses,
+  type StreamSocket,
+} from '@tazza/natives';
 import { BrowserHost } from '@tazza/natives/browser';
 import { type LibraryClass, libraryClass, type Runtime } from '@tazza/runtime';
 import { loadNetwork } from './load.ts';

@@ -104,7 +104,8 @@ export class Fetcher {
     if (!wantsFollowing) throw ioError(`${problem}. It can only follow, if the program lets it`);
     if (!(await this.access.trustsRedirects(url, true)))
       throw ioError(`${problem}. That may be any host, and redirects from ${url.host} are not allowed`);
-    if (!isSafe(method)) throw ioError(`${problem}. It will follow the next one, but cannot send this one a second time`);
+    if (!isSafe(method))
+      throw ioError(`${problem}. It will follow the next one, but cannot send this one a second time`);
     return this.sendOnce(request, true, true);
   }
 

@@ -2,6 +2,7 @@ import { JavaError } from '@tazza/loader';
 import {
   ByteQueue,
   codeOf,
+  describeError,
   type Endpoint,
   type ErrorCode,
   Ready,
@@ -118,8 +119,11 @@ export class PageSocket extends StreamSocket implements Peer {
   }
 
   refused(error: unknown): void {
-    if (error instanceof JavaError) this.connectFailure = error;
-    this.connectError = error instanceof JavaError ? 'ENETUNREACH' : codeOf(error);
+    if (error instanceof JavaError) {
+      this.connectFailure = error;
+      // `isReachable` takes a refusal for a sign of life.
+      this.connectError = error.message === describeError('ECONNREFUSED') ? 'ECONNREFUSED' : 'ENETUNREACH';
+    } else this.connectError = codeOf(error);
     this.notify();
   }
 

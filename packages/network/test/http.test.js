@@ -1,6 +1,6 @@
-import { hotspot, share, testJdks } from '@tazza/testkit';
+import { share, testJdks } from '@tazza/testkit';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
-import { classes, inPage, reach } from './page.js';
+import { inPage, onHotSpot, reach } from './page.js';
 import { closedPort, webServer } from './servers.js';
 
 const [server, other] = await Promise.all([webServer(), webServer()]);
@@ -27,7 +27,7 @@ function actAsBrowser() {
 }
 
 test.each(share('http', testJdks(), 1))('both clients and WebSocket work as on HotSpot $feature', async (jdk) => {
-  const { stdout } = await hotspot(['-cp', classes, 'Http', url], { jdk });
+  const stdout = await onHotSpot(['Http', url], jdk);
   expect(stdout).toContain('1000 bye');
   actAsBrowser();
   expect(await inPage(['Http', url], true, { jdk })).toBe(stdout);

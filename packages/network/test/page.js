@@ -1,15 +1,15 @@
 // A VM in this process with the network of a page, over Node's `fetch`.
 import { BrowserHost } from '@tazza/natives/browser';
-import { compile, startVm, testJdks } from '@tazza/testkit';
+import { compile, hotspot, startVm, testJdks } from '@tazza/testkit';
 import { onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { attachNetwork } from '../src/index.ts';
 
 const oldest = testJdks().reduce((a, b) => (a.feature <= b.feature ? a : b));
 const sources = ['Http', 'Sockets', 'Reach'].map((name) => new URL(`${name}.java`, import.meta.url));
-export const classes = await compile(sources, { jdk: oldest });
+const classes = await compile(sources, { jdk: oldest });
 
-/** What the program prints. */
+/** What the program prints. It is too brief for the JIT to pay. */
 export async function inPage(args, policy, { jdk, origin = 'http://localhost:1' } = {}) {
   vi.stubGlobal('origin', origin);
   vi.stubGlobal(
@@ -24,9 +24,13 @@ export async function inPage(args, policy, { jdk, origin = 'http://localhost:1' 
   const page = new BrowserHost();
   const natives = attachNetwork(page, { policy });
   const parts = ({ host }) => ({ natives, host: Object.assign(host, { network: () => page.network() }) });
-  const { launch } = await startVm(['-cp', classes, ...args], { jdk, parts });
+  const { launch } = await startVm(['-Xint', '-cp', classes, ...args], { jdk, parts });
   const { stdout, stderr } = await launch().finally(() => page.dispose());
   return stdout + stderr;
+}
+
+export async function onHotSpot(args, jdk) {
+  return (await hotspot(['-Xint', '-cp', classes, ...args], { jdk })).stdout;
 }
 
 /** A line for each way and address. */

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hotspot, newFolder, run, share, testJdk, testJdks } from '@tazza/testkit';
+import { newFolder, run, share, testJdk, testJdks } from '@tazza/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { startRelay } from '../src/node/index.ts';
-import { classes, inPage, reach } from './page.js';
+import { inPage, onHotSpot, reach } from './page.js';
 import { closedPort, tcpServer, webServer } from './servers.js';
 
 const closing = async (starting) => {
@@ -15,7 +15,7 @@ const closing = async (starting) => {
 test.each(share('sockets', testJdks(), 1))(
   "a VM's own sockets need no permission, and work as on HotSpot $feature",
   async (jdk) => {
-    const { stdout } = await hotspot(['-cp', classes, 'Sockets'], { jdk });
+    const stdout = await onHotSpot(['Sockets'], jdk);
     expect(stdout).toContain('client: 1000000 [a=b]');
     expect(await inPage(['Sockets'], undefined, { jdk })).toBe(stdout);
   },
@@ -25,7 +25,7 @@ test('sockets through the relay work as on HotSpot', async () => {
   const server = await closing(tcpServer());
   const ports = [server.port, await closedPort()].map(String);
   const { url } = await closing(startRelay({ allow: ports.map((port) => `127.0.0.1:${port}`), port: 0 }));
-  const { stdout } = await hotspot(['-cp', classes, 'Sockets', ...ports]);
+  const stdout = await onHotSpot(['Sockets', ...ports]);
   expect(stdout).toContain('echo: true!');
   server.flooded = 0;
   expect(await inPage(['Sockets', ...ports], { relay: url })).toBe(stdout);
