@@ -1,6 +1,7 @@
 import type { LibraryClass } from '@tazza/runtime';
 import { colorMethods } from './color/index.ts';
 import { fontMethods } from './fonts/index.ts';
+import { imageMethods } from './images/index.ts';
 import { initializerMethods } from './initializers.ts';
 import { jpegMethods } from './jpeg/index.ts';
 import { loopMethods } from './loops/index.ts';
@@ -13,5 +14,6 @@ export const desktopMethods: readonly LibraryClass[] = [
   ...jpegMethods,
   ...colorMethods,
   ...loopMethods,
+  ...imageMethods,
   initializerMethods,
 ];

@@ -7,13 +7,11 @@ import { Fields } from './fields.ts';
 import type { Job, Steps } from './job.ts';
 import type { Format } from './kernels/formats.ts';
 import { Kernels } from './kernels/kernels.ts';
-import type { Taps } from './kernels/sampling.ts';
+import { TAPS, type Taps } from './kernels/sampling.ts';
 import { ROW_PIXELS, Setting, Table } from './kernels/scratch.ts';
 import { Loops } from './primitives.ts';
 import type { Surface } from './surfaces.ts';
 
-/** By the type of an `AffineTransformOp`. */
-const TAPS: readonly (Taps | undefined)[] = [undefined, 1, 2, 4];
 /** Coordinates from here on leave fixed point no room to step. */
 const LARGEST = 2 ** 30;
 

@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * Draws random scenes on every type of image, and prints a checksum of each.
- * Arguments: the kind of scene (shapes, images or filters), the first seed, and how many.
+ * Arguments: the kind of scene (shapes, images, text or filters), the first seed, and how many.
  */
 public class Scenes {
   static final int TYPES = 25;
@@ -23,7 +23,7 @@ public class Scenes {
         story = new StringBuilder(args[i] + " " + seed);
         String result;
         try {
-          result = checksum(args[i].equals("filters") ? filtered() : drawn(args[i].equals("images"), seed % TYPES));
+          result = checksum(args[i].equals("filters") ? filtered() : drawn(args[i], seed % TYPES));
         } catch (RuntimeException | InternalError e) {
           result = e.getClass().getName();
         }
@@ -153,7 +153,7 @@ public class Scenes {
     };
   }
 
-  static Raster drawn(boolean isImage, int type) {
+  static Raster drawn(String kind, int type) {
     story.append(" type=").append(type);
     BufferedImage image = image(type, 38 + random.nextInt(4), 31);
     Graphics2D g = image.createGraphics();
@@ -171,7 +171,8 @@ public class Scenes {
       case 3, 4 -> g.setComposite(AlphaComposite.getInstance(1 + pick("rule", 12), oneIn(2) ? 1 : random.nextFloat()));
     }
     // HotSpot copies only half of each row between two images of 12-bit grays that have one palette.
-    if (isImage) drawImage(g, type == 19 ? 0 : type, type != 19);
+    if (kind.equals("images")) drawImage(g, type == 19 ? 0 : type, type != 19);
+    else if (kind.equals("text")) drawGlyphs(g);
     else drawShape(g);
     return image.getRaster();
   }
@@ -196,6 +197,14 @@ public class Scenes {
     }
   }
 
+  /** Draws glyphs whose images are noise, so that only the loops are compared, and no font's scaler. */
+  static void drawGlyphs(Graphics2D g) {
+    g.setPaint(paint());
+    int kind = pick("glyphs", 3);
+    g.setRenderingHint(RenderingHints.KEY_TEXT_LCD_CONTRAST, oneIn(2) ? 140 : 100 + random.nextInt(151));
+    NoiseGlyphs.draw(g, kind, random);
+  }
+
   static void drawImage(Graphics2D g, int type, boolean copiesArea) {
     BufferedImage source = image(oneIn(6) ? type : pick("source", TYPES), 9 + random.nextInt(20), 3 + random.nextInt(20));
     List<Object> hints = List.of(RenderingHints.VALUE_INTERPOLATION_BILINEAR, RenderingHints.VALUE_INTERPOLATION_BICUBIC);
@@ -212,9 +221,11 @@ public class Scenes {
   }
 
   static Raster filtered() {
-    BufferedImage source = image(pick("source", TYPES), 9 + random.nextInt(20), 7 + random.nextInt(14));
+    int kind = pick("op", 5);
+    int type = filterType("source", kind == 4);
+    BufferedImage source = image(type, 9 + random.nextInt(20), 7 + random.nextInt(14));
     BufferedImageOp op;
-    switch (pick("op", 5)) {
+    switch (kind) {
       case 0, 1 -> {
         int width = 1 + pick("width", 6), height = 1 + pick("height", 6);
         float[] weights = new float[width * height];
@@ -224,13 +235,21 @@ public class Scenes {
       }
       case 2, 3 -> op = new AffineTransformOp(transform(), 1 + pick("interpolation", 3));
       default -> {
-        byte[][] tables = new byte[new int[] {1, 3, 4}[pick("tables", 3)]][256];
+        byte[][] tables = new byte[pick("tables", 2) == 0 ? 1 : source.getColorModel().getNumComponents() - pick("noAlpha", 2) * (source.getRaster().getNumBands() / 4)][256];
         for (byte[] table : tables) random.nextBytes(table);
         op = oneIn(3) ? new RescaleOp(1.3f, -20, null) : new LookupOp(new ByteLookupTable(0, tables), null);
       }
     }
     int into = pick("into", 4);
-    if (into == 0) return ((RasterOp) op).filter(source.getRaster(), null);
-    return op.filter(source, into == 1 ? image(pick("type", TYPES), source.getWidth(), source.getHeight()) : null).getRaster();
+    // Around a transformed raster of bit fields, HotSpot leaves what was in memory.
+    boolean isUndefined = op instanceof AffineTransformOp && (type == 8 || type == 9 || type > 20);
+    if (into == 0 && !isUndefined) return ((RasterOp) op).filter(source.getRaster(), null);
+    return op.filter(source, into == 1 ? image(filterType("type", kind == 4), source.getWidth(), source.getHeight()) : null).getRaster();
+  }
+
+  /** Leaves out those for which HotSpot reads the wrong memory, and may crash. */
+  static int filterType(String name, boolean isLookup) {
+    int type = pick(name, isLookup ? 14 : TYPES);
+    return type == 23 || (isLookup && type == 11) ? 10 : type;
   }
 }

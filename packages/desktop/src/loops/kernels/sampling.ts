@@ -50,6 +50,9 @@ export type EdgeFinder = (
 /** How many samples across: for the nearest neighbour, and for bilinear and bicubic interpolation. */
 export type Taps = 1 | 2 | 4;
 
+/** By the type of an `AffineTransformOp`. */
+export const TAPS: readonly (Taps | undefined)[] = [undefined, 1, 2, 4];
+
 const HALF = 2n ** 31n;
 
 /** One coordinate in the source, with 32 bits of fraction. */
