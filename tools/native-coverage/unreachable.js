@@ -1,14 +1,6 @@
 /** The native methods that the library does not call on this VM, by the start of their names. */
 export const UNREACHABLE = [
   {
-    reason: 'the library is told that there are no continuations, and gives each virtual thread a thread of the VM',
-    methods: [
-      'jdk/internal/vm/Continuation.',
-      'java/lang/VirtualThread.',
-      'java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(',
-    ],
-  },
-  {
     reason: 'the library uses its own linker for x86-64, and never the one over libffi',
     methods: ['jdk/internal/foreign/abi/fallback/'],
   },

@@ -1,6 +1,6 @@
 import { Header, type ObjectReference, type Slot } from '@tazza/heap-gc';
-import { type Field, type JavaClass, sizeShiftOf } from '@tazza/loader';
-import { Globals, type HeapAccess, type JavaThread, type Runtime } from '@tazza/runtime';
+import { type Field, isReferenceType, type JavaClass, sizeShiftOf } from '@tazza/loader';
+import { findVirtualThreads, Globals, type HeapAccess, type LogicalThread, type LogicalThreadAccess, logicalThread, platformThread, type Runtime } from '@tazza/runtime';
 import { check, checkRuntime } from './checks.ts';
 import { type ByteSink, HprofWriter, RecordTag } from './hprof-writer.ts';
 
@@ -24,12 +24,14 @@ const NATIVE_LINE = -3;
 const sizeOf = ({ descriptor }: Field): number => 1 << sizeShiftOf(descriptor);
 const totalSize = (fields: readonly Field[]): number => fields.reduce((sum, field) => sum + sizeOf(field), 0);
 
-/** The fields that the class file declares. */
-function fieldsOf({ fields }: JavaClass, isStatic: boolean): Field[] {
-  return fields.filter((field) => field.info && field.isStatic === isStatic);
+/** The fields that the class file declares, and those through which a continuation holds what its frames do. */
+function fieldsOf({ name, fields }: JavaClass, isStatic: boolean): Field[] {
+  const isShown = ({ info, descriptor }: Field): boolean =>
+    info !== undefined || (name === 'jdk/internal/vm/StackChunk' && isReferenceType(descriptor));
+  return fields.filter((field) => isShown(field) && field.isStatic === isStatic);
 }
 
-type Parts = HeapAccess & Pick<Runtime, 'collector' | 'threads'>;
+type Parts = HeapAccess & LogicalThreadAccess & Pick<Runtime, 'collector'>;
 
 class HeapDump {
   private readonly vm: Parts;
@@ -49,15 +51,21 @@ class HeapDump {
     const { out } = this;
     const classes = area.loaders.flatMap(({ classRecords }) => classRecords.map((record) => area.classAt(record)));
     const dumped = classes.filter(({ isPrimitive, mirror }) => !isPrimitive && mirror !== 0);
-    const alive = [...threads.all.values()].filter(({ object }) => object !== 0);
+    const platform = [...threads.all.values()].filter(({ object }) => object !== 0);
+    const virtual = findVirtualThreads(this.vm);
+    const forEachThread = (write: (thread: LogicalThread, serial: number) => void): void => {
+      let serial = 0;
+      for (const thread of platform) write(platformThread(this.vm, thread), ++serial);
+      for (const object of virtual) write(logicalThread(this.vm, object) as LogicalThread, ++serial);
+    };
     // Readers expect every name, class and trace before the heap.
     for (const type of dumped) this.declareClass(type);
     out.record(RecordTag.Trace, 12).u4(NO_TRACE, 0, 0);
-    alive.forEach((thread, index) => this.writeTrace(thread, index + 1));
+    forEachThread((thread, serial) => this.writeTrace(thread, serial));
 
     for (const type of dumped) this.writeClass(type);
     heap.forEachObject((object) => this.writeObject(object));
-    alive.forEach((thread, index) => this.writeThreadRoots(thread, index + 1));
+    forEachThread((thread, serial) => this.writeThreadRoots(thread, serial));
     for (const { mirror, data } of dumped) if (data.isPermanent) out.item(Item.ClassRoot, 4).u4(mirror);
     this.writeOtherRoots(new Set(dumped.map(({ mirror }) => mirror)));
     out.record(RecordTag.HeapEnd, 0).flush();
@@ -71,9 +79,9 @@ class HeapDump {
     out.record(RecordTag.LoadClass, 16).u4(serials.size, type.mirror, NO_TRACE, name);
   }
 
-  private writeTrace({ stack }: JavaThread, serial: number): void {
+  private writeTrace(thread: LogicalThread, serial: number): void {
     const { out } = this;
-    const ids = Array.from(stack.frames(), ({ method, bci }) => {
+    const ids = Array.from(thread.frames(), ({ method, bci }) => {
       const { holder, name, descriptor, code } = method;
       const names = [name, descriptor, holder.file.sourceFile ?? 'Unknown Source'].map((text) => out.name(text));
       const line = code ? code.lineNumberAt(Math.max(bci, 0)) : NATIVE_LINE;
@@ -144,17 +152,15 @@ class HeapDump {
     }
   }
 
-  private writeThreadRoots({ object, stack }: JavaThread, serial: number): void {
+  private writeThreadRoots(thread: LogicalThread, serial: number): void {
     const { collector, memory } = this.vm;
-    this.out.item(Item.ThreadRoot, 12).u4(object, serial, NO_TRACE + serial);
-    let limit = stack.sp;
+    this.out.item(Item.ThreadRoot, 12).u4(thread.object, serial, NO_TRACE + serial);
     let depth = 0;
-    for (const { method, bci, fp } of stack.frames()) {
+    for (const { method, bci, fp, limit } of thread.frames()) {
       for (const offset of collector.referenceMaps.referencesAt(method, bci, fp)) {
         const root = fp + offset < limit ? memory.u32[(fp + offset) >>> 2] : 0;
         if (root !== 0) this.out.item(Item.FrameRoot, 12).u4(root, serial, depth);
       }
-      limit = fp;
       depth++;
     }
   }

@@ -1,9 +1,10 @@
-import { type ObjectReference, offsetBy } from '@tazza/heap-gc';
+import type { ObjectReference } from '@tazza/heap-gc';
 import {
-  FrameRecord,
   type HeapAccess,
   type JavaThread,
-  LockEntry,
+  type LogicalThread,
+  type LogicalThreadAccess,
+  logicalThread,
   Phase,
   type Runtime,
   ThreadStatus,
@@ -15,7 +16,7 @@ import type { Values } from './values.ts';
 
 /** What a thread uses of its inspector. */
 interface ThreadContext {
-  readonly vm: HeapAccess & Pick<Runtime, 'collector' | 'engine' | 'library' | 'threads'>;
+  readonly vm: HeapAccess & LogicalThreadAccess & Pick<Runtime, 'collector' | 'engine'>;
   readonly ids: ObjectIds;
   readonly values: Values;
 }
@@ -33,7 +34,7 @@ const STATES: Readonly<Record<number, ThreadState | undefined>> = {
   [ThreadStatus.Sleeping]: 'sleeping',
 };
 
-/** A `java.lang.Thread`, and while that is alive the VM's thread behind it. */
+/** A `java.lang.Thread`, platform or virtual. */
 export class InspectedThread {
   /** That of the `Thread` object. */
   readonly id: number;
@@ -44,11 +45,16 @@ export class InspectedThread {
     this.id = id;
   }
 
-  /** Undefined before it starts and after it ends. */
+  /** The VM's thread that runs it, which for a virtual thread is its carrier. Undefined unless it is alive and mounted. */
   get thread(): JavaThread | undefined {
+    return this.logical?.thread;
+  }
+
+  /** Undefined before it starts and after it ends. */
+  get logical(): LogicalThread | undefined {
     const { vm, ids } = this.inspector;
     const object = ids.addressOf(this.id);
-    return object === 0 ? undefined : vm.threads.of(object);
+    return object === 0 ? undefined : logicalThread(vm, object);
   }
 
   get name(): string {
@@ -57,17 +63,21 @@ export class InspectedThread {
   }
 
   get state(): ThreadState {
-    if (this.isVirtual && !this.thread) return 'terminated';
-    return STATES[this.field('threadStatus')] ?? 'runnable';
+    const { vm, ids } = this.inspector;
+    const own = this.isVirtual ? vm.library.virtualThreads?.statusOf(ids.require(this.id)) : undefined;
+    return STATES[this.logical?.status ?? own ?? this.field('threadStatus')] ?? 'runnable';
   }
 
   /** The id of its `ThreadGroup`, or 0 once it has ended. */
   get group(): number {
-    return this.state === 'terminated' ? 0 : this.inspector.ids.idOf(this.field('group') as ObjectReference);
+    const { vm, ids } = this.inspector;
+    if (this.state === 'terminated') return 0;
+    const own = this.isVirtual ? vm.library.virtualThreads?.groupOf(ids.require(this.id)) : undefined;
+    return ids.idOf(own ?? (this.field('group') as ObjectReference));
   }
 
   get isDaemon(): boolean {
-    return this.field('daemon') !== 0;
+    return this.isVirtual || this.field('daemon') !== 0;
   }
 
   get isVirtual(): boolean {
@@ -77,34 +87,36 @@ export class InspectedThread {
 
   /** The id of the object whose monitor it waits on or for, or 0. */
   get blocker(): number {
-    return this.inspector.ids.idOf(this.thread?.blocker ?? 0);
+    return this.inspector.ids.idOf(this.logical?.blocker ?? 0);
   }
 
   /** Whether it is in `Object.wait`, and has not been woken. */
   get isInWaitSet(): boolean {
-    return this.thread?.phase === Phase.Waiting;
+    return this.logical?.phase === Phase.Waiting;
   }
 
-  /** The VM's thread, which must be alive. */
+  /** The VM's thread, which must be running this one or be about to. */
   require(): JavaThread {
-    const { thread } = this;
-    if (!thread) throw new InspectionError('dead thread', `the thread "${this.name}" is not alive`);
-    return thread;
+    const { thread, carried } = this.requireAlive();
+    if (thread && carried === 0) return thread;
+    const why = thread ? 'carries a virtual thread' : 'is not mounted';
+    throw new InspectionError('opaque frame', `the thread "${this.name}" ${why}`);
   }
 
-  /** From the top. */
+  requireAlive(): LogicalThread {
+    const { logical } = this;
+    if (!logical) throw new InspectionError('dead thread', `the thread "${this.name}" is not alive`);
+    return logical;
+  }
+
+  /** From the top. A carrier has none of its virtual thread's, and that has none of the carrier's. */
   frames(limit = Infinity): StackFrame[] {
-    const { thread } = this;
-    if (!thread) return [];
     const { vm, values } = this.inspector;
-    const { stack } = thread;
     const frames = [];
-    for (
-      let record = stack.top;
-      record < stack.end && frames.length < limit;
-      record = offsetBy(record, FrameRecord.SIZE)
-    )
-      if (stack.methodOf(record)) frames.push(new StackFrame(vm, values, thread, stack.end - record));
+    for (const frame of this.logical?.frames() ?? []) {
+      if (frames.length >= limit) break;
+      frames.push(new StackFrame(vm, values, () => this.requireAlive(), frame));
+    }
     return frames;
   }
 
@@ -124,12 +136,8 @@ export class InspectedThread {
 
   /** The ids of the objects whose monitors it has entered, once for each time and the latest first. */
   monitorEntries(): number[] {
-    const { vm, ids } = this.inspector;
-    const { top = 0, base = 0 } = this.thread?.locks ?? {};
-    const entries = [];
-    for (let entry = top; entry > base; entry -= LockEntry.SIZE)
-      entries.push(ids.idOf(vm.memory.u32[entry >>> 2] as ObjectReference));
-    return entries.filter((id) => id !== 0);
+    const entries = this.logical?.lockEntries() ?? [];
+    return entries.flatMap((object) => (object === 0 ? [] : [this.inspector.ids.idOf(object)])).reverse();
   }
 
   private field(name: string): number {

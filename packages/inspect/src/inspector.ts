@@ -1,5 +1,5 @@
 import type { JavaClass } from '@tazza/loader';
-import type { JavaThread, Runtime } from '@tazza/runtime';
+import { findVirtualThreads, type JavaThread, type Runtime, threadRunningOn } from '@tazza/runtime';
 import { checkRuntime } from './checks.ts';
 import { InspectionError } from './errors.ts';
 import { InspectedThread } from './inspected-thread.ts';
@@ -22,12 +22,14 @@ export class Inspector {
     this.objects = new InspectedObjects(vm, this.ids, this.values);
   }
 
-  /** Those that are alive, oldest first. */
+  /** Those that are alive, oldest first: platform threads, and then virtual ones. Finding those walks the heap. */
   threads(): InspectedThread[] {
-    const { threads } = this.vm;
-    return [...threads.all.values()]
-      .filter((thread) => thread.object !== 0 && threads.of(thread.object) === thread)
-      .map((thread) => this.viewOf(thread));
+    const virtual = findVirtualThreads(this.vm).map((object) => new InspectedThread(this, this.ids.idOf(object)));
+    return [...this.platformThreads(), ...virtual];
+  }
+
+  platformThreads(): InspectedThread[] {
+    return this.vm.threads.listed().map(({ object }) => new InspectedThread(this, this.ids.idOf(object)));
   }
 
   /** The thread whose `Thread` object has that id. */
@@ -36,8 +38,9 @@ export class Inspector {
     throw new InspectionError('wrong type', `${this.objects.classOf(id)} is no Thread`);
   }
 
+  /** The virtual thread that is mounted on it, or else its platform thread. */
   viewOf(thread: JavaThread): InspectedThread {
-    return new InspectedThread(this, this.ids.idOf(thread.object));
+    return new InspectedThread(this, this.ids.idOf(threadRunningOn(this.vm, thread).object));
   }
 
   /** The ids of the children of the `ThreadGroup` with that id. */

@@ -4,12 +4,12 @@ import { isReferenceType, type Method, MethodRecord } from '@tazza/loader';
 import {
   argumentTypes,
   CODE_SCALE,
-  FrameRecord,
-  type JavaThread,
+  type LogicalThread,
   MethodKind,
   readSlot,
   type Runtime,
   SlotType,
+  type StackedFrame,
   typeLetter,
   writeSlot,
 } from '@tazza/runtime';
@@ -49,28 +49,26 @@ export class StackFrame {
   readonly method: Method;
   /** The instruction that is next or in progress; -1 in a native method. */
   readonly bci: number;
-  /** How far its record lies from the end of the stack, which does not change when the stack moves. */
+  /** How far its record lies from its thread's bottom, which does not change when the stack moves. */
   readonly depth: number;
+  /** False while it is in its prologue, where a synchronized method has yet to enter its monitor. */
+  readonly hasBegun: boolean;
   private readonly vm: Parts;
   private readonly values: Values;
-  private readonly thread: JavaThread;
+  private readonly thread: () => LogicalThread;
 
-  constructor(vm: Parts, values: Values, thread: JavaThread, depth: number) {
+  constructor(vm: Parts, values: Values, thread: () => LogicalThread, { method, bci, depth }: StackedFrame) {
     this.vm = vm;
     this.values = values;
     this.thread = thread;
     this.depth = depth;
-    this.method = thread.stack.methodOf(this.record) as Method;
-    this.bci = this.isNative ? -1 : Math.max(thread.stack.bciOf(this.record), 0);
+    this.method = method;
+    this.bci = this.isNative ? -1 : Math.max(bci, 0);
+    this.hasBegun = bci >= 0;
   }
 
   get isNative(): boolean {
     return runsNatively(this.method);
-  }
-
-  /** False while it is in its prologue, where a synchronized method has yet to enter its monitor. */
-  get hasBegun(): boolean {
-    return this.thread.stack.bciOf(this.record) >= 0;
   }
 
   /** How many times it has entered a monitor and not left it. Of locking that is not structured, none is counted. */
@@ -92,12 +90,11 @@ export class StackFrame {
     return first?.type === 'L' ? first.id : 0;
   }
 
-  private get record(): Address {
-    return offsetBy(this.thread.stack.end, -this.depth);
-  }
-
-  private get fp(): Address {
-    return this.thread.stack.fpOf(this.record);
+  /** Where it lies at present. Stacks move, and so do the frames of an unmounted virtual thread. */
+  private get place(): StackedFrame {
+    const frame = this.thread().frameAt(this.depth);
+    if (!frame) throw new InspectionError('opaque frame', `the thread has left ${this.method}`);
+    return frame;
   }
 
   private get localCount(): number {
@@ -105,22 +102,22 @@ export class StackFrame {
   }
 
   locals(): Slot[] {
-    const types = this.types();
-    return Array.from({ length: this.localCount }, (_, slot) => this.slotAt(slot, types[slot] ?? SlotType.None));
+    const [types, { fp }] = [this.types(), this.place];
+    return Array.from({ length: this.localCount }, (_, slot) => this.slotAt(fp, slot, types[slot] ?? SlotType.None));
   }
 
   /** From the bottom. A call in progress has taken its arguments. */
   operands(): Slot[] {
-    const { localCount } = this;
-    return this.types().flatMap((type, slot) => (slot < localCount ? [] : [this.slotAt(slot, type)]));
+    const { localCount, place } = this;
+    return this.types().flatMap((type, slot) => (slot < localCount ? [] : [this.slotAt(place.fp, slot, type)]));
   }
 
   /** The named variables that are in scope, if the class was compiled with `-g`. */
   variables(): Variable[] {
-    const types = this.types();
+    const [types, { fp }] = [this.types(), this.place];
     return this.inScope()
       .filter(({ slot, descriptor }) => types[slot] === slotTypeOf(descriptor))
-      .map((variable) => ({ ...variable, value: this.read(variable.slot, variable.descriptor) }));
+      .map((variable) => ({ ...variable, value: this.read(fp, variable.slot, variable.descriptor) }));
   }
 
   handlers(): FrameHandler[] {
@@ -137,23 +134,21 @@ export class StackFrame {
   /** Only the first letter of the descriptor counts. */
   getLocal(slot: number, descriptor: string): JavaValue {
     this.checkSlot(slot, descriptor);
-    return this.read(slot, descriptor[0]);
+    return this.read(this.place.fp, slot, descriptor[0]);
   }
 
   setLocal(slot: number, value: JavaValue): void {
     checkValue(value);
     this.checkSlot(slot, value.type);
+    if (!this.thread().thread) throw new InspectionError('opaque frame', `the thread of ${this.method} is not mounted`);
     const descriptor = value.type === 'L' ? this.declaredType(slot) : value.type;
     const raw = this.values.unwrap(value, descriptor, this.method.holder.loader);
-    writeSlot(this.vm.memory, offsetBy(this.fp, slot * 4), descriptor, raw);
+    writeSlot(this.vm.memory, offsetBy(this.place.fp, slot * 4), descriptor, raw);
   }
 
   /** The {@link SlotType}s of the variables and operands that the frame holds. */
   types(): number[] {
-    const { method, fp, record } = this;
-    const { stack } = this.thread;
-    const limit = record === stack.top ? stack.sp : stack.fpOf(offsetBy(record, -FrameRecord.SIZE));
-    const bci = stack.bciOf(record);
+    const { method, fp, limit, bci } = this.place;
     if (bci < 0 || this.isNative) return argumentTypes(method);
     // In a subroutine each caller has a state of its own, which its return addresses tell from the others.
     const code = method.word(MethodRecord.code);
@@ -178,7 +173,7 @@ export class StackFrame {
     const types = [...(isStatic ? [] : [holder.descriptor]), ...parameters];
     const parameter = types.flatMap((type) => (type === 'J' || type === 'D' ? [type, ''] : [type]))[slot];
     if (parameter !== undefined && isReferenceType(parameter)) return parameter;
-    const old = this.vm.memory.u32[(this.fp >>> 2) + slot] as ObjectReference;
+    const old = this.vm.memory.u32[(this.place.fp >>> 2) + slot] as ObjectReference;
     return old === 0 ? 'Ljava/lang/Void;' : this.vm.objects.classOf(old).descriptor;
   }
 
@@ -192,13 +187,13 @@ export class StackFrame {
       throw new InspectionError('wrong type', `local variable ${slot} of ${this.method} is no ${descriptor}`);
   }
 
-  private slotAt(slot: number, type: number): Slot {
+  private slotAt(fp: Address, slot: number, type: number): Slot {
     if (type < 0) return { type: 'returnAddress', bci: -type };
-    return type === SlotType.None ? { type: 'none' } : this.read(slot, DESCRIPTORS[type]);
+    return type === SlotType.None ? { type: 'none' } : this.read(fp, slot, DESCRIPTORS[type]);
   }
 
-  private read(slot: number, descriptor: string): JavaValue {
-    return this.values.wrap(descriptor, readSlot(this.vm.memory, offsetBy(this.fp, slot * 4), descriptor));
+  private read(fp: Address, slot: number, descriptor: string): JavaValue {
+    return this.values.wrap(descriptor, readSlot(this.vm.memory, offsetBy(fp, slot * 4), descriptor));
   }
 }
 

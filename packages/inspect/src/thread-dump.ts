@@ -4,9 +4,13 @@ import {
   type HeapAccess,
   type JavaThread,
   LockGraph,
+  type LogicalThread,
+  type LogicalThreadAccess,
   Phase,
+  platformThread,
   type Runtime,
   type ThreadAccess,
+  threadRunningOn,
   ThreadStatus,
 } from '@tazza/runtime';
 import { check, checkRuntime } from './checks.ts';
@@ -33,7 +37,7 @@ const STATES = new Map<number, readonly [string, string]>([
 
 const hex = (address: number): string => `0x${address.toString(16).padStart(16, '0')}`;
 
-type Parts = HeapAccess & ThreadAccess & Pick<Runtime, 'collector' | 'engine' | 'library' | 'options'>;
+type Parts = HeapAccess & ThreadAccess & LogicalThreadAccess & Pick<Runtime, 'collector' | 'engine' | 'library' | 'options'>;
 
 class ThreadDump {
   readonly lines: string[] = [];
@@ -62,8 +66,14 @@ class ThreadDump {
       `cpu=${thread.runTime.toFixed(2)}ms elapsed=${((scheduler.now() - thread.startTime) / 1000).toFixed(2)}s`,
       `tid=${hex(address)} nid=${nid} ${activity}  [${hex(thread.stack.sp)}]`,
     ];
-    this.lines.push(title.join(' '), `   java.lang.Thread.State: ${state}`);
-    this.addStack(thread);
+    const own = platformThread(this.vm, thread);
+    const carried = own.carried === 0 ? undefined : `virtual thread #${objects.getLong(own.carried, 'tid')}`;
+    this.lines.push(title.join(' '), carried ? `   Carrying ${carried}` : `   java.lang.Thread.State: ${state}`);
+    this.addStack(own);
+    if (carried) {
+      this.lines.push(`   Mounted ${carried}`);
+      this.addStack(threadRunningOn(this.vm, thread));
+    }
     this.lines.push('');
     if (!withSynchronizers) return;
     const held = this.locks.synchronizersOf(thread).map((lock) => this.describe(lock));
@@ -92,17 +102,17 @@ class ThreadDump {
       lines.push('Java stack information for the threads listed above:', '='.repeat(51));
       for (const thread of cycle) {
         lines.push(`${this.nameOf(thread)}:`);
-        this.addStack(thread);
+        this.addStack(platformThread(this.vm, thread));
       }
     }
     if (cycles.length > 0) lines.push('', `Found ${cycles.length} deadlock${cycles.length > 1 ? 's' : ''}.`, '');
   }
 
-  private addStack(thread: JavaThread): void {
+  private addStack(thread: LogicalThread): void {
     const { lines } = this;
     const monitors = this.locks.monitorsOf(thread).filter(({ depth }) => depth >= 0);
     let depth = 0;
-    for (const { method, bci } of thread.stack.frames()) {
+    for (const { method, bci } of thread.frames()) {
       const { holder, code } = method;
       const line = code?.lineNumberAt(Math.max(bci, 0)) ?? -1;
       const file = holder.file.sourceFile;
@@ -127,7 +137,7 @@ class ThreadDump {
   }
 }
 
-function wayOfWaiting({ phase }: JavaThread): string {
+function wayOfWaiting({ phase }: LogicalThread): string {
   if (phase === Phase.Parked) return 'parking to wait for ';
   if (phase === Phase.Waiting) return 'waiting on';
   return phase === Phase.Entering ? 'waiting to lock' : 'waiting to re-lock in wait()';

@@ -26,7 +26,7 @@ test('a wrong argument gets a TypeError that says what was expected', async () =
     [() => debug().request({ kind: 'step', thread, size: 'line' }), 'spec.depth must be one of into, over, out'],
     [() => debug().request({ kind: 'fieldAccess', field: 'calls' }), 'field must be a Field'],
     [() => debug().request({ kind: 'moment' }), 'spec.moment must be'],
-    [() => suspension.suspend(thread), 'the `thread` of an InspectedThread'],
+    [() => suspension.suspend(thread.id), 'an InspectedThread, or the `thread` of one'],
     [() => interventions.interrupt(thread.id), 'thread must be an InspectedThread'],
     [() => interventions.invoke(thread, { kind: 'exact', method }, () => {}), 'call.args must be an array'],
     [() => interventions.redefine([[method.holder, 'bytes']]), 'an array of [JavaClass, Uint8Array]'],

@@ -90,9 +90,10 @@ export class FailedInstructions {
       }
       case Opcode.athrow:
         return this.vm.tasks.throw(this.nonNull(0));
-      case Opcode.monitorenter:
-        if (monitors.enter(this.nonNull(0))) this.finish(1, next);
-        return;
+      case Opcode.monitorenter: {
+        const outcome = monitors.enterOrUnmount(this.nonNull(0));
+        return outcome === true ? this.finish(1, next) : outcome || undefined;
+      }
       case Opcode.monitorexit:
         monitors.exit(this.nonNull(0));
         return this.finish(1, next);

@@ -7,7 +7,7 @@ const REMAINDER_FUEL = 64;
 
 type HostParts = Pick<
   Runtime,
-  'area' | 'collector' | 'compiler' | 'fuel' | 'heap' | 'monitors' | 'objects' | 'scheduler' | 'unwinder'
+  'area' | 'collector' | 'compiler' | 'fuel' | 'heap' | 'monitors' | 'objects' | 'scheduler'
 >;
 
 /** The TypeScript that generated code calls. Wasm hands it every address as a signed number. */
@@ -31,6 +31,6 @@ export function hostFunctions(vm: HostParts): Record<keyof typeof HOST_FUNCTIONS
     refuel: () => fuel.poll(),
     spin: () => scheduler.spin(),
     unwind: (site: number) => vm.compiler?.unwind(site),
-    passActivation: () => vm.unwinder.passActivation(),
+    passActivation: () => scheduler.passActivation(),
   };
 }

@@ -170,15 +170,14 @@ export class SlowPath {
     if (tableIndex !== 0 && !isTraced) this.override = Operation.enterCompiled | (tableIndex << 8);
   }
 
-  private runPrologue(method: Method): void {
+  private runPrologue(method: Method): Task | void {
     const { thread, monitors } = this.vm;
     const { stack } = thread;
     const fp = stack.fpOf(stack.top);
-    if (
-      method.is(Access.Synchronized) &&
-      !monitors.enter(method.isStatic ? method.holder.mirror : this.vm.memory.referenceAt(fp))
-    )
-      return;
+    if (method.is(Access.Synchronized)) {
+      const outcome = monitors.enterOrUnmount(method.isStatic ? method.holder.mirror : this.vm.memory.referenceAt(fp));
+      if (outcome !== true) return outcome || undefined;
+    }
     if (method.word(MethodRecord.kind) & MethodKind.ChecksMonitors) thread.locks.push(0, true);
     // What an earlier frame left must not pass for a return address.
     this.u32.fill(0, (fp + method.word(MethodRecord.argumentBytes)) >>> 2, stack.sp >>> 2);

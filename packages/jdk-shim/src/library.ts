@@ -2,12 +2,13 @@ import type { ClassFile } from '@tazza/classfile';
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { HiddenField, JavaClass, Task } from '@tazza/loader';
 import { classModifiers, Release } from '@tazza/natives';
-import type { Library, Runtime } from '@tazza/runtime';
+import { type Library, type Runtime, ThreadRecord, type VirtualThreadLibrary } from '@tazza/runtime';
 import { checkFeature } from './arguments.ts';
 import { mainThreadGroup } from './boot.ts';
 import { isEvent, withEventMembers } from './event-classes.ts';
 import { InvokeLinker } from './invoke/invoke-linker.ts';
 import { attachCurrentThread, threadFields } from './threads.ts';
+import { OpenJdkVirtualThreads } from './virtual-threads.ts';
 
 /** What HotSpot injects into the classes of that release, and later releases declare. */
 export function hiddenFieldsOf(feature: number): Record<string, HiddenField[]> {
@@ -29,6 +30,10 @@ export class OpenJdkLibrary extends InvokeLinker implements Library {
   constructor(vm: Runtime) {
     super(vm);
     this.#vm = vm;
+  }
+
+  get virtualThreads(): VirtualThreadLibrary {
+    return this.#vm.state(OpenJdkVirtualThreads);
   }
 
   extendClass(file: ClassFile, superclass: JavaClass | undefined): ClassFile {
@@ -56,6 +61,14 @@ export class OpenJdkLibrary extends InvokeLinker implements Library {
   isVirtualThread(object: ObjectReference): boolean {
     const type = this.#vm.area.bootLoader.find('java/lang/BaseVirtualThread');
     return type !== undefined && this.#vm.objects.isInstance(object, type);
+  }
+
+  /** With no bindings, the library looks for them on the stack. */
+  forgetScopedValues(): void {
+    const { thread, classes, objects } = this.#vm;
+    if (!classes.boot('java/lang/Thread').fieldNamed('scopedValueBindings')) return;
+    thread.setWord(ThreadRecord.scopedValueCache, 0);
+    objects.set(thread.currentObject, 'scopedValueBindings', 0);
   }
 
   /** From 21 on a group holds most of its subgroups weakly. */

@@ -27,6 +27,12 @@ export class OpenJdkRelease implements Release {
     return this.vm.classes.boot('java/lang/Thread').declaredMethod('isVirtual') !== undefined;
   }
 
+  /** The commands came with this method. */
+  get describesVirtualThreads(): boolean {
+    const access = this.vm.classes.boot('jdk/internal/access/JavaLangAccess');
+    return access.declaredMethod('virtualThreadDefaultScheduler') !== undefined;
+  }
+
   get hasClassFrames(): boolean {
     return (this.knownClassFrames ??=
       this.vm.classes.boot('java/lang/StackFrameInfo').superclass?.name === 'java/lang/ClassFrameInfo');

@@ -29,7 +29,7 @@ export class JdwpAgent {
 
   /** Tells a debugger that has attached before the program that the VM is about to run it. */
   reportStart(suspends: boolean): void {
-    const main = this.debugger.inspector.threads().find(({ isDaemon }) => !isDaemon);
+    const main = this.debugger.inspector.platformThreads().find(({ isDaemon }) => !isDaemon);
     if (main && this.isAttached) this.session?.events.reportStart(main, suspends);
   }
 

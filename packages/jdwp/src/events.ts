@@ -51,10 +51,10 @@ function specOf(kind: number, { location, field, step, thread, classFilters }: M
     case EventKind.FIELD_MODIFICATION:
       return { kind: 'fieldModification', field: given(field) };
     case EventKind.METHOD_ENTRY:
-      return { kind: 'methodEntry', thread: thread?.thread && thread };
+      return { kind: 'methodEntry', thread: thread?.logical && thread };
     case EventKind.METHOD_EXIT:
     case EventKind.METHOD_EXIT_WITH_RETURN_VALUE:
-      return { kind: 'methodExit', thread: thread?.thread && thread };
+      return { kind: 'methodExit', thread: thread?.logical && thread };
     case EventKind.VM_DEATH:
       return undefined;
     default:

@@ -21,8 +21,8 @@ export class Threads {
     this.debugger.inspector.ids.pin(id);
   }
 
-  countOf({ thread }: InspectedThread): number {
-    return thread ? this.debugger.suspension.countOf(thread) : 0;
+  countOf(view: InspectedThread): number {
+    return this.debugger.suspension.countOf(view);
   }
 
   requireSuspended(view: InspectedThread): InspectedThread {
@@ -34,7 +34,7 @@ export class Threads {
   suspend(view?: InspectedThread): void {
     this.shown ??= new Set();
     if (!view) this.debugger.suspension.suspendAll();
-    else if (view.thread) this.debugger.suspension.suspend(view.thread);
+    else this.debugger.suspension.suspend(view);
   }
 
   resume(view?: InspectedThread): void {
@@ -77,7 +77,7 @@ export class Threads {
 
   private letRun(view: InspectedThread | undefined): void {
     if (!view) this.debugger.suspension.resumeAll();
-    else if (view.thread) this.debugger.suspension.resume(view.thread);
+    else this.debugger.suspension.resume(view);
   }
 
   private forgetShown(): void {

@@ -136,7 +136,7 @@ export class Bridge {
     const { machine, memory, platform, environments, routes } = this.session;
     if (this.session.hasCrashed) return machine.stopAnswering();
     const isIdle = environments.all.every(({ coroutine }) => coroutine === undefined);
-    const fibers = this.session.fibers.spare.splice(0);
+    const fibers = [];
     for (const env of environments.all) {
       if (env.coroutine) continue;
       if (env.fiber) fibers.push(env.fiber);

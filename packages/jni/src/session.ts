@@ -8,7 +8,6 @@ import { References } from './env/references.ts';
 import type { BridgedVm, Shared } from './env/shared.ts';
 import { FUNCTION_NAMES, FUNCTIONS, RESERVED_SLOTS } from './env/table.ts';
 import { INVOCATION_FUNCTIONS, INVOKE_INTERFACE, RESERVED_INVOKE_SLOTS } from './invocation.ts';
-import { Fibers } from './machine/fibers.ts';
 import { CONTROL, Control } from './machine/layout.ts';
 import { Machine } from './machine/machine.ts';
 import { ProcessMemory } from './machine/process-memory.ts';
@@ -33,7 +32,6 @@ export class Session implements Shared {
   readonly isChecked: boolean;
   readonly memory: ProcessMemory;
   readonly machine: Machine;
-  readonly fibers: Fibers;
   readonly references: References;
   readonly loans: Loans;
   readonly routes: Routes;
@@ -55,7 +53,6 @@ export class Session implements Shared {
     this.isChecked = options.isChecked === true;
     this.memory = new ProcessMemory(vm, platform, mappedFiles);
     this.machine = new Machine(platform, this.memory, mode, (coroutine) => meetUnattached(this, coroutine));
-    this.fibers = new Fibers(this.machine);
     this.references = new References(vm);
     this.loans = new Loans(vm, this.memory, this.isChecked);
     this.routes = new Routes(platform, this.memory, mode);

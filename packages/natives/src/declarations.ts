@@ -44,6 +44,7 @@ import { nativeAccessorMethods } from './jdk/internal/reflect/native-accessors.t
 import { reflectionMethods } from './jdk/internal/reflect/reflection.ts';
 import { arraysSupportMethods } from './jdk/internal/util/arrays-support.ts';
 import { preconditionsMethods } from './jdk/internal/util/preconditions.ts';
+import { continuationMethods } from './jdk/internal/vm/continuation.ts';
 import { vmSupportMethods } from './jdk/internal/vm/vm-support.ts';
 
 /** Every library method of this package, for `RuntimeOptions.natives`. */
@@ -82,6 +83,7 @@ export const natives: readonly LibraryClass[] = [
   systemMethods,
   threadMethods,
   virtualThreadMethods,
+  continuationMethods,
   throwableMethods,
   bigIntegerMethods,
   accessControllerMethods,

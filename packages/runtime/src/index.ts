@@ -11,6 +11,7 @@ export * from './interfaces.ts';
 export { PROBE_PADDING, type Supervisor, TRACES_CALLS } from './supervisor.ts';
 
 // For a library method.
+export { Continuations, type Stacked } from './continuations/continuations.ts';
 export type { Backtrace, BacktraceEntry } from './exceptions/backtrace.ts';
 export { Thrown } from './exceptions/thrown.ts';
 export { Handle } from './heap/handles.ts';
@@ -27,7 +28,7 @@ export { constantSlot } from './constants.ts';
 export { exitMonitors, findHandler, resolvedClass } from './exceptions/dispatch.ts';
 export { argumentTypes, FrameTypes, SlotType } from './frames/frame-types.ts';
 export { CODE_SCALE, handlerCounter, MethodKind } from './frames/prepared-code.ts';
-export { type Frame, FrameRecord, JavaStack, STACK_SLACK, StackRecord } from './frames/stack.ts';
+export { type Frame, FrameRecord, JavaStack, STACK_SLACK, type StackedFrame, StackRecord } from './frames/stack.ts';
 export { constantType, SHUFFLES, slotsOf, type StackEffect, stackEffect, typeLetter } from './frames/stack-effects.ts';
 export {
   ADDRESS_BASE,
@@ -47,3 +48,4 @@ export { walkStack } from './frames/walk.ts';
 export type { Pause } from './heap/pauses.ts';
 export { redefineClasses } from './redefinition.ts';
 export { LockGraph } from './threads/lock-graph.ts';
+export * from './threads/logical-threads.ts';

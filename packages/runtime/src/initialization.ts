@@ -123,7 +123,7 @@ export class Initializer {
       thrown = throwables.wrap(yield* throwables.objectOf(error));
       // Later attempts get a description for a cause, as on HotSpot: the exception itself could keep classes loaded.
       const message = strings.readOptional(objects.getReference(thrown.object, 'detailMessage'));
-      const threadName = strings.readOptional(objects.getReference(vm.thread.object, 'name'));
+      const threadName = strings.readOptional(objects.getReference(vm.thread.currentObject, 'name'));
       const what = `${objects.classOf(thrown.object)}${message === undefined ? '' : `: ${message}`}`;
       const record = yield* throwables.create(
         langError('ExceptionInInitializerError', `Exception ${what} [in thread "${threadName}"]`),

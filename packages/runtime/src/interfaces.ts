@@ -84,6 +84,25 @@ export interface DynamicLinker {
   resolveConstant(from: JavaClass, index: number): Task<ObjectReference>;
 }
 
+/** What the runtime needs of the library's virtual threads. Each method takes a `VirtualThread`, and runs no Java code. */
+export interface VirtualThreadLibrary {
+  /** Whether one leaves its carrier to wait on or for a monitor, and takes those that it holds along (JEP 491). */
+  readonly unmountsForMonitors: boolean;
+  continuationOf(thread: ObjectReference): ObjectReference;
+  /** The `ThreadStatus` of one that is not mounted, or 0 before it starts. */
+  statusOf(thread: ObjectReference): number;
+  groupOf(thread: ObjectReference): ObjectReference;
+  /** False while the library is parking it, or making it yield. */
+  isRunning(thread: ObjectReference): boolean;
+  /** Its frames have been frozen to wait for a monitor. The library goes on to unmount it. */
+  noteBlocking(thread: ObjectReference): void;
+  /** The same in `Object.wait`. `timeout` is in milliseconds, or `Infinity`. */
+  noteWaiting(thread: ObjectReference, timeout: number): void;
+  noteNotified(thread: ObjectReference): void;
+  /** Has the library run it again, to try for its monitor. */
+  unblock(thread: ObjectReference): void;
+}
+
 /** What the runtime needs that differs between releases of the class library. */
 export interface Library extends DynamicLinker {
   /** A class file with any members that the library expects the VM to add. */
@@ -95,6 +114,10 @@ export interface Library extends DynamicLinker {
   /** The object with a `Thread`'s `threadStatus`, `daemon`, `priority` and `group`: itself, another, or null as yet. */
   threadFields(threadObject: ObjectReference): ObjectReference;
   isVirtualThread(object: ObjectReference): boolean;
+  /** It is used only once the library has initialized `Continuation`. */
+  readonly virtualThreads?: VirtualThreadLibrary;
+  /** The stack or the heap has run out, so the library may fail to undo the current thread's bindings as it unwinds. */
+  forgetScopedValues?(): void;
   /** The children of a `ThreadGroup`. */
   subgroupsOf(group: ObjectReference): ObjectReference[];
   /** Gives the current thread, which has none, a daemon `Thread` in the system group. */
@@ -130,4 +153,11 @@ export const RUNTIME_FIELDS: Readonly<Record<string, readonly HiddenField[]>> = 
     { name: 'vmIndex', descriptor: 'I' },
   ],
   'java/lang/invoke/ResolvedMethodName': [{ name: 'vmTarget', descriptor: 'I' }],
+  'jdk/internal/vm/Continuation': [{ name: 'vmPins', descriptor: 'I' }],
+  'jdk/internal/vm/StackChunk': [
+    { name: 'vmWords', descriptor: '[I' },
+    { name: 'vmReferences', descriptor: '[Ljava/lang/Object;' },
+    { name: 'vmLocks', descriptor: 'I' },
+    { name: 'vmWaiter', descriptor: 'I' },
+  ],
 };

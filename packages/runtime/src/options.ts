@@ -25,6 +25,8 @@ export interface RuntimeSettings {
   readonly maxStackTraceDepth: number;
   /** Which frames an exception records. The default is all but the hidden ones. */
   readonly stackTraces?: 'none' | 'all';
+  /** Whether one on a virtual thread records those of its carrier too. */
+  readonly showsCarrierFrames?: boolean;
   /** Whether even a string of Latin-1 takes two bytes for each character. */
   readonly hasWideStrings?: boolean;
   /** A constant of {@link HashGenerator}. The default is `random`. */

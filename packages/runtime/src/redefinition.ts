@@ -10,6 +10,7 @@ import {
   redefine,
   type Task,
 } from '@tazza/loader';
+import type { Continuations } from './continuations/continuations.ts';
 import { MethodKind } from './frames/prepared-code.ts';
 import { FrameRecord } from './frames/stack.ts';
 import type { Objects } from './heap/objects.ts';
@@ -25,6 +26,7 @@ interface Parts {
   readonly objects: Objects;
   readonly threads: Threads;
   readonly compiler: Compiler | undefined;
+  readonly continuations: Continuations | undefined;
   readonly supervisor: Supervisor | undefined;
 }
 
@@ -58,6 +60,7 @@ export function* redefineClasses(vm: Parts, definitions: readonly (readonly [Jav
     noteRedefinition(vm, javaClass);
     vm.supervisor?.classChanged(javaClass);
   }
+  vm.continuations?.classesRedefined(standIns);
   for (const { stack } of vm.threads.all.values()) {
     for (let frame = stack.top; frame < stack.end; frame = offsetBy(frame, FrameRecord.SIZE)) {
       const standIn = standIns.get(memory.recordAt(frame, FrameRecord.method));

@@ -20,6 +20,12 @@ export function* blocking(native: () => Blocked | undefined): Task {
   while (native() === BLOCKED) yield SUSPEND;
 }
 
+/** Has a restartable native run again after a task. */
+export function* thenAgain(task: Task): Task<Blocked> {
+  yield* task;
+  return BLOCKED;
+}
+
 /** A request to run a Java method. A task may also yield a promise, and is given its outcome. */
 export class Call {
   readonly method: Method;

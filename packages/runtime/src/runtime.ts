@@ -15,6 +15,7 @@ import {
   type Task,
 } from '@tazza/loader';
 import type { JavaAccess, ThreadAccess } from './access.ts';
+import type { Continuations } from './continuations/continuations.ts';
 import type { RuntimeEvents } from './events.ts';
 import { Backtraces } from './exceptions/backtrace.ts';
 import { Throwables } from './exceptions/throwables.ts';
@@ -111,6 +112,8 @@ export class Runtime implements JavaAccess, ThreadAccess {
   beforeEachInitializer: ((javaClass: JavaClass) => Task) | undefined;
   compiler: Compiler | undefined;
   supervisor: Supervisor | undefined;
+  /** Undefined until the library initializes `Continuation`. */
+  continuations: Continuations | undefined;
   /** The running thread. */
   thread!: JavaThread;
   private readonly initializer = new Initializer(this);

@@ -23,8 +23,11 @@ export interface Supervisor {
   classChanged(javaClass: JavaClass): void;
   /** Their records are about to be freed. */
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void;
+  /** These two are about the virtual thread that is mounted on it, if there is one. */
   threadStarted(thread: JavaThread): void;
   threadEnded(thread: JavaThread): void;
+  /** The running thread has taken up the frames of a virtual thread, or is its own `Thread` again. */
+  mountChanged?(thread: JavaThread): void;
   /** Not called when an interrupted slice goes on. */
   sliceBegins(thread: JavaThread): void;
   /** No thread is running. The slice was only interrupted if the thread has `savedFuel`. */

@@ -40,18 +40,12 @@ test('a subroutine has a state for each caller', async () => {
   ]);
 });
 
-test('a stack grows to its limit, and keeps its frames when it moves or is packed', async () => {
+test('a stack grows to its limit, and keeps its frames when it moves', async () => {
   const { vm, method } = await methodOf('(I)V', (code) => code.op('return'));
   const { stack } = vm.threads.create(100_000);
   const values = () => Array.from(stack.frames(), ({ fp }) => vm.memory.i32[fp >>> 2]).reverse();
   const push = (value) => vm.tasks.pushFrame(stack, method, [value], 0);
   [0, 1, 2].forEach(push);
-  const { end } = stack;
-  stack.pack();
-  expect(stack.top, 'no room is left').toBe(stack.sp);
-  expect(stack.end).not.toBe(end);
-  expect(values()).toEqual([0, 1, 2]);
-  stack.unpack();
 
   let depth = 3;
   expect(() => {

@@ -20,7 +20,8 @@ export const HOST_FUNCTIONS = {
   refuel: { params: [], result: I32 },
   spin: { params: [] },
   unwind: { params: [I32] },
-  passActivation: { params: [] },
+  /** Nonzero if the unwinding ends at this activation of the interpreter, which is to go on. */
+  passActivation: { params: [], result: I32 },
 } as const satisfies Record<string, Signature>;
 
 /** Functions of the interpreter's module that both tiers call. */

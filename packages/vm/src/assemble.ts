@@ -165,6 +165,7 @@ export function assemble(
     softReferenceLifetime: collecting.SoftRefLRUPolicyMSPerMB,
     maxStackTraceDepth: program.MaxJavaStackTraceDepth,
     stackTraces: !program.StackTraceInThrowable ? 'none' : program.ShowHiddenFrames ? 'all' : undefined,
+    showsCarrierFrames: program.ShowCarrierFrames,
     hasWideStrings: !program.CompactStrings,
     identityHashes: IDENTITY_HASHES[program.hashCode],
     sliceFuel: unwindFlags.read(flags).StressUnwind,

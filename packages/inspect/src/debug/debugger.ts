@@ -24,7 +24,7 @@ export class Debugger {
     const { vm } = inspector;
     if (vm.supervisor) throw new Error('this VM already has a debugger');
     this.inspector = inspector;
-    this.suspension = new Suspension(vm);
+    this.suspension = new Suspension(inspector);
     this.requests = new Requests(inspector);
     vm.supervisor = this.source = new EventSource(inspector, this.requests, this.suspension, listener);
     this.interventions = new Interventions(inspector, this.suspension, this.source);

@@ -11,6 +11,7 @@ import {
   type Supervisor,
   type ThreadAccess,
   ThreadRecord,
+  threadRunningOn,
 } from '@tazza/runtime';
 import type { InspectedThread } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
@@ -66,9 +67,10 @@ export class EventSource implements Supervisor {
     if (bci === 0) this.checkEntry(thread, method);
     for (const request of requests.of('step')) {
       const { stepper } = request;
-      if (stepper?.thread !== thread) continue;
+      if (!stepper || !requests.appliesTo(request, thread)) continue;
       const { tracedDepth } = stepper;
-      if (stepper.endsAt(method, bci)) this.offer(request, this.located('step', method, bci));
+      const { floor } = threadRunningOn(this.inspector.vm, thread);
+      if (stepper.endsAt(thread.stack, floor, method, bci)) this.offer(request, this.located('step', method, bci));
       if (stepper.tracedDepth !== tracedDepth) requests.retrace(thread);
     }
     if (bci === 0 || !runsNatively(method))
@@ -173,7 +175,17 @@ export class EventSource implements Supervisor {
     if (this.requests.of('threadDeath').size > 0 && !this.suspension.isNeverHeld(thread))
       this.offerAll({ kind: 'threadDeath', thread: this.current });
     this.close();
-    for (const request of this.requests.all) if (request.thread === thread) request.cancel();
+    for (const request of this.requests.all)
+      if (request.threadId !== undefined && this.requests.appliesTo(request, thread)) request.cancel();
+  }
+
+  /** A step goes on at another depth, which is known once the carrier's compiled frames have unwound. */
+  mountChanged(thread: JavaThread): void {
+    const { requests } = this;
+    this.suspension.apply(thread);
+    const isStepping = [...requests.of('step')].some((request) => requests.appliesTo(request, thread));
+    if (thread.isHeld || isStepping) this.afterSlice(() => requests.retrace(thread));
+    else requests.retrace(thread);
   }
 
   sliceBegins(thread: JavaThread): void {
@@ -231,13 +243,13 @@ export class EventSource implements Supervisor {
 
   private reachMoment(request: ActiveRequest, thread: JavaThread): void {
     request.cancel();
-    const [view] = this.vm.threads.all.has(thread.address) ? [this.inspector.viewOf(thread)] : this.inspector.threads();
+    const [view] = this.vm.threads.all.has(thread.address) ? [this.inspector.viewOf(thread)] : this.inspector.platformThreads();
     this.offer(request, { kind: 'moment', thread: view });
   }
 
   private offerAll(event: DebugEvent): void {
     for (const request of this.requests.of(event.kind))
-      if ((request.thread ?? this.vm.thread) === this.vm.thread) this.offer(request, event);
+      if (this.requests.appliesTo(request, this.vm.thread)) this.offer(request, event);
   }
 
   private offer(request: ActiveRequest, event: DebugEvent): void {

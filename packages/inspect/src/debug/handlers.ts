@@ -85,5 +85,11 @@ export function isUncaught(vm: Parts, exception: ObjectReference): boolean {
   const [main] = vm.threads.all.values();
   if (vm.thread.activations.length > Number(vm.thread === main)) return false;
   const type = vm.objects.classOf(exception);
-  return !walkStack(vm, (method, bci) => !runsNatively(method) && !leavesMethod(method, bci, type));
+  let isCaught = false;
+  walkStack(vm, (method, bci) => {
+    // The library catches what ends a virtual thread, only to report it.
+    if (method.name === 'run' && method.holder.name === 'java/lang/VirtualThread') return true;
+    return (isCaught = !runsNatively(method) && !leavesMethod(method, bci, type));
+  });
+  return !isCaught;
 }

@@ -94,7 +94,7 @@ export class Interventions {
     if (!caller) throw new InspectionError('no caller', `${last.method} has no caller`);
     const { stack } = thread;
     const isJava = (frame: StackFrame, index: number): boolean =>
-      !frame.isNative && frame.depth === stack.end - stack.top - index * FrameRecord.SIZE;
+      !frame.isNative && frame.depth === topDepth(view) - index * FrameRecord.SIZE;
     if (!frames.slice(0, count + 1).every(isJava))
       throw new InspectionError('opaque frame', 'a native method or the VM made one of the calls');
     const { pops } = stackEffect(
@@ -119,7 +119,7 @@ export class Interventions {
     const { stack } = thread;
     const frame = view.frames().at(0);
     if (!frame) throw new InspectionError('no caller', 'the thread has no frames');
-    if (frame.isNative || frame.depth !== stack.end - stack.top)
+    if (frame.isNative || frame.depth !== topDepth(view))
       throw new InspectionError('opaque frame', `${frame.method} is not running bytecode`);
     const { returnType, holder } = frame.method;
     if (!value !== (returnType === 'V')) throw new InspectionError('wrong type', `${frame.method} cannot return that`);
@@ -147,9 +147,19 @@ export class Interventions {
   /** As `Thread.interrupt` does, but for the interruptible channels that the library closes. */
   interrupt(view: InspectedThread): void {
     checkThread(view);
-    const thread = view.require();
-    this.vm.objects.set(thread.object, 'interrupted', true);
-    this.vm.threads.interrupt(thread);
+    const { vm } = this;
+    const { ids } = this.inspector;
+    const { thread, object } = view.requireAlive();
+    if (thread?.object === object) {
+      vm.objects.set(object, 'interrupted', true);
+      return vm.threads.interrupt(thread);
+    }
+    // Only the library can wake a virtual thread.
+    ids.pin(view.id);
+    void this.onOwnThread(function* () {
+      yield* vm.callVirtual(vm.method('java/lang/Thread', 'interrupt'), ids.require(view.id));
+      ids.unpin(view.id);
+    });
   }
 
   /** Has the thread throw the exception with that id, once it runs again. */
@@ -193,23 +203,34 @@ export class Interventions {
     );
     const mirrors = definitions.map(([{ mirror }]) => ids.idOf(mirror));
     for (const id of mirrors) ids.pin(id);
-    const thread = vm.threads.create();
-    this.suspension.neverHold(thread);
-    function* redefine(): Task<{ className: string; message?: string } | undefined> {
-      yield* vm.library.attachSystemThread('Debugger');
+    return this.onOwnThread(function* () {
       try {
         if (definitions.some(([type]) => !type.hasFile || type.isHidden))
           throw langError('UnsupportedOperationException', 'an array or a hidden class cannot be redefined');
         yield* redefineClasses(vm, definitions);
+      } finally {
+        for (const id of mirrors) ids.unpin(id);
+      }
+    });
+  }
+
+  /** No suspension holds that thread. It resolves to the Java exception that the work throws, if it throws one. */
+  private onOwnThread(work: () => Task): Promise<{ className: string; message?: string } | undefined> {
+    const { vm } = this;
+    const thread = vm.threads.create();
+    this.suspension.neverHold(thread);
+    function* run(): Task<{ className: string; message?: string } | undefined> {
+      yield* vm.library.attachSystemThread('Debugger');
+      try {
+        yield* work();
         return undefined;
       } catch (error) {
         return vm.throwables.describe(vm.throwables.wrap(yield* vm.throwables.objectOf(error)));
       } finally {
-        for (const id of mirrors) ids.unpin(id);
         yield* vm.threads.exit(0);
       }
     }
-    return vm.scheduler.run(thread, redefine());
+    return vm.scheduler.run(thread, run());
   }
 
   private argumentsOf({ kind, method, receiver = 0, args }: Invocation): Value[] {
@@ -269,6 +290,12 @@ export class Interventions {
     else for (let left = frame.monitorCount; left > 0; left--) vm.monitors.exit(thread.locks.topObject);
     thread.stack.pop();
   }
+}
+
+/** That of the top record on its stack, which may be a stub's. */
+function topDepth(view: InspectedThread): number {
+  const { stack } = view.require();
+  return stack.end - stack.top - view.requireAlive().floor;
 }
 
 function isInstantiable(type: JavaClass): boolean {

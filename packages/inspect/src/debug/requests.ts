@@ -1,5 +1,5 @@
 import { ClassState, type JavaClass, type LoaderData, type Method } from '@tazza/loader';
-import { type JavaThread, ThreadRecord, TRACES_CALLS } from '@tazza/runtime';
+import { type JavaThread, ThreadRecord, threadRunningOn, TRACES_CALLS } from '@tazza/runtime';
 import { currentVersionOf } from '../classes.ts';
 import type { Inspector } from '../inspector.ts';
 import type { DebugEvent, Location, Request, RequestSpec } from './events.ts';
@@ -9,8 +9,8 @@ import { Stepper } from './stepper.ts';
 export interface ActiveRequest extends Request {
   readonly accept: ((event: DebugEvent) => boolean) | undefined;
   readonly stepper: Stepper | undefined;
-  /** The one thread that it is about, if there is one. */
-  readonly thread: JavaThread | undefined;
+  /** The id of the one thread that it is about, if there is one. */
+  readonly threadId: number | undefined;
 }
 
 /** Deeper than any stack. */
@@ -52,9 +52,10 @@ export class Requests {
 
   add(spec: RequestSpec, accept: ActiveRequest['accept']): Request {
     if (spec.kind === 'breakpoint') checkLocation(spec);
-    const thread = 'thread' in spec ? spec.thread?.require() : undefined;
-    const stepper = spec.kind === 'step' ? new Stepper(thread as JavaThread, spec) : undefined;
-    const request: ActiveRequest = { spec, accept, thread, stepper, cancel: () => this.remove(request) };
+    const view = 'thread' in spec ? spec.thread : undefined;
+    const thread = view?.requireAlive();
+    const stepper = thread && spec.kind === 'step' ? new Stepper(thread, spec) : undefined;
+    const request: ActiveRequest = { spec, accept, threadId: view?.id, stepper, cancel: () => this.remove(request) };
     this.setOf(spec.kind).add(request);
     if (spec.kind === 'breakpoint')
       for (const method of this.versionsOf(spec.method)) this.probes.add({ method, bci: spec.bci }, request);
@@ -83,17 +84,23 @@ export class Requests {
     this.probes.clear(({ data }) => loaders.has(data));
   }
 
+  /** Whether it is about every thread, or about the one that runs there. */
+  appliesTo({ threadId }: ActiveRequest, thread: JavaThread): boolean {
+    return threadId === undefined || threadId === this.inspector.viewOf(thread).id;
+  }
+
   /** Sets how much of the thread's stack the interpreter traces. */
   retrace(thread: JavaThread): void {
     let depth = 0;
     let tracesCalls = false;
-    for (const { stepper } of this.of('step')) {
-      if (stepper?.thread !== thread) continue;
-      depth = Math.max(depth, stepper.tracedDepth);
+    for (const request of this.of('step')) {
+      const { stepper } = request;
+      if (!stepper || !this.appliesTo(request, thread)) continue;
+      depth = Math.max(depth, threadRunningOn(this.inspector.vm, thread).floor + stepper.tracedDepth);
       tracesCalls ||= stepper.tracesCalls;
     }
     for (const kind of ['methodEntry', 'methodExit'] as const)
-      for (const request of this.of(kind)) tracesCalls ||= (request.thread ?? thread) === thread;
+      for (const request of this.of(kind)) tracesCalls ||= this.appliesTo(request, thread);
     for (const { spec } of this.of('moment'))
       if (spec.kind === 'moment' && spec.moment.depth > 0 && spec.moment.slice === this.slice) depth = ALL_FRAMES;
     thread.setWord(ThreadRecord.tracedBytes, tracesCalls ? depth | TRACES_CALLS : depth);
@@ -102,6 +109,7 @@ export class Requests {
 
   /** A method, and its equals in calls that began before its class was redefined. */
   private versionsOf(method: Method): Set<Method> {
+    if (this.inspector.vm.objects.get(method.holder.mirror, 'classRedefinedCount') === 0) return new Set([method]);
     const running = this.inspector.threads().flatMap((thread) => thread.frames().map((frame) => frame.method));
     const isEqual = (other: Method): boolean =>
       other.holder.current === method.holder && currentVersionOf(other) === method;
@@ -118,9 +126,9 @@ export class Requests {
     this.retraceFor(request);
   }
 
-  private retraceFor({ spec: { kind }, thread }: ActiveRequest): void {
+  private retraceFor({ spec: { kind } }: ActiveRequest): void {
     if (kind !== 'step' && kind !== 'methodEntry' && kind !== 'methodExit' && kind !== 'moment') return;
-    for (const other of thread ? [thread] : this.inspector.vm.threads.all.values()) this.retrace(other);
+    for (const thread of this.inspector.vm.threads.all.values()) this.retrace(thread);
   }
 
   private setOf(kind: Kind): Set<ActiveRequest> {

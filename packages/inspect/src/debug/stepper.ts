@@ -1,12 +1,11 @@
 import { offsetBy } from '@tazza/heap-gc';
 import type { Method } from '@tazza/loader';
-import { FrameRecord, type JavaThread, Stub } from '@tazza/runtime';
+import { FrameRecord, type JavaStack, type LogicalThread, Stub } from '@tazza/runtime';
 import { runsNatively } from '../stack-frame.ts';
 import type { StepSpec } from './events.ts';
 
-/** Decides where a step ends. Each end is the start of the next step. */
+/** Decides where a step ends. Each end is the start of the next step. Depths count from the thread's `floor`. */
 export class Stepper {
-  readonly thread: JavaThread;
   private readonly spec: StepSpec;
   private depth = 0;
   private method: Method | undefined;
@@ -14,16 +13,14 @@ export class Stepper {
   /** The instruction that the thread stands before. Its report is no step. */
   private unreportedBci: number | undefined;
 
-  constructor(thread: JavaThread, spec: StepSpec) {
-    this.thread = thread;
+  constructor(logical: LogicalThread, spec: StepSpec) {
     this.spec = spec;
-    const { stack } = thread;
-    let record = stack.top;
-    while (record < stack.end && !stack.methodOf(record)) record = offsetBy(record, FrameRecord.SIZE);
-    if (record === stack.end) return;
-    const bci = Math.max(stack.bciOf(record), 0);
-    this.startAt(stack.methodOf(record) as Method, bci, stack.end - record);
-    if (!stack.isReported(record)) this.unreportedBci = bci;
+    const [frame] = logical.frames();
+    if (!frame) return;
+    const bci = Math.max(frame.bci, 0);
+    this.startAt(frame.method, bci, frame.depth);
+    const stack = logical.thread?.stack;
+    if (!stack?.isReported(offsetBy(stack.end, -logical.floor - frame.depth))) this.unreportedBci = bci;
   }
 
   /** It must hear of every instruction down to here. */
@@ -37,9 +34,8 @@ export class Stepper {
   }
 
   /** Whether the step ends at the instruction that the top frame is about to run. */
-  endsAt(method: Method, bci: number): boolean {
-    const { stack } = this.thread;
-    const depth = stack.end - stack.top;
+  endsAt(stack: JavaStack, floor: number, method: Method, bci: number): boolean {
+    const depth = stack.end - stack.top - floor;
     if (runsNatively(method) || (depth > this.tracedDepth && !(this.tracesCalls && bci === 0))) return false;
     if (depth <= this.depth) {
       const isStart = depth === this.depth && method === this.method && bci === this.unreportedBci;
@@ -49,7 +45,7 @@ export class Stepper {
     const { size, stopsIn } = this.spec;
     const line = method.code?.lineNumberAt(bci) ?? -1;
     if (depth > this.depth) {
-      if ((size === 'line' && line < 0) || this.isLinking() || stopsIn?.(method) === false) return false;
+      if ((size === 'line' && line < 0) || this.isLinking(stack, floor) || stopsIn?.(method) === false) return false;
     } else if (depth === this.depth && method === this.method && size === 'line' && line >= 0 && line === this.line) {
       return false;
     }
@@ -65,9 +61,8 @@ export class Stepper {
   }
 
   /** Whether the deeper frames are the VM's calls to link an instruction, or to make its exception. */
-  private isLinking(): boolean {
-    const { stack } = this.thread;
-    const above = offsetBy(stack.end, -this.depth - FrameRecord.SIZE);
+  private isLinking(stack: JavaStack, floor: number): boolean {
+    const above = offsetBy(stack.end, -floor - this.depth - FrameRecord.SIZE);
     if (!this.method || runsNatively(this.method) || stack.pcOf(above) !== Stub.upcall) return false;
     return stack.methodOf(offsetBy(above, -FrameRecord.SIZE))?.name !== '<clinit>';
   }

@@ -1,5 +1,5 @@
 import { externalName } from '@tazza/classfile';
-import { LockGraph } from '@tazza/runtime';
+import { findVirtualThreads, LockGraph } from '@tazza/runtime';
 import { checkInspector } from '../checks.ts';
 import type { InspectedThread, ThreadState } from '../inspected-thread.ts';
 import type { Inspector } from '../inspector.ts';
@@ -48,7 +48,7 @@ export interface ThreadView {
 }
 
 export interface ThreadLimits {
-  /** The oldest are taken, and those of the program put first. */
+  /** Of platform threads, and of virtual ones. The oldest are taken, and those of the program put first. */
   readonly threads?: number;
   /** The id of one that is taken in any case. */
   readonly including?: number;
@@ -101,17 +101,19 @@ export function viewThreads(
   { threads: most = 32, frames: top = 8, including }: ThreadLimits = {},
 ): { threads: ThreadView[]; count: number } {
   checkInspector(inspector);
-  const all = inspector.threads();
-  const locks = new LockGraph(inspector.vm);
-  const deadlocked = new Set(locks.deadlocks(true).flat());
+  const { vm, ids } = inspector;
+  const [platform, virtual] = [inspector.platformThreads(), findVirtualThreads(vm)];
+  const locks = new LockGraph(vm, virtual);
+  const deadlocked = new Set(locks.deadlocks(true).flatMap((cycle) => cycle.map(({ object }) => object)));
   const view = (thread: InspectedThread): ThreadView => {
     const frames = thread.frames();
     const own = frames.findIndex(({ method }) => isOfProgram(method.holder));
     const isShown = (depth: number): boolean =>
       depth < top || (depth >= own && depth < own + top) || depth >= frames.length - BOTTOM_FRAMES;
     const reference = (id: number): ValueView => viewValue(inspector, { type: 'L', id });
-    const lock = inspector.ids.idOf(locks.awaitedBy(thread.require()));
-    const owner = locks.holderOfAwaited(thread.require());
+    const logical = thread.requireAlive();
+    const lock = ids.idOf(locks.awaitedBy(logical));
+    const owner = ids.idOf(locks.ownerOfAwaited(logical));
     return {
       id: thread.id,
       name: thread.name,
@@ -122,10 +124,17 @@ export function viewThreads(
         isShown(depth) ? [viewFrame(inspector, frame, frames.length - 1 - depth)] : [],
       ),
       monitors: thread.monitors().map(reference),
-      waitsFor: lock ? { lock: reference(lock), owner: owner && inspector.viewOf(owner).name } : undefined,
-      isDeadlocked: deadlocked.has(thread.require()),
+      waitsFor: lock ? { lock: reference(lock), owner: owner ? inspector.thread(owner).name : undefined } : undefined,
+      isDeadlocked: deadlocked.has(logical.object),
     };
   };
-  const threads = all.filter(({ id }, index) => index < most || id === including).map(view);
-  return { threads: threads.sort((a, b) => Number(b.isOfProgram) - Number(a.isOfProgram)), count: all.length };
+  // Each id costs every collection something, so the other virtual threads get none.
+  const picked = including === undefined ? 0 : ids.addressOf(including);
+  const threads = [
+    ...platform.filter(({ id }, index) => index < most || id === including),
+    ...virtual
+      .filter((object, index) => index < most || object === picked)
+      .map((object) => inspector.thread(ids.idOf(object))),
+  ].map(view);
+  return { threads: threads.sort((a, b) => Number(b.isOfProgram) - Number(a.isOfProgram)), count: platform.length + virtual.length };
 }

@@ -15,6 +15,7 @@ import {
 import {
   add,
   bind,
+  br,
   call,
   eq,
   type Expr,
@@ -22,6 +23,7 @@ import {
   ifElse,
   load,
   type Local,
+  loop,
   ret,
   store,
   sub,
@@ -34,6 +36,7 @@ type Body = (...params: Local[]) => Expr[];
 
 /** Pushes a `nested` stub frame over the method's arguments, and interprets from `operation`. */
 function nest(support: Support, interpret: FunctionRef, operation: number): Body {
+  const isUnwinding = eq(global('status'), Status.Unwinding);
   return (method, hostStack) => [
     bind(sub(global('frame'), FrameRecord.SIZE), (frame) => [
       store(frame, FrameRecord.method, 0),
@@ -48,10 +51,11 @@ function nest(support: Support, interpret: FunctionRef, operation: number): Body
       setGlobal('hostStack', sub(hostStack, HostStack.ACTIVATION)),
       store(hostStack, HostStack.CALL_SITES - HostStack.ACTIVATION, 0),
       call(interpret, operation),
+      loop((again) => [when(isUnwinding, when(support.call('passActivation'), call(interpret, 0), br(again)))]),
       setGlobal('hostStack', outer),
     ]),
     setGlobal('nesting', sub(global('nesting'), 1)),
-    when(eq(global('status'), Status.Unwinding), support.call('passActivation'), ret()),
+    when(isUnwinding, ret()),
     setGlobal('sp', load(global('frame'), FrameRecord.fp)),
     setGlobal('frame', add(global('frame'), FrameRecord.SIZE)),
   ];

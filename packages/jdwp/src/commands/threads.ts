@@ -17,7 +17,7 @@ const THREAD_STATUS: Readonly<Record<ThreadState, number>> = {
 };
 
 export function listedThreads({ inspector, target }: CommandContext): InspectedThread[] {
-  return inspector.threads().filter(({ isVirtual }) => target.listsVirtualThreads || !isVirtual);
+  return target.listsVirtualThreads ? inspector.threads() : inspector.platformThreads();
 }
 
 export function parentOf(inspector: Inspector, group: number): number {
@@ -93,7 +93,7 @@ export const threadGroup: Record<number, Command> = {
   },
   3: function Children(input, out, { inspector }) {
     const id = input.instanceOf(GROUP, 'INVALID_THREAD_GROUP');
-    const threads = inspector.threads().filter(({ group, isVirtual }) => group === id && !isVirtual);
+    const threads = inspector.platformThreads().filter(({ group }) => group === id);
     out.list(threads, (thread) => out.object(thread.id)).list(inspector.subgroupsOf(id), (group) => out.object(group));
   },
 };

@@ -76,7 +76,7 @@ export const virtualMachine: Record<number, Command> = {
     out.list(listedThreads(session), ({ id }) => out.object(id));
   },
   5: function TopLevelThreadGroups(_, out, { inspector }) {
-    let { group } = inspector.threads()[0];
+    let { group } = inspector.platformThreads()[0];
     while (parentOf(inspector, group) !== 0) group = parentOf(inspector, group);
     out.int(1).object(group);
   },

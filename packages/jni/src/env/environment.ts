@@ -27,7 +27,7 @@ export interface Call {
   readonly outer: Call | undefined;
 }
 
-/** One Java thread's `JNIEnv`. */
+/** One platform thread's `JNIEnv`. A virtual thread uses its carrier's. */
 export class Environment {
   readonly session: Shared;
   readonly vm: BridgedVm;
@@ -37,17 +37,14 @@ export class Environment {
   readonly exception: Handle;
   /** The coroutine of the innermost call in progress, or of the thread that has attached itself. */
   coroutine: Coroutine | undefined;
-  /** Runs its calls, once it has made one. A virtual thread has one only during a call, as it has a carrier on HotSpot. */
+  /** Runs its calls, once it has made one. */
   fiber: Coroutine | undefined;
   call: Call | undefined;
   /** Where `FindClass` looks, if not in the system class loader. */
   loader: LoaderData | undefined;
-  /** How many entries at the bottom of its lock stack are those of `MonitorEnter`. */
-  monitors = 0;
   /** The function whose exception C has yet to check for, under `-Xcheck:jni`. */
   unchecked: string | undefined;
   isDetaching = false;
-  private readonly isVirtual: boolean;
   private readonly locals: number[] = [];
   /** Where each frame of `PushLocalFrame` starts among the locals. */
   private readonly frames: number[] = [];
@@ -57,7 +54,6 @@ export class Environment {
     this.vm = session.vm;
     this.memory = session.memory;
     this.thread = thread;
-    this.isVirtual = thread.object !== 0 && this.vm.library.isVirtualThread(thread.object);
     this.address = session.platform.libc('malloc', 8);
     this.memory.setPointer(this.address, CONTROL + Control.nativeInterface);
     this.exception = this.vm.handles.global(0);
@@ -66,7 +62,7 @@ export class Environment {
   /** Begins a call of C, with a frame for its local references. */
   enter(route: Route, loader: LoaderData | undefined): Coroutine {
     const { coroutine: outerCoroutine, call: outer } = this;
-    const coroutine = outerCoroutine ?? (this.fiber ??= this.session.fibers.take(this.isVirtual));
+    const coroutine = outerCoroutine ?? (this.fiber ??= this.session.machine.newFiber());
     if (outerCoroutine && coroutine.highestFrame - coroutine.frame > STACK_BYTES - STACK_RESERVE)
       throw langError('StackOverflowError');
     const localCount = this.locals.length;
@@ -85,10 +81,6 @@ export class Environment {
     this.exception.object = this.session.references.get(call.exception);
     this.releaseLocals(call.localCount);
     while (this.frames.length > call.frameCount) this.frames.pop();
-    if (this.isVirtual && !call.coroutine) {
-      this.session.fibers.giveBack(this.fiber as Coroutine);
-      this.fiber = undefined;
-    }
     this.coroutine = call.coroutine;
     this.loader = call.loader;
     this.call = call.outer;
@@ -147,7 +139,7 @@ export class Environment {
   free(): void {
     this.releaseLocals(0);
     this.vm.handles.free(this.exception.slot);
-    if (this.fiber) this.session.fibers.dismiss(this.fiber);
+    if (this.fiber) this.session.machine.dismiss(this.fiber);
     this.memory.free(this.address);
   }
 

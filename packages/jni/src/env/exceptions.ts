@@ -26,7 +26,7 @@ function* describe({ vm, exception, session }: Environment): Task {
   const thrown = vm.handle(exception.object);
   exception.object = 0;
   if (thrown.object === 0) return;
-  const name = vm.strings.read(vm.objects.getReference(vm.thread.object, 'name'));
+  const name = vm.strings.read(vm.objects.getReference(vm.thread.currentObject, 'name'));
   try {
     const stream = vm.objects.getStaticReference(vm.classes.boot('java/lang/System'), 'err');
     const print = vm.method('java/io/PrintStream', 'print', '(Ljava/lang/String;)V');

@@ -26,16 +26,16 @@ function move(env: Environment, from: number, to: number): void {
 
 function* enter(env: Environment, args: Arguments): Task {
   yield* env.vm.enterMonitor(args.object());
-  move(env, env.thread.locks.top, entryAt(env, env.monitors++));
+  move(env, env.thread.locks.top, entryAt(env, env.thread.locks.nativeCount++));
 }
 
 function exit(env: Environment, args: Arguments): void {
   const { memory, monitors } = env.vm;
   const object = args.object();
-  let index = env.monitors - 1;
+  let index = env.thread.locks.nativeCount - 1;
   while (index >= 0 && memory.u32[entryAt(env, index) >>> 2] !== object) index--;
   if (index < 0) throw langError('IllegalMonitorStateException', 'current thread is not owner');
-  env.monitors--;
+  env.thread.locks.nativeCount--;
   move(env, entryAt(env, index), env.thread.locks.top);
   monitors.exit(object);
 }

@@ -1,8 +1,8 @@
 import type { Field, JavaClass, Method } from '@tazza/loader';
 import type { JavaAccess, Native, Runtime, ThreadAccess } from '@tazza/runtime';
-import type { Fibers } from '../machine/fibers.ts';
 import type { ProcessMemory } from '../machine/process-memory.ts';
 import type { BridgeOptions } from '../options.ts';
+import type { Machine } from '../machine/machine.ts';
 import type { Platform } from '../platform.ts';
 import type { Reports } from '../reports.ts';
 import type { Loans } from './loans.ts';
@@ -18,10 +18,10 @@ export type BridgedVm = JavaAccess &
 export interface Shared {
   readonly vm: BridgedVm;
   readonly options: BridgeOptions;
+  readonly machine: Machine;
   readonly platform: Platform;
   readonly isChecked: boolean;
   readonly memory: ProcessMemory;
-  readonly fibers: Fibers;
   readonly references: References;
   readonly loans: Loans;
   readonly reports: Reports;

@@ -33,7 +33,6 @@ export const unavailableFlags = (): Readonly<Record<string, string>> => ({
     AbortVMOnAOTCodeFailure AbortVMOnCompilationFailure AbortVMOnException AbortVMOnSafepointTimeout
     AbortVMOnVMOperationTimeout PauseAtExit PauseAtStartup ShowMessageBoxOnError`,
   'a thread dump always lists monitors': 'JavaMonitorsInStackTrace=true',
-  'virtual threads have no carriers': 'ShowCarrierFrames',
   'the heap is always in ordinary memory': 'AllocateHeapAt',
   'Node has already raised the limit on open files': 'MaxFDLimit=true',
   "processors are counted from a container's quota alone": 'PreferContainerQuotaForCPUCount=true UseContainerCpuShares',

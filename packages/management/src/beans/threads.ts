@@ -1,7 +1,7 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Task } from '@tazza/loader';
 import { getThreads, longsOf, newArrayFrom, newInts, stackTraceOf } from '@tazza/natives';
-import { type JavaThread, libraryClass, LockGraph, Phase, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { type JavaThread, libraryClass, LockGraph, logicalThread, Phase, platformThread, type Runtime, SAFEPOINT } from '@tazza/runtime';
 import { Contention, threadsWithIds } from './thread-accounts.ts';
 
 const THREAD_INFO = 'java/lang/management/ThreadInfo';
@@ -29,11 +29,6 @@ export function newInstanceWith(
   return instance;
 }
 
-function statusOf({ objects, library }: Runtime, { object }: JavaThread): number {
-  const fields = library.threadFields(object);
-  return fields === 0 ? 0 : objects.get(fields, 'threadStatus');
-}
-
 /** Whether a native method waits for the host. */
 function isInNative({ isRunnable, phase, stack }: JavaThread): boolean {
   return !isRunnable && phase === Phase.None && stack.methodOf(stack.top)?.isNative === true;
@@ -42,19 +37,21 @@ function isInNative({ isRunnable, phase, stack }: JavaThread): boolean {
 /** Reads a thread without running Java, and returns what makes its `ThreadInfo` later. */
 function capture(vm: Runtime, locks: LockGraph, thread: JavaThread, wanted: Wanted): () => Task<ObjectReference> {
   const { objects } = vm;
+  const own = platformThread(vm, thread);
+  const { carried } = own;
   const depth = wanted.depth < 0 ? Infinity : wanted.depth;
   const frames = depth === 0 ? [] : objects.elements(stackTraceOf(vm, thread)).slice(0, depth);
   const monitors = (wanted.withMonitors ? locks.monitorsOf(thread) : []).filter(
-    (monitor) => monitor.depth < frames.length && vm.monitors.holds(thread, monitor.object),
+    (monitor) => monitor.depth < frames.length && monitor.object !== own.blocker,
   );
   const { blocked, waited } = vm.state(Contention).timesOf(thread);
-  const status = statusOf(vm, thread) | (isInNative(thread) ? IN_NATIVE : 0);
+  const status = own.status | (carried === 0 && isInNative(thread) ? IN_NATIVE : 0);
   const counts = [thread.blockedCount, blocked, thread.waitedCount, waited];
   const references = vm.handle(
     objects.arrayOf(OBJECTS, [
       thread.object,
-      locks.awaitedBy(thread),
-      locks.holderOfAwaited(thread)?.object ?? 0,
+      carried || locks.awaitedBy(own),
+      carried || locks.ownerOfAwaited(own),
       objects.arrayOf('[Ljava/lang/StackTraceElement;', frames),
       objects.arrayOf(
         OBJECTS,
@@ -99,21 +96,22 @@ function* takeSnapshot(vm: Runtime, object: ObjectReference): Task<ObjectReferen
   const lockType = classes.boot(`${SNAPSHOT}$ThreadLock`);
   for (const type of [classes.boot('java/lang/StackTraceElement'), lockType]) yield* vm.initialize(type);
   yield SAFEPOINT;
-  const thread = vm.threads.of(handle.object);
+  const thread = logicalThread(vm, handle.object);
   if (!thread) return 0;
   const locks = new LockGraph(vm);
   // This dump leaves hidden frames out, so they do not count towards a depth.
-  const frames = [...thread.stack.frames()];
+  const frames = [...thread.frames()];
   const shownAbove = (depth: number): number => frames.slice(0, depth).filter(({ method }) => !method.isHidden).length;
   const held = locks
     .monitorsOf(thread)
-    .filter((monitor) => vm.monitors.holds(thread, monitor.object))
+    .filter((monitor) => monitor.object !== thread.blocker)
     .map(({ object: obj, depth }) =>
       newInstanceWith(vm, lockType, { obj, depth: depth < 0 ? depth : shownAbove(depth) }),
     );
   return newInstanceWith(vm, classes.boot(SNAPSHOT), {
     name: objects.get(thread.object, 'name'),
-    threadStatus: statusOf(vm, thread),
+    threadStatus: thread.status,
+    carrierThread: thread.thread && thread.thread.object !== thread.object ? thread.thread.object : 0,
     stackTrace: stackTraceOf(vm, thread, false),
     locks: objects.arrayOf(`[L${lockType.name};`, held),
     blockerObject: locks.awaitedBy(thread),

@@ -18,6 +18,7 @@ import {
   splitWords,
 } from './command-line.ts';
 
+const VIRTUAL_THREAD_COMMANDS = 'jdk/internal/vm/JcmdVThreadCommands';
 const toggle = (name: string, description: string): Parameter => ({ name, description, type: 'BOOLEAN' });
 const text = (name: string, description: string, isMandatory = false): Parameter => ({
   name,
@@ -129,6 +130,18 @@ const COMMANDS: Readonly<Record<string, Command>> = {
       yield SAFEPOINT;
       return vm.provided(Diagnostics).threadDump(args['-l'] !== undefined);
     },
+  },
+  'Thread.vthread_pollers': {
+    description: 'Shows the threads that wait for the sockets of virtual threads.',
+    impact: 'Low',
+    isAvailable: (vm) => vm.provided(Release).describesVirtualThreads,
+    run: (vm) => textFrom(vm, VIRTUAL_THREAD_COMMANDS, 'printPollers'),
+  },
+  'Thread.vthread_scheduler': {
+    description: 'Shows the scheduler of virtual threads.',
+    impact: 'Low',
+    isAvailable: (vm) => vm.provided(Release).describesVirtualThreads,
+    run: (vm) => textFrom(vm, VIRTUAL_THREAD_COMMANDS, 'printScheduler'),
   },
   'VM.command_line': { description: 'Shows how the VM was started.', impact: 'Low', run: describeCommandLine },
   'VM.flags': {

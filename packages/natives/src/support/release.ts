@@ -22,6 +22,8 @@ export interface RecorderTraits {
  */
 export abstract class Release {
   abstract readonly hasVirtualThreads: boolean;
+  /** Whether it can describe their scheduler and pollers, for `jcmd`. */
+  abstract readonly describesVirtualThreads: boolean;
   /** Whether a stack walk fills `ClassFrameInfo`s. If not, it gives bare classes, or frames with a `MemberName`. */
   abstract readonly hasClassFrames: boolean;
   /** Which fields `UnixFileAttributes` has for the time of birth, besides its seconds. */

@@ -1,4 +1,4 @@
-import { Header, type ObjectReference, type RecordAddress, Shape, ShapeKind } from '@tazza/heap-gc';
+import { type Address, Header, type ObjectReference, type RecordAddress, Shape, ShapeKind } from '@tazza/heap-gc';
 import type { JavaClass, Method, MethodArea } from '@tazza/loader';
 import { type WalkedStack, walkStack } from '../frames/walk.ts';
 import type { Objects } from '../heap/objects.ts';
@@ -24,7 +24,8 @@ interface Parts extends WalkedStack {
   readonly area: MethodArea;
   readonly objects: Objects;
   readonly fuel: Fuel;
-  readonly options: Pick<RuntimeSettings, 'stackTraces' | 'maxStackTraceDepth'>;
+  readonly options: Pick<RuntimeSettings, 'stackTraces' | 'maxStackTraceDepth' | 'showsCarrierFrames'>;
+  readonly continuations: { isEntry(method: Method): boolean; isVirtual(fp: Address): boolean } | undefined;
 }
 
 /**
@@ -40,14 +41,15 @@ export class Backtraces {
 
   /** Records the current thread's stack, without the frames that build `throwable`. */
   fill(throwable: ObjectReference, isInConstructor = true): void {
-    const { objects, options, memory } = this.vm;
+    const { objects, options, memory, continuations } = this.vm;
     if (options.stackTraces === 'none') return;
     const type = objects.classOf(throwable);
     const words = [0];
     let mortal: Set<JavaClass> | undefined;
     const limit = 1 + 2 * (options.maxStackTraceDepth || Infinity);
     let isOwn = isInConstructor;
-    walkStack(this.vm, (method, bci) => {
+    walkStack(this.vm, (method, bci, fp) => {
+      if (continuations?.isEntry(method)) return continuations.isVirtual(fp) && !options.showsCarrierFrames;
       isOwn &&= (method.name === '<init>' || method.name === 'fillInStackTrace') && type.isSubtypeOf(method.holder);
       if (isOwn) return false;
       if (method.isHidden && options.stackTraces !== 'all') {

@@ -4,6 +4,7 @@ import { type Classes, type JavaClass, JavaError, type SavedError, type Task, Vm
 import type { RuntimeEvents } from '../events.ts';
 import type { Objects } from '../heap/objects.ts';
 import type { Strings } from '../heap/strings.ts';
+import type { Library } from '../interfaces.ts';
 import type { JavaCalls } from '../java-calls.ts';
 import { SAFEPOINT, SUSPEND } from '../requests.ts';
 import type { JavaThread } from '../threads/thread.ts';
@@ -32,6 +33,7 @@ interface Parts extends Pick<JavaCalls, 'handle' | 'construct'> {
   readonly strings: Strings;
   readonly backtraces: Backtraces;
   readonly thread: JavaThread;
+  readonly library: Library;
   readonly events: RuntimeEvents;
 }
 
@@ -69,6 +71,8 @@ export class Throwables {
       // Halting blocks the thread.
       if (!vm.thread.isRunnable) yield SUSPEND;
     }
+    if (className === 'java/lang/StackOverflowError' || className === 'java/lang/OutOfMemoryError')
+      vm.library.forgetScopedValues?.();
     const type = vm.classes.boot(className);
     const isDirect = BUILT_DIRECTLY.has(className) && !(this.runsConstructors && className.endsWith('Exception'));
     if (isDirect && cause === undefined && type.isInitialized) {

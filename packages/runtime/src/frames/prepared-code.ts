@@ -17,6 +17,11 @@ export function pcAt(method: Method, bci: number): Address {
   return offsetBy(method.addressIn(MethodRecord.code), bci * CODE_SCALE);
 }
 
+/** The index of the instruction at `pc`, in the prepared code that has index 0 at `code`. -1 before the first. */
+export function bciAt(code: number, pc: number): number {
+  return pc === 0 || pc < code ? -1 : (pc - code) / CODE_SCALE;
+}
+
 /** The address of the word, after a method's prepared code, that counts how often a handler has caught an exception. */
 export function handlerCounter(method: Method, handlerIndex: number): Address {
   return pcAt(method, (method.code?.bytecode.length ?? 0) + handlerIndex);

@@ -23,15 +23,25 @@ export class ReferenceMaps {
 
   /** The byte offsets from `fp` of the references in a frame that is about to run the instruction at `bci`. */
   referencesAt(method: Method, bci: number, fp: Address): readonly number[] {
-    let byIndex = this.maps.get(method);
-    if (!byIndex) this.maps.set(method, (byIndex = new Map()));
-    let maps = byIndex.get(bci);
-    if (!maps) byIndex.set(bci, (maps = this.compute(method, bci)));
+    const maps = this.mapsAt(method, bci);
     if (maps.length === 1) return maps[0].references;
     const { memory } = method;
     const map = maps.find(({ returnAddresses }) => returnAddresses.every(([at, pc]) => memory.word(fp, at) === pc));
     if (!map) throw new Error(`no reference map for ${method} at ${bci}`);
     return map.references;
+  }
+
+  /** Whether that instruction is in a subroutine whose callers differ. */
+  dependsOnCaller(method: Method, bci: number): boolean {
+    return this.mapsAt(method, bci).length > 1;
+  }
+
+  private mapsAt(method: Method, bci: number): ReferenceMap[] {
+    let byIndex = this.maps.get(method);
+    if (!byIndex) this.maps.set(method, (byIndex = new Map()));
+    let maps = byIndex.get(bci);
+    if (!maps) byIndex.set(bci, (maps = this.compute(method, bci)));
+    return maps;
   }
 
   private compute(method: Method, bci: number): ReferenceMap[] {

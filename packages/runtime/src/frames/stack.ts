@@ -1,8 +1,8 @@
 import { instructionLength } from '@tazza/classfile';
 import { type Address, defineRecord, offsetBy, type RecordAddress } from '@tazza/heap-gc';
-import { langError, type Method, type MethodArea, MethodRecord, VmError } from '@tazza/loader';
+import { langError, type Method, type MethodArea, MethodRecord } from '@tazza/loader';
 import { Registers, Stub } from '../globals.ts';
-import { CODE_SCALE } from './prepared-code.ts';
+import { bciAt, CODE_SCALE } from './prepared-code.ts';
 
 /**
  * `pc` is the instruction in progress. Under a debugger its low bit says that the instruction has been reported, so that
@@ -11,7 +11,7 @@ import { CODE_SCALE } from './prepared-code.ts';
 export const FrameRecord = defineRecord(['method', 'pc', 'fp', 'resume']);
 
 /** The words of a thread's record that say where its stack lies. */
-export const StackRecord = defineRecord(['base', 'end', 'maxBytes', 'unpackedBytes'], Registers.SIZE);
+export const StackRecord = defineRecord(['base', 'end', 'maxBytes'], Registers.SIZE);
 
 /** Always free above the top frame: compiled code pushes a call's arguments and a stub frame without checking. */
 export const STACK_SLACK = 255 * 4 + 3 * FrameRecord.SIZE;
@@ -26,6 +26,14 @@ export interface Frame {
   readonly bci: number;
   /** The address of local variable 0, until the thread runs again. */
   readonly fp: Address;
+}
+
+/** A frame that is not compiled. */
+export interface StackedFrame extends Frame {
+  /** Where its slots end. */
+  readonly limit: Address;
+  /** How far its record lies from its thread's bottom, which does not change when the stack moves. */
+  readonly depth: number;
 }
 
 /**
@@ -120,8 +128,7 @@ export class JavaStack {
   /** -1 before the first instruction. */
   bciOf(frame: Address): number {
     const code = this.u32[(this.u32[(frame + FrameRecord.method) >>> 2] + MethodRecord.code) >>> 2];
-    const pc = this.pcOf(frame);
-    return pc === 0 || pc < code ? -1 : (pc - code) / CODE_SCALE;
+    return bciAt(code, this.pcOf(frame));
   }
 
   /** Where the frame goes on once the call that it is making has returned. */
@@ -159,27 +166,25 @@ export class JavaStack {
     if (!this.moveTo(size)) throw langError('StackOverflowError', 'no memory for a stack');
   }
 
-  /** Gives up the free room of a thread that is not running. It must {@link unpack} before it runs again. */
-  pack(): void {
-    const size = this.end - this.base;
-    if (this.moveTo(this.usedBytes)) this.u32[(this.record + StackRecord.unpackedBytes) >>> 2] = size;
-  }
-
-  unpack(): void {
-    const at = (this.record + StackRecord.unpackedBytes) >>> 2;
-    if (this.u32[at] === 0) return;
-    if (!this.moveTo(this.u32[at])) throw new VmError('there is no memory left for the stack of a thread');
-    this.u32[at] = 0;
-  }
-
-  /** The frames of Java methods, from the top. Compiled ones are missing, unless the thread is at a safepoint. */
-  *frames(): Generator<Frame> {
+  /**
+   * The frames of Java methods, from the one at depth `first` to the last above `floor`. Compiled ones are missing,
+   * unless the thread is at a safepoint.
+   */
+  *frames(first = this.end - this.top, floor = 0): Generator<StackedFrame> {
     // By distance from the bottom, since the stack may move while the caller is between two frames.
-    for (let depth = this.end - this.top; depth > 0; depth -= FrameRecord.SIZE) {
-      const frame = offsetBy(this.end, -depth);
-      const method = this.methodOf(frame);
-      if (method) yield { method, bci: this.bciOf(frame), fp: this.fpOf(frame) };
+    for (let depth = first; depth > floor; depth -= FrameRecord.SIZE) {
+      const frame = this.frameAt(depth, floor);
+      if (frame) yield frame;
     }
+  }
+
+  /** Undefined unless a method has its record that far from the end. The result's depth counts from `floor`. */
+  frameAt(depth: number, floor = 0): StackedFrame | undefined {
+    const frame = offsetBy(this.end, -depth);
+    const method = frame < this.top ? undefined : this.methodOf(frame);
+    if (!method) return undefined;
+    const limit = frame === this.top ? this.sp : this.fpOf(offsetBy(frame, -FrameRecord.SIZE));
+    return { method, bci: this.bciOf(frame), fp: this.fpOf(frame), limit, depth: depth - floor };
   }
 
   /** Returns false if there is no memory. */

@@ -57,6 +57,7 @@ interface Parts {
   readonly scheduler: Scheduler;
   readonly fuel: Fuel;
   readonly compiler: Compiler | undefined;
+  readonly continuations: { loadersUnloaded(loaders: ReadonlySet<LoaderData>): void } | undefined;
   readonly supervisor: Supervisor | undefined;
   readonly events: RuntimeEvents;
   readonly options: Pick<RuntimeSettings, 'keepsClasses' | 'softReferenceLifetime'>;
@@ -275,6 +276,7 @@ export class Collector implements Binding {
     const { area, objects, scheduler, compiler, events } = this.vm;
     if (this.dead.size > 0) {
       compiler?.loadersUnloaded(this.dead);
+      this.vm.continuations?.loadersUnloaded(this.dead);
       this.vm.supervisor?.loadersUnloaded(this.dead);
       for (const loader of this.dead) this.unloadedClasses += loader.classRecords.length;
       if (events.classUnloading) {

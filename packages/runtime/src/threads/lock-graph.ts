@@ -1,14 +1,12 @@
 import { Access } from '@tazza/classfile';
-import type { Address, Heap, Memory, ObjectReference } from '@tazza/heap-gc';
-import { type JavaClass, type MethodArea, MethodRecord } from '@tazza/loader';
+import type { Memory, ObjectReference } from '@tazza/heap-gc';
+import { type JavaClass, MethodRecord } from '@tazza/loader';
+import type { Stacked } from '../continuations/continuations.ts';
 import { MethodKind } from '../frames/prepared-code.ts';
 import type { Frame } from '../frames/stack.ts';
-import type { Objects } from '../heap/objects.ts';
 import type { Engine } from '../interfaces.ts';
-import { LockEntry } from './lock-stack.ts';
-import type { Monitors } from './monitors.ts';
-import { type JavaThread, Phase } from './thread.ts';
-import type { Threads } from './threads.ts';
+import { type LogicalThread, type LogicalThreadAccess, logicalThread, platformThread, threadRunningOn } from './logical-threads.ts';
+import { JavaThread, Phase } from './thread.ts';
 
 export interface EnteredMonitor {
   readonly object: ObjectReference;
@@ -18,57 +16,54 @@ export interface EnteredMonitor {
 
 const SYNCHRONIZER = 'java/util/concurrent/locks/AbstractOwnableSynchronizer';
 
-interface Parts {
+interface Parts extends LogicalThreadAccess {
   readonly memory: Memory;
-  readonly heap: Heap;
-  readonly area: MethodArea;
-  readonly objects: Objects;
-  readonly threads: Threads;
-  readonly monitors: Monitors;
   readonly engine: Engine;
 }
+
+/** A thread of the VM stands for its platform thread. */
+type AnyThread = JavaThread | LogicalThread;
 
 /** Who holds and who awaits each lock. It is made at a safepoint, and is true until a thread runs or an object moves. */
 export class LockGraph {
   private readonly vm: Parts;
+  private readonly virtualThreads: readonly ObjectReference[];
   private readonly synchronizerClass: JavaClass | undefined;
-  private monitorOwners: Map<ObjectReference, JavaThread> | undefined;
+  private monitorOwners: Map<ObjectReference, ObjectReference> | undefined;
   private synchronizers: Map<ObjectReference, ObjectReference[]> | undefined;
 
-  constructor(vm: Parts) {
+  /** Of the virtual threads that are not mounted, only those given are found as the owners of monitors. */
+  constructor(vm: Parts, virtualThreads: readonly ObjectReference[] = []) {
     this.vm = vm;
+    this.virtualThreads = virtualThreads;
     this.synchronizerClass = vm.area.bootLoader.find(SYNCHRONIZER);
   }
 
   /** The monitor that a thread waits on or for, or else what it is parked on. */
-  awaitedBy(thread: JavaThread): ObjectReference {
-    return thread.phase === Phase.Parked ? this.vm.objects.getReference(thread.object, 'parkBlocker') : thread.blocker;
+  awaitedBy(thread: AnyThread): ObjectReference {
+    const { phase, object, blocker } = this.logical(thread);
+    return phase === Phase.Parked ? this.vm.objects.getReference(object, 'parkBlocker') : blocker;
   }
 
-  /** The thread that holds what this one awaits. */
-  holderOfAwaited(thread: JavaThread): JavaThread | undefined {
-    const { threads, monitors } = this.vm;
+  /** The `Thread` that holds what this one awaits, or null. */
+  ownerOfAwaited(thread: AnyThread): ObjectReference {
     const lock = this.awaitedBy(thread);
-    if (thread.phase === Phase.Parked) {
-      const owner = this.exclusiveOwner(lock);
-      return owner === 0 ? undefined : threads.of(owner);
-    }
-    if (lock === 0) return undefined;
-    this.monitorOwners ??= new Map(
-      [...threads.all.values()].flatMap((owner) =>
-        this.entries(owner)
-          .filter((object) => object !== 0 && monitors.holds(owner, object))
-          .map((object) => [object, owner] as const),
-      ),
-    );
-    return this.monitorOwners.get(lock);
+    if (this.logical(thread).phase === Phase.Parked) return this.exclusiveOwner(lock);
+    return lock === 0 ? 0 : ((this.monitorOwners ??= this.findOwners()).get(lock) ?? 0);
+  }
+
+  /** The same, if that is a platform thread. */
+  holderOfAwaited(thread: AnyThread): JavaThread | undefined {
+    const owner = this.ownerOfAwaited(thread);
+    return owner === 0 ? undefined : this.vm.threads.of(owner);
   }
 
   /** One for each time that a monitor was entered, the last first. One that is given up in `wait` is among them. */
-  monitorsOf(thread: JavaThread): EnteredMonitor[] {
-    const entries = this.entries(thread);
+  monitorsOf(thread: JavaThread | Stacked): EnteredMonitor[] {
+    const stack = thread instanceof JavaThread ? this.logical(thread) : thread;
+    const entries = stack.lockEntries();
     if (entries.length === 0) return [];
-    const frames = [...thread.stack.frames()];
+    const frames = [...stack.frames()];
     const counts = frames.map((frame) => this.countEntered(frame));
     let strays = counts.reduce((left, count) => left - count, entries.length);
     const found: EnteredMonitor[] = [];
@@ -89,7 +84,7 @@ export class LockGraph {
   }
 
   /** The locks of `java.util.concurrent` that it holds exclusively. The first call walks the heap. */
-  synchronizersOf(thread: JavaThread): ObjectReference[] {
+  synchronizersOf(thread: AnyThread): ObjectReference[] {
     if (!this.synchronizers) {
       const byOwner = (this.synchronizers = new Map<ObjectReference, ObjectReference[]>());
       this.vm.heap.forEachObject((object) => {
@@ -102,8 +97,10 @@ export class LockGraph {
 
   /** The cycles of platform threads in which each awaits a lock that the next one holds. */
   deadlocks(withSynchronizers: boolean): JavaThread[][] {
-    const isStuck = ({ phase }: JavaThread): boolean =>
-      phase !== Phase.Waiting && (withSynchronizers || phase !== Phase.Parked);
+    const isStuck = (thread: JavaThread): boolean => {
+      const { phase } = this.logical(thread);
+      return phase !== Phase.Waiting && (withSynchronizers || phase !== Phase.Parked);
+    };
     const unvisited = new Set(this.vm.threads.listed().filter(isStuck));
     const cycles = [];
     for (const start of unvisited) {
@@ -115,12 +112,20 @@ export class LockGraph {
     return cycles;
   }
 
-  /** The lock stack from its bottom, with 0 for a marker. */
-  private entries({ locks }: JavaThread): ObjectReference[] {
-    const objects: ObjectReference[] = [];
-    for (let entry = locks.base + LockEntry.SIZE; entry <= locks.top; entry += LockEntry.SIZE)
-      objects.push(this.vm.memory.referenceAt(entry as Address));
-    return objects;
+  private findOwners(): Map<ObjectReference, ObjectReference> {
+    const { vm } = this;
+    const owners = new Map<ObjectReference, ObjectReference>();
+    const note = (thread: LogicalThread | undefined): void => {
+      if (!thread) return;
+      for (const object of thread.lockEntries()) if (object !== thread.blocker) owners.set(object, thread.object);
+    };
+    for (const object of this.virtualThreads) note(logicalThread(vm, object));
+    for (const thread of vm.threads.all.values()) [threadRunningOn(vm, thread), platformThread(vm, thread)].forEach(note);
+    return owners;
+  }
+
+  private logical(thread: AnyThread): LogicalThread {
+    return thread instanceof JavaThread ? platformThread(this.vm, thread) : thread;
   }
 
   /** Without those above a marker, which only the lock stack can tell. */

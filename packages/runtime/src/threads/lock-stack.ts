@@ -8,6 +8,8 @@ const INITIAL_BYTES = 7 * LockEntry.SIZE;
 
 /** The monitors that a thread has entered, one entry for each time. An object's header says only that it is locked. */
 export class LockStack {
+  /** How many entries native code has made. They lie at the bottom. */
+  nativeCount = 0;
   private readonly native: NativeMemory;
   private readonly u32: Uint32Array;
   private readonly home: { readonly registers: Address | RecordAddress };
@@ -32,6 +34,18 @@ export class LockStack {
     return this.u32[this.top >>> 2] as ObjectReference;
   }
 
+  /** Without the bottom marker. */
+  get count(): number {
+    return (this.top - this.base) / LockEntry.SIZE;
+  }
+
+  /** The objects of the entries from one index to before another, with 0 for a marker. */
+  entries(from = 0, to = this.count): ObjectReference[] {
+    const objects: ObjectReference[] = [];
+    for (let i = from; i < to; i++) objects.push(this.u32[(this.base + (i + 1) * LockEntry.SIZE) >>> 2] as ObjectReference);
+    return objects;
+  }
+
   /** The last entry for `object`, or 0. */
   find(object: ObjectReference, stopsAtMarker = false): Address {
     for (let entry = this.top, { base } = this; entry > base; entry = (entry - LockEntry.SIZE) as Address) {
@@ -43,10 +57,20 @@ export class LockStack {
 
   push(object: ObjectReference, isRecursive: boolean): void {
     const { u32, home } = this;
-    if (this.top === u32[(home.registers + Registers.lockLimit) >>> 2]) this.grow();
+    this.ensureRoom(1);
     const entry = (u32[(home.registers + Registers.lockTop) >>> 2] += LockEntry.SIZE);
     u32[entry >>> 2] = object;
     u32[(entry + LockEntry.isRecursive) >>> 2] = Number(isRecursive);
+  }
+
+  /** For that many more entries. */
+  ensureRoom(count: number): void {
+    while (this.top + count * LockEntry.SIZE > this.u32[(this.home.registers + Registers.lockLimit) >>> 2]) this.grow();
+  }
+
+  /** Takes the last entries off. Their monitors stay locked. */
+  drop(count: number): void {
+    this.u32[(this.home.registers + Registers.lockTop) >>> 2] -= count * LockEntry.SIZE;
   }
 
   /** Returns whether the thread still holds the monitor. */
@@ -64,7 +88,8 @@ export class LockStack {
 
   private grow(): void {
     const { u32, base, top, home } = this;
-    const size = Math.max((top - base + LockEntry.SIZE) * 2, INITIAL_BYTES);
+    const limit = u32[(home.registers + Registers.lockLimit) >>> 2];
+    const size = Math.max((limit - base + LockEntry.SIZE) * 2, INITIAL_BYTES);
     const newBase = this.native.allocate(size);
     if (newBase === 0) throw langError('OutOfMemoryError', 'no memory for a monitor');
     u32.copyWithin(newBase >>> 2, base >>> 2, (top + LockEntry.SIZE) >>> 2);

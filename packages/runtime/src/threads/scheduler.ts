@@ -28,7 +28,6 @@ interface Parts {
   /** The scheduler sets it. */
   thread: JavaThread;
   readonly threads: {
-    readonly areMany: boolean;
     finishBlocking(thread: JavaThread): void;
     free(thread: JavaThread): void;
   };
@@ -65,11 +64,13 @@ export class Scheduler {
   private readonly loop: EventLoop;
   private readonly i32: Int32Array;
   private readonly policy: TimeSharing;
-  private readonly ready = new ThreadQueue();
+  private readonly ready = new ThreadQueue<JavaThread>();
   /** Those with `savedFuel`. They go first. */
-  private readonly interrupted = new ThreadQueue();
+  private readonly interrupted = new ThreadQueue<JavaThread>();
   private readonly timers = new Timers();
   private running: JavaThread | undefined;
+  /** The activation of the interpreter at which the unwinding in progress ends. */
+  private lastToUnwind = 0;
   private isRetiring = false;
   private isInterrupting = false;
   /** Only a debugger has brought the thread here. Its slice must not end, since without one it would not. */
@@ -168,6 +169,26 @@ export class Scheduler {
   /** Brings the running thread back here, with no compiled frames, once the slow path in progress has returned. */
   requestUnwind(cause: string): void {
     if (this.unwindCause === undefined || this.unwindCause === DEBUGGER) this.unwindCause = cause;
+  }
+
+  /** The same for the compiled frames above one activation of the interpreter, which then goes on. 0 is the first. */
+  unwindTo(activation: number, cause: string): void {
+    if (this.unwindCause === undefined) this.lastToUnwind = activation;
+    this.requestUnwind(cause);
+  }
+
+  /** The unwinding has come to an activation that compiled code started. Returns whether it ends there. */
+  passActivation(): boolean {
+    const { vm, i32 } = this;
+    if (i32[Globals.nesting >>> 2] !== this.lastToUnwind || this.isInterrupting) {
+      vm.unwinder.passActivation();
+      return false;
+    }
+    vm.unwinder.rebuild(vm.thread.stack, vm.memory.u32, this.unwindCause as string);
+    this.unwindCause = undefined;
+    this.lastToUnwind = 0;
+    i32[Globals.status >>> 2] = Status.Running;
+    return true;
   }
 
   /** Takes the running thread off before its next instruction. It later goes on as if nothing had happened. */
@@ -332,7 +353,6 @@ export class Scheduler {
     const { vm, i32, fuel } = this;
     thread.queue?.remove(thread);
     this.running = vm.thread = thread;
-    thread.stack.unpack();
     thread.moveRegistersTo(Globals.sp);
     if (thread.phase === Phase.Entering) vm.threads.finishBlocking(thread);
     for (const observer of this.observers) observer.sliceStarted?.(thread);
@@ -346,6 +366,7 @@ export class Scheduler {
     thread.savedFuel = undefined;
     while (goesOn) {
       this.unwindCause = undefined;
+      this.lastToUnwind = 0;
       this.isPreempting = false;
       i32[Globals.status >>> 2] = Status.Running;
       const { resumption } = thread;
@@ -388,7 +409,6 @@ export class Scheduler {
     const failure = fuel.endSlice();
     if (this.isRetiring) vm.threads.free(thread);
     else if (thread.isRunnable) this.ready.add(thread);
-    else if (vm.threads.areMany) thread.stack.pack();
     this.isRetiring = false;
     if (this.i32[Globals.fuel >>> 2] < 0 && !this.isHalted) this.afterPreemption(this.loop.now());
     if (failure) this.fail(failure);

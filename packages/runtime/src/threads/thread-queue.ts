@@ -1,23 +1,29 @@
-import type { JavaThread } from './thread.ts';
+/** A thread, as a {@link ThreadQueue} needs it. */
+export interface Queued {
+  readonly isHeld: boolean;
+  queue: { remove(thread: Queued): void } | undefined;
+  next: Queued | undefined;
+  previous: Queued | undefined;
+}
 
 /** First in, first out, with removal from anywhere. A thread is in at most one queue. */
-export class ThreadQueue {
-  first: JavaThread | undefined;
+export class ThreadQueue<T extends Queued> {
+  first: T | undefined;
   size = 0;
-  private last: JavaThread | undefined;
+  private last: T | undefined;
   private readonly onEmpty: (() => void) | undefined;
 
   constructor(onEmpty?: () => void) {
     this.onEmpty = onEmpty;
   }
 
-  get firstNotHeld(): JavaThread | undefined {
+  get firstNotHeld(): T | undefined {
     let thread = this.first;
-    while (thread?.isHeld) thread = thread.next;
+    while (thread?.isHeld) thread = thread.next as T | undefined;
     return thread;
   }
 
-  add(thread: JavaThread): void {
+  add(thread: T): void {
     thread.queue?.remove(thread);
     thread.queue = this;
     thread.previous = this.last;
@@ -27,7 +33,7 @@ export class ThreadQueue {
     this.size++;
   }
 
-  addFirst(thread: JavaThread): void {
+  addFirst(thread: T): void {
     thread.queue?.remove(thread);
     thread.queue = this;
     thread.next = this.first;
@@ -37,8 +43,9 @@ export class ThreadQueue {
     this.size++;
   }
 
-  remove(thread: JavaThread): void {
-    const { previous, next } = thread;
+  remove(thread: T): void {
+    const previous = thread.previous as T | undefined;
+    const next = thread.next as T | undefined;
     if (previous) previous.next = next;
     else this.first = next;
     if (next) next.previous = previous;

@@ -4,6 +4,7 @@ import { JavaStack, StackRecord } from '../frames/stack.ts';
 import { Registers } from '../globals.ts';
 import type { Activation } from '../requests.ts';
 import { LockStack } from './lock-stack.ts';
+import type { Queued } from './thread-queue.ts';
 
 /** What memory holds of a thread, after its registers and the bounds of its stack. */
 export const ThreadRecord = defineRecord(
@@ -49,8 +50,8 @@ export const ThreadStatus = {
   Sleeping: 0xe1,
 } as const;
 
-/** A green thread. */
-export class JavaThread extends RecordView {
+/** A green thread: a platform thread, which may carry a virtual one. */
+export class JavaThread extends RecordView implements Queued {
   readonly stack: JavaStack;
   readonly locks: LockStack;
   /** The tasks that wait for a call into Java, one for each `upcall` stub frame. */
@@ -70,14 +71,14 @@ export class JavaThread extends RecordView {
   runTime = 0;
   blockedCount = 0;
   waitedCount = 0;
-  /** When it became a platform thread, on the event loop's clock. */
+  /** When it got its `Thread`, on the event loop's clock. */
   startTime = 0;
   /** The turn in which another thread last cut its slice short for this one. */
   lastHandover = -Infinity;
   timerIndex = -1;
-  queue: { remove(thread: JavaThread): void } | undefined;
-  next: JavaThread | undefined;
-  previous: JavaThread | undefined;
+  queue: Queued['queue'];
+  next: Queued | undefined;
+  previous: Queued | undefined;
 
   constructor(area: MethodArea, address: RecordAddress) {
     super(area.memory, address);

@@ -16,11 +16,6 @@ import type { Monitors } from './monitors.ts';
 import type { Scheduler } from './scheduler.ts';
 import { JavaThread, Phase, ThreadRecord, ThreadStatus } from './thread.ts';
 
-/** With more threads than this, one that waits keeps only the part of its stack that is in use. */
-const MANY_THREADS = 20_000;
-/** What must then stay free, for those stacks to be unpacked into. */
-const SPARE_BYTES = 16 * 2 ** 20;
-
 interface Parts extends Pick<JavaCalls, 'method' | 'select' | 'call' | 'enterMonitor'> {
   readonly memory: Memory;
   readonly area: MethodArea;
@@ -52,15 +47,10 @@ export class Threads {
     this.vm = vm;
   }
 
-  get areMany(): boolean {
-    return this.all.size > MANY_THREADS;
-  }
-
   /** An idle thread with no `Thread` object. Give it work with `scheduler.run`. */
   create(stackSize = 0): JavaThread {
     const { area, options } = this.vm;
-    const address =
-      !this.areMany || area.native.hasRoomFor(SPARE_BYTES) ? area.native.allocateRecord(ThreadRecord.SIZE) : 0;
+    const address = area.native.allocateRecord(ThreadRecord.SIZE);
     if (address === 0) throw langError('OutOfMemoryError', 'unable to create native thread: possibly out of memory');
     const thread = new JavaThread(area, address);
     thread.setWord(Registers.thread, address);
@@ -80,7 +70,7 @@ export class Threads {
     this.count(thread);
   }
 
-  /** The platform threads that are alive, oldest first. A virtual thread has a thread of the VM too, but is not one. */
+  /** The platform threads that are alive, oldest first. */
   listed(): JavaThread[] {
     return [...this.all.values()].filter((thread) => this.isListed(thread));
   }
@@ -93,14 +83,13 @@ export class Threads {
     this.attach(thread, object, isDaemon);
     this.setStatus(thread, ThreadStatus.Runnable);
     vm.tasks.pushFrame(thread.stack, run, [object], Stub.root);
-    if (this.areMany) thread.stack.pack();
     vm.scheduler.wake(thread);
     vm.events.threadStarted?.(thread);
     vm.supervisor?.threadStarted(thread);
     return thread;
   }
 
-  /** The thread behind a `Thread`, while that is alive. */
+  /** The thread behind a platform `Thread`, while that is alive. */
   of(object: ObjectReference): JavaThread | undefined {
     return this.all.get(Number(this.vm.objects.getLong(object, 'eetop')) as RecordAddress);
   }
@@ -235,7 +224,7 @@ export class Threads {
   }
 
   private isListed({ object }: JavaThread): boolean {
-    return object !== 0 && !this.vm.library.isVirtualThread(object) && this.of(object) !== undefined;
+    return object !== 0 && this.of(object) !== undefined;
   }
 
   private count(thread: JavaThread): void {

@@ -54,6 +54,7 @@ export const programFlags = declareFlags('What the program sees', () => ({
   StackTraceInThrowable: { type: 'boolean', default: true, help: 'give exceptions a stack trace' },
   MaxJavaStackTraceDepth: { type: 'integer', default: 1024, min: 0, help: 'how many frames a stack trace keeps' },
   ShowHiddenFrames: { type: 'boolean', help: 'keep the frames of lambdas and method handles in it' },
+  ShowCarrierFrames: { type: 'boolean', help: "keep the frames of a virtual thread's carrier in it" },
   AutoBoxCacheMax: { type: 'integer', default: 128, min: 0, help: 'the largest Integer that boxing shares' },
   CompactStrings: { type: 'boolean', default: true, help: 'store Latin-1 text in one byte for each character' },
   hashCode: { type: 'integer', default: 5, help: '2 makes every identity hash 1, and 3 counts them up' },

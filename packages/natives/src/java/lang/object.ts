@@ -19,9 +19,9 @@ function* clone(vm: JavaAccess, object: ObjectReference): Task<ObjectReference> 
   return yield* registerFinalizer(vm, yield* vm.objects.clone(object));
 }
 
-function wait(vm: ThreadAccess, object: ObjectReference, milliseconds: bigint): Blocked | undefined {
+function wait(vm: ThreadAccess, object: ObjectReference, milliseconds: bigint): Blocked | undefined | Task<Blocked> {
   if (milliseconds < 0n) throw langError('IllegalArgumentException', 'timeout value is negative');
-  return vm.monitors.wait(object, milliseconds === 0n ? Infinity : Number(milliseconds));
+  return vm.monitors.waitOrUnmount(object, milliseconds === 0n ? Infinity : Number(milliseconds));
 }
 
 export const objectMethods = libraryClass('java/lang/Object', {

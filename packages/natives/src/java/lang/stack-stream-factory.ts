@@ -1,9 +1,10 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Method, type Task } from '@tazza/loader';
-import { type Frame, libraryClass, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import { type Continuations, type Frame, libraryClass, NOTHING_TO_DO, type Runtime, SAFEPOINT, type Stacked, withoutEntries } from '@tazza/runtime';
 import { Release } from '../../support/release.ts';
 import { instanceWith } from '../../support/types.ts';
 import { bindMethod, MemberFlag } from './invoke/member-name.ts';
+import { describeLiveFrame, type LiveFrame, liveFrames } from './live-stack-frame-info.ts';
 
 const Mode = { ClassOnly: 0x2, CallerClass: 0x4, ShowHidden: 0x20, LiveFrames: 0x100 } as const;
 const WALKER = 'java/lang/StackStreamFactory$AbstractStackWalker';
@@ -16,6 +17,31 @@ class Walks {
 
 function belongsToWalker({ holder }: Method): boolean {
   return holder.name === 'java/lang/StackWalker' || holder.name === WALKER || holder.superclass?.name === WALKER;
+}
+
+/** The current thread's frames, down to the bottom of the innermost continuation of that scope if there is one. */
+function framesWithin(vm: Runtime, scope: ObjectReference): Stacked {
+  const { thread, continuations } = vm;
+  const { stack, locks } = thread;
+  const entry = continuations?.entryOfScope(scope) ?? 0;
+  const floor = entry && stack.end - entry;
+  const beneath = entry && continuations?.locksBeneath(thread, entry);
+  return {
+    frames: () => withoutEntries(vm, stack.frames(stack.end - stack.top, floor)),
+    lockEntries: () => locks.entries(beneath),
+  };
+}
+
+/** The frozen frames of a continuation, and of its parents up to the one of that scope. */
+function frozenWithin(vm: Runtime, innermost: ObjectReference, scope: ObjectReference): Stacked {
+  const { objects } = vm;
+  let outermost = innermost;
+  while (objects.getReference(outermost, 'scope') !== scope && objects.getReference(outermost, 'parent') !== 0)
+    outermost = objects.getReference(outermost, 'parent');
+  const stack = (vm.continuations as Continuations).frozenStackOf(outermost);
+  // The continuation may go on, and end, during the walk.
+  for (const holder of new Set(Array.from(stack.frames(), ({ method }) => method.holder))) vm.handle(holder.mirror);
+  return stack;
 }
 
 function* framesToShow(frames: Iterable<Frame>, mode: number, skip: number): Generator<Frame> {
@@ -32,9 +58,10 @@ function describeFrame(
   frames: ObjectReference,
   index: number,
   mode: number,
-  { method, bci }: Frame,
+  frame: Frame,
 ): void {
   const { objects } = vm;
+  const { method, bci } = frame;
   const { mirror } = method.holder;
   const info = objects.element(frames, index);
   if (vm.provided(Release).hasClassFrames) {
@@ -51,6 +78,7 @@ function describeFrame(
     bindMethod(vm, objects.getReference(info, 'memberName'), method);
   }
   if ((mode & Mode.ClassOnly) === 0) objects.set(info, 'bci', Math.max(bci, 0));
+  if (mode & Mode.LiveFrames) describeLiveFrame(vm, info, frame as LiveFrame);
 }
 
 /** Fills `frames` from `start` up to `end`, and returns where it stopped. */
@@ -82,16 +110,21 @@ function* walk(
   walkerObject: ObjectReference,
   mode: number,
   skip: number,
+  scopeObject: ObjectReference,
+  continuationObject: ObjectReference,
   array: ObjectReference,
   start: number,
   end: number,
 ): Task<ObjectReference> {
-  if (mode & Mode.LiveFrames) throw langError('UnsupportedOperationException', 'LiveStackFrame is not implemented');
-  const [walker, frames] = [vm.handle(walkerObject), vm.handle(array)];
+  const [walker, scope, continuation, frames] = [walkerObject, scopeObject, continuationObject, array].map((object) =>
+    vm.handle(object),
+  );
   yield SAFEPOINT;
+  const stack =
+    continuation.object === 0 ? framesWithin(vm, scope.object) : frozenWithin(vm, continuation.object, scope.object);
   const walks = vm.state(Walks);
   const anchor = ++walks.lastAnchor;
-  walks.cursors.set(anchor, framesToShow(vm.thread.stack.frames(), mode, skip));
+  walks.cursors.set(anchor, framesToShow(mode & Mode.LiveFrames ? liveFrames(vm, stack) : stack.frames(), mode, skip));
   try {
     const stop = fillBatch(vm, anchor, mode, frames.object, start, end);
     return yield* vm.call<ObjectReference>(
@@ -116,18 +149,20 @@ export const stackStreamFactoryMethods = libraryClass('java/lang/StackStreamFact
 export const stackWalkerMethods = libraryClass(WALKER, {
   'callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;':
     {
-      callsJava: (vm, self, mode, skip, _scope, _continuation, size, start, frames) =>
-        walk(vm, self, mode, skip, frames, start, size),
+      callsJava: (vm, self, mode, skip, scope, continuation, size, start, frames) =>
+        walk(vm, self, mode, skip, scope, continuation, frames, start, size),
     },
   'callStackWalk(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;':
     {
-      callsJava: (vm, self, mode, skip, _scope, _continuation, count, start, frames) =>
-        walk(vm, self, Number(mode), skip, frames, start, start + count),
+      callsJava: (vm, self, mode, skip, scope, continuation, count, start, frames) =>
+        walk(vm, self, Number(mode), skip, scope, continuation, frames, start, start + count),
     },
   'callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;': {
     callsJava: (vm, self, mode, skip, count, start, frames) =>
-      walk(vm, self, Number(mode), skip, frames, start, start + count),
+      walk(vm, self, Number(mode), skip, 0, 0, frames, start, start + count),
   },
+  // A walk has the frames of all its continuations from the start.
+  'setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V': NOTHING_TO_DO,
   'fetchStackFrames(IJIII[Ljava/lang/Object;)I': {
     walksStack: (vm, _self, mode, anchor, _last, size, start, frames) =>
       fillBatch(vm, anchor, mode, frames, start, size) - start,

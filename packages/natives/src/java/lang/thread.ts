@@ -1,18 +1,20 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
 import {
-  BLOCKED,
   type Blocked,
-  type JavaThread,
+  JavaThread,
   libraryClass,
+  logicalThread,
   NOTHING_TO_DO,
+  platformThread,
   type Runtime,
   SAFEPOINT,
+  type Stacked,
   type ThreadAccess,
   ThreadRecord,
 } from '@tazza/runtime';
 import { global, reads, writes } from '@tazza/semantics';
-import { load } from '@tazza/wasm';
+import { load, store } from '@tazza/wasm';
 import { nonNull } from '../../support/common.ts';
 import { DOES_NOTHING } from '../../support/intrinsics.ts';
 import { rawAddress } from '../../support/raw-memory.ts';
@@ -53,10 +55,11 @@ function* findScopedValueBindings(vm: Runtime): Task<ObjectReference> {
 }
 
 /** A `StackTraceElement[]`, or null for no thread. A dump of threads has the hidden frames too, as on HotSpot. */
-export function stackTraceOf(vm: Runtime, thread: JavaThread | undefined, showsHidden = true): ObjectReference {
+export function stackTraceOf(vm: Runtime, thread: JavaThread | Stacked | undefined, showsHidden = true): ObjectReference {
   if (!thread) return 0;
   showsHidden ||= vm.options.stackTraces === 'all';
-  const frames = [...thread.stack.frames()].filter(({ method }) => showsHidden || !method.isHidden);
+  const stack = thread instanceof JavaThread ? platformThread(vm, thread) : thread;
+  const frames = [...stack.frames()].filter(({ method }) => showsHidden || !method.isHidden);
   const type = vm.classes.boot('java/lang/StackTraceElement');
   const elements = frames.slice(0, vm.options.maxStackTraceDepth || Infinity).map(({ method, bci }) => {
     const element = vm.objects.newInstance(type);
@@ -70,7 +73,7 @@ function* getStackTrace(vm: Runtime, object: ObjectReference): Task<ObjectRefere
   const thread = vm.handle(object);
   yield* vm.initialize(vm.classes.boot('java/lang/StackTraceElement'));
   yield SAFEPOINT;
-  return stackTraceOf(vm, vm.threads.of(thread.object), false);
+  return stackTraceOf(vm, logicalThread(vm, thread.object), false);
 }
 
 function* dumpThreads(vm: Runtime, array: ObjectReference): Task<ObjectReference> {
@@ -79,6 +82,11 @@ function* dumpThreads(vm: Runtime, array: ObjectReference): Task<ObjectReference
   yield SAFEPOINT;
   const traces = vm.objects.elements(threads.object).map((object) => stackTraceOf(vm, vm.threads.of(object)));
   return vm.objects.arrayOf('[[Ljava/lang/StackTraceElement;', traces);
+}
+
+function setCurrentThread({ thread, supervisor }: Runtime, carrier: ObjectReference, object: ObjectReference): void {
+  thread.currentObject = object;
+  if (object === carrier) supervisor?.mountChanged?.(thread);
 }
 
 function interrupt({ threads }: ThreadAccess, object: ObjectReference): void {
@@ -96,7 +104,7 @@ export const threadMethods = libraryClass('java/lang/Thread', {
     intrinsic: reads(() => load(global('thread'), ThreadRecord.object)),
     reads: (vm) => vm.thread.object,
   },
-  'setCurrentThread(Ljava/lang/Thread;)V': { writes: (vm, _, object) => void (vm.thread.currentObject = object) },
+  'setCurrentThread(Ljava/lang/Thread;)V': { throws: setCurrentThread },
   'static getNextThreadIdOffset()J': { throws: getNextThreadIdOffset },
   'static getThreads()[Ljava/lang/Thread;': { allocates: getThreads },
   'static dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;': { callsJava: dumpThreads },
@@ -124,19 +132,19 @@ export const threadMethods = libraryClass('java/lang/Thread', {
     reads: (vm) => vm.memory.referenceAt(vm.thread.address, ThreadRecord.scopedValueCache),
   },
   'static setScopedValueCache([Ljava/lang/Object;)V': {
+    intrinsic: writes((_, cache) => store(global('thread'), ThreadRecord.scopedValueCache, cache)),
     writes: (vm, cache) => vm.thread.setWord(ThreadRecord.scopedValueCache, cache),
   },
   'static findScopedValueBindings()Ljava/lang/Object;': { callsJava: findScopedValueBindings },
   'static ensureMaterializedForStackWalk(Ljava/lang/Object;)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
 });
 
-/** This class has no instances, since there are no continuations, but a stack walk on a virtual thread initializes it. */
+/** The library tells a debugger of a virtual thread's life through these. */
 export const virtualThreadMethods = libraryClass('java/lang/VirtualThread', {
   'static registerNatives()V': NOTHING_TO_DO,
-  'static takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;': {
-    blocks(vm): Blocked {
-      vm.scheduler.block(Infinity);
-      return BLOCKED;
-    },
-  },
+  'notifyJvmtiStart()V': { throws: (vm) => vm.supervisor?.threadStarted(vm.thread) },
+  'notifyJvmtiEnd()V': { throws: (vm) => vm.supervisor?.threadEnded(vm.thread) },
+  'notifyJvmtiMount|notifyJvmtiUnmount|notifyJvmtiHideFrames(Z)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
+  'static notifyJvmtiDisableSuspend(Z)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
+  'static postPinnedEvent(Ljava/lang/String;)V': NOTHING_TO_DO,
 });

@@ -9,8 +9,7 @@ export const vmSupportMethods = [
       allocates: (vm) => vm.strings.create(vm.provided(Host).platform().temporaryDirectory),
     },
   }),
-  // The library then gives each virtual thread a thread of the VM, and those are cheap here.
-  libraryClass('jdk/internal/vm/ContinuationSupport', { 'static isSupported0()Z': { pure: () => false } }),
+  libraryClass('jdk/internal/vm/ContinuationSupport', { 'static isSupported0()Z': { pure: () => true } }),
   libraryClass('jdk/internal/vm/ForeignLinkerSupport', {
     'static isSupported0()Z': { blocks: canRunNativeCode },
   }),

@@ -1,0 +1,75 @@
+import { type Address, defineRecord, type Memory, offsetBy, type RecordAddress } from '@tazza/heap-gc';
+import { type Method, MethodRecord } from '@tazza/loader';
+import type { ReferenceMaps } from '../frames/reference-maps.ts';
+import type { JavaStack } from '../frames/stack.ts';
+
+/**
+ * What all frames that stand at one instruction share, so that a frozen one needs only its slots and this record. The
+ * index of each slot that holds a reference follows.
+ */
+export const FrameLayout = defineRecord([
+  'method',
+  'pc',
+  'resume', // where it goes on when its callee returns
+  'slots',
+  'mirrorSlot', // 0 unless its class can be unloaded, which the frame must then prevent
+  'referenceCount',
+]);
+
+interface Parts {
+  readonly memory: Memory;
+  readonly collector: { readonly referenceMaps: ReferenceMaps };
+}
+
+/** Makes the {@link FrameLayout}s. Each lies in the arena of its class, and goes with that. */
+export class FrameLayouts {
+  private readonly vm: Parts;
+  /** By pc. In a subroutine a layout depends on the caller too, and has a longer key. */
+  private readonly known = new Map<number | string, Address>();
+
+  constructor(vm: Parts) {
+    this.vm = vm;
+  }
+
+  /** `pc` is that of the frame, which holds that many `slots`. */
+  of(stack: JavaStack, frame: Address, pc: number, slots: number): Address {
+    return this.known.get(pc) ?? this.find(stack, frame, slots);
+  }
+
+  /** Frozen frames finish in the code that they began with. `standIns` has its methods, by those that were redefined. */
+  keepOldCode(standIns: ReadonlyMap<RecordAddress, RecordAddress>): void {
+    const { memory } = this.vm;
+    for (const layout of this.known.values()) {
+      const standIn = standIns.get(memory.recordAt(layout, FrameLayout.method));
+      if (standIn !== undefined) memory.setWord(layout, FrameLayout.method, standIn);
+    }
+  }
+
+  /** Call it before the classes of the methods that match are freed. */
+  forget(matches: (method: RecordAddress) => boolean): void {
+    const { memory } = this.vm;
+    for (const [key, layout] of this.known) if (matches(memory.recordAt(layout, FrameLayout.method))) this.known.delete(key);
+  }
+
+  private find(stack: JavaStack, frame: Address, slots: number): Address {
+    const { memory, collector } = this.vm;
+    const method = stack.methodOf(frame) as Method;
+    const [pc, bci] = [stack.pcOf(frame), stack.bciOf(frame)];
+    const offsets = collector.referenceMaps.referencesAt(method, bci, stack.fpOf(frame));
+    const references = offsets.map((offset) => offset / 4).filter((slot) => slot < slots);
+    const key = collector.referenceMaps.dependsOnCaller(method, bci) ? `${pc} ${slots} ${references}` : pc;
+    let layout = this.known.get(key);
+    if (layout !== undefined) return layout;
+    const { data, mirrorSlot } = method.holder;
+    layout = data.arena.allocate(FrameLayout.SIZE + 4 * references.length);
+    memory.setWord(layout, FrameLayout.method, method.address);
+    memory.setWord(layout, FrameLayout.pc, pc);
+    memory.setWord(layout, FrameLayout.resume, bci < 0 ? method.word(MethodRecord.code) : stack.resumeOf(frame));
+    memory.setWord(layout, FrameLayout.slots, slots);
+    memory.setWord(layout, FrameLayout.mirrorSlot, data.isPermanent ? 0 : mirrorSlot);
+    memory.setWord(layout, FrameLayout.referenceCount, references.length);
+    memory.u32.set(references, offsetBy(layout, FrameLayout.SIZE) >>> 2);
+    this.known.set(key, layout);
+    return layout;
+  }
+}

@@ -1,0 +1,246 @@
+import { type Address, Header, type Heap, type Memory, type ObjectReference, offsetBy, slotAt } from '@tazza/heap-gc';
+import { type JavaClass, type MethodArea, MethodRecord, type Task } from '@tazza/loader';
+import { bciAt } from '../frames/prepared-code.ts';
+import { FrameRecord, type StackedFrame } from '../frames/stack.ts';
+import type { Objects } from '../heap/objects.ts';
+import type { JavaCalls } from '../java-calls.ts';
+import type { Fuel } from '../threads/fuel.ts';
+import { LockEntry } from '../threads/lock-stack.ts';
+import type { JavaThread } from '../threads/thread.ts';
+import { FrameLayout, type FrameLayouts } from './frame-layouts.ts';
+
+export const STACK_CHUNK = 'jdk/internal/vm/StackChunk';
+
+// These loops run at each yield, so they count in words, with offsets that V8 can fold.
+const ELEMENTS = Header.elements >>> 2;
+const RECORD = FrameRecord.SIZE >>> 2;
+const [METHOD, PC, FP, RESUME] = [FrameRecord.method, FrameRecord.pc, FrameRecord.fp, FrameRecord.resume].map(inWords);
+const [OWN_METHOD, OWN_PC, OWN_RESUME] = [FrameLayout.method, FrameLayout.pc, FrameLayout.resume].map(inWords);
+const [SLOTS, MIRROR_SLOT] = [FrameLayout.slots, FrameLayout.mirrorSlot].map(inWords);
+const [REFERENCE_COUNT, REFERENCES] = [FrameLayout.referenceCount, FrameLayout.SIZE].map(inWords);
+const FRAME_BYTES = MethodRecord.frameBytes;
+const FUEL_PER_WORD = 4;
+
+function inWords(bytes: number): number {
+  return bytes >>> 2;
+}
+
+export interface ChunkParts extends Pick<JavaCalls, 'handle'> {
+  readonly memory: Memory;
+  readonly heap: Heap;
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly thread: JavaThread;
+  readonly fuel: Fuel;
+}
+
+/**
+ * Moves frames between the running thread's stack and a `StackChunk`. They lie there in two ordinary arrays, so no
+ * collector knows of them.
+ *
+ * - `vmWords` has the {@link FrameLayout} of each frame from the bottom, with the low bit of its pc. Then come all their
+ *   slots, and then whether each entry of the lock stack is recursive.
+ * - `vmReferences` has each frame's references, and its class if that can be unloaded. Then come the locked objects.
+ *
+ * `size` counts the frames, and `bottom` the slots. The library takes a chunk with none for empty.
+ */
+export class StackChunks {
+  private readonly vm: ChunkParts;
+  private readonly u32: Uint32Array;
+  private readonly layouts: FrameLayouts;
+  private readonly type: JavaClass;
+  private readonly wordsType: JavaClass;
+  private readonly referencesType: JavaClass;
+  private readonly at: Readonly<Record<'frames' | 'slots' | 'locks' | 'words' | 'references' | 'waiter', number>>;
+  /** The layouts of the frames that are being frozen. */
+  private measured = new Uint32Array(64);
+
+  constructor(vm: ChunkParts, type: JavaClass, layouts: FrameLayouts) {
+    const { objects } = vm;
+    const offsetOf = (name: string): number => objects.fieldOf(type, name).offset;
+    this.vm = vm;
+    this.u32 = vm.memory.u32;
+    this.layouts = layouts;
+    this.type = type;
+    this.wordsType = objects.arrayClass('[I');
+    this.referencesType = objects.arrayClass('[Ljava/lang/Object;');
+    this.at = {
+      frames: offsetOf('size'),
+      slots: offsetOf('bottom'),
+      locks: offsetOf('vmLocks'),
+      words: offsetOf('vmWords'),
+      references: offsetOf('vmReferences'),
+      waiter: offsetOf('vmWaiter'),
+    };
+  }
+
+  create(): ObjectReference {
+    return this.vm.objects.newInstance(this.type);
+  }
+
+  /** The number of its thread among those that wait for monitors, or 0. */
+  waiterOf(chunk: ObjectReference): number {
+    return this.u32[(chunk + this.at.waiter) >>> 2];
+  }
+
+  setWaiter(chunk: ObjectReference, waiter: number): void {
+    this.u32[(chunk + this.at.waiter) >>> 2] = waiter;
+  }
+
+  /**
+   * Moves the frames above `entry`, all interpreted, and the last `lockCount` entries of the lock stack. If the heap is
+   * full it moves nothing, and returns a task that makes room for another try or throws `OutOfMemoryError`.
+   */
+  freeze(chunk: ObjectReference, entry: Address, lockCount: number): Task | undefined {
+    const { u32, at } = this;
+    const { heap, thread, fuel } = this.vm;
+    const { stack, locks } = thread;
+    const frameCount = (entry - stack.top) / FrameRecord.SIZE;
+    const referenceCount = this.measure(frameCount) + lockCount;
+    const base = u32[(entry >>> 2) - RECORD + FP] >>> 2;
+    const slotCount = (stack.sp >>> 2) - base;
+    const wordCount = frameCount + slotCount + lockCount;
+    const words = this.arrayIn(chunk, at.words, this.wordsType, wordCount);
+    const references = words && this.arrayIn(chunk, at.references, this.referencesType, referenceCount);
+    if (references === 0) return this.makeRoom(chunk, wordCount, referenceCount);
+
+    const { measured } = this;
+    let word = (words >>> 2) + ELEMENTS;
+    let reference = (references >>> 2) + ELEMENTS;
+    for (let i = 0, fp = base; i < frameCount; i++) {
+      const layout = (u32[word++] = measured[i]) >>> 2;
+      for (let j = layout + REFERENCES, end = j + u32[layout + REFERENCE_COUNT]; j < end; j++)
+        u32[reference++] = u32[fp + u32[j]];
+      if (u32[layout + MIRROR_SLOT] !== 0) u32[reference++] = u32[u32[layout + MIRROR_SLOT] >>> 2];
+      fp += u32[layout + SLOTS];
+    }
+    u32.copyWithin(word, base, base + slotCount);
+    word += slotCount;
+    for (let i = lockCount - 1; i >= 0; i--) {
+      const lock = locks.top - i * LockEntry.SIZE;
+      u32[reference++] = u32[(lock + LockEntry.object) >>> 2];
+      u32[word++] = u32[(lock + LockEntry.isRecursive) >>> 2];
+    }
+    heap.afterClone(references);
+    u32[(chunk + at.frames) >>> 2] = frameCount;
+    u32[(chunk + at.slots) >>> 2] = slotCount;
+    u32[(chunk + at.locks) >>> 2] = lockCount;
+    locks.drop(lockCount);
+    stack.top = entry;
+    stack.sp = (base * 4) as Address;
+    fuel.spend(wordCount * FUEL_PER_WORD);
+    return undefined;
+  }
+
+  /** Moves it all back, above the top frame, which goes on at `resume`. If this throws, nothing has moved. */
+  thaw(chunk: ObjectReference, resume: Address): void {
+    const { u32, at } = this;
+    const { heap, thread, fuel } = this.vm;
+    const { stack, locks } = thread;
+    const frameCount = u32[(chunk + at.frames) >>> 2];
+    const slotCount = u32[(chunk + at.slots) >>> 2];
+    const lockCount = u32[(chunk + at.locks) >>> 2];
+    const first = (u32[(chunk + at.words) >>> 2] >>> 2) + ELEMENTS;
+    const slots = first + frameCount;
+    let bytes = 0;
+    for (let i = first, fp = 0; i < slots; i++) {
+      const layout = u32[i] >>> 2;
+      bytes = Math.max(bytes, fp + u32[(u32[layout + OWN_METHOD] + FRAME_BYTES) >>> 2]);
+      fp += 4 * u32[layout + SLOTS];
+    }
+    // The frames were within a limit once. An error here would reach the carrier, and lose them.
+    stack.ensureRoom(bytes + frameCount * FrameRecord.SIZE, true);
+    locks.ensureRoom(lockCount);
+
+    let fp = stack.sp >>> 2;
+    let record = stack.top >>> 2;
+    let reference = (u32[(chunk + at.references) >>> 2] >>> 2) + ELEMENTS;
+    u32.copyWithin(fp, slots, slots + slotCount);
+    for (let i = first, returnTo: number = resume; i < slots; i++) {
+      const layout = u32[i] >>> 2;
+      record -= RECORD;
+      u32[record + METHOD] = u32[layout + OWN_METHOD];
+      u32[record + PC] = u32[layout + OWN_PC] | (u32[i] & 1);
+      u32[record + FP] = fp * 4;
+      u32[record + RESUME] = returnTo;
+      returnTo = u32[layout + OWN_RESUME];
+      for (let j = layout + REFERENCES, end = j + u32[layout + REFERENCE_COUNT]; j < end; j++)
+        u32[fp + u32[j]] = u32[reference++];
+      if (u32[layout + MIRROR_SLOT] !== 0) reference++;
+      fp += u32[layout + SLOTS];
+    }
+    stack.sp = (fp * 4) as Address;
+    stack.top = (record * 4) as Address;
+    for (let i = 0; i < lockCount; i++) locks.push(u32[reference++] as ObjectReference, u32[slots + slotCount + i] !== 0);
+    u32[(chunk + at.frames) >>> 2] = u32[(chunk + at.slots) >>> 2] = u32[(chunk + at.locks) >>> 2] = 0;
+    heap.storeReference(chunk, slotAt(chunk, at.references), 0);
+    fuel.spend((frameCount + slotCount) * FUEL_PER_WORD);
+  }
+
+  /**
+   * The frames from the bottom, with their slots ready to be read until an object moves, and the lock stack from its
+   * bottom. `depth` is that of the frame beneath them.
+   */
+  read(chunk: ObjectReference, depth: number): { frames: StackedFrame[]; locks: ObjectReference[] } {
+    const { u32, at } = this;
+    const { memory, area } = this.vm;
+    const frameCount = memory.word(chunk, at.frames);
+    const words = offsetBy(memory.referenceAt(chunk, at.words), Header.elements);
+    let reference = (memory.referenceAt(chunk, at.references) >>> 2) + ELEMENTS;
+    let limit = offsetBy(words, 4 * frameCount);
+    const frames = Array.from({ length: frameCount }, (_, index) => {
+      const layout = memory.word(words, 4 * index) >>> 2;
+      const method = area.methodAt(memory.recordAt((layout * 4) as Address, FrameLayout.method));
+      const fp = limit;
+      limit = offsetBy(fp, 4 * u32[layout + SLOTS]);
+      // Collectors have not kept the copies among the words up to date.
+      for (let j = 0; j < u32[layout + REFERENCE_COUNT]; j++)
+        u32[(fp >>> 2) + u32[layout + REFERENCES + j]] = u32[reference++];
+      if (u32[layout + MIRROR_SLOT] !== 0) reference++;
+      const bci = bciAt(method.word(MethodRecord.code), u32[layout + OWN_PC]);
+      return { method, bci, fp, limit, depth: depth + (index + 1) * FrameRecord.SIZE };
+    });
+    const locks = Array.from({ length: memory.word(chunk, at.locks) }, () => u32[reference++] as ObjectReference);
+    return { frames, locks };
+  }
+
+  /** Finds the layouts of that many frames at the top, and returns how many references they need. */
+  private measure(frameCount: number): number {
+    const { u32, layouts } = this;
+    const { stack } = this.vm.thread;
+    if (frameCount > this.measured.length) this.measured = new Uint32Array(2 * frameCount);
+    const { measured } = this;
+    let count = 0;
+    for (let i = frameCount - 1, record = stack.top >>> 2, limit: number = stack.sp; i >= 0; i--, record += RECORD) {
+      const [pc, fp] = [u32[record + PC], u32[record + FP]];
+      const layout = layouts.of(stack, (record * 4) as Address, pc & ~1, (limit - fp) >>> 2);
+      measured[i] = layout | (pc & 1);
+      count += u32[(layout >>> 2) + REFERENCE_COUNT] + (u32[(layout >>> 2) + MIRROR_SLOT] === 0 ? 0 : 1);
+      limit = fp;
+    }
+    return count;
+  }
+
+  /** The array in that field if it suits, or else a new one. 0 if the heap must be collected first. */
+  private arrayIn(chunk: ObjectReference, offset: number, type: JavaClass, length: number): ObjectReference {
+    const { memory, objects, heap } = this.vm;
+    const old = memory.referenceAt(chunk, offset);
+    if (old !== 0 && objects.length(old) >= length && objects.length(old) <= 2 * length) return old;
+    const array = objects.tryNewArray(type.address, length);
+    if (array !== 0) heap.storeReference(chunk, slotAt(chunk, offset), array);
+    return array;
+  }
+
+  private *makeRoom(object: ObjectReference, wordCount: number, referenceCount: number): Task {
+    const { objects, heap } = this.vm;
+    const chunk = this.vm.handle(object);
+    for (const [offset, type, length] of [
+      [this.at.words, this.wordsType, wordCount],
+      [this.at.references, this.referencesType, referenceCount],
+    ] as const) {
+      if (this.arrayIn(chunk.object, offset, type, length) !== 0) continue;
+      const array = yield* objects.allocateArray(type, length);
+      heap.storeReference(chunk.object, slotAt(chunk.object, offset), array);
+    }
+  }
+}
