@@ -1,6 +1,15 @@
 import { Header, type ObjectReference, type Slot } from '@tazza/heap-gc';
 import { type Field, isReferenceType, type JavaClass, sizeShiftOf } from '@tazza/loader';
-import { findVirtualThreads, Globals, type HeapAccess, type LogicalThread, type LogicalThreadAccess, logicalThread, platformThread, type Runtime } from '@tazza/runtime';
+import {
+  findVirtualThreads,
+  Globals,
+  type HeapAccess,
+  type LogicalThread,
+  type LogicalThreadAccess,
+  logicalThread,
+  platformThread,
+  type Runtime,
+} from '@tazza/runtime';
 import { check, checkRuntime } from './checks.ts';
 import { type ByteSink, HprofWriter, RecordTag } from './hprof-writer.ts';
 

@@ -37,7 +37,10 @@ const STATES = new Map<number, readonly [string, string]>([
 
 const hex = (address: number): string => `0x${address.toString(16).padStart(16, '0')}`;
 
-type Parts = HeapAccess & ThreadAccess & LogicalThreadAccess & Pick<Runtime, 'collector' | 'engine' | 'library' | 'options'>;
+type Parts = HeapAccess &
+  ThreadAccess &
+  LogicalThreadAccess &
+  Pick<Runtime, 'collector' | 'engine' | 'library' | 'options'>;
 
 class ThreadDump {
   readonly lines: string[] = [];

@@ -80,6 +80,7 @@ export class Interpreter implements Engine, CompilerSupport {
   }
 
   enableProbes(): void {
+    this.vm.memory.setWord(Globals.hasProbes, 0, 1);
     this.instantiate(true);
   }
 

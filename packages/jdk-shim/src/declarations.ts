@@ -5,4 +5,9 @@ import { threadMethods } from './threads.ts';
 import { unblockerMethods } from './virtual-threads.ts';
 
 /** The library methods whose work depends on the release. They join those of `@tazza/natives` in `RuntimeOptions.natives`. */
-export const shimNatives: readonly LibraryClass[] = [propertyMethods, threadMethods, unblockerMethods, instrumentationMethods];
+export const shimNatives: readonly LibraryClass[] = [
+  propertyMethods,
+  threadMethods,
+  unblockerMethods,
+  instrumentationMethods,
+];

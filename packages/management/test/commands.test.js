@@ -85,6 +85,10 @@ describe('in a whole VM', () => {
     await expect(ask('Thread.dump_to_file -format=xml a')).rejects.toThrow("unknown format 'xml'");
   });
 
+  test.runIf(testJdk().feature >= 25)('the scheduler of virtual threads is described', async () => {
+    expect(await ask('Thread.vthread_scheduler')).toMatch(/^java.util.concurrent.ForkJoinPool@\w+\[Running/);
+  });
+
   test('a refusal rejects, and later commands still run', async () => {
     await expect(ask('GC.run now')).rejects.toThrow(
       "java.lang.IllegalArgumentException: Unknown argument 'now' in diagnostic command.",

@@ -25,6 +25,7 @@ export const Globals = wordsAt(
     'exception',
     'nesting', // how many interpreter activations compiled code has started
     'hostStack', // what compiled code may still use of the host's stack; see HostStack
+    'hasProbes', // set once a debugger has come, which must then hear of what intrinsics would hide
     'callMask', // the compiler hears of a method when its count has none of these bits
     'loopMask',
     'hashSeed',
@@ -42,6 +43,8 @@ export const Globals = wordsAt(
     'vmentryOffset',
     'memberTargetOffset',
     'referentOffset',
+    'continuationOffset',
+    'pinsOffset',
   ],
   GLOBALS_START,
 );

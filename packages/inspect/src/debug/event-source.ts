@@ -243,7 +243,9 @@ export class EventSource implements Supervisor {
 
   private reachMoment(request: ActiveRequest, thread: JavaThread): void {
     request.cancel();
-    const [view] = this.vm.threads.all.has(thread.address) ? [this.inspector.viewOf(thread)] : this.inspector.platformThreads();
+    const [view] = this.vm.threads.all.has(thread.address)
+      ? [this.inspector.viewOf(thread)]
+      : this.inspector.platformThreads();
     this.offer(request, { kind: 'moment', thread: view });
   }
 

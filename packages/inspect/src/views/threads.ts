@@ -136,5 +136,8 @@ export function viewThreads(
       .filter((object, index) => index < most || object === picked)
       .map((object) => inspector.thread(ids.idOf(object))),
   ].map(view);
-  return { threads: threads.sort((a, b) => Number(b.isOfProgram) - Number(a.isOfProgram)), count: platform.length + virtual.length };
+  return {
+    threads: threads.sort((a, b) => Number(b.isOfProgram) - Number(a.isOfProgram)),
+    count: platform.length + virtual.length,
+  };
 }

@@ -1,7 +1,16 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import type { JavaClass, Task } from '@tazza/loader';
 import { getThreads, longsOf, newArrayFrom, newInts, stackTraceOf } from '@tazza/natives';
-import { type JavaThread, libraryClass, LockGraph, logicalThread, Phase, platformThread, type Runtime, SAFEPOINT } from '@tazza/runtime';
+import {
+  type JavaThread,
+  libraryClass,
+  LockGraph,
+  logicalThread,
+  Phase,
+  platformThread,
+  type Runtime,
+  SAFEPOINT,
+} from '@tazza/runtime';
 import { Contention, threadsWithIds } from './thread-accounts.ts';
 
 const THREAD_INFO = 'java/lang/management/ThreadInfo';

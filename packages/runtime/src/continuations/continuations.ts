@@ -81,6 +81,8 @@ export class Continuations {
       pins: objects.fieldOf(type, 'vmPins').offset,
       innermost: objects.fieldOf(classes.boot('java/lang/Thread'), 'cont').offset,
     };
+    vm.memory.setWord(Globals.continuationOffset, 0, this.at.innermost);
+    vm.memory.setWord(Globals.pinsOffset, 0, this.at.pins);
     this.takesMonitors = vm.library.virtualThreads?.unmountsForMonitors === true;
   }
 
@@ -173,7 +175,8 @@ export class Continuations {
     }
     const continuation = memory.referenceAt(thread.stack.fpOf(entry), Entry.continuation);
     let chunk = memory.referenceAt(continuation, this.at.tail);
-    if (chunk === 0) vm.heap.storeReference(continuation, slotAt(continuation, this.at.tail), (chunk = chunks.create()));
+    if (chunk === 0)
+      vm.heap.storeReference(continuation, slotAt(continuation, this.at.tail), (chunk = chunks.create()));
     const task = chunks.freeze(chunk, entry, thread.locks.count - this.locksBeneath(thread, entry));
     if (task) return task;
     chunks.setWaiter(chunk, waiter);

@@ -12,6 +12,7 @@ export const FrameLayout = defineRecord([
   'pc',
   'resume', // where it goes on when its callee returns
   'slots',
+  'frameBytes', // the most that it may come to take
   'mirrorSlot', // 0 unless its class can be unloaded, which the frame must then prevent
   'referenceCount',
 ]);
@@ -48,7 +49,8 @@ export class FrameLayouts {
   /** Call it before the classes of the methods that match are freed. */
   forget(matches: (method: RecordAddress) => boolean): void {
     const { memory } = this.vm;
-    for (const [key, layout] of this.known) if (matches(memory.recordAt(layout, FrameLayout.method))) this.known.delete(key);
+    for (const [key, layout] of this.known)
+      if (matches(memory.recordAt(layout, FrameLayout.method))) this.known.delete(key);
   }
 
   private find(stack: JavaStack, frame: Address, slots: number): Address {
@@ -66,6 +68,7 @@ export class FrameLayouts {
     memory.setWord(layout, FrameLayout.pc, pc);
     memory.setWord(layout, FrameLayout.resume, bci < 0 ? method.word(MethodRecord.code) : stack.resumeOf(frame));
     memory.setWord(layout, FrameLayout.slots, slots);
+    memory.setWord(layout, FrameLayout.frameBytes, method.word(MethodRecord.frameBytes));
     memory.setWord(layout, FrameLayout.mirrorSlot, data.isPermanent ? 0 : mirrorSlot);
     memory.setWord(layout, FrameLayout.referenceCount, references.length);
     memory.u32.set(references, offsetBy(layout, FrameLayout.SIZE) >>> 2);

@@ -1,4 +1,13 @@
-import { type Address, Header, type Heap, type Memory, type ObjectReference, offsetBy, slotAt } from '@tazza/heap-gc';
+import {
+  type Address,
+  Header,
+  type Heap,
+  type Memory,
+  type ObjectReference,
+  offsetBy,
+  type RecordAddress,
+  slotAt,
+} from '@tazza/heap-gc';
 import { type JavaClass, type MethodArea, MethodRecord, type Task } from '@tazza/loader';
 import { bciAt } from '../frames/prepared-code.ts';
 import { FrameRecord, type StackedFrame } from '../frames/stack.ts';
@@ -11,19 +20,17 @@ import { FrameLayout, type FrameLayouts } from './frame-layouts.ts';
 
 export const STACK_CHUNK = 'jdk/internal/vm/StackChunk';
 
-// These loops run at each yield, so they count in words, with offsets that V8 can fold.
-const ELEMENTS = Header.elements >>> 2;
-const RECORD = FrameRecord.SIZE >>> 2;
-const [METHOD, PC, FP, RESUME] = [FrameRecord.method, FrameRecord.pc, FrameRecord.fp, FrameRecord.resume].map(inWords);
-const [OWN_METHOD, OWN_PC, OWN_RESUME] = [FrameLayout.method, FrameLayout.pc, FrameLayout.resume].map(inWords);
-const [SLOTS, MIRROR_SLOT] = [FrameLayout.slots, FrameLayout.mirrorSlot].map(inWords);
-const [REFERENCE_COUNT, REFERENCES] = [FrameLayout.referenceCount, FrameLayout.SIZE].map(inWords);
-const FRAME_BYTES = MethodRecord.frameBytes;
-const FUEL_PER_WORD = 4;
+const inWords = <Name extends string>(record: Readonly<Record<Name, number>>): Readonly<Record<Name, number>> =>
+  Object.fromEntries(Object.entries<number>(record).map(([name, bytes]) => [name, bytes >>> 2])) as Record<
+    Name,
+    number
+  >;
 
-function inWords(bytes: number): number {
-  return bytes >>> 2;
-}
+// The loops below run at each yield. They count in words, and copy these to locals, which V8 keeps in registers.
+const RECORD = inWords(FrameRecord);
+const LAYOUT = inWords(FrameLayout);
+const ELEMENTS = Header.elements >>> 2;
+const FUEL_PER_WORD = 4;
 
 export interface ChunkParts extends Pick<JavaCalls, 'handle'> {
   readonly memory: Memory;
@@ -97,7 +104,7 @@ export class StackChunks {
     const { stack, locks } = thread;
     const frameCount = (entry - stack.top) / FrameRecord.SIZE;
     const referenceCount = this.measure(frameCount) + lockCount;
-    const base = u32[(entry >>> 2) - RECORD + FP] >>> 2;
+    const base = u32[(entry >>> 2) - RECORD.SIZE + RECORD.fp] >>> 2;
     const slotCount = (stack.sp >>> 2) - base;
     const wordCount = frameCount + slotCount + lockCount;
     const words = this.arrayIn(chunk, at.words, this.wordsType, wordCount);
@@ -105,6 +112,7 @@ export class StackChunks {
     if (references === 0) return this.makeRoom(chunk, wordCount, referenceCount);
 
     const { measured } = this;
+    const { slots: SLOTS, mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT, SIZE: REFERENCES } = LAYOUT;
     let word = (words >>> 2) + ELEMENTS;
     let reference = (references >>> 2) + ELEMENTS;
     for (let i = 0, fp = base; i < frameCount; i++) {
@@ -114,8 +122,7 @@ export class StackChunks {
       if (u32[layout + MIRROR_SLOT] !== 0) u32[reference++] = u32[u32[layout + MIRROR_SLOT] >>> 2];
       fp += u32[layout + SLOTS];
     }
-    u32.copyWithin(word, base, base + slotCount);
-    word += slotCount;
+    for (let slot = base, end = base + slotCount; slot < end; slot++) u32[word++] = u32[slot];
     for (let i = lockCount - 1; i >= 0; i--) {
       const lock = locks.top - i * LockEntry.SIZE;
       u32[reference++] = u32[(lock + LockEntry.object) >>> 2];
@@ -142,23 +149,22 @@ export class StackChunks {
     const lockCount = u32[(chunk + at.locks) >>> 2];
     const first = (u32[(chunk + at.words) >>> 2] >>> 2) + ELEMENTS;
     const slots = first + frameCount;
+    const { slots: SLOTS, mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT, SIZE: REFERENCES } = LAYOUT;
+    const { method: OWN_METHOD, pc: OWN_PC, resume: OWN_RESUME, frameBytes: FRAME_BYTES } = LAYOUT;
+    const { method: METHOD, pc: PC, fp: FP, resume: RESUME, SIZE: RECORD_WORDS } = RECORD;
     let bytes = 0;
-    for (let i = first, fp = 0; i < slots; i++) {
-      const layout = u32[i] >>> 2;
-      bytes = Math.max(bytes, fp + u32[(u32[layout + OWN_METHOD] + FRAME_BYTES) >>> 2]);
-      fp += 4 * u32[layout + SLOTS];
-    }
+    for (let i = first; i < slots; i++) bytes = Math.max(bytes, u32[(u32[i] >>> 2) + FRAME_BYTES]);
     // The frames were within a limit once. An error here would reach the carrier, and lose them.
-    stack.ensureRoom(bytes + frameCount * FrameRecord.SIZE, true);
+    stack.ensureRoom(4 * slotCount + bytes + frameCount * FrameRecord.SIZE, true);
     locks.ensureRoom(lockCount);
 
     let fp = stack.sp >>> 2;
     let record = stack.top >>> 2;
     let reference = (u32[(chunk + at.references) >>> 2] >>> 2) + ELEMENTS;
-    u32.copyWithin(fp, slots, slots + slotCount);
+    for (let i = 0; i < slotCount; i++) u32[fp + i] = u32[slots + i];
     for (let i = first, returnTo: number = resume; i < slots; i++) {
       const layout = u32[i] >>> 2;
-      record -= RECORD;
+      record -= RECORD_WORDS;
       u32[record + METHOD] = u32[layout + OWN_METHOD];
       u32[record + PC] = u32[layout + OWN_PC] | (u32[i] & 1);
       u32[record + FP] = fp * 4;
@@ -171,7 +177,8 @@ export class StackChunks {
     }
     stack.sp = (fp * 4) as Address;
     stack.top = (record * 4) as Address;
-    for (let i = 0; i < lockCount; i++) locks.push(u32[reference++] as ObjectReference, u32[slots + slotCount + i] !== 0);
+    for (let i = 0; i < lockCount; i++)
+      locks.push(u32[reference++] as ObjectReference, u32[slots + slotCount + i] !== 0);
     u32[(chunk + at.frames) >>> 2] = u32[(chunk + at.slots) >>> 2] = u32[(chunk + at.locks) >>> 2] = 0;
     heap.storeReference(chunk, slotAt(chunk, at.references), 0);
     fuel.spend((frameCount + slotCount) * FUEL_PER_WORD);
@@ -184,20 +191,21 @@ export class StackChunks {
   read(chunk: ObjectReference, depth: number): { frames: StackedFrame[]; locks: ObjectReference[] } {
     const { u32, at } = this;
     const { memory, area } = this.vm;
+    const { slots: SLOTS, mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT, SIZE: REFERENCES } = LAYOUT;
     const frameCount = memory.word(chunk, at.frames);
     const words = offsetBy(memory.referenceAt(chunk, at.words), Header.elements);
     let reference = (memory.referenceAt(chunk, at.references) >>> 2) + ELEMENTS;
     let limit = offsetBy(words, 4 * frameCount);
     const frames = Array.from({ length: frameCount }, (_, index) => {
       const layout = memory.word(words, 4 * index) >>> 2;
-      const method = area.methodAt(memory.recordAt((layout * 4) as Address, FrameLayout.method));
+      const method = area.methodAt(u32[layout + LAYOUT.method] as RecordAddress);
       const fp = limit;
       limit = offsetBy(fp, 4 * u32[layout + SLOTS]);
       // Collectors have not kept the copies among the words up to date.
       for (let j = 0; j < u32[layout + REFERENCE_COUNT]; j++)
         u32[(fp >>> 2) + u32[layout + REFERENCES + j]] = u32[reference++];
       if (u32[layout + MIRROR_SLOT] !== 0) reference++;
-      const bci = bciAt(method.word(MethodRecord.code), u32[layout + OWN_PC]);
+      const bci = bciAt(method.word(MethodRecord.code), u32[layout + LAYOUT.pc]);
       return { method, bci, fp, limit, depth: depth + (index + 1) * FrameRecord.SIZE };
     });
     const locks = Array.from({ length: memory.word(chunk, at.locks) }, () => u32[reference++] as ObjectReference);
@@ -210,9 +218,16 @@ export class StackChunks {
     const { stack } = this.vm.thread;
     if (frameCount > this.measured.length) this.measured = new Uint32Array(2 * frameCount);
     const { measured } = this;
+    const { mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT } = LAYOUT;
+    const { pc: PC, fp: FP, SIZE: RECORD_WORDS } = RECORD;
     let count = 0;
-    for (let i = frameCount - 1, record = stack.top >>> 2, limit: number = stack.sp; i >= 0; i--, record += RECORD) {
-      const [pc, fp] = [u32[record + PC], u32[record + FP]];
+    for (
+      let i = frameCount - 1, record = stack.top >>> 2, limit: number = stack.sp;
+      i >= 0;
+      i--, record += RECORD_WORDS
+    ) {
+      const pc = u32[record + PC];
+      const fp = u32[record + FP];
       const layout = layouts.of(stack, (record * 4) as Address, pc & ~1, (limit - fp) >>> 2);
       measured[i] = layout | (pc & 1);
       count += u32[(layout >>> 2) + REFERENCE_COUNT] + (u32[(layout >>> 2) + MIRROR_SLOT] === 0 ? 0 : 1);

@@ -110,22 +110,27 @@ export class Unwinder {
   /** Pushes the lowest frames, up to the next stub. */
   private pushGroup(stack: JavaStack, u32: Uint32Array): void {
     const { words } = this;
-    let [sp, top, end] = [stack.sp >>> 2, stack.top >>> 2, this.end];
-    let resume: number = end === 0 || words[end - Trailer.WORDS + Trailer.method] === 0 ? 0 : stack.resumeOf(stack.top);
+    // Every yield comes through this loop, and V8 keeps locals in registers.
+    const { method: METHOD, pc: PC, resume: RESUME, size: SIZE, WORDS } = Trailer;
+    const { method: methodAt, pc: pcAt, fp: fpAt, resume: resumeAt, SIZE: recordBytes } = FrameRecord;
+    let sp = stack.sp >>> 2;
+    let top: number = stack.top;
+    let { end } = this;
+    let resume: number = end === 0 || words[end - WORDS + METHOD] === 0 ? 0 : stack.resumeOf(stack.top);
     while (end > 0) {
-      const trailer = (end -= Trailer.WORDS);
-      if (words[trailer + Trailer.method] === 0) break;
-      top -= RECORD_WORDS;
-      u32[top + (FrameRecord.method >>> 2)] = words[trailer + Trailer.method];
-      u32[top + (FrameRecord.pc >>> 2)] = words[trailer + Trailer.pc];
-      u32[top + (FrameRecord.fp >>> 2)] = sp * 4;
-      u32[top + (FrameRecord.resume >>> 2)] = resume;
-      resume = words[trailer + Trailer.resume];
-      end -= words[trailer + Trailer.size];
+      const trailer = (end -= WORDS);
+      if (words[trailer + METHOD] === 0) break;
+      top -= recordBytes;
+      u32[(top + methodAt) >>> 2] = words[trailer + METHOD];
+      u32[(top + pcAt) >>> 2] = words[trailer + PC];
+      u32[(top + fpAt) >>> 2] = sp << 2;
+      u32[(top + resumeAt) >>> 2] = resume;
+      resume = words[trailer + RESUME];
+      end -= words[trailer + SIZE];
       for (let at = end; at < trailer; at++) u32[sp++] = words[at];
     }
     this.end = end;
     stack.sp = (sp * 4) as Address;
-    stack.top = (top * 4) as Address;
+    stack.top = top as Address;
   }
 }

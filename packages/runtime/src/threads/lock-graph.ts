@@ -5,7 +5,13 @@ import type { Stacked } from '../continuations/continuations.ts';
 import { MethodKind } from '../frames/prepared-code.ts';
 import type { Frame } from '../frames/stack.ts';
 import type { Engine } from '../interfaces.ts';
-import { type LogicalThread, type LogicalThreadAccess, logicalThread, platformThread, threadRunningOn } from './logical-threads.ts';
+import {
+  type LogicalThread,
+  type LogicalThreadAccess,
+  logicalThread,
+  platformThread,
+  threadRunningOn,
+} from './logical-threads.ts';
 import { JavaThread, Phase } from './thread.ts';
 
 export interface EnteredMonitor {
@@ -120,7 +126,8 @@ export class LockGraph {
       for (const object of thread.lockEntries()) if (object !== thread.blocker) owners.set(object, thread.object);
     };
     for (const object of this.virtualThreads) note(logicalThread(vm, object));
-    for (const thread of vm.threads.all.values()) [threadRunningOn(vm, thread), platformThread(vm, thread)].forEach(note);
+    for (const thread of vm.threads.all.values())
+      [threadRunningOn(vm, thread), platformThread(vm, thread)].forEach(note);
     return owners;
   }
 

@@ -42,7 +42,8 @@ export class LockStack {
   /** The objects of the entries from one index to before another, with 0 for a marker. */
   entries(from = 0, to = this.count): ObjectReference[] {
     const objects: ObjectReference[] = [];
-    for (let i = from; i < to; i++) objects.push(this.u32[(this.base + (i + 1) * LockEntry.SIZE) >>> 2] as ObjectReference);
+    for (let i = from; i < to; i++)
+      objects.push(this.u32[(this.base + (i + 1) * LockEntry.SIZE) >>> 2] as ObjectReference);
     return objects;
   }
 

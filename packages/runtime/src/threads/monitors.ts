@@ -126,7 +126,8 @@ export class Monitors {
     }
     const unmounted = this.enteringUnmounted.first(object);
     if (unmounted) this.unblock(unmounted);
-    if (!this.entering.first(object) && !this.enteringUnmounted.first(object)) this.u32[status] &= ~StatusBits.Contended;
+    if (!this.entering.first(object) && !this.enteringUnmounted.first(object))
+      this.u32[status] &= ~StatusBits.Contended;
   }
 
   isLocked(object: ObjectReference): boolean {

@@ -1,6 +1,15 @@
 import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, type Method, type Task } from '@tazza/loader';
-import { type Continuations, type Frame, libraryClass, NOTHING_TO_DO, type Runtime, SAFEPOINT, type Stacked, withoutEntries } from '@tazza/runtime';
+import {
+  type Continuations,
+  type Frame,
+  libraryClass,
+  NOTHING_TO_DO,
+  type Runtime,
+  SAFEPOINT,
+  type Stacked,
+  withoutEntries,
+} from '@tazza/runtime';
 import { Release } from '../../support/release.ts';
 import { instanceWith } from '../../support/types.ts';
 import { bindMethod, MemberFlag } from './invoke/member-name.ts';
@@ -53,13 +62,7 @@ function* framesToShow(frames: Iterable<Frame>, mode: number, skip: number): Gen
   }
 }
 
-function describeFrame(
-  vm: Runtime,
-  frames: ObjectReference,
-  index: number,
-  mode: number,
-  frame: Frame,
-): void {
+function describeFrame(vm: Runtime, frames: ObjectReference, index: number, mode: number, frame: Frame): void {
   const { objects } = vm;
   const { method, bci } = frame;
   const { mirror } = method.holder;

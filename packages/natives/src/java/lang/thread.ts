@@ -13,8 +13,8 @@ import {
   type ThreadAccess,
   ThreadRecord,
 } from '@tazza/runtime';
-import { global, reads, writes } from '@tazza/semantics';
-import { load, store } from '@tazza/wasm';
+import { global, reads, setGlobal, writes } from '@tazza/semantics';
+import { load, seq, store, when } from '@tazza/wasm';
 import { nonNull } from '../../support/common.ts';
 import { DOES_NOTHING } from '../../support/intrinsics.ts';
 import { rawAddress } from '../../support/raw-memory.ts';
@@ -55,7 +55,11 @@ function* findScopedValueBindings(vm: Runtime): Task<ObjectReference> {
 }
 
 /** A `StackTraceElement[]`, or null for no thread. A dump of threads has the hidden frames too, as on HotSpot. */
-export function stackTraceOf(vm: Runtime, thread: JavaThread | Stacked | undefined, showsHidden = true): ObjectReference {
+export function stackTraceOf(
+  vm: Runtime,
+  thread: JavaThread | Stacked | undefined,
+  showsHidden = true,
+): ObjectReference {
   if (!thread) return 0;
   showsHidden ||= vm.options.stackTraces === 'all';
   const stack = thread instanceof JavaThread ? platformThread(vm, thread) : thread;
@@ -104,7 +108,10 @@ export const threadMethods = libraryClass('java/lang/Thread', {
     intrinsic: reads(() => load(global('thread'), ThreadRecord.object)),
     reads: (vm) => vm.thread.object,
   },
-  'setCurrentThread(Ljava/lang/Thread;)V': { throws: setCurrentThread },
+  'setCurrentThread(Ljava/lang/Thread;)V': {
+    intrinsic: writes(({ fail }, _, object) => seq(when(global('hasProbes'), fail), setGlobal('threadObject', object))),
+    throws: setCurrentThread,
+  },
   'static getNextThreadIdOffset()J': { throws: getNextThreadIdOffset },
   'static getThreads()[Ljava/lang/Thread;': { allocates: getThreads },
   'static dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;': { callsJava: dumpThreads },
@@ -139,11 +146,13 @@ export const threadMethods = libraryClass('java/lang/Thread', {
   'static ensureMaterializedForStackWalk(Ljava/lang/Object;)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
 });
 
+const UNLESS_DEBUGGED = writes(({ fail }) => when(global('hasProbes'), fail));
+
 /** The library tells a debugger of a virtual thread's life through these. */
 export const virtualThreadMethods = libraryClass('java/lang/VirtualThread', {
   'static registerNatives()V': NOTHING_TO_DO,
-  'notifyJvmtiStart()V': { throws: (vm) => vm.supervisor?.threadStarted(vm.thread) },
-  'notifyJvmtiEnd()V': { throws: (vm) => vm.supervisor?.threadEnded(vm.thread) },
+  'notifyJvmtiStart()V': { intrinsic: UNLESS_DEBUGGED, throws: (vm) => vm.supervisor?.threadStarted(vm.thread) },
+  'notifyJvmtiEnd()V': { intrinsic: UNLESS_DEBUGGED, throws: (vm) => vm.supervisor?.threadEnded(vm.thread) },
   'notifyJvmtiMount|notifyJvmtiUnmount|notifyJvmtiHideFrames(Z)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
   'static notifyJvmtiDisableSuspend(Z)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
   'static postPinnedEvent(Ljava/lang/String;)V': NOTHING_TO_DO,
