@@ -27,7 +27,10 @@ const GlyphInfo = {
 const TO_THIRDS = fround(fround(0.1666667) - 0.5);
 
 class GlyphLists {
-  readonly fields: Record<'x' | 'y' | 'images' | 'positions' | 'usePositions' | 'lcdRGBOrder' | 'lcdSubPixPos', number>;
+  readonly fields: Record<
+    'gposx' | 'gposy' | 'images' | 'positions' | 'usePositions' | 'lcdRGBOrder' | 'lcdSubPixPos',
+    number
+  >;
   /** The contrast that `Table.gamma` is for. */
   contrast = 0;
 
@@ -35,8 +38,8 @@ class GlyphLists {
     this.fields = offsetsOf(
       vm,
       'sun/font/GlyphList',
-      'x',
-      'y',
+      'gposx',
+      'gposy',
       'images',
       'positions',
       'usePositions',
@@ -78,14 +81,14 @@ function place(vm: Runtime, list: ObjectReference, from: number, to: number, isF
     // A font's own bitmaps have one byte for each pixel, even for an LCD.
     const bytes = isForLcd && rowBytes !== width ? 3 : 1;
     if (i === from && bytes === 1) isInThirds = false;
-    let x = f32[(list + at.x) >>> 2];
-    let y = f32[(list + at.y) >>> 2];
+    let x = f32[(list + at.gposx) >>> 2];
+    let y = f32[(list + at.gposy) >>> 2];
     if (positions !== 0) {
       x = fround(x + f32[((positions + Header.elements) >>> 2) + 2 * i]);
       y = fround(y + f32[((positions + Header.elements) >>> 2) + 2 * i + 1]);
     } else {
-      f32[(list + at.x) >>> 2] += view.getFloat32(info + GlyphInfo.advanceX, true);
-      f32[(list + at.y) >>> 2] += view.getFloat32(info + GlyphInfo.advanceY, true);
+      f32[(list + at.gposx) >>> 2] += view.getFloat32(info + GlyphInfo.advanceX, true);
+      f32[(list + at.gposy) >>> 2] += view.getFloat32(info + GlyphInfo.advanceY, true);
     }
     const pixels = view.getBigInt64(info + GlyphInfo.image, true);
     if (pixels === 0n || width === 0 || height === 0) continue;

@@ -43,7 +43,7 @@ class NoiseGlyphs {
       for (int i = 0; i < positions.length; i++) positions[i] = random.nextFloat() * 35;
       field(listClass, "images").set(list, images);
       field(listClass, "positions").set(list, positions);
-      for (String name : new String[] {"x", "y"}) field(listClass, name).set(list, random.nextFloat() * 12 - 3);
+      for (String name : new String[] {"gposx", "gposy"}) field(listClass, name).set(list, random.nextFloat() * 12 - 3);
       for (String name : new String[] {"usePositions", "lcdRGBOrder", "lcdSubPixPos"}) field(listClass, name).set(list, random.nextBoolean());
 
       Object loops = surfaceClass.getMethod("getRenderLoops", g.getClass()).invoke(surface, g);
@@ -52,7 +52,7 @@ class NoiseGlyphs {
       if (loop == null || !loop.getClass().getSimpleName().equals(LOOPS[kind])) return;
       loop.getClass().getMethod(LOOPS[kind], g.getClass(), surfaceClass, listClass, int.class, int.class).invoke(loop, g, surface, list, 0, 5);
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new IllegalStateException(e);
     }
   }
 }

@@ -199,7 +199,7 @@ public class Scenes {
 
   /** Draws glyphs whose images are noise, so that only the loops are compared, and no font's scaler. */
   static void drawGlyphs(Graphics2D g) {
-    g.setPaint(paint());
+    g.setColor(new Color(argb(), true));
     int kind = pick("glyphs", 3);
     g.setRenderingHint(RenderingHints.KEY_TEXT_LCD_CONTRAST, oneIn(2) ? 140 : 100 + random.nextInt(151));
     NoiseGlyphs.draw(g, kind, random);
