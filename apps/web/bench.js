@@ -1,4 +1,4 @@
-// Measures the built site beside the command line and HotSpot: node apps/web/bench.js [ROUNDS]
+// Measures the built site beside the command line and HotSpot: node apps/web/bench.js [ROUNDS [windows]]
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -21,6 +21,31 @@ const LOOP = `public class Loop {
         System.out.println((System.nanoTime() - start) / 1_000_000 + " " + sum);
     }
 }`;
+
+/** A key or a click swaps the colour of its corner, and changes what a user would see change. */
+const WINDOW = `import java.awt.*;
+import javax.swing.*;
+
+public class Echo {
+    public static void main(String[] args) {
+        SwingUtilities.invokeLater(() -> {
+            JPanel panel = new JPanel();
+            Runnable swap = () -> panel.setBackground(Color.WHITE.equals(panel.getBackground()) ? Color.GRAY : Color.WHITE);
+            JTextField field = new JTextField(20);
+            field.addCaretListener(event -> swap.run());
+            JButton button = new JButton("Button");
+            button.addActionListener(event -> swap.run());
+            panel.add(field);
+            panel.add(new JLabel("Label"));
+            JFrame frame = new JFrame("Echo");
+            frame.add(panel);
+            frame.add(button, BorderLayout.SOUTH);
+            frame.setSize(640, 480);
+            frame.setVisible(true);
+        });
+    }
+}`;
+const INPUTS = 15;
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'tazza-bench-'));
 const exec = (...command) => execFileSync(command[0], command.slice(1), { cwd: scratch, encoding: 'utf8' });
@@ -47,9 +72,53 @@ function timeRun({ page }, text) {
   }, text);
 }
 
-async function withVisit(browser, work) {
+/** From the browser's event until the frame in which the corner has its other colour, by the page's own clock. */
+async function timeEcho({ page }, type, act) {
+  const timer = await page.locator('.client canvas').evaluateHandle((canvas, type) => {
+    const probe = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+    const corner = () => (probe.drawImage(canvas, -4, -40), probe.getImageData(0, 0, 1, 1).data[0]);
+    const before = corner();
+    const wait = async () => {
+      const event = await new Promise((resolve) => addEventListener(type, resolve, { capture: true, once: true }));
+      do await new Promise(requestAnimationFrame);
+      while (corner() === before);
+      return performance.now() - event.timeStamp;
+    };
+    return { time: wait() };
+  }, type);
+  await act();
+  const time = await timer.evaluate(({ time }) => time);
+  // A user's pace.
+  await page.waitForTimeout(150);
+  return time;
+}
+
+async function benchWindow(site) {
+  const { page, host } = site;
+  await site.drop(compiled('Echo.class'));
+  const start = performance.now();
+  await site.run();
+  await page.locator('.window.active').waitFor();
+  note('a first window, ms', performance.now() - start);
+  await page.waitForTimeout(1000);
+  const { x, y } = await page.locator('.window').boundingBox();
+  const actions = [
+    ['key', 'keydown', () => page.keyboard.press('a')],
+    ['click', 'pointerup', () => page.mouse.click(x + 320, y + 468, { delay: 80 })],
+  ];
+  for (const [name, type, act] of actions) {
+    for (let i = 0; i < INPUTS; i++)
+      note(`${i === 0 ? 'the first' : 'a later'} ${name}, ms`, await timeEcho(site, type, act));
+  }
+  note('a first window, uncompressed kB', host.bytes / 1000);
+}
+
+/** A visitor who saves data downloads nothing for use offline. */
+async function withVisit(browser, work, { savesData = false } = {}) {
   const host = await serve(join(root, 'apps/web/dist'));
   const site = new Site(await browser.newPage(), host);
+  if (savesData)
+    await site.page.addInitScript(() => Object.defineProperty(navigator.connection, 'saveData', { value: true }));
   await site.open();
   await work(site);
   await site.page.close();
@@ -58,11 +127,14 @@ async function withVisit(browser, work) {
 
 fs.writeFileSync(join(scratch, 'Main.java'), HELLO);
 fs.writeFileSync(join(scratch, 'Loop.java'), LOOP);
-exec(join(testJdk(), 'bin/javac'), '-d', 'classes', 'Main.java', 'Loop.java');
+fs.writeFileSync(join(scratch, 'Echo.java'), WINDOW);
+exec(join(testJdk(), 'bin/javac'), '-d', 'classes', 'Main.java', 'Loop.java', 'Echo.java');
 const compiled = (name) => ({ [name]: fs.readFileSync(join(scratch, 'classes', name)) });
 tazza('Main.java');
 const browser = await chromium.launch({ executablePath: provideChromium() });
 for (let round = 0; round < ROUNDS; round++) {
+  await withVisit(browser, benchWindow, { savesData: true });
+  if (process.argv[3] === 'windows') continue;
   await withVisit(browser, async (site) => {
     await site.drop(compiled('Main.class'));
     await site.runToEnd();

@@ -1,7 +1,16 @@
 import type { RandomAccessFile } from '@tazza/loader';
 import type { FileSource } from '@tazza/natives/browser';
 import { download, DownloadError, Downloads, type Progress } from './downloads.ts';
-import { type Asset, ASSET_FOLDER, FONT_HEADERS, type Group, GROUPS, type Manifest, type Piece } from './manifest.ts';
+import {
+  type Asset,
+  ASSET_FOLDER,
+  desktopPieces,
+  FONT_HEADERS,
+  type Group,
+  GROUPS,
+  type Manifest,
+  type Piece,
+} from './manifest.ts';
 import { partOf, RemoteImage } from './remote-image.ts';
 
 /** The snapshots and interpreters that come with a library, as a VM asks its cache for them. */
@@ -70,7 +79,13 @@ export async function openLibrary(url: URL, options: LibraryOptions = {}): Promi
     },
   });
   const parts = manifest.parts.map((_, index) => partOf(manifest, index));
-  const pieces = [...cached.values(), ...(manifest.bundles ?? []), ...home.values(), ...parts];
+  const pieces = [
+    ...cached.values(),
+    ...(manifest.bundles ?? []),
+    ...home.values(),
+    ...parts,
+    ...desktopPieces(manifest),
+  ];
   const filesOf = (groups: readonly (Group | 'everything')[]): Piece[] => {
     const names = [...GROUPS, 'everything'];
     if (!Array.isArray(groups) || !groups.every((group) => names.includes(group))) {

@@ -23,9 +23,25 @@ export interface Bundle extends Piece {
   readonly ranges: readonly number[];
 }
 
+/**
+ * Bundles of all that a program with windows reads beyond the group `start`, whatever other bundles have. Their ranges are
+ * in a file of their own, which is fetched at the first read within the module `java.desktop`.
+ */
+export interface DesktopBundles {
+  /** Where that module lies in `lib/modules`. */
+  readonly span: readonly [start: number, end: number];
+  /** Of the files `desktop/N.bin`. The first has the ranges of the others, in JSON. */
+  readonly sizes: readonly number[];
+}
+
+export function desktopPieces({ desktop }: Manifest): Piece[] {
+  return desktop?.sizes.map((size, index) => ({ file: `desktop/${index}.bin`, size, isPacked: true })) ?? [];
+}
+
 /** What the Vite plug-in adds to a packed JDK, so that a page downloads little more than it reads. */
 export interface StartUpData {
   readonly bundles: readonly Bundle[];
+  readonly desktop?: DesktopBundles;
   /** Snapshots and interpreters by their keys. They suit only the build of the VM that made them. */
   readonly cache: Readonly<Record<string, Piece>>;
   /** The files of each group. No file is in two. */

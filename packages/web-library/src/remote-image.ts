@@ -1,6 +1,6 @@
 import { partFile } from '@tazza/jdk-shim';
 import type { RandomAccessFile } from '@tazza/loader';
-import type { Manifest, Piece } from './manifest.ts';
+import { type Bundle, desktopPieces, type Manifest, type Piece } from './manifest.ts';
 
 /** A range of the image, and where a piece has it. */
 interface Extent {
@@ -14,24 +14,41 @@ export function partOf({ parts }: Manifest, index: number): Piece {
   return { file: partFile(index), size: parts[index], isPacked: true };
 }
 
+/** In order. No two overlap. */
+function extentsOf(bundles: readonly Bundle[]): Extent[] {
+  const extents: Extent[] = [];
+  for (const piece of bundles) {
+    for (let i = 0, offset = 0; i < piece.ranges.length; offset += piece.ranges[i + 1], i += 2) {
+      extents.push({ position: piece.ranges[i], end: piece.ranges[i] + piece.ranges[i + 1], piece, offset });
+    }
+  }
+  return extents.sort((a, b) => a.position - b.position);
+}
+
+/** The first that ends after a position. */
+function nextOf(extents: readonly Extent[], at: number): Extent | undefined {
+  let [low, high] = [0, extents.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (extents[middle].end <= at) low = middle + 1;
+    else high = middle;
+  }
+  return extents.at(low);
+}
+
 /** A JDK's `lib/modules`, read from a bundle where one has the bytes, and else from the part that does. */
 export class RemoteImage implements RandomAccessFile {
   readonly size: number;
   private readonly manifest: Manifest;
   private readonly bytesOf: (piece: Piece) => Uint8Array;
-  /** In order. No two overlap. */
-  private readonly bundled: Extent[] = [];
+  private readonly bundled: Extent[];
+  private desktop: Extent[] | undefined;
 
   constructor(manifest: Manifest, bytesOf: (piece: Piece) => Uint8Array) {
     this.size = manifest.size;
     this.manifest = manifest;
     this.bytesOf = bytesOf;
-    for (const piece of manifest.bundles ?? []) {
-      for (let i = 0, offset = 0; i < piece.ranges.length; offset += piece.ranges[i + 1], i += 2) {
-        this.bundled.push({ position: piece.ranges[i], end: piece.ranges[i] + piece.ranges[i + 1], piece, offset });
-      }
-    }
-    this.bundled.sort((a, b) => a.position - b.position);
+    this.bundled = extentsOf(manifest.bundles ?? []);
   }
 
   read(position: number, length: number): Uint8Array {
@@ -50,14 +67,19 @@ export class RemoteImage implements RandomAccessFile {
 
   close(): void {}
 
-  private extentAt(at: number): Extent {
-    let [low, high] = [0, this.bundled.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.bundled[middle].end <= at) low = middle + 1;
-      else high = middle;
+  private desktopExtentAt(at: number): Extent | undefined {
+    const span = this.manifest.desktop?.span;
+    if (!this.desktop && span && at >= span[0] && at < span[1]) {
+      const [table, ...pieces] = desktopPieces(this.manifest);
+      const ranges = JSON.parse(new TextDecoder().decode(this.bytesOf(table))) as number[][];
+      this.desktop = extentsOf(pieces.map((piece, index) => ({ ...piece, ranges: ranges[index] })));
     }
-    const next = this.bundled.at(low);
+    const next = this.desktop && nextOf(this.desktop, at);
+    return next && next.position <= at ? next : undefined;
+  }
+
+  private extentAt(at: number): Extent {
+    const next = this.desktopExtentAt(at) ?? nextOf(this.bundled, at);
     if (next && next.position <= at) return next;
     const { partSize } = this.manifest;
     const index = Math.floor(at / partSize);

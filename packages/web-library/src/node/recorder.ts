@@ -12,6 +12,8 @@ export interface VmSettings {
   readonly properties?: Readonly<Record<string, string>>;
   /** As `-XX:+Deterministic`. */
   readonly isDeterministic?: boolean;
+  /** Whether it can open windows, which nobody need see. */
+  readonly hasDisplay?: boolean;
 }
 
 /** Starts a VM as a browser would. */

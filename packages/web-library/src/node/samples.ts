@@ -66,6 +66,73 @@ public class Common {
 
 export const SAMPLES = { 'Plain.java': PLAIN, 'Hello.java': HELLO, 'Common.java': COMMON };
 
+/** What every window needs comes first, then the usual components, and then the rarer ones. */
+export const WINDOWS = {
+  'Windows.java': `
+import java.awt.*;
+import java.awt.event.*;
+import java.awt.geom.*;
+import javax.swing.*;
+
+public class Windows {
+    static JFrame frame;
+
+    static void show(JComponent... components) {
+        for (JComponent component : components) frame.add(component);
+        frame.pack();
+        frame.setLocationRelativeTo(null);
+        frame.setVisible(true);
+        frame.getRootPane().paintImmediately(frame.getRootPane().getBounds());
+    }
+
+    static void use(Robot robot) {
+        robot.mouseMove(frame.getX() + 20, frame.getY() + 45);
+        robot.mousePress(InputEvent.BUTTON1_DOWN_MASK);
+        robot.mouseRelease(InputEvent.BUTTON1_DOWN_MASK);
+        for (int key : new int[] {KeyEvent.VK_A, KeyEvent.VK_BACK_SPACE, KeyEvent.VK_TAB, KeyEvent.VK_SPACE}) {
+            robot.keyPress(key);
+            robot.keyRelease(key);
+        }
+        robot.waitForIdle();
+    }
+
+    public static void main(String[] args) throws Exception {
+        SwingUtilities.invokeAndWait(() -> {
+            frame = new JFrame("Windows");
+            frame.setLayout(new FlowLayout());
+            show(new JTextField(9), new JButton("a"), new JLabel("b"), new JPanel(new GridLayout()));
+        });
+        use(new Robot());
+        SwingUtilities.invokeAndWait(() -> {
+            Graphics2D g = (Graphics2D) frame.getGraphics();
+            g.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
+            g.setStroke(new BasicStroke(2));
+            for (Shape shape : new Shape[] {new Ellipse2D.Double(9, 9, 50, 50), new Line2D.Double(0, 0, 50, 50)}) {
+                g.fill(shape);
+                g.draw(shape);
+            }
+            JMenuBar bar = new JMenuBar();
+            bar.add(new JMenu("a")).add("b").setAccelerator(KeyStroke.getKeyStroke("control S"));
+            frame.setJMenuBar(bar);
+            show(new JCheckBox("a"), new JRadioButton("b"), new JComboBox<>(new String[] {"c"}), Box.createVerticalBox());
+            bar.getMenu(0).addSeparator();
+            bar.getMenu(0).doClick(0);
+            JPanel panel = new JPanel(new GridBagLayout());
+            panel.setBorder(BorderFactory.createTitledBorder("a"));
+            panel.add(new JToolTip());
+            show(panel, new JScrollPane(new JTextArea("a")), new JList<>(new String[] {"b"}));
+            new JOptionPane("a", JOptionPane.INFORMATION_MESSAGE).createDialog(frame, "b");
+            JTable table = new JTable(new Object[][] {{1, true}}, new Object[] {"a", "b"});
+            table.setAutoCreateRowSorter(true);
+            show(new JScrollPane(table));
+            show(new JSlider(), new JSpinner(), new JProgressBar(), new JPasswordField());
+            show(new JTabbedPane(), new JSplitPane(), new JToolBar(), new JTree());
+        });
+        System.exit(0);
+    }
+}`,
+};
+
 /** The packages that are in the group `packages` whole. */
 export const COMMON_PACKAGES = [
   ...['io', 'math', 'nio', 'nio/charset', 'nio/file', 'nio/file/attribute', 'text'],

@@ -6,10 +6,10 @@ import { embed } from '@tazza/embed';
 import { type PackedJdk, partFile } from '@tazza/jdk-shim';
 import { JImage, JImageIndex, VmError } from '@tazza/loader';
 import { type CompileJob, Javac, JAVAC_PROPERTIES } from '../javac.ts';
-import type { Bundle, Group, Manifest, Piece } from '../manifest.ts';
+import type { Bundle, DesktopBundles, Group, Manifest, Piece } from '../manifest.ts';
 import { Claims, deal, joined, type Range } from './ranges.ts';
 import { type Launch, type Reads, Recorder, type StartVm } from './recorder.ts';
-import { COMMON_FILES, COMMON_MODULES, COMMON_PACKAGES, SAMPLES } from './samples.ts';
+import { COMMON_FILES, COMMON_MODULES, COMMON_PACKAGES, SAMPLES, WINDOWS } from './samples.ts';
 
 /** Small enough to fetch for one class. */
 const BUNDLE_SIZE = 2 ** 19;
@@ -112,6 +112,34 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
   ];
 }
 
+const flat = (ranges: readonly Range[]): number[] => ranges.flatMap(([start, end]) => [start, end - start]);
+
+/** Undefined if the JDK has no such module. */
+async function writeDesktopBundles(
+  recorder: Recorder,
+  start: Reads,
+  folder: string,
+): Promise<DesktopBundles | undefined> {
+  const resources = [...new JImageIndex(recorder.image, 'lib/modules').resources()].flatMap(([module, resource]) =>
+    module === 'java.desktop' ? resource : [],
+  );
+  if (resources.length === 0) return undefined;
+  await compile(recorder, WINDOWS);
+  const reads = await recorder.record(() => recorder.run(main('Windows'), '.', { hasDisplay: true }));
+  const claims = new Claims(recorder.modules.length);
+  claims.take(start.ranges);
+  const lists = deal(claims.take(reads.ranges), BUNDLE_SIZE).map(joined);
+  const contents = lists.map((ranges) => Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))));
+  fs.mkdirSync(join(folder, 'desktop'), { recursive: true });
+  const writing = [JSON.stringify(lists.map(flat)), ...contents].map(async (bytes, index) => {
+    const compressed = await promisify(gzip)(bytes, { level: 9 });
+    fs.writeFileSync(join(folder, `desktop/${index}.bin`), compressed);
+    return compressed.length;
+  });
+  const positions = resources.map(({ position }) => position);
+  return { span: [Math.min(...positions), Math.max(...positions) + 1], sizes: await Promise.all(writing) };
+}
+
 /**
  * Writes into `folder` what makes a packed JDK quick to start in a browser, with an `image.json` that takes the place
  * of the packed JDK's own. It is good for this build of the VM alone.
@@ -131,7 +159,8 @@ export async function recordStartUpData(
   const groups: Record<Group, string[]> = { start: [], compiler: [], common: [], packages: [], modules: [] };
   const claims = new Claims(packed.size);
 
-  for (const { group, reads, isReadAtOnce, bundleSize = BUNDLE_SIZE } of await recordStages(recorder)) {
+  const stages = await recordStages(recorder);
+  for (const { group, reads, isReadAtOnce, bundleSize = BUNDLE_SIZE } of stages) {
     const files = groups[group];
     fs.mkdirSync(join(folder, group), { recursive: true });
     const write = async (bytes: Uint8Array): Promise<Piece> => {
@@ -147,7 +176,7 @@ export async function recordStartUpData(
       .map(joined)
       .map(async (ranges) => ({
         ...(await write(Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))))),
-        ranges: ranges.flatMap(([start, end]) => [start, end - start]),
+        ranges: flat(ranges),
       }));
     bundles.push(...(await Promise.all(writing)));
     const known = Object.values(groups).flat();
@@ -159,6 +188,7 @@ export async function recordStartUpData(
     ...partsWith(claims.take(rangesOfModules(recorder)), packed),
     ...homeFiles.filter((file) => !grouped.includes(file)),
   ];
-  const manifest: Manifest = { ...packed, bundles, cache, groups };
+  const desktop = await writeDesktopBundles(recorder, stages[0].reads, folder);
+  const manifest: Manifest = { ...packed, bundles, desktop, cache, groups };
   fs.writeFileSync(join(folder, 'image.json'), JSON.stringify(manifest));
 }
