@@ -22,6 +22,6 @@ export type CompilationEvent = { readonly method: Method; readonly loopBci?: num
       /** Its share, by size, of the time that its module took. */
       readonly milliseconds: number;
     }
-  /** Quick code is `promoted` when it is dropped for full code. */
-  | { readonly kind: 'promoted' | 'deoptimized' | 'declined'; readonly reason: string }
+  /** Quick code is `promoted` when it is dropped for full code. `place` is where a guess failed, perhaps in an inlined method. */
+  | { readonly kind: 'promoted' | 'deoptimized' | 'declined'; readonly reason: string; readonly place?: { readonly method: Method; readonly bci: number } }
 );

@@ -1,5 +1,5 @@
 import { langError } from '@tazza/loader';
-import { Globals, type Runtime, Status } from '@tazza/runtime';
+import { Globals, type InlinedFrame, type Runtime, Status } from '@tazza/runtime';
 import type { Environment } from '../environment.ts';
 import type { ExitCause } from '../graph/ir.ts';
 import { passException, unwindSite } from '../sites.ts';
@@ -33,10 +33,10 @@ export class Deoptimizer {
     u32[Globals.status >>> 2] = Status.Unwinding;
     unwindSite(vm, site);
     if (owner.code.loopBci !== undefined) this.policy.loopWasLeft();
-    this.learn(isThrowing ? 'failed guard' : site.cause, site.key, owner);
+    this.learn(isThrowing ? 'failed guard' : site.cause, site.key, owner, site.frame);
   }
 
-  private learn(cause: ExitCause, key: number, owner: Installed): void {
+  private learn(cause: ExitCause, key: number, owner: Installed, place: InlinedFrame | undefined): void {
     const { thread, memory } = this.vm;
     if (cause === 'entry') {
       thread.resumption = () => {
@@ -48,14 +48,14 @@ export class Deoptimizer {
       this.policy.wantLoop(key);
     } else if (cause === 'hoisted guard' || cause === 'failed intrinsic') {
       this.failedGuesses.add(key);
-      this.installer.invalidate(owner, cause);
+      this.installer.invalidate(owner, cause, place);
     } else if (cause === 'failed guard') {
       // The interpreter has yet to see what failed, so this finds what earlier failures showed. Exceptions fail guards
       // for ever without changing a profile, so it looks ever less often.
       const failures = ++owner.failures;
       const looks = failures < 16 || (failures & (failures - 1)) === 0 || failures % 1024 === 0;
       if (looks && owner.code.assumptions.areOutdated(memory.u32))
-        this.installer.invalidate(owner, 'a new path was taken');
+        this.installer.invalidate(owner, 'a new path was taken', place);
     }
   }
 }

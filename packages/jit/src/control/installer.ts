@@ -1,4 +1,5 @@
 import { type LoaderData, type Method, MethodRecord } from '@tazza/loader';
+import type { InlinedFrame } from '@tazza/runtime';
 import { Batch } from '../batch.ts';
 import { type Compilation, compile } from '../compile.ts';
 import { signatureOf } from '../emit/adapters.ts';
@@ -54,7 +55,7 @@ export class Installer {
   }
 
   /** The caller must see to it that compiled code unwinds before it runs on. */
-  invalidate(installed: Installed, reason: string): void {
+  invalidate(installed: Installed, reason: string, place?: InlinedFrame): void {
     if (!this.cache.drop(installed)) return;
     const { method, loopBci } = installed.code;
     this.count(installed.code, -1);
@@ -63,7 +64,7 @@ export class Installer {
     // It runs in the interpreter for a while, so that the next code covers more than the one new path.
     if (loopBci === undefined)
       history.dueAt = method.word(MethodRecord.invocations) + this.thresholds.lazyCalls * history.compilations;
-    this.reporter.invalidated(installed.code, reason);
+    this.reporter.invalidated(installed.code, reason, place);
   }
 
   /** Frees the code that names their records. No compiled code is running. */

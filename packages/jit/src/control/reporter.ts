@@ -1,5 +1,5 @@
 import type { Method } from '@tazza/loader';
-import type { RuntimeEvents } from '@tazza/runtime';
+import type { InlinedFrame, RuntimeEvents } from '@tazza/runtime';
 import type { Compilation, CompiledCode } from '../compile.ts';
 
 /** Hears of what a JIT does. */
@@ -40,9 +40,9 @@ export class Reporter {
     this.events.compilation?.({ kind: 'declined', method, reason });
   }
 
-  invalidated(code: CompiledCode, reason: string): void {
+  invalidated(code: CompiledCode, reason: string, place?: InlinedFrame): void {
     const { method, loopBci } = code;
     this.listener?.invalidated?.(code, reason);
-    this.events.compilation?.({ kind: reason === PROMOTION ? 'promoted' : 'deoptimized', method, loopBci, reason });
+    this.events.compilation?.({ kind: reason === PROMOTION ? 'promoted' : 'deoptimized', method, loopBci, reason, place });
   }
 }

@@ -23,6 +23,11 @@ export class Arena extends RecordView {
     this.onCommit = onCommit;
   }
 
+  /** The memory that it holds. */
+  get committed(): number {
+    return this.word(ArenaRecord.committed);
+  }
+
   allocate(bytes: number): Address {
     const size = (bytes + 7) & ~7;
     const cursor = this.addressIn(ArenaRecord.cursor);

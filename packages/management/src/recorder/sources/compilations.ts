@@ -53,8 +53,10 @@ export class Compilations {
       this.emit('CompilationFailure', method, { failureMessage: event.reason });
     } else if (event.kind === 'deoptimized' && event.reason !== 'class unloaded') {
       counts.invalidatedCount++;
-      const place = { bci: -1, lineNumber: -1, stackTrace: 0 };
-      this.emit('Deoptimization', method, { ...place, reason: event.reason, action: 'make_not_entrant' });
+      const { method: inner, bci } = event.place ?? { method, bci: -1 };
+      const lineNumber = (bci < 0 ? undefined : inner.code?.lineNumberAt(bci)) ?? -1;
+      const values = { compileId: this.ids.get(method), bci, lineNumber, stackTrace: 0 };
+      this.emit('Deoptimization', inner, { ...values, reason: event.reason, action: 'make_not_entrant' });
     }
   }
 

@@ -230,16 +230,22 @@ export class PeriodicEvents {
   private *loaders(): Rows {
     const { area, classes } = this.vm;
     const { constants } = this.recorder;
-    const hiddenCounts = new Map<LoaderData, number>();
-    for (const data of area.loaders)
-      if (data.owner !== data) hiddenCounts.set(data.owner, (hiddenCounts.get(data.owner) ?? 0) + 1);
+    const hidden = new Map<LoaderData, { count: number; size: number }>();
+    for (const { owner, arena } of area.loaders.filter((data) => data.owner !== data)) {
+      const { count = 0, size = 0 } = hidden.get(owner) ?? {};
+      hidden.set(owner, { count: count + 1, size: size + arena.committed });
+    }
     for (const loader of area.loaders.filter((data) => data.owner === data)) {
       yield {
         classLoader: constants.loader(loader),
         parentClassLoader: loader.isBoot ? 0 : constants.loader(classes.host.parentOf(loader)),
         classLoaderData: loader.address,
         classCount: loader.classRecords.length,
-        hiddenClassCount: hiddenCounts.get(loader),
+        chunkSize: loader.arena.committed,
+        blockSize: loader.arena.committed,
+        hiddenClassCount: hidden.get(loader)?.count,
+        hiddenChunkSize: hidden.get(loader)?.size,
+        hiddenBlockSize: hidden.get(loader)?.size,
       };
     }
   }

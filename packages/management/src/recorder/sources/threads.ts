@@ -4,6 +4,7 @@ import type { JavaClass } from '@tazza/loader';
 import { type JavaThread, Phase, readSlot, ThreadStatus } from '@tazza/runtime';
 import { NO_TIME } from '../clock.ts';
 import type { ThreadFacts } from '../constants.ts';
+import type { Values } from '../format/types.ts';
 import type { EventKind, Recorder } from '../recorder.ts';
 
 /** The library's own waits are not the program's. */
@@ -26,6 +27,8 @@ class Blocks {
   private readonly enter: EventKind;
   private readonly wait: EventKind;
   private readonly park: EventKind;
+  /** Up to 23 the library records this one. */
+  private readonly pinned: EventKind;
   /** From 21 on the library records this one. */
   private readonly sleep: EventKind;
 
@@ -34,6 +37,7 @@ class Blocks {
     this.enter = recorder.kind('JavaMonitorEnter');
     this.wait = recorder.kind('JavaMonitorWait');
     this.park = recorder.kind('ThreadPark');
+    this.pinned = recorder.kind('VirtualThreadPinned');
     this.sleep = recorder.kind('ThreadSleep');
   }
 
@@ -41,7 +45,7 @@ class Blocks {
     if (status === ThreadStatus.Runnable) return this.end(thread);
     if (thread.phase === Phase.Notified) return this.woken(thread);
     const kind = this.kindOf(thread.phase);
-    if (!kind?.isEnabled) return;
+    if (!kind || !(kind.isEnabled || this.pinned.isEnabled)) return;
     const { vm, clock } = this.recorder;
     const monitor =
       kind === this.enter
@@ -76,7 +80,9 @@ class Blocks {
     this.blocks.delete(thread);
     const { kind, monitor, waker, end = clock.ticks() } = block;
     const duration = end - block.start;
-    if (thread !== vm.thread || !kind.wants(duration)) return;
+    if (thread !== vm.thread) return;
+    if (thread.currentObject !== thread.object) this.endPinned(kind, duration, end);
+    if (!kind.wants(duration)) return;
     if (monitor) {
       const [previousOwner, monitorClass] = [constants.threadFrom(waker), constants.class(monitor.type)];
       return recorder.emit(kind, () => ({ monitorClass, previousOwner, address: monitor.hash }), duration);
@@ -87,6 +93,14 @@ class Blocks {
     if (kind === this.wait) this.endWait(fp, waker, duration, end);
     else if (kind === this.park) this.endPark(fp, duration);
     else recorder.emit(kind, () => ({ time: readSlot(vm.memory, fp, 'J') }), duration);
+  }
+
+  /** A virtual thread has blocked its carrier. */
+  private endPinned(kind: EventKind, duration: number, end: number): void {
+    const { vm, constants } = this.recorder;
+    const blockingOperation = kind === this.park ? 'LockSupport.park' : kind === this.wait ? 'Object.wait' : 'Contended monitor enter';
+    const describe = (): Values => ({ blockingOperation, carrierThread: constants.thread(vm.thread.object) });
+    this.recorder.emit(this.pinned, describe, duration, end);
   }
 
   private endWait(fp: Address, notifier: ThreadFacts | undefined, duration: number, end: number): void {
