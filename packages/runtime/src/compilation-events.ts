@@ -23,5 +23,9 @@ export type CompilationEvent = { readonly method: Method; readonly loopBci?: num
       readonly milliseconds: number;
     }
   /** Quick code is `promoted` when it is dropped for full code. `place` is where a guess failed, perhaps in an inlined method. */
-  | { readonly kind: 'promoted' | 'deoptimized' | 'declined'; readonly reason: string; readonly place?: { readonly method: Method; readonly bci: number } }
+  | {
+      readonly kind: 'promoted' | 'deoptimized' | 'declined';
+      readonly reason: string;
+      readonly place?: { readonly method: Method; readonly bci: number };
+    }
 );

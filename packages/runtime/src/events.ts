@@ -3,6 +3,9 @@ import type { JavaClass } from '@tazza/loader';
 import type { CompilationEvent } from './compilation-events.ts';
 import type { JavaThread } from './threads/thread.ts';
 
+/** A thread, or the stand-in for a virtual one that is unmounted. */
+export type MonitorWaiter = Readonly<Pick<JavaThread, 'phase' | 'blocker'>>;
+
 /** What can be listened to. A listener must not run Java code. */
 export interface RuntimeEvents {
   classLoaded?(javaClass: JavaClass, source: string | undefined): void;
@@ -20,7 +23,10 @@ export interface RuntimeEvents {
   threadStarted?(thread: JavaThread): void;
   /** It takes a `ThreadStatus`. */
   threadStatusChanged?(thread: JavaThread, status: number): void;
-  /** The running thread has left the monitor that this one waits for. */
-  monitorHandedOver?(thread: JavaThread): void;
+  /** The running thread has left the monitor that this one waits for, or has notified it. */
+  waiterWoken?(waiter: MonitorWaiter): void;
+  /** A virtual thread leaves its carrier to wait on or for a monitor, and later runs again. */
+  waiterUnmounted?(waiter: MonitorWaiter, timeout: number): void;
+  waiterRemounted?(waiter: MonitorWaiter): void;
   threadEnded?(thread: JavaThread): void;
 }

@@ -1,7 +1,7 @@
 // A runtime, and the parts of it that other packages ask for.
 export type { HeapAccess, JavaAccess, ThreadAccess } from './access.ts';
 export type { CallDecision, CompilationEvent } from './compilation-events.ts';
-export type { RuntimeEvents } from './events.ts';
+export type { MonitorWaiter, RuntimeEvents } from './events.ts';
 export type { JavaCalls } from './java-calls.ts';
 export type { RuntimeSettings } from './options.ts';
 export { type Native, type NativeTable, Runtime, type RuntimeOptions } from './runtime.ts';

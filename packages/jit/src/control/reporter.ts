@@ -43,6 +43,12 @@ export class Reporter {
   invalidated(code: CompiledCode, reason: string, place?: InlinedFrame): void {
     const { method, loopBci } = code;
     this.listener?.invalidated?.(code, reason);
-    this.events.compilation?.({ kind: reason === PROMOTION ? 'promoted' : 'deoptimized', method, loopBci, reason, place });
+    this.events.compilation?.({
+      kind: reason === PROMOTION ? 'promoted' : 'deoptimized',
+      method,
+      loopBci,
+      reason,
+      place,
+    });
   }
 }

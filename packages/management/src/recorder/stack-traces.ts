@@ -49,7 +49,11 @@ export class StackTraces {
       low = Math.imul(low ^ (low >>> 15) ^ word, 0x85ebca6b) + 1;
       high = Math.imul(high ^ (high >>> 13) ^ word, 0xc2b2ae35) + 1;
     };
-    const truncated = walkStack(this.vm, (method, index, fp) => {
+    const { continuations } = this.vm;
+    let truncated = false;
+    walkStack(this.vm, (method, index, fp) => {
+      // Beneath a virtual thread's frames lie its carrier's.
+      if (continuations?.isEntry(method)) return continuations.isVirtual(fp);
       if (skip-- > 0) return false;
       if (
         filter?.some(
@@ -57,7 +61,7 @@ export class StackTraces {
         )
       )
         return false;
-      if (frames.length === this.depth) return true;
+      if (frames.length === this.depth) return (truncated = true);
       const isCompiled = fp === 0 || (wasUnwound && method.word(MethodRecord.adapter) !== 0);
       const type = method.isNative ? FrameType.Native : isCompiled ? FrameType.Compiled : FrameType.Interpreted;
       const bci = method.isNative ? 0 : Math.max(index, 0);

@@ -12,6 +12,7 @@ public class Everything {
         }
         OwnEvents.main(args);
         VmEvents.main(args);
+        if (Runtime.version().feature() >= 21) VirtualEvents.main(args);
         Commands.main(args);
         Recording last = new Recording();
         last.setDestination(Path.of("exit.jfr"));

@@ -119,7 +119,7 @@ export class Monitors {
     this.u32[status] &= ~StatusBits.Locked;
     if ((this.u32[status] & StatusBits.Contended) === 0) return;
     for (let next; (next = this.entering.first(object));) {
-      this.vm.events.monitorHandedOver?.(next);
+      this.vm.events.waiterWoken?.(next);
       this.vm.scheduler.handOver(next);
       // One that a debugger holds will not take the monitor, and so will not pass it on.
       if (!next.isHeld) break;
@@ -161,6 +161,7 @@ export class Monitors {
       thread.blocker = waiter.blocker;
       thread.phase = waiter.phase === Phase.Notified ? Phase.Notified : Phase.Reentering;
     }
+    this.vm.events.waiterRemounted?.(waiter);
     this.waiters.free(waiter);
   }
 
@@ -177,6 +178,7 @@ export class Monitors {
   notifyUnchecked(object: ObjectReference, all: boolean): void {
     for (let thread; (thread = this.waiting.first(object));) {
       thread.phase = Phase.Notified;
+      this.vm.events.waiterWoken?.(thread);
       if (thread instanceof Waiter) this.virtualThreads.noteNotified(thread.object);
       else this.vm.scheduler.clearDeadline(thread);
       if (this.isLocked(object)) this.queueForEntry(thread);
@@ -242,6 +244,7 @@ export class Monitors {
     if (!outcome) return undefined;
     if (thread.phase !== Phase.None) threads.finishBlocking(thread);
     const waiter = this.waiters.take(thread.currentObject, object, phase);
+    this.vm.events.waiterUnmounted?.(waiter, timeout);
     if (phase === Phase.Waiting) {
       this.virtualThreads.noteWaiting(waiter.object, timeout);
       this.release(object);
@@ -274,6 +277,7 @@ export class Monitors {
   }
 
   private unblock(waiter: Waiter): void {
+    this.vm.events.waiterWoken?.(waiter);
     waiter.queue?.remove(waiter);
     this.virtualThreads.unblock(waiter.object);
   }

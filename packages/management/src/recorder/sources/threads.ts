@@ -1,7 +1,7 @@
 // The starts and ends of threads, and the ways in which they block.
-import { type Address, type ObjectReference, offsetBy } from '@tazza/heap-gc';
+import { type ObjectReference, offsetBy } from '@tazza/heap-gc';
 import type { JavaClass } from '@tazza/loader';
-import { type JavaThread, Phase, readSlot, ThreadStatus } from '@tazza/runtime';
+import { type JavaThread, type MonitorWaiter, Phase, readSlot, ThreadStatus, type Value } from '@tazza/runtime';
 import { NO_TIME } from '../clock.ts';
 import type { ThreadFacts } from '../constants.ts';
 import type { Values } from '../format/types.ts';
@@ -9,12 +9,16 @@ import type { EventKind, Recorder } from '../recorder.ts';
 
 /** The library's own waits are not the program's. */
 const OWN_MONITORS = 'jdk/jfr/internal/';
+/** Of `Continuation.Pinned`. */
+const NATIVE_FRAME = 3;
 
 interface Block {
   readonly kind: EventKind;
   readonly start: number;
-  /** The monitor that it waits to enter. A thread has forgotten that by the time it runs. */
-  readonly monitor?: { readonly type: JavaClass; readonly hash: number };
+  /** A thread has forgotten these by the time it runs. Objects move, so the identity hash serves as the address. */
+  readonly monitor?: { readonly type: JavaClass; readonly address: number };
+  /** Of an unmounted wait, in milliseconds. */
+  readonly timeout?: number;
   /** Who notified it, or left the monitor. */
   waker?: ThreadFacts;
   /** A wait ends when it is notified, however long the monitor then takes. */
@@ -23,13 +27,12 @@ interface Block {
 
 class Blocks {
   private readonly recorder: Recorder;
-  private readonly blocks = new WeakMap<JavaThread, Block>();
+  private readonly blocks = new WeakMap<MonitorWaiter, Block>();
   private readonly enter: EventKind;
   private readonly wait: EventKind;
   private readonly park: EventKind;
-  /** Up to 23 the library records this one. */
+  /** The library records this one on JDK 21, and the next from 21 on. */
   private readonly pinned: EventKind;
-  /** From 21 on the library records this one. */
   private readonly sleep: EventKind;
 
   constructor(recorder: Recorder) {
@@ -42,26 +45,42 @@ class Blocks {
   }
 
   statusChanged(thread: JavaThread, status: number): void {
-    if (status === ThreadStatus.Runnable) return this.end(thread);
-    if (thread.phase === Phase.Notified) return this.woken(thread);
-    const kind = this.kindOf(thread.phase);
-    if (!kind || !(kind.isEnabled || this.pinned.isEnabled)) return;
-    const { vm, clock } = this.recorder;
-    const monitor =
-      kind === this.enter
-        ? { type: vm.objects.classOf(thread.blocker), hash: vm.objects.identityHash(thread.blocker) }
-        : undefined;
-    this.blocks.set(thread, { kind, start: clock.ticks(), monitor });
+    if (status === ThreadStatus.Runnable) this.end(thread, false);
+    else this.begin(thread);
   }
 
-  /** By the running thread. It is described now, since it may end before the other runs. */
-  woken(thread: JavaThread): void {
+  begin(waiter: MonitorWaiter, timeout?: number): void {
+    const kind = this.kindOf(waiter.phase);
+    if (!kind || !(kind.isEnabled || this.pinned.isEnabled)) return;
+    const { vm, clock } = this.recorder;
+    const { blocker } = waiter;
+    const monitor = blocker === 0 ? undefined : { type: vm.objects.classOf(blocker), address: this.addressOf(blocker) };
+    this.blocks.set(waiter, { kind, start: clock.ticks(), monitor, timeout });
+  }
+
+  /** By the running thread. That is described now, since it may end before the other runs. */
+  woken(waiter: MonitorWaiter): void {
     const { vm, constants, clock } = this.recorder;
-    const block = this.blocks.get(thread);
-    if (!block || block.end || thread === vm.thread || vm.thread.currentObject === 0) return;
+    const block = this.blocks.get(waiter);
+    if (!block || block.end || waiter === vm.thread || vm.thread.currentObject === 0) return;
+    if (waiter.phase !== (block.kind === this.wait ? Phase.Notified : Phase.Entering)) return;
     const now = clock.ticks();
     if (block.kind === this.wait) block.end = now;
     if (block.kind.wants(now - block.start)) block.waker = constants.factsOf(vm.thread.currentObject);
+  }
+
+  end(waiter: MonitorWaiter, wasUnmounted: boolean): void {
+    const { recorder } = this;
+    const { vm, clock } = recorder;
+    const block = this.blocks.get(waiter);
+    if (!block) return;
+    this.blocks.delete(waiter);
+    if (!wasUnmounted && waiter !== vm.thread) return;
+    const { kind, start, monitor, end = clock.ticks() } = block;
+    if (kind === this.wait && monitor?.type.name.startsWith(OWN_MONITORS)) return;
+    if (!wasUnmounted && vm.thread.currentObject !== vm.thread.object)
+      recorder.emit(this.pinned, () => this.describePinning(kind), end - start, end);
+    if (kind.wants(end - start)) recorder.emit(kind, () => this.describe(block), end - start, end);
   }
 
   private kindOf(phase: number): EventKind | undefined {
@@ -71,68 +90,45 @@ class Blocks {
     return phase === Phase.Sleeping ? this.sleep : undefined;
   }
 
-  /** The native that blocked is running again, so its arguments are in the top frame. */
-  private end(thread: JavaThread): void {
-    const { recorder } = this;
-    const { vm, constants, clock } = recorder;
-    const block = this.blocks.get(thread);
-    if (!block) return;
-    this.blocks.delete(thread);
-    const { kind, monitor, waker, end = clock.ticks() } = block;
-    const duration = end - block.start;
-    if (thread !== vm.thread) return;
-    if (thread.currentObject !== thread.object) this.endPinned(kind, duration, end);
-    if (!kind.wants(duration)) return;
-    if (monitor) {
-      const [previousOwner, monitorClass] = [constants.threadFrom(waker), constants.class(monitor.type)];
-      return recorder.emit(kind, () => ({ monitorClass, previousOwner, address: monitor.hash }), duration);
+  private describe({ kind, monitor, waker, timeout }: Block): Values {
+    const { vm, constants } = this.recorder;
+    const thread = vm.thread.currentObject;
+    if (kind === this.sleep) return { time: this.argument(0, 'J') };
+    if (kind === this.park) {
+      const [isAbsolute, time] = [this.argument(1, 'Z') !== 0, this.argument(2, 'J')];
+      const blocker = vm.objects.getReference(thread, 'parkBlocker');
+      return {
+        parkedClass: constants.classOfObject(blocker),
+        timeout: isAbsolute || time === 0n ? NO_TIME : time,
+        until: isAbsolute ? time : NO_TIME,
+        address: this.addressOf(blocker),
+      };
     }
-    const { stack } = thread;
-    if (!stack.methodOf(stack.top)?.isNative) return;
-    const fp = stack.fpOf(stack.top);
-    if (kind === this.wait) this.endWait(fp, waker, duration, end);
-    else if (kind === this.park) this.endPark(fp, duration);
-    else recorder.emit(kind, () => ({ time: readSlot(vm.memory, fp, 'J') }), duration);
+    const common = { monitorClass: monitor && constants.class(monitor.type), address: monitor?.address };
+    if (kind === this.enter) return { ...common, previousOwner: constants.threadFrom(waker) };
+    const limit = timeout === undefined ? this.argument(1, 'J') : timeout === Infinity ? 0 : timeout;
+    const timedOut = !waker && limit > 0 && vm.objects.get(thread, 'interrupted') === 0;
+    return { ...common, notifier: constants.threadFrom(waker), timeout: limit, timedOut };
   }
 
-  /** A virtual thread has blocked its carrier. */
-  private endPinned(kind: EventKind, duration: number, end: number): void {
+  /** In HotSpot's words. */
+  private describePinning(kind: EventKind): Values {
     const { vm, constants } = this.recorder;
-    const blockingOperation = kind === this.park ? 'LockSupport.park' : kind === this.wait ? 'Object.wait' : 'Contended monitor enter';
-    const describe = (): Values => ({ blockingOperation, carrierThread: constants.thread(vm.thread.object) });
-    this.recorder.emit(this.pinned, describe, duration, end);
-  }
-
-  private endWait(fp: Address, notifier: ThreadFacts | undefined, duration: number, end: number): void {
-    const { vm, constants } = this.recorder;
-    const object = vm.memory.referenceAt(fp);
-    if (vm.objects.classOf(object).name.startsWith(OWN_MONITORS)) return;
-    const timeout = readSlot(vm.memory, offsetBy(fp, 4), 'J');
-    const values = {
-      monitorClass: constants.classOfObject(object),
-      notifier: constants.threadFrom(notifier),
-      timeout,
-      timedOut: !notifier && timeout !== 0n && vm.objects.get(vm.thread.currentObject, 'interrupted') === 0,
-      address: this.addressOf(object),
+    const reason = vm.continuations?.pinnedWithin(0);
+    return {
+      blockingOperation:
+        kind === this.enter ? 'Contended monitor enter' : kind === this.wait ? 'Object.wait' : 'LockSupport.park',
+      pinnedReason: reason === NATIVE_FRAME ? 'Native or VM frame on stack' : `Freeze or preempt failed (${reason})`,
+      carrierThread: constants.thread(vm.thread.object),
     };
-    this.recorder.emit(this.wait, () => values, duration, end);
   }
 
-  private endPark(fp: Address, duration: number): void {
-    const { vm, constants } = this.recorder;
-    const isAbsolute = readSlot(vm.memory, offsetBy(fp, 4), 'Z') !== 0;
-    const time = readSlot(vm.memory, offsetBy(fp, 8), 'J');
-    const blocker = vm.objects.getReference(vm.thread.currentObject, 'parkBlocker');
-    const values = {
-      parkedClass: constants.classOfObject(blocker),
-      timeout: isAbsolute || time === 0n ? NO_TIME : time,
-      until: isAbsolute ? time : NO_TIME,
-      address: this.addressOf(blocker),
-    };
-    this.recorder.emit(this.park, () => values, duration);
+  /** The native that blocked is running again, so its arguments are in the top frame. */
+  private argument(slot: number, type: string): Value {
+    const { memory, thread } = this.recorder.vm;
+    return readSlot(memory, offsetBy(thread.stack.fpOf(thread.stack.top), 4 * slot), type);
   }
 
-  /** Tools tell locks apart by this. Objects move, so it is the identity hash. */
   private addressOf(object: ObjectReference): number {
     return object === 0 ? 0 : this.recorder.vm.objects.identityHash(object);
   }
@@ -143,17 +139,18 @@ export function recordThreads(recorder: Recorder): void {
   const blocks = new Blocks(recorder);
   const [start, end] = [recorder.kind('ThreadStart'), recorder.kind('ThreadEnd')];
   recorder.listen('threadStatusChanged', (thread, status) => blocks.statusChanged(thread, status));
-  recorder.listen('monitorHandedOver', (thread) => void (thread.phase === Phase.Entering && blocks.woken(thread)));
-  recorder.listen('threadStarted', ({ object }) => {
-    if (vm.library.isVirtualThread(object)) return;
+  recorder.listen('waiterWoken', (waiter) => blocks.woken(waiter));
+  recorder.listen('waiterUnmounted', (waiter, timeout) => blocks.begin(waiter, timeout));
+  recorder.listen('waiterRemounted', (waiter) => blocks.end(waiter, true));
+  recorder.listen('threadStarted', ({ object }) =>
     recorder.emit(start, () => {
       const thread = constants.thread(object);
       const parent = vm.thread.currentObject;
       return { eventThread: thread, thread, parentThread: parent === object ? 0 : constants.thread(parent) };
-    });
-  });
+    }),
+  );
   recorder.listen('threadEnded', ({ object }) => {
-    if (!vm.library.isVirtualThread(object)) recorder.emit(end, () => ({ thread: constants.thread(object) }));
+    recorder.emit(end, () => ({ thread: constants.thread(object) }));
     excluded.delete(constants.threadId(object));
   });
 }

@@ -155,5 +155,6 @@ export const virtualThreadMethods = libraryClass('java/lang/VirtualThread', {
   'notifyJvmtiEnd()V': { intrinsic: UNLESS_DEBUGGED, throws: (vm) => vm.supervisor?.threadEnded(vm.thread) },
   'notifyJvmtiMount|notifyJvmtiUnmount|notifyJvmtiHideFrames(Z)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
   'static notifyJvmtiDisableSuspend(Z)V': { intrinsic: DOES_NOTHING, ...NOTHING_TO_DO },
+  // Flight Recorder has seen the carrier block.
   'static postPinnedEvent(Ljava/lang/String;)V': NOTHING_TO_DO,
 });
