@@ -1,6 +1,5 @@
 import type { FileSystem, Host } from '@tazza/natives';
 import { fontFilesBelow, readFrom } from './files.ts';
-import { familyKey } from './fontconfig.ts';
 import { FREE_FONTS } from './free-fonts.ts';
 import { describeFaces, type InstalledFace, readCharacters } from './installed-face.ts';
 import { type Generic, type Preferences, preferencesOf } from './preferences.ts';
@@ -62,13 +61,26 @@ export class Catalog {
     return path !== undefined;
   }
 
+  /** What a family or face is called in English, and the files of its family. Type 1 files may have any name. */
+  lookUp(name: string): { englishName: string; paths: string[] } {
+    const key = name.toLowerCase();
+    const named = this.faces.filter(({ names }) => names.has(key));
+    const english = named.map((face) => face[face.names.get(key)!]);
+    const families = new Set(named.map(({ family }) => family));
+    const paths = this.faces.filter(({ family }) => families.has(family)).map(({ path }) => path);
+    return {
+      englishName: english.find((each) => each.toLowerCase() === key) ?? english[0] ?? name,
+      paths: paths.length > 0 ? paths : [...this.folders.values()].flat().filter(isType1),
+    };
+  }
+
   /** The best face, and then those that add enough characters to it. */
   choose(wanted: Wanted): InstalledFace[] {
     const language = wanted.language.toLowerCase();
     const families = this.#preferences.families(wanted.generic, language);
     const places = new Map(families.map((key, place) => [key, place] as const).reverse());
-    const placeOf = ({ family, wideFamily }: InstalledFace): number =>
-      Math.min(places.get(familyKey(family)) ?? Infinity, places.get(familyKey(wideFamily)) ?? Infinity);
+    const placeOf = ({ keys }: InstalledFace): number =>
+      Math.min(places.get(keys[0]) ?? Infinity, places.get(keys[1]) ?? Infinity);
     const ranked = this.faces.map((face) => ({ face, place: placeOf(face), distance: distance(face, wanted) }));
     if (!ranked.some(({ face, place }) => place < Infinity && this.#has(face, 'a'))) {
       for (const generic of Object.keys(FREE_FONTS) as Generic[]) {
@@ -76,21 +88,21 @@ export class Catalog {
         for (const face of this.#freeFaces(generic)) ranked.push({ face, place, distance: distance(face, wanted) });
       }
     }
-    ranked.sort((a, b) => a.place - b.place || a.distance - b.distance);
+    ranked.sort((a, b) => (a.place === b.place ? 0 : a.place - b.place) || a.distance - b.distance);
 
     // Far down the list only a family's nearest style and its regular one are tried, so that most stay unread.
     const tried = new Set<string>();
     const candidates = ranked
       .map(({ face }) => face)
       .filter(
-        (face, index) => tried.size < tried.add(face.wideFamily).size || index < TRIED_IN_ALL_STYLES || isRegular(face),
+        (face, index) => tried.size < tried.add(face.keys[1]).size || index < TRIED_IN_ALL_STYLES || isRegular(face),
       );
     const letter = LETTERS[scriptOf(wanted.language)] ?? 'a';
-    candidates.sort((a, b) => Number(this.#has(b, letter)) - Number(this.#has(a, letter)));
+    const writes = new Set(candidates.filter((face) => this.#has(face, letter)));
 
     const chosen: InstalledFace[] = [];
     const covered = new CharacterSet();
-    for (const [index, face] of candidates.entries()) {
+    for (const [index, face] of [...new Set([...writes, ...candidates])].entries()) {
       const characters = this.#charactersOf(face);
       // The JDK's thresholds.
       if (index > 0 && covered.countMissing(characters) <= (index < 10 ? 20 : 50)) continue;
@@ -130,8 +142,8 @@ export function isType1(path: string): boolean {
 }
 
 /** Slant counts most, then weight, then width. An oblique face is not quite an italic one. */
-function distance({ isItalic, style, weight, width }: InstalledFace, wanted: Wanted): number {
-  const slant = isItalic ? (/oblique/i.test(style) ? 11 : 10) : 0;
+function distance({ isItalic, isOblique, weight, width }: InstalledFace, wanted: Wanted): number {
+  const slant = isItalic ? (isOblique ? 11 : 10) : 0;
   const heaviness = WEIGHTS[Math.min(Math.round(weight / 100), 9)];
   return (
     1e5 * Math.abs(slant - (wanted.isItalic ? 10 : 0)) +

@@ -10,20 +10,22 @@ import {
   requiredTable,
   type TableRecord,
 } from '../sfnt.ts';
+import { familyKey } from './fontconfig.ts';
 
 export interface InstalledFace {
   path: string;
   family: string;
-  /** The family that also has its other weights and widths. */
-  wideFamily: string;
+  /** As `familyKey` gives them: its family, and the one that also has its other weights and widths. */
+  keys: [string, string];
   style: string;
   fullName: string;
-  /** Its family and full names in every language, in lower case. */
-  names: string[];
+  /** Its family and full names in every language, in lower case, and which of the two each is. */
+  names: Map<string, 'family' | 'fullName'>;
   /** The classes of the OS/2 table: 400 and 5 are normal. */
   weight: number;
   width: number;
   isItalic: boolean;
+  isOblique: boolean;
   cmap: TableRecord;
 }
 
@@ -48,8 +50,9 @@ export function* describeFaces(path: string): Reading<InstalledFace[]> {
     const { english, names } = readNames(requiredTable(tables, 'name'));
     const [family, fullName] = [english.get(FAMILY), english.get(FULL_NAME)];
     if (!family || !fullName) continue;
-    const [style, wideFamily] = [english.get(STYLE) ?? '', english.get(TYPOGRAPHIC_FAMILY) ?? family];
-    const face = { path, family, wideFamily, style, fullName, names, cmap };
+    const style = english.get(STYLE) ?? '';
+    const keys: InstalledFace['keys'] = [familyKey(family), familyKey(english.get(TYPOGRAPHIC_FAMILY) ?? family)];
+    const face = { path, family, keys, style, fullName, names, cmap, isOblique: /oblique/i.test(style) };
     if (tables.has('OS/2')) {
       const os2 = requiredTable(tables, 'OS/2');
       faces.push({
@@ -66,9 +69,9 @@ export function* describeFaces(path: string): Reading<InstalledFace[]> {
   return faces;
 }
 
-function readNames(table: DataView): { english: Map<number, string>; names: string[] } {
+function readNames(table: DataView): { english: Map<number, string>; names: InstalledFace['names'] } {
   const english = new Map<number, string>();
-  const names = new Set<string>();
+  const names: InstalledFace['names'] = new Map();
   const strings = table.getUint16(4);
   for (let at = 6, end = at + 12 * table.getUint16(2); at < end; at += 12) {
     const [platform, language, id] = [table.getUint16(at), table.getUint16(at + 4), table.getUint16(at + 6)];
@@ -80,9 +83,10 @@ function readNames(table: DataView): { english: Map<number, string>; names: stri
       name += String.fromCharCode(platform === WINDOWS ? table.getUint16(i) : table.getUint8(i));
     }
     if (!english.has(id) || language === US_ENGLISH) english.set(id, name);
-    if (id === FAMILY || id === FULL_NAME) names.add(name.toLowerCase());
+    if (id === FAMILY) names.set(name.toLowerCase(), 'family');
+    else if (id === FULL_NAME && !names.has(name.toLowerCase())) names.set(name.toLowerCase(), 'fullName');
   }
-  return { english, names: [...names] };
+  return { english, names };
 }
 
 /** The characters that a face has, as pairs of a first and a last, in order. */

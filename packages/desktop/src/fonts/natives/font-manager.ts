@@ -5,11 +5,18 @@ import type { Task } from '@tazza/loader';
 import { Host, newArrayFrom, Release } from '@tazza/natives';
 import { type Handle, libraryClass, type LibraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import { assetsOf } from '../../assets.ts';
-import { Catalog } from '../catalog/catalog.ts';
+import { Catalog, isType1 } from '../catalog/catalog.ts';
 import type { InstalledFace } from '../catalog/installed-face.ts';
 import type { Generic } from '../catalog/preferences.ts';
 
 const FONT = 'sun/font/FontConfigManager$FontConfigFont';
+const MANAGER = 'sun/font/SunFontManager';
+// The constants of that class, and of Font2D.
+const FONTFORMAT_TRUETYPE = 0;
+const FONTFORMAT_TYPE1 = 1;
+const TTF_RANK = 3;
+const TYPE1_RANK = 4;
+const NO_FALLBACK = 0;
 // The styles of java.awt.Font.
 const BOLD = 1;
 const ITALIC = 2;
@@ -19,10 +26,42 @@ const FILE_COST = 100_000;
 
 class Installed {
   readonly catalog: Catalog;
+  /** The files that `findByName` has given to the library. */
+  readonly registered = new Set<string>();
 
   constructor(vm: Runtime) {
     this.catalog = new Catalog(vm.provided(Host), (name) => assetsOf(vm).pathOf(name));
   }
+}
+
+function* wholeCatalog(vm: Runtime): Task<Catalog> {
+  const { catalog } = vm.state(Installed);
+  while (catalog.readNext()) {
+    vm.fuel.spend(FILE_COST);
+    yield* vm.fuel.pause();
+  }
+  return catalog;
+}
+
+function fontPath(vm: Runtime): string {
+  const separator = vm.objects.getStaticReference(vm.classes.boot('java/io/File'), 'pathSeparator');
+  return [...vm.state(Installed).catalog.folders.keys()].join(vm.strings.read(separator));
+}
+
+/** Has the library open the files of one family, and look again. Gives null if that could make no difference. */
+function* findByName(vm: Runtime, manager: Handle, name: string, style: number): Task<ObjectReference> {
+  const { englishName, paths } = (yield* wholeCatalog(vm)).lookUp(name);
+  const { registered } = vm.state(Installed);
+  const unopened = paths.filter((path) => !registered.has(path));
+  const register = vm.method(MANAGER, 'registerFontFile', '(Ljava/lang/String;[Ljava/lang/String;IZI)Lsun/font/PhysicalFont;');
+  for (const path of unopened) {
+    const [format, rank] = isType1(path) ? [FONTFORMAT_TYPE1, TYPE1_RANK] : [FONTFORMAT_TRUETYPE, TTF_RANK];
+    yield* vm.call(register, manager.object, vm.strings.create(path), 0, format, 0, rank);
+    registered.add(path);
+  }
+  if (unopened.length === 0 && englishName.toLowerCase() === name.toLowerCase()) return 0 as ObjectReference;
+  const find = vm.method(MANAGER, 'findFont2D');
+  return yield* vm.call<ObjectReference>(find, manager.object, vm.strings.create(englishName), style, NO_FALLBACK);
 }
 
 function* newFont(vm: Runtime, { family, style, fullName, path }: InstalledFace): Task<ObjectReference> {
@@ -35,11 +74,7 @@ function* newFont(vm: Runtime, { family, style, fullName, path }: InstalledFace)
 /** Fills in the physical fonts of each `FcCompFont`. */
 function* chooseFonts(vm: Runtime, language: string, composites: Handle): Task {
   const { objects, strings } = vm;
-  const { catalog } = vm.state(Installed);
-  while (catalog.readNext()) {
-    vm.fuel.spend(FILE_COST);
-    yield* vm.fuel.pause();
-  }
+  const catalog = yield* wholeCatalog(vm);
   for (let i = 0; i < objects.length(composites.object); i++) {
     const composite = vm.handle(objects.element(composites.object, i));
     const family = strings.read(objects.getReference(composite.object, 'fcFamily'));
@@ -53,9 +88,18 @@ function* chooseFonts(vm: Runtime, language: string, composites: Handle): Task {
 }
 
 const SHARED_CACHE = "HotSpot keeps its choice of fonts in the user's home, and must not find ours there";
+const BY_CATALOG = 'the library would open every font of the machine to find a name, or to find it missing';
+
+const FIND_BY_NAME = {
+  reason: BY_CATALOG,
+  blocks: (vm: Runtime, manager: ObjectReference, name: ObjectReference, style: number): Task<ObjectReference> =>
+    findByName(vm, vm.handle(manager), vm.strings.read(name), style),
+};
 
 export const managerMethods: readonly LibraryClass[] = [
-  libraryClass('sun/font/SunFontManager', {
+  libraryClass(MANAGER, {
+    'findFontFromPlatform(Ljava/lang/String;I)Lsun/font/Font2D;': FIND_BY_NAME,
+    'findFont2DAllLocales(Ljava/lang/String;I)Lsun/font/Font2D;': FIND_BY_NAME,
     'static initIDs()V': {
       *callsJava(vm) {
         const utilities = vm.classes.boot('sun/font/FontUtilities');
@@ -82,10 +126,16 @@ export const managerMethods: readonly LibraryClass[] = [
     'writeFcInfo()V': { reason: SHARED_CACHE, ...NOTHING_TO_DO },
   }),
   libraryClass('sun/awt/FcFontManager', {
-    'getFontPathNative(ZZ)Ljava/lang/String;': {
-      allocates(vm) {
-        const separator = vm.objects.getStaticReference(vm.classes.boot('java/io/File'), 'pathSeparator');
-        return vm.strings.create([...vm.state(Installed).catalog.folders.keys()].join(vm.strings.read(separator)));
+    'getFontPathNative(ZZ)Ljava/lang/String;': { allocates: (vm) => vm.strings.create(fontPath(vm)) },
+  }),
+  libraryClass('sun/awt/X11FontManager', {
+    'registerPlatformFontsUsedByFontConfiguration()V': {
+      reason: BY_CATALOG,
+      writes(vm, manager) {
+        const path = vm.strings.readOptional(vm.objects.getReference(manager, 'fontPath'));
+        // The catalog knows nothing of `sun.java2d.fontpath`. Listing the fonts still opens them all.
+        if (path !== undefined && path !== fontPath(vm)) return;
+        for (const flag of ['loadedAllFonts', 'loadedAllFontFiles']) vm.objects.set(manager, flag, 1);
       },
     },
   }),

@@ -87,12 +87,6 @@ function* askAdvance(vm: Runtime, strike: Handle, glyph: number): Task<number> {
   return point && (vm.objects.get(point, 'x') * ONE) | 0;
 }
 
-function charactersOf(text: Uint16Array): number[] {
-  return Array.from(new TextDecoder('utf-16le', { ignoreBOM: true }).decode(text), (character) =>
-    character.codePointAt(0)!,
-  );
-}
-
 /**
  * The library maps characters and measures glyphs, but no Java can run while HarfBuzz is on the host's stack. So a run is
  * shaped again until HarfBuzz asks nothing that is new.
@@ -114,7 +108,7 @@ function* shape(
     glyphOf: (character, selector) => glyphs.get(selector * CODE_POINTS + character),
     advanceOf: (glyph) => advances.get(glyph),
   };
-  for (const character of charactersOf(request.text)) glyphs.get(character);
+  request.text.forEach((unit, i, text) => glyphs.get(String.fromCharCode(unit, text[i + 1]).codePointAt(0)!));
   for (;;) {
     yield* glyphs.fill((key) => askGlyph(vm, font, key));
     const shaped = unlessBroken(() => harfBuzz.shape(face.file, run), []);
