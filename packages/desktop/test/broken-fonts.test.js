@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { Quota } from '@tazza/natives';
-import { ALL_MODES } from '@tazza/testkit';
 import { expect, test } from 'vitest';
 import { describeFaces, readCharacters } from '../src/fonts/catalog/installed-face.ts';
 import { unlessBroken } from '../src/fonts/face.ts';
@@ -9,10 +8,12 @@ import { kerningOf } from '../src/fonts/kerning.ts';
 import { openFace, openType1Face } from '../src/fonts/open-face.ts';
 import { directoryAt, readTables } from '../src/fonts/sfnt.ts';
 import { Strike } from '../src/fonts/strike.ts';
+import { parseGlyphList } from '../src/fonts/type1/glyph-names.ts';
 import { asset, CFF, INDIC, recordsOf, tableOf, TRUETYPE, TYPE1, without } from './fonts/files.js';
 
 const newHarfBuzz = (quota = new Quota()) => new HarfBuzz(() => readFileSync(asset('harfbuzz.wasm')), quota);
 const harfBuzz = newHarfBuzz();
+const glyphList = parseGlyphList(readFileSync(asset('aglfn.json')));
 
 function readFrom(font, reading) {
   let step = reading.next();
@@ -21,7 +22,13 @@ function readFrom(font, reading) {
 }
 
 function strikeOf(face, size, rendering = 'grey', isBold = false) {
-  return Strike.of(face, { transform: [size, 0, 0, size], rendering, hasFractionalMetrics: false, isBold, isItalic: false });
+  return Strike.of(face, {
+    transform: [size, 0, 0, size],
+    rendering,
+    hasFractionalMetrics: false,
+    isBold,
+    isItalic: false,
+  });
 }
 
 function shape(library, font) {
@@ -31,7 +38,7 @@ function shape(library, font) {
   return library.shape(font, { ...run, features: { kern: true, liga: true } });
 }
 
-const ROUNDS = Number(process.env.FONT_FUZZ_ROUNDS ?? (ALL_MODES ? 1000 : 20));
+const ROUNDS = Number(process.env.FONT_FUZZ_ROUNDS ?? (process.env.ALL_MODES ? 1000 : 20));
 const SAMPLES = {
   hinted: () => readFileSync(asset('DejaVuSerif.ttf')),
   unhinted: () => without(asset('DejaVuSerif.ttf'), 'fpgm', 'prep', 'GPOS'),
@@ -40,38 +47,57 @@ const SAMPLES = {
   type1: () => readFileSync(TYPE1),
 };
 
-test.each(Object.keys(SAMPLES))('a damaged %s font gives glyphs or nothing', (kind) => {
-  let seed = 17;
-  const below = (limit) => Math.floor(((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32) * limit);
-  const sound = SAMPLES[kind]();
-  let drawn = 0;
-  for (let round = 0; round < ROUNDS; round++) {
-    const font = Buffer.from(sound);
-    const parts = kind === 'type1' ? [font] : [font.subarray(0, 300), ...[...recordsOf(font).keys()].map((tag) => tableOf(font, tag))];
-    for (const part of parts.filter(() => below(3) === 0)) {
-      const length = Math.min(part.length, [64, 16_000, Infinity][below(3)]);
-      for (let count = 1 + below(length / 80); count > 0; count--) part[below(length)] = [0, 255, 128, below(256)][below(4)];
+test.each(Object.keys(SAMPLES))(
+  'a damaged %s font gives glyphs or nothing',
+  (kind) => {
+    let seed = 17;
+    const below = (limit) => Math.floor(((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32) * limit);
+    const sound = SAMPLES[kind]();
+    let drawn = 0;
+    for (let round = 0; round < ROUNDS; round++) {
+      const font = Buffer.from(sound);
+      const parts =
+        kind === 'type1'
+          ? [font]
+          : [font.subarray(0, 300), ...[...recordsOf(font).keys()].map((tag) => tableOf(font, tag))];
+      for (const part of parts.filter(() => below(3) === 0)) {
+        const length = Math.min(part.length, [64, 16_000, Infinity][below(3)]);
+        for (let count = 1 + below(length / 80); count > 0; count--)
+          part[below(length)] = [0, 255, 128, below(256)][below(4)];
+      }
+      const face = unlessBroken(
+        () => readFrom(font, kind === 'type1' ? openType1Face(glyphList) : openFace(0, harfBuzz)),
+        undefined,
+      );
+      const rendering = ['monochrome', 'grey', 'horizontalLcd', 'verticalLcd'][below(4)];
+      const strike = face && strikeOf(face, 6 + below(40), rendering, below(4) === 0);
+      for (let i = 0; strike && i < 12; i++) {
+        const glyph = below(220);
+        const image = strike.image(glyph);
+        if (image) expect(image.pixels.length).toBe(image.rowBytes * image.height);
+        expect(
+          [...strike.advance(glyph), ...Object.values(strike.outline(glyph).bounds())].every(Number.isFinite),
+        ).toBe(true);
+        drawn += Number(image?.pixels.some(Boolean) ?? 0);
+      }
+      face?.dispose?.();
+      if (kind === 'type1') continue;
+      unlessBroken(
+        () => readFrom(font, describeFaces('')).map((each) => readFrom(font, readCharacters(each))),
+        undefined,
+      );
+      const tables = unlessBroken(
+        () => readFrom(font, readTables(readFrom(font, directoryAt(0)), ['head', 'kern', 'GPOS'])),
+        new Map(),
+      );
+      const shaped = unlessBroken(() => shape(harfBuzz, font), []);
+      kerningOf(tables)?.(shaped, 1000);
+      harfBuzz.forget(font);
     }
-    const face = unlessBroken(() => readFrom(font, kind === 'type1' ? openType1Face() : openFace(0, harfBuzz)), undefined);
-    const rendering = ['monochrome', 'grey', 'horizontalLcd', 'verticalLcd'][below(4)];
-    const strike = face && strikeOf(face, 6 + below(40), rendering, below(4) === 0);
-    for (let i = 0; strike && i < 12; i++) {
-      const glyph = below(220);
-      const image = strike.image(glyph);
-      if (image) expect(image.pixels.length).toBe(image.rowBytes * image.height);
-      expect([...strike.advance(glyph), ...Object.values(strike.outline(glyph).bounds())].every(Number.isFinite)).toBe(true);
-      drawn += Number(image?.pixels.some(Boolean) ?? 0);
-    }
-    face?.dispose?.();
-    if (kind === 'type1') continue;
-    unlessBroken(() => readFrom(font, describeFaces('')).map((each) => readFrom(font, readCharacters(each))), undefined);
-    const tables = unlessBroken(() => readFrom(font, readTables(readFrom(font, directoryAt(0)), ['head', 'kern', 'GPOS'])), new Map());
-    const shaped = unlessBroken(() => shape(harfBuzz, font), []);
-    kerningOf(tables)?.(shaped, 1000);
-    harfBuzz.forget(font);
-  }
-  expect(drawn).toBeGreaterThan(ROUNDS);
-}, 600_000);
+    expect(drawn).toBeGreaterThan(ROUNDS);
+  },
+  600_000,
+);
 
 test.each([
   ['jumps back for ever', [0xb8, 0xff, 0xfd, 0x1c]],

@@ -19,12 +19,20 @@ function machine(files, { osName = 'Linux', environment = {}, prepare } = {}) {
   for (const [path, contents] of Object.entries(files)) host.files.put(path, contents);
   prepare?.(host.files);
   // Windows' paths, over files that have POSIX's.
-  const translate = (method) => (path, ...rest) => host.files[method](path.replace('C:', '').replaceAll('\\', '/'), ...rest);
+  const translate =
+    (method) =>
+    (path, ...rest) =>
+      host.files[method](path.replace('C:', '').replaceAll('\\', '/'), ...rest);
   const methods = ['status', 'open', 'list', 'realPath'].map((method) => [method, translate(method)]);
-  const view = { files: Object.fromEntries(methods), platform: () => ({ osName, userHome: '/home/zoë' }), environment: () => environment };
+  const view = {
+    files: Object.fromEntries(methods),
+    platform: () => ({ osName, userHome: '/home/zoë' }),
+    environment: () => environment,
+  };
   const catalog = new Catalog(view, (name) => `/free/${name}`);
   while (catalog.readNext());
-  const choose = (generic, wanted) => catalog.choose({ generic, isBold: false, isItalic: false, language: 'en', ...wanted });
+  const choose = (generic, wanted) =>
+    catalog.choose({ generic, isBold: false, isItalic: false, language: 'en', ...wanted });
   return { catalog, choose, first: (...wanted) => choose(...wanted)[0].path };
 }
 
@@ -45,7 +53,9 @@ test('without fontconfig, the usual folders are searched past links in circles a
     '/usr/share/fonts/short.ttf': readFileSync(INDIC).subarray(0, 300),
     '/usr/share/fonts/folder.ttf/x': '',
   };
-  const { catalog, choose, first } = machine(files, { prepare: (all) => all.symbolicLink('..', '/usr/share/fonts/deep/up') });
+  const { catalog, choose, first } = machine(files, {
+    prepare: (all) => all.symbolicLink('..', '/usr/share/fonts/deep/up'),
+  });
   expect(first('sans-serif')).toBe('/home/zoë/.fonts/my fonts/a.otf');
   expect(first('serif')).toBe('/free/DejaVuSerif.ttf');
   expect(choose('sans-serif').map(({ family }) => family)).toEqual(['Noto Sans', 'Lohit Devanagari']);
@@ -55,10 +65,13 @@ test('without fontconfig, the usual folders are searched past links in circles a
 });
 
 test("fontconfig's files give the folders, and the order of the families", () => {
-  const config = (text) => `<?xml version="1.0"?><!DOCTYPE fontconfig SYSTEM "fonts.dtd"><fontconfig>${text}</fontconfig>`;
+  const config = (text) =>
+    `<?xml version="1.0"?><!DOCTYPE fontconfig SYSTEM "fonts.dtd"><fontconfig>${text}</fontconfig>`;
   const prefer = (family) => config(`<alias><family>serif</family><prefer><family>${family}</family></prefer></alias>`);
   const files = {
-    '/etc/fonts/fonts.conf': config('<dir>/a &amp; b</dir><dir prefix="xdg">fonts</dir><include>conf.d</include><include>fonts.conf</include>'),
+    '/etc/fonts/fonts.conf': config(
+      '<dir>/a &amp; b</dir><dir prefix="xdg">fonts</dir><include>conf.d</include><include>fonts.conf</include>',
+    ),
     '/etc/fonts/conf.d/10-broken.conf': '<fontconfig><alias>',
     '/etc/fonts/conf.d/11-deep.conf': '<a>'.repeat(50_000),
     '/etc/fonts/conf.d/20-first.conf': prefer('one'),
@@ -79,5 +92,7 @@ test("fontconfig's files give the folders, and the order of the families", () =>
 test('macOS and Windows have folders and families of their own', () => {
   const files = { '/System/Library/Fonts/Supplemental/m.otf': named('Menlo'), '/WIN/Fonts/a.otf': named('Arial') };
   expect(machine(files, { osName: 'Mac OS X' }).first('monospace')).toBe('/System/Library/Fonts/Supplemental/m.otf');
-  expect(machine(files, { osName: 'Windows 11', environment: { SystemRoot: 'C:\\WIN' } }).first('sans-serif')).toBe('/WIN/Fonts\\a.otf');
+  expect(machine(files, { osName: 'Windows 11', environment: { SystemRoot: 'C:\\WIN' } }).first('sans-serif')).toBe(
+    '/WIN/Fonts\\a.otf',
+  );
 });

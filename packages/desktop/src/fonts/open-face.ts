@@ -3,6 +3,7 @@ import { type Face, FontError } from './face.ts';
 import type { HarfBuzz } from './harfbuzz.ts';
 import { directoryAt, faceOffsets, type Reading, readTables } from './sfnt.ts';
 import { TRUETYPE_TABLES, TrueTypeFace } from './truetype/truetype-face.ts';
+import type { GlyphList } from './type1/glyph-names.ts';
 import { Type1Face } from './type1/type1-face.ts';
 
 const COMMON_TABLES = ['cmap', 'head', 'hhea', 'hmtx', 'maxp', 'OS/2'];
@@ -18,6 +19,6 @@ export function* openFace(index: number, harfBuzz: HarfBuzz): Reading<Face> {
   return new CffFace(yield* readTables(directory, [...COMMON_TABLES, ...CFF_TABLES]), harfBuzz);
 }
 
-export function* openType1Face(): Reading<Face> {
-  return new Type1Face(yield { offset: 0, length: Infinity });
+export function* openType1Face(glyphList: GlyphList): Reading<Face> {
+  return new Type1Face(yield { offset: 0, length: Infinity }, glyphList);
 }

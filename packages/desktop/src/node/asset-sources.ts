@@ -7,6 +7,7 @@ export const ASSET_SOURCES: Readonly<Record<string, string>> = {
   'lcms.LICENSE': 'lcms-wasm/LICENSE.md',
   'harfbuzz.wasm': 'harfbuzzjs/dist/harfbuzz.wasm',
   'harfbuzz.LICENSE': 'harfbuzzjs/LICENSE',
+  'aglfn.json': 'aglfn/dist/aglfn.json',
   'aglfn.LICENSE': 'aglfn/LICENSE.md',
   'parse-xml.LICENSE': '@rgrove/parse-xml/LICENSE',
   'DejaVu.LICENSE': 'dejavu-fonts-ttf/LICENSE',

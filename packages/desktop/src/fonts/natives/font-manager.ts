@@ -53,7 +53,11 @@ function* findByName(vm: Runtime, manager: Handle, name: string, style: number):
   const { englishName, paths } = (yield* wholeCatalog(vm)).lookUp(name);
   const { registered } = vm.state(Installed);
   const unopened = paths.filter((path) => !registered.has(path));
-  const register = vm.method(MANAGER, 'registerFontFile', '(Ljava/lang/String;[Ljava/lang/String;IZI)Lsun/font/PhysicalFont;');
+  const register = vm.method(
+    MANAGER,
+    'registerFontFile',
+    '(Ljava/lang/String;[Ljava/lang/String;IZI)Lsun/font/PhysicalFont;',
+  );
   for (const path of unopened) {
     const [format, rank] = isType1(path) ? [FONTFORMAT_TYPE1, TYPE1_RANK] : [FONTFORMAT_TRUETYPE, TTF_RANK];
     yield* vm.call(register, manager.object, vm.strings.create(path), 0, format, 0, rank);

@@ -1,11 +1,13 @@
 import { Header, type ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { type Handle, libraryClass, NOTHING_TO_DO, type Runtime, Thrown } from '@tazza/runtime';
+import { assetsOf } from '../../assets.ts';
 import { type Face, type Rendering, unlessBroken } from '../face.ts';
 import { openFace, openType1Face } from '../open-face.ts';
 import { Outline } from '../outline.ts';
 import type { Reading } from '../sfnt.ts';
 import { Strike } from '../strike.ts';
+import { parseGlyphList } from '../type1/glyph-names.ts';
 import { Fonts, NULL_CONTEXT, reserve } from './fonts.ts';
 import { newPath, newPoint, newRectangle } from './geometry.ts';
 import { newGlyphInfo } from './glyph-info.ts';
@@ -37,7 +39,10 @@ function* read(vm: Runtime, font: Handle, type: number, offset: number, bytes: U
 /** Gives 0 for a font that cannot be scaled, whose glyphs the library then leaves blank. */
 function* openScaler(vm: Runtime, font: Handle, type: number, index: number, fileSize: number): Task<bigint> {
   const fonts = vm.state(Fonts);
-  const reading: Reading<Face> = type === TYPE1_FONT ? openType1Face() : openFace(index, fonts.harfBuzz);
+  const reading: Reading<Face> =
+    type === TYPE1_FONT
+      ? openType1Face(parseGlyphList(assetsOf(vm).read('aglfn.json')))
+      : openFace(index, fonts.harfBuzz);
   let size = 0;
   try {
     for (let bytes: Uint8Array = new Uint8Array(); ;) {

@@ -3,7 +3,6 @@
 import { FontError } from '../face.ts';
 import type { Pen } from '../outline.ts';
 import { viewOf } from '../sfnt.ts';
-import { standardName } from './glyph-names.ts';
 import type { Type1Program } from './program.ts';
 
 const VMOVETO = 4;
@@ -34,8 +33,13 @@ const START_FLEX = 1;
 const MAX_STEPS = 100_000;
 const MAX_NESTING = 16;
 
+export interface Charstrings extends Type1Program {
+  /** The name of the glyph that has a code in StandardEncoding. */
+  standardName(code: number): string;
+}
+
 /** Draws a glyph, and gives its advance. With no pen it stops as soon as it knows that. */
-export function runCharstring(font: Type1Program, name: string, pen?: Pen, origin?: [x: number, y: number]): number {
+export function runCharstring(font: Charstrings, name: string, pen?: Pen, origin?: [x: number, y: number]): number {
   const stack: number[] = [];
   const results: number[] = [];
   let [x, y] = origin ?? [0, 0];
@@ -124,8 +128,8 @@ export function runCharstring(font: Type1Program, name: string, pen?: Pen, origi
           break;
         case SEAC:
           if (origin) throw new FontError('An accented glyph is made of another');
-          runCharstring(font, standardName(d), pen, [0, 0]);
-          runCharstring(font, standardName(e), pen, [x + b - a, c]);
+          runCharstring(font, font.standardName(d), pen, [0, 0]);
+          runCharstring(font, font.standardName(e), pen, [x + b - a, c]);
           return true;
         case ENDCHAR:
           return true;

@@ -1,4 +1,11 @@
-import glyphList from 'aglfn' with { type: 'json' };
+/** The characters of the Adobe Glyph List For New Fonts, by glyph name. */
+export type GlyphList = ReadonlyMap<string, number>;
+
+/** From the file of the package aglfn. */
+export function parseGlyphList(json: Uint8Array): GlyphList {
+  const entries = JSON.parse(new TextDecoder().decode(json)) as { glyphName: string; unicodeValue: string }[];
+  return new Map(entries.map(({ glyphName, unicodeValue }) => [glyphName, parseInt(unicodeValue, 16)]));
+}
 
 /** Adobe's StandardEncoding: the characters from code 32 on, and from 161 on. A space stands for none. */
 const STANDARD_LOW = ' !"#$%&’()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_‘abcdefghijklmnopqrstuvwxyz{|}~';
@@ -29,7 +36,7 @@ const FURTHER: Record<string, string> = {
 const CYRILLIC = 'АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯҐЂЃЄЅІЇЈЉЊЋЌЎ';
 
 /** The characters that a glyph's name stands for, by the rules of the Adobe Glyph List. */
-export function charactersOf(name: string): number[] {
+export function charactersOf(name: string, listed: GlyphList): number[] {
   const spelt = /^(?:uni([\dA-F]{4})|u([\dA-F]{4,6}))$/.exec(name);
   if (spelt) return [parseInt(spelt[1] ?? spelt[2], 16)];
   const number = Number(/^afii(\d{5})$/.exec(name)?.[1]);
@@ -38,15 +45,10 @@ export function charactersOf(name: string): number[] {
   if (cyrillic) return [cyrillic.charCodeAt(0)];
   const accented = /^([GKLNRST])commaaccent$/i.exec(name);
   if (accented) return [`${accented[1]}${/[ST]/i.test(accented[1]) ? '\u0326' : '\u0327'}`.normalize().charCodeAt(0)];
-  listed ??= new Map(glyphList.map(({ glyphName, unicodeValue }) => [glyphName, parseInt(unicodeValue, 16)]));
   const further = Object.hasOwn(FURTHER, name) ? FURTHER[name].charCodeAt(0) : undefined;
   return [listed.get(name), further].filter((character) => character !== undefined);
 }
 
-let listed: Map<string, number> | undefined;
-
-/** The name of the glyph with that code in StandardEncoding. */
-export function standardName(code: number): string {
-  const character = (code < 128 ? STANDARD_LOW : STANDARD_HIGH).charCodeAt(code - (code < 128 ? 32 : 161));
-  return glyphList.find(({ unicodeValue }) => parseInt(unicodeValue, 16) === character)?.glyphName ?? '.notdef';
+export function standardCharacter(code: number): number {
+  return code < 128 ? STANDARD_LOW.charCodeAt(code - 32) : STANDARD_HIGH.charCodeAt(code - 161);
 }

@@ -2,24 +2,25 @@ import { type FaceMetrics, FontError, unlessBroken } from '../face.ts';
 import { ONE } from '../fixed.ts';
 import { type Matrix, Outline, penOf } from '../outline.ts';
 import { PostScriptFace } from '../postscript.ts';
-import { runCharstring } from './charstrings.ts';
-import { charactersOf } from './glyph-names.ts';
-import { readProgram, type Type1Program } from './program.ts';
+import { type Charstrings, runCharstring } from './charstrings.ts';
+import { charactersOf, type GlyphList, standardCharacter } from './glyph-names.ts';
+import { readProgram } from './program.ts';
 
 const NOTDEF = '.notdef';
 
 /** A face from a PFA or PFB file. */
 export class Type1Face extends PostScriptFace {
   readonly metrics: FaceMetrics;
-  readonly #program: Type1Program;
+  readonly #program: Charstrings;
   readonly #names: string[];
   readonly #glyphs = new Map<number, number>();
   /** What is left of the font's matrix once its scale has given the units of the em. */
   readonly #matrix: Matrix;
 
-  constructor(file: Uint8Array) {
+  constructor(file: Uint8Array, glyphList: GlyphList) {
     super();
-    const program = (this.#program = readProgram(file));
+    const standardName = (code: number): string => this.#names[this.glyphOf(standardCharacter(code))];
+    const program = (this.#program = { ...readProgram(file), standardName });
     const names = (this.#names = [...program.charstrings.keys()]);
     // Glyph 0 is the missing glyph. The one that was first takes its place.
     const missing = names.indexOf(NOTDEF);
@@ -30,7 +31,7 @@ export class Type1Face extends PostScriptFace {
       names.forEach((name, glyph) => {
         const [base, variant] = name.split('.');
         if ((variant !== undefined) !== wantsVariants) return;
-        for (const character of charactersOf(base))
+        for (const character of charactersOf(base, glyphList))
           if (!this.#glyphs.has(character)) this.#glyphs.set(character, glyph);
       });
     }
