@@ -43,6 +43,15 @@ const FOR_NODE = {
   },
 };
 
+const FOR_BROWSERS = { platform: 'browser', target: 'es2023' };
+
+/** Only a page that has a store downloads its code. */
+const storageApart = {
+  name: 'storage',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^@tazza\/natives\/storage$/ }, () => ({ path: './storage.mjs', external: true })),
+};
+
 /** The files of one entry point, by name. */
 async function bundle(name, options) {
   const outputFiles = await bundleFiles({
@@ -62,15 +71,15 @@ const files = {
   'api.d.mts': declarationsOf('../../packages/embed/src/api.ts') + own,
   'vite.d.mts': declarationsOf('src/vite.ts'),
   'display.d.mts': declarationsOf('src/display.ts'),
-  ...(await bundle('display', { platform: 'browser', target: 'es2023' })),
+  ...(await bundle('display', FOR_BROWSERS)),
   ...(await bundle('api', { ...FOR_NODE, sourcemap: true })),
   ...(await bundle('vite', FOR_NODE)),
   ...(await bundle('browser', {
-    platform: 'browser',
-    target: 'es2023',
-    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin, DISPLAY_APART],
+    ...FOR_BROWSERS,
+    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin, DISPLAY_APART, storageApart],
   })),
   'network.mjs': network.code,
+  ...(await bundle('storage', FOR_BROWSERS)),
 };
 fs.mkdirSync(folder, { recursive: true });
 for (const [name, text] of Object.entries(files)) {

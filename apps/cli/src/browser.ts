@@ -1,7 +1,7 @@
 // What `import ... from 'tazza'` gives in a browser.
 import { createVm as create, type CreateVmOptions, type JavaVm } from '@tazza/vm/browser';
 
-export { JavaException, OutOfFuelError, VmExitedError, WouldBlockError } from '@tazza/vm/browser';
+export { deleteStorage, JavaException, OutOfFuelError, VmExitedError, WouldBlockError } from '@tazza/vm/browser';
 
 /** Where the Vite plug-in has put the class library, if it is in use. */
 declare const TAZZA_JDK: string | undefined;

@@ -144,6 +144,8 @@ export interface CreateVmOptions {
   host?: object;
   /** In a browser: the contents of files by their paths, which may start at the working directory. */
   files?: Readonly<Record<string, string | Uint8Array>>;
+  /** In a browser: the name of a store, in which Java's files last. One VM at a time can use it. */
+  storage?: string;
   /** In a browser: told how many bytes of the class library have come, out of those asked for so far. */
   onProgress?: (loaded: number, total: number) => void;
   /** Where windows show: an element of the page, or the port that `createDisplay` or `serveDisplay` gives for one. Without it Java is headless. */

@@ -46,6 +46,7 @@ const OPTIONS: Record<keyof CreateVmOptions, Rule> = {
     'an object of strings and bytes',
     (value) => isObject(value) && Object.values(value).every((data) => isString(data) || data instanceof Uint8Array),
   ],
+  storage: ['a name that is not empty', (value) => isString(value) && value !== ''],
   onProgress: FUNCTION,
   display: [
     'an element of the page, or the port of a display',
@@ -113,6 +114,9 @@ export function checkEmbedOptions(options: object): void {
 export function checkOptions(options: CreateVmOptions, place: keyof typeof ABSENT): void {
   if (!Object.hasOwn(ABSENT, place)) throw new TypeError(`the place must be 'Node' or 'a browser'`);
   check('the options of createVm', options, OPTIONS);
+  if (place === 'Node' && options.storage !== undefined) {
+    throw new TypeError("there is no option storage in Node, where Java's files are on the disk and last already");
+  }
   const absent = ABSENT[place].find((name) => options[name] !== undefined);
   if (absent) throw new TypeError(`there is no option ${absent} in ${place}`);
   const { policy } = options;

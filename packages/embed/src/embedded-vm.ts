@@ -85,6 +85,8 @@ function javaOf<M extends Mode>(session: Session<Bridge>, mode: M): Java<M> {
 /** What only a running VM has. */
 interface Running {
   launch?: (mainClass: string, args: string[]) => Promise<number>;
+  /** The host's letting go, which fails if it could not save Java's files. */
+  disposal?: Promise<void>;
 }
 
 /** Resolves to the exit status once the VM has ended and let go of everything. */
@@ -113,15 +115,16 @@ async function supervise(
     } catch (ending) {
       bridge.calls.rejectAll(ending);
     }
-    await vm.dispose();
+    await (running.disposal = vm.dispose());
   }
 }
 
 function facadeOf(session: Session<Bridge>, running: Running, exited: Promise<number>): JavaVm {
   const ended = exited.then(
     () => {},
-    () => {},
+    () => running.disposal,
   );
+  ended.catch(() => {});
   const dispose = (): Promise<void> => {
     const scheduler = session.parts?.vm.scheduler;
     if (!scheduler?.ending) session.close(new VmExitedError(undefined));

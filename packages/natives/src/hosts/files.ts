@@ -107,6 +107,11 @@ export abstract class OpenFile {
     return false;
   }
 
+  /** Whether `write` cannot do all that it should, so that even a caller who would rather block needs {@link transfer}. */
+  get writesOnlyAside(): boolean {
+    return false;
+  }
+
   /** `read` or `write`, on another thread. It may keep `bytes` until it settles. */
   transfer(_kind: Transfer, _bytes: Uint8Array, _position?: number): Promise<number> {
     throw new SystemError('ENOTSUP');

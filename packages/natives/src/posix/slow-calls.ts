@@ -24,7 +24,7 @@ function canGoAside(vm: Runtime): boolean {
 }
 
 export function goesAside(vm: Runtime, file: OpenFile, kind: Transfer, length: number): boolean {
-  return canGoAside(vm) && file.isSlow(kind, length);
+  return canGoAside(vm) ? file.isSlow(kind, length) : kind === 'write' && file.writesOnlyAside;
 }
 
 function backgroundOf(vm: Runtime): Background | undefined {

@@ -49,6 +49,7 @@ export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL |
     const parts = browserParts(library, host, vmOptions, await collectorNamed(vmOptions.collector), {
       policy: options.policy?.network,
     });
+    if (options.storage) await (await import('@tazza/natives/storage')).openStorage(host, options.storage, signal);
     const vm = await start({ ...parts, display: display && (() => portOf(display)) });
     // A synchronous call may be the first to read a jar.
     await preloadZip(vm.runtime);
@@ -58,4 +59,9 @@ export async function createVm(options: CreateVmOptions = {}, ownLibrary?: URL |
     await host.dispose();
     throw error;
   }
+}
+
+/** Deletes a store that `storage` has named, with all its files. It rejects while a VM uses the store. */
+export async function deleteStorage(name: string): Promise<void> {
+  await (await import('@tazza/natives/storage')).deleteStorage(name);
 }

@@ -1,3 +1,3 @@
 export * from '@tazza/embed/api';
-export { createVm } from './create-vm.ts';
+export { createVm, deleteStorage } from './create-vm.ts';
 export { browserParts } from './parts.ts';

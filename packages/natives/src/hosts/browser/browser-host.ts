@@ -193,6 +193,7 @@ export class BrowserHost extends Host {
     this.attachedNetwork?.close();
     this.channel.port1.close();
     for (const lines of this.console) lines.flush();
+    await this.files.unmount();
   }
 
   private output(stream: 1 | 2): (bytes: Uint8Array) => void {

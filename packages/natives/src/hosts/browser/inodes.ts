@@ -23,12 +23,56 @@ export interface Owner {
   readonly group: number;
 }
 
+/** What a store needs of a regular file. */
+export interface Contents extends Inode {
+  /** Has a value if its bytes are kept elsewhere. */
+  readonly source: unknown;
+  readonly isMappedForWriting: boolean;
+  read(into: Uint8Array, position: number): number;
+  write(bytes: Uint8Array, position: number): void;
+  resize(size: number): void;
+  /** The ranges outside which it is all zeros. */
+  extents(): [start: number, end: number][];
+  /** Takes in what has been written through its mappings. */
+  writeBack(): void;
+}
+
+/** Hears of each change, and makes the files last. */
+export interface Keeper {
+  changed(inode: Inode): void;
+  linked(directory: Directory, name: string, inode: Inode): void;
+  unlinked(directory: Directory, name: string, inode: Inode): void;
+  wrote(file: Contents, start: number, end: number): void;
+  truncated(file: Contents, size: number): void;
+  mapped(file: Contents): void;
+  keeps(inode: Inode): boolean;
+  /** Throws if that many more bytes cannot be kept. */
+  checkRoom(length: number): void;
+  /** Whether a write should first wait for `catchUp`. */
+  isBehind(length: number): boolean;
+  catchUp(): Promise<void>;
+  /** Resolves once all that has been done so far will last. */
+  force(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Metadata {
+  readonly permissions: number;
+  readonly accessed: bigint;
+  readonly modified: bigint;
+  readonly changed: bigint;
+  readonly created: bigint;
+  readonly attributes: Map<string, Uint8Array> | undefined;
+}
+
 /** What a file system gives each inode that it makes. */
 export interface Origin extends Owner {
   readonly number: number;
   readonly clock: () => bigint;
   readonly quota: Quota;
   readonly largestFile: number;
+  /** One for the whole file system. */
+  readonly volume: { keeper?: Keeper };
 }
 
 export abstract class Inode {
@@ -40,7 +84,7 @@ export abstract class Inode {
   modified: bigint;
   protected readonly origin: Origin;
   private changed: bigint;
-  private readonly created: bigint;
+  private created: bigint;
   /** The open files and mappings, which keep it when it has no name left. */
   private holders = 0;
   private attributes: Map<string, Uint8Array> | undefined;
@@ -56,13 +100,28 @@ export abstract class Inode {
     return ENTRY_BYTES;
   }
 
+  get keeper(): Keeper | undefined {
+    return this.origin.volume.keeper;
+  }
+
+  get metadata(): Metadata {
+    const { permissions, accessed, modified, changed, created, attributes } = this;
+    return { permissions, accessed, modified, changed, created, attributes };
+  }
+
+  set metadata({ permissions, accessed, modified, changed, created, attributes }: Metadata) {
+    Object.assign(this, { permissions, accessed, modified, changed, created, attributes });
+  }
+
   touch(): void {
     this.changed = this.modified = this.origin.clock();
+    this.keeper?.changed(this);
   }
 
   update(fields: Partial<Pick<Inode, 'permissions' | 'accessed' | 'modified'>>): void {
     Object.assign(this, fields);
     this.changed = this.origin.clock();
+    this.keeper?.changed(this);
   }
 
   hold(): void {
@@ -92,18 +151,20 @@ export abstract class Inode {
     return {
       list: () => [...attributes.keys()],
       get: (name) => (check(Access.Read), existing(name)),
-      set(name, value) {
+      set: (name, value) => {
         check(Access.Write);
         if (encodeName(name).length > LONGEST_NAME) throw new SystemError('ERANGE');
         if (value.length > LARGEST_ATTRIBUTE) throw new SystemError('E2BIG');
         quota.take(ENTRY_BYTES + value.length, 'ENOSPC');
         if (attributes.has(name)) quota.give(ENTRY_BYTES + existing(name).length);
         attributes.set(name, Uint8Array.from(value));
+        this.update({});
       },
-      remove(name) {
+      remove: (name) => {
         check(Access.Write);
         quota.give(ENTRY_BYTES + existing(name).length);
         attributes.delete(name);
+        this.update({});
       },
     };
   }
@@ -157,6 +218,7 @@ export class Directory extends Inode {
       Object.assign(inode, { parent: this, name });
       this.subdirectories++;
     }
+    this.keeper?.linked(this, name, inode);
     this.touch();
     this.report('created', name);
   }
@@ -189,6 +251,7 @@ export class Directory extends Inode {
     this.entries.delete(name);
     if (inode instanceof Directory) this.subdirectories--;
     this.origin.quota.give(ENTRY_BYTES);
+    this.keeper?.unlinked(this, name, inode);
     inode.hold();
     inode.links--;
     inode.release();

@@ -13,10 +13,12 @@ import {
   SystemError,
 } from '../index.ts';
 import {
+  type Contents,
   Device,
   Directory,
   ENTRY_BYTES,
   type Inode,
+  type Keeper,
   LONGEST_NAME,
   type Origin,
   type Owner,
@@ -42,6 +44,14 @@ interface Place {
   readonly realPath: string;
 }
 
+/** What a store builds its files with. */
+export interface Tree {
+  readonly root: Directory;
+  newDirectory(): Directory;
+  newFile(): Contents;
+  newLink(target: string): SymbolicLink;
+}
+
 function fail(code: ErrorCode): never {
   throw new SystemError(code);
 }
@@ -53,6 +63,7 @@ export class MemoryFileSystem implements FileSystem {
   private readonly clock: () => bigint;
   private readonly root: Directory;
   private readonly quota: Quota;
+  private readonly volume: Origin['volume'] = {};
   private inodeCount = 0;
 
   /**
@@ -90,6 +101,23 @@ export class MemoryFileSystem implements FileSystem {
       Object.assign(file, { source: contents, size: contents.size, permissions: 0o444 });
     else refuse('the contents', 'a string, a Uint8Array or an object with size and read', contents);
     this.replace(path, file);
+  }
+
+  /** Lays a store's files over these, and has it keep them from then on: see `@tazza/natives/storage`. */
+  async mount(load: (tree: Tree) => Promise<Keeper>): Promise<void> {
+    check('the store', load, FUNCTION);
+    if (this.volume.keeper) throw new Error('these files are in a store already');
+    this.volume.keeper = await load({
+      root: this.root,
+      newDirectory: () => new Directory(this.newOrigin(), 0),
+      newFile: () => new RegularFile(this.newOrigin(), 0),
+      newLink: (target) => new SymbolicLink(this.newOrigin(), target),
+    });
+  }
+
+  /** Saves what the store still lacks, and lets go of it. */
+  async unmount(): Promise<void> {
+    await this.volume.keeper?.close().finally(() => delete this.volume.keeper);
   }
 
   putDevice(path: string, open: () => OpenFile): void {
@@ -241,9 +269,9 @@ export class MemoryFileSystem implements FileSystem {
   }
 
   private newOrigin(): Origin {
-    const { owner, clock, quota } = this;
+    const { owner, clock, quota, volume } = this;
     const largestFile = quota.limit === Infinity ? LARGEST_FILE.alone : LARGEST_FILE.underQuota;
-    return { ...owner, number: ++this.inodeCount, clock, quota, largestFile };
+    return { ...owner, number: ++this.inodeCount, clock, quota, largestFile, volume };
   }
 
   private update(path: string, followsLast: boolean, fields: Parameters<Inode['update']>[0]): void {

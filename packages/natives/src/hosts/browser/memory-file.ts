@@ -6,8 +6,9 @@ import {
   OpenFile,
   type OpenOptions,
   SystemError,
+  type Transfer,
 } from '../index.ts';
-import type { Inode } from './inodes.ts';
+import type { Inode, Keeper } from './inodes.ts';
 import { RegularFile } from './regular-file.ts';
 
 /** An open file or directory of a file system in memory. */
@@ -39,6 +40,29 @@ export class MemoryFile extends OpenFile {
     throw new SystemError('EISDIR');
   }
 
+  /** Undefined unless this file is to last. */
+  private get keeper(): Keeper | undefined {
+    const { keeper } = this.inode;
+    return keeper?.keeps(this.inode) ? keeper : undefined;
+  }
+
+  override get writesOnlyAside(): boolean {
+    return this.options.sync !== undefined && this.keeper !== undefined;
+  }
+
+  override isSlow(kind: Transfer, length: number): boolean {
+    return kind === 'write' && (this.writesOnlyAside || this.keeper?.isBehind(length) === true);
+  }
+
+  override async transfer(kind: Transfer, bytes: Uint8Array, position?: number): Promise<number> {
+    if (kind === 'read') return this.read(bytes, position);
+    if (this.keeper?.isBehind(bytes.length)) await this.keeper.catchUp();
+    if (this.isClosed) throw new SystemError('EBADF');
+    const count = this.write(bytes, position);
+    if (this.options.sync) await this.force();
+    return count;
+  }
+
   override read(into: Uint8Array, position?: number): number {
     if (this.options.write && !this.options.read) throw new SystemError('EBADF');
     const count = this.file.read(into, position ?? this.offset);
@@ -49,6 +73,7 @@ export class MemoryFile extends OpenFile {
   override write(bytes: Uint8Array, position?: number): number {
     if (!this.options.write) throw new SystemError('EBADF');
     if (bytes.length === 0) return 0;
+    this.keeper?.checkRoom(bytes.length);
     const at = this.isAppending ? this.inode.size : (position ?? this.offset);
     this.file.write(bytes, at);
     if (position === undefined) this.offset = at + bytes.length;
@@ -79,8 +104,9 @@ export class MemoryFile extends OpenFile {
     this.onModified();
   }
 
-  override force(): Promise<void> {
-    return Promise.resolve();
+  override async force(): Promise<void> {
+    if (this.keeper && this.inode instanceof RegularFile) this.inode.writeBack();
+    await this.keeper?.force();
   }
 
   override setMode(mode: number): void {

@@ -1,5 +1,5 @@
 import { attempt, FileType, type MapMode, type Mapping, SystemError } from '../index.ts';
-import { Inode } from './inodes.ts';
+import { type Contents, Inode } from './inodes.ts';
 
 const PAGE = 2 ** 16;
 /** About what the engine needs for a typed array, besides its bytes. */
@@ -25,12 +25,21 @@ function copyOverlap(from: Window, to: Window): void {
   if (start < end) to.bytes.set(from.bytes.subarray(start - from.position, end - from.position), start - to.position);
 }
 
+/** A count of bytes at the start that are the same in both, as far as whole words tell. */
+function sameStart(a: Uint8Array, b: Uint8Array): number {
+  const [first, second] = [a, b].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+  const last = Math.min(a.length, b.length) - 4;
+  let at = 0;
+  while (at <= last && first.getInt32(at, true) === second.getInt32(at, true)) at += 4;
+  return at;
+}
+
 /** Calls `visit` with the position of each page that has a part of a range. */
 function eachPage(start: number, end: number, visit: (position: number) => void): void {
   for (let position = start - (start % PAGE); start < end && position < end; position += PAGE) visit(position);
 }
 
-export class RegularFile extends Inode {
+export class RegularFile extends Inode implements Contents {
   readonly type = FileType.Regular;
   size = 0;
   source: FileSource | undefined;
@@ -38,6 +47,14 @@ export class RegularFile extends Inode {
   private readonly pages = new Map<number, Uint8Array>();
   /** A mapping is a copy. Where it differs from the pages, it has been written to. */
   private mappings: readonly (Window & { isWritable: boolean })[] = [];
+
+  get isMappedForWriting(): boolean {
+    return this.mappings.some(({ isWritable }) => isWritable);
+  }
+
+  extents(): [start: number, end: number][] {
+    return [...this.pages].map(([position, { length }]) => [position, position + length]);
+  }
 
   read(into: Uint8Array, position: number): number {
     const count = Math.min(into.length, this.size - position);
@@ -59,7 +76,10 @@ export class RegularFile extends Inode {
 
   resize(size: number): void {
     this.checkSize(size);
-    if (size < this.size) this.discardFrom(size);
+    if (size < this.size) {
+      this.discardFrom(size);
+      this.keeper?.truncated(this, size);
+    }
     this.size = size;
     this.touch();
   }
@@ -72,9 +92,13 @@ export class RegularFile extends Inode {
     memory.fill(0, this.read(memory, position));
     if (mode !== 'private') this.mappings = [...this.mappings, mapping];
     this.hold();
-    const force = (start = 0, end = length): void => this.writeBack(position + start, position + end);
+    if (mapping.isWritable) this.keeper?.mapped(this);
+    const force = (start = 0, end = length): Promise<void> | undefined => {
+      this.writeBack(position + start, position + end);
+      return this.keeper?.keeps(this) ? this.keeper.force() : undefined;
+    };
     const unmap = (): void => {
-      attempt(force);
+      attempt(() => this.writeBack(position, position + length));
       this.mappings = this.mappings.filter((other) => other !== mapping);
       this.release();
     };
@@ -122,6 +146,7 @@ export class RegularFile extends Inode {
     this.reserve(start, end);
     eachPage(start, end, (position) => copyOverlap(window, { bytes: this.pageAt(position), position }));
     for (const mapping of this.mappings) copyOverlap(window, mapping);
+    this.keeper?.wrote(this, start, end);
   }
 
   private discardFrom(size: number): void {
@@ -137,14 +162,16 @@ export class RegularFile extends Inode {
   }
 
   /** Stores only what was changed through a mapping, since another may have changed the bytes beside those. */
-  private writeBack(from: number, to: number): void {
+  writeBack(from = 0, to = this.size): void {
     for (const { bytes, position, isWritable } of this.mappings) {
       if (!isWritable) continue;
       const [start, end] = [Math.max(from, position), Math.min(to, position + bytes.length, this.size)];
       eachPage(start, end, (base) => {
         const page = this.pageAt(base);
         const differs = (at: number): boolean => bytes[at - position] !== (page[at - base] ?? 0);
-        for (let at = Math.max(start, base), last = Math.min(end, base + PAGE); at < last; at++) {
+        const [begin, last] = [Math.max(start, base), Math.min(end, base + PAGE)];
+        const same = sameStart(bytes.subarray(begin - position, last - position), page.subarray(begin - base));
+        for (let at = begin + same; at < last; at++) {
           const first = at;
           while (at < last && differs(at)) at++;
           if (at === first) continue;
