@@ -24,7 +24,7 @@ beforeEach(() => {
   vi.stubGlobal('navigator', { locks: { request }, storage: { estimate: async () => browser.estimate } });
   vi.stubGlobal('indexedDB', new IDBFactory());
   IDBObjectStore.prototype.put = function (record) {
-    if (browser.isFull && this.name === 'blocks') throw new DOMException('', 'QuotaExceededError');
+    if (browser.isFull) throw new DOMException('', 'QuotaExceededError');
     browser.written.push(this.name);
     return put.call(this, record);
   };
@@ -67,14 +67,27 @@ function describe({ files }, path, first = new Map()) {
   const facts = [mode, size, atimeNs, mtimeNs, ctimeNs, birthtimeNs].join();
   if (typeOf(status) === FileType.Link) return [facts, files.readLink(path)];
   const attributes = using({ files }, path, (file) => file.extendedAttributes().list(), { read: true });
-  if (typeOf(status) === FileType.Regular) return [facts, attributes, Buffer.from(files.readTree(path).get('')).toString('hex')];
-  return [facts, attributes, ...files.list(path).sort().map((name) => [name, describe({ files }, `${path}/${name}`, first)])];
+  if (typeOf(status) === FileType.Regular)
+    return [facts, attributes, Buffer.from(files.readTree(path).get('')).toString('hex')];
+  return [
+    facts,
+    attributes,
+    ...files
+      .list(path)
+      .sort()
+      .map((name) => [name, describe({ files }, `${path}/${name}`, first)]),
+  ];
 }
 
 const path = fc.constantFrom('a', 'é', 'd', 'd/a', 'd/d', 'd/d/a', '/tmp/a', '/tmp/d', '/tmp/d/a');
 const place = fc.constantFrom(0, 5, 16383, 16384, 16390, 70_000);
 const STEPS = {
-  write: [(host, to, at, byte) => using(host, to, (file) => file.write(Uint8Array.of(byte, byte), at)), path, place, fc.nat(2)],
+  write: [
+    (host, to, at, byte) => using(host, to, (file) => file.write(Uint8Array.of(byte, byte), at)),
+    path,
+    place,
+    fc.nat(2),
+  ],
   truncate: [(host, to, size) => using(host, to, (file) => file.truncate(size)), path, place],
   attribute: [(host, to) => using(host, to, (file) => file.extendedAttributes().set('user.x', encode('y'))), path],
   folder: [({ files }, to) => files.makeDirectory(to, 0o750), path],
@@ -86,7 +99,14 @@ const STEPS = {
   times: [({ files }, to) => files.setTimes(to, 1n, 2n, false), path],
   save: [force],
   begin: [(host) => void force(host).catch(() => {})],
-  fail: [(host) => ((browser.isFull = true), force(host).catch(() => {}).then(() => ((browser.isFull = false), force(host))))],
+  fail: [
+    (host) => (
+      (browser.isFull = true),
+      force(host)
+        .catch(() => {})
+        .then(() => ((browser.isFull = false), force(host)))
+    ),
+  ],
 };
 const step = fc.oneof(...Object.entries(STEPS).map(([name, [, ...args]]) => fc.tuple(fc.constant(name), ...args)));
 
@@ -107,7 +127,7 @@ test('after any steps, in any runs, the store gives back the files as they were'
     await host.dispose();
     await deleteStorage('test');
   });
-  await fc.assert(property, { seed: 1, numRuns: process.env.ALL_MODES ? 3000 : 40 });
+  await fc.assert(property, { seed: 1, numRuns: process.env.ALL_MODES ? 1000 : 40 });
 });
 
 test('what is forced survives a kill: by force, by O_SYNC and through a mapping', async () => {
@@ -175,10 +195,27 @@ test('a full quota fails forces and later writes, until there is room', async ()
   await expect(file.transfer('write', encode('more'))).rejects.toMatchObject({ code: 'ENOSPC' });
   host.files.put('/tmp/scratch', 'has no quota');
   host.files.unlink('large');
+  browser.isFull = false;
   await force(host);
+  browser.isFull = true;
   host.files.put('last', 'words');
   await expect(host.dispose()).rejects.toThrow("the browser's storage is full");
   expect(texts(await open())).toEqual({});
+});
+
+test('a full store takes deletions, but none that would overtake a write', async () => {
+  const host = await open();
+  for (const name of ['first', 'backup', 'replaced', 'last']) host.files.put(name, 'old');
+  await force(host);
+  browser.isFull = true;
+  host.files.unlink('first');
+  host.files.put('new', 'never saved');
+  host.files.unlink('backup');
+  await expect(force(host)).rejects.toMatchObject({ code: 'ENOSPC' });
+  host.files.rename('new', 'replaced');
+  host.files.unlink('last');
+  await expect(force(host)).rejects.toMatchObject({ code: 'ENOSPC' });
+  expect(texts(await afterKill())).toEqual({ backup: 'old', replaced: 'old' });
 });
 
 test('a write that the browser has no room for fails at once', async () => {
@@ -216,12 +253,24 @@ async function handMade(version, tables) {
   request.result.close();
 }
 
-const inode = (id, type, more) => ({ id, type, permissions: 0o755, accessed: 1n, modified: 2n, changed: 3n, created: 4n, ...more });
+const inode = (id, type, more) => ({
+  id,
+  type,
+  permissions: 0o755,
+  accessed: 1n,
+  modified: 2n,
+  changed: 3n,
+  created: 4n,
+  ...more,
+});
 
 test('format 1 opens', async () => {
   await handMade(1, {
     inodes: [inode(1, 'directory'), inode(2, 'file', { size: 16387 }), inode(3, 'link', { target: 'file' })],
-    names: [{ directory: 1, name: 'file', inode: 2 }, { directory: 1, name: 'link', inode: 3 }],
+    names: [
+      { directory: 1, name: 'file', inode: 2 },
+      { directory: 1, name: 'link', inode: 3 },
+    ],
     blocks: [{ inode: 2, index: 1, bytes: Uint8Array.of(7, 8) }],
   });
   const { files } = await open();

@@ -41,7 +41,7 @@ export interface Contents extends Inode {
 export interface Keeper {
   changed(inode: Inode): void;
   linked(directory: Directory, name: string, inode: Inode): void;
-  unlinked(directory: Directory, name: string, inode: Inode): void;
+  unlinked(directory: Directory, name: string, inode: Inode, isReplaced: boolean): void;
   wrote(file: Contents, start: number, end: number): void;
   truncated(file: Contents, size: number): void;
   mapped(file: Contents): void;
@@ -211,7 +211,7 @@ export class Directory extends Inode {
   /** What had the name before loses it. The caller has charged the quota. */
   add(name: string, inode: Inode): void {
     inode.links++;
-    if (this.entries.has(name)) this.drop(name);
+    if (this.entries.has(name)) this.drop(name, true);
     // A copy, since a part of a string may keep the whole alive.
     this.entries.set((name = [...name].join('')), inode);
     if (inode instanceof Directory) {
@@ -224,7 +224,7 @@ export class Directory extends Inode {
   }
 
   remove(name: string): void {
-    this.drop(name);
+    this.drop(name, false);
     this.touch();
     this.report('deleted', name);
   }
@@ -246,12 +246,12 @@ export class Directory extends Inode {
     for (const watcher of [...this.watchers]) watcher(change, name);
   }
 
-  private drop(name: string): void {
+  private drop(name: string, isReplaced: boolean): void {
     const inode = this.entries.get(name) as Inode;
     this.entries.delete(name);
     if (inode instanceof Directory) this.subdirectories--;
     this.origin.quota.give(ENTRY_BYTES);
-    this.keeper?.unlinked(this, name, inode);
+    this.keeper?.unlinked(this, name, inode, isReplaced);
     inode.hold();
     inode.links--;
     inode.release();

@@ -3,10 +3,16 @@ import { FileType } from '../../files.ts';
 import type { Contents, Directory, Inode, SymbolicLink } from '../inodes.ts';
 import type { Changes } from './changes.ts';
 import type { Batch } from './database.ts';
-import { BLOCK_BYTES, type InodeRecord, ROOT } from './format.ts';
+import { BLOCK_BYTES, type InodeRecord, type NameRecord, ROOT } from './format.ts';
 
 /** Nothing at or under these paths is stored. Each VM gets them anew. */
 const VOLATILE = [['tmp'], ['dev'], ['opt', 'jdk'], ['opt', 'jars']];
+
+export interface Plan {
+  readonly batch: Batch;
+  /** To be called once the batch has been written. */
+  confirm(): void;
+}
 
 type Place = readonly [directory: Directory, name: string];
 
@@ -56,14 +62,17 @@ export class Catalogue {
     this.places.set(inode, others ?? []);
   }
 
+  has(inode: Inode): boolean {
+    return this.ids.has(inode);
+  }
+
   /** Whether the store should have it, once it has changed. */
   keeps(inode: Inode): boolean {
     if (inode.type === FileType.CharacterDevice || (isFile(inode) && inode.source)) return false;
     return inode === this.root || (this.places.get(inode) ?? []).some((place) => this.lasts(place));
   }
 
-  /** The batch that saves these changes, and what to call once it has been written. */
-  plan(changes: Changes): { batch: Batch; confirm(): void } {
+  plan(changes: Changes): Plan {
     for (const directory of changes.moved) this.addArrivalsAndDepartures(directory, changes);
     const batch: Batch = [];
     /** The new ids, and undefined for those that leave. */
@@ -90,7 +99,10 @@ export class Catalogue {
       if (directory === undefined) continue;
       for (const name of names) {
         const inode = this.lasts([parent, name]) ? idOf(parent.entries.get(name)) : undefined;
-        batch.push({ table: 'names', ...(inode ? { put: { directory, name, inode } } : { delete: [directory, name] }) });
+        batch.push({
+          table: 'names',
+          ...(inode ? { put: { directory, name, inode } } : { delete: [directory, name] }),
+        });
       }
     }
     const confirm = (): void => {
@@ -100,6 +112,18 @@ export class Catalogue {
       }
     };
     return { batch, confirm };
+  }
+
+  /** A plan that only deletes those of these files that are stored and have no name left. */
+  planDeletion(files: Iterable<Inode>, names: readonly NameRecord[]): Plan {
+    const gone = [...files].filter((file) => file.links === 0 && this.ids.has(file));
+    const ids = new Set(gone.map((file) => this.ids.get(file) as number));
+    const batch: Batch = [];
+    for (const id of ids) batch.push({ table: 'inodes', delete: id }, { table: 'blocks', delete: keysOf(id) });
+    for (const { directory, name, inode } of names) {
+      if (ids.has(inode)) batch.push({ table: 'names', delete: [directory, name] });
+    }
+    return { batch, confirm: () => gone.forEach((file) => this.ids.delete(file)) };
   }
 
   private lasts([directory, name]: Place): boolean {

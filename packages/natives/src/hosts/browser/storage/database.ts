@@ -26,7 +26,9 @@ async function lock(name: string, signal: AbortSignal | undefined): Promise<() =
     const hold = (): Promise<void> => new Promise((release) => resolve(async () => (release(), void (await held))));
     const held: Promise<unknown> = navigator.locks.request(resourceName(name), options, hold).catch((error: Error) => {
       if (signal?.aborted) return reject(signal.reason);
-      const why = timeout.aborted ? 'is in use by another VM, in this tab or another' : `cannot be opened: ${error.message}`;
+      const why = timeout.aborted
+        ? 'is in use by another VM, in this tab or another'
+        : `cannot be opened: ${error.message}`;
       reject(new Error(`the store ${name} ${why}`, { cause: error }));
     });
   });
@@ -68,13 +70,16 @@ export class Database {
 
   /** In the order of their keys. */
   async each<Table extends keyof Records>(table: Table, visit: (record: Records[Table]) => void): Promise<void> {
-    for (let rest: IDBKeyRange | undefined; ; ) {
+    for (let rest: IDBKeyRange | undefined; ;) {
       const store = this.connection.transaction(table).objectStore(table);
       const records = await resultOf(store.getAll(rest, RECORDS_AT_ONCE));
       for (const record of records) visit(record);
       if (records.length < RECORDS_AT_ONCE) return;
       const [last, { keyPath }] = [records.at(-1), store];
-      rest = IDBKeyRange.lowerBound(Array.isArray(keyPath) ? keyPath.map((it) => last[it]) : last[keyPath as string], true);
+      rest = IDBKeyRange.lowerBound(
+        Array.isArray(keyPath) ? keyPath.map((it) => last[it]) : last[keyPath as string],
+        true,
+      );
     }
   }
 

@@ -6,7 +6,8 @@ import { load } from './load.ts';
 import { Store } from './store.ts';
 
 function checkName(name: unknown): void {
-  if (typeof name !== 'string' || name === '') throw new TypeError('the name of a store must be a string that is not empty');
+  if (typeof name !== 'string' || name === '')
+    throw new TypeError('the name of a store must be a string that is not empty');
 }
 
 /**
@@ -20,7 +21,9 @@ export async function openStorage(host: BrowserHost, name: string, signal?: Abor
     const database = await Database.open(name, signal);
     try {
       const { ids, lastId } = await load(database, tree);
-      const store = new Store(database, new Catalogue(tree.root, ids, lastId), (why) => host.writeLine(2, `tazza: ${why}`));
+      const store = new Store(database, new Catalogue(tree.root, ids, lastId), (why) =>
+        host.writeLine(2, `tazza: ${why}`),
+      );
       await store.measureRoom();
       return store;
     } catch (error) {

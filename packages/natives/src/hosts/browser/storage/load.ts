@@ -10,7 +10,10 @@ export async function load(database: Database, tree: Tree): Promise<{ ids: Map<I
   const records = new Map<number, InodeRecord>();
   const names = new Map<number, NameRecord[]>();
   await database.each('inodes', (record) => records.set(record.id, record));
-  await database.each('names', (record) => names.get(record.directory)?.push(record) ?? names.set(record.directory, [record]));
+  await database.each(
+    'names',
+    (record) => names.get(record.directory)?.push(record) ?? names.set(record.directory, [record]),
+  );
 
   // Going on would save a store that lacks what could not be read.
   const damaged = (why: string): never => {

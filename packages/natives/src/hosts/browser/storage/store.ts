@@ -3,9 +3,10 @@
 import { SystemError } from '../../errors.ts';
 import { FileType } from '../../files.ts';
 import type { Contents, Directory, Inode, Keeper } from '../inodes.ts';
-import type { Catalogue } from './catalogue.ts';
+import type { Catalogue, Plan } from './catalogue.ts';
 import { Changes } from './changes.ts';
 import type { Database } from './database.ts';
+import type { NameRecord } from './format.ts';
 
 /** In milliseconds, from a change that nothing forces. */
 const DELAY = 100;
@@ -13,11 +14,10 @@ const DELAY = 100;
 const MAPPINGS = { delay: 500, restPerWork: 20 };
 /** A writer that is this far ahead waits, and so hears of a failure. */
 const MOST_UNSAVED = 8 * 2 ** 20;
-/** Left free, since deleting a file writes records too. */
+/** Left free for the records that are not data. */
 const RESERVE = 256 * 2 ** 10;
 
 const isQuota = (error: unknown): boolean => (error as Error).name === 'QuotaExceededError';
-const asSystemError = (error: unknown): SystemError => new SystemError(isQuota(error) ? 'ENOSPC' : 'EIO');
 
 export class Store implements Keeper {
   private readonly database: Database;
@@ -29,6 +29,9 @@ export class Store implements Keeper {
   private room = Infinity;
   /** Why the last transaction failed, if it did. */
   private failure: unknown;
+  private hasToldJava = false;
+  /** Files whose deletion may be saved ahead of all else, since it overtakes no write that Java counts on. */
+  private readonly expendable = new Set<Inode>();
   private bytesBeingSaved = 0;
   /** The last transaction that was asked for, and that one again for as long as it has not begun. */
   private last: Promise<unknown> = Promise.resolve();
@@ -52,11 +55,17 @@ export class Store implements Keeper {
   linked(directory: Directory, name: string, inode: Inode): void {
     this.catalogue.link(directory, name, inode);
     if (inode.type === FileType.Directory) this.changes.moved.add(inode as Directory);
+    // What comes from outside the store brings data with it.
+    const isEmptyFolder = inode.type === FileType.Directory && (inode as Directory).entries.size === 0;
+    if (!isEmptyFolder && !this.catalogue.has(inode) && this.keeps(inode)) this.changes.bytes += inode.size;
     this.changes.addName(directory, name);
     this.changed(inode);
   }
 
-  unlinked(directory: Directory, name: string, inode: Inode): void {
+  unlinked(directory: Directory, name: string, inode: Inode, isReplaced: boolean): void {
+    const isInOrder = this.hasToldJava || this.changes.bytes + this.bytesBeingSaved === 0;
+    if (inode.type === FileType.Regular && !isReplaced && isInOrder) this.expendable.add(inode);
+    else this.expendable.delete(inode);
     this.catalogue.unlink(directory, name, inode);
     this.changes.addName(directory, name);
     this.changed(inode);
@@ -81,7 +90,7 @@ export class Store implements Keeper {
   }
 
   checkRoom(length: number): void {
-    if (this.failure) throw asSystemError(this.failure);
+    if (this.failure) throw this.tellJava(this.failure);
     if (length > this.room) throw new SystemError('ENOSPC');
   }
 
@@ -101,7 +110,7 @@ export class Store implements Keeper {
   }
 
   force(): Promise<void> {
-    return this.save().catch((error: unknown) => Promise.reject(asSystemError(error)));
+    return this.save().catch((error: unknown) => Promise.reject(this.tellJava(error)));
   }
 
   close(): Promise<void> {
@@ -120,6 +129,11 @@ export class Store implements Keeper {
       clearTimeout(this.timer);
       await this.database.close();
     }
+  }
+
+  private tellJava(error: unknown): SystemError {
+    this.hasToldJava = true;
+    return new SystemError(isQuota(error) ? 'ENOSPC' : 'EIO');
   }
 
   private explain(error: unknown): string {
@@ -154,23 +168,49 @@ export class Store implements Keeper {
   }
 
   private async transact(): Promise<void> {
+    this.waiting = undefined;
+    try {
+      await this.saveChanges().catch(async (error: unknown) => {
+        if (!isQuota(error) || !(await this.saveDeletions())) throw error;
+        await this.saveChanges();
+      });
+    } catch (error) {
+      throw (this.failure = error);
+    }
+    [this.failure, this.hasToldJava] = [undefined, false];
+    // A caller that cannot wait would otherwise never hear that there is room again.
+    if (this.room < MOST_UNSAVED) await this.measureRoom();
+  }
+
+  private async saveChanges(): Promise<void> {
     const { changes } = this;
     clearTimeout(this.timer);
-    this.waiting = this.timer = undefined;
+    this.timer = undefined;
     this.changes = new Changes();
     this.bytesBeingSaved = changes.bytes;
     try {
-      const { batch, confirm } = this.catalogue.plan(changes);
-      if (batch.length > 0) await this.database.write(batch);
-      confirm();
-      this.failure = undefined;
-      // A caller that cannot wait would otherwise never hear that there is room again.
-      if ((this.room -= changes.bytes) < MOST_UNSAVED) await this.measureRoom();
+      await this.carryOut(this.catalogue.plan(changes));
+      this.room -= changes.bytes;
+      for (const inode of changes.inodes) if (!this.changes.inodes.has(inode)) this.expendable.delete(inode);
     } catch (error) {
       this.changes.addAll(changes);
-      throw (this.failure = error);
+      throw error;
     } finally {
       this.bytesBeingSaved = 0;
     }
+  }
+
+  /** A full Chromium refuses every transaction that has anything to put. Resolves to whether it has deleted any. */
+  private async saveDeletions(): Promise<boolean> {
+    const names: NameRecord[] = [];
+    if (this.expendable.size > 0) await this.database.each('names', (name) => names.push(name));
+    const plan = this.catalogue.planDeletion(names.length > 0 ? this.expendable : [], names);
+    await this.carryOut(plan);
+    return plan.batch.length > 0;
+  }
+
+  private async carryOut({ batch, confirm }: Plan): Promise<void> {
+    if (batch.length > 0) await this.database.write(batch);
+    confirm();
   }
 }
