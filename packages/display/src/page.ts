@@ -4,7 +4,10 @@ import type { DisplayPort, ToDisplay } from './protocol.ts';
 import { decode, encode, REPLACED } from './wire.ts';
 
 const socket = new WebSocket(new URL('socket', location.href.replace(/^http/, 'ws')));
-const port: DisplayPort = { onmessage: null, postMessage: (event) => socket.send(encode(event as object)) };
+const port: DisplayPort = {
+  onmessage: null,
+  postMessage: (event) => socket.readyState === socket.OPEN && socket.send(encode(event as object)),
+};
 const status = document.querySelector('p') as HTMLElement;
 const close = showWindows(document.querySelector('main') as HTMLElement, port);
 const titles = new Map<number, string>();

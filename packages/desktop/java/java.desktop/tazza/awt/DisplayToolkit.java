@@ -159,9 +159,10 @@ public final class DisplayToolkit extends SunToolkit {
         throw new UnsupportedOperationException("There is no system tray");
     }
 
+    /** AWT makes one even to ask whether there is a tray. */
     @Override
     public SystemTrayPeer createSystemTray(SystemTray target) {
-        throw new UnsupportedOperationException("There is no system tray");
+        return Dimension::new;
     }
 
     @Override
