@@ -89,7 +89,7 @@ export const hostMethods: readonly LibraryClass[] = [
 
 /** Whether Java holds an open file or the like, which a snapshot cannot keep. */
 export function holdsHostResources(vm: Pick<Runtime, 'state'>): boolean {
-  return vm.state(Descriptors).isInUse || vm.state(ZipStreams).size > 0 || vm.state(Mappings).regions.size > 0;
+  return vm.state(Descriptors).isInUse || vm.state(ZipStreams).size > 0 || vm.state(Mappings).isInUse;
 }
 
 /** Handles again the signals that the VM handled when its snapshot was taken. */

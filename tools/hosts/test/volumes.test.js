@@ -20,6 +20,7 @@ function withVolumes(files, volumes) {
     return join(volumes[rootOf(path)], ...win32.resolve('C:\\work', path).slice(rootOf(path).length).split('\\'));
   };
   const own = {
+    security: undefined,
     realPath: (path) => win32.join(rootOf(path), files.realPath(toHost(path)).slice(volumes[rootOf(path)].length)),
     symbolicLink: (target, path) => files.symbolicLink(target, toHost(path)),
   };
@@ -33,7 +34,7 @@ function withVolumes(files, volumes) {
     (name) =>
     (path, ...rest) =>
       files[name](toHost(path), ...rest);
-  return new Proxy(own, { get: (_, name) => own[name] ?? method(name) });
+  return new Proxy(own, { get: (_, name) => (name in own ? own[name] : method(name)) });
 }
 
 test.skipIf(!jdk || !hasWindowsSource())(

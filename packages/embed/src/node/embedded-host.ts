@@ -16,6 +16,7 @@ import { DEFAULT_LIMITS } from './policy/limits.ts';
 import { confineOutput } from './policy/output.ts';
 import type { Grants } from './policy/places.ts';
 import { confineSocketFiles } from './policy/socket-files.ts';
+import { confineOnWindows } from './policy/windows-files.ts';
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 const LARGEST_BACKLOG = 16 * 2 ** 20;
@@ -78,7 +79,8 @@ export class EmbeddedHost extends NodeHost {
   confine(policy: Policy, grants: Grants): void {
     this.descriptorLimit = policy.maxOpenFiles ?? DEFAULT_LIMITS.maxOpenFiles;
     this.memoryQuota = new Quota(policy.maxMemory ?? DEFAULT_LIMITS.maxMemory);
-    this.files = new ConfinedFiles(this, { ...grants, hasMemory: policy.memory === true, diskQuota: this.writeQuota });
+    const confinement = { ...grants, hasMemory: policy.memory === true, diskQuota: this.writeQuota };
+    this.files = process.platform === 'win32' ? confineOnWindows(this, confinement) : new ConfinedFiles(this, confinement);
   }
 
   override openStandardStream(stream: StandardStream): OpenFile {

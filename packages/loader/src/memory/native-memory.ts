@@ -20,9 +20,11 @@ function payloadOf(chunk: number): Address {
  */
 export class NativeMemory {
   readonly memory: Memory;
+  readonly limit: Address;
+  /** Holds memory that it can do without, and gives that back before an allocation fails. */
+  lender: { reclaim(): void } | undefined;
   private readonly u32: Uint32Array;
   private readonly state: Address;
-  private readonly limit: Address;
 
   /** Takes over `[start, limit)`, which is zero or holds an earlier instance's state. */
   constructor(memory: Memory, start: Address, limit: Address) {
@@ -41,6 +43,13 @@ export class NativeMemory {
 
   /** Uninitialized memory aligned to 16 bytes, or 0 if there is none. */
   allocate(bytes: number): Address {
+    const address = this.allocateFree(bytes);
+    if (address !== 0 || !this.lender || bytes > this.limit) return address;
+    this.lender.reclaim();
+    return this.allocateFree(bytes);
+  }
+
+  private allocateFree(bytes: number): Address {
     const size = Math.ceil((Math.max(bytes, 1) + HEADER) / ALIGNMENT) * ALIGNMENT;
     if (size > this.limit) return 0;
     for (let bin = 31 - Math.clz32(size); bin < BINS; bin++) {
@@ -69,10 +78,27 @@ export class NativeMemory {
   }
 
   hasRoomFor(bytes: number): boolean {
+    if (this.hasFree(bytes)) return true;
+    this.lender?.reclaim();
+    return this.hasFree(bytes);
+  }
+
+  /** Whether there is room without what the {@link lender} holds. */
+  hasFree(bytes: number): boolean {
     if (this.top + bytes + 2 * ALIGNMENT <= this.limit) return true;
-    const address = this.allocate(bytes);
+    const address = this.allocateFree(bytes);
     this.free(address);
     return address !== 0;
+  }
+
+  /** Frees all of a block but `bytes` from `start`, which are multiples of 16. Returns the block's new address. */
+  trim(address: Address, start: Address, bytes: number): Address {
+    const end = start + bytes + ALIGNMENT;
+    if (end <= address + this.capacityOf(address)) this.free(this.split(address, end as Address));
+    if (start === address) return address;
+    this.split(address, start);
+    this.free(address);
+    return start;
   }
 
   /** How many bytes the block at `address` can hold. */
@@ -105,6 +131,14 @@ export class NativeMemory {
         this.memory.u8.fill(0, chunk + Chunk.SIZE, chunk + this.get(chunk + Chunk.size) - FREE);
       }
     }
+  }
+
+  /** Makes two blocks of one, the second at `at`. */
+  private split(address: Address, at: Address): Address {
+    const size = this.get(address - HEADER + Chunk.size);
+    this.setSize(at - HEADER, size - (at - address), 0);
+    this.setSize(address - HEADER, at - address, 0);
+    return at;
   }
 
   private take(chunk: number, size: number): Address {

@@ -1,6 +1,6 @@
 import type { ExtendedAttributes, FileSystem, OpenFile } from './files.ts';
 
-export type PathCall = Exclude<keyof FileSystem, 'watch'>;
+export type PathCall = Exclude<keyof FileSystem, 'watch' | 'security'>;
 export type FileCall = 'status' | 'available' | 'truncate' | 'setMode' | 'setOwner' | 'setTimes' | 'tryLock' | 'close';
 
 /** Makes the calls of a file system, and of its files, on another thread when they may have to wait. */

@@ -207,6 +207,14 @@ export abstract class OpenFile {
     return MAP_ALIGNMENT;
   }
 
+  /**
+   * Undefined if its mappings are the system's. If they are copies, this is the same for every opening of the file, and
+   * mappings of the same pages may be given the same memory.
+   */
+  copyIdentity(): unknown {
+    return undefined;
+  }
+
   /** Makes `memory` show the file from `position` on. It is the VM's own, so Java reaches it at full speed. */
   map(_memory: Uint8Array, _position: number, _mode: MapMode): Mapping {
     throw new SystemError('ENODEV');
@@ -236,8 +244,24 @@ export const Access = { Execute: 1, Write: 2, Read: 4 } as const;
 /** `gone` is the directory's own end, and `overflow` says that changes have been lost. */
 export type DirectoryChange = 'created' | 'deleted' | 'modified' | 'gone' | 'overflow';
 
+/** What Windows knows of a user or a group. `use` is a `SID_NAME_USE`. */
+export interface Account {
+  readonly domain: string;
+  readonly name: string;
+  readonly use: number;
+}
+
+/** The owners and access control lists of Windows. A descriptor is self-relative, and `parts` is a `SECURITY_INFORMATION`. */
+export interface FileSecurity {
+  descriptor(path: string, parts: number): Uint8Array;
+  setDescriptor(path: string, parts: number, descriptor: Uint8Array): void;
+  account(sid: Uint8Array): Account | undefined;
+  sid(name: string): Uint8Array | undefined;
+}
+
 /** Each method is the POSIX call of the same meaning. A relative path starts at the platform's working directory. */
 export interface FileSystem {
+  readonly security?: FileSecurity;
   open(path: string, options: OpenOptions): OpenFile;
   /** Undefined if there is no such file, which is too common to be an error. */
   status(path: string, followLinks: boolean): FileStatus | undefined;

@@ -30,6 +30,8 @@ export interface ProcessStatus {
 
 export interface ProcessCommand {
   readonly user?: number;
+  /** Where users have no numbers. */
+  readonly userName?: string;
   readonly program?: string;
   readonly argv?: readonly string[];
 }

@@ -5,13 +5,12 @@ import { codeOf } from '../hosts/errors.ts';
 import type { FileStatus, Mapping, OpenFile } from '../hosts/index.ts';
 import { linearAddress, rawAddress, RawMemory } from '../support/raw-memory.ts';
 import { awaiting } from './failures.ts';
+import { FileWindows, PAGE } from './file-windows.ts';
 import { faultReporter, type MappingGuard } from './mapping-faults.ts';
 import { MappingSpace, type Placement } from './mapping-space.ts';
 import { onFile } from './slow-calls.ts';
 
 const LARGEST_INDEX = 8 * 2 ** 20;
-/** The smallest page of any host. Positions are aligned further here, where one needs that. */
-export const PAGE = 4096;
 const MODES = ['read', 'write', 'private'] as const;
 
 /** Where a file lies in linear memory. Only the first `size` bytes are sure to be in the file. */
@@ -39,6 +38,7 @@ export class Mappings {
   guardOpener: GuardOpener | undefined;
   guard: MappingGuard | undefined;
   readonly space: MappingSpace;
+  readonly windows: FileWindows;
   private readonly vm: Runtime;
   /** For each page, the start of the region that it was last in. */
   private starts: Uint32Array | undefined;
@@ -46,6 +46,11 @@ export class Mappings {
   constructor(vm: Runtime) {
     this.vm = vm;
     this.space = new MappingSpace(vm.area.native);
+    this.windows = new FileWindows(vm.area.native);
+  }
+
+  get isInUse(): boolean {
+    return this.regions.size > 0 || !this.windows.isEmpty;
   }
 
   add(region: Region): void {
@@ -85,32 +90,41 @@ export function copyOfImage(file: OpenFile, memory: Uint8Array, position: number
   return { force: () => {}, unmap() {} };
 }
 
+/** The library answers this by collecting, and trying once more. */
+function noRoom(): never {
+  throw langError('OutOfMemoryError', 'Map failed');
+}
+
 export function* mapFile(vm: Runtime, file: OpenFile, mode: number, position: bigint, wanted: bigint): Task<bigint> {
   const mappings = vm.state(Mappings);
   const isCopy = MODES[mode] === 'read' && wanted <= LARGEST_INDEX && (yield* isImage(vm, file));
+  const sharing = MODES[mode];
+  if (!isCopy && sharing !== 'private' && file.copyIdentity() !== undefined) {
+    return rawAddress(mappings.windows.map(file, Number(position), Number(wanted), sharing) ?? noRoom());
+  }
   if (!isCopy && mappings.guardOpener) yield* openGuard(vm, mappings, mappings.guardOpener);
   const alignment = isCopy ? PAGE : file.mapAlignment();
   const lead = Number(position) % alignment;
   const [from, size] = [Number(position) - lead, Number(wanted) + lead];
-  const placement = mappings.space.allocate(Math.ceil(size / alignment) * alignment, alignment);
-  // The library answers this by collecting, and trying once more.
-  if (!placement) throw langError('OutOfMemoryError', 'Map failed');
+  const placement = mappings.space.allocate(Math.ceil(size / alignment) * alignment, alignment) ?? noRoom();
   const { start, length } = placement;
   const memory = vm.memory.u8.subarray(start, start + length);
   try {
-    const mapping = isCopy ? copyOfImage(file, memory, from) : file.map(memory, from, MODES[mode]);
+    const mapping = isCopy ? copyOfImage(file, memory, from) : file.map(memory, from, sharing);
     mappings.add({ start, length, size, placement, alignment, mapping });
   } catch (error) {
     mappings.space.free(placement);
-    throw codeOf(error) === 'ENOMEM' ? langError('OutOfMemoryError', 'Map failed') : error;
+    if (codeOf(error) === 'ENOMEM') noRoom();
+    throw error;
   }
   if (!isCopy) mappings.guard?.add(start, length);
   if (!isCopy) vm.state(RawMemory).foreign?.remapped(start, length, size);
   return rawAddress(offsetBy(start, lead));
 }
 
-export function unmapFile(vm: Runtime, address: bigint): number {
+export function unmapFile(vm: Runtime, address: bigint, size: bigint): number {
   const mappings = vm.state(Mappings);
+  if (mappings.windows.unmap(linearAddress(vm, address, 0), Number(size))) return 0;
   const { start, length, placement, mapping } = mappings.at(address) as Region;
   mappings.regions.delete(start);
   mappings.guard?.remove(start);
@@ -121,10 +135,11 @@ export function unmapFile(vm: Runtime, address: bigint): number {
 }
 
 export function* forceMapping(vm: Runtime, address: bigint, count: bigint): Task {
-  const region = vm.state(Mappings).at(address);
-  if (!region) return;
-  const offset = linearAddress(vm, address, 0) - region.start;
-  const end = Math.min(offset + Number(count), region.length);
+  const mappings = vm.state(Mappings);
+  const [region, start] = [mappings.at(address), linearAddress(vm, address, 0)];
   const atOnce = vm.options.eventLoop.advance !== undefined;
+  if (!region) return yield* awaiting(Promise.resolve(mappings.windows.force(start, Number(count), atOnce)));
+  const offset = start - region.start;
+  const end = Math.min(offset + Number(count), region.length);
   yield* awaiting(Promise.resolve(region.mapping.force(offset - (offset % region.alignment), end, atOnce)));
 }

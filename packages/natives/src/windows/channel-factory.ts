@@ -11,6 +11,7 @@ import { openFile } from '../posix/transfers.ts';
 import { asWindowsException, throwWindowsException } from './errors.ts';
 import { attempting, isLink, refuseDirectory } from './files.ts';
 import { hostPath, NULL_DEVICE } from './paths.ts';
+import { listSetter } from './security.ts';
 
 const HANDLE_IS_DESCRIPTOR = "a file's handle is its descriptor";
 const FLAGS = [
@@ -23,7 +24,8 @@ function* open(vm: Runtime, name: ObjectReference, object: ObjectReference, secu
   const path = hostPath(vm.strings.read(name));
   const flags = Object.fromEntries(FLAGS.map((flag) => [flag, Boolean(objects.get(object, flag))]));
   const { read, write, append } = flags;
-  if (security !== 0n || !flags.shareRead || !flags.shareWrite || !flags.shareDelete) throw new SystemError('ENOTSUP');
+  if (!flags.shareRead || !flags.shareWrite || !flags.shareDelete) throw new SystemError('ENOTSUP');
+  const setList = listSetter(vm, security);
   const exclusive = write && flags.createNew;
   if (!exclusive && (flags.noFollowLinks || flags.deleteOnClose) && isLink(yield* onPath(vm, 'status', path, false))) {
     yield* throwWindowsException(vm, 'File is symbolic link');
@@ -33,6 +35,7 @@ function* open(vm: Runtime, name: ObjectReference, object: ObjectReference, secu
   // Node empties a file only if it may also make one.
   if (truncate && !create && path !== NULL_DEVICE) yield* onPath(vm, 'access', path, 0);
   const sync = flags.sync ? 'all' : flags.dsync ? 'data' : undefined;
+  const isNew = setList && create && !(yield* onPath(vm, 'status', path, true));
   const file = yield* openFile(vm, path, {
     read,
     write,
@@ -42,6 +45,12 @@ function* open(vm: Runtime, name: ObjectReference, object: ObjectReference, secu
     truncate,
     sync,
   });
+  try {
+    if (isNew) setList(path);
+  } catch (error) {
+    file.close();
+    throw error;
+  }
   const fd = vm.state(Descriptors).add(refuseDirectory(file));
   if (flags.deleteOnClose) yield* attempting(onPath(vm, 'unlink', path));
 

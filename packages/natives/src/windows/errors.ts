@@ -12,6 +12,7 @@ export const Win32Error = {
   BadProgram: 193,
   NotADirectory: 267,
   PrivilegeNotHeld: 1314,
+  NoneMapped: 1332,
   NotAReparsePoint: 4390,
 } as const;
 
@@ -60,6 +61,7 @@ const MESSAGES: Readonly<Record<number, string>> = {
   267: 'The directory name is invalid',
   1117: 'The request could not be performed because of an I/O device error',
   1314: 'A required privilege is not held by the client',
+  1332: 'No mapping between account names and security IDs was done',
   1921: 'The name of the file cannot be resolved by the system',
   4390: 'The file or directory is not a reparse point',
 };

@@ -6,6 +6,7 @@ import { directoryChangeMethods } from './directory-changes.ts';
 import { fileStreamMethods } from './file-streams.ts';
 import { nativeDispatcherMethods } from './native-dispatcher.ts';
 import { processMethods } from './process-impl.ts';
+import { securityMethods } from './security.ts';
 import { winNtFileSystemMethods } from './win-nt-file-system.ts';
 
 /** The most that `getRandomValues` fills at once. */
@@ -18,6 +19,7 @@ export const windowsNatives: readonly LibraryClass[] = [
   ...fileStreamMethods,
   ...nativeDispatcherMethods,
   ...processMethods,
+  securityMethods,
   ...winNtFileSystemMethods,
   libraryClass('jdk/internal/util/OperatingSystem', {
     // `current` stays Linux: by that the library picks classes, of which it has only Linux's.

@@ -22,6 +22,7 @@ import {
 } from './files.ts';
 import { Handles, KernelObject, objectAt, PathHandle } from './handles.ts';
 import { childOf, hostPath, isSameName, nameOf, parentOf, rootOf } from './paths.ts';
+import { listSetter } from './security.ts';
 import {
   Attribute,
   type FileData,
@@ -31,6 +32,7 @@ import {
   putFindData,
   putReparseData,
   readWideString,
+  setFields,
   viewAt,
 } from './structures.ts';
 
@@ -51,12 +53,6 @@ function pathAt(vm: Runtime, address: bigint): string {
   return hostPath(readWideString(vm, address));
 }
 
-function setFields(vm: Runtime, object: ObjectReference, fields: Record<string, number | bigint | string>): void {
-  for (const [name, value] of Object.entries(fields)) {
-    vm.objects.set(object, name, typeof value === 'string' ? vm.strings.create(value) : value);
-  }
-}
-
 /** A junction counts as a link. Node does not tell which files are hidden, or the system's. */
 function* dataOf(vm: Runtime, path: string, followLinks: boolean): Task<FileData> {
   const status = yield* existing(vm, path, followLinks);
@@ -72,6 +68,12 @@ function* createFile(vm: Runtime, path: string, flags: number): Task<bigint> {
   const followsLinks = (flags & OPEN_REPARSE_POINT) === 0;
   yield* existing(vm, path, followsLinks);
   return vm.state(Handles).add(new PathHandle(path, followsLinks));
+}
+
+function* createDirectory(vm: Runtime, address: bigint, descriptor: bigint): Task {
+  const [path, setList] = [pathAt(vm, address), listSetter(vm, descriptor)];
+  yield* onPath(vm, 'makeDirectory', path, 0o777);
+  setList?.(path);
 }
 
 /** The name as the disk has it: in its own case, and long. */
@@ -188,7 +190,7 @@ function closeHandle(vm: Runtime, handle: bigint): void {
   vm.state(Handles).remove(handle).close();
 }
 
-/** A host has neither access control lists nor named streams. */
+/** A host has no named streams. */
 const UNSUPPORTED = { callsJava: (vm: Runtime): Task<never> => throwWindowsException(vm, Win32Error.NotSupported) };
 
 export const nativeDispatcherMethods = [
@@ -205,7 +207,7 @@ export const nativeDispatcherMethods = [
       },
       'static CloseHandle|FindClose(J)V': { callsJava: closeHandle },
       'static DeleteFile0|RemoveDirectory0(J)V': { blocks: (vm, path) => remove(vm, pathAt(vm, path)) },
-      'static CreateDirectory0(JJ)V': { blocks: (vm, path) => onPath(vm, 'makeDirectory', pathAt(vm, path), 0o777) },
+      'static CreateDirectory0(JJ)V': { blocks: createDirectory },
       'static CopyFileEx0(JJIJ)V': {
         blocks: (vm, from, to, flags, cancel) =>
           copyFile(vm, pathAt(vm, from), pathAt(vm, to), (flags & COPY_SYMLINK) !== 0, cancel),
@@ -270,18 +272,13 @@ export const nativeDispatcherMethods = [
         blocks: getFreeSpace,
       },
 
-      'static GetFileSecurity0(JIJI)I': UNSUPPORTED,
-      'static SetFileSecurity0(JIJ)V': UNSUPPORTED,
-      'static InitializeSecurityDescriptor(J)V': UNSUPPORTED,
-      'static LookupAccountName0(JJI)I': UNSUPPORTED,
-      'static ConvertStringSidToSid0(J)J': UNSUPPORTED,
       'static FindFirstStream0(JLsun/nio/fs/WindowsNativeDispatcher$FirstStream;)V': UNSUPPORTED,
     },
     failing(asWindowsException),
   ),
   libraryClass('sun/nio/fs/WindowsFileSystemProvider', {
     'static hasDesiredAccess(Lsun/nio/fs/WindowsPath;I)Z': {
-      reason: 'a host has no access control lists, so a file need only be there',
+      reason: 'a host cannot hold a list against its rights, so a file need only be there',
       *callsJava(vm, path) {
         const finalPath = vm.classes
           .boot('sun/nio/fs/WindowsLinkSupport')
@@ -294,7 +291,7 @@ export const nativeDispatcherMethods = [
   }),
   libraryClass('sun/nio/fs/WindowsFileCopy', {
     'static copySecurityAttributes(Lsun/nio/fs/WindowsPath;Lsun/nio/fs/WindowsPath;Z)V': {
-      reason: 'a host has no access control lists, and the library goes on when they cannot be copied',
+      reason: 'a host need not have access control lists, and the library goes on when they cannot be copied',
       ...NOTHING_TO_DO,
     },
   }),

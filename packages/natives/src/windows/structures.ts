@@ -1,4 +1,5 @@
 // The structures that Win32's file calls fill in, at the raw addresses that the library gives.
+import type { ObjectReference } from '@tazza/heap-gc';
 import { fromCodeUnits } from '@tazza/loader';
 import type { Runtime } from '@tazza/runtime';
 import type { FileStatus } from '../hosts/index.ts';
@@ -30,6 +31,13 @@ export function fromFileTime(time: bigint): bigint {
 
 export function viewAt(vm: Runtime, address: bigint, length: number): DataView {
   return new DataView(rawBytes(vm, address, length).buffer, linearAddress(vm, address, length), length);
+}
+
+/** Some results come in the fields of an object. */
+export function setFields(vm: Runtime, object: ObjectReference, fields: Record<string, number | bigint | string>): void {
+  for (const [name, value] of Object.entries(fields)) {
+    vm.objects.set(object, name, typeof value === 'string' ? vm.strings.create(value) : value);
+  }
 }
 
 export function readWideString(vm: Runtime, address: bigint): string {

@@ -56,8 +56,6 @@ export async function createVm(options: CreateVmOptions = {}, buildId?: string, 
   const { policy, display, signal, fuel, libraries } = options;
   signal?.throwIfAborted();
   const isWindows = process.platform === 'win32' && !options.host;
-  if (isWindows && policy)
-    throw new Error('a policy cannot confine a VM on Windows. Give it a host of its own instead');
   const classPath = classPathOf(options);
   const { env } = process;
   const jdk = findJdk({ explicit: options.jdk, env, from: import.meta.url });

@@ -47,6 +47,8 @@ export class ConfinedFiles implements FileSystem {
   private readonly places: Places;
   private readonly usage: DiskUsage;
   private readonly memoryQuota: Quota;
+  /** Whether the disk's paths are the system's own. */
+  private readonly canPin: boolean;
 
   constructor(host: Host, confinement: Confinement) {
     const { hasMemory, diskQuota } = confinement;
@@ -55,10 +57,10 @@ export class ConfinedFiles implements FileSystem {
     this.disk = host.files;
     this.usage = new DiskUsage(diskQuota);
     this.memoryQuota = memoryQuota;
+    this.canPin = !confinement.spelling;
     this.memory = new MemoryFileSystem('/', host.identity(), () => host.wallClock(), memoryQuota);
     this.places = new Places(this.disk, hasMemory ? this.memory : undefined, workingDirectory, confinement);
-    for (const path of [workingDirectory, temporaryDirectory, userHome])
-      attempt(() => this.memory.makeDirectories(path));
+    if (hasMemory) for (const path of [workingDirectory, temporaryDirectory, userHome]) this.makeInMemory(path);
     attempt(() => this.memory.put(MOUNTS.path, MOUNTS.text));
   }
 
@@ -145,7 +147,11 @@ export class ConfinedFiles implements FileSystem {
     if ([old, wanted].some((place) => place.ending || this.mountsUnder(place).length > 0)) fail('EBUSY');
     if (isA(FileType.Link, old.status)) this.checkLink(this.readLink(old.path), wanted);
     if (isA(FileType.Directory, old.status)) this.checkLinksUnder(old, wanted.path);
-    this.inFolder(old, (files, source) => this.inFolder(wanted, (_, target) => files.rename(source, target)));
+    // A name may change its case.
+    const name = posix.basename(to);
+    const isRespelt = old.path === wanted.path && name.toUpperCase() === posix.basename(old.path).toUpperCase();
+    const final = isRespelt ? { ...wanted, path: posix.join(posix.dirname(old.path), name) } : wanted;
+    this.inFolder(old, (files, source) => this.inFolder(final, (_, target) => files.rename(source, target)));
     if (old.status?.ino !== wanted.status?.ino) this.removed(wanted);
   }
 
@@ -207,6 +213,13 @@ export class ConfinedFiles implements FileSystem {
     return place.isInMemory ? fail('EACCES') : this.usage.adding(make);
   }
 
+  /** Makes a folder and those above it, where they are not on the disk. */
+  private makeInMemory(path: string): void {
+    if (path !== '/') this.makeInMemory(posix.dirname(path));
+    const place = attempt(() => this.places.resolve(path, true));
+    if (place?.isInMemory) attempt(() => this.memory.makeDirectories(place.path));
+  }
+
   /** Something that is there, and that Java may know of. */
   private seen(path: string, followsLast: boolean): Place & { status: FileStatus } {
     const place = this.places.resolve(path, followsLast);
@@ -236,12 +249,14 @@ export class ConfinedFiles implements FileSystem {
   }
 
   private at<T>({ path, isInMemory }: Place, call: (files: FileSystem, name: string) => T): T {
-    return isInMemory ? call(this.memory, path) : pinned(path, (name) => call(this.disk, name));
+    if (isInMemory || !this.canPin) return call(isInMemory ? this.memory : this.disk, path);
+    return pinned(path, (name) => call(this.disk, name));
   }
 
   /** `call` must not follow a link at the end of the name. */
   private inFolder<T>({ path, isInMemory }: Place, call: (files: FileSystem, name: string) => T): T {
-    return isInMemory ? call(this.memory, path) : inPinnedFolder(path, (name) => call(this.disk, name));
+    if (isInMemory || !this.canPin) return call(isInMemory ? this.memory : this.disk, path);
+    return inPinnedFolder(path, (name) => call(this.disk, name));
   }
 
   private add<T>(place: Place, call: (files: FileSystem, name: string) => T): T {

@@ -3,8 +3,8 @@ import { cacheFolder } from '@tazza/jdk-shim/node';
 import type { Policy } from '../../api.ts';
 import type { Grants } from './places.ts';
 
-/** `SecureRandom` reads these. */
-const DEVICES = ['/dev/random', '/dev/urandom'];
+/** `SecureRandom` reads these, except on Windows. */
+const DEVICES = process.platform === 'win32' ? [] : ['/dev/random', '/dev/urandom'];
 /** The parts of the cache, from which later runs take code. */
 const CACHED = ['code', 'vm', 'jdks', 'homes', 'web'];
 

@@ -22,6 +22,8 @@ export interface Grants {
   readonly jdk: string;
   /** What holds code that runs outside the policy. No grant makes it writable. */
   readonly sealed: readonly string[];
+  /** Where a file has several names, as on Windows: the true one, given a path whose folder is spelt truly. */
+  readonly spelling?: (path: string) => string;
 }
 
 /** What is only `seen` lies on the way to a grant. It has a status, which making a path canonical needs, but no contents. */
@@ -96,6 +98,7 @@ export class Places {
   private readonly disk: FileSystem;
   private readonly memory: MemoryFileSystem | undefined;
   private readonly workingDirectory: string;
+  private readonly spelling: Grants['spelling'];
   private readonly jdk: string;
   /** Each grant is fixed by its real path as the VM starts. */
   private readonly readable = new Roots();
@@ -110,6 +113,7 @@ export class Places {
     this.disk = disk;
     this.memory = memory;
     this.workingDirectory = workingDirectory;
+    this.spelling = grants.spelling;
     this.jdk = this.grant(grants.jdk);
     for (const path of grants.read) this.grant(path);
     for (const path of grants.write) this.writable.add(this.grant(path));
@@ -126,8 +130,8 @@ export class Places {
     if (hasStrayBytes(path)) path = decodeName(encodeName(path));
     const absolute = path.startsWith('/') ? path : `${this.workingDirectory}/${path}`;
     const placeAt = (step: string): Place => {
-      const place = this.placeAt(step);
-      if (isA(FileType.Link, place.status) && isWithin(step, this.jdk)) attempt(() => this.grant(step));
+      const place = this.placeAt(this.spelt(step));
+      if (isA(FileType.Link, place.status) && isWithin(place.path, this.jdk)) attempt(() => this.grant(place.path));
       return place;
     };
     // Each step of a walk in memory starts again at the root, so a deep folder that is its own real path is skipped.
@@ -155,6 +159,8 @@ export class Places {
   private grant(path: string): string {
     const way: [string, FileStatus | undefined][] = [];
     const real = this.trace(path, (step, status) => way.push([step, status]));
+    // A drive may stand for a folder, the way to which has not been walked.
+    if (this.spelling) this.trace(real, (step, status) => way.push([step, status]));
     this.readable.add(real);
     for (const [step, status] of way) {
       if (this.seen.has(step) || this.readable.over(step)) continue;
@@ -167,11 +173,25 @@ export class Places {
 
   /** Where a path leads on the disk, or would if it existed. */
   private trace(path: string, onStep: (path: string, status: FileStatus | undefined) => void): string {
-    return this.walk('/', path, true, (step) => {
+    return this.walk('/', path, true, (given) => {
+      const step = attempt(() => this.spelling?.(given)) ?? given;
       const status = attempt(() => this.disk.status(step, false));
       onStep(step, status);
       return { path: step, right: 'none', isInMemory: false, status };
     }).path;
+  }
+
+  /** Case does not matter in memory either. */
+  private spelt(path: string): string {
+    const { spelling, memory } = this;
+    if (!spelling || !memory || path === '/') return spelling?.(path) ?? path;
+    const isOnDisk = (step: string): boolean => this.seen.has(step) || this.readable.over(step) !== undefined;
+    const [folder, name] = [posix.dirname(path), posix.basename(path)];
+    const onDisk = isOnDisk(folder) ? spelling(path) : undefined;
+    if (onDisk !== undefined && isOnDisk(onDisk)) return onDisk;
+    if (memory.status(path, false)) return path;
+    const upper = name.toUpperCase();
+    return posix.join(folder, memory.list(folder).find((other) => other.toUpperCase() === upper) ?? name);
   }
 
   private placeAt(path: string): Place {

@@ -128,6 +128,10 @@ export class MemoryFile extends OpenFile {
     return true;
   }
 
+  override copyIdentity(): unknown {
+    return this.inode;
+  }
+
   override map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
     if (mode === 'write' && !this.options.write) throw new SystemError('EACCES');
     return this.file.map(memory, position, mode);

@@ -70,7 +70,8 @@ export class RegularFile extends Inode implements Contents {
     if (bytes.length === 0) return;
     const size = Math.max(this.size, position + bytes.length);
     this.checkSize(size);
-    this.store({ bytes, position });
+    // The bytes may lie in a mapping that they change.
+    this.store({ bytes: this.mappings.length > 1 ? Uint8Array.from(bytes) : bytes, position });
     this.resize(size);
   }
 

@@ -1,8 +1,11 @@
 // Mapped files where `mmap` is out of reach. A mapping is a copy, kept in step with the reads and writes of its own VM.
-// Other processes see what was stored in it once it is forced or unmapped, or the VM ends.
+// Two copies agree because the VM gives them the same memory. Other processes see what was stored in one once it is
+// forced or unmapped, or the VM ends.
 import fs from 'node:fs';
-import { attempt } from '../errors.ts';
-import type { MapMode, Mapping } from '../index.ts';
+import { attempt, codeOf } from '../errors.ts';
+import type { MapMode, Mapping, Transfer } from '../index.ts';
+import { hasWin32 } from './win32.ts';
+import { transferPastLocks } from './windows-locks.ts';
 
 /** Changes are looked for in blocks of this many bytes. */
 const BLOCK = 16384;
@@ -24,10 +27,21 @@ interface Copy {
   readonly clean: Buffer | undefined;
 }
 
+/** No lock keeps out a mapping, though those of Windows keep out reads and writes. */
+function transfer(fd: number, kind: Transfer, bytes: Uint8Array, position: number): number {
+  try {
+    if (kind === 'read') return fs.readSync(fd, bytes, 0, bytes.length, position);
+    return fs.writeSync(fd, bytes, 0, bytes.length, position);
+  } catch (error) {
+    if (codeOf(error) !== 'EBUSY' || !hasWin32()) throw error;
+    return transferPastLocks(fd, kind, bytes, position);
+  }
+}
+
 function readFully(fd: number, into: Uint8Array, position: number): void {
   let done = 0;
   for (let count = 1; count > 0 && done < into.length; done += count) {
-    count = fs.readSync(fd, into, done, into.length - done, position + done);
+    count = transfer(fd, 'read', into.subarray(done), position + done);
   }
   into.fill(0, done);
 }
@@ -55,7 +69,9 @@ function writeBack({ fd, position, memory, clean }: Copy, all: Iterable<Copy>, f
     const merged = Buffer.allocUnsafe(last - first);
     readFully(fd, merged, at);
     for (let i = first; i < last; i++) if (now[i] !== before[i]) merged[i - first] = now[i];
-    for (let done = 0; done < merged.length;) done += fs.writeSync(fd, merged, done, merged.length - done, at + done);
+    for (let done = 0, count = 1; count > 0 && done < merged.length; done += count) {
+      count = transfer(fd, 'write', merged.subarray(done), at + done);
+    }
     for (const other of all) takeIn(other, merged, at);
   }
 }
@@ -73,7 +89,6 @@ function takeIn({ position, memory, clean }: Copy, bytes: Uint8Array, at: number
 /** Takes in what other processes have written to a range of the file. */
 function reread(copy: Copy, from: number, to: number): void {
   const { fd, position, memory, clean } = copy;
-  // Only a writable copy holds its file open.
   if (!clean) return;
   const block = Buffer.allocUnsafe(BLOCK);
   const end = Math.min(to - position, memory.length);
@@ -87,6 +102,8 @@ function reread(copy: Copy, from: number, to: number): void {
 /** The mappings of one host. */
 export class CopiedMappings {
   private readonly byFile = new Map<string, Set<Copy>>();
+  /** A mapped file stays open. Were it deleted and closed, a new file could take its identity. */
+  private readonly holds = new Map<string, () => void>();
   private readonly open: Set<{ close(): void }>;
 
   constructor(open: Set<{ close(): void }>) {
@@ -120,7 +137,9 @@ export class CopiedMappings {
 
   /** After these bytes have been written to the file. */
   update(file: CopiedFile, bytes: Uint8Array, position: number): void {
-    spread(this.byFile.get(file.identity) ?? [], bytes, position);
+    const copies = this.byFile.get(file.identity) ?? new Set();
+    // The bytes may lie in a copy that they change.
+    spread(copies, copies.size > 1 ? Buffer.from(bytes) : bytes, position);
   }
 
   /** After the file has been cut to this size. */
@@ -139,6 +158,7 @@ export class CopiedMappings {
 
     const copy = { fd, position, memory, clean: mode === 'write' ? Buffer.from(view) : undefined };
     const copies = this.byFile.get(identity) ?? new Set();
+    if (copies.size === 0) this.holds.set(identity, file.hold());
     this.byFile.set(identity, copies.add(copy));
     const release = copy.clean && file.hold();
     const mapping = {
@@ -151,8 +171,10 @@ export class CopiedMappings {
         if (!this.open.delete(mapping)) return;
         // As with `munmap`, only `force` can tell of a failure.
         attempt(() => writeBack(copy, copies, 0, Infinity));
-        if (copies.delete(copy) && copies.size === 0) this.byFile.delete(identity);
         release?.();
+        if (copies.delete(copy) && copies.size > 0) return;
+        this.holds.get(identity)?.();
+        for (const table of [this.byFile, this.holds]) table.delete(identity);
       },
     };
     this.open.add(mapping);

@@ -3,6 +3,7 @@ import { backgrounds } from '../background.ts';
 import { codeOf } from '../errors.ts';
 import {
   type DirectoryChange,
+  type FileSecurity,
   type FileStatus,
   type FileSystem,
   FileType,
@@ -30,6 +31,8 @@ import { SeekableFile } from './node-file.ts';
 import { type WatchedFolders, watchPortably } from './portable-watch.ts';
 import type { Resources } from './resources.ts';
 import { wrapDescriptor } from './standard-streams.ts';
+import { hasWin32 } from './win32.ts';
+import { windowsSecurity } from './windows-security.ts';
 
 export class NodeFileSystem implements FileSystem {
   private readonly resources: Resources;
@@ -39,6 +42,10 @@ export class NodeFileSystem implements FileSystem {
   constructor(resources: Resources) {
     this.resources = resources;
     backgrounds.set(this, new BackgroundFiles(this, resources));
+  }
+
+  get security(): FileSecurity | undefined {
+    return hasWin32() ? windowsSecurity : undefined;
   }
 
   open(path: string, options: OpenOptions): OpenFile {
@@ -64,6 +71,7 @@ export class NodeFileSystem implements FileSystem {
       file.isSynchronous = options.sync !== undefined;
       file.extent = size;
       file.device = dev;
+      if (options.truncate && resources.copies.has(file)) resources.copies.truncate(file, 0);
     }
     if (type === FileType.Pipe && !options.write && IS_LINUX && libc.isAvailable() && isNamed(fd)) {
       file.hasPeer = () => hasHadWriter(libc, fd);

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
+import type { Duplex, Readable, Writable } from 'node:stream';
 import { codeOf } from '../errors.ts';
 import type { ChildProcess, Command, OpenFile } from '../index.ts';
 import { load } from './lazy.ts';
@@ -12,6 +12,8 @@ import type { Resources } from './resources.ts';
 import { descriptorOf } from './socket-options.ts';
 import { ReadableFile, WritableFile } from './standard-streams.ts';
 import { IS_WINDOWS } from './system.ts';
+import { hasWin32 } from './win32.ts';
+import { type PlainStream, type StartedChild, startOnWindows } from './windows-children.ts';
 
 const SHELL = '/bin/sh';
 /** Of a Unix socket on macOS. */
@@ -80,8 +82,8 @@ class ChildInput extends WritableFile {
   }
 }
 
-/** A descriptor to inherit, a new pipe, the same pipe as the output, or a stream to copy to or from. */
-export type ChildStream = number | 'pipe' | 'output' | WritableFile | ChildOutput;
+/** It may also be a stream to copy to or from. */
+export type ChildStream = PlainStream | WritableFile | ChildOutput;
 
 /** Our end and the child's. Node gives each stream a pipe of its own, which would lose the order of the two outputs. */
 async function socketPair(): Promise<Socket[]> {
@@ -100,7 +102,7 @@ async function socketPair(): Promise<Socket[]> {
   }
 }
 
-function merge(streams: readonly Readable[]): Readable {
+function merge(streams: readonly Readable[]): Duplex {
   const merged = new (load('node:stream').PassThrough)();
   let open = streams.length;
   for (const stream of streams) {
@@ -129,12 +131,7 @@ async function start(
   }
 }
 
-export async function spawnInNode(
-  resources: Resources,
-  path: string,
-  command: Command,
-  streams: readonly ChildStream[],
-): Promise<ChildProcess> {
+async function startInNode(path: string, command: Command, streams: readonly PlainStream[]): Promise<StartedChild> {
   const isMerged = streams[2] === 'output';
   const [ours, theirs] = isMerged && !IS_WINDOWS ? await socketPair() : [];
   const stdio = streams.map((stream, index) => (typeof stream === 'number' ? stream : (index && theirs) || 'pipe'));
@@ -145,22 +142,32 @@ export async function spawnInNode(
     })
     .finally(() => theirs?.destroy());
   child.unref();
-
-  const outputs = [child.stdout, child.stderr] as Readable[];
-  if (isMerged) outputs[0] = ours ?? merge([...outputs]);
-  const pipes = streams.map((stream, index): OpenFile | undefined => {
-    if (stream instanceof ChildOutput) stream.handOn(child.stdin as Writable);
-    else if (stream instanceof WritableFile) outputs[index - 1].pipe(stream.stream, { end: false });
-    if (stream !== 'pipe') return undefined;
-    return index === 0
-      ? new ChildInput(resources, child.stdin as Writable)
-      : new ChildOutput(resources, outputs[index - 1]);
-  });
-  const exited = new Promise<number>((done) =>
-    child.once('exit', async (status, signal) => {
-      await Promise.all(pipes.map((pipe) => pipe instanceof ChildOutput && pipe.settle()));
-      done(signal ? 128 + constants.signals[signal] : (status as number));
-    }),
+  const pipes = [child.stdin, child.stdout, child.stderr] as Duplex[];
+  if (isMerged) pipes[1] = ours ?? merge(pipes.slice(1));
+  const status = new Promise<number>((done) =>
+    child.once('exit', (code, signal) => done(signal ? 128 + constants.signals[signal] : (code as number))),
   );
-  return { pid: child.pid as number, pipes, exited };
+  return { pid: child.pid as number, pipes, status };
+}
+
+export async function spawnInNode(
+  resources: Resources,
+  path: string,
+  command: Command,
+  streams: readonly ChildStream[],
+): Promise<ChildProcess> {
+  const plain = streams.map((stream) => (typeof stream === 'object' ? 'pipe' : stream));
+  const child = hasWin32() ? startOnWindows(resources, path, command, plain) : await startInNode(path, command, plain);
+  const pipes = streams.map((stream, index): OpenFile | undefined => {
+    const end = child.pipes[index];
+    if (stream instanceof ChildOutput) stream.handOn(end);
+    else if (stream instanceof WritableFile) end.pipe(stream.stream, { end: false });
+    if (stream !== 'pipe') return undefined;
+    return index === 0 ? new ChildInput(resources, end) : new ChildOutput(resources, end);
+  });
+  const exited = child.status.then(async (status) => {
+    await Promise.all(pipes.map((pipe) => pipe instanceof ChildOutput && pipe.settle()));
+    return status;
+  });
+  return { pid: child.pid, pipes, exited };
 }

@@ -19,6 +19,8 @@ import { LockClaims } from './lock-claims.ts';
 import { mapFile } from './mapped-file.ts';
 import { isRemoteFile } from './mounts.ts';
 import type { Resources } from './resources.ts';
+import { hasWin32 } from './win32.ts';
+import { lockOnWindows } from './windows-locks.ts';
 
 /** A transfer of this size takes a millisecond or more even from the system's cache. */
 const LARGE_TRANSFER = 4 * 2 ** 20;
@@ -169,12 +171,7 @@ export class SeekableFile extends NodeFile {
   override write(bytes: Uint8Array, position?: number): number {
     const start = milliseconds();
     const count = fs.writeSync(this.fd, bytes, 0, bytes.length, this.placeOf(position));
-    this.extent += count;
-    const { copies } = this.resources;
-    if (copies.has(this)) {
-      const at = this.appends ? fs.fstatSync(this.fd).size - count : (position ?? this.offset);
-      copies.update(this, bytes.subarray(0, count), at);
-    }
+    this.wrote(bytes, count, position ?? this.offset);
     return this.finish(start, count, position);
   }
 
@@ -185,7 +182,7 @@ export class SeekableFile extends NodeFile {
   }
 
   override async transfer(kind: Transfer, bytes: Uint8Array, position?: number): Promise<number> {
-    const place = this.placeOf(position);
+    const [place, at] = [this.placeOf(position), position ?? this.offset];
     let count = 0;
     // Another thread's write may come before this one ends, and must go after it.
     if (position === undefined) this.offset += bytes.length;
@@ -198,7 +195,8 @@ export class SeekableFile extends NodeFile {
             else fs.write(this.fd, bytes, 0, bytes.length, place, done);
           }),
       );
-      if (kind === 'write') this.extent += count;
+      // The file may have been mapped meanwhile.
+      if (kind === 'write') this.wrote(bytes, count, at);
     } finally {
       if (position === undefined) this.offset = Math.max(this.offset - bytes.length + count, 0);
     }
@@ -257,7 +255,7 @@ export class SeekableFile extends NodeFile {
       // Processes that share a mapping take turns by its lock.
       const range = [Number(position), length === 0n ? Infinity : Number(position + length)] as const;
       if (kind === 'none') this.resources.copies.flush(this, ...range);
-      const isDone = (this.claims ??= new LockClaims(this.identity)).tryLock(kind, position, length);
+      const isDone = this.tryLockWithoutLibc(kind, position, length);
       if (isDone && kind !== 'none') this.resources.copies.refresh(this, ...range);
       return isDone;
     }
@@ -272,6 +270,10 @@ export class SeekableFile extends NodeFile {
   override mapAlignment(): number {
     const { libc } = this.resources;
     return libc.isAvailable() ? libc.call('getpagesize') : COPY_ALIGNMENT;
+  }
+
+  override copyIdentity(): unknown {
+    return this.resources.libc.isAvailable() ? undefined : this.identity;
   }
 
   override map(memory: Uint8Array, position: number, mode: MapMode): Mapping {
@@ -293,8 +295,25 @@ export class SeekableFile extends NodeFile {
     };
   }
 
+  private tryLockWithoutLibc(kind: LockKind, position: bigint, length: bigint): boolean {
+    if (!hasWin32()) return (this.claims ??= new LockClaims(this.identity)).tryLock(kind, position, length);
+    try {
+      lockOnWindows(this.fd, kind, position, length);
+      return true;
+    } catch (error) {
+      return refusedLock(error);
+    }
+  }
+
   private placeOf(position: number | undefined): number | null {
     return position ?? (this.isSequential ? null : this.offset);
+  }
+
+  private wrote(bytes: Uint8Array, count: number, position: number): void {
+    this.extent += count;
+    const { copies } = this.resources;
+    if (!copies.has(this)) return;
+    copies.update(this, bytes.subarray(0, count), this.appends ? fs.fstatSync(this.fd).size - count : position);
   }
 
   private finish(start: number, count: number, position: number | undefined): number {

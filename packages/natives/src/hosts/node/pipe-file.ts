@@ -10,6 +10,7 @@ import { Readiness } from './poller.ts';
 import type { Resources } from './resources.ts';
 import { StreamInput } from './stream-input.ts';
 import { IS_NODE } from './system.ts';
+import { edited } from './terminal.ts';
 import { WriteRetry } from './write-retry.ts';
 
 /**
@@ -50,7 +51,7 @@ export class PipeFile extends NodeFile {
     else this.stream = new (load('node:net').Socket)({ fd, readable: true, writable: false });
     // Node opens a terminal anew, and a child that inherits standard input makes it blocking again.
     const direct = fd === 0 || isTerminal || this.awaitsWriter ? undefined : fd;
-    return (this.reader = new StreamInput(this.stream, direct, () => this.notify()));
+    return (this.reader = new StreamInput(this.stream, direct, () => this.notify(), fd === 0 ? edited : undefined));
   }
 
   override read(into: Uint8Array, position?: number): number {

@@ -3,6 +3,8 @@ import { codeOf } from '../errors.ts';
 import { milliseconds } from './file-threads.ts';
 import { load } from './lazy.ts';
 import { IS_WINDOWS } from './system.ts';
+import { hasWin32 } from './win32.ts';
+import { parentsOnWindows } from './windows-process-table.ts';
 
 /** Asking starts a process, so an answer is believed for this many milliseconds. */
 const LIFE = 200;
@@ -10,8 +12,8 @@ const COLUMNS = ['pid=', 'ppid=', 'uid=', 'comm='];
 
 export interface ProcessEntry {
   readonly parent: number;
-  readonly user: number;
-  readonly program: string;
+  readonly user?: number;
+  readonly program?: string;
 }
 
 let table = new Map<number, ProcessEntry>();
@@ -26,11 +28,11 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-/** By id. Where there is no `ps`, it has only this process. */
+/** By id. Where there is neither `ps` nor a way to ask Windows, it has only this process. */
 export function readProcessTable(): Map<number, ProcessEntry> {
   const options = ['-A', '-ww', ...COLUMNS.flatMap((column) => ['-o', column])];
   const ps = IS_WINDOWS ? undefined : load('node:child_process').spawnSync('/bin/ps', options, { encoding: 'utf8' });
-  table = new Map();
+  table = new Map(Array.from(hasWin32() ? parentsOnWindows() : [], ([pid, parent]) => [pid, { parent }]));
   for (const [, pid, parent, user, program] of (ps?.stdout ?? '').matchAll(/^ *(\d+) +(\d+) +(-?\d+) +(.*)$/gm)) {
     if (Number(pid) !== ps?.pid) table.set(Number(pid), { parent: Number(parent), user: Number(user), program });
   }

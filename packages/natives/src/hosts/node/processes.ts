@@ -23,6 +23,8 @@ import { findProcess, isRunning, readProcessTable } from './process-table.ts';
 import type { Resources } from './resources.ts';
 import { ReopenedPipe, WritableFile } from './standard-streams.ts';
 import { hasProc, IS_NODE } from './system.ts';
+import { hasWin32 } from './win32.ts';
+import { commandOnWindows, timesOnWindows } from './windows-process-table.ts';
 
 const [F_SETFD, F_SETFL, FD_CLOEXEC] = [2, 4, 1];
 /** The unit of the times in `/proc`, in milliseconds. */
@@ -109,6 +111,7 @@ export class NodeProcesses implements Processes {
     if (!hasProc()) {
       if (!isRunning(pid)) return undefined;
       return {
+        ...(hasWin32() && timesOnWindows(pid)),
         // Most callers only ask whether it lives.
         get parent() {
           return pid === process.pid ? process.ppid : findProcess(pid)?.parent;
@@ -126,8 +129,9 @@ export class NodeProcesses implements Processes {
   command(pid: number): ProcessCommand {
     // Programs start another VM with their own command, so it must be one that takes the arguments of `java`.
     const argv = pid === process.pid ? this.own?.command : undefined;
-    if (argv) return { user: process.geteuid?.(), program: argv[0], argv };
-    if (!hasProc()) return findProcess(pid) ?? {};
+    const onWindows = hasWin32() ? commandOnWindows(pid) : undefined;
+    if (argv) return { ...onWindows, user: process.geteuid?.(), program: argv[0], argv };
+    if (!hasProc()) return onWindows ?? findProcess(pid) ?? {};
     return {
       user: attempt(() => fs.statSync(`/proc/${pid}`).uid),
       program: attempt(() => fs.readlinkSync(`/proc/${pid}/exe`)),

@@ -25,11 +25,12 @@ export class StreamInput {
   private room = READ_AHEAD;
 
   /** `fd` is the stream's non-blocking descriptor. With it, `read` and `available` need not wait for the event loop. */
-  constructor(stream: Readable, fd: number | undefined, notify: () => void) {
+  constructor(stream: Readable, fd: number | undefined, notify: () => void, edit = (bytes: Uint8Array) => bytes) {
     this.stream = stream.pause();
     this.fd = fd;
     stream.on('data', (chunk: Uint8Array | string) => {
-      this.queue.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+      const bytes = edit(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+      if (bytes.length > 0) this.queue.push(bytes);
       if (!this.mayFlow) stream.pause();
       notify();
     });

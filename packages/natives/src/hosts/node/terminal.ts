@@ -1,4 +1,5 @@
 import { SystemError } from '../index.ts';
+import { HiddenLine } from './hidden-line.ts';
 import { load } from './lazy.ts';
 import { IS_LINUX, IS_WINDOWS } from './system.ts';
 import type { Resources } from './resources.ts';
@@ -14,9 +15,27 @@ function stty(argument: string): string {
   return String(stdout);
 }
 
+/** Set while a console of Windows shows nothing. */
+let hidden: HiddenLine | undefined;
+
+/** What a program is to read for these keys of the terminal. */
+export function edited(keys: Uint8Array): Uint8Array {
+  return hidden ? Buffer.from(hidden.edit(Buffer.from(keys).toString())) : keys;
+}
+
+/** To change the console's mode past Node would leave a read that is under way showing the password. */
+function setEchoOnWindows(isOn: boolean): boolean {
+  if (!process.stdin.isTTY) throw new SystemError('ENOTTY');
+  const wasOn = hidden === undefined;
+  process.stdin.setRawMode(!isOn);
+  hidden = isOn ? undefined : (hidden ?? new HiddenLine(() => process.emit('SIGINT') || process.kill(process.pid)));
+  return wasOn;
+}
+
 /** Node's raw mode would also turn off line editing. */
 export function setEcho({ libc }: Resources, isOn: boolean): boolean {
-  if (!libc.isAvailable() && !IS_WINDOWS) {
+  if (IS_WINDOWS) return setEchoOnWindows(isOn);
+  if (!libc.isAvailable()) {
     const wasOn = stty('-a').split(/\s+/).includes('echo');
     stty(isOn ? 'echo' : '-echo');
     return wasOn;

@@ -66,8 +66,8 @@ function fillInfo(vm: Runtime, info: ObjectReference, pid: bigint): void {
   if (status.cpuTime !== undefined) objects.set(info, 'totalTime', status.cpuTime * NANOS_PER_MILLI);
   // The library drops all that it is told unless this is what `isAlive0` gave.
   objects.set(info, 'startTime', status.startTime ?? 0);
-  const { user, program, argv = [] } = vm.provided(Host).processes().command(Number(pid));
-  objects.set(info, 'user', strings.create(users(vm).find(({ id }) => id === user)?.name));
+  const { user, userName, program, argv = [] } = vm.provided(Host).processes().command(Number(pid));
+  objects.set(info, 'user', strings.create(userName ?? users(vm).find(({ id }) => id === user)?.name));
   const command = program ?? argv.at(0);
   if (command === undefined) return;
   objects.set(info, 'command', strings.create(command));
