@@ -100,7 +100,8 @@ export class EmbeddedHost extends NodeHost {
   override network(): Network {
     const { files, policy } = this;
     if (policy && !policy.network) return Host.prototype.network();
-    return files instanceof ConfinedFiles ? confineSocketFiles(super.network(), files) : super.network();
+    if (!policy) return super.network();
+    return confineSocketFiles(super.network(), files instanceof ConfinedFiles ? files : undefined);
   }
 
   override processes(): Processes {

@@ -14,9 +14,10 @@ import {
 } from '../index.ts';
 import { bindHandle, type BoundHandle } from './bound-handle.ts';
 import { load } from './lazy.ts';
-import { IS_LINUX, IS_NODE } from './system.ts';
+import { IS_LINUX, IS_NODE, IS_WINDOWS } from './system.ts';
 import type { Resources } from './resources.ts';
 import { descriptorOf, SocketOptions } from './socket-options.ts';
+import { findSocketPipe, newSocketPipe } from './socket-pipes.ts';
 import { StreamInput } from './stream-input.ts';
 import { WriteRetry } from './write-retry.ts';
 
@@ -69,7 +70,7 @@ export class NodeStreamSocket extends StreamSocket {
     }
     // libuv reports a missing directory as a lack of permission.
     if (!fs.existsSync(dirname(endpoint.address))) throw new SystemError('ENOENT');
-    await this.serve({ path: endpoint.address, exclusive: true }, 0);
+    await this.serve({ path: IS_WINDOWS ? newSocketPipe(endpoint.address) : endpoint.address, exclusive: true }, 0);
     this.local = endpoint;
   }
 
@@ -87,13 +88,15 @@ export class NodeStreamSocket extends StreamSocket {
   async connect({ address, port }: Endpoint): Promise<void> {
     if (this.stream) throw new SystemError(this.remote ? 'EISCONN' : 'EALREADY');
     const { family } = this;
+    const isPipe = IS_WINDOWS && family === 'Unix';
+    const path = isPipe ? findSocketPipe(address) : address;
     this.closeServer();
     const options = { allowHalfOpen: true, manualStart: true, handle: this.takeHandle() };
     const stream = (this.stream = new (load('node:net').Socket)(options));
     const from = IS_NODE || !this.local ? {} : { localAddress: this.local.address, localPort: this.local.port };
-    stream.connect(family === 'Unix' ? { path: address } : { host: this.spell(address), port, ...from });
+    stream.connect(family === 'Unix' ? { path } : { host: this.spell(address), port, ...from });
     stream.on('error', (error) => {
-      if (!this.input) this.connectError = codeOf(error);
+      if (!this.input) this.connectError = isPipe ? 'ECONNREFUSED' : codeOf(error);
       this.notify();
     });
     const findLocal = (): void => {
@@ -141,6 +144,8 @@ export class NodeStreamSocket extends StreamSocket {
 
   shutDown(direction: 'read' | 'write'): void {
     if (direction === 'read') this.isInputShut = true;
+    // A named pipe cannot be closed by half.
+    else if (IS_WINDOWS && this.family === 'Unix') throw new SystemError('ENOTSUP');
     else this.stream?.end();
     this.notify();
   }
@@ -258,7 +263,7 @@ export class NodeStreamSocket extends StreamSocket {
     const { server } = this;
     if (!server) return;
     this.server = undefined;
-    const path = this.family === 'Unix' ? this.local?.address : undefined;
+    const path = this.family === 'Unix' && !IS_WINDOWS ? this.local?.address : undefined;
     const spare = `${path}.${process.pid}`;
     const isKept = path !== undefined && attempt(() => (fs.linkSync(path, spare), true));
     server.close();
