@@ -66,9 +66,10 @@ function writeInputs(folder) {
 
 try {
   const tarballs = process.argv[2] ? resolve(process.env.INIT_CWD ?? '', process.argv[2]) : join(scratch, 'tarballs');
-  if (!process.argv[2]) run(root, [process.execPath, 'tools/tarballs.js', tarballs]);
+  if (!process.argv[2]) run(root, [process.execPath, 'tools/tarballs.js', tarballs, '--quick']);
   const packages = new Map();
   for (const path of fs.readdirSync(tarballs).map((name) => join(tarballs, name))) {
+    if (!path.endsWith('.tgz')) continue;
     const manifest = JSON.parse(run(root, ['tar', '-xzOf', path, 'package/package.json']));
     packages.set(manifest.name, { path, manifest });
   }

@@ -1,11 +1,10 @@
 // Builds the package @tazza/jdk-25 from a Linux JDK 25: node tools/jdk-package.js JDK FOLDER [--source URL]
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { importSource } from './import-source.js';
+import { addSnapshots } from './snapshots.js';
 import { hasWindowsSource, windowsClasses } from './windows-classes.js';
 
 const { packJdk } = await importSource(new URL('../packages/jdk-shim/src/node/pack-jdk.ts', import.meta.url));
@@ -42,35 +41,16 @@ source and build scripts of this very build. OpenJDK's own are at <https://githu
 `;
 }
 
-/** Has Tazza start once in each common encoding, and keeps what that leaves in its cache. */
-function addSnapshots(home, fingerprint, tazza) {
-  const snapshots = join(home, 'lib/snapshots');
-  fs.mkdirSync(snapshots);
-  fs.writeFileSync(join(snapshots, 'fingerprint'), fingerprint);
-  if (!tazza) return;
-  const cache = fs.mkdtempSync(join(tmpdir(), 'tazza-'));
-  try {
-    for (const LC_ALL of ['C.UTF-8', 'C']) {
-      const env = { LC_ALL, TAZZA_CACHE_DIR: cache };
-      execFileSync(process.execPath, [tazza, '--jdk', home, '-version'], { env, stdio: 'pipe' });
-    }
-    for (const name of fs.readdirSync(join(cache, 'vm'))) {
-      fs.writeFileSync(join(snapshots, name), fs.readFileSync(join(cache, 'vm', name)));
-    }
-  } finally {
-    fs.rmSync(cache, { recursive: true, force: true });
-  }
-}
-
 /**
  * @param {string} jdk the JDK's home
  * @param {string} folder must be empty or absent
  * @param {object} [options]
  * @param {string} [options.source] where the JDK's complete source is. Without it npm refuses to publish.
  * @param {string} [options.tazza] the built command's script, whose first start the package is to make quick
+ * @param {object} [options.snapshots] which starts those are, as `addSnapshots` takes them
  * @param {boolean} [options.forWindows] whether to add the classes that Windows needs, which takes OpenJDK's source
  */
-export async function buildJdkPackage(jdk, folder, { source, tazza, forWindows } = {}) {
+export async function buildJdkPackage(jdk, folder, { source, tazza, snapshots, forWindows } = {}) {
   const needed = ['release', 'lib/modules', ...LICENCES.map((name) => `legal/java.base/${name}`)];
   const missing = needed.find((path) => !fs.existsSync(join(jdk, path)));
   if (missing) throw new Error(`${jdk} has no ${missing}`);
@@ -90,7 +70,9 @@ export async function buildJdkPackage(jdk, folder, { source, tazza, forWindows }
   if (forWindows) write('home/lib/windows.jar', windowsClasses(jdk));
   const image = JSON.parse(fs.readFileSync(join(folder, 'image.json'), 'utf8'));
   write('image.json', JSON.stringify({ ...image, assets: packAssets(assetPaths(), folder) }));
-  addSnapshots(join(folder, 'home'), image.sha256, tazza);
+  fs.mkdirSync(join(folder, 'home/lib/snapshots'));
+  write('home/lib/snapshots/fingerprint', image.sha256);
+  if (tazza) await addSnapshots(resolve(folder, 'home'), tazza, snapshots);
 
   const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
   const { version } = JSON.parse(fs.readFileSync(new URL('../packages/vm/package.json', import.meta.url), 'utf8'));

@@ -13,7 +13,9 @@ if (!process.env.JDK_SOURCE) {
 const folder = mkdtempSync(join(tmpdir(), 'tazza-release-'));
 must(process.execPath, 'tools/tarballs.js', folder, '--jdk-source', process.env.JDK_SOURCE);
 must(process.execPath, 'tools/check-packages.js', folder);
-for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+// The one for Windows first, since `@tazza/java` depends on it.
+const names = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.tgz'));
+for (const path of names.reverse().map((name) => join(folder, name))) {
   const { name, version } = JSON.parse(outputOf(['tar', '-xzOf', path, 'package/package.json']));
   if (!outputOf(['npm', 'view', `${name}@${version}`, 'version'])) must('npm', 'publish', path, '--access', 'public');
 }

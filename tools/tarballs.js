@@ -1,9 +1,10 @@
-// `npm run tarballs -- FOLDER [--jdk-source URL]`: builds every package, and writes its tarball to FOLDER.
+// `npm run tarballs -- FOLDER [--jdk-source URL] [--quick]`: builds every package, and writes its tarball to FOLDER.
+// `--quick` leaves out the snapshots of the JDK's tools, which take most of the time.
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { buildJavaPackage } from './java-package.js';
+import { buildJavaPackage, buildWindowsPackage } from './java-package.js';
 import { buildJdkPackage } from './jdk-package.js';
 import { setUp } from './setup/index.js';
 import { quote, root, run, say } from './setup/shell.js';
@@ -27,8 +28,9 @@ function removeOldBundles(dist) {
 
 const scratch = mkdtempSync(join(tmpdir(), 'tazza-jdk-'));
 try {
-  const { positionals, values } = parseArgs({ allowPositionals: true, options: { 'jdk-source': { type: 'string' } } });
-  if (positionals.length !== 1) throw new Error('Usage: npm run tarballs -- FOLDER [--jdk-source URL]');
+  const options = { 'jdk-source': { type: 'string' }, quick: { type: 'boolean' } };
+  const { positionals, values } = parseArgs({ allowPositionals: true, options });
+  if (positionals.length !== 1) throw new Error('Usage: npm run tarballs -- FOLDER [--jdk-source URL] [--quick]');
   // npm runs a script at the root, wherever it was typed.
   const folder = resolve(process.env.INIT_CWD ?? '', positionals[0]);
   mkdirSync(folder, { recursive: true });
@@ -52,12 +54,19 @@ try {
   // What is published must serve Windows too.
   const forWindows = source !== undefined || hasWindowsSource();
   if (!forWindows) say('the library will not run on Windows: set OPENJDK_SOURCE to add its classes');
-  await buildJdkPackage(jdk, library, { source, forWindows, tazza: join(root, 'apps/cli/dist/tazza.js') });
+  const snapshots = values.quick ? { starts: ['java'] } : {};
+  await buildJdkPackage(jdk, library, { source, forWindows, snapshots, tazza: join(root, 'apps/cli/dist/tazza.js') });
   buildJavaPackage(java, { isPrivate: !source });
 
   for (const path of [...packages, join(root, 'apps/cli')]) must(['pnpm', 'pack', '--pack-destination', folder], path);
   for (const path of [library, java]) must(['npm', 'pack', '--loglevel=error', '--pack-destination', folder], path);
-  for (const name of readdirSync(folder)) if (name.endsWith('.tgz')) console.log(join(folder, name));
+  // Apart, since npm refuses it on any other system, and with it all that it was given.
+  const [launcher, apart] = [join(scratch, 'win32'), join(folder, 'windows')];
+  await buildWindowsPackage(launcher, { isPrivate: !source });
+  mkdirSync(apart, { recursive: true });
+  must(['npm', 'pack', '--loglevel=error', '--pack-destination', apart], launcher);
+  for (const name of readdirSync(folder, { recursive: true }))
+    if (name.endsWith('.tgz')) console.log(join(folder, name));
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

@@ -7,6 +7,11 @@ import { writeFully } from '@tazza/natives/node';
 import { type JavaCommand, VmError, runJava } from '@tazza/vm/node';
 import { tazzaCommand } from './tazza-command.ts';
 
+// For the tool that makes the bundled library's snapshots, which serve only the build that made them.
+export { parseCommandLine };
+export { createVm } from '@tazza/vm';
+export { partsOf } from '@tazza/vm/node';
+
 /** Does what `java` would do with these arguments. */
 export async function main(
   argv: string[],

@@ -13,26 +13,26 @@ const STAND_INS = { os_name: 'Linux', os_arch: 'amd64', os_version: '0', java_io
 const LOCALE_FACT = /^(display|format)_/;
 /** It must boot with a real home, which is no part of its key. */
 const FROM_HOME = ['java.home', 'sun.boot.library.path'];
+/** The classes of javac's snapshot whose initializers make paths into the home, and do nothing else. */
+const WITH_PATHS = ['jdk/internal/jrtfs/SystemImage', 'com/sun/tools/javac/file/Locations'];
 /** A run that sets one of these has a snapshot of its own. */
 const OVERRIDE = /^(user|os)\./;
 
-/**
- * The plan of a portable snapshot that serves where `plan` would, and what to keep it under. Undefined if there is none:
- * javac keeps paths into the home, and Windows has other classes.
- */
+/** The plan of a portable snapshot that serves where `plan` would, if there is one, and what to keep it under. */
 export function portablePlan(plan: SnapshotPlan): { plan: SnapshotPlan; key: unknown } | undefined {
   expectArgument(plan?.properties instanceof PropertySources, 'a plan, as planSnapshots gives it', plan);
   const { vm, platform } = plan.properties;
-  if (vm.get('java.vm.specification.version') !== '25' || platform.file_separator !== '/') return undefined;
-  if (plan.hasCompiler || [...vm.keys()].some((name) => OVERRIDE.test(name))) return undefined;
+  if (vm.get('java.vm.specification.version') !== '25') return undefined;
+  if ([...vm.keys()].some((name) => OVERRIDE.test(name))) return undefined;
   if (FROM_HOME.some((name) => /^(true|false|)$/.test(vm.get(name) ?? ''))) return undefined;
   const facts = {
     ...Object.fromEntries(Object.entries(platform).filter(([name]) => !LOCALE_FACT.test(name))),
     ...STAND_INS,
+    ...(platform.file_separator === '\\' && { os_name: 'Windows 11' }),
   };
   return {
     plan: { ...plan, properties: new PropertySources(vm, facts) },
-    key: [plan.hasModules, new Map([...vm].filter(([name]) => !FROM_HOME.includes(name))), facts],
+    key: [plan.hasModules, plan.hasCompiler, new Map([...vm].filter(([name]) => !FROM_HOME.includes(name))), facts],
   };
 }
 
@@ -58,6 +58,10 @@ export function* settleSnapshot(vm: Runtime): Task {
   yield* setSearchPath(vm, 'SUN_BOOT_LIBRARY_PATH', 'SYS_PATHS', defaults.get('sun.boot.library.path') as string);
   for (const name of Object.keys(STAND_INS)) setStaticProperty(vm, name.toUpperCase(), platform[name] as string);
   yield* putLocale(vm, platform);
+  for (const type of WITH_PATHS.flatMap((name) => vm.area.loaders.flatMap((loader) => loader.find(name) ?? []))) {
+    const initializer = type.isInitialized && type.declaredMethod('<clinit>', '()V');
+    if (initializer) yield* vm.call(initializer);
+  }
   vm.objects.setStatic(
     vm.classes.boot('java/util/concurrent/ConcurrentHashMap'),
     'NCPU',

@@ -26,6 +26,21 @@ describe('NativeMemory', () => {
     expect([100, 5000, 100].map((size) => native.allocate(size))).toEqual([blocks[4], blocks[2], blocks[0]]);
   });
 
+  it('takes back what a lender can spare before it fails', () => {
+    const native = fresh(1024);
+    const emptyTop = native.top;
+    let block = native.allocate(RANGE - 1024);
+    const kept = block + 4096;
+    memory.u8.fill(7, kept, kept + 32);
+    native.lender = { reclaim: () => (block = native.trim(block, kept, 32)) };
+    expect(native.hasFree(4000)).toBe(false);
+    const others = [native.allocateZeroed(4000), native.allocateZeroed(RANGE - 8192)];
+    expect([block, others[0] < kept, others[1] > kept]).toEqual([kept, true, true]);
+    expect([...new Set(memory.u8.subarray(kept, kept + 32))]).toEqual([7]);
+    for (const address of [block, ...others]) native.free(address);
+    expect(native.top).toBe(emptyTop);
+  });
+
   it.each([1024, 2 ** 31 - 4096, 2 ** 32 - 2 * RANGE])(
     'keeps blocks apart and gets all of them back, from %i',
     (start) => {

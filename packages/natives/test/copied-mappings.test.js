@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { newFolder } from '@tazza/testkit';
+import { compile, hotspot, newFolder, startVm } from '@tazza/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { CopiedMappings } from '../src/hosts/node/copied-mappings.ts';
 
@@ -17,4 +17,13 @@ test("a copy takes in another process's writes, and keeps its own stores", () =>
   expect(String(memory)).toBe('AXcd');
   copies.refreshAll();
   expect(String(memory)).toBe('AXYZ');
+});
+
+test("a VM's copies of one file agree with each other, and with its reads and writes", async () => {
+  const classes = await compile([new URL('process/Coherent.java', import.meta.url)], { options: ['-nowarn'] });
+  const command = () => ['-cp', classes, 'Coherent', newFolder()];
+  const parts = (usual) => ((usual.host.resources.libc.koffi = null), usual);
+  const { launch, printed } = await startVm(command(), { parts });
+  expect(await launch()).toMatchObject({ status: 0, stdout: (await hotspot(command())).stdout });
+  expect(printed().stdout).toMatch(/^(0 wrong of \d+, true\n){2}o\n7 7\n$/);
 });

@@ -1,5 +1,8 @@
 // The rules of Windows that are only text. tools/hosts/test/windows.test.js runs the natives themselves.
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { HiddenLine } from '../src/hosts/node/hidden-line.ts';
+import { quoteArgument } from '../src/hosts/node/windows-children.ts';
 import { batchCommandLine, candidates, splitCommandLine } from '../src/windows/command-line.ts';
 import { fullPath, hostPath, parentOf } from '../src/windows/paths.ts';
 
@@ -50,4 +53,24 @@ test('a script on the PATH comes after every program, and never from the working
     raw`C:\jdk\bin\a.cmd C:\work\a.exe C:\W\System32\a.exe C:\W\a.exe D:\p\a.exe C:\W\System32\a.cmd C:\W\a.cmd D:\p\a.cmd`,
   );
   expect(places('bin/a')).toBe(raw`C:\work\bin\a.exe C:\work\bin\a.cmd`);
+});
+
+test('an argument that is quoted for a child is split as it was', () => {
+  const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', '\\', '\t', 'é') });
+  const property = fc.property(fc.array(word), (args) => {
+    const { words } = splitCommandLine(['java', ...args].map(quoteArgument).join(' '));
+    expect(words.map(({ text }) => text)).toEqual(args);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a line that is typed unseen can be edited and interrupted', () => {
+  let interrupts = 0;
+  const line = new HiddenLine(() => interrupts++);
+  expect(['gone\x1b', 'a😀\bb\x1b[D\x03', 'é\rnext\r'].map((keys) => line.edit(keys))).toEqual([
+    '',
+    '',
+    'abé\r\nnext\r\n',
+  ]);
+  expect(interrupts).toBe(1);
 });

@@ -1,41 +1,15 @@
 // OpenJDK's classes for Windows, on a host that shows folders as a drive and a share. Wine has neither links nor shares.
 import fs from 'node:fs';
-import { join, win32 } from 'node:path';
+import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { compile, newFolder, testJdks } from '@tazza/testkit';
 import { createVm, defaultOptions } from '@tazza/vm';
 import { partsOf } from '@tazza/vm/node';
 import { expect, test } from 'vitest';
 import { hasWindowsSource, windowsClasses } from '../../windows-classes.js';
-import { SystemError } from '../../../packages/natives/src/index.ts';
+import { withVolumes } from '../volumes.js';
 
 const jdk = testJdks().find(({ feature }) => feature === 25);
-const TWO_PATHS = ['rename', 'link'];
-
-/** The files of a host, by Windows' paths. `volumes` has the folder of each root. */
-function withVolumes(files, volumes) {
-  const rootOf = (path) => win32.parse(win32.resolve('C:\\work', path)).root.toUpperCase();
-  const toHost = (path) => {
-    if (!volumes[rootOf(path)]) throw new SystemError('ENOENT');
-    return join(volumes[rootOf(path)], ...win32.resolve('C:\\work', path).slice(rootOf(path).length).split('\\'));
-  };
-  const own = {
-    security: undefined,
-    realPath: (path) => win32.join(rootOf(path), files.realPath(toHost(path)).slice(volumes[rootOf(path)].length)),
-    symbolicLink: (target, path) => files.symbolicLink(target, toHost(path)),
-  };
-  for (const name of TWO_PATHS) {
-    own[name] = (from, to) => {
-      if (rootOf(from) !== rootOf(to)) throw new SystemError('EXDEV');
-      files[name](toHost(from), toHost(to));
-    };
-  }
-  const method =
-    (name) =>
-    (path, ...rest) =>
-      files[name](toHost(path), ...rest);
-  return new Proxy(own, { get: (_, name) => (name in own ? own[name] : method(name)) });
-}
 
 test.skipIf(!jdk || !hasWindowsSource())(
   'links, shares, errors and command lines are as on Windows',
@@ -71,7 +45,7 @@ test.skipIf(!jdk || !hasWindowsSource())(
     const spawn = async (command) => ({ pid: commands.push(command), pipes: [], exited: Promise.resolve(0xc0000005) });
     Object.assign(parts.host, {
       platform: () => platform,
-      files: withVolumes(parts.host.files, { 'C:\\': drive, '\\\\SERVER\\SHARE\\': newFolder() }),
+      files: withVolumes(parts.host.files, { 'C:\\': drive, '\\\\SERVER\\SHARE\\': newFolder() }, 'C:\\work'),
       processes: () => ({ spawn, status: () => undefined }),
     });
     const vm = await createVm({ ...parts, jdk: { ...parts.jdk, javaHome: 'C:\\jdk' } });

@@ -2,7 +2,7 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { newFolder, share } from '@tazza/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -25,17 +25,22 @@ const installed = (path) => spelled(join(project, 'node_modules', path));
 const commandOf = (name) =>
   IS_NATIVE ? [join(root, 'apps/cli/bin/portable.js'), `--tool=${name}`] : [installed(`@tazza/java/bin/${name}`)];
 const env = { ...process.env, JAVA_HOME: undefined };
-let wine, node;
+let wine, node, tarballs;
 
 beforeAll(async () => {
   fs.cpSync(inputs('windows'), project, { recursive: true });
   node = process.execPath;
-  if (IS_NATIVE) return;
+  const link = (from, name) =>
+    fs.symlinkSync(fs.realpathSync(join(root, from)), join(project, 'node_modules', name), 'junction');
+  fs.mkdirSync(join(project, 'node_modules'));
+  link('apps/cli/node_modules/koffi', 'koffi');
+  if (IS_NATIVE) return link('apps/cli', 'tazza');
   let variables;
   ({ wine, node, variables } = provideWine());
-  Object.assign(env, variables, { TAZZA_CACHE_DIR: spelled(newFolder()) });
+  Object.assign(env, variables, { TAZZA_CACHE_DIR: spelled(newFolder()), WINEPATH: spelled(dirname(node)) });
   spawnSync('wineserver', ['-p60'], { env, stdio: 'ignore' });
-  for (const [name, tarball] of Object.entries(await packTarballs({ forWindows: true }))) {
+  tarballs = await packTarballs({ forWindows: true });
+  for (const [name, tarball] of Object.entries(tarballs)) {
     const folder = join(project, 'node_modules', name);
     fs.mkdirSync(folder, { recursive: true });
     execFileSync('tar', ['-xf', tarball, '-C', folder, '--strip-components=1']);
@@ -45,11 +50,11 @@ beforeAll(async () => {
 afterAll(() => void (wine && spawnSync('wineserver', ['-k'], { env, stdio: 'ignore' })));
 
 /** Through files, since under Wine Node cannot use Unix's pipes. */
-async function runNode(args, variables) {
+async function runNode(args, variables, cwd = project) {
   const paths = ['stdout', 'stderr'].map((name) => join(newFolder(), name));
   const fds = paths.map((path) => fs.openSync(path, 'w'));
   const [program, ...words] = [...(wine ? [wine] : []), node, ...args];
-  const settings = { cwd: project, env: { ...env, ...variables }, stdio: ['ignore', ...fds], timeout: TIMEOUT };
+  const settings = { cwd, env: { ...env, ...variables }, stdio: ['ignore', ...fds], timeout: TIMEOUT };
   const [status] = await once(spawn(program, words, settings), 'exit');
   for (const fd of fds) fs.closeSync(fd);
   const [stdout, stderr] = paths.map(textOf);
@@ -71,7 +76,58 @@ test(
   },
 );
 
+test('owners, locks and processes are as on HotSpot, and a child outlives the VM', { timeout: TIMEOUT }, async () => {
+  const expected = textOf(inputs('windows/Machine.txt'));
+  expect(await java('Machine.java', spelled(node))).toEqual({ status: 0, stdout: expected, stderr: '' });
+  await expect.poll(() => fs.existsSync(join(project, 'outlived')), { timeout: TIMEOUT }).toBe(true);
+});
+
+test.skipIf(IS_NATIVE)(
+  "the install script makes spawn('java') work, from a first start that builds nothing",
+  async () => {
+    expect(await runNode([installed('@tazza/java-win32/install.js')])).toEqual({ status: 0, stdout: '', stderr: '' });
+    const script = `process.env.PATH += ';node_modules/.bin';
+    const { status, stderr } = child_process.spawnSync('java', ['-Da=b "c"', '-XshowSettings:properties', '-version']);
+    console.log(status, /a = .*/.exec(stderr)[0])`;
+    const cache = newFolder();
+    expect((await runNode(['-e', script], { TAZZA_CACHE_DIR: spelled(cache) })).stdout).toBe('0 a = b "c"\n');
+    expect(fs.readdirSync(join(cache, 'vm'))).toEqual([]);
+  },
+);
+
+/** Runs a source file in a console, and types each answer once its prompt has been shown. */
+async function inConsole(file, answers, before = '') {
+  const script = provideProgram(['script'], ['bsdutils']);
+  const variables = { SHELL: '/bin/sh', NODE: node, TAZZA: commandOf('java')[0] };
+  const settings = { cwd: project, env: { ...env, ...variables }, timeout: TIMEOUT };
+  const terminal = spawn(script, ['-qec', `${before} exec wine "$NODE" "$TAZZA" ${file}`, '/dev/null'], settings);
+  let shown = '';
+  terminal.stdout.setEncoding('utf8').on('data', (text) => {
+    for (const [prompt, answer] of Object.entries(answers)) {
+      if (!shown.includes(prompt) && (shown + text).includes(prompt)) terminal.stdin.write(answer);
+    }
+    shown += text;
+  });
+  const [status] = await once(terminal, 'close');
+  return { status, shown };
+}
+
 const further = {
+  async 'a policy knows every spelling of a path'() {
+    expect(await runNode(['confined.mjs'])).toEqual({
+      status: 0,
+      stdout: textOf(inputs('windows/confined.txt')),
+      stderr: '',
+    });
+  },
+  async 'a password is not shown'({ skip }) {
+    skip(IS_NATIVE, 'it needs a pseudo-terminal');
+    const answers = { 'name?': 'me\r', 'password?': 'écrux\x7f\r', 'again?': 'seen\r' };
+    // Wine takes the terminal over only when it first reads.
+    const { status, shown } = await inConsole('Password.java', answers, 'stty raw -echo;');
+    expect([status, shown.includes('cru')]).toEqual([0, false]);
+    expect(shown).toMatch(/seen.*got:me:4:é:seen/s);
+  },
   async 'no argument of a batch file is a command, and a child JVM is Tazza'() {
     const expected = textOf(inputs('windows/Children.txt'));
     expect(await java('Children.java')).toEqual({ status: 0, stdout: expected, stderr: '' });
@@ -85,20 +141,8 @@ const further = {
   },
   async 'a console shows any letter, and Ctrl-C runs the hooks'({ skip }) {
     skip(IS_NATIVE, 'it needs a pseudo-terminal');
-    const script = provideProgram(['script'], ['bsdutils']);
-    const settings = {
-      cwd: project,
-      env: { ...env, SHELL: '/bin/sh', NODE: node, TAZZA: commandOf('java')[0] },
-      timeout: TIMEOUT,
-    };
-    const terminal = spawn(script, ['-qec', 'exec wine "$NODE" "$TAZZA" Interrupted.java', '/dev/null'], settings);
-    let shown = '';
-    terminal.stdout.setEncoding('utf8').on('data', (text) => {
-      if (!shown.includes('ready') && (shown + text).includes('ready')) terminal.stdin.write('\x03');
-      shown += text;
-    });
-    expect(await once(terminal, 'close')).toEqual([130, null]);
-    expect(shown).toMatch(/ready:é€Ж.*hook/s);
+    const outcome = await inConsole('Interrupted.java', { ready: '\x03' });
+    expect(outcome).toEqual({ status: 130, shown: expect.stringMatching(/ready:é€Ж.*hook/s) });
   },
 };
 test.for(share('windows', Object.keys(further), 0))('%s', { timeout: TIMEOUT }, (name, context) =>
@@ -113,14 +157,8 @@ const tools = {
     fs.rmSync(join(project, 'SumParser.ts'));
     return { ...outcome, parser };
   },
-  // Its script asks `where` for Java, which Wine's does not answer, and would then download one.
   async 'vnu-jar'(start) {
-    const { stderr, ...rest } = await start(
-      'vnu-jar/build/dist/vnu.jar',
-      'nu.validator.client.SimpleCommandLineValidator',
-      '--html',
-      'page.html.txt',
-    );
+    const { stderr, ...rest } = await start('vnu-jar/vnu-jar.js', '--html', 'page.html.txt');
     return { ...rest, stderr: stderr.replace(/"file:.*?page/g, '') };
   },
   async 'the file database H2'(start) {
@@ -154,10 +192,14 @@ test.skipIf(IS_NATIVE).each(share('windows tools', Object.keys(tools), 0))(
       return { status, stdout, stderr };
     });
     expect(expected.parser ?? expected.stdout + expected.stderr).toMatch(/class SumParser|is obsolete|^14$/m);
+    await runNode([installed('@tazza/java-win32/install.js')]);
+    fs.copyFileSync(join(project, 'node_modules/.bin/java.exe'), join(project, 'where.exe'));
+    fs.copyFileSync(join(project, 'where.cjs'), join(project, 'where.exe.cjs'));
     const actual = await tools[name]((script, ...args) => {
       const path = spelled(join(folder, 'node_modules', script));
       if (script.endsWith('.jar')) return java('-cp', path, ...args);
-      return runNode([path, ...args], { NODE_OPTIONS: '--require=@tazza/java/register' });
+      // Without `fetch`, a tool that finds no Java cannot download one.
+      return runNode(['--no-experimental-fetch', path, ...args], { WINEPATH: `${installed('.bin')};${env.WINEPATH}` });
     });
     expect(actual).toEqual(expected);
   },

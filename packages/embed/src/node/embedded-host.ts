@@ -80,7 +80,8 @@ export class EmbeddedHost extends NodeHost {
     this.descriptorLimit = policy.maxOpenFiles ?? DEFAULT_LIMITS.maxOpenFiles;
     this.memoryQuota = new Quota(policy.maxMemory ?? DEFAULT_LIMITS.maxMemory);
     const confinement = { ...grants, hasMemory: policy.memory === true, diskQuota: this.writeQuota };
-    this.files = process.platform === 'win32' ? confineOnWindows(this, confinement) : new ConfinedFiles(this, confinement);
+    this.files =
+      process.platform === 'win32' ? confineOnWindows(this, confinement) : new ConfinedFiles(this, confinement);
   }
 
   override openStandardStream(stream: StandardStream): OpenFile {

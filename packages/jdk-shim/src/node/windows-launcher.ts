@@ -5,8 +5,8 @@ import type { TazzaCommand } from './launch-scripts.ts';
 const [FILE_ALIGNMENT, PAGE] = [0x200, 0x1000];
 /** The addresses of the two sections, from the start of the image. */
 const [CODE, DATA] = [PAGE, 2 * PAGE];
-/** A command line has at most 32,767 characters. */
-const LONGEST_ARGUMENTS = 2 ** 16;
+/** A command line has at most 32,767 characters, and so has the program's own path. */
+const LONGEST_ARGUMENTS = 2 ** 17 + 64;
 /** `JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE` and `SILENT_BREAKAWAY_OK`: killing the launcher kills the VM, but not its children. */
 const JOB_LIMITS = 0x3000;
 
@@ -17,13 +17,22 @@ const call = (name: string): Instruction => ['ff15', name];
 const leaRcx = (label: string): Instruction => ['488d0d', label];
 const leaRdx = (label: string): Instruction => ['488d15', label];
 
+const APPEND_OWN_PATH: readonly Instruction[] = [
+  '31c9 41b8ff7f0000', // xor ecx, ecx; mov r8d, 32767
+  leaRdx('arguments'),
+  call('GetModuleFileNameW'),
+  leaRcx('arguments'),
+  leaRdx('suffix'),
+  call('lstrcatW'),
+];
+
 function word(value: number): Buffer {
   const bytes = Buffer.alloc(4);
   bytes.writeUInt32LE(value >>> 0);
   return bytes;
 }
 
-function program(variables: number, messageLength: number): Instruction[] {
+function program(variables: number, messageLength: number, namesItself: boolean): Instruction[] {
   return [
     '4883ec58', // sub rsp, 88
     // Skip the program's own name, which ends at a space outside quotes.
@@ -38,9 +47,11 @@ function program(variables: number, messageLength: number): Instruction[] {
     '4883c002', // add rax, 2
     ['e9', 'skip'], // jmp
     'append:',
+    '4889c3', // mov rbx, rax
+    ...(namesItself ? APPEND_OWN_PATH : []),
     leaRcx('arguments'),
-    '4889c2', // mov rdx, rax
-    call('lstrcpyW'),
+    '4889da', // mov rdx, rbx
+    call('lstrcatW'),
     ...Array.from({ length: variables }, (_, i) => [
       leaRcx(`name${i}`),
       leaRdx(`value${i}`),
@@ -178,11 +189,11 @@ function image(code: Buffer, data: Buffer, imports: number): Buffer {
   return Buffer.concat([header, text, initialized]);
 }
 
-/** The program that is to lie at `path`. No word may have a quotation mark, or end in a backslash. */
-export function windowsLauncher({ words, variables = {} }: TazzaCommand, path: string): Buffer {
+/** With a `suffix`, the command goes on with the program's own path and then that. */
+function launcher(command: string, variables: Record<string, string>, failure: string, suffix?: string): Buffer {
   const wide = (text: string): Buffer => Buffer.from(text, 'utf16le');
-  const message = Buffer.from(`Error: Cannot start ${words[0]}. Run "tazza home" again.\r\n`);
-  const instructions = program(Object.keys(variables).length, message.length);
+  const message = Buffer.from(`Error: ${failure}\r\n`);
+  const instructions = program(Object.keys(variables).length, message.length, suffix !== undefined);
   const labels = instructions.flatMap((instruction) => (typeof instruction === 'string' ? [] : instruction[1]));
   const data = new Section(DATA);
   const imports = importFromKernel32(data, [...new Set(labels.filter((label) => /^([A-Z]|lstr)/.test(label)))]);
@@ -196,7 +207,19 @@ export function windowsLauncher({ words, variables = {} }: TazzaCommand, path: s
   data.define('status', word(1));
   data.define('written', word(0));
   data.define('message', message);
-  data.define('command', wide([...words, `--tool=${path}`].map((text) => `"${text}"`).join(' ')));
+  if (suffix !== undefined) data.define('suffix', wide(`${suffix}\0`));
+  data.define('command', wide(command));
   data.labels.set('arguments', data.end);
   return image(assemble(instructions, data), data.bytes, imports);
+}
+
+/** The program that is to lie at `path`. No word may have a quotation mark, or end in a backslash. */
+export function windowsLauncher({ words, variables = {} }: TazzaCommand, path: string): Buffer {
+  const command = [...words, `--tool=${path}`].map((text) => `"${text}"`).join(' ');
+  return launcher(command, variables, `Cannot start ${words[0]}. Run "tazza home" again.`);
+}
+
+/** A program that, as `NAME.exe`, runs the `NAME.exe.cjs` beside it. It finds Node by its name, as npm's commands do. */
+export function scriptLauncher(): Buffer {
+  return launcher('node -- "', {}, 'Cannot start node. It must be on the PATH.', '.cjs"');
 }

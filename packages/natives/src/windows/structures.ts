@@ -34,7 +34,11 @@ export function viewAt(vm: Runtime, address: bigint, length: number): DataView {
 }
 
 /** Some results come in the fields of an object. */
-export function setFields(vm: Runtime, object: ObjectReference, fields: Record<string, number | bigint | string>): void {
+export function setFields(
+  vm: Runtime,
+  object: ObjectReference,
+  fields: Record<string, number | bigint | string>,
+): void {
   for (const [name, value] of Object.entries(fields)) {
     vm.objects.set(object, name, typeof value === 'string' ? vm.strings.create(value) : value);
   }

@@ -1,4 +1,5 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { cacheEntries, isPrivate, makePrivateFolder, newPartialFolder, writeCacheFile } from '@tazza/jdk-shim/node';
 import { hashOf } from '@tazza/loader';
@@ -44,7 +45,8 @@ export class FileCache implements Cache {
 
   /**
    * `folder` is not used if it cannot be made, or another user can change it.
-   * @param shipped holds entries that came with the class library, and are trusted as its code is
+   * @param shipped holds entries that came with the class library, and are trusted as its code is. The rarer ones are
+   *   compressed, and go into `folder` at their first use
    */
   static open(folder: string, buildId: string, shipped?: string): FileCache | undefined {
     const own = makePrivateFolder(folder) ? folder : undefined;
@@ -58,24 +60,41 @@ export class FileCache implements Cache {
   }
 
   get(key: string): Uint8Array | undefined {
-    return this.read(this.shipped, key, () => true) ?? this.read(this.folder, key, isPrivate);
+    return this.read(this.shipped, key, () => true) ?? this.read(this.folder, key, isPrivate) ?? this.unpack(key);
+  }
+
+  private unpack(key: string): Uint8Array | undefined {
+    const path = this.shipped && `${this.pathOf(this.shipped, key)}.br`;
+    if (!path || !existsSync(path)) return undefined;
+    try {
+      const zlib = createRequire(import.meta.url)('node:zlib') as typeof import('node:zlib');
+      const bytes = zlib.brotliDecompressSync(readFileSync(path), { chunkSize: 2 ** 20 });
+      const value = this.checked(key, bytes.length, (file) => bytes.copy(file));
+      if (value) this.set(key, value);
+      return value;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Undefined unless what `fill` gives is a whole file of that key. */
+  private checked(key: string, size: number, fill: (file: Buffer) => void): Uint8Array | undefined {
+    if (size < HEADER_BYTES || size % WORD !== 0) return undefined;
+    const { file, checksum } = newContents(this.checksums, size);
+    fill(file);
+    const end = HEADER_BYTES + file.readUInt32LE(12);
+    const name = file.toString('utf8', end, end + file.readUInt32LE(8));
+    const isWhole = name === this.buildId + key && checksum() === file.readBigInt64LE();
+    return isWhole ? file.subarray(HEADER_BYTES, end) : undefined;
   }
 
   private read(folder: string | undefined, key: string, isTrusted: typeof isPrivate): Uint8Array | undefined {
     if (folder === undefined) return undefined;
     let fd;
     try {
-      fd = openSync(this.pathOf(folder, key), 'r');
+      const opened = (fd = openSync(this.pathOf(folder, key), 'r'));
       const stats = fstatSync(fd);
-      const { size } = stats;
-      if (!isTrusted(stats) || size < HEADER_BYTES || size % WORD !== 0) return undefined;
-      const { file, checksum } = newContents(this.checksums, size);
-      readSync(fd, file);
-      const end = HEADER_BYTES + file.readUInt32LE(12);
-      const name = file.toString('utf8', end, end + file.readUInt32LE(8));
-      return name === this.buildId + key && checksum() === file.readBigInt64LE()
-        ? file.subarray(HEADER_BYTES, end)
-        : undefined;
+      return isTrusted(stats) ? this.checked(key, stats.size, (file) => readSync(opened, file)) : undefined;
     } catch {
       return undefined;
     } finally {

@@ -96,10 +96,10 @@ export async function partsOf(
   const { size, mtimeMs, ino } = statSync(path);
   // The bundled library has these, as a JDK has its class data archive. Its files' dates differ with each install.
   const shipped = join(jdk.home, 'lib/snapshots');
-  const hasPortableSnapshots = !isWindows && existsSync(join(shipped, 'fingerprint'));
+  const hasPortableSnapshots = existsSync(join(shipped, 'fingerprint'));
   const identity = hasPortableSnapshots ? readFileSync(join(shipped, 'fingerprint'), 'utf8') : `${mtimeMs} ${ino}`;
   const collector = await loadCollector(options.collector);
-  const windows = isWindows ? (await import('./windows.ts')).windowsLibrary(jdk) : undefined;
+  const windows = isWindows ? (await import('./windows.ts')).windowsLibrary(jdk, hasPortableSnapshots) : undefined;
   const image = windows?.image ?? new JImage(openFile(path), path);
   const bootSources = [...patchesOf(options), image, ...openPath(options.bootClassPath)];
   const ofProcess = processParts(options, host);

@@ -10,7 +10,10 @@ import type { VmParts } from '../assemble.ts';
 import { WindowsImage } from './windows-image.ts';
 
 /** The library as a program must see it here, and what tells that from Linux's in a snapshot's key. */
-export function windowsLibrary({ home }: Jdk): {
+export function windowsLibrary(
+  { home }: Jdk,
+  isBundled: boolean,
+): {
   image: WindowsImage;
   fingerprint: string;
   parts: Pick<VmParts, 'natives' | 'nativeCode'>;
@@ -20,7 +23,7 @@ export function windowsLibrary({ home }: Jdk): {
   if (!stats) throw new VmError(`${home} has no classes for Windows (${WINDOWS_CLASSES}). Use the bundled library`);
   return {
     image: new WindowsImage(openFile(modules), openFile(classes), modules),
-    fingerprint: ` ${stats.size} ${stats.mtimeMs}`,
+    fingerprint: ` ${stats.size} ${isBundled ? '' : stats.mtimeMs}`,
     parts: { natives: windowsNatives, nativeCode: 'Tazza loads no native libraries on Windows' },
   };
 }

@@ -1,7 +1,7 @@
 // A policy on Windows. `ConfinedFiles` knows POSIX's paths, so it sees `C:\a` as `/C:/a`, and `\\server\share\a` as
 // `/\\SERVER\SHARE/a`. It learns the one true spelling of each name, and the disk gets no name that means something else.
 import { posix, win32 } from 'node:path';
-import { attempt, type FileSystem, FileType, type Host } from '@tazza/natives';
+import { attempt, type FileStatus, type FileSystem, FileType, type Host } from '@tazza/natives';
 import { ConfinedFiles, type Confinement } from './confined-files.ts';
 import { fail, isA } from './places.ts';
 
@@ -11,6 +11,12 @@ const VOLUME = /^(?:[a-z]:|\\\\(?![.?]\\)[^\\]+\\[^\\]+)(?=\\|$)/i;
 // eslint-disable-next-line no-control-regex
 const NO_PLAIN_NAME = /[\0-\x1f<>:"\\|?*\p{Cs}]|[. ]$/u;
 const DEVICE = /^(con|prn|aux|nul|(com|lpt)[\d¹²³]|conin\$|conout\$) *(\.|$)/i;
+
+/** Of the folder that holds the volumes, which Windows does not have. */
+const ROOT: FileStatus = {
+  ...{ mode: BigInt(FileType.Directory), size: 0n, dev: 0n, ino: 0n, rdev: 0n, nlink: 1n, uid: 0n, gid: 0n },
+  ...{ atimeNs: 0n, mtimeNs: 0n, ctimeNs: 0n, birthtimeNs: 0n },
+};
 
 function checkNames(names: readonly string[]): void {
   if (names.some((name) => NO_PLAIN_NAME.test(name) || DEVICE.test(name))) fail('EACCES');
@@ -61,6 +67,7 @@ function posixDisk(files: FileSystem, checkVolume: (volume: string) => void): Fi
   const inner = (path: string): string => (checkVolume(path.split('/')[1]), toWindows(path));
   return {
     ...respelt(files, inner),
+    status: (path, followLinks) => (path === '/' ? ROOT : files.status(inner(path), followLinks)),
     open(path, options) {
       // Node has no `O_NOFOLLOW` here.
       if (options.noFollow && isA(FileType.Link, files.status(inner(path), false))) fail('ELOOP');
@@ -76,7 +83,7 @@ function posixDisk(files: FileSystem, checkVolume: (volume: string) => void): Fi
 
 /** With its last name long and in its own case, if something has that name. A drive may stand for a folder. */
 function spellingOn(disk: FileSystem, path: string): string {
-  const status = attempt(() => disk.status(path, false));
+  const status = path !== '/' && attempt(() => disk.status(path, false));
   if (!status) return path;
   const real = isA(FileType.Link, status) ? undefined : attempt(() => disk.realPath(path));
   const [folder, name] = [posix.dirname(path), posix.basename(path)];

@@ -1,5 +1,5 @@
 import type { SocketOption } from '../index.ts';
-import { IS_NODE } from './system.ts';
+import { IS_NODE, IS_WINDOWS } from './system.ts';
 
 /** What a new socket has on Linux, where that is not 0. */
 const INITIAL: Readonly<Partial<Record<SocketOption, number>>> = {
@@ -31,8 +31,8 @@ export class SocketOptions {
   }
 }
 
-/** The descriptor behind a socket of Node. Windows has none, and Bun and Deno read theirs unasked. */
+/** The descriptor behind a socket of Node. On Windows reading one would block, and Bun and Deno read theirs unasked. */
 export function descriptorOf(socket: object | undefined): number | undefined {
-  const fd: unknown = IS_NODE && socket && Reflect.get(socket, '_handle')?.fd;
+  const fd: unknown = IS_NODE && !IS_WINDOWS && socket && Reflect.get(socket, '_handle')?.fd;
   return typeof fd === 'number' && fd >= 0 ? fd : undefined;
 }

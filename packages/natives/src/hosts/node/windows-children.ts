@@ -26,7 +26,9 @@ export interface StartedChild {
 
 /** So that Microsoft's C library reads it as one argument. */
 export function quoteArgument(word: string): string {
-  return /^[^\s"]+$/.test(word) ? word : `"${word.replace(/(\\*)("|$)/g, (_, run: string, end: string) => run + run + (end && '\\"'))}"`;
+  return /^[^\s"]+$/.test(word)
+    ? word
+    : `"${word.replace(/(\\*)("|$)/g, (_, run: string, end: string) => run + run + (end && '\\"'))}"`;
 }
 
 function environmentBlock({ environment }: Command): Buffer {

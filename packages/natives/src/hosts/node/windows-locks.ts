@@ -33,7 +33,14 @@ export function transferPastLocks(fd: number, kind: Transfer, bytes: Uint8Array,
   );
   try {
     // Unlike a plain copy, these fail where the disk does, and do not end the process.
-    mustWin32(kind === 'read' ? 'ReadProcessMemory' : 'WriteProcessMemory', OWN_PROCESS, view + lead, bytes, count, null);
+    mustWin32(
+      kind === 'read' ? 'ReadProcessMemory' : 'WriteProcessMemory',
+      OWN_PROCESS,
+      view + lead,
+      bytes,
+      count,
+      null,
+    );
   } finally {
     win32('UnmapViewOfFile', view);
   }

@@ -31,7 +31,8 @@ export const windowsSecurity: FileSecurity = {
 
   sid(name) {
     const [sid, use] = [new Uint8Array(LARGEST_SID), new Int32Array(1)];
-    if (!win32('LookupAccountNameW', null, name, sid, Uint32Array.of(sid.length), ...nameBuffer(), use)) return undefined;
+    if (!win32('LookupAccountNameW', null, name, sid, Uint32Array.of(sid.length), ...nameBuffer(), use))
+      return undefined;
     return sid.subarray(0, 8 + 4 * sid[1]);
   },
 };
