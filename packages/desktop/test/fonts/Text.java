@@ -74,7 +74,7 @@ public class Text {
         }
 
         Font sans = fonts.get("hinted").deriveFont(12f);
-        draw("styled", "picture", sans.deriveFont(Font.BOLD | Font.ITALIC), RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
+        draw("styled", "likeness", sans.deriveFont(Font.BOLD | Font.ITALIC), RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
         draw("lcd", "likeness", sans, RenderingHints.VALUE_TEXT_ANTIALIAS_LCD_HRGB);
         draw("vertical lcd", "likeness", sans, RenderingHints.VALUE_TEXT_ANTIALIAS_LCD_VRGB);
         measure("styled", sans.deriveFont(Font.BOLD | Font.ITALIC), PLAIN);
