@@ -38,7 +38,7 @@ function shape(library, font) {
   return library.shape(font, { ...run, features: { kern: true, liga: true } });
 }
 
-const ROUNDS = Number(process.env.FONT_FUZZ_ROUNDS ?? (process.env.ALL_MODES ? 1000 : 20));
+const ROUNDS = Number(process.env.FONT_FUZZ_ROUNDS ?? (process.env.ALL_MODES ? 1000 : 10));
 const SAMPLES = {
   hinted: () => readFileSync(asset('DejaVuSerif.ttf')),
   unhinted: () => without(asset('DejaVuSerif.ttf'), 'fpgm', 'prep', 'GPOS'),

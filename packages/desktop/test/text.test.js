@@ -30,7 +30,10 @@ function configuration() {
   const rules = Object.entries(aliases).map(
     ([name, family]) => `<alias><family>${name}</family><prefer><family>${family}</family></prefer></alias>`,
   );
-  return saved('fonts.conf', `<fontconfig><dir>${folder}</dir><cachedir>${newFolder()}</cachedir>${rules.join('')}</fontconfig>`);
+  return saved(
+    'fonts.conf',
+    `<fontconfig><dir>${folder}</dir><cachedir>${newFolder()}</cachedir>${rules.join('')}</fontconfig>`,
+  );
 }
 
 const numbersIn = (text) => text.match(/-?\d[\d.E-]*/g).map(Number);
@@ -39,7 +42,9 @@ const farthest = (a, b) => Math.max(...numbersIn(a).map((value, i) => Math.abs(v
 /** The share of the ink that is elsewhere. */
 function inkMoved(...pictures) {
   const [a, b] = pictures.map((picture) => Buffer.from(picture, 'base64'));
-  return a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.reduce((sum, value, i) => sum + value + b[i], 0);
+  return (
+    a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.reduce((sum, value, i) => sum + value + b[i], 0)
+  );
 }
 
 /** By kind of line: how far two are apart, and how far they may be. The JDKs differ in their releases of FreeType. */
@@ -51,17 +56,22 @@ const KINDS = {
   likeness: [inkMoved, 0.25],
 };
 
-const [newest, ...older] = testJdks().toSorted((a, b) => b.feature - a.feature);
-
-test.each([newest, ...share('text', older, 1)])('text is measured, shaped and drawn as on HotSpot $feature', async (jdk) => {
-  const classes = await compile([fileURLToPath(new URL('fonts/Text.java', import.meta.url))], { options: ['--release', '17'] });
+test.each(share('text', testJdks()))('text is measured, shaped and drawn as on HotSpot $feature', async (jdk) => {
+  const classes = await compile([fileURLToPath(new URL('fonts/Text.java', import.meta.url))], {
+    options: ['--release', '17'],
+  });
   const fonts = Object.entries(FONTS).map((entry) => entry.join('='));
   const command = (home) => [`-Duser.home=${home}`, '-Djava.awt.headless=true', '-cp', classes, 'Text', ...fonts];
   const [options, home] = [{ jdk, env: { FONTCONFIG_FILE: configuration() } }, newFolder()];
   const [theirs, ours] = await Promise.all([hotspot(command(newFolder()), options), tazza(command(home), options)]);
   expect([theirs.status, ours.status, ours.stderr]).toEqual([0, 0, '']);
 
-  const [expected, actual] = [theirs, ours].map(({ stdout }) => stdout.trim().split('\n').map((line) => line.split('|')));
+  const [expected, actual] = [theirs, ours].map(({ stdout }) =>
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => line.split('|')),
+  );
   expect(actual.map(([name]) => name)).toEqual(expected.map(([name]) => name));
   const wrong = expected.flatMap(([name, kind, values], i) => {
     const [distance, limit] = KINDS[kind];

@@ -13,7 +13,7 @@ export { classModifiers } from './java/lang/class-attributes.ts';
 export { linkMember } from './java/lang/invoke/member-linking.ts';
 export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect/members.ts';
 export { box, boxConstant, BOXES, UNBOXED } from './support/boxes.ts';
-export { allocateRaw, collectAndClean } from './support/cleaning.ts';
+export { allocateRaw } from './support/cleaning.ts';
 export { stringArray } from './support/common.ts';
 export { delegateTo, ownClass, type OwnClasses, type OwnClassesSource } from './support/own-classes.ts';
 export { freeRaw, linearAddress, rawAddress, rawBytes } from './support/raw-memory.ts';

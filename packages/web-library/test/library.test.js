@@ -81,6 +81,19 @@ test('a group is fetched once, and its progress ends at its size', async () => {
   expect(onProgress).toHaveBeenLastCalledWith(total, total);
 });
 
+test("a font's names and characters are read without downloading it", async () => {
+  const readFile = (file) => (asked.push(file), readFileSync(join(folder, file)));
+  const font = (await openLibrary(url, { readFile })).files.get('lib/assets/DejaVuSerif.ttf');
+  asked.length = 0;
+  const directory = Buffer.from(font.read(0, 12 + 16 * font.read(5, 1)[0]));
+  const rangeOf = (tag) => [8, 12].map((field) => directory.readUInt32BE(directory.indexOf(tag) + field));
+  const [name, cmap] = ['name', 'cmap'].map((tag) => Buffer.from(font.read(...rangeOf(tag))));
+  expect(asked).toEqual(['assets/font-headers.bin']);
+  const whole = Buffer.from(font.read(0, font.size));
+  expect(asked).toEqual(['assets/font-headers.bin', 'assets/DejaVuSerif.ttf.bin']);
+  expect([whole.indexOf(name), whole.indexOf(cmap)]).toEqual([rangeOf('name')[0], rangeOf('cmap')[0]]);
+});
+
 test('a failed download names the file and the cause', async () => {
   serve('page/image.json', '<!doctype html>');
   serve('future/image.json', '{"format": 2}');

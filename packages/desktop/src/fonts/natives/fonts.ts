@@ -1,19 +1,22 @@
-import { langError, type Task } from '@tazza/loader';
-import { collectAndClean, Host, type Quota } from '@tazza/natives';
+import { Host } from '@tazza/natives';
 import type { Runtime } from '@tazza/runtime';
 import { assetsOf } from '../../assets.ts';
-import type { Face } from '../face.ts';
+import type { Face, FaceMetrics } from '../face.ts';
 import { HarfBuzz } from '../harfbuzz.ts';
 import type { Kerning } from '../kerning.ts';
 import type { Strike } from '../strike.ts';
+import { type Cached, TableCache } from '../table-cache.ts';
 
 /** The context of every strike that draws nothing. */
 export const NULL_CONTEXT = 1n;
 
-export interface Scaler {
-  face: Face;
-  /** How many bytes of its file it holds. */
-  size: number;
+/** A font as the scaler sees it. */
+export interface Scaler extends Cached<Face> {
+  isType1: boolean;
+  /** Of the face in its collection. */
+  index: number;
+  fileSize: number;
+  metrics?: FaceMetrics;
 }
 
 export interface ScalerContext {
@@ -35,26 +38,24 @@ export interface LayoutFace {
 export class Fonts {
   readonly scalers = new Map<bigint, Scaler>();
   readonly contexts = new Map<bigint, ScalerContext>();
-  readonly layoutFaces = new Map<bigint, LayoutFace>();
+  readonly layoutFaces = new Map<bigint, Cached<LayoutFace>>();
   readonly harfBuzz: HarfBuzz;
-  readonly quota: Quota;
+  readonly cache: TableCache;
   #last = NULL_CONTEXT;
 
   constructor(vm: Runtime) {
-    this.quota = vm.provided(Host).memoryQuota;
-    this.harfBuzz = new HarfBuzz(() => assetsOf(vm).read('harfbuzz.wasm'), this.quota);
+    const { memoryQuota } = vm.provided(Host);
+    this.cache = new TableCache(memoryQuota);
+    this.harfBuzz = new HarfBuzz(() => assetsOf(vm).read('harfbuzz.wasm'), memoryQuota);
   }
 
   add<T>(table: Map<bigint, T>, entry: T): bigint {
     table.set(++this.#last, entry);
     return this.#last;
   }
-}
 
-/** Counts a font's tables against the limit of a policy. Fonts that have died are disposed of before it fails. */
-export function* reserve(vm: Runtime, bytes: number): Task {
-  const { quota } = vm.state(Fonts);
-  if (bytes > quota.free) yield* collectAndClean(vm);
-  if (bytes > quota.free) throw langError('OutOfMemoryError', "a font's tables would pass the VM's limit of memory");
-  quota.take(bytes, 'ENOMEM');
+  remove(table: Map<bigint, Cached<unknown>>, id: bigint): void {
+    this.cache.drop(table.get(id));
+    table.delete(id);
+  }
 }

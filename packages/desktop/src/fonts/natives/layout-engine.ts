@@ -7,7 +7,8 @@ import { ONE } from '../fixed.ts';
 import type { Run, ShapedGlyph } from '../harfbuzz.ts';
 import { kerningOf } from '../kerning.ts';
 import { assemble, tagNumber } from '../sfnt.ts';
-import { Fonts, type LayoutFace, reserve } from './fonts.ts';
+import type { Cached } from '../table-cache.ts';
+import { Fonts, type LayoutFace } from './fonts.ts';
 import { floatsOf } from './geometry.ts';
 
 const LAYOUT_TABLES = 'head maxp hhea OS/2 GDEF GSUB GPOS kern'.split(' ');
@@ -30,7 +31,7 @@ const GLYPH_COST = 1000;
 
 const { fround } = Math;
 
-function* createFace(vm: Runtime, font: Handle): Task<bigint> {
+function* readFace(vm: Runtime, font: Handle, entry: Cached<LayoutFace>): Task<LayoutFace> {
   const getTableBytes = vm.method('sun/font/Font2D', 'getTableBytes');
   const tables = new Map<string, Uint8Array>();
   for (const tag of LAYOUT_TABLES) {
@@ -38,9 +39,7 @@ function* createFace(vm: Runtime, font: Handle): Task<bigint> {
     if (table !== 0) tables.set(tag, vm.objects.bytes(table).slice());
   }
   const file = assemble(tables);
-  yield* reserve(vm, file.length);
-  const fonts = vm.state(Fonts);
-  return fonts.add(fonts.layoutFaces, { file, glyphs: new Map(), kerning: kerningOf(tables) });
+  return vm.state(Fonts).cache.set(entry, { file, glyphs: new Map(), kerning: kerningOf(tables) }, file.length);
 }
 
 /** The answers that HarfBuzz gets from a map, and the questions that it asked in vain. */
@@ -162,20 +161,16 @@ function* store(vm: Runtime, data: Handle, pen: Handle, shaped: ShapedGlyph[], s
 }
 
 export const layoutMethods = libraryClass('sun/font/SunLayoutEngine', {
-  'static createFace(Lsun/font/Font2D;J)J': { blocks: (vm, font) => createFace(vm, vm.handle(font)) },
-  'static disposeFace(J)V': {
-    writes(vm, id) {
-      const { layoutFaces, harfBuzz, quota } = vm.state(Fonts);
-      const face = layoutFaces.get(id);
-      if (!face) return;
-      layoutFaces.delete(id);
-      harfBuzz.forget(face.file);
-      quota.give(face.file.length);
+  'static createFace(Lsun/font/Font2D;J)J': {
+    writes(vm) {
+      const fonts = vm.state(Fonts);
+      return fonts.add(fonts.layoutFaces, { release: ({ file }: LayoutFace) => fonts.harfBuzz.forget(file) });
     },
   },
+  'static disposeFace(J)V': { writes: (vm, id) => vm.state(Fonts).remove(vm.state(Fonts).layoutFaces, id) },
   'static shape(Lsun/font/Font2D;Lsun/font/FontStrike;F[FJ[CLsun/font/GlyphLayout$GVData;IIIILjava/awt/geom/Point2D$Float;II)Z':
     {
-      *callsJava(
+      *blocks(
         vm,
         font2D,
         fontStrike,
@@ -192,12 +187,13 @@ export const layoutMethods = libraryClass('sun/font/SunLayoutEngine', {
         flags,
         slot,
       ) {
-        const face = vm.state(Fonts).layoutFaces.get(id);
-        if (!face) return false;
+        const { layoutFaces, cache } = vm.state(Fonts);
+        const entry = layoutFaces.get(id);
+        if (!entry) return false;
         const [font, strike, data, pen] = [font2D, fontStrike, gvData, point].map((object) => vm.handle(object));
         const start = Math.min(offset, CONTEXT);
         const text = new Uint16Array(vm.memory.u8.buffer, chars + Header.elements, vm.objects.length(chars));
-        const shaped = yield* shape(vm, font, strike, face, {
+        const run = {
           text: text.slice(offset - start, limit + CONTEXT),
           start,
           length: limit - offset,
@@ -205,7 +201,11 @@ export const layoutMethods = libraryClass('sun/font/SunLayoutEngine', {
           isRightToLeft: (flags & RIGHT_TO_LEFT) !== 0,
           features: { kern: (flags & KERNING) !== 0, liga: (flags & LIGATURES) !== 0 },
           scale: (size * ONE) | 0,
-        });
+        };
+        const face = cache.get(entry) ?? (yield* readFace(vm, font, entry));
+        const shaped = yield* shape(vm, font, strike, face, run);
+        // The cache may have dropped it meanwhile.
+        if (entry.value !== face) entry.release(face);
         yield* store(vm, data, pen, shaped, slot, baseIndex - start);
         return true;
       },
