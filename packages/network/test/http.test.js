@@ -1,6 +1,6 @@
 import { share, testJdks } from '@tazza/testkit';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
-import { inPage, onHotSpot, reach } from './page.js';
+import { inPage, longer, onHotSpot, reach } from './page.js';
 import { closedPort, webServer } from './servers.js';
 
 const [server, other] = await Promise.all([webServer(), webServer()]);
@@ -33,7 +33,7 @@ test.each(share('http', testJdks(), 1))('both clients and WebSocket work as on H
   expect(await inPage(['Http', url], true, { jdk })).toBe(stdout);
 });
 
-test('the network is off, and each way out says how to turn it on', async () => {
+longer('off')('the network is off, and each way out says how to turn it on', async () => {
   const calls = actAsBrowser();
   const ways = [
     ['GET', url],
@@ -57,7 +57,7 @@ test('the network is off, and each way out says how to turn it on', async () => 
   expect([calls, server.seen]).toEqual([[], []]);
 });
 
-test('a failure names its cause, and nothing is sent twice', async () => {
+longer('failures')('a failure names its cause, and nothing is sent twice', async () => {
   const calls = actAsBrowser();
   const closed = `127.0.0.1:${await closedPort()}`;
   const cors = `java.io.IOException: ${url}/closed: refused by CORS`;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { newFolder, run, share, testJdk, testJdks } from '@tazza/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { startRelay } from '../src/node/index.ts';
-import { inPage, onHotSpot, reach } from './page.js';
+import { inPage, longer, onHotSpot, reach } from './page.js';
 import { closedPort, tcpServer, webServer } from './servers.js';
 
 const closing = async (starting) => {
@@ -12,7 +12,7 @@ const closing = async (starting) => {
   return started;
 };
 
-test.each(share('sockets', testJdks(), 1))(
+longer('own sockets').each(share('sockets', testJdks(), 1))(
   "a VM's own sockets need no permission, and work as on HotSpot $feature",
   async (jdk) => {
     const stdout = await onHotSpot(['Sockets'], jdk);

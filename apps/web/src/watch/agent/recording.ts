@@ -24,7 +24,7 @@ export class Recording {
       startTime,
       collect,
       keyboard: terminal,
-      saved: canSave ? [...saved, terminal.state, program.input, parts.host.files] : undefined,
+      saved: canSave ? [...saved, terminal.state, program.input, parts.host.files, parts.host.network()] : undefined,
       flush: () => program.flush(),
       onLaterEnd: (ending) => program.end(ending),
     });
