@@ -1,5 +1,6 @@
 // Bundles a part apart, so that only a program that uses it loads it. It must share the VM's classes and state, so the
 // script is one function, which each bundle of the VM calls with what the part imports from the packages.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { bundleFiles } from './bundle.js';
@@ -36,7 +37,7 @@ export function sharedModule(imported) {
 
 /**
  * Writes `NAME.mjs` into `folder`. Gives a function for a plug-in's `setup`, after which `tazza:NAME` is that script, and
- * `tazza:NAME/shared` makes its argument.
+ * `tazza:NAME/shared` makes its argument. `tazza:NAME/id` is a hash of it.
  */
 export async function bundleApart(name, source, folder) {
   const { code, imported } = await script(join(source, 'index.ts'));
@@ -47,6 +48,11 @@ export async function bundleApart(name, source, folder) {
   return ({ onResolve, onLoad }) => {
     onResolve({ filter: new RegExp(`^tazza:${name}$`) }, () => ({ path: `./${name}.mjs`, external: true }));
     onResolve({ filter: new RegExp(`^tazza:${name}/shared$`) }, () => ({ path: 'shared', namespace: name }));
-    onLoad({ filter: /./, namespace: name }, () => ({ contents: sharedModule(imported), resolveDir: source }));
+    onResolve({ filter: new RegExp(`^tazza:${name}/id$`) }, () => ({ path: 'id', namespace: name }));
+    onLoad({ filter: /shared/, namespace: name }, () => ({ contents: sharedModule(imported), resolveDir: source }));
+    onLoad({ filter: /id/, namespace: name }, () => ({
+      contents: createHash('sha256').update(code).digest('hex').slice(0, 16),
+      loader: 'text',
+    }));
   };
 }

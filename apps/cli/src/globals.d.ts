@@ -12,3 +12,7 @@ declare module 'tazza:recorder' {
 declare module 'tazza:desktop' {
   export default function run(shared: object): unknown;
 }
+declare module 'tazza:*/id' {
+  const id: string;
+  export default id;
+}

@@ -6,6 +6,7 @@ export type DesktopPackage = typeof Desktop;
 /** Whether {@link loadDesktop} gives the package itself, as a synchronous call into Java needs, and no promise. */
 export const LOADS_AT_ONCE: boolean = false;
 
-export function loadDesktop(): DesktopPackage | Promise<DesktopPackage> {
+/** @param _atOnceFrom where a bundle for browsers finds its script, for a caller that cannot wait */
+export function loadDesktop(_atOnceFrom?: Desktop.Assets): DesktopPackage | Promise<DesktopPackage> {
   return import('./index.ts');
 }

@@ -7,8 +7,8 @@ import type { Runtime } from '@tazza/runtime';
 
 /** Where a VM finds Java 2D. */
 export interface DesktopSource {
-  /** A promise makes the thread that asks wait, which a synchronous call cannot do. */
-  load(): DesktopPackage | Promise<DesktopPackage>;
+  /** A promise makes the thread that asks wait. A synchronous call cannot do that, and then passes the assets. */
+  load(atOnceFrom?: Assets): DesktopPackage | Promise<DesktopPackage>;
   assets: Assets;
 }
 
@@ -23,7 +23,7 @@ export function offerDesktop(vm: Runtime, { load, assets }: DesktopSource, displ
     throw new VmError(`could not load Java 2D (${cause.message})`, { cause });
   };
   function* install(): Task {
-    const loading = loaded ?? load();
+    const loading = loaded ?? load(vm.scheduler.isRunningNow ? assets : undefined);
     loaded = loading instanceof Promise ? ((yield loading.catch(failed)) as DesktopPackage) : loading;
     yield* loaded.installDesktop(vm, assets, display);
   }

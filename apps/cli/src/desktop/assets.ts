@@ -2,8 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { SCRIPT_ASSET } from './script.ts';
 
 export function assetPaths(): Map<string, string> {
-  const folder = join(dirname(fileURLToPath(import.meta.url)), 'assets');
-  return new Map(readdirSync(folder).map((name) => [name, join(folder, name)]));
+  const folder = dirname(fileURLToPath(import.meta.url));
+  const paths = new Map(readdirSync(join(folder, 'assets')).map((name) => [name, join(folder, 'assets', name)]));
+  return paths.set(SCRIPT_ASSET, join(folder, 'desktop.mjs'));
 }

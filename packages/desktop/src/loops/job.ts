@@ -6,7 +6,7 @@ import { Box } from './boxes.ts';
 import { Fields } from './fields.ts';
 import { RULES } from './kernels/blending.ts';
 import { Kernels } from './kernels/kernels.ts';
-import type { RectangleKernel } from './kernels/rectangle.ts';
+import { isVectorTarget, type RectangleKernel } from './kernels/rectangle.ts';
 import { Setting } from './kernels/scratch.ts';
 import { type Loop, Loops } from './primitives.ts';
 import { type Surface, surfaceOf } from './surfaces.ts';
@@ -15,9 +15,11 @@ import { type Surface, surfaceOf } from './surfaces.ts';
 export type Steps = Generator<void, void, void>;
 
 /** The work between two pauses, in pixels: a few milliseconds' worth. */
-export const PIECE_PIXELS = 1 << 19;
+const PIECE_PIXELS = 1 << 19;
 /** What a call of a kernel costs, in pixels. */
 const CALL_PIXELS = 16;
+/** What a pixel costs in a format that is not done four at a time. */
+const SLOW_PIXEL = 8;
 
 /** What all jobs of a VM use. */
 class Workshop {
@@ -47,6 +49,7 @@ export class Job {
   color = 0;
   /** Writes further settings, at the start and after each pause. */
   onResume: (() => void) | undefined;
+  private readonly pixelCost: number;
   private rule = 0;
   private pixel = 0;
   private extraAlpha = 0;
@@ -63,6 +66,7 @@ export class Job {
     const format = this.loop.primitive.target;
     const surface = surfaceOf(vm, fields, target, format);
     if (format.paletteSize !== undefined) surface?.invert(vm);
+    this.pixelCost = isVectorTarget(format) ? 1 : SLOW_PIXEL;
     this.target = surface as Surface;
     this.box = new Box(0, 0, surface?.width ?? 0, surface?.height ?? 0);
     this.readComposite(composite);
@@ -98,6 +102,12 @@ export class Job {
   /** Whether the steps should yield. */
   get isDue(): boolean {
     return this.work >= PIECE_PIXELS;
+  }
+
+  /** Whether painting the whole box needs no pause. */
+  get isBrief(): boolean {
+    const { left, top, right, bottom } = this.box;
+    return (right - left) * (bottom - top) * this.pixelCost <= PIECE_PIXELS;
   }
 
   kernel(maskBytes = 0): RectangleKernel {
@@ -146,7 +156,7 @@ export class Job {
       mask,
       maskScan,
     );
-    this.work += width * height + CALL_PIXELS;
+    this.work += width * height * this.pixelCost + CALL_PIXELS;
   }
 
   /** Fills what the box has of a row with the primitive's colour. */
@@ -158,7 +168,7 @@ export class Job {
 
   /** Has `work` do the rows of a part a few at a time. It is given the first of them, and how many. */
   *inBands({ left, top, right, bottom }: Box, work: (y: number, height: number) => void): Steps {
-    const most = Math.ceil(PIECE_PIXELS / (right - left));
+    const most = Math.ceil(PIECE_PIXELS / this.pixelCost / (right - left));
     for (let y = top; y < bottom && left < right; y += most) {
       if (this.isDue) yield;
       work(y, Math.min(most, bottom - y));

@@ -3,7 +3,7 @@ import { Header, type ObjectReference } from '@tazza/heap-gc';
 import { langError, type Task } from '@tazza/loader';
 import { libraryClass, type Runtime } from '@tazza/runtime';
 import { coverFrame, coverParallelogram } from './coverage.ts';
-import { Job, PIECE_PIXELS, type Steps } from './job.ts';
+import { Job, type Steps } from './job.ts';
 import { drawLine } from './lines.ts';
 import { drawFrame, fillParallelogram, frameOf, isDegenerate, parallelogramOf } from './parallelograms.ts';
 import { COORDINATES_OF_SEGMENT, type Flattener } from './paths/flattening.ts';
@@ -24,7 +24,7 @@ function fillBox(job: Job, x: number, y: number, mask: ObjectReference = 0, offs
   if (box.isEmpty || job.isInvisible) return undefined;
   const kernel = job.kernel(mask === 0 ? 0 : 1);
   const first = mask === 0 ? 0 : job.useMask(mask, offset, scan, x, y);
-  if ((right - left) * (bottom - top) > PIECE_PIXELS) {
+  if (!job.isBrief) {
     const fill = (row: number, rows: number): void =>
       job.paint(
         kernel,

@@ -41,6 +41,8 @@ interface Parts {
 
 /** Runs threads in turn, for a slice of time each, and returns to the event loop in between. */
 export class Scheduler {
+  /** Whether this slice is one of {@link runNow}, whose caller will not let a promise settle. */
+  isRunningNow = false;
   /** Resolves to the exit status when the VM halts, and rejects if it fails. */
   readonly halted: Promise<number>;
   readonly fuel: Fuel;
@@ -146,12 +148,14 @@ export class Scheduler {
     }
     const next = thread ?? this.interrupted.firstNotHeld ?? this.ready.firstNotHeld;
     this.sliceStart = this.firstLook = undefined;
+    this.isRunningNow = true;
     try {
       if (next) this.runSlice(next);
     } catch (error) {
       this.running = undefined;
       this.fail(error);
     }
+    this.isRunningNow = false;
     return next !== undefined;
   }
 

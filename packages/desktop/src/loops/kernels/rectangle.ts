@@ -82,10 +82,13 @@ export interface Context extends Recipe {
 /** Writes what comes before the loop, and gives a function that writes its body and gives the new pixels. */
 export type Shader = (context: Context) => (pixels: Pixels) => Value;
 
-/** Whether four pixels can be done at once. */
+/** Whether four pixels can be stored at once. */
+export function isVectorTarget({ bits, isDithered, gray }: Format): boolean {
+  return bits >= 8 && !isDithered && gray?.max !== 65535;
+}
+
 function isVectorizable({ target, source, maskBytes }: Recipe): boolean {
-  const isSimple = target.bits >= 8 && !target.isDithered && target.gray?.max !== 65535;
-  return isSimple && (source?.bits ?? 8) >= 8 && maskBytes < 3;
+  return isVectorTarget(target) && (source?.bits ?? 8) >= 8 && maskBytes < 3;
 }
 
 function constant(code: Code, value: Expr): Local {
