@@ -25,11 +25,14 @@ const desktopIn = await buildDesktop(folder);
 const network = await buildNetwork();
 const recorderIn = await buildRecorder(folder);
 
-/** Only a program that opens a window loads it. */
-const DISPLAY_APART = {
-  name: 'display',
+/** Only a page that opens a window, or has a store, loads the code for that. */
+const APART = {
+  name: 'apart',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /^@tazza\/display$/ }, () => ({ path: './display.mjs', external: true })),
+    onResolve({ filter: /^@tazza\/(display|natives\/storage)$/ }, ({ path }) => ({
+      path: `./${basename(path)}.mjs`,
+      external: true,
+    })),
 };
 
 const FOR_NODE = {
@@ -44,13 +47,6 @@ const FOR_NODE = {
 };
 
 const FOR_BROWSERS = { platform: 'browser', target: 'es2023' };
-
-/** Only a page that has a store downloads its code. */
-const storageApart = {
-  name: 'storage',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^@tazza\/natives\/storage$/ }, () => ({ path: './storage.mjs', external: true })),
-};
 
 /** The files of one entry point, by name. */
 async function bundle(name, options) {
@@ -76,7 +72,7 @@ const files = {
   ...(await bundle('vite', FOR_NODE)),
   ...(await bundle('browser', {
     ...FOR_BROWSERS,
-    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin, DISPLAY_APART, storageApart],
+    plugins: [desktopIn('browser'), recorderIn('browser'), network.plugin, APART],
   })),
   'network.mjs': network.code,
   ...(await bundle('storage', FOR_BROWSERS)),

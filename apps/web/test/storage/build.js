@@ -15,14 +15,10 @@ export async function buildPage(folder) {
   plugin.writeBundle.call({ environment: { config: { consumer: 'client' } } }, { dir: folder });
   const write = (name, contents) => fs.writeFileSync(join(folder, name), contents);
   write('tazza.js', `globalThis.TAZZA_JDK = ${define.TAZZA_JDK};\nexport * from './browser.mjs';\n`);
-  const sources = [
-    'index.html',
-    'main.js',
-    'worker.js',
-    '../../../cli/dist/browser.mjs',
-    '../../../cli/dist/storage.mjs',
-  ];
-  for (const source of sources) write(source.split('/').at(-1), fs.readFileSync(here(source)));
+  for (const name of ['index.html', 'main.js', 'worker.js']) write(name, fs.readFileSync(here(name)));
+  const built = here('../../../cli/dist');
+  for (const name of fs.readdirSync(built))
+    if (name.endsWith('.mjs')) fs.symlinkSync(join(built, name), join(folder, name));
   write('h2.jar', fs.readFileSync(provideJar('libh2-java', 'h2.jar')));
   const classes = await compile([here('Keeper.java')]);
   write('keeper.jar', zipSync({ 'Keeper.class': fs.readFileSync(join(classes, 'Keeper.class')) }));
