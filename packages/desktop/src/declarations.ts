@@ -2,7 +2,7 @@ import type { LibraryClass } from '@tazza/runtime';
 import { colorMethods } from './color/index.ts';
 import { fontMethods } from './fonts/index.ts';
 import { imageMethods } from './images/index.ts';
-import { initializerMethods } from './initializers.ts';
+import { initializerMethods, printerMethods } from './initializers.ts';
 import { jpegMethods } from './jpeg/index.ts';
 import { loopMethods } from './loops/index.ts';
 import { toolkitMethods } from './toolkit/index.ts';
@@ -16,4 +16,5 @@ export const desktopMethods: readonly LibraryClass[] = [
   ...loopMethods,
   ...imageMethods,
   initializerMethods,
+  printerMethods,
 ];

@@ -58,3 +58,6 @@ export const initializerMethods = libraryClass(
   ],
   { 'static initIDs()V': NOTHING_TO_DO },
 );
+
+/** This one says whether it found `libcups`. */
+export const printerMethods = libraryClass('sun/print/CUPSPrinter', { 'static initIDs()Z': { pure: () => false } });

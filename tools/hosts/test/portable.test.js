@@ -21,6 +21,7 @@ child true true
 selected 1, read 3
 answered 2
 datagram true
+drew -2136609862
 `;
 const NO_NATIVE_CODE = 'UnsatisfiedLinkError, UnsupportedOperationException';
 

@@ -1,6 +1,8 @@
 import static java.nio.file.StandardOpenOption.*;
 import static java.nio.file.StandardWatchEventKinds.*;
 
+import java.awt.RenderingHints;
+import java.awt.image.BufferedImage;
 import java.lang.foreign.Linker;
 import java.net.*;
 import java.nio.ByteBuffer;
@@ -64,6 +66,14 @@ public class Tour {
         }
     }
 
+    static void drawing() {
+        var image = new BufferedImage(40, 30, BufferedImage.TYPE_3BYTE_BGR);
+        var graphics = image.createGraphics();
+        graphics.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
+        graphics.fillOval(3, 2, 33, 25);
+        System.out.println("drew " + Arrays.hashCode(image.getRGB(0, 0, 40, 30, null, 0, 40)));
+    }
+
     static String outcome(Runnable action) {
         try {
             action.run();
@@ -77,6 +87,7 @@ public class Tour {
         files();
         children();
         sockets();
+        drawing();
         System.out.println(String.join(", ", System.getProperty("os.name"), System.getProperty("os.arch"),
             outcome(() -> System.loadLibrary("j2gss")), outcome(Linker::nativeLinker)));
     }
