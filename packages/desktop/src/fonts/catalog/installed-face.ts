@@ -38,6 +38,7 @@ const TYPOGRAPHIC_FAMILY = 16;
 const MACINTOSH = 1;
 const WINDOWS = 3;
 const US_ENGLISH = 0x409;
+const MAX_NAMES = 256;
 
 /** Those of a file's faces that have outlines, characters and names. */
 export function* describeFaces(path: string): Reading<InstalledFace[]> {
@@ -73,11 +74,13 @@ function readNames(table: DataView): { english: Map<number, string>; names: Inst
   const english = new Map<number, string>();
   const names: InstalledFace['names'] = new Map();
   const strings = table.getUint16(4);
-  for (let at = 6, end = at + 12 * table.getUint16(2); at < end; at += 12) {
+  let decoded = 0;
+  for (let at = 6, end = at + 12 * table.getUint16(2); at < end && decoded < MAX_NAMES; at += 12) {
     const [platform, language, id] = [table.getUint16(at), table.getUint16(at + 4), table.getUint16(at + 6)];
     if (id !== FAMILY && id !== STYLE && id !== FULL_NAME && id !== TYPOGRAPHIC_FAMILY) continue;
     if (platform !== WINDOWS && (platform !== MACINTOSH || language !== 0)) continue;
     const [length, start] = [Math.min(table.getUint16(at + 8), 256), strings + table.getUint16(at + 10)];
+    decoded++;
     let name = '';
     for (let i = start; i < start + length; i += platform === WINDOWS ? 2 : 1) {
       name += String.fromCharCode(platform === WINDOWS ? table.getUint16(i) : table.getUint8(i));
