@@ -88,7 +88,12 @@ export class Catalog {
         for (const face of this.#freeFaces(generic)) ranked.push({ face, place, distance: distance(face, wanted) });
       }
     }
-    ranked.sort((a, b) => (a.place === b.place ? 0 : a.place - b.place) || a.distance - b.distance);
+    ranked.sort(
+      (a, b) =>
+        (a.place === b.place ? 0 : a.place - b.place) ||
+        Number(a.face.needsAat) - Number(b.face.needsAat) ||
+        a.distance - b.distance,
+    );
 
     // Far down the list only a family's nearest style and its regular one are tried, so that most stay unread.
     const tried = new Set<string>();

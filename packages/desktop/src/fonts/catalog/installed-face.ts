@@ -26,6 +26,8 @@ export interface InstalledFace {
   width: number;
   isItalic: boolean;
   isOblique: boolean;
+  /** Whether only Apple's tables, which this HarfBuzz lacks, say how to shape it. */
+  needsAat: boolean;
   cmap: TableRecord;
 }
 
@@ -53,7 +55,8 @@ export function* describeFaces(path: string): Reading<InstalledFace[]> {
     if (!family || !fullName) continue;
     const style = english.get(STYLE) ?? '';
     const keys: InstalledFace['keys'] = [familyKey(family), familyKey(english.get(TYPOGRAPHIC_FAMILY) ?? family)];
-    const face = { path, family, keys, style, fullName, names, cmap, isOblique: /oblique/i.test(style) };
+    const needsAat = directory.has('morx') && !directory.has('GSUB');
+    const face = { path, needsAat, family, keys, style, fullName, names, cmap, isOblique: /oblique/i.test(style) };
     if (tables.has('OS/2')) {
       const os2 = requiredTable(tables, 'OS/2');
       faces.push({
