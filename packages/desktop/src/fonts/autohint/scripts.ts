@@ -11,7 +11,13 @@ export interface Script {
 
 export const SCRIPTS: readonly Script[] = [
   // Superscripts and subscripts.
-  { characters: /[ª²³¹ºʰ-ʸˠ-ˤᴬ-ᵡ⁰-ⁿ]/u, standard: 'ᵒᴼ⁰', xHeight: 'ᵉᵒʳˢˣᶜᶻ', tops: ['⁰³⁵⁷ᵀᴴᴱᴼ'], bottoms: ['⁰¹²³ᴱᴸᴼᵁ'] },
+  {
+    characters: /[ª²³¹ºʰ-ʸˠ-ˤᴬ-ᵡ⁰-ⁿ]/u,
+    standard: 'ᵒᴼ⁰',
+    xHeight: 'ᵉᵒʳˢˣᶜᶻ',
+    tops: ['⁰³⁵⁷ᵀᴴᴱᴼ'],
+    bottoms: ['⁰¹²³ᴱᴸᴼᵁ'],
+  },
   { characters: /[ᵢ-ᵪ₀-ₜ]/u, standard: 'ₒ₀', xHeight: 'ₐₑₒₓₙₛᵥᵤᵣ', tops: ['₀₃₅₇₈'], bottoms: ['₀₁₂₃₈'] },
   {
     characters: /[\p{sc=Latin}\x20-\xff\u02b9-\u036f\u2000-\u206f\u20a0-\u20bf\u2150-\u218f\u{1d400}-\u{1d7ff}]/u,
