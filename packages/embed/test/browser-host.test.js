@@ -23,5 +23,7 @@ test('a page has no other host, and a policy only for the network', () => {
   expect(() => check({ network: { relay: 'localhost:7878' } })).toThrow('relay must be a URL');
   expect(() => check({ network: { allow: ['example.com'] } }, 'Node')).toThrow('network must be true or false');
   expect(() => checkOptions({ files: {} }, 'Node')).toThrow('there is no option files in Node');
+  expect(() => checkOptions({ storage: 'notes' }, 'Node')).toThrow("where Java's files are on the disk");
+  expect(() => checkOptions({ storage: '' }, 'a browser')).toThrow('storage must be a name');
   expect(() => checkOptions({})).toThrow("the place must be 'Node' or 'a browser'");
 });

@@ -1,5 +1,4 @@
-import 'fake-indexeddb/auto';
-import { IDBFactory } from 'fake-indexeddb';
+import { IDBFactory, IDBKeyRange, IDBObjectStore } from 'fake-indexeddb';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { BrowserHost } from '../src/hosts/browser/index.ts';
@@ -23,13 +22,14 @@ beforeEach(() => {
   };
   vi.stubGlobal('navigator', { locks: { request }, storage: { estimate: async () => browser.estimate } });
   vi.stubGlobal('indexedDB', new IDBFactory());
+  vi.stubGlobal('IDBKeyRange', IDBKeyRange);
   IDBObjectStore.prototype.put = function (record) {
     if (browser.isFull) throw new DOMException('', 'QuotaExceededError');
     browser.written.push(this.name);
     return put.call(this, record);
   };
 });
-afterEach(() => (vi.unstubAllGlobals(), vi.restoreAllMocks()));
+afterEach(() => vi.restoreAllMocks());
 
 async function open(given = {}, name = 'test') {
   const host = new BrowserHost({ stderr: (bytes) => (browser.warnings += new TextDecoder().decode(bytes)) });
@@ -241,7 +241,7 @@ test('one VM at a time has a store', async () => {
 
 /** Makes a store from the documented format alone. */
 async function handMade(version, tables) {
-  const request = indexedDB.open('tazza-storage:test', version);
+  const request = globalThis.indexedDB.open('tazza-storage:test', version);
   const keys = { inodes: 'id', names: ['directory', 'name'], blocks: ['inode', 'index'] };
   request.onupgradeneeded = () => {
     for (const [table, keyPath] of Object.entries(keys)) {

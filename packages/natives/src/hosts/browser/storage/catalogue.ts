@@ -8,7 +8,7 @@ import { BLOCK_BYTES, type InodeRecord, type NameRecord, ROOT } from './format.t
 /** Nothing at or under these paths is stored. Each VM gets them anew. */
 const VOLATILE = [['tmp'], ['dev'], ['opt', 'jdk'], ['opt', 'jars']];
 
-export interface Plan {
+interface Plan {
   readonly batch: Batch;
   /** To be called once the batch has been written. */
   confirm(): void;

@@ -3,7 +3,7 @@
 import { SystemError } from '../../errors.ts';
 import { FileType } from '../../files.ts';
 import type { Contents, Directory, Inode, Keeper } from '../inodes.ts';
-import type { Catalogue, Plan } from './catalogue.ts';
+import type { Catalogue } from './catalogue.ts';
 import { Changes } from './changes.ts';
 import type { Database } from './database.ts';
 import type { NameRecord } from './format.ts';
@@ -170,16 +170,20 @@ export class Store implements Keeper {
   private async transact(): Promise<void> {
     this.waiting = undefined;
     try {
-      await this.saveChanges().catch(async (error: unknown) => {
-        if (!isQuota(error) || !(await this.saveDeletions())) throw error;
-        await this.saveChanges();
-      });
+      await this.saveMakingRoom();
     } catch (error) {
       throw (this.failure = error);
     }
     [this.failure, this.hasToldJava] = [undefined, false];
     // A caller that cannot wait would otherwise never hear that there is room again.
     if (this.room < MOST_UNSAVED) await this.measureRoom();
+  }
+
+  private saveMakingRoom(): Promise<void> {
+    return this.saveChanges().catch(async (error: unknown) => {
+      if (!isQuota(error) || !(await this.saveDeletions())) throw error;
+      await this.saveMakingRoom();
+    });
   }
 
   private async saveChanges(): Promise<void> {
@@ -189,7 +193,9 @@ export class Store implements Keeper {
     this.changes = new Changes();
     this.bytesBeingSaved = changes.bytes;
     try {
-      await this.carryOut(this.catalogue.plan(changes));
+      const { batch, confirm } = this.catalogue.plan(changes);
+      if (batch.length > 0) await this.database.write(batch);
+      confirm();
       this.room -= changes.bytes;
       for (const inode of changes.inodes) if (!this.changes.inodes.has(inode)) this.expendable.delete(inode);
     } catch (error) {
@@ -200,17 +206,16 @@ export class Store implements Keeper {
     }
   }
 
-  /** A full Chromium refuses every transaction that has anything to put. Resolves to whether it has deleted any. */
+  /**
+   * A full Chromium refuses every transaction that has anything to put. Firefox refuses puts in the one transaction that
+   * follows a lack of room, so this is made even if it is empty. Resolves to whether it has deleted anything.
+   */
   private async saveDeletions(): Promise<boolean> {
     const names: NameRecord[] = [];
     if (this.expendable.size > 0) await this.database.each('names', (name) => names.push(name));
-    const plan = this.catalogue.planDeletion(names.length > 0 ? this.expendable : [], names);
-    await this.carryOut(plan);
-    return plan.batch.length > 0;
-  }
-
-  private async carryOut({ batch, confirm }: Plan): Promise<void> {
-    if (batch.length > 0) await this.database.write(batch);
+    const { batch, confirm } = this.catalogue.planDeletion(names.length > 0 ? this.expendable : [], names);
+    await this.database.write(batch);
     confirm();
+    return batch.length > 0;
   }
 }
