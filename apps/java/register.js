@@ -1,5 +1,5 @@
 // Preloaded, this makes `spawn('java')` start this package's command. On Windows, Node finds only `java.exe` and
-// `java.com`, and a package can put neither on the PATH.
+// `java.com`, which only an install script can put on the PATH.
 const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { join } = require('node:path');

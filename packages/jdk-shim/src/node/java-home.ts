@@ -105,7 +105,11 @@ function fill(home: string, jdk: Jdk, command: TazzaCommand, isForOthers: boolea
       if (!IS_WINDOWS) continue;
       write(launcherPath(home, name), batchFile(command), 0o755);
       // Tazza needs none to start a child, and virus scanners mistrust a process that writes programs unasked.
-      if (isForOthers) write(`${path}.exe`, windowsLauncher(command, `${path}.exe`), 0o755);
+      if (!isForOthers) continue;
+      // Without a `javaw.exe`, Eclipse would take the shell script for the program.
+      for (const program of name === 'java' ? [`${path}.exe`, `${path}w.exe`] : [`${path}.exe`]) {
+        write(program, windowsLauncher(command, program), 0o755);
+      }
     }
     write(join(home, 'release'), release, 0o644);
   } finally {
