@@ -215,7 +215,7 @@ export class ConfinedFiles implements FileSystem {
 
   /** Makes a folder and those above it, where they are not on the disk. */
   private makeInMemory(path: string): void {
-    if (path !== '/') this.makeInMemory(posix.dirname(path));
+    if (posix.dirname(path) !== path) this.makeInMemory(posix.dirname(path));
     const place = attempt(() => this.places.resolve(path, true));
     if (place?.isInMemory) attempt(() => this.memory.makeDirectories(place.path));
   }
