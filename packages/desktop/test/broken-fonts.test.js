@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Quota } from '@tazza/natives';
 import { expect, test } from 'vitest';
 import { describeFaces, readCharacters } from '../src/fonts/catalog/installed-face.ts';
-import { unlessBroken } from '../src/fonts/face.ts';
+import { unlessBroken } from '../src/fonts/font-error.ts';
 import { HarfBuzz } from '../src/fonts/harfbuzz.ts';
 import { kerningOf } from '../src/fonts/kerning.ts';
 import { openFace, openType1Face } from '../src/fonts/open-face.ts';

@@ -1,5 +1,6 @@
 import { characterMap } from './cmap.ts';
-import { type FaceMetrics, FontError } from './face.ts';
+import type { FaceMetrics } from './face.ts';
+import { FontError } from './font-error.ts';
 import type { HarfBuzz } from './harfbuzz.ts';
 import { Outline, penOf } from './outline.ts';
 import { PostScriptFace } from './postscript.ts';

@@ -1,7 +1,7 @@
 // The cmap table, in the two formats that Unicode fonts use. The class library reads it too, for all text: this is for
 // choosing among fonts, and for finding the letters by which one is hinted.
 
-import { unlessBroken } from './face.ts';
+import { unlessBroken } from './font-error.ts';
 import { viewOf } from './sfnt.ts';
 
 const UNICODE = 0;

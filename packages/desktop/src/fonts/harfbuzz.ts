@@ -3,7 +3,7 @@
 
 import type { Quota } from '@tazza/natives';
 import { ModuleBuilder, Type } from '@tazza/wasm';
-import { FontError, unlessBroken } from './face.ts';
+import { FontError, unlessBroken } from './font-error.ts';
 import type { Pen } from './outline.ts';
 import { tagNumber } from './sfnt.ts';
 

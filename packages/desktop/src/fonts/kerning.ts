@@ -1,6 +1,6 @@
 // The kern table, which fonts had before GPOS. The build of HarfBuzz for WebAssembly leaves it out.
 
-import { unlessBroken } from './face.ts';
+import { unlessBroken } from './font-error.ts';
 import { mulDiv } from './fixed.ts';
 import type { ShapedGlyph } from './harfbuzz.ts';
 import { requiredTable, type Tables, tagAt, viewOf } from './sfnt.ts';

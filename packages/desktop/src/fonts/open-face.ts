@@ -1,5 +1,6 @@
 import { CFF_TABLES, CffFace } from './cff-face.ts';
-import { type Face, FontError } from './face.ts';
+import type { Face } from './face.ts';
+import { FontError } from './font-error.ts';
 import type { HarfBuzz } from './harfbuzz.ts';
 import { directoryAt, faceOffsets, type Reading, readTables } from './sfnt.ts';
 import { TRUETYPE_TABLES, TrueTypeFace } from './truetype/truetype-face.ts';

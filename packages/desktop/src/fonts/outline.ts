@@ -1,4 +1,4 @@
-import { FontError } from './face.ts';
+import { FontError } from './font-error.ts';
 import { mulFix } from './fixed.ts';
 
 export const QUADRATIC = 0;

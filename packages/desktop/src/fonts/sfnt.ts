@@ -1,6 +1,7 @@
 // The container of TrueType and OpenType fonts, and the tables that both have.
 
-import { type FaceMetrics, FontError } from './face.ts';
+import type { FaceMetrics } from './face.ts';
+import { FontError } from './font-error.ts';
 
 export interface TableRecord {
   offset: number;

@@ -1,5 +1,6 @@
 import { emboldened } from './embolden.ts';
-import { type Face, type Hinting, type Rendering, unlessBroken } from './face.ts';
+import type { Face, Hinting, Rendering } from './face.ts';
+import { unlessBroken } from './font-error.ts';
 import { divFix, mulDiv, mulFix, ONE, roundToPixel } from './fixed.ts';
 import { type Matrix, Outline } from './outline.ts';
 import { glyphImage, type GlyphImage } from './raster/glyph-image.ts';

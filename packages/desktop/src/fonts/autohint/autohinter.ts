@@ -2,7 +2,8 @@
 // and with its thresholds, since they decide HotSpot's advances.
 
 import { area } from '../embolden.ts';
-import { type Glyph, type Hinting, unlessBroken } from '../face.ts';
+import type { Glyph, Hinting } from '../face.ts';
+import { unlessBroken } from '../font-error.ts';
 import { divFix, mulDiv, mulFix, roundToPixel } from '../fixed.ts';
 import { Outline } from '../outline.ts';
 import { assignBlueZones, type BlueZone, blueZoneOf } from './blue-zones.ts';

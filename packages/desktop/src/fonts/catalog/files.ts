@@ -1,5 +1,5 @@
 import { attempt, type FileSystem, FileType, typeOf } from '@tazza/natives';
-import { unlessBroken } from '../face.ts';
+import { unlessBroken } from '../font-error.ts';
 import type { Reading } from '../sfnt.ts';
 
 /** No table that describes a font, and no file of fontconfig's, is larger. */

@@ -2,7 +2,7 @@ import { Header, type ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import { Release } from '@tazza/natives';
 import { type Handle, libraryClass, type Runtime, Thrown } from '@tazza/runtime';
-import { unlessBroken } from '../face.ts';
+import { unlessBroken } from '../font-error.ts';
 import { ONE } from '../fixed.ts';
 import type { Run, ShapedGlyph } from '../harfbuzz.ts';
 import { kerningOf } from '../kerning.ts';

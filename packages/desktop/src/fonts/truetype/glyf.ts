@@ -1,6 +1,6 @@
 // Reads one glyph's description from the glyf table.
 
-import { FontError } from '../face.ts';
+import { FontError } from '../font-error.ts';
 import { ONE } from '../fixed.ts';
 import { type Matrix, ON_CURVE, Outline } from '../outline.ts';
 import { viewOf } from '../sfnt.ts';

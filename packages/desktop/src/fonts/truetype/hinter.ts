@@ -1,4 +1,4 @@
-import { unlessBroken } from '../face.ts';
+import { unlessBroken } from '../font-error.ts';
 import { mulFix } from '../fixed.ts';
 import { requiredTable, type Tables, viewOf } from '../sfnt.ts';
 import { DEFAULT_SETTINGS, type Settings } from './graphics-state.ts';

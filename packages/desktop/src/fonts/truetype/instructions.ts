@@ -1,6 +1,6 @@
 // What each TrueType instruction does, but for those that read the instruction stream.
 
-import { FontError } from '../face.ts';
+import { FontError } from '../font-error.ts';
 import { mulDiv, mulFix } from '../fixed.ts';
 import { ON_CURVE, QUADRATIC } from '../outline.ts';
 import * as state from './graphics-state.ts';

@@ -1,6 +1,6 @@
 // Runs TrueType's bytecode: pushes, branches, and the definitions and calls of functions.
 
-import { FontError } from '../face.ts';
+import { FontError } from '../font-error.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { Definition, Machine } from './machine.ts';
 

@@ -1,4 +1,4 @@
-import { FontError } from '../face.ts';
+import { FontError } from '../font-error.ts';
 import { GraphicsState, type Settings } from './graphics-state.ts';
 import type { Zone } from './zone.ts';
 

@@ -1,6 +1,7 @@
 import { Autohinter } from '../autohint/autohinter.ts';
 import { characterMap } from '../cmap.ts';
-import { type Face, type FaceMetrics, FontError, type Glyph, type Hinting, unlessBroken } from '../face.ts';
+import type { Face, FaceMetrics, Glyph, Hinting } from '../face.ts';
+import { FontError, unlessBroken } from '../font-error.ts';
 import { divFix, mulFix, ONE, roundToPixel } from '../fixed.ts';
 import { Outline } from '../outline.ts';
 import { faceMetrics, horizontalMetrics, isItalic, requiredTable, type Tables, viewOf } from '../sfnt.ts';

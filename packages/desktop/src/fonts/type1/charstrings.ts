@@ -1,6 +1,6 @@
 // Runs Type 1 charstrings (Adobe Type 1 Font Format, chapters 6 and 8). Stem hints are passed over.
 
-import { FontError } from '../face.ts';
+import { FontError } from '../font-error.ts';
 import type { Pen } from '../outline.ts';
 import { viewOf } from '../sfnt.ts';
 import type { Type1Program } from './program.ts';

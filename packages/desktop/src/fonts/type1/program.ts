@@ -1,6 +1,6 @@
 // Takes what drawing needs from a Type 1 font program (Adobe Type 1 Font Format, chapters 2 and 7), without running it.
 
-import { FontError } from '../face.ts';
+import { FontError } from '../font-error.ts';
 
 export interface Type1Program {
   matrix: number[];

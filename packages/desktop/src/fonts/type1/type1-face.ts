@@ -1,4 +1,5 @@
-import { type FaceMetrics, FontError, unlessBroken } from '../face.ts';
+import type { FaceMetrics } from '../face.ts';
+import { FontError, unlessBroken } from '../font-error.ts';
 import { ONE } from '../fixed.ts';
 import { type Matrix, Outline, penOf } from '../outline.ts';
 import { PostScriptFace } from '../postscript.ts';
