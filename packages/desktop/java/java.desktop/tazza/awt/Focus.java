@@ -1,6 +1,7 @@
 package tazza.awt;
 
 import java.awt.Component;
+import java.awt.KeyboardFocusManager;
 import java.awt.Window;
 import java.awt.event.FocusEvent;
 import java.awt.event.WindowEvent;
@@ -77,7 +78,9 @@ final class Focus extends KeyboardFocusManagerPeerImpl {
         int outcome = shouldNativelyFocusHeavyweight(target, child, isTemporary, mayChangeWindow, time, cause);
         if (outcome != SNFH_SUCCESS_PROCEED) return outcome == SNFH_SUCCESS_HANDLED;
         TopLevel window = peer.window();
-        if (mayChangeWindow && window != active && window.takesFocus()) activate(window);
+        // While AWT has yet to hear of a change, two windows that ask as they are activated would trade the focus for ever.
+        boolean isSettled = KeyboardFocusManager.getCurrentKeyboardFocusManager().getFocusedWindow() == focusedWindow;
+        if (mayChangeWindow && isSettled && window != active && window.takesFocus()) activate(window);
         if (focusedWindow == window.target) return deliverFocus(child, target, isTemporary, mayChangeWindow, time, cause, owner);
         // AWT remembers the component, and asks again when its window gains the focus.
         removeLastFocusRequest(target);
