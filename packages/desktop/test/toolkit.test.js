@@ -2,12 +2,12 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compile, newFolder, share, startVm, testJdks } from '@tazza/testkit';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFailed, test, vi } from 'vitest';
 import { addDamage } from '../src/toolkit/damage.ts';
 
 const SCREEN = { type: 'open', width: 800, height: 600, scale: 2, titleHeight: 28, border: 1 };
 const [SHIFT, CONTROL] = [1, 2];
-const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 5 });
+const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 5 });
 
 /** Keeps what a page would show, and works it as a user would. */
 class Display {
@@ -64,6 +64,7 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
     parts: () => ({ display: () => display }),
   });
   const ended = launch();
+  onTestFailed(() => console.log(printed()));
   let read = 0;
   /** Waits for a line after the last one that was waited for. */
   const says = async (line) => {
