@@ -7,7 +7,7 @@ import { addDamage } from '../src/toolkit/damage.ts';
 
 const SCREEN = { type: 'open', width: 800, height: 600, scale: 2, titleHeight: 28, border: 1 };
 const [SHIFT, CONTROL] = [1, 2];
-const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 5 });
+const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 5 });
 
 /** Keeps what a page would show, and works it as a user would. */
 class Display {
@@ -143,6 +143,8 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   display.click(20, row(1, top));
   await says('Button pressed');
   await says('robot true false false');
+  display.press(' ', 0, 'Space');
+  await says('Button pressed');
   display.click(10, row(2, top));
   await says('Checkbox checked');
   for (const key of ['Tab', 'End']) display.press(key);

@@ -71,6 +71,7 @@ export class Frame {
       grip.onpointerdown = (event) => this.drag(event, grip, edges);
     }
     bar.onpointerdown = (event) => this.drag(event, bar, '');
+    bar.addEventListener('focusin', () => this.command('activate'));
     bar.ondblclick = ({ target }) => {
       const { kind, isResizable, state: now } = this.state;
       if (kind !== 'frame' || (target as Element).closest('button')) return;

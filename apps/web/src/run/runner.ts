@@ -27,6 +27,7 @@ export type Status =
 const ACTIVE: readonly Status['kind'][] = ['compiling', 'starting', 'running', 'awaiting input'];
 const NO_DOWNLOADS = 'The site does not fetch the dependencies of a build file. Add their jars to the project.\n';
 const RUN_AGAIN = 'The program was started again, since it needs more of the class library than its sandbox had.';
+const NO_GOING_BACK = 'The program was started again, since a run with windows cannot go back.';
 const NOT_KEPT =
   'Most programs need no connection once the terminal says “Ready offline”. ' +
   'For the others, use “Fetch the whole library” in Settings.\n';
@@ -209,7 +210,10 @@ export class Runner {
       else if (message.type === 'failed')
         this.fail(message.message, message.place && { ...message.place, path: spec.settings.collector });
       else if (message.type === 'lacks') this.runAgain(request, message.file);
-      else if (message.type === 'awaiting input') this.status.value = { kind: 'awaiting input' };
+      else if (message.type === 'display' && request?.flags?.Deterministic) {
+        this.notices.tell(NO_GOING_BACK);
+        this.replay({ ...request, flags: {} });
+      } else if (message.type === 'awaiting input') this.status.value = { kind: 'awaiting input' };
       // A sandbox has no network, and must not win an answer for a later run.
       else if (message.type === 'question' && !runsForeignCode(spec))
         void this.consent

@@ -146,7 +146,6 @@ export class Program implements RunningProgram {
   }
 
   private openDisplay(): MessagePort {
-    if (this.message.request?.flags?.Deterministic) throw new Error('a run with breakpoints or steps has no windows');
     const { port1, port2 } = new MessageChannel();
     this.post({ type: 'display', port: port2 });
     return port1;

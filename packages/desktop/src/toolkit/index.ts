@@ -69,11 +69,13 @@ const platformMethods = libraryClass('sun/awt/PlatformGraphicsInfo', {
   },
 });
 
-/** For a VM that has no display. */
+/** For every VM. One with a display has other answers declared before these. */
 export const toolkitMethods: readonly LibraryClass[] = [
   libraryClass('sun/awt/PlatformGraphicsInfo', {
     'static getDefaultHeadlessProperty()Z': { reason: 'DISPLAY names a server that is out of reach', pure: () => true },
   }),
+  // Whether there is a libcups. Without one the JDK asks the commands `lpstat` and `lpc`.
+  libraryClass('sun/print/CUPSPrinter', { 'static initIDs()Z': { pure: () => false } }),
 ];
 
 /** Has a VM show its windows on a display. It must come first, as the first declaration of a method wins. */

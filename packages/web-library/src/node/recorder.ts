@@ -25,6 +25,8 @@ export type Launch = Parameters<EmbeddableVm['launch']>[0];
 export interface Reads {
   /** Of the image, in order. */
   ranges: Range[];
+  /** How many of those there were when something was first printed. */
+  beforeOutput?: number;
   readonly files: Set<string>;
   readonly cacheKeys: Set<string>;
 }
@@ -66,7 +68,10 @@ export class Recorder {
     work: (vm: EmbeddableVm, host: BrowserHost, output: () => string) => Promise<T>,
   ): Promise<T> {
     const chunks: Uint8Array[] = [];
-    const keep = (bytes: Uint8Array): void => void chunks.push(bytes);
+    const keep = (bytes: Uint8Array): void => {
+      this.reads.beforeOutput ??= this.reads.ranges.length;
+      chunks.push(bytes);
+    };
     const host = new BrowserHost({ workingDirectory: FOLDER, stdout: keep, stderr: keep });
     try {
       for (const [path, contents] of this.files) host.files.put(path, contents);

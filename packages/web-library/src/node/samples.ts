@@ -66,7 +66,7 @@ public class Common {
 
 export const SAMPLES = { 'Plain.java': PLAIN, 'Hello.java': HELLO, 'Common.java': COMMON };
 
-/** What every window needs comes first, then the usual components, and then the rarer ones. */
+/** It prints a line once it has done what every window does. The usual components follow, and then the rarer ones. */
 export const WINDOWS = {
   'Windows.java': `
 import java.awt.*;
@@ -103,6 +103,7 @@ public class Windows {
             show(new JTextField(9), new JButton("a"), new JLabel("b"), new JPanel(new GridLayout()));
         });
         use(new Robot());
+        System.out.println();
         SwingUtilities.invokeAndWait(() -> {
             Graphics2D g = (Graphics2D) frame.getGraphics();
             g.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);

@@ -128,7 +128,9 @@ async function writeDesktopBundles(
   const reads = await recorder.record(() => recorder.run(main('Windows'), '.', { hasDisplay: true }));
   const claims = new Claims(recorder.modules.length);
   claims.take(start.ranges);
-  const lists = deal(claims.take(reads.ranges), BUNDLE_SIZE).map(joined);
+  // Dealt from the end, so that what a first key needs comes with what the first paint does.
+  const always = deal(claims.take(reads.ranges.slice(0, reads.beforeOutput)).reverse(), LARGE_BUNDLE_SIZE / 2);
+  const lists = [...always.reverse(), ...deal(claims.take(reads.ranges), BUNDLE_SIZE / 2)].map(joined);
   const contents = lists.map((ranges) => Buffer.concat(ranges.map((range) => recorder.modules.subarray(...range))));
   fs.mkdirSync(join(folder, 'desktop'), { recursive: true });
   const writing = [JSON.stringify(lists.map(flat)), ...contents].map(async (bytes, index) => {

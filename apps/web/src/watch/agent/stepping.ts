@@ -23,7 +23,7 @@ export interface Stop {
   readonly mark?: Mark;
 }
 
-/** What a deterministic run begins with. */
+/** What a run with breakpoints or steps begins with. It can go back only if it is deterministic. */
 export interface DebugPlan {
   readonly breakpoints: readonly SourceLine[];
   /** Of its clock, which also seeds `new Random()`. */
@@ -79,7 +79,8 @@ export class Stepping {
     this.target = target;
     this.logs = logs;
     const plan = target.data as DebugPlan | undefined;
-    const { history = [], startTime } = plan ?? {};
+    const canGoBack = target.parts.options.flags.get('Deterministic') === 'true';
+    const { history = [], startTime } = (canGoBack && plan) || {};
     this.state = {
       mode: history.length > 0 ? 'replaying' : 'running',
       history,
@@ -89,12 +90,12 @@ export class Stepping {
     };
     if (!plan) return;
     const options = { startTime: plan.startTime, collect: logs.collect, saved: [...logs.all, this.uncaught] };
-    this.recording = new Recording(this.debugger, target, options);
+    if (canGoBack) this.recording = new Recording(this.debugger, target, options);
     this.stopAtUncaught();
     this.setBreakpoints(plan.breakpoints);
     if (plan.pausesAtStart) this.transient.push(this.debugger.request({ kind: 'classPrepare' }));
     if (history.length > 0)
-      void this.recording.timeline.replay(history.map(({ mark }) => mark as Mark)).then(() => this.arrive());
+      void this.recording?.timeline.replay(history.map(({ mark }) => mark as Mark)).then(() => this.arrive());
   }
 
   private get debugger(): Debugger {

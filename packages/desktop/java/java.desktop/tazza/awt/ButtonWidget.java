@@ -21,7 +21,7 @@ final class ButtonWidget extends Widget<Button, JButton> implements ButtonPeer {
         button.putClientProperty("html.disable", true);
         button.setMargin(new Insets(1, 6, 1, 6));
         button.setText(target.getLabel());
-        button.addActionListener(event -> postAction(target.getActionCommand(), event.getModifiers()));
+        button.addActionListener(event -> postAction(target.getActionCommand()));
         return button;
     }
 

@@ -53,6 +53,11 @@ final class ComposedText {
         return owner != null && owner.getInputMethodRequests() != null ? owner : null;
     }
 
+    static void reset() {
+        EventQueue.invokeLater(() -> caret = null);
+        followCaret();
+    }
+
     /** Tells the display where to offer candidates, and whether a touch screen should show its keyboard. */
     static void followCaret() {
         if (IS_CARET_DUE.getAndSet(true)) return;

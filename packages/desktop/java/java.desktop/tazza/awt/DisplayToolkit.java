@@ -14,6 +14,7 @@ import java.awt.im.InputMethodHighlight;
 import java.awt.im.spi.InputMethodDescriptor;
 import java.awt.peer.*;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import sun.awt.LightweightFrame;
 import sun.awt.SunToolkit;
@@ -276,6 +277,12 @@ public final class DisplayToolkit extends SunToolkit {
     @Override
     public void ungrab(Window window) {
         WindowManager.ungrab((TopLevel) Heavyweight.of(window));
+    }
+
+    @Override
+    public Insets getScreenInsets(GraphicsConfiguration configuration) {
+        Objects.requireNonNull(configuration);
+        return new Insets(0, 0, 0, 0);
     }
 
     @Override

@@ -80,7 +80,7 @@ final class ListWidget extends Widget<List, JList<String>> implements ListPeer {
                 && mouse.getID() == MouseEvent.MOUSE_CLICKED
                 && mouse.getClickCount() == 2
                 && mouse.getX() < swing().getParent().getWidth();
-        if ((isDoubleClick || keyCode == KeyEvent.VK_ENTER) && lead >= 0 && lead < items.size()) postAction(items.get(lead), 0);
+        if ((isDoubleClick || keyCode == KeyEvent.VK_ENTER) && lead >= 0 && lead < items.size()) postAction(items.get(lead));
     }
 
     private BitSet selection() {

@@ -4,6 +4,7 @@ import static java.awt.event.InputEvent.BUTTON1_DOWN_MASK;
 import static java.awt.event.InputEvent.BUTTON2_DOWN_MASK;
 import static java.awt.event.InputEvent.BUTTON3_DOWN_MASK;
 
+import java.awt.EventQueue;
 import java.awt.Point;
 import java.awt.Window;
 import java.awt.event.InputEvent;
@@ -27,6 +28,8 @@ final class Pointer implements MouseInfoPeer {
     private static volatile Heavyweight<?> captor;
     private static int keys;
     private static boolean isTouch;
+    /** The display reports the pointer only while it is in a window. */
+    private static boolean isKnown;
 
     private static Point pressedAt = new Point();
     private static long pressTime;
@@ -74,6 +77,7 @@ final class Pointer implements MouseInfoPeer {
         position = point;
         keys = modifiers;
         isTouch = byTouch;
+        isKnown = true;
         Drag drag = Drag.current;
         if (drag != null) {
             buttons = down;
@@ -93,7 +97,18 @@ final class Pointer implements MouseInfoPeer {
     }
 
     static synchronized void leave() {
+        isKnown = false;
         hover(null);
+    }
+
+    /** A window has come or gone, maybe under a pointer at rest. */
+    static void lookAgain() {
+        EventQueue.invokeLater(() -> {
+            synchronized (Pointer.class) {
+                if (isKnown && Drag.current == null) hover(peerAt(position));
+            }
+            Cursors.INSTANCE.update();
+        });
     }
 
     static synchronized void wheel(Point point, double across, double down, int modifiers) {

@@ -20,7 +20,7 @@ final class TextFieldWidget extends TextWidget<TextField, JPasswordField> implem
             }
         };
         field.enableInputMethods(true);
-        field.addActionListener(event -> postAction(getText(), event.getModifiers()));
+        field.addActionListener(event -> postAction(getText()));
         return field;
     }
 

@@ -51,6 +51,7 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
     TopLevel(Window target) {
         super(target, null);
         isDecorated = target instanceof Frame frame ? !frame.isUndecorated() : target instanceof Dialog dialog && !dialog.isUndecorated();
+        if (target.getShape() != null) shape = Region.getInstance(target.getShape(), null);
         if (target instanceof Frame frame) state = frame.getExtendedState();
     }
 
@@ -370,7 +371,9 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
 
     @Override
     public void toFront() {
-        if (isVisible) WindowManager.raise(this);
+        if (!isVisible) return;
+        setState(state & ~Frame.ICONIFIED);
+        WindowManager.raise(this);
         if (target.isAutoRequestFocus() && takesFocus()) Focus.INSTANCE.activate(this);
     }
 

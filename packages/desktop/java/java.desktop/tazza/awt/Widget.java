@@ -10,10 +10,12 @@ import java.awt.Graphics;
 import java.awt.Rectangle;
 import java.awt.event.ActionEvent;
 import java.awt.event.FocusEvent;
+import java.awt.event.InputEvent;
 import java.awt.event.KeyEvent;
 import java.awt.event.MouseEvent;
 import java.awt.event.MouseWheelEvent;
 import javax.swing.JComponent;
+import javax.swing.SwingUtilities;
 
 /** The peer of one of AWT's widgets. A Swing component draws it, and is given the events that the program leaves. */
 abstract class Widget<T extends Component, S extends JComponent> extends Heavyweight<T> {
@@ -78,7 +80,9 @@ abstract class Widget<T extends Component, S extends JComponent> extends Heavywe
         return changer != Thread.currentThread();
     }
 
-    final void postAction(String command, int modifiers) {
+    @SuppressWarnings("deprecation")
+    final void postAction(String command) {
+        int modifiers = EventQueue.getCurrentEvent() instanceof InputEvent cause ? cause.getModifiers() : 0;
         post(new ActionEvent(target, ActionEvent.ACTION_PERFORMED, command, EventQueue.getMostRecentEventTime(), modifiers));
     }
 
@@ -102,8 +106,11 @@ abstract class Widget<T extends Component, S extends JComponent> extends Heavywe
         if (event instanceof FocusEvent focus) {
             COMPONENTS.processEvent(swing, new FocusEvent(swing, focus.getID(), focus.isTemporary()));
         } else if (event instanceof KeyEvent key && !key.isConsumed()) {
-            COMPONENTS.processEvent(swing, new KeyEvent(
-                    swing, key.getID(), key.getWhen(), key.getModifiersEx(), key.getKeyCode(), key.getKeyChar(), key.getKeyLocation()));
+            KeyEvent own = new KeyEvent(
+                    swing, key.getID(), key.getWhen(), key.getModifiersEx(), key.getKeyCode(), key.getKeyChar(), key.getKeyLocation());
+            COMPONENTS.processEvent(swing, own);
+            // Swing has seen this release at the widget, and by itself looks up the bindings of only the first.
+            if (own.getID() == KeyEvent.KEY_RELEASED) SwingUtilities.processKeyBindings(own);
         } else if (event instanceof MouseEvent mouse && !mouse.isConsumed()) {
             stage.root();
             stage.dispatchEvent(onStage(mouse));

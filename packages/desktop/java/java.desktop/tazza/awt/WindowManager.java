@@ -100,6 +100,7 @@ final class WindowManager {
         if (sorted.equals(stack)) return;
         stack = sorted;
         announceStack();
+        Pointer.lookAgain();
     }
 
     /** A dialog must not hide behind a window that it blocks. */
@@ -123,6 +124,7 @@ final class WindowManager {
         for (TopLevel window : stack) window.introduce();
         announceStack();
         Cursors.INSTANCE.reset();
+        ComposedText.reset();
     }
 
     static void grab(TopLevel window) {
