@@ -24,7 +24,9 @@ test('a Swing example shows its window, is worked by mouse and keyboard, and giv
   await page.getByRole('dialog', { name: 'Save' }).getByRole('button', { name: 'Save and download' }).click();
   const download = await saving;
   expect(download.suggestedFilename()).toBe('planets.txt');
-  expect(String(await buffer(await download.createReadStream()))).toMatch(/^\[Mercury \(Hermes\), 4879, 88.0, false\]\n\[Venus/);
+  expect(String(await buffer(await download.createReadStream()))).toMatch(
+    /^\[Mercury \(Hermes\), 4879, 88.0, false\]\n\[Venus/,
+  );
 
   await frame.getByRole('button', { name: 'Close' }).click();
   expect(await site.ended().textContent()).toMatch(/^Exited/);

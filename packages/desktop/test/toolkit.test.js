@@ -88,7 +88,9 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   display.press('Enter');
   await says('entered a😀é pasted');
   for (const key of ['a', 'c']) display.press(key, CONTROL);
-  await eventually(() => expect([display.last.copy?.text, display.last.caret?.isInText]).toEqual(['a😀é pasted', true]));
+  await eventually(() =>
+    expect([display.last.copy?.text, display.last.caret?.isInText]).toEqual(['a😀é pasted', true]),
+  );
   for (const hasFocus of [false, true]) display.send({ type: 'focus', hasFocus });
   await says('focused');
 
@@ -118,7 +120,9 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   display.send({ type: 'upload', id: display.active.id, name: '../in.txt', data: Buffer.from('brought') });
   display.command('download');
   await eventually(() => expect(display.last.download?.name).toBe('.._in (2).txt'));
-  await eventually(() => (display.active.title === 'Open' && display.press('Enter'), expect(display.active.files).toBe('save')));
+  await eventually(
+    () => (display.active.title === 'Open' && display.press('Enter'), expect(display.active.files).toBe('save')),
+  );
   await says('opened .._in (2).txt 7');
   display.command('download');
   await eventually(() => expect(display.last.download.name).toBe('out.txt'));
@@ -132,7 +136,9 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   display.pixels = [];
   display.send({ ...SCREEN, width: 700, scale: 1 });
   await says('resized 700 600 6');
-  await eventually(() => expect([display.pixels[0].imageWidth, display.colourAt(10, row(1))]).toEqual([700, [10, 20, 30, 255]]));
+  await eventually(() =>
+    expect([display.pixels[0].imageWidth, display.colourAt(10, row(1))]).toEqual([700, [10, 20, 30, 255]]),
+  );
   display.command('restore', frame);
   await says('resized 300 250 0');
 
@@ -161,7 +167,9 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   // The VM ends with its last window.
   display.command('close');
   expect(await ended).toMatchObject({ status: 0, stderr: '' });
-  await eventually(() => expect([display.last.stack.ids, display.last.end, display.onmessage]).toEqual([[], { type: 'end' }, null]));
+  await eventually(() =>
+    expect([display.last.stack.ids, display.last.end, display.onmessage]).toEqual([[], { type: 'end' }, null]),
+  );
 });
 
 test('a few boxes cover all the damage', () => {

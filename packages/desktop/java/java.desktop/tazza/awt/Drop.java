@@ -47,7 +47,7 @@ final class Drop implements DropTargetContextPeer {
         }
         boolean isChanged = action != wanted;
         wanted = action;
-        if (isNew || isChanged) accepted = action & targetActions;
+        if (isNew || isChanged) accepted = action;
         Point origin = found.getComponent().getLocationOnScreen();
         place = new Point(point.x - origin.x, point.y - origin.y);
         DropTargetDragEvent event = new DropTargetDragEvent(found.getDropTargetContext(), place, action, sourceActions);

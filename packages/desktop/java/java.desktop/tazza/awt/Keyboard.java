@@ -5,6 +5,7 @@ import java.awt.event.InputEvent;
 import java.awt.event.KeyEvent;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import sun.awt.AWTAccessor;
 import sun.awt.SunToolkit;
 
@@ -16,6 +17,7 @@ final class Keyboard {
 
     /** The key codes of the keys that are down, by their places. */
     private static final Map<String, Integer> DOWN = new HashMap<>();
+    private static final AtomicLong TIME = new AtomicLong();
     private static volatile int locks;
 
     private Keyboard() {}
@@ -68,12 +70,17 @@ final class Keyboard {
         }
     }
 
+    /** AWT holds back the keys that come after a Tab until the focus has moved, but only those of a later time. */
+    private static long nextTime() {
+        return TIME.accumulateAndGet(System.currentTimeMillis(), (last, now) -> Math.max(last + 1, now));
+    }
+
     private static void post(int id, int keyCode, char c, int location, int modifiers) {
         Component window = Focus.INSTANCE.getCurrentFocusedWindow();
         if (window == null) return;
         Component owner = Focus.INSTANCE.getCurrentFocusOwner();
         Component source = SunToolkit.getContainingWindow(owner) == window ? owner : window;
-        KeyEvent event = new KeyEvent(source, id, System.currentTimeMillis(), modifiers | Pointer.buttons(), keyCode, c, location);
+        KeyEvent event = new KeyEvent(source, id, nextTime(), modifiers | Pointer.buttons(), keyCode, c, location);
         AWTAccessor.getKeyEventAccessor().setExtendedKeyCode(event, keyCode);
         Heavyweight.post(event);
     }
