@@ -1,7 +1,8 @@
 // What the tools see of virtual threads, mounted or not.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { compile, startVm, testJdk } from '@tazza/testkit';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Debugger, formatThreadDump, Inspector, writeHeapDump } from '../src/index.ts';
 import { viewThreads } from '../src/views/index.ts';
 import { readHprof } from './hprof-reader.js';
@@ -64,12 +65,16 @@ test.runIf(testJdk().feature >= 21)('virtual threads are listed, read, dumped, s
   }
   walker.frames()[0].setLocal(0, { type: 'I', value: 7 });
 
+  await next({ kind: 'threadDeath' });
   debug.suspension.suspend(parked);
+  // Its frames must finish in the code that they began with.
+  const edited = readFileSync(join(classes, 'Mounting.class'), 'latin1').replace('\x01 \x01', '\x01-\x01');
+  debug.proceed();
+  expect(await debug.interventions.redefine([[resting.method.holder, Buffer.from(edited, 'latin1')]])).toBeUndefined();
   debug.interventions.interrupt(parked);
-  await at('waits');
+  await vi.waitFor(() => expect(parked.thread?.isHeld).toBe(true), { timeout: 60_000 });
   expect(frameIn(parked, 'rest').line).toBe(lineOf('parks'));
   debug.suspension.resume(parked);
-  debug.proceed();
   expect([(await ended).status, printed().stdout]).toEqual([0, '7\nheld 1 1099511627776\n']);
   expect(lives).toEqual(['threadStart parked', 'threadStart walker', 'threadDeath walker', 'threadDeath parked']);
   expect([parked.state, parked.frames()]).toEqual(['terminated', []]);

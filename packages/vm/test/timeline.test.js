@@ -4,7 +4,7 @@ import { builtInCollectors } from '@tazza/heap-gc';
 import { Debugger, Inspector } from '@tazza/inspect';
 import * as views from '@tazza/inspect/views';
 import { InputPipe } from '@tazza/natives/browser';
-import { compile, share, startVm } from '@tazza/testkit';
+import { compile, share, startVm, testJdk } from '@tazza/testkit';
 import { expect, test, vi } from 'vitest';
 import { Timeline } from '../src/replay/index.ts';
 
@@ -14,23 +14,23 @@ const ROUND =
     .split('\n')
     .findIndex((line) => line.includes('// round')) + 1;
 
-async function prepare(collector, stdin) {
+async function prepare(collector, stdin, args) {
   const parts = ({ host }) => {
     const open = host.openStandardStream.bind(host);
     host.openStandardStream = (stream) => (stream === 0 ? stdin : open(stream));
     return collector && { collector };
   };
-  const command = ['-Xmx32m', '-Xint', '-XX:+Deterministic', '-cp', await compile([SOURCE]), 'Rounds'];
+  const command = ['-Xmx32m', '-Xint', '-XX:+Deterministic', '-cp', await compile([SOURCE]), 'Rounds', ...args];
   const { vm, launch } = await startVm(command, { parts });
   let ended;
   return { inspector: new Inspector(vm.runtime), finish: () => (ended ??= launch().then(({ status }) => status)) };
 }
 
 /** Records a program that has threads, timers, input and random numbers, and stops it in each of its rounds. */
-async function record(collector, startTime, lines = []) {
+async function record(collector, startTime, lines = [], args = []) {
   const typed = { given: 0, isWanted: false };
   const stdin = new InputPipe(() => (typed.isWanted = true));
-  const { inspector, finish } = await prepare(collector, stdin);
+  const { inspector, finish } = await prepare(collector, stdin, args);
   const { vm } = inspector;
   let onStop, onLaterEnd;
   const debug = new Debugger(inspector, () => onStop?.(timeline.mark()));
@@ -86,6 +86,16 @@ test.each(share('timeline', collectors))('goes back from saved states under %s, 
     expect(run.state()).toEqual(states[round]);
   }
   expect(await run.end()).toEqual({ status: 0 });
+});
+
+test.runIf(testJdk().feature >= 21)('goes back to where a virtual thread was frozen', async () => {
+  const run = await record(undefined, 1, ['1\n', '2\n', '3\n'], ['virtual']);
+  await run.next();
+  await run.next();
+  const state = run.state();
+  await run.next();
+  expect(await run.back(1)).toBe(true);
+  expect(run.state()).toEqual(state);
 });
 
 test('takes a new VM to a mark, with input that came late, and each run has its own random numbers', async () => {

@@ -18,8 +18,6 @@ public class Mounting {
         Thread parked = Thread.ofVirtual().name("parked").start(() -> rest(1L << 40, 1));
         while (parked.getState() != Thread.State.WAITING) Thread.sleep(1);
         Thread.ofVirtual().name("walker").start(() -> System.out.println(walk(0))).join();
-        while (!parked.isInterrupted()) Thread.sleep(1);
-        Thread.sleep(20);
-        parked.join(); // waits
+        parked.join();
     }
 }

@@ -51,9 +51,9 @@ export class Continuations {
   private readonly u32: Uint32Array;
   private readonly layouts: FrameLayouts;
   private readonly chunks: StackChunks;
-  private readonly enterSpecial: Method;
   private readonly body: Method;
-  private readonly doYield: Method;
+  private readonly enterSpecial: RecordAddress;
+  private readonly doYield: RecordAddress;
   /** The pc of an entry, which returns when the frames above it have ended or are frozen. */
   private readonly entryPc: Address;
   private readonly at: Readonly<Record<'tail' | 'scope' | 'pins' | 'innermost', number>>;
@@ -70,11 +70,12 @@ export class Continuations {
     this.u32 = vm.memory.u32;
     this.layouts = new FrameLayouts(vm);
     this.chunks = new StackChunks(vm, classes.boot(STACK_CHUNK), this.layouts);
-    this.enterSpecial = vm.method(CONTINUATION, 'enterSpecial');
+    const enterSpecial = vm.method(CONTINUATION, 'enterSpecial');
+    this.enterSpecial = enterSpecial.address;
     this.body = vm.method(CONTINUATION, 'enter');
-    this.doYield = vm.method(CONTINUATION, 'doYield');
-    vm.engine.prepare(this.enterSpecial);
-    this.entryPc = offsetBy(this.enterSpecial.addressIn(MethodRecord.code), CODE_SCALE);
+    this.doYield = vm.method(CONTINUATION, 'doYield').address;
+    vm.engine.prepare(enterSpecial);
+    this.entryPc = offsetBy(enterSpecial.addressIn(MethodRecord.code), CODE_SCALE);
     this.at = {
       tail: objects.fieldOf(type, 'tail').offset,
       scope: objects.fieldOf(type, 'scope').offset,
@@ -185,7 +186,7 @@ export class Continuations {
 
   /** Whether that is the frame beneath those of a continuation. */
   isEntry(method: Method): boolean {
-    return method === this.enterSpecial;
+    return method.address === this.enterSpecial;
   }
 
   /** Whether the entry with that frame pointer is a virtual thread's. */
@@ -225,7 +226,7 @@ export class Continuations {
       depth += part.frames.length * FrameRecord.SIZE;
       parts.push(part);
     }
-    const frames = parts.flatMap((part) => part.frames).filter(({ method }) => method !== this.doYield);
+    const frames = parts.flatMap((part) => part.frames).filter(({ method }) => method.address !== this.doYield);
     const locks = parts.flatMap((part) => part.locks);
     frames.reverse();
     return { frames: () => frames, lockEntries: () => [...locks] };

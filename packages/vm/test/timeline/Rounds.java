@@ -7,15 +7,17 @@ public class Rounds {
     static long sum;
 
     /** Its last thread outlives main. */
-    public static void main(String[] args) {
-        Thread ticker = new Thread(() -> {
+    public static void main(String[] args) throws Exception {
+        Runnable ticking = () -> {
             while (true) {
                 ticks = ticks * 31 + System.nanoTime();
                 java.util.concurrent.locks.LockSupport.parkNanos(3_000_000);
             }
-        });
+        };
+        Thread ticker = new Thread(ticking);
         ticker.setDaemon(true);
-        ticker.start();
+        if (args.length == 0) ticker.start();
+        else Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, ticking);
         new Thread(() -> {
             Scanner in = new Scanner(System.in);
             Random random = new Random();

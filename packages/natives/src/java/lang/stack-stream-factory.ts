@@ -53,8 +53,8 @@ function frozenWithin(vm: Runtime, innermost: ObjectReference, scope: ObjectRefe
   return stack;
 }
 
-function* framesToShow(frames: Iterable<Frame>, mode: number, skip: number): Generator<Frame> {
-  const showsHidden = (mode & (Mode.ShowHidden | Mode.CallerClass)) === Mode.ShowHidden;
+function* framesToShow({ options }: Runtime, frames: Iterable<Frame>, mode: number, skip: number): Generator<Frame> {
+  const showsHidden = !(mode & Mode.CallerClass) && (mode & Mode.ShowHidden || options.stackTraces === 'all');
   let position = 0;
   for (const frame of frames) {
     if (position === 0 && belongsToWalker(frame.method)) continue;
@@ -127,7 +127,7 @@ function* walk(
     continuation.object === 0 ? framesWithin(vm, scope.object) : frozenWithin(vm, continuation.object, scope.object);
   const walks = vm.state(Walks);
   const anchor = ++walks.lastAnchor;
-  walks.cursors.set(anchor, framesToShow(mode & Mode.LiveFrames ? liveFrames(vm, stack) : stack.frames(), mode, skip));
+  walks.cursors.set(anchor, framesToShow(vm, mode & Mode.LiveFrames ? liveFrames(vm, stack) : stack.frames(), mode, skip));
   try {
     const stop = fillBatch(vm, anchor, mode, frames.object, start, end);
     return yield* vm.call<ObjectReference>(
