@@ -1,5 +1,6 @@
 import { testPrograms } from '@tazza/testkit';
 import { costly } from './costly.js';
 
-const folders = ['programs', 'continuations', ...['exhaustion', 'long-runs'].filter((name) => costly.includes(name))];
+const folders = ['programs', ...['exhaustion', 'long-runs'].filter((name) => costly.includes(name))];
 for (const folder of folders) testPrograms(new URL(folder, import.meta.url));
+testPrograms(new URL('continuations', import.meta.url), { extraRuns: 1 });

@@ -93,7 +93,8 @@ public class Flags {
                 sink = new Loader().define().getName();
                 for (int i = 0; i < 2; i++) System.gc();
             }
-            case "hidden" -> ((Runnable) () -> System.out.println(new Throwable().getStackTrace().length > 2)).run();
+            case "hidden" -> ((Runnable) () -> System.out.println(
+                    (new Throwable().getStackTrace().length > 2) + " " + (StackWalker.getInstance().walk(frames -> frames.count()) > 2))).run();
             case "semantics" -> semantics();
             case "bean" -> bean(args);
             default -> Thread.sleep(Long.MAX_VALUE);

@@ -88,15 +88,19 @@ test.each(share('timeline', collectors))('goes back from saved states under %s, 
   expect(await run.end()).toEqual({ status: 0 });
 });
 
-test.runIf(testJdk().feature >= 21)('goes back to where a virtual thread was frozen', async () => {
-  const run = await record(undefined, 1, ['1\n', '2\n', '3\n'], ['virtual']);
-  await run.next();
-  await run.next();
-  const state = run.state();
-  await run.next();
-  expect(await run.back(1)).toBe(true);
-  expect(run.state()).toEqual(state);
-});
+const [isVirtual] = share('timeline of virtual threads', [true, false, false, false]);
+test.runIf(testJdk().feature >= 21 && (isVirtual || process.env.ALL_MODES))(
+  'goes back to where a virtual thread was frozen',
+  async () => {
+    const run = await record(undefined, 1, ['1\n', '2\n', '3\n'], ['virtual']);
+    await run.next();
+    await run.next();
+    const state = run.state();
+    await run.next();
+    expect(await run.back(1)).toBe(true);
+    expect(run.state()).toEqual(state);
+  },
+);
 
 test('takes a new VM to a mark, with input that came late, and each run has its own random numbers', async () => {
   const first = await record(undefined, 1);

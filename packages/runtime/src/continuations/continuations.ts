@@ -1,5 +1,13 @@
 import { type Address, type ObjectReference, offsetBy, type RecordAddress, slotAt } from '@tazza/heap-gc';
-import { type Classes, langError, type LoaderData, type Method, MethodRecord, type Task } from '@tazza/loader';
+import {
+  type Classes,
+  JavaError,
+  langError,
+  type LoaderData,
+  type Method,
+  MethodRecord,
+  type Task,
+} from '@tazza/loader';
 import { CODE_SCALE } from '../frames/prepared-code.ts';
 import type { ReferenceMaps } from '../frames/reference-maps.ts';
 import { FrameRecord, type StackedFrame } from '../frames/stack.ts';
@@ -62,6 +70,15 @@ export class Continuations {
   /** What {@link findEntry} has passed. */
   private activations = 0;
   private hasUpcall = false;
+  private unwindingTo: Address = 0;
+  /** Spares a yield from rebuilding its frames. If that fails, `doYield` runs again and meets the same failure. */
+  private readonly finishYield = (): void => {
+    try {
+      this.freezeUnwound(this.unwindingTo, 0);
+    } catch (error) {
+      if (!(error instanceof JavaError)) throw error;
+    }
+  };
 
   constructor(vm: Parts) {
     const { classes, objects } = vm;
@@ -168,20 +185,21 @@ export class Continuations {
    * @param waiter is given to `monitors.remount` when they thaw, unless it is 0
    */
   freeze(entry: Address, waiter: number): boolean | Task {
-    const { vm, chunks, activations } = this;
-    const { thread, memory } = vm;
-    if (activations > 0) {
-      vm.scheduler.unwindTo(memory.word(Globals.nesting) - activations, 'yield');
+    const { thread, memory, heap, scheduler, unwinder } = this.vm;
+    const continuation = memory.referenceAt(thread.stack.fpOf(entry), Entry.continuation);
+    if (memory.referenceAt(continuation, this.at.tail) === 0)
+      heap.storeReference(continuation, slotAt(continuation, this.at.tail), this.chunks.create());
+    if (this.activations > 0) {
+      this.unwindingTo = entry;
+      const activation = memory.word(Globals.nesting) - this.activations;
+      scheduler.unwindTo(activation, 'yield', waiter === 0 ? this.finishYield : undefined);
       return false;
     }
-    const continuation = memory.referenceAt(thread.stack.fpOf(entry), Entry.continuation);
-    let chunk = memory.referenceAt(continuation, this.at.tail);
-    if (chunk === 0)
-      vm.heap.storeReference(continuation, slotAt(continuation, this.at.tail), (chunk = chunks.create()));
-    const task = chunks.freeze(chunk, entry, thread.locks.count - this.locksBeneath(thread, entry));
-    if (task) return task;
-    chunks.setWaiter(chunk, waiter);
-    return true;
+    try {
+      return this.freezeUnwound(entry, waiter) ?? true;
+    } finally {
+      unwinder.pushFrames(thread.stack, this.u32);
+    }
   }
 
   /** Whether that is the frame beneath those of a continuation. */
@@ -245,6 +263,17 @@ export class Continuations {
   /** Their records are about to be freed. */
   loadersUnloaded(loaders: ReadonlySet<LoaderData>): void {
     this.layouts.forget((method) => loaders.has(this.vm.area.methodAt(method).holder.data));
+  }
+
+  /** No compiled frame is left above `entry`. Unless all are frozen, the unwinder has the frames afterwards. */
+  private freezeUnwound(entry: Address, waiter: number): Task | undefined {
+    const { thread, memory, unwinder } = this.vm;
+    const { stack, locks } = thread;
+    const chunk = memory.referenceAt(memory.referenceAt(stack.fpOf(entry), Entry.continuation), this.at.tail);
+    unwinder.takeFrames(stack, this.u32, entry);
+    const task = this.chunks.freeze(chunk, locks.count - this.locksBeneath(thread, entry));
+    if (!task) this.chunks.setWaiter(chunk, waiter);
+    return task;
   }
 
   private scopeOf(entry: Address): ObjectReference {

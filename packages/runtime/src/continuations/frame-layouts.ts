@@ -1,7 +1,9 @@
+import { instructionLength } from '@tazza/classfile';
 import { type Address, defineRecord, type Memory, offsetBy, type RecordAddress } from '@tazza/heap-gc';
-import { type Method, MethodRecord } from '@tazza/loader';
+import { type MethodArea, MethodRecord } from '@tazza/loader';
+import { bciAt, CODE_SCALE } from '../frames/prepared-code.ts';
 import type { ReferenceMaps } from '../frames/reference-maps.ts';
-import type { JavaStack } from '../frames/stack.ts';
+import { Trailer } from '../frames/unwinder.ts';
 
 /**
  * What all frames that stand at one instruction share, so that a frozen one needs only its slots and this record. The
@@ -19,6 +21,7 @@ export const FrameLayout = defineRecord([
 
 interface Parts {
   readonly memory: Memory;
+  readonly area: MethodArea;
   readonly collector: { readonly referenceMaps: ReferenceMaps };
 }
 
@@ -32,9 +35,9 @@ export class FrameLayouts {
     this.vm = vm;
   }
 
-  /** `pc` is that of the frame, which holds that many `slots`. */
-  of(stack: JavaStack, frame: Address, pc: number, slots: number): Address {
-    return this.known.get(pc) ?? this.find(stack, frame, slots);
+  /** For the frame in an unwinder's `words` whose {@link Trailer} is at that index, and has that `pc`. */
+  of(words: Int32Array, trailer: number, pc: number): Address {
+    return this.known.get(pc) ?? this.find(words, trailer, pc);
   }
 
   /** Frozen frames finish in the code that they began with. `standIns` has its methods, by those that were redefined. */
@@ -53,11 +56,13 @@ export class FrameLayouts {
       if (matches(memory.recordAt(layout, FrameLayout.method))) this.known.delete(key);
   }
 
-  private find(stack: JavaStack, frame: Address, slots: number): Address {
-    const { memory, collector } = this.vm;
-    const method = stack.methodOf(frame) as Method;
-    const [pc, bci] = [stack.pcOf(frame), stack.bciOf(frame)];
-    const offsets = collector.referenceMaps.referencesAt(method, bci, stack.fpOf(frame));
+  private find(words: Int32Array, trailer: number, pc: number): Address {
+    const { memory, area, collector } = this.vm;
+    const method = area.methodAt(words[trailer + Trailer.method] as RecordAddress);
+    const slots = words[trailer + Trailer.size];
+    const bci = bciAt(method.word(MethodRecord.code), pc);
+    const length = method.code && bci >= 0 ? instructionLength(method.code.bytecode, bci) : 0;
+    const offsets = collector.referenceMaps.referencesIn(method, bci, words.subarray(trailer - slots));
     const references = offsets.map((offset) => offset / 4).filter((slot) => slot < slots);
     const key = collector.referenceMaps.dependsOnCaller(method, bci) ? `${pc} ${slots} ${references}` : pc;
     let layout = this.known.get(key);
@@ -66,7 +71,7 @@ export class FrameLayouts {
     layout = data.arena.allocate(FrameLayout.SIZE + 4 * references.length);
     memory.setWord(layout, FrameLayout.method, method.address);
     memory.setWord(layout, FrameLayout.pc, pc);
-    memory.setWord(layout, FrameLayout.resume, bci < 0 ? method.word(MethodRecord.code) : stack.resumeOf(frame));
+    memory.setWord(layout, FrameLayout.resume, pc + length * CODE_SCALE);
     memory.setWord(layout, FrameLayout.slots, slots);
     memory.setWord(layout, FrameLayout.frameBytes, method.word(MethodRecord.frameBytes));
     memory.setWord(layout, FrameLayout.mirrorSlot, data.isPermanent ? 0 : mirrorSlot);

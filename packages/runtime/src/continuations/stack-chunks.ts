@@ -11,6 +11,7 @@ import {
 import { type JavaClass, type MethodArea, MethodRecord, type Task } from '@tazza/loader';
 import { bciAt } from '../frames/prepared-code.ts';
 import { FrameRecord, type StackedFrame } from '../frames/stack.ts';
+import { Trailer, type Unwinder } from '../frames/unwinder.ts';
 import type { Objects } from '../heap/objects.ts';
 import type { JavaCalls } from '../java-calls.ts';
 import type { Fuel } from '../threads/fuel.ts';
@@ -39,6 +40,7 @@ export interface ChunkParts extends Pick<JavaCalls, 'handle'> {
   readonly objects: Objects;
   readonly thread: JavaThread;
   readonly fuel: Fuel;
+  readonly unwinder: Unwinder;
 }
 
 /**
@@ -60,7 +62,7 @@ export class StackChunks {
   private readonly referencesType: JavaClass;
   private readonly at: Readonly<Record<'frames' | 'slots' | 'locks' | 'words' | 'references' | 'waiter', number>>;
   /** The layouts of the frames that are being frozen. */
-  private measured = new Uint32Array(64);
+  private measured = new Int32Array(256);
 
   constructor(vm: ChunkParts, type: JavaClass, layouts: FrameLayouts) {
     const { objects } = vm;
@@ -95,34 +97,44 @@ export class StackChunks {
   }
 
   /**
-   * Moves the frames above `entry`, all interpreted, and the last `lockCount` entries of the lock stack. If the heap is
-   * full it moves nothing, and returns a task that makes room for another try or throws `OutOfMemoryError`.
+   * Moves the frames that the unwinder has, and the last `lockCount` entries of the lock stack. If the heap is full it
+   * moves nothing, and returns a task that makes room for another try or throws `OutOfMemoryError`.
    */
-  freeze(chunk: ObjectReference, entry: Address, lockCount: number): Task | undefined {
-    const { u32, at } = this;
-    const { heap, thread, fuel } = this.vm;
-    const { stack, locks } = thread;
-    const frameCount = (entry - stack.top) / FrameRecord.SIZE;
-    const referenceCount = this.measure(frameCount) + lockCount;
-    const base = u32[(entry >>> 2) - RECORD.SIZE + RECORD.fp] >>> 2;
-    const slotCount = (stack.sp >>> 2) - base;
+  freeze(chunk: ObjectReference, lockCount: number): Task | undefined {
+    const { u32, at, layouts } = this;
+    const { heap, thread, fuel, unwinder } = this.vm;
+    const { locks } = thread;
+    const { words: frames, end } = unwinder;
+    const { slots: SLOTS, mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT, SIZE: REFERENCES } = LAYOUT;
+    const { pc: PC, size: SIZE, WORDS: TRAILER } = Trailer;
+    if (end > this.measured.length) this.measured = new Int32Array(2 * end);
+    const { measured } = this;
+    let frameCount = 0;
+    let referenceCount = lockCount;
+    for (let trailer = end - TRAILER; trailer >= 0; trailer -= frames[trailer + SIZE] + TRAILER) {
+      const pc = frames[trailer + PC];
+      const layout = layouts.of(frames, trailer, pc & ~1);
+      measured[frameCount++] = layout | (pc & 1);
+      referenceCount += u32[(layout >>> 2) + REFERENCE_COUNT] + (u32[(layout >>> 2) + MIRROR_SLOT] === 0 ? 0 : 1);
+    }
+    const slotCount = end - frameCount * TRAILER;
     const wordCount = frameCount + slotCount + lockCount;
     const words = this.arrayIn(chunk, at.words, this.wordsType, wordCount);
     const references = words && this.arrayIn(chunk, at.references, this.referencesType, referenceCount);
     if (references === 0) return this.makeRoom(chunk, wordCount, referenceCount);
 
-    const { measured } = this;
-    const { slots: SLOTS, mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT, SIZE: REFERENCES } = LAYOUT;
-    let word = (words >>> 2) + ELEMENTS;
+    const first = (words >>> 2) + ELEMENTS;
+    let word = first + frameCount;
     let reference = (references >>> 2) + ELEMENTS;
-    for (let i = 0, fp = base; i < frameCount; i++) {
-      const layout = (u32[word++] = measured[i]) >>> 2;
-      for (let j = layout + REFERENCES, end = j + u32[layout + REFERENCE_COUNT]; j < end; j++)
-        u32[reference++] = u32[fp + u32[j]];
+    for (let i = 0, fp = end; i < frameCount; i++) {
+      const layout = (u32[first + i] = measured[i]) >>> 2;
+      const trailer = fp - TRAILER;
+      fp = trailer - u32[layout + SLOTS];
+      for (let slot = fp; slot < trailer; slot++) u32[word++] = frames[slot];
+      for (let j = layout + REFERENCES, last = j + u32[layout + REFERENCE_COUNT]; j < last; j++)
+        u32[reference++] = frames[fp + u32[j]];
       if (u32[layout + MIRROR_SLOT] !== 0) u32[reference++] = u32[u32[layout + MIRROR_SLOT] >>> 2];
-      fp += u32[layout + SLOTS];
     }
-    for (let slot = base, end = base + slotCount; slot < end; slot++) u32[word++] = u32[slot];
     for (let i = lockCount - 1; i >= 0; i--) {
       const lock = locks.top - i * LockEntry.SIZE;
       u32[reference++] = u32[(lock + LockEntry.object) >>> 2];
@@ -133,8 +145,7 @@ export class StackChunks {
     u32[(chunk + at.slots) >>> 2] = slotCount;
     u32[(chunk + at.locks) >>> 2] = lockCount;
     locks.drop(lockCount);
-    stack.top = entry;
-    stack.sp = (base * 4) as Address;
+    unwinder.clear();
     fuel.spend(wordCount * FUEL_PER_WORD);
     return undefined;
   }
@@ -210,30 +221,6 @@ export class StackChunks {
     });
     const locks = Array.from({ length: memory.word(chunk, at.locks) }, () => u32[reference++] as ObjectReference);
     return { frames, locks };
-  }
-
-  /** Finds the layouts of that many frames at the top, and returns how many references they need. */
-  private measure(frameCount: number): number {
-    const { u32, layouts } = this;
-    const { stack } = this.vm.thread;
-    if (frameCount > this.measured.length) this.measured = new Uint32Array(2 * frameCount);
-    const { measured } = this;
-    const { mirrorSlot: MIRROR_SLOT, referenceCount: REFERENCE_COUNT } = LAYOUT;
-    const { pc: PC, fp: FP, SIZE: RECORD_WORDS } = RECORD;
-    let count = 0;
-    for (
-      let i = frameCount - 1, record = stack.top >>> 2, limit: number = stack.sp;
-      i >= 0;
-      i--, record += RECORD_WORDS
-    ) {
-      const pc = u32[record + PC];
-      const fp = u32[record + FP];
-      const layout = layouts.of(stack, (record * 4) as Address, pc & ~1, (limit - fp) >>> 2);
-      measured[i] = layout | (pc & 1);
-      count += u32[(layout >>> 2) + REFERENCE_COUNT] + (u32[(layout >>> 2) + MIRROR_SLOT] === 0 ? 0 : 1);
-      limit = fp;
-    }
-    return count;
   }
 
   /** The array in that field if it suits, or else a new one. 0 if the heap must be collected first. */

@@ -24,9 +24,17 @@ export class ReferenceMaps {
   /** The byte offsets from `fp` of the references in a frame that is about to run the instruction at `bci`. */
   referencesAt(method: Method, bci: number, fp: Address): readonly number[] {
     const maps = this.mapsAt(method, bci);
-    if (maps.length === 1) return maps[0].references;
-    const { memory } = method;
-    const map = maps.find(({ returnAddresses }) => returnAddresses.every(([at, pc]) => memory.word(fp, at) === pc));
+    return maps.length === 1
+      ? maps[0].references
+      : this.referencesIn(method, bci, method.memory.i32.subarray(fp >>> 2));
+  }
+
+  /** The same for a frame whose slots are the first of these. */
+  referencesIn(method: Method, bci: number, slots: Int32Array): readonly number[] {
+    const map = this.mapsAt(method, bci).find(
+      ({ returnAddresses }, _, { length }) =>
+        length === 1 || returnAddresses.every(([at, pc]) => slots[at >>> 2] === pc),
+    );
     if (!map) throw new Error(`no reference map for ${method} at ${bci}`);
     return map.references;
   }

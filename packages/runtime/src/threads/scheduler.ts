@@ -73,6 +73,7 @@ export class Scheduler {
   private running: JavaThread | undefined;
   /** The activation of the interpreter at which the unwinding in progress ends. */
   private lastToUnwind = 0;
+  private intercept: (() => void) | undefined;
   private isRetiring = false;
   private isInterrupting = false;
   /** Only a debugger has brought the thread here. Its slice must not end, since without one it would not. */
@@ -175,22 +176,27 @@ export class Scheduler {
     if (this.unwindCause === undefined || this.unwindCause === DEBUGGER) this.unwindCause = cause;
   }
 
-  /** The same for the compiled frames above one activation of the interpreter, which then goes on. 0 is the first. */
-  unwindTo(activation: number, cause: string): void {
-    if (this.unwindCause === undefined) this.lastToUnwind = activation;
+  /**
+   * The same for the compiled frames above one activation of the interpreter, which then goes on. 0 is the first.
+   * @param intercept see `Unwinder.rebuild`. It is not called if the thread must unwind for another reason too.
+   */
+  unwindTo(activation: number, cause: string, intercept?: () => void): void {
+    if (this.unwindCause === undefined) {
+      this.lastToUnwind = activation;
+      this.intercept = intercept;
+    }
     this.requestUnwind(cause);
   }
 
   /** The unwinding has come to an activation that compiled code started. Returns whether it ends there. */
   passActivation(): boolean {
     const { vm, i32 } = this;
-    if (i32[Globals.nesting >>> 2] !== this.lastToUnwind || this.isInterrupting) {
-      vm.unwinder.passActivation();
+    if (i32[Globals.nesting >>> 2] !== this.lastToUnwind) {
+      vm.unwinder.passActivation(vm.thread.stack, vm.memory.u32);
       return false;
     }
-    vm.unwinder.rebuild(vm.thread.stack, vm.memory.u32, this.unwindCause as string);
+    this.endUnwinding();
     this.unwindCause = undefined;
-    this.lastToUnwind = 0;
     i32[Globals.status >>> 2] = Status.Running;
     return true;
   }
@@ -198,6 +204,8 @@ export class Scheduler {
   /** Takes the running thread off before its next instruction. It later goes on as if nothing had happened. */
   interrupt(): void {
     this.isInterrupting = true;
+    this.lastToUnwind = 0;
+    this.intercept = undefined;
     this.unwindCause ??= DEBUGGER;
   }
 
@@ -370,7 +378,6 @@ export class Scheduler {
     thread.savedFuel = undefined;
     while (goesOn) {
       this.unwindCause = undefined;
-      this.lastToUnwind = 0;
       this.isPreempting = false;
       i32[Globals.status >>> 2] = Status.Running;
       const { resumption } = thread;
@@ -381,7 +388,7 @@ export class Scheduler {
       else vm.tasks.settle();
       if (runsCode || this.isPassing)
         this.isPassing = this.unwindCause === DEBUGGER || (!runsCode && !this.unwindCause);
-      vm.unwinder.rebuild(thread.stack, vm.memory.u32, this.unwindCause ?? 'end of slice');
+      this.endUnwinding();
       this.sample?.();
       if (!this.isHalted) vm.collector.atSafepoint();
       // The pending exception is a register that no other thread may see.
@@ -404,6 +411,13 @@ export class Scheduler {
     const { sliceCallback } = this;
     this.sliceCallback = undefined;
     if (!this.isHalted) sliceCallback?.();
+  }
+
+  private endUnwinding(): void {
+    const { vm, intercept } = this;
+    this.lastToUnwind = 0;
+    this.intercept = undefined;
+    vm.unwinder.rebuild(vm.thread.stack, vm.memory.u32, this.unwindCause ?? 'end of slice', intercept);
   }
 
   private endSlice(thread: JavaThread): void {

@@ -127,7 +127,10 @@ function* walk(
     continuation.object === 0 ? framesWithin(vm, scope.object) : frozenWithin(vm, continuation.object, scope.object);
   const walks = vm.state(Walks);
   const anchor = ++walks.lastAnchor;
-  walks.cursors.set(anchor, framesToShow(vm, mode & Mode.LiveFrames ? liveFrames(vm, stack) : stack.frames(), mode, skip));
+  walks.cursors.set(
+    anchor,
+    framesToShow(vm, mode & Mode.LiveFrames ? liveFrames(vm, stack) : stack.frames(), mode, skip),
+  );
   try {
     const stop = fillBatch(vm, anchor, mode, frames.object, start, end);
     return yield* vm.call<ObjectReference>(
