@@ -20,7 +20,10 @@ export default defineConfig(
     },
   },
   { files: ['apps/web/**', 'examples/vite/**'], languageOptions: { globals: globals.browser } },
-  { files: ['apps/cli/bin/*.js', 'apps/java/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['apps/cli/bin/*.js', 'apps/java/**/*.js', '**/*.cjs'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   {
     files: ['{apps,packages}/*/src/**/*.{ts,tsx}'],
     rules: {
