@@ -130,7 +130,7 @@ public class OwnEvents {
             recording.stop();
             Map<String, Long> counts = named(read(recording), "$Late").stream().collect(Collectors.groupingBy(
                 e -> e.getString("text") + (e.getThread() != null && e.getStackTrace() != null), TreeMap::new, Collectors.counting()));
-            System.out.println(counts);
+            System.out.println("rotated: " + counts);
         }
     }
 

@@ -84,6 +84,7 @@ public class VmEvents {
                 recording.enable("jdk." + name).withThreshold(Duration.ZERO).withStackTrace().with("throttle", "off");
             recording.enable("jdk.ExecutionSample").withPeriod(Duration.ofMillis(1));
             recording.enable("jdk.JavaThreadStatistics").with("period", "everyChunk");
+            recording.enable("jdk.ObjectAllocationSample").with("throttle", "10000/s");
             recording.start();
             spin();
             litter();

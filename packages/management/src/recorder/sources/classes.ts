@@ -1,4 +1,5 @@
 import type { JavaClass, LoaderData, Task } from '@tazza/loader';
+import type { Values } from '../format/types.ts';
 import type { Recorder } from '../recorder.ts';
 
 export function recordClasses(recorder: Recorder): void {
@@ -20,7 +21,7 @@ export function recordClasses(recorder: Recorder): void {
       }));
     // No loader is asked for these, so to define is to load.
     if (isDefinition && !loader.isBoot && !type.isHidden) return type;
-    const describe = () => ({
+    const describe = (): Values => ({
       stackTrace,
       loadedClass: constants.class(type),
       definingClassLoader: definingClassLoader(),
