@@ -28,8 +28,9 @@ test('a store keeps what was forced when its tab is killed, and has one user and
 
   const first = await open();
   expect(host.asked.join()).not.toMatch('storage');
-  const session = await context.newCDPSession(first);
-  await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(host.url).origin, quotaSize: 4 * 2 ** 20 });
+  // The quota holds for as long as the session that has set it.
+  const settings = await context.newCDPSession(site.page);
+  await settings.send('Storage.overrideQuotaForOrigin', { origin: new URL(host.url).origin, quotaSize: 4 * 2 ** 20 });
   await start(first);
   const second = await open();
   const refusal = expect(second.evaluate(() => window.tazza.deleteStorage('notes'))).rejects.toThrow('is in use');
@@ -38,7 +39,7 @@ test('a store keeps what was forced when its tab is killed, and has one user and
   await refusal;
   await call(first, 'writeSynchronously', 'synced');
   const crashed = first.waitForEvent('crash');
-  session.send('Page.crash').catch(() => {});
+  (await context.newCDPSession(first)).send('Page.crash').catch(() => {});
   await crashed;
 
   const third = await open();
@@ -54,4 +55,12 @@ test('a store keeps what was forced when its tab is killed, and has one user and
     return Files.readString(window.vm.sync.loadClass('java.nio.file.Path').of('mapped'));
   });
   expect(mapped).toBe('mapped');
+
+  const ending = third.evaluate(async () => {
+    const RandomAccessFile = await window.vm.loadClass('java.io.RandomAccessFile');
+    const file = await new RandomAccessFile('unforced', 'rw');
+    await file.write(Uint8Array.from({ length: 5 * 2 ** 20 }, () => 256 * Math.random()));
+    await window.vm.dispose();
+  });
+  await expect(ending).rejects.toThrow("the store notes lacks Java's latest changes: the browser's storage is full");
 });
