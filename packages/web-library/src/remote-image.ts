@@ -36,6 +36,11 @@ function nextOf(extents: readonly Extent[], at: number): Extent | undefined {
   return extents.at(low);
 }
 
+function extentIn(extents: readonly Extent[], at: number): Extent | undefined {
+  const next = nextOf(extents, at);
+  return next && next.position <= at ? next : undefined;
+}
+
 /** A JDK's `lib/modules`, read from a bundle where one has the bytes, and else from the part that does. */
 export class RemoteImage implements RandomAccessFile {
   readonly size: number;
@@ -69,13 +74,13 @@ export class RemoteImage implements RandomAccessFile {
 
   private desktopExtentAt(at: number): Extent | undefined {
     const span = this.manifest.desktop?.span;
-    if (!this.desktop && span && at >= span[0] && at < span[1]) {
+    // Other bundles have what any program reads of that module.
+    if (!this.desktop && span && at >= span[0] && at < span[1] && !extentIn(this.bundled, at)) {
       const [table, ...pieces] = desktopPieces(this.manifest);
       const ranges = JSON.parse(new TextDecoder().decode(this.bytesOf(table))) as number[][];
       this.desktop = extentsOf(pieces.map((piece, index) => ({ ...piece, ranges: ranges[index] })));
     }
-    const next = this.desktop && nextOf(this.desktop, at);
-    return next && next.position <= at ? next : undefined;
+    return this.desktop && extentIn(this.desktop, at);
   }
 
   private extentAt(at: number): Extent {

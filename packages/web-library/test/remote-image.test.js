@@ -29,3 +29,18 @@ test('any range reads the same from bundles and parts, and a recorded one needs 
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("the desktop's bundles are used from the first read of its module that no other bundle has", () => {
+  const files = {
+    start: image.slice(100, 110),
+    'desktop/0.bin': Buffer.from('[[5, 10, 120, 10]]'),
+    'desktop/1.bin': Uint8Array.of(...image.subarray(5, 15), ...image.subarray(120, 130)),
+    'modules/0.bin': image,
+  };
+  const bundles = [{ file: 'start', ranges: [100, 10] }];
+  const manifest = { size: SIZE, partSize: SIZE, parts: [], bundles, desktop: { span: [100, 200], sizes: [1, 1] } };
+  const asked = [];
+  const remote = new RemoteImage(manifest, ({ file }) => (asked.push(file), files[file]));
+  for (const at of [100, 5, 120, 5, 150]) expect(remote.read(at, 10)).toEqual(image.subarray(at, at + 10));
+  expect(asked.join(' ')).toBe('start modules/0.bin desktop/0.bin desktop/1.bin desktop/1.bin modules/0.bin');
+});
