@@ -227,6 +227,7 @@ export const Op = {
   I16x8Neg: 0xfd81,
   I16x8NarrowI32x4S: 0xfd85,
   I16x8ExtendLowI8x16U: 0xfd89,
+  I16x8ExtendHighI8x16U: 0xfd8a,
   I16x8Shl: 0xfd8b,
   I16x8Add: 0xfd8e,
   I16x8Sub: 0xfd91,

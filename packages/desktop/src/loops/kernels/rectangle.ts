@@ -5,6 +5,7 @@ import {
   block,
   br,
   type Code,
+  eqz,
   type Expr,
   increase,
   type Label,
@@ -118,6 +119,11 @@ export function writeRectangle(code: Code, scratch: number, recipe: Recipe, shad
     const shade = shader({ ...recipe, l, scratch, tables, setting: (name) => l.uniform(setting(name)) });
     const count = l.isVector ? 4 : 1;
     const writeBody = (next: Label): void => {
+      // Most of an outline's mask is clear, and no shader changes a pixel that is not covered.
+      if (l.isVector && maskBytes === 1) {
+        const isClear = eqz(op(Op.V128AnyTrue, load(add(mask, column), 0, Op.V128Load)));
+        code.emit(when(leU(add(column, 16), width), when(isClear, increase(column, 16 - count), br(next))));
+      }
       const settled: [Value, Value | undefined][] = [];
       const destination = (): Value => loadPixels(l, target.bits, row, add(x, column));
       const finish = (pixel: Value | undefined): void => {

@@ -18,6 +18,7 @@ import {
   mul,
   Op,
   op,
+  or,
   set,
   shl,
   shrU,
@@ -26,12 +27,13 @@ import {
   sub,
   Type,
   v128,
+  when,
   whileLoop,
 } from '@tazza/wasm';
 import { Colors } from './colors.ts';
 import type { Format } from './formats.ts';
 import { Lanes, type Value } from './lanes.ts';
-import { loadPixel } from './pixel-access.ts';
+import { loadPixel, loadPixels } from './pixel-access.ts';
 import { Setting, Table } from './scratch.ts';
 
 /** Fills `Table.row` with premultiplied ARGB. It reads only between the settings' least and most x and y. */
@@ -108,57 +110,73 @@ function weightsOf(fraction: Expr, taps: Taps, scratch: number): Expr[] {
   return distances.map((distance) => load(add(scratch + Table.cubic, shl(distance, 2))));
 }
 
-/** Here the lanes are the four components of one pixel. */
-function interpolated(code: Code, samples: Value[][], weights: Expr[][], isClamped: boolean): Expr {
-  const v = new Lanes(code, true);
-  const [across, down] = weights.map((list) => list.map((weight) => v.uniform(weight)));
-  const spread = (argb: Value): Value =>
-    v.keep(op(Op.I32x4ExtendLowI16x8U, op(Op.I16x8ExtendLowI8x16U, op(Op.I32x4Splat, argb))));
-  // With one factor's top half zero, this is a product of 16 bits by 16.
-  const times = (components: Value, weight: Value): Value => v.keep(op(Op.I32x4DotI16x8S, components, weight));
-  const rows = samples.map((row) => row.map((argb, i) => times(spread(argb), across[i])).reduce((a, b) => v.add(a, b)));
-  let result = v.sar(
-    rows.reduce<Value>((sum, row, i) => v.add(sum, v.mul(row, down[i])), 2 ** 15),
-    16,
-  );
-  if (isClamped) {
-    const inRange = v.min(v.max(result, 0), 255);
-    result = v.min(inRange, v.uniform(lane(inRange, 3)));
-  }
-  return lane(shuffle(result, v128(0, 0, 0, 0), [0, 4, 8, 12, ...new Array<number>(12).fill(0)]), 0);
+/** Out of 256: for each two rows, their weights in the halves of every lane. */
+function pairedWeights(v: Lanes, weights: Expr[]): Value[] {
+  return [0, 2]
+    .slice(0, weights.length / 2)
+    .map((i) => v.uniform(or(and(weights[i], 0xffff), shl(weights[i + 1], 16))));
+}
+
+/** Each row has a sample in each lane. They are turned so that the lanes are one column's four components. */
+function interpolated(v: Lanes, rows: Value[], across: Expr[], down: Expr[]): Expr {
+  const terms = pairedWeights(v, down).map((weights, pair) => {
+    const [upper, lower] = rows.slice(2 * pair);
+    const halves = [0, 8].slice(0, across.length / 2).map((from) => {
+      const picks = Array.from({ length: 16 }, (_, i) => from + (i >> 1) + 16 * (i & 1));
+      return v.keep(shuffle(upper, lower, picks));
+    });
+    return halves
+      .flatMap((half) => [op(Op.I16x8ExtendLowI8x16U, half), op(Op.I16x8ExtendHighI8x16U, half)])
+      .map((components): Value => v.keep(op(Op.I32x4DotI16x8S, components, weights)));
+  });
+  const columns = terms.reduce((a, b) => a.map((term, i) => v.add(term, b[i])));
+  const sum = columns.reduce((total, column, i) => v.add(total, v.mul(column, v.uniform(across[i]))), 2 ** 15);
+  let result = v.sar(sum, 16);
+  // A cubic overshoots. No colour may exceed the alpha, and narrowing clamps to a byte.
+  if (across.length === 4) result = v.min(result, v.uniform(lane(result, 3)));
+  const shorts = v.keep(op(Op.I16x8NarrowI32x4S, result, result));
+  return lane(op(Op.I8x16NarrowI16x8U, shorts, shorts), 0);
 }
 
 export function writeSampler(code: Code, scratch: number, source: Format, taps: Taps): void {
   const [, , count, sourceRow, sourceScan] = code.params;
-  const l = new Lanes(code, false);
-  const colors = new Colors(l, scratch);
+  const [l, v] = [new Lanes(code, false), new Lanes(code, true)];
   const setting = (name: keyof typeof Setting): Local => l.keep(load(scratch + Setting[name]));
   const tables = { palette: setting('sourcePalette'), inverse: 0 };
-  const ranges = [
-    [setting('minX'), setting('maxX')],
-    [setting('minY'), setting('maxY')],
-  ];
+  const [minX, maxX, minY, maxY] = (['minX', 'maxX', 'minY', 'maxY'] as const).map(setting);
   // Between samples, a pixel's colour lies at its centre.
-  const positions = [0, 1].map((axis) => new Position(code, scratch, axis, taps === 1 ? 0n : -HALF));
+  const [x, y] = [0, 1].map((axis) => new Position(code, scratch, axis, taps === 1 ? 0n : -HALF));
   const out = l.keep(scratch + Table.row);
 
-  const sample = (row: Value, column: Value): Value => {
-    const argb = source.decode(l, l.keep(loadPixel(source.bits, row, column)), tables);
-    if (source.alpha === 'none') return l.or(argb, 0xff000000 | 0);
-    return source.alpha === 'straight' ? colors.convertArgb(argb, 'premultiplied') : argb;
+  const premultiplied = (lanes: Lanes, pixels: Value): Value => {
+    const argb = source.decode(lanes, pixels, tables);
+    if (source.alpha === 'none') return lanes.or(argb, 0xff000000 | 0);
+    return source.alpha === 'straight' ? new Colors(lanes, scratch).convertArgb(argb, 'premultiplied') : argb;
   };
-  const writePixel = (): void => {
-    const [columns, rows] = positions.map(({ whole }, axis) => {
-      const [min, max] = ranges[axis];
-      const first = l.keep(add(add(whole, min), taps === 4 ? -1 : 0));
-      return Array.from({ length: taps }, (_, i) => l.min(l.max(l.add(first, i), min), max));
-    });
-    const samples = rows
-      .map((row) => l.keep(add(sourceRow, mul(row, sourceScan))))
-      .map((row) => columns.map((column) => sample(row, column)));
-    const weights = positions.map(({ fraction }) => weightsOf(fraction, taps, scratch));
-    code.emit(store(out, 0, taps === 1 ? samples[0][0] : interpolated(code, samples, weights, taps === 4)));
+  /** Four neighbours from each row. At an edge, the last is repeated. */
+  const fetch = (rows: Value[], left: Value): Value[] => {
+    const fetched = rows.map(() => code.local(Type.V128));
+    const together = (): void =>
+      rows.forEach((row, i) => code.emit(set(fetched[i], loadPixels(v, source.bits, row, left))));
+    const singly = (): void => {
+      const columns = v.min(v.max(v.add(v.uniform(left), v.keep(v128(0, 1, 2, 3))), v.uniform(minX)), v.uniform(maxX));
+      const gather = (row: Value): Value => v.each(columns, (column) => loadPixel(source.bits, row, column));
+      rows.forEach((row, i) => code.emit(set(fetched[i], gather(row))));
+    };
+    const isInside = l.and(l.less(l.add(minX, -1), left), l.less(left, l.add(maxX, -2)));
+    code.emit(source.bits < 8 ? singly : block((done) => [when(isInside, together, br(done)), singly]));
+    return fetched;
   };
-  const advances = positions.map((position) => position.advance(1));
-  code.emit(whileLoop(count, writePixel, ...advances, increase(out, 4), increase(count, -1)));
+  const sample = (): Expr => {
+    const first = ({ whole }: Position, min: Local): Value => l.keep(add(add(whole, min), taps === 4 ? -1 : 0));
+    const [left, top] = [first(x, minX), first(y, minY)];
+    const rows = Array.from({ length: taps }, (_, i) =>
+      l.keep(add(sourceRow, mul(l.min(l.max(l.add(top, i), minY), maxY), sourceScan))),
+    );
+    if (taps === 1) return premultiplied(l, l.keep(loadPixel(source.bits, rows[0], l.min(l.max(left, minX), maxX))));
+    const samples = fetch(rows, left).map((pixels) => premultiplied(v, pixels));
+    return interpolated(v, samples, weightsOf(x.fraction, taps, scratch), weightsOf(y.fraction, taps, scratch));
+  };
+  const writePixel = (): void => void code.emit(store(out, 0, sample()));
+  code.emit(whileLoop(count, writePixel, x.advance(1), y.advance(1), increase(out, 4), increase(count, -1)));
 }
