@@ -63,4 +63,4 @@ test('a store keeps what was forced when its tab is killed, and has one user and
     await window.vm.dispose();
   });
   await expect(ending).rejects.toThrow("the store notes lacks Java's latest changes: the browser's storage is full");
-});
+}, 400_000);

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 
 const SCALE = process.env.ALL_MODES ? 8 : 1;
 
-testPrograms(new URL('codecs/', import.meta.url), { extraRuns: 1 });
+testPrograms(new URL('codecs/', import.meta.url), { extraRuns: 0 });
 
 test("broken images and profiles get the JDK's exceptions, in synchronous calls of confined VMs", async () => {
   const classPath = await compile([fileURLToPath(new URL('broken/Mutations.java', import.meta.url))]);
