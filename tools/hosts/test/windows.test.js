@@ -3,7 +3,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { newFolder, share } from '@tazza/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { provideJdk } from '../../setup/jdk.js';
@@ -24,17 +24,14 @@ const project = join(newFolder(), 'my prôject');
 const installed = (path) => spelled(join(project, 'node_modules', path));
 const commandOf = (name) =>
   IS_NATIVE ? [join(root, 'apps/cli/bin/portable.js'), `--tool=${name}`] : [installed(`@tazza/java/bin/${name}`)];
-const env = { ...process.env, JAVA_HOME: undefined };
+const koffi = fs.realpathSync(join(root, 'apps/cli/node_modules/koffi'));
+const env = { ...process.env, JAVA_HOME: undefined, NODE_PATH: spelled(dirname(koffi)) };
 let wine, node, tarballs;
 
 beforeAll(async () => {
   fs.cpSync(inputs('windows'), project, { recursive: true });
   node = process.execPath;
-  const link = (from, name) =>
-    fs.symlinkSync(fs.realpathSync(join(root, from)), join(project, 'node_modules', name), 'junction');
-  fs.mkdirSync(join(project, 'node_modules'));
-  link('apps/cli/node_modules/koffi', 'koffi');
-  if (IS_NATIVE) return link('apps/cli', 'tazza');
+  if (IS_NATIVE) return;
   let variables;
   ({ wine, node, variables } = provideWine());
   Object.assign(env, variables, { TAZZA_CACHE_DIR: spelled(newFolder()), WINEPATH: spelled(dirname(node)) });
@@ -50,11 +47,11 @@ beforeAll(async () => {
 afterAll(() => void (wine && spawnSync('wineserver', ['-k'], { env, stdio: 'ignore' })));
 
 /** Through files, since under Wine Node cannot use Unix's pipes. */
-async function runNode(args, variables, cwd = project) {
+async function runNode(args, variables) {
   const paths = ['stdout', 'stderr'].map((name) => join(newFolder(), name));
   const fds = paths.map((path) => fs.openSync(path, 'w'));
   const [program, ...words] = [...(wine ? [wine] : []), node, ...args];
-  const settings = { cwd, env: { ...env, ...variables }, stdio: ['ignore', ...fds], timeout: TIMEOUT };
+  const settings = { cwd: project, env: { ...env, ...variables }, stdio: ['ignore', ...fds], timeout: TIMEOUT };
   const [status] = await once(spawn(program, words, settings), 'exit');
   for (const fd of fds) fs.closeSync(fd);
   const [stdout, stderr] = paths.map(textOf);
@@ -114,7 +111,8 @@ async function inConsole(file, answers, before = '') {
 
 const further = {
   async 'a policy knows every spelling of a path'() {
-    expect(await runNode(['confined.mjs'])).toEqual({
+    const api = IS_NATIVE ? pathToFileURL(join(root, 'apps/cli/dist/api.mjs')).href : 'tazza';
+    expect(await runNode(['confined.mjs', api])).toEqual({
       status: 0,
       stdout: textOf(inputs('windows/confined.txt')),
       stderr: '',

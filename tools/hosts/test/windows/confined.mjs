@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { createVm } from 'tazza';
 
+const { createVm } = await import(process.argv[2]);
 const getShortPath = createRequire(import.meta.url)('koffi')
   .load('kernel32')
   .func('uint32 GetShortPathNameW(str16, void *, uint32)');
