@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { chromium } from 'playwright-core';
 import { provideChromium } from '../../tools/setup/browser.js';
 import { root } from '../../tools/setup/shell.js';
@@ -113,6 +114,19 @@ async function benchWindow(site) {
   note('a first window, uncompressed kB', host.bytes / 1000);
 }
 
+async function benchForm(site) {
+  await site.drop(compiled('Order.class'));
+  await site.run();
+  await site.page.locator('.window.active').waitFor();
+  await site.page.keyboard.type('Ada\n');
+  await site.waitForOutput('Ada');
+  const scripts = site.host.asked.filter((url) => url.endsWith('.js'));
+  const texts = scripts.map((url) => fs.readFileSync(join(root, 'apps/web/dist', url.slice(new URL(site.host.url).pathname.length))));
+  const saved = texts.reduce((sum, text) => sum + text.length - gzipSync(text).length, 0);
+  note('the form, uncompressed kB', site.host.bytes / 1000);
+  note('the form, if the host compressed scripts, kB', (site.host.bytes - saved) / 1000);
+}
+
 /** A visitor who saves data downloads nothing for use offline. */
 async function withVisit(browser, work, { savesData = false } = {}) {
   const host = await serve(join(root, 'apps/web/dist'));
@@ -128,12 +142,13 @@ async function withVisit(browser, work, { savesData = false } = {}) {
 fs.writeFileSync(join(scratch, 'Main.java'), HELLO);
 fs.writeFileSync(join(scratch, 'Loop.java'), LOOP);
 fs.writeFileSync(join(scratch, 'Echo.java'), WINDOW);
-exec(join(testJdk(), 'bin/javac'), '-d', 'classes', 'Main.java', 'Loop.java', 'Echo.java');
+exec(join(testJdk(), 'bin/javac'), '-d', 'classes', 'Main.java', 'Loop.java', 'Echo.java', join(root, 'apps/web/src/examples/windows/Order.java'));
 const compiled = (name) => ({ [name]: fs.readFileSync(join(scratch, 'classes', name)) });
 tazza('Main.java');
 const browser = await chromium.launch({ executablePath: provideChromium() });
 for (let round = 0; round < ROUNDS; round++) {
   await withVisit(browser, benchWindow, { savesData: true });
+  await withVisit(browser, benchForm, { savesData: true });
   if (process.argv[3] === 'windows') continue;
   await withVisit(browser, async (site) => {
     await site.drop(compiled('Main.class'));

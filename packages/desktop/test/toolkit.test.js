@@ -164,7 +164,10 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   for (const key of ['F10', 'ArrowDown', 'Enter']) display.press(key);
   await says('CheckboxMenuItem second');
 
-  // The VM ends with its last window.
+  // The VM ends with its last window, though a caret blinks in it.
+  display.click(90, row(0, top));
+  display.press('Enter');
+  await says('TextField n');
   display.command('close');
   expect(await ended).toMatchObject({ status: 0, stderr: '' });
   await eventually(() =>

@@ -168,6 +168,8 @@ abstract class Widget<T extends Component, S extends JComponent> extends Heavywe
     @Override
     public void dispose() {
         super.dispose();
+        // A caret that went on blinking would keep the VM alive.
+        EventQueue.invokeLater(() -> COMPONENTS.processEvent(swing, new FocusEvent(swing, FocusEvent.FOCUS_LOST)));
         stage.close();
     }
 }
