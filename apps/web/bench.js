@@ -121,7 +121,9 @@ async function benchForm(site) {
   await site.page.keyboard.type('Ada\n');
   await site.waitForOutput('Ada');
   const scripts = site.host.asked.filter((url) => url.endsWith('.js'));
-  const texts = scripts.map((url) => fs.readFileSync(join(root, 'apps/web/dist', url.slice(new URL(site.host.url).pathname.length))));
+  const texts = scripts.map((url) =>
+    fs.readFileSync(join(root, 'apps/web/dist', url.slice(new URL(site.host.url).pathname.length))),
+  );
   const saved = texts.reduce((sum, text) => sum + text.length - gzipSync(text).length, 0);
   note('the form, uncompressed kB', site.host.bytes / 1000);
   note('the form, if the host compressed scripts, kB', (site.host.bytes - saved) / 1000);
@@ -142,7 +144,15 @@ async function withVisit(browser, work, { savesData = false } = {}) {
 fs.writeFileSync(join(scratch, 'Main.java'), HELLO);
 fs.writeFileSync(join(scratch, 'Loop.java'), LOOP);
 fs.writeFileSync(join(scratch, 'Echo.java'), WINDOW);
-exec(join(testJdk(), 'bin/javac'), '-d', 'classes', 'Main.java', 'Loop.java', 'Echo.java', join(root, 'apps/web/src/examples/windows/Order.java'));
+exec(
+  join(testJdk(), 'bin/javac'),
+  '-d',
+  'classes',
+  'Main.java',
+  'Loop.java',
+  'Echo.java',
+  join(root, 'apps/web/src/examples/windows/Order.java'),
+);
 const compiled = (name) => ({ [name]: fs.readFileSync(join(scratch, 'classes', name)) });
 tazza('Main.java');
 const browser = await chromium.launch({ executablePath: provideChromium() });

@@ -32,6 +32,23 @@ test('prints help and refusals on the right streams', async () => {
   expect(await tazza('-XX:GC=nonesuch', 'Hello')).toEqual(refusal(/^Error: unknown collector 'nonesuch'.*\n$/));
 });
 
+test('--display serves its page for as long as the program runs', async () => {
+  expect((await tazza('--display=many', 'Hello')).stderr).toBe('Error: --display=PORT requires a number up to 65535\n');
+  const child = spawn(process.execPath, [command, '--display', 'Stall', '0'], { cwd, env: { ...process.env, ...env } });
+  onTestFinished(() => child.kill('SIGKILL'));
+  const [url] = /http:\S+/.exec((await once(child.stderr, 'data'))[0]);
+  expect(await (await fetch(`${url}page.js`)).text()).toContain('tazza-display');
+  const { port } = new URL(url);
+  expect(await tazza(`--display=${port}`, 'Hello')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^Error: --display .*EADDRINUSE/),
+  });
+  expect(await tazza('--display', '-version')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('http://127.0.0.1'),
+  });
+});
+
 test('keeps its code cache between runs, and replaces a damaged one', async () => {
   const greets = { status: 0, stdout: expect.stringMatching(/^Hello, world!\n.* on Tazza/), stderr: '' };
   const hello = async () => expect(await tazza('Hello')).toEqual(greets);

@@ -16,18 +16,18 @@ final class CheckboxWidget extends Widget<Checkbox, JToggleButton> implements Ch
     @Override
     JToggleButton createSwing() {
         JToggleButton box = target.getCheckboxGroup() == null
-                ? new JCheckBox() {
-                    @Override
-                    public boolean hasFocus() {
-                        return target.hasFocus();
-                    }
+            ? new JCheckBox() {
+                @Override
+                public boolean hasFocus() {
+                    return target.hasFocus();
                 }
-                : new JRadioButton() {
-                    @Override
-                    public boolean hasFocus() {
-                        return target.hasFocus();
-                    }
-                };
+            }
+            : new JRadioButton() {
+                @Override
+                public boolean hasFocus() {
+                    return target.hasFocus();
+                }
+            };
         box.putClientProperty("html.disable", true);
         box.setText(target.getLabel());
         box.setSelected(target.getState());
@@ -41,7 +41,14 @@ final class CheckboxWidget extends Widget<Checkbox, JToggleButton> implements Ch
         target.setState(!was);
         setState(target.getState());
         if (target.getState() == was) return;
-        post(new ItemEvent(target, ItemEvent.ITEM_STATE_CHANGED, target.getLabel(), was ? ItemEvent.DESELECTED : ItemEvent.SELECTED));
+        post(
+            new ItemEvent(
+                target,
+                ItemEvent.ITEM_STATE_CHANGED,
+                target.getLabel(),
+                was ? ItemEvent.DESELECTED : ItemEvent.SELECTED
+            )
+        );
     }
 
     @Override

@@ -36,7 +36,10 @@ final class ComposedText {
         if (composing != null && composing != client) send(composing, null, 0);
         composing = client;
         if (client == null) return;
-        Map<TextAttribute, ?> underlined = Map.of(TextAttribute.INPUT_METHOD_UNDERLINE, TextAttribute.UNDERLINE_LOW_ONE_PIXEL);
+        Map<TextAttribute, ?> underlined = Map.of(
+            TextAttribute.INPUT_METHOD_UNDERLINE,
+            TextAttribute.UNDERLINE_LOW_ONE_PIXEL
+        );
         send(client, new AttributedString(text, underlined), text.length());
     }
 
@@ -64,7 +67,9 @@ final class ComposedText {
         EventQueue.invokeLater(() -> {
             IS_CARET_DUE.set(false);
             Component client = client();
-            InputMethodRequests requests = client != null && client.isShowing() ? client.getInputMethodRequests() : null;
+            InputMethodRequests requests = client != null && client.isShowing()
+                ? client.getInputMethodRequests()
+                : null;
             Rectangle now = requests == null ? null : requests.getTextLocation(TextHitInfo.leading(0));
             if (now == null ? caret == null : now.equals(caret)) return;
             caret = now;

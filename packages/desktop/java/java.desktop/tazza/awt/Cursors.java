@@ -12,8 +12,20 @@ final class Cursors extends GlobalCursorManager {
     static final Cursors INSTANCE = new Cursors();
     /** What CSS calls the predefined cursors, by their types. */
     private static final String[] NAMES = {
-        "default", "crosshair", "text", "wait", "sw-resize", "se-resize", "nw-resize", "ne-resize",
-        "n-resize", "s-resize", "w-resize", "e-resize", "pointer", "move",
+        "default",
+        "crosshair",
+        "text",
+        "wait",
+        "sw-resize",
+        "se-resize",
+        "nw-resize",
+        "ne-resize",
+        "n-resize",
+        "s-resize",
+        "w-resize",
+        "e-resize",
+        "pointer",
+        "move",
     };
 
     /** A cursor of CSS that AWT does not predefine. */
@@ -62,9 +74,15 @@ final class Cursors extends GlobalCursorManager {
         if (cursor == shown) return;
         shown = cursor;
         if (cursor instanceof Drawn drawn) {
-            new Message("drawn cursor").with("x", drawn.hotSpot.x).with("y", drawn.hotSpot.y).withImage(drawn.pixels, drawn.width).send();
+            new Message("drawn cursor")
+                .with("x", drawn.hotSpot.x)
+                .with("y", drawn.hotSpot.y)
+                .withImage(drawn.pixels, drawn.width)
+                .send();
         } else {
-            new Message("cursor").with("name", cursor instanceof Named ? cursor.getName() : NAMES[Math.max(cursor.getType(), 0)]).send();
+            new Message("cursor")
+                .with("name", cursor instanceof Named ? cursor.getName() : NAMES[Math.max(cursor.getType(), 0)])
+                .send();
         }
     }
 

@@ -8,7 +8,6 @@ import java.awt.geom.AffineTransform;
 import java.awt.image.BufferedImage;
 import java.awt.image.BufferedImageOp;
 import java.awt.image.ImageObserver;
-import sun.java2d.InvalidPipeException;
 import sun.java2d.SunGraphics2D;
 import sun.java2d.pipe.DrawImagePipe;
 import sun.java2d.pipe.PixelDrawPipe;
@@ -43,9 +42,8 @@ final class DamagePipe implements PixelDrawPipe, PixelFillPipe, ShapeDrawPipe, T
         g.imagepipe = pipe;
     }
 
-    /** If the window has been resized, the exception makes the graphics take the new surface and draw again. */
     private void report(SunGraphics2D g) {
-        if (!surface.isValid()) throw new InvalidPipeException("the window has a new surface");
+        surface.checkValid();
         surface.damage(g.getCompClip());
     }
 
@@ -163,20 +161,49 @@ final class DamagePipe implements PixelDrawPipe, PixelFillPipe, ShapeDrawPipe, T
 
     @Override
     public boolean copyImage(
-            SunGraphics2D g, Image image, int dx, int dy, int sx, int sy, int w, int h, Color back, ImageObserver observer) {
+        SunGraphics2D g,
+        Image image,
+        int dx,
+        int dy,
+        int sx,
+        int sy,
+        int w,
+        int h,
+        Color back,
+        ImageObserver observer
+    ) {
         return report(g, images.copyImage(g, image, dx, dy, sx, sy, w, h, back, observer));
     }
 
     @Override
     public boolean scaleImage(
-            SunGraphics2D g, Image image, int x, int y, int w, int h, Color back, ImageObserver observer) {
+        SunGraphics2D g,
+        Image image,
+        int x,
+        int y,
+        int w,
+        int h,
+        Color back,
+        ImageObserver observer
+    ) {
         return report(g, images.scaleImage(g, image, x, y, w, h, back, observer));
     }
 
     @Override
     public boolean scaleImage(
-            SunGraphics2D g, Image image, int dx1, int dy1, int dx2, int dy2, int sx1, int sy1, int sx2, int sy2,
-            Color back, ImageObserver observer) {
+        SunGraphics2D g,
+        Image image,
+        int dx1,
+        int dy1,
+        int dx2,
+        int dy2,
+        int sx1,
+        int sy1,
+        int sx2,
+        int sy2,
+        Color back,
+        ImageObserver observer
+    ) {
         return report(g, images.scaleImage(g, image, dx1, dy1, dx2, dy2, sx1, sy1, sx2, sy2, back, observer));
     }
 

@@ -9,7 +9,7 @@ final class Display {
 
     static native void send(String json, byte[] data);
 
-    /** Waits for an event, and returns its type. The next three methods read its fields. Only one thread may call them. */
+    /** Waits for an event, and returns its type. The methods below read its fields, for one thread only. */
     static native String receive();
 
     /** A boolean is 0 or 1, and what is missing is 0. */

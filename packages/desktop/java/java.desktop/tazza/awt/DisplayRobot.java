@@ -29,9 +29,10 @@ final class DisplayRobot implements RobotPeer {
 
     @SuppressWarnings("deprecation")
     private static int downMaskOf(int buttons) {
-        int old = ((buttons & InputEvent.BUTTON1_MASK) != 0 ? 1 : 0)
-                | ((buttons & InputEvent.BUTTON3_MASK) != 0 ? 2 : 0)
-                | ((buttons & InputEvent.BUTTON2_MASK) != 0 ? 4 : 0);
+        int old =
+            ((buttons & InputEvent.BUTTON1_MASK) != 0 ? 1 : 0) |
+            ((buttons & InputEvent.BUTTON3_MASK) != 0 ? 2 : 0) |
+            ((buttons & InputEvent.BUTTON2_MASK) != 0 ? 4 : 0);
         return Pointer.buttonsOf(old) | (buttons & Pointer.buttonsOf(7));
     }
 
@@ -54,7 +55,13 @@ final class DisplayRobot implements RobotPeer {
 
     private static void post(boolean isDown, int keyCode) {
         int location = maskOf(keyCode) != 0 ? KeyEvent.KEY_LOCATION_LEFT : KeyEvent.KEY_LOCATION_STANDARD;
-        Keyboard.post(isDown, keyCode, KeyCodes.textOf(keyCode, (keys & InputEvent.SHIFT_DOWN_MASK) != 0), location, keys);
+        Keyboard.post(
+            isDown,
+            keyCode,
+            KeyCodes.textOf(keyCode, (keys & InputEvent.SHIFT_DOWN_MASK) != 0),
+            location,
+            keys
+        );
     }
 
     private static int maskOf(int keyCode) {
@@ -80,12 +87,18 @@ final class DisplayRobot implements RobotPeer {
         for (TopLevel window : WindowManager.stack()) {
             if (window.isMinimized()) continue;
             WindowSurface surface = window.surface();
-            Rectangle place = new Rectangle(window.bounds.x * surface.scale, window.bounds.y * surface.scale, surface.width, surface.height);
+            Rectangle place = new Rectangle(
+                window.bounds.x * surface.scale,
+                window.bounds.y * surface.scale,
+                surface.width,
+                surface.height
+            );
             Rectangle part = place.intersection(area);
             for (int y = part.y; y < part.y + part.height; y++) {
                 for (int x = part.x; x < part.x + part.width; x++) {
                     int pixel = surface.pixels[(y - place.y) * surface.width + x - place.x];
-                    if (!surface.hasAlpha || pixel >>> 24 != 0) pixels[(y - area.y) * area.width + x - area.x] = pixel | 0xff000000;
+                    if (!surface.hasAlpha || pixel >>> 24 != 0) pixels[(y - area.y) * area.width + x - area.x] =
+                        pixel | 0xff000000;
                 }
             }
         }

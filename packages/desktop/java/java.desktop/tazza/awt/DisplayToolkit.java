@@ -193,8 +193,15 @@ public final class DisplayToolkit extends SunToolkit {
 
     @Override
     public <T extends DragGestureRecognizer> T createDragGestureRecognizer(
-            Class<T> kind, DragSource source, Component component, int actions, DragGestureListener listener) {
-        return kind == MouseDragGestureRecognizer.class ? kind.cast(new DragGesture(source, component, actions, listener)) : null;
+        Class<T> kind,
+        DragSource source,
+        Component component,
+        int actions,
+        DragGestureListener listener
+    ) {
+        return kind == MouseDragGestureRecognizer.class
+            ? kind.cast(new DragGesture(source, component, actions, listener))
+            : null;
     }
 
     @Override
@@ -204,7 +211,10 @@ public final class DisplayToolkit extends SunToolkit {
 
     @Override
     public Dimension getBestCursorSize(int width, int height) {
-        return new Dimension(Math.max(1, Math.min(width, LARGEST_CURSOR)), Math.max(1, Math.min(height, LARGEST_CURSOR)));
+        return new Dimension(
+            Math.max(1, Math.min(width, LARGEST_CURSOR)),
+            Math.max(1, Math.min(height, LARGEST_CURSOR))
+        );
     }
 
     @Override
@@ -241,7 +251,9 @@ public final class DisplayToolkit extends SunToolkit {
             case "DnD.Cursor.CopyDrop" -> new Cursors.Named("copy");
             case "DnD.Cursor.MoveDrop" -> new Cursors.Named("grabbing");
             case "DnD.Cursor.LinkDrop" -> new Cursors.Named("alias");
-            case "DnD.Cursor.CopyNoDrop", "DnD.Cursor.MoveNoDrop", "DnD.Cursor.LinkNoDrop" -> new Cursors.Named("no-drop");
+            case "DnD.Cursor.CopyNoDrop", "DnD.Cursor.MoveNoDrop", "DnD.Cursor.LinkNoDrop" -> new Cursors.Named(
+                "no-drop"
+            );
             default -> null;
         };
     }
@@ -264,7 +276,10 @@ public final class DisplayToolkit extends SunToolkit {
     @Override
     public boolean getLockingKeyState(int keyCode) {
         return switch (keyCode) {
-            case KeyEvent.VK_CAPS_LOCK, KeyEvent.VK_NUM_LOCK, KeyEvent.VK_SCROLL_LOCK, KeyEvent.VK_KANA_LOCK -> Keyboard.isLocked(keyCode);
+            case KeyEvent.VK_CAPS_LOCK,
+                KeyEvent.VK_NUM_LOCK,
+                KeyEvent.VK_SCROLL_LOCK,
+                KeyEvent.VK_KANA_LOCK -> Keyboard.isLocked(keyCode);
             default -> super.getLockingKeyState(keyCode);
         };
     }

@@ -12,7 +12,7 @@ import java.awt.dnd.DragSourceEvent;
 import java.awt.dnd.peer.DragSourceContextPeer;
 import sun.awt.dnd.SunDragSourceContextPeer;
 
-/** The source's side of drag and drop. While it lasts it has the pointer, which it follows on the event dispatch thread. */
+/** The source's side of drag and drop. It takes the pointer, and follows it on the event dispatch thread. */
 final class Drag implements DragSourceContextPeer {
     static volatile Drag current;
 
@@ -81,7 +81,9 @@ final class Drag implements DragSourceContextPeer {
         } finally {
             SunDragSourceContextPeer.setDragDropInProgress(false);
             Cursors.INSTANCE.update();
-            source.dragDropEnd(new DragSourceDropEvent(source, done, done != DnDConstants.ACTION_NONE, point.x, point.y));
+            source.dragDropEnd(
+                new DragSourceDropEvent(source, done, done != DnDConstants.ACTION_NONE, point.x, point.y)
+            );
         }
     }
 

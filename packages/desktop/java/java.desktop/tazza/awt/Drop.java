@@ -1,7 +1,5 @@
 package tazza.awt;
 
-import static java.awt.dnd.DnDConstants.ACTION_COPY;
-import static java.awt.dnd.DnDConstants.ACTION_MOVE;
 import static java.awt.dnd.DnDConstants.ACTION_NONE;
 
 import java.awt.Component;
@@ -60,7 +58,9 @@ final class Drop implements DropTargetContextPeer {
     /** The innermost active target. A component that has none, such as a glass pane, does not hide one. */
     private static DropTarget targetIn(Component component, int x, int y) {
         if (!component.isShowing() || !component.contains(x, y)) return null;
-        for (Component child : component instanceof Container container ? container.getComponents() : new Component[0]) {
+        for (Component child : component instanceof Container container
+            ? container.getComponents()
+            : new Component[0]) {
             int childX = x - child.getX();
             int childY = y - child.getY();
             DropTarget found = targetIn(child, childX, childY);
@@ -102,7 +102,7 @@ final class Drop implements DropTargetContextPeer {
     @Override
     public void acceptDrag(int actions) {
         int common = actions & sourceActions;
-        accepted = (common & wanted) != 0 ? wanted : (common & ACTION_MOVE) != 0 ? ACTION_MOVE : (common & ACTION_COPY) != 0 ? ACTION_COPY : common;
+        accepted = (common & wanted) != 0 ? wanted : Drag.actionOf(0, common);
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.awt.Rectangle;
 import sun.awt.AWTAutoShutdown;
 import sun.awt.util.ThreadGroupUtils;
 
-/** The thread that turns the display's events into AWT's. It is a daemon: AWT keeps the VM alive while there are peers. */
+/** Turns the display's events into AWT's. Its thread is a daemon: AWT keeps the VM alive while there are peers. */
 final class EventPump implements Runnable {
     private EventPump() {}
 
@@ -45,7 +45,12 @@ final class EventPump implements Runnable {
                 WindowManager.announceAll();
             }
             case "screen" -> Screen.get().change();
-            case "pointer" -> Pointer.update(point, Pointer.buttonsOf(integer("buttons")), modifiers, number("isTouch") != 0);
+            case "pointer" -> Pointer.update(
+                point,
+                Pointer.buttonsOf(integer("buttons")),
+                modifiers,
+                number("isTouch") != 0
+            );
             case "leave" -> Pointer.leave();
             case "wheel" -> Pointer.wheel(point, number("across"), number("down"), modifiers);
             case "key" -> Keyboard.key(number("isDown") != 0, text("key"), text("code"), integer("modifiers"));
@@ -66,7 +71,7 @@ final class EventPump implements Runnable {
             case "command" -> window.obey(text("command"));
             case "upload" -> FileTransfers.upload(window, text("name"), Display.data());
             case "drop" -> FileTransfers.drop(window, text("name"), Display.data(), integer("left"), point);
-            default -> { }
+            default -> {}
         }
     }
 }

@@ -32,24 +32,32 @@ final class FileDialogWindow extends TopLevel implements FileDialogPeer {
     }
 
     private void show() {
-        JFileChooser chooser = new JFileChooser(dialog.getDirectory() == null ? System.getProperty("user.dir") : dialog.getDirectory());
-        chooser.setDialogType(dialog.getMode() == FileDialog.SAVE ? JFileChooser.SAVE_DIALOG : JFileChooser.OPEN_DIALOG);
+        JFileChooser chooser = new JFileChooser(
+            dialog.getDirectory() == null ? System.getProperty("user.dir") : dialog.getDirectory()
+        );
+        chooser.setDialogType(
+            dialog.getMode() == FileDialog.SAVE ? JFileChooser.SAVE_DIALOG : JFileChooser.OPEN_DIALOG
+        );
         chooser.setMultiSelectionEnabled(dialog.isMultipleMode());
-        if (dialog.getFile() != null) chooser.setSelectedFile(chooser.getCurrentDirectory().toPath().resolve(dialog.getFile()).toFile());
+        if (dialog.getFile() != null) chooser.setSelectedFile(
+            chooser.getCurrentDirectory().toPath().resolve(dialog.getFile()).toFile()
+        );
         FilenameFilter filter = dialog.getFilenameFilter();
         if (filter != null) {
             chooser.setAcceptAllFileFilterUsed(false);
-            chooser.setFileFilter(new FileFilter() {
-                @Override
-                public boolean accept(File file) {
-                    return file.isDirectory() || filter.accept(file.getParentFile(), file.getName());
-                }
+            chooser.setFileFilter(
+                new FileFilter() {
+                    @Override
+                    public boolean accept(File file) {
+                        return file.isDirectory() || filter.accept(file.getParentFile(), file.getName());
+                    }
 
-                @Override
-                public String getDescription() {
-                    return "Matching files";
+                    @Override
+                    public String getDescription() {
+                        return "Matching files";
+                    }
                 }
-            });
+            );
         }
         chooser.addActionListener(event -> {
             if (!JFileChooser.APPROVE_SELECTION.equals(event.getActionCommand())) close();
@@ -58,12 +66,14 @@ final class FileDialogWindow extends TopLevel implements FileDialogPeer {
         });
         standIn = new JDialog(dialog, dialog.getTitle());
         standIn.add(chooser);
-        standIn.addWindowListener(new WindowAdapter() {
-            @Override
-            public void windowClosing(WindowEvent event) {
-                close();
+        standIn.addWindowListener(
+            new WindowAdapter() {
+                @Override
+                public void windowClosing(WindowEvent event) {
+                    close();
+                }
             }
-        });
+        );
         standIn.pack();
         standIn.setLocationRelativeTo(dialog.getOwner());
         standIn.setVisible(true);
@@ -72,7 +82,10 @@ final class FileDialogWindow extends TopLevel implements FileDialogPeer {
     private void close(File... files) {
         AWTAccessor.FileDialogAccessor fields = AWTAccessor.getFileDialogAccessor();
         String folder = files.length == 0 ? null : files[0].getAbsoluteFile().getParent();
-        fields.setDirectory(dialog, folder == null || folder.endsWith(File.separator) ? folder : folder + File.separator);
+        fields.setDirectory(
+            dialog,
+            folder == null || folder.endsWith(File.separator) ? folder : folder + File.separator
+        );
         fields.setFile(dialog, files.length == 0 ? null : files[0].getName());
         fields.setFiles(dialog, files);
         dialog.setVisible(false);

@@ -38,7 +38,7 @@ final class FileTransfers {
     private record FileList(List<File> files) implements Transferable {
         @Override
         public DataFlavor[] getTransferDataFlavors() {
-            return new DataFlavor[] {DataFlavor.javaFileListFlavor};
+            return new DataFlavor[] { DataFlavor.javaFileListFlavor };
         }
 
         @Override
@@ -58,7 +58,9 @@ final class FileTransfers {
     /** Which buttons the display puts in a dialog's title bar. */
     static String offeredIn(Container window) {
         Component chooser = chooserIn(window);
-        return chooser == null ? "none" : ((JFileChooser) chooser).getDialogType() == JFileChooser.SAVE_DIALOG ? "save" : "open";
+        return chooser == null
+            ? "none"
+            : ((JFileChooser) chooser).getDialogType() == JFileChooser.SAVE_DIALOG ? "save" : "open";
     }
 
     /** By name, so that a program without one does not load its class. */
@@ -78,7 +80,7 @@ final class FileTransfers {
             try {
                 File file = create(chooser.getCurrentDirectory().toPath(), name, bytes);
                 chooser.rescanCurrentDirectory();
-                if (chooser.isMultiSelectionEnabled()) chooser.setSelectedFiles(new File[] {file});
+                if (chooser.isMultiSelectionEnabled()) chooser.setSelectedFiles(new File[] { file });
                 else chooser.setSelectedFile(file);
             } catch (IOException | InvalidPathException failure) {
                 complain(window.target, "Could not write " + name + ": " + failure);
@@ -110,8 +112,10 @@ final class FileTransfers {
     private static File create(Path folder, String given, byte[] bytes) throws IOException {
         String name = given.replaceAll("[/\\\\:\0]", "_").replaceFirst("^\\.{0,2}$", "file");
         int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
-        for (int count = 1; ; count++) {
-            Path path = folder.resolve(count == 1 ? name : name.substring(0, dot) + " (" + count + ")" + name.substring(dot));
+        for (int count = 1;; count++) {
+            Path path = folder.resolve(
+                count == 1 ? name : name.substring(0, dot) + " (" + count + ")" + name.substring(dot)
+            );
             try {
                 return Files.write(path, bytes, StandardOpenOption.CREATE_NEW).toFile();
             } catch (FileAlreadyExistsException taken) {
@@ -144,7 +148,9 @@ final class FileTransfers {
         try {
             // Only the look and feel knows the name that has been typed.
             if (chooser.getUI() instanceof BasicFileChooserUI ui) {
-                ui.getApproveSelectionAction().actionPerformed(new ActionEvent(chooser, ActionEvent.ACTION_PERFORMED, ""));
+                ui
+                    .getApproveSelectionAction()
+                    .actionPerformed(new ActionEvent(chooser, ActionEvent.ACTION_PERFORMED, ""));
             } else {
                 chooser.approveSelection();
             }
@@ -153,7 +159,7 @@ final class FileTransfers {
         }
     }
 
-    /** Nothing says when a program has saved. So this waits until the file is new, and both it and the program are at rest. */
+    /** Nothing says when a program has saved. So this waits until the file is new, and it and the program rest. */
     private static void sendOnceWritten(File chosen, long since) {
         String last = null;
         try {
@@ -175,7 +181,10 @@ final class FileTransfers {
 
     /** Many programs add an extension to the name that was chosen. A file's time may lag the clock by a tick. */
     private static File writtenAs(File chosen, long since) {
-        File[] named = chosen.getAbsoluteFile().getParentFile().listFiles((folder, name) -> (name + ".").startsWith(chosen.getName() + "."));
+        File[] named = chosen
+            .getAbsoluteFile()
+            .getParentFile()
+            .listFiles((folder, name) -> (name + ".").startsWith(chosen.getName() + "."));
         File best = null;
         for (File file : named == null ? new File[0] : named) {
             boolean isNew = file.isFile() && file.lastModified() >= since - 20;

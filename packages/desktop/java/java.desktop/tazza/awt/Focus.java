@@ -69,19 +69,36 @@ final class Focus extends KeyboardFocusManagerPeerImpl {
     private static void post(Window window, int id, Window opposite) {
         WindowEvent event = new TimedWindowEvent(window, id, opposite, System.currentTimeMillis());
         SunToolkit.postEvent(
-                SunToolkit.targetToAppContext(window), AWTAccessor.getSequencedEventAccessor().create(event));
+            SunToolkit.targetToAppContext(window),
+            AWTAccessor.getSequencedEventAccessor().create(event)
+        );
     }
 
-    boolean request(Heavyweight<?> peer, Component child, boolean isTemporary, boolean mayChangeWindow, long time, FocusEvent.Cause cause) {
+    boolean request(
+        Heavyweight<?> peer,
+        Component child,
+        boolean isTemporary,
+        boolean mayChangeWindow,
+        long time,
+        FocusEvent.Cause cause
+    ) {
         Component target = peer.target;
         if (processSynchronousLightweightTransfer(target, child, isTemporary, mayChangeWindow, time)) return true;
         int outcome = shouldNativelyFocusHeavyweight(target, child, isTemporary, mayChangeWindow, time, cause);
         if (outcome != SNFH_SUCCESS_PROCEED) return outcome == SNFH_SUCCESS_HANDLED;
         TopLevel window = peer.window();
-        // While AWT has yet to hear of a change, two windows that ask as they are activated would trade the focus for ever.
+        // Or else two windows that ask as they are activated would trade the focus for ever.
         boolean isSettled = KeyboardFocusManager.getCurrentKeyboardFocusManager().getFocusedWindow() == focusedWindow;
         if (mayChangeWindow && isSettled && window != active && window.takesFocus()) activate(window);
-        if (focusedWindow == window.target) return deliverFocus(child, target, isTemporary, mayChangeWindow, time, cause, owner);
+        if (focusedWindow == window.target) return deliverFocus(
+            child,
+            target,
+            isTemporary,
+            mayChangeWindow,
+            time,
+            cause,
+            owner
+        );
         // AWT remembers the component, and asks again when its window gains the focus.
         removeLastFocusRequest(target);
         return false;

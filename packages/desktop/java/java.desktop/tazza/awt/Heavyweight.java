@@ -67,7 +67,11 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
         this.target = target;
         this.parent = parent;
         Rectangle place = COMPONENTS.getBounds(target);
-        for (Container above = target.getParent(); parent != null && above != parent.target; above = above.getParent()) {
+        for (
+            Container above = target.getParent();
+            parent != null && above != parent.target;
+            above = above.getParent()
+        ) {
             place.translate(above.getX(), above.getY());
         }
         bounds = place;
@@ -108,7 +112,10 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
     Heavyweight<?> peerAt(int x, int y) {
         if (!clientArea().contains(x, y)) return this;
         for (Heavyweight<?> child : children) {
-            if (child.isVisible && child.outline().contains(x, y)) return child.peerAt(x - child.bounds.x, y - child.bounds.y);
+            if (child.isVisible && child.outline().contains(x, y)) return child.peerAt(
+                x - child.bounds.x,
+                y - child.bounds.y
+            );
         }
         return this;
     }
@@ -127,7 +134,12 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
 
     final Region clientArea() {
         Insets insets = getInsets();
-        return Region.getInstanceXYXY(insets.left, insets.top, bounds.width - insets.right, bounds.height - insets.bottom);
+        return Region.getInstanceXYXY(
+            insets.left,
+            insets.top,
+            bounds.width - insets.right,
+            bounds.height - insets.bottom
+        );
     }
 
     /** What shows of it and its children. */
@@ -186,10 +198,11 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
         Color foreground = target.getForeground();
         Color background = target.getBackground();
         SunGraphics2D graphics = new SunGraphics2D(
-                window().surface(),
-                foreground == null ? SystemColor.windowText : foreground,
-                background == null ? SystemColor.window : background,
-                target.getFont());
+            window().surface(),
+            foreground == null ? SystemColor.windowText : foreground,
+            background == null ? SystemColor.window : background,
+            target.getFont()
+        );
         Point origin = origin();
         graphics.constrain(origin.x, origin.y, bounds.width, bounds.height, area);
         graphics.setRenderingHint(RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
@@ -207,7 +220,10 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
             dirty.paint(target, false);
         } else if (event.getID() == MouseEvent.MOUSE_PRESSED && event.getSource() == target) {
             boolean wantsFocus = !((MouseEvent) event).isConsumed() && !target.isFocusOwner();
-            if (wantsFocus && Focus.shouldFocusOnClick(target)) Focus.requestFocusFor(target, FocusEvent.Cause.MOUSE_EVENT);
+            if (wantsFocus && Focus.shouldFocusOnClick(target)) Focus.requestFocusFor(
+                target,
+                FocusEvent.Cause.MOUSE_EVENT
+            );
         }
     }
 
@@ -260,7 +276,13 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
     }
 
     @Override
-    public boolean requestFocus(Component child, boolean isTemporary, boolean mayChangeWindow, long time, FocusEvent.Cause cause) {
+    public boolean requestFocus(
+        Component child,
+        boolean isTemporary,
+        boolean mayChangeWindow,
+        long time,
+        FocusEvent.Cause cause
+    ) {
         return Focus.INSTANCE.request(this, child, isTemporary, mayChangeWindow, time, cause);
     }
 
@@ -350,7 +372,16 @@ class Heavyweight<T extends Component> implements CanvasPeer, PanelPeer {
     @Override
     public VolatileImage createVolatileImage(int width, int height) {
         ImageCapabilities inHeap = new ImageCapabilities(false);
-        return new SunVolatileImage(target, getGraphicsConfiguration(), width, height, null, VolatileImage.OPAQUE, inHeap, 0) {};
+        return new SunVolatileImage(
+            target,
+            getGraphicsConfiguration(),
+            width,
+            height,
+            null,
+            VolatileImage.OPAQUE,
+            inHeap,
+            0
+        ) {};
     }
 
     /** AWT then makes a strategy that copies a back buffer. */

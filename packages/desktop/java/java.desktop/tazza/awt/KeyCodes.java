@@ -46,16 +46,21 @@ final class KeyCodes {
 
     static int locationOf(String code) {
         if (code.startsWith("Numpad")) return KEY_LOCATION_NUMPAD;
-        boolean isModifier = code.startsWith("Shift") || code.startsWith("Control") || code.startsWith("Alt") || code.startsWith("Meta");
+        boolean isModifier =
+            code.startsWith("Shift") || code.startsWith("Control") || code.startsWith("Alt") || code.startsWith("Meta");
         return !isModifier ? KEY_LOCATION_STANDARD : code.endsWith("Left") ? KEY_LOCATION_LEFT : KEY_LOCATION_RIGHT;
     }
 
     /** What a key types in the US layout. */
     static String textOf(int keyCode, boolean isShifted) {
-        if (keyCode >= VK_A && keyCode <= VK_Z) return String.valueOf((char) (isShifted ? keyCode : keyCode + 'a' - 'A'));
+        if (keyCode >= VK_A && keyCode <= VK_Z) return String.valueOf(
+            (char) (isShifted ? keyCode : keyCode + 'a' - 'A')
+        );
         if (keyCode >= VK_NUMPAD0 && keyCode <= VK_DIVIDE) return String.valueOf(KEYPAD.charAt(keyCode - VK_NUMPAD0));
         for (int i = 0; i < PLAIN.length(); i++) {
-            if (getExtendedKeyCodeForChar(PLAIN.charAt(i)) == keyCode) return String.valueOf((isShifted ? SHIFTED : PLAIN).charAt(i));
+            if (getExtendedKeyCodeForChar(PLAIN.charAt(i)) == keyCode) return String.valueOf(
+                (isShifted ? SHIFTED : PLAIN).charAt(i)
+            );
         }
         return controlCharacterOf(keyCode);
     }

@@ -23,20 +23,27 @@ final class Keyboard {
     private Keyboard() {}
 
     static int modifiersOf(int bits) {
-        return ((bits & 1) != 0 ? InputEvent.SHIFT_DOWN_MASK : 0)
-                | ((bits & 2) != 0 ? InputEvent.CTRL_DOWN_MASK : 0)
-                | ((bits & 4) != 0 ? InputEvent.ALT_DOWN_MASK : 0)
-                | ((bits & 8) != 0 ? InputEvent.META_DOWN_MASK : 0);
+        return (
+            ((bits & 1) != 0 ? InputEvent.SHIFT_DOWN_MASK : 0) |
+            ((bits & 2) != 0 ? InputEvent.CTRL_DOWN_MASK : 0) |
+            ((bits & 4) != 0 ? InputEvent.ALT_DOWN_MASK : 0) |
+            ((bits & 8) != 0 ? InputEvent.META_DOWN_MASK : 0)
+        );
     }
 
     static boolean isLocked(int keyCode) {
-        return (locks & (keyCode == KeyEvent.VK_CAPS_LOCK ? CAPS_LOCK : keyCode == KeyEvent.VK_NUM_LOCK ? NUM_LOCK : 0)) != 0;
+        return (
+            (locks & (keyCode == KeyEvent.VK_CAPS_LOCK ? CAPS_LOCK : keyCode == KeyEvent.VK_NUM_LOCK ? NUM_LOCK : 0)) !=
+            0
+        );
     }
 
     static synchronized void key(boolean isDown, String key, String code, int bits) {
         locks = bits;
         int modifiers = modifiersOf(bits);
-        Integer keyCode = isDown ? (Integer) KeyCodes.keyCodeOf(key, code, (modifiers & InputEvent.SHIFT_DOWN_MASK) != 0) : DOWN.remove(code);
+        Integer keyCode = isDown
+            ? (Integer) KeyCodes.keyCodeOf(key, code, (modifiers & InputEvent.SHIFT_DOWN_MASK) != 0)
+            : DOWN.remove(code);
         if (keyCode == null) return;
         if (isDown) DOWN.put(code, keyCode);
         String text = KeyCodes.isPrintable(key) ? key : KeyCodes.controlCharacterOf(keyCode);
@@ -45,7 +52,13 @@ final class Keyboard {
 
     /** The display will not hear of their release. */
     static synchronized void releaseAll() {
-        for (Map.Entry<String, Integer> key : DOWN.entrySet()) post(false, key.getValue(), "", KeyCodes.locationOf(key.getKey()), 0);
+        for (Map.Entry<String, Integer> key : DOWN.entrySet()) post(
+            false,
+            key.getValue(),
+            "",
+            KeyCodes.locationOf(key.getKey()),
+            0
+        );
         DOWN.clear();
     }
 
@@ -66,7 +79,13 @@ final class Keyboard {
 
     static void type(String text, int modifiers) {
         for (char c : text.toCharArray()) {
-            if (c != KeyEvent.CHAR_UNDEFINED) post(KeyEvent.KEY_TYPED, KeyEvent.VK_UNDEFINED, c, KeyEvent.KEY_LOCATION_UNKNOWN, modifiers);
+            if (c != KeyEvent.CHAR_UNDEFINED) post(
+                KeyEvent.KEY_TYPED,
+                KeyEvent.VK_UNDEFINED,
+                c,
+                KeyEvent.KEY_LOCATION_UNKNOWN,
+                modifiers
+            );
         }
     }
 

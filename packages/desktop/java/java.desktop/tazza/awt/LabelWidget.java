@@ -44,6 +44,9 @@ final class LabelWidget extends Widget<Label, JLabel> implements LabelPeer {
 
     @Override
     public void setAlignment(int alignment) {
-        swing().setHorizontalAlignment(alignment == Label.CENTER ? JLabel.CENTER : alignment == Label.RIGHT ? JLabel.RIGHT : JLabel.LEFT);
+        swing()
+            .setHorizontalAlignment(
+                alignment == Label.CENTER ? JLabel.CENTER : alignment == Label.RIGHT ? JLabel.RIGHT : JLabel.LEFT
+            );
     }
 }

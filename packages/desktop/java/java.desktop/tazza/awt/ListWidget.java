@@ -33,16 +33,20 @@ final class ListWidget extends Widget<List, JList<String>> implements ListPeer {
             }
         };
         if (list.getCellRenderer() instanceof JComponent renderer) renderer.putClientProperty("html.disable", true);
-        list.setSelectionModel(new DefaultListSelectionModel() {
-            /** In AWT's multiple mode a click toggles one item, and the arrow keys only move. */
-            @Override
-            public void setSelectionInterval(int anchor, int lead) {
-                if (!target.isMultipleMode()) super.setSelectionInterval(lead, lead);
-                else if (EventQueue.getCurrentEvent().getID() != MouseEvent.MOUSE_PRESSED) moveLeadSelectionIndex(lead);
-                else if (isSelectedIndex(lead)) removeSelectionInterval(lead, lead);
-                else addSelectionInterval(lead, lead);
+        list.setSelectionModel(
+            new DefaultListSelectionModel() {
+                /** In AWT's multiple mode a click toggles one item, and the arrow keys only move. */
+                @Override
+                public void setSelectionInterval(int anchor, int lead) {
+                    if (!target.isMultipleMode()) super.setSelectionInterval(lead, lead);
+                    else if (EventQueue.getCurrentEvent().getID() != MouseEvent.MOUSE_PRESSED) moveLeadSelectionIndex(
+                        lead
+                    );
+                    else if (isSelectedIndex(lead)) removeSelectionInterval(lead, lead);
+                    else addSelectionInterval(lead, lead);
+                }
             }
-        });
+        );
         for (String item : target.getItems()) items.addElement(item);
         for (int index : target.getSelectedIndexes()) list.addSelectionInterval(index, index);
         return list;
@@ -74,13 +78,27 @@ final class ListWidget extends Widget<List, JList<String>> implements ListPeer {
         else super.handleEvent(event);
         BitSet after = selection();
         before.xor(after);
-        before.stream().filter(index -> after.get(index) || target.isMultipleMode()).forEach(index -> post(
-                new ItemEvent(target, ItemEvent.ITEM_STATE_CHANGED, index, after.get(index) ? ItemEvent.SELECTED : ItemEvent.DESELECTED)));
-        boolean isDoubleClick = event instanceof MouseEvent mouse
-                && mouse.getID() == MouseEvent.MOUSE_CLICKED
-                && mouse.getClickCount() == 2
-                && mouse.getX() < swing().getParent().getWidth();
-        if ((isDoubleClick || keyCode == KeyEvent.VK_ENTER) && lead >= 0 && lead < items.size()) postAction(items.get(lead));
+        before
+            .stream()
+            .filter(index -> after.get(index) || target.isMultipleMode())
+            .forEach(index ->
+                post(
+                    new ItemEvent(
+                        target,
+                        ItemEvent.ITEM_STATE_CHANGED,
+                        index,
+                        after.get(index) ? ItemEvent.SELECTED : ItemEvent.DESELECTED
+                    )
+                )
+            );
+        boolean isDoubleClick =
+            event instanceof MouseEvent mouse &&
+            mouse.getID() == MouseEvent.MOUSE_CLICKED &&
+            mouse.getClickCount() == 2 &&
+            mouse.getX() < swing().getParent().getWidth();
+        if ((isDoubleClick || keyCode == KeyEvent.VK_ENTER) && lead >= 0 && lead < items.size()) postAction(
+            items.get(lead)
+        );
     }
 
     private BitSet selection() {
@@ -137,7 +155,10 @@ final class ListWidget extends Widget<List, JList<String>> implements ListPeer {
 
     @Override
     public void setMultipleMode(boolean isMultiple) {
-        swing().setSelectionMode(isMultiple ? ListSelectionModel.MULTIPLE_INTERVAL_SELECTION : ListSelectionModel.SINGLE_SELECTION);
+        swing()
+            .setSelectionMode(
+                isMultiple ? ListSelectionModel.MULTIPLE_INTERVAL_SELECTION : ListSelectionModel.SINGLE_SELECTION
+            );
     }
 
     @Override

@@ -55,7 +55,9 @@ final class MenuEntry implements MenuBarPeer, PopupMenuPeer, CheckboxMenuItemPee
     }
 
     private static JMenuItem itemFor(MenuItem item) {
-        JMenuItem swing = item instanceof CheckboxMenuItem box ? new JCheckBoxMenuItem("", box.getState()) : new JMenuItem();
+        JMenuItem swing = item instanceof CheckboxMenuItem box
+            ? new JCheckBoxMenuItem("", box.getState())
+            : new JMenuItem();
         describe(swing, item);
         MenuShortcut shortcut = item.getShortcut();
         if (shortcut != null) {
@@ -68,7 +70,15 @@ final class MenuEntry implements MenuBarPeer, PopupMenuPeer, CheckboxMenuItemPee
                 int change = box.getState() ? ItemEvent.SELECTED : ItemEvent.DESELECTED;
                 Heavyweight.post(new ItemEvent(box, ItemEvent.ITEM_STATE_CHANGED, box.getLabel(), change));
             } else {
-                Heavyweight.post(new ActionEvent(item, ActionEvent.ACTION_PERFORMED, item.getActionCommand(), event.getWhen(), event.getModifiers()));
+                Heavyweight.post(
+                    new ActionEvent(
+                        item,
+                        ActionEvent.ACTION_PERFORMED,
+                        item.getActionCommand(),
+                        event.getWhen(),
+                        event.getModifiers()
+                    )
+                );
             }
         });
         return swing;
@@ -97,7 +107,11 @@ final class MenuEntry implements MenuBarPeer, PopupMenuPeer, CheckboxMenuItemPee
     /** Only the names in a bar show all the time. */
     private void changed() {
         Object bar = target instanceof MenuBar ? target : target.getParent();
-        if (bar instanceof MenuBar menus && menus.getParent() instanceof Frame frame && Heavyweight.of(frame) instanceof TopLevel window) {
+        if (
+            bar instanceof MenuBar menus &&
+            menus.getParent() instanceof Frame frame &&
+            Heavyweight.of(frame) instanceof TopLevel window
+        ) {
             MenuStrip strip = window.menus();
             if (strip != null) strip.refill();
         }

@@ -36,7 +36,9 @@ final class MenuKeys implements KeyEventDispatcher {
         if (path.length == 0) {
             TopLevel window = Focus.INSTANCE.active();
             MenuStrip strip = window == null ? null : window.menus();
-            if (strip == null || !isPressed || event.getKeyCode() != KeyEvent.VK_F10 || event.getModifiersEx() != 0) return false;
+            if (
+                strip == null || !isPressed || event.getKeyCode() != KeyEvent.VK_F10 || event.getModifiersEx() != 0
+            ) return false;
             open(List.of(strip.swing), next(strip.swing, null, 1));
             return true;
         }
@@ -56,7 +58,10 @@ final class MenuKeys implements KeyEventDispatcher {
         MenuElement item = depth < path.size() ? path.get(depth) : null;
         boolean isInBar = path.get(0) instanceof JMenuBar;
         switch (keyCode) {
-            case KeyEvent.VK_DOWN, KeyEvent.VK_UP -> select(toPopup, next(path.get(depth - 1), item, keyCode == KeyEvent.VK_UP ? -1 : 1));
+            case KeyEvent.VK_DOWN, KeyEvent.VK_UP -> select(
+                toPopup,
+                next(path.get(depth - 1), item, keyCode == KeyEvent.VK_UP ? -1 : 1)
+            );
             case KeyEvent.VK_LEFT -> {
                 if (depth > (isInBar ? 3 : 1)) select(path.subList(0, depth - 1), null);
                 else if (isInBar) open(path.subList(0, 1), next(path.get(0), path.get(1), -1));
@@ -73,7 +78,7 @@ final class MenuKeys implements KeyEventDispatcher {
                     if (item instanceof JMenuItem chosen) chosen.doClick(0);
                 }
             }
-            default -> { }
+            default -> {}
         }
     }
 

@@ -41,9 +41,11 @@ final class Pointer implements MouseInfoPeer {
 
     /** From the bits of a browser. */
     static int buttonsOf(int bits) {
-        return ((bits & 1) != 0 ? BUTTON1_DOWN_MASK : 0)
-                | ((bits & 2) != 0 ? BUTTON3_DOWN_MASK : 0)
-                | ((bits & 4) != 0 ? BUTTON2_DOWN_MASK : 0);
+        return (
+            ((bits & 1) != 0 ? BUTTON1_DOWN_MASK : 0) |
+            ((bits & 2) != 0 ? BUTTON3_DOWN_MASK : 0) |
+            ((bits & 4) != 0 ? BUTTON2_DOWN_MASK : 0)
+        );
     }
 
     static Point position() {
@@ -125,10 +127,24 @@ final class Pointer implements MouseInfoPeer {
         int whole = (int) (TURNED[axis] += notches);
         TURNED[axis] -= whole;
         Point origin = peer.getLocationOnScreen();
-        Heavyweight.post(new MouseWheelEvent(
-                peer.target, MouseEvent.MOUSE_WHEEL, System.currentTimeMillis(), buttons | keys | shift,
-                position.x - origin.x, position.y - origin.y, position.x, position.y, 0, false,
-                MouseWheelEvent.WHEEL_UNIT_SCROLL, LINES_PER_NOTCH, whole, notches));
+        Heavyweight.post(
+            new MouseWheelEvent(
+                peer.target,
+                MouseEvent.MOUSE_WHEEL,
+                System.currentTimeMillis(),
+                buttons | keys | shift,
+                position.x - origin.x,
+                position.y - origin.y,
+                position.x,
+                position.y,
+                0,
+                false,
+                MouseWheelEvent.WHEEL_UNIT_SCROLL,
+                LINES_PER_NOTCH,
+                whole,
+                notches
+            )
+        );
     }
 
     private static void hover(Heavyweight<?> peer) {
@@ -173,9 +189,18 @@ final class Pointer implements MouseInfoPeer {
         if (peer == null || !peer.isEnabled()) return;
         Point origin = peer.getLocationOnScreen();
         MouseEvent event = new MouseEvent(
-                peer.target, id, System.currentTimeMillis(), buttons | keys,
-                position.x - origin.x, position.y - origin.y, position.x, position.y,
-                count, id == MouseEvent.MOUSE_PRESSED && button == MouseEvent.BUTTON3, button);
+            peer.target,
+            id,
+            System.currentTimeMillis(),
+            buttons | keys,
+            position.x - origin.x,
+            position.y - origin.y,
+            position.x,
+            position.y,
+            count,
+            id == MouseEvent.MOUSE_PRESSED && button == MouseEvent.BUTTON3,
+            button
+        );
         AWTAccessor.getMouseEventAccessor().setCausedByTouchEvent(event, isTouch);
         Heavyweight.post(event);
     }

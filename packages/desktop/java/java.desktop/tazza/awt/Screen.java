@@ -80,7 +80,7 @@ final class Screen extends GraphicsDevice {
 
     @Override
     public GraphicsConfiguration[] getConfigurations() {
-        return new GraphicsConfiguration[] {configuration};
+        return new GraphicsConfiguration[] { configuration };
     }
 
     @Override

@@ -42,7 +42,12 @@ final class ScreenConfiguration extends GraphicsConfiguration {
 
     /** An image that need not be accelerated is kept in the heap, by every release of the library. */
     @Override
-    public VolatileImage createCompatibleVolatileImage(int width, int height, ImageCapabilities wanted, int transparency) {
+    public VolatileImage createCompatibleVolatileImage(
+        int width,
+        int height,
+        ImageCapabilities wanted,
+        int transparency
+    ) {
         return new SunVolatileImage(this, width, height, transparency, new ImageCapabilities(false));
     }
 

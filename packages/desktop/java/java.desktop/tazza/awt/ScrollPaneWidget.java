@@ -30,7 +30,8 @@ final class ScrollPaneWidget extends Widget<ScrollPane, JPanel> implements Scrol
         bar.setVisible(target.getScrollbarDisplayPolicy() == ScrollPane.SCROLLBARS_ALWAYS);
         bar.addAdjustmentListener(event -> {
             if (!isByUser()) return;
-            AWTAccessor.getScrollPaneAdjustableAccessor().setTypedValue((ScrollPaneAdjustable) model, event.getValue(), AdjustmentEvent.TRACK);
+            AWTAccessor.getScrollPaneAdjustableAccessor()
+                .setTypedValue((ScrollPaneAdjustable) model, event.getValue(), AdjustmentEvent.TRACK);
         });
         return bar;
     }
@@ -68,7 +69,7 @@ final class ScrollPaneWidget extends Widget<ScrollPane, JPanel> implements Scrol
         JScrollBar bar = barOf(model);
         int end = Math.max(view, whole);
         quietly(() -> bar.setValues(Math.min(model.getValue(), end - view), view, 0, end));
-        bar.setBlockIncrement(Math.max(view * 9 / 10, 1));
+        bar.setBlockIncrement(Math.max((view * 9) / 10, 1));
     }
 
     @Override

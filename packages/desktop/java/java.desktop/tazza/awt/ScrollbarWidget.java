@@ -13,7 +13,12 @@ final class ScrollbarWidget extends Widget<Scrollbar, JScrollBar> implements Scr
     @Override
     JScrollBar createSwing() {
         JScrollBar bar = new JScrollBar(
-                target.getOrientation(), target.getValue(), target.getVisibleAmount(), target.getMinimum(), target.getMaximum());
+            target.getOrientation(),
+            target.getValue(),
+            target.getVisibleAmount(),
+            target.getMinimum(),
+            target.getMaximum()
+        );
         bar.setUnitIncrement(target.getUnitIncrement());
         bar.setBlockIncrement(target.getBlockIncrement());
         bar.addAdjustmentListener(event -> {
@@ -34,7 +39,15 @@ final class ScrollbarWidget extends Widget<Scrollbar, JScrollBar> implements Scr
         }
         target.setValueIsAdjusting(isAdjusting && type == AdjustmentEvent.TRACK);
         target.setValue(value);
-        post(new AdjustmentEvent(target, AdjustmentEvent.ADJUSTMENT_VALUE_CHANGED, type, value, target.getValueIsAdjusting()));
+        post(
+            new AdjustmentEvent(
+                target,
+                AdjustmentEvent.ADJUSTMENT_VALUE_CHANGED,
+                type,
+                value,
+                target.getValueIsAdjusting()
+            )
+        );
     }
 
     @Override

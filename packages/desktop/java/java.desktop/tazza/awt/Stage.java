@@ -62,7 +62,13 @@ final class Stage extends Panel {
         public void setBounds(int x, int y, int width, int height, int operation) {}
 
         @Override
-        public boolean requestFocus(Component child, boolean isTemporary, boolean mayChangeWindow, long time, FocusEvent.Cause cause) {
+        public boolean requestFocus(
+            Component child,
+            boolean isTemporary,
+            boolean mayChangeWindow,
+            long time,
+            FocusEvent.Cause cause
+        ) {
             return false;
         }
     }

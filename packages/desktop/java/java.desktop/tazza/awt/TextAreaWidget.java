@@ -10,7 +10,8 @@ import javax.swing.JTextArea;
 
 final class TextAreaWidget extends TextWidget<TextArea, JTextArea> implements TextAreaPeer {
     private final int bars = target.getScrollbarVisibility();
-    private final boolean scrollsAcross = bars == TextArea.SCROLLBARS_BOTH || bars == TextArea.SCROLLBARS_HORIZONTAL_ONLY;
+    private final boolean scrollsAcross =
+        bars == TextArea.SCROLLBARS_BOTH || bars == TextArea.SCROLLBARS_HORIZONTAL_ONLY;
     private final boolean scrollsDown = bars == TextArea.SCROLLBARS_BOTH || bars == TextArea.SCROLLBARS_VERTICAL_ONLY;
 
     TextAreaWidget(TextArea target) {
@@ -33,9 +34,10 @@ final class TextAreaWidget extends TextWidget<TextArea, JTextArea> implements Te
     @Override
     JComponent surround(JTextArea area) {
         return new JScrollPane(
-                area,
-                scrollsDown ? JScrollPane.VERTICAL_SCROLLBAR_ALWAYS : JScrollPane.VERTICAL_SCROLLBAR_NEVER,
-                scrollsAcross ? JScrollPane.HORIZONTAL_SCROLLBAR_ALWAYS : JScrollPane.HORIZONTAL_SCROLLBAR_NEVER);
+            area,
+            scrollsDown ? JScrollPane.VERTICAL_SCROLLBAR_ALWAYS : JScrollPane.VERTICAL_SCROLLBAR_NEVER,
+            scrollsAcross ? JScrollPane.HORIZONTAL_SCROLLBAR_ALWAYS : JScrollPane.HORIZONTAL_SCROLLBAR_NEVER
+        );
     }
 
     @Override
@@ -70,6 +72,9 @@ final class TextAreaWidget extends TextWidget<TextArea, JTextArea> implements Te
     @Override
     public Dimension getMinimumSize(int rows, int columns) {
         FontMetrics metrics = getFontMetrics(target.getFont());
-        return new Dimension(metrics.charWidth('0') * columns + (scrollsDown ? 20 : 4), metrics.getHeight() * rows + (scrollsAcross ? 20 : 4));
+        return new Dimension(
+            metrics.charWidth('0') * columns + (scrollsDown ? 20 : 4),
+            metrics.getHeight() * rows + (scrollsAcross ? 20 : 4)
+        );
     }
 }

@@ -48,6 +48,9 @@ final class TextFieldWidget extends TextWidget<TextField, JPasswordField> implem
 
     @Override
     public Dimension getMinimumSize(int columns) {
-        return new Dimension(getFontMetrics(target.getFont()).charWidth('0') * columns + 16, super.getMinimumSize().height + 4);
+        return new Dimension(
+            getFontMetrics(target.getFont()).charWidth('0') * columns + 16,
+            super.getMinimumSize().height + 4
+        );
     }
 }

@@ -8,8 +8,9 @@ import javax.swing.event.DocumentEvent;
 import javax.swing.event.DocumentListener;
 import javax.swing.text.JTextComponent;
 
-abstract class TextWidget<T extends TextComponent, S extends JTextComponent> extends Widget<T, S>
-        implements TextComponentPeer, DocumentListener {
+abstract class TextWidget<T extends TextComponent, S extends JTextComponent>
+    extends Widget<T, S>
+    implements TextComponentPeer, DocumentListener {
     TextWidget(T target) {
         super(target);
     }

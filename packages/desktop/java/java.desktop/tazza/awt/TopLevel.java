@@ -29,7 +29,7 @@ import sun.awt.SunToolkit;
 import sun.java2d.pipe.Region;
 import sun.java2d.pipe.SpanIterator;
 
-/** The peer of a window, a frame or a dialog. Its image covers its insets too, over which the display draws the frame. */
+/** The peer of a window, a frame or a dialog. The display draws the frame over the insets of its image. */
 class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
     private static final AtomicInteger IDS = new AtomicInteger();
     /** Room for the buttons of a title bar. */
@@ -50,7 +50,9 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
 
     TopLevel(Window target) {
         super(target, null);
-        isDecorated = target instanceof Frame frame ? !frame.isUndecorated() : target instanceof Dialog dialog && !dialog.isUndecorated();
+        isDecorated = target instanceof Frame frame
+            ? !frame.isUndecorated()
+            : target instanceof Dialog dialog && !dialog.isUndecorated();
         if (target.getShape() != null) shape = Region.getInstance(target.getShape(), null);
         if (target instanceof Frame frame) state = frame.getExtendedState();
     }
@@ -151,27 +153,31 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
     /** Tells the display all but the pixels and the icon. */
     void announce() {
         if (!isVisible) return;
-        String title = target instanceof Frame frame ? frame.getTitle() : target instanceof Dialog dialog ? dialog.getTitle() : null;
+        String title = target instanceof Frame frame
+            ? frame.getTitle()
+            : target instanceof Dialog dialog ? dialog.getTitle() : null;
         Dimension least = leastSize();
+        boolean isResizable = isResizable();
+        int opacity = Math.round(target.getOpacity() * 100);
         // So that the last message has the last bounds.
         synchronized (surfaceLock) {
             new Message("window")
-                    .with("id", id)
-                    .with("x", bounds.x)
-                    .with("y", bounds.y)
-                    .with("width", bounds.width)
-                    .with("height", bounds.height)
-                    .with("minWidth", least.width)
-                    .with("minHeight", least.height)
-                    .with("title", title == null ? "" : title)
-                    .with("kind", !isDecorated ? "plain" : target instanceof Frame ? "frame" : "dialog")
-                    .with("state", isMinimized() ? "minimized" : isMaximized() ? "maximized" : "normal")
-                    .with("isResizable", isResizable())
-                    .with("isBlocked", blocker != null)
-                    .with("opacity", Math.round(target.getOpacity() * 100))
-                    .with("shape", spansOf(shape))
-                    .with("files", files)
-                    .send();
+                .with("id", id)
+                .with("x", bounds.x)
+                .with("y", bounds.y)
+                .with("width", bounds.width)
+                .with("height", bounds.height)
+                .with("minWidth", least.width)
+                .with("minHeight", least.height)
+                .with("title", title == null ? "" : title)
+                .with("kind", !isDecorated ? "plain" : target instanceof Frame ? "frame" : "dialog")
+                .with("state", isMinimized() ? "minimized" : isMaximized() ? "maximized" : "normal")
+                .with("isResizable", isResizable)
+                .with("isBlocked", blocker != null)
+                .with("opacity", opacity)
+                .with("shape", spansOf(shape))
+                .with("files", files)
+                .send();
         }
     }
 
@@ -182,18 +188,21 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
         updateIconImages();
     }
 
+    /** An empty box comes first, since no boxes would mean the whole window. */
     private static int[] spansOf(Region region) {
         if (region == null) return new int[0];
         IntStream.Builder edges = IntStream.builder().add(0).add(0).add(0).add(0);
         int[] box = new int[4];
-        for (SpanIterator spans = region.getSpanIterator(); spans.nextSpan(box); ) {
+        for (SpanIterator spans = region.getSpanIterator(); spans.nextSpan(box);) {
             for (int edge : box) edges.add(edge);
         }
         return edges.build().toArray();
     }
 
     private boolean isResizable() {
-        return target instanceof Frame frame ? frame.isResizable() : target instanceof Dialog dialog && dialog.isResizable();
+        return target instanceof Frame frame
+            ? frame.isResizable()
+            : target instanceof Dialog dialog && dialog.isResizable();
     }
 
     private boolean isMaximized() {
@@ -229,7 +238,10 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
         Rectangle place = new Rectangle(bounds);
         if (isDecorated) {
             Dimension least = leastSize();
-            if (isResizable()) place.setSize(Math.min(place.width, screen.width), Math.min(place.height, screen.height));
+            if (isResizable()) place.setSize(
+                Math.min(place.width, screen.width),
+                Math.min(place.height, screen.height)
+            );
             place.setSize(Math.max(place.width, least.width), Math.max(place.height, least.height));
             if (!isVisible && target.isLocationByPlatform()) {
                 place.setLocation((screen.width - place.width) / 2, (screen.height - place.height) / 2);
@@ -252,7 +264,9 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
 
     void screenChanged(boolean isRescaled) {
         Rectangle screen = Screen.get().bounds();
-        if (isMaximized() || bounds.x + LEAST_WIDTH > screen.width || bounds.y + frameInsets().top > screen.height) place();
+        if (
+            isMaximized() || bounds.x + LEAST_WIDTH > screen.width || bounds.y + frameInsets().top > screen.height
+        ) place();
         if (isRescaled) expose();
     }
 
@@ -265,7 +279,9 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
 
     /** Of the sizes that come while the program is busy, it is given only the last. */
     void reshapeByUser(Rectangle wanted) {
-        if (wantedByUser.getAndSet(wanted) == null) EventQueue.invokeLater(() -> reshapeTarget(wantedByUser.getAndSet(null)));
+        if (wantedByUser.getAndSet(wanted) == null) EventQueue.invokeLater(() ->
+            reshapeTarget(wantedByUser.getAndSet(null))
+        );
     }
 
     private void reshapeTarget(Rectangle wanted) {
@@ -307,11 +323,14 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
         }
         switch (command) {
             case "close" -> post(new WindowEvent(target, WindowEvent.WINDOW_CLOSING));
-            case "maximize" -> EventQueue.invokeLater(() -> setState((state | Frame.MAXIMIZED_BOTH) & ~Frame.ICONIFIED));
+            case "maximize" -> EventQueue.invokeLater(() -> setState((state | Frame.MAXIMIZED_BOTH) & ~Frame.ICONIFIED)
+            );
             case "minimize" -> EventQueue.invokeLater(() -> setState(state | Frame.ICONIFIED));
-            case "restore" -> EventQueue.invokeLater(() -> setState(isMinimized() ? state & ~Frame.ICONIFIED : Frame.NORMAL));
+            case "restore" -> EventQueue.invokeLater(() ->
+                setState(isMinimized() ? state & ~Frame.ICONIFIED : Frame.NORMAL)
+            );
             case "download" -> FileTransfers.download(this);
-            default -> { }
+            default -> {}
         }
     }
 
@@ -342,7 +361,9 @@ class TopLevel extends Heavyweight<Window> implements FramePeer, DialogPeer {
         state = wanted;
         AWTAccessor.getFrameAccessor().setExtendedState((Frame) target, wanted);
         if (((old ^ wanted) & Frame.ICONIFIED) != 0) {
-            post(new WindowEvent(target, isMinimized() ? WindowEvent.WINDOW_ICONIFIED : WindowEvent.WINDOW_DEICONIFIED));
+            post(
+                new WindowEvent(target, isMinimized() ? WindowEvent.WINDOW_ICONIFIED : WindowEvent.WINDOW_DEICONIFIED)
+            );
         }
         post(new WindowEvent(target, WindowEvent.WINDOW_STATE_CHANGED, old, wanted));
     }

@@ -21,7 +21,7 @@ import javax.swing.SwingUtilities;
 abstract class Widget<T extends Component, S extends JComponent> extends Heavyweight<T> {
     final Stage stage = new Stage(this);
     private S swing;
-    /** The thread that is changing the Swing component for the program, which must not hear of that as the user's doing. */
+    /** The thread that is changing the Swing component for the program. That must cause no event. */
     private volatile Thread changer;
 
     Widget(T target) {
@@ -83,7 +83,15 @@ abstract class Widget<T extends Component, S extends JComponent> extends Heavywe
     @SuppressWarnings("deprecation")
     final void postAction(String command) {
         int modifiers = EventQueue.getCurrentEvent() instanceof InputEvent cause ? cause.getModifiers() : 0;
-        post(new ActionEvent(target, ActionEvent.ACTION_PERFORMED, command, EventQueue.getMostRecentEventTime(), modifiers));
+        post(
+            new ActionEvent(
+                target,
+                ActionEvent.ACTION_PERFORMED,
+                command,
+                EventQueue.getMostRecentEventTime(),
+                modifiers
+            )
+        );
     }
 
     @Override
@@ -107,7 +115,14 @@ abstract class Widget<T extends Component, S extends JComponent> extends Heavywe
             COMPONENTS.processEvent(swing, new FocusEvent(swing, focus.getID(), focus.isTemporary()));
         } else if (event instanceof KeyEvent key && !key.isConsumed()) {
             KeyEvent own = new KeyEvent(
-                    swing, key.getID(), key.getWhen(), key.getModifiersEx(), key.getKeyCode(), key.getKeyChar(), key.getKeyLocation());
+                swing,
+                key.getID(),
+                key.getWhen(),
+                key.getModifiersEx(),
+                key.getKeyCode(),
+                key.getKeyChar(),
+                key.getKeyLocation()
+            );
             COMPONENTS.processEvent(swing, own);
             // Swing has seen this release at the widget, and by itself looks up the bindings of only the first.
             if (own.getID() == KeyEvent.KEY_RELEASED) SwingUtilities.processKeyBindings(own);
@@ -120,12 +135,35 @@ abstract class Widget<T extends Component, S extends JComponent> extends Heavywe
     private MouseEvent onStage(MouseEvent e) {
         if (e instanceof MouseWheelEvent wheel) {
             return new MouseWheelEvent(
-                    stage, e.getID(), e.getWhen(), e.getModifiersEx(), e.getX(), e.getY(), e.getXOnScreen(), e.getYOnScreen(), 0, false,
-                    wheel.getScrollType(), wheel.getScrollAmount(), wheel.getWheelRotation(), wheel.getPreciseWheelRotation());
+                stage,
+                e.getID(),
+                e.getWhen(),
+                e.getModifiersEx(),
+                e.getX(),
+                e.getY(),
+                e.getXOnScreen(),
+                e.getYOnScreen(),
+                0,
+                false,
+                wheel.getScrollType(),
+                wheel.getScrollAmount(),
+                wheel.getWheelRotation(),
+                wheel.getPreciseWheelRotation()
+            );
         }
         return new MouseEvent(
-                stage, e.getID(), e.getWhen(), e.getModifiersEx(), e.getX(), e.getY(), e.getXOnScreen(), e.getYOnScreen(),
-                e.getClickCount(), e.isPopupTrigger(), e.getButton());
+            stage,
+            e.getID(),
+            e.getWhen(),
+            e.getModifiersEx(),
+            e.getX(),
+            e.getY(),
+            e.getXOnScreen(),
+            e.getYOnScreen(),
+            e.getClickCount(),
+            e.isPopupTrigger(),
+            e.getButton()
+        );
     }
 
     @Override

@@ -1,11 +1,14 @@
 package tazza.awt;
 
+import java.awt.EventQueue;
 import java.awt.GraphicsConfiguration;
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferInt;
 import java.util.Arrays;
 import sun.awt.image.BufImgSurfaceData;
 import sun.awt.image.SunWritableRaster;
+import sun.java2d.InvalidPipeException;
 import sun.java2d.SunGraphics2D;
 import sun.java2d.SurfaceData;
 import sun.java2d.loops.SurfaceType;
@@ -24,13 +27,19 @@ final class WindowSurface extends BufImgSurfaceData {
     private final TopLevel window;
 
     private WindowSurface(TopLevel window, BufferedImage image, int scale, boolean hasAlpha) {
-        super(image.getRaster().getDataBuffer(), image, hasAlpha ? SurfaceType.IntArgb : SurfaceType.IntRgb, scale, scale);
+        super(
+            image.getRaster().getDataBuffer(),
+            image,
+            hasAlpha ? SurfaceType.IntArgb : SurfaceType.IntRgb,
+            scale,
+            scale
+        );
         this.window = window;
         this.scale = scale;
         this.hasAlpha = hasAlpha;
         width = image.getWidth();
         height = image.getHeight();
-        pixels = SunWritableRaster.stealData((java.awt.image.DataBufferInt) image.getRaster().getDataBuffer(), 0);
+        pixels = SunWritableRaster.stealData((DataBufferInt) image.getRaster().getDataBuffer(), 0);
         initRaster(pixels, 0, 0, width, height, 4, width * 4, null);
         initSolidLoops();
     }
@@ -61,6 +70,11 @@ final class WindowSurface extends BufImgSurfaceData {
         Display.attach(window.id, pixels, width, scale, hasAlpha);
     }
 
+    /** If the window has been resized, the exception makes a graphics take the new surface and draw again. */
+    void checkValid() {
+        if (!isValid()) throw new InvalidPipeException("the window has a new surface");
+    }
+
     void damage(Region clip) {
         Display.damage(window.id, clip.getLoX(), clip.getLoY(), clip.getHiX(), clip.getHiY());
     }
@@ -71,9 +85,10 @@ final class WindowSurface extends BufImgSurfaceData {
         DamagePipe.wrap(graphics, this);
     }
 
-    /** Whole rows are moved here, which is what scrolling needs. The library does the rest, just after the damage is told. */
+    /** Whole rows are moved here, which is what scrolling needs. The library does the rest. */
     @Override
     public boolean copyArea(SunGraphics2D graphics, int x, int y, int w, int h, int dx, int dy) {
+        checkValid();
         Region clip = graphics.getCompClip();
         Region source = Region.getInstanceXYWH(x, y, w, h).getIntersectionXYWH(0, 0, width, height);
         Region to = clip.getIntersection(source.getTranslatedRegion(dx, dy)).getIntersectionXYWH(0, 0, width, height);
@@ -82,7 +97,8 @@ final class WindowSurface extends BufImgSurfaceData {
             int at = (dy > 0 ? to.getHiY() - 1 - i : to.getLoY() + i) * width + to.getLoX();
             System.arraycopy(pixels, at - dy * width - dx, pixels, at, to.getWidth());
         }
-        damage(to);
+        if (isPlain) damage(to);
+        else EventQueue.invokeLater(() -> damage(to));
         return isPlain;
     }
 
