@@ -24,8 +24,8 @@ export interface LibraryCache {
 export interface Library {
   readonly feature: number;
   readonly runtimeVersion: string;
-  /** `lib/modules` */
-  readonly image: RandomAccessFile;
+  /** `lib/modules`. It downloads less if it is told before a class of AWT or Swing is looked up. */
+  readonly image: RandomAccessFile & { expectDesktop?(): void };
   /** The other files of the JDK's home. */
   readonly files: ReadonlyMap<string, FileSource>;
   readonly cache: LibraryCache;

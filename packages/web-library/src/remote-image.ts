@@ -72,14 +72,18 @@ export class RemoteImage implements RandomAccessFile {
 
   close(): void {}
 
+  /** From now on the desktop's bundles go before the others. */
+  expectDesktop(): void {
+    if (this.desktop || !this.manifest.desktop) return;
+    const [table, ...pieces] = desktopPieces(this.manifest);
+    const ranges = JSON.parse(new TextDecoder().decode(this.bytesOf(table))) as number[][];
+    this.desktop = extentsOf(pieces.map((piece, index) => ({ ...piece, ranges: ranges[index] })));
+  }
+
   private desktopExtentAt(at: number): Extent | undefined {
     const span = this.manifest.desktop?.span;
     // Other bundles have what any program reads of that module.
-    if (!this.desktop && span && at >= span[0] && at < span[1] && !extentIn(this.bundled, at)) {
-      const [table, ...pieces] = desktopPieces(this.manifest);
-      const ranges = JSON.parse(new TextDecoder().decode(this.bytesOf(table))) as number[][];
-      this.desktop = extentsOf(pieces.map((piece, index) => ({ ...piece, ranges: ranges[index] })));
-    }
+    if (span && at >= span[0] && at < span[1] && !extentIn(this.bundled, at)) this.expectDesktop();
     return this.desktop && extentIn(this.desktop, at);
   }
 

@@ -69,6 +69,13 @@ test('what was recorded compiles a small program, and the first group alone runs
   expect(asked).toEqual([]);
 });
 
+test("a class of Swing needs only the desktop's bundles", async () => {
+  const vm = await start(['start'], {}, new BrowserHost());
+  asked.length = 0;
+  expect(vm.runtime.classes.boot('javax/swing/JFrame').name).toBe('javax/swing/JFrame');
+  expect([asked[0], asked.filter((file) => !file.startsWith('desktop/'))]).toEqual(['desktop/0.bin', []]);
+});
+
 test('a group is fetched once, and its progress ends at its size', async () => {
   const onProgress = vi.fn();
   const library = await openLibrary(url, { onProgress });

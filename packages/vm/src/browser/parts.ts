@@ -12,6 +12,15 @@ const JAVA_HOME = '/opt/jdk';
 /** Phones refuse a large reservation. */
 const NATIVE_SIZE = 256 * 2 ** 20;
 
+function bootSourceOf(image: Library['image']): JImage {
+  return new (class extends JImage {
+    override find(className: string): ReturnType<JImage['find']> {
+      if (/^(java\/awt|javax\/swing)\//.test(className)) image.expectDesktop?.();
+      return super.find(className);
+    }
+  })(image);
+}
+
 /** Puts the library among the host's files, and gives what `createVm` of `@tazza/vm` takes. */
 export function browserParts(
   library: Library,
@@ -35,7 +44,7 @@ export function browserParts(
     options,
     // The cache belongs to this one library.
     jdk: { home: JAVA_HOME, feature, runtimeVersion, fingerprint: '' },
-    bootSources: [new JImage(image)],
+    bootSources: [bootSourceOf(image)],
     collector,
     host,
     cache,
