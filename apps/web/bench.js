@@ -114,12 +114,16 @@ async function benchWindow(site) {
   note('a first window, uncompressed kB', host.bytes / 1000);
 }
 
-async function benchForm(site) {
-  await site.drop(compiled('Order.class'));
+async function useForm(site) {
   await site.run();
   await site.page.locator('.window.active').waitFor();
   await site.page.keyboard.type('Ada\n');
   await site.waitForOutput('Ada');
+}
+
+async function benchForm(site) {
+  await site.drop(compiled('Order.class'));
+  await useForm(site);
   const scripts = site.host.asked.filter((url) => url.endsWith('.js'));
   const texts = scripts.map((url) =>
     fs.readFileSync(join(root, 'apps/web/dist', url.slice(new URL(site.host.url).pathname.length))),
@@ -127,6 +131,12 @@ async function benchForm(site) {
   const saved = texts.reduce((sum, text) => sum + text.length - gzipSync(text).length, 0);
   note('the form, uncompressed kB', site.host.bytes / 1000);
   note('the form, if the host compressed scripts, kB', (site.host.bytes - saved) / 1000);
+}
+
+async function benchFormFromSource(site) {
+  await site.choose('Swing: a form');
+  await useForm(site);
+  note('the form from its source, uncompressed kB', site.host.bytes / 1000);
 }
 
 /** A visitor who saves data downloads nothing for use offline. */
@@ -157,8 +167,8 @@ const compiled = (name) => ({ [name]: fs.readFileSync(join(scratch, 'classes', n
 tazza('Main.java');
 const browser = await chromium.launch({ executablePath: provideChromium() });
 for (let round = 0; round < ROUNDS; round++) {
-  await withVisit(browser, benchWindow, { savesData: true });
-  await withVisit(browser, benchForm, { savesData: true });
+  for (const bench of [benchWindow, benchForm, benchFormFromSource])
+    await withVisit(browser, bench, { savesData: true });
   if (process.argv[3] === 'windows') continue;
   await withVisit(browser, async (site) => {
     await site.drop(compiled('Main.class'));

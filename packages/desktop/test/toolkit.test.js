@@ -73,6 +73,7 @@ test.each(share('toolkit', testJdks(), 1))('a user works Swing and AWT on JDK $f
   };
   const row = (index, top = 28) => top + 30 * index + 10;
 
+  await says('splash null');
   await says('focused');
   const frame = display.active;
   expect(frame).toMatchObject({ title: 'Swing "é"\n', kind: 'frame', width: 200, height: 200 });

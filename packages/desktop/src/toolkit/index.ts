@@ -1,7 +1,7 @@
 // The toolkit itself is Java, in `java/java.desktop/tazza/awt`. These are its native methods, and where the JDK finds it.
 import type { ToDisplay } from '@tazza/display';
 import { langError } from '@tazza/loader';
-import { delegateTo, type OwnClasses } from '@tazza/natives';
+import { delegateTo, NativeLibraries, type OwnClasses } from '@tazza/natives';
 import { type LibraryClass, libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
 import compiled from '../../java/java.desktop.js';
 import { Connection, type DisplayOpener } from './connection.ts';
@@ -81,10 +81,12 @@ export const toolkitMethods: readonly LibraryClass[] = [
 /** Has a VM show its windows on a display. It must come first, as the first declaration of a method wins. */
 export function installToolkit(vm: Runtime, opener: DisplayOpener): void {
   vm.state(Connection).opener = opener;
+  vm.state(NativeLibraries).supplied.add('splashscreen');
   vm.natives.table.add([
     displayMethods,
     platformMethods,
     libraryClass('sun/awt/SunToolkit', { 'static closeSplashScreen()V': NOTHING_TO_DO }),
+    libraryClass('java/awt/SplashScreen', { 'static _getInstance()J': { pure: () => 0n } }),
     libraryClass('java/awt/AWTEvent', { 'nativeSetSource(Ljava/awt/peer/ComponentPeer;)V': NOTHING_TO_DO }),
   ]);
 }

@@ -19,6 +19,7 @@ public class Windows {
     }
 
     public static void main(String[] args) {
+        say("splash", SplashScreen.getSplashScreen());
         EventQueue.invokeLater(() -> swing(new File(args[0])));
     }
 
