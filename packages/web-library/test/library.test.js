@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { builtInCollectors } from '@tazza/heap-gc';
 import { shippedFiles } from '@tazza/jdk-shim/node';
+import { bytesFile, JImageIndex } from '@tazza/loader';
 import { BrowserHost } from '@tazza/natives/browser';
 import { newFolder, testJdk } from '@tazza/testkit';
 import { createVm, defaultOptions } from '@tazza/vm';
@@ -74,6 +75,13 @@ test("a class of Swing needs only the desktop's bundles", async () => {
   asked.length = 0;
   expect(vm.runtime.classes.boot('javax/swing/JFrame').name).toBe('javax/swing/JFrame');
   expect([asked[0], asked.filter((file) => !file.startsWith('desktop/'))]).toEqual(['desktop/0.bin', []]);
+});
+
+test('a program without windows never turns to those bundles', () => {
+  const [start, end] = JSON.parse(readFileSync(join(folder, 'image.json'), 'utf8')).desktop.span;
+  const resources = [...new JImageIndex(bytesFile(readFileSync(join(home, 'lib/modules'))), 'modules').resources()];
+  const within = resources.filter(([, { position }]) => position >= start && position < end);
+  expect([new Set(within.map(([module]) => module)), within.length > 4000]).toEqual([new Set(['java.desktop']), true]);
 });
 
 test('a group is fetched once, and its progress ends at its size', async () => {

@@ -114,16 +114,21 @@ async function recordStages(recorder: Recorder): Promise<Stage[]> {
 
 const flat = (ranges: readonly Range[]): number[] => ranges.flatMap(([start, end]) => [start, end - start]);
 
+/** The longest stretch of the image that has only this module. A few of its resources lie among those that every start reads. */
+function spanOf(module: string, { image }: Recorder): Range | undefined {
+  const own = [...new JImageIndex(image, 'lib/modules').resources()].filter(([name]) => name === module);
+  const stretches = joined(own.map(([, { position, storedSize }]) => [position, position + storedSize]));
+  return stretches.sort((a, b) => b[1] - b[0] - (a[1] - a[0])).at(0);
+}
+
 /** Undefined if the JDK has no such module. */
 async function writeDesktopBundles(
   recorder: Recorder,
   start: Reads,
   folder: string,
 ): Promise<DesktopBundles | undefined> {
-  const resources = [...new JImageIndex(recorder.image, 'lib/modules').resources()].flatMap(([module, resource]) =>
-    module === 'java.desktop' ? resource : [],
-  );
-  if (resources.length === 0) return undefined;
+  const span = spanOf('java.desktop', recorder);
+  if (!span) return undefined;
   await compile(recorder, WINDOWS);
   const reads = await recorder.record(() => recorder.run(main('Windows'), '.', { hasDisplay: true }));
   const claims = new Claims(recorder.modules.length);
@@ -138,8 +143,7 @@ async function writeDesktopBundles(
     fs.writeFileSync(join(folder, `desktop/${index}.bin`), compressed);
     return compressed.length;
   });
-  const positions = resources.map(({ position }) => position);
-  return { span: [Math.min(...positions), Math.max(...positions) + 1], sizes: await Promise.all(writing) };
+  return { span, sizes: await Promise.all(writing) };
 }
 
 /**
