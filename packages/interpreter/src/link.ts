@@ -28,6 +28,9 @@ const STORED_AS = { Z: 'Z', B: 'B', C: 'S', S: 'S', I: 'I', F: 'I', A: 'A', J: '
 /** The word of an `invokedynamic` that keeps the error of a failed attempt. */
 const FAILURE_WORD = 3;
 
+/** Those that are resolved by way of other constants. */
+const COMPOSITE_CONSTANTS: readonly number[] = [Tag.MethodHandle, Tag.Dynamic];
+
 const BUILT_IN_HANDLE_METHODS: ReadonlyMap<string, number> = new Map([
   ['invokeBasic', Linked.invokeBasic],
   ['linkToStatic', Linked.linkToStatic],
@@ -44,7 +47,17 @@ function initializing(type: JavaClass, operation: number): number {
 export type LinkParts = Pick<Runtime, 'classes' | 'library' | 'memory' | 'objects' | 'resolver'> &
   Parameters<typeof constantSlot>[0];
 
-/** Resolves what one instruction names, with the linking exceptions of JVMS 6.5, and rewrites it. */
+/** Keeps the class as it is now, for work that goes back to its pool after running Java code. */
+function pinned(type: JavaClass): JavaClass {
+  return type.isHidden ? type : new ClassVersion(type);
+}
+
+/**
+ * Resolves what one instruction names, with the linking exceptions of JVMS 6.5, and rewrites it.
+ *
+ * The class may be redefined whenever linking waits for Java code, even by an agent that was not there at the start.
+ * So its pool is read before the first wait, as the resolver does, or else from a {@link pinned} version.
+ */
 export class InstructionLinker {
   private readonly vm: LinkParts;
   private readonly method: Method;
@@ -57,8 +70,7 @@ export class InstructionLinker {
   constructor(vm: LinkParts, method: Method, bci: number) {
     this.vm = vm;
     this.method = method;
-    // An agent may redefine the class while linking waits for Java code.
-    this.from = vm.classes.transform ? new ClassVersion(method.holder) : method.holder;
+    this.from = method.holder;
     this.bci = bci;
     this.bytecode = (method.code as CodeAttribute).bytecode;
     this.opcode = this.bytecode[bci];
@@ -95,7 +107,10 @@ export class InstructionLinker {
   private *resolve(at: number): Task<Words | undefined> {
     const { vm, from, index, opcode } = this;
     if (opcode <= Opcode.ldc2_w) return yield* this.constant();
-    if (opcode <= Opcode.putfield) return this.fieldAccess(yield* vm.resolver.resolveField(from, index));
+    if (opcode <= Opcode.putfield) {
+      const { className } = from.file.pool.memberRef(index);
+      return this.fieldAccess(className, yield* vm.resolver.resolveField(from, index));
+    }
     if (opcode <= Opcode.invokeinterface) return yield* this.call();
     if (opcode === Opcode.invokedynamic) return yield* this.callSite(at);
     if (opcode === Opcode.newarray) {
@@ -118,8 +133,9 @@ export class InstructionLinker {
 
   private *constant(): Task<Words> {
     const { vm, from, index, opcode } = this;
-    const slot = yield* constantSlot(vm, from, index);
-    const type = constantType(from.file.pool, index);
+    const { pool } = from.file;
+    const slot = yield* constantSlot(vm, COMPOSITE_CONSTANTS.includes(pool.tag(index)) ? pinned(from) : from, index);
+    const type = constantType(pool, index);
     if (type === 'A') return [opcode === Opcode.ldc ? Linked.pushRoot2 : Linked.pushRoot3, slot];
     const box = vm.memory.reference(slot);
     const { offset, descriptor } = vm.objects.fieldOf(vm.objects.classOf(box), 'value');
@@ -128,11 +144,11 @@ export class InstructionLinker {
     return [opcode === Opcode.ldc ? Operation.pushInt2 : Operation.pushInt3, bits];
   }
 
-  private fieldAccess(field: Field): Words {
+  private fieldAccess(className: string, field: Field): Words {
     const { from, method, opcode } = this;
     const isStatic = opcode <= Opcode.putstatic;
     const isPut = opcode === Opcode.putstatic || opcode === Opcode.putfield;
-    checkFieldUse(from, method, opcode, this.index, field);
+    checkFieldUse(from, method, opcode, className, field);
     const kind = (isPut ? STORED_AS : LOADED_AS)[storageKind(field.descriptor)];
     const operation = Operation[`${isPut ? 'put' : 'get'}${isStatic ? 'static' : 'field'}${kind}`];
     return isStatic
@@ -142,13 +158,14 @@ export class InstructionLinker {
 
   private *call(): Task<Words> {
     const { vm, from, index, opcode } = this;
-    const { classIndex, descriptor } = from.file.pool.memberRef(index);
+    const { file } = from;
+    const { classIndex, className, descriptor } = file.pool.memberRef(index);
     const resolved = yield* vm.resolver.resolveMethod(
       from,
       index,
       opcode === Opcode.invokestatic || opcode === Opcode.invokespecial,
     );
-    const named = yield* vm.resolver.resolveClass(from, classIndex);
+    const named = yield* from.file === file ? vm.resolver.resolveClass(from, classIndex) : vm.classes.load(from.loader, className);
     checkStaticness(named, resolved, opcode === Opcode.invokestatic);
     const slots = (parameterSlots(descriptor) + (resolved.isStatic ? 0 : 1)) << 8;
     if (resolved.isSignaturePolymorphic) {
@@ -182,7 +199,8 @@ export class InstructionLinker {
   }
 
   private *callSite(at: number): Task<Words | undefined> {
-    const { vm, from } = this;
+    const { vm } = this;
+    const from = pinned(this.from);
     const failure = offsetBy(this.method.addressIn(MethodRecord.code), (this.bci + FAILURE_WORD) * CODE_SCALE);
     outcomeIn(from, failure);
     try {

@@ -10,7 +10,7 @@ export { shimNatives } from './declarations.ts';
 // Booting the library, and starting agents.
 export { bootCore, BootLayerError, bootModules, mainThreadGroup } from './boot.ts';
 export { BootSearchPath } from './instrument/agents.ts';
-export { startAgent } from './instrument/start-agent.ts';
+export { startAgent, startLateAgent } from './instrument/start-agent.ts';
 export { startManagementAgent, wantsManagementAgent } from './management-agent.ts';
 export { attachCurrentThread } from './threads.ts';
 

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { compile, hotspot, newFolder, run, share, tazza, testJdk, testJdks } from '@tazza/testkit';
 import { expect, test } from 'vitest';
 
-const SOURCES = ['Instrumenting', 'Launched'].map((name) =>
+const SOURCES = ['Instrumenting', 'Launched', 'Late'].map((name) =>
   fileURLToPath(new URL(`agent/${name}.java`, import.meta.url)),
 );
 const compiled = () => compile(SOURCES, { options: ['--release', '17', '-g:none'] });
@@ -47,6 +47,16 @@ test.each(share('launcher agent', testJdks()))('a jar starts its own agent, on J
     'Boot-Class-Path': encodeURI(boot),
   };
   await likeHotSpot(['-Xshare:off', '-jar', await jarWith(attributes, '-C', classes, 'Launched.class'), late], jdk);
+});
+
+test.each(share('late agent', testJdks()))('an agent comes late, on JDK $feature', async (jdk) => {
+  const jar = await jarWith({ 'Agent-Class': 'Late$Agent', 'Can-Redefine-Classes': true, 'Can-Retransform-Classes': true });
+  const flags = ['-XX:+StartAttachListener', '-Djdk.attach.allowAttachSelf'];
+  const command = [...flags, '-cp', await compiled(), 'Late', jar, join(jdk.home, 'lib/jrt-fs.jar')];
+  const gist = ({ status, stdout, stderr }) => ({ status, stdout, warnings: stderr.match(/^(WARNING|Agent failed).*/gm) });
+  const expected = gist(await hotspot(command, { jdk }));
+  expect(expected).toMatchObject({ status: 0, stdout: expect.stringContaining('OptionalInt.blank') });
+  expect(gist(await tazza(command, { jdk }))).toEqual(expected);
 });
 
 test('an agent that cannot start is named, with the reason', async () => {

@@ -21,10 +21,10 @@ export function checkInstantiable(type: JavaClass): void {
 }
 
 /** For an instruction of `method` that reads or writes `field`, which the constant at `index` of `from` names. */
-export function checkFieldUse(from: JavaClass, method: Method, opcode: number, index: number, field: Field): void {
+export function checkFieldUse(from: JavaClass, method: Method, opcode: number, className: string, field: Field): void {
   const isStatic = opcode <= Opcode.putstatic;
   const staticness = isStatic ? 'static' : 'non-static';
-  const name = (): string => `${externalName(from.file.pool.memberRef(index).className)}.${field.name}`;
+  const name = (): string => `${externalName(className)}.${field.name}`;
   if (field.isStatic !== isStatic) {
     throw langError('IncompatibleClassChangeError', `Expected ${staticness} field ${name()}`);
   }

@@ -5,6 +5,7 @@ export { formatChosenFlags, formatFlagTable } from './flags/formats.ts';
 export { describeCommandLine, describeHeap } from './summaries.ts';
 
 // Assembling one that can be asked.
+export { AttachServices } from './commands/attach-services.ts';
 export { handleQuitSignal } from './commands/quit-signal.ts';
 export { ContainerMetrics } from './container-metrics.ts';
 export { managementMethods } from './declarations.ts';

@@ -63,6 +63,9 @@ test("the JDK's jstack, jcmd and jmap attach, and any other SIGQUIT prints a dum
     [['1', 'printflag', 'PrintClassHistogram'], /^0\n-XX:-PrintClassHistogram\n$/],
     [['1', 'setflag', 'MaxHeapSize', '1'], /^-1\nonly 'writeable' flags can be set\n$/],
     [['1', 'printflag', 'None'], /^0\nno such flag 'None'\n$/],
+    [['1', 'load', 'instrument', 'false', 'none.jar'], /^0\nreturn code: 100\n$/],
+    [['1', 'jcmd', 'JVMTI.agent_load none.jar a=b'], /^0\nreturn code: 100\n$/],
+    [['1', 'load', '/lib/none.so', 'true'], /^0\n\/lib\/none.so was not loaded/],
     [['1', 'none'], /^-1\nOperation none not recognized!$/],
     [['9', 'jcmd', 'help'], /^101\n$/],
   ])
@@ -79,12 +82,17 @@ test('a program attaches to its own VM, though an earlier process with its id le
       System.setProperty("mark", "attached");
       var self = com.sun.tools.attach.VirtualMachine.attach("" + ProcessHandle.current().pid());
       System.out.println(self.getSystemProperties().get("mark"));
+      try {
+        self.loadAgent("none.jar");
+      } catch (com.sun.tools.attach.AgentLoadException e) {
+        System.out.println(e.getMessage().contains("Dynamic agent loading is not enabled"));
+      }
       self.detach();
     }
   }`;
-  const flags = ['-XX:+StartAttachListener', '-Djdk.attach.allowAttachSelf'];
+  const flags = ['-XX:+StartAttachListener', '-Djdk.attach.allowAttachSelf', '-XX:-EnableDynamicAgentLoading'];
   const outcome = await tazza([...flags, '-cp', await compile({ 'Self.java': source }), 'Self']);
-  expect(outcome).toEqual({ status: 0, stdout: 'attached\n', stderr: '' });
+  expect(outcome).toEqual({ status: 0, stdout: 'attached\ntrue\n', stderr: '' });
 });
 
 describe('the JMX agent', () => {

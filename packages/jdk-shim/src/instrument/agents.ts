@@ -23,8 +23,8 @@ export class BootSearchPath {
 export interface Agent {
   readonly jar: string;
   readonly canRetransform: boolean;
-  /** Its `Instrumentation`. */
-  readonly object: Handle;
+  /** Its `Instrumentation`, once that is constructed. */
+  object?: Handle;
   /** Whether it has transformers that cannot retransform, and ones that can. */
   readonly hasTransformers: [boolean, boolean];
   /** Classes that a transformer itself loads are not offered to it. */
@@ -80,7 +80,7 @@ export class Agents {
     const module = name === undefined ? undefined : vm.area.modules.ofPackage(loader, packageOf(name));
     let bytes = given;
     for (const { object, hasTransformers, busyThreads } of this.all) {
-      if (!hasTransformers[Number(canRetransform)] || busyThreads.has(thread)) continue;
+      if (!object || !hasTransformers[Number(canRetransform)] || busyThreads.has(thread)) continue;
       busyThreads.add(thread);
       try {
         const array = yield* vm.objects.allocateArray('[B', bytes.length);

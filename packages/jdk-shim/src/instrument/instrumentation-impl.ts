@@ -3,7 +3,7 @@ import { type JavaClass, JavaError, langError, type LoaderData, type Task } from
 import { classArray } from '@tazza/natives';
 import { type HeapAccess, libraryClass, redefineClasses, type Runtime } from '@tazza/runtime';
 import { type Agent, Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
-import { appendToClassPath, runAgent } from './start-agent.ts';
+import { appendToClassPath, startLauncherAgent } from './start-agent.ts';
 
 function agentOf(vm: Pick<Runtime, 'state'>, index: bigint): Agent {
   return vm.state(Agents).all[Number(index)];
@@ -64,7 +64,7 @@ function redefine(vm: Runtime, definitions: ObjectReference): Task {
 }
 
 export const instrumentationMethods = libraryClass(INSTRUMENTATION, {
-  'static loadAgent0(Ljava/lang/String;)V': { callsJava: (vm, jar) => runAgent(vm, vm.strings.read(jar), true, '') },
+  'static loadAgent0(Ljava/lang/String;)V': { callsJava: (vm, jar) => startLauncherAgent(vm, vm.strings.read(jar)) },
   'jarFile(J)Ljava/lang/String;': { allocates: (vm, _, agent) => vm.strings.create(agentOf(vm, agent).jar) },
   'appendToClassLoaderSearch0(JLjava/lang/String;Z)V': {
     callsJava(vm, _, _agent, jar, isForBoot) {

@@ -2,16 +2,27 @@ import type { ObjectReference } from '@tazza/heap-gc';
 import { langError, lookUpMethod, type Method, type Task, VmError } from '@tazza/loader';
 import type { JavaAccess, Runtime } from '@tazza/runtime';
 import { PropertySources } from '../properties.ts';
-import { Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
+import { type Agent, Agents, BootSearchPath, INSTRUMENTATION } from './agents.ts';
 
 const JAR_FILE = 'java/util/jar/JarFile';
 const ATTRIBUTES = [
   'Premain-Class',
+  'Agent-Class',
   'Launcher-Agent-Class',
   'Boot-Class-Path',
   'Can-Redefine-Classes',
   'Can-Retransform-Classes',
 ];
+/** What a tool is told of an agent that it loads. */
+const Outcome = { Started: 0, BadJar: 100, NotOnClassPath: 101, Failed: 102 } as const;
+
+/** What the manifest of an agent's jar says. */
+interface Description {
+  readonly jar: string;
+  readonly className: string;
+  readonly canRedefine: boolean;
+  readonly canRetransform: boolean;
+}
 
 function* readManifest(vm: JavaAccess, jar: string): Task<Record<string, string | undefined>> {
   const file = vm.handle(
@@ -56,8 +67,8 @@ function appendBootClassPath(vm: Pick<Runtime, 'provided'>, jar: string, entries
   }
 }
 
-/** Makes an `Instrumentation` for the agent in a jar, and calls its `premain` or, for an executable jar, `agentmain`. */
-export function* runAgent(vm: Runtime, jar: string, isLauncherAgent: boolean, options?: string): Task {
+/** Reads the manifest, in which `attribute` names the agent's class, and adds its `Boot-Class-Path`. */
+function* openAgent(vm: Runtime, jar: string, attribute: string): Task<Description> {
   let manifest;
   try {
     manifest = yield* readManifest(vm, jar);
@@ -68,32 +79,74 @@ export function* runAgent(vm: Runtime, jar: string, isLauncherAgent: boolean, op
       `cannot open the agent ${jar}: ${isMissing ? 'no such file' : (vm.throwables.describe(error).message ?? 'it cannot be read')}`,
     );
   }
-  const attribute = isLauncherAgent ? 'Launcher-Agent-Class' : 'Premain-Class';
   const className = manifest[attribute];
   if (!className) throw new VmError(`the manifest of the agent ${jar} has no ${attribute}`);
   const can = (name: string): boolean => manifest[`Can-${name}-Classes`]?.toLowerCase() === 'true';
   appendBootClassPath(vm, jar, manifest['Boot-Class-Path'] ?? '');
-  if (!isLauncherAgent) yield* appendToClassPath(vm, jar);
+  return { jar, className, canRedefine: can('Redefine'), canRetransform: can('Retransform') };
+}
 
-  const agents = vm.state(Agents).all;
+/** Makes an `Instrumentation` for the agent, and calls its `premain` or `agentmain`. */
+function* runAgent(
+  vm: Runtime,
+  { jar, className, canRedefine, canRetransform }: Description,
+  entry: 'Premain' | 'Agentmain',
+  options: string | undefined,
+  warns = false,
+): Task {
+  const agent: Agent = { jar, canRetransform, hasTransformers: [false, false], busyThreads: new Set() };
+  // The constructor asks for the jar, to name it in the warning.
+  const index = vm.state(Agents).all.push(agent) - 1;
   const type = vm.classes.boot(INSTRUMENTATION);
   const { descriptor, parameters } = type.declaredMethod('<init>') as Method;
-  // The others say that native methods can have no prefix, and that there is no warning to print.
-  const args = [BigInt(agents.length), can('Redefine'), false, false].slice(0, parameters.length);
-  const object = vm.handles.global(yield* vm.construct(type, descriptor, ...args));
-  agents.push({
-    jar,
-    object,
-    canRetransform: can('Retransform'),
-    hasTransformers: [false, false],
-    busyThreads: new Set(),
-  });
-  const start = vm.method(INSTRUMENTATION, isLauncherAgent ? 'loadClassAndCallAgentmain' : 'loadClassAndCallPremain');
-  yield* vm.call(start, object.object, vm.strings.create(className), vm.strings.create(options));
+  // Native methods can have no prefix. JDK 17 has no warning.
+  const args = [BigInt(index), canRedefine, false, warns].slice(0, parameters.length);
+  agent.object = vm.handles.global(yield* vm.construct(type, descriptor, ...args));
+  const start = vm.method(INSTRUMENTATION, `loadClassAndCall${entry}`);
+  yield* vm.call(start, agent.object.object, vm.strings.create(className), vm.strings.create(options));
+}
+
+function splitArgument(argument: string): [jar: string, options?: string] {
+  const [jar, options] = argument.split(/=(.*)/s);
+  return [jar, options];
 }
 
 /** Starts an agent, before `main`. `argument` is what follows `-javaagent:`, that is `JAR` or `JAR=OPTIONS`. */
-export function startAgent(vm: Runtime, argument: string): Task {
-  const [, jar, options] = /^([^=]*)(?:=(.*))?$/s.exec(argument) as RegExpExecArray;
-  return runAgent(vm, jar, false, options);
+export function* startAgent(vm: Runtime, argument: string): Task {
+  const [jar, options] = splitArgument(argument);
+  const description = yield* openAgent(vm, jar, 'Premain-Class');
+  yield* appendToClassPath(vm, jar);
+  yield* runAgent(vm, description, 'Premain', options);
+}
+
+/** Starts the agent of an executable jar. */
+export function* startLauncherAgent(vm: Runtime, jar: string): Task {
+  yield* runAgent(vm, yield* openAgent(vm, jar, 'Launcher-Agent-Class'), 'Agentmain', '');
+}
+
+/**
+ * Starts an agent in a running VM, for a tool, and gives the code that `VirtualMachine.loadAgent` expects. Why one
+ * has failed goes to standard error, and the program runs on. `warns` says whether to print the JDK's warning.
+ */
+export function* startLateAgent(vm: Runtime, argument: string, warns: boolean): Task<number> {
+  const [jar, options] = splitArgument(argument);
+  yield* vm.call(vm.method('jdk/internal/module/Modules', 'loadModule'), vm.strings.create('java.instrument'));
+  let failure: number = Outcome.BadJar;
+  try {
+    const description = yield* openAgent(vm, jar, 'Agent-Class');
+    failure = Outcome.NotOnClassPath;
+    yield* appendToClassPath(vm, jar);
+    failure = Outcome.Failed;
+    yield* runAgent(vm, description, 'Agentmain', options, warns);
+    return Outcome.Started;
+  } catch (error) {
+    if (error instanceof VmError && failure === Outcome.BadJar) {
+      vm.options.warn(`Tazza VM warning: ${error.message}`);
+    } else {
+      const print = vm.method('java/lang/Throwable', 'printStackTrace', '()V');
+      yield* vm.call(print, yield* vm.throwables.objectOf(error));
+      vm.options.warn('Agent failed to start!');
+    }
+    return failure;
+  }
 }

@@ -73,6 +73,12 @@ export class SocketTransport {
     this.console = console;
   }
 
+  /** The agent property by which a debugger attaches by process id. It is empty unless one could attach now. */
+  get listenerAddress(): string {
+    const address = this.server?.address() as AddressInfo | null | undefined;
+    return address && !this.agent.isAttached ? `dt_socket:${address.port}` : '';
+  }
+
   /**
    * Listens or connects. Resolves when the program may be launched, which must be done at once.
    * @throws JdwpStartError

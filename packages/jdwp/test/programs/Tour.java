@@ -18,10 +18,9 @@ public class Tour {
   public static void main(String[] args) throws Exception {
     source = Files.readAllLines(Path.of(args[1]));
     AttachingConnector connector = Bootstrap.virtualMachineManager().attachingConnectors().stream()
-        .filter(c -> c.name().endsWith("SocketAttach")).findFirst().orElseThrow();
+        .filter(c -> c.name().endsWith("ProcessAttach")).findFirst().orElseThrow();
     Map<String, Connector.Argument> settings = connector.defaultArguments();
-    settings.get("hostname").setValue("127.0.0.1");
-    settings.get("port").setValue(args[0]);
+    settings.get("pid").setValue(args[0]);
     vm = connector.attach(settings);
     requests = vm.eventRequestManager();
     start();

@@ -44,7 +44,7 @@ function* linkInstruction(resolver: Resolver, linker: Linker, method: Method, op
   const from = method.holder;
   if (opcode >= Opcode.getstatic && opcode <= Opcode.putfield) {
     const field = yield* resolver.resolveField(from, index);
-    checkFieldUse(from, method, opcode, index, field);
+    checkFieldUse(from, method, opcode, from.file.pool.memberRef(index).className, field);
     if (opcode <= Opcode.putstatic) yield* linker.link(field.holder);
   } else if (opcode >= Opcode.invokevirtual && opcode <= Opcode.invokeinterface) {
     const isStatic = opcode === Opcode.invokestatic;

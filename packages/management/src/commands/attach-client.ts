@@ -17,6 +17,7 @@ import {
   writeFully,
 } from '@tazza/natives';
 import { libraryClass, type Runtime } from '@tazza/runtime';
+import { AttachServices } from './attach-services.ts';
 
 /** What the group and others may not do with the socket: read or write. */
 const SHARED_ACCESS = 0o066;
@@ -33,6 +34,14 @@ function checkPermissions(vm: Runtime, name: ObjectReference): void {
   if (user !== 0 && Number(status.uid) !== user) refuse(`its owner is ${status.uid}, and the current user ${user}`);
   if (user !== 0 && Number(status.gid) !== group) refuse(`its group is ${status.gid}, and the current one ${group}`);
   if (Number(status.mode) & SHARED_ACCESS) refuse('others than its owner can read or write it');
+}
+
+function sendQuitTo(vm: Runtime, pid: number): void {
+  const host = vm.provided(Host);
+  // Nothing would handle the signal, which would end the program that the VM is part of.
+  if (pid === host.identity().pid && !vm.state(AttachServices).startAgent)
+    throw ioError('an embedded VM cannot be attached to');
+  host.processes().kill(pid, 'SIGQUIT');
 }
 
 const asConnectFailure: Translation = (code) => {
@@ -64,7 +73,7 @@ export const attachClientMethods = [
     'sun/tools/attach/VirtualMachineImpl',
     {
       'static checkPermissions(Ljava/lang/String;)V': { throws: checkPermissions },
-      'static sendQuitTo(I)V': { throws: (vm, pid) => vm.provided(Host).processes().kill(pid, 'SIGQUIT') },
+      'static sendQuitTo(I)V': { throws: sendQuitTo },
       'static socket()I': { throws: (vm) => vm.state(Descriptors).add(networkOf(vm).streamSocket('Unix')) },
       'static close(I)V': { throws: (vm, fd) => vm.state(Descriptors).close(fd) },
       'static read(I[BII)I': {

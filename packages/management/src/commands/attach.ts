@@ -1,5 +1,6 @@
 // HotSpot's attach mechanism on Linux, version 1, by which jcmd, jstack, jmap and jinfo reach a VM of the same user.
 // The tool makes a file `.attach_pid<pid>` and sends SIGQUIT. The VM then listens at `/tmp/.java_pid<pid>`.
+import type { ObjectReference } from '@tazza/heap-gc';
 import type { Task } from '@tazza/loader';
 import {
   attempt,
@@ -16,6 +17,7 @@ import {
 import type { Runtime } from '@tazza/runtime';
 import { spellFlag } from '../flags/formats.ts';
 import { changeFlag, flagsOf } from '../flags/values.ts';
+import { AttachServices, loadAgent } from './attach-services.ts';
 import { describeFailure, executeCommand, textFrom } from './commands.ts';
 
 /** The protocol fixes it, whatever `java.io.tmpdir` is. */
@@ -29,7 +31,17 @@ const TOOL_TIMEOUT = 10_000;
 const Status = { Done: 0, Failed: -1, BadVersion: 101 } as const;
 const SUPPORT = 'jdk/internal/vm/VMSupport';
 
-function* perform(vm: Runtime, operation: string, [first, second]: string[]): Task<[number, string]> {
+function* agentProperties(vm: Runtime): Task<string> {
+  const address = vm.state(AttachServices).debuggerAddress?.();
+  if (address !== undefined) {
+    const properties = vm.handle(yield* vm.call<ObjectReference>(vm.method(SUPPORT, 'getAgentProperties')));
+    const entry = ['sun.jdwp.listenerAddress', address].map((text) => vm.strings.create(text));
+    yield* vm.call(vm.method('java/util/Properties', 'setProperty'), properties.object, ...entry);
+  }
+  return yield* textFrom(vm, SUPPORT, 'serializeAgentPropertiesToByteArray');
+}
+
+function* perform(vm: Runtime, operation: string, [first, second, third]: string[]): Task<[number, string]> {
   const done = (text: string): [number, string] => [Status.Done, text];
   const all = (option: string): string => (option === '-all' ? option : '');
   switch (operation) {
@@ -46,7 +58,9 @@ function* perform(vm: Runtime, operation: string, [first, second]: string[]): Ta
     case 'properties':
       return done(yield* textFrom(vm, SUPPORT, 'serializePropertiesToByteArray'));
     case 'agentProperties':
-      return done(yield* textFrom(vm, SUPPORT, 'serializeAgentPropertiesToByteArray'));
+      return done(yield* agentProperties(vm));
+    case 'load':
+      return done(yield* loadAgent(vm, first, third));
     case 'printflag': {
       const flag = flagsOf(vm).get(first);
       return done(`${flag ? spellFlag(flag) : `no such flag '${first}'`}\n`);

@@ -9,6 +9,7 @@ import { changeFlag } from '../flags/values.ts';
 import { recorderCommand } from '../flight-recorder.ts';
 import { dumpHeap } from '../heap-dump.ts';
 import { describeCommandLine, describeHeap, uptime } from '../summaries.ts';
+import { JAR_AGENTS, loadAgent } from './attach-services.ts';
 import {
   type Arguments,
   type Command,
@@ -115,6 +116,16 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   'JFR.start': recorderCommand('start', 'Starts a flight recording.'),
   'JFR.stop': recorderCommand('stop', 'Stops a flight recording.'),
   'JFR.view': recorderCommand('view', 'Shows what has been recorded, as a table.'),
+  'JVMTI.agent_load': {
+    description: 'Loads the Java agent in a jar.',
+    impact: 'Low',
+    isLocal: true,
+    parameters: [text('library path', 'the jar', true), text('agent option', 'what its agentmain is given')],
+    run(vm, { 'library path': path = '', 'agent option': options }) {
+      const argument = options === undefined ? path : `${path}=${options}`;
+      return loadAgent(vm, path.endsWith('.jar') ? JAR_AGENTS : path, argument);
+    },
+  },
   'Thread.dump_to_file': {
     isAvailable: (vm) => vm.provided(Release).hasVirtualThreads,
     description: 'Writes the stacks of all threads, virtual ones too, to a file.',

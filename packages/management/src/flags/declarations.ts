@@ -18,6 +18,11 @@ export const quitSignalFlags = declareFlags('Monitoring', () => ({
   StartAttachListener: { type: 'boolean', help: 'listen for them from the start' },
 }));
 
+/** Agents that a tool loads into a running VM. */
+export const agentFlags = declareFlags('Monitoring', () => ({
+  EnableDynamicAgentLoading: { type: 'boolean', default: true, help: 'let tools load agents; if given, with no warning' },
+}));
+
 /** Flight Recorder. */
 export const recorderFlags = declareFlags('Monitoring', () => ({
   StartFlightRecording: { type: 'lines', help: "start a recording, with JFR.start's options between commas" },

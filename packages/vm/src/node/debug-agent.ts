@@ -3,6 +3,7 @@ import { Inspector } from '@tazza/inspect';
 import { jdwpRelease } from '@tazza/jdk-shim';
 import { JdwpAgent, type JdwpOptions, JdwpStartError } from '@tazza/jdwp';
 import { SocketTransport } from '@tazza/jdwp/node';
+import { AttachServices } from '@tazza/management';
 import type { Runtime } from '@tazza/runtime';
 import type { VmParts } from '../assemble.ts';
 
@@ -25,6 +26,8 @@ export async function withDebugAgent(
     warn,
   });
   const transport = new SocketTransport(agent, options, { print: (line) => host.writeLine(1, line), warn });
+  if (options.server)
+    runtime.state(AttachServices).debuggerAddress = () => transport.listenerAddress;
   try {
     // A signal may end the VM while it waits for the debugger.
     await Promise.race([transport.start(), runtime.scheduler.halted]);
