@@ -165,7 +165,9 @@ export class InstructionLinker {
       index,
       opcode === Opcode.invokestatic || opcode === Opcode.invokespecial,
     );
-    const named = yield* from.file === file ? vm.resolver.resolveClass(from, classIndex) : vm.classes.load(from.loader, className);
+    const named = yield* from.file === file
+      ? vm.resolver.resolveClass(from, classIndex)
+      : vm.classes.load(from.loader, className);
     checkStaticness(named, resolved, opcode === Opcode.invokestatic);
     const slots = (parameterSlots(descriptor) + (resolved.isStatic ? 0 : 1)) << 8;
     if (resolved.isSignaturePolymorphic) {

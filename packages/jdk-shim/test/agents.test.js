@@ -50,10 +50,18 @@ test.each(share('launcher agent', testJdks()))('a jar starts its own agent, on J
 });
 
 test.each(share('late agent', testJdks()))('an agent comes late, on JDK $feature', async (jdk) => {
-  const jar = await jarWith({ 'Agent-Class': 'Late$Agent', 'Can-Redefine-Classes': true, 'Can-Retransform-Classes': true });
+  const jar = await jarWith({
+    'Agent-Class': 'Late$Agent',
+    'Can-Redefine-Classes': true,
+    'Can-Retransform-Classes': true,
+  });
   const flags = ['-XX:+StartAttachListener', '-Djdk.attach.allowAttachSelf'];
   const command = [...flags, '-cp', await compiled(), 'Late', jar, join(jdk.home, 'lib/jrt-fs.jar')];
-  const gist = ({ status, stdout, stderr }) => ({ status, stdout, warnings: stderr.match(/^(WARNING|Agent failed).*/gm) });
+  const gist = ({ status, stdout, stderr }) => ({
+    status,
+    stdout,
+    warnings: stderr.match(/^(WARNING|Agent failed).*/gm),
+  });
   const expected = gist(await hotspot(command, { jdk }));
   expect(expected).toMatchObject({ status: 0, stdout: expect.stringContaining('OptionalInt.blank') });
   expect(gist(await tazza(command, { jdk }))).toEqual(expected);

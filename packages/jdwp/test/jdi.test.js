@@ -27,7 +27,16 @@ beforeAll(async () => {
 async function tour(kind, jdk, flags) {
   const debuggee = await Debuggee.start(kind, jdk, [...flags, '-cp', classes, 'Subject']);
   await debuggee.port();
-  const args = ['-XX:TieredStopAtLevel=1', '-Dsun.tools.attach.attachTimeout=100000', '-cp', classes, 'Tour', String(debuggee.child.pid), SUBJECT, changed];
+  const args = [
+    '-XX:TieredStopAtLevel=1',
+    '-Dsun.tools.attach.attachTimeout=100000',
+    '-cp',
+    classes,
+    'Tour',
+    String(debuggee.child.pid),
+    SUBJECT,
+    changed,
+  ];
   const seen = await hotspot(args, { jdk });
   if (seen.status !== 0) debuggee.kill();
   return { seen, program: await debuggee.result() };

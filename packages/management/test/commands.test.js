@@ -48,6 +48,7 @@ describe('in a whole VM', () => {
     ['VM.flags', /-XX:MaxHeapSize=67108864 .*-XX:MaxRAM=1073741824 /],
     ['VM.flags -all', /^ uint64_t MaxRAM {35}= 1073741824 +\{product\} \{command line\}$/m],
     ['Thread.print', /^"Diagnostic Commands" #\d+ .*daemon /m],
+    ['JVMTI.agent_load agent.jar', /^An agent cannot be loaded into an embedded VM/],
     ['GC.class_histogram -all', /^ +\d+: +\d+ +\d+ {2}java\.lang\.String /m],
     ['GC.run_finalization', /^$/],
     ['VM.set_flag MaxHeapSize 1', /^only 'writeable' flags can be set\n$/],

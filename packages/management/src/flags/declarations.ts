@@ -20,7 +20,11 @@ export const quitSignalFlags = declareFlags('Monitoring', () => ({
 
 /** Agents that a tool loads into a running VM. */
 export const agentFlags = declareFlags('Monitoring', () => ({
-  EnableDynamicAgentLoading: { type: 'boolean', default: true, help: 'let tools load agents; if given, with no warning' },
+  EnableDynamicAgentLoading: {
+    type: 'boolean',
+    default: true,
+    help: 'let tools load agents; if given, with no warning',
+  },
 }));
 
 /** Flight Recorder. */

@@ -26,8 +26,7 @@ export async function withDebugAgent(
     warn,
   });
   const transport = new SocketTransport(agent, options, { print: (line) => host.writeLine(1, line), warn });
-  if (options.server)
-    runtime.state(AttachServices).debuggerAddress = () => transport.listenerAddress;
+  if (options.server) runtime.state(AttachServices).debuggerAddress = () => transport.listenerAddress;
   try {
     // A signal may end the VM while it waits for the debugger.
     await Promise.race([transport.start(), runtime.scheduler.halted]);
