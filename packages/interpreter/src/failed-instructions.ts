@@ -30,6 +30,7 @@ export type FailureParts = Pick<
   | 'classes'
   | 'collector'
   | 'initialize'
+  | 'library'
   | 'memory'
   | 'method'
   | 'monitors'
@@ -167,6 +168,8 @@ export class FailedInstructions {
     let resolved;
     if (HANDLE_CALLS.includes(operation)) {
       if (operation !== Linked.linkToStatic) this.nonNull(receiverDepth);
+      if (operation === Linked.linkToStatic || operation === Linked.linkToSpecial)
+        return yield* vm.library.linkMemberName(this.nonNull(0));
       const target =
         operation === Linked.linkToVirtual
           ? memory.recordAt(this.nonNull(0), memory.word(Globals.memberTargetOffset))

@@ -10,6 +10,7 @@ export * from './hosts/index.ts';
 // For writing library methods.
 export * from './host-kit.ts';
 export { classModifiers } from './java/lang/class-attributes.ts';
+export { bindHandleIntrinsic } from './java/lang/invoke/handle-intrinsics.ts';
 export { linkMember } from './java/lang/invoke/member-linking.ts';
 export { LAMBDA_FACTORY, reflectField, reflectMethod } from './java/lang/reflect/members.ts';
 export { box, boxConstant, BOXES, UNBOXED } from './support/boxes.ts';

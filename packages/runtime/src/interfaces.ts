@@ -80,6 +80,8 @@ export interface DynamicLinker {
   linkCallSite(from: JavaClass, index: number): Task<LinkedCall>;
   /** Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle`. */
   linkMethod(from: JavaClass, method: Method, descriptor: string): Task<LinkedCall>;
+  /** Gives a method to a `MemberName` that was called and has none. */
+  linkMemberName(memberName: ObjectReference): Task;
   /** Resolves a MethodType, MethodHandle or Dynamic entry, with no caching. A primitive comes boxed. */
   resolveConstant(from: JavaClass, index: number): Task<ObjectReference>;
 }

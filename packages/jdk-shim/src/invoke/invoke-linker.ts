@@ -1,7 +1,7 @@
 import { ReferenceKind, Tag } from '@tazza/classfile';
 import type { ObjectReference, RecordAddress } from '@tazza/heap-gc';
 import { describeMethod, type JavaClass, langError, type Method, type Task } from '@tazza/loader';
-import { boxConstant, classArray, linkMember } from '@tazza/natives';
+import { bindHandleIntrinsic, boxConstant, classArray, linkMember } from '@tazza/natives';
 import { constantSlot, type DynamicLinker, Handle, type LinkedCall, type Runtime } from '@tazza/runtime';
 import { resolveType } from './call-sites.ts';
 import { linkConcatenation, planConcatenation } from './concatenation.ts';
@@ -43,6 +43,10 @@ export class InvokeLinker implements DynamicLinker {
       appendix.object,
     ];
     return this.linkedCall(yield* vm.call<ObjectReference>(this.upcall('linkMethod'), ...args), appendix);
+  }
+
+  linkMemberName(memberName: ObjectReference): Task {
+    return bindHandleIntrinsic(this.vm, memberName);
   }
 
   resolveConstant(from: JavaClass, index: number): Task<ObjectReference> {

@@ -62,6 +62,7 @@ export function bootLibrary({ objects }: HeapAccess): Library {
     attachSystemThread: needsJdk('a system thread'),
     linkCallSite: needsJdk('invokedynamic'),
     linkMethod: needsJdk('a method handle'),
+    linkMemberName: needsJdk('a method handle'),
     resolveConstant: needsJdk('a method type, a method handle or a dynamic constant'),
   };
 }
