@@ -1,4 +1,5 @@
 import { langError } from '@tazza/loader';
+import { run, SOURCE_OPTIONS } from '@tazza/testkit';
 import { expect, test } from 'vitest';
 import { Handle, Runtime } from '../src/index.ts';
 import { fromJava, toJava } from '../src/standalone/conversions.ts';
@@ -25,6 +26,16 @@ test("tasks overlap on the host's own clock, and a thread is used again once it 
   expect([first === vm.mainThread, other === first, value]).toEqual([true, false, 'released']);
   await vm.run(() => vm.collector.collectFully('test'));
   expect(vm.threads.all.size).toBe(2);
+});
+
+test('Node keeps running while a task waits, and ends after it', async () => {
+  const script = `const { StandaloneRuntime } = await import('${new URL('../src/standalone/index.ts', import.meta.url)}');
+    const vm = await StandaloneRuntime.create();
+    console.log(await vm.run(function* () {
+      return yield new Promise((resolve) => setTimeout(resolve, 200, 'woken').unref());
+    }));`;
+  const ended = await run(process.execPath, [...SOURCE_OPTIONS, '--input-type=module', '-e', script]);
+  expect(ended).toMatchObject({ status: 0, stdout: 'woken\n' });
 });
 
 test('a Java exception rejects the promise, with its class, message and cause', async () => {

@@ -177,9 +177,12 @@ export class StandaloneRuntime extends Runtime {
     const halted = this.scheduler.halted.then((status) =>
       Promise.reject(new VmError(`the VM has halted, with status ${status}`)),
     );
+    // What the task waits for, such as C on another thread, may not keep Node running.
+    const anchor = setInterval(() => {}, 2 ** 30);
     try {
       return await Promise.race([this.scheduler.run(runner, this.catching(body)), halted]);
     } finally {
+      clearInterval(anchor);
       if (!thread) this.idleThreads.push(runner);
     }
   }
