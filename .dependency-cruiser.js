@@ -67,8 +67,8 @@ const rules = [
     from: { path: '^packages/', pathNot: [NODE_FOLDER, NODE_PACKAGES] },
     to: { path: NODE_FOLDER },
   },
-  // `vite/client` is only types, which the type check finds.
-  { name: 'unresolved', from: {}, to: { couldNotResolve: true, pathNot: '^vite/client$' } },
+  // `vite/client` is only types, and the command's build makes the modules `tazza:NAME`. The type check finds both.
+  { name: 'unresolved', from: {}, to: { couldNotResolve: true, pathNot: '^(vite/client$|tazza:)' } },
 ];
 
 export default {

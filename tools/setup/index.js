@@ -45,15 +45,8 @@ function build() {
     `packages/${name}/java`,
   ]);
   const scripts = ['apps/cli/build.js', 'apps/cli/build-api.js'];
-  const sources = describe([
-    ...packages,
-    'apps/cli/src',
-    'apps/cli/bundle.js',
-    'apps/cli/build-desktop.js',
-    'apps/cli/build-network.js',
-    ...scripts,
-    'pnpm-lock.yaml',
-  ]);
+  const tools = readdirSync(join(root, 'apps/cli')).flatMap((name) => (name.endsWith('.js') ? `apps/cli/${name}` : []));
+  const sources = describe([...packages, 'apps/cli/src', ...tools, 'pnpm-lock.yaml']);
   const state = () => sources + describe(['apps/cli/dist/tazza.js']);
   if (readStamp('build') === state()) return;
   say('building');

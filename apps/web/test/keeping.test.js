@@ -69,11 +69,12 @@ test('many files, odd names, empty folders, moves and deletions all stay, though
         Files.move(Path.of("log.txt"), Path.of("many/moved.txt"));
         Files.delete(Path.of("early.txt"));
         Files.createSymbolicLink(Path.of("link"), Path.of("many"));
-        Class.forName("javax.swing.JTable");`),
+        Class.forName("javax.sql.rowset.RowSetWarning");`),
   );
   site.host.refuses = /\/modules\//;
-  expect(await site.runToEnd()).toMatch(/^Error: could not download/);
+  const printed = await site.runToEnd();
   site.host.refuses = undefined;
+  expect(printed).toMatch(/^Error: could not download/);
   expect(await site.notice('wrote 304 files')).toMatch(
     /deleted log.txt, early.txt\. Could not keep link\. .* no links/,
   );

@@ -1,5 +1,6 @@
 // The toolkit itself is Java, in `java/java.desktop/tazza/awt`. These are its native methods, and where the JDK finds it.
 import type { ToDisplay } from '@tazza/display';
+import type { ObjectReference } from '@tazza/heap-gc';
 import { langError } from '@tazza/loader';
 import { delegateTo, NativeLibraries, type OwnClasses } from '@tazza/natives';
 import { type LibraryClass, libraryClass, NOTHING_TO_DO, type Runtime } from '@tazza/runtime';
@@ -61,11 +62,15 @@ const platformMethods = libraryClass('sun/awt/PlatformGraphicsInfo', {
   'static getDefaultHeadlessProperty()Z': { reason, pure: () => false },
   'static createGE()Ljava/awt/GraphicsEnvironment;': {
     reason,
-    blocks: delegateTo(classes, 'tazza/awt/DisplayEnvironment', 'create()Ljava/awt/GraphicsEnvironment;'),
+    blocks: delegateTo<ObjectReference>(
+      classes,
+      'tazza/awt/DisplayEnvironment',
+      'create()Ljava/awt/GraphicsEnvironment;',
+    ),
   },
   'static createToolkit()Ljava/awt/Toolkit;': {
     reason,
-    blocks: delegateTo(classes, 'tazza/awt/DisplayToolkit', 'create()Ljava/awt/Toolkit;'),
+    blocks: delegateTo<ObjectReference>(classes, 'tazza/awt/DisplayToolkit', 'create()Ljava/awt/Toolkit;'),
   },
 });
 

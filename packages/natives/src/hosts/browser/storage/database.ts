@@ -86,7 +86,7 @@ export class Database {
   /** Makes all the changes or none. It copies the records before it returns, and resolves when they are on the disk. */
   write(batch: Batch): Promise<void> {
     return new Promise((resolve, reject) => {
-      const transaction = this.connection.transaction(TABLES, 'readwrite', { durability: 'strict' });
+      const transaction = this.connection.transaction([...TABLES], 'readwrite', { durability: 'strict' });
       transaction.oncomplete = () => resolve();
       transaction.onabort = () => reject(transaction.error ?? new Error('the browser has aborted the transaction'));
       try {
