@@ -105,7 +105,9 @@ http('both clients and WebSocket work as on HotSpot', async ({ site }) => {
   await open(site, 'Http', classes);
   await configure(site, { Arguments: url });
   const { questions, lines } = await runAnswering(site, ['Allow', 'Allow', 'Allow']);
-  expect(lines).toEqual(stdout.trimEnd().split('\n'));
+  // How far to download ahead of its reader is the browser's choice. `@tazza/network` tests what is ours.
+  const comparable = (line) => line.replace(/held back: \w+/, '');
+  expect(lines.map(comparable)).toEqual(stdout.trimEnd().split('\n').map(comparable));
   expect(questions.at(-1)).toBe(`Let this program reach ${url.replace('http', 'ws')}?`);
 });
 
